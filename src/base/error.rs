@@ -1,0 +1,233 @@
+//! The one error type, and the places in a user's text that it points to.
+
+use std::fmt;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a request was not answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules, the position or a file is at fault.
+    Input,
+    /// The time, the memory or a stated limit ran out. It says nothing about the answer.
+    Limit,
+    /// The caller asked for the work to stop.
+    Interrupted,
+}
+
+/// A failure with its cause and, where it has one, its place in the user's text.
+///
+/// ```
+/// let error = sprague::solve("quary(1, 2)").unwrap_err();
+/// assert_eq!(error.kind(), sprague::ErrorKind::Input);
+/// assert!(error.to_string().contains("did you mean `quarry`?"));
+/// ```
+#[derive(Clone)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    span: Option<Span>,
+    source: Option<Arc<Source>>,
+    notes: Vec<String>,
+    help: Vec<String>,
+    /// Set when a visitor only wants an enumeration to end. Whoever raises it also catches it.
+    stop: bool,
+}
+
+/// A user's text under the name that errors show for it.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.into() })
+    }
+
+    pub(crate) fn at(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+}
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// Texts are refused far below 4 GiB, so offsets fit.
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn to(self, other: Self) -> Self {
+        Self { start: self.start, end: other.end }
+    }
+
+    pub(crate) fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Error {
+    #[cold]
+    fn new(kind: ErrorKind, message: String) -> Self {
+        let (notes, help) = (Vec::new(), Vec::new());
+        Self(Box::new(Details { kind, message, span: None, source: None, notes, help, stop: false }))
+    }
+
+    /// An error in the input, such as a [`Ruleset`](crate::Ruleset) may raise for a position that it rejects.
+    pub fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Input, message.into())
+    }
+
+    pub(crate) fn limit(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Limit, message.into())
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::new(ErrorKind::Interrupted, "interrupted".into())
+    }
+
+    /// Ends an enumeration early. Pair it with [`Error::stopped`].
+    pub(crate) fn stop() -> Self {
+        let mut error = Self::new(ErrorKind::Interrupted, String::new());
+        error.0.stop = true;
+        error
+    }
+
+    /// Whether the enumeration was ended by [`Error::stop`].
+    pub(crate) fn stopped(result: Result<()>) -> Result<bool> {
+        match result {
+            Ok(()) => Ok(false),
+            Err(error) if error.0.stop => Ok(true),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The class of the failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause in one line, without the excerpt and advice that `Display` adds.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Sets the place, unless a more precise one is known.
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        if self.0.kind != ErrorKind::Interrupted {
+            self.0.span.get_or_insert(span);
+        }
+        self
+    }
+
+    /// Names the text that the span lies in, unless that is known.
+    pub(crate) fn within(mut self, source: &Arc<Source>) -> Self {
+        if self.0.span.is_some() && self.0.source.is_none() {
+            self.0.source = Some(source.clone());
+        }
+        self
+    }
+
+    /// Adds a fact about the circumstances of a fault in the input.
+    pub(crate) fn note(mut self, note: impl FnOnce() -> String) -> Self {
+        if self.0.kind == ErrorKind::Input && self.0.notes.is_empty() {
+            self.0.notes.push(note());
+        }
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help.push(help.into());
+        self
+    }
+
+    /// Suggests the nearest of `names`, if one is near.
+    pub(crate) fn suggest<'a>(self, wrong: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        let lower = wrong.to_lowercase();
+        let reach = if wrong.len() > 64 { 0 } else { (wrong.chars().count() + 1) / 3 };
+        let nearest = names
+            .filter(|name| name.len().abs_diff(wrong.len()) <= reach && wrong.len() <= 64)
+            .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
+            .min();
+        match nearest {
+            Some((distance, name)) if distance <= reach => self.help(format!("did you mean `{name}`?")),
+            _ => self,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { message, span, source, notes, help, .. } = &*self.0;
+        let mut group = Group::with_title(Level::ERROR.primary_title(message));
+        if let (Some(span), Some(source)) = (span, source) {
+            let (line, excerpt, marked) = excerpt(&source.text, *span);
+            let snippet = Snippet::source(excerpt).path(&source.name).line_start(line);
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+        }
+        let advice = notes.iter().map(|note| Level::NOTE.message(note));
+        let group = group.elements(advice.chain(help.iter().map(|help| Level::HELP.message(help))));
+        let text = Renderer::plain().render(&[group]);
+        f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
+    }
+}
+
+/// The number and text of the line on which `span` starts, and the span's part of it. A line of megabytes is cut.
+fn excerpt(text: &str, span: Span) -> (usize, &str, std::ops::Range<usize>) {
+    const REACH: usize = 100_000;
+    let start = text.floor_char_boundary(span.start as usize);
+    let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+    let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+    let from = line_start.max(text.floor_char_boundary(start.saturating_sub(REACH)));
+    let to = line_end.min(text.floor_char_boundary(start + REACH));
+    let end = text.floor_char_boundary(span.end as usize).clamp(start, to);
+    (1 + text[..start].matches('\n').count(), &text[from..to], start - from..end - from)
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.0.kind)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// For attempts that are allowed to run out.
+pub(crate) trait OrLimit<T> {
+    /// `None` if a limit was reached. Faults and interruptions stay errors.
+    fn or_limit(self) -> Result<Option<T>>;
+
+    /// `None` if a limit was reached or the rules are at fault, for positions that nobody asked about.
+    fn or_fault(self) -> Result<Option<T>>;
+}
+
+impl<T> OrLimit<T> for Result<T> {
+    fn or_limit(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    fn or_fault(self) -> Result<Option<T>> {
+        match self {
+            Err(error) if error.kind() != ErrorKind::Interrupted => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What every other layer stands on: errors, limits, exact integers and text.
+
+mod budget;
+mod cpu;
+mod error;
+mod int;
+mod memory;
+pub(crate) mod primes;
+pub(crate) mod text;
+
+pub use budget::Progress;
+pub(crate) use budget::{Budget, Watcher};
+pub(crate) use cpu::{Vectors, vectors};
+pub use error::{Error, ErrorKind, Result};
+pub(crate) use error::{OrLimit, Source, Span};
+pub(crate) use int::Int;

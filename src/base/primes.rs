@@ -1,0 +1,157 @@
+//! Primality, factors and divisors.
+
+use num_bigint::BigInt;
+
+use super::{Budget, Error, Int, Result};
+
+/// Miller-Rabin with these bases is exact below 3.3 * 10^24 (Sorenson and Webster), which is above 2^81.
+const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
+const EXACT_BITS: u64 = 81;
+const TRIAL_DIVISORS: i64 = 1 << 10;
+
+pub(crate) fn is_prime_word(n: u64) -> bool {
+    if let Some(&base) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
+        return n == base;
+    }
+    if n < 43 * 43 {
+        return n > 1;
+    }
+    let multiply = |a: u64, b: u64| match a.checked_mul(b) {
+        Some(product) => product % n,
+        None => (u128::from(a) * u128::from(b) % u128::from(n)) as u64,
+    };
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    // Below 3,215,031,751 the first four bases suffice.
+    BASES[..if n < 3_215_031_751 { 4 } else { 12 }].iter().all(|&base| {
+        let bits = (0..u64::BITS - odd.leading_zeros()).rev();
+        let power =
+            bits.fold(1, |power, bit| multiply(multiply(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
+        power == 1
+            || std::iter::successors(Some(power), |&x| Some(multiply(x, x))).take(twos as usize).any(|x| x == n - 1)
+    })
+}
+
+/// Whether `n` is prime. A probable prime too large for an exact test is a limit, never a guess.
+pub(crate) fn is_prime(n: &Int, budget: &Budget) -> Result<bool> {
+    if n.is_negative() {
+        return Ok(false);
+    }
+    if let Some(word) = n.to_u64() {
+        budget.spend(n.bit_length())?;
+        return Ok(is_prime_word(word));
+    }
+    if (2..TRIAL_DIVISORS).any(|divisor| (n % divisor).is_zero()) {
+        return Ok(false);
+    }
+    let undecided = || Error::limit(format!("primality is decided only below 2 ** {EXACT_BITS}"));
+    if n.bit_length() > 4096 {
+        return Err(undecided());
+    }
+    let below = n - 1;
+    let twos = below.trailing_zeros().unwrap_or(0);
+    for base in BASES {
+        budget.check()?;
+        let power = Int::from(BigInt::from(base).modpow(&below.shift_right(twos).big(), &n.big()));
+        let mut squares = std::iter::successors(Some(power.clone()), |x| Some(x * x % n)).take(twos as usize);
+        if power != 1 && !squares.any(|x| x == below) {
+            return Ok(false);
+        }
+    }
+    if n.bit_length() <= EXACT_BITS { Ok(true) } else { Err(undecided()) }
+}
+
+/// The prime factors of a positive `n`, ascending, with repeats.
+pub(crate) fn prime_factors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    let (mut rest, mut factors, mut divisor) = (n.clone(), Vec::new(), 2);
+    while divisor < TRIAL_DIVISORS && rest >= divisor * divisor {
+        budget.spend(rest.bit_length() / 64)?;
+        if (&rest % divisor).is_zero() {
+            factors.push(divisor.into());
+            rest = rest / divisor;
+        } else {
+            divisor += 1 + (divisor & 1);
+        }
+    }
+    budget.spend(divisor as u64 / 4)?;
+    let mut pending = vec![rest];
+    while let Some(part) = pending.pop().filter(|part| *part > 1) {
+        if part < divisor * divisor || is_prime(&part, budget)? {
+            factors.push(part);
+        } else {
+            let factor = split(&part, budget)?;
+            pending.extend([part / &factor, factor]);
+        }
+    }
+    factors.sort();
+    Ok(factors)
+}
+
+/// A proper factor of a composite, by Pollard's rho method with one gcd for each batch of steps.
+fn split(n: &Int, budget: &Budget) -> Result<Int> {
+    let word = n.to_u64().map(u128::from);
+    let multiply = |a: &Int, b: &Int| match word {
+        Some(word) => Int::from(u128::from(a.saturate()) * u128::from(b.saturate()) % word),
+        None => a * b % n,
+    };
+    let (mut increment, mut batch) = (1, 64);
+    loop {
+        let step = |x: &Int| (multiply(x, x) + increment) % n;
+        let (mut slow, mut fast, mut common) = (Int::from(2), Int::from(2), Int::ONE);
+        while common == 1 {
+            let mut product = Int::ONE;
+            for _ in 0..batch {
+                budget.spend(n.bit_length() / 8)?;
+                (slow, fast) = (step(&slow), step(&step(&fast)));
+                product = multiply(&product, &(&slow - &fast).abs());
+            }
+            common = product.gcd(n, budget)?;
+        }
+        if common != *n {
+            return Ok(common);
+        }
+        (increment, batch) = (increment + 1, (batch / 4).max(1));
+    }
+}
+
+/// The divisors of a positive `n`, ascending.
+pub(crate) fn divisors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    let mut divisors = vec![Int::ONE];
+    for repeats in prime_factors(n, budget)?.chunk_by(|a, b| a == b) {
+        let before = divisors.len();
+        budget.grow(&mut divisors, before * repeats.len())?;
+        for index in 0..before * repeats.len() {
+            budget.spend(1 + n.bit_length() / 64)?;
+            divisors.push(&divisors[index] * &repeats[0]);
+        }
+    }
+    divisors.sort_unstable();
+    Ok(divisors)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_numbers_agree_with_trial_division() {
+        let budget = Budget::unlimited();
+        for n in 1..5000_u64 {
+            let expected: Vec<Int> = (1..=n).filter(|d| n % d == 0).map(Int::from).collect();
+            assert_eq!(divisors(&n.into(), &budget).unwrap(), expected);
+            assert_eq!(is_prime_word(n), expected.len() == 2);
+        }
+    }
+
+    #[test]
+    fn large_semiprimes_and_strong_pseudoprimes_are_split() {
+        let budget = Budget::unlimited();
+        let cases: [&[i64]; 4] =
+            [&[151, 751, 28351], &[1031, 1031], &[998_244_353, 1_000_000_007], &[1_000_000_007, 1_000_000_000_039]];
+        for primes in cases {
+            let product = primes.iter().fold(Int::ONE, |product, &prime| product * prime);
+            assert!(!is_prime(&product, &budget).unwrap());
+            assert_eq!(prime_factors(&product, &budget).unwrap(), primes);
+        }
+    }
+}
