@@ -1,0 +1,118 @@
+//! Depth-first evaluation on a stack of its own, so that depth is bounded only by memory.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Budget, Error, Result, text};
+
+/// The unsolved positions that one attempt to solve a position ran into.
+pub(crate) struct Missing<P> {
+    positions: Vec<P>,
+    /// How many attempts at this position came before.
+    pub retries: u32,
+}
+
+impl<P> Missing<P> {
+    /// Adds a position. It stops the enumeration once there are enough: listing every option of every position on
+    /// the path would take quadratic memory. The allowance doubles with each retry, so little work is repeated.
+    pub(crate) fn push(&mut self, position: P) -> Result<()> {
+        self.positions.push(position);
+        if self.positions.len() >= 32 << self.retries.min(16) { Err(Error::stop()) } else { Ok(()) }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.positions.is_empty()
+    }
+}
+
+struct Frame<P> {
+    position: P,
+    /// Frames with an attempt form the path from the root. The others wait their turn.
+    attempts: u32,
+}
+
+/// An evaluation that can be resumed after it runs out of time.
+pub(crate) struct Descent<P> {
+    stack: Vec<Frame<P>>,
+    next_cycle_check: usize,
+}
+
+impl<P> Default for Descent<P> {
+    fn default() -> Self {
+        Self { stack: Vec::new(), next_cycle_check: 0 }
+    }
+}
+
+impl<P: Clone + Eq + Hash> Descent<P> {
+    /// Calls `attempt` until `root` is solved. An attempt either solves its position or reports what is missing.
+    pub(crate) fn run(
+        &mut self,
+        root: &P,
+        budget: &Budget,
+        describe: impl Fn(&P) -> String,
+        mut attempt: impl FnMut(&P, &mut Missing<P>) -> Result<()>,
+    ) -> Result<()> {
+        if self.stack.first().is_none_or(|frame| frame.position != *root) {
+            self.stack.clear();
+            self.stack.shrink_to(64);
+            self.stack.push(Frame { position: root.clone(), attempts: 0 });
+            self.next_cycle_check = 2;
+        }
+        let mut missing = Missing { positions: Vec::new(), retries: 0 };
+        while let Some(frame) = self.stack.last_mut() {
+            budget.spend(2)?;
+            missing.retries = frame.attempts;
+            Error::stopped(attempt(&frame.position, &mut missing))?;
+            if missing.is_empty() {
+                self.stack.pop();
+                continue;
+            }
+            frame.attempts = frame.attempts.saturating_add(1);
+            // Play that loops makes the path grow for ever, so a look whenever its depth has doubled finds the loop.
+            if self.stack.len() >= self.next_cycle_check {
+                self.refuse_cycle(budget, &describe)?;
+                self.next_cycle_check = 2 * self.stack.len();
+            }
+            budget.grow(&mut self.stack, missing.positions.len())?;
+            self.stack.extend(missing.positions.drain(..).rev().map(|position| Frame { position, attempts: 0 }));
+        }
+        Ok(())
+    }
+
+    fn refuse_cycle(&self, budget: &Budget, describe: impl Fn(&P) -> String) -> Result<()> {
+        let path = || self.stack.iter().filter(|frame| frame.attempts > 0).map(|frame| &frame.position);
+        // Each position is compared with the last one at a power of two (Brent), which needs no memory.
+        let mut mark = None;
+        let repeats = path().enumerate().any(|(depth, position)| {
+            let repeated = mark == Some(position);
+            if (depth + 1).is_power_of_two() {
+                mark = Some(position);
+            }
+            repeated
+        });
+        if !repeats {
+            return Ok(());
+        }
+        let mut depths = FxHashMap::default();
+        for (depth, position) in path().enumerate() {
+            budget.grow_map(&depths)?;
+            if let Some(start) = depths.insert(position, depth) {
+                let cycle: Vec<&P> = path().take(depth + 1).skip(start).collect();
+                return Err(cycle_error(&cycle, |position| describe(position)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The error for play that returns to a position. `cycle` starts and ends with it.
+pub(crate) fn cycle_error<P>(cycle: &[P], describe: impl Fn(&P) -> String) -> Error {
+    let show = |part: &[P]| text::joined(part.iter().map(|position| text::shortened(&describe(position))), " -> ");
+    let shown = match cycle.len() {
+        ..=12 => show(cycle),
+        length => format!("{} -> ... {} more ... -> {}", show(&cycle[..6]), length - 9, show(&cycle[length - 3..])),
+    };
+    Error::input(format!("play can go round in a cycle: {shown}"))
+        .help("a game has Grundy values only if every line of play ends")
+}

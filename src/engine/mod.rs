@@ -1,0 +1,20 @@
+//! Ways to solve a game that know nothing of how its rules are written.
+
+mod column;
+mod descent;
+mod grid;
+mod misere;
+mod naive;
+mod range_mex;
+mod ruleset;
+mod search;
+mod transposition;
+
+pub(crate) use column::{Cell, Column, with_cells};
+pub(crate) use descent::{Descent, Missing, cycle_error};
+pub(crate) use grid::{Grid, MAX_AXES};
+pub(crate) use misere::Misere;
+pub(crate) use naive::Naive;
+pub(crate) use range_mex::RangeMex;
+pub use ruleset::Ruleset;
+pub(crate) use search::Search;
