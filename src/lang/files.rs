@@ -1,0 +1,63 @@
+//! Reads the data behind `@FILE`.
+
+use std::sync::Arc;
+
+use super::{FileForm, Value};
+use crate::base::{Budget, Error, Int, Result, Source, Span, text};
+
+pub(super) fn open(path: &str) -> Result<Arc<Source>> {
+    Ok(Source::new(if path == "-" { "standard input" } else { path }, text::read_path(path.as_ref())?))
+}
+
+pub(crate) fn value(source: &Arc<Source>, form: FileForm, budget: &Budget) -> Result<Value> {
+    if form == FileForm::Drawing {
+        return Ok(Value::text(source.text.as_str()));
+    }
+    let (mut items, mut offset) = (Vec::new(), 0);
+    for line in source.text.split('\n') {
+        let span = Span::new(offset, offset + line.len());
+        let row = integers(line, offset, budget).map_err(|error| error.within(source))?;
+        offset += line.len() + 1;
+        budget.grow(&mut items, row.len())?;
+        match form {
+            _ if row.is_empty() => {}
+            FileForm::Integers => items.extend(row),
+            FileForm::Rows => items.push(Value::list(row)?),
+            // A line in the language's own syntax, with brackets, may hold many pairs.
+            _ if row.len() == 2 || row.len() % 2 == 0 && line.contains(['(', '[']) => {
+                row.chunks(2).try_for_each(|pair| Value::list(pair.into()).map(|pair| items.push(pair)))?;
+            }
+            _ => {
+                let error = Error::input(format!(
+                    "an edge is two vertices, but this line has {}",
+                    text::counted(row.len(), "number")
+                ));
+                return Err(error.at(span).within(source).help("write one edge a line, with no count at the top"));
+            }
+        }
+    }
+    Value::list(items)
+}
+
+/// The integers of one line, which starts at `offset` in its file.
+fn integers(line: &str, offset: usize, budget: &Budget) -> Result<Vec<Value>> {
+    let mut row = Vec::new();
+    let parts =
+        |character| text::is_space(character) || matches!(character, ',' | ';' | '(' | ')' | '[' | ']' | '，' | '"');
+    for word in line.split('#').next().unwrap_or("").split(parts).filter(|word| !word.is_empty()) {
+        budget.spend(1)?;
+        let start = offset + (word.as_ptr().addr() - line.as_ptr().addr());
+        let span = Span::new(start, start + word.len());
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            let error = Error::input(format!("`{}` is not an integer", text::shortened(word))).at(span);
+            return Err(
+                error.help("a data file holds integers in full digits, parted by spaces or commas, with no header")
+            );
+        }
+        let magnitude = Int::parse(digits, 10).map_err(|error| error.at(span))?;
+        budget.grow(&mut row, 1)?;
+        row.push(if word.starts_with('-') { -&magnitude } else { magnitude }.into());
+    }
+    Ok(row)
+}

@@ -1,0 +1,230 @@
+//! Splits text into tokens, and names the habits of other languages that it meets.
+
+use crate::base::{Error, Int, Result, Span, text};
+
+pub(crate) const RESERVED: [&str; 19] = [
+    "game", "misere", "where", "move", "law", "def", "for", "in", "if", "then", "else", "let", "and", "or", "not",
+    "xor", "end", "true", "false",
+];
+
+/// Longer symbols come before their prefixes.
+const SYMBOLS: [&str; 25] = [
+    "(", ")", ",", "+", "[", "]", "..=", "..<", "**", "<<", ">>", "<=", ">=", "==", "!=", "-", "*", "/", "%", "&", "|",
+    "<", ">", "=", ":",
+];
+
+/// Spellings from other languages, with the cause and the cure. They are tried before the symbols.
+const HABITS: [(&str, &str, &str); 14] = [
+    ("&&", "`&&` is not an operator here", "write `and`"),
+    ("||", "`||` is not an operator here", "write `or`"),
+    ("//", "`//` is not an operator or a comment here", "`/` already rounds down, and comments start with `#`"),
+    ("/*", "`/*` does not start a comment here", "comments start with `#`"),
+    ("===", "`===` is not an operator here", "write `==`"),
+    ("<>", "`<>` is not an operator here", "write `!=`"),
+    ("=>", "`=>` is not an operator here", "write `>=`"),
+    ("=<", "`=<` is not an operator here", "write `<=`"),
+    ("^", "`^` could be read in two ways", "write `**` for a power, or `xor` for the exclusive or"),
+    (";", "`;` has no meaning here", "leave it out: a clause or definition ends where the next begins"),
+    ("{", "braces have no meaning here", "a game starts with `game NAME(n):`, and a list is written `[1, 2]`"),
+    ("?", "`?` is not an operator here", "write `if CONDITION then A else B`"),
+    ("'", "strings take double quotes", "write \"HHT\""),
+    ("~", "`~` is not an operator here", "write `-x - 1` for the complement, or `not` for a condition"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Token<'a> {
+    Int(Int),
+    Text(String),
+    Name(&'a str),
+    /// A symbol or a reserved word.
+    Mark(&'static str),
+    File(String),
+    /// A range's `..`, which the parser refuses once it has seen both ends.
+    BareDots,
+    EndOfText,
+}
+
+pub(super) struct Lexer<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+fn is_name_part(character: char) -> bool {
+    character == '_' || character.is_alphanumeric() && ascii_twin(character).is_none()
+}
+
+/// The ASCII spelling of a full-width or typographic character.
+fn ascii_twin(character: char) -> Option<String> {
+    let twin = match character {
+        '\u{ff01}'..='\u{ff5e}' => return char::from_u32(u32::from(character) - 0xfee0).map(String::from),
+        '“' | '”' | '„' | '‘' | '’' | '「' | '」' => "\"",
+        '−' | '–' | '—' | '‐' => "-",
+        '、' => ",",
+        '。' => ".",
+        '【' => "[",
+        '】' => "]",
+        '×' | '·' => "*",
+        '÷' => "/",
+        '≤' => "<=",
+        '≥' => ">=",
+        '≠' => "!=",
+        '…' => "..=",
+        '⊕' => "xor",
+        '²' => "** 2",
+        _ => return None,
+    };
+    Some(twin.into())
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, offset: 0 }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let length = rest.find(|character| !keep(character)).unwrap_or(rest.len());
+        self.offset += length;
+        &rest[..length]
+    }
+
+    pub(super) fn next(&mut self) -> Result<(Token<'a>, Span)> {
+        let previous_end = self.offset;
+        self.take_while(text::is_space);
+        while self.rest().starts_with('#') {
+            self.take_while(|character| !matches!(character, '\n' | '\r'));
+            self.take_while(text::is_space);
+        }
+        let start = self.offset;
+        let Some(first) = self.rest().chars().next() else {
+            return Ok((Token::EndOfText, Span::new(previous_end, previous_end)));
+        };
+        let token = self.token(first);
+        let span = Span::new(start, self.offset.max(start + first.len_utf8()));
+        Ok((token.map_err(|error| error.at(span))?, span))
+    }
+
+    fn token(&mut self, first: char) -> Result<Token<'a>> {
+        match first {
+            '0'..='9' => self.number().map(Token::Int),
+            '"' => self.string().map(Token::Text),
+            '@' => self.file(),
+            _ if is_name_part(first) => {
+                let word = self.take_while(is_name_part);
+                Ok(RESERVED
+                    .iter()
+                    .find(|&&reserved| reserved == word)
+                    .map_or(Token::Name(word), |word| Token::Mark(word)))
+            }
+            _ => self.symbol(first),
+        }
+    }
+
+    fn symbol(&mut self, first: char) -> Result<Token<'a>> {
+        let rest = self.rest();
+        if !matches!(first, '(' | ')' | ',' | '+')
+            && let Some((habit, cause, cure)) = HABITS.iter().find(|(habit, ..)| rest.starts_with(habit))
+        {
+            self.offset += habit.len();
+            return Err(Error::input(*cause).help(*cure));
+        }
+        if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            self.offset += symbol.len();
+            return Ok(Token::Mark(symbol));
+        }
+        if rest.starts_with("..") {
+            self.take_while(|character| character == '.');
+            return Ok(Token::BareDots);
+        }
+        let error = Error::input(format!("{} has no meaning here", text::quoted(first)));
+        Err(match (first, ascii_twin(first)) {
+            (_, Some(twin)) => error.help(format!("write the plain ASCII `{twin}`")),
+            ('!', _) => error.help("write `not`"),
+            ('.', _) if rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
+                error.help("a code is a string, as in `octal(\".77\", 10)`")
+            }
+            ('.', _) => error.help("there are no methods: write `len(xs)` or `bitlen(n)`"),
+            _ => error,
+        })
+    }
+
+    fn number(&mut self) -> Result<Int> {
+        let start = self.offset;
+        self.take_while(is_name_part);
+        if self.rest().strip_prefix('.').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit())) {
+            self.offset += 1;
+            self.take_while(is_name_part);
+        }
+        let written = &self.text[start..self.offset];
+        if let Ok(small) = written.parse() {
+            return Ok(Int::Small(small));
+        }
+        let plain = written.replace('_', "").to_ascii_lowercase();
+        let malformed = || {
+            let error = Error::input(format!("`{}` is not a number", text::shortened(written)));
+            error.help("numbers look like `1_000`, `1e18`, `0xff` or `0b101`, and a product needs its `*`")
+        };
+        let digits =
+            |digits: &str, radix: u32| match !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) {
+                true => Int::parse(digits, radix),
+                false => Err(malformed()),
+            };
+        if let Some((rest, radix)) =
+            [("0x", 16), ("0b", 2)].iter().find_map(|(mark, radix)| Some((plain.strip_prefix(mark)?, *radix)))
+        {
+            return digits(rest, radix);
+        }
+        let (mantissa, exponent) = plain.split_once('e').unwrap_or((&plain, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let exponent = digits(exponent, 10)? - Int::from(fraction.len());
+        if exponent.is_negative() {
+            let written = text::shortened(written);
+            let error = Error::input(format!("`{written}` is not an integer"));
+            return Err(
+                error.help(format!("there are no fractions; a code is a string, as in `octal(\"{written}\", 10)`"))
+            );
+        }
+        (digits(&format!("{whole}{fraction}"), 10)? * Int::from(10).pow(&exponent)?).bounded()
+    }
+
+    fn string(&mut self) -> Result<String> {
+        let start = self.offset;
+        let mut content = String::new();
+        self.offset += 1;
+        loop {
+            content += self.take_while(|character| !matches!(character, '"' | '\\'));
+            let (kept, length) = match self.rest().as_bytes() {
+                [b'"', ..] => {
+                    self.offset += 1;
+                    return Ok(content.replace("\r\n", "\n"));
+                }
+                [b'\\', escaped @ (b'"' | b'\\'), ..] => (char::from(*escaped), 2),
+                [b'\\', ..] => ('\\', 1),
+                _ => {
+                    self.offset = start;
+                    return Err(Error::input("this string has no closing `\"`"));
+                }
+            };
+            content.push(kept);
+            self.offset += length;
+        }
+    }
+
+    fn file(&mut self) -> Result<Token<'a>> {
+        self.offset += 1;
+        let path = match self.rest().starts_with('"') {
+            true => self.string()?,
+            false => self.take_while(|character| !text::is_space(character) && !",()[]".contains(character)).into(),
+        };
+        if path.is_empty() {
+            return Err(
+                Error::input("`@` needs a file").help("write `@FILE`, `@\"a file\"`, or `@-` for standard input")
+            );
+        }
+        Ok(Token::File(path))
+    }
+}

@@ -1,0 +1,203 @@
+//! Expressions, by precedence climbing.
+
+use super::Parser;
+use crate::base::{Error, Result, Span, text};
+use crate::lang::Value;
+use crate::lang::lexer::Token;
+use crate::lang::tree::{Binary, Comparison, Node, Op};
+
+/// How tightly the operators bind, loosest first.
+mod level {
+    pub(super) const OR: u8 = 1;
+    pub(super) const AND: u8 = 2;
+    pub(super) const NOT: u8 = 3;
+    pub(super) const COMPARE: u8 = 4;
+    pub(super) const RANGE: u8 = 5;
+    pub(super) const BIT_OR: u8 = 6;
+    pub(super) const XOR: u8 = 7;
+    pub(super) const BIT_AND: u8 = 8;
+    pub(super) const SHIFT: u8 = 9;
+    pub(super) const SUM: u8 = 10;
+    pub(super) const PRODUCT: u8 = 11;
+    pub(super) const NEGATE: u8 = 12;
+    pub(super) const POWER: u8 = 13;
+}
+
+impl Parser<'_> {
+    pub(super) fn expression(&mut self) -> Result<Node> {
+        self.above(0)
+    }
+
+    /// An expression whose operators bind at least as tightly as `least`.
+    fn above(&mut self, least: u8) -> Result<Node> {
+        let outer = std::mem::take(&mut self.deepest);
+        self.deepen()?;
+        let node = stacker::maybe_grow(1 << 17, 1 << 21, || self.operators(least))?;
+        self.depth -= 1;
+        self.deepest = self.deepest.max(outer);
+        Ok(node)
+    }
+
+    fn operators(&mut self, least: u8) -> Result<Node> {
+        let start = self.span;
+        let mut left = self.prefixed()?;
+        let mut adding = false;
+        loop {
+            if self.token == Token::BareDots && level::RANGE >= least {
+                return Err(self.bare_range(start));
+            }
+            if self.at("[") {
+                self.advance()?;
+                let index = self.expression()?;
+                self.expect("]")?;
+                left = Node::new(Op::Binary(Binary::Index), vec![left, index], start.to(self.previous));
+            } else if let Some(comparison) = self.comparison().filter(|_| level::COMPARE >= least) {
+                left = self.chain(left, comparison, start)?;
+            } else if let Some((binding, op)) = self.infix().filter(|(binding, _)| *binding >= least) {
+                self.advance()?;
+                let right = self.above(if binding == level::POWER { level::NEGATE } else { binding + 1 })?;
+                if std::mem::replace(&mut adding, matches!(op, Op::Add)) && adding {
+                    self.budget.grow(&mut left.args, 1)?;
+                    left.args.push(right);
+                    left.span = start.to(self.previous);
+                    continue;
+                }
+                left = Node::new(op, vec![left, right], start.to(self.previous));
+            } else {
+                return Ok(left);
+            }
+            adding &= matches!(left.op, Op::Add);
+            // The new node pushes everything before it one level down.
+            self.reach(self.deepest + 1)?;
+        }
+    }
+
+    fn bare_range(&mut self, start: Span) -> Error {
+        let (dots, first) = (self.span, text::shortened(&self.text[start.to(self.previous).range()]));
+        let last = self.advance().and_then(|_| self.above(level::RANGE + 1));
+        let last = last.map_or_else(|_| "n".into(), |node| text::shortened(&self.text[node.span.range()]));
+        Error::input(format!("`{}` does not say whether the range includes its end", &self.text[dots.range()]))
+            .at(dots)
+            .help(format!("write `{first}..={last}` to include it, or `{first}..<{last}` to leave it out"))
+    }
+
+    fn infix(&self) -> Option<(u8, Op)> {
+        let Token::Mark(mark) = self.token else { return None };
+        let (binding, binary) = match mark {
+            "+" => return Some((level::SUM, Op::Add)),
+            "or" => return Some((level::OR, Op::Or)),
+            "and" => return Some((level::AND, Op::And)),
+            "..=" => (level::RANGE, Binary::Through),
+            "..<" => (level::RANGE, Binary::Until),
+            "|" => (level::BIT_OR, Binary::BitOr),
+            "xor" => (level::XOR, Binary::Xor),
+            "&" => (level::BIT_AND, Binary::BitAnd),
+            "<<" => (level::SHIFT, Binary::ShiftLeft),
+            ">>" => (level::SHIFT, Binary::ShiftRight),
+            "-" => (level::SUM, Binary::Subtract),
+            "*" => (level::PRODUCT, Binary::Multiply),
+            "/" => (level::PRODUCT, Binary::Divide),
+            "%" => (level::PRODUCT, Binary::Remainder),
+            "**" => (level::POWER, Binary::Power),
+            _ => return None,
+        };
+        Some((binding, Op::Binary(binary)))
+    }
+
+    fn comparison(&self) -> Option<Comparison> {
+        let Token::Mark(mark) = self.token else { return None };
+        Some(match mark {
+            "==" => Comparison::Equal,
+            "!=" => Comparison::NotEqual,
+            "<" => Comparison::Less,
+            "<=" => Comparison::AtMost,
+            ">" => Comparison::Greater,
+            ">=" => Comparison::AtLeast,
+            "in" => Comparison::In,
+            "not" => Comparison::NotIn,
+            _ => return None,
+        })
+    }
+
+    fn chain(&mut self, left: Node, first: Comparison, start: Span) -> Result<Node> {
+        let (mut args, mut comparisons, mut next) = (vec![left], Vec::new(), Some(first));
+        while let Some(comparison) = next {
+            self.advance()?;
+            if comparison == Comparison::NotIn {
+                self.expect("in")?;
+            }
+            comparisons.push(comparison);
+            args.push(self.above(level::COMPARE + 1)?);
+            next = self.comparison();
+        }
+        Ok(Node::new(Op::Compare(comparisons.into()), args, start.to(self.previous)))
+    }
+
+    fn prefixed(&mut self) -> Result<Node> {
+        let start = self.span;
+        let starts = ["if", "not", "-", "(", "[", "true", "false", "end", "law"];
+        match self.token {
+            Token::Mark(mark) if !starts.contains(&mark) => return Err(self.unexpected("an expression")),
+            Token::BareDots | Token::EndOfText => return Err(self.unexpected("an expression")),
+            Token::Name("return") => return Err(self.unexpected("an expression").help("leave out `return`")),
+            _ => {}
+        }
+        let (op, args) = match self.advance()? {
+            Token::Int(int) => (Op::Const(int.into()), Vec::new()),
+            Token::Text(text) => (Op::Const(Value::text(text)), Vec::new()),
+            Token::File(path) => (Op::File(path.into()), Vec::new()),
+            Token::Name(name) | Token::Mark(name @ "law") => match self.eat("(")? {
+                true => (Op::Call(name.into()), self.elements(")")?.0),
+                false => (Op::Name(name.into()), Vec::new()),
+            },
+            Token::Mark("if") => {
+                let condition = self.expression()?;
+                let yes = self.expect("then").and_then(|()| self.expression())?;
+                (Op::If, vec![condition, yes, self.expect("else").and_then(|()| self.expression())?])
+            }
+            Token::Mark("not") => (Op::Not, vec![self.above(level::NOT)?]),
+            Token::Mark("-") => (Op::Negate, vec![self.above(level::NEGATE)?]),
+            Token::Mark("end") => (Op::End, Vec::new()),
+            Token::Mark(bracket @ ("(" | "[")) => return self.bracketed(bracket, start),
+            word => (Op::Const(Value::Bool(word == Token::Mark("true"))), Vec::new()),
+        };
+        Ok(Node::new(op, args, start.to(self.previous)))
+    }
+
+    /// Expressions parted by commas, or one bare comprehension, and whether it is the latter.
+    fn elements(&mut self, close: &str) -> Result<(Vec<Node>, bool)> {
+        let (mut count, mut bare) = (0, false);
+        let elements = self.separated(close, |parser| {
+            count += 1;
+            let element = parser.expression()?;
+            if !matches!(parser.token, Token::Mark("for" | "if" | "let")) {
+                return Ok(element);
+            }
+            let comprehension = parser.clauses(element, None)?;
+            if count > 1 || parser.at(",") {
+                let error = Error::input("a comprehension beside other values needs brackets of its own");
+                return Err(error.at(comprehension.span).help("write `[... for ...]`"));
+            }
+            bare = true;
+            Ok(comprehension)
+        })?;
+        Ok((elements, bare))
+    }
+
+    fn bracketed(&mut self, bracket: &str, start: Span) -> Result<Node> {
+        let (mut items, bare) = self.elements(if bracket == "(" { ")" } else { "]" })?;
+        let span = start.to(self.previous);
+        let trailing_comma = self.text[..self.previous.start as usize].trim_end().ends_with(',');
+        if items.len() == 1 && (bare || bracket == "(" && !trailing_comma) {
+            return Ok(Node { span, ..items.remove(0) });
+        }
+        let constants =
+            items.iter().map(|item| if let Op::Const(value) = &item.op { Some(value.clone()) } else { None });
+        Ok(match constants.collect() {
+            Some(values) => {
+                Node::new(Op::Const(Value::list(values).map_err(|error| error.at(span))?), Vec::new(), span)
+            }
+            None => Node::new(Op::List, items, span),
+        })
+    }
+}

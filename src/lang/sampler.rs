@@ -1,0 +1,141 @@
+//! Visits some of the options of a position that has too many to list.
+
+use super::machine::Pass;
+use super::tree::{Node, Op};
+use super::value::Range;
+use super::{Component, Machine, Piece, Term, Value};
+use crate::base::{Error, Int, OrLimit, Result};
+
+/// Chooses passes through long loops: at their ends, at powers of two from them, at random, and wherever an argument
+/// of the option comes nearest to one of `aims`.
+pub(crate) struct Sampler<'s> {
+    /// About how many options of each move to visit.
+    effort: u64,
+    aims: &'s [Int],
+    random: fastrand::Rng,
+    /// Whether any option has been left out.
+    pub partial: bool,
+}
+
+impl<'s> Sampler<'s> {
+    pub(crate) fn new(effort: u64, aims: &'s [Int]) -> Self {
+        Self { effort, aims, random: fastrand::Rng::with_seed(effort), partial: false }
+    }
+
+    pub(crate) fn options(
+        &mut self,
+        machine: &mut Machine,
+        from: &Component,
+        visit: &mut dyn FnMut(&[Term]) -> Result<()>,
+    ) -> Result<()> {
+        machine.options_by(from, visit, &mut |machine, clauses, body, pass| {
+            self.walk(machine, clauses, body, self.effort, pass)
+        })
+    }
+
+    fn walk<'a>(
+        &mut self,
+        machine: &mut Machine<'a>,
+        clauses: &[Node],
+        body: &Node,
+        effort: u64,
+        pass: &mut Pass<'_, 'a>,
+    ) -> Result<()> {
+        let Some((clause, rest)) = clauses.split_first() else { return pass(machine) };
+        let Op::For(pattern) = &clause.op else {
+            return machine.clause(clause, &mut |machine| self.walk(machine, rest, body, effort, pass));
+        };
+        let loops = 1 + rest.iter().filter(|clause| matches!(clause.op, Op::For(_))).count();
+        let allowance = ((effort as f64).powf(1.0 / loops as f64) as u64).max(16);
+        if matches!(clause.args[0].op, Op::Builtin(builtin) if builtin.is_stream()) {
+            let (mut passes, mut later) = (0, Ok(()));
+            let walked = machine.clause(clause, &mut |machine| {
+                passes += 1;
+                later = self.walk(machine, rest, body, effort / allowance, pass);
+                if later.is_err() || passes > allowance { Err(Error::stop()) } else { Ok(()) }
+            });
+            self.partial |= Error::stopped(walked)?;
+            return later;
+        }
+        let items = match (machine.eval(&clause.args[0])?, clause.simple_loop()) {
+            (Value::Range(range), Some((slot, _))) if range.length.saturate() > allowance => {
+                self.partial = true;
+                let mut picks = self.aimed(machine, &range, slot, rest, body, allowance)?;
+                picks.extend(self.spread(&range.length, allowance));
+                let mut seen = rustc_hash::FxHashSet::default();
+                picks.retain(|index| !index.is_negative() && *index < range.length && seen.insert(index.clone()));
+                Value::integers(picks.iter().map(|index| range.at(index)))?
+            }
+            (items, _) => items,
+        };
+        let inner = effort / items.length().map_err(|error| error.at(clause.span))?.saturate().max(1);
+        items.iter()?.try_for_each(|item| {
+            machine.budget.spend(1)?;
+            machine.bind(pattern, item).map_err(|error| error.at(clause.span))?;
+            self.walk(machine, rest, body, inner, pass)
+        })
+    }
+
+    /// Indices into a loop of `length` passes, chosen without looking at the rules.
+    fn spread(&mut self, length: &Int, allowance: u64) -> Vec<Int> {
+        let (quarter, bits) = (allowance / 4, length.bit_length());
+        let powers = (0..bits).step_by((bits / quarter + 1) as usize).map(Int::power_of_two);
+        let offsets = (0..quarter).map(Int::from).chain(powers.flat_map(|power| [&power - 1, power]));
+        let mut picks: Vec<Int> = offsets.flat_map(|offset| [length - 1 - &offset, offset]).collect();
+        picks.swap(0, 1);
+        picks.extend((0..quarter).map(|_| length.random_below(&mut self.random)));
+        picks
+    }
+
+    /// The indices at which an argument passes an aim, found as if the argument were monotone in the loop's variable.
+    fn aimed(
+        &self,
+        machine: &mut Machine,
+        range: &Range,
+        slot: usize,
+        rest: &[Node],
+        body: &Node,
+        allowance: u64,
+    ) -> Result<Vec<Int>> {
+        let mut probe = |index: &Int| {
+            machine.set(slot, range.at(index).into());
+            Ok(arguments(machine, rest, body).or_fault()?.unwrap_or_default())
+        };
+        let mut picks = Vec::new();
+        if self.aims.is_empty() {
+            return Ok(picks);
+        }
+        let last = &range.length - 1;
+        let (at_first, at_second, at_last): (Vec<Int>, _, _) = (probe(&Int::ZERO)?, probe(&Int::ONE)?, probe(&last)?);
+        for (place, ((first, second), end)) in at_first.iter().zip(&at_second).zip(&at_last).enumerate() {
+            let slope = second - first;
+            let within = self.aims.iter().filter(|&aim| first != end && first.min(end) <= aim && aim <= first.max(end));
+            for aim in within.take(allowance as usize) {
+                let index = if first + &slope * &last == *end {
+                    (aim - first) / &slope
+                } else {
+                    let passed = |index: &Int| {
+                        Ok(probe(index)?.get(place).is_none_or(|at| at == aim || (at > aim) == (end > first)))
+                    };
+                    Int::bisect(&Int::ZERO, &last, passed)?
+                };
+                picks.extend([index.clone(), &index - 1, index + 1]);
+            }
+        }
+        Ok(picks)
+    }
+}
+
+/// The integer arguments of the option at the first pass through `clauses`, whatever their conditions say.
+fn arguments(machine: &mut Machine, clauses: &[Node], body: &Node) -> Result<Vec<Int>> {
+    for clause in clauses.iter().filter(|clause| !matches!(clause.op, Op::Filter)) {
+        machine.passes(clause)?;
+    }
+    let mut terms = Vec::new();
+    machine.emit(body, &mut terms)?;
+    let of_piece = |piece: &Piece| match piece {
+        Piece::Run(run) => vec![run.first.clone(), run.last()],
+        _ => piece.sample().args.iter().filter_map(|arg| arg.int().ok().cloned()).collect(),
+    };
+    Ok(terms.iter().take(4).flat_map(|term| of_piece(&term.piece)).collect())
+}
