@@ -1,0 +1,405 @@
+//! Translates integer and boolean expressions. Each integer carries its range, so most overflow checks vanish.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I8, I64};
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
+
+use super::{Translator, helpers};
+use crate::lang::tree::{Binary, Comparison, Node, Op, Pattern};
+use crate::lang::{Builtin, Machine, Value};
+
+const LEAST: i128 = i64::MIN as i128;
+const MOST: i128 = i64::MAX as i128;
+/// The fuel that a call to a helper burns.
+const HELPER_FUEL: i64 = 64;
+
+/// An integer in `least..=most`, or a boolean as 0 or 1.
+#[derive(Clone, Copy)]
+pub(super) struct Word {
+    pub ssa: ir::Value,
+    pub least: i128,
+    pub most: i128,
+    boolean: bool,
+}
+
+impl Word {
+    pub(super) fn int(ssa: ir::Value, least: i128, most: i128) -> Self {
+        Self { ssa, least: least.clamp(LEAST, MOST), most: most.clamp(LEAST, MOST), boolean: false }
+    }
+
+    fn any(ssa: ir::Value) -> Self {
+        Self::int(ssa, LEAST, MOST)
+    }
+
+    fn magnitude(self) -> i128 {
+        self.least.abs().max(self.most.abs())
+    }
+}
+
+impl Translator<'_> {
+    pub(super) fn number(&mut self, value: i64) -> Word {
+        Word::int(self.builder.ins().iconst(I64, value), value.into(), value.into())
+    }
+
+    fn flag(&mut self, condition: ir::Value) -> Word {
+        Word { ssa: self.builder.ins().uextend(I64, condition), least: 0, most: 1, boolean: true }
+    }
+
+    pub(super) fn plus(&mut self, value: ir::Value, amount: i64) -> ir::Value {
+        let amount = self.number(amount).ssa;
+        self.builder.ins().iadd(value, amount)
+    }
+
+    pub(super) fn compare(&mut self, condition: IntCC, value: ir::Value, bound: i64) -> ir::Value {
+        let bound = self.number(bound).ssa;
+        self.builder.ins().icmp(condition, value, bound)
+    }
+
+    /// Declines the position unless the comparison holds.
+    pub(super) fn demand(&mut self, condition: IntCC, value: ir::Value, bound: i64) {
+        let holds = self.compare(condition, value, bound);
+        self.require(holds, self.decline);
+    }
+
+    fn at_least(&mut self, word: Word, least: i64) -> Word {
+        if word.least < least.into() {
+            self.demand(IntCC::SignedGreaterThanOrEqual, word.ssa, least);
+        }
+        Word::int(word.ssa, word.least.max(least.into()), word.most.max(least.into()))
+    }
+
+    pub(super) fn call(&mut self, function: usize, args: [ir::Value; 2]) -> ir::Value {
+        let signature = self.builder.import_signature(helpers::signature(self.builder.func.signature.call_conv, 2));
+        let function = self.number(function as i64).ssa;
+        let call = self.builder.ins().call_indirect(signature, function, &args);
+        self.builder.inst_results(call)[0]
+    }
+
+    fn helper(&mut self, function: helpers::Arithmetic, left: Word, right: Word) -> ir::Value {
+        let fuel = self.number(HELPER_FUEL).ssa;
+        self.burn(fuel);
+        let result = self.call(function as usize, [left.ssa, right.ssa]);
+        self.demand(IntCC::NotEqual, result, helpers::NO_RESULT);
+        result
+    }
+
+    /// The value of a node that mentions no variable from outside it and no game.
+    pub(super) fn constant(&self, node: &Node) -> Option<Value> {
+        let (mut closed, mut own, mut slots) = (true, Vec::new(), 0);
+        node.walk(&mut |node| match &node.op {
+            Op::For(Pattern::Bind { slot, .. }) | Op::Let(Pattern::Bind { slot, .. }) => {
+                own.push(*slot);
+                slots = slots.max(slot + 1);
+            }
+            Op::Slot(slot) => closed &= own.contains(slot),
+            Op::Game(_) | Op::For(_) | Op::Let(_) => closed = false,
+            _ => {}
+        });
+        let budget = closed.then(|| self.budget.slice(0.05))?;
+        Machine::new(self.program, &budget).framed(&[], slots, |machine| machine.eval(node)).ok()
+    }
+
+    /// Stores a list of integers. The word is its address, with the range of its items.
+    pub(super) fn table(&mut self, items: &[Value]) -> Option<Word> {
+        let items: Box<[i64]> = items.iter().map(|item| item.int().ok()?.to_i64()).collect::<Option<_>>()?;
+        let address = self.number(items.as_ptr().expose_provenance() as i64).ssa;
+        let table = Word::int(address, (*items.iter().min()?).into(), (*items.iter().max()?).into());
+        self.lists.push(items);
+        Some(table)
+    }
+
+    /// The item of a table at an index that is in range.
+    pub(super) fn item(&mut self, table: Word, index: ir::Value) -> Word {
+        let width = self.number(8).ssa;
+        let offset = self.builder.ins().imul(index, width);
+        let address = self.builder.ins().iadd(table.ssa, offset);
+        Word { ssa: self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0), ..table }
+    }
+
+    /// `None` if the node is not a range; else its first and last item, if they can be compiled.
+    pub(super) fn range(&mut self, node: &Node) -> Option<Option<[Word; 2]>> {
+        match node.op {
+            Op::Binary(op @ (Binary::Through | Binary::Until)) => Some(self.ints(&node.args).map(|ends| {
+                let past = self.number((op == Binary::Until).into());
+                [ends[0], self.arithmetic(Some(Binary::Subtract), ends[1], past)]
+            })),
+            _ => match self.constant(node)? {
+                Value::Range(range) if range.step == 1 => {
+                    Some(Some([self.number(range.first.to_i64()?), self.number(range.last().to_i64()?)]))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    pub(super) fn int(&mut self, node: &Node) -> Option<Word> {
+        self.word(node).filter(|word| !word.boolean)
+    }
+
+    pub(super) fn ints(&mut self, nodes: &[Node]) -> Option<Vec<Word>> {
+        nodes.iter().map(|node| self.int(node)).collect()
+    }
+
+    pub(super) fn test(&mut self, node: &Node) -> Option<ir::Value> {
+        self.word(node).filter(|word| word.boolean).map(|word| word.ssa)
+    }
+
+    pub(super) fn word(&mut self, node: &Node) -> Option<Word> {
+        self.count()?;
+        match self.constant(node) {
+            Some(Value::Int(int)) => return Some(self.number(int.to_i64()?)),
+            Some(Value::Bool(flag)) => return Some(Word { boolean: true, ..self.number(flag.into()) }),
+            _ => {}
+        }
+        let args = &node.args[..];
+        match &node.op {
+            Op::Slot(slot) => self.slots[*slot],
+            Op::Add => self.ints(args)?.into_iter().reduce(|sum, term| self.arithmetic(None, sum, term)),
+            Op::Negate => self.int(&args[0]).map(|word| self.negated(word)),
+            Op::Binary(Binary::Index) => {
+                let Value::List(list) = self.constant(&args[0])? else { return None };
+                let (table, index) = (self.table(&list.items)?, self.int(&args[1])?.ssa);
+                self.demand(IntCC::UnsignedLessThan, index, list.items.len() as i64);
+                Some(self.item(table, index))
+            }
+            Op::Binary(op) => self.ints(args).and_then(|words| self.binary(*op, words[0], words[1])),
+            Op::Not => {
+                self.test(&args[0]).map(|holds| self.compare(IntCC::Equal, holds, 0)).map(|fails| self.flag(fails))
+            }
+            Op::And | Op::Or => {
+                let (first, decisive) = (self.word(&args[0]).filter(|word| word.boolean)?, matches!(node.op, Op::Or));
+                self.choice(first.ssa, |this, holds| {
+                    if holds == decisive { Some(Word { least: 0, most: 1, ..first }) } else { this.word(&args[1]) }
+                })
+            }
+            Op::If => self
+                .test(&args[0])
+                .and_then(|holds| self.choice(holds, |this, holds| this.word(&args[if holds { 1 } else { 2 }]))),
+            Op::Compare(chain) => self.word(&args[0]).and_then(|left| self.chain(left, chain, &args[1..])),
+            Op::Def(id) => {
+                let (body, args) =
+                    (&self.program.def(*id).body, args.iter().map(|arg| self.word(arg)).collect::<Option<_>>()?);
+                self.framed(args, body.slots, |this| this.word(&body.root))
+            }
+            Op::Builtin(builtin @ (Builtin::Sum | Builtin::Any | Builtin::All)) if matches!(args[0].op, Op::Each) => {
+                self.fold(*builtin, &args[0])
+            }
+            Op::Builtin(builtin) => self.ints(args).and_then(|words| self.builtin(*builtin, &words)),
+            _ => None,
+        }
+    }
+
+    /// One of two words of the same type.
+    fn choice(
+        &mut self,
+        condition: ir::Value,
+        mut branch: impl FnMut(&mut Self, bool) -> Option<Word>,
+    ) -> Option<Word> {
+        let (result, mut words) = (self.variable(0), Vec::new());
+        self.either(condition, |this, holds| {
+            words.push(branch(this, holds)?);
+            this.builder.def_var(result, words.last()?.ssa);
+            Some(())
+        })?;
+        let (least, most, boolean) =
+            (words[0].least.min(words[1].least), words[0].most.max(words[1].most), words[0].boolean);
+        (boolean == words[1].boolean).then(|| Word { ssa: self.builder.use_var(result), least, most, boolean })
+    }
+
+    fn chain(&mut self, left: Word, chain: &[Comparison], rest: &[Node]) -> Option<Word> {
+        let condition = match chain[0] {
+            Comparison::In | Comparison::NotIn if chain.len() == 1 && !left.boolean => {
+                let found = self.membership(left.ssa, &rest[0])?;
+                let wanted = self.builder.ins().iconst(I8, i64::from(chain[0] == Comparison::In));
+                let holds = self.builder.ins().icmp(IntCC::Equal, found, wanted);
+                return Some(self.flag(holds));
+            }
+            Comparison::In | Comparison::NotIn => return None,
+            Comparison::Equal => IntCC::Equal,
+            Comparison::NotEqual => IntCC::NotEqual,
+            Comparison::Less => IntCC::SignedLessThan,
+            Comparison::AtMost => IntCC::SignedLessThanOrEqual,
+            Comparison::Greater => IntCC::SignedGreaterThan,
+            Comparison::AtLeast => IntCC::SignedGreaterThanOrEqual,
+        };
+        let right = self.word(&rest[0]).filter(|right| right.boolean == left.boolean)?;
+        let holds = self.builder.ins().icmp(condition, left.ssa, right.ssa);
+        let first = self.flag(holds);
+        if chain.len() == 1 {
+            return Some(first);
+        }
+        self.choice(holds, |this, holds| if holds { this.chain(right, &chain[1..], &rest[1..]) } else { Some(first) })
+    }
+
+    fn membership(&mut self, sought: ir::Value, list: &Node) -> Option<ir::Value> {
+        if let Some(ends) = self.range(list) {
+            let above = self.builder.ins().icmp(IntCC::SignedGreaterThanOrEqual, sought, ends?[0].ssa);
+            let below = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, sought, ends?[1].ssa);
+            return Some(self.builder.ins().band(above, below));
+        }
+        let items = match (self.constant(list), &list.op) {
+            (Some(Value::List(list)), _) => list
+                .items
+                .iter()
+                .map(|item| self.count().and(item.int().ok()?.to_i64()).map(|item| self.number(item)))
+                .collect::<Option<_>>()?,
+            (_, Op::List) => self.ints(&list.args)?,
+            _ => return None,
+        };
+        let none = self.builder.ins().iconst(I8, 0);
+        Some(items.iter().fold(none, |found, item| {
+            let equal = self.builder.ins().icmp(IntCC::Equal, sought, item.ssa);
+            self.builder.ins().bor(found, equal)
+        }))
+    }
+
+    /// `sum`, `any` or `all` over a comprehension.
+    fn fold(&mut self, builtin: Builtin, comprehension: &Node) -> Option<Word> {
+        let (clauses, body) = comprehension.clauses();
+        let (result, done) = (self.variable((builtin == Builtin::All).into()), self.builder.create_block());
+        self.each(clauses, None, &mut |this| {
+            if builtin == Builtin::Sum {
+                let term = this.int(body)?;
+                this.update(result, |this, sum| this.arithmetic(None, Word::any(sum), term).ssa);
+            } else {
+                let holds = this.test(body)?;
+                this.builder.def_var(result, holds);
+                let undecided = this.compare(IntCC::Equal, holds, (builtin == Builtin::All).into());
+                this.require(undecided, done);
+            }
+            Some(())
+        })?;
+        self.enter(done);
+        let ssa = self.builder.use_var(result);
+        Some(if builtin == Builtin::Sum { Word::any(ssa) } else { Word { ssa, least: 0, most: 1, boolean: true } })
+    }
+
+    fn negated(&mut self, word: Word) -> Word {
+        let zero = self.number(0);
+        self.arithmetic(Some(Binary::Subtract), zero, word)
+    }
+
+    /// A sum (`None`), difference or product, checked only if its range could overflow.
+    fn arithmetic(&mut self, op: Option<Binary>, left: Word, right: Word) -> Word {
+        let apply = |a: i128, b: i128| match op {
+            None => a + b,
+            Some(Binary::Subtract) => a - b,
+            _ => a * b,
+        };
+        let corners = [left.least, left.most].map(|a| [right.least, right.most].map(|b| apply(a, b))).concat();
+        let (least, most) =
+            corners.iter().fold((i128::MAX, i128::MIN), |(least, most), &at| (least.min(at), most.max(at)));
+        let (ins, a, b) = (self.builder.ins(), left.ssa, right.ssa);
+        if LEAST <= least && most <= MOST {
+            let result = match op {
+                None => ins.iadd(a, b),
+                Some(Binary::Subtract) => ins.isub(a, b),
+                _ => ins.imul(a, b),
+            };
+            return Word::int(result, least, most);
+        }
+        let (result, overflow) = match op {
+            None => ins.sadd_overflow(a, b),
+            Some(Binary::Subtract) => ins.ssub_overflow(a, b),
+            _ => ins.smul_overflow(a, b),
+        };
+        let overflow = self.flag(overflow).ssa;
+        self.demand(IntCC::Equal, overflow, 0);
+        Word::int(result, least, most)
+    }
+
+    fn binary(&mut self, op: Binary, left: Word, right: Word) -> Option<Word> {
+        let (a, b) = (left.ssa, right.ssa);
+        let bitwise = |ssa| match left.least >= 0 && right.least >= 0 {
+            true => Word::int(ssa, 0, (left.most.max(right.most) as u128 + 1).next_power_of_two() as i128 - 1),
+            false => Word::any(ssa),
+        };
+        Some(match op {
+            Binary::Subtract | Binary::Multiply => self.arithmetic(Some(op), left, right),
+            Binary::Divide | Binary::Remainder => self.divide(op, left, right),
+            Binary::Power if (right.least, right.most) == (2, 2) => self.arithmetic(Some(Binary::Multiply), left, left),
+            Binary::Power => Word::any(self.helper(helpers::power, left, right)),
+            Binary::ShiftLeft => Word::any(self.helper(helpers::shift_left, left, right)),
+            Binary::ShiftRight => {
+                self.demand(IntCC::UnsignedLessThan, b, 64);
+                Word::int(self.builder.ins().sshr(a, b), left.least.min(0), left.most.max(0))
+            }
+            Binary::BitAnd => bitwise(self.builder.ins().band(a, b)),
+            Binary::BitOr => bitwise(self.builder.ins().bor(a, b)),
+            Binary::Xor => bitwise(self.builder.ins().bxor(a, b)),
+            Binary::Through | Binary::Until | Binary::Index => return None,
+        })
+    }
+
+    /// Rounds down. A divisor that is not positive is left to the interpreter.
+    fn divide(&mut self, op: Binary, dividend: Word, divisor: Word) -> Word {
+        let divisor = self.at_least(divisor, 1);
+        // For a negative x, x / d rounded down is !(!x / d).
+        let top = self.number(63).ssa;
+        let sign = if dividend.least < 0 { self.builder.ins().sshr(dividend.ssa, top) } else { self.number(0).ssa };
+        let natural = self.builder.ins().bxor(dividend.ssa, sign);
+        let quotient = if dividend.magnitude().max(divisor.most) < 1 << 32 && divisor.least < divisor.most {
+            let [a, b] = [natural, divisor.ssa].map(|wide| self.builder.ins().ireduce(ir::types::I32, wide));
+            let narrow = self.builder.ins().udiv(a, b);
+            self.builder.ins().uextend(I64, narrow)
+        } else {
+            self.builder.ins().udiv(natural, divisor.ssa)
+        };
+        let quotient = self.builder.ins().bxor(quotient, sign);
+        if op == Binary::Divide {
+            return Word::int(quotient, dividend.least.min(0), dividend.most.max(0) / divisor.least);
+        }
+        let multiple = self.builder.ins().imul(quotient, divisor.ssa);
+        Word::int(self.builder.ins().isub(dividend.ssa, multiple), 0, divisor.most - 1)
+    }
+
+    fn builtin(&mut self, builtin: Builtin, args: &[Word]) -> Option<Word> {
+        let (first, last) = (args[0], args[args.len() - 1]);
+        let mut pairwise = |combine: fn(&mut Self, Word, Word) -> Word| {
+            args.iter().copied().reduce(|a, b| combine(self, a, b)).filter(|_| args.len() > 1)
+        };
+        Some(match builtin {
+            Builtin::Min => pairwise(|this, a, b| {
+                Word::int(this.builder.ins().smin(a.ssa, b.ssa), a.least.min(b.least), a.most.min(b.most))
+            })?,
+            Builtin::Max => pairwise(|this, a, b| {
+                Word::int(this.builder.ins().smax(a.ssa, b.ssa), a.least.max(b.least), a.most.max(b.most))
+            })?,
+            Builtin::Gcd => {
+                pairwise(|this, a, b| Word::int(this.helper(helpers::gcd, a, b), 0, a.magnitude().max(b.magnitude())))?
+            }
+            Builtin::Abs | Builtin::Lowbit => {
+                let negated = self.negated(first).ssa;
+                let ins = self.builder.ins();
+                Word::int(
+                    if builtin == Builtin::Abs { ins.smax(first.ssa, negated) } else { ins.band(first.ssa, negated) },
+                    0,
+                    first.magnitude(),
+                )
+            }
+            Builtin::Isqrt => {
+                let two = self.number(2);
+                Word::int(self.helper(helpers::root, first, two), 0, first.magnitude().isqrt())
+            }
+            Builtin::Iroot => Word::int(self.helper(helpers::root, first, last), 0, first.magnitude()),
+            Builtin::NimMul => Word::int(self.helper(helpers::nim_mul, first, last), 0, MOST),
+            Builtin::IsPrime => {
+                Word { ssa: self.helper(helpers::is_prime, first, first), least: 0, most: 1, boolean: true }
+            }
+            Builtin::Popcount | Builtin::Bitlen | Builtin::TrailingZeros => {
+                let (value, width) =
+                    (self.at_least(first, (builtin == Builtin::TrailingZeros).into()).ssa, self.number(64).ssa);
+                let count = match builtin {
+                    Builtin::Popcount => self.builder.ins().popcnt(value),
+                    Builtin::TrailingZeros => self.builder.ins().ctz(value),
+                    _ => {
+                        let zeros = self.builder.ins().clz(value);
+                        self.builder.ins().isub(width, zeros)
+                    }
+                };
+                Word::int(count, 0, 64)
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Functions that compiled code calls.
+
+use cranelift_codegen::ir::{AbiParam, Signature, types::I64};
+use cranelift_codegen::isa::CallConv;
+
+use super::word;
+use crate::base::{Int, primes};
+use crate::engine::Cell;
+use crate::nimber::Field;
+
+/// What an arithmetic helper returns when the interpreter must decide.
+pub(super) const NO_RESULT: i64 = i64::MIN;
+
+pub(super) type Arithmetic = extern "C" fn(i64, i64) -> i64;
+pub(super) type Marker = unsafe extern "C" fn(*const u64, u64) -> u64;
+
+/// The signature of a function from `arity` words to one.
+pub(super) fn signature(convention: CallConv, arity: usize) -> Signature {
+    Signature { params: vec![AbiParam::new(I64); arity], returns: vec![AbiParam::new(I64)], call_conv: convention }
+}
+
+pub(super) extern "C" fn power(base: i64, exponent: i64) -> i64 {
+    u32::try_from(exponent).ok().and_then(|exponent| base.checked_pow(exponent)).unwrap_or(NO_RESULT)
+}
+
+pub(super) extern "C" fn shift_left(value: i64, bits: i64) -> i64 {
+    if (0..63).contains(&bits) { value.checked_mul(1 << bits).unwrap_or(NO_RESULT) } else { NO_RESULT }
+}
+
+pub(super) extern "C" fn root(value: i64, degree: i64) -> i64 {
+    if value < 0 || degree < 1 { NO_RESULT } else { Int::from(value).root(degree as u64).to_i64().unwrap_or(NO_RESULT) }
+}
+
+pub(super) extern "C" fn gcd(left: i64, right: i64) -> i64 {
+    num_integer::gcd(left.unsigned_abs(), right.unsigned_abs()).try_into().unwrap_or(NO_RESULT)
+}
+
+pub(super) extern "C" fn is_prime(value: i64, _: i64) -> i64 {
+    (value > 0 && primes::is_prime_word(value as u64)).into()
+}
+
+pub(super) extern "C" fn nim_mul(left: i64, right: i64) -> i64 {
+    if left < 0 || right < 0 {
+        NO_RESULT
+    } else {
+        Field::get().multiply(left as u64, right as u64).try_into().unwrap_or(NO_RESULT)
+    }
+}
+
+/// The marker for options of `lanes` components.
+pub(super) fn marker(wide: bool, lanes: usize) -> Option<Marker> {
+    let markers: [[Marker; 3]; 2] =
+        [[mark::<u16, 1>, mark::<u16, 2>, mark::<u16, 3>], [mark::<u32, 1>, mark::<u32, 2>, mark::<u32, 3>]];
+    markers[usize::from(wide)].get(lanes.checked_sub(1)?).copied()
+}
+
+/// Marks the values of up to `count` options whose components lie evenly spaced in their grids, and returns how many
+/// it did. It stops short of any unknown cell. With no bounds to check, it keeps up with a loop written by hand.
+///
+/// # Safety
+///
+/// `words` is laid out as [`word`] says, and each lane's first `count` cells lie in a grid of cells `C`.
+unsafe extern "C" fn mark<C: Cell, const LANES: usize>(words: *const u64, count: u64) -> u64 {
+    const GROUP: usize = 4;
+    // SAFETY: the caller passes the whole array of words.
+    let words = unsafe { std::slice::from_raw_parts(words, word::GRIDS) };
+    let (seen, stamp) =
+        (std::ptr::with_exposed_provenance_mut::<u8>(words[word::SEEN] as usize), words[word::STAMP] as u8);
+    let mut cells: [*const C; LANES] =
+        std::array::from_fn(|lane| std::ptr::with_exposed_provenance(words[word::LANES + 2 * lane] as usize));
+    let strides: [isize; LANES] = std::array::from_fn(|lane| words[word::LANES + 2 * lane + 1] as isize);
+    let known = C::MAX as usize / 2 + 1;
+    for group in 0..count / GROUP as u64 {
+        let (mut sums, mut all) = ([0; GROUP], known);
+        for (cell, stride) in cells.iter_mut().zip(strides) {
+            for (step, sum) in sums.iter_mut().enumerate() {
+                // SAFETY: this is one of the lane's first `count` cells.
+                let value = unsafe { cell.byte_offset(stride * step as isize).read() }.index();
+                (*sum, all) = (*sum ^ value, all & value);
+            }
+            *cell = cell.wrapping_byte_offset(stride * GROUP as isize);
+        }
+        if all == 0 {
+            return group * GROUP as u64;
+        }
+        for sum in sums {
+            // SAFETY: once the marks of being known are taken off, a xor of stored values is below the bound.
+            unsafe { seen.add(sum - LANES % 2 * known).write(stamp) };
+        }
+    }
+    count - count % GROUP as u64
+}

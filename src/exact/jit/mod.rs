@@ -1,0 +1,191 @@
+//! Compiles rules over integers to machine code that computes one position's mex from the grids.
+//!
+//! The code never reports a fault. On overflow, a zero divisor or too long a loop it declines, and the interpreter,
+//! which is the reference, does that position.
+
+mod expression;
+mod helpers;
+mod moves;
+mod option;
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::Module;
+
+use super::store::{Store, point};
+use crate::base::{Budget, Result};
+use crate::engine::MAX_AXES;
+use crate::lang::{Component, GameId, Program};
+use moves::Translator;
+
+/// The words through which compiled code and its caller talk.
+mod word {
+    use super::MAX_AXES;
+
+    /// The address of one byte for each value, which holds the stamp once an option has that value.
+    pub(super) const SEEN: usize = 0;
+    /// A power of two above every value in the grids.
+    pub(super) const VALUE_BOUND: usize = 1;
+    pub(super) const STAMP: usize = 2;
+    pub(super) const FUEL: usize = 3;
+    /// Set if an option was skipped although some of its components lie in their domain.
+    pub(super) const PARTLY_OUTSIDE: usize = 4;
+    pub(super) const MISSING_GAME: usize = 5;
+    /// The position to solve on entry, and the missing one on return.
+    pub(super) const POINT: usize = 6;
+    /// Up to three addresses and strides, for the helper that marks evenly spaced options.
+    pub(super) const LANES: usize = POINT + MAX_AXES;
+    /// For each game that the rules name: its grid's address, then its extents.
+    pub(super) const GRIDS: usize = LANES + 6;
+    pub(super) const PER_GRID: usize = 1 + MAX_AXES;
+}
+
+const MISSING: i64 = -1;
+const DECLINED: i64 = -2;
+/// The passes through loops that one position may take, which is a fraction of a second.
+const FUEL: u64 = 1 << 27;
+/// The mex is found this many flags at a time.
+const FLAG_VECTOR: usize = 16;
+
+pub(super) enum Outcome {
+    Value(u64),
+    Missing(Component),
+    Declined,
+}
+
+#[derive(Default)]
+pub(super) struct Jit {
+    /// By game.
+    states: Vec<State>,
+    words: Vec<u64>,
+    seen: Vec<u8>,
+    stamp: u8,
+    pub disabled: bool,
+}
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Untried,
+    Unsupported,
+    Ready(Box<Compiled>),
+}
+
+struct Compiled {
+    module: Option<JITModule>,
+    entry: unsafe extern "C" fn(*mut u64) -> i64,
+    callees: Vec<GameId>,
+    wide: bool,
+    /// Constant lists, whose addresses are in the code.
+    _lists: Vec<Box<[i64]>>,
+}
+
+impl Drop for Compiled {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: `entry` is the only pointer into the module, and it goes with it.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+impl Jit {
+    /// Compiles `game` unless that has been tried, and says whether code for it is ready.
+    pub(super) fn compile(&mut self, program: &Program, store: &mut Store, game: GameId, budget: &Budget) -> bool {
+        self.states.resize_with(program.game_count().max(self.states.len()), State::default);
+        let state = &mut self.states[game.0 as usize];
+        if matches!(state, State::Untried) && !self.disabled {
+            *state = translate(program, game, store.wide, budget)
+                .map_or(State::Unsupported, |code| State::Ready(Box::new(code)));
+        }
+        matches!(state, State::Ready(_))
+    }
+
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        program: &Program,
+        store: &mut Store,
+        component: &Component,
+        budget: &Budget,
+    ) -> Result<Outcome> {
+        let index = component.game.0 as usize;
+        if matches!(self.states.get(index), Some(State::Ready(code)) if code.wide != store.wide) {
+            self.states[index] = State::Untried;
+            self.compile(program, store, component.game, budget);
+        }
+        let Some(State::Ready(code)) = self.states.get(index) else { return Ok(Outcome::Declined) };
+        let Some(point) = point(component) else { return Ok(Outcome::Declined) };
+        let bound = (store.value_bits + 1).next_power_of_two();
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 || self.seen.len() < bound as usize + FLAG_VECTOR {
+            self.seen.clear();
+            self.seen.resize(bound as usize + FLAG_VECTOR, 0);
+            self.stamp = 1;
+        }
+        let words = &mut self.words;
+        words.resize(word::GRIDS + word::PER_GRID * code.callees.len(), 0);
+        words[..word::MISSING_GAME].copy_from_slice(&[
+            self.seen.as_mut_ptr().expose_provenance() as u64,
+            bound,
+            self.stamp.into(),
+            FUEL,
+            0,
+        ]);
+        words[word::POINT..].iter_mut().zip(&point).for_each(|(word, &at)| *word = at as u64);
+        for (fields, &game) in words[word::GRIDS..].chunks_exact_mut(word::PER_GRID).zip(&code.callees) {
+            let grid = store.grid(game);
+            fields[0] = grid.address().expose_provenance() as u64;
+            fields[1..].copy_from_slice(&grid.extents().map(|extent| extent as u64));
+        }
+        // SAFETY: the code touches only `words`, grid cells whose indices it has checked against the extents just
+        // written, its own constant lists, and flags below `bound + FLAG_VECTOR`. It was compiled for this cell width,
+        // and for arguments below `Grid::BOUND`, which `point` ensures.
+        let result = unsafe { (code.entry)(words.as_mut_ptr()) };
+        budget.spend(1 + (FUEL - words[word::FUEL].min(FUEL)) / 16)?;
+        Ok(match result {
+            DECLINED => Outcome::Declined,
+            MISSING => {
+                let game = code.callees[words[word::MISSING_GAME] as usize];
+                let args =
+                    words[word::POINT..][..program.game(game).params.len()].iter().map(|&at| at.into()).collect();
+                Outcome::Missing(Component { game, args })
+            }
+            _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => Outcome::Declined,
+            mex => Outcome::Value(mex as u64),
+        })
+    }
+}
+
+/// `None` if the rules use lists, strings or recursion, or the processor is not supported.
+fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Option<Compiled> {
+    let callees = program.callees(game);
+    let fits =
+        |&id: &GameId| program.game(id).written().is_some() && (1..=MAX_AXES).contains(&program.game(id).params.len());
+    if !(cfg!(target_pointer_width = "64") && cfg!(target_endian = "little") && fits(&game) && callees.iter().all(fits))
+    {
+        return None;
+    }
+    let mut flags = settings::builder();
+    for (name, value) in [("opt_level", "speed"), ("is_pic", "false"), ("use_colocated_libcalls", "false")] {
+        flags.set(name, value).ok()?;
+    }
+    flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+    let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+    let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
+    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    context.func.signature = helpers::signature(context.func.signature.call_conv, 1);
+    let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+    let (builder, lists) = Translator::new(builder, program, &callees, wide, budget).game(game)?;
+    builder.finalize(module.target_config());
+    let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+    let defined = module.define_function(id, &mut context);
+    debug_assert!(defined.is_ok(), "{defined:?}");
+    defined.and_then(|()| module.finalize_definitions()).ok()?;
+    // SAFETY: the function was just built with this signature, in the platform's C convention.
+    let entry = unsafe {
+        std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut u64) -> i64>(module.get_finalized_function(id))
+    };
+    Some(Compiled { module: Some(module), entry, callees, wide, _lists: lists })
+}

@@ -1,0 +1,154 @@
+//! Translates one option: its components are looked up in the grids, and the xor of their values is marked as seen.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I16, I32, I64};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
+use cranelift_frontend::Variable;
+
+use super::expression::Word;
+use super::{MISSING, Translator, word};
+use crate::engine::Grid;
+use crate::lang::tree::{Binary, Kind, Node, Op};
+use crate::lang::{Builtin, GameId};
+
+/// In careful code, an option's flags gain one of these for each component, by where it lies.
+const INSIDE: i64 = 1;
+const OUTSIDE: i64 = 1 << 32;
+
+/// The xor of an option's components so far.
+#[derive(Clone, Copy)]
+struct Sum {
+    value: Variable,
+    /// In quick code, the or of the values, which is out of bounds if one is unknown. In careful code, see `INSIDE`.
+    flags: Variable,
+    /// Where quick code goes when a component is not in its grid. Careful code has none.
+    escape: Option<Block>,
+}
+
+impl Translator<'_> {
+    /// Marks one option. Quick code assumes that all its components are known; if not, careful code finds out why.
+    pub(super) fn option(&mut self, body: &Node) -> Option<()> {
+        let [careful, outside, done] = [(); 3].map(|()| self.builder.create_block());
+        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: Some(careful) };
+        self.emit(body, sum)?;
+        let (value, flags) = (self.builder.use_var(sum.value), self.builder.use_var(sum.flags));
+        let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, flags, self.fixed[word::VALUE_BOUND]);
+        self.require(known, careful);
+        let flag = self.builder.ins().iadd(self.fixed[word::SEEN], value);
+        self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, 0);
+        self.builder.ins().jump(done, &[]);
+
+        self.builder.switch_to_block(careful);
+        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: None };
+        self.emit(body, sum)?;
+        let flags = self.builder.use_var(sum.flags);
+        let inside = self.compare(IntCC::UnsignedLessThan, flags, OUTSIDE);
+        self.require(inside, outside);
+        self.finish(MISSING);
+        self.builder.switch_to_block(outside);
+        let some_inside = self.builder.ins().ireduce(I32, flags);
+        self.require(some_inside, done);
+        self.store(word::PARTLY_OUTSIDE, flags);
+        self.builder.ins().jump(done, &[]);
+        // Everything since the quick code is rarely run, and is laid out of its way.
+        let blocks: Vec<Block> = self.builder.func.layout.blocks().skip_while(|&block| block != careful).collect();
+        blocks.into_iter().for_each(|block| self.builder.set_cold_block(block));
+        self.builder.switch_to_block(done);
+        Some(())
+    }
+
+    fn emit(&mut self, node: &Node, sum: Sum) -> Option<()> {
+        self.count()?;
+        let args = &node.args[..];
+        match &node.op {
+            Op::End => Some(()),
+            Op::Game(game) => self.component(node, *game, sum),
+            Op::Add => args.iter().try_for_each(|arg| self.emit(arg, sum)),
+            Op::If => self
+                .test(&args[0])
+                .and_then(|holds| self.either(holds, |this, holds| this.emit(&args[if holds { 1 } else { 2 }], sum))),
+            Op::Def(id) => {
+                let (body, args) =
+                    (&self.program.def(*id).body, args.iter().map(|arg| self.word(arg)).collect::<Option<_>>()?);
+                self.framed(args, body.slots, |this| this.emit(&body.root, sum))
+            }
+            Op::Builtin(Builtin::Sum) if matches!(args[0].op, Op::Each) => {
+                let (clauses, body) = args[0].clauses();
+                self.each(clauses, None, &mut |this| this.emit(body, sum))
+            }
+            Op::Binary(Binary::Multiply) => {
+                let reversed = usize::from(args[0].kind == Kind::Position);
+                let copies = self.int(&args[reversed])?.ssa;
+                self.demand(IntCC::SignedGreaterThan, copies, 0);
+                let (before, one) = (self.builder.use_var(sum.value), self.number(1).ssa);
+                self.emit(&args[1 - reversed], sum)?;
+                let odd = self.builder.ins().band(copies, one);
+                self.update(sum.value, |this, after| this.builder.ins().select(odd, after, before));
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
+    fn callee(&self, call: &Node) -> Option<usize> {
+        self.callees.iter().position(|&callee| matches!(call.op, Op::Game(game) if game == callee))
+    }
+
+    /// The address of a component's cell. If it has none, control goes to `otherwise`.
+    pub(super) fn address(&mut self, call: &Node, args: &[Word], otherwise: Block) -> Option<ir::Value> {
+        let grid = word::GRIDS + word::PER_GRID * self.callee(call)?;
+        let mut index = self.number(0).ssa;
+        for (axis, arg) in args.iter().enumerate() {
+            let extent = self.fixed[grid + 1 + axis];
+            let inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, arg.ssa, extent);
+            self.require(inside, otherwise);
+            let row = self.builder.ins().imul(index, extent);
+            index = self.builder.ins().iadd(row, arg.ssa);
+        }
+        let shift = self.number(if self.wide { 2 } else { 1 }).ssa;
+        let offset = self.builder.ins().ishl(index, shift);
+        Some(self.builder.ins().iadd(self.fixed[grid], offset))
+    }
+
+    /// The value in a cell. An unknown one reads as a power of two above every value.
+    fn cell(&mut self, address: ir::Value) -> ir::Value {
+        let (width, known) = if self.wide { (I32, Grid::BOUND as i64) } else { (I16, Grid::NARROW_BOUND as i64) };
+        let cell = self.builder.ins().load(width, MemFlagsData::trusted(), address, 0);
+        let (cell, known) = (self.builder.ins().uextend(I64, cell), self.number(known).ssa);
+        self.builder.ins().bxor(cell, known)
+    }
+
+    fn component(&mut self, call: &Node, game: GameId, sum: Sum) -> Option<()> {
+        let args = self.ints(&call.args)?;
+        if let Some(escape) = sum.escape {
+            let value = self.address(call, &args, escape).map(|address| self.cell(address))?;
+            self.update(sum.value, |this, sum| this.builder.ins().bxor(sum, value));
+            self.update(sum.flags, |this, flags| this.builder.ins().bor(flags, value));
+            return Some(());
+        }
+        let [unknown, outside, inside, done] = [(); 4].map(|()| self.builder.create_block());
+        let value = self.address(call, &args, unknown).map(|address| self.cell(address))?;
+        let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, value, self.fixed[word::VALUE_BOUND]);
+        self.builder.ins().brif(known, inside, &[], unknown, &[]);
+        self.builder.switch_to_block(unknown);
+        for arg in &args {
+            let natural = self.compare(IntCC::SignedGreaterThanOrEqual, arg.ssa, 0);
+            self.require(natural, outside);
+        }
+        let rules = self.program.game(game).written()?;
+        if let Some(domain) = &rules.domain {
+            let admitted = self.framed(args.clone(), rules.slots, |this| this.test(domain))?;
+            self.require(admitted, outside);
+        }
+        let callee = self.callee(call).map(|callee| self.number(callee as i64).ssa)?;
+        self.store(word::MISSING_GAME, callee);
+        args.iter().enumerate().for_each(|(axis, arg)| self.store(word::POINT + axis, arg.ssa));
+        self.enter(inside);
+        self.update(sum.flags, |this, flags| this.plus(flags, INSIDE));
+        self.builder.ins().jump(done, &[]);
+        self.builder.switch_to_block(outside);
+        self.update(sum.flags, |this, flags| this.plus(flags, OUTSIDE));
+        self.enter(done);
+        Some(())
+    }
+}

@@ -1,0 +1,188 @@
+//! Exact values of games written in the rule language.
+
+mod interval;
+mod jit;
+mod pieces;
+mod store;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Budget, Error, Result};
+use crate::engine::{Descent, MAX_AXES, Missing};
+use crate::lang::{Component, GameId, Machine, Piece, Program, Term};
+use crate::nimber::{Mex, Nimber};
+pub(crate) use interval::Interval;
+use jit::{Jit, Outcome};
+pub(crate) use pieces::{Components, Pieces};
+use store::{Store, point};
+
+/// A game is compiled once the interpreter has visited this many of its options, which takes as long as compiling.
+const OPTIONS_BEFORE_COMPILING: u64 = 10_000;
+/// Compiled rules report one missing position at a time. After this many, the interpreter lists them in bulk.
+const COMPILED_RETRIES: u32 = 32;
+
+/// Gives the value of a piece of a catalogue game, where a theorem does.
+pub(crate) type Theorems<'a> = dyn FnMut(&Piece, &Budget) -> Result<Option<Nimber>> + 'a;
+
+/// Computes values from the top down, so only positions that can be reached are looked at. It keeps all that it learns.
+#[derive(Default)]
+pub(crate) struct Exact {
+    descent: Descent<Component>,
+    known: Known,
+}
+
+#[derive(Default)]
+struct Known {
+    store: Store,
+    jit: Jit,
+    interpreted: FxHashMap<GameId, u64>,
+}
+
+impl Exact {
+    pub(crate) fn get(&self, component: &Component) -> Option<Nimber> {
+        self.known.store.get(component)
+    }
+
+    pub(crate) fn value(
+        &mut self,
+        program: &Program,
+        component: &Component,
+        theorems: &mut Theorems,
+        budget: &Budget,
+    ) -> Result<Nimber> {
+        let (known, mut machine) = (&mut self.known, Machine::new(program, budget));
+        let describe = |component: &Component| program.show_component(component);
+        self.descent.run(component, budget, describe, |component, missing| {
+            if known.store.get(component).is_some() {
+                return Ok(());
+            }
+            let proved = if program.is_user_game(component.game) {
+                None
+            } else {
+                theorems(&Piece::One(component.clone()), budget)?
+            };
+            let value = match proved {
+                Some(value) => Some(value),
+                None => match known.compiled(program, component, missing, budget)? {
+                    None if missing.is_empty() => known.interpret(&mut machine, component, missing, theorems)?,
+                    value => value,
+                },
+            };
+            value.map_or(Ok(()), |value| known.store.set(component, value, budget))
+        })?;
+        Ok(self.get(component).expect("the descent ends only when its root is solved"))
+    }
+
+    /// The value of `component` if compiled rules can give it from what is known, which is the usual case in a table.
+    #[inline]
+    pub(crate) fn next_value(
+        &mut self,
+        program: &Program,
+        component: &Component,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>> {
+        let Known { store, jit, .. } = &mut self.known;
+        if let Some(value) = store.get(component) {
+            return Ok(Some(value));
+        }
+        let Outcome::Value(value) = jit.run(program, store, component, budget)? else { return Ok(None) };
+        store.set(component, value.into(), budget)?;
+        Ok(Some(value.into()))
+    }
+
+    /// Fills the box below `corner` from the bottom up, so that a later descent finds it solved and needs no deep stack.
+    /// It skips whatever compiled rules cannot do at once, so it never meets a fault.
+    pub(crate) fn sweep(&mut self, program: &Program, corner: &Component, budget: &Budget) -> Result<()> {
+        let Some(top) = point(corner).filter(|_| self.known.store.reserve(corner, budget)) else { return Ok(()) };
+        self.known.jit.compile(program, &mut self.known.store, corner.game, budget);
+        let moving: Vec<usize> = (0..top.len()).rev().filter(|&axis| !program.is_carried(corner.game, axis)).collect();
+        let mut at = [0; MAX_AXES];
+        let mut component = moving.iter().fold(corner.clone(), |component, &axis| component.with(axis, 0));
+        let (mut machine, mut balance) = (Machine::new(program, budget), 1000_i64);
+        while balance > 0 {
+            budget.spend(1)?;
+            if matches!(machine.admits(&component), Ok(true)) {
+                balance += if self.next_value(program, &component, budget)?.is_some() { 1 } else { -1 };
+            }
+            let Some(carry) = moving.iter().position(|&axis| at[axis] < top[axis]) else { break };
+            for (place, &axis) in moving[..=carry].iter().enumerate() {
+                at[axis] = if place == carry { at[axis] + 1 } else { 0 };
+                component.args[axis] = at[axis].into();
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps this solver to the interpreter, for tests that hold the compiler to it.
+    #[cfg(test)]
+    pub(crate) fn interpret_only(&mut self) {
+        self.known.jit.disabled = true;
+    }
+
+    #[cfg(test)]
+    pub(crate) fn compile_now(&mut self, program: &Program, game: GameId, budget: &Budget) -> bool {
+        self.known.jit.compile(program, &mut self.known.store, game, budget)
+    }
+}
+
+impl Known {
+    /// Tries the compiled rules. With no value and nothing missing, the interpreter must take over.
+    fn compiled(
+        &mut self,
+        program: &Program,
+        component: &Component,
+        missing: &mut Missing<Component>,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>> {
+        loop {
+            match self.jit.run(program, &mut self.store, component, budget)? {
+                Outcome::Value(value) => return Ok(Some(value.into())),
+                Outcome::Missing(other) => match self.store.get(&other) {
+                    Some(_) if self.store.move_to_grid(&other, budget) => continue,
+                    None if missing.retries < COMPILED_RETRIES => missing.push(other)?,
+                    _ => {}
+                },
+                Outcome::Declined => {}
+            }
+            return Ok(None);
+        }
+    }
+
+    fn interpret(
+        &mut self,
+        machine: &mut Machine,
+        component: &Component,
+        missing: &mut Missing<Component>,
+        theorems: &mut Theorems,
+    ) -> Result<Option<Nimber>> {
+        let (program, budget) = (machine.program, machine.budget);
+        let (mut mex, mut visited, store) = (Mex::default(), 0, &self.store);
+        let walk = machine.options(component, &mut |option| {
+            let mut sum = Nimber::ZERO;
+            for Term { copies, piece } in option {
+                let mut add = |value: Nimber| sum ^= if copies.is_odd() { &value } else { &Nimber::ZERO };
+                let mut look_up = |part: &Component| {
+                    visited += 1;
+                    store.get(part).map(&mut add).map_or_else(|| missing.push(part.clone()), Ok)
+                };
+                if let Piece::One(part) = piece {
+                    look_up(part)?;
+                } else if let Some(value) = theorems(piece, budget)? {
+                    add(value);
+                } else {
+                    piece.components().try_for_each(|part| budget.spend(1).and_then(|()| look_up(&part)))?;
+                }
+            }
+            budget.spend(1)?;
+            mex.insert(&sum);
+            Ok(())
+        });
+        Error::stopped(walk)?;
+        let count = self.interpreted.entry(component.game).or_default();
+        *count += visited + 4;
+        if *count >= OPTIONS_BEFORE_COMPILING {
+            self.jit.compile(program, &mut self.store, component.game, budget);
+        }
+        Ok(missing.is_empty().then(|| mex.least().into()))
+    }
+}
