@@ -1,1 +1,366 @@
-//! Block turning.
+//! Block turning (ZJOI2009): the value of a coin and of a board, and the block that a winning move turns.
+//!
+//! Every coin's value is one bit: `lowbit(i + j - 1)` in row 1 or column 1, and `2 ** (i + j - 2)` elsewhere.
+
+use num_bigint::BigUint;
+
+use super::{Leaves, Native};
+use crate::base::{Budget, Error, Int, Result};
+use crate::lang::{Coins, Value};
+use crate::nimber::Nimber;
+
+/// A row and a column, each from 1.
+pub(crate) type Cell = [usize; 2];
+
+/// The most coins that a move along row 1 or column 1 lists. Other blocks are no longer, since values are bounded.
+const MAX_LISTED: u64 = 2 * Int::MAX_BITS;
+
+/// For each value below 8, cells of the 2 x 2 corner that have it as their xor and are connected through (1, 2).
+const CORNERS: [&[Cell]; 8] = [
+    &[],
+    &[[1, 2], [1, 1], [2, 1]],
+    &[[1, 2]],
+    &[[1, 2], [1, 1]],
+    &[[1, 2], [2, 2], [2, 1]],
+    &[[1, 2], [2, 2], [2, 1], [1, 1]],
+    &[[1, 2], [2, 2]],
+    &[[1, 2], [2, 2], [1, 1]],
+];
+
+/// The solver of `block(i, j)`.
+#[derive(Default)]
+pub(crate) struct Block;
+
+impl Native for Block {
+    fn method(&self) -> String {
+        "the closed form of block turning".into()
+    }
+
+    fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
+        Ok(Some(coin_value(args[0].int()?, args[1].int()?)?))
+    }
+
+    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+        let (row, column) = (args[0].int()?, args[1].int()?);
+        let change = &coin_value(row, column)? ^ target;
+        let leaf = |cell: [Int; 2]| cell.into_iter().map(Value::from).collect();
+        if *row > 1 && *column > 1 {
+            let mut cells = block([row, column].map(|axis| axis.saturate() as usize), &change, budget)?;
+            cells.pop();
+            budget.reserve(cells.len() as u64, size_of::<[Value; 3]>())?;
+            return Ok(Some(cells.into_iter().map(|cell| leaf(cell.map(Int::from))).collect()));
+        }
+        let place = row + column - 1;
+        let length = strip_length(&place, &change);
+        if length.saturate() > MAX_LISTED {
+            return Err(Error::limit(format!("the winning move turns more than {MAX_LISTED} coins, too many to list")));
+        }
+        budget.reserve(length.saturate(), size_of::<[Value; 3]>() + place.bit_length() as usize / 8)?;
+        let places = (1..length.saturate()).rev().map(|back| &place - Int::from(back));
+        Ok(Some(places.map(|place| leaf(if *row == 1 { [Int::ONE, place] } else { [place, Int::ONE] })).collect()))
+    }
+}
+
+fn coin_value(row: &Int, column: &Int) -> Result<Nimber> {
+    let place = row + column - 1;
+    Ok(Nimber(if *row == 1 || *column == 1 { place.lowbit() } else { Int::ONE.shift_left((place - 1).saturate())? }))
+}
+
+/// The index of the one bit in a coin's value.
+#[inline]
+pub(crate) fn coin_bit([row, column]: Cell) -> usize {
+    if row == 1 || column == 1 { (row + column - 1).trailing_zeros() as usize } else { row + column - 2 }
+}
+
+/// The value of a board that is read a word at a time. It holds one bit for each anti-diagonal.
+#[derive(Default)]
+pub(crate) struct BoardSum {
+    /// The xor of the coins in row 1 and column 1.
+    edges: u64,
+    /// The xor of the others, lowest word first.
+    diagonals: Vec<u64>,
+}
+
+impl BoardSum {
+    /// Adds up to 64 coins of a row from `cell` on, the first in the lowest bit of `live`.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, [row, column]: Cell, mut live: u64) {
+        if row == 1 {
+            self.edges ^= lowbit_xor(column as u64, live);
+            return;
+        }
+        if column == 1 {
+            self.edges ^= (live & 1) << row.trailing_zeros();
+            live &= !1;
+        }
+        let bit = row + column - 2;
+        if self.diagonals.len() < bit / 64 + 2 {
+            if live == 0 {
+                return;
+            }
+            self.diagonals.resize(bit / 64 + 2, 0);
+        }
+        let shifted = u128::from(live) << (bit % 64);
+        self.diagonals[bit / 64] ^= shifted as u64;
+        self.diagonals[bit / 64 + 1] ^= (shifted >> 64) as u64;
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.edges = 0;
+        self.diagonals.clear();
+    }
+
+    pub(crate) fn is_zero(&self) -> bool {
+        let (lowest, higher) = self.diagonals.split_first().unwrap_or((&0, &[]));
+        *lowest == self.edges && higher.iter().all(|&word| word == 0)
+    }
+
+    /// The value, which may be longer than [`Int::MAX_BITS`].
+    pub(crate) fn value(&self) -> Nimber {
+        let halves = self.diagonals.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        Nimber::from(BigUint::new(halves.collect())) ^ self.edges.into()
+    }
+}
+
+/// The xor of `lowbit(first + k)` over the set bits `k` of `live`.
+fn lowbit_xor(first: u64, live: u64) -> u64 {
+    // After the rotation a place's index is its remainder by 64, which gives its lowbit unless it is 0.
+    let by_remainder = live.rotate_left((first % 64) as u32);
+    let multiple_of_64 = (by_remainder & 1) << first.next_multiple_of(64).trailing_zeros();
+    (0..6).fold(multiple_of_64, |xor, bit| {
+        let odd_multiples = ((u128::from(u64::MAX) / ((1 << (2 << bit)) - 1)) as u64) << (1 << bit);
+        xor ^ u64::from((by_remainder & odd_multiples).count_ones() & 1) << bit
+    })
+}
+
+/// The xor of `block(i, j)` over the live coins, in one step for each 64 coins.
+pub(crate) fn board_value(coins: &Coins, budget: &Budget) -> Result<Nimber> {
+    let mut sum = BoardSum::default();
+    for row in 1..=coins.rows {
+        budget.spend(1 + coins.columns as u64 / 256)?;
+        (1..=coins.columns).step_by(64).for_each(|column| sum.add([row, column], coins.word([row, column])));
+    }
+    Ok(Nimber(sum.value().0.bounded()?))
+}
+
+/// The coins, in reading order, of a move that changes the board's value by xor `total`, if a live coin holds the top
+/// bit of `total`. The time is linear in the board's rows and columns.
+pub(crate) fn board_move(coins: &Coins, total: &Nimber, budget: &Budget) -> Result<Option<Vec<Cell>>> {
+    let Some(top) = total.top_bit().map(|top| top as usize) else { return Ok(None) };
+    budget.spend((coins.rows + coins.columns) as u64 / 8)?;
+    let edges = (1..=coins.columns).map(|column| [1, column]).chain((2..=coins.rows).map(|row| [row, 1]));
+    let diagonal = (2..=coins.rows.min(top)).map(|row| [row, top + 2 - row]);
+    let anchor = edges.chain(diagonal).find(|&cell| coin_bit(cell) == top && coins.is_live(cell));
+    anchor.map(|anchor| block(anchor, total, budget)).transpose()
+}
+
+/// A block whose coins' values have the xor `change`, in reading order, which puts `anchor` last. The top bit of
+/// `change` must be the anchor's.
+pub(crate) fn block(anchor: Cell, change: &Nimber, budget: &Budget) -> Result<Vec<Cell>> {
+    let [row, column] = anchor;
+    if row == 1 || column == 1 {
+        let length = strip_length(&(row + column - 1).into(), change).saturate();
+        budget.reserve(length, size_of::<Cell>())?;
+        let backwards = (0..length as usize).rev();
+        return Ok(backwards.map(|back| if row == 1 { [1, column - back] } else { [row - back, 1] }).collect());
+    }
+    budget.reserve(2 * (row + column) as u64, size_of::<Cell>())?;
+    let mut cells = inner_block(if column == 2 { [column, row] } else { anchor }, change);
+    if column == 2 {
+        cells.iter_mut().for_each(|cell| cell.reverse());
+    }
+    cells.sort_unstable();
+    Ok(cells)
+}
+
+/// How many coins of row 1, ending at `place`, have the xor `change`.
+///
+/// The xor of `lowbit(1..=n)` is the Gray code of `n`, which is linear, so decoding `change` says where to start.
+fn strip_length(place: &Int, change: &Nimber) -> Int {
+    let (mut decoded, mut shift) = (change.0.clone(), 1);
+    while shift < decoded.bit_length() {
+        decoded = &decoded ^ decoded.shift_right(shift);
+        shift *= 2;
+    }
+    place - (place ^ decoded)
+}
+
+/// The block for an anchor that is (2, 2), or lies below row 1 and right of column 2.
+///
+/// A spine runs up the anchor's column and along row 1 to (1, 3). Beside it lies one coin of each anti-diagonal, which
+/// is taken if its bit is still wrong, from the top bit down. The corner settles the last three bits. The block is
+/// connected at every step, so it ends as soon as no bit is wrong.
+fn inner_block(anchor: Cell, change: &Nimber) -> Vec<Cell> {
+    let [row, column] = anchor;
+    let wrong = (0..=coin_bit(anchor) as u64).map(|bit| change.0.bit(bit)).collect();
+    let mut draft = Draft { cells: Vec::new(), wrong, wrong_count: change.0.popcount() };
+    draft.take(anchor);
+    let up = (1..row).rev().filter(|_| column > 2).map(|row| ([row, column], [row + 1, column - 1]));
+    let along = (3..column).rev().map(|column| ([1, column], [2, column]));
+    for (spine, side) in up.chain(along) {
+        if draft.wrong_count == 0 {
+            break;
+        }
+        draft.take(spine);
+        if draft.wrong[coin_bit(side)] {
+            draft.take(side);
+        }
+    }
+    let rest: usize = (0..3).map(|bit| usize::from(draft.wrong[bit]) << bit).sum();
+    draft.cells.extend(CORNERS[rest]);
+    draft.cells
+}
+
+/// A block being built, and the bits in which its xor still differs from the goal.
+struct Draft {
+    cells: Vec<Cell>,
+    wrong: Vec<bool>,
+    wrong_count: u64,
+}
+
+impl Draft {
+    fn take(&mut self, cell: Cell) {
+        let wrong = &mut self.wrong[coin_bit(cell)];
+        *wrong = !*wrong;
+        self.wrong_count = if *wrong { self.wrong_count + 1 } else { self.wrong_count - 1 };
+        self.cells.push(cell);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::ErrorKind;
+    use crate::base::Source;
+    use crate::engine::Naive;
+    use crate::exact::{Components, Pieces};
+    use crate::lang::{Board, Component, Piece, Program, Text};
+
+    fn rules() -> (Program, Component) {
+        let mut program = Program::default();
+        let text =
+            Text { source: Source::new("block.game", include_str!("../../games/block.game")), reads_files: false };
+        program.load(&[text], &Budget::unlimited()).unwrap();
+        let game = program.game_named("block").unwrap();
+        (program, Component { game, args: arguments([1, 1]).into() })
+    }
+
+    fn arguments(cell: Cell) -> [Value; 2] {
+        cell.map(Value::from)
+    }
+
+    fn value(cell: Cell) -> Nimber {
+        Block.value(&arguments(cell), &Budget::unlimited()).unwrap().unwrap()
+    }
+
+    fn xor(cells: impl IntoIterator<Item = Cell>) -> Nimber {
+        cells.into_iter().fold(Nimber::ZERO, |xor, cell| xor ^ value(cell))
+    }
+
+    fn rectangle(rows: usize, columns: usize) -> impl Iterator<Item = Cell> {
+        (1..=rows).flat_map(move |row| (1..=columns).map(move |column| [row, column]))
+    }
+
+    fn assert_legal(cells: &[Cell]) {
+        let anchor = *cells.last().unwrap();
+        assert!(cells.is_sorted_by(|a, b| a < b), "{cells:?}");
+        assert!(cells.iter().all(|cell| (0..2).all(|axis| (1..=anchor[axis]).contains(&cell[axis]))), "{cells:?}");
+        let (mut unreached, mut stack) = (cells.iter().copied().collect::<HashSet<_>>(), vec![anchor]);
+        while let Some([row, column]) = stack.pop() {
+            if unreached.remove(&[row, column]) {
+                stack.extend([[row - 1, column], [row + 1, column], [row, column - 1], [row, column + 1]]);
+            }
+        }
+        assert!(unreached.is_empty(), "{cells:?} is not connected");
+    }
+
+    fn assert_reaches(anchor: Cell, target: &Nimber) {
+        let leaves = Block.reach(&arguments(anchor), target, &Budget::unlimited()).unwrap().unwrap();
+        let cell = |leaf: &[Value]| [0, 1].map(|axis| leaf[axis].int().unwrap().to_usize().unwrap());
+        let mut cells: Vec<Cell> = leaves.iter().map(|leaf| cell(leaf)).collect();
+        assert_eq!(xor(cells.clone()), *target, "{anchor:?}");
+        cells.push(anchor);
+        assert_legal(&cells);
+    }
+
+    #[test]
+    fn closed_form_agrees_with_the_rules_for_anchors_of_up_to_20_cells() {
+        let ((program, template), budget, mut naive) = (rules(), Budget::unlimited(), Naive::default());
+        for cell in rectangle(20, 20).filter(|[row, column]| row * column <= 20) {
+            let component = Component { args: arguments(cell).into(), ..template };
+            let found = naive.value(&Components { program: &program, budget: &budget }, &component, &budget);
+            assert_eq!(value(cell), found.unwrap().into(), "{cell:?}");
+        }
+    }
+
+    #[test]
+    fn board_values_agree_with_play_on_whole_boards_of_up_to_3_by_4() {
+        let ((program, template), budget, mut naive) = (rules(), Budget::unlimited(), Naive::default());
+        for [rows, columns] in rectangle(3, 4) {
+            for pattern in 0..1 << (rows * columns) {
+                let mut coins = Coins::blank(rows, columns);
+                let live = rectangle(rows, columns).enumerate().filter(|(index, _)| pattern >> index & 1 == 1);
+                live.for_each(|(_, cell)| coins.turn(cell));
+                let expected = board_value(&coins, &budget).unwrap();
+                let board = Board { template: template.clone(), axes: [0, 1].into(), marks: ['T', 'H'], coins };
+                let pieces = Pieces { program: &program, budget: &budget };
+                assert_eq!(expected, naive.value(&pieces, &Piece::Board(board.into()), &budget).unwrap().into());
+            }
+        }
+    }
+
+    #[test]
+    fn every_smaller_value_is_reached_from_small_anchors_and_from_edges() {
+        for anchor in rectangle(6, 6).chain(rectangle(1, 130)).chain(rectangle(130, 1)) {
+            (0..value(anchor).to_u64().unwrap()).for_each(|target| assert_reaches(anchor, &target.into()));
+        }
+    }
+
+    #[test]
+    fn a_move_stops_as_soon_as_it_cancels_the_value() {
+        let budget = Budget::unlimited();
+        let coins = Coins::parse("HHH/TTH", ['T', 'H'], "coin", &budget).unwrap();
+        assert_eq!(board_move(&coins, &6.into(), &budget).unwrap(), Some(vec![[2, 1], [2, 2]]));
+        assert_eq!(board_move(&coins, &9.into(), &budget).unwrap(), None);
+        assert_eq!(block([100, 100], &value([100, 100]), &budget).unwrap(), [[100, 100]]);
+    }
+
+    #[test]
+    fn huge_arguments_are_answered_or_reach_a_limit() {
+        let (budget, far) = (Budget::unlimited(), Int::power_of_two(100));
+        let edge = [Int::ONE, &far + 4].map(Value::from);
+        let leaves = Block.reach(&edge, &1.into(), &budget).unwrap().unwrap();
+        assert_eq!(leaves[..], [[Int::ONE, &far + 3].map(Value::from).into()]);
+        let error = Block.reach(&[Int::ONE, far.clone()].map(Value::from), &Nimber(&far / 2), &budget).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Limit);
+        assert_eq!(Block.value(&[2.into(), far].map(Value::from), &budget).unwrap_err().kind(), ErrorKind::Limit);
+    }
+
+    proptest! {
+        #[test]
+        fn random_targets_are_reached(row in 1..=100_usize, column in 1..=100_usize, shift in 0..200_u64, seed: u64) {
+            let target = value([row, column]).0.random_below(&mut fastrand::Rng::with_seed(seed));
+            assert_reaches([row, column], &Nimber(target.shift_right(shift.saturating_sub(100))));
+        }
+
+        #[test]
+        fn board_moves_cancel_the_sum_of_the_coins(rows in 1..=70_usize, columns in 1..=200_usize, seed: u64) {
+            let (budget, mut random) = (Budget::unlimited(), fastrand::Rng::with_seed(seed));
+            let (mut coins, rarity) = (Coins::blank(rows, columns), 2 << random.u32(0..10));
+            rectangle(rows, columns).filter(|_| random.u32(0..rarity) == 0).for_each(|cell| coins.turn(cell));
+            let total = board_value(&coins, &budget).unwrap();
+            prop_assert_eq!(&total, &xor(coins.live()));
+            let cells = board_move(&coins, &total, &budget).unwrap();
+            prop_assert_eq!(cells.is_none(), total.is_zero());
+            if let Some(cells) = cells {
+                assert_legal(&cells);
+                prop_assert!(coins.is_live(*cells.last().unwrap()));
+                prop_assert_eq!(xor(cells), total);
+            }
+        }
+    }
+}
