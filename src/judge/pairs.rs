@@ -1,0 +1,96 @@
+//! Inputs that are a count and then pairs of numbers.
+
+use super::kernel::{BLOCK, Kernel, WINDOW};
+use super::scanner::Scanner;
+use crate::base::{Int, Result};
+
+/// The most pairs that the fast path reads at once.
+const BATCH: usize = 128;
+/// How many ends of numbers are taken from a block with no look at how many it has, which would be hard to predict.
+const ENDS_AT_ONCE: usize = 5;
+
+/// What a format does with its pairs.
+pub(super) trait Pairs {
+    /// What errors call one pair, several, and the two numbers.
+    const NOUN: &str;
+    const PLURAL: &str;
+    const PARTS: [&str; 2];
+
+    /// Takes the next pairs, which fit in words.
+    fn words(&mut self, pairs: &[[u64; 2]]) -> Result<()>;
+
+    /// Takes the next pair.
+    fn any(&mut self, pair: [Int; 2]) -> Result<()>;
+}
+
+/// Reads the whole input into `sink`.
+pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) -> Result<()> {
+    let count = scanner.count(P::NOUN, P::PLURAL)?;
+    let (mut batch, mut ends, mut done) = ([[0; 2]; BATCH], [0; 2 * BATCH + BLOCK], 0);
+    while done < count.total {
+        let wanted = (count.total - done).min(BATCH as u64) as usize;
+        let found = scanner.kernel.enter(
+            #[inline(always)]
+            || {
+                let found = clean_pairs(scanner, &mut batch[..wanted], &mut ends);
+                sink.words(&batch[..found]).map(|()| found)
+            },
+        )?;
+        done += found as u64;
+        if found < wanted {
+            scanner.expect_item(&count, done)?;
+            done += 1;
+            let mut part = |index: usize| scanner.number(format_args!("{} of {} {done}", P::PARTS[index], P::NOUN));
+            sink.any([part(0)?, part(1)?])?;
+        }
+    }
+    scanner.expect_end(&count)
+}
+
+/// Fills the start of `batch` with buffered pairs that fit in words and are parted by ASCII spaces, and counts them.
+#[inline(always)]
+fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends: &mut [usize]) -> usize {
+    let count = find_ends(scanner, 2 * batch.len(), ends);
+    let (kernel, buffer, mut found) = (scanner.kernel, &scanner.buffer, 0);
+    for (pair, &[first_end, second_end]) in batch.iter_mut().zip(ends[..count].as_chunks().0) {
+        let window = |end: usize| buffer[end - WINDOW..end].try_into().expect("the range is one window long");
+        let (Some(first), Some(second)) = (kernel.number(window(first_end)), kernel.number(window(second_end))) else {
+            break;
+        };
+        *pair = [first, second];
+        found += 1;
+    }
+    if found > 0 {
+        scanner.at = ends[2 * found - 1];
+    }
+    found
+}
+
+/// Lists the places of the spaces that end numbers, until there are `wanted`, the buffer ends or a byte is neither a
+/// digit nor a space. Returns how many were listed, which may be up to a block's worth more than `wanted`.
+#[inline(always)]
+fn find_ends<K: Kernel>(scanner: &Scanner<K>, wanted: usize, ends: &mut [usize]) -> usize {
+    let (mut at, mut count, mut after_digit) = (scanner.at, 0, 0);
+    loop {
+        let block = scanner.buffer[at..].first_chunk().expect("a margin follows the data");
+        let [digits, spaces] = scanner.kernel.digits_and_spaces(block);
+        let mut marks = spaces & (digits << 1 | after_digit);
+        let is_last = digits | spaces != u64::MAX || scanner.end - at < BLOCK;
+        if is_last {
+            marks &= (1 << (scanner.end - at).min((digits | spaces).trailing_ones() as usize)) - 1;
+        }
+        let mut next = count;
+        count += marks.count_ones() as usize;
+        while marks != 0 {
+            for end in &mut ends[next..next + ENDS_AT_ONCE] {
+                *end = at + marks.trailing_zeros() as usize;
+                marks &= marks.wrapping_sub(1);
+            }
+            next += ENDS_AT_ONCE;
+        }
+        if is_last || count >= wanted {
+            return count;
+        }
+        (at, after_digit) = (at + BLOCK, digits >> 63);
+    }
+}
