@@ -1,1 +1,29 @@
-//! Games on boards and graphs.
+//! Games played on boards and graphs.
+
+mod chomp;
+mod cram;
+mod edges;
+mod graph;
+mod hackenbush;
+#[cfg(test)]
+mod testing;
+
+pub(crate) use chomp::{Chomp, ChompRules};
+pub(crate) use cram::{Cram, CramRules};
+pub(crate) use graph::Graph;
+pub(crate) use hackenbush::Hackenbush;
+
+use crate::base::{Error, Int, Result};
+use crate::lang::Value;
+
+/// A board with more rows or columns than this is not shown.
+const LONGEST_SHOWN_SIDE: usize = 100;
+
+/// The numbers of rows and columns of a rectangle.
+fn sides<'a>(rows: &'a Value, columns: &'a Value) -> Result<[&'a Int; 2]> {
+    let sides = [rows.int()?, columns.int()?];
+    match sides.iter().find(|side| side.is_negative()) {
+        Some(side) => Err(Error::input(format!("a side of the board is negative ({side})"))),
+        None => Ok(sides),
+    }
+}

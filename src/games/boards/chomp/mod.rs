@@ -1,0 +1,134 @@
+//! Chomp: take a square of a bar, with all those below it and to its right. The poisoned corner cannot be taken.
+
+mod shape;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use smallvec::smallvec;
+
+use super::{LONGEST_SHOWN_SIDE, sides};
+use crate::base::{Budget, Int, Result};
+use crate::games::{Leaves, Native};
+use crate::lang::{Args, NativeRules, Value};
+use crate::nimber::Nimber;
+use shape::Shape;
+use table::Table;
+
+/// The rules of `chomp(rows, columns)` and `chomp([4, 4, 2])`.
+pub(crate) struct ChompRules;
+
+impl NativeRules for ChompRules {
+    fn admit(&self, args: &[Value], budget: &Budget) -> Result<()> {
+        match args {
+            [rows, columns] => sides(rows, columns).map(drop),
+            _ => Shape::read(args, budget).map(drop),
+        }
+    }
+
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()> {
+        let shape = Shape::read(args, budget)?;
+        shape.bites().try_for_each(|bite| {
+            budget.spend(1 + shape.height() as u64 / 4)?;
+            visit(&[shape.bitten(bite).args()?])
+        })
+    }
+}
+
+/// Solves Chomp with a table of every shape inside the bar.
+#[derive(Default)]
+pub(crate) struct Chomp {
+    table: Table,
+    tabulated: bool,
+}
+
+/// The two heaps of Nim that a bar amounts to when it has only its first row and column.
+fn arms(shape: &Shape) -> Option<[u64; 2]> {
+    let is_hook = shape.0.get(1).is_none_or(|&second| second == 1);
+    is_hook.then(|| [shape.width(), shape.height() as u64].map(|arm| arm.saturating_sub(1)))
+}
+
+/// The length of a rectangle that is one square wide and too long to show. Its rows are never listed.
+fn long_strip(args: &[Value]) -> Option<&Int> {
+    let [Value::Int(rows), Value::Int(columns)] = args else { return None };
+    let (short, long) = (rows.min(columns), rows.max(columns));
+    (*short == 1 && *long > LONGEST_SHOWN_SIDE as i64).then_some(long)
+}
+
+impl Native for Chomp {
+    fn method(&self) -> String {
+        if self.tabulated { "a table of every shape inside the bar" } else { "Nim on the first row and column" }.into()
+    }
+
+    fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
+        self.tabulated = false;
+        if let Some(length) = long_strip(args) {
+            return Ok(Some(Nimber(length - 1)));
+        }
+        let shape = Shape::read(args, budget)?;
+        if let Some([across, down]) = arms(&shape) {
+            return Ok(Some((across ^ down).into()));
+        }
+        self.tabulated = true;
+        Ok(Some(self.table.value(&shape.lying(), budget)?.into()))
+    }
+
+    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+        if long_strip(args).is_some() {
+            let (length, is_row) = (Value::from(&target.0 + 1), args[0] == 1.into());
+            return Ok(Some(vec![if is_row {
+                smallvec![Value::list(vec![length])?]
+            } else {
+                smallvec![length, 1.into()]
+            }]));
+        }
+        let (shape, Some(target)) = (Shape::read(args, budget)?, target.to_u64()) else { return Ok(None) };
+        if let Some([across, down]) = arms(&shape) {
+            let bite =
+                if down ^ target < across { (0, (down ^ target) + 1) } else { ((across ^ target) as usize + 1, 0) };
+            return Ok(Some(vec![shape.bitten(bite).args()?]));
+        }
+        let lying = shape.lying();
+        self.table.value(&lying, budget)?;
+        for (row, column) in lying.bites() {
+            budget.spend(1 + lying.height() as u64 / 4)?;
+            if self.table.inner_value(&lying.bitten((row, column))) == target {
+                let bite = if lying == shape { (row, column) } else { (column as usize, row as u64) };
+                return Ok(Some(vec![shape.bitten(bite).args()?]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Two kinds of bar are lost: equal arms, and two rows that differ by one square.
+    fn winning_move(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Option<Leaves>>> {
+        if long_strip(args).is_some() {
+            return self.reach(args, &Nimber::ZERO, budget).map(Some);
+        }
+        let shape = Shape::read(args, budget)?;
+        let lying = shape.lying();
+        let (row, column) = match lying.0[..] {
+            [first, second] if first == second + 1 => return Ok(Some(None)),
+            [first, second] if first == second => (1, second - 1),
+            [_, second] => (0, second + 1),
+            [first, 2..=u64::MAX, ..] if first == lying.height() as u64 => (1, 1),
+            _ => return Ok(None),
+        };
+        let bite = if lying == shape { (row, column) } else { (column as usize, row as u64) };
+        Ok(Some(Some(vec![shape.bitten(bite).args()?])))
+    }
+
+    fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
+        let longest = LONGEST_SHOWN_SIDE as i64;
+        let rows: Vec<Value> = match args {
+            [Value::Int(rows), columns] if *rows <= longest => vec![columns.clone(); rows.to_usize()?],
+            [Value::List(rows)] if rows.items.len() <= LONGEST_SHOWN_SIDE => rows.items.clone(),
+            _ => return None,
+        };
+        let length = |row: &Value| row.int().ok()?.to_usize().filter(|&length| length <= LONGEST_SHOWN_SIDE);
+        let mut drawing = rows.iter().map(|row| Some("o".repeat(length(row)?))).collect::<Option<Vec<_>>>()?;
+        drawing.retain(|row| !row.is_empty());
+        drawing.first_mut()?.replace_range(..1, "x");
+        Some(drawing)
+    }
+}

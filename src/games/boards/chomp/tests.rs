@@ -1,0 +1,66 @@
+use super::super::testing::Referee;
+use super::*;
+use crate::base::ErrorKind;
+
+fn bar(rows: &[i64]) -> [Value; 1] {
+    [Value::integers(rows.iter().copied()).unwrap()]
+}
+
+#[test]
+fn agrees_with_its_rules_whatever_was_asked_before() {
+    let (mut referee, mut chomp) = (Referee::native(&ChompRules), Chomp::default());
+    let mut random = fastrand::Rng::with_seed(5);
+    for round in 0..300 {
+        let longest = random.i64(1..9);
+        let mut rows: Vec<i64> = (0..random.usize(0..7)).map(|_| random.i64(0..=longest)).collect();
+        rows.sort_unstable_by_key(|&row| -row);
+        referee.check(&mut chomp, &bar(&rows));
+        if round % 10 == 0 {
+            chomp = Chomp::default();
+        }
+    }
+    for (rows, columns) in (0..6).flat_map(|rows| (0..8).map(move |columns| (rows, columns))) {
+        referee.check(&mut chomp, &[rows.into(), columns.into()]);
+    }
+}
+
+#[test]
+fn values_widen_past_a_byte() {
+    let (mut referee, mut chomp) = (Referee::native(&ChompRules), Chomp::default());
+    for length in [100, 250, 262, 300] {
+        referee.check(&mut chomp, &bar(&[length, 2]));
+    }
+    assert!(referee.value(&[bar(&[300, 2])[..].into()]) > 255);
+}
+
+#[test]
+fn a_family_of_boards_shares_its_work() {
+    let (mut chomp, budget) = (Chomp::default(), Budget::unlimited());
+    for first in 0..=30 {
+        for (second, third) in (0..=first).flat_map(|second| (0..=second).map(move |third| (second, third))) {
+            chomp.value(&bar(&[first, second, third]), &budget).unwrap();
+        }
+    }
+    let shapes = 33 * 32 * 31 / 6;
+    assert!(chomp.table.computed() < 2 * shapes);
+}
+
+#[test]
+fn a_strip_has_any_length_and_a_large_bar_meets_a_limit() {
+    let (mut chomp, budget, long) = (Chomp::default(), Budget::unlimited(), Int::power_of_two(80));
+    let strip = [long.clone().into(), 1.into()];
+    assert_eq!(chomp.value(&strip, &budget).unwrap(), Some(Nimber(&long - 1)));
+    let leaves = chomp.reach(&strip, &500.into(), &budget).unwrap().unwrap();
+    assert_eq!(chomp.value(&leaves[0], &budget).unwrap(), Some(500.into()));
+    for side in [Int::from(40), Int::from(1_000_000), long] {
+        assert_eq!(chomp.value(&[side.clone().into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
+    }
+}
+
+#[test]
+fn bad_rows_are_named_and_good_ones_drawn() {
+    let error = |rows| ChompRules.admit(&bar(rows), &Budget::unlimited()).unwrap_err();
+    assert_eq!(error(&[4, 2, 3]).message(), "row 3 is longer than row 2 (3 against 2)");
+    assert_eq!(error(&[4, -2]).message(), "row 2 has a negative length (-2)");
+    assert_eq!(Chomp::default().drawing(&bar(&[3, 1, 0])).unwrap(), ["xoo", "o"]);
+}

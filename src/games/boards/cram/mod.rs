@@ -1,0 +1,185 @@
+//! Cram: players place dominoes on free cells, either way round.
+//!
+//! A board is the sum of its connected regions, and the engine's search solves those that no theorem covers:
+//! - A path is a row, whose values repeat.
+//! - If a half turn maps a region to itself and no domino meets its image, the second player copies every move.
+//! - Two full rows of length n have the value n mod 2. By induction, a domino across them leaves the other parity, and
+//!   one along them cannot leave this parity, since the domino beside it then does.
+
+mod bitboard;
+mod region;
+mod row;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use smallvec::smallvec;
+
+use super::{LONGEST_SHOWN_SIDE, sides};
+use crate::base::{Budget, Int, OrLimit, Result};
+use crate::engine::{Ruleset, Search};
+use crate::games::{Leaves, Native};
+use crate::lang::{Coins, Value};
+use crate::nimber::Nimber;
+use bitboard::{Bitboard, Bitboards};
+use region::{Cell, Region, Regions};
+pub(crate) use rules::CramRules;
+
+/// Solves Cram, and keeps what it learns of each region for later boards.
+pub(crate) struct Cram {
+    narrow: Search<Bitboard>,
+    /// For regions that do not fit a word. Its keys are larger and slower.
+    wide: Search<Region>,
+    method: &'static str,
+}
+
+impl Default for Cram {
+    fn default() -> Self {
+        Self { narrow: Search::new(), wide: Search::new(), method: BY_SEARCH }
+    }
+}
+
+const BY_SEARCH: &str = "a pruned search of the board's regions";
+
+/// The value of a rectangle that a theorem covers, and that theorem.
+fn rectangle_value([rows, columns]: [&Int; 2]) -> Option<(u8, &'static str)> {
+    let (short, long) = (rows.min(columns), rows.max(columns));
+    match short.to_u64() {
+        Some(0) => Some((0, "the lack of any move")),
+        Some(1) => Some((row::long_value(long), "the proved period of a single row, the octal game 0.07")),
+        _ if !rows.is_odd() && !columns.is_odd() => Some((0, "copying each move through the board's centre")),
+        Some(2) => Some((1, "induction on the length of two rows")),
+        _ => None,
+    }
+}
+
+fn regions(board: &Coins, budget: &Budget) -> Result<Vec<Vec<Cell>>> {
+    // A drawing is a text, so its sides fit 32 bits.
+    budget.reserve(board.live().count() as u64, 8 * size_of::<Cell>())?;
+    let cells: Vec<Cell> = board.live().map(|cell| cell.map(|coordinate| coordinate as u32)).collect();
+    region::connected_parts(&cells, budget)
+}
+
+impl Cram {
+    fn region_value(&mut self, cells: &[Cell], budget: &Budget) -> Result<u64> {
+        match Region::new(cells, budget)? {
+            Region::Narrow(board) => self.narrow.value(&Bitboards, &board, budget),
+            Region::Solved(value) => Ok(value.into()),
+            region => self.wide.value(&Regions(budget), &region, budget),
+        }
+    }
+
+    /// The regions that do not cancel in pairs, with their values.
+    fn valued_regions(&mut self, board: &Coins, budget: &Budget) -> Result<Vec<(Vec<Cell>, u64)>> {
+        let mut unpaired = rustc_hash::FxHashMap::default();
+        for cells in regions(board, budget)? {
+            let region = Region::new(&cells, budget)?;
+            if unpaired.remove(&region).is_none() {
+                budget.grow_map(&unpaired)?;
+                unpaired.insert(region, cells);
+            }
+        }
+        let mut regions: Vec<Vec<Cell>> = unpaired.into_values().collect();
+        regions.sort_unstable();
+        regions.into_iter().map(|cells| self.region_value(&cells, budget).map(|value| (cells, value))).collect()
+    }
+
+    /// A domino that leaves a connected region with the value `target`, which is less than its own.
+    fn domino(&mut self, cells: &[Cell], target: u64, budget: &Budget) -> Result<Option<[Cell; 2]>> {
+        if let Some(path) = region::as_path(cells) {
+            return Ok(row::split(&path.len().into(), target).map(|left| [path[left], path[left + 1]]));
+        }
+        match Region::new(cells, budget)? {
+            Region::Narrow(_) => {
+                let narrow = |region| if let Region::Narrow(board) = region { Some(board) } else { None };
+                searched_domino(&mut self.narrow, &Bitboards, narrow, cells, target, budget)
+            }
+            Region::Wide { .. } => searched_domino(&mut self.wide, &Regions(budget), Some, cells, target, budget),
+            // Any domino wins on a loop, and one across the end on two rows.
+            Region::Solved(_) => {
+                let is_tall = cells.get(2).is_some_and(|third| third[0] != cells[0][0]);
+                Ok(region::dominoes(cells).nth(is_tall.into()))
+            }
+        }
+    }
+}
+
+/// Finds a domino by its value. `position` gives the parts that it leaves in the form that `rules` take.
+fn searched_domino<R: Ruleset>(
+    search: &mut Search<R::Position>,
+    rules: &R,
+    position: impl Fn(Region) -> Option<R::Position>,
+    cells: &[Cell],
+    target: u64,
+    budget: &Budget,
+) -> Result<Option<[Cell; 2]>> {
+    let mut options = Vec::new();
+    for domino in region::dominoes(cells) {
+        let parts: Vec<_> = Region::after(cells, domino, budget)?.into_iter().filter_map(&position).collect();
+        options.push((domino, parts));
+    }
+    // The search for the region's value has usually settled such an option already.
+    options.sort_by_cached_key(|(_, parts)| {
+        (!search.settles(rules, parts), parts.iter().map(|part| rules.size(part)).max())
+    });
+    for (domino, parts) in options {
+        if search.equals(rules, &parts, target, budget)? {
+            return Ok(Some(domino));
+        }
+    }
+    Ok(None)
+}
+
+impl Native for Cram {
+    fn method(&self) -> String {
+        self.method.into()
+    }
+
+    fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
+        if let [rows, columns] = args
+            && let Some((value, method)) = rectangle_value(sides(rows, columns)?)
+        {
+            self.method = method;
+            return Ok(Some(u64::from(value).into()));
+        }
+        self.method = BY_SEARCH;
+        let regions = self.valued_regions(&rules::board(args, budget)?, budget)?;
+        Ok(Some(regions.iter().fold(0, |sum, (_, value)| sum ^ value).into()))
+    }
+
+    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+        let Some(target) = target.to_u64() else { return Ok(None) };
+        if let Some(length) = rules::long_strip(args, 1) {
+            return Ok(row::split(length, target).map(|left| rules::split_row(length, &left.into())));
+        }
+        if let Some(length) = rules::long_strip(args, 2) {
+            return Ok(Some(vec![smallvec![2.into(), (length - 1).into()]]));
+        }
+        let board = rules::board(args, budget)?;
+        let regions = self.valued_regions(&board, budget)?;
+        let change = regions.iter().fold(target, |change, (_, value)| change ^ value);
+        let Some((cells, value)) = regions.iter().find(|(_, value)| value ^ change < *value) else { return Ok(None) };
+        let domino = self.domino(cells, value ^ change, budget)?;
+        Ok(domino.map(|domino| rules::covered(&board, domino.map(|cell| cell.map(|coordinate| coordinate as usize)))))
+    }
+
+    /// On an even-by-odd rectangle the first player covers the centre, and then copies every move.
+    fn winning_move(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Option<Leaves>>> {
+        let [rows, columns] = args else { return Ok(None) };
+        let [rows, columns] = sides(rows, columns)?;
+        if rows.is_odd() == columns.is_odd() || *rows.min(columns) <= 2 {
+            return Ok(None);
+        }
+        let Some(board) = rules::board(args, budget).or_limit()? else { return Ok(None) };
+        let centre = [[board.rows.div_ceil(2), board.columns.div_ceil(2)], [board.rows / 2 + 1, board.columns / 2 + 1]];
+        Ok(Some(Some(rules::covered(&board, centre))))
+    }
+
+    fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
+        if args.iter().any(|arg| arg.int().is_ok_and(|side| *side > LONGEST_SHOWN_SIDE as i64)) {
+            return None;
+        }
+        let board = rules::board(args, &Budget::unlimited()).ok()?;
+        (1..=LONGEST_SHOWN_SIDE).contains(&board.rows.max(board.columns)).then(|| board.draw(rules::MARKS).collect())
+    }
+}

@@ -1,0 +1,143 @@
+use super::super::testing::Referee;
+use super::*;
+use crate::base::{ErrorKind, text};
+use crate::engine::Naive;
+use crate::lang::NativeRules;
+
+fn drawn(board: &Coins) -> [Value; 1] {
+    [Value::text(text::joined(board.draw(rules::MARKS), "/"))]
+}
+
+/// A board on which a walk has freed `cells` cells. The walk leans to the right, so as to cross wide boards.
+fn walked(random: &mut fastrand::Rng, [rows, columns]: [usize; 2], cells: usize) -> Coins {
+    let (mut board, mut at, mut freed) = (Coins::blank(rows, columns), [1, 1], 0);
+    while freed < cells.min(rows * columns) {
+        if !board.is_live(at) {
+            board.turn(at);
+            freed += 1;
+        }
+        let [row, column] = at;
+        let steps = [[row + 1, column], [row, column + 1], [row - 1, column], [row, column - 1]];
+        let step = steps[if random.bool() { random.usize(0..2) } else { random.usize(0..4) }];
+        at = if board.holds(step) {
+            step
+        } else if random.u8(0..4) == 0 {
+            [random.usize(1..=rows), random.usize(1..=columns)]
+        } else {
+            at
+        };
+    }
+    board
+}
+
+#[test]
+fn agrees_with_its_rules() {
+    let (mut referee, mut cram) = (Referee::native(&CramRules), Cram::default());
+    for (rows, columns) in (0..16).flat_map(|rows| (0..16).map(move |columns| (rows, columns))) {
+        if rows * columns <= 18 {
+            referee.check(&mut cram, &[rows.into(), columns.into()]);
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..150 {
+        let (sides, cells) = ([random.usize(1..7), random.usize(1..13)], random.usize(1..16));
+        referee.check(&mut cram, &drawn(&walked(&mut random, sides, cells)));
+    }
+}
+
+/// Cram with no theorem, symmetry or pruning. It splits regions, which lets it reach larger boards than the rules.
+struct Plain(Budget);
+
+impl Ruleset for Plain {
+    type Position = Vec<Cell>;
+
+    fn options(&self, cells: &Vec<Cell>, visit: &mut impl FnMut(&[Vec<Cell>]) -> Result<()>) -> Result<()> {
+        region::dominoes(cells).try_for_each(|domino| {
+            let rest: Vec<Cell> = cells.iter().copied().filter(|cell| !domino.contains(cell)).collect();
+            visit(&region::connected_parts(&rest, &self.0)?)
+        })
+    }
+}
+
+fn assert_agrees_with_plain_search(cram: &mut Cram, board: &Coins) {
+    let (plain, mut naive) = (Plain(Budget::unlimited()), Naive::default());
+    let mut plain_value = |args: &[Value]| {
+        let parts = regions(&rules::board(args, &plain.0).unwrap(), &plain.0).unwrap();
+        parts.iter().fold(0, |sum, part| sum ^ naive.value(&plain, part, &plain.0).unwrap())
+    };
+    let args = drawn(board);
+    let value = plain_value(&args);
+    assert_eq!(cram.value(&args, &plain.0).unwrap(), Some(value.into()), "{args:?}");
+    for target in 0..value {
+        let leaves = cram.reach(&args, &target.into(), &plain.0).unwrap().unwrap();
+        assert!(Referee::native(&CramRules).is_option(&args, &leaves), "{args:?} -> {leaves:?}");
+        assert_eq!(plain_value(&leaves[0]), target, "{args:?} -> {leaves:?}");
+    }
+}
+
+#[test]
+fn long_and_wide_regions_agree_with_a_plain_search() {
+    let (mut cram, mut random) = (Cram::default(), fastrand::Rng::with_seed(7));
+    for sides in [[2, 32], [3, 21], [21, 3], [4, 16], [7, 9], [8, 8], [12, 12], [3, 40]] {
+        for cells in 18..26 {
+            assert_agrees_with_plain_search(&mut cram, &walked(&mut random, sides, cells));
+        }
+    }
+}
+
+#[test]
+fn loops_and_symmetric_regions_agree_with_a_plain_search() {
+    let mut cram = Cram::default();
+    for side in 3..14 {
+        for (width, spurs) in [(side + 3, false), (side + 2, true), (side + 3, true)] {
+            let mut board = Coins::blank(side + 2, width);
+            let ring = (2..=side + 1).flat_map(|row| (1..=width).map(move |column| [row, column]));
+            ring.filter(|&[row, column]| row == 2 || row == side + 1 || column == 1 || column == width)
+                .for_each(|cell| board.turn(cell));
+            [[1, 1], [side + 2, width]].into_iter().filter(|_| spurs).for_each(|cell| board.turn(cell));
+            assert_agrees_with_plain_search(&mut cram, &board);
+        }
+    }
+}
+
+/// The values are those of Lemoine and Viennot, "Nimbers are inevitable".
+#[test]
+fn rectangles_have_their_published_values() {
+    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    for (rows, columns, value) in
+        [(3, 6, 4), (3, 8, 3), (3, 10, 2), (3, 11, 0), (4, 5, 2), (4, 7, 3), (5, 5, 0), (5, 6, 2)]
+    {
+        assert_eq!(cram.value(&[rows.into(), columns.into()], &budget).unwrap(), Some(value.into()));
+    }
+}
+
+#[test]
+fn strips_of_any_length_are_solved_without_being_built() {
+    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    let lengths = (0..70).flat_map(|more| [Int::from(101 + more), Int::power_of_two(100) + more]);
+    let strips = lengths.flat_map(|length| [[1.into(), length.clone().into()], [length.into(), 2.into()]]);
+    let drawn_strips = ["../".repeat(201), [".".repeat(201), ".".repeat(201)].join("/"), ".".repeat(999)];
+    for args in strips.map(Vec::from).chain(drawn_strips.map(|drawing| vec![Value::text(drawing)])) {
+        for target in 0..cram.value(&args, &budget).unwrap().unwrap().to_u64().unwrap() {
+            let leaves = cram.reach(&args, &target.into(), &budget).unwrap().unwrap();
+            let values = leaves.iter().map(|args| cram.value(args, &budget).unwrap().unwrap());
+            assert_eq!(values.fold(Nimber::ZERO, |sum, value| sum ^ value), target.into());
+        }
+    }
+    let row = [1.into(), 150.into()];
+    let leaves = cram.reach(&row, &Nimber::ZERO, &budget).unwrap().unwrap();
+    assert!(Referee::native(&CramRules).is_option(&row, &leaves));
+}
+
+#[test]
+fn large_boards_meet_a_limit_and_bad_ones_are_named() {
+    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    for side in [17, 1_000_000_001] {
+        assert_eq!(cram.value(&[side.into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
+    }
+    let leaves = cram.winning_move(&[20.into(), 31.into()], &budget).unwrap().unwrap().unwrap();
+    assert_eq!(cram.value(&leaves[0], &budget).unwrap(), Some(Nimber::ZERO));
+    let error = CramRules.admit(&[Value::text("../.x")], &budget).unwrap_err();
+    assert_eq!(error.message(), "row 2, column 2 holds `x`, but a cell is `.` or `#`");
+    assert_eq!(cram.drawing(&[Value::text(".#/..")]).unwrap(), [".#", ".."]);
+}

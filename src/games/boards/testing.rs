@@ -1,0 +1,77 @@
+//! Holds a native solver to the rules of its game.
+
+use std::sync::Arc;
+
+use crate::base::{Budget, Source};
+use crate::engine::{Naive, Ruleset};
+use crate::exact::Components;
+use crate::games::Native;
+use crate::lang::{Args, Component, FileForm, Game, GameId, NativeRules, Program, Rules, Text, Value};
+
+pub(super) struct Referee {
+    program: Program,
+    naive: Naive<Component>,
+    pub budget: Budget,
+}
+
+impl Referee {
+    pub(super) fn written(rules: &str) -> Self {
+        let (mut program, budget) = (Program::default(), Budget::unlimited());
+        let source: Arc<Source> = Source::new("rules", rules);
+        program.load(&[Text { source, reads_files: false }], &budget).unwrap();
+        Self { program, naive: Naive::default(), budget }
+    }
+
+    pub(super) fn native(rules: &'static dyn NativeRules) -> Self {
+        let mut referee = Self::written("");
+        referee.program.add_native(Game {
+            name: "board".into(),
+            params: vec!["rows".into(), "columns".into()],
+            least_arity: 1,
+            file_form: FileForm::Integers,
+            misere: false,
+            law: None,
+            rules: Rules::Native(rules),
+        });
+        referee
+    }
+
+    /// The value of a sum, by the rules alone.
+    pub(super) fn value(&mut self, sum: &[Args]) -> u64 {
+        let rules = Components { program: &self.program, budget: &self.budget };
+        sum.iter().fold(0, |total, args| total ^ self.naive.value(&rules, &component(args), &self.budget).unwrap())
+    }
+
+    pub(super) fn is_option(&self, args: &[Value], leaves: &[Args]) -> bool {
+        let (rules, mut found) = (Components { program: &self.program, budget: &self.budget }, false);
+        let walk = rules.options(&component(args), &mut |option| {
+            found |= option.iter().map(|part| &part.args).eq(leaves);
+            Ok(())
+        });
+        walk.is_ok() && found
+    }
+
+    /// Checks the value, and that a legal move reaches each smaller one.
+    pub(super) fn check(&mut self, native: &mut impl Native, args: &[Value]) {
+        let value = self.value(&[args.into()]);
+        assert_eq!(native.value(args, &self.budget).unwrap(), Some(value.into()), "{args:?}");
+        for target in 0..value {
+            let leaves = native.reach(args, &target.into(), &self.budget).unwrap().unwrap();
+            assert!(self.is_option(args, &leaves), "{args:?} -> {leaves:?}");
+            assert_eq!(self.value(&leaves), target, "{args:?} -> {leaves:?}");
+        }
+        match native.winning_move(args, &self.budget).unwrap() {
+            Some(Some(leaves)) => assert!(self.is_option(args, &leaves) && self.value(&leaves) == 0, "{args:?}"),
+            Some(None) => assert_eq!(value, 0, "{args:?}"),
+            None => {}
+        }
+    }
+}
+
+fn component(args: &[Value]) -> Component {
+    Component { game: GameId(0), args: args.into() }
+}
+
+pub(super) fn edge_list(edges: impl IntoIterator<Item = [i64; 2]>) -> Value {
+    Value::list(edges.into_iter().map(|edge| Value::integers(edge).unwrap()).collect()).unwrap()
+}
