@@ -1,5 +1,6 @@
 //! Ways to solve a game that know nothing of how its rules are written.
 
+pub(crate) mod checkpoint;
 mod column;
 mod descent;
 mod grid;

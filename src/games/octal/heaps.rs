@@ -1,0 +1,176 @@
+//! The growing table of one code, and the answers that it gives.
+
+use super::code::{NONE, ONE, THREE, TWO};
+use super::general::General;
+use super::rarity::Rarity;
+use super::splitting::Splitting;
+use super::taking::Taking;
+use super::{Code, Period};
+use crate::base::{Budget, Int, Result, vectors};
+use crate::engine::{Column, with_cells};
+use crate::nimber::Nimber;
+
+/// The most heaps between two reports of progress.
+const STRIDE: usize = 1 << 12;
+
+/// The values of a code's heaps, as far as they have been needed.
+pub(crate) struct Heaps {
+    code: Code,
+    values: Column,
+    /// What the method has gathered from the values. It can always be built again from them.
+    method: Option<Method>,
+    period: Option<Period>,
+    /// The table's length at the last search for a period.
+    searched: usize,
+}
+
+enum Method {
+    Taking(Taking),
+    Splitting(Box<Splitting>),
+    General(General),
+}
+
+impl Heaps {
+    pub(crate) fn new(code: Code) -> Self {
+        Self::resume(code, Column::default())
+    }
+
+    /// Continues from the values of an earlier run on the same code.
+    pub(crate) fn resume(code: Code, values: Column) -> Self {
+        Self { period: Period::prove(&code, &values), searched: values.len(), code, values, method: None }
+    }
+
+    /// The values from heap 0. None of them is a guess.
+    pub(crate) fn values(&self) -> &Column {
+        &self.values
+    }
+
+    /// Grows the table to `length` values, or until a period is proved. After an error it may be called again.
+    pub(crate) fn extend(&mut self, length: u64, budget: &Budget) -> Result<()> {
+        let end = usize::try_from(length).unwrap_or(usize::MAX);
+        while self.period.is_none() && self.values.len() < end {
+            budget.report("tabulating", self.values.len() as u64, Some(length));
+            let next_search = end.min(self.searched + self.searched / 4 + 64);
+            if self.values.len() < next_search {
+                self.advance(next_search.min(self.values.len() + STRIDE), budget)?;
+            }
+            if self.values.len() >= next_search {
+                self.period = Period::prove(&self.code, &self.values);
+                self.searched = self.values.len();
+            }
+        }
+        if self.period.is_some() {
+            self.method = None;
+        }
+        Ok(())
+    }
+
+    /// Grows the table toward `end`.
+    fn advance(&mut self, end: usize, budget: &Budget) -> Result<()> {
+        let (code, values) = (&self.code, &mut self.values);
+        let method = match &mut self.method {
+            Some(method) => method,
+            vacant => vacant.insert(match code.most_heaps() {
+                1 => Method::Taking(Taking::new(code, budget)?),
+                2 if code.is_finite() => Method::Splitting(Box::new(Splitting::new(code, vectors()))),
+                _ => Method::General(General::default()),
+            }),
+        };
+        match method {
+            Method::Taking(taking) => taking.extend(code, values, end, budget),
+            Method::General(general) => general.extend(code, values, end, budget),
+            Method::Splitting(splitting) => {
+                if !splitting.extend(values, end, budget)? {
+                    *method = Method::General(General::default());
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// The period, once the table proves one.
+    pub(crate) fn period(&self) -> Option<Period> {
+        self.period
+    }
+
+    /// Whether the code is a finite octal one, so that a long enough table proves any period that it has.
+    ///
+    /// A finite hexadecimal code gets a proof too if its values repeat, but they often grow without end.
+    pub(crate) fn can_prove(&self) -> bool {
+        self.code.is_finite() && !self.code.unequal && self.code.most_heaps() <= 2
+    }
+
+    /// The value of a heap that the table or the period covers.
+    pub(crate) fn get(&self, heap: &Int) -> Option<Nimber> {
+        self.stand_in(heap).map(|heap| self.values.get(self.index(heap)))
+    }
+
+    fn index(&self, heap: usize) -> usize {
+        self.period.filter(|_| heap >= self.values.len()).map_or(heap, |period| period.fold(heap))
+    }
+
+    /// A heap of modest size whose moves match those of `heap`, but for whole periods in the largest heap left.
+    fn stand_in(&self, heap: &Int) -> Option<usize> {
+        let Some(Period { preperiod, period, .. }) = self.period else {
+            return heap.to_usize().filter(|&heap| heap < self.values.len());
+        };
+        let far = self.code.most_heaps() * (preperiod + period) + self.code.head_length();
+        let (far, period) = (Int::from(far), Int::from(period));
+        if *heap < far { heap.to_usize() } else { (&far + (heap - &far) % &period).to_usize() }
+    }
+
+    /// The heaps left by a move from `heap` to the value `target`, where [`Heaps::get`] covers `heap`.
+    pub(crate) fn reach(&self, heap: &Int, target: &Nimber, budget: &Budget) -> Result<Option<Vec<Int>>> {
+        let (Some(near), Some(target)) = (self.stand_in(heap), target.to_u64()) else { return Ok(None) };
+        Ok(self.search(near, target, budget)?.map(|parts| {
+            let mut parts: Vec<Int> = parts.into_iter().map(Int::from).collect();
+            if let Some(largest) = parts.last_mut() {
+                *largest = &*largest + (heap - &Int::from(near));
+            }
+            parts
+        }))
+    }
+
+    /// Tries the moves that leave the fewest heaps first.
+    fn search(&self, heap: usize, target: u64, budget: &Budget) -> Result<Option<Vec<usize>>> {
+        let (code, value) = (&self.code, |heap| self.values.word(self.index(heap)));
+        if target == value(heap) {
+            return Ok(None);
+        }
+        if target == 0 && code.digit(heap) & NONE != 0 {
+            return Ok(Some(Vec::new()));
+        }
+        let rests = |bit| code.amounts(bit, heap).map(|amount| heap - amount);
+        if let Some(rest) = rests(ONE).find(|&rest| rest > 0 && value(rest) == target) {
+            return Ok(Some(vec![rest]));
+        }
+        let split = |least: usize, total: usize, target: u64| {
+            let mut smalls = least..=total.saturating_sub(code.unequal.into()) / 2;
+            budget
+                .spend(1 + total as u64 / 16)
+                .map(|()| smalls.find(|&small| value(small) ^ value(total - small) == target))
+        };
+        for rest in rests(TWO) {
+            if let Some(small) = split(1, rest, target)? {
+                return Ok(Some(vec![small, rest - small]));
+            }
+        }
+        for (rest, least) in rests(THREE).flat_map(|rest| (1..=rest / 3).map(move |least| (rest, least))) {
+            if let Some(middle) = split(least, rest - least, target ^ value(least))? {
+                return Ok(Some(vec![least, middle, rest - least - middle]));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The table's last heap with a rare value, under the mask that makes the fewest heaps rare.
+    ///
+    /// Only finite codes that split a heap in two have rare values.
+    pub(crate) fn last_rare(&self) -> Option<u64> {
+        if !self.code.is_finite() || self.code.most_heaps() != 2 {
+            return None;
+        }
+        let splits: Vec<_> = self.code.amounts(TWO, usize::MAX).collect();
+        with_cells!(&self.values, cells => Rarity::last_rare(cells, &splits), _ => None).map(|heap| heap as u64)
+    }
+}

@@ -1,0 +1,52 @@
+//! Proofs that a table repeats for ever.
+
+use memchr::memmem::FinderRev;
+
+use super::Code;
+use crate::engine::Column;
+
+/// From heap `preperiod` on, the values repeat every `period` heaps. Both are the least possible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Period {
+    pub preperiod: usize,
+    pub period: usize,
+    pub theorem: &'static str,
+}
+
+impl Period {
+    /// The period that `values` suffice to prove, in time linear in their number.
+    ///
+    /// Let a move take at most `t` tokens and leave at most `h` heaps, and let the values from heap `s >= 1` repeat
+    /// after `p` for the rest of a table of `h * (s + p) + t` heaps. Any move from a later heap that leaves a heap
+    /// leaves one of at least `s + p`. Taking `p` from that one matches the moves with those of the heap `p` smaller,
+    /// so the values repeat for ever. With `s = 0` the match could empty a heap, which changes the kind of move.
+    pub(super) fn prove(code: &Code, values: &Column) -> Option<Self> {
+        if !code.is_finite() || code.unequal {
+            return None;
+        }
+        let (bytes, width, heaps) = (values.bytes()?, values.width(), code.most_heaps());
+        let repeat = values.len().checked_sub(code.head_length().max(1))? / heaps;
+        let finder = FinderRev::new(&bytes[repeat * width..]);
+        let mut end = bytes.len() - 1;
+        let start = loop {
+            let found = finder.rfind(bytes.get(width..end)?)? + width;
+            if found.is_multiple_of(width) {
+                break found / width;
+            }
+            end = found + finder.needle().len() - 1;
+        };
+        let period = repeat - start;
+        let last_misfit = (0..start).rfind(|&heap| values.word(heap) != values.word(heap + period));
+        let theorem = match heaps {
+            1 => "the window theorem for subtraction games",
+            2 => "the theorem of Guy and Smith",
+            _ => "the theorem of Guy and Smith, for moves that leave three heaps",
+        };
+        Some(Self { preperiod: last_misfit.map_or(0, |heap| heap + 1), period, theorem })
+    }
+
+    /// The first heap that the period gives the same value as `heap`.
+    pub(super) fn fold(&self, heap: usize) -> usize {
+        heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)
+    }
+}
