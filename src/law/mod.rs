@@ -1,1 +1,95 @@
-//! Laws.
+//! Finds the law behind a table, holds it against the rules, and uses it at any size.
+//!
+//! `gather` computes a table, `shape` and `fit` propose laws for it, and `attack` tries to refute each far beyond it.
+
+mod aims;
+mod attack;
+mod check;
+mod claim;
+mod data;
+mod emit;
+mod expr;
+mod find;
+mod fit;
+mod gather;
+mod operations;
+mod shape;
+mod step;
+
+use crate::base::{Budget, Int, Result};
+use crate::engine::Column;
+use crate::lang::{Family, Program, Run, Term};
+use crate::nimber::Nimber;
+pub(crate) use check::check;
+pub(crate) use claim::Law;
+pub(crate) use find::find;
+
+/// The source of true values. Under misère play a value is 1 if the first player wins, and else 0.
+pub(crate) trait Oracle {
+    fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber>;
+
+    /// Appends the exact value of each member of the run, with 0 outside the domain. On failure it keeps what it
+    /// appended. Asking again for a longer run is cheap.
+    fn line(&mut self, run: &Run, out: &mut Column, budget: &Budget) -> Result<()>;
+
+    /// A value for a large position by a theorem, a cheap search or another game's law.
+    fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>>;
+}
+
+/// The positions that a law is about.
+pub(crate) struct Subject<'a> {
+    pub program: &'a Program,
+    pub family: &'a Family,
+    pub misere: bool,
+    /// The last value of the variables that have no clause.
+    pub bound: Option<Int>,
+    /// The variables of the position that the law is needed for.
+    pub asked: Option<Vec<Int>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Want {
+    Value,
+    Winner,
+    /// The value if a law for it is found, and else the winner.
+    Either,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Value(Nimber),
+    /// Whether the first player wins.
+    Winner(bool),
+}
+
+pub(crate) enum Finding {
+    Law(Law),
+    /// What was seen instead.
+    Nothing(String),
+}
+
+pub(crate) struct Counterexample {
+    /// Each variable and its value.
+    pub at: Vec<(String, String)>,
+    /// What the rules give.
+    pub expected: String,
+    /// What the law gives.
+    pub got: String,
+    /// Some options and their values.
+    pub options: Vec<(String, String)>,
+}
+
+pub(crate) struct Checked {
+    pub counterexample: Option<Counterexample>,
+    /// How far the check went.
+    pub evidence: String,
+    /// The law, if it holds.
+    pub law: Option<Law>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Cpp,
+    Python,
+    Rust,
+}

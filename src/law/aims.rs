@@ -1,0 +1,89 @@
+//! Guesses at the arguments where a law takes a wanted value. Whoever uses a guess tests it.
+
+use rustc_hash::FxHashSet;
+
+use super::claim::{Form, Law};
+use super::expr::{Expr, Point};
+use super::operations::Binary;
+use crate::base::{Budget, Int, OrLimit, Result};
+
+/// Arguments to try in the options of `point`, for one whose value is `target`.
+pub(super) fn aims(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    let mut aims = vec![target.clone(), Int::ZERO, Int::ONE];
+    aims.extend(point.iter().flat_map(|own| [own / 2, own.clone()]));
+    match &law.shape {
+        Some(shape) => aims.extend(shape.preimages(target, &(&point[0] - 1))),
+        None => {
+            solve(law, point, target, &mut aims, budget).or_limit()?;
+        }
+    }
+    let mut seen = FxHashSet::default();
+    aims.retain(|aim| !aim.is_negative() && seen.insert(aim.clone()));
+    Ok(aims)
+}
+
+fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {
+    let mut parts: Vec<Int> = point.to_vec();
+    if !law.winner {
+        crossings(point, &|at| Ok(law.number(at, budget)? - target), aims, budget)?;
+    }
+    if let Form::Found(body) = &law.form {
+        let mut nodes = Vec::new();
+        body.walk(&mut |node| nodes.push(node));
+        for node in nodes.into_iter().take(80) {
+            match node {
+                Expr::Binary(op, sides) if op.opposite().is_some() => {
+                    let gap = |at: &[Int]| Ok(sides[0].eval(body, at, budget)? - sides[1].eval(body, at, budget)?);
+                    crossings(point, &gap, aims, budget)?;
+                }
+                Expr::Binary(Binary::Remainder, _) => {
+                    let Some(rest) = node.eval(body, point, budget).or_fault()? else { continue };
+                    let steps = || point.iter().map(|unit| unit * target).chain([target.clone(), Int::ZERO]);
+                    aims.extend(
+                        point.iter().flat_map(|own| steps().map(|step| own - &rest + step).collect::<Vec<_>>()),
+                    );
+                    parts.push(rest);
+                }
+                Expr::Var(_) | Expr::Const(_) => {}
+                _ => parts.extend(node.eval(body, point, budget).or_fault()?.filter(|part| part.bit_length() < 4096)),
+            }
+        }
+    } else {
+        crossings(point, &|at| Ok(law.number(at, budget)? * 2 - 1), aims, budget)?;
+    }
+    let xor = point.iter().fold(target.clone(), |xor, own| xor ^ own);
+    for own in point {
+        aims.push(&xor ^ own);
+        aims.extend(
+            parts.iter().flat_map(|part| [part.clone(), own - part, part ^ target, own - own % &(part.abs() + 1)]),
+        );
+    }
+    for own in point {
+        let power = Int::power_of_two(target.saturate().min(own.bit_length()));
+        aims.extend([own - own % &power, own - own % &power - &power, power, Int::power_of_two(own.bit_length()) / 2]);
+    }
+    Ok(())
+}
+
+/// The places along each axis at which `gap` changes sign, as if it were monotone between the point's variables.
+fn crossings(point: &[Int], gap: &dyn Fn(&[Int]) -> Result<Int>, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {
+    let mut stops: Vec<Int> = point.iter().cloned().chain([Int::ONE]).collect();
+    stops.sort();
+    stops.dedup();
+    for axis in 0..point.len() {
+        let negative = |coordinate: &Int| {
+            budget.spend(8)?;
+            let mut moved = Point::from(point);
+            moved[axis] = coordinate.clone();
+            Ok(gap(&moved).or_fault()?.map(|gap| gap.is_negative()))
+        };
+        for ends in stops.windows(2) {
+            if let (Some(low), Some(high)) = (negative(&ends[0])?, negative(&ends[1])?)
+                && low != high
+            {
+                aims.push(Int::bisect(&ends[0], &ends[1], |middle| Ok(negative(middle)? == Some(high)))?);
+            }
+        }
+    }
+    Ok(())
+}

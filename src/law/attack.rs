@@ -1,0 +1,258 @@
+//! Tries to refute a law far beyond its table.
+//!
+//! A law is right everywhere exactly when it agrees with one step of the rules everywhere. An option with the
+//! position's own value refutes it. A missing smaller value refutes it only if every option was listed.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::Law;
+use super::aims::aims;
+use super::claim::Form;
+use super::data::Data;
+use super::expr::Point;
+use super::gather::Scope;
+use super::shape::{Runs, Shape};
+use super::step::{Seen, Stepper};
+use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, text};
+use crate::lang::tree::{Node, Op};
+use crate::lang::{Machine, Value};
+
+/// How many large positions are tried, if the time allows, and how many even if it does not.
+const MOST_TRIALS: usize = 200;
+const LEAST_TRIALS: usize = 12;
+/// How far the boundaries of stretches are sought, unless a larger position is asked about.
+const HORIZON: i64 = 4_000_000_000_000_000_000;
+
+#[derive(Default)]
+pub(super) struct Attack {
+    /// How many large positions agreed.
+    pub survived: usize,
+    /// How many of them showed no option for some smaller value, though every option that was seen had a value.
+    pub unconfirmed: usize,
+    /// The least position found that disagrees.
+    pub refutation: Option<Refutation>,
+}
+
+pub(super) struct Refutation {
+    pub point: Point,
+    /// What the rules give, if that is known and not only that the law is wrong.
+    pub expected: Option<Int>,
+    pub seen: Seen,
+}
+
+impl Attack {
+    pub(super) fn evidence(&self, scope: &Scope, data: &Data) -> String {
+        let table = format!("agrees with every value {}", scope.extent(data));
+        match (self.survived, scope.variables()) {
+            (0, _) => table,
+            (count, [variable]) => format!("{table}, and with the rules at {count} larger {variable}"),
+            (count, _) => format!("{table}, and with the rules at {}", text::counted(count, "larger position")),
+        }
+    }
+}
+
+/// The numbers that the family's rules state, ascending.
+pub(super) fn constants(scope: &Scope, budget: &Budget) -> Result<Vec<Int>> {
+    let (program, slice) = (scope.subject.program, budget.slice(0.1));
+    let mut nodes: Vec<&Node> = Vec::new();
+    for game in scope.subject.family.games(program) {
+        for game in program.reachable(game).into_iter().chain([game]) {
+            program.walk_rules(game, &mut |node, _| nodes.push(node));
+        }
+    }
+    let mut values: Vec<Value> = scope.call.iter().flat_map(|(template, _)| template.args.clone()).collect();
+    for node in nodes.into_iter().take(4096) {
+        let mut closed = true;
+        node.walk(&mut |part| {
+            closed &= matches!(part.op, Op::Const(_) | Op::Add | Op::Binary(_) | Op::Negate | Op::List);
+        });
+        if closed {
+            values.extend(Machine::new(program, &slice).eval(node).or_fault()?);
+        }
+    }
+    let mut numbers = Vec::new();
+    for value in &values {
+        match value {
+            Value::Int(number) => numbers.push(number.abs()),
+            Value::List(list) => {
+                numbers.extend(list.items.iter().rev().take(32).filter_map(|item| item.int().ok()).cloned())
+            }
+            _ => {}
+        }
+    }
+    numbers.sort();
+    numbers.dedup();
+    Ok(numbers)
+}
+
+/// The positions at which a fit is most likely to break: the one asked about, and those at the rules' own numbers.
+fn suspects(scope: &Scope, law: &Law, data: &Data, constants: &[Int]) -> Vec<Point> {
+    let mut marks: Vec<Int> =
+        constants.iter().rev().filter(|mark| **mark > data.reach() / 4).take(24).cloned().collect();
+    if let Some(Shape::Runs(runs)) = law.shape.as_deref() {
+        marks.extend(runs.starts().rev().take(8).map(|start| start - 1));
+    }
+    let mut points: Vec<Point> = scope.subject.asked.iter().map(|asked| Point::from(&asked[..])).collect();
+    let bases = [0, data.len() / 2, data.len().saturating_sub(1)]
+        .map(|index| (index < data.len()).then(|| data.exact_point(index)));
+    let bases: Vec<Point> = points.iter().cloned().chain(bases.into_iter().flatten()).collect();
+    for near in marks
+        .iter()
+        .flat_map(|mark| [-1, 0, 1, 2, 3].map(|shift| mark + shift).into_iter().chain([mark * 2, mark * 2 + 1]))
+    {
+        points.push(vec![near.clone(); data.arity].into());
+        for (base, axis) in bases.iter().flat_map(|base| (0..data.arity).map(move |axis| (base, axis))) {
+            let mut point = base.clone();
+            point[axis] = near.clone();
+            points.push(point);
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    points.retain(|point| seen.insert(point.clone()));
+    points
+}
+
+/// A position beyond the table. Half lie near enough for their options to be listed.
+fn random_point(data: &Data, top: Option<&Int>, random: &mut fastrand::Rng) -> Point {
+    let (reach, top) = (data.reach().max(4), top.map_or(1 << 62, |top| top.saturate().min(1 << 62)) as i64);
+    let near = if random.bool() { top.min(reach.saturating_mul(8)) } else { top };
+    let size = (reach as f64 * (near as f64 / reach as f64).powf(random.f64())) as i64;
+    let number = |random: &mut fastrand::Rng| match random.u8(..4) {
+        0 => {
+            let base = [2, 2, 2, 3, 3, 5, 10][random.usize(..7)];
+            let power = i64::pow(base, size.max(1).ilog(base));
+            power / if random.bool() { 1 } else { base } * if random.bool() { 1 } else { random.i64(1..=base) }
+                + random.i64(-1..=1)
+        }
+        _ => random.i64(size / 2..=size),
+    };
+    let mut point =
+        if data.len() == 0 { vec![Int::ONE; data.arity].into() } else { data.exact_point(random.usize(..data.len())) };
+    let large = random.usize(..data.arity);
+    for axis in 0..data.arity {
+        if axis == large || random.u8(..3) > 0 {
+            point[axis] = (number(random)
+                >> if axis == large || random.bool() { 0 } else { random.u32(..=size.max(1).ilog2()) })
+            .into();
+        }
+    }
+    point
+}
+
+/// Holds `law` against the rules for about `seconds`. With `thorough` it goes on after a refutation, for a smaller one.
+pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, seconds: f64, thorough: bool) -> Result<Attack> {
+    let (scope, budget, start) = (stepper.scope, stepper.budget, Instant::now());
+    let (mut attack, mut random) = (Attack::default(), fastrand::Rng::with_seed(1));
+    let mut pending = suspects(scope, law, data, &constants(scope, budget)?);
+    pending.reverse();
+    let (mut machine, mut required) = (Machine::new(scope.subject.program, budget), pending.len());
+    let mut trials = 0;
+    for _ in 0..required + 20 * MOST_TRIALS {
+        budget.check()?;
+        let (suspect, elapsed) = (required > 0, start.elapsed().as_secs_f64());
+        if !suspect
+            && (attack.survived >= MOST_TRIALS
+                || elapsed > seconds && (trials >= LEAST_TRIALS || elapsed > 4.0 * seconds))
+        {
+            break;
+        }
+        required = required.saturating_sub(1);
+        let point = pending.pop().unwrap_or_else(|| random_point(data, scope.last.as_ref(), &mut random));
+        let smaller = attack.refutation.as_ref().is_none_or(|known| order(&point) < order(&known.point));
+        let tabled = data.arity == 1 && point[0] <= data.reach();
+        let Some(position) = scope.member(&mut machine, &point).or_fault()?.flatten().filter(|_| smaller && !tabled)
+        else {
+            continue;
+        };
+        trials += usize::from(!suspect);
+        let slice = budget.slice(if suspect && elapsed < 4.0 * seconds { 0.05 } else { 0.015 });
+        let claimed = match law.number(&point, &slice) {
+            Err(error) if error.kind() == ErrorKind::Limit => continue,
+            claimed => claimed.or_fault()?.filter(|claimed| !claimed.is_negative()),
+        };
+        let (expected, seen) = match (scope.component(&point), &claimed) {
+            (_, None) => (None, Seen::default()),
+            (None, _) => {
+                let Some(value) = stepper.far(&position)? else { continue };
+                (Some(if law.winner { value.min(Int::ONE) } else { value }), Seen::default())
+            }
+            (Some(from), Some(claimed)) => {
+                let mut guesses = aims(law, &point, if law.winner { &Int::ZERO } else { claimed }, &slice)?;
+                if !law.winner && !claimed.is_zero() {
+                    guesses.extend(aims(law, &point, &Int::ZERO, &slice)?);
+                }
+                let near = point.iter().all(|coordinate| *coordinate < 4096);
+                let seen = stepper.step(law, &from, &guesses, if near || suspect { 4096 } else { 256 }, &slice)?;
+                if seen.options.is_empty() && (seen.partial || seen.unknown) {
+                    continue;
+                }
+                let value = seen.value(law.winner, scope.subject.misere);
+                let whole = !seen.partial && !seen.unknown || law.winner && seen.options.contains_key(&Int::ZERO);
+                attack.unconfirmed += usize::from(value < *claimed && !seen.unknown);
+                // Lost positions may be too rare for chance to find, so one that turns up is tried next.
+                if let Some([lost]) = seen.options.get(&Int::ZERO).map(Vec::as_slice).filter(|_| required == 0) {
+                    pending.extend(scope.point(lost.piece.sample()));
+                }
+                (whole.then_some(value), seen)
+            }
+        };
+        let agrees = claimed.is_some_and(|claimed| match &expected {
+            Some(expected) => *expected == claimed,
+            None => law.winner || !seen.options.contains_key(&claimed),
+        });
+        if agrees {
+            attack.survived += 1;
+            continue;
+        }
+        attack.refutation = Some(Refutation { point, expected, seen });
+        if !thorough {
+            break;
+        }
+    }
+    Ok(attack)
+}
+
+fn order(point: &Point) -> (Option<&Int>, &Point) {
+    (point.iter().max(), point)
+}
+
+/// Continues constant stretches beyond the table. It walks on in small ratios until one step of the rules gives
+/// another value, and bisects for the boundary.
+pub(super) fn extend(stepper: &mut Stepper, mut runs: Runs, data: &Data) -> Result<Option<Runs>> {
+    let (scope, slice) = (stepper.scope, stepper.budget.share(0.5, 4.0));
+    let asked = scope.subject.asked.iter().flatten().cloned();
+    let horizon = scope.last.clone().unwrap_or_else(|| asked.fold(HORIZON.into(), Int::max));
+    let marks: Vec<Int> = constants(scope, &slice)?.iter().flat_map(|mark| [mark.clone(), mark + 1]).collect();
+    let (mut good, mut grown) = (Int::from(data.reach()), false);
+    while good < horizon {
+        let Some(current) = runs.last().1 else { return Ok(None) };
+        let law = Law::conjectured(scope.variables(), Form::Shaped(Arc::new(Shape::Runs(runs.clone()))), data.winner);
+        let mut value_at = |heap: &Int| {
+            slice.check()?;
+            let point = [heap.clone()];
+            let Some(from) = scope.component(&point) else { return Ok(None) };
+            let seen = stepper.step(&law, &from, &aims(&law, &point, &Int::ZERO, &slice)?, 96, &slice)?;
+            slice.check()?;
+            Ok(seen.value(data.winner, scope.subject.misere).to_i64().filter(|_| !seen.unknown))
+        };
+        while good < horizon {
+            let ahead = (&good + &good / 16 + 1).min(horizon.clone());
+            let next = marks.iter().find(|mark| **mark > good).map_or(ahead.clone(), |mark| ahead.min(mark.clone()));
+            if value_at(&next)? == Some(current) {
+                good = next;
+                continue;
+            }
+            good = Int::bisect(&(&good + 1), &next, |heap| Ok(value_at(heap)? != Some(current)))?;
+            let Some(value) = value_at(&good)? else { return Ok(None) };
+            // Stretches that do not lengthen are some other kind of law.
+            if grown && &good - runs.last().0 < 3 || !runs.push(good.clone(), value) {
+                return Ok(None);
+            }
+            grown = true;
+            break;
+        }
+    }
+    runs.known_to = (grown || *runs.last().0 > 64).then_some(horizon);
+    Ok(Some(runs))
+}

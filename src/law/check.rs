@@ -1,0 +1,223 @@
+//! Holds a user's law against the rules.
+
+use std::sync::Arc;
+
+use super::attack::{Refutation, attack};
+use super::claim::{Form, stated};
+use super::data::Data;
+use super::find::shapes;
+use super::gather::Scope;
+use super::step::Stepper;
+use super::{Checked, Counterexample, Law, Oracle, Subject};
+use crate::base::{Budget, Error, Int, OrLimit, Result, text};
+use crate::engine::Column;
+use crate::lang::{DefId, Machine, Members, Piece, Term, Value};
+use crate::nimber::Nimber;
+
+/// How many options a counterexample shows.
+const SHOWN_OPTIONS: usize = 12;
+
+/// Checks a bounded family in full. An unbounded one, or any under `quick`, gets a table and an attack beyond it.
+pub(crate) fn check(
+    subject: &Subject,
+    law: DefId,
+    quick: bool,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Checked> {
+    let mut checker = Checker { subject, law, winner: None, oracle, budget };
+    let bounded = subject.bound.is_some() || subject.family.unbounded.is_none();
+    if bounded && !quick || subject.family.variables.is_empty() { checker.whole() } else { checker.outward(quick) }
+}
+
+struct Checker<'a> {
+    subject: &'a Subject<'a>,
+    law: DefId,
+    /// Whether the law is for the winner, once it has been evaluated.
+    winner: Option<bool>,
+    oracle: &'a mut dyn Oracle,
+    budget: &'a Budget,
+}
+
+impl Checker<'_> {
+    fn whole(&mut self) -> Result<Checked> {
+        let (subject, budget) = (self.subject, self.budget);
+        let (mut count, mut counterexample) = (0_u64, None);
+        let (bound, mut inner) = (subject.bound.clone().unwrap_or_default(), Machine::new(subject.program, budget));
+        let walked = subject.family.members(&mut Machine::new(subject.program, budget), &bound, &mut |members| {
+            let mut compare = |checker: &mut Self, values: &[Value], position: &[Term], value: &Nimber| {
+                count += 1;
+                counterexample = checker.compare(values, value, &|| Ok(position.to_vec()))?;
+                if counterexample.is_some() { Err(Error::stop()) } else { Ok(()) }
+            };
+            let (mut values, variable, run) = match members {
+                Members::One(values, position) => {
+                    let value = self.oracle.exact(position, budget)?;
+                    return compare(self, values, position, &value);
+                }
+                Members::Line { values, variable, run } => (values.to_vec(), variable, run),
+            };
+            // The line is taken in growing parts, so that an early counterexample does not wait for the rest.
+            let mut done = Int::ZERO;
+            while done < run.count {
+                let end = (&done + (&done + 256).min(Int::from(1 << 22))).min(run.count.clone());
+                let (part, mut column) = (run.part(&done, &end), Column::default());
+                let computed = self.oracle.line(&part, &mut column, budget);
+                for (member, value) in part.members().zip(column.iter()) {
+                    values[variable] = member.args[run.slot].clone();
+                    if inner.admits(&member)? {
+                        compare(self, &values, &[member.into()], &value)?;
+                    }
+                }
+                done = computed.map(|()| end)?;
+            }
+            Ok(())
+        });
+        if Error::stopped(walked)? {
+            let evidence = format!("agrees at the {} before it", text::counted(count - 1, "position"));
+            return Ok(Checked { counterexample, evidence, law: None });
+        }
+        let evidence = format!("agrees with the rules at all {}", text::counted(count, "position"));
+        Ok(Checked { counterexample: None, law: Some(Law { evidence: evidence.clone(), ..self.stated() }), evidence })
+    }
+
+    fn outward(&mut self, quick: bool) -> Result<Checked> {
+        let (subject, budget) = (self.subject, self.budget);
+        let scope = &Scope::new(subject, budget)?;
+        let rounds: &[(f64, usize)] = if quick { &[(0.15, 1 << 16)] } else { &[(0.1, 1 << 12), (1.0, 1 << 20)] };
+        let (mut data, mut machine) = (Data::default(), Machine::new(subject.program, budget));
+        for &(seconds, most) in rounds {
+            (data, _) = scope.gather(seconds.min(budget.seconds_left() / 3.0), most, self.oracle, budget)?;
+            let slice = budget.share(0.5, seconds);
+            for index in 0..data.len() {
+                if index % 256 == 255 && slice.seconds_left() == 0.0 {
+                    data = data.subset(0..index);
+                    break;
+                }
+                let point = data.exact_point(index);
+                let values: Vec<Value> = point.iter().cloned().map(Value::from).collect();
+                let position =
+                    || Ok(scope.member(&mut Machine::new(subject.program, budget), &point)?.unwrap_or_default());
+                if let Some(counterexample) = self.compare(&values, &(data.values[index] as u64).into(), &position)? {
+                    let evidence = format!("agrees at the {} before it", text::counted(index, "position"));
+                    return Ok(Checked { counterexample: Some(counterexample), evidence, law: None });
+                }
+            }
+        }
+        if data.len() == 0 {
+            return Err(Error::limit("no position of the family could be computed, so the law cannot be checked"));
+        }
+        let mut law = self.stated();
+        if let Some(first) = data.first_of_line() {
+            let (slice, known) = (budget.share(0.2, 0.5), if law.winner { data.winners() } else { data.clone() });
+            shapes(&known, &slice).and_then(|shapes| law.adopt(&shapes, first, &slice)).or_limit()?;
+        }
+        let seconds = if quick { 0.15 } else { 0.5 };
+        let attack = attack(&mut Stepper::new(scope, self.oracle, budget), &law, &data, seconds, true)?;
+        law.evidence = attack.evidence(scope, &data);
+        let Some(refutation) = attack.refutation else {
+            return Ok(Checked { counterexample: None, evidence: law.evidence.clone(), law: Some(law) });
+        };
+        let position = scope.member(&mut machine, &refutation.point)?.unwrap_or_default();
+        let evidence = format!(
+            "agrees with every value {}; here it contradicts one step of the rules, with its own values for the options",
+            scope.extent(&data)
+        );
+        Ok(Checked { counterexample: Some(self.far_counterexample(refutation, &position)?), evidence, law: None })
+    }
+
+    fn stated(&self) -> Law {
+        let form = Form::Stated(Arc::new(self.subject.program.clone()), self.law);
+        Law::conjectured(&self.subject.family.variables, form, self.winner.unwrap_or(self.subject.misere))
+    }
+
+    fn shown(&self, value: &Int) -> String {
+        if self.winner == Some(true) { (!value.is_zero()).to_string() } else { value.to_string() }
+    }
+
+    fn named(&self, values: impl IntoIterator<Item = impl ToString>) -> Vec<(String, String)> {
+        self.subject.family.variables.iter().cloned().zip(values.into_iter().map(|value| value.to_string())).collect()
+    }
+
+    /// The counterexample at a member with a known value, if the law is wrong there.
+    fn compare(
+        &mut self,
+        values: &[Value],
+        value: &Nimber,
+        position: &dyn Fn() -> Result<Vec<Term>>,
+    ) -> Result<Option<Counterexample>> {
+        let program = self.subject.program;
+        self.budget.spend(4)?;
+        let got =
+            Machine::new(program, self.budget).evaluate(&program.def(self.law).body, values).map_err(|error| {
+                error.note(|| {
+                    format!(
+                        "at {}",
+                        text::joined(self.named(values).iter().map(|(name, at)| format!("{name} = {at}")), ", ")
+                    )
+                })
+            })?;
+        let (winner, agrees) = match &got {
+            Value::Bool(wins) => (true, *wins != value.is_zero()),
+            Value::Int(_) if self.subject.misere => {
+                let error = Error::input("under misère play a law must say who wins, but this one gives a number");
+                return Err(error.help("write a condition that is true where the first player wins"));
+            }
+            Value::Int(claimed) => (false, *claimed == value.0),
+            other => return Err(other.mismatch("an integer or a boolean from the law")),
+        };
+        if *self.winner.get_or_insert(winner) != winner {
+            return Err(Error::input("a law must give an integer at every position, or a boolean at every position"));
+        }
+        if agrees {
+            return Ok(None);
+        }
+        let options = self.options(&position()?)?;
+        Ok(Some(Counterexample {
+            at: self.named(values),
+            expected: self.shown(&value.0),
+            got: got.to_string(),
+            options,
+        }))
+    }
+
+    /// Some options of a single component, with their exact values: one of each value first, from the least.
+    fn options(&mut self, position: &[Term]) -> Result<Vec<(String, String)>> {
+        let [Term { copies: Int::Small(1), piece: Piece::One(from) }] = position else { return Ok(Vec::new()) };
+        let (program, slice, mut options) = (self.subject.program, self.budget.share(0.5, 0.3), Vec::new());
+        let mut seen = rustc_hash::FxHashSet::default();
+        let walked = Machine::new(program, &slice).options(from, &mut |option| {
+            let value = self.oracle.exact(option, &slice)?;
+            let repeat = !seen.insert(value.clone());
+            if !repeat || options.len() < SHOWN_OPTIONS {
+                options.push((repeat, value, program.show(option)));
+            }
+            slice.spend(16)
+        });
+        walked.or_limit()?;
+        options.sort();
+        options.truncate(SHOWN_OPTIONS);
+        options.sort_by(|a, b| a.1.cmp(&b.1));
+        let shown = |value: &Nimber| if self.subject.misere { self.shown(&value.0) } else { value.to_string() };
+        Ok(options.into_iter().map(|(_, value, option)| (option, shown(&value))).collect())
+    }
+
+    fn far_counterexample(&mut self, refutation: Refutation, position: &[Term]) -> Result<Counterexample> {
+        let (program, Refutation { point, expected, seen }) = (self.subject.program, refutation);
+        let got = stated(program, self.law, &point, self.budget)?;
+        let expected = match expected {
+            Some(expected) => Some(expected),
+            None => self.oracle.exact(position, &self.budget.share(0.5, 0.3)).or_fault()?.map(|value| value.0),
+        };
+        let expected = expected.map(|value| self.shown(&value)).filter(|shown| *shown != got.to_string());
+        let twin = got.int().ok().and_then(|claimed| seen.options.get_key_value(claimed));
+        let others = seen.options.iter().filter(|&option| Some(option) != twin);
+        let options = twin.into_iter().chain(others).take(SHOWN_OPTIONS);
+        Ok(Counterexample {
+            at: self.named(&point),
+            expected: expected.unwrap_or_else(|| format!("not {got}")),
+            got: got.to_string(),
+            options: options.map(|(value, option)| (program.show(option), self.shown(value))).collect(),
+        })
+    }
+}

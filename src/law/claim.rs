@@ -1,0 +1,208 @@
+//! A law, with what it rests on and all that it can answer.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::expr::Expr;
+use super::gather::Scope;
+use super::operations::undefined;
+use super::shape::{Periodic, Progression, Shape, Spectrum};
+use super::step::Stepper;
+use super::{Language, Oracle, Subject, Verdict, emit};
+use crate::base::{Budget, Error, Int, Result};
+use crate::engine::Column;
+use crate::lang::{Component, DefId, Machine, Position, Program, Value};
+use crate::nimber::Nimber;
+
+#[derive(Clone)]
+pub(crate) struct Law {
+    pub(super) variables: Vec<String>,
+    pub(super) form: Form,
+    /// The same law in a form that can be counted and inverted.
+    pub(super) shape: Option<Arc<Shape>>,
+    pub(super) winner: bool,
+    pub(super) proved: bool,
+    pub(super) evidence: String,
+    /// The rules, whose names the law's text must keep clear of.
+    pub(super) program: Option<Arc<Program>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Form {
+    /// The law is its shape, which is written out only when asked for.
+    Shaped(Arc<Shape>),
+    Found(Arc<Expr>),
+    Stated(Arc<Program>, DefId),
+}
+
+impl Law {
+    pub(super) fn conjectured(variables: &[String], form: Form, winner: bool) -> Self {
+        let shape = if let Form::Shaped(shape) = &form { Some(shape.clone()) } else { None };
+        Self {
+            variables: variables.to_vec(),
+            form,
+            shape,
+            winner,
+            proved: false,
+            evidence: String::new(),
+            program: None,
+        }
+    }
+
+    /// A period that `theorem` proves. `values` holds the preperiod and one period, from heap 0.
+    pub(crate) fn proved_period(
+        variable: &str,
+        values: Column,
+        preperiod: usize,
+        period: usize,
+        theorem: &str,
+    ) -> Self {
+        let shape = Arc::new(Shape::Periodic(Periodic::from_zero(values, preperiod, period)));
+        Self {
+            proved: true,
+            evidence: theorem.into(),
+            ..Self::conjectured(&[variable.into()], Form::Shaped(shape), false)
+        }
+    }
+
+    /// A periodic law as a law for the winner, with its own least period.
+    pub(crate) fn for_winner(&self) -> Option<Self> {
+        let shape = Arc::new(Shape::Periodic(self.periodic()?.winners()?));
+        Some(Self { form: Form::Shaped(shape.clone()), shape: Some(shape), winner: true, ..self.clone() })
+    }
+
+    fn periodic(&self) -> Option<&Periodic> {
+        if let Shape::Periodic(periodic) = self.shape.as_deref()? { Some(periodic) } else { None }
+    }
+
+    /// The value, or 1 and 0 for a law of the winner. A stated law may give a negative number.
+    pub(super) fn number(&self, values: &[Int], budget: &Budget) -> Result<Int> {
+        match &self.form {
+            Form::Found(expr) => expr.at(values, budget),
+            Form::Shaped(shape) => match &**shape {
+                Shape::Periodic(periodic) => periodic.at(&values[0]).ok_or_else(undefined),
+                Shape::Runs(runs) => runs.at(&values[0]).ok_or_else(|| {
+                    Error::limit(format!("the law's stretches are not known at {} = {}", self.variables[0], values[0]))
+                }),
+                Shape::Recurrence(_) => shape.expr(self.winner).at(values, budget),
+            },
+            Form::Stated(program, law) => match stated(program, *law, values, budget)? {
+                Value::Bool(wins) if self.winner => Ok(Int::Small(wins.into())),
+                Value::Int(value) if !self.winner => Ok(value),
+                _ => Err(Error::input("a law must give an integer at every position, or a boolean at every position")),
+            },
+        }
+    }
+
+    pub(crate) fn at(&self, values: &[Int], budget: &Budget) -> Result<Verdict> {
+        match self.number(values, budget)? {
+            number if self.winner => Ok(Verdict::Winner(!number.is_zero())),
+            number if number.is_negative() => {
+                Err(Error::input(format!("the law gives {number}, but no value is negative")))
+            }
+            number => Ok(Verdict::Value(Nimber(number))),
+        }
+    }
+
+    pub(crate) fn is_for_winner(&self) -> bool {
+        self.winner
+    }
+
+    pub(crate) fn is_proved(&self) -> bool {
+        self.proved
+    }
+
+    /// The theorem, or what the law was checked against.
+    pub(crate) fn evidence(&self) -> String {
+        self.evidence.clone()
+    }
+
+    fn expr(&self) -> Result<Cow<'_, Expr>, &str> {
+        match &self.form {
+            Form::Found(expr) => Ok(Cow::Borrowed(expr)),
+            Form::Shaped(shape) => Ok(Cow::Owned(shape.expr(self.winner))),
+            Form::Stated(program, law) => {
+                let body = &program.def(*law).body;
+                Err(body.source.at(body.root.span))
+            }
+        }
+    }
+
+    /// A `law` clause, and any definitions that it needs.
+    pub(crate) fn text(&self) -> String {
+        self.expr().map_or_else(|stated| format!("law {stated}"), |expr| emit::clause(self, &expr))
+    }
+
+    /// The least period, the least preperiod and the saltus.
+    pub(crate) fn period(&self) -> Option<(Int, Int, Int)> {
+        self.periodic()?.period()
+    }
+
+    /// A function named `law` that stands alone.
+    pub(crate) fn emit(&self, language: Language) -> Result<String> {
+        let expr = self.expr().map_err(|_| Error::input("only a law that `find` gives can be written as code"))?;
+        Ok(emit::code(self, &expr, language))
+    }
+
+    /// An option of the member `from` whose value is `target`, or a lost one under a law for the winner.
+    pub(crate) fn reach(
+        &self,
+        subject: &Subject,
+        from: &Component,
+        target: &Nimber,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Option<Position>> {
+        let target = if self.winner { &Int::ZERO } else { &target.0 };
+        Stepper::new(&Scope::new(subject, budget)?, oracle, budget).reach(self, from, target)
+    }
+
+    fn spectrum(&self, first: &Int, step: &Int, count: &Int, budget: &Budget) -> Result<Option<Spectrum>> {
+        let heaps = Progression::new(first.clone(), step.clone(), count.clone());
+        self.shape.as_ref().map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))
+    }
+
+    /// The xor of the values at `count` heaps from `first`, `step` apart, if the law's form gives it.
+    pub(crate) fn xor_over(&self, first: &Int, step: &Int, count: &Int, budget: &Budget) -> Result<Option<Nimber>> {
+        let spectrum = if self.winner { None } else { self.spectrum(first, step, count, budget)? };
+        spectrum.map(|spectrum| spectrum.xor(budget)).transpose()
+    }
+
+    /// How often each value occurs among `count` heaps from `first`, if the law's form gives it.
+    pub(crate) fn histogram(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {
+        let spectrum = if self.winner { None } else { self.spectrum(first, &Int::ONE, count, budget)? };
+        spectrum.map_or(Ok(None), |spectrum| spectrum.histogram(budget))
+    }
+
+    /// How many of `count` heaps from `first` are lost, if the law's form gives it.
+    pub(crate) fn count_lost(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Option<Int>> {
+        Ok(self.spectrum(first, &Int::ONE, count, budget)?.map(|spectrum| spectrum.zeros()))
+    }
+
+    /// Keeps the first of `shapes` that agrees with this law on numbers of every size and of many forms.
+    pub(super) fn adopt(&mut self, shapes: &[Arc<Shape>], first: i64, budget: &Budget) -> Result<()> {
+        let mut random = fastrand::Rng::with_seed(0);
+        let powers =
+            (2..=10).flat_map(|base| std::iter::successors(Some(base), move |power: &i64| power.checked_mul(base)));
+        let mut heaps: Vec<i64> = powers.flat_map(|power| [power - 1, power, power / 2 * 3 / 2]).collect();
+        heaps.extend((0..400).map(|index| random.i64(0..i64::MAX) >> (index % 56)));
+        'shapes: for shape in shapes {
+            let expr = shape.expr(self.winner);
+            for heap in heaps.iter().filter(|&&heap| heap >= first).map(|&heap| [Int::from(heap)]) {
+                if self.number(&heap, budget).ok().is_none_or(|own| expr.at(&heap, budget).ok() != Some(own)) {
+                    budget.check()?;
+                    continue 'shapes;
+                }
+            }
+            self.shape = Some(shape.clone());
+            break;
+        }
+        Ok(())
+    }
+}
+
+/// What a user's law gives.
+pub(super) fn stated(program: &Program, law: DefId, values: &[Int], budget: &Budget) -> Result<Value> {
+    let args: Vec<Value> = values.iter().cloned().map(Value::from).collect();
+    Machine::new(program, budget).evaluate(&program.def(law).body, &args)
+}

@@ -1,0 +1,84 @@
+//! Laws of one variable whose structure lets them be summed, counted and inverted over any range.
+
+mod periodic;
+mod recurrence;
+mod runs;
+mod spectrum;
+
+use super::expr::Expr;
+use crate::base::{Budget, Int, Result};
+pub(super) use periodic::Periodic;
+pub(super) use recurrence::Recurrence;
+pub(super) use runs::Runs;
+pub(super) use spectrum::{Progression, Spectrum};
+
+/// Consecutive values of a function of one variable.
+#[derive(Clone, Copy)]
+pub(super) struct Sequence<'a> {
+    pub first: i64,
+    pub values: &'a [i64],
+    pub winner: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Shape {
+    Periodic(Periodic),
+    Recurrence(Recurrence),
+    Runs(Runs),
+}
+
+impl Shape {
+    pub(super) fn expr(&self, winner: bool) -> Expr {
+        match self {
+            Self::Periodic(periodic) => periodic.expr(winner),
+            Self::Recurrence(recurrence) => recurrence.expr(winner),
+            Self::Runs(runs) => runs.expr(winner),
+        }
+    }
+
+    /// The values at `heaps`, unless they lie outside the law's range or fall into too many pieces.
+    pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
+        match self {
+            _ if heaps.count.is_zero() => Ok(Some(Spectrum::default())),
+            Self::Periodic(periodic) => periodic.spectrum(heaps, budget),
+            Self::Recurrence(recurrence) => recurrence.spectrum(heaps, budget),
+            Self::Runs(runs) => Ok(runs.spectrum(heaps)),
+        }
+    }
+
+    /// Some heaps up to `limit` among which to look for the value `target`.
+    pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
+        match self {
+            Self::Periodic(periodic) => periodic.preimages(target, limit),
+            Self::Recurrence(recurrence) => recurrence.preimages(target, limit),
+            Self::Runs(runs) => runs.preimages(target, limit),
+        }
+    }
+}
+
+/// `slope * (n / modulus) + offset` where `n % modulus` is `residue`, in terms of `n` itself if the slope allows.
+fn affine_piece(slope: i64, offset: i64, modulus: i64, residue: i64) -> Expr {
+    if slope % modulus == 0 {
+        Expr::linear([(slope / modulus, Expr::Var(0))], offset - slope / modulus * residue)
+    } else {
+        Expr::linear([(slope, Expr::Var(0) / modulus)], offset)
+    }
+}
+
+/// Chooses among the pieces of classes `(modulus, residue)` that cover every number. Equal pieces share a case.
+fn by_residue(classes: Vec<(i64, i64, Expr)>) -> Expr {
+    let mut cases: Vec<(i64, Vec<i64>, Expr)> = Vec::new();
+    for (modulus, residue, piece) in classes {
+        match cases.iter_mut().find(|case| case.0 == modulus && case.2 == piece) {
+            Some(case) => case.1.push(residue),
+            None => cases.push((modulus, vec![residue], piece)),
+        }
+    }
+    cases.sort_by_key(|case| (case.0, case.1.len()));
+    let otherwise = cases.pop().map_or(0.into(), |case| case.2);
+    cases.retain(|case| case.2 != otherwise);
+    cases.into_iter().rev().fold(otherwise, |rest, (modulus, mut residues, piece)| {
+        residues.sort_unstable();
+        (Expr::Var(0) % modulus).among(&residues).then(piece, rest)
+    })
+}

@@ -1,0 +1,206 @@
+//! Periods, arithmetic periods and affine pieces by residue, after a preperiod.
+
+use super::{Progression, Sequence, Spectrum, affine_piece, by_residue};
+use crate::base::{Budget, Int, Result};
+use crate::engine::Column;
+use crate::law::data::with_exceptions;
+use crate::law::expr::Expr;
+
+/// The largest modulus whose residues may each have a slope of their own.
+const MAX_MODULUS: usize = 1024;
+
+#[derive(Clone)]
+pub(crate) struct Periodic {
+    first: i64,
+    /// The preperiod and one period.
+    values: Column,
+    preperiod: usize,
+    period: usize,
+    /// What each value of the period gains from one period to the next. Empty if none gains.
+    gains: Vec<i64>,
+}
+
+impl Periodic {
+    pub(crate) fn from_zero(values: Column, preperiod: usize, period: usize) -> Self {
+        Self { first: 0, values, preperiod, period, gains: Vec::new() }
+    }
+
+    /// The law that starts soonest, if the sequence is at least three times as long as what the law must list.
+    pub(crate) fn fit(sequence: Sequence, budget: &Budget) -> Result<Option<Self>> {
+        let values = sequence.values;
+        let ample = |&(preperiod, period): &(usize, usize)| 3 * (preperiod + period) <= values.len();
+        let mut found = eventual_period(values, budget)?.filter(ample);
+        if found.is_none() && !sequence.winner {
+            let differences: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
+            found = eventual_period(&differences, budget)?.filter(|&(before, period)| ample(&(before, period + 1)));
+            found = found.or_else(|| affine_by_residue(values));
+        }
+        let Some((preperiod, period)) = found else { return Ok(None) };
+        let mut gains: Vec<i64> = (preperiod..preperiod + period).map(|at| values[at + period] - values[at]).collect();
+        if gains.iter().any(|&gain| gain < 0) {
+            return Ok(None);
+        }
+        gains.truncate(if gains.iter().all(|&gain| gain == 0) { 0 } else { period });
+        let mut column = Column::default();
+        values[..preperiod + period].iter().try_for_each(|&value| column.push((value as u64).into(), budget))?;
+        Ok(Some(Self { first: sequence.first, values: column, preperiod, period, gains }))
+    }
+
+    /// The period, the preperiod and the saltus, if all residues gain alike.
+    pub(crate) fn period(&self) -> Option<(Int, Int, Int)> {
+        let start = if self.preperiod == 0 { 0 } else { self.start() };
+        let uniform = self.gains.iter().all(|&gain| gain == self.gain(0));
+        uniform.then(|| (self.period.into(), start.into(), self.gain(0).into()))
+    }
+
+    /// The law of who wins, with its own least period and preperiod.
+    pub(crate) fn winners(&self) -> Option<Self> {
+        let (mut preperiod, mut wins) = (self.preperiod, Vec::new());
+        if !self.gains.is_empty() {
+            preperiod += self.period;
+        }
+        for index in 0..preperiod + self.period {
+            let won = if index < self.values.len() {
+                self.values.word(index) != 0
+            } else {
+                !self.at(&(self.first + index as i64).into())?.is_zero()
+            };
+            wins.push(u8::from(won));
+        }
+        let cycle = &wins[preperiod..];
+        let repeats =
+            |&period: &usize| self.period.is_multiple_of(period) && cycle[period..] == cycle[..self.period - period];
+        let period = (1..=self.period).find(repeats)?;
+        while preperiod > 0 && wins[preperiod - 1] == wins[preperiod - 1 + period] {
+            preperiod -= 1;
+        }
+        wins.truncate(preperiod + period);
+        Some(Self { first: self.first, values: Column::U8(wins), preperiod, period, gains: Vec::new() })
+    }
+
+    fn start(&self) -> i64 {
+        self.first + self.preperiod as i64
+    }
+
+    fn gain(&self, phase: usize) -> i64 {
+        self.gains.get(phase).copied().unwrap_or(0)
+    }
+
+    fn phase(&self, heap: &Int) -> usize {
+        ((heap - self.start()) % self.period as i64).saturate() as usize
+    }
+
+    pub(crate) fn at(&self, heap: &Int) -> Option<Int> {
+        if *heap < self.start() {
+            return Some(self.values.get((heap - self.first).to_usize()?).0);
+        }
+        let phase = self.phase(heap);
+        Some(self.values.get(self.preperiod + phase).0 + (heap - self.start()) / self.period as i64 * self.gain(phase))
+    }
+
+    /// The slope and the offset, in `n / period`, of the value at a residue.
+    fn piece(&self, residue: i64) -> (i64, i64) {
+        let phase = self.phase(&residue.into());
+        let (slope, quotient) = (self.gain(phase), (self.start() + phase as i64) / self.period as i64);
+        (slope, (self.values.word(self.preperiod + phase) as i64).saturating_sub(slope.saturating_mul(quotient)))
+    }
+
+    pub(crate) fn expr(&self, winner: bool) -> Expr {
+        let (period, n) = (self.period as i64, || Expr::Var(0));
+        let (slopes, offsets): (Vec<i64>, Vec<i64>) = (0..period).map(|residue| self.piece(residue)).unzip();
+        let tail = if self.gains.is_empty() {
+            cycle_expr(&offsets, winner)
+        } else {
+            let tabled =
+                (n() / period) * (n() % period).select(&slopes, false) + (n() % period).select(&offsets, false);
+            let piece =
+                |residue: i64| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
+            let cased = (period <= 32).then(|| by_residue((0..period).map(|at| (period, at, piece(at))).collect()));
+            cased.filter(|cased| period <= 4 || cased.size() <= tabled.size() + 8).unwrap_or(tabled)
+        };
+        let head: Vec<_> = (self.first..).zip((0..self.preperiod).map(|at| self.values.word(at) as i64)).collect();
+        let regular =
+            |heap: i64| slopes[(heap % period) as usize] * (heap / period) + offsets[(heap % period) as usize];
+        let wrong: Vec<_> = head.iter().copied().filter(|&(heap, value)| value != regular(heap)).collect();
+        with_exceptions(tail, &head, &wrong, winner)
+    }
+
+    pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
+        let (mut spectrum, (head, tail)) = (Spectrum::default(), heaps.split(&self.start().into()));
+        for class in head.classes(self.start().max(1)).chain(tail.classes(self.period as i64)) {
+            budget.spend(4)?;
+            budget.grow_map(&spectrum.0)?;
+            let Some(first) = self.at(&class.first) else { return Ok(None) };
+            let gain = &class.step / self.period as i64 * self.gain(self.phase(&class.first));
+            spectrum.add(Progression::new(first, gain, class.count), &Int::ONE);
+        }
+        Ok(Some(spectrum))
+    }
+
+    pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
+        const MOST: usize = 48;
+        let (period, word) = (self.period as i64, target.saturate());
+        let early = (0..self.values.len()).filter(|&index| self.values.word(index) == word).take(MOST);
+        let mut heaps: Vec<Int> = early.map(|index| (self.first + index as i64).into()).collect();
+        let last_phase = self.phase(limit);
+        let late = (0..self.period).filter_map(|back| {
+            let phase = (last_phase + self.period - back) % self.period;
+            let (value, gain) = (self.values.word(self.preperiod + phase), self.gain(phase));
+            if gain == 0 {
+                return (value == word).then(|| limit - back as i64);
+            }
+            let rise = target - Int::from(value);
+            (!rise.is_negative() && (&rise % gain).is_zero())
+                .then(|| rise / gain * period + (self.start() + phase as i64))
+        });
+        heaps.extend(late.take(MOST));
+        heaps
+    }
+}
+
+/// A table indexed by `n` modulo its length. A long one that mostly counts up to some modulus lists only its exceptions.
+fn cycle_expr(cycle: &[i64], winner: bool) -> Expr {
+    let residue = || Expr::Var(0) % cycle.len() as i64;
+    let mut shortest = residue().select(cycle, winner);
+    for inner in (2..=12).filter(|&inner| 3 * inner <= cycle.len()) {
+        let strays = (0..cycle.len()).filter(|&at| cycle[at] != cycle[at % inner]).take(4).collect::<Vec<_>>();
+        if strays.len() < 4 {
+            let regular = (residue() % inner as i64).select(&cycle[..inner], winner);
+            let case = |rest, &at: &usize| residue().equals(at as i64).then(Expr::outcome(cycle[at], winner), rest);
+            let nested = strays.iter().rev().fold(regular, case);
+            shortest = if nested.size() < shortest.size() { nested } else { shortest };
+        }
+    }
+    shortest
+}
+
+/// The preperiod and period with the least sum, from the Z-function of the reversed values. It takes linear time.
+fn eventual_period(values: &[i64], budget: &Budget) -> Result<Option<(usize, usize)>> {
+    let (length, back) = (values.len(), |index: usize| values[values.len() - 1 - index]);
+    let mut matched = vec![0_u32; length / 3 + 1];
+    let (mut left, mut right, mut best) = (0, 0, None::<(usize, usize)>);
+    for shift in 1..matched.len() {
+        budget.spend(1)?;
+        let mut run = if shift < right { (matched[shift - left] as usize).min(right - shift) } else { 0 };
+        while shift + run < length && back(run) == back(shift + run) {
+            run += 1;
+        }
+        matched[shift] = run as u32;
+        if shift + run > right {
+            (left, right) = (shift, shift + run);
+        }
+        if best.is_none_or(|(preperiod, period)| length - run < preperiod + period) {
+            best = Some((length - run - shift, shift));
+        }
+    }
+    Ok(best)
+}
+
+/// The least modulus whose residues are each affine, with the preperiod.
+fn affine_by_residue(values: &[i64]) -> Option<(usize, usize)> {
+    (1..=MAX_MODULUS.min(values.len() / 6)).find_map(|period| {
+        let bends = |&at: &usize| values[at + 2 * period] - values[at + period] != values[at + period] - values[at];
+        let preperiod = (0..values.len() - 2 * period).rfind(bends).map_or(0, |at| at + 1);
+        (3 * (preperiod + 2 * period) <= values.len()).then_some((preperiod, period))
+    })
+}

@@ -1,0 +1,290 @@
+//! Self-similar laws: each residue class is affine, or a simple function of the law at a smaller affine argument.
+//!
+//! A class that no rule explains is split by its next digit. So the classes form the tree of an automaton that reads
+//! digits from the lowest, and every automatic sequence with a small kernel has such a law.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Progression, Sequence, Spectrum, affine_piece, by_residue};
+use crate::base::{Budget, Int, Result};
+use crate::law::data::with_exceptions;
+use crate::law::expr::Expr;
+
+const MAX_BASE: i64 = 36;
+const MAX_MODULUS: i64 = 256;
+const MAX_RULES: usize = 40;
+/// A rule must hold on at least this many members of its class.
+const LEAST_EVIDENCE: i64 = 16;
+/// Values below this may be mapped by a table.
+const MAX_MAPPED: i64 = 8;
+
+/// The value at `n = modulus * q + residue`.
+#[derive(Clone)]
+struct Rule {
+    modulus: i64,
+    residue: i64,
+    /// The rule looks at the law's value at `stride * q + shift`, unless its outer function is `Linear(0, ..)`.
+    stride: i64,
+    shift: i64,
+    outer: Outer,
+}
+
+#[derive(Clone)]
+enum Outer {
+    /// The multiples of the smaller value and of `q`, and a constant.
+    Linear(i64, i64, i64),
+    Table(Vec<i64>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Recurrence {
+    first: i64,
+    /// The values before the rules take over.
+    head: Vec<i64>,
+    /// The heaps and values in the head that the rules do not give.
+    exceptions: Vec<(i64, i64)>,
+    rules: Vec<Rule>,
+}
+
+impl Rule {
+    fn is_direct(&self) -> bool {
+        matches!(self.outer, Outer::Linear(0, ..))
+    }
+
+    /// The value at `heap` from the sequence's earlier values.
+    fn predict(&self, sequence: Sequence, heap: i64) -> Option<i64> {
+        let quotient = heap / self.modulus;
+        let smaller = if self.is_direct() { 0 } else { earlier(sequence, self.stride * quotient + self.shift, heap)? };
+        match &self.outer {
+            Outer::Linear(factor, slope, offset) => {
+                (factor * smaller).checked_add(slope.checked_mul(quotient)? + offset)
+            }
+            Outer::Table(table) => table.get(smaller as usize).copied(),
+        }
+    }
+
+    fn expr(&self, winner: bool) -> Expr {
+        let smaller = || Expr::Recur(vec![Expr::Var(0) / self.modulus * self.stride + self.shift]);
+        match self.outer {
+            Outer::Linear(0, 0, value) => Expr::outcome(value, winner),
+            Outer::Linear(factor, ..) if winner => {
+                if factor == 1 {
+                    smaller()
+                } else {
+                    !smaller()
+                }
+            }
+            Outer::Linear(0, slope, offset) => affine_piece(slope, offset, self.modulus, self.residue),
+            Outer::Linear(factor, slope, offset) => {
+                Expr::linear([(factor, smaller()), (slope, Expr::Var(0) / self.modulus)], offset)
+            }
+            Outer::Table(ref table) => smaller().select(table, false),
+        }
+    }
+}
+
+fn earlier(sequence: Sequence, heap: i64, before: i64) -> Option<i64> {
+    (sequence.first..before).contains(&heap).then(|| sequence.values[(heap - sequence.first) as usize])
+}
+
+/// Looks for the rules of one sequence.
+struct Fitter<'a> {
+    sequence: Sequence<'a>,
+    /// The rules need not hold below this heap.
+    start: i64,
+    end: i64,
+    /// The largest value, if it is small and appears early.
+    ceiling: Option<i64>,
+    budget: &'a Budget,
+}
+
+impl Fitter<'_> {
+    fn value(&self, heap: i64) -> i64 {
+        self.sequence.values[(heap - self.sequence.first) as usize]
+    }
+
+    /// Appends rules that cover a class, splitting it as far as needed.
+    fn cover(&self, base: i64, modulus: i64, residue: i64, rules: &mut Vec<Rule>) -> Result<bool> {
+        if modulus > MAX_MODULUS || (self.end - self.start) / modulus < LEAST_EVIDENCE || rules.len() >= MAX_RULES {
+            return Ok(false);
+        }
+        if let Some(rule) = self.explain(base, modulus, residue)? {
+            rules.push(rule);
+            return Ok(true);
+        }
+        for digit in 0..base {
+            if !self.cover(base, modulus * base, residue + digit * modulus, rules)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The simplest rule for a whole class.
+    fn explain(&self, base: i64, modulus: i64, residue: i64) -> Result<Option<Rule>> {
+        let first = self.start + (residue - self.start).rem_euclid(modulus);
+        let heaps = || (first..self.end).step_by(modulus as usize);
+        let holds = |rule: &Rule| heaps().all(|heap| rule.predict(self.sequence, heap) == Some(self.value(heap)));
+        let linear = |factor: i64, sloped: bool, stride: i64, shift: i64| {
+            let rest = |heap: i64| {
+                let smaller =
+                    if factor == 0 { 0 } else { earlier(self.sequence, stride * (heap / modulus) + shift, heap)? };
+                Some(self.value(heap) - factor * smaller)
+            };
+            let slope = if sloped { rest(first + modulus)? - rest(first)? } else { 0 };
+            let offset = rest(first)?.checked_sub(slope.checked_mul(first / modulus)?)?;
+            Some(Rule { modulus, residue, stride, shift, outer: Outer::Linear(factor, slope, offset) }).filter(holds)
+        };
+        let mapped = |stride: i64, shift: i64| {
+            let mut table = vec![None; self.ceiling? as usize + 1];
+            for heap in heaps() {
+                let smaller = earlier(self.sequence, stride * (heap / modulus) + shift, heap)?;
+                (*table[smaller as usize].get_or_insert(self.value(heap)) == self.value(heap)).then_some(())?;
+            }
+            let outer = Outer::Table(table.into_iter().map(|entry| entry.unwrap_or(self.value(first))).collect());
+            Some(Rule { modulus, residue, stride, shift, outer })
+        };
+        if let Some(rule) = linear(0, !self.sequence.winner, 0, 0) {
+            return Ok(Some(rule));
+        }
+        let plausible = |&stride: &i64| stride <= 10 || modulus % stride == 0 || stride == modulus - modulus / base;
+        let mut best: Option<(usize, Rule)> = None;
+        for stride in (1..modulus).filter(plausible) {
+            for shift in (0..=stride + 1).chain([-1, -2]) {
+                self.budget.spend(16)?;
+                let forms =
+                    [(1, false), (-1, false), (2, false), (3, false), (4, false), (1, true), (2, true), (-1, true)];
+                let (plain, sloped) = forms[..if self.sequence.winner { 2 } else { 8 }].split_at(2);
+                let any = |forms: &[(i64, bool)]| forms.iter().find_map(|form| linear(form.0, form.1, stride, shift));
+                if let Some(rule) = any(plain).or_else(|| mapped(stride, shift)).or_else(|| any(sloped)) {
+                    self.budget.spend((self.end / modulus) as u64)?;
+                    let size = rule.expr(self.sequence.winner).size();
+                    best = best.filter(|best| best.0 <= size).or(Some((size, rule)));
+                }
+            }
+        }
+        Ok(best.map(|best| best.1))
+    }
+}
+
+impl Recurrence {
+    /// The shortest recurrence in any small base.
+    pub(crate) fn fit(sequence: Sequence, budget: &Budget) -> Result<Option<Self>> {
+        let Sequence { first, values, winner } = sequence;
+        let largest = |values: &[i64]| values.iter().copied().max().unwrap_or(0);
+        let ceiling =
+            Some(largest(values)).filter(|&top| top < MAX_MAPPED && top == largest(&values[..values.len() / 16]));
+        let (start, end) = (first + (values.len() as i64 / 16).min(64), first + values.len() as i64);
+        let fitter = Fitter { sequence, start, end, ceiling: ceiling.filter(|_| !winner), budget };
+        let mut best: Option<(usize, Self)> = None;
+        for base in (2..=MAX_BASE).filter(|_| largest(values) < 1 << 40) {
+            let mut rules = Vec::new();
+            if !fitter.cover(base, 1, 0, &mut rules)? || rules.iter().all(Rule::is_direct) {
+                continue;
+            }
+            let mut found = Self { first, head: Vec::new(), exceptions: Vec::new(), rules };
+            let irregular =
+                |&(heap, value): &(i64, i64)| found.rule(&heap.into()).predict(sequence, heap) != Some(value);
+            found.exceptions = (first..start).zip(values.iter().copied()).filter(irregular).collect();
+            found.head = values[..found.exceptions.last().map_or(0, |last| last.0 - first + 1) as usize].to_vec();
+            let size = found.expr(winner).size();
+            best = best.filter(|best| best.0 <= size).or(Some((size, found)));
+        }
+        Ok(best.map(|best| best.1))
+    }
+
+    fn rule(&self, heap: &Int) -> &Rule {
+        self.rules.iter().find(|rule| heap % rule.modulus == rule.residue).expect("the classes cover every number")
+    }
+
+    pub(super) fn expr(&self, winner: bool) -> Expr {
+        let rules = by_residue(self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner))).collect());
+        let head: Vec<_> = (self.first..).zip(self.head.iter().copied()).collect();
+        with_exceptions(rules, &head, &self.exceptions, winner)
+    }
+
+    pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
+        let spectrum = self.tally(heaps, &mut FxHashMap::default(), budget)?;
+        Ok(spectrum.map(Rc::unwrap_or_clone))
+    }
+
+    /// The ranges that the rules lead to repeat, so there are only a few for each digit.
+    fn tally(
+        &self,
+        heaps: &Progression,
+        known: &mut FxHashMap<Progression, Rc<Spectrum>>,
+        budget: &Budget,
+    ) -> Result<Option<Rc<Spectrum>>> {
+        if let Some(spectrum) = known.get(heaps) {
+            return Ok(Some(spectrum.clone()));
+        }
+        if heaps.first < self.first || heaps.step.is_zero() || known.len() > 1 << 16 {
+            return Ok(None);
+        }
+        let (mut spectrum, (head, tail)) =
+            (Spectrum::default(), heaps.split(&(self.first + self.head.len() as i64).into()));
+        for index in 0..head.count.saturate() {
+            spectrum.add_one(self.head[(head.at(&index.into()) - self.first).saturate() as usize].into());
+        }
+        for rule in &self.rules {
+            budget.spend(rule.modulus as u64)?;
+            let Some(class) = tail.classes(rule.modulus).find(|class| &class.first % rule.modulus == rule.residue)
+            else {
+                continue;
+            };
+            let quotients = class.quotients(rule.modulus);
+            match rule.outer {
+                Outer::Linear(0, slope, offset) => spectrum.add(quotients.scaled(slope, offset), &Int::ONE),
+                Outer::Linear(_, slope, _) if slope != 0 => return Ok(None),
+                _ => {
+                    let smaller = quotients.scaled(rule.stride, rule.shift);
+                    let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
+                    let Some(inner) = inner.filter(|inner| inner.0.len() < 1 << 14) else { return Ok(None) };
+                    budget.spend(inner.0.len() as u64)?;
+                    for (values, times) in &inner.0 {
+                        match &rule.outer {
+                            Outer::Linear(factor, _, offset) => spectrum.add(values.scaled(*factor, *offset), times),
+                            Outer::Table(table) => match table.get(values.first.saturate() as usize) {
+                                Some(&entry) if values.count == 1 => spectrum.add(values.scaled(0, entry), times),
+                                _ => return Ok(None),
+                            },
+                        }
+                    }
+                }
+            }
+        }
+        Ok(Some(known.entry(heaps.clone()).or_insert(Rc::new(spectrum)).clone()))
+    }
+
+    /// Starts from the heaps whose values need no recursion, and follows the rules upward, largest heap first.
+    pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
+        let mut pending: Vec<(Int, Int)> =
+            (self.first..).zip(&self.head).map(|(heap, &value)| (heap.into(), value.into())).collect();
+        for rule in &self.rules {
+            let Outer::Linear(0, slope, offset) = rule.outer else { continue };
+            let last = (limit - rule.residue) / rule.modulus;
+            let quotients = if slope == 0 { vec![Int::ZERO, Int::ONE, last] } else { vec![(target - offset) / slope] };
+            pending.extend(quotients.iter().map(|q| (q * rule.modulus + rule.residue, q * slope + offset)));
+        }
+        pending.sort_by_key(|seed| seed.1 == *target);
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+        while let Some((heap, value)) = pending.pop().filter(|_| seen.len() < 600) {
+            if heap < self.first || heap > *limit || !seen.insert(heap.clone()) {
+                continue;
+            }
+            for rule in self.rules.iter().filter(|rule| !rule.is_direct() && (&heap - rule.shift) % rule.stride == 0) {
+                let quotient = (&heap - rule.shift) / rule.stride;
+                let above = match &rule.outer {
+                    Outer::Linear(factor, slope, offset) => &value * *factor + &quotient * *slope + *offset,
+                    Outer::Table(table) => table.get(value.saturate() as usize).copied().unwrap_or(0).into(),
+                };
+                pending.push((quotient * rule.modulus + rule.residue, above));
+            }
+            found.extend((value == *target).then_some(heap));
+        }
+        found.sort_by(|a, b| b.cmp(a));
+        found
+    }
+}

@@ -1,0 +1,155 @@
+//! The values of a law over a range, as a few arithmetic progressions.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Budget, Int, Result};
+use crate::nimber::Nimber;
+
+/// A histogram with more distinct values than this is not built.
+const MAX_BARS: u64 = 1 << 22;
+
+/// `count` numbers that rise from `first` by `step`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Progression {
+    pub first: Int,
+    pub step: Int,
+    pub count: Int,
+}
+
+impl Progression {
+    /// The given numbers, reversed if they fall.
+    pub(crate) fn new(first: Int, step: Int, count: Int) -> Self {
+        let count = count.max(Int::ZERO);
+        if step.is_negative() {
+            return Self { first: first + &step * (&count - 1), step: -&step, count };
+        }
+        Self { first, step, count }
+    }
+
+    pub(super) fn at(&self, index: &Int) -> Int {
+        &self.first + &self.step * index
+    }
+
+    /// The members below `bound`, and the others.
+    pub(super) fn split(&self, bound: &Int) -> (Self, Self) {
+        let below = match &self.step {
+            _ if *bound <= self.first => Int::ZERO,
+            Int::Small(0) => self.count.clone(),
+            step => ((bound - &self.first - 1) / step + 1).min(self.count.clone()),
+        };
+        let rest = Self { first: self.at(&below), step: self.step.clone(), count: &self.count - &below };
+        (Self { count: below, ..self.clone() }, rest)
+    }
+
+    /// The members, parted by their residue.
+    pub(super) fn classes(&self, modulus: i64) -> impl Iterator<Item = Self> {
+        let cycle = modulus / num_integer::gcd((&self.step % modulus).saturate() as i64, modulus);
+        (0..self.count.saturate().min(cycle as u64)).map(move |index| {
+            let index = Int::from(index);
+            Self { first: self.at(&index), step: &self.step * cycle, count: (&self.count - index - 1) / cycle + 1 }
+        })
+    }
+
+    /// The image under `factor * n + offset`.
+    pub(super) fn scaled(&self, factor: i64, offset: i64) -> Self {
+        Self::new(&self.first * factor + offset, &self.step * factor, self.count.clone())
+    }
+
+    /// The quotients of one residue class.
+    pub(super) fn quotients(&self, modulus: i64) -> Self {
+        Self { first: &self.first / modulus, step: &self.step / modulus, count: self.count.clone() }
+    }
+
+    /// Bit `k` of the xor is the parity of the sum of the members' quotients by `2 ** k`.
+    fn xor(&self, budget: &Budget) -> Result<Int> {
+        if self.count == 1 {
+            return Ok(self.first.clone());
+        }
+        let mut xor = Int::ZERO;
+        for bit in (0..self.at(&self.count).bit_length()).map(Int::power_of_two) {
+            if self.quotient_sum(&bit, budget)?.is_odd() {
+                xor = xor + bit;
+            }
+        }
+        Ok(xor)
+    }
+
+    /// The sum of the members' quotients, by the Euclid-like exchange of the axes of the lattice points under a line.
+    fn quotient_sum(&self, divisor: &Int, budget: &Budget) -> Result<Int> {
+        let (Self { mut first, mut step, mut count }, mut divisor, mut sum) =
+            (self.clone(), divisor.clone(), Int::ZERO);
+        while !count.is_zero() {
+            budget.spend(8 + count.bit_length() / 8)?;
+            sum = sum + &count * (&count - 1) / 2 * (&step / &divisor) + &count * (&first / &divisor);
+            step = step % &divisor;
+            let top = &step * &count + first % &divisor;
+            (count, first) = (&top / &divisor, top % &divisor);
+            (step, divisor) = (divisor, step);
+        }
+        Ok(sum)
+    }
+}
+
+/// A multiset of values: progressions, each with how often it occurs. A single value has step 0 and count 1.
+#[derive(Clone, Default)]
+pub(crate) struct Spectrum(pub(super) FxHashMap<Progression, Int>);
+
+impl Spectrum {
+    pub(super) fn add(&mut self, values: Progression, times: &Int) {
+        let (values, times) = match values {
+            _ if values.count.is_zero() => return,
+            Progression { first, step, count } if step.is_zero() || count == 1 => {
+                (Progression { first, step: Int::ZERO, count: Int::ONE }, count * times)
+            }
+            _ => (values, times.clone()),
+        };
+        let entry = self.0.entry(values).or_default();
+        *entry = &*entry + times;
+    }
+
+    pub(super) fn add_one(&mut self, value: Int) {
+        self.add(Progression { first: value, step: Int::ZERO, count: Int::ONE }, &Int::ONE);
+    }
+
+    pub(crate) fn xor(&self, budget: &Budget) -> Result<Nimber> {
+        let mut odd = self.0.iter().filter(|(_, times)| times.is_odd());
+        odd.try_fold(Int::ZERO, |xor, (values, _)| Ok(xor ^ values.xor(budget)?)).map(Nimber)
+    }
+
+    pub(crate) fn zeros(&self) -> Int {
+        self.0.iter().filter(|(values, _)| values.first.is_zero()).fold(Int::ZERO, |sum, (_, times)| sum + times)
+    }
+
+    pub(crate) fn histogram(&self, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {
+        let bars = self.0.keys().fold(Int::ZERO, |sum, values| sum + &values.count).saturate();
+        if bars > MAX_BARS {
+            return Ok(None);
+        }
+        budget.reserve(bars, 4 * size_of::<Int>())?;
+        let mut histogram = BTreeMap::<Nimber, Int>::new();
+        for (values, times) in &self.0 {
+            for index in 0..values.count.saturate() {
+                budget.spend(2)?;
+                let bar = histogram.entry(Nimber(values.at(&index.into()))).or_default();
+                *bar = &*bar + times;
+            }
+        }
+        Ok(Some(histogram.into_iter().collect()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_xor_of_a_progression_is_that_of_its_members() {
+        for (first, step, count) in (0..9).flat_map(|a| (1..9).flat_map(move |b| (1..40).map(move |c| (a, b, c)))) {
+            let plain = (0..count).fold(0_i64, |xor, index| xor ^ (first + step * index));
+            let values = Progression::new(first.into(), step.into(), count.into());
+            assert_eq!(values.xor(&Budget::unlimited()).unwrap(), plain);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! One step of the rules from a large position, with a law's values for the options.
+
+use std::collections::BTreeMap;
+
+use super::aims::aims;
+use super::gather::Scope;
+use super::{Law, Oracle};
+use crate::base::{Budget, Error, Int, OrLimit, Result};
+use crate::lang::{Component, Machine, Piece, Position, Sampler, Term};
+
+/// After the oracle has failed this often on positions outside the family, it is asked no more.
+const MAX_REFUSALS: u32 = 4;
+/// A run of heaps up to this long is summed one by one, if the law cannot sum it at once.
+const MAX_EXPANDED: i64 = 4096;
+
+pub(super) struct Stepper<'a> {
+    pub scope: &'a Scope<'a>,
+    oracle: &'a mut dyn Oracle,
+    /// The budget of the whole task. The oracle may need more than one step's slice of it.
+    pub budget: &'a Budget,
+    refusals: u32,
+}
+
+/// What one step showed.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// One option of each value.
+    pub options: BTreeMap<Int, Position>,
+    /// Whether some options were left out.
+    pub partial: bool,
+    /// Whether some option had no known value.
+    pub unknown: bool,
+}
+
+impl Seen {
+    /// The value that the options give, or 1 and 0 for the winner.
+    pub(super) fn value(&self, winner: bool, misere: bool) -> Int {
+        if winner {
+            return Int::Small((self.options.contains_key(&Int::ZERO) || misere && self.options.is_empty()).into());
+        }
+        (0_i64..).map(Int::from).find(|value| !self.options.contains_key(value)).unwrap_or_default()
+    }
+}
+
+impl<'a> Stepper<'a> {
+    pub(super) fn new(scope: &'a Scope<'a>, oracle: &'a mut dyn Oracle, budget: &'a Budget) -> Self {
+        Self { scope, oracle, budget, refusals: 0 }
+    }
+
+    /// The oracle's value for a position that the law does not cover.
+    pub(super) fn far(&mut self, position: &[Term]) -> Result<Option<Int>> {
+        if self.refusals >= MAX_REFUSALS {
+            return Ok(None);
+        }
+        let slice = self.budget.share(0.2, if self.refusals == 0 { 2.0 } else { 0.1 });
+        let value = self.oracle.far(position, &slice).or_fault()?.flatten();
+        self.refusals += u32::from(value.is_none());
+        Ok(value.map(|value| value.0))
+    }
+
+    fn own(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
+        match self.scope.point(component) {
+            Some(point) if self.scope.covers(machine, &point)? => law.number(&point, machine.budget).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// The value of an option, or 1 and 0 under a law for the winner.
+    fn option(&mut self, law: &Law, option: &[Term], machine: &mut Machine) -> Result<Option<Int>> {
+        let misere = self.scope.subject.misere;
+        let live = option.iter().filter(|term| misere || term.copies.is_odd());
+        if law.winner {
+            let own = match live.collect::<Vec<_>>()[..] {
+                [] => Some(Int::Small(misere.into())),
+                [left, right] if left == right && !misere => Some(Int::ZERO),
+                [Term { copies, piece: Piece::One(part) }] if !misere || *copies == 1 => {
+                    self.own(law, part, machine)?
+                }
+                _ => return Ok(None),
+            };
+            let value = if own.is_some() { own } else { self.far(option)? };
+            return Ok(value.map(|value| value.min(Int::ONE)));
+        }
+        let mut sum = Int::ZERO;
+        for Term { piece, .. } in live {
+            let own = match piece {
+                Piece::One(part) => self.own(law, part, machine)?,
+                _ if self.scope.point(piece.sample()).is_none() => None,
+                _ => match self.many(law, piece, machine)? {
+                    None => return Ok(None),
+                    value => value,
+                },
+            };
+            let Some(value) = (if own.is_some() { own } else { self.far(&[piece.clone().into()])? }) else {
+                return Ok(None);
+            };
+            sum = sum ^ value;
+        }
+        Ok(Some(sum))
+    }
+
+    fn many(&self, law: &Law, piece: &Piece, machine: &mut Machine) -> Result<Option<Int>> {
+        if let Piece::Run(run) = piece {
+            if self.scope.call.as_ref().is_some_and(|(_, places)| places[..] == [run.slot])
+                && let Some(xor) = law.xor_over(&run.first, &run.step, &run.count, machine.budget)?
+            {
+                return Ok(Some(xor.0));
+            }
+            if run.count > MAX_EXPANDED {
+                return Ok(None);
+            }
+        }
+        let mut sum = Int::ZERO;
+        for part in piece.components() {
+            machine.budget.spend(2)?;
+            let Some(value) = self.own(law, &part, machine)? else { return Ok(None) };
+            sum = sum ^ value;
+        }
+        Ok(Some(sum))
+    }
+
+    /// Visits about `effort` options of each move, and those near `aims`. Rules with a fault here show nothing sure.
+    pub(super) fn step(
+        &mut self,
+        law: &Law,
+        from: &Component,
+        aims: &[Int],
+        effort: u64,
+        slice: &Budget,
+    ) -> Result<Seen> {
+        let program = self.scope.subject.program;
+        let (mut seen, mut sampler, mut inner) =
+            (Seen::default(), Sampler::new(effort, aims), Machine::new(program, slice));
+        let walked = sampler.options(&mut Machine::new(program, slice), from, &mut |option| {
+            match self.option(law, option, &mut inner).or_fault()?.flatten() {
+                Some(value) => drop(seen.options.entry(value).or_insert_with(|| option.to_vec())),
+                None => seen.unknown = true,
+            }
+            slice.spend(16)
+        });
+        seen.partial = walked.or_fault()?.is_none() || sampler.partial;
+        Ok(seen)
+    }
+
+    /// An option whose value is `target`: first among guesses from the law, then by a scan of a few seconds.
+    pub(super) fn reach(&mut self, law: &Law, from: &Component, target: &Int) -> Result<Option<Position>> {
+        let (program, slice) = (self.scope.subject.program, self.budget.share(0.5, 3.0));
+        let guesses = match self.scope.point(from) {
+            Some(point) => aims(law, &point, target, &slice.share(0.3, 1.0))?,
+            None => Vec::new(),
+        };
+        let (mut found, mut inner) = (None, Machine::new(program, &slice));
+        for effort in [1 << 12, 1 << 16, 1 << 20, u64::MAX] {
+            let mut visit = |option: &[Term]| {
+                if self.option(law, option, &mut inner).or_fault()?.flatten().as_ref() != Some(target) {
+                    return slice.spend(16);
+                }
+                found = Some(option.to_vec());
+                Err(Error::stop())
+            };
+            let (mut machine, mut sampler) = (Machine::new(program, &slice), Sampler::new(effort, &guesses));
+            let walked = match effort {
+                u64::MAX => machine.options(from, &mut visit),
+                _ => sampler.options(&mut machine, from, &mut visit),
+            };
+            if Error::stopped(walked).or_limit()? != Some(false) || !sampler.partial {
+                break;
+            }
+        }
+        Ok(found)
+    }
+}
