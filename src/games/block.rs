@@ -72,7 +72,7 @@ pub(crate) fn coin_bit([row, column]: Cell) -> usize {
     if row == 1 || column == 1 { (row + column - 1).trailing_zeros() as usize } else { row + column - 2 }
 }
 
-/// The value of a board that is read a word at a time. It holds one bit for each anti-diagonal.
+/// The value of a board that is read a patch at a time. It holds one bit for each anti-diagonal.
 #[derive(Default)]
 pub(crate) struct BoardSum {
     /// The xor of the coins in row 1 and column 1.
@@ -82,27 +82,32 @@ pub(crate) struct BoardSum {
 }
 
 impl BoardSum {
-    /// Adds up to 64 coins of a row from `cell` on, the first in the lowest bit of `live`.
+    /// Adds a patch of up to 64 rows and 64 columns from `cell` on. Each word is a row, with its first coin lowest.
     #[inline(always)]
-    pub(crate) fn add(&mut self, [row, column]: Cell, mut live: u64) {
-        if row == 1 {
-            self.edges ^= lowbit_xor(column as u64, live);
-            return;
+    pub(crate) fn add(&mut self, [mut row, column]: Cell, mut patch: &[u64]) {
+        if let (1, [top, rest @ ..]) = (row, patch) {
+            self.edges ^= lowbit_xor(column as u64, *top);
+            (row, patch) = (2, rest);
+        }
+        // Shifting each row by its index lines up the anti-diagonals.
+        let (mut skewed, mut firsts) = (0, 0);
+        for (index, &live) in patch.iter().take(64).enumerate() {
+            skewed ^= u128::from(live) << index;
+            firsts |= (live & 1) << index;
         }
         if column == 1 {
-            self.edges ^= (live & 1) << row.trailing_zeros();
-            live &= !1;
+            self.edges ^= lowbit_xor(row as u64, firsts);
+            skewed ^= u128::from(firsts);
         }
-        let bit = row + column - 2;
-        if self.diagonals.len() < bit / 64 + 2 {
-            if live == 0 {
-                return;
-            }
-            self.diagonals.resize(bit / 64 + 2, 0);
+        if skewed == 0 {
+            return;
         }
-        let shifted = u128::from(live) << (bit % 64);
-        self.diagonals[bit / 64] ^= shifted as u64;
-        self.diagonals[bit / 64 + 1] ^= (shifted >> 64) as u64;
+        let (word, shift) = ((row + column - 2) / 64, (row + column - 2) % 64);
+        if self.diagonals.len() < word + 3 {
+            self.diagonals.resize(word + 3, 0);
+        }
+        let parts = [skewed << shift, skewed << shift >> 64, skewed >> 64 << shift >> 64];
+        self.diagonals[word..word + 3].iter_mut().zip(parts).for_each(|(word, part)| *word ^= part as u64);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -123,6 +128,7 @@ impl BoardSum {
 }
 
 /// The xor of `lowbit(first + k)` over the set bits `k` of `live`.
+#[inline(always)]
 fn lowbit_xor(first: u64, live: u64) -> u64 {
     // After the rotation a place's index is its remainder by 64, which gives its lowbit unless it is 0.
     let by_remainder = live.rotate_left((first % 64) as u32);
@@ -138,7 +144,7 @@ pub(crate) fn board_value(coins: &Coins, budget: &Budget) -> Result<Nimber> {
     let mut sum = BoardSum::default();
     for row in 1..=coins.rows {
         budget.spend(1 + coins.columns as u64 / 256)?;
-        (1..=coins.columns).step_by(64).for_each(|column| sum.add([row, column], coins.word([row, column])));
+        (1..=coins.columns).step_by(64).for_each(|column| sum.add([row, column], &[coins.word([row, column])]));
     }
     Ok(Nimber(sum.value().0.bounded()?))
 }

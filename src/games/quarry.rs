@@ -10,12 +10,12 @@ pub(crate) fn value(first: &Int, count: &Int) -> Nimber {
     Nimber(xor_below(first) ^ xor_below(&(first + count)))
 }
 
-/// [`value`] in a machine word, unless the heaps reach the end of one.
+/// [`value`] in a machine word, for arguments below 2^63.
 #[inline]
-pub(crate) fn word_value(first: u64, count: u64) -> Option<u64> {
+pub(crate) fn word_value(first: u64, count: u64) -> u64 {
     // The cases of `xor_below`, with no branch to mispredict.
     let below = |end: u64| ((end & 1).wrapping_neg() & end.wrapping_sub(1)) ^ (end >> 1 & 1);
-    Some(below(first) ^ below(first.checked_add(count)?))
+    below(first) ^ below(first + count)
 }
 
 /// The least heap in which `bit` is set.
@@ -61,8 +61,8 @@ mod tests {
                 let (count, heaps) = (Int::from(length), (0..length).map(|index: i64| &first + index));
                 let xor = heaps.clone().fold(Int::ZERO, |xor, heap| xor ^ heap);
                 assert_eq!(value(&first, &count).0, xor);
-                if let Some(word) = first.to_u64() {
-                    assert_eq!(word_value(word, length as u64), (&first + &count).to_u64().and(xor.to_u64()));
+                if let Some(word) = first.to_i64() {
+                    assert_eq!(Int::from(word_value(word as u64, length as u64)), xor);
                 }
                 for bit in [0, 1, 2, 3, 4, 5, 62, 63, 64, 129, 130, u64::MAX] {
                     let holders: Vec<Int> = heaps.clone().filter(|heap| heap.bit(bit)).collect();

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::kernel::{BLOCK, Kernel, WINDOW, join};
+use super::kernel::{BLOCK, Field, Kernel, join};
 use crate::base::Vectors;
 
 /// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
@@ -37,9 +37,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn number(self, window: &[u8; WINDOW]) -> Option<u64> {
+    fn pair(self, fields: [Field; 2]) -> Option<[u64; 2]> {
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe { number(cast(*window)) }
+        unsafe { pair(fields) }
     }
 }
 
@@ -81,21 +81,26 @@ fn coins_and_tails([low, high]: [__m256i; 2]) -> [u64; 2] {
     [mask([shows(low, b'h'), shows(high, b'h')]) | tails, tails]
 }
 
-/// The window at index `k` keeps the low nibble of all but its first `WINDOW - k` bytes.
-static KEEP_LAST: [[u8; WINDOW]; 2] = [[0; WINDOW], [0x0f; WINDOW]];
+/// The values of the field's groups of four digits. Spaces lie below `0`, so the subtraction leaves nothing of them.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn fours(field: Field) -> Option<__m256i> {
+    let digits = _mm256_subs_epu8(cast(*field.window), _mm256_set1_epi8(b'0' as i8));
+    let twos = _mm256_maddubs_epi16(_mm256_and_si256(digits, cast(*field.mask()?)), _mm256_set1_epi16(1 << 8 | 10));
+    Some(_mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100)))
+}
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn number(window: __m256i) -> Option<u64> {
-    let others = !(_mm256_movemask_epi8(within(window, b'0', b'9')) as u32);
-    if others >> 7 == 0 {
-        return None;
+fn pair([first, second]: [Field; 2]) -> Option<[u64; 2]> {
+    let fours = _mm256_packus_epi32(fours(first)?, fours(second)?);
+    let eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10_000));
+    let upper_eights = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100_000_000));
+    // Packing works within halves, so both numbers' upper 16 digits come first.
+    let [high, low]: [__m128i; 2] = cast(_mm256_add_epi64(upper_eights, _mm256_srli_epi64::<32>(eights)));
+    if _mm_testz_si128(high, high) == 1 {
+        return Some(cast(low));
     }
-    let keep: &[u8; WINDOW] = KEEP_LAST.as_flattened()[others.leading_zeros() as usize..].first_chunk()?;
-    let digits = _mm256_and_si256(window, cast(*keep));
-    let twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
-    let fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
-    let fours = _mm_packus_epi32(_mm256_castsi256_si128(fours), _mm256_extracti128_si256::<1>(fours));
-    let [_, high, middle, low]: [u32; 4] = cast(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000)));
-    join([high.into(), middle.into(), low.into()])
+    let [high, low]: [[u64; 2]; 2] = cast([high, low]);
+    Some([join(high[0], low[0])?, join(high[1], low[1])?])
 }

@@ -8,30 +8,34 @@ use crate::games::block::{self, BoardSum, Cell};
 
 pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -> Result<()> {
     let count = scanner.count("board", "boards")?;
-    let (mut sum, budget) = (BoardSum::default(), Budget::unlimited());
+    let (mut sum, mut patches, budget) = (BoardSum::default(), Vec::new(), Budget::unlimited());
     for done in 0..count.total {
         scanner.expect_item(&count, done)?;
         let board = Board::read_header(scanner, done + 1)?;
         sum.clear();
         if output.explains() {
             let mut anchors = Anchors::default();
-            board.read_coins(scanner, &budget, |cell, tails| {
-                sum.add(cell, tails);
-                anchors.add(cell, tails);
+            board.read_coins(scanner, &mut patches, &budget, |[top, column], patch| {
+                sum.add([top, column], patch);
+                (top..).zip(patch).for_each(|(row, &tails)| anchors.add([row, column], tails));
             })?;
             anchors.explain(done + 1, &sum, output, &budget)?;
         } else {
             board.read_coins(
                 scanner,
+                &mut patches,
                 &budget,
                 #[inline(always)]
-                |cell, tails| sum.add(cell, tails),
+                |cell, patch| sum.add(cell, patch),
             )?;
         }
         output.write(if sum.is_zero() { b"=_=\n" } else { b"-_-\n" })?;
     }
     scanner.expect_end(&count)
 }
+
+/// The tails of up to 64 rows and 64 columns, one row a word.
+type Patch = [u64; BLOCK];
 
 /// A board's header, and the next coin to read.
 struct Board {
@@ -52,12 +56,13 @@ impl Board {
         Ok(Self { number, rows: side("rows")?, columns: side("columns")?, next: [1, 1] })
     }
 
-    /// Shows `add` the tails of each row, up to 64 coins at a time.
+    /// Shows `add` the tails, a patch at a time, with the cell at which the patch starts.
     fn read_coins<K: Kernel>(
         mut self,
         scanner: &mut Scanner<K>,
+        patches: &mut Vec<Patch>,
         budget: &Budget,
-        mut add: impl FnMut(Cell, u64),
+        mut add: impl FnMut(Cell, &[u64]),
     ) -> Result<()> {
         while self.next[0] <= self.rows && self.columns > 0 {
             budget.spend(1)?;
@@ -69,60 +74,87 @@ impl Board {
             }
             scanner.kernel.enter(
                 #[inline(always)]
-                || self.clean_words(scanner, &mut add),
-            );
-            if self.next == start {
-                add(start, self.slow_word(scanner)?);
-            }
+                || {
+                    let rows = if start[1] == 1 { self.clean_rows(scanner, patches) } else { 0 };
+                    if rows == 0 {
+                        return self.word(scanner).map(
+                            #[inline(always)]
+                            |tails| add(start, &[tails]),
+                        );
+                    }
+                    for (column, patch) in (1..=self.columns).step_by(BLOCK).zip(&*patches) {
+                        add([start[0], column], &patch[..rows]);
+                    }
+                    Ok(())
+                },
+            )?;
         }
         Ok(())
     }
 
-    /// Reads buffered coins that have nothing between them, in rows that end in an ASCII space or a line end.
+    /// Reads up to 64 buffered rows that are bare coins and end in the same ASCII spaces, and returns how many.
     #[inline(always)]
-    fn clean_words<K: Kernel>(&mut self, scanner: &mut Scanner<K>, add: &mut impl FnMut(Cell, u64)) {
-        let (mut at, [mut row, mut column]) = (scanner.at, self.next);
-        while row <= self.rows {
-            let left = self.columns + 1 - column;
-            let length = left.min(BLOCK);
-            let Some(bytes) = scanner.buffer[at..].first_chunk::<{ BLOCK + 2 }>() else { break };
-            let [coins, tails] =
-                scanner.kernel.coins_and_tails(bytes.first_chunk().expect("it is longer than a block"));
-            let wanted = u64::MAX >> (BLOCK - length);
-            if coins & wanted != wanted || at + length + 2 > scanner.end {
-                break;
-            }
-            if left > BLOCK {
-                add([row, column], tails);
-                (at, column) = (at + BLOCK, column + BLOCK);
-                continue;
-            }
-            // Branches, unlike arithmetic on these bytes, let the next row be loaded before this one is checked.
-            at += match bytes[length] {
-                b'\n' | b' ' => length + 1,
-                b'\r' if bytes[length + 1] == b'\n' => length + 2,
-                _ => break,
-            };
-            add([row, column], tails & wanted);
-            (row, column) = (row + 1, 1);
+    fn clean_rows<K: Kernel>(&mut self, scanner: &mut Scanner<K>, patches: &mut Vec<Patch>) -> usize {
+        let (start, available, columns) = (scanner.at, scanner.end - scanner.at, self.columns);
+        if columns >= available {
+            return 0;
         }
-        (scanner.at, self.next) = (at, [row, column]);
+        let block = |offset: usize| scanner.block(start + offset);
+        let gap = scanner.kernel.digits_and_spaces(block(columns))[1].trailing_ones() as usize;
+        if !(1..=8).contains(&gap) {
+            return 0;
+        }
+        let stride = columns + gap;
+        let ending = |row: usize| u64::from_le_bytes(block(row * stride + columns).as_chunks().0[0]) << (64 - 8 * gap);
+        let mut rows = (self.rows + 1 - self.next[0]).min(available / stride).min(BLOCK);
+        rows = (0..rows).find(|&row| ending(row) != ending(0)).unwrap_or(rows);
+        if patches.len() < columns.div_ceil(BLOCK) {
+            patches.resize(columns.div_ceil(BLOCK), [0; BLOCK]);
+        }
+        for (offset, patch) in (0..columns).step_by(BLOCK).zip(patches) {
+            let wanted = u64::MAX >> BLOCK.saturating_sub(columns - offset);
+            for (row, word) in patch[..rows].iter_mut().enumerate() {
+                let [coins, tails] = scanner.kernel.coins_and_tails(block(row * stride + offset));
+                if coins & wanted != wanted {
+                    rows = row;
+                    break;
+                }
+                *word = tails & wanted;
+            }
+        }
+        scanner.at += rows * stride;
+        self.next[0] += rows;
+        rows
     }
 
-    /// Reads up to 64 coins of a row, with any spaces between them.
-    fn slow_word<K: Kernel>(&mut self, scanner: &mut Scanner<K>) -> Result<u64> {
+    /// Reads up to 64 coins of a row that is cut by the buffer's end, or is not clean.
+    #[inline(always)]
+    fn word<K: Kernel>(&mut self, scanner: &mut Scanner<K>) -> Result<u64> {
+        let length = BLOCK.min(self.columns + 1 - self.next[1]);
+        let [coins, mut tails] = scanner.kernel.coins_and_tails(scanner.block(scanner.at));
+        if length <= (scanner.end - scanner.at).min(coins.trailing_ones() as usize) {
+            scanner.at += length;
+            self.next[1] += length;
+        } else {
+            tails = self.spaced_coins(scanner, length)?;
+        }
+        if self.next[1] > self.columns {
+            self.end_row(scanner)?;
+            self.next = [self.next[0] + 1, 1];
+        }
+        Ok(tails & u64::MAX >> (BLOCK - length))
+    }
+
+    /// Reads `length` coins one by one, with any spaces between them.
+    fn spaced_coins<K: Kernel>(&mut self, scanner: &mut Scanner<K>, length: usize) -> Result<u64> {
         let mut tails = 0;
-        for index in 0..BLOCK.min(self.columns + 1 - self.next[1]) {
+        for index in 0..length {
             match scanner.skip_while(|character| text::is_space(character) && !is_line_end(character))? {
                 Some(coin) if is_coin(coin) => tails |= u64::from(coin.eq_ignore_ascii_case(&'T')) << index,
                 found => return Err(self.fault(scanner, found)),
             }
             scanner.at += 1;
             self.next[1] += 1;
-        }
-        if self.next[1] > self.columns {
-            self.end_row(scanner)?;
-            self.next = [self.next[0] + 1, 1];
         }
         Ok(tails)
     }

@@ -34,7 +34,7 @@ fn quarries(random: &mut Random, lost_share: f64) -> Vec<[u64; 2]> {
     let (drawn, largest_total) = if is_lost { (count - 1, MAX_HEAP) } else { (count, u64::MAX) };
     while (quarries.len() as u64) < drawn {
         let pair = [(); 2].map(|()| if random.below(8) == 0 { random.size(limit) } else { 1 + random.below(limit) });
-        let next = total ^ quarry::word_value(pair[0], pair[1]).expect("the contest's heaps fit a word");
+        let next = total ^ quarry::word_value(pair[0], pair[1]);
         if quarries.len() as u64 + 1 < drawn || (1..=largest_total).contains(&next) {
             quarries.push(pair);
             total = next;

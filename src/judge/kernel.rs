@@ -15,14 +15,30 @@ pub(super) trait Kernel: Copy {
     /// The masks of the coins and of the tails among them, in either case.
     fn coins_and_tails(self, block: &[u8; BLOCK]) -> [u64; 2];
 
-    /// The number whose last digit ends `window`, if it has at most 24 digits and fits a word.
-    fn number(self, window: &[u8; WINDOW]) -> Option<u64>;
+    /// The two numbers, if both fit a word.
+    fn pair(self, fields: [Field; 2]) -> Option<[u64; 2]>;
 }
 
-/// Joins three groups of eight digits, the highest first.
+/// The last `length` bytes of `window`, which are ASCII spaces and then the digits of one number.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    pub window: &'a [u8; WINDOW],
+    pub length: usize,
+}
+
+impl Field<'_> {
+    /// All ones in the bytes that belong to the field, or `None` if it is longer than its window.
+    #[inline(always)]
+    pub(super) fn mask(self) -> Option<&'static [u8; WINDOW]> {
+        const RAMP: &[u8] = [[0; WINDOW], [0xff; WINDOW]].as_flattened();
+        RAMP.get(self.length..)?.first_chunk()
+    }
+}
+
+/// Joins two groups of 16 digits.
 #[inline(always)]
-pub(super) fn join([high, middle, low]: [u64; 3]) -> Option<u64> {
-    high.checked_mul(10_u64.pow(16))?.checked_add(middle * 10_u64.pow(8) + low)
+pub(super) fn join(high: u64, low: u64) -> Option<u64> {
+    high.checked_mul(10_u64.pow(16))?.checked_add(low)
 }
 
 #[derive(Clone, Copy)]
@@ -45,12 +61,21 @@ fn mask(block: &[u8; BLOCK], test: impl Fn(u64) -> u64) -> u64 {
     block.as_chunks().0.iter().rfold(0, |mask, &bytes| mask << 8 | gathered(bytes))
 }
 
-/// The value of eight digits, the first in the lowest byte, by joining neighbours three times.
+/// The value of eight digits or spaces, the first in the lowest byte, by joining neighbours three times.
 #[inline(always)]
 fn eight_digits(word: u64) -> u64 {
-    let twos = (word & (0x0f * ONES)).wrapping_mul(10 << 8 | 1) >> 8;
+    // Digits have bit 4 set, and no space has.
+    let digits = word & ((word >> 4 & ONES) * 0x0f);
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8;
     let fours = (twos & 0x00ff_00ff_00ff_00ff).wrapping_mul(100 << 16 | 1) >> 16;
     (fours & 0x0000_ffff_0000_ffff).wrapping_mul(10_000 << 32 | 1) >> 32
+}
+
+#[inline(always)]
+fn number(field: Field) -> Option<u64> {
+    let (words, masks) = (field.window.as_chunks().0, field.mask()?.as_chunks().0);
+    let group = |at: usize| eight_digits(u64::from_le_bytes(words[at]) & u64::from_le_bytes(masks[at]));
+    join(group(0) * 10_u64.pow(8) + group(1), group(2) * 10_u64.pow(8) + group(3))
 }
 
 impl Kernel for Portable {
@@ -72,16 +97,8 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn number(self, window: &[u8; WINDOW]) -> Option<u64> {
-        let (words, mut groups, mut ended) = (window.as_chunks().0, [0; 3], false);
-        for (group, &bytes) in groups.iter_mut().zip(&words[1..]).rev() {
-            let word = u64::from_le_bytes(bytes);
-            let others = !within(word, b'0', b'9') & TOPS;
-            let last_digits = !u64::MAX.unbounded_shr(others.leading_zeros());
-            *group = if ended { 0 } else { eight_digits(word & last_digits) };
-            ended |= others != 0;
-        }
-        if ended || !window[7].is_ascii_digit() { join(groups) } else { None }
+    fn pair(self, [first, second]: [Field; 2]) -> Option<[u64; 2]> {
+        Some([number(first)?, number(second)?])
     }
 }
 
@@ -97,12 +114,17 @@ mod tests {
             assert_eq!(kernel.digits_and_spaces(&block), [mask(b"0123456789"), mask(b" \t\n\x0b\x0c\r")]);
             assert_eq!(kernel.coins_and_tails(&block), [mask(b"HThtT"), mask(b"Tt")]);
 
-            let near_limit = u128::from(u64::MAX) - 2 + random.u128(0..5);
-            let number = if random.bool() { near_limit } else { random.u128(..) >> random.u32(30..128) };
-            let digits = format!("{number:0width$}", width = random.usize(0..=WINDOW));
-            let text = [&block[..], b"\xa0", digits.as_bytes()].concat();
-            let expected = digits.parse().ok().filter(|_| digits.len() <= 24);
-            assert_eq!(kernel.number(text.last_chunk().unwrap()), expected, "{digits}");
+            let texts = [(); 2].map(|()| {
+                let near_limit = u128::from(u64::MAX) - 2 + random.u128(0..5);
+                let number = if random.bool() { near_limit } else { random.u128(..) >> random.u32(20..128) };
+                let spaces = &"\r\n\t \x0b"[..random.usize(0..=5)];
+                format!("{spaces}{number:0width$}", width = random.usize(0..=WINDOW))
+            });
+            let padded = texts.each_ref().map(|text| [&block[..], text.as_bytes()].concat());
+            let fields = [0, 1].map(|at| Field { window: padded[at].last_chunk().unwrap(), length: texts[at].len() });
+            let [first, second] =
+                texts.each_ref().map(|text| text.trim().parse().ok().filter(|_| text.len() <= WINDOW));
+            assert_eq!(kernel.pair(fields), first.zip(second).map(Into::into), "{texts:?}");
         }
     }
 

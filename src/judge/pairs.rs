@@ -1,13 +1,13 @@
 //! Inputs that are a count and then pairs of numbers.
 
-use super::kernel::{BLOCK, Kernel, WINDOW};
+use super::kernel::{BLOCK, Field, Kernel, WINDOW};
 use super::scanner::Scanner;
 use crate::base::{Int, Result};
 
 /// The most pairs that the fast path reads at once.
 const BATCH: usize = 128;
 /// How many ends of numbers are taken from a block with no look at how many it has, which would be hard to predict.
-const ENDS_AT_ONCE: usize = 5;
+const ENDS_AT_ONCE: usize = 4;
 
 /// What a format does with its pairs.
 pub(super) trait Pairs {
@@ -51,18 +51,16 @@ pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) 
 #[inline(always)]
 fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends: &mut [usize]) -> usize {
     let count = find_ends(scanner, 2 * batch.len(), ends);
-    let (kernel, buffer, mut found) = (scanner.kernel, &scanner.buffer, 0);
-    for (pair, &[first_end, second_end]) in batch.iter_mut().zip(ends[..count].as_chunks().0) {
-        let window = |end: usize| buffer[end - WINDOW..end].try_into().expect("the range is one window long");
-        let (Some(first), Some(second)) = (kernel.number(window(first_end)), kernel.number(window(second_end))) else {
-            break;
+    let (kernel, buffer, mut at, mut found) = (scanner.kernel, &*scanner.buffer, scanner.at, 0);
+    for (pair, &[middle, end]) in batch.iter_mut().zip(ends[..count].as_chunks().0) {
+        let field = |start: usize, end: usize| Field {
+            window: buffer[end - WINDOW..end].try_into().expect("the range is one window long"),
+            length: end - start,
         };
-        *pair = [first, second];
-        found += 1;
+        let Some(numbers) = kernel.pair([field(at, middle), field(middle, end)]) else { break };
+        (*pair, at, found) = (numbers, end, found + 1);
     }
-    if found > 0 {
-        scanner.at = ends[2 * found - 1];
-    }
+    scanner.at = at;
     found
 }
 
@@ -71,26 +69,34 @@ fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends
 #[inline(always)]
 fn find_ends<K: Kernel>(scanner: &Scanner<K>, wanted: usize, ends: &mut [usize]) -> usize {
     let (mut at, mut count, mut after_digit) = (scanner.at, 0, 0);
-    loop {
-        let block = scanner.buffer[at..].first_chunk().expect("a margin follows the data");
+    for block in scanner.buffer[at..scanner.end].as_chunks().0 {
         let [digits, spaces] = scanner.kernel.digits_and_spaces(block);
-        let mut marks = spaces & (digits << 1 | after_digit);
-        let is_last = digits | spaces != u64::MAX || scanner.end - at < BLOCK;
-        if is_last {
-            marks &= (1 << (scanner.end - at).min((digits | spaces).trailing_ones() as usize)) - 1;
+        if digits | spaces != u64::MAX {
+            break;
         }
-        let mut next = count;
-        count += marks.count_ones() as usize;
-        while marks != 0 {
-            for end in &mut ends[next..next + ENDS_AT_ONCE] {
-                *end = at + marks.trailing_zeros() as usize;
-                marks &= marks.wrapping_sub(1);
-            }
-            next += ENDS_AT_ONCE;
-        }
-        if is_last || count >= wanted {
+        count += list(spaces & (digits << 1 | after_digit), at, &mut ends[count..]);
+        if count >= wanted {
             return count;
         }
         (at, after_digit) = (at + BLOCK, digits >> 63);
     }
+    let [digits, spaces] = scanner.kernel.digits_and_spaces(scanner.block(at));
+    let clean = (1 << (scanner.end - at).min((digits | spaces).trailing_ones() as usize)) - 1;
+    count + list(spaces & (digits << 1 | after_digit) & clean, at, &mut ends[count..])
+}
+
+/// Writes the places of the marks in the block at `at`, and perhaps some rubbish after them. Returns how many there are.
+#[inline(always)]
+fn list(mut marks: u64, at: usize, places: &mut [usize]) -> usize {
+    let count = marks.count_ones() as usize;
+    for group in places[..BLOCK / 2].as_chunks_mut::<ENDS_AT_ONCE>().0 {
+        for place in group {
+            *place = at + marks.trailing_zeros() as usize;
+            marks &= marks.wrapping_sub(1);
+        }
+        if marks == 0 {
+            break;
+        }
+    }
+    count
 }

@@ -31,12 +31,11 @@ impl Pairs for Sum {
 
     #[inline(always)]
     fn words(&mut self, pairs: &[[u64; 2]]) -> Result<()> {
-        let word =
-            pairs.iter().try_fold(self.word, |xor, &[first, count]| Some(xor ^ quarry::word_value(first, count)?));
-        match word.filter(|_| self.holders.is_none()) {
-            Some(word) => self.word = word,
-            None => pairs.iter().try_for_each(|pair| self.any(pair.map(Int::from)))?,
+        let bits = pairs.as_flattened().iter().fold(0, |bits, number| bits | number);
+        if bits >> 63 == 1 || self.holders.is_some() {
+            return pairs.iter().try_for_each(|pair| self.any(pair.map(Int::from)));
         }
+        self.word = pairs.iter().fold(self.word, |xor, &[first, count]| xor ^ quarry::word_value(first, count));
         Ok(())
     }
 

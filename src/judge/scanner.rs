@@ -39,6 +39,12 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         Self { kernel, buffer, at, end, input, exhausted: false, first_line: 1, start, digits: String::new() }
     }
 
+    /// The block that starts at `at`, which may reach past the data.
+    #[inline(always)]
+    pub(super) fn block(&self, at: usize) -> &[u8; BLOCK] {
+        self.buffer[at..].first_chunk().expect("a margin follows the data")
+    }
+
     /// Reads more, after the few unread bytes of a character that the last read cut.
     fn refill(&mut self) -> Result<()> {
         self.first_line = self.line();

@@ -169,6 +169,25 @@ fn explained_moves_leave_lost_boards() {
 }
 
 #[test]
+fn boards_past_the_limits_have_the_sum_of_their_coins() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (rows, columns) in [(1, 300_000), (300_000, 1), (3, 140_000), (700, 2), (449, 449), (128, 64)] {
+        let (mut coins, mut bits) = (Coins::blank(rows, columns), num_bigint::BigUint::ZERO);
+        for _ in 0..3000 {
+            let cell = [random.usize(1..=rows), random.usize(1..=columns)];
+            coins.turn(cell);
+            let bit = block::coin_bit(cell) as u64;
+            bits.set_bit(bit, !bits.bit(bit));
+        }
+        for end in ["\n", " \r\n", "\u{a0}\n"] {
+            let input = format!("1\n{rows} {columns}\n{}", text::joined(coins.draw(['T', 'H']), end));
+            let [_, notes] = explained(Zjoi2009, &input);
+            assert!(notes.contains(&format!("(value {bits})")), "{rows} x {columns}, {end:?}");
+        }
+    }
+}
+
+#[test]
 fn generated_quarries_keep_the_limits_and_the_verdict() {
     for (seed, is_lost) in (0..16).flat_map(|seed| [(seed, false), (seed, true)]) {
         let (input, mut output) = (generated(Cf15c, seed, f64::from(is_lost)), Vec::new());
