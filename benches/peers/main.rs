@@ -1,0 +1,40 @@
+//! Times the `sprague` binary beside the peers on PATH, checks that the results agree, and prints Markdown tables.
+//!
+//! `cargo bench --bench peers [-- FILTER...]` runs the rows whose `GROUP/CASE` holds any filter. The groups are `judge`,
+//! `octal`, `rules`, `range-mex`, `cram` and `chomp`. Where a peer is missing, `sprague` is timed alone.
+
+mod boards;
+mod judge;
+mod octal;
+mod report;
+mod rules;
+mod timing;
+
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Which rows to run.
+struct Filter(Vec<String>);
+
+impl Filter {
+    fn accepts(&self, group: &str, case: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|part| format!("{group}/{case}").contains(part))
+    }
+}
+
+fn main() -> ExitCode {
+    let (flags, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
+    // `cargo test --all-targets` also runs this program, without the flag.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    let (filter, mut status) = (Filter(filters), ExitCode::SUCCESS);
+    for group in [judge::run, octal::run, rules::compiled, rules::range_mex, boards::cram, boards::chomp] {
+        if let Err(error) = group(&filter) {
+            eprintln!("error: {error}");
+            status = ExitCode::FAILURE;
+        }
+    }
+    status
+}

@@ -1,0 +1,34 @@
+//! Tables of octal games against `ogsolve` 0.0.7, at its best method for each.
+
+use crate::report::{Ratio, Table};
+use crate::timing::{agree, peer, race, sprague};
+use crate::{Filter, Result};
+
+/// The code, the logarithm of the last heap, and the peer's method.
+const CASES: [(&str, u32, &str); 7] = [
+    ("0.6", 20, "rc2s"),
+    ("0.007", 17, "naive"),
+    ("0.161", 20, "rc2s"),
+    ("0.014", 18, "rc2s"),
+    ("0.376", 18, "rcs"),
+    ("0.354", 22, "rc"),
+    ("0.106", 23, "rc2"),
+];
+
+pub fn run(filter: &Filter) -> Result<()> {
+    let mut table = Table::new("Octal games", ["sprague", "ogsolve"], Ratio::SpeedUp);
+    for (code, bits, method) in CASES.into_iter().filter(|(code, ..)| filter.accepts("octal", code)) {
+        let (case, last) = (format!("{code} to 2^{bits} (`{method}`)"), (1_u64 << bits).to_string());
+        let ours = sprague(&["table", code, "--to", &last, "--summary", "--format", "json"]);
+        let (ours, peer) = race(ours, peer("ogsolve", &[code, "-n", &last, "-m", method]))?;
+        if let Some(peer) = &peer {
+            agree(&case, ours.json("last")?.as_str(), peer.word_after(&format!("nimber of {last}:"))?)?;
+            // The low 16 bits of the peer's checksum are those of the sum of the values.
+            let checksum = u64::from_str_radix(peer.word_after("checksum:")?, 16)?;
+            agree(&case, ours.json("sum")?.parse::<u64>()? as u16, checksum as u16)?;
+        }
+        table.row(&case, &ours, peer.as_ref(), Some(2.0));
+    }
+    table.finish(Some(5.0));
+    Ok(())
+}
