@@ -92,6 +92,11 @@ impl Budget {
         self.slice(seconds.min(self.seconds_left() * share))
     }
 
+    /// The same budget with no deadline, for the short step that keeps the results of an attempt that ran out.
+    pub(crate) fn unhurried(&self) -> Self {
+        Self { shared: self.shared.clone(), deadline: None }
+    }
+
     pub(crate) fn seconds_left(&self) -> f64 {
         self.deadline.map_or(f64::INFINITY, |end| end.saturating_duration_since(Instant::now()).as_secs_f64())
     }

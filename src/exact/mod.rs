@@ -113,6 +113,11 @@ impl Exact {
         Ok(())
     }
 
+    /// Takes a value that an earlier run computed.
+    pub(crate) fn remember(&mut self, component: &Component, value: Nimber, budget: &Budget) -> Result<()> {
+        self.known.store.set(component, value, budget)
+    }
+
     /// Keeps this solver to the interpreter, for tests that hold the compiler to it.
     #[cfg(test)]
     pub(crate) fn interpret_only(&mut self) {

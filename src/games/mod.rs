@@ -1,9 +1,16 @@
 //! The catalogue, and the native solvers that stand beside its rules.
 
 pub(crate) mod block;
-pub(crate) mod boards;
+mod boards;
+pub(crate) mod catalogue;
+mod coded;
+mod coins;
+mod heaps;
+mod linked;
 mod native;
 pub(crate) mod octal;
+mod products;
 pub(crate) mod quarry;
 
-pub(crate) use native::{Leaves, Native};
+pub(crate) use coded::code_of;
+pub(crate) use native::{Leaves, Native, position};

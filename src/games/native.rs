@@ -1,7 +1,7 @@
 //! What a theorem or a special solver can say about a game of the catalogue.
 
-use crate::base::{Budget, Result};
-use crate::lang::{Args, Value};
+use crate::base::{Budget, Int, Result};
+use crate::lang::{Args, Component, GameId, Position, Value};
 use crate::nimber::Nimber;
 
 /// The components that a move leaves, each given by its arguments in the same game.
@@ -22,6 +22,16 @@ pub(crate) trait Native: Send {
         Ok(None)
     }
 
+    /// Like [`Native::reach`], for games whose moves leave more components than could be listed one by one.
+    fn move_to(&mut self, from: &Component, target: &Nimber, budget: &Budget) -> Result<Option<Position>> {
+        Ok(self.reach(&from.args, target, budget)?.map(|leaves| position(from.game, leaves)))
+    }
+
+    /// For a game of one heap, the xor of the values of all heaps below `end`.
+    fn xor_below(&self, _end: &Int) -> Option<Nimber> {
+        None
+    }
+
     /// For a game whose winner is known at any size though its value is not: a winning move, or `Some(None)` if the
     /// position is lost.
     fn winning_move(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<Option<Leaves>>> {
@@ -32,4 +42,13 @@ pub(crate) trait Native: Send {
     fn drawing(&self, _args: &[Value]) -> Option<Vec<String>> {
         None
     }
+}
+
+pub(crate) fn position(game: GameId, leaves: Leaves) -> Position {
+    leaves.into_iter().map(|args| Component { game, args }.into()).collect()
+}
+
+/// One component with these integer arguments.
+pub(super) fn component<const N: usize>(args: [Int; N]) -> Args {
+    args.into_iter().map(Value::Int).collect()
 }

@@ -74,6 +74,31 @@ impl Family {
         &self.formula.source.text
     }
 
+    /// The game, if the family's position is one call of it.
+    pub(crate) fn called_game(&self) -> Option<super::GameId> {
+        if let Op::Game(game) = self.formula.root.clauses().1.op { Some(game) } else { None }
+    }
+
+    /// For a family that is one call: a formula in its variables that passes the call's arguments to `def` instead.
+    pub(crate) fn applying(&self, def: super::DefId) -> Formula {
+        let (clauses, call) = self.formula.root.clauses();
+        let (span, shift) = (call.span, self.slots.len());
+        let node = |op, args| Node::new(op, args, span);
+        let bind = |(index, &slot): (usize, &usize)| {
+            node(
+                Op::Let(Pattern::Bind { name: Named { text: "".into(), span }, slot: slot + shift }),
+                vec![node(Op::Slot(index), Vec::new())],
+            )
+        };
+        let mut rest: Vec<Node> = clauses.iter().filter(|clause| matches!(clause.op, Op::Let(_))).cloned().collect();
+        rest.push(node(Op::Def(def), call.args.clone()));
+        rest.iter_mut().for_each(|node| node.shift_slots(shift));
+        // With only `let` clauses the comprehension has one item.
+        let each = node(Op::Each, self.slots.iter().enumerate().map(bind).chain(rest).collect());
+        let root = node(Op::Binary(super::tree::Binary::Index), vec![each, node(Op::Const(0.into()), Vec::new())]);
+        Formula { root, slots: self.formula.slots + shift, source: self.formula.source.clone() }
+    }
+
     /// The games that the family names.
     pub(crate) fn games(&self, program: &Program) -> Vec<super::GameId> {
         let (mut games, mut pending, mut seen) = (Vec::new(), vec![&self.formula.root], Vec::new());

@@ -48,7 +48,6 @@ pub(crate) struct Game {
     pub params: Vec<String>,
     /// The fewest arguments, where a shorter signature exists.
     pub least_arity: usize,
-    pub file_form: FileForm,
     pub misere: bool,
     pub law: Option<DefId>,
     pub rules: Rules,
@@ -141,6 +140,19 @@ impl Program {
         self.globals.contains_key(name)
     }
 
+    pub(crate) fn global_names(&self) -> impl Iterator<Item = &str> {
+        self.globals.keys().map(|name| &**name)
+    }
+
+    /// A name for a family's variable in the place of a parameter: the parameter's own, unless that means something else.
+    pub(crate) fn variable_name(&self, game: &Game, slot: usize) -> String {
+        let mut name = game.params[slot].clone();
+        while self.is_global(&name) || name == "_" || name != game.params[slot] && game.params.contains(&name) {
+            name.push('_');
+        }
+        name
+    }
+
     pub(crate) fn warning(&self) -> Option<&str> {
         self.warning.get().map(String::as_str)
     }
@@ -151,7 +163,7 @@ impl Program {
             &game.name,
             game.params.clone(),
             game.least_arity,
-            game.file_form,
+            FileForm::Integers,
         );
         self.games.push(game);
     }
@@ -208,7 +220,7 @@ impl Program {
             for DefItem { params, body, .. } in items.defs {
                 let body =
                     Checker::new(self, text, budget).formula(&params.unwrap_or_default(), body, Wanted::Anything)?;
-                self.defs.push(Arc::new(Def { body, cached: OnceLock::new() }));
+                self.add_def(body);
             }
             waiting.extend(items.games.into_iter().map(|game| (text, game)));
         }
@@ -220,8 +232,8 @@ impl Program {
         let written = Checker::new(self, text, budget).rules(&params, domain, moves)?;
         let law = law.map(|law| self.add_law(text, &params, law, budget)).transpose()?;
         let (rules, params) = (Rules::Written(Arc::new(written)), names(&params));
-        let (least_arity, file_form) = (params.len(), FileForm::Integers);
-        self.games.push(Game { name: name.text.into(), params, least_arity, file_form, misere, law, rules });
+        let least_arity = params.len();
+        self.games.push(Game { name: name.text.into(), params, least_arity, misere, law, rules });
         Ok(())
     }
 
@@ -230,8 +242,12 @@ impl Program {
         self.globals.insert("law".into(), Global::Def { id, params: Some(names(params)) });
         let body = Checker::new(self, text, budget).formula(params, law, Wanted::Law);
         self.globals.remove("law");
-        self.defs.push(Arc::new(Def { body: body?, cached: OnceLock::new() }));
-        Ok(id)
+        Ok(self.add_def(body?))
+    }
+
+    pub(crate) fn add_def(&mut self, body: Formula) -> DefId {
+        self.defs.push(Arc::new(Def { body, cached: OnceLock::new() }));
+        DefId(self.defs.len() as u32 - 1)
     }
 
     /// Adds a law of the given variables, and the definitions that come with it.
@@ -357,13 +373,16 @@ impl Program {
     }
 
     /// Any value as the language reads it.
-    pub(crate) fn show_value(&self, value: &Value) -> String {
-        match value {
+    pub(crate) fn show_value(&self, value: &Value, budget: &Budget) -> Result<String> {
+        budget.spend(1)?;
+        Ok(match value {
             Value::Position(position) => self.show(position),
             Value::List(list) => {
-                format!("[{}]", text::joined(list.items.iter().map(|item| self.show_value(item)), ", "))
+                budget.reserve(value.weight(), 32)?;
+                let items = list.items.iter().map(|item| self.show_value(item, budget));
+                format!("[{}]", items.collect::<Result<Vec<_>>>()?.join(", "))
             }
-            _ => value.to_string(),
-        }
+            _ => budget.spend(value.weight()).map(|()| value.to_string())?,
+        })
     }
 }

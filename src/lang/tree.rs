@@ -154,6 +154,22 @@ impl Node {
         self.args.iter().for_each(|arg| arg.walk(visit));
     }
 
+    /// Moves every variable up by `places`, to make room for parameters.
+    pub(super) fn shift_slots(&mut self, places: usize) {
+        fn shift(pattern: &mut Pattern, places: usize) {
+            match pattern {
+                Pattern::Bind { slot, .. } => *slot += places,
+                Pattern::Tuple(parts) => parts.iter_mut().for_each(|part| shift(part, places)),
+            }
+        }
+        match &mut self.op {
+            Op::Slot(slot) => *slot += places,
+            Op::For(pattern) | Op::Let(pattern) => shift(pattern, places),
+            _ => {}
+        }
+        self.args.iter_mut().for_each(|arg| arg.shift_slots(places));
+    }
+
     pub(crate) fn is_slot(&self, slot: usize) -> bool {
         matches!(self.op, Op::Slot(own) if own == slot)
     }

@@ -6,7 +6,7 @@ use crate::base::{Budget, Source};
 use crate::engine::{Naive, Ruleset};
 use crate::exact::Components;
 use crate::games::Native;
-use crate::lang::{Args, Component, FileForm, Game, GameId, NativeRules, Program, Rules, Text, Value};
+use crate::lang::{Args, Component, Game, GameId, NativeRules, Program, Rules, Text, Value};
 
 pub(super) struct Referee {
     program: Program,
@@ -28,7 +28,6 @@ impl Referee {
             name: "board".into(),
             params: vec!["rows".into(), "columns".into()],
             least_arity: 1,
-            file_form: FileForm::Integers,
             misere: false,
             law: None,
             rules: Rules::Native(rules),

@@ -1,0 +1,99 @@
+//! Coin-turning games on one row.
+
+use super::native::component;
+use super::{Leaves, Native, quarry};
+use crate::base::{Budget, Int, Result};
+use crate::lang::{Component, Position, Run, Term, Value};
+use crate::nimber::Nimber;
+
+#[derive(Default)]
+pub(super) struct TurningTurtles;
+
+impl Native for TurningTurtles {
+    fn method(&self) -> String {
+        "its equivalence to Nim".into()
+    }
+
+    fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
+        Ok(Some(Nimber(args[0].int()?.clone())))
+    }
+
+    fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
+        Ok(Some((!target.is_zero()).then(|| component([target.0.clone()])).into_iter().collect()))
+    }
+
+    fn xor_below(&self, end: &Int) -> Option<Nimber> {
+        Some(quarry::value(&Int::ZERO, end))
+    }
+}
+
+/// Coin i has the i-th number with an odd count of ones.
+#[derive(Default)]
+pub(super) struct MockTurtles;
+
+impl Native for MockTurtles {
+    fn method(&self) -> String {
+        "the formula for Mock Turtles".into()
+    }
+
+    fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
+        let index = args[0].int()? - 1;
+        Ok(Some(Nimber(&index * 2 + i64::from(index.popcount().is_multiple_of(2)))))
+    }
+
+    fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
+        let values = match target.top_bit().map(Int::power_of_two) {
+            None => Vec::new(),
+            Some(top) if target.0.popcount().is_multiple_of(2) => vec![&target.0 ^ &top, top],
+            Some(_) => vec![target.0.clone()],
+        };
+        Ok(Some(values.into_iter().map(|value| component([value / 2 + 1])).collect()))
+    }
+
+    /// Each value has an odd count of ones, which settles the last bit of their xor.
+    fn xor_below(&self, end: &Int) -> Option<Nimber> {
+        let coins = (end - 1).max(Int::ZERO);
+        let indices = quarry::value(&Int::ZERO, &coins).0;
+        Some(Nimber(&indices * 2 + i64::from(coins.is_odd() != (indices.popcount() % 2 == 1))))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Ruler;
+
+/// The xor of `lowbit(1)` to `lowbit(coins)`, which is the Gray code.
+fn gray(coins: &Int) -> Int {
+    coins ^ coins.shift_right(1)
+}
+
+/// The first coin of the run that ends just before `coin` and has the value `target`, which is below `lowbit(coin)`.
+pub(super) fn run_start(coin: &Int, target: &Int) -> Int {
+    let shifts = (0..u64::BITS - coin.bit_length().leading_zeros()).map(|doubling| 1 << doubling);
+    shifts.fold(gray(&(coin - 1)) ^ target, |code, shift| &code ^ code.shift_right(shift)) + 1
+}
+
+/// The components whose argument in `slot` runs from `first` up to, but not including, `end`.
+pub(super) fn span(template: &Component, slot: usize, first: &Int, end: &Int) -> Option<Term> {
+    Run { template: template.clone(), slot, first: first.clone(), step: Int::ONE, count: end - first }
+        .into_piece()
+        .map(Term::from)
+}
+
+impl Native for Ruler {
+    fn method(&self) -> String {
+        "the formula lowbit(i)".into()
+    }
+
+    fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
+        Ok(Some(Nimber(args[0].int()?.lowbit())))
+    }
+
+    fn move_to(&mut self, from: &Component, target: &Nimber, _: &Budget) -> Result<Option<Position>> {
+        let coin = from.args[0].int()?;
+        Ok(Some(span(from, 0, &run_start(coin, &target.0), coin).into_iter().collect()))
+    }
+
+    fn xor_below(&self, end: &Int) -> Option<Nimber> {
+        Some(Nimber(gray(&(end - 1).max(Int::ZERO))))
+    }
+}
