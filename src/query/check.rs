@@ -1,0 +1,131 @@
+//! Holding a law against the rules.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::report::integer;
+use super::{Context, Session, Time};
+use crate::base::{Error, Result, text};
+use crate::lang::{DefId, Family};
+use crate::law::{self, Subject};
+
+/// A request to compare a law with the rules.
+///
+/// ```
+/// use sprague::{Check, Context};
+///
+/// let mut request = Check::new("kayles(n) for n in 0..=20");
+/// request.law = Some("n".into());
+/// let counterexample = Context::new().check(&request)?.counterexample.unwrap();
+/// assert_eq!((counterexample.at[0].1.as_str(), counterexample.expected.as_str()), ("4", "1"));
+/// # Ok::<(), sprague::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Check {
+    /// A position with variables, a game's name, a code, or nothing if the rules define one game.
+    pub family: String,
+    /// The last value of the variables that have no clause. By default, as far as about two seconds reach.
+    pub to: Option<BigUint>,
+    /// An expression in the variables, or what `find` printed. By default, the game's own `law`.
+    pub law: Option<String>,
+}
+
+impl Check {
+    /// A request to check the game's own law.
+    pub fn new(family: impl Into<String>) -> Self {
+        Self { family: family.into(), ..Self::default() }
+    }
+}
+
+/// The answer to a [`Check`]. It displays as the command prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verification {
+    /// The least position at which the law is wrong, if one was found.
+    pub counterexample: Option<Counterexample>,
+    /// How far the law was checked.
+    pub evidence: String,
+    /// Likely slips in the rules.
+    pub warnings: Vec<String>,
+}
+
+/// A position at which a law and the rules differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// Each variable's name and value.
+    pub at: Vec<(String, String)>,
+    /// What the rules give.
+    pub expected: String,
+    /// What the law gives.
+    pub got: String,
+    /// Some of the position's options, each with its value.
+    pub options: Vec<(String, String)>,
+}
+
+impl Verification {
+    /// Whether no counterexample was found.
+    pub fn holds(&self) -> bool {
+        self.counterexample.is_none()
+    }
+}
+
+impl fmt::Display for Verification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Counterexample { at, expected, got, options }) = &self.counterexample else {
+            return write!(f, "No counterexample: it {}.", self.evidence);
+        };
+        let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
+        write!(f, "Counterexample at {at}: the rules give {expected}, but the law gives {got}.")?;
+        let width = options.iter().map(|(option, _)| option.chars().count()).max().unwrap_or(0);
+        f.write_str(if options.is_empty() { "" } else { "\nOptions, with their values:" })?;
+        options.iter().try_for_each(|(option, value)| write!(f, "\n  {option:width$}  {value}"))
+    }
+}
+
+impl Context {
+    /// Compares a law with the rules, from the smallest position up.
+    pub fn check(&self, request: &Check) -> Result<Verification> {
+        let mut session = self.open(Time::Limited)?;
+        let family = session.family(&request.family)?;
+        let claim = match &request.law {
+            Some(law) => {
+                let text = session.text("law", law);
+                session.program.load_law(&text, &family.variables, &session.budget)?
+            }
+            None => own_law(&mut session, &family)?,
+        };
+        let (program, games) = (&session.program, family.games(&session.program));
+        let mut solver = session.solver(games.clone());
+        let subject = Subject {
+            program,
+            family: &family,
+            misere: solver.misere,
+            bound: request.to.as_ref().map(integer),
+            asked: None,
+        };
+        let checked = solver.seeking(&games, |solver| law::check(&subject, claim, false, solver, &session.budget))?;
+        let counterexample = checked.counterexample.map(|found| Counterexample {
+            at: found.at,
+            expected: found.expected,
+            got: found.got,
+            options: found.options,
+        });
+        Ok(Verification { counterexample, evidence: checked.evidence, warnings: session.warnings() })
+    }
+}
+
+/// The `law` clause of the family's game, as a function of the family's variables.
+fn own_law(session: &mut Session, family: &Family) -> Result<DefId> {
+    let lacking =
+        |cause: String| Error::input(cause).help("give one with `--law TEXT`, or a program with `--program COMMAND`");
+    let game = family.called_game().map(|game| session.program.game(game));
+    let game = game.ok_or_else(|| lacking("the family is not one game, so it has no law of its own".into()))?;
+    let law = game.law.ok_or_else(|| lacking(format!("`{}` has no `law` clause", game.name)))?;
+    if game.misere != session.solver(family.games(&session.program)).misere {
+        return Err(lacking(format!("the law of `{}` is stated for normal play", game.name)));
+    }
+    Ok(session.program.add_def(family.applying(law)))
+}

@@ -1,0 +1,246 @@
+//! The rules and limits that requests share.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::solver::Solver;
+use crate::base::{Budget, Error, Int, Progress, Result, Source, Watcher, text};
+use crate::games::catalogue;
+use crate::games::octal::Code;
+use crate::lang::{Family, GameId, Machine, Members, Position, Program, Run, Text, Value};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
+
+/// Rules and limits, and the methods that answer requests under them.
+///
+/// ```
+/// use sprague::{Context, Solve};
+///
+/// let context = Context::new().rules("half.game", "game half(n): move half(n - k) for k in 1..=n/2");
+/// assert_eq!(context.solve(&Solve::new("half(10)"))?.value, Some(5.into()));
+/// # Ok::<(), sprague::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Context {
+    rules: Vec<Text>,
+    pub(super) misere: bool,
+    /// `None` until it is set, so that each request can have its own default.
+    time: Option<Option<Duration>>,
+    memory: Option<u64>,
+    threads: Option<usize>,
+    reads_files: bool,
+    watcher: Option<Watcher>,
+}
+
+/// The time that a request has unless the context says otherwise.
+#[derive(Clone, Copy)]
+pub(crate) enum Time {
+    Limited,
+    Unlimited,
+}
+
+impl Context {
+    /// The catalogue alone, under normal play and the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds rules. Errors call them `name`, and arise when a request is made.
+    pub fn rules(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.rules.push(Text { source: Source::new(name, text), reads_files: self.reads_files });
+        self
+    }
+
+    /// Adds the rules in a file of UTF-8 or marked UTF-16.
+    pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        self.rules
+            .push(Text { source: Source::new(path.display().to_string(), text::read_path(path)?), reads_files: false });
+        Ok(self)
+    }
+
+    /// Makes the player who cannot move the winner.
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Limits the time of each request, or with `None` lifts the limit. The default is 30 s, and none for tables.
+    pub fn time(self, limit: Option<Duration>) -> Self {
+        Self { time: Some(limit), ..self }
+    }
+
+    /// Limits how many bytes the process may grow by during a request. The default is half the machine's memory.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Limits the threads. The default is one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Lets `@FILE` read files, in requests and in rules added from here on. It is off, since text may be untrusted.
+    pub fn read_files(self, allowed: bool) -> Self {
+        Self { reads_files: allowed, ..self }
+    }
+
+    /// Has `watcher` called, on any thread, some 50 times a second during long work. `Break` interrupts the work.
+    pub fn watch(self, watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { watcher: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// The value of an expression, written as the language reads it.
+    ///
+    /// ```
+    /// assert_eq!(sprague::Context::new().eval("[d for d in divisors(12) if d > 3]")?, "[4, 6, 12]");
+    /// # Ok::<(), sprague::Error>(())
+    /// ```
+    pub fn eval(&self, expression: &str) -> Result<String> {
+        let session = self.open(Time::Limited)?;
+        let Session { program, budget, .. } = &session;
+        let formula = program.formula(&session.text("expression", expression), false, budget)?;
+        let value = match Machine::new(program, budget).evaluate(&formula, &[])? {
+            Value::Range(range) if range.length <= 1000 => Value::list(Value::Range(range).items(budget)?)?,
+            value => value,
+        };
+        program.show_value(&value, budget)
+    }
+
+    pub(crate) fn budget(&self, default: Time) -> Budget {
+        let time = self.time.unwrap_or(matches!(default, Time::Limited).then_some(DEFAULT_TIME));
+        Budget::new(time, self.memory, self.threads, self.watcher.clone())
+    }
+
+    /// Starts the clock and loads the rules.
+    pub(crate) fn open(&self, default: Time) -> Result<Session<'_>> {
+        let (budget, mut program) = (self.budget(default), catalogue::program()?);
+        program.load(&self.rules, &budget)?;
+        Ok(Session { context: self, program, budget })
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules: Vec<_> = self.rules.iter().map(|text| &text.source.name).collect();
+        f.debug_struct("Context").field("rules", &rules).field("misere", &self.misere).finish_non_exhaustive()
+    }
+}
+
+/// One request's program and budget.
+pub(crate) struct Session<'c> {
+    context: &'c Context,
+    pub program: Program,
+    pub budget: Budget,
+}
+
+impl Session<'_> {
+    pub(crate) fn text(&self, name: &str, text: &str) -> Text {
+        Text { source: Source::new(name, text), reads_files: self.context.reads_files }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        self.program.warning().map(str::to_owned).into_iter().collect()
+    }
+
+    /// The user's rules, with every run of spaces as one.
+    pub(super) fn rules_text(&self) -> String {
+        text::joined(self.context.rules.iter().flat_map(|text| text.source.text.split_whitespace()), " ")
+    }
+
+    /// A solver for positions of these games: misère if that was asked for, or any game that they lead to declares it.
+    pub(crate) fn solver(&self, games: impl IntoIterator<Item = GameId>) -> Solver<'_> {
+        let program = &self.program;
+        let mut games: Vec<GameId> = games.into_iter().filter(|&game| program.is_user_game(game)).collect();
+        games.sort_unstable();
+        games.dedup();
+        let declared = games
+            .iter()
+            .flat_map(|&game| program.reachable(game).into_iter().chain([game]))
+            .any(|game| program.game(game).misere);
+        Solver::new(program, self.context.misere || declared)
+    }
+
+    /// A position, and a solver for it.
+    pub(crate) fn position(&self, text: &str) -> Result<(Position, Solver<'_>)> {
+        let formula = self.program.formula(&self.text("position", text), true, &self.budget)?;
+        let position = Machine::new(&self.program, &self.budget).position(&formula)?;
+        let solver = self.solver(position.iter().map(|term| term.piece.sample().game));
+        Ok((solver.with_quarries_as_runs(&position), solver))
+    }
+
+    /// The family's members, if they are one line.
+    pub(super) fn only_line(&self, family: &Family, bound: &Int) -> Result<Option<Run>> {
+        let mut line = None;
+        if family.variables.len() == 1 {
+            let walk = family.members(&mut Machine::new(&self.program, &self.budget), bound, &mut |members| {
+                line = if let Members::Line { run, .. } = members { Some(run.clone()) } else { None };
+                Err(Error::stop())
+            });
+            Error::stopped(walk)?;
+        }
+        Ok(line)
+    }
+
+    /// The run without its first few members, if those lie outside the domain.
+    pub(super) fn inside_domain(&self, run: &Run) -> Result<Run> {
+        let (mut machine, mut start) = (Machine::new(&self.program, &self.budget), Int::ZERO);
+        while start < run.count && !machine.admits(&run.member(&start))? {
+            self.budget.spend(1)?;
+            start = start + 1;
+        }
+        Ok(run.part(&start, &run.count))
+    }
+
+    /// A family, written in full or as a game's name, a code, or nothing.
+    pub(crate) fn family(&self, written: &str) -> Result<Family> {
+        let (program, short) = (&self.program, written.trim());
+        let call = |game: &crate::lang::Game| {
+            format!(
+                "{}({})",
+                game.name,
+                text::joined((0..game.params.len()).map(|slot| program.variable_name(game, slot)), ", ")
+            )
+        };
+        let is_code = short.contains('.')
+            && !short.contains(['(', ' '])
+            && short.starts_with(|first: char| first == '.' || first.is_ascii_digit());
+        let full = match (program.game_named(short), program.user_games()) {
+            (Some(game), _) => call(program.game(game)),
+            _ if is_code => format!("octal(\"{}\", n)", Code::parse(short)?),
+            _ if !short.is_empty() => written.to_owned(),
+            (_, [only]) => call(only),
+            (_, []) => {
+                return Err(Error::input("no family is named")
+                    .help("name one, as in `kayles`, or give rules with `-r FILE` or `-e TEXT`"));
+            }
+            (_, games) => {
+                let names = text::joined(games.iter().map(|game| &game.name), ", ");
+                return Err(Error::input("the rules define several games, so the family must be named")
+                    .help(format!("choose from {names}")));
+            }
+        };
+        if !short.is_empty()
+            && full == written
+            && short.chars().all(|character| character == '_' || character.is_alphanumeric())
+            && !program.is_global(short)
+        {
+            return Err(Error::input(format!("there is no game named `{}`", text::shortened(short)))
+                .suggest(short, program.global_names()));
+        }
+        Family::parse(program, &self.text("family", &full), &self.budget)
+    }
+}
+
+/// The last value of the variables that have no clause, which a request for every member needs.
+pub(super) fn needed_bound(family: &Family, to: Option<&num_bigint::BigUint>) -> Result<Int> {
+    match (to, &family.unbounded) {
+        (Some(to), _) => Ok(super::report::integer(to)),
+        (None, None) => Ok(Int::ZERO),
+        (None, Some(name)) => Err(Error::input(format!("`{name}` has no bound"))
+            .help(format!("add `--to 100`, or a clause such as `for {name} in 0..=100`"))),
+    }
+}

@@ -1,0 +1,90 @@
+//! Counting the ordered sums of members whose xor is zero.
+
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use crate::Nimber;
+use crate::base::{Budget, Error, Int, Result};
+
+/// The values may span a space of this many dimensions over xor.
+const MOST_DIMENSIONS: usize = 24;
+
+/// `base` to the power `exponent`, reduced if there is a modulus.
+pub(super) fn power(base: &Int, exponent: &Int, modulus: Option<&Int>) -> Result<Int> {
+    match modulus {
+        Some(modulus) => Ok(BigInt::modpow(&base.big(), &exponent.big(), &modulus.big()).into()),
+        None => base.pow(exponent).map_err(|error| error.help("count modulo a number, with `--mod M`")),
+    }
+}
+
+/// How many sequences of `copies` members have the xor 0, given how many members have each value.
+///
+/// The Walsh-Hadamard transform turns xor-convolution into powers, and the count is their mean. The mean of 2^d numbers
+/// is known modulo M from their sum modulo 2^d M, so M may be even.
+pub(super) fn lost_sums(counts: &[(Nimber, Int)], copies: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+    if *copies == 2 {
+        return Ok(counts.iter().fold(Int::ZERO, |sum, (_, count)| sum + count * count));
+    }
+    // Each value is replaced by its coordinates in a basis of the values, so large but few values cost little.
+    let (mut basis, mut places): (Vec<Int>, _) = (Vec::new(), Vec::new());
+    for (value, _) in counts {
+        budget.spend(basis.len() as u64)?;
+        let (mut rest, mut place) = (value.0.clone(), 0);
+        for (index, vector) in basis.iter().enumerate() {
+            if rest.bit(vector.bit_length() - 1) {
+                (rest, place) = (rest ^ vector, place | 1 << index);
+            }
+        }
+        if !rest.is_zero() {
+            place |= 1 << basis.len();
+            basis.push(rest);
+        }
+        if basis.len() > MOST_DIMENSIONS {
+            return Err(Error::limit(format!(
+                "the values span more than {MOST_DIMENSIONS} bits, too many to convolve"
+            )));
+        }
+        places.push(place);
+    }
+    budget.reserve(1 << basis.len(), size_of::<Int>())?;
+    let mut spectrum = vec![Int::ZERO; 1 << basis.len()];
+    places.iter().zip(counts).for_each(|(&place, (_, count))| spectrum[place] = count.clone());
+    for half in (0..basis.len()).map(|bit| 1 << bit) {
+        for low in (0..spectrum.len()).filter(|index| index & half == 0) {
+            budget.spend(1)?;
+            (spectrum[low], spectrum[low + half]) =
+                (&spectrum[low] + &spectrum[low + half], &spectrum[low] - &spectrum[low + half]);
+        }
+    }
+    let (size, mut repeats) = (Int::from(spectrum.len()), FxHashMap::<Int, i64>::default());
+    for coefficient in spectrum {
+        budget.grow_map(&repeats)?;
+        *repeats.entry(coefficient).or_default() += 1;
+    }
+    let wider = modulus.map(|modulus| modulus * &size);
+    let sum = repeats.iter().try_fold(Int::ZERO, |sum, (coefficient, &repeats)| {
+        let term = power(coefficient, copies, wider.as_ref())?;
+        budget.spend(64 + term.bit_length()).map(|()| sum + term * repeats)
+    })?;
+    Ok(sum / size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn agrees_with_convolving_one_copy_at_a_time(counts in prop::collection::btree_map(0..64_u64, 0..9_i64, 0..8), copies in 0..6_i64, modulus in 1..99_i64) {
+            let mut ways: Vec<i64> = (0..64).map(|value| i64::from(value == 0)).collect();
+            for _ in 0..copies {
+                ways = (0..64).map(|sum| counts.iter().map(|(&value, count)| ways[(sum ^ value) as usize] * count).sum()).collect();
+            }
+            let counts: Vec<_> = counts.into_iter().map(|(value, count)| (Nimber::from(value << 57), count.into())).collect();
+            let lost = |modulus: Option<&Int>| lost_sums(&counts, &copies.into(), modulus, &Budget::unlimited()).unwrap();
+            prop_assert_eq!(lost(None), ways[0]);
+            prop_assert_eq!(lost(Some(&modulus.into())) % modulus, ways[0] % modulus);
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Shows the work behind a solution, as a textbook would.
+
+use super::solver::{Basis, Known, Need, Solver, Step};
+use crate::Nimber;
+use crate::base::{Budget, Error, OrLimit, Result, text};
+use crate::lang::{Piece, Term};
+
+/// A longer sum shows this many terms, the one moved in, and the rest as one.
+const MOST_TERMS: usize = 12;
+/// Options are shown for a component with at most this many.
+const MOST_OPTIONS: usize = 16;
+/// Longer values are not written in binary.
+const MOST_BITS: u64 = 72;
+
+struct Row {
+    name: String,
+    value: Nimber,
+    method: String,
+}
+
+pub(super) fn explain(
+    solver: &mut Solver,
+    position: &[Term],
+    known: &Known,
+    step: Option<&Step>,
+    budget: &Budget,
+) -> Result<String> {
+    let mut lines = Vec::new();
+    match known.value() {
+        Some(total) => {
+            lines.extend(sum(&rows(solver, position, total, step, budget)?, total));
+            lines.push(String::new());
+            lines.extend(reason(solver, total, step, budget)?);
+        }
+        None => {
+            if solver.misere {
+                lines.push("In misère play the player who cannot move wins, and values do not add by xor.".into());
+            }
+            lines.push(format!("The winner is known by {}.", solver.method(&known.basis)));
+            lines.push(
+                if known.first_wins() {
+                    "A winning move leaves a lost position."
+                } else {
+                    "Every move leaves a won position."
+                }
+                .into(),
+            );
+        }
+    }
+    let focus =
+        step.map(|step| &step.from).or(position.first().map(|term| &term.piece).filter(|_| position.len() == 1));
+    if let Some(piece) = focus.filter(|_| {
+        !solver.misere || matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)))
+    }) {
+        lines.extend(options(solver, piece, &budget.share(0.5, 1.0)).or_limit()?.unwrap_or_default());
+    }
+    Ok(lines.join("\n"))
+}
+
+fn rows(
+    solver: &mut Solver,
+    position: &[Term],
+    total: &Nimber,
+    step: Option<&Step>,
+    budget: &Budget,
+) -> Result<Vec<Row>> {
+    // A lone board is shown coin by coin.
+    let coins: Vec<Term> = match position {
+        [Term { piece: piece @ Piece::Board(_), copies }] if *copies == 1 => {
+            piece.components().take(MOST_TERMS + 1).map(Term::from).collect()
+        }
+        _ => Vec::new(),
+    };
+    let terms = if (1..=MOST_TERMS).contains(&coins.len()) { &coins } else { position };
+    let (mut rows, mut rest) = (Vec::new(), total.clone());
+    for (_, term) in
+        terms.iter().enumerate().filter(|&(index, _)| index < MOST_TERMS || step.is_some_and(|step| step.term == index))
+    {
+        let (value, basis) = solver.term_value(term, budget)?;
+        rest ^= &value;
+        let method = if let Basis::Law(_) = basis { "a conjectured law".into() } else { solver.method(&basis) };
+        rows.push(Row {
+            name: text::shortened(&solver.program.show(std::slice::from_ref(term))),
+            value,
+            method: format!("by {method}"),
+        });
+    }
+    if rows.len() < terms.len() {
+        rows.push(Row {
+            name: text::counted(terms.len() - rows.len(), "more term"),
+            value: rest,
+            method: "together".into(),
+        });
+    }
+    Ok(rows)
+}
+
+/// The values in aligned columns, above their xor.
+fn sum(rows: &[Row], total: &Nimber) -> Vec<String> {
+    let total = Row { name: "xor".into(), value: total.clone(), method: String::new() };
+    let all = || rows.iter().chain([&total]);
+    let widest = |measure: fn(&Row) -> usize| all().map(measure).max().unwrap_or(0);
+    let (name, digits) = (widest(|row| row.name.chars().count()), widest(|row| row.value.to_string().len()));
+    let bits = Some(widest(|row| row.value.0.bit_length().max(1) as usize)).filter(|&bits| bits as u64 <= MOST_BITS);
+    let line = |row: &Row| {
+        let binary = bits.map(|bits| format!(" = {:0bits$b}", row.value.to_biguint())).unwrap_or_default();
+        format!("  {:name$}  {:>digits$}{binary}  {}", row.name, row.value.to_string(), row.method)
+            .trim_end()
+            .to_owned()
+    };
+    let rule = format!("  {}", "-".repeat(name + 2 + digits + bits.map_or(0, |bits| bits + 3)));
+    let foot = [rule, line(&total)].into_iter().filter(|_| rows.len() != 1);
+    ["The value of a sum is the xor of its components' values:".to_owned()]
+        .into_iter()
+        .chain(rows.iter().map(line))
+        .chain(foot)
+        .collect()
+}
+
+fn reason(solver: &mut Solver, total: &Nimber, step: Option<&Step>, budget: &Budget) -> Result<Vec<String>> {
+    if total.is_zero() {
+        return Ok(vec![
+            "The xor is 0. Any move changes one value, and so the xor, and the reply brings it back to 0.".into(),
+        ]);
+    }
+    let Some(step) = step else { return Ok(vec!["The xor is not 0, so some move makes it 0.".into()]) };
+    let (value, program) = (solver.piece_value(&step.from, budget)?.0, solver.program);
+    let [from, to] = [program.show_piece(&step.from), program.show(&step.to)].map(|shown| text::shortened(&shown));
+    Ok(vec![
+        format!(
+            "The xor is not 0, and {from} holds its top bit, so it can move to the value {value} xor {total} = {}.",
+            &value ^ total
+        ),
+        format!("{to} has that value, which makes the xor 0."),
+    ])
+}
+
+/// A small component's options, their values and the mex.
+fn options(solver: &mut Solver, piece: &Piece, budget: &Budget) -> Result<Vec<String>> {
+    let mut options = Vec::new();
+    let walk = Solver::steps(solver.program, 0, piece, budget, &mut |step| {
+        options.push(step.to);
+        if options.len() > MOST_OPTIONS { Err(Error::stop()) } else { Ok(()) }
+    });
+    if matches!(piece, Piece::Run(_)) || Error::stopped(walk)? {
+        return Ok(Vec::new());
+    }
+    let (name, mut values) = (text::shortened(&solver.program.show_piece(piece)), Vec::new());
+    let names: Vec<String> = options.iter().map(|option| text::shortened(&solver.program.show(option))).collect();
+    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let mut lines = vec![
+        String::new(),
+        if options.is_empty() { format!("{name} has no options.") } else { format!("The options of {name}:") },
+    ];
+    for (option, name) in options.iter().zip(&names) {
+        let known = solver.position(option, Need::Either, budget)?;
+        values.extend(known.value().cloned());
+        let outcome =
+            known.value().map_or_else(|| if known.first_wins() { "won" } else { "lost" }.into(), Nimber::to_string);
+        lines.push(format!("  {name:width$}  {outcome}"));
+    }
+    if values.len() == options.len() && !solver.misere {
+        values.sort();
+        values.dedup();
+        lines.push(format!(
+            "Its value is the least that is missing: mex {{{}}} = {}.",
+            text::joined(&values, ", "),
+            Nimber::mex(values.clone())
+        ));
+    }
+    Ok(lines)
+}

@@ -1,0 +1,229 @@
+//! Finding the law of a family.
+
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::report::{integer, natural};
+use super::solver::Solver;
+use super::{Certainty, Context, Player, Session, Time};
+use crate::Nimber;
+use crate::base::{Budget, Error, Int, Result, text};
+use crate::lang::Family;
+use crate::law::{self, Finding, Subject, Verdict, Want};
+
+/// A request for the simplest law that fits a family.
+///
+/// ```
+/// use sprague::{Context, Discovery, Find};
+///
+/// let context = Context::new().rules("rules", "game g(n): move g(n - k) for k in 1..=3");
+/// let Discovery::Law(law) = context.find(&Find::new("g(n)"))? else { panic!("no law") };
+/// assert_eq!(law.period().unwrap().period, 4_u32.into());
+/// assert_eq!(law.at(&[1_000_000_002.into()])?.value, Some(2.into()));
+/// # Ok::<(), sprague::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Find {
+    /// A position with variables, a game's name, a code, or nothing if the rules define one game.
+    pub family: String,
+    /// How far to tabulate the variables that have no clause. By default the time decides.
+    pub to: Option<BigUint>,
+    /// Look only for a law of the winner.
+    pub winner: bool,
+}
+
+impl Find {
+    /// A request with every option off.
+    pub fn new(family: impl Into<String>) -> Self {
+        Self { family: family.into(), ..Self::default() }
+    }
+}
+
+/// What a [`Find`] came to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Discovery {
+    /// A law that fits.
+    Law(Law),
+    /// No law fits within the limits. The text says what was seen.
+    Nothing(String),
+}
+
+/// A formula for a family's value or winner. It displays as the command prints it.
+#[derive(Clone)]
+pub struct Law {
+    law: law::Law,
+    variables: Vec<String>,
+    warnings: Vec<String>,
+}
+
+/// From `preperiod` on, the value grows by `saltus` every `period`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Period {
+    /// The least period.
+    pub period: BigUint,
+    /// The least position from which that period holds.
+    pub preperiod: BigUint,
+    /// What one period adds to the value.
+    pub saltus: BigUint,
+}
+
+/// What a law says of one position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// Who wins.
+    pub winner: Player,
+    /// The value, unless the law is only for the winner.
+    pub value: Option<Nimber>,
+}
+
+/// A language that laws can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// C++17.
+    Cpp,
+    /// Python 3.
+    Python,
+    /// Rust.
+    Rust,
+}
+
+impl Law {
+    /// A `law` clause and any `def`s that it needs, ready to paste under the game.
+    pub fn text(&self) -> String {
+        self.law.text()
+    }
+
+    /// The law's arguments, in order.
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// Whether the law gives only the winner.
+    pub fn is_for_winner(&self) -> bool {
+        self.law.is_for_winner()
+    }
+
+    /// `Proved` only if a theorem's conditions were checked.
+    pub fn certainty(&self) -> Certainty {
+        if self.law.is_proved() { Certainty::Proved } else { Certainty::Conjectured }
+    }
+
+    /// The theorem, or what the law was tested on.
+    pub fn evidence(&self) -> String {
+        self.law.evidence()
+    }
+
+    /// The period, if the law is periodic or arithmetic periodic.
+    pub fn period(&self) -> Option<Period> {
+        let (period, preperiod, saltus) = self.law.period()?;
+        Some(Period { period: natural(&period), preperiod: natural(&preperiod), saltus: natural(&saltus) })
+    }
+
+    /// Likely slips in the rules.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What the law says at these values of its variables, which should name a member of the family.
+    pub fn at(&self, arguments: &[BigInt]) -> Result<Prediction> {
+        if arguments.len() != self.variables.len() {
+            return Err(Error::input(format!(
+                "the law takes {}, but is given {}",
+                text::counted(self.variables.len(), "argument"),
+                arguments.len()
+            )));
+        }
+        let arguments: Vec<Int> =
+            arguments.iter().map(|argument| Int::from(argument.clone()).bounded()).collect::<Result<_>>()?;
+        Ok(match self.law.at(&arguments, &Context::new().budget(Time::Limited))? {
+            Verdict::Value(value) => Prediction { winner: Player::winner(!value.is_zero()), value: Some(value) },
+            Verdict::Winner(first) => Prediction { winner: Player::winner(first), value: None },
+        })
+    }
+
+    /// A self-contained function named `law`.
+    pub fn emit(&self, language: Language) -> Result<String> {
+        self.law.emit(match language {
+            Language::Cpp => law::Language::Cpp,
+            Language::Python => law::Language::Python,
+            Language::Rust => law::Language::Rust,
+        })
+    }
+
+    /// The comments that follow the law's text.
+    pub(crate) fn comments(&self) -> String {
+        let mut lines = Vec::new();
+        if self.is_for_winner() {
+            lines.push("# True where the first player wins.".into());
+        }
+        if let Some(Period { period, preperiod, saltus }) = self.period() {
+            let growth = if saltus == BigUint::ZERO { String::new() } else { format!(", saltus {saltus}") };
+            lines.push(format!("# Period {period}, preperiod {preperiod}{growth}."));
+        }
+        lines.push(format!("# {}: {}.", if self.law.is_proved() { "Proved" } else { "Conjectured" }, self.evidence()));
+        lines.join("\n")
+    }
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.text().trim_end(), self.comments())
+    }
+}
+
+impl fmt::Debug for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Law").field(&text::shortened(&self.text())).finish()
+    }
+}
+
+impl Context {
+    /// Looks for the simplest law of the value, or failing that of the winner.
+    pub fn find(&self, request: &Find) -> Result<Discovery> {
+        let session = self.open(Time::Limited)?;
+        let (family, program) = (session.family(&request.family)?, &session.program);
+        let games = family.games(program);
+        let mut solver = session.solver(games.clone());
+        let subject = Subject {
+            program,
+            family: &family,
+            misere: solver.misere,
+            bound: request.to.as_ref().map(integer),
+            asked: None,
+        };
+        let proved =
+            proved_period(&session, &family, &mut solver, subject.bound.as_ref(), &session.budget.share(0.7, 3600.0))?;
+        let finding = match proved.and_then(|law| if request.winner { law.for_winner() } else { Some(law) }) {
+            Some(law) => Finding::Law(law),
+            None => {
+                let want = if request.winner || solver.misere { Want::Winner } else { Want::Either };
+                solver.seeking(&games, |solver| law::find(&subject, want, solver, &session.budget))?
+            }
+        };
+        Ok(match finding {
+            Finding::Law(law) => {
+                Discovery::Law(Law { law, variables: family.variables.clone(), warnings: session.warnings() })
+            }
+            Finding::Nothing(seen) => Discovery::Nothing(seen),
+        })
+    }
+}
+
+/// The period of a family that is one line of a take-and-break game, if a theorem proves it within `bound`.
+fn proved_period(
+    session: &Session,
+    family: &Family,
+    solver: &mut Solver,
+    bound: Option<&Int>,
+    budget: &Budget,
+) -> Result<Option<law::Law>> {
+    let Some(run) = session.only_line(family, bound.unwrap_or(&u64::MAX.into()))? else { return Ok(None) };
+    let length = if family.unbounded.is_some() { run.last().saturate().saturating_add(1) } else { u64::MAX };
+    solver.prove_period(&run.template, run.slot, &family.variables[0], length, budget)
+}

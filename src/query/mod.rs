@@ -1,0 +1,30 @@
+//! Requests in, plain reports out. Nothing here prints.
+
+mod check;
+mod checkpointing;
+mod context;
+mod convolution;
+mod count;
+mod explain;
+mod find;
+mod report;
+mod ruleset;
+mod solve;
+pub(crate) mod solver;
+mod survey;
+mod table;
+mod tabulate;
+#[cfg(test)]
+mod tests;
+
+pub use check::{Check, Counterexample, Verification};
+pub use context::Context;
+pub(crate) use context::{Session, Time};
+pub use count::{Count, Tally};
+pub use find::{Discovery, Find, Language, Law, Period, Prediction};
+pub use report::{Certainty, Player};
+pub use ruleset::Searched;
+pub use solve::{Move, Solution, Solve, solve};
+pub use survey::{Surveyed, codes};
+pub use table::{Summary, Table};
+pub use tabulate::Tabulate;

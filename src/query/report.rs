@@ -1,0 +1,52 @@
+//! The words that every report shares.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use crate::base::Int;
+
+/// How far an answer can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// Computed in full, or by a theorem whose conditions were checked.
+    Proved,
+    /// It rests on a law that fits everything it was tested on.
+    Conjectured,
+}
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    /// The player to move.
+    First,
+    /// The other.
+    Second,
+}
+
+impl Player {
+    pub(crate) fn winner(first_wins: bool) -> Self {
+        if first_wins { Self::First } else { Self::Second }
+    }
+}
+
+impl fmt::Display for Certainty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Proved { "proved" } else { "conjectured" })
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::First { "first" } else { "second" })
+    }
+}
+
+pub(super) fn natural(count: &Int) -> BigUint {
+    count.big().magnitude().clone()
+}
+
+pub(super) fn integer(number: &BigUint) -> Int {
+    num_bigint::BigInt::from(number.clone()).into()
+}

@@ -1,0 +1,246 @@
+//! Solving one position.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+
+use super::report::natural;
+use super::solver::{Basis, Known, Need, Solver, Step};
+use super::{Certainty, Context, Player, Time, explain};
+use crate::Nimber;
+use crate::base::{Budget, Error, Int, Result, text};
+use crate::lang::{Piece, Term};
+
+/// The list of all winning moves stops at this many moves, or this many bytes.
+const MOST_LISTED: usize = 100_000;
+const MOST_LISTED_BYTES: usize = 64 << 20;
+/// Larger boards are not drawn, and longer lists of coins are cut.
+const MOST_DRAWN: usize = 100;
+
+/// A request for the winner, the value and a winning move.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Solve {
+    /// The position, in the rule language.
+    pub position: String,
+    /// List every winning move.
+    pub all: bool,
+    /// Count the winning moves.
+    pub count: bool,
+    /// In lists and counts, merge the moves in a component that leave the same components.
+    pub distinct: bool,
+    /// Show the work.
+    pub explain: bool,
+    /// Reach the limit sooner than rest on a conjecture.
+    pub proved: bool,
+}
+
+impl Solve {
+    /// A request with every option off.
+    pub fn new(position: impl Into<String>) -> Self {
+        Self { position: position.into(), ..Self::default() }
+    }
+}
+
+/// The answer to a [`Solve`]. It displays as the command prints it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Who wins with best play.
+    pub winner: Player,
+    /// The Grundy value, unless only the winner is known.
+    pub value: Option<Nimber>,
+    /// How far the answer can be trusted.
+    pub certainty: Certainty,
+    /// A winning move. If the first player wins and there is none, `notes` says why.
+    pub winning_move: Option<Move>,
+    /// With [`Solve::all`], the winning moves.
+    pub all_moves: Option<Vec<Move>>,
+    /// With [`Solve::count`], how many moves win.
+    pub move_count: Option<BigUint>,
+    /// With [`Solve::explain`], the work.
+    pub explanation: Option<String>,
+    /// What a conjecture rests on, and why anything is missing.
+    pub notes: Vec<String>,
+    /// Likely slips in the rules.
+    pub warnings: Vec<String>,
+}
+
+/// A move. Its positions are written in the rule language, and can be solved in turn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Move {
+    /// The component moved in.
+    pub from: String,
+    /// What the move leaves of it.
+    pub to: String,
+    /// The whole position after the move.
+    pub after: String,
+    /// On a coin board, the row and column of each coin turned, from 1.
+    pub cells: Option<Vec<(usize, usize)>>,
+    /// The move in a line.
+    headline: String,
+    /// The board before and after, side by side.
+    picture: Vec<String>,
+}
+
+impl Move {
+    pub(crate) fn new(solver: &Solver, position: &[Term], step: &Step) -> Self {
+        let program = solver.program;
+        let (from, to) = (program.show_piece(&step.from), program.show(&step.to));
+        let cells: Option<Vec<_>> =
+            step.cells.as_ref().map(|cells| cells.iter().map(|&[row, column]| (row, column)).collect());
+        let headline = match (&cells, &position[step.term].piece) {
+            (Some(cells), _) => {
+                let turned = text::joined(cells.iter().map(|(row, column)| format!("({row},{column})")), " ");
+                if position.len() == 1 {
+                    format!("turn {turned}")
+                } else {
+                    format!("turn {turned} in {}", text::shortened(&from))
+                }
+            }
+            (_, run @ Piece::Run(_)) => format!("{from} -> {to}, a heap of {}", program.show_piece(run)),
+            _ => format!("{from} -> {to}"),
+        };
+        let small = |piece: &Piece| !matches!(piece, Piece::Board(board) if board.coins.rows.max(board.coins.columns) > MOST_DRAWN);
+        let picture = match &step.to[..] {
+            [only] if small(&step.from) => {
+                solver.drawing(&step.from).zip(solver.drawing(&only.piece)).map(side_by_side)
+            }
+            _ => None,
+        };
+        Self {
+            from,
+            to,
+            after: program.show(&step.after(position)),
+            cells,
+            headline,
+            picture: picture.unwrap_or_default(),
+        }
+    }
+}
+
+fn side_by_side((before, after): (Vec<String>, Vec<String>)) -> Vec<String> {
+    let (height, width) =
+        (before.len().max(after.len()), before.iter().map(|row| row.chars().count()).max().unwrap_or(0));
+    let row = |index: usize| {
+        let [left, right] = [&before, &after].map(|rows| rows.get(index).map_or("", String::as_str));
+        format!("{left:width$}  {}  {right}", if index == height / 2 { "->" } else { "  " }).trim_end().to_owned()
+    };
+    (0..height).map(row).collect()
+}
+
+/// The alternate form, `{:#}`, adds a picture of the board before and after.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.headline)?;
+        let rows = if f.alternate() { &self.picture[..] } else { &[] };
+        rows.iter().try_for_each(|row| write!(f, "\n  {row}"))
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let player = if self.winner == Player::First { "First" } else { "Second" };
+        match &self.value {
+            Some(value) => write!(f, "{player} player wins (value {value}, {}).", self.certainty)?,
+            None => write!(f, "{player} player wins ({}).", self.certainty)?,
+        }
+        match (&self.all_moves, &self.winning_move) {
+            (Some(moves), _) if !moves.is_empty() => moves.iter().try_for_each(|each| write!(f, "\nMove: {each}"))?,
+            (_, Some(one)) => write!(f, "\nMove: {one:#}")?,
+            _ => {}
+        }
+        self.move_count.iter().try_for_each(|count| write!(f, "\nWinning moves: {count}"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
+        self.explanation.iter().try_for_each(|work| write!(f, "\n\n{work}"))
+    }
+}
+
+/// Solves a position of the catalogue's games, under the default limits.
+///
+/// ```
+/// let solution = sprague::solve("quarry(2, 1) + quarry(3, 2)")?;
+/// assert_eq!(solution.value, Some(5.into()));
+/// assert_eq!(solution.winning_move.unwrap().to, "nim(1)");
+///
+/// let solution = sprague::solve(r#"tails(block, "HHH/TTH")"#)?;
+/// assert_eq!(solution.winning_move.unwrap().cells, Some(vec![(2, 1), (2, 2)]));
+/// # Ok::<(), sprague::Error>(())
+/// ```
+pub fn solve(position: &str) -> Result<Solution> {
+    Context::new().solve(&Solve::new(position))
+}
+
+impl Context {
+    /// Finds the winner, the value and a winning move.
+    pub fn solve(&self, request: &Solve) -> Result<Solution> {
+        let session = self.open(Time::Limited)?;
+        let (position, mut solver) = session.position(&request.position)?;
+        let budget = &session.budget;
+        solver.conjectures = !request.proved;
+        let known = solver.position(&position, Need::Either, budget)?;
+        let step = if known.first_wins() { solver.try_winning_step(&position, &known, budget)? } else { None };
+        let mut notes = notes(&solver, &position, &known, step.is_some(), budget);
+        let counted = request.count.then(|| solver.count_winning_steps(&position, &known, request.distinct, budget));
+        let listed =
+            request.all.then(|| all_moves(&mut solver, &position, &known, request.distinct, budget, &mut notes));
+        let explanation =
+            request.explain.then(|| explain::explain(&mut solver, &position, &known, step.as_ref(), budget));
+        Ok(Solution {
+            winner: Player::winner(known.first_wins()),
+            value: known.value().cloned(),
+            certainty: known.basis.certainty(),
+            winning_move: step.map(|step| Move::new(&solver, &position, &step)),
+            all_moves: listed.transpose()?,
+            move_count: counted.transpose()?.as_ref().map(natural),
+            explanation: explanation.transpose()?,
+            notes,
+            warnings: session.warnings(),
+        })
+    }
+}
+
+fn notes(solver: &Solver, position: &[Term], known: &Known, has_move: bool, budget: &Budget) -> Vec<String> {
+    let mut notes = Vec::new();
+    match &known.basis {
+        Basis::Law(evidence) => notes.push(format!("This rests on {evidence}.")),
+        basis if known.value().is_none() && !solver.misere => {
+            notes.push(format!("Only the winner is known, by {}.", solver.method(basis)))
+        }
+        _ => {}
+    }
+    if known.first_wins() && !has_move {
+        notes.push(match &known.basis {
+            _ if solver.misere && solver.is_over(position, budget) => {
+                "No move is possible, which wins in misère play.".into()
+            }
+            Basis::Law(_) => "No move is given: neither inverting the law nor a scan of the options found one.".into(),
+            _ => "No move is given: finding or writing one is beyond the limits.".into(),
+        });
+    }
+    notes
+}
+
+fn all_moves(
+    solver: &mut Solver,
+    position: &[Term],
+    known: &Known,
+    distinct: bool,
+    budget: &Budget,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Move>> {
+    let most = MOST_LISTED.min(1 + MOST_LISTED_BYTES / (64 + 3 * solver.program.show(position).len()));
+    let mut steps = Vec::new();
+    let walk = solver.winning_steps(position, known, distinct, budget, &mut |step, _: &Int| {
+        if steps.len() == most {
+            return Err(Error::stop());
+        }
+        steps.push(step);
+        Ok(())
+    });
+    if Error::stopped(walk)? {
+        notes.push(format!("The list stops after {}; `--count` counts them all.", text::counted(most, "move")));
+    }
+    steps.iter().map(|step| budget.spend(position.len() as u64).map(|()| Move::new(solver, position, step))).collect()
+}

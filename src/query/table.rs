@@ -1,0 +1,151 @@
+//! A table of values.
+
+use num_bigint::BigUint;
+
+use super::Certainty;
+use super::report::natural;
+use crate::Nimber;
+use crate::base::{Budget, Int, Result};
+use crate::engine::{Column, with_cells};
+use crate::lang::Value;
+
+/// The values of a family's members, in the order of its clauses.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) family: String,
+    pub(crate) variables: Vec<String>,
+    pub(super) stretches: Vec<Stretch>,
+    pub(crate) values: Column,
+    pub(super) winners: bool,
+    pub(super) certainty: Certainty,
+    /// The preperiod and period, where one is proved.
+    pub(crate) period: Option<(usize, usize)>,
+    pub(super) warnings: Vec<String>,
+}
+
+/// `length` rows in which only one variable changes, by 1 a row.
+#[derive(Clone, Debug)]
+pub(super) struct Stretch {
+    first: Box<[Value]>,
+    rising: usize,
+    length: usize,
+}
+
+/// A few figures that stand for a whole table.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The number of rows.
+    pub count: BigUint,
+    /// The last row's value, if there is a row.
+    pub last: Option<Nimber>,
+    /// The largest value, if there is a row.
+    pub max: Option<Nimber>,
+    /// The ordinary sum of the values.
+    pub sum: BigUint,
+    /// How many rows the player to move loses.
+    pub lost: BigUint,
+}
+
+impl Table {
+    /// The variables' names, in the order in which they first appear.
+    pub fn variables(&self) -> &[String] {
+        &self.variables
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the table holds winners in place of values: 1 where the first player wins, and 0 elsewhere.
+    pub fn holds_winners(&self) -> bool {
+        self.winners
+    }
+
+    /// `Proved`, unless the rows lie so far out that a law gave them.
+    pub fn certainty(&self) -> Certainty {
+        self.certainty
+    }
+
+    /// Likely slips in the rules.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Each row's value.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Nimber> {
+        (0..self.len()).map(|row| self.values.get(row))
+    }
+
+    /// Each row's variables, as the language writes them, and its value.
+    pub fn rows(&self) -> impl Iterator<Item = (Vec<String>, Nimber)> {
+        self.points().map(|point| point.iter().map(Value::to_string).collect()).zip(self.values())
+    }
+
+    /// One variable's value in each row, if all are integers of 64 bits.
+    pub fn column(&self, variable: usize) -> Option<Vec<i64>> {
+        let mut column = Vec::with_capacity(self.len());
+        for Stretch { first, rising, length } in &self.stretches {
+            let (start, step) = (first.get(variable)?.int().ok()?.to_i64()?, i64::from(*rising == variable));
+            start.checked_add(step * (*length as i64 - 1))?;
+            column.extend((0..*length as i64).map(|row| start + step * row));
+        }
+        Some(column)
+    }
+
+    /// The count, the last and largest value, and the sum.
+    pub fn summary(&self) -> Summary {
+        let (sum, lost) = with_cells!(
+            &self.values,
+            cells => (Int::from(cells.iter().map(|&cell| u128::from(cell)).sum::<u128>()), cells.iter().filter(|&&cell| cell == 0).count()),
+            values => (values.iter().fold(Int::ZERO, |sum, value| sum + &value.0), values.iter().filter(|value| value.is_zero()).count())
+        );
+        let last = self.len().checked_sub(1).map(|row| self.values.get(row));
+        Summary {
+            count: self.len().into(),
+            max: last.as_ref().map(|_| self.values.max()),
+            last,
+            sum: natural(&sum),
+            lost: lost.into(),
+        }
+    }
+
+    /// Each row's variables.
+    pub(crate) fn points(&self) -> impl Iterator<Item = crate::lang::Args> {
+        self.stretches.iter().flat_map(|Stretch { first, rising, length }| {
+            (0..*length).map(move |row| {
+                let mut point: crate::lang::Args = first[..].into();
+                if let Some(Value::Int(int)) = point.get_mut(*rising).filter(|_| row > 0) {
+                    *int = &*int + row as i64;
+                }
+                point
+            })
+        })
+    }
+
+    /// Records the variables of `length` more rows, in which `rising` goes up by 1 a row.
+    pub(super) fn add_rows(&mut self, first: &[Value], rising: usize, length: usize, budget: &Budget) -> Result<()> {
+        let continues = |last: &&mut Stretch| {
+            let follows = |(index, (old, new)): (usize, (&Value, &Value))| match (old, new) {
+                (Value::Int(old), Value::Int(new)) if index == rising => old + last.length as i64 == *new,
+                _ => old == new && index != rising,
+            };
+            last.rising == rising && !first.is_empty() && last.first.iter().zip(first).enumerate().all(follows)
+        };
+        match self.stretches.last_mut().filter(continues) {
+            Some(last) => last.length += length,
+            None if length > 0 => {
+                budget.grow(&mut self.stretches, 1)?;
+                self.stretches.push(Stretch { first: first.into(), rising, length });
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}
