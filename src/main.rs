@@ -1,1 +1,5 @@
-fn main() {}
+//! The `sprague` command.
+
+fn main() -> std::process::ExitCode {
+    sprague::cli::main()
+}

@@ -1,0 +1,268 @@
+//! The command's arguments.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use num_bigint::BigUint;
+
+use crate::judge;
+
+const EXAMPLES: &str = "Examples:
+  sprague solve 'quarry(2, 1) + quarry(3, 2)'
+  sprague table kayles --to 100
+  sprague find -e 'game half(n): move half(n - k) for k in 1..=n/2'
+
+Exit status: 0 answered; 1 no law, or a counterexample; 2 bad input; 3 a limit was reached; 130 interrupted.";
+
+/// Impartial games: state the rules; get the table, the law and the move.
+#[derive(Parser)]
+#[command(name = "sprague", version, after_help = EXAMPLES)]
+pub(super) struct Command {
+    #[command(subcommand)]
+    pub verb: Option<Verb>,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Shared options")]
+pub(super) struct Shared {
+    /// Read rules from a file (may be repeated)
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+    /// Give rules as text (may be repeated)
+    #[arg(short = 'e', long, global = true, value_name = "TEXT")]
+    pub define: Vec<String>,
+    /// How to print the result; csv is for table and survey, and bfile for table
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    pub format: Format,
+    /// The player who cannot move wins
+    #[arg(long, global = true, alias = "misère")]
+    pub misere: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    pub threads: Option<u16>,
+    /// Memory to use, such as 500M or 8G [default: half the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+    /// Time to take [default: 30; none for table, survey and judge]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+    Csv,
+    Bfile,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Emit {
+    #[value(alias = "c++")]
+    Cpp,
+    Python,
+    Rust,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Verb {
+    /// Give a position's winner, its value and a winning move
+    #[command(after_help = "Example:\n  sprague solve 'kayles(11) + nim(3)' --explain")]
+    Solve(SolveArgs),
+    /// Tabulate a family's values
+    #[command(after_help = "Example:\n  sprague table wythoff --to 10")]
+    Table(TableArgs),
+    /// Find the simplest law for a family's value or winner
+    #[command(after_help = "Example:\n  sprague find -e 'game half(n): move half(n - k) for k in 1..=n/2' --emit cpp")]
+    Find(FindArgs),
+    /// Hold a law or a program against the rules
+    #[command(after_help = "Example:\n  sprague check 'ruler(n)' --law 'lowbit(n)'")]
+    Check(CheckArgs),
+    /// Count the positions that each player wins
+    #[command(after_help = "Example:\n  sprague count 'kayles(n) for n in 1..=1e18' --copies 3 --mod 1e9+7")]
+    Count(CountArgs),
+    /// Turn a contest's input into its output, or generate an input
+    #[command(
+        after_help = "Example:\n  sprague judge zjoi2009 --generate --seed 1 --lost 0.5 | sprague judge zjoi2009"
+    )]
+    Judge(JudgeArgs),
+    /// Sweep many take-and-break codes for periods
+    #[command(after_help = "Example:\n  sprague survey '0.00..=0.77' --to 10000")]
+    Survey(SurveyArgs),
+    /// List the catalogue, or print one game's rules
+    #[command(after_help = "Example:\n  sprague games wythoff")]
+    Games {
+        /// A game of the catalogue
+        name: Option<String>,
+    },
+    /// Evaluate an expression
+    #[command(after_help = "Example:\n  sprague eval 'nim_mul(2 ** 64, 2 ** 64)'")]
+    Eval {
+        /// An expression in the rule language
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+    },
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  sprague completions bash > ~/.local/share/bash-completion/completions/sprague")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  sprague manual | man -l -")]
+    Manual,
+}
+
+#[derive(Args)]
+pub(super) struct SolveArgs {
+    /// A position, such as 'nim(3) + kayles(10)', or @FILE
+    pub position: String,
+    /// List the winning moves
+    #[arg(long)]
+    pub all: bool,
+    /// Count the winning moves
+    #[arg(long)]
+    pub count: bool,
+    /// Merge the moves in a component that leave the same components
+    #[arg(long)]
+    pub distinct: bool,
+    /// Show the work
+    #[arg(long)]
+    pub explain: bool,
+    /// Refuse to rest on a conjecture
+    #[arg(long)]
+    pub proved: bool,
+}
+
+#[derive(Args)]
+pub(super) struct FamilyArgs {
+    /// A position with variables, a game's name or a code [default: the only game in the rules]
+    #[arg(default_value = "", hide_default_value = true)]
+    pub family: String,
+    /// The last value of the variables that have no clause
+    #[arg(long, value_name = "N", value_parser = natural)]
+    pub to: Option<BigUint>,
+}
+
+#[derive(Args)]
+pub(super) struct TableArgs {
+    #[command(flatten)]
+    pub family: FamilyArgs,
+    /// Print only the count, the last and largest value, and the sum
+    #[arg(long)]
+    pub summary: bool,
+    /// Tabulate winners in place of values
+    #[arg(long)]
+    pub winner: bool,
+    /// Resume from this file, and save to it now and then and on Ctrl-C
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Print the table as an array to paste
+    #[arg(long, value_enum, value_name = "LANGUAGE", conflicts_with = "summary", ignore_case = true)]
+    pub emit: Option<Emit>,
+}
+
+#[derive(Args)]
+pub(super) struct FindArgs {
+    #[command(flatten)]
+    pub family: FamilyArgs,
+    /// Look only for a law of the winner
+    #[arg(long)]
+    pub winner: bool,
+    /// Print the law as a function named `law`
+    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true)]
+    pub emit: Option<Emit>,
+}
+
+#[derive(Args)]
+pub(super) struct CheckArgs {
+    #[command(flatten)]
+    pub family: FamilyArgs,
+    /// An expression in the variables, or what `find` printed [default: the game's own law]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub law: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct CountArgs {
+    #[command(flatten)]
+    pub family: FamilyArgs,
+    /// Count ordered sums of K members
+    #[arg(long, value_name = "K", value_parser = natural)]
+    pub copies: Option<BigUint>,
+    /// Reduce the counts modulo M
+    #[arg(long = "mod", value_name = "M", value_parser = natural)]
+    pub modulus: Option<BigUint>,
+}
+
+#[derive(Args)]
+pub(super) struct JudgeArgs {
+    /// The contest's format: cf15c, zjoi2009 or nim-product
+    #[arg(value_name = "FORMAT")]
+    pub contest: judge::Format,
+    /// The input [default: standard input]
+    pub file: Option<PathBuf>,
+    /// Add each value and move on standard error
+    #[arg(long)]
+    pub explain: bool,
+    /// Write a random valid input
+    #[arg(long, conflicts_with_all = ["file", "explain"])]
+    pub generate: bool,
+    /// The same seed gives the same input
+    #[arg(long, value_name = "S", requires = "generate", default_value_t = 0)]
+    pub seed: u64,
+    /// The share of generated positions that the second player wins, from 0 to 1
+    #[arg(long, value_name = "SHARE", requires = "generate", default_value_t = 0.5)]
+    pub lost: f64,
+}
+
+#[derive(Args)]
+pub(super) struct SurveyArgs {
+    /// Codes and ranges, such as '0.000..=0.777' or '0.16, 0.56', or @FILE
+    #[arg(required = true)]
+    pub codes: Vec<String>,
+    /// The last heap to compute
+    #[arg(long, value_name = "N", value_parser = natural)]
+    pub to: BigUint,
+    /// Do only part I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    pub shard: Option<(usize, usize)>,
+}
+
+/// A whole number, written as any expression such as `1e9+7` or `2**20`.
+fn natural(text: &str) -> Result<BigUint, String> {
+    let value = crate::Context::new().eval(text).map_err(|error| match text.contains('^') {
+        true => "write a power with `**`".to_owned(),
+        false => error.message().to_owned(),
+    })?;
+    value.parse().map_err(|_| "expected a whole number that is not negative, such as 1000, 1e18 or 2**20".into())
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let positive = text.trim_end_matches('s').parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
+    positive
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        .ok_or_else(|| "expected a positive number of seconds, or inf".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let upper = text.to_ascii_uppercase();
+    let unit = upper.trim_end_matches('B').trim_end_matches('I');
+    let power = unit.chars().last().and_then(|last| "KMGT".find(last));
+    let number = unit[..unit.len() - usize::from(power.is_some())].trim().parse::<f64>().ok();
+    let bytes = number.map(|number| number * 1024_f64.powi(power.map_or(0, |power| power as i32 + 1)));
+    bytes
+        .filter(|&bytes| bytes >= f64::from(1 << 20))
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| "expected a size of at least 1M, such as 500M or 8G".into())
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let parts = text.split_once('/').and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
+    parts
+        .filter(|(part, parts)| (1..=*parts).contains(part))
+        .ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".into())
+}

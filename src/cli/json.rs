@@ -1,0 +1,94 @@
+//! Reports as JSON. Every number is a decimal string, except in `cells`.
+
+use serde_json::{Value, json};
+
+use crate::{Certainty, Law, Move, Solution, Summary, Surveyed, Tally, Verification};
+
+fn string(number: Option<impl ToString>) -> Value {
+    number.map(|number| number.to_string()).into()
+}
+
+fn of_move(step: &Move) -> Value {
+    let mut object = json!({ "from": step.from, "to": step.to, "after": step.after });
+    if let Some(cells) = &step.cells {
+        object["cells"] = json!(cells);
+    }
+    object
+}
+
+pub(super) fn solution(solution: &Solution) -> Value {
+    let mut object = json!({
+        "winner": solution.winner.to_string(),
+        "value": string(solution.value.as_ref()),
+        "certainty": solution.certainty.to_string(),
+        "move": solution.winning_move.as_ref().map(of_move),
+    });
+    let optional = [
+        ("winning_moves", string(solution.move_count.as_ref())),
+        ("moves", solution.all_moves.as_ref().map(|moves| moves.iter().map(of_move).collect::<Value>()).into()),
+        ("explanation", solution.explanation.clone().into()),
+        ("notes", (!solution.notes.is_empty()).then(|| solution.notes.clone()).into()),
+    ];
+    optional.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| object[key] = value);
+    object
+}
+
+pub(super) fn summary(summary: &Summary, certainty: Certainty) -> Value {
+    json!({
+        "count": summary.count.to_string(),
+        "last": string(summary.last.as_ref()),
+        "max": string(summary.max.as_ref()),
+        "sum": summary.sum.to_string(),
+        "lost": summary.lost.to_string(),
+        "certainty": certainty.to_string(),
+    })
+}
+
+pub(super) fn law(law: &Law) -> Value {
+    let mut object = json!({
+        "law": law.text(),
+        "of": if law.is_for_winner() { "winner" } else { "value" },
+        "certainty": law.certainty().to_string(),
+        "evidence": law.evidence(),
+    });
+    if let Some(period) = law.period() {
+        for (key, number) in [("period", period.period), ("preperiod", period.preperiod), ("saltus", period.saltus)] {
+            object[key] = number.to_string().into();
+        }
+    }
+    object
+}
+
+pub(super) fn no_law(seen: &str) -> Value {
+    json!({ "law": null, "of": null, "certainty": null, "seen": seen })
+}
+
+pub(super) fn verification(verification: &Verification) -> Value {
+    let counterexample = verification.counterexample.as_ref().map(|found| {
+        let options: Value = found.options.iter().map(|(position, value)| json!({ "position": position, "value": value })).collect();
+        json!({ "at": found.at.iter().cloned().collect::<Value>(), "expected": found.expected, "got": found.got, "options": options })
+    });
+    json!({ "holds": verification.holds(), "counterexample": counterexample, "evidence": verification.evidence })
+}
+
+pub(super) fn tally(tally: &Tally) -> Value {
+    json!({ "first": tally.first.to_string(), "second": tally.second.to_string(), "certainty": tally.certainty.to_string() })
+}
+
+pub(super) const SURVEY_COLUMNS: [&str; 8] =
+    ["code", "period", "preperiod", "saltus", "certainty", "max", "last_rare", "heaps"];
+
+pub(super) fn surveyed(row: &Surveyed) -> Value {
+    let period = row.period.as_ref().map(|(period, _)| period);
+    let fields = [
+        string(Some(&row.code)),
+        string(period.map(|period| &period.period)),
+        string(period.map(|period| &period.preperiod)),
+        string(period.map(|period| &period.saltus)),
+        string(row.period.as_ref().map(|(_, certainty)| certainty)),
+        string(Some(&row.max)),
+        string(row.last_rare),
+        string(Some(row.heaps)),
+    ];
+    SURVEY_COLUMNS.into_iter().zip(fields).collect()
+}

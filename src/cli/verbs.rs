@@ -1,0 +1,234 @@
+//! Turns each verb's arguments into a request, and prints the answer.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+
+use clap::CommandFactory;
+
+use super::args::{
+    CheckArgs, Command, CountArgs, Emit, FindArgs, Format, JudgeArgs, Shared, SolveArgs, TableArgs, Verb,
+};
+use super::{Failure, Outcome, arrays, json, progress, survey, tables, tell, warn};
+use crate::base::text;
+use crate::games::catalogue::{self, Entry};
+use crate::{Certainty, Check, Context, Count, Discovery, Error, Find, Language, Solve, Tabulate, judge};
+
+/// A longer law is not poured onto a terminal.
+const LONGEST_SHOWN_LAW: usize = 20_000;
+
+pub(super) fn run(command: Command, out: &mut impl Write) -> Outcome {
+    let Command { verb, shared } = command;
+    let Some(verb) = verb else { return Ok(write!(out, "{}", Command::command().render_help())?) };
+    let format = shared.format;
+    let allowed = match &verb {
+        Verb::Table(TableArgs { emit: Some(_), .. }) | Verb::Find(FindArgs { emit: Some(_), .. }) | Verb::Judge(_) => {
+            format == Format::Text
+        }
+        Verb::Table(table) => format != Format::Bfile || !table.summary,
+        Verb::Survey(_) => format != Format::Bfile,
+        _ => matches!(format, Format::Text | Format::Json),
+    };
+    if !allowed {
+        return Err(Error::input("that `--format` does not go with this verb and its other options").into());
+    }
+    if shared.misere && matches!(verb, Verb::Judge(_) | Verb::Survey(_)) {
+        return Err(
+            Error::input("`judge` and `survey` are for normal play, so `--misere` does not go with them").into()
+        );
+    }
+    let context = &context(&shared)?;
+    match verb {
+        Verb::Solve(args) => solve(context, args, format, out),
+        Verb::Table(args) => table(context, args, format, out),
+        Verb::Find(args) => find(context, args, format, out),
+        Verb::Check(args) => check(context, args, format, out),
+        Verb::Count(args) => count(context, args, format, out),
+        Verb::Judge(args) => contest(&args, shared.time, out),
+        Verb::Survey(args) => survey::run(context, &args, format, out),
+        Verb::Games { name } => games(name.as_deref(), format, out),
+        Verb::Eval { expression } => {
+            let value = context.eval(&expression)?;
+            report(&value, |value| serde_json::json!({ "value": value }), format, out)
+        }
+        Verb::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "sprague", &mut script);
+            Ok(out.write_all(&script)?)
+        }
+        Verb::Manual => manual(out),
+    }
+}
+
+fn context(shared: &Shared) -> crate::Result<Context> {
+    let mut context = Context::new().read_files(true).misere(shared.misere).watch(progress::watch);
+    for path in &shared.rules {
+        context = context.rules_file(path)?;
+    }
+    for (index, rules) in shared.define.iter().enumerate() {
+        context =
+            context.rules(if shared.define.len() == 1 { "-e".into() } else { format!("-e {}", index + 1) }, rules);
+    }
+    context = shared.time.into_iter().fold(context, |context, time| context.time(Some(time)));
+    context = shared.memory.into_iter().fold(context, Context::memory);
+    Ok(shared.threads.into_iter().map(usize::from).fold(context, Context::threads))
+}
+
+fn report<T: Display>(
+    answer: &T,
+    as_json: impl Fn(&T) -> serde_json::Value,
+    format: Format,
+    out: &mut impl Write,
+) -> Outcome {
+    progress::clear();
+    Ok(if format == Format::Json { writeln!(out, "{}", as_json(answer)) } else { writeln!(out, "{answer}") }?)
+}
+
+fn solve(context: &Context, args: SolveArgs, format: Format, out: &mut impl Write) -> Outcome {
+    let SolveArgs { position, all, count, distinct, explain, proved } = args;
+    let solution = context.solve(&Solve { position, all, count, distinct, explain, proved })?;
+    warn(&solution.warnings);
+    report(&solution, json::solution, format, out)
+}
+
+fn table(context: &Context, args: TableArgs, format: Format, out: &mut impl Write) -> Outcome {
+    let request =
+        Tabulate { family: args.family.family, to: args.family.to, winner: args.winner, checkpoint: args.checkpoint };
+    progress::save_on_interrupt(request.checkpoint.is_some());
+    if args.summary {
+        let (summary, certainty, warnings) = context.summary_and_warnings(&request)?;
+        warn(&warnings);
+        return tables::print_summary(&summary, certainty, format, out);
+    }
+    let table = context.table(&request)?;
+    progress::save_on_interrupt(false);
+    warn(table.warnings());
+    if table.certainty() == Certainty::Conjectured {
+        tell("warning", "these rows are conjectured: they lie beyond exact computation, and come from a law that fits");
+    }
+    match args.emit {
+        Some(language) => arrays::print(&table, language, out),
+        None => tables::print(&table, format, out),
+    }
+}
+
+fn find(context: &Context, args: FindArgs, format: Format, out: &mut impl Write) -> Outcome {
+    let law = match context.find(&Find { family: args.family.family, to: args.family.to, winner: args.winner })? {
+        Discovery::Law(law) => law,
+        Discovery::Nothing(seen) => {
+            match args.emit {
+                Some(_) => tell("error", &seen),
+                None => report(&seen, |seen| json::no_law(seen), format, out)?,
+            }
+            return Err(Failure::Negative);
+        }
+    };
+    warn(law.warnings());
+    let language = match args.emit {
+        Some(Emit::Cpp) => Language::Cpp,
+        Some(Emit::Python) => Language::Python,
+        Some(Emit::Rust) => Language::Rust,
+        None if format == Format::Text && std::io::stdout().is_terminal() && law.text().len() > LONGEST_SHOWN_LAW => {
+            return Ok(writeln!(
+                out,
+                "# The law lists too many values to show here: send it to a file with `> FILE`.\n{}",
+                law.comments()
+            )?);
+        }
+        None => return report(&law, json::law, format, out),
+    };
+    Ok(writeln!(out, "{}", law.emit(language)?.trim_end())?)
+}
+
+fn check(context: &Context, args: CheckArgs, format: Format, out: &mut impl Write) -> Outcome {
+    // A long law does not fit a command line, so it may come from a file.
+    let file = args
+        .law
+        .as_deref()
+        .and_then(|law| law.strip_prefix('@'))
+        .map(|path| text::read_path(path.trim_matches('"').as_ref()));
+    let verification = context.check(&Check {
+        family: args.family.family,
+        to: args.family.to,
+        law: file.transpose()?.or(args.law),
+    })?;
+    warn(&verification.warnings);
+    report(&verification, json::verification, format, out)?;
+    if verification.holds() { Ok(()) } else { Err(Failure::Negative) }
+}
+
+fn count(context: &Context, args: CountArgs, format: Format, out: &mut impl Write) -> Outcome {
+    let tally = context.count(&Count {
+        family: args.family.family,
+        to: args.family.to,
+        copies: args.copies,
+        modulus: args.modulus,
+    })?;
+    warn(&tally.warnings);
+    report(&tally, json::tally, format, out)
+}
+
+fn contest(args: &JudgeArgs, time: Option<std::time::Duration>, out: &mut impl Write) -> Outcome {
+    if args.generate {
+        return Ok(judge::generate(args.contest, args.seed, args.lost, out)?);
+    }
+    // The judge may be waiting for input, where no budget is looked at, so a timer keeps its time.
+    if let Some(time) = time {
+        std::thread::Builder::new().spawn(move || {
+            std::thread::sleep(time);
+            tell("error", &format!("no answer within the time limit of {} s", time.as_secs_f64()));
+            std::process::exit(3);
+        })?;
+    }
+    let input: Box<dyn std::io::Read> = match args.file.as_deref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => {
+            Box::new(std::fs::File::open(path).map_err(|error| text::unreadable(&path.display().to_string(), &error))?)
+        }
+        None => Box::new(std::io::stdin().lock()),
+    };
+    let mut errors = std::io::BufWriter::new(std::io::stderr());
+    Ok(judge::run(args.contest, input, out, args.explain.then_some(&mut errors))?)
+}
+
+fn games(name: Option<&str>, format: Format, out: &mut impl Write) -> Outcome {
+    let program = catalogue::program()?;
+    let signature = |entry: &Entry| {
+        format!(
+            "{}({})",
+            entry.name,
+            program.game_named(entry.name).map(|game| program.game(game).params.join(", ")).unwrap_or_default()
+        )
+    };
+    let as_json = |entry: &Entry| serde_json::json!({ "name": entry.name, "signature": signature(entry), "description": entry.description(), "rules": entry.text });
+    let Some(name) = name else {
+        let lines = catalogue::ENTRIES.iter().map(|entry| format!("{:24}{}", signature(entry), entry.description()));
+        return report(
+            &text::joined(lines, "\n"),
+            |_| serde_json::json!({ "games": catalogue::ENTRIES.iter().map(as_json).collect::<Vec<_>>() }),
+            format,
+            out,
+        );
+    };
+    let unknown =
+        || Error::input(format!("the catalogue has no game named `{name}`")).suggest(name, program.global_names());
+    let entry = Entry::named(name).ok_or_else(unknown)?;
+    report(&entry.text.trim_end(), |_| as_json(entry), format, out)
+}
+
+/// One page for the command, with a section for each verb.
+fn manual(out: &mut impl Write) -> Outcome {
+    let command = Command::command();
+    clap_mangen::Man::new(command.clone()).render(out)?;
+    for verb in command.get_subcommands() {
+        let (page, mut sections) =
+            (clap_mangen::Man::new(verb.clone().bin_name(format!("sprague {}", verb.get_name()))), Vec::new());
+        page.render_synopsis_section(&mut sections)?;
+        page.render_description_section(&mut sections)?;
+        page.render_options_section(&mut sections)?;
+        page.render_extra_section(&mut sections)?;
+        writeln!(out, ".SH \"SPRAGUE {}\"", verb.get_name().to_uppercase())?;
+        String::from_utf8_lossy(&sections)
+            .lines()
+            .try_for_each(|line| writeln!(out, "{}", if line.starts_with(".SH") { ".PP" } else { line }))?;
+    }
+    Ok(())
+}
