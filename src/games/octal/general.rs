@@ -69,7 +69,7 @@ impl General {
                 if code.digit(heap) & NONE != 0 {
                     options.insert(0);
                 }
-                let value = self.mex(&options, values, budget)?;
+                let value = self.mex(options, values, budget)?;
                 values.push(value.into(), budget)?;
             }
             self.largest = self.largest.max(values.word(heap));
@@ -82,17 +82,17 @@ impl General {
     }
 
     /// The value of the next heap, given those of its options that have fewer than three heaps.
-    fn mex(&self, options: &Set, values: &Column, budget: &Budget) -> Result<u64> {
+    fn mex(&self, mut options: Set, values: &Column, budget: &Budget) -> Result<u64> {
         let heap = self.beside_third.len();
-        // Neighbouring values tend to share a smallest heap, so each search starts with the last one found.
-        let mut lucky = 1;
-        let mut value = options.next_absent(0);
+        let (mut value, mut last) = (options.next_absent(0), 0);
         loop {
             let fits = |&least: &usize| self.beside_third[heap - least].contains(value ^ values.word(least));
-            let mut smallest_heaps = (lucky..=heap / 3).take(1).chain(1..=heap / 3);
-            let Some(least) = smallest_heaps.find(fits) else { return Ok(value) };
-            budget.spend(if least == lucky { 0 } else { least as u64 / 16 })?;
-            (lucky, value) = (least, options.next_absent(value + 1));
+            let Some(least) = (last + 1..=heap / 3).chain(1..last).find(fits) else { return Ok(value) };
+            // A smallest heap that gives one missing value tends to give many.
+            let pairs = &self.beside_third[heap - least];
+            budget.spend(1 + (least.abs_diff(last) + pairs.0.len()) as u64 / 16)?;
+            options.unite_xor(pairs, values.word(least), value);
+            (value, last) = (options.next_absent(value), least);
         }
     }
 }
@@ -134,6 +134,23 @@ impl Set {
         let word = (value / 64) as usize;
         self.0.resize(self.0.len().max(word + 1), 0);
         self.0[word] |= 1 << (value % 64);
+    }
+
+    /// Adds `member xor mask` for each member of `other`. Results below `least` may be left out.
+    fn unite_xor(&mut self, other: &Self, mask: u64, least: u64) {
+        let (far, length) = ((mask / 64) as usize, other.0.len().max(mask as usize / 64 + 1).next_power_of_two());
+        self.0.resize(self.0.len().max(length), 0);
+        for index in (least / 64) as usize..length {
+            let Some(&(mut word @ 1..)) = other.0.get(index ^ far).filter(|_| self.0[index] != u64::MAX) else {
+                continue;
+            };
+            // Each bit of the mask swaps neighbouring runs of that many bits.
+            for run in [1, 2, 4, 8, 16, 32] {
+                let low = u64::MAX / ((1 << run) + 1);
+                word = if mask & run == 0 { word } else { (word & low) << run | word >> run & low };
+            }
+            self.0[index] |= word;
+        }
     }
 
     fn unite(&mut self, other: &Self) {

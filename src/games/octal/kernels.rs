@@ -82,9 +82,14 @@ kernel! {
     /// lies, which is at least `BATCH`, and the value of its other heap.
     fn mark_batch(cells: &[u16], moves: &[(usize, u16)], flags: &mut [Flags; BATCH]) -> () {
         for &(back, other) in moves {
-            let large = &cells[cells.len() - back..][..BATCH];
-            for lane in 0..BATCH {
-                flags[lane][usize::from(large[lane] ^ other)] = 1;
+            let large = cells[cells.len() - back..][..BATCH].as_chunks::<4>().0;
+            for (large, flags) in large.iter().zip(flags.as_chunks_mut::<4>().0) {
+                // One load and one xor serve four heaps.
+                let packed = large.iter().rfold(0, |packed, &value| packed << 16 | u64::from(value));
+                let sums = packed ^ (u64::from(other) * 0x0001_0001_0001_0001);
+                for (lane, flags) in flags.iter_mut().enumerate() {
+                    flags[usize::from((sums >> (16 * lane)) as u16)] = 1;
+                }
             }
         }
     }
@@ -103,7 +108,8 @@ pub(super) fn lanes_at(bits: &[u64], start: usize) -> Lanes {
 
 kernel! {
     /// Clears the lanes that are set in `bits` from `base` plus any of `starts`, until none is left.
-    fn clear_lanes(bits: &[u64], base: usize, starts: &[u32], lanes: &mut Lanes) -> () {
+    fn clear_lanes(bits: &[u64], base: usize, starts: &[u32], lanes: Lanes) -> Lanes {
+        let mut lanes = lanes;
         for starts in starts.chunks(16) {
             for &start in starts {
                 let found = lanes_at(bits, base + start as usize);
@@ -112,8 +118,9 @@ kernel! {
                 }
             }
             if lanes.iter().fold(0, |any, word| any | word) == 0 {
-                return;
+                break;
             }
         }
+        lanes
     }
 }

@@ -5,6 +5,8 @@ use memchr::memmem::FinderRev;
 use super::Code;
 use crate::engine::Column;
 
+const PROBE_BYTES: usize = 1 << 14;
+
 /// From heap `preperiod` on, the values repeat every `period` heaps. Both are the least possible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
@@ -26,6 +28,9 @@ impl Period {
         }
         let (bytes, width, heaps) = (values.bytes()?, values.width(), code.most_heaps());
         let repeat = values.len().checked_sub(code.head_length().max(1))? / heaps;
+        // Most tables have no period, and their last few values show that.
+        let probe = &bytes[(repeat * width).max(bytes.len().saturating_sub(PROBE_BYTES))..];
+        FinderRev::new(probe).rfind(&bytes[bytes.len() - probe.len() - repeat * width..bytes.len() - 1])?;
         let finder = FinderRev::new(&bytes[repeat * width..]);
         let mut end = bytes.len() - 1;
         let start = loop {

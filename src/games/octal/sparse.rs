@@ -136,8 +136,8 @@ impl Sparse {
             if rare == 0 {
                 continue;
             }
-            let mut open = above.map(|word| word & rare);
-            kernels::clear_lanes(table.level, &self.bits, base, &self.witnesses[value], &mut open);
+            let needed = above.map(|word| word & rare);
+            let open = kernels::clear_lanes(table.level, &self.bits, base, &self.witnesses[value], needed);
             let mut doubtful = set_lanes(open).map(|lane| start + lane).take_while(|&heap| heap < verified);
             verified = doubtful.find(|&heap| !table.has_option(heap, value as u16)).unwrap_or(verified);
         }

@@ -57,7 +57,7 @@ impl Table {
 
     /// How many splits of each amount the dense method marks one by one. They show most of the values.
     fn marked(&self) -> usize {
-        4 * self.span / self.splits.len()
+        6 * self.span / self.splits.len()
     }
 
     /// The value of the next heap, by the dense method: each value that is not marked gets a vector scan.
