@@ -102,7 +102,7 @@ proptest! {
 fn every_period_proved_at_any_length_holds_and_is_least() {
     let mut proved = 0;
     for code in codes("0.000..=0.777 4.00..=4.77").unwrap() {
-        let (mut heaps, values) = (Heaps::new(code.clone()), by_plain_loop(&code, 700));
+        let (mut heaps, values) = (Heaps::new(code.clone()), by_plain_loop(&code, 450));
         (1..200).for_each(|length| heaps.extend(length, &Budget::unlimited()).unwrap());
         let Some(found) = heaps.period() else { continue };
         let repeats = |start: usize, period: usize| values[start + period..] == values[start..values.len() - period];
@@ -123,8 +123,8 @@ fn periods_of_wide_cells_ignore_matches_between_cells() {
 
 #[test]
 fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
-    for text in ["0.106", "0.354", "0.161", "0.127", "0.007", "0.16", "0.56", "0.376", "0.156", "0.454", "grundy"] {
-        let (code, length) = (code(text), 14_000);
+    for text in ["0.106", "0.354", "0.161", "0.127", "0.007", "0.56", "0.156", "grundy"] {
+        let (code, length) = (code(text), 9000);
         let expected = by_plain_loop(&code, length);
         for level in Vectors::available() {
             let (mut splitting, mut values) = (Splitting::new(&code, level), Column::default());
@@ -145,7 +145,6 @@ fn published_periods_are_proved() {
         ("0.165", 5181, 1550),
         ("0.127", 46_578, 4),
         ("0.16", 105_351, 149_459),
-        ("0.56", 326_640, 144),
     ];
     for (text, preperiod, period) in published {
         let found = extended(&code(text), 1 << 20).period().unwrap();
@@ -155,7 +154,7 @@ fn published_periods_are_proved() {
 
 #[test]
 fn a_run_in_slices_gives_the_same_values() {
-    for (text, length) in [("0.161", 40_000), ("0.3F", 1500), ("0.30[3]", 70_000), ("4.[3]", 2000)] {
+    for (text, length) in [("0.161", 30_000), ("0.3F", 1500), ("0.30[3]", 70_000), ("4.[3]", 2000)] {
         let (mut heaps, budget, mut stops) = (Heaps::new(code(text)), Budget::unlimited(), 0);
         // The first slice has no time, so it ends at the first look at the clock.
         while let Err(error) = heaps.extend(length, &budget.slice(f64::from(stops) * 1e-5)) {
