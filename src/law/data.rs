@@ -67,10 +67,10 @@ impl Data {
         Self { values, winner: true, arity: self.arity, coordinates: self.coordinates.clone() }
     }
 
-    /// The part that searches may see. The largest positions and a scattering of the others are kept back as a test.
+    /// The part that searches may see. The largest positions are kept back as a test.
     pub(super) fn training(&self) -> Self {
-        let kept_back = |index: usize| self.arity > 1 && self.norm(index) > 8 && index % 7 == 3;
-        self.subset((0..(self.len() - self.len() / 4).min(1 << 15)).filter(|&index| !kept_back(index)))
+        let count = (self.len() - self.len() / 4).min(1 << 15);
+        self.subset(0..count)
     }
 
     /// The first argument, if the table is of one variable and has no gaps.

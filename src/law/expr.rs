@@ -37,7 +37,7 @@ pub(super) struct Function {
 }
 
 impl Expr {
-    /// The value of a function with this body.
+    /// The value of a function with this body. No function is defined at a negative argument.
     pub(super) fn at(&self, args: &[Int], budget: &Budget) -> Result<Int> {
         let (mut node, mut changed) = (self, None::<Point>);
         loop {
@@ -46,7 +46,11 @@ impl Expr {
                 Self::If(parts) => node = &parts[if parts[0].eval(self, args, budget)?.is_zero() { 2 } else { 1 }],
                 Self::Recur(next) => {
                     budget.spend(2)?;
-                    (node, changed) = (self, Some(Self::eval_all(next, self, args, budget)?));
+                    let next = Self::eval_all(next, self, args, budget)?;
+                    if next.iter().any(Int::is_negative) || next[..] == *args {
+                        return Err(undefined());
+                    }
+                    (node, changed) = (self, Some(next));
                 }
                 _ => return node.eval(self, args, budget),
             }
@@ -76,6 +80,9 @@ impl Expr {
         let call = |callee: &Self, nodes: &[Self]| {
             budget.spend(2)?;
             let values = Self::eval_all(nodes, body, args, budget)?;
+            if values.iter().any(Int::is_negative) {
+                return Err(undefined());
+            }
             stacker::maybe_grow(1 << 17, 1 << 21, || callee.at(&values, budget))
         };
         match self {
@@ -141,7 +148,7 @@ impl Expr {
         let own = match self {
             Self::Lookup(table, _) | Self::Among(table, _) => 1 + table.len(),
             Self::Apply(function, _) if function.tame => 3,
-            Self::Apply(function, _) => 1 + function.body.size(),
+            Self::Apply(function, _) => function.body.size(),
             _ => 1,
         };
         own + self.children().iter().map(Self::size).sum::<usize>()

@@ -9,7 +9,7 @@ use super::expr::{Expr, Function};
 use super::fit::{Fitter, STAGES};
 use super::gather::Scope;
 use super::operations::Binary;
-use super::shape::{Periodic, Recurrence, Runs, Sequence, Shape};
+use super::shape::{Runs, Sequence, Shape, shapes};
 use super::step::Stepper;
 use super::{Finding, Law, Oracle, Subject, Want};
 use crate::base::{Budget, OrLimit, Result, text};
@@ -200,26 +200,6 @@ impl Search<'_> {
 
 fn sequence(data: &Data) -> Option<Sequence<'_>> {
     Some(Sequence { first: data.first_of_line()?, values: &data.values, winner: data.winner })
-}
-
-/// The structured laws that fit a table of one variable. Gaps in the domain count as 0.
-pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
-    if data.arity != 1 || data.len() == 0 || data.reach() - data.norm(0) > 16 * data.len() as i64 {
-        return Ok(Vec::new());
-    }
-    let first = data.norm(0);
-    budget.reserve((data.reach() - first) as u64, 2 * size_of::<i64>())?;
-    let mut values = vec![0; (data.reach() - first + 1) as usize];
-    data.rows().for_each(|(point, value)| values[(point[0] - first) as usize] = value);
-    let whole = Sequence { first, values: &values, winner: data.winner };
-    let Some(periodic) = Periodic::fit(whole, budget)? else {
-        let part = Sequence { values: &values[..(values.len() - values.len() / 4).min(1 << 15)], ..whole };
-        let recurrence = Recurrence::fit(part, &budget.share(0.3, 1.0)).or_limit()?.flatten();
-        return Ok(recurrence.map(|recurrence| Arc::new(Shape::Recurrence(recurrence))).into_iter().collect());
-    };
-    let long_head = periodic.period().is_some_and(|(_, preperiod, _)| preperiod > 64);
-    let runs = Runs::fit(whole).filter(|runs| long_head && *runs.last().0 < first + values.len() as i64 / 3);
-    Ok([Shape::Periodic(periodic)].into_iter().chain(runs.map(Shape::Runs)).map(Arc::new).collect())
 }
 
 /// A law for the value as a law for the winner.

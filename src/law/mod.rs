@@ -15,6 +15,8 @@ mod gather;
 mod operations;
 mod shape;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use crate::base::{Budget, Int, Result};
 use crate::engine::Column;

@@ -9,6 +9,7 @@ use super::expr::{Expr, Function};
 use super::{Language, Law};
 use crate::base::{Int, text};
 use printer::Printer;
+pub(super) use range::is_signed;
 
 /// The `law` clause, then its definitions.
 pub(super) fn clause(law: &Law, expr: &Expr) -> String {

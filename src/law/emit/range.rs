@@ -21,7 +21,7 @@ pub(super) fn exact_to(law: &Expr, arity: usize, bits: u64) -> Int {
 }
 
 /// Whether an expression might be negative, by its form. Variables and the values of functions never are.
-pub(super) fn is_signed(expr: &Expr) -> bool {
+pub(in crate::law) fn is_signed(expr: &Expr) -> bool {
     match expr {
         Expr::Const(value) => value.is_negative(),
         Expr::Lookup(table, _) => table.iter().any(|&entry| entry < 0),

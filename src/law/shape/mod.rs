@@ -5,8 +5,11 @@ mod recurrence;
 mod runs;
 mod spectrum;
 
+use std::sync::Arc;
+
+use super::data::Data;
 use super::expr::Expr;
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, OrLimit, Result};
 pub(super) use periodic::Periodic;
 pub(super) use recurrence::Recurrence;
 pub(super) use runs::Runs;
@@ -54,6 +57,26 @@ impl Shape {
             Self::Runs(runs) => runs.preimages(target, limit),
         }
     }
+}
+
+/// The structured laws that fit a table of one variable. Gaps in the domain count as 0.
+pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
+    if data.arity != 1 || data.len() == 0 || data.reach() - data.norm(0) > 16 * data.len() as i64 {
+        return Ok(Vec::new());
+    }
+    let first = data.norm(0);
+    budget.reserve((data.reach() - first) as u64, 2 * size_of::<i64>())?;
+    let mut values = vec![0; (data.reach() - first + 1) as usize];
+    data.rows().for_each(|(point, value)| values[(point[0] - first) as usize] = value);
+    let whole = Sequence { first, values: &values, winner: data.winner };
+    let Some(periodic) = Periodic::fit(whole, budget)? else {
+        let part = Sequence { values: &values[..(values.len() - values.len() / 4).min(1 << 15)], ..whole };
+        let recurrence = Recurrence::fit(part, &budget.share(0.3, 1.0)).or_limit()?.flatten();
+        return Ok(recurrence.map(|recurrence| Arc::new(Shape::Recurrence(recurrence))).into_iter().collect());
+    };
+    let long_head = periodic.period().is_some_and(|(_, preperiod, _)| preperiod > 64);
+    let runs = Runs::fit(whole).filter(|runs| long_head && *runs.last().0 < first + values.len() as i64 / 3);
+    Ok([Shape::Periodic(periodic)].into_iter().chain(runs.map(Shape::Runs)).map(Arc::new).collect())
 }
 
 /// `slope * (n / modulus) + offset` where `n % modulus` is `residue`, in terms of `n` itself if the slope allows.

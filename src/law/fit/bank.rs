@@ -1,0 +1,149 @@
+//! Every formula up to some cost, built from the bottom up. Of those that agree on the sample only the first is kept.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::features;
+use super::words::{JOINS, Join, Step, UNDEFINED, steps};
+use crate::base::{Budget, Result};
+use crate::law::data::Data;
+use crate::law::expr::Expr;
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Leaf(usize),
+    Step(Step, u32),
+    Join(Join, u32, u32),
+}
+
+pub(super) struct Bank {
+    /// The number of positions in the sample.
+    width: usize,
+    /// The values of one formula after another.
+    cells: Vec<i32>,
+    origins: Vec<Origin>,
+    /// The formulas of each cost.
+    pub levels: Vec<Range<usize>>,
+    /// Hashes of the rows. A collision only loses a candidate.
+    seen: FxHashSet<u64>,
+    leaves: Vec<(usize, Expr)>,
+    pub steps: Vec<(usize, Step)>,
+    /// At how many positions a formula may be undefined.
+    gaps: usize,
+    pub sample: Data,
+}
+
+impl Bank {
+    /// An empty bank. Under `total` it keeps only formulas that are defined on the whole sample.
+    pub(super) fn new(sample: Data, constants: &[i64], total: bool) -> Self {
+        let mut leaves: Vec<_> = (0..sample.arity).map(|axis| (1, Expr::Var(axis))).collect();
+        for axis in 0..sample.arity {
+            leaves.extend(features::common(&Expr::Var(axis)).into_iter().map(|feature| (3, feature)));
+            for shift in [-1, 1] {
+                leaves.extend(features::common(&(Expr::Var(axis) + shift)).into_iter().map(|feature| (4, feature)));
+            }
+        }
+        let (width, levels) = (sample.len(), std::iter::once(0..0).collect());
+        let (gaps, steps) = (if total { 0 } else { width * 7 / 8 }, steps(constants));
+        Self {
+            width,
+            cells: Vec::new(),
+            origins: Vec::new(),
+            levels,
+            seen: FxHashSet::default(),
+            leaves,
+            steps,
+            gaps,
+            sample,
+        }
+    }
+
+    /// The highest cost that has been built.
+    pub(super) fn top(&self) -> usize {
+        self.levels.len() - 1
+    }
+
+    #[inline]
+    pub(super) fn row(&self, index: usize) -> &[i32] {
+        &self.cells[index * self.width..][..self.width]
+    }
+
+    /// Each formula's cost and index, cheapest first.
+    pub(super) fn formulas(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.levels.iter().enumerate().flat_map(|(cost, level)| level.clone().map(move |index| (cost, index)))
+    }
+
+    pub(super) fn expr(&self, index: usize) -> Expr {
+        match self.origins[index] {
+            Origin::Leaf(leaf) => self.leaves[leaf].1.clone(),
+            Origin::Step(step, operand) => step.expr(self.expr(operand as usize)),
+            Origin::Join(join, left, right) => join.expr(self.expr(left as usize), self.expr(right as usize)),
+        }
+    }
+
+    /// Builds the formulas of the next cost.
+    pub(super) fn grow(&mut self, budget: &Budget) -> Result<()> {
+        let (cost, start, mut row) = (self.levels.len(), self.origins.len(), vec![0; self.width]);
+        for leaf in 0..self.leaves.len() {
+            if self.leaves[leaf].0 == cost {
+                for (index, cell) in row.iter_mut().enumerate() {
+                    let value = self.sample.evaluate(&self.leaves[leaf].1, index, budget)?;
+                    *cell = value.and_then(|value| value.try_into().ok()).unwrap_or(UNDEFINED);
+                }
+                self.keep(&row, Origin::Leaf(leaf), budget)?;
+            }
+        }
+        for (own, step) in self.steps.clone().into_iter().filter(|step| step.0 < cost) {
+            for operand in self.levels[cost - own].clone() {
+                row.iter_mut().zip(self.row(operand)).for_each(|(cell, &value)| *cell = step.apply(value));
+                self.keep(&row, Origin::Step(step, operand as u32), budget)?;
+            }
+        }
+        for (join, left_cost, right_cost) in splits(&JOINS, cost, cost) {
+            for left in self.levels[left_cost].clone() {
+                let mirrored = join.commutes() && left_cost == right_cost;
+                for right in self.levels[right_cost].clone().filter(|&right| !mirrored || right > left) {
+                    let operands = self.row(left).iter().zip(self.row(right));
+                    row.iter_mut().zip(operands).for_each(|(cell, (&a, &b))| *cell = join.apply(a, b));
+                    self.keep(&row, Origin::Join(join, left as u32, right as u32), budget)?;
+                }
+            }
+        }
+        self.levels.push(start..self.origins.len());
+        Ok(())
+    }
+
+    /// Builds every cost up to `cost`, or until the next level would hold more than about `most` formulas.
+    pub(super) fn grow_to(&mut self, cost: usize, most: usize, budget: &Budget) -> Result<()> {
+        while self.top() < cost && 12 * self.levels[self.top()].len() <= most {
+            self.grow(budget)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn keep(&mut self, row: &[i32], origin: Origin, budget: &Budget) -> Result<()> {
+        budget.spend(1 + row.len() as u64 / 16)?;
+        let gaps = row.iter().filter(|&&value| value == UNDEFINED).count();
+        let constant = row.iter().all(|&value| value == row[0]);
+        if gaps <= self.gaps && !constant && self.seen.insert(FxBuildHasher.hash_one(row)) {
+            budget.grow(&mut self.cells, row.len())?;
+            self.cells.extend_from_slice(row);
+            self.origins.push(origin);
+        }
+        Ok(())
+    }
+}
+
+/// The ways to spend `cost` on a join and two operands that cost at most `most` each.
+pub(super) fn splits(joins: &[Join], cost: usize, most: usize) -> Vec<(Join, usize, usize)> {
+    let of_join = |&join: &Join| {
+        let rest = cost.saturating_sub(join.cost());
+        (1..rest).rev().map(move |left| (join, left, rest - left))
+    };
+    let wanted =
+        |&(join, left, right): &(Join, usize, usize)| left.max(right) <= most && (!join.commutes() || left >= right);
+    joins.iter().flat_map(of_join).filter(wanted).collect()
+}

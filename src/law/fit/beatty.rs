@@ -1,0 +1,78 @@
+//! Lost pairs that follow a Beatty sequence of a quadratic irrational, as in Wythoff's game and its kin.
+
+use crate::base::{Budget, Result};
+use crate::law::data::Data;
+use crate::law::expr::Expr;
+use crate::law::operations::{Binary, Unary};
+
+const MAX_RADICAND: i64 = 260;
+const MAX_DENOMINATOR: i64 = 8;
+/// The offsets of the sequence are sought among fractions with denominators up to this.
+const MAX_PARTS: i64 = 6;
+/// This many of the first lost pairs may be irregular.
+const IRREGULAR: usize = 3;
+
+/// A law for the winner of two heaps: the smaller is a rounded multiple of their distance, in exact integer form.
+pub(super) fn pairs(data: &Data, budget: &Budget) -> Result<Option<Expr>> {
+    if data.arity != 2 || !data.winner {
+        return Ok(None);
+    }
+    let (x, y) = (|| Expr::Var(0), || Expr::Var(1));
+    let side = |small: usize| -> Vec<(i64, i64)> {
+        let lost = data.rows().filter(|(point, value)| *value == 0 && point[small] <= point[1 - small]);
+        lost.map(|(point, _)| (point[small], point[1 - small] - point[small])).skip(IRREGULAR).collect()
+    };
+    let (upper, lower) = (side(0), side(1));
+    let mut both = [&upper[..], &lower[..]].concat();
+    both.sort_unstable();
+    for law in curves(&both, budget)? {
+        let law = law.with(&[x().join(Binary::Min, y()), (x() - y()).under(Unary::Abs)]);
+        if let Some(law) = data.patched(law, budget)? {
+            return Ok(Some(law));
+        }
+    }
+    let (upper, lower) = (curves(&upper, budget)?.into_iter().next(), curves(&lower, budget)?.into_iter().next());
+    let Some((upper, lower)) = upper.zip(lower) else { return Ok(None) };
+    data.patched(x().below(y()).then(upper.with(&[x(), y() - x()]), lower.with(&[y(), x() - y()])), budget)
+}
+
+/// The simplest conditions on a heap and a distance that are false at each of these pairs and on their continuation.
+fn curves(pairs: &[(i64, i64)], budget: &Budget) -> Result<Vec<Expr>> {
+    let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else { return Ok(Vec::new()) };
+    let stride = pairs.iter().fold(0, |stride, pair| num_integer::gcd(stride, pair.1 - first.1));
+    if pairs.len() < 8 || stride == 0 || last.1 <= first.1 {
+        return Ok(Vec::new());
+    }
+    let slope = (last.0 - first.0) as f64 / ((last.1 - first.1) / stride) as f64;
+    let mut found = Vec::new();
+    for (denominator, radicand) in (1..=MAX_DENOMINATOR).flat_map(|q| (2..=MAX_RADICAND).map(move |d| (q, d))) {
+        budget.spend(pairs.len() as u64 / 8)?;
+        let root = (radicand as f64).sqrt();
+        let whole = (slope * denominator as f64 - root).round() as i64;
+        let ratio = (whole as f64 + root) / denominator as f64;
+        // The offset that is added before rounding down must lie in `low..high`.
+        let gaps = pairs.iter().map(|&(heap, distance)| heap as f64 - ratio * (distance / stride) as f64);
+        let (low, high) = gaps.fold((f64::MIN, f64::MAX), |(low, high), gap| (low.max(gap), high.min(gap + 1.0)));
+        if radicand.isqrt().pow(2) == radicand || low >= high {
+            continue;
+        }
+        for (parts, shift) in (1..=MAX_PARTS).flat_map(|parts| (-parts..=2 * parts).map(move |shift| (parts, shift))) {
+            let offset = (low * parts as f64 - ratio * shift as f64 - 1e-9).ceil();
+            if (ratio * shift as f64 + offset) / (parts as f64) < high {
+                let k = || Expr::Var(1) / stride * parts + shift;
+                let terms = [(whole, k()), (1, (k() * radicand * k()).under(Unary::Isqrt))];
+                let partner = Expr::linear(terms, offset as i64 * denominator) / (denominator * parts);
+                let off_curve = Expr::Var(0).join(Binary::NotEqual, partner);
+                let on_stride = if stride == 1 {
+                    Expr::Truth(true)
+                } else {
+                    (Expr::Var(1) % stride).equals(first.1.rem_euclid(stride))
+                };
+                let weight = denominator * radicand * parts * parts * (1 + shift.abs());
+                found.push((weight, on_stride.then(off_curve, Expr::Truth(true))));
+            }
+        }
+    }
+    found.sort_by_key(|curve| curve.0);
+    Ok(found.into_iter().take(16).map(|curve| curve.1).collect())
+}

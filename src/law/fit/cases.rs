@@ -1,0 +1,260 @@
+//! Formulas joined into cases by simple conditions.
+//!
+//! A beam search builds the list one case at a time on a sample. Where the result fails on the rest of the table,
+//! those positions join the sample and the search starts again.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Fitter;
+use super::bank::Bank;
+use super::predicates::{Mask, Predicate, WIDTH, predicates};
+use super::sample::{sample, spread};
+use super::search::Finish;
+use crate::base::{Budget, Result};
+use crate::law::data::Data;
+use crate::law::expr::Expr;
+
+const MAX_CASES: usize = 7;
+const MAX_COST: usize = 44;
+const MAX_REFINEMENTS: usize = 10;
+
+/// Whether to try few lists of short formulas, or more lists of longer ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Breadth {
+    Narrow,
+    Wide,
+}
+
+pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budget: &Budget) -> Result<Option<Expr>> {
+    let (cost, beam) = match (breadth, fitter.effort) {
+        (Breadth::Narrow, 0) => (4, 10),
+        (Breadth::Narrow, _) => (4, 40),
+        (Breadth::Wide, 0) => return Ok(None),
+        (Breadth::Wide, effort) => (5, 8 * effort),
+    };
+    let mut hard = Vec::new();
+    for _ in 0..MAX_REFINEMENTS {
+        let mut bank = Bank::new(data.subset(sample(data, WIDTH, &hard)), fitter.constants, false);
+        if bank.sample.len() < 16 {
+            break;
+        }
+        bank.grow_to(cost, 120_000, budget)?;
+        let Some(list) = Lister::new(&bank, fitter.constants, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
+        else {
+            break;
+        };
+        if let Some(law) = data.patched(list.clone(), budget)? {
+            return Ok(Some(law));
+        }
+        let mut misfits = data.misfits(&list, 4096, budget)?;
+        misfits.retain(|index| !hard.contains(index));
+        let early = misfits.len().min(6);
+        hard.extend(misfits[..early].iter().copied().chain(spread(&misfits[early..], 12)));
+    }
+    Ok(None)
+}
+
+/// What a case gives.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Constant(i64),
+    Formula(usize),
+    /// A predicate, or with `false` its negation.
+    Truth(usize, bool),
+}
+
+#[derive(Clone, Copy)]
+struct Leaf {
+    /// Where the outcome is the table's value.
+    right: Mask,
+    cost: usize,
+    outcome: Outcome,
+}
+
+/// The start of a list: its cases, as a predicate, its sense and an outcome, and the positions that pass them all.
+#[derive(Clone)]
+struct Start {
+    cases: Vec<(usize, bool, Outcome)>,
+    cost: usize,
+    open: Mask,
+}
+
+struct Lister<'a> {
+    bank: &'a Bank,
+    predicates: Vec<Predicate>,
+    /// Cheapest first.
+    leaves: Vec<Leaf>,
+    finishes: Vec<Finish>,
+    budget: &'a Budget,
+}
+
+impl<'a> Lister<'a> {
+    fn new(bank: &'a Bank, constants: &[i64], budget: &'a Budget) -> Result<Self> {
+        let (values, predicates) = (&bank.sample.values, predicates(bank, constants, budget)?);
+        let equal_to = |constant: i64| Mask::of(values, values, |value, _| value == constant);
+        let constant = |&value: &i64| Leaf {
+            right: equal_to(value),
+            cost: if value < 4 { 1 } else { 3 },
+            outcome: Outcome::Constant(value),
+        };
+        let mut leaves: Vec<Leaf> = values.iter().map(constant).collect();
+        if bank.sample.winner {
+            let won = equal_to(1);
+            leaves.extend(predicates.iter().enumerate().flat_map(|(index, own)| {
+                let leaf = |right: Mask, sense| Leaf {
+                    right: right & own.defined,
+                    cost: own.cost,
+                    outcome: Outcome::Truth(index, sense),
+                };
+                [leaf(!(own.holds ^ won), true), leaf(own.holds ^ won, false)]
+            }));
+        } else {
+            leaves.extend(bank.formulas().map(|(cost, index)| {
+                let right = Mask::of(bank.row(index), values, |own, value| i64::from(own) == value);
+                Leaf { right, cost, outcome: Outcome::Formula(index) }
+            }));
+        }
+        leaves.sort_by_key(|leaf| leaf.cost);
+        let mut seen = FxHashSet::default();
+        leaves.retain(|leaf| seen.insert(leaf.right));
+        Ok(Self { bank, predicates, leaves, finishes: Finish::all(&bank.steps, false), budget })
+    }
+
+    /// The cheapest list that the beam finds, if it costs at most `most`.
+    fn search(&self, beam: usize, mut most: usize) -> Result<Option<Expr>> {
+        let values = &self.bank.sample.values;
+        let mut starts = vec![Start { cases: Vec::new(), cost: 0, open: Mask::of(values, values, |_, _| true) }];
+        let (mut best, mut seen) = (None, FxHashSet::default());
+        for depth in 0..MAX_CASES {
+            for start in &starts {
+                if let Some((cost, last)) = self.last_case(start.open, most.saturating_sub(start.cost))? {
+                    most = start.cost + cost - 1;
+                    best = Some(start.cases.iter().rev().fold(last, |rest, &(predicate, sense, outcome)| {
+                        self.expr(Outcome::Truth(predicate, sense)).then(self.expr(outcome), rest)
+                    }));
+                }
+            }
+            let mut longer = Vec::new();
+            for start in starts.iter().filter(|start| depth + 1 < MAX_CASES && start.cost + 4 <= most) {
+                self.extend(start, &mut longer)?;
+            }
+            longer.retain(|start| start.cost < most);
+            starts = front(longer, beam, &mut seen);
+        }
+        Ok(best)
+    }
+
+    fn expr(&self, outcome: Outcome) -> Expr {
+        match outcome {
+            Outcome::Constant(value) => Expr::outcome(value, self.bank.sample.winner),
+            Outcome::Formula(index) => self.bank.expr(index),
+            Outcome::Truth(index, true) => self.predicates[index].expr(self.bank),
+            Outcome::Truth(index, false) => !self.predicates[index].expr(self.bank),
+        }
+    }
+
+    /// The cheapest formula for all of `open`, with its cost. It may be a little dearer than the bank's.
+    fn last_case(&self, open: Mask, most: usize) -> Result<Option<(usize, Expr)>> {
+        self.budget.spend(self.leaves.len() as u64 / 16)?;
+        if let Some(leaf) =
+            self.leaves.iter().take_while(|leaf| leaf.cost <= most).find(|leaf| open.is_within(leaf.right))
+        {
+            return Ok(Some((leaf.cost, self.expr(leaf.outcome))));
+        }
+        let (bank, values) = (self.bank, &self.bank.sample.values);
+        let mut members: Vec<usize> = open.members().collect();
+        if bank.sample.winner || members.len() < 8 {
+            return Ok(None);
+        }
+        members.sort_by_key(|&member| Reverse(values[member]));
+        let (mut best, mut most, mut fitting) = (None, most, FxHashMap::<i32, Vec<&Finish>>::default());
+        for (cost, index) in bank.formulas().filter(|formula| formula.0 + 1 >= bank.top()) {
+            let row = bank.row(index);
+            let gives = |finish: &Finish, member: usize| finish.gives(row[member], values[member]);
+            let finishes = fitting
+                .entry(row[members[0]])
+                .or_insert_with(|| self.finishes.iter().filter(|finish| gives(finish, members[0])).collect());
+            self.budget.spend(1 + finishes.len() as u64 / 2)?;
+            let fits = |finish: &&&Finish| {
+                cost + finish.cost <= most && members.iter().rev().all(|&member| gives(finish, member))
+            };
+            if let Some(finish) = finishes.iter().find(fits) {
+                best = Some((cost + finish.cost, finish.expr(bank.expr(index))));
+                most = cost + finish.cost - 1;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Outcomes worth a case: the commonest constants, the best of each cost, and the best for what those leave.
+    fn promising(&self, open: Mask) -> Vec<Leaf> {
+        let (mut chosen, mut left) = (Vec::<Leaf>::new(), open);
+        let mut constants: Vec<&Leaf> =
+            self.leaves.iter().filter(|leaf| matches!(leaf.outcome, Outcome::Constant(_))).collect();
+        constants.sort_by_key(|leaf| Reverse((leaf.right & open).count()));
+        chosen.extend(constants.into_iter().take(5));
+        for round in 0..if self.bank.sample.winner { 2 } else { 4 } {
+            let mut records: Vec<(u32, Leaf)> = Vec::new();
+            for leaf in &self.leaves {
+                let count = (leaf.right & left).count();
+                if records.last().is_none_or(|record| count > record.0) {
+                    records.retain(|record| record.1.cost < leaf.cost);
+                    records.push((count, *leaf));
+                }
+            }
+            let best = records.iter().max_by_key(|(count, leaf)| i64::from(*count) - 3 * leaf.cost as i64);
+            left = best.map_or(left, |best| left & !best.1.right);
+            chosen.extend(records.iter().rev().take(if round == 0 { 5 } else { 3 }).map(|record| record.1));
+        }
+        chosen.sort_by_key(|leaf| leaf.cost);
+        let mut kept: Vec<Leaf> = Vec::new();
+        for leaf in chosen.into_iter().filter(|leaf| (leaf.right & open).count() > 0) {
+            if !kept.iter().any(|cheaper| (leaf.right & open).is_within(cheaper.right)) {
+                kept.push(leaf);
+            }
+        }
+        kept
+    }
+
+    /// Appends the starts with one more case: for each outcome and cost, the one that settles the most positions.
+    fn extend(&self, start: &Start, longer: &mut Vec<Start>) -> Result<()> {
+        let (open, leaves) = (start.open, self.promising(start.open));
+        let mut records: Vec<Vec<(u32, usize, bool)>> = vec![Vec::new(); leaves.len()];
+        for (index, predicate) in self.predicates.iter().enumerate().filter(|(_, own)| open.is_within(own.defined)) {
+            self.budget.spend(2)?;
+            for (sense, taken) in [(true, predicate.holds & open), (false, !predicate.holds & open)] {
+                let Some(leaf) = leaves.iter().position(|leaf| taken.is_within(leaf.right)) else { continue };
+                let (count, records) = (taken.count(), &mut records[leaf]);
+                if count > records.last().map_or(0, |record| record.0) {
+                    records.retain(|record| self.predicates[record.1].cost < predicate.cost);
+                    records.push((count, index, sense));
+                }
+            }
+        }
+        for (leaf, records) in leaves.iter().zip(records) {
+            longer.extend(records.into_iter().map(|(_, index, sense)| {
+                let Predicate { holds, cost, .. } = self.predicates[index];
+                let cases = start.cases.iter().copied().chain([(index, sense, leaf.outcome)]).collect();
+                Start { cases, cost: start.cost + cost + leaf.cost, open: open & if sense { !holds } else { holds } }
+            }));
+        }
+        Ok(())
+    }
+}
+
+/// Up to `beam` new starts: those that no other beats in both cost and open positions, then those that only one beats.
+fn front(mut starts: Vec<Start>, beam: usize, seen: &mut FxHashSet<Mask>) -> Vec<Start> {
+    starts.sort_by_key(|start| (start.cost, start.open.count()));
+    let (mut ranked, mut counts, mut own) = (BTreeMap::new(), Vec::new(), FxHashSet::default());
+    for start in starts.into_iter().filter(|start| !seen.contains(&start.open) && own.insert(start.open)) {
+        let count = start.open.count();
+        ranked.insert((counts.iter().filter(|&&earlier| earlier <= count).count(), counts.len()), start);
+        counts.push(count);
+    }
+    let kept: Vec<Start> = ranked.into_values().take(beam).collect();
+    seen.extend(kept.iter().map(|start| start.open));
+    kept
+}

@@ -1,0 +1,176 @@
+//! The operations of the enumeration, on 32-bit words. Whatever is undefined or does not fit is [`UNDEFINED`].
+
+use crate::base::Int;
+use crate::law::expr::Expr;
+use crate::law::operations::{Binary, Unary};
+use crate::nimber::nim_mul;
+
+pub(super) const UNDEFINED: i32 = i32::MIN;
+
+/// A function of one operand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Step {
+    Plain(Unary),
+    /// A binary operation with a constant on its right.
+    With(Binary, i32),
+    /// The constant less the operand.
+    From(i32),
+    Square,
+}
+
+/// A function of two operands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Join {
+    Plain(Binary),
+    Distance,
+}
+
+/// In the order of preference among formulas of equal cost.
+pub(super) const JOINS: [Join; 13] = {
+    use Binary::*;
+    use Join::Plain;
+    [
+        Plain(Add),
+        Plain(Subtract),
+        Plain(Xor),
+        Plain(Min),
+        Plain(Max),
+        Plain(Remainder),
+        Plain(Divide),
+        Join::Distance,
+        Plain(Multiply),
+        Plain(BitOr),
+        Plain(BitAnd),
+        Plain(Gcd),
+        Plain(NimMul),
+    ]
+};
+
+/// The steps and their costs, with `constants` among the operands.
+pub(super) fn steps(constants: &[i64]) -> Vec<(usize, Step)> {
+    use Binary::*;
+    let cheap = [(Add, 1), (Subtract, 1), (Remainder, 2), (Divide, 2), (Multiply, 2), (Remainder, 3)];
+    let plain = [Unary::Lowbit, Unary::TrailingZeros, Unary::Popcount, Unary::Bitlen, Unary::PowerOfTwo, Unary::Isqrt];
+    let cheap = cheap.map(|(op, constant)| Step::With(op, constant)).into_iter().chain(plain.map(Step::Plain));
+    let mut steps: Vec<_> = cheap.chain([Step::Square]).map(|step| (1, step)).collect();
+    let own = constants
+        .iter()
+        .filter(|&constant| (3..1 << 20).contains(constant))
+        .rev()
+        .take(4)
+        .map(|&constant| constant as i32);
+    let dear = (3..=8).flat_map(|constant| [(Remainder, constant), (Divide, constant)]);
+    let dear = dear.chain([
+        (Add, 3),
+        (Subtract, 3),
+        (Multiply, 3),
+        (Multiply, 5),
+        (Xor, 1),
+        (Min, 1),
+        (Min, 2),
+        (Min, 3),
+        (Max, 0),
+        (Max, 1),
+    ]);
+    let dear = dear.chain(
+        own.flat_map(|own| [(Remainder, own), (Remainder, own + 1), (Divide, own), (Subtract, own), (Min, own)]),
+    );
+    for step in dear.map(|(op, constant)| Step::With(op, constant)).chain([Step::From(1), Step::From(2)]) {
+        if !steps.iter().any(|known| known.1 == step) {
+            steps.push((2, step));
+        }
+    }
+    steps
+}
+
+impl Step {
+    #[inline(always)]
+    pub(super) fn apply(self, n: i32) -> i32 {
+        match self {
+            Self::With(op, constant) => Join::Plain(op).apply(n, constant),
+            Self::From(constant) => Join::Plain(Binary::Subtract).apply(constant, n),
+            Self::Square => Join::Plain(Binary::Multiply).apply(n, n),
+            Self::Plain(_) if n < 0 => UNDEFINED,
+            Self::Plain(Unary::Lowbit) => n & -n,
+            Self::Plain(Unary::TrailingZeros) if n > 0 => n.trailing_zeros() as i32,
+            Self::Plain(Unary::Popcount) => n.count_ones() as i32,
+            Self::Plain(Unary::Bitlen) => 32 - n.leading_zeros() as i32,
+            Self::Plain(Unary::PowerOfTwo) if n < 31 => 1 << n,
+            Self::Plain(Unary::Isqrt) => n.isqrt(),
+            Self::Plain(_) => UNDEFINED,
+        }
+    }
+
+    pub(super) fn expr(self, operand: Expr) -> Expr {
+        match self {
+            Self::Plain(op) => operand.under(op),
+            Self::With(op, constant) => operand.join(op, i64::from(constant)),
+            Self::From(constant) => Expr::from(i64::from(constant)) - operand,
+            Self::Square => operand.clone() * operand,
+        }
+    }
+}
+
+impl Join {
+    #[inline(always)]
+    pub(super) fn apply(self, a: i32, b: i32) -> i32 {
+        let result = match self {
+            _ if a == UNDEFINED || b == UNDEFINED => None,
+            Self::Distance => a.abs_diff(b).try_into().ok(),
+            Self::Plain(op) => match op {
+                Binary::Add => a.checked_add(b),
+                Binary::Subtract => a.checked_sub(b),
+                Binary::Multiply => a.checked_mul(b),
+                Binary::Divide => (b > 0).then(|| a.div_euclid(b)),
+                Binary::Remainder => (b > 0).then(|| a.rem_euclid(b)),
+                Binary::Min => Some(a.min(b)),
+                Binary::Max => Some(a.max(b)),
+                Binary::Equal => Some((a == b).into()),
+                Binary::Less => Some((a < b).into()),
+                _ if a < 0 || b < 0 => None,
+                Binary::BitAnd => Some(a & b),
+                Binary::BitOr => Some(a | b),
+                Binary::Xor => Some(a ^ b),
+                Binary::Gcd => Some(num_integer::gcd(a, b)),
+                Binary::NimMul if a | b < 1 << 16 => Some(nim_mul(&Int::from(a), &Int::from(b)).saturate() as i32),
+                _ => None,
+            },
+        };
+        result.unwrap_or(UNDEFINED)
+    }
+
+    /// The slow and rarely needed operations cost more.
+    pub(super) fn cost(self) -> usize {
+        if matches!(self, Self::Plain(Binary::Gcd | Binary::NimMul)) { 2 } else { 1 }
+    }
+
+    pub(super) fn commutes(self) -> bool {
+        !matches!(self, Self::Plain(Binary::Subtract | Binary::Divide | Binary::Remainder | Binary::Less))
+    }
+
+    pub(super) fn expr(self, left: Expr, right: Expr) -> Expr {
+        match self {
+            Self::Plain(op) => left.join(op, right),
+            Self::Distance => (left - right).under(Unary::Abs),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Budget;
+
+    #[test]
+    fn defined_words_agree_with_exact_evaluation() {
+        let (budget, edges) =
+            (Budget::unlimited(), [-70_000, -5, -1, 0, 1, 2, 3, 12, 30, 31, 255, 65_535, 1 << 30, i32::MAX]);
+        for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+            let joined = JOINS.map(|join| (join.apply(a, b), join.expr(Expr::Var(0), Expr::Var(1))));
+            let stepped = steps(&[11]).into_iter().map(|(_, step)| (step.apply(a), step.expr(Expr::Var(0))));
+            for (word, expr) in stepped.chain(joined).filter(|(word, _)| *word != UNDEFINED) {
+                assert_eq!(expr.at(&[a.into(), b.into()], &budget).unwrap(), i64::from(word), "{expr:?} at {a}, {b}");
+            }
+        }
+    }
+}

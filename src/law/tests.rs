@@ -1,0 +1,106 @@
+//! Found laws against the exact solver, and their sums, counts and moves against plain loops.
+
+use super::*;
+use crate::base::Source;
+use crate::exact::Exact;
+use crate::lang::{Machine, Piece, Text};
+
+struct Plain<'a>(&'a Program, Exact);
+
+impl Oracle for Plain<'_> {
+    fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
+        let mut sum = Nimber::ZERO;
+        for part in position.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components()) {
+            sum ^= &self.1.value(self.0, &part, &mut |_, _| Ok(None), budget)?;
+        }
+        Ok(sum)
+    }
+
+    fn line(&mut self, run: &Run, out: &mut Column, budget: &Budget) -> Result<()> {
+        run.members().try_for_each(|member| {
+            let admitted = Machine::new(self.0, budget).admits(&member)?;
+            out.push(if admitted { self.exact(&[member.into()], budget)? } else { Nimber::ZERO }, budget)
+        })
+    }
+
+    fn far(&mut self, _: &[Term], _: &Budget) -> Result<Option<Nimber>> {
+        Ok(None)
+    }
+}
+
+fn text(text: &str) -> Text {
+    Text { source: Source::new("test", text), reads_files: false }
+}
+
+fn load(rules: &str, family: &str) -> (Program, Family) {
+    let (mut program, budget) = (Program::default(), Budget::unlimited());
+    program.load(&[text(rules)], &budget).unwrap();
+    let family = Family::parse(&program, &text(family), &budget).unwrap();
+    (program, family)
+}
+
+fn subject<'a>(program: &'a Program, family: &'a Family, bound: Option<i64>) -> Subject<'a> {
+    Subject { program, family, misere: false, bound: bound.map(Int::from), asked: None }
+}
+
+/// One game of each shape.
+const SHAPED: [&str; 7] = [
+    "game g(n): move g(n - k) for k in [2, 4, 7]",
+    "game g(n): move g(m) for m in 0..<n move g(a) + g(n - a) for a in 1..=n/2",
+    "game g(n): move g(n - k) for k in 1..=n/2",
+    "game g(n): move g(n - k) for k in 1..=n/3",
+    "game g(n): move g(n - 1) move 3 * g(n / 2) if n > 0 and n % 2 == 0",
+    "game g(n) where n >= 1: move g(n - d) for d in divisors(n)",
+    "game g(n): move g(m) for m in iroot(n, 4)..=isqrt(n) if m < n and m ** 4 >= n",
+];
+
+#[test]
+fn sums_counts_and_moves_from_a_law_match_the_table() {
+    let budget = &Budget::unlimited();
+    for rules in SHAPED {
+        let (program, family) = load(rules, "g(n)");
+        let (subject, oracle) = (subject(&program, &family, Some(1500)), &mut Plain(&program, Exact::default()));
+        let Finding::Law(law) = find(&subject, Want::Value, oracle, budget).unwrap() else { panic!("{rules}") };
+        let member = |heap: i64| family.at(&mut Machine::new(&program, budget), &[heap.into()]).unwrap().unwrap();
+        for (first, step, count) in [(1, 1, 1), (1, 1, 2000), (5, 3, 900), (64, 8, 333), (2900, -7, 400)] {
+            let heaps = (0..count).map(|index| first + step * index);
+            let values: Vec<Nimber> = heaps.map(|heap| oracle.exact(&member(heap), budget).unwrap()).collect();
+            let xor = values.iter().fold(Nimber::ZERO, |xor, value| &xor ^ value);
+            let (first, count) = (&first.into(), &count.into());
+            assert_eq!(law.xor_over(first, &step.into(), count, budget).unwrap(), Some(xor), "{rules}");
+            if step == 1 {
+                let times = |value: &Nimber| Int::from(values.iter().filter(|&own| own == value).count());
+                let histogram = law.histogram(first, count, budget).unwrap().unwrap();
+                assert!(histogram.iter().all(|(value, bar)| *bar == times(value)), "{rules}");
+                assert_eq!(histogram.iter().fold(Int::ZERO, |sum, bar| sum + &bar.1), *count, "{rules}");
+                assert_eq!(law.count_lost(first, count, budget).unwrap(), Some(times(&Nimber::ZERO)), "{rules}");
+            }
+        }
+        for heap in [2500, 2731] {
+            let (from, value) = (member(heap), oracle.exact(&member(heap), budget).unwrap().0.saturate());
+            let Piece::One(from) = &from[0].piece else { unreachable!() };
+            for target in [0, value / 2].into_iter().filter(|&target| target < value).map(Nimber::from) {
+                let option = law.reach(&subject, from, &target, oracle, budget).unwrap().unwrap();
+                assert_eq!(oracle.exact(&option, budget).unwrap(), target, "{rules}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_change_far_beyond_the_table_is_a_counterexample() {
+    let budget = &Budget::unlimited();
+    let (mut program, family) = load("game g(n): move g(n - 1) move g(n - 2) if n > 7 * 10 ** 9", "g(n)");
+    let law = program.load_law(&text("n % 2"), &family.variables, budget).unwrap();
+    let oracle = &mut Plain(&program, Exact::default());
+    let checked = check(&subject(&program, &family, None), law, true, oracle, budget).unwrap();
+    assert_eq!(checked.counterexample.unwrap().at, [("n".into(), "7000000001".into())]);
+    assert!(check(&subject(&program, &family, Some(5000)), law, false, oracle, budget).unwrap().law.is_some());
+}
+
+#[test]
+fn the_law_of_the_winner_has_its_own_least_period() {
+    let law = Law::proved_period("n", Column::U8(vec![0, 2, 0, 1, 0, 3, 0]), 3, 4, "a theorem");
+    assert_eq!(law.for_winner().unwrap().period(), Some((2.into(), 0.into(), 0.into())));
+    assert_eq!(law.for_winner().unwrap().text(), "law n % 2 != 0");
+}
