@@ -184,7 +184,7 @@ impl Law {
         let mut random = fastrand::Rng::with_seed(0);
         let powers =
             (2..=10).flat_map(|base| std::iter::successors(Some(base), move |power: &i64| power.checked_mul(base)));
-        let mut heaps: Vec<i64> = powers.flat_map(|power| [power - 1, power, power / 2 * 3 / 2]).collect();
+        let mut heaps: Vec<i64> = powers.flat_map(|power| [power - 1, power, power / 4 * 3]).collect();
         heaps.extend((0..400).map(|index| random.i64(0..i64::MAX) >> (index % 56)));
         'shapes: for shape in shapes {
             let expr = shape.expr(self.winner);
