@@ -100,10 +100,10 @@ proptest! {
 
 #[test]
 fn every_period_proved_at_any_length_holds_and_is_least() {
-    let mut proved = 0;
+    let (mut proved, budget) = (0, Budget::unlimited());
     for code in codes("0.000..=0.777 4.00..=4.77").unwrap() {
         let (mut heaps, values) = (Heaps::new(code.clone()), by_plain_loop(&code, 450));
-        (1..200).for_each(|length| heaps.extend(length, &Budget::unlimited()).unwrap());
+        (1..200).for_each(|length| heaps.extend(length, &budget).unwrap());
         let Some(found) = heaps.period() else { continue };
         let repeats = |start: usize, period: usize| values[start + period..] == values[start..values.len() - period];
         assert!(repeats(found.preperiod, found.period), "{code}");
