@@ -1,17 +1,17 @@
 //! What the search has learnt, shared between threads and held within the memory limit.
+//!
+//! Lookups take no lock: a slot's key is written once, and what is known of it is one atomic word. Slots move only
+//! when the table is crowded. Then every thread lets go of it, and one of them doubles it or thins it out.
 
-use std::hash::{BuildHasher, Hash};
-use std::num::NonZeroU64;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
-use crate::base::Budget;
+use crate::base::{Budget, Result};
 
-const SHARDS: usize = 256;
-/// A key lies within this many slots of its home, so an entry can be replaced without tombstones.
-const PROBES: usize = 16;
+const FIRST_SLOTS: usize = 1 << 10;
 /// How many values above the least possible one can be remembered as ruled out.
 const WINDOW: u32 = 32;
 
@@ -66,154 +66,308 @@ impl Knowledge {
     }
 }
 
-/// From the top: the excluded values (32 bits), the least value (24), the size (5), busy, exact, and a set bit.
-#[derive(Clone, Copy)]
-struct Packed(NonZeroU64);
+/// What a slot says of its position.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    pub known: Knowledge,
+    /// Whether some thread is searching it.
+    pub busy: bool,
+    /// The logarithm of the number of positions that were searched to learn this, below 64.
+    pub effort: u32,
+}
 
-impl Packed {
-    fn new(known: Knowledge, size: u32, busy: bool) -> Self {
-        let least = u64::from(known.least).min(Knowledge::BOUND - 1);
-        let fields = u64::from(known.excluded) << 32 | least << 8 | u64::from(size.min(31)) << 3;
-        Self(NonZeroU64::MIN | fields | u64::from(busy) << 2 | u64::from(known.exact) << 1)
+impl Entry {
+    /// From the top: the excluded values (32 bits), the least value (24), the effort (6), busy and exact.
+    #[inline]
+    fn pack(self) -> u64 {
+        let Knowledge { least, excluded, exact } = self.known;
+        u64::from(excluded) << 32
+            | u64::from(least << 8 | self.effort << 2)
+            | u64::from(self.busy) << 1
+            | u64::from(exact)
     }
 
-    fn knowledge(self) -> Knowledge {
-        let bits = self.0.get();
-        Knowledge { least: bits as u32 >> 8, excluded: (bits >> 32) as u32, exact: bits & 2 != 0 }
-    }
-
-    fn busy(self) -> bool {
-        self.0.get() & 4 != 0
-    }
-
-    fn size(self) -> u64 {
-        self.0.get() >> 3 & 31
+    #[inline]
+    fn unpack(bits: u64) -> Self {
+        let known = Knowledge { least: bits as u32 >> 8, excluded: (bits >> 32) as u32, exact: bits & 1 != 0 };
+        Self { known, busy: bits & 2 != 0, effort: bits as u32 >> 2 & 63 }
     }
 }
 
-struct Shard<P> {
-    slots: Vec<Option<(P, Packed)>>,
-    filled: usize,
+struct Slot<P> {
+    position: OnceLock<P>,
+    entry: AtomicU64,
 }
 
-/// A hash table with exact keys. Once it may not grow, a new entry replaces the smallest position near its home.
-pub(super) struct Table<P> {
-    shards: Vec<Mutex<Shard<P>>>,
-    /// Each shard's address and index mask, readable without its lock. They only steer prefetching.
-    hints: Vec<[AtomicUsize; 2]>,
-    full: AtomicBool,
+impl<P> Default for Slot<P> {
+    fn default() -> Self {
+        Self { position: OnceLock::new(), entry: AtomicU64::new(0) }
+    }
 }
 
-impl<P: Clone + Eq + Hash> Table<P> {
-    pub(super) fn new() -> Self {
-        Self {
-            shards: (0..SHARDS).map(|_| Mutex::new(Shard { slots: Vec::new(), filled: 0 })).collect(),
-            hints: (0..SHARDS).map(|_| Default::default()).collect(),
-            full: AtomicBool::new(false),
+struct Storage<P> {
+    slots: Vec<Slot<P>>,
+    solved: Filter,
+}
+
+/// A Bloom filter of the positions whose value is known. It has 4 bits for each slot, so most lookups stay in cache.
+#[derive(Default)]
+struct Filter(Vec<AtomicU64>);
+
+impl Filter {
+    fn of<P: Hash>(slots: &[Slot<P>]) -> Self {
+        let filter = Self((0..slots.len() / 16).map(|_| AtomicU64::new(0)).collect());
+        let solved = slots.iter().filter(|slot| Entry::unpack(slot.entry.load(Relaxed)).known.exact);
+        solved.filter_map(|slot| slot.position.get()).for_each(|position| filter.insert(hash(position)));
+        filter
+    }
+
+    #[inline]
+    fn place(&self, hash: u64) -> Option<(&AtomicU64, u64)> {
+        Some((self.0.get(home(hash, self.0.len()))?, 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63)))
+    }
+
+    #[inline]
+    fn insert(&self, hash: u64) {
+        if let Some((word, bits)) = self.place(hash) {
+            word.fetch_or(bits, Relaxed);
         }
     }
 
-    /// The shard, and the home slot before masking.
     #[inline]
-    fn place(position: &P) -> (usize, usize) {
-        let hash = FxBuildHasher.hash_one(position);
-        let mixed = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        ((mixed >> 56) as usize % SHARDS, (mixed >> 24) as usize)
+    fn may_hold(&self, hash: u64) -> bool {
+        self.place(hash).is_some_and(|(word, bits)| word.load(Relaxed) & bits == bits)
+    }
+}
+
+/// Every insertion writes this, so it has a cache line to itself.
+#[derive(Default)]
+#[repr(align(128))]
+struct Count(AtomicUsize);
+
+/// A hash table with exact keys. Once it may not grow, it forgets the positions that were cheapest to search.
+pub(super) struct Table<P> {
+    storage: RwLock<Storage<P>>,
+    filled: Count,
+    crowded: AtomicBool,
+    /// Held by the one thread that makes room.
+    keeper: Mutex<()>,
+    /// It stops growing here, or sooner if the memory runs short.
+    pub most_slots: usize,
+}
+
+/// One thread's access to the table. While it is held, the thread must call [`View::make_room`] often.
+pub(super) struct View<'a, P> {
+    table: &'a Table<P>,
+    storage: Option<RwLockReadGuard<'a, Storage<P>>>,
+}
+
+impl<P: Clone + Eq + Hash> Table<P> {
+    /// It has no slots until it is first written.
+    pub(super) fn new() -> Self {
+        Self {
+            storage: RwLock::new(Storage { slots: Vec::new(), solved: Filter::default() }),
+            filled: Count::default(),
+            crowded: true.into(),
+            keeper: Mutex::default(),
+            most_slots: 1 << 31,
+        }
     }
 
+    pub(super) fn view(&self) -> View<'_, P> {
+        View { table: self, storage: Some(self.storage.read().unwrap_or_else(PoisonError::into_inner)) }
+    }
+
+    pub(super) fn len(&self) -> u64 {
+        self.filled.0.load(Relaxed) as u64
+    }
+
+    #[cold]
+    fn make_room(&self, budget: &Budget) -> Result<()> {
+        let _keeper = self.keeper.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.crowded.load(Relaxed) {
+            return Ok(());
+        }
+        let Storage { slots, solved } = &mut *self.storage.write().unwrap_or_else(PoisonError::into_inner);
+        // Keys may own memory that arrives as the slots fill, so growth stops while much of the limit is free.
+        let spare = if std::mem::needs_drop::<P>() { budget.memory() / 4 * 3 } else { budget.memory() / 8 };
+        let bytes = 2 * size_of_val(&slots[..]) as u64;
+        if slots.is_empty() || slots.len() < self.most_slots && budget.memory_left() > spare + bytes {
+            double(slots, budget)?;
+        } else {
+            self.filled.0.store(thin_out(slots), Relaxed);
+        }
+        *solved = Filter::of(slots);
+        self.crowded.store(false, Relaxed);
+        Ok(())
+    }
+}
+
+impl<P: Clone + Eq + Hash> View<'_, P> {
     #[inline]
-    fn lock(&self, shard: usize) -> MutexGuard<'_, Shard<P>> {
-        self.shards[shard].lock().unwrap_or_else(PoisonError::into_inner)
+    fn slots(&self) -> &[Slot<P>] {
+        self.storage.as_ref().map_or(&[], |storage| &storage.slots)
+    }
+
+    /// Lets go of the table if it is crowded, until some thread has made room.
+    #[inline]
+    pub(super) fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        if self.table.crowded.load(Relaxed) {
+            self.storage = None;
+            self.table.make_room(budget)?;
+            *self = self.table.view();
+        }
+        Ok(())
     }
 
     /// Starts to fetch the memory that a lookup of `position` will read.
     #[inline]
     pub(super) fn prefetch(&self, position: &P) {
-        let (shard, home) = Self::place(position);
-        let [address, mask] = self.hints[shard].each_ref().map(|hint| hint.load(Relaxed));
-        let _slot = std::ptr::without_provenance::<i8>(address + (home & mask) * size_of::<Option<(P, Packed)>>());
+        let _slot = self.slots().as_ptr().wrapping_add(home(hash(position), self.slots().len()));
         // SAFETY: a prefetch never faults, whatever the address, and every x86-64 processor has it.
         #[cfg(target_arch = "x86_64")]
         unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_slot);
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_slot.cast());
         }
     }
 
-    /// What is known of `position`, and whether some thread is searching it.
+    /// The value of `position`, if it is known.
     #[inline]
-    pub(super) fn get(&self, position: &P) -> (Knowledge, bool) {
-        let (shard, home) = Self::place(position);
-        let shard = self.lock(shard);
-        let entry = shard.find(position, home).and_then(|slot| shard.slots[slot].as_ref());
-        entry.map_or_else(Default::default, |(_, packed)| (packed.knowledge(), packed.busy()))
+    pub(super) fn value(&self, position: &P) -> Option<u64> {
+        if !self.storage.as_ref()?.solved.may_hold(hash(position)) {
+            return None;
+        }
+        let known = self.get(position).known;
+        known.exact.then_some(known.least.into())
     }
 
-    /// Adds to what is known of `position`.
-    pub(super) fn learn(&self, position: &P, mut known: Knowledge, size: u32, busy: bool, budget: &Budget) {
-        let (index, home) = Self::place(position);
-        let mut shard = self.lock(index);
-        if shard.filled * 2 >= shard.slots.len() && (shard.slots.is_empty() || self.may_grow(&shard, budget)) {
-            shard.double();
-            self.hints[index][0].store(shard.slots.as_ptr().addr(), Relaxed);
-            self.hints[index][1].store(shard.slots.len() - 1, Relaxed);
-        }
-        let slot = shard.find(position, home).unwrap_or_else(|| shard.victim(home));
-        match &mut shard.slots[slot] {
-            Some((key, packed)) if key == position => {
-                known.merge(packed.knowledge());
-                *packed = Packed::new(known, size, busy);
-            }
-            other => {
-                let vacant = other.replace((position.clone(), Packed::new(known, size, busy))).is_none();
-                shard.filled += usize::from(vacant);
+    #[inline]
+    pub(super) fn get(&self, position: &P) -> Entry {
+        let slots = self.slots();
+        for index in probes(position, slots.len()) {
+            match slots[index].position.get() {
+                Some(key) if key == position => return Entry::unpack(slots[index].entry.load(Relaxed)),
+                Some(_) => {}
+                None => break,
             }
         }
+        Entry::default()
     }
 
-    /// Keys may own memory that arrives as the slots fill, so growth stops while half the limit is still free.
-    fn may_grow(&self, shard: &Shard<P>, budget: &Budget) -> bool {
-        if self.full.load(Relaxed) {
-            return false;
+    /// Adds to what is known of `position`, and gives all of it.
+    pub(super) fn learn(&self, position: &P, news: Entry) -> Knowledge {
+        let (slots, mut is_new) = (self.slots(), false);
+        let mut claim = || {
+            is_new = true;
+            position.clone()
+        };
+        let mut candidates = probes(position, slots.len()).map(|index| &slots[index]);
+        let Some(slot) = candidates.find(|slot| slot.position.get_or_init(&mut claim) == position) else {
+            return news.known;
+        };
+        // If two threads write at once, one's news is lost. That costs only time, since either word is true.
+        let mut entry = Entry::unpack(slot.entry.load(Relaxed));
+        entry.known.merge(news.known);
+        slot.entry.store(Entry { known: entry.known, effort: entry.effort.max(news.effort), ..news }.pack(), Relaxed);
+        if let Some(storage) = self.storage.as_ref().filter(|_| news.known.exact) {
+            storage.solved.insert(hash(position));
         }
-        let spare = if std::mem::needs_drop::<P>() { budget.memory() / 4 * 3 } else { budget.memory() / 4 };
-        let fits = shard.slots.len() < 256 || budget.memory_left() > spare + 2 * size_of_val(&shard.slots[..]) as u64;
-        if !fits {
-            self.full.store(true, Relaxed);
+        if is_new && self.table.filled.0.fetch_add(1, Relaxed) >= slots.len() / 2 {
+            self.table.crowded.store(true, Relaxed);
         }
-        fits
-    }
-
-    pub(super) fn len(&self) -> u64 {
-        (0..SHARDS).map(|shard| self.lock(shard).filled as u64).sum()
+        entry.known
     }
 }
 
-impl<P: Clone + Eq + Hash> Shard<P> {
-    #[inline]
-    fn probes(&self, home: usize) -> impl Iterator<Item = usize> + use<P> {
-        let mask = self.slots.len().wrapping_sub(1);
-        (0..PROBES.min(self.slots.len())).map(move |step| (home + step) & mask)
-    }
+#[inline]
+fn hash(position: &impl Hash) -> u64 {
+    let mut hasher = FxHasher::with_seed(0);
+    position.hash(&mut hasher);
+    let hash = hasher.finish();
+    (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
 
-    /// The slot that holds `position`, or else the first free one near its home.
-    #[inline]
-    fn find(&self, position: &P, home: usize) -> Option<usize> {
-        self.probes(home).find(|&slot| self.slots[slot].as_ref().is_none_or(|(key, _)| key == position))
-    }
+/// The top bits of the hash choose the place, so doubling the table moves through memory in order.
+#[inline]
+fn home(hash: u64, places: usize) -> usize {
+    ((u128::from(hash) * places as u128) >> 64) as usize
+}
 
-    fn victim(&self, home: usize) -> usize {
-        let size = |&slot: &usize| self.slots[slot].as_ref().map_or(0, |(_, packed)| packed.size());
-        self.probes(home).min_by_key(size).unwrap_or(0)
-    }
+/// Every slot in turn, from the position's home. The number of slots is a power of two.
+#[inline]
+fn probes<P: Hash>(position: &P, slots: usize) -> impl Iterator<Item = usize> + use<P> {
+    let home = home(hash(position), slots);
+    (home..home + slots).map(move |index| index & (slots - 1))
+}
 
-    fn double(&mut self) {
-        let larger = vec![None; (2 * self.slots.len()).max(PROBES)];
-        self.filled = 0;
-        for (position, packed) in std::mem::replace(&mut self.slots, larger).into_iter().flatten() {
-            if let Some(slot) = self.find(&position, Table::place(&position).1) {
-                self.slots[slot] = Some((position, packed));
-                self.filled += 1;
-            }
+/// The first free slot from the position's home on.
+fn vacancy<P: Hash>(slots: &[Slot<P>], position: &P) -> Option<usize> {
+    probes(position, slots.len()).find(|&index| slots[index].position.get().is_none())
+}
+
+fn double<P: Hash>(slots: &mut Vec<Slot<P>>, budget: &Budget) -> Result<()> {
+    // Fresh memory is the slow part. It comes first, so that a limit met here loses nothing.
+    let (mut larger, length) = (Vec::new(), (2 * slots.len()).max(FIRST_SLOTS));
+    budget.grow(&mut larger, length)?;
+    while larger.len() < length {
+        budget.spend(FIRST_SLOTS as u64 / 4)?;
+        larger.resize_with(larger.len() + FIRST_SLOTS, Slot::default);
+    }
+    for slot in std::mem::replace(slots, larger) {
+        if let Some(index) = slot.position.get().and_then(|position| vacancy(slots, position)) {
+            slots[index] = slot;
         }
+    }
+    Ok(())
+}
+
+/// Forgets the cheaper half of the entries, in place. Gives how many are left.
+fn thin_out<P: Hash>(slots: &mut [Slot<P>]) -> usize {
+    let effort = |slot: &Slot<P>| Entry::unpack(slot.entry.load(Relaxed)).effort as usize;
+    let mut counts = [0_usize; 64];
+    slots.iter().filter(|slot| slot.position.get().is_some()).for_each(|slot| counts[effort(slot)] += 1);
+    // For each effort, the share of its entries that stay. They are spread evenly, lest they form long runs.
+    let (mut room, mut shares, mut credits) = (slots.len() / 4, [0; 64], [0; 64]);
+    for (share, &count) in shares.iter_mut().zip(&counts).rev() {
+        *share = count.min(room);
+        room -= *share;
+    }
+    // Starting at a gap means that each entry can only move back, among slots that have had their turn.
+    let gap = slots.iter().position(|slot| slot.position.get().is_none());
+    let (start, mut kept) = (gap.unwrap_or(0), 0);
+    for index in (start..slots.len()).chain(0..start) {
+        let slot = std::mem::take(&mut slots[index]);
+        let Some(position) = slot.position.get() else { continue };
+        let class = effort(&slot);
+        credits[class] += shares[class];
+        if credits[class] >= counts[class]
+            && let Some(place) = vacancy(slots, position)
+        {
+            credits[class] -= counts[class];
+            slots[place] = slot;
+            kept += 1;
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_the_dearest_entries_within_reach() {
+        let (table, budget) = (Table::new(), Budget::unlimited());
+        let mut view = table.view();
+        for key in 0..4000_u32 {
+            view.make_room(&budget).unwrap();
+            view.learn(&key, Entry { known: Knowledge::exactly(key), busy: false, effort: key % 4 });
+        }
+        drop(view);
+        assert_eq!(thin_out(&mut table.storage.write().unwrap().slots), 2048);
+        let found = |effort| {
+            (effort..4000).step_by(4).filter(|key| table.view().get(key).known == Knowledge::exactly(*key)).count()
+        };
+        assert_eq!([0, 1, 2, 3].map(found), [0, 48, 1000, 1000]);
     }
 }

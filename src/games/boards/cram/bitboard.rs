@@ -7,14 +7,21 @@ use crate::engine::Ruleset;
 const LONGEST_SIDE: usize = 32;
 const UNKNOWN: u8 = u8::MAX;
 
-/// For each stride, the cells that are not in the last column.
-const BEFORE_LAST_COLUMN: [u64; LONGEST_SIDE + 1] = {
-    let (mut masks, mut index) = ([u64::MAX; LONGEST_SIDE + 1], 64);
+#[derive(Clone, Copy)]
+struct Masks {
+    /// The cells that are not in the last column.
+    before_last: u64,
+    /// The cells of one colour of a chessboard.
+    black: u64,
+}
+
+/// The masks for each stride.
+static MASKS: [Masks; LONGEST_SIDE + 1] = {
+    let (mut masks, mut index) = ([Masks { before_last: 0, black: 0 }; LONGEST_SIDE + 1], 64);
     while index < 64 * masks.len() {
         let (stride, bit) = (index / 64, index % 64);
-        if (bit + 1) % stride == 0 {
-            masks[stride] ^= 1 << bit;
-        }
+        masks[stride].before_last |= (((bit + 1) % stride != 0) as u64) << bit;
+        masks[stride].black |= ((bit / stride + bit % stride) as u64 % 2) << bit;
         index += 1;
     }
     masks
@@ -26,11 +33,9 @@ const BEFORE_LAST_COLUMN: [u64; LONGEST_SIDE + 1] = {
 pub(super) struct Bitboard {
     /// Row after row, from the lowest bit.
     cells: u64,
-    /// The bits from one row to the next: 8, or the width if that is more.
-    stride: u8,
-    /// The value, where a theorem gives it, or `UNKNOWN`.
-    value: u8,
-    size: u16,
+    /// The low byte is the stride, the bits from one row to the next: 8, or the width if that is more. The next byte
+    /// is the value, where a theorem gives it, or `UNKNOWN`. They are one field because they are copied as one.
+    details: u32,
 }
 
 impl std::hash::Hash for Bitboard {
@@ -51,7 +56,7 @@ struct Links {
 impl Links {
     #[inline(always)]
     fn new(cells: u64, stride: u32) -> Self {
-        let (right, down) = (cells & cells >> 1 & BEFORE_LAST_COLUMN[stride as usize], cells & cells >> stride);
+        let (right, down) = (cells & cells >> 1 & MASKS[stride as usize].before_last, cells & cells >> stride);
         Self { right, left: right << 1, down, up: down << stride }
     }
 
@@ -75,24 +80,24 @@ impl Bitboard {
     /// `cells` is connected and not empty.
     #[inline(always)]
     fn new(cells: u64, stride: u32) -> Self {
-        let links = Links::new(cells, stride);
-        let ([_, inner, forks], count) = (links.degrees(), cells.count_ones());
+        let [_, inner, forks] = Links::new(cells, stride).degrees();
         if forks == 0 {
-            let value = if inner == cells { row::loop_value(count as usize) } else { row::value(count as usize) };
-            return Self { cells, stride: stride as u8, value, size: 0 };
+            let count = cells.count_ones() as usize;
+            let value = if inner == cells { row::loop_value(count) } else { row::value(count) };
+            return Self { cells, details: stride | u32::from(value) << 8 };
         }
         let form = if stride == 8 { Form::of_square(cells) } else { Form::of_strip(cells, stride) };
         let value = match form.height {
-            2 if count == 2 * form.width => form.width as u8 % 2,
             _ if form.is_symmetric && form.has_hollow_centre() => 0,
+            2 if form.is_symmetric && cells.count_ones() == 2 * form.width => 1,
             _ => UNKNOWN,
         };
-        let size = super::region::size(
-            count,
-            links.right.count_ones() + links.down.count_ones(),
-            (cells & !inner).count_ones(),
-        );
-        Self { cells: form.cells, stride: form.width.max(8) as u8, value, size: size as u16 }
+        Self { cells: form.cells, details: form.width.max(8) | u32::from(value) << 8 }
+    }
+
+    #[inline(always)]
+    fn stride(self) -> u32 {
+        self.details & 0xff
     }
 }
 
@@ -186,11 +191,18 @@ impl Ruleset for Bitboards {
 
     #[inline]
     fn options(&self, board: &Bitboard, visit: &mut impl FnMut(&[Bitboard]) -> Result<()>) -> Result<()> {
-        let (cells, stride) = (board.cells, u32::from(board.stride));
-        let (links, before_last) = (Links::new(cells, stride), BEFORE_LAST_COLUMN[stride as usize]);
+        let (cells, stride) = (board.cells, board.stride());
+        let (links, before_last) = (Links::new(cells, stride), MASKS[stride as usize].before_last);
         // A domino has six neighbours.
         let mut parts = [*board; 6];
-        for (mut starts, step) in [(links.down, stride), (links.right, 1)] {
+        let [_, inner, forks] = links.degrees();
+        // Dominoes in the thick of the region come first. They leave the least, which is the likeliest to be solved.
+        let tiers = |starts: u64, step: u32| {
+            let [thick, thin] = [forks, inner].map(|cells| starts & cells & cells >> step);
+            [(thick, step), (thin ^ thick, step), (starts ^ thin, step)]
+        };
+        let (down, right) = (tiers(links.down, stride), tiers(links.right, 1));
+        for (mut starts, step) in [down[0], right[0], down[1], right[1], down[2], right[2]] {
             while starts != 0 {
                 let start = starts & starts.wrapping_neg();
                 starts ^= start;
@@ -208,12 +220,22 @@ impl Ruleset for Bitboards {
 
     #[inline]
     fn size(&self, board: &Bitboard) -> u32 {
-        board.size.into()
+        let (cells, stride) = (board.cells, board.stride());
+        let Links { right, down, .. } = Links::new(cells, stride);
+        let squares = right & right >> stride;
+        let (narrow_right, narrow_down) = (right & !(squares | squares << stride), down & !(squares | squares << 1));
+        super::region::Census {
+            cells: cells.count_ones(),
+            black_cells: (cells & MASKS[stride as usize].black).count_ones(),
+            dominoes: right.count_ones() + down.count_ones(),
+            corridors: narrow_right.count_ones() + narrow_down.count_ones(),
+        }
+        .size()
     }
 
     #[inline]
     fn known(&self, board: &Bitboard) -> Option<u64> {
-        (board.value != UNKNOWN).then_some(board.value.into())
+        Some(u64::from(board.details >> 8)).filter(|&value| value != UNKNOWN.into())
     }
 }
 
