@@ -12,6 +12,8 @@ use rustc_hash::FxHasher;
 use crate::base::{Budget, Result};
 
 const FIRST_SLOTS: usize = 1 << 10;
+/// Roughly what the processor's caches hold. Tests take a small figure, so that they meet both kinds of table.
+const CACHED_BYTES: usize = if cfg!(test) { 1 << 15 } else { 32 << 20 };
 /// How many values above the least possible one can be remembered as ruled out.
 const WINDOW: u32 = 32;
 
@@ -220,21 +222,37 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
         Ok(())
     }
 
-    /// Starts to fetch the memory that a lookup of `position` will read.
+    /// Whether the table is too large for the processor's caches, so that lookups are best made in batches.
+    #[inline]
+    pub(super) fn is_large(&self) -> bool {
+        size_of_val(self.slots()) > CACHED_BYTES
+    }
+
+    /// Starts to fetch the memory that [`View::get`] will read.
     #[inline]
     pub(super) fn prefetch(&self, position: &P) {
-        let _slot = self.slots().as_ptr().wrapping_add(home(hash(position), self.slots().len()));
-        // SAFETY: a prefetch never faults, whatever the address, and every x86-64 processor has it.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_slot.cast());
+        let slot = self.slots().as_ptr().wrapping_add(home(hash(position), self.slots().len()));
+        prefetch(slot);
+        prefetch(slot.wrapping_add(2));
+    }
+
+    /// Starts to fetch the memory that [`View::may_be_solved`] will read.
+    #[inline]
+    pub(super) fn prefetch_filter(&self, position: &P) {
+        if let Some((word, _)) = self.storage.as_ref().and_then(|storage| storage.solved.place(hash(position))) {
+            prefetch(word);
         }
+    }
+
+    #[inline]
+    pub(super) fn may_be_solved(&self, position: &P) -> bool {
+        self.storage.as_ref().is_some_and(|storage| storage.solved.may_hold(hash(position)))
     }
 
     /// The value of `position`, if it is known.
     #[inline]
     pub(super) fn value(&self, position: &P) -> Option<u64> {
-        if !self.storage.as_ref()?.solved.may_hold(hash(position)) {
+        if !self.may_be_solved(position) {
             return None;
         }
         let known = self.get(position).known;
@@ -276,6 +294,15 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
             self.table.crowded.store(true, Relaxed);
         }
         entry.known
+    }
+}
+
+#[inline]
+fn prefetch<T>(_address: *const T) {
+    // SAFETY: a prefetch never faults, whatever the address, and every x86-64 processor has it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

@@ -12,6 +12,10 @@ use crate::base::{Budget, Error, Result};
 const MAX_DEPTH: usize = 4000;
 /// Positions with fewer open options are searched too quickly to be worth marking as busy.
 const BUSY_OPTIONS: usize = 8;
+/// Most positions have options with each value below this.
+const COMMON_VALUES: u64 = 4;
+/// How many options are looked up together in a large table, so that their waits for memory overlap.
+const BATCH: usize = 6;
 /// How many positions a thread searches between looks at what the others have settled on its path.
 const NODES_PER_LOOK: u64 = 256;
 
@@ -151,21 +155,22 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         if self.in_company && self.choices.len() - first >= BUSY_OPTIONS {
             self.view.learn(position, Entry { known: *known, busy: true, effort: 0 });
         }
-        // Most positions have an option of any given small value, so the target goes first: it alone may refute them.
-        if let Some(target) = target
+        // A common target is likely to be refuted by an option, and then the smaller values need no search.
+        let early = target.filter(|&target| target < COMMON_VALUES);
+        if let Some(target) = early
             && self.some_option_equals(first, target)?
         {
             known.exclude(target);
             return Ok(());
         }
-        while !known.exact {
+        while !is_settled(*known, target) {
             let candidate = u64::from(known.least);
             if candidate + 64 >= Knowledge::BOUND {
                 self.signals.too_deep.store(true, Relaxed);
                 return Err(Error::limit("a value is too large for the search"));
             }
             let is_listed = self.values[first_value..].binary_search(&candidate).is_ok();
-            if is_listed || target != Some(candidate) && self.some_option_equals(first, candidate)? {
+            if is_listed || early != Some(candidate) && self.some_option_equals(first, candidate)? {
                 known.exclude(candidate);
             } else {
                 *known = Knowledge::exactly(known.least);
@@ -179,30 +184,70 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     /// Stops and gives `true` at an option that is known to have the value `target`. Most searches end this way.
     #[inline]
     fn list(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
-        let Self { rules, view, parts, choices, values, budget, .. } = self;
-        Error::stopped(rules.options(position, &mut |option| {
-            budget.spend(1 + (option.len() as u64).pow(2) / 8)?;
-            let (start, mut rest) = (parts.len(), 0);
-            for part in option {
-                if let Some(value) = rules.known(part).or_else(|| view.value(part)) {
-                    rest ^= value;
-                } else if let Some(twin) = parts[start..].iter().position(|other| other == part) {
-                    parts.swap_remove(start + twin);
-                } else {
-                    budget.grow(parts, 1)?;
-                    parts.push(part.clone());
+        let (batch, mut fresh) = (if self.view.is_large() { BATCH } else { 1 }, self.choices.len());
+        let walk = self.rules.options(position, &mut |option| {
+            self.push(option)?;
+            if self.choices.len() - fresh >= batch {
+                if self.look_up(fresh, target, known)? {
+                    return Err(Error::stop());
+                }
+                fresh = self.choices.len();
+            }
+            Ok(())
+        });
+        Ok(Error::stopped(walk)? || self.look_up(fresh, target, known)?)
+    }
+
+    /// Appends one option.
+    #[inline]
+    fn push(&mut self, option: &[R::Position]) -> Result<()> {
+        let Self { rules, view, parts, choices, budget, .. } = self;
+        budget.spend(1 + (option.len() as u64).pow(2) / 8)?;
+        let (start, mut rest) = (parts.len(), 0);
+        for part in option {
+            if let Some(value) = rules.known(part) {
+                rest ^= value;
+            } else if let Some(twin) = parts[start..].iter().position(|other| other == part) {
+                parts.swap_remove(start + twin);
+            } else {
+                view.prefetch_filter(part);
+                budget.grow(parts, 1)?;
+                parts.push(part.clone());
+            }
+        }
+        budget.grow(choices, 1)?;
+        choices.push(Choice { start, end: parts.len(), rest, size: 0, known: Knowledge::default() });
+        Ok(())
+    }
+
+    /// Folds in the solved parts of the choices from `fresh` on, and gives whether one has the value `target`.
+    fn look_up(&mut self, fresh: usize, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
+        let Self { view, parts, choices, values, budget, .. } = self;
+        if let [first, _, ..] = &choices[fresh..] {
+            parts[first.start..].iter().filter(|part| view.may_be_solved(part)).for_each(|part| view.prefetch(part));
+        }
+        let (mut open, mut found) = (fresh, false);
+        for index in fresh..choices.len() {
+            let mut choice = choices[index];
+            for place in (choice.start..choice.end).rev() {
+                if let Some(value) = view.value(&parts[place]) {
+                    choice.rest ^= value;
+                    choice.end -= 1;
+                    parts.swap(place, choice.end);
                 }
             }
-            if parts.len() > start {
-                budget.grow(choices, 1)?;
-                choices.push(Choice { start, end: parts.len(), rest, size: 0, known: Knowledge::default() });
-                return Ok(());
+            if choice.start < choice.end {
+                choices[open] = choice;
+                open += 1;
+            } else {
+                found |= target == Some(choice.rest);
+                known.exclude(choice.rest);
+                budget.grow(values, 1)?;
+                values.push(choice.rest);
             }
-            known.exclude(rest);
-            budget.grow(values, 1)?;
-            values.push(rest);
-            if target == Some(rest) { Err(Error::stop()) } else { Ok(()) }
-        }))
+        }
+        choices.truncate(open);
+        Ok(found)
     }
 
     /// Puts the choices from `first` on in order of size, and the parts of each too.
@@ -210,7 +255,6 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         for choice in &mut self.choices[first..] {
             let parts = &mut self.parts[choice.start..choice.end];
             parts.sort_unstable_by_key(|part| self.rules.size(part));
-            self.view.prefetch(&parts[parts.len() - 1]);
             choice.size = self.rules.size(&parts[parts.len() - 1]);
         }
         self.choices[first..].sort_unstable_by_key(|choice| choice.size);
@@ -220,6 +264,9 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         self.budget.spend((self.choices.len() - first) as u64 / 4)?;
         let mut postponed = SmallVec::<[usize; 8]>::new();
         for index in first..self.choices.len() {
+            if let Some(next) = self.choices.get(index + 1).filter(|next| !next.known.exact) {
+                self.view.prefetch(&self.parts[next.end - 1]);
+            }
             match self.option_equals(index, target, self.in_company)? {
                 Some(true) => return Ok(true),
                 Some(false) => {}

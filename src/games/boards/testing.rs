@@ -59,11 +59,6 @@ impl Referee {
             assert!(self.is_option(args, &leaves), "{args:?} -> {leaves:?}");
             assert_eq!(self.value(&leaves), target, "{args:?} -> {leaves:?}");
         }
-        match native.winning_move(args, &self.budget).unwrap() {
-            Some(Some(leaves)) => assert!(self.is_option(args, &leaves) && self.value(&leaves) == 0, "{args:?}"),
-            Some(None) => assert_eq!(value, 0, "{args:?}"),
-            None => {}
-        }
     }
 }
 

@@ -100,24 +100,6 @@ impl Native for Chomp {
         Ok(None)
     }
 
-    /// Two kinds of bar are lost: equal arms, and two rows that differ by one square.
-    fn winning_move(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Option<Leaves>>> {
-        if long_strip(args).is_some() {
-            return self.reach(args, &Nimber::ZERO, budget).map(Some);
-        }
-        let shape = Shape::read(args, budget)?;
-        let lying = shape.lying();
-        let (row, column) = match lying.0[..] {
-            [first, second] if first == second + 1 => return Ok(Some(None)),
-            [first, second] if first == second => (1, second - 1),
-            [_, second] => (0, second + 1),
-            [first, 2..=u64::MAX, ..] if first == lying.height() as u64 => (1, 1),
-            _ => return Ok(None),
-        };
-        let bite = if lying == shape { (row, column) } else { (column as usize, row as u64) };
-        Ok(Some(Some(vec![shape.bitten(bite).args()?])))
-    }
-
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
         let longest = LONGEST_SHOWN_SIDE as i64;
         let rows: Vec<Value> = match args {

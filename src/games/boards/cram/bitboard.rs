@@ -235,7 +235,7 @@ impl Ruleset for Bitboards {
 
     #[inline]
     fn known(&self, board: &Bitboard) -> Option<u64> {
-        Some(u64::from(board.details >> 8)).filter(|&value| value != UNKNOWN.into())
+        Some(u64::from(board.details >> 8)).filter(|&value| value != u64::from(UNKNOWN))
     }
 }
 

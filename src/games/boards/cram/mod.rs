@@ -16,7 +16,7 @@ mod tests;
 use smallvec::smallvec;
 
 use super::{LONGEST_SHOWN_SIDE, sides};
-use crate::base::{Budget, Int, OrLimit, Result};
+use crate::base::{Budget, Int, Result};
 use crate::engine::{Ruleset, Search};
 use crate::games::{Leaves, Native};
 use crate::lang::{Coins, Value};
@@ -161,18 +161,6 @@ impl Native for Cram {
         let Some((cells, value)) = regions.iter().find(|(_, value)| value ^ change < *value) else { return Ok(None) };
         let domino = self.domino(cells, value ^ change, budget)?;
         Ok(domino.map(|domino| rules::covered(&board, domino.map(|cell| cell.map(|coordinate| coordinate as usize)))))
-    }
-
-    /// On an even-by-odd rectangle the first player covers the centre, and then copies every move.
-    fn winning_move(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Option<Leaves>>> {
-        let [rows, columns] = args else { return Ok(None) };
-        let [rows, columns] = sides(rows, columns)?;
-        if rows.is_odd() == columns.is_odd() || *rows.min(columns) <= 2 {
-            return Ok(None);
-        }
-        let Some(board) = rules::board(args, budget).or_limit()? else { return Ok(None) };
-        let centre = [[board.rows.div_ceil(2), board.columns.div_ceil(2)], [board.rows / 2 + 1, board.columns / 2 + 1]];
-        Ok(Some(Some(rules::covered(&board, centre))))
     }
 
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {

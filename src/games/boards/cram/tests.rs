@@ -135,8 +135,6 @@ fn large_boards_meet_a_limit_and_bad_ones_are_named() {
     for side in [17, 1_000_000_001] {
         assert_eq!(cram.value(&[side.into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
     }
-    let leaves = cram.winning_move(&[20.into(), 31.into()], &budget).unwrap().unwrap().unwrap();
-    assert_eq!(cram.value(&leaves[0], &budget).unwrap(), Some(Nimber::ZERO));
     let error = CramRules.admit(&[Value::text("../.x")], &budget).unwrap_err();
     assert_eq!(error.message(), "row 2, column 2 holds `x`, but a cell is `.` or `#`");
     assert_eq!(cram.drawing(&[Value::text(".#/..")]).unwrap(), [".#", ".."]);
