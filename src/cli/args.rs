@@ -79,7 +79,9 @@ pub(super) enum Verb {
     #[command(after_help = "Example:\n  sprague find -e 'game half(n): move half(n - k) for k in 1..=n/2' --emit cpp")]
     Find(FindArgs),
     /// Hold a law or a program against the rules
-    #[command(after_help = "Example:\n  sprague check 'ruler(n)' --law 'lowbit(n)'")]
+    #[command(
+        after_help = "Example:\n  sprague check 'ruler(n)' --law 'lowbit(n)'\n  sprague check kayles --program ./solution --input '1\\n{n}\\n' --verdicts Alice,Bob"
+    )]
     Check(CheckArgs),
     /// Count the positions that each player wins
     #[command(after_help = "Example:\n  sprague count 'kayles(n) for n in 1..=1e18' --copies 3 --mod 1e9+7")]
@@ -89,6 +91,9 @@ pub(super) enum Verb {
         after_help = "Example:\n  sprague judge zjoi2009 --generate --seed 1 --lost 0.5 | sprague judge zjoi2009"
     )]
     Judge(JudgeArgs),
+    /// Play a position against the engine
+    #[command(after_help = "Example:\n  sprague play 'chomp(3, 5)'")]
+    Play(PlayArgs),
     /// Sweep many take-and-break codes for periods
     #[command(after_help = "Example:\n  sprague survey '0.00..=0.77' --to 10000")]
     Survey(SurveyArgs),
@@ -157,6 +162,9 @@ pub(super) struct TableArgs {
     /// Tabulate winners in place of values
     #[arg(long)]
     pub winner: bool,
+    /// Draw the table in a .png or .svg file; with --winner, only the lost positions
+    #[arg(long, value_name = "FILE", conflicts_with = "emit")]
+    pub plot: Option<PathBuf>,
     /// Resume from this file, and save to it now and then and on Ctrl-C
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -184,6 +192,27 @@ pub(super) struct CheckArgs {
     /// An expression in the variables, or what `find` printed [default: the game's own law]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub law: Option<String>,
+    /// Run this command, with no shell, once for each position; it prints the value
+    #[arg(long, value_name = "COMMAND", conflicts_with = "law")]
+    pub program: Option<String>,
+    /// The program's standard input, such as '1\n{n}\n' [default: the variables on one line]
+    #[arg(long, value_name = "TEMPLATE", requires = "program", allow_hyphen_values = true)]
+    pub input: Option<String>,
+    /// The words that the program prints when the first and the second player wins
+    #[arg(long, value_name = "FIRST,SECOND", requires = "program", allow_hyphen_values = true, value_parser = verdicts)]
+    pub verdicts: Option<[String; 2]>,
+    /// The time for each run of the program [default: 5, and at most half of --time]
+    #[arg(long, value_name = "SECONDS", requires = "program", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Args)]
+pub(super) struct PlayArgs {
+    /// A position, such as 'nim(3) + kayles(10)', or @FILE
+    pub position: String,
+    /// Let the engine start
+    #[arg(long)]
+    pub second: bool,
 }
 
 #[derive(Args)]
@@ -258,6 +287,15 @@ fn size(text: &str) -> Result<u64, String> {
         .filter(|&bytes| bytes >= f64::from(1 << 20))
         .map(|bytes| bytes as u64)
         .ok_or_else(|| "expected a size of at least 1M, such as 500M or 8G".into())
+}
+
+fn verdicts(text: &str) -> Result<[String; 2], String> {
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [first, second] if first != second && !first.is_empty() && !second.is_empty() => {
+            Ok([first, second].map(String::from))
+        }
+        _ => Err("expected two different words, such as Alice,Bob".into()),
+    }
 }
 
 fn shard(text: &str) -> Result<(usize, usize), String> {

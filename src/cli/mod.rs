@@ -3,7 +3,10 @@
 mod args;
 mod arrays;
 mod json;
+mod play;
+mod plot;
 mod progress;
+mod stress;
 mod survey;
 mod tables;
 mod verbs;

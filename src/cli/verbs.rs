@@ -8,7 +8,7 @@ use clap::CommandFactory;
 use super::args::{
     CheckArgs, Command, CountArgs, Emit, FindArgs, Format, JudgeArgs, Shared, SolveArgs, TableArgs, Verb,
 };
-use super::{Failure, Outcome, arrays, json, progress, survey, tables, tell, warn};
+use super::{Failure, Outcome, arrays, json, play, plot, progress, stress, survey, tables, tell, warn};
 use crate::base::text;
 use crate::games::catalogue::{self, Entry};
 use crate::{Certainty, Check, Context, Count, Discovery, Error, Find, Language, Solve, Tabulate, judge};
@@ -24,6 +24,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Outcome {
         Verb::Table(TableArgs { emit: Some(_), .. }) | Verb::Find(FindArgs { emit: Some(_), .. }) | Verb::Judge(_) => {
             format == Format::Text
         }
+        Verb::Play(_) => format == Format::Text,
         Verb::Table(table) => format != Format::Bfile || !table.summary,
         Verb::Survey(_) => format != Format::Bfile,
         _ => matches!(format, Format::Text | Format::Json),
@@ -41,6 +42,10 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Outcome {
         Verb::Solve(args) => solve(context, args, format, out),
         Verb::Table(args) => table(context, args, format, out),
         Verb::Find(args) => find(context, args, format, out),
+        Verb::Check(ref args @ CheckArgs { program: Some(ref command), .. }) => {
+            stress::run(context, command, args, shared.time, format, out)
+        }
+        Verb::Play(args) => play::run(context, &args, out),
         Verb::Check(args) => check(context, args, format, out),
         Verb::Count(args) => count(context, args, format, out),
         Verb::Judge(args) => contest(&args, shared.time, out),
@@ -93,8 +98,9 @@ fn solve(context: &Context, args: SolveArgs, format: Format, out: &mut impl Writ
 fn table(context: &Context, args: TableArgs, format: Format, out: &mut impl Write) -> Outcome {
     let request =
         Tabulate { family: args.family.family, to: args.family.to, winner: args.winner, checkpoint: args.checkpoint };
+    let picture = args.plot.map(|path| plot::Picture::new(path, context, &request.family)).transpose()?;
     progress::save_on_interrupt(request.checkpoint.is_some());
-    if args.summary {
+    if args.summary && picture.is_none() {
         let (summary, certainty, warnings) = context.summary_and_warnings(&request)?;
         warn(&warnings);
         return tables::print_summary(&summary, certainty, format, out);
@@ -104,6 +110,16 @@ fn table(context: &Context, args: TableArgs, format: Format, out: &mut impl Writ
     warn(table.warnings());
     if table.certainty() == Certainty::Conjectured {
         tell("warning", "these rows are conjectured: they lie beyond exact computation, and come from a law that fits");
+    }
+    if let Some(picture) = picture {
+        picture.save(&table, context)?;
+        progress::clear();
+        if args.summary {
+            return tables::print_summary(&table.summary(), table.certainty(), format, out);
+        }
+        if format == Format::Text {
+            return Ok(writeln!(out, "Plotted {} in {picture}.", text::counted(table.len(), "position"))?);
+        }
     }
     match args.emit {
         Some(language) => arrays::print(&table, language, out),

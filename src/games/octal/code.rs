@@ -103,7 +103,7 @@ impl Code {
         if amount == 0 { 0 } else { self.cycle[amount % self.cycle.len()] }
     }
 
-    pub(super) fn digit(&self, amount: usize) -> u8 {
+    pub(crate) fn digit(&self, amount: usize) -> u8 {
         let found = self.exceptions.binary_search_by_key(&amount, |exception| exception.0);
         found.map_or_else(|_| self.usual(amount), |index| self.exceptions[index].1)
     }
