@@ -40,3 +40,8 @@ pub use query::{
     Certainty, Check, Context, Count, Counterexample, Discovery, Find, Language, Law, Move, Period, Player, Prediction,
     Searched, Solution, Solve, Summary, Surveyed, Table, Tabulate, Tally, Verification, codes, solve,
 };
+
+/// Runs the README's Rust example with the other doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
