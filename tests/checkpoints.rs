@@ -17,9 +17,16 @@ fn values(context: &Context, family: &str, to: u32, checkpoint: Option<&Path>) -
 fn files_of_format_1_resume() {
     let directory = tempfile::tempdir().unwrap();
     let squares = Context::new().rules("rules", SQUARES);
-    let cases = [("octal", &Context::new(), "0.6", 3000), ("rules", &squares, "", 3000), ("grid", &Context::new(), "wythoff", 20)];
+    let cases = [
+        ("octal", &Context::new(), "0.6", 3000),
+        ("rules", &squares, "", 3000),
+        ("grid", &Context::new(), "wythoff", 20),
+    ];
     for (name, context, family, to) in cases {
-        let (fixture, copy) = (format!("{}/tests/fixtures/v1-{name}.checkpoint", env!("CARGO_MANIFEST_DIR")), directory.path().join(name));
+        let (fixture, copy) = (
+            format!("{}/tests/fixtures/v1-{name}.checkpoint", env!("CARGO_MANIFEST_DIR")),
+            directory.path().join(name),
+        );
         std::fs::copy(fixture, &copy).unwrap();
         assert_eq!(values(context, family, to, Some(&copy)).unwrap(), values(context, family, to, None).unwrap());
     }
@@ -47,7 +54,8 @@ fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_values() {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().join("saved");
         let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
-        let mut child = command.args(["table", "0.007", "--to", "1e9", "--summary", "--checkpoint"]).arg(&path).spawn().unwrap();
+        let mut child =
+            command.args(["table", "0.007", "--to", "1e9", "--summary", "--checkpoint"]).arg(&path).spawn().unwrap();
         while std::fs::metadata(&path).map_or(0, |file| file.len()) < 1000 {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(20));
@@ -55,6 +63,9 @@ fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_values() {
         assert!(Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap().success());
         assert_eq!(child.wait().unwrap().code(), status);
         let to = std::fs::metadata(&path).unwrap().len() as u32 / 2 + 2000;
-        assert_eq!(values(&Context::new(), "0.007", to, Some(&path)).unwrap(), values(&Context::new(), "0.007", to, None).unwrap());
+        assert_eq!(
+            values(&Context::new(), "0.007", to, Some(&path)).unwrap(),
+            values(&Context::new(), "0.007", to, None).unwrap()
+        );
     }
 }

@@ -145,9 +145,9 @@ impl Budget {
 
     pub(crate) fn out_of_time(&self) -> Error {
         match self.shared.time {
-            Some(time) => Error::limit(format!("no answer within the time limit of {} s", time.as_secs_f64()))
+            Some(time) => Error::exhaustion(format!("no answer within the time limit of {} s", time.as_secs_f64()))
                 .help("allow more with `--time SECONDS`"),
-            None => Error::limit("no answer within the time that this step may take"),
+            None => Error::exhaustion("no answer within the time that this step may take"),
         }
     }
 
@@ -183,7 +183,7 @@ impl Budget {
     }
 
     fn out_of_memory(&self) -> Error {
-        Error::limit(format!("the work does not fit the memory limit of {} MiB", self.shared.memory >> 20))
+        Error::exhaustion(format!("the work does not fit the memory limit of {} MiB", self.shared.memory >> 20))
             .help("allow more with `--memory SIZE`")
     }
 

@@ -38,8 +38,17 @@ struct Details {
     source: Option<Arc<Source>>,
     notes: Vec<String>,
     help: Vec<String>,
-    /// Set when a visitor only wants an enumeration to end. Whoever raises it also catches it.
-    stop: bool,
+    role: Role,
+}
+
+/// What the library itself makes of an error, beyond its kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Plain,
+    /// The time or the memory ran out, which is no fault of the expression that was running.
+    Exhaustion,
+    /// A visitor only wants an enumeration to end. Whoever raises this also catches it.
+    Stop,
 }
 
 /// A user's text under the name that errors show for it.
@@ -85,7 +94,7 @@ impl Error {
     #[cold]
     fn new(kind: ErrorKind, message: String) -> Self {
         let (notes, help) = (Vec::new(), Vec::new());
-        Self(Box::new(Details { kind, message, span: None, source: None, notes, help, stop: false }))
+        Self(Box::new(Details { kind, message, span: None, source: None, notes, help, role: Role::Plain }))
     }
 
     /// An error in the input, such as a [`Ruleset`](crate::Ruleset) may raise for a position that it rejects.
@@ -97,6 +106,17 @@ impl Error {
         Self::new(ErrorKind::Limit, message.into())
     }
 
+    /// The limit of time or of memory.
+    pub(super) fn exhaustion(message: impl Into<String>) -> Self {
+        let mut error = Self::limit(message);
+        error.0.role = Role::Exhaustion;
+        error
+    }
+
+    pub(crate) fn is_exhaustion(&self) -> bool {
+        self.0.role == Role::Exhaustion
+    }
+
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
     }
@@ -104,7 +124,7 @@ impl Error {
     /// Ends an enumeration early. Pair it with [`Error::stopped`].
     pub(crate) fn stop() -> Self {
         let mut error = Self::new(ErrorKind::Interrupted, String::new());
-        error.0.stop = true;
+        error.0.role = Role::Stop;
         error
     }
 
@@ -112,7 +132,7 @@ impl Error {
     pub(crate) fn stopped(result: Result<()>) -> Result<bool> {
         match result {
             Ok(()) => Ok(false),
-            Err(error) if error.0.stop => Ok(true),
+            Err(error) if error.0.role == Role::Stop => Ok(true),
             Err(error) => Err(error),
         }
     }
@@ -129,7 +149,7 @@ impl Error {
 
     /// Sets the place, unless a more precise one is known.
     pub(crate) fn at(mut self, span: Span) -> Self {
-        if self.0.kind != ErrorKind::Interrupted {
+        if self.0.kind != ErrorKind::Interrupted && !self.is_exhaustion() {
             self.0.span.get_or_insert(span);
         }
         self

@@ -30,7 +30,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Outcome {
         _ => matches!(format, Format::Text | Format::Json),
     };
     if !allowed {
-        return Err(Error::input("that `--format` does not go with this verb and its other options").into());
+        return Err(Error::input("that `--format` does not apply here").help("`csv` is for `table` and `survey`, `bfile` for a whole table, and neither `judge` nor `--emit` takes one").into());
     }
     if shared.misere && matches!(verb, Verb::Judge(_) | Verb::Survey(_)) {
         return Err(

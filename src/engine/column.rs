@@ -120,10 +120,6 @@ impl Column {
         with_cells!(self, cells => budget.grow(cells, more), values => budget.grow(values, more))
     }
 
-    pub(crate) fn truncate(&mut self, length: usize) {
-        with_cells!(self, cells => cells.truncate(length), values => values.truncate(length));
-    }
-
     #[inline]
     fn capacity_of_cell(&self) -> u64 {
         if self.width() > 4 { u64::MAX } else { (1 << (8 * self.width())) - 1 }

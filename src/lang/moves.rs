@@ -10,6 +10,9 @@ use crate::base::{Error, Int, Result, text};
 /// A run's `where` condition is tested on this many members at each end.
 const TESTED_MEMBERS: i64 = 1024;
 
+/// Makes some of the passes through a move's clauses, given the clauses and the move's body.
+type Walk<'w, 'a> = dyn FnMut(&mut Machine<'a>, &[Node], &Node, &mut Pass<'_, 'a>) -> Result<()> + 'w;
+
 impl<'a> Machine<'a> {
     /// The position that a user asks about. Its sums over ranges stay runs, and all of it must lie in its domain.
     pub(crate) fn position(&mut self, formula: &Formula) -> Result<Position> {
@@ -201,12 +204,12 @@ impl<'a> Machine<'a> {
         self.options_by(component, visit, &mut |machine, clauses, _, pass| machine.each(clauses, pass))
     }
 
-    /// Like [`Machine::options`], but `walk` chooses the passes through each move's clauses, given its body too.
+    /// Like [`Machine::options`], but `walk` chooses the passes through each move's clauses.
     pub(super) fn options_by(
         &mut self,
         component: &Component,
         visit: &mut dyn FnMut(&[Term]) -> Result<()>,
-        walk: &mut dyn FnMut(&mut Self, &[Node], &Node, &mut Pass<'_, 'a>) -> Result<()>,
+        walk: &mut Walk<'_, 'a>,
     ) -> Result<()> {
         let written: &Written = match &self.program.game(component.game).rules {
             Rules::Written(written) => written,

@@ -13,6 +13,7 @@ mod find;
 mod fit;
 mod gather;
 mod operations;
+mod retest;
 mod shape;
 mod step;
 #[cfg(test)]

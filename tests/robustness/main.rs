@@ -16,7 +16,8 @@ const POSITIONS: &[&str] = &[
     "octal(\"4.0[37]\", n) + subtract([1, k], 9) + all_but(1..=2, 7) for k in 1..=2",
     "[iroot(9, 2), digits(9, 3), mex([0]), replace([1], 0, 2), sorted(subsets([1, 2])), 1 << 3, gcd(4, 6), lasker(3)]",
 ];
-const WORDS: &[&str] = &["0", "1e18", "1e99", "-1", "(", ")", "[", "]", "[]", ",", " ", "\n", "\"", "é", "*", "..=", "end", "true", "n"];
+const WORDS: &[&str] =
+    &["0", "1e18", "1e99", "-1", "(", ")", "[", "]", "[]", ",", " ", "\n", "\"", "é", "*", "..=", "end", "true", "n"];
 
 fn damage(samples: &[&[u8]], target: fn(&[u8])) {
     let rounds = std::env::var("SPRAGUE_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());

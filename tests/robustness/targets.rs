@@ -31,8 +31,8 @@ pub fn rules(bytes: &[u8]) {
 pub fn positions(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let mut request = Solve::new(text.clone());
-    (request.explain, request.count) = (bytes.len() % 2 == 0, bytes.len() % 3 == 0);
-    render(context().misere(bytes.len() % 5 == 0).solve(&request).map(|solution| solution.to_string()));
+    (request.explain, request.count) = (bytes.len().is_multiple_of(2), bytes.len().is_multiple_of(3));
+    render(context().misere(bytes.len().is_multiple_of(5)).solve(&request).map(|solution| solution.to_string()));
     render(context().eval(&text));
     let mut request = Tabulate::new(text);
     request.to = Some(3_u32.into());
@@ -40,7 +40,10 @@ pub fn positions(bytes: &[u8]) {
 }
 
 pub fn codes(bytes: &[u8]) {
-    render(sprague::codes(&String::from_utf8_lossy(bytes)).and_then(|codes| codes.first().map(|code| context().survey(code, 40)).transpose()));
+    render(
+        sprague::codes(&String::from_utf8_lossy(bytes))
+            .and_then(|codes| codes.first().map(|code| context().survey(code, 40)).transpose()),
+    );
 }
 
 pub fn contests(bytes: &[u8]) {

@@ -182,7 +182,8 @@ fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Op
     let id = module.declare_anonymous_function(&context.func.signature).ok()?;
     let defined = module.define_function(id, &mut context);
     debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.and_then(|()| module.finalize_definitions()).ok()?;
+    defined.ok()?;
+    module.finalize_definitions().ok()?;
     // SAFETY: the function was just built with this signature, in the platform's C convention.
     let entry = unsafe {
         std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut u64) -> i64>(module.get_finalized_function(id))

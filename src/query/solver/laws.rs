@@ -10,12 +10,15 @@ use crate::nimber::Nimber;
 /// Parameters up to this size are first held fixed, which leaves a law of fewer variables to find.
 const SMALL_PARAMETER: i64 = 1000;
 const MOST_VARIABLES: usize = 3;
+/// A law is tested at each component that it is used for, until that has taken this long in all.
+const SECONDS_RETESTING: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct Laws {
     tried: Vec<Attempt>,
     /// The games whose laws are being sought, which must not ask for them.
     seeking: Vec<GameId>,
+    seconds_retesting: f64,
 }
 
 /// A search for the law of the components that differ from `template` only in `slots`.
@@ -98,6 +101,34 @@ impl Solver<'_> {
             }
         }
         Ok(Err(seen))
+    }
+
+    /// A law that has been found for the component, with its basis, its family and the slots of its variables.
+    fn known_law(&self, component: &Component, need: Need) -> Option<(Law, Basis, Family, Vec<usize>)> {
+        self.laws.tried.iter().filter(|attempt| attempt.template.game == component.game).find_map(|attempt| {
+            let (law, basis) =
+                attempt.outcome.as_ref().ok().filter(|(law, _)| need != Need::Value || !law.is_for_winner())?;
+            let fits = template(component, &attempt.slots) == attempt.template;
+            fits.then(|| (law.clone(), basis.clone(), attempt.family.clone(), attempt.slots.clone()))
+        })
+    }
+
+    /// An answer from a conjecture that another component led to, once it has been tested here too.
+    pub(super) fn by_known_law(&mut self, component: &Component, need: Need, budget: &Budget) -> Result<Option<Known>> {
+        let allowed = self.conjectures && !self.laws.seeking.contains(&component.game);
+        let found = if allowed { self.known_law(component, need) } else { None };
+        let Some((law, basis, family, slots)) = found.filter(|(law, ..)| !law.is_proved()) else { return Ok(None) };
+        let (at, start) = (point(component, &slots)?, std::time::Instant::now());
+        if self.laws.seconds_retesting < SECONDS_RETESTING {
+            let subject =
+                Subject { program: self.program, family: &family, misere: self.misere, bound: None, asked: None };
+            if !self.seeking(&[component.game], |solver| law.stands_at(&subject, component, &at, solver, budget))? {
+                let shown = text::shortened(&self.program.show_component(component));
+                return Err(Error::limit(format!("the law that fits the other components fails at {shown}")));
+            }
+            self.laws.seconds_retesting += start.elapsed().as_secs_f64();
+        }
+        Ok(Some(Known { verdict: law.at(&at, budget)?, basis }))
     }
 
     fn attempt(&self, component: &Component, slots: &[usize], need: Need) -> Option<&Attempt> {
@@ -220,15 +251,11 @@ impl Solver<'_> {
         target: &Nimber,
         budget: &Budget,
     ) -> Result<Option<Position>> {
-        let mut fitting =
-            self.laws.tried.iter().filter(|attempt| {
-                attempt.template.game == from.game && template(from, &attempt.slots) == attempt.template
-            });
-        let found = fitting.find_map(|attempt| {
-            let (law, _) = attempt.outcome.as_ref().ok().filter(|(law, _)| target.is_zero() || !law.is_for_winner())?;
-            Some((law.clone(), attempt.family.clone(), point(from, &attempt.slots).ok()))
-        });
-        let Some((law, family, asked)) = found else { return self.reach_by_stated_law(from, target, budget) };
+        let need = if target.is_zero() { Need::Winner } else { Need::Value };
+        let Some((law, _, family, slots)) = self.known_law(from, need) else {
+            return self.reach_by_stated_law(from, target, budget);
+        };
+        let asked = Some(point(from, &slots)?);
         let subject = Subject { program: self.program, family: &family, misere: self.misere, bound: None, asked };
         law.reach(&subject, from, target, self, budget)
     }

@@ -31,6 +31,8 @@ const CHEAP_SECONDS: f64 = 1.0;
 const SPARSE_SECONDS: f64 = 0.15;
 /// The most positions in a box of arguments that a table might still fill.
 const TABLE_VOLUME: u64 = 1 << 32;
+/// A box of this many positions is filled at once.
+const SMALL_VOLUME: u64 = 1 << 10;
 
 /// An answer, and what it rests on.
 #[derive(Clone)]
@@ -184,6 +186,12 @@ impl<'p> Solver<'p> {
         if let Some(known) = self.by_theorem(component, need, budget)? {
             return Ok(known);
         }
+        // Once a game has needed its law, its other large components are not tried the slow way first.
+        if volume(component) > SMALL_VOLUME
+            && let Some(known) = self.by_known_law(component, need, budget)?
+        {
+            return Ok(known);
+        }
         let tabulable = volume(component) <= TABLE_VOLUME;
         let cheap = budget.share(0.2, if tabulable { CHEAP_SECONDS } else { SPARSE_SECONDS });
         if let Some(known) = self.by_computing(component, &cheap).or_limit()? {
@@ -198,10 +206,9 @@ impl<'p> Solver<'p> {
         }
         if self.program.is_user_game(component.game)
             && !self.program.reachable(component.game).contains(&component.game)
+            && let Some(known) = self.by_one_step(component, budget).or_limit()?
         {
-            if let Some(known) = self.by_one_step(component, budget).or_limit()? {
-                return Ok(known);
-            }
+            return Ok(known);
         }
         let seen =
             match self.by_law(component, need, &budget.share(if tabulable { 0.4 } else { 0.9 }, f64::INFINITY))? {
@@ -215,12 +222,10 @@ impl<'p> Solver<'p> {
 
     fn explain_limit(&self, error: Error, component: &Component, seen: Option<String>) -> Error {
         let shown = text::shortened(&self.program.show_component(component));
-        match (error.kind(), seen) {
-            (crate::ErrorKind::Limit, Some(seen)) => {
-                Error::limit(format!("{shown} is beyond exact computation within the limits, and {seen}"))
-                    .help("`--time SECONDS` and `--memory SIZE` raise the limits")
-            }
-            _ => error,
+        match seen.filter(|_| error.is_exhaustion()) {
+            Some(seen) => Error::limit(format!("{shown} is beyond exact computation within the limits, and {seen}"))
+                .help("`--time SECONDS` and `--memory SIZE` raise the limits"),
+            None => error,
         }
     }
 

@@ -1,0 +1,33 @@
+//! Tests a law at one more position, which was not yet asked about when the law was found.
+
+use super::aims::aims;
+use super::gather::Scope;
+use super::step::Stepper;
+use super::{Law, Oracle, Subject};
+use crate::base::{Budget, Int, Result};
+use crate::lang::Component;
+
+const OPTIONS_SAMPLED: u64 = 1024;
+const SECONDS: f64 = 0.02;
+
+impl Law {
+    /// Whether one step of the rules from `from`, the member at `point`, leaves the law standing.
+    pub(crate) fn stands_at(
+        &self,
+        subject: &Subject,
+        from: &Component,
+        point: &[Int],
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let (scope, claimed) = (Scope::new(subject, budget)?, self.number(point, budget)?);
+        let guesses = aims(self, point, if self.winner { &Int::ZERO } else { &claimed }, budget)?;
+        let seen =
+            Stepper::new(&scope, oracle, budget).step(self, from, &guesses, OPTIONS_SAMPLED, &budget.slice(SECONDS))?;
+        if seen.partial || seen.unknown {
+            // Some options were missed, so only one that the law rules out can refute it.
+            return Ok(self.winner && !claimed.is_zero() || !seen.options.contains_key(&claimed));
+        }
+        Ok(seen.value(self.winner, subject.misere) == claimed)
+    }
+}
