@@ -194,14 +194,17 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Details { message, span, source, notes, help, .. } = &*self.0;
-        let mut group = Group::with_title(Level::ERROR.primary_title(message));
-        if let (Some(span), Some(source)) = (span, source) {
-            let (line, excerpt, marked) = excerpt(&source.text, *span);
-            let snippet = Snippet::source(excerpt).path(&source.name).line_start(line);
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(marked)));
-        }
-        let advice = notes.iter().map(|note| Level::NOTE.message(note));
-        let group = group.elements(advice.chain(help.iter().map(|help| Level::HELP.message(help))));
+        let (Some(span), Some(source)) = (span, source) else {
+            f.write_str(message)?;
+            notes.iter().try_for_each(|note| write!(f, "\n  = note: {note}"))?;
+            return help.iter().try_for_each(|help| write!(f, "\n  = help: {help}"));
+        };
+        let (line, excerpt, marked) = excerpt(&source.text, *span);
+        let snippet = Snippet::source(excerpt).path(&source.name).line_start(line);
+        let group = Group::with_title(Level::ERROR.primary_title(message))
+            .element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+            .elements(notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(help.iter().map(|help| Level::HELP.message(help)));
         let text = Renderer::plain().render(&[group]);
         f.write_str(text.strip_prefix("error: ").unwrap_or(&text))
     }

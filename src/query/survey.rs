@@ -2,7 +2,7 @@
 
 use super::{Certainty, Context, Discovery, Find, Period, Time};
 use crate::Nimber;
-use crate::base::{Int, Result};
+use crate::base::{Error, Result};
 use crate::games::octal::{self, Code, Heaps};
 
 /// The time that the search for an unproved period may take.
@@ -43,14 +43,16 @@ impl Context {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn survey(&self, code: &str, to: u64) -> Result<Surveyed> {
-        let code = Code::parse(code)?;
+        let Ok([code]) = <[Code; 1]>::try_from(octal::codes(code)?) else {
+            return Err(Error::input("a survey takes one code at a time").help("`codes` splits a list"));
+        };
         let mut heaps = Heaps::new(code.clone());
         heaps.extend(to.saturating_add(1), &self.budget(Time::Unlimited))?;
         let period = match heaps.period() {
             Some(proved) => Some((Period::plain(proved.period, proved.preperiod), Certainty::Proved)),
             None if heaps.can_prove() => None,
             None => {
-                let request = Find { to: Some(super::report::natural(&Int::from(to))), ..Find::new(code.to_string()) };
+                let request = Find { to: Some(to.into()), ..Find::new(code.to_string()) };
                 match self.clone().time(Some(std::time::Duration::from_secs(SECONDS_FOR_CONJECTURE))).find(&request)? {
                     Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
                     _ => None,
