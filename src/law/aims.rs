@@ -24,6 +24,12 @@ pub(super) fn aims(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> R
 
 fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {
     let mut parts: Vec<Int> = point.to_vec();
+    if let Form::Found(body) = &law.form
+        && let Some(heap) = in_window(body, point, target, budget).or_fault()?.flatten()
+    {
+        aims.push(heap);
+        return Ok(());
+    }
     if !law.winner {
         crossings(point, &|at| Ok(law.number(at, budget)? - target), aims, budget)?;
     }
@@ -63,6 +69,32 @@ fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &B
         aims.extend([own - own % &power, own - own % &power - &power, power, Int::power_of_two(own.bit_length()) / 2]);
     }
     Ok(())
+}
+
+/// The last heap below the point with the value `target`, if the law is that of a sliding window. A value first
+/// appears where the window grows to it, and appears again whenever its heap leaves the window.
+fn in_window(body: &Expr, point: &[Int], target: &Int, budget: &Budget) -> Result<Option<Int>> {
+    let Expr::If(parts) = body else { return Ok(None) };
+    let [_, limit, Expr::Recur(args)] = &**parts else { return Ok(None) };
+    let Some(axis) = (0..args.len()).find(|&axis| args[axis] != Expr::Var(axis)) else { return Ok(None) };
+    let width = |heap: &Int| {
+        budget.spend(4)?;
+        let mut moved = Point::from(point);
+        moved[axis] = heap.clone();
+        limit.eval(body, &moved, budget)
+    };
+    let mut heap = Int::bisect(&Int::ZERO, &point[axis], |heap| Ok(width(heap)? >= *target))?;
+    while heap < &point[axis] - width(&point[axis])? {
+        let mut next = &heap + 1;
+        while let further = &heap + 1 + width(&next)?
+            && further > next
+            && next < point[axis]
+        {
+            next = further;
+        }
+        heap = next;
+    }
+    Ok(Some(heap))
 }
 
 /// The places along each axis at which `gap` changes sign, as if it were monotone between the point's variables.

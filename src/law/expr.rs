@@ -32,8 +32,9 @@ pub(super) struct Function {
     pub name: String,
     pub params: Vec<String>,
     pub body: Expr,
-    /// Promises a result in `0..=m + 1` and no intermediate above `3 * m + 3`, where `m` is the largest argument.
-    pub tame: bool,
+    /// For a recursive function from the library: a `g` such that neither the result nor any intermediate passes
+    /// `g * (m + 1)`, where `m` is the largest argument.
+    pub growth: Option<i64>,
 }
 
 impl Expr {
@@ -77,10 +78,10 @@ impl Expr {
 
     fn compound(&self, body: &Self, args: &[Int], budget: &Budget) -> Result<Int> {
         let eval = |node: &Self| node.eval(body, args, budget);
-        let call = |callee: &Self, nodes: &[Self]| {
+        let call = |callee: &Self, nodes: &[Self], recursive: bool| {
             budget.spend(2)?;
             let values = Self::eval_all(nodes, body, args, budget)?;
-            if values.iter().any(Int::is_negative) {
+            if values.iter().any(Int::is_negative) || recursive && values[..] == *args {
                 return Err(undefined());
             }
             stacker::maybe_grow(1 << 17, 1 << 21, || callee.at(&values, budget))
@@ -102,8 +103,8 @@ impl Expr {
             Self::Among(list, item) => {
                 Ok(Int::Small(eval(item)?.to_i64().is_some_and(|item| list.binary_search(&item).is_ok()).into()))
             }
-            Self::Recur(nodes) => call(body, nodes),
-            Self::Apply(function, nodes) => call(&function.body, nodes),
+            Self::Recur(nodes) => call(body, nodes, true),
+            Self::Apply(function, nodes) => call(&function.body, nodes, false),
         }
     }
 
@@ -147,11 +148,24 @@ impl Expr {
     pub(super) fn size(&self) -> usize {
         let own = match self {
             Self::Lookup(table, _) | Self::Among(table, _) => 1 + table.len(),
-            Self::Apply(function, _) if function.tame => 3,
+            Self::Apply(function, _) if function.growth.is_some() => 3,
             Self::Apply(function, _) => function.body.size(),
             _ => 1,
         };
         own + self.children().iter().map(Self::size).sum::<usize>()
+    }
+
+    /// How much longer it takes to understand than to read: roots, and divisions that involve functions or differences.
+    pub(super) fn obscurity(&self) -> usize {
+        let involved =
+            |node: &Self| matches!(node, Self::Unary(..) | Self::Apply(..) | Self::Binary(Binary::Subtract, _));
+        3 * self.count(|node| match node {
+            Self::Binary(Binary::Divide | Binary::Remainder, sides) => {
+                !matches!(sides[1], Self::Const(_)) && node.count(involved) > 0
+            }
+            Self::Unary(Unary::Isqrt | Unary::Popcount, operand) => operand.size() > 1,
+            _ => false,
+        })
     }
 
     /// Whether it is a truth rather than a number.
@@ -169,7 +183,7 @@ impl Expr {
     pub(super) fn of(self, argument: Self, name: &str) -> Self {
         let uses = self.count(|node| matches!(node, Self::Var(_)));
         if self.recurs() || uses > 1 && argument.size() > 3 {
-            let function = Function { name: name.into(), params: vec!["k".into()], body: self, tame: false };
+            let function = Function { name: name.into(), params: vec!["k".into()], body: self, growth: None };
             return Self::Apply(Arc::new(function), vec![argument]);
         }
         self.with(&[argument])

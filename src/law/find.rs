@@ -19,6 +19,10 @@ const ROUNDS: [(f64, usize, f64); 4] =
     [(0.3, 1 << 20, 1.0), (0.8, 1 << 20, 2.5), (2.5, 1 << 22, 5.0), (6.0, 1 << 23, 0.0)];
 /// With a law for the winner in hand, one for the value is sought for this many rounds.
 const ROUNDS_FOR_VALUE: usize = 2;
+/// The seconds for that, after the first round.
+const SECONDS_FOR_VALUE: f64 = 3.0;
+/// However slow a law is, it is held to this many values.
+const LEAST_AGREED: usize = 4096;
 const ATTACK_SECONDS: f64 = 0.3;
 
 /// Finds the shortest law that fits the table and survives the attack. Running out of time is no error.
@@ -54,7 +58,8 @@ impl Search<'_> {
             if self.best.is_some() && round >= ROUNDS_FOR_VALUE {
                 break;
             }
-            if !whole {
+            let budget = &budget.slice(if self.best.is_some() { SECONDS_FOR_VALUE } else { f64::INFINITY });
+            if !whole && (self.best.is_none() || self.data.len() < 1 << 14) {
                 let (data, ended) =
                     self.scope.gather(seconds.min(budget.seconds_left() / 3.0), most, oracle, budget)?;
                 whole = ended;
@@ -108,7 +113,7 @@ impl Search<'_> {
         }
         for stage in STAGES.iter().filter(|_| seconds > 0.0) {
             budget.check()?;
-            if let Some(expr) = stage(&fitter, &training, &budget.share(0.3, seconds)).or_limit()?.flatten()
+            if let Some(expr) = stage(&fitter, &training, &budget.share(0.5, seconds)).or_limit()?.flatten()
                 && let Some(law) = self.test(expr, None, &shapes, data, stepper)?
             {
                 return Ok(Some(law));
@@ -139,12 +144,13 @@ impl Search<'_> {
             _ => Form::Found(Arc::new(expr.clone())),
         };
         let mut law = Law { shape, ..Law::conjectured(scope.variables(), form, data.winner) };
-        // A law that is slow to evaluate is held to as much of the table as a second allows.
-        let (slice, mut agreed) = (budget.slice(1.0), if matches!(law.form, Form::Shaped(_)) { data.len() } else { 0 });
+        // A law that is slow to evaluate is held to as much of the table as the time allows.
+        let (slice, mut agreed) = (budget.slice(0.7), if matches!(law.form, Form::Shaped(_)) { data.len() } else { 0 });
+        let patient = budget.slice(5.0);
         while agreed < data.len() {
-            match data.evaluate(&expr, agreed, if agreed < 1 << 16 { budget } else { &slice }).or_limit()? {
+            match data.evaluate(&expr, agreed, if agreed < LEAST_AGREED { &patient } else { &slice }).or_limit()? {
                 Some(value) if value == Some(data.values[agreed]) => agreed += 1,
-                None if agreed >= 1 << 16 => break,
+                None if agreed >= LEAST_AGREED => break,
                 _ => return Ok(None),
             }
         }
@@ -210,7 +216,7 @@ fn nonzero(law: Law) -> Law {
         (_, Form::Shaped(shape)) => shape.expr(false),
         (_, Form::Stated(..)) => return law,
     };
-    let function = Function { name: "value".into(), params: law.variables.clone(), body: value, tame: false };
+    let function = Function { name: "value".into(), params: law.variables.clone(), body: value, growth: None };
     let args = (0..law.variables.len()).map(Expr::Var).collect();
     let value = if function.body.recurs() { Expr::Apply(Arc::new(function), args) } else { function.body };
     Law { form: Form::Found(Arc::new(value.join(Binary::NotEqual, 0))), winner: true, ..law }

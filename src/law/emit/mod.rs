@@ -29,7 +29,7 @@ pub(super) fn code(law: &Law, expr: &Expr, language: Language) -> String {
         Language::Python => "int",
     };
     let mut printer = Printer::new(Some(language), integer, &|_| false, &law.variables);
-    let function = Function { name: "law".into(), params: law.variables.clone(), body: expr.clone(), tame: false };
+    let function = Function { name: "law".into(), params: law.variables.clone(), body: expr.clone(), growth: None };
     let main = printer.function(&function, "law", law.winner);
     let names = text::joined(printer.parameters(&law.variables), ", ");
     let limit = if wide { range::exact_to(expr, law.variables.len(), 127) } else { narrow };

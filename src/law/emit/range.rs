@@ -76,10 +76,7 @@ fn magnitude(expr: &Expr, args: &[Int], recurred: &Int, peak: &mut Int) -> Int {
         Expr::Var(index) => args[*index].clone(),
         Expr::Lookup(table, _) => table.iter().map(|entry| entry.unsigned_abs()).max().unwrap_or(0).into(),
         Expr::Recur(_) => recurred.clone(),
-        Expr::Apply(function, _) if function.tame => {
-            *peak = (&largest * 3 + 3).max(peak.clone());
-            largest + 1
-        }
+        Expr::Apply(function, _) if let Some(growth) = function.growth => (largest + 1) * growth,
         Expr::Apply(function, _) => of_function(&function.body, &parts, peak),
         Expr::If(_) => parts[1].clone().max(parts[2].clone()),
         _ if expr.is_boolean() => Int::ONE,

@@ -30,11 +30,12 @@ pub(super) enum Breadth {
 
 pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budget: &Budget) -> Result<Option<Expr>> {
     let (cost, beam) = match (breadth, fitter.effort) {
-        (Breadth::Narrow, 0) => (4, 10),
+        (Breadth::Narrow, 0) => (4, 16),
         (Breadth::Narrow, _) => (4, 40),
         (Breadth::Wide, 0) => return Ok(None),
         (Breadth::Wide, effort) => (5, 8 * effort),
     };
+    let table: FxHashMap<&[i64], i64> = data.rows().filter(|_| breadth == Breadth::Wide).collect();
     let mut hard = Vec::new();
     for _ in 0..MAX_REFINEMENTS {
         let mut bank = Bank::new(data.subset(sample(data, WIDTH, &hard)), fitter.constants, false);
@@ -42,7 +43,8 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
             break;
         }
         bank.grow_to(cost, 120_000, budget)?;
-        let Some(list) = Lister::new(&bank, fitter.constants, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
+        let Some(list) =
+            Lister::new(&bank, fitter.constants, &table, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
         else {
             break;
         };
@@ -64,6 +66,8 @@ enum Outcome {
     Formula(usize),
     /// A predicate, or with `false` its negation.
     Truth(usize, bool),
+    /// The law itself with a formula in place of one variable, or with none given, with every variable halved.
+    Smaller(Option<(usize, usize)>),
 }
 
 #[derive(Clone, Copy)]
@@ -77,7 +81,7 @@ struct Leaf {
 /// The start of a list: its cases, as a predicate, its sense and an outcome, and the positions that pass them all.
 #[derive(Clone)]
 struct Start {
-    cases: Vec<(usize, bool, Outcome)>,
+    cases: Vec<(usize, bool, Leaf)>,
     cost: usize,
     open: Mask,
 }
@@ -92,7 +96,8 @@ struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    fn new(bank: &'a Bank, constants: &[i64], budget: &'a Budget) -> Result<Self> {
+    /// Cases may recur to the positions in `table`.
+    fn new(bank: &'a Bank, constants: &[i64], table: &FxHashMap<&[i64], i64>, budget: &'a Budget) -> Result<Self> {
         let (values, predicates) = (&bank.sample.values, predicates(bank, constants, budget)?);
         let equal_to = |constant: i64| Mask::of(values, values, |value, _| value == constant);
         let constant = |&value: &i64| Leaf {
@@ -117,6 +122,9 @@ impl<'a> Lister<'a> {
                 Leaf { right, cost, outcome: Outcome::Formula(index) }
             }));
         }
+        if !table.is_empty() {
+            leaves.extend(recursions(bank, table, budget)?);
+        }
         leaves.sort_by_key(|leaf| leaf.cost);
         let mut seen = FxHashSet::default();
         leaves.retain(|leaf| seen.insert(leaf.right));
@@ -132,9 +140,7 @@ impl<'a> Lister<'a> {
             for start in &starts {
                 if let Some((cost, last)) = self.last_case(start.open, most.saturating_sub(start.cost))? {
                     most = start.cost + cost - 1;
-                    best = Some(start.cases.iter().rev().fold(last, |rest, &(predicate, sense, outcome)| {
-                        self.expr(Outcome::Truth(predicate, sense)).then(self.expr(outcome), rest)
-                    }));
+                    best = Some((start.cases.clone(), last));
                 }
             }
             let mut longer = Vec::new();
@@ -144,13 +150,57 @@ impl<'a> Lister<'a> {
             longer.retain(|start| start.cost < most);
             starts = front(longer, beam, &mut seen);
         }
-        Ok(best)
+        best.map(|(cases, last)| self.polished(cases, last)).transpose()
+    }
+
+    /// The list with each condition replaced by the cheapest that serves. The beam favours those that settle most.
+    fn polished(&self, cases: Vec<(usize, bool, Leaf)>, last: Expr) -> Result<Expr> {
+        if last.recurs() || cases.iter().any(|case| matches!(case.2.outcome, Outcome::Smaller(_))) {
+            let case = |rest, &(index, sense, leaf): &(usize, bool, Leaf)| {
+                self.expr(Outcome::Truth(index, sense)).then(self.expr(leaf.outcome), rest)
+            };
+            return Ok(cases.iter().rev().fold(last, case));
+        }
+        let sample = &self.bank.sample;
+        let taken = |index: usize, sense: bool| {
+            if sense { self.predicates[index].holds } else { !self.predicates[index].holds }
+        };
+        let (indices, wrong): (Vec<usize>, _) =
+            ((0..sample.len()).collect(), sample.misfits(&last, WIDTH, self.budget)?);
+        let (all, mut list) = (Mask::of(&indices, &indices, |_, _| true), last);
+        let mut right = Mask::of(&indices, &indices, |index, _| wrong.binary_search(&index).is_err());
+        for (place, &(index, sense, leaf)) in cases.iter().enumerate().rev() {
+            let open = cases[..place].iter().fold(all, |open, case| open & !taken(case.0, case.1));
+            if open.is_within(right) {
+                continue;
+            }
+            let serves = |&(index, sense): &(usize, bool)| {
+                let taken = taken(index, sense);
+                open.is_within(self.predicates[index].defined)
+                    && (open & taken).is_within(leaf.right)
+                    && (open & !taken).is_within(right)
+            };
+            let cheaper = (0..index).flat_map(|index| [(index, true), (index, false)]).find(serves);
+            let (index, sense) = cheaper.unwrap_or((index, sense));
+            right =
+                self.predicates[index].defined & ((taken(index, sense) & leaf.right) ^ (!taken(index, sense) & right));
+            list = self.expr(Outcome::Truth(index, sense)).then(self.expr(leaf.outcome), list);
+        }
+        Ok(list)
     }
 
     fn expr(&self, outcome: Outcome) -> Expr {
         match outcome {
             Outcome::Constant(value) => Expr::outcome(value, self.bank.sample.winner),
             Outcome::Formula(index) => self.bank.expr(index),
+            Outcome::Smaller(change) => {
+                let argument = |own: usize| match change {
+                    None => Expr::Var(own) / 2,
+                    Some((axis, index)) if axis == own => self.bank.expr(index),
+                    _ => Expr::Var(own),
+                };
+                Expr::Recur((0..self.bank.sample.arity).map(argument).collect())
+            }
             Outcome::Truth(index, true) => self.predicates[index].expr(self.bank),
             Outcome::Truth(index, false) => !self.predicates[index].expr(self.bank),
         }
@@ -237,12 +287,34 @@ impl<'a> Lister<'a> {
         for (leaf, records) in leaves.iter().zip(records) {
             longer.extend(records.into_iter().map(|(_, index, sense)| {
                 let Predicate { holds, cost, .. } = self.predicates[index];
-                let cases = start.cases.iter().copied().chain([(index, sense, leaf.outcome)]).collect();
+                let cases = start.cases.iter().copied().chain([(index, sense, *leaf)]).collect();
                 Start { cases, cost: start.cost + cost + leaf.cost, open: open & if sense { !holds } else { holds } }
             }));
         }
         Ok(())
     }
+}
+
+/// The calls of the law at a smaller position. A variable must shrink by a ratio, so that the recursion is shallow.
+fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> Result<Vec<Leaf>> {
+    let (sample, mut leaves) = (&bank.sample, Vec::new());
+    let indices: Vec<usize> = (0..sample.len()).collect();
+    let formulas = bank.formulas().take_while(|formula| formula.0 <= 3);
+    let changes = formulas.flat_map(|(cost, index)| (0..sample.arity).map(move |axis| (cost + 3, Some((axis, index)))));
+    for (cost, change) in changes.chain([(5, None)]) {
+        budget.spend(WIDTH as u64)?;
+        let right = Mask::of(&indices, &sample.values, |at, value| {
+            let mut point: smallvec::SmallVec<[i64; 4]> = sample.point(at).into();
+            match change {
+                None => point.iter_mut().for_each(|own| *own /= 2),
+                Some((axis, index)) => point[axis] = bank.row(index)[at].into(),
+            }
+            let shrinks = point.iter().zip(sample.point(at)).any(|(new, old)| 4 * new <= 3 * old && new < old);
+            shrinks && table.get(&point[..]) == Some(&value)
+        });
+        leaves.push(Leaf { right, cost, outcome: Outcome::Smaller(change) });
+    }
+    Ok(leaves)
 }
 
 /// Up to `beam` new starts: those that no other beats in both cost and open positions, then those that only one beats.

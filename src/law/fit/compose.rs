@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::bank::Bank;
 use super::sample::sample;
 use super::words::UNDEFINED;
-use super::{Fitter, features};
+use super::{Fitter, features, search};
 use crate::base::{Budget, OrLimit, Result};
 use crate::law::data::Data;
 use crate::law::expr::Expr;
@@ -63,20 +63,49 @@ pub(super) fn separable(fitter: &Fitter, data: &Data, budget: &Budget) -> Result
     Ok(None)
 }
 
-/// One law for each state, where one of two variables has only a few values.
+/// One law for each state, where one of two variables has only a few values or matters only by its residue.
 pub(super) fn slices(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Expr>> {
-    for state in (0..2).filter(|_| data.arity == 2 && data.reach() > 8 * MAX_STATES as i64) {
-        let mut states: Vec<i64> = data.rows().map(|row| row.0[state]).collect();
-        states.sort_unstable();
-        states.dedup();
-        let mut law = None;
-        for &fixed in states.iter().rev().filter(|_| states.len() <= MAX_STATES) {
-            let Some(part) = fitter.part(&section(data, 1 - state, fixed), budget)? else { return Ok(None) };
-            let part = part.of(Expr::Var(1 - state), "in_state");
-            law = Some(law.map_or(part.clone(), |rest: Expr| Expr::Var(state).equals(fixed).then(part, rest)));
+    let axes = (0..2).filter(|_| data.arity == 2 && data.reach() > 8 * MAX_STATES as i64);
+    'states: for (axis, modulus) in
+        axes.flat_map(|axis| [None, Some(2), Some(3), Some(4)].map(|modulus| (axis, modulus)))
+    {
+        let mut lines = BTreeMap::<i64, BTreeMap<i64, i64>>::new();
+        for (point, value) in data.rows() {
+            let line = lines.entry(modulus.map_or(point[axis], |modulus| point[axis] % modulus)).or_default();
+            if *line.entry(point[1 - axis]).or_insert(value) != value || lines.len() > MAX_STATES {
+                continue 'states;
+            }
         }
-        if law.is_some() {
-            return Ok(law);
+        let (state, mut law) = (modulus.map_or(Expr::Var(axis), |modulus| Expr::Var(axis) % modulus), None);
+        for (fixed, line) in lines.into_iter().rev() {
+            let Some(part) = fitter.part(&Data::of_pairs(line, data.winner), budget)? else { return Ok(None) };
+            let part = part.of(Expr::Var(1 - axis), "in_state");
+            law = Some(law.map_or(part.clone(), |rest: Expr| state.clone().equals(fixed).then(part, rest)));
+        }
+        return Ok(law);
+    }
+    Ok(None)
+}
+
+/// A formula in which one variable counts from 1, with a case of its own for 0. Many such formulas are out of the plain
+/// search's reach only by that shift.
+pub(super) fn from_one(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Expr>> {
+    for axis in (0..data.arity).filter(|_| data.arity > 1) {
+        let (mut inner, mut face) = (Data::new(data.arity, data.winner), Data::new(data.arity, data.winner));
+        for (point, value) in data.rows() {
+            let mut moved = point.to_vec();
+            moved[axis] = (moved[axis] - 1).max(0);
+            if point[axis] == 0 { &mut face } else { &mut inner }.push(&moved, value);
+        }
+        let slice = budget.share(1.0 / (data.arity - axis) as f64, f64::INFINITY);
+        let Some(formula) = search::formula(fitter, &inner, 7, &slice)? else { continue };
+        let shifted: Vec<Expr> = (0..data.arity).map(|own| Expr::Var(own) - i64::from(own == axis)).collect();
+        let formula = formula.with(&shifted);
+        if let Some(law) = data.patched(formula.clone(), budget)? {
+            return Ok(Some(law));
+        }
+        if let Some(at_zero) = search::formula(fitter, &face, 6, budget)? {
+            return Ok(Some(Expr::Var(axis).equals(0).then(at_zero, formula)));
         }
     }
     Ok(None)
@@ -88,17 +117,19 @@ pub(super) fn sliding_window(fitter: &Fitter, data: &Data, budget: &Budget) -> R
     if data.winner {
         return Ok(None);
     }
-    let bank = bank(fitter, data, 96, budget)?;
+    let (bank, early) = (bank(fitter, data, 96, budget)?, data.subset(0..data.len().min(2048)));
     for (_, index) in bank.formulas() {
         let pairs =
             || bank.row(index).iter().zip(&bank.sample.values).map(|(&limit, &value)| (i64::from(limit), value));
-        if pairs().any(|(limit, value)| limit < value) || !pairs().any(|(limit, value)| limit == value && value > 0) {
+        if pairs().any(|(limit, value)| limit < value)
+            || !pairs().any(|(limit, value)| 8 * value >= 7 * limit && value > 0)
+        {
             continue;
         }
         for axis in 0..data.arity {
             let law = window_law(bank.expr(index), axis, data.arity);
-            // The recursion of a wrong candidate may be long, so it gets little time to show its first faults.
-            let faults = data.misfits(&law, 9, &budget.slice(0.1)).or_limit()?;
+            // The recursion of a wrong candidate may be long, so only the first positions are tried here.
+            let faults = early.misfits(&law, 1, &budget.slice(0.1)).or_limit()?;
             if faults.is_some_and(|faults| faults.is_empty()) {
                 return Ok(Some(law));
             }

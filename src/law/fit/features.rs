@@ -7,8 +7,11 @@ use crate::law::operations::{Binary, Unary};
 
 fn define(name: &str, params: &[&str], body: Expr) -> impl Fn(&[Expr]) -> Expr + use<> {
     let params = params.iter().map(|&param| param.into()).collect();
-    let function = Arc::new(Function { name: name.into(), params, tame: body.recurs(), body });
-    move |args| Expr::Apply(function.clone(), args.to_vec())
+    let function = Arc::new(Function { name: name.into(), params, growth: body.recurs().then_some(3), body });
+    move |args| match args {
+        [Expr::Var(_)] if function.growth.is_none() => function.body.clone().with(args),
+        _ => Expr::Apply(function.clone(), args.to_vec()),
+    }
 }
 
 fn n() -> Expr {
@@ -51,7 +54,12 @@ pub(super) fn coarse(x: &Expr, constants: &[i64]) -> Vec<Expr> {
     let least = || n().under(Unary::LeastPrime);
     let rest = || n() / least();
     let odd_factors = (n() / n().under(Unary::Lowbit)).under(Unary::FactorCount);
+    let (prime, divides) = (|| Expr::Var(1), || (n() % Expr::Var(1)).equals(0));
+    let divided = || Expr::Recur(vec![n() / prime(), prime()]);
+    let exponent = define("exponent", &["n", "p"], divides().then(divided() + 1, 0))(&[n(), least()]);
+    let without = define("without_factor", &["n", "p"], divides().then(divided(), n()))(&[n(), least()]);
     let mut features = vec![
+        of("xor_of_exponents", n().below(2).then(0, exponent.join(Binary::Xor, recur(without)))),
         x.clone().under(Unary::FactorCount),
         of(
             "distinct_primes",

@@ -9,6 +9,7 @@ mod folded;
 mod predicates;
 mod sample;
 mod search;
+mod sparse;
 mod words;
 
 use super::data::Data;
@@ -28,22 +29,34 @@ pub(super) struct Fitter<'a> {
 type Stage = fn(&Fitter, &Data, &Budget) -> Result<Option<Expr>>;
 
 /// The quick searches and those with short results come first.
-pub(super) const STAGES: [Stage; 9] = [
-    |fitter, data, budget| search::formula(fitter, data, 5, budget),
+pub(super) const STAGES: [Stage; 11] = [
+    |fitter, data, budget| clearest(fitter, data, search::formula(fitter, data, 5, budget)?, budget),
     compose::separable,
     |_, data, budget| beatty::pairs(data, budget),
     compose::sliding_window,
-    |fitter, data, budget| search::formula(fitter, data, usize::MAX, &budget.share(0.4, f64::INFINITY)),
-    compose::through_feature,
+    |fitter, data, budget| {
+        let formula = search::formula(fitter, data, usize::MAX, &budget.share(0.5, f64::INFINITY))?;
+        clearest(fitter, data, formula, budget)
+    },
     compose::slices,
-    cases_or_table,
+    compose::through_feature,
+    |_, data, budget| sparse::lost_sequence(data, budget),
+    |fitter, data, budget| or_cases(fitter, data, folded::table(data, budget)?, budget),
+    compose::from_one,
     |fitter, data, budget| cases::decision_list(fitter, data, cases::Breadth::Wide, budget),
 ];
 
-fn cases_or_table(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Expr>> {
-    let table = folded::table(data, budget)?;
+/// The formula, unless it is obscure and cases say the same more plainly.
+fn clearest(fitter: &Fitter, data: &Data, formula: Option<Expr>, budget: &Budget) -> Result<Option<Expr>> {
+    match &formula {
+        Some(found) if found.obscurity() > 0 => or_cases(fitter, data, formula, &budget.slice(0.5)),
+        _ => Ok(formula),
+    }
+}
+
+fn or_cases(fitter: &Fitter, data: &Data, other: Option<Expr>, budget: &Budget) -> Result<Option<Expr>> {
     let cases = cases::decision_list(fitter, data, cases::Breadth::Narrow, budget).or_limit()?.flatten();
-    Ok(cases.into_iter().chain(table).min_by_key(Expr::size))
+    Ok(other.into_iter().chain(cases).min_by_key(|law| law.size() + 2 * law.obscurity()))
 }
 
 impl Fitter<'_> {
@@ -54,7 +67,7 @@ impl Fitter<'_> {
             4..=20 => 5,
             _ => 7,
         };
-        Ok(search::formula(self, data, cost, budget)?.filter(|expr| expr.size() < size))
+        Ok(search::formula(self, data, cost, budget)?.filter(|expr| 2 * (expr.size() + expr.obscurity()) <= size))
     }
 
     /// The shortest law for a function of one variable that is a part of a larger law.

@@ -111,12 +111,12 @@ impl Periodic {
         let tail = if self.gains.is_empty() {
             cycle_expr(&offsets, winner)
         } else {
-            let tabled =
-                (n() / period) * (n() % period).select(&slopes, false) + (n() % period).select(&offsets, false);
+            let tabled = (n() / period) * (n() % period).select(&slopes, false) + cycle_expr(&offsets, false);
             let piece =
                 |residue: i64| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
             let cased = (period <= 32).then(|| by_residue((0..period).map(|at| (period, at, piece(at))).collect()));
-            cased.filter(|cased| period <= 4 || cased.size() <= tabled.size() + 8).unwrap_or(tabled)
+            let plain = tabled.count(|node| matches!(node, Expr::Lookup(..))) == 0;
+            cased.filter(|cased| cased.size() <= tabled.size() + if plain { 0 } else { 12 }).unwrap_or(tabled)
         };
         let head: Vec<_> = (self.first..).zip((0..self.preperiod).map(|at| self.values.word(at) as i64)).collect();
         let regular =
@@ -158,14 +158,23 @@ impl Periodic {
     }
 }
 
-/// A table indexed by `n` modulo its length. A long one that mostly counts up to some modulus lists only its exceptions.
+/// A table indexed by `n` modulo its length. One made of equal blocks lists a value for each, and one that mostly
+/// repeats with a shorter period lists only its exceptions.
 fn cycle_expr(cycle: &[i64], winner: bool) -> Expr {
     let residue = || Expr::Var(0) % cycle.len() as i64;
     let mut shortest = residue().select(cycle, winner);
-    for inner in (2..=12).filter(|&inner| 3 * inner <= cycle.len()) {
+    let block = cycle.iter().take_while(|&&value| value == cycle[0]).count();
+    if block > 1 && cycle.len() > 8 && cycle.chunks(block).all(|part| part.iter().all(|&value| value == part[0])) {
+        let blocks: Vec<i64> = cycle.iter().copied().step_by(block).collect();
+        let alternates = blocks.len() > 2 && (0..).zip(&blocks).all(|(index, &value)| value == index % 2);
+        let index = residue() / block as i64;
+        shortest = if alternates { (index % 2).select(&[0, 1], winner) } else { index.select(&blocks, winner) };
+    }
+    for inner in (2..=12).filter(|&inner| 2 * inner <= cycle.len()) {
         let strays = (0..cycle.len()).filter(|&at| cycle[at] != cycle[at % inner]).take(4).collect::<Vec<_>>();
         if strays.len() < 4 {
-            let regular = (residue() % inner as i64).select(&cycle[..inner], winner);
+            let outer = if cycle.len().is_multiple_of(inner) { Expr::Var(0) } else { residue() };
+            let regular = (outer % inner as i64).select(&cycle[..inner], winner);
             let case = |rest, &at: &usize| residue().equals(at as i64).then(Expr::outcome(cycle[at], winner), rest);
             let nested = strays.iter().rev().fold(regular, case);
             shortest = if nested.size() < shortest.size() { nested } else { shortest };

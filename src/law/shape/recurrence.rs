@@ -65,8 +65,14 @@ impl Rule {
         }
     }
 
-    fn expr(&self, winner: bool) -> Expr {
-        let smaller = || Expr::Recur(vec![Expr::Var(0) / self.modulus * self.stride + self.shift]);
+    /// With `by_difference` the smaller argument is written as what is taken from `n`, which several classes may share.
+    fn expr(&self, winner: bool, by_difference: bool) -> Expr {
+        let quotient = || Expr::Var(0) / self.modulus;
+        let argument = || match by_difference {
+            true => Expr::Var(0) - quotient() * (self.modulus - self.stride) + (self.shift - self.residue),
+            false => quotient() * self.stride + self.shift,
+        };
+        let smaller = || Expr::Recur(vec![argument()]);
         match self.outer {
             Outer::Linear(0, 0, value) => Expr::outcome(value, winner),
             Outer::Linear(factor, ..) if winner => {
@@ -160,7 +166,7 @@ impl Fitter<'_> {
                 let any = |forms: &[(i64, bool)]| forms.iter().find_map(|form| linear(form.0, form.1, stride, shift));
                 if let Some(rule) = any(plain).or_else(|| mapped(stride, shift)).or_else(|| any(sloped)) {
                     self.budget.spend((self.end / modulus) as u64)?;
-                    let size = rule.expr(self.sequence.winner).size();
+                    let size = rule.expr(self.sequence.winner, false).size();
                     best = best.filter(|best| best.0 <= size).or(Some((size, rule)));
                 }
             }
@@ -200,7 +206,15 @@ impl Recurrence {
     }
 
     pub(super) fn expr(&self, winner: bool) -> Expr {
-        let rules = by_residue(self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner))).collect());
+        let [plain, by_difference] = [false, true].map(|by_difference| {
+            by_residue(
+                self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner, by_difference))).collect(),
+            )
+        });
+        // The range of emitted code is known only if an argument whose result is used visibly shrinks.
+        let tail_calls =
+            self.rules.iter().all(|rule| matches!(rule.outer, Outer::Linear(0, ..) | Outer::Linear(1, 0, 0)));
+        let rules = if tail_calls && by_difference.size() < plain.size() { by_difference } else { plain };
         let head: Vec<_> = (self.first..).zip(self.head.iter().copied()).collect();
         with_exceptions(rules, &head, &self.exceptions, winner)
     }
