@@ -4,6 +4,7 @@ mod interval;
 mod jit;
 mod pieces;
 mod store;
+mod window;
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,7 @@ pub(crate) use interval::Interval;
 use jit::{Jit, Outcome};
 pub(crate) use pieces::{Components, Pieces};
 use store::{Store, point};
+pub(crate) use window::Window;
 
 /// A game is compiled once the interpreter has visited this many of its options, which takes as long as compiling.
 const OPTIONS_BEFORE_COMPILING: u64 = 10_000;

@@ -15,11 +15,13 @@ pub(crate) struct Sampler<'s> {
     random: fastrand::Rng,
     /// Whether any option has been left out.
     pub partial: bool,
+    /// At most how many, where that is known.
+    pub left_out: Option<Int>,
 }
 
 impl<'s> Sampler<'s> {
     pub(crate) fn new(effort: u64, aims: &'s [Int]) -> Self {
-        Self { effort, aims, random: fastrand::Rng::with_seed(effort), partial: false }
+        Self { effort, aims, random: fastrand::Rng::with_seed(effort), partial: false, left_out: Some(Int::ZERO) }
     }
 
     pub(crate) fn options(
@@ -54,7 +56,9 @@ impl<'s> Sampler<'s> {
                 later = self.walk(machine, rest, body, effort / allowance, pass);
                 if later.is_err() || passes > allowance { Err(Error::stop()) } else { Ok(()) }
             });
-            self.partial |= Error::stopped(walked)?;
+            if Error::stopped(walked)? {
+                (self.partial, self.left_out) = (true, None);
+            }
             return later;
         }
         let items = match (machine.eval(&clause.args[0])?, clause.simple_loop()) {
@@ -64,6 +68,8 @@ impl<'s> Sampler<'s> {
                 picks.extend(self.spread(&range.length, allowance));
                 let mut seen = rustc_hash::FxHashSet::default();
                 picks.retain(|index| !index.is_negative() && *index < range.length && seen.insert(index.clone()));
+                let skipped = &range.length - Int::from(picks.len());
+                self.left_out = self.left_out.take().filter(|_| loops == 1).map(|count| count + skipped);
                 Value::integers(picks.iter().map(|index| range.at(index)))?
             }
             (items, _) => items,

@@ -4,11 +4,10 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::report::integer;
 use super::{Context, Session, Time};
 use crate::base::{Error, Result, text};
 use crate::lang::{DefId, Family};
-use crate::law::{self, Subject};
+use crate::law;
 
 /// A request to compare a law with the rules.
 ///
@@ -97,15 +96,9 @@ impl Context {
             }
             None => own_law(&mut session, &family)?,
         };
-        let (program, games) = (&session.program, family.games(&session.program));
+        let games = family.games(&session.program);
         let mut solver = session.solver(games.clone());
-        let subject = Subject {
-            program,
-            family: &family,
-            misere: solver.misere,
-            bound: request.to.as_ref().map(integer),
-            asked: None,
-        };
+        let subject = session.subject(&family, &solver, request.to.as_ref());
         let checked = solver.seeking(&games, |solver| law::check(&subject, claim, false, solver, &session.budget))?;
         let counterexample = checked.counterexample.map(|found| Counterexample {
             at: found.at,

@@ -6,11 +6,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use num_bigint::BigUint;
+
+use super::report::integer;
 use super::solver::Solver;
 use crate::base::{Budget, Error, Int, Progress, Result, Source, Watcher, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::lang::{Family, GameId, Machine, Members, Position, Program, Run, Text, Value};
+use crate::lang::{Family, Game, GameId, Machine, Members, Position, Program, Run, Text, Value};
+use crate::law::Subject;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
@@ -164,6 +168,11 @@ impl Session<'_> {
         Solver::new(program, self.context.misere || declared)
     }
 
+    /// What a law of `family` is about.
+    pub(super) fn subject<'a>(&'a self, family: &'a Family, solver: &Solver, to: Option<&BigUint>) -> Subject<'a> {
+        Subject { program: &self.program, family, misere: solver.misere, bound: to.map(integer), asked: None }
+    }
+
     /// A position, and a solver for it.
     pub(crate) fn position(&self, text: &str) -> Result<(Position, Solver<'_>)> {
         let formula = self.program.formula(&self.text("position", text), true, &self.budget)?;
@@ -198,7 +207,7 @@ impl Session<'_> {
     /// A family, written in full or as a game's name, a code, or nothing.
     pub(crate) fn family(&self, written: &str) -> Result<Family> {
         let (program, short) = (&self.program, written.trim());
-        let call = |game: &crate::lang::Game| {
+        let call = |game: &Game| {
             format!(
                 "{}({})",
                 game.name,
@@ -236,9 +245,9 @@ impl Session<'_> {
 }
 
 /// The last value of the variables that have no clause, which a request for every member needs.
-pub(super) fn needed_bound(family: &Family, to: Option<&num_bigint::BigUint>) -> Result<Int> {
+pub(super) fn needed_bound(family: &Family, to: Option<&BigUint>) -> Result<Int> {
     match (to, &family.unbounded) {
-        (Some(to), _) => Ok(super::report::integer(to)),
+        (Some(to), _) => Ok(integer(to)),
         (None, None) => Ok(Int::ZERO),
         (None, Some(name)) => Err(Error::input(format!("`{name}` has no bound"))
             .help(format!("add `--to 100`, or a clause such as `for {name} in 0..=100`"))),

@@ -4,13 +4,13 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::report::{integer, natural};
+use super::report::natural;
 use super::solver::Solver;
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Budget, Error, Int, Result, text};
 use crate::lang::Family;
-use crate::law::{self, Finding, Subject, Verdict, Want};
+use crate::law::{self, Finding, Verdict, Want};
 
 /// A request for the simplest law that fits a family.
 ///
@@ -187,16 +187,10 @@ impl Context {
     /// Looks for the simplest law of the value, or failing that of the winner.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
         let session = self.open(Time::Limited)?;
-        let (family, program) = (session.family(&request.family)?, &session.program);
-        let games = family.games(program);
+        let family = session.family(&request.family)?;
+        let games = family.games(&session.program);
         let mut solver = session.solver(games.clone());
-        let subject = Subject {
-            program,
-            family: &family,
-            misere: solver.misere,
-            bound: request.to.as_ref().map(integer),
-            asked: None,
-        };
+        let subject = session.subject(&family, &solver, request.to.as_ref());
         let proved =
             proved_period(&session, &family, &mut solver, subject.bound.as_ref(), &session.budget.share(0.7, 3600.0))?;
         let finding = match proved.and_then(|law| if request.winner { law.for_winner() } else { Some(law) }) {

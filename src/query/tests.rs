@@ -388,6 +388,28 @@ fn compiled_rules_carry_on_when_values_outgrow_their_cells() {
 }
 
 #[test]
+fn a_window_of_amounts_is_solved_by_its_formula_at_any_width() {
+    for rules in
+        ["k in l..=r", "k in l..=min(n, r)", "k in l..<r + 1 if k <= n", "k in l..=r if k < n", "k in l..<min(n, r)"]
+    {
+        let context = Context::new().rules("rules", format!("game g(n, l, r): move g(n - k, l, r) for {rules}"));
+        let session = context.open(Time::Unlimited).unwrap();
+        let mut reference = Reference::new(&session);
+        for position in members(&session, "g(n, l, r) for l in 1..=3 for r in 0..=7 for n in 64..=75") {
+            let mut solver = session.solver([]);
+            assert_eq!(
+                solver.exactly(&position, Need::Value, &session.budget).unwrap(),
+                reference.value(&position),
+                "{rules}"
+            );
+            assert_plays_well(&session, &mut solver, &position, Need::Value, &mut |sum| reference.value(sum).is_zero());
+        }
+    }
+    let solution = crate::solve("subtract(1..=1e9, 1e18 + 7)").unwrap();
+    assert_eq!((solution.value, solution.certainty), (Some(8.into()), crate::Certainty::Proved));
+}
+
+#[test]
 fn a_fault_counts_only_where_play_reaches_it() {
     let context = Context::new().rules("rules", "game g(n): move g(n - 2 + 0 / (n - 5))");
     assert_eq!(context.solve(&Solve::new("g(2000002)")).unwrap().value, Some(1.into()));

@@ -3,7 +3,7 @@
 use super::{Basis, Known, Need, Solver};
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::engine::Column;
-use crate::exact::Interval;
+use crate::exact::{Interval, Window};
 use crate::games::octal::Heaps;
 use crate::games::{self, quarry};
 use crate::lang::{Component, Machine, Piece, Run};
@@ -73,11 +73,23 @@ impl Solver<'_> {
         entry.or_insert_with(|| Interval::recognise(program, component, slot)).as_mut()
     }
 
+    /// The window and the heap's slot, if the component's only move takes a range of tokens.
+    pub(super) fn window(&mut self, component: &Component, budget: &Budget) -> Result<Option<(Window, usize)>> {
+        let Some(slot) = self.heap_slot(component) else { return Ok(None) };
+        Ok(Window::recognise(self.program, component, slot, budget)?.map(|window| (window, slot)))
+    }
+
     /// The value by one of the engines for a single heap, if one applies.
     pub(super) fn on_line(&mut self, component: &Component, slot: usize, budget: &Budget) -> Result<Option<Known>> {
         let (program, heap) = (self.program, component.args[slot].int()?);
         if *heap < LEAST_RECOGNISED_HEAP && program.is_user_game(component.game) {
             return Ok(None);
+        }
+        if let Some((window, _)) = self.window(component, budget)? {
+            return Ok(Some(Known::valued(
+                window.value(heap),
+                Basis::Theorem("the formula for taking a range of tokens".into()),
+            )));
         }
         let end = heap.saturate().saturating_add(1);
         if let Some(heaps) = self.heaps(component, slot, budget)? {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Basis, Known, Need, Solver};
+use super::{Basis, Known, Need, Solver, TABLE_VOLUME, volume};
 use crate::base::{Budget, Error, Int, OrLimit, Result};
 use crate::engine::Ruleset;
 use crate::exact::Components;
 use crate::games::{self, block, quarry};
-use crate::lang::{Board, Component, Machine, Piece, Position, Run, Term};
+use crate::lang::{Board, Component, GameId, Machine, Piece, Position, Program, Run, Term};
 use crate::nimber::Nimber;
 
 /// How many of the rules' own options are tried before the move of a recognised game is built from its code.
@@ -99,12 +99,7 @@ impl Solver<'_> {
         Ok(from.zip(to).map(|(from, to)| Step::new(0, from.clone(), to)))
     }
 
-    fn native_winning_move(
-        &mut self,
-        game: crate::lang::GameId,
-        from: &Component,
-        budget: &Budget,
-    ) -> Result<Option<Position>> {
+    fn native_winning_move(&mut self, game: GameId, from: &Component, budget: &Budget) -> Result<Option<Position>> {
         let Some(native) = self.native(game) else { return Ok(None) };
         Ok(native.winning_move(&from.args, budget)?.flatten().map(|leaves| games::position(game, leaves)))
     }
@@ -175,6 +170,12 @@ impl Solver<'_> {
             {
                 return Ok(Some(to));
             }
+            if valued && volume(from) > TABLE_VOLUME {
+                return Ok(None);
+            }
+        }
+        if let Some((window, slot)) = self.window(from, budget)? {
+            return Ok(Some(vec![from.with(slot, window.reach(from.args[slot].int()?, target)).into()]));
         }
         if let Some(mut search) =
             self.search.take_if(|_| self.exact.get(from).is_none() && matches!(basis, Basis::Theorem(_)))
@@ -226,7 +227,7 @@ impl Solver<'_> {
 
     /// Shows every legal move of the term at `index`, whether or not it wins.
     pub(crate) fn steps(
-        program: &crate::lang::Program,
+        program: &Program,
         index: usize,
         piece: &Piece,
         budget: &Budget,
