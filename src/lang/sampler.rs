@@ -24,6 +24,18 @@ impl<'s> Sampler<'s> {
         Self { effort, aims, random: fastrand::Rng::with_seed(effort), partial: false, left_out: Some(Int::ZERO) }
     }
 
+    /// The integers of a piece that can be aimed at: its arguments and their items, or a run's ends.
+    pub(crate) fn integers(piece: &Piece) -> Vec<Int> {
+        if let Piece::Run(run) = piece {
+            return vec![run.first.clone(), run.last()];
+        }
+        let items = piece.sample().args.iter().flat_map(|arg| match arg {
+            Value::List(list) => &list.items[..],
+            _ => std::slice::from_ref(arg),
+        });
+        items.filter_map(|item| item.int().ok().cloned()).collect()
+    }
+
     pub(crate) fn options(
         &mut self,
         machine: &mut Machine,
@@ -111,8 +123,14 @@ impl<'s> Sampler<'s> {
         if self.aims.is_empty() {
             return Ok(picks);
         }
-        let last = &range.length - 1;
-        let (at_first, at_second, at_last): (Vec<Int>, _, _) = (probe(&Int::ZERO)?, probe(&Int::ONE)?, probe(&last)?);
+        let mut last = &range.length - 1;
+        let (at_first, at_second, mut at_last): (Vec<Int>, _, _) =
+            (probe(&Int::ZERO)?, probe(&Int::ONE)?, probe(&last)?);
+        // The last pass may leave nothing, as when a run of coins has shrunk to its anchor.
+        if at_last.is_empty() {
+            last = last - 1;
+            at_last = probe(&last)?;
+        }
         for (place, ((first, second), end)) in at_first.iter().zip(&at_second).zip(&at_last).enumerate() {
             let slope = second - first;
             let within = self.aims.iter().filter(|&aim| first != end && first.min(end) <= aim && aim <= first.max(end));
@@ -139,9 +157,5 @@ fn arguments(machine: &mut Machine, clauses: &[Node], body: &Node) -> Result<Vec
     }
     let mut terms = Vec::new();
     machine.emit(body, &mut terms)?;
-    let of_piece = |piece: &Piece| match piece {
-        Piece::Run(run) => vec![run.first.clone(), run.last()],
-        _ => piece.sample().args.iter().filter_map(|arg| arg.int().ok().cloned()).collect(),
-    };
-    Ok(terms.iter().take(4).flat_map(|term| of_piece(&term.piece)).collect())
+    Ok(terms.iter().take(4).flat_map(|term| Sampler::integers(&term.piece)).collect())
 }
