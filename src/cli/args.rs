@@ -80,7 +80,7 @@ pub(super) enum Verb {
     Find(FindArgs),
     /// Hold a law or a program against the rules
     #[command(
-        after_help = "Example:\n  sprague check 'ruler(n)' --law 'lowbit(n)'\n  sprague check kayles --program ./solution --input '1\\n{n}\\n' --verdicts Alice,Bob"
+        after_help = "Example:\n  sprague check 'ruler(n)' --law 'lowbit(n)'\n  sprague check wythoff --program ./solution --input '1\\n{x} {y}\\n' --verdicts Alice,Bob"
     )]
     Check(CheckArgs),
     /// Count the positions that each player wins
@@ -195,7 +195,7 @@ pub(super) struct CheckArgs {
     /// Run this command, with no shell, once for each position; it prints the value
     #[arg(long, value_name = "COMMAND", conflicts_with = "law")]
     pub program: Option<String>,
-    /// The program's standard input, such as '1\n{n}\n' [default: the variables on one line]
+    /// The program's standard input, such as '1\n{x} {y}\n' [default: the variables on one line]
     #[arg(long, value_name = "TEMPLATE", requires = "program", allow_hyphen_values = true)]
     pub input: Option<String>,
     /// The words that the program prints when the first and the second player wins

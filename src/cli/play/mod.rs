@@ -18,6 +18,8 @@ use referee::Referee;
 /// With more moves than this there is no list, and the user types one.
 const MOST_LISTED: usize = 40;
 const MOST_DRAWN_BOARDS: usize = 12;
+/// A longer position or move is shown with its middle left out.
+const LONGEST_SHOWN: usize = 4000;
 const COMMANDS: &str = "Type `hint`, `undo`, `help` or `quit` at any turn.";
 
 pub(super) fn run(context: &Context, args: &PlayArgs, out: &mut impl Write) -> Outcome {
@@ -244,8 +246,10 @@ impl<W: Write> Game<'_, W> {
 
     fn show_position(&mut self) -> io::Result<()> {
         progress::clear();
-        writeln!(self.out, "\nPosition: {}", text::shortened(&self.solver.program.show(&self.position)))?;
         let surfaces: Vec<_> = self.surfaces().take(MOST_DRAWN_BOARDS).collect();
+        let written = self.solver.program.show(&self.position);
+        let all_drawn = surfaces.len() == self.position.len();
+        writeln!(self.out, "\nPosition: {}", if all_drawn { text::shortened(&written) } else { legible(written) })?;
         for (number, (_, surface)) in (1..).zip(&surfaces) {
             if surfaces.len() > 1 {
                 writeln!(self.out, "Board {number}:")?;
@@ -258,13 +262,17 @@ impl<W: Write> Game<'_, W> {
     fn show_menu(&mut self, menu: &Menu) -> io::Result<()> {
         if menu.complete {
             for (number, step) in (1..).zip(&menu.steps) {
-                writeln!(self.out, "{number:>3}. {}", text::shortened(&self.describe(step)))?;
+                writeln!(self.out, "{number:>3}. {}", legible(self.describe(step)))?;
             }
             return writeln!(self.out, "Pick a move by its number, or type it.");
         }
         match menu.steps.last() {
-            Some(step) => writeln!(self.out, "Type a move, such as `{}`.", text::shortened(&self.describe(step))),
+            Some(step) => writeln!(self.out, "Type a move, such as `{}`.", legible(self.describe(step))),
             None => writeln!(self.out, "Type a move, as `FROM -> TO`."),
         }
     }
+}
+
+fn legible(written: String) -> String {
+    if written.len() <= LONGEST_SHOWN { written } else { text::shortened(&written) }
 }

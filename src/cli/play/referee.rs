@@ -94,7 +94,7 @@ impl<'r> Referee<'r> {
         if Some(from.game) == program.catalogue_game("nim") {
             return Err(Error::input(format!("a move from {before} leaves one smaller heap, and {after} is not that")));
         }
-        let aims: Vec<Int> = to.iter().flat_map(|term| integers(&term.piece)).collect();
+        let aims: Vec<Int> = to.iter().flat_map(|term| Sampler::integers(&term.piece)).collect();
         let found = self.search(from, &aims, &mut |referee, option| Ok(referee.essence(option)? == wanted))?;
         let illegal = || Error::input(format!("the rules have no move from {before} to {after}"));
         Ok(Step::new(term, from.clone(), found.ok_or_else(illegal)?))
@@ -162,12 +162,5 @@ fn holds(piece: &Piece, component: &Component) -> bool {
             !index.is_negative() && index < run.count && run.member(&index) == *component
         }),
         Piece::Board(_) => false,
-    }
-}
-
-fn integers(piece: &Piece) -> Vec<Int> {
-    match piece {
-        Piece::Run(run) => vec![run.first.clone(), run.last()],
-        _ => piece.sample().args.iter().filter_map(|arg| arg.int().ok().cloned()).collect(),
     }
 }
