@@ -1,0 +1,37 @@
+"""Impartial games: state the rules; get the table, the law and the move.
+
+>>> import sprague
+>>> sprague.solve("block(100, 100)").value == 2**198
+True
+"""
+
+from ._errors import Error, InputError, LimitError, NoLawError, RulesWarning
+from ._reports import Counterexample, Law, Move, Searched, Solution, Surveyed, Tally, Verification
+from ._requests import Limits, Settings, check, count, find, search, solve, survey, table
+from ._table import Table
+
+__all__ = [
+    "Counterexample",
+    "Error",
+    "InputError",
+    "Law",
+    "LimitError",
+    "Limits",
+    "Move",
+    "NoLawError",
+    "RulesWarning",
+    "Searched",
+    "Settings",
+    "Solution",
+    "Surveyed",
+    "Table",
+    "Tally",
+    "Verification",
+    "check",
+    "count",
+    "find",
+    "search",
+    "solve",
+    "survey",
+    "table",
+]

@@ -1,0 +1,157 @@
+"""One function for each of the command's verbs."""
+
+from __future__ import annotations
+
+import operator
+import warnings
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import Executor
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from . import _native
+from ._errors import InputError, RulesWarning
+from ._reports import Counterexample, Law, Move, Searched, Solution, Surveyed, Tally, Verification, parsed
+from ._table import Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Rules = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+class Limits(TypedDict, total=False):
+    """Seconds (`math.inf` for no limit) and bytes that a request may use."""
+
+    time: float | None
+    memory: int | None
+
+
+class Settings(Limits, total=False):
+    """The keywords that the requests share. In `rules`, a string is the text of rules and a path names a file."""
+
+    rules: Rules
+    misere: bool
+    threads: int | None
+    read_files: bool
+
+
+def _context(
+    rules: Rules = (),
+    misere: bool = False,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+    read_files: bool = False,
+) -> _native.Context:
+    texts = [rules] if isinstance(rules, str | PathLike) else list(rules)
+    return _native.Context(texts, misere, time, _natural("memory", memory), _natural("threads", threads), read_files)
+
+
+def _natural(name: str, number: int | None) -> int | None:
+    """Floats are refused, since one as large as `1e23` is not the number that it was written as."""
+    if number is not None and operator.index(number) < 0:
+        raise InputError(f"`{name}` is negative ({number})")
+    return number
+
+
+def _warned(fields: dict[str, Any]) -> dict[str, Any]:
+    for message in fields.pop("warnings"):
+        warnings.warn(message, RulesWarning, stacklevel=3)
+    return fields
+
+
+def solve(
+    position: str,
+    *,
+    all: bool = False,
+    count: bool = False,
+    distinct: bool = False,
+    explain: bool = False,
+    proved: bool = False,
+    **settings: Unpack[Settings],
+) -> Solution:
+    """Give a position's winner, its value and a winning move.
+
+    `all` lists the winning moves and `count` counts them; `distinct` merges those that leave the same components.
+    `explain` shows the work, and `proved` refuses to rest on a conjecture.
+    """
+    fields = _warned(_context(**settings).solve(position, (all, count, distinct, explain, proved)))
+    move, moves = fields.pop("move"), fields.pop("moves")
+    return Solution(move=move and Move(**move), moves=moves and [Move(**each) for each in moves], **fields)
+
+
+def table(
+    family: str = "",
+    *,
+    to: int | None = None,
+    winner: bool = False,
+    checkpoint: str | PathLike[str] | None = None,
+    **settings: Unpack[Settings],
+) -> Table:
+    """Tabulate a family's values or winners, with the variables that have no clause running from 0 to `to`."""
+    native = _context(**settings).table(family, _natural("to", to), winner, checkpoint)
+    return Table(_table=native, **_warned(native.fields()))
+
+
+def find(family: str = "", *, to: int | None = None, winner: bool = False, **settings: Unpack[Settings]) -> Law:
+    """Find the simplest law for a family's value, or failing that for its winner, or raise `NoLawError`."""
+    native = _context(**settings).find(family, _natural("to", to), winner)
+    return Law(_law=native, **_warned(native.fields()))
+
+
+def check(
+    family: str = "", *, law: str | Law | None = None, to: int | None = None, **settings: Unpack[Settings]
+) -> Verification:
+    """Hold a law, by default the game's own, against the rules, and report the least counterexample."""
+    text = law.law if isinstance(law, Law) else law
+    fields = _warned(_context(**settings).check(family, _natural("to", to), text))
+    if found := fields["counterexample"]:
+        at = {name: parsed(value) for name, value in found["at"]}
+        fields["counterexample"] = Counterexample(at, parsed(found["expected"]), parsed(found["got"]))
+    return Verification(**fields)
+
+
+def count(
+    family: str = "",
+    *,
+    to: int | None = None,
+    copies: int | None = None,
+    mod: int | None = None,
+    **settings: Unpack[Settings],
+) -> Tally:
+    """Count the members, or the ordered sums of `copies` members, that each player wins, modulo `mod`."""
+    numbers = _natural("to", to), _natural("copies", copies), _natural("mod", mod)
+    return Tally(**_warned(_context(**settings).count(family, numbers)))
+
+
+def search(options: Callable[[Any], Iterable[Any]], *positions: Hashable, **limits: Unpack[Limits]) -> Searched:
+    """Solve a sum of positions, under normal play, of the game whose options a function yields.
+
+    A position is anything hashable. An option is a position, or a list of positions for their sum.
+    """
+    return Searched(**_context(**limits).search(options, positions))
+
+
+def survey(
+    codes: str | Iterable[str], *, to: int, executor: Executor | None = None, **limits: Unpack[Limits]
+) -> list[Surveyed]:
+    """Tabulate each take-and-break code up to the heap `to`, or until its period is proved.
+
+    Each code is one task for `executor`, or with none is done here in turn. The limits are for each code, and the rows
+    are in the order of the codes.
+    """
+    _natural("to", to)
+    listed = [code for text in ([codes] if isinstance(codes, str) else codes) for code in _native.codes(text)]
+    if executor is None:
+        return [_survey_code(code, to, limits) for code in listed]
+    futures = [executor.submit(_survey_code, code, to, limits) for code in listed]
+    try:
+        return [future.result() for future in futures]
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _survey_code(code: str, to: int, limits: Limits) -> Surveyed:
+    return Surveyed(**_context(threads=1, **limits).survey(code, min(to, 2**64 - 1)))

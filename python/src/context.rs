@@ -1,0 +1,187 @@
+//! Requests, answered with the interpreter's lock released.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use sprague::{BigUint, Check, Count, Discovery, Find, Move, Nimber, Solve, Tabulate};
+
+use crate::law::{Law, period};
+use crate::table::Table;
+use crate::{InputError, NoLawError, fields, raised, search};
+
+/// How often signals are looked for during a request.
+const POLL: Duration = Duration::from_millis(20);
+/// As much as a main thread usually has.
+const STACK_BYTES: usize = 8 << 20;
+
+type Fields<'py> = PyResult<Bound<'py, PyDict>>;
+
+#[derive(FromPyObject)]
+enum Rules {
+    Text(String),
+    File(PathBuf),
+}
+
+#[pyclass(frozen, module = "sprague._native")]
+pub(crate) struct Context(sprague::Context);
+
+impl Context {
+    /// Python runs signal handlers only on its main thread, so the caller waits for them while another thread works.
+    fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&sprague::Context) -> sprague::Result<T> + Send,
+    ) -> PyResult<T> {
+        let interrupted = Arc::new(AtomicBool::new(false));
+        let flag = interrupted.clone();
+        let watcher = move |_: &_| if flag.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let context = self.0.clone().watch(watcher);
+        py.detach(|| {
+            std::thread::scope(|scope| {
+                let (working, ended) = mpsc::channel::<()>();
+                let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                    let _working = working;
+                    work(&context)
+                })?;
+                let mut signals = Ok(());
+                while signals.is_ok() && ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    signals = Python::attach(|py| py.check_signals());
+                }
+                interrupted.store(true, Relaxed);
+                let answer = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                signals.and(answer.map_err(raised))
+            })
+        })
+    }
+}
+
+fn of_move<'py>(py: Python<'py>, step: &Move) -> Fields<'py> {
+    Ok(
+        fields!(py, component: &step.from, to: &step.to, after: &step.after, cells: &step.cells, text: format!("{step:#}")),
+    )
+}
+
+#[pymethods]
+impl Context {
+    #[new]
+    fn new(
+        rules: Vec<Rules>,
+        misere: bool,
+        time: Option<f64>,
+        memory: Option<u64>,
+        threads: Option<usize>,
+        read_files: bool,
+    ) -> PyResult<Self> {
+        if time.is_some_and(|time| time.is_nan() || time <= 0.0) || memory == Some(0) || threads == Some(0) {
+            return Err(InputError::new_err("`time`, `memory` and `threads` must be positive"));
+        }
+        let (mut context, alone) = (sprague::Context::new().misere(misere).read_files(read_files), rules.len() == 1);
+        for (number, rules) in (1..).zip(rules) {
+            context = match rules {
+                Rules::Text(text) => {
+                    context.rules(if alone { "rules".into() } else { format!("rules {number}") }, text)
+                }
+                Rules::File(path) => context.rules_file(path).map_err(raised)?,
+            };
+        }
+        context = time.into_iter().fold(context, |context, time| context.time(Duration::try_from_secs_f64(time).ok()));
+        context = memory.into_iter().fold(context, sprague::Context::memory);
+        Ok(Self(threads.into_iter().fold(context, sprague::Context::threads)))
+    }
+
+    fn solve<'py>(&self, py: Python<'py>, position: String, flags: [bool; 5]) -> Fields<'py> {
+        let mut request = Solve::new(position);
+        [request.all, request.count, request.distinct, request.explain, request.proved] = flags;
+        let solution = self.run(py, |context| context.solve(&request))?;
+        let moves = |steps: &Vec<Move>| steps.iter().map(|step| of_move(py, step)).collect::<PyResult<Vec<_>>>();
+        Ok(fields!(py,
+            winner: solution.winner.to_string(),
+            value: solution.value.as_ref().map(Nimber::to_biguint),
+            certainty: solution.certainty.to_string(),
+            move: solution.winning_move.as_ref().map(|step| of_move(py, step)).transpose()?,
+            moves: solution.all_moves.as_ref().map(moves).transpose()?,
+            winning_moves: &solution.move_count,
+            explanation: &solution.explanation,
+            notes: &solution.notes,
+            warnings: &solution.warnings,
+            text: solution.to_string(),
+        ))
+    }
+
+    fn table(
+        &self,
+        py: Python<'_>,
+        family: String,
+        to: Option<BigUint>,
+        winner: bool,
+        checkpoint: Option<PathBuf>,
+    ) -> PyResult<Table> {
+        let mut request = Tabulate::new(family);
+        (request.to, request.winner, request.checkpoint) = (to, winner, checkpoint);
+        self.run(py, |context| context.table(&request)).map(Table)
+    }
+
+    fn find(&self, py: Python<'_>, family: String, to: Option<BigUint>, winner: bool) -> PyResult<Law> {
+        let mut request = Find::new(family);
+        (request.to, request.winner) = (to, winner);
+        match self.run(py, |context| context.find(&request))? {
+            Discovery::Law(law) => Ok(Law(law)),
+            Discovery::Nothing(seen) => Err(NoLawError::new_err(seen)),
+            _ => Err(NoLawError::new_err("no law was found")),
+        }
+    }
+
+    fn check<'py>(&self, py: Python<'py>, family: String, to: Option<BigUint>, law: Option<String>) -> Fields<'py> {
+        let mut request = Check::new(family);
+        (request.to, request.law) = (to, law);
+        let verification = self.run(py, |context| context.check(&request))?;
+        let counterexample = match &verification.counterexample {
+            Some(found) => Some(fields!(py, at: &found.at, expected: &found.expected, got: &found.got)),
+            None => None,
+        };
+        Ok(fields!(py,
+            counterexample: counterexample,
+            evidence: &verification.evidence,
+            warnings: &verification.warnings,
+            text: verification.to_string(),
+        ))
+    }
+
+    fn count<'py>(&self, py: Python<'py>, family: String, numbers: [Option<BigUint>; 3]) -> Fields<'py> {
+        let mut request = Count::new(family);
+        [request.to, request.copies, request.modulus] = numbers;
+        let tally = self.run(py, |context| context.count(&request))?;
+        Ok(fields!(py,
+            first: &tally.first,
+            second: &tally.second,
+            certainty: tally.certainty.to_string(),
+            notes: &tally.notes,
+            warnings: &tally.warnings,
+            text: tally.to_string(),
+        ))
+    }
+
+    fn survey<'py>(&self, py: Python<'py>, code: &str, to: u64) -> Fields<'py> {
+        let row = self.run(py, |context| context.survey(code, to))?;
+        let [length, preperiod, saltus] = period(row.period.as_ref().map(|(period, _)| period.clone()));
+        Ok(fields!(py,
+            code: &row.code,
+            period: length,
+            preperiod: preperiod,
+            saltus: saltus,
+            certainty: row.period.as_ref().map(|(_, certainty)| certainty.to_string()),
+            max: row.max.to_biguint(),
+            last_rare: row.last_rare,
+            heaps: row.heaps,
+        ))
+    }
+
+    fn search<'py>(&self, options: Bound<'py, PyAny>, sum: Vec<Bound<'py, PyAny>>) -> Fields<'py> {
+        search::run(&self.0, options, &sum)
+    }
+}

@@ -1,0 +1,43 @@
+//! The native half of the Python package. It converts requests and reports, and `sprague/` gives them their classes.
+
+mod context;
+mod law;
+mod search;
+mod table;
+
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::prelude::*;
+use sprague::ErrorKind;
+
+pyo3::import_exception!(sprague._errors, InputError);
+pyo3::import_exception!(sprague._errors, LimitError);
+pyo3::import_exception!(sprague._errors, NoLawError);
+
+fn raised(error: sprague::Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Limit => LimitError::new_err(error.to_string()),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+        _ => InputError::new_err(error.to_string()),
+    }
+}
+
+/// A dictionary with these keys and values.
+macro_rules! fields {
+    ($py:expr, $($key:ident: $value:expr),* $(,)?) => {{
+        let fields = pyo3::types::PyDict::new($py);
+        $(fields.set_item(stringify!($key), $value)?;)*
+        fields
+    }};
+}
+pub(crate) use fields;
+
+#[pyfunction]
+fn codes(list: &str) -> PyResult<Vec<String>> {
+    sprague::codes(list).map_err(raised)
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{codes, context::Context, law::Law, table::Table};
+}
