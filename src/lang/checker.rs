@@ -6,7 +6,7 @@ use super::parser::Parser;
 use super::program::Global;
 use super::tree::{Binary, Formula, Kind, Named, Node, Op, Pattern};
 use super::{Builtin, FileForm, Program, Text, Value, Written, files};
-use crate::base::{Budget, Error, Result, Span, text};
+use crate::base::{Budget, Error, Result, Source, Span, text};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
@@ -341,11 +341,15 @@ impl<'a> Checker<'a> {
         self.check(&mut node.args[1], Wanted::Anything)
     }
 
-    fn open(&self, path: &str) -> Result<Arc<crate::base::Source>> {
+    fn open(&self, path: &str) -> Result<Arc<Source>> {
         if !self.text.reads_files {
             return Err(Error::input("`@FILE` is read only on the command line"));
         }
-        files::open(path)
+        let source = files::open(path)?;
+        if source.text.chars().all(text::is_space) {
+            self.program.warning.get_or_init(|| format!("{} is empty", source.name));
+        }
+        Ok(source)
     }
 
     /// Replaces `@FILE` with its content, and leaves any other node alone.
