@@ -199,7 +199,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, seconds: f64
         };
         let agrees = claimed.is_some_and(|claimed| match &expected {
             Some(expected) => *expected == claimed,
-            None => law.winner || !seen.options.contains_key(&claimed),
+            None => law.winner || !seen.rules_out(&claimed),
         });
         if agrees {
             attack.survived += 1;

@@ -25,8 +25,8 @@ impl Law {
         let seen =
             Stepper::new(&scope, oracle, budget).step(self, from, &guesses, OPTIONS_SAMPLED, &budget.slice(SECONDS))?;
         if seen.partial || seen.unknown {
-            // Some options were missed, so only one that the law rules out can refute it.
-            return Ok(self.winner && !claimed.is_zero() || !seen.options.contains_key(&claimed));
+            // A sample can refute a loss, but not a win.
+            return Ok(self.winner && !claimed.is_zero() || !seen.rules_out(&claimed));
         }
         Ok(seen.value(self.winner, subject.misere) == claimed)
     }

@@ -30,9 +30,17 @@ pub(super) struct Seen {
     pub partial: bool,
     /// Whether some option had no known value.
     pub unknown: bool,
+    /// At most how many options were left out, where that is known.
+    left_out: Option<Int>,
 }
 
 impl Seen {
+    /// Whether even a sample shows that the position cannot have `value`: an option has it, or there are too few.
+    pub(super) fn rules_out(&self, value: &Int) -> bool {
+        let too_few = |left_out: &Int| !self.unknown && left_out + Int::from(self.options.len()) < *value;
+        self.options.contains_key(value) || self.left_out.as_ref().is_some_and(too_few)
+    }
+
     /// The value that the options give, or 1 and 0 for the winner.
     pub(super) fn value(&self, winner: bool, misere: bool) -> Int {
         if winner {
@@ -138,7 +146,8 @@ impl<'a> Stepper<'a> {
             }
             slice.spend(16)
         });
-        seen.partial = walked.or_fault()?.is_none() || sampler.partial;
+        let finished = walked.or_fault()?.is_some();
+        (seen.partial, seen.left_out) = (!finished || sampler.partial, sampler.left_out.filter(|_| finished));
         Ok(seen)
     }
 
