@@ -22,6 +22,21 @@ pub(super) fn aims(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> R
     Ok(aims)
 }
 
+/// The aims for an option of one component, and for one of two in which the other is very small or nearly whole.
+pub(super) fn aims_in_pairs(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    let mut all = aims(law, point, target, budget)?;
+    if let ([heap], false) = (point, law.winner) {
+        for other in
+            (0..3).flat_map(|offset| [Int::Small(offset), heap - 1 - offset]).filter(|other| !other.is_negative())
+        {
+            if let Some(value) = law.number(&[other], budget).or_fault()? {
+                all.extend(aims(law, point, &(target ^ value), budget)?.into_iter().skip(3).take(8));
+            }
+        }
+    }
+    Ok(all)
+}
+
 fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {
     let mut parts: Vec<Int> = point.to_vec();
     if let Form::Found(body) = &law.form

@@ -16,7 +16,7 @@ use super::shape::{Runs, Shape};
 use super::step::{Seen, Stepper};
 use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, text};
 use crate::lang::tree::{Node, Op};
-use crate::lang::{Machine, Value};
+use crate::lang::{Machine, Position, Value};
 
 /// How many large positions are tried, if the time allows, and how many even if it does not.
 const MOST_TRIALS: usize = 200;
@@ -30,6 +30,8 @@ pub(super) struct Attack {
     pub survived: usize,
     /// How many of them showed no option for some smaller value, though every option that was seen had a value.
     pub unconfirmed: usize,
+    /// The won positions whose sample was seen in full, and whether each showed a lost option.
+    won: Vec<(Point, bool)>,
     /// The least position found that disagrees.
     pub refutation: Option<Refutation>,
 }
@@ -42,6 +44,33 @@ pub(super) struct Refutation {
 }
 
 impl Attack {
+    /// Whether winning moves dry up. If inverting the law finds one from each large won position in the table, but
+    /// none from the largest positions beyond it, then the rules allow fewer moves out there than the law supposes.
+    pub(super) fn dries_up(&self, stepper: &mut Stepper, law: &Law, data: &Data) -> Result<bool> {
+        let mut won: Vec<_> = self.won.iter().collect();
+        won.sort_by(|a, b| b.0.iter().min().cmp(&a.0.iter().min()));
+        if won.len() < 16 || won[..12].iter().filter(|own| own.1).count() > 1 {
+            return Ok(false);
+        }
+        let slice = stepper.budget.slice(0.5);
+        let tabled = (data.len() / 2..data.len()).step_by((data.len() / 64) | 1).filter(|&at| data.values[at] != 0);
+        for index in tabled.clone() {
+            let point = data.exact_point(index);
+            let Some(from) = stepper.scope.component(&point) else { return Ok(false) };
+            let guesses = aims(law, &point, &Int::ZERO, &slice)?;
+            let seen = stepper.step(law, &from, &guesses, 1, &slice)?;
+            let aimed = |option: &Position| {
+                let moved =
+                    option.first().and_then(|term| stepper.scope.point(term.piece.sample())).unwrap_or_default();
+                option.len() == 1 && moved.iter().zip(&point).any(|(new, old)| new != old && guesses.contains(new))
+            };
+            if !seen.options.get(&Int::ZERO).is_some_and(|option| law.shape.is_some() || aimed(option)) {
+                return Ok(false);
+            }
+        }
+        Ok(tabled.count() >= 4)
+    }
+
     pub(super) fn evidence(&self, scope: &Scope, data: &Data) -> String {
         let table = format!("agrees with every value {}", scope.extent(data));
         match (self.survived, scope.variables()) {
@@ -190,6 +219,9 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, seconds: f64
                 let value = seen.value(law.winner, scope.subject.misere);
                 let whole = !seen.partial && !seen.unknown || law.winner && seen.options.contains_key(&Int::ZERO);
                 attack.unconfirmed += usize::from(value < *claimed && !seen.unknown);
+                if !claimed.is_zero() && !seen.unknown && slice.seconds_left() > 0.0 {
+                    attack.won.push((point.clone(), seen.options.contains_key(&Int::ZERO)));
+                }
                 // Lost positions may be too rare for chance to find, so one that turns up is tried next.
                 if let Some([lost]) = seen.options.get(&Int::ZERO).map(Vec::as_slice).filter(|_| required == 0) {
                     pending.extend(scope.point(lost.piece.sample()));

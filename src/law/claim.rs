@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::data::Data;
 use super::expr::Expr;
 use super::gather::Scope;
 use super::operations::undefined;
-use super::shape::{Periodic, Progression, Shape, Spectrum};
+use super::shape::{Periodic, Progression, Shape, Spectrum, shapes};
 use super::step::Stepper;
 use super::{Language, Oracle, Subject, Verdict, emit};
 use crate::base::{Budget, Error, Int, Result};
@@ -20,6 +21,8 @@ pub(crate) struct Law {
     pub(super) form: Form,
     /// The same law in a form that can be counted and inverted.
     pub(super) shape: Option<Arc<Shape>>,
+    /// The first heap, in a law of one variable whose domain has no gaps.
+    pub(super) first: Option<i64>,
     pub(super) winner: bool,
     pub(super) proved: bool,
     pub(super) evidence: String,
@@ -43,6 +46,7 @@ impl Law {
             form,
             shape,
             winner,
+            first: None,
             proved: false,
             evidence: String::new(),
             program: None,
@@ -176,28 +180,46 @@ impl Law {
 
     /// How many of `count` heaps from `first` are lost, if the law's form gives it.
     pub(crate) fn count_lost(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Option<Int>> {
-        Ok(self.spectrum(first, &Int::ONE, count, budget)?.map(|spectrum| spectrum.zeros()))
+        if let Some(spectrum) = self.spectrum(first, &Int::ONE, count, budget)? {
+            return Ok(Some(spectrum.zeros()));
+        }
+        // Who wins may follow a simpler pattern than the value does.
+        let Some(start) = self.first.filter(|_| !self.winner) else { return Ok(None) };
+        let wins = |heap: i64| Ok((heap, i64::from(!self.number(&[heap.into()], budget)?.is_zero())));
+        let table = Data::of_pairs((start..start + (1 << 14)).map(wins).collect::<Result<Vec<_>>>()?, true);
+        let shape = self.agreeing(&shapes(&table, budget)?, true, start, budget)?;
+        let heaps = Progression::new(first.clone(), Int::ONE, count.clone());
+        Ok(shape.map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))?.map(|spectrum| spectrum.zeros()))
     }
 
-    /// Keeps the first of `shapes` that agrees with this law on numbers of every size and of many forms.
+    /// Records where the law's unbroken line of heaps starts, and keeps one of `shapes` that agrees with it.
     pub(super) fn adopt(&mut self, shapes: &[Arc<Shape>], first: i64, budget: &Budget) -> Result<()> {
+        self.first = Some(first);
+        if self.shape.is_none() {
+            self.shape = self.agreeing(shapes, self.winner, first, budget)?;
+        }
+        Ok(())
+    }
+
+    /// The first of `shapes` that agrees with this law, or with its winner, on numbers of every size and many forms.
+    fn agreeing(&self, shapes: &[Arc<Shape>], winner: bool, first: i64, budget: &Budget) -> Result<Option<Arc<Shape>>> {
         let mut random = fastrand::Rng::with_seed(0);
         let powers =
             (2..=10).flat_map(|base| std::iter::successors(Some(base), move |power: &i64| power.checked_mul(base)));
         let mut heaps: Vec<i64> = powers.flat_map(|power| [power - 1, power, power / 4 * 3]).collect();
         heaps.extend((0..400).map(|index| random.i64(0..i64::MAX) >> (index % 56)));
         'shapes: for shape in shapes {
-            let expr = shape.expr(self.winner);
+            let expr = shape.expr(winner);
             for heap in heaps.iter().filter(|&&heap| heap >= first).map(|&heap| [Int::from(heap)]) {
-                if self.number(&heap, budget).ok().is_none_or(|own| expr.at(&heap, budget).ok() != Some(own)) {
+                let own = self.number(&heap, budget).ok().map(|own| if winner { own.min(Int::ONE) } else { own });
+                if own.is_none_or(|own| expr.at(&heap, budget).ok() != Some(own)) {
                     budget.check()?;
                     continue 'shapes;
                 }
             }
-            self.shape = Some(shape.clone());
-            break;
+            return Ok(Some(shape.clone()));
         }
-        Ok(())
+        Ok(None)
     }
 }
 

@@ -156,13 +156,14 @@ impl Search<'_> {
         }
         let checked = (agreed < data.len()).then(|| data.subset(0..agreed));
         let data = checked.as_ref().unwrap_or(data);
-        if let (None, Some(first)) = (&law.shape, data.first_of_line()) {
+        if let Some(first) = data.first_of_line() {
             law.adopt(shapes, first, budget)?;
         }
         let attack = attack(stepper, &law, data, ATTACK_SECONDS, false)?;
         // A table that ends in one value says little, so its law needs positive proof from the options.
         let flat = data.arity == 1 && data.values[data.len() / 2..].windows(2).all(|pair| pair[0] == pair[1]);
-        if attack.refutation.is_some() || flat && 4 * attack.unconfirmed > attack.survived {
+        let unsupported = flat && 4 * attack.unconfirmed > attack.survived;
+        if attack.refutation.is_some() || unsupported || attack.dries_up(stepper, &law, data)? {
             if let (None, Some(refutation)) = (&self.doubt, &attack.refutation) {
                 let named = scope.variables().iter().zip(&refutation.point).map(|(name, at)| format!("{name} = {at}"));
                 let (text, at) = (text::shortened(&law.text()), text::joined(named, ", "));

@@ -22,10 +22,16 @@ impl<'a> Scope<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, budget: &Budget) -> Result<Self> {
         let (family, brief) = (subject.family, budget.slice(0.2));
         let call = family.as_call(&mut Machine::new(subject.program, budget))?;
-        let (mut from_zero, mut last) = (false, None);
+        let (mut from_zero, mut last, mut mismatch) = (false, None, None);
         if call.is_some() {
             let first = family.members(&mut Machine::new(subject.program, &brief), &Int::from(64), &mut |members| {
                 let (Members::One(values, _) | Members::Line { values, .. }) = members;
+                if let Some((name, value)) = family.variables.iter().zip(values).find(|own| own.1.int().is_err()) {
+                    mismatch = Some(format!(
+                        "a law needs integer variables, but `{name}` is {}",
+                        text::shortened(&value.to_string())
+                    ));
+                }
                 from_zero = values.iter().any(|value| value.int().is_ok_and(|int| *int > 16));
                 if let (Members::Line { run, .. }, 1) = (members, values.len()) {
                     (from_zero, last) = (true, family.unbounded.is_none().then(|| run.last()));
@@ -34,7 +40,7 @@ impl<'a> Scope<'a> {
             });
             Error::stopped(first).or_fault()?;
         }
-        Ok(Self { subject, call, from_zero, last })
+        mismatch.map_or(Ok(Self { subject, call, from_zero, last }), |message| Err(Error::input(message)))
     }
 
     pub(super) fn variables(&self) -> &'a [String] {

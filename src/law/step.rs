@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::aims::aims;
+use super::aims::aims_in_pairs;
 use super::gather::Scope;
 use super::{Law, Oracle};
 use crate::base::{Budget, Error, Int, OrLimit, Result};
@@ -155,7 +155,7 @@ impl<'a> Stepper<'a> {
     pub(super) fn reach(&mut self, law: &Law, from: &Component, target: &Int) -> Result<Option<Position>> {
         let (program, slice) = (self.scope.subject.program, self.budget.share(0.5, 3.0));
         let guesses = match self.scope.point(from) {
-            Some(point) => aims(law, &point, target, &slice.share(0.3, 1.0))?,
+            Some(point) => aims_in_pairs(law, &point, target, &slice.share(0.3, 1.0))?,
             None => Vec::new(),
         };
         let (mut found, mut inner) = (None, Machine::new(program, &slice));

@@ -104,3 +104,11 @@ fn the_law_of_the_winner_has_its_own_least_period() {
     assert_eq!(law.for_winner().unwrap().period(), Some((2.into(), 0.into(), 0.into())));
     assert_eq!(law.for_winner().unwrap().text(), "law n % 2 != 0");
 }
+
+#[test]
+fn a_law_whose_winning_moves_dry_up_beyond_the_table_is_refused() {
+    let (program, family) = load("game g(n): move g(n - k) for k in 1..=min(n / 2, 10 ** 9)", "g(n)");
+    let (subject, oracle) = (subject(&program, &family, Some(1500)), &mut Plain(&program, Exact::default()));
+    let finding = find(&subject, Want::Value, oracle, &Budget::unlimited().slice(1.5)).unwrap();
+    assert!(matches!(finding, Finding::Nothing(_)));
+}

@@ -146,7 +146,8 @@ fn window_law(limit: Expr, axis: usize, arity: usize) -> Expr {
         // While the quotient stays the same, so does the step, and all those steps are taken at once.
         Expr::Binary(Binary::Divide, sides) if sides[0] == n() => {
             let (rest, step) = (n() % sides[1].clone(), limit.clone() + 1);
-            (rest.clone().equals(0), (rest + limit.clone()) / step.clone() * step)
+            let few_steps = matches!(&sides[1], Expr::Const(divisor) if *divisor <= 1000);
+            (rest.clone().equals(0), if few_steps { step } else { (rest + limit.clone()) / step.clone() * step })
         }
         Expr::Unary(Unary::Isqrt, operand) if **operand == n() => {
             ((limit.clone() * limit.clone()).equals(n()), limit.clone() + 1)

@@ -31,7 +31,7 @@ struct Rule {
     outer: Outer,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 enum Outer {
     /// The multiples of the smaller value and of `q`, and a constant.
     Linear(i64, i64, i64),
@@ -242,6 +242,7 @@ impl Recurrence {
         for index in 0..head.count.saturate() {
             spectrum.add_one(self.head[(head.at(&index.into()) - self.first).saturate() as usize].into());
         }
+        let mut calls: Vec<(&Outer, Vec<Progression>)> = Vec::new();
         for rule in &self.rules {
             budget.spend(rule.modulus as u64)?;
             let Some(class) = tail.classes(rule.modulus).find(|class| &class.first % rule.modulus == rule.residue)
@@ -249,22 +250,26 @@ impl Recurrence {
                 continue;
             };
             let quotients = class.quotients(rule.modulus);
-            match rule.outer {
-                Outer::Linear(0, slope, offset) => spectrum.add(quotients.scaled(slope, offset), &Int::ONE),
-                Outer::Linear(_, slope, _) if slope != 0 => return Ok(None),
-                _ => {
-                    let smaller = quotients.scaled(rule.stride, rule.shift);
-                    let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
-                    let Some(inner) = inner.filter(|inner| inner.0.len() < 1 << 14) else { return Ok(None) };
-                    budget.spend(inner.0.len() as u64)?;
-                    for (values, times) in &inner.0 {
-                        match &rule.outer {
-                            Outer::Linear(factor, _, offset) => spectrum.add(values.scaled(*factor, *offset), times),
-                            Outer::Table(table) => match table.get(values.first.saturate() as usize) {
-                                Some(&entry) if values.count == 1 => spectrum.add(values.scaled(0, entry), times),
-                                _ => return Ok(None),
-                            },
-                        }
+            let smaller = quotients.scaled(rule.stride, rule.shift);
+            match (&rule.outer, calls.iter_mut().find(|call| *call.0 == rule.outer)) {
+                (&Outer::Linear(0, slope, offset), _) => spectrum.add(quotients.scaled(slope, offset), &Int::ONE),
+                (&Outer::Linear(_, slope, _), _) if slope != 0 => return Ok(None),
+                (_, Some(call)) => call.1.push(smaller),
+                (outer, None) => calls.push((outer, vec![smaller])),
+            }
+        }
+        for (outer, ranges) in calls {
+            for smaller in Progression::interleaved(ranges) {
+                let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
+                let Some(inner) = inner.filter(|inner| inner.0.len() < 1 << 14) else { return Ok(None) };
+                budget.spend(inner.0.len() as u64)?;
+                for (values, times) in &inner.0 {
+                    match outer {
+                        Outer::Linear(factor, _, offset) => spectrum.add(values.scaled(*factor, *offset), times),
+                        Outer::Table(table) => match table.get(values.first.saturate() as usize) {
+                            Some(&entry) if values.count == 1 => spectrum.add(values.scaled(0, entry), times),
+                            _ => return Ok(None),
+                        },
                     }
                 }
             }
@@ -283,8 +288,9 @@ impl Recurrence {
             pending.extend(quotients.iter().map(|q| (q * rule.modulus + rule.residue, q * slope + offset)));
         }
         pending.sort_by_key(|seed| seed.1 == *target);
-        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
-        while let Some((heap, value)) = pending.pop().filter(|_| seen.len() < 600) {
+        let (mut seen, mut found, mut forks) = (FxHashSet::default(), Vec::new(), 0);
+        while let Some((heap, value)) = pending.pop().filter(|_| seen.len() < 8000 && forks < 600) {
+            let waiting = pending.len();
             if heap < self.first || heap > *limit || !seen.insert(heap.clone()) {
                 continue;
             }
@@ -296,6 +302,7 @@ impl Recurrence {
                 };
                 pending.push((quotient * rule.modulus + rule.residue, above));
             }
+            forks += usize::from(pending.len() > waiting + 1);
             found.extend((value == *target).then_some(heap));
         }
         found.sort_by(|a, b| b.cmp(a));

@@ -28,6 +28,19 @@ impl Progression {
         Self { first, step, count }
     }
 
+    /// The same numbers as one progression, if the parts take turns as its residue classes do, and else the parts.
+    pub(super) fn interleaved(mut parts: Vec<Self>) -> Vec<Self> {
+        parts.sort_by(|a, b| a.first.cmp(&b.first));
+        let [first, second, ..] = &parts[..] else { return parts };
+        let (turns, count) = (parts.len() as i64, parts.iter().fold(Int::ZERO, |count, part| count + &part.count));
+        let whole = Self { first: first.first.clone(), step: &second.first - &first.first, count };
+        let takes_turn = |(turn, part): (i64, &Self)| {
+            let count = (&whole.count - turn - 1) / turns + 1;
+            *part == Self { first: whole.at(&turn.into()), step: &whole.step * turns, count }
+        };
+        if (0..).zip(&parts).all(takes_turn) { vec![whole] } else { parts }
+    }
+
     pub(super) fn at(&self, index: &Int) -> Int {
         &self.first + &self.step * index
     }
@@ -66,6 +79,12 @@ impl Progression {
     fn xor(&self, budget: &Budget) -> Result<Int> {
         if self.count == 1 {
             return Ok(self.first.clone());
+        }
+        if self.step.popcount() == 1 {
+            // The low bits are the same in all, and the rest count up, so each aligned four of them cancel.
+            let below = |end: Int| [Int::ZERO, &end - 1, Int::ONE, end.clone()][(end % 4).saturate() as usize].clone();
+            let (start, low) = (&self.first / &self.step, &self.first % &self.step);
+            return Ok((below(&start + &self.count) ^ below(start)) * &self.step + low * (&self.count % 2));
         }
         let mut xor = Int::ZERO;
         for bit in (0..self.at(&self.count).bit_length()).map(Int::power_of_two) {
