@@ -195,6 +195,7 @@ impl Solver<'_> {
         let (mut found, mut allowance) =
             (None, if coded.is_some() || matches!(basis, Basis::Law(_)) { OPTIONS_IN_OWN_WORDS } else { u64::MAX });
         let walk = Machine::new(self.program, budget).options(from, &mut |option| {
+            budget.check()?;
             allowance -= 1;
             found = (self.sum_value(option, budget)?.0 == *target).then(|| option.to_vec());
             if found.is_some() || allowance == 0 { Err(Error::stop()) } else { Ok(()) }
