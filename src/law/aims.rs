@@ -72,6 +72,10 @@ fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &B
     } else {
         crossings(point, &|at| Ok(law.number(at, budget)? * 2 - 1), aims, budget)?;
     }
+    if let [x, y] = point {
+        // Where two heaps meet, if a move takes from one and gives to the other at some small rate.
+        aims.extend((1..=4).flat_map(|a| (1..=4).map(move |b| (x * a + y * b) / (a + b))));
+    }
     let xor = point.iter().fold(target.clone(), |xor, own| xor ^ own);
     for own in point {
         aims.push(&xor ^ own);
