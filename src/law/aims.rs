@@ -11,12 +11,11 @@ use crate::base::{Budget, Int, OrLimit, Result};
 pub(super) fn aims(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
     let mut aims = vec![target.clone(), Int::ZERO, Int::ONE];
     aims.extend(point.iter().flat_map(|own| [own / 2, own.clone()]));
-    match &law.shape {
-        Some(shape) => aims.extend(shape.preimages(target, &(&point[0] - 1))),
-        None => {
-            solve(law, point, target, &mut aims, budget).or_limit()?;
-        }
+    let preimages = law.shape.as_ref().map_or(Vec::new(), |shape| shape.preimages(target, &(&point[0] - 1)));
+    if preimages.is_empty() {
+        solve(law, point, target, &mut aims, budget).or_limit()?;
     }
+    aims.extend(preimages);
     let mut seen = FxHashSet::default();
     aims.retain(|aim| !aim.is_negative() && seen.insert(aim.clone()));
     Ok(aims)
@@ -40,10 +39,9 @@ pub(super) fn aims_in_pairs(law: &Law, point: &[Int], target: &Int, budget: &Bud
 fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {
     let mut parts: Vec<Int> = point.to_vec();
     if let Form::Found(body) = &law.form
-        && let Some(heap) = in_window(body, point, target, budget).or_fault()?.flatten()
+        && law.shape.is_none()
     {
-        aims.push(heap);
-        return Ok(());
+        aims.extend(in_window(body, point, target, &budget.share(0.6, 1.0)).or_fault()?.flatten());
     }
     if !law.winner {
         crossings(point, &|at| Ok(law.number(at, budget)? - target), aims, budget)?;
@@ -95,6 +93,9 @@ fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &B
 fn in_window(body: &Expr, point: &[Int], target: &Int, budget: &Budget) -> Result<Option<Int>> {
     let Expr::If(parts) = body else { return Ok(None) };
     let [_, limit, Expr::Recur(args)] = &**parts else { return Ok(None) };
+    if limit.recurs() || limit.is_boolean() {
+        return Ok(None);
+    }
     let Some(axis) = (0..args.len()).find(|&axis| args[axis] != Expr::Var(axis)) else { return Ok(None) };
     let width = |heap: &Int| {
         budget.spend(4)?;
