@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::claim::{Form, Law};
+use super::data::Data;
 use super::expr::{Expr, Point};
 use super::operations::Binary;
+use super::shape::shapes;
 use crate::base::{Budget, Int, OrLimit, Result};
 
 /// Arguments to try in the options of `point`, for one whose value is `target`.
@@ -34,6 +36,35 @@ pub(super) fn aims_in_pairs(law: &Law, point: &[Int], target: &Int, budget: &Bud
         }
     }
     Ok(all)
+}
+
+/// For a law that is the xor of one function of each variable: where one of them alone makes up the difference.
+pub(super) fn aims_in_summands(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    const TABULATED: i64 = 4096;
+    let (Form::Found(body), false, 2..) = (&law.form, law.winner, point.len()) else { return Ok(Vec::new()) };
+    let (mut summands, mut aims) = (Vec::new(), Vec::new());
+    body.walk(&mut |node| {
+        if matches!(node, Expr::Binary(Binary::Xor, _)) {
+            summands.extend(node.children().iter().filter(|side| !side.recurs()));
+        }
+    });
+    let change = law.number(point, budget)? ^ target;
+    for summand in summands {
+        let axes: Vec<_> =
+            (0..point.len()).filter(|&axis| summand.count(|node| *node == Expr::Var(axis)) > 0).collect();
+        let ([axis], Some(own)) = (&axes[..], summand.eval(body, point, budget).or_fault()?) else { continue };
+        let mut line = Data::new(1, false);
+        for heap in 0..TABULATED {
+            let value = summand.eval(body, &vec![heap.into(); point.len()], budget).or_fault()?;
+            if let Some(value) = value.and_then(|value| value.to_i64()).filter(|value| (0..1 << 30).contains(value)) {
+                line.push(&[heap], value);
+            }
+        }
+        for shape in shapes(&line, budget)? {
+            aims.extend(shape.preimages(&(&own ^ &change), &(&point[*axis] - 1)));
+        }
+    }
+    Ok(aims)
 }
 
 fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &Budget) -> Result<()> {

@@ -29,6 +29,11 @@ impl Data {
         self.values.len()
     }
 
+    /// Whether it holds enough values to look for a law.
+    pub(super) fn is_ample(&self) -> bool {
+        self.len() >= 8
+    }
+
     pub(super) fn push(&mut self, point: &[i64], value: i64) {
         self.coordinates.extend_from_slice(point);
         self.values.push(value);

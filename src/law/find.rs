@@ -24,6 +24,8 @@ const SECONDS_FOR_VALUE: f64 = 3.0;
 /// However slow a law is, it is held to this many values.
 const LEAST_AGREED: usize = 4096;
 const ATTACK_SECONDS: f64 = 0.3;
+/// A list of more stray lost positions than this, with every later one won, is the table itself and no law.
+const MOST_LISTED: usize = 12;
 
 /// Finds the shortest law that fits the table and survives the attack. Running out of time is no error.
 pub(crate) fn find(subject: &Subject, want: Want, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Finding> {
@@ -92,7 +94,7 @@ impl Search<'_> {
     /// Tries each kind of law on one table, cheapest kind first.
     fn round(&mut self, data: &Data, round: usize, stepper: &mut Stepper) -> Result<Option<Law>> {
         let (budget, seconds) = (stepper.budget, ROUNDS[round].2);
-        if data.len() < 8 {
+        if !data.is_ample() {
             return Ok(None);
         }
         let shapes = shapes(data, budget)?;
@@ -136,7 +138,7 @@ impl Search<'_> {
         stepper: &mut Stepper,
     ) -> Result<Option<Law>> {
         let (scope, budget) = (self.scope, stepper.budget);
-        if self.refuted.contains(&expr) {
+        if self.refuted.contains(&expr) || shape.as_deref().is_some_and(|shape| only_lists(shape, data)) {
             return Ok(None);
         }
         let form = match &shape {
@@ -161,8 +163,7 @@ impl Search<'_> {
         }
         let attack = attack(stepper, &law, data, ATTACK_SECONDS, false)?;
         // A table that ends in one value says little, so its law needs positive proof from the options.
-        let flat = data.arity == 1 && data.values[data.len() / 2..].windows(2).all(|pair| pair[0] == pair[1]);
-        let unsupported = flat && 4 * attack.unconfirmed > attack.survived;
+        let unsupported = ends_flat(data) && 4 * attack.unconfirmed > attack.survived;
         if attack.refutation.is_some() || unsupported || attack.dries_up(stepper, &law, data)? {
             if let (None, Some(refutation)) = (&self.doubt, &attack.refutation) {
                 let named = scope.variables().iter().zip(&refutation.point).map(|(name, at)| format!("{name} = {at}"));
@@ -203,6 +204,16 @@ impl Search<'_> {
         let doubt = self.doubt.as_ref().map_or(String::new(), |doubt| format!("; {doubt}"));
         format!("{}, {largest}{lost}{doubt}", self.scope.extent(data))
     }
+}
+
+fn ends_flat(data: &Data) -> bool {
+    data.arity == 1 && data.values[data.len() / 2..].windows(2).all(|pair| pair[0] == pair[1])
+}
+
+/// Whether a law for the winner would only list the lost positions that were seen, as for Grundy's game.
+fn only_lists(shape: &Shape, data: &Data) -> bool {
+    let strays = || data.values.windows(3).filter(|three| matches!(three, [1, 0, 1])).count();
+    data.winner && !matches!(shape, Shape::Recurrence(_)) && ends_flat(data) && strays() > MOST_LISTED
 }
 
 fn sequence(data: &Data) -> Option<Sequence<'_>> {

@@ -103,8 +103,10 @@ impl<'a> Scope<'a> {
         match gathered {
             Ok(whole) => Ok((data, whole)),
             Err(error) if error.kind() == ErrorKind::Limit => Ok((data, false)),
-            // A small position with a fault may be out of reach of the one that was asked about.
-            Err(error) if error.kind() == ErrorKind::Input && self.subject.asked.is_some() => Ok((data, true)),
+            // A position with a fault may be out of reach of the one that was asked about.
+            Err(error) if error.kind() == ErrorKind::Input && self.subject.asked.is_some() && data.is_ample() => {
+                Ok((data, true))
+            }
             Err(error) => Err(error),
         }
     }

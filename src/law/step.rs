@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::aims::aims_in_pairs;
+use super::aims::{aims_in_pairs, aims_in_summands};
 use super::gather::Scope;
 use super::{Law, Oracle};
 use crate::base::{Budget, Error, Int, OrLimit, Result};
@@ -154,10 +154,11 @@ impl<'a> Stepper<'a> {
     /// An option whose value is `target`: first among guesses from the law, then by a scan of a few seconds.
     pub(super) fn reach(&mut self, law: &Law, from: &Component, target: &Int) -> Result<Option<Position>> {
         let (program, slice) = (self.scope.subject.program, self.budget.share(0.5, 3.0));
-        let guesses = match self.scope.point(from) {
-            Some(point) => aims_in_pairs(law, &point, target, &slice.share(0.3, 1.0))?,
-            None => Vec::new(),
-        };
+        let mut guesses = Vec::new();
+        if let Some(point) = self.scope.point(from) {
+            guesses = aims_in_summands(law, &point, target, &slice.share(0.3, 1.0)).or_limit()?.unwrap_or_default();
+            guesses.extend(aims_in_pairs(law, &point, target, &slice.share(0.3, 1.0))?);
+        }
         let (mut found, mut inner) = (None, Machine::new(program, &slice));
         for effort in [1 << 12, 1 << 16, 1 << 20, u64::MAX] {
             let mut visit = |option: &[Term]| {

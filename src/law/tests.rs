@@ -112,3 +112,27 @@ fn a_law_whose_winning_moves_dry_up_beyond_the_table_is_refused() {
     let finding = find(&subject, Want::Value, oracle, &Budget::unlimited().slice(1.5)).unwrap();
     assert!(matches!(finding, Finding::Nothing(_)));
 }
+
+#[test]
+fn a_list_of_the_lost_positions_seen_is_no_law() {
+    let (program, family) = load("game g(n): move g(a) + g(n - a) for a in 1..=(n - 1) / 2", "g(n)");
+    let (subject, oracle) = (subject(&program, &family, Some(4000)), &mut Plain(&program, Exact::default()));
+    let scope = gather::Scope::new(&subject, &Budget::unlimited()).unwrap();
+    assert!(scope.gather(600.0, 4000, oracle, &Budget::unlimited()).unwrap().1);
+    let finding = find(&subject, Want::Winner, oracle, &Budget::unlimited().slice(1.0)).unwrap();
+    assert!(matches!(finding, Finding::Nothing(seen) if seen.contains("42 positions are lost")));
+}
+
+#[test]
+fn a_xor_of_two_recurrences_is_inverted() {
+    let rules = "game g(x, y): move g(x - k, y) for k in 1..=x/2 move g(x, y - k) for k in 1..=y/2";
+    let ((program, family), budget) = (load(rules, "g(x, y)"), &Budget::unlimited());
+    let (subject, oracle) = (subject(&program, &family, Some(100)), &mut Plain(&program, Exact::default()));
+    let Finding::Law(law) = find(&subject, Want::Value, oracle, budget).unwrap() else { panic!("no law") };
+    let position = |x: i64, y: i64| family.at(&mut Machine::new(&program, budget), &[x.into(), y.into()]).unwrap();
+    let (even, from) = (123_456_789_012, position(10_i64.pow(18), 123_456_789_012).unwrap());
+    let option = law.reach(&subject, from[0].piece.sample(), &Nimber::ZERO, oracle, budget).unwrap();
+    // Doubling a heap and adding one keeps its value, and one such heap lies in the upper half of any range.
+    let twin = std::iter::successors(Some(even), |heap| Some(2 * heap + 1)).find(|&heap| heap >= 5 * 10_i64.pow(17));
+    assert!(option == position(twin.unwrap(), even));
+}

@@ -1,7 +1,7 @@
 //! Finding and keeping the laws that let the solver answer beyond its tables.
 
 use super::{Basis, Known, Need, Solver};
-use crate::base::{Budget, Error, Int, OrLimit, Result, Source, text};
+use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, Source, text};
 use crate::engine::Column;
 use crate::lang::{Component, Family, GameId, Position, Run, Term, Text, Value};
 use crate::law::{self, Counterexample, Finding, Law, Oracle, Subject, Want};
@@ -206,7 +206,16 @@ impl Solver<'_> {
                 return Ok(Ok(law));
             }
         }
-        Ok(match law::find(subject, if need == Need::Value { Want::Value } else { Want::Either }, self, budget)? {
+        let finding =
+            match law::find(subject, if need == Need::Value { Want::Value } else { Want::Either }, self, budget) {
+                // The faulty position may be out of reach of this one, which can then still be computed.
+                Err(error) if error.kind() == ErrorKind::Input => {
+                    let fault = error.message();
+                    return Ok(Err(format!("no law can be sought, as the rules fail at a small position: {fault}")));
+                }
+                finding => finding?,
+            };
+        Ok(match finding {
             Finding::Law(law) => Ok(law),
             Finding::Nothing(_) if need == Need::Value => {
                 Err("no law was found for its value, which a sum needs".into())
