@@ -15,7 +15,7 @@ use crate::nimber::{Mex, Nimber};
 pub(crate) use interval::Interval;
 use jit::{Jit, Outcome};
 pub(crate) use pieces::{Components, Pieces};
-use store::{Store, point};
+use store::{Point, Store};
 pub(crate) use window::Window;
 
 /// A game is compiled once the interpreter has visited this many of its options, which takes as long as compiling.
@@ -75,27 +75,44 @@ impl Exact {
         Ok(self.get(component).expect("the descent ends only when its root is solved"))
     }
 
-    /// The value of `component` if compiled rules can give it from what is known, which is the usual case in a table.
+    /// Shows the values of `first` and of the components that follow it along `slot`, up to `most` in all, while
+    /// compiled rules can give them from what is known. That is the usual case in a table. All must lie in the domain.
+    /// Returns how many it showed.
     #[inline]
-    pub(crate) fn next_value(
+    pub(crate) fn values_along(
         &mut self,
         program: &Program,
-        component: &Component,
+        (first, slot): (&Component, usize),
+        most: u64,
         budget: &Budget,
-    ) -> Result<Option<Nimber>> {
-        let Known { store, jit, .. } = &mut self.known;
-        if let Some(value) = store.get(component) {
-            return Ok(Some(value));
+        mut visit: impl FnMut(u64) -> Result<()>,
+    ) -> Result<u64> {
+        let (Known { store, jit, .. }, game) = (&mut self.known, first.game);
+        let Some(mut point) = Point::of(first) else { return Ok(0) };
+        for done in 0..most {
+            if done > 0 && !point.advance(slot) {
+                return Ok(done);
+            }
+            let value = match store.get_dense(game, &point) {
+                Some(value) => budget.spend(1).map(|()| value)?,
+                None => match jit.run(program, store, game, &point, budget)? {
+                    Outcome::Value(value) if store.set_dense(game, &point, value, budget) => {
+                        store.count_value(budget);
+                        value
+                    }
+                    _ => return Ok(done),
+                },
+            };
+            visit(value)?;
         }
-        let Outcome::Value(value) = jit.run(program, store, component, budget)? else { return Ok(None) };
-        store.set(component, value.into(), budget)?;
-        Ok(Some(value.into()))
+        Ok(most)
     }
 
     /// Fills the box below `corner` from the bottom up, so that a later descent finds it solved and needs no deep stack.
     /// It skips whatever compiled rules cannot do at once, so it never meets a fault.
     pub(crate) fn sweep(&mut self, program: &Program, corner: &Component, budget: &Budget) -> Result<()> {
-        let Some(top) = point(corner).filter(|_| self.known.store.reserve(corner, budget)) else { return Ok(()) };
+        let Some(top) = Point::of(corner).filter(|_| self.known.store.reserve(corner, budget)) else { return Ok(()) };
+        let top = top.args();
         self.known.jit.compile(program, &mut self.known.store, corner.game, budget);
         let moving: Vec<usize> = (0..top.len()).rev().filter(|&axis| !program.is_carried(corner.game, axis)).collect();
         let mut at = [0; MAX_AXES];
@@ -104,7 +121,8 @@ impl Exact {
         while balance > 0 {
             budget.spend(1)?;
             if matches!(machine.admits(&component), Ok(true)) {
-                balance += if self.next_value(program, &component, budget)?.is_some() { 1 } else { -1 };
+                balance +=
+                    if self.values_along(program, (&component, 0), 1, budget, |_| Ok(()))? == 1 { 1 } else { -1 };
             }
             let Some(carry) = moving.iter().position(|&axis| at[axis] < top[axis]) else { break };
             for (place, &axis) in moving[..=carry].iter().enumerate() {
@@ -141,8 +159,9 @@ impl Known {
         missing: &mut Missing<Component>,
         budget: &Budget,
     ) -> Result<Option<Nimber>> {
+        let Some(point) = Point::of(component) else { return Ok(None) };
         loop {
-            match self.jit.run(program, &mut self.store, component, budget)? {
+            match self.jit.run(program, &mut self.store, component.game, &point, budget)? {
                 Outcome::Value(value) => return Ok(Some(value.into())),
                 Outcome::Missing(other) => match self.store.get(&other) {
                     Some(_) if self.store.move_to_grid(&other, budget) => continue,

@@ -1,7 +1,6 @@
 //! Where exact values are kept: in grids for small integer arguments, and in a hash map for the rest.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use crate::base::{Budget, Result};
 use crate::engine::{Grid, MAX_AXES};
@@ -23,65 +22,112 @@ pub(super) struct Store {
     pub value_bits: u64,
 }
 
-/// The arguments as a place in a grid, if they can be one.
-#[inline]
-pub(super) fn point(component: &Component) -> Option<SmallVec<[usize; MAX_AXES]>> {
-    let mut point = SmallVec::new();
-    for arg in &component.args {
-        let Value::Int(int) = arg else { return None };
-        point.push(int.to_usize().filter(|&at| at < Grid::BOUND && point.len() < MAX_AXES)?);
+/// A place in a grid: one to [`MAX_AXES`] arguments, each below [`Grid::BOUND`].
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    padded: [usize; MAX_AXES],
+    axes: usize,
+}
+
+impl Point {
+    #[inline]
+    pub(super) fn of(component: &Component) -> Option<Self> {
+        let mut point = Self { padded: [0; MAX_AXES], axes: component.args.len() };
+        for (axis, arg) in component.args.iter().enumerate() {
+            let Value::Int(int) = arg else { return None };
+            *point.padded.get_mut(axis)? = int.to_usize().filter(|&at| at < Grid::BOUND)?;
+        }
+        (point.axes > 0).then_some(point)
     }
-    (!point.is_empty()).then_some(point)
+
+    #[inline]
+    pub(super) fn args(&self) -> &[usize] {
+        &self.padded[..self.axes]
+    }
+
+    /// The arguments, and zeros after them.
+    pub(super) fn padded(&self) -> [usize; MAX_AXES] {
+        self.padded
+    }
+
+    /// Moves one place along `axis`, and says whether it could.
+    #[inline]
+    pub(super) fn advance(&mut self, axis: usize) -> bool {
+        let room = self.padded[axis] + 1 < Grid::BOUND;
+        self.padded[axis] += usize::from(room);
+        room
+    }
 }
 
 impl Store {
     #[inline]
     pub(super) fn get(&self, component: &Component) -> Option<Nimber> {
-        let dense = self.grids.get(component.game.0 as usize).and_then(|grid| grid.get(&point(component)?));
+        let dense = Point::of(component).and_then(|point| self.get_dense(component.game, &point));
         dense
             .map(Nimber::from)
             .or_else(|| if self.sparse.is_empty() { None } else { self.sparse.get(component).cloned() })
     }
 
     #[inline]
+    pub(super) fn get_dense(&self, game: GameId, point: &Point) -> Option<u64> {
+        self.grids.get(game.0 as usize)?.get(point.args())
+    }
+
+    #[inline]
     pub(super) fn set(&mut self, component: &Component, value: Nimber, budget: &Budget) -> Result<()> {
-        self.count += 1;
-        if self.count.is_multiple_of(256) {
-            budget.report("tabulating", self.count, None);
-        }
-        if self.set_dense(component, &value, budget).is_none() {
+        self.count_value(budget);
+        if !self.try_dense(component, &value, budget) {
             budget.grow_map(&self.sparse)?;
             self.sparse.insert(component.clone(), value);
         }
         Ok(())
     }
 
+    /// Counts one more value, which lets the grids grow.
+    #[inline]
+    pub(super) fn count_value(&mut self, budget: &Budget) {
+        self.count += 1;
+        if self.count.is_multiple_of(256) {
+            budget.report("tabulating", self.count, None);
+        }
+    }
+
     /// Moves a value that was stored before its grid had grown, and says whether it did.
     pub(super) fn move_to_grid(&mut self, component: &Component, budget: &Budget) -> bool {
         let value = self.sparse.get(component).cloned();
-        value
-            .and_then(|value| self.set_dense(component, &value, budget))
-            .and_then(|()| self.sparse.remove(component))
-            .is_some()
+        value.is_some_and(|value| self.try_dense(component, &value, budget)) && self.sparse.remove(component).is_some()
     }
 
     #[inline]
-    fn set_dense(&mut self, component: &Component, value: &Nimber, budget: &Budget) -> Option<()> {
+    fn try_dense(&mut self, component: &Component, value: &Nimber, budget: &Budget) -> bool {
+        let placed = Point::of(component).zip(value.to_u64());
+        placed.is_some_and(|(point, value)| self.set_dense(component.game, &point, value, budget))
+    }
+
+    /// Puts a value in its grid if it can go there, and says whether it did.
+    #[inline]
+    pub(super) fn set_dense(&mut self, game: GameId, point: &Point, value: u64, budget: &Budget) -> bool {
         // Compiled rules keep a flag for every value up to the largest, so one far beyond the count of values stays out.
-        let value = value.to_u64().filter(|&value| value < (FREE_CELLS + 2 * self.count).min(Grid::BOUND as u64))?;
-        let (point, most) = (point(component)?, FREE_CELLS + self.count * CELLS_PER_VALUE);
+        if value >= (FREE_CELLS + 2 * self.count).min(Grid::BOUND as u64) {
+            return false;
+        }
         if value >= Grid::NARROW_BOUND && !self.wide {
-            budget.reserve(self.grids.iter().map(Grid::cells).sum(), 4).ok()?;
+            if budget.reserve(self.grids.iter().map(Grid::cells).sum(), 4).is_err() {
+                return false;
+            }
             self.grids.iter_mut().for_each(Grid::widen);
             self.wide = true;
         }
-        let grid = self.grid(component.game);
-        (grid.cover(&point, most, budget) && grid.set(&point, value)).then(|| self.value_bits |= value)
+        let most = FREE_CELLS + self.count * CELLS_PER_VALUE;
+        let grid = self.grid(game);
+        let stored = grid.cover(point.args(), most, budget) && grid.set(point.args(), value);
+        self.value_bits |= if stored { value } else { 0 };
+        stored
     }
 
     /// Grows the grid to hold `corner` if the memory allows, and says whether it does.
     pub(super) fn reserve(&mut self, corner: &Component, budget: &Budget) -> bool {
-        point(corner).is_some_and(|point| self.grid(corner.game).cover(&point, u64::MAX, budget))
+        Point::of(corner).is_some_and(|point| self.grid(corner.game).cover(point.args(), u64::MAX, budget))
     }
 
     #[inline]

@@ -273,6 +273,9 @@ impl Author {
             "g(a@) + g(n - k - a@) for k in [$] for a in 0..=(n - k) / 2",
             "g(a@) + g(n - $ * a@) for a in 1..<n",
             "g(a@) + g(n - a@) for a in 1..<n if a != n - a",
+            "g(n - k * k@) for k in 1..=isqrt(n) + $",
+            "g(n / k@) + g(n % k@) for k in 2..=n",
+            "g(n - k@) for k in [i * (i + $) / 8 + 1 for i in 1..=20]",
             "end if n == $",
             "g(n - $@) if n > 1$",
         ];
@@ -375,7 +378,8 @@ fn assert_far_proofs_hold(session: &Session, reference: &mut Reference, rules: &
 
 #[test]
 fn compiled_rules_carry_on_when_values_outgrow_their_cells() {
-    let context = Context::new().rules("rules", "game g(n): move g(m) for m in 0..<n move g(0) + g(n - 1)");
+    let rules = "game g(n): move g(m) for m in 0..<n - 99 move g(0) + g(n - 1) move g(n - abs(k)) for k in 2..=99";
+    let context = Context::new().rules("rules", rules);
     let session = context.open(Time::Unlimited).unwrap();
     let (position, _) = session.position("g(33000)").unwrap();
     let value = Exact::default().value(

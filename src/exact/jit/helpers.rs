@@ -28,7 +28,12 @@ pub(super) extern "C" fn shift_left(value: i64, bits: i64) -> i64 {
 }
 
 pub(super) extern "C" fn root(value: i64, degree: i64) -> i64 {
-    if value < 0 || degree < 1 { NO_RESULT } else { Int::from(value).root(degree as u64).to_i64().unwrap_or(NO_RESULT) }
+    match (value, degree) {
+        (..=-1, _) | (_, ..=0) => NO_RESULT,
+        // A double's square root, rounded down, is exact for any 32-bit number.
+        (..=0xffff_ffff, 2) => (value as f64).sqrt() as i64,
+        _ => Int::from(value).root(degree as u64).to_i64().unwrap_or(NO_RESULT),
+    }
 }
 
 pub(super) extern "C" fn gcd(left: i64, right: i64) -> i64 {

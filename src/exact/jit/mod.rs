@@ -7,13 +7,14 @@ mod expression;
 mod helpers;
 mod moves;
 mod option;
+mod shortcuts;
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 
-use super::store::{Store, point};
+use super::store::{Point, Store};
 use crate::base::{Budget, Result};
 use crate::engine::MAX_AXES;
 use crate::lang::{Component, GameId, Program};
@@ -107,16 +108,16 @@ impl Jit {
         &mut self,
         program: &Program,
         store: &mut Store,
-        component: &Component,
+        game: GameId,
+        point: &Point,
         budget: &Budget,
     ) -> Result<Outcome> {
-        let index = component.game.0 as usize;
+        let index = game.0 as usize;
         if matches!(self.states.get(index), Some(State::Ready(code)) if code.wide != store.wide) {
             self.states[index] = State::Untried;
-            self.compile(program, store, component.game, budget);
+            self.compile(program, store, game, budget);
         }
         let Some(State::Ready(code)) = self.states.get(index) else { return Ok(Outcome::Declined) };
-        let Some(point) = point(component) else { return Ok(Outcome::Declined) };
         let bound = (store.value_bits + 1).next_power_of_two();
         self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 || self.seen.len() < bound as usize + FLAG_VECTOR {
@@ -133,7 +134,7 @@ impl Jit {
             FUEL,
             0,
         ]);
-        words[word::POINT..].iter_mut().zip(&point).for_each(|(word, &at)| *word = at as u64);
+        words[word::POINT..word::LANES].copy_from_slice(&point.padded().map(|at| at as u64));
         for (fields, &game) in words[word::GRIDS..].chunks_exact_mut(word::PER_GRID).zip(&code.callees) {
             let grid = store.grid(game);
             fields[0] = grid.address().expose_provenance() as u64;
@@ -141,7 +142,7 @@ impl Jit {
         }
         // SAFETY: the code touches only `words`, grid cells whose indices it has checked against the extents just
         // written, its own constant lists, and flags below `bound + FLAG_VECTOR`. It was compiled for this cell width,
-        // and for arguments below `Grid::BOUND`, which `point` ensures.
+        // and for arguments below `Grid::BOUND`, which a `Point` holds.
         let result = unsafe { (code.entry)(words.as_mut_ptr()) };
         budget.spend(1 + (FUEL - words[word::FUEL].min(FUEL)) / 16)?;
         Ok(match result {

@@ -6,16 +6,14 @@ use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::expression::Word;
-use super::{DECLINED, FLAG_VECTOR, helpers, word};
+use super::{DECLINED, FLAG_VECTOR, shortcuts, word};
 use crate::base::Budget;
 use crate::engine::Grid;
 use crate::lang::tree::{Node, Op, Pattern};
 use crate::lang::{GameId, Program, Value};
 
 /// Rules that unfold to more nodes than this, as recursive ones do, stay with the interpreter.
-const MAX_NODES: usize = 4000;
-/// Shorter loops are not worth the call to the helper that marks evenly spaced options.
-const LEAST_STRIDED: i64 = 16;
+pub(super) const MAX_NODES: usize = 4000;
 
 pub(super) type Body<'b, 'a> = dyn FnMut(&mut Translator<'a>) -> Option<()> + 'b;
 
@@ -28,10 +26,10 @@ pub(super) struct Translator<'a> {
     pub lists: Vec<Box<[i64]>>,
     pub callees: &'a [GameId],
     pub wide: bool,
-    words: ir::Value,
+    pub words: ir::Value,
     /// The words that do not change during a call, loaded once.
     pub fixed: Vec<ir::Value>,
-    nodes: usize,
+    pub nodes: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -186,7 +184,7 @@ impl<'a> Translator<'a> {
                 (Some(ends), Pattern::Bind { slot, .. }) => {
                     self.counted(*slot, ends?, option.filter(|_| rest.is_empty()), inner)
                 }
-                _ => self.listed(pattern, source, inner),
+                _ => self.listed(pattern, source, option.filter(|_| rest.is_empty()), inner),
             },
             _ => self
                 .test(source)
@@ -244,51 +242,25 @@ impl<'a> Translator<'a> {
     }
 
     fn counted(&mut self, slot: usize, ends: [Word; 2], option: Option<&Node>, inner: &mut Body<'_, 'a>) -> Option<()> {
-        let calls = option
-            .map_or(&[][..], |body| if matches!(body.op, Op::Add) { &body.args } else { std::slice::from_ref(body) });
-        let evenly = |call: &Node| matches!(call.op, Op::Game(_)) && call.args.iter().all(|arg| arg.is_affine_in(slot));
-        let marker = helpers::marker(self.wide, calls.len()).filter(|_| calls.iter().all(evenly));
-        let skip = |this: &mut Self, length| match marker {
-            Some(marker) => this.strided(marker, calls, slot, ends, length),
-            None => Some(this.number(0).ssa),
+        let bind = |this: &mut Self, at| this.slots[slot] = Some(at);
+        let skip = |this: &mut Self, length| match shortcuts::marker(option, slot, this.wide) {
+            Some((marker, calls)) => this.strided(marker, calls, slot, ends, length),
+            None => this.grouped(option, ends, length, &bind),
         };
         self.repeat(ends, skip, &mut |this, at| {
-            this.slots[slot] = Some(at);
+            bind(this, at);
             inner(this)
         })
     }
 
-    /// Hands a loop of evenly spaced options to `marker` if both its ends lie in the grids. Gives the passes done.
-    fn strided(
-        &mut self,
-        marker: helpers::Marker,
-        calls: &[Node],
-        slot: usize,
-        [first, last]: [Word; 2],
-        length: ir::Value,
-    ) -> Option<ir::Value> {
-        let (done, passes) = (self.builder.create_block(), self.variable(0));
-        let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, LEAST_STRIDED);
-        self.require(long, done);
-        let second = Word::int(self.plus(first.ssa, 1), first.least, last.most.max(first.least));
-        for (lane, call) in calls.iter().enumerate() {
-            let mut address_at = |at: Word| {
-                self.slots[slot] = Some(at);
-                let args = self.ints(&call.args)?;
-                self.address(call, &args, done)
-            };
-            let (start, next, _) = (address_at(first)?, address_at(second)?, address_at(last)?);
-            let stride = self.builder.ins().isub(next, start);
-            self.store(word::LANES + 2 * lane, start);
-            self.store(word::LANES + 2 * lane + 1, stride);
-        }
-        self.update(passes, |this, _| this.call(marker as usize, [this.words, length]));
-        self.enter(done);
-        Some(self.builder.use_var(passes))
-    }
-
     /// A loop over a constant list of integers, or of tuples of them.
-    fn listed(&mut self, pattern: &Pattern, source: &Node, inner: &mut Body<'_, 'a>) -> Option<()> {
+    fn listed(
+        &mut self,
+        pattern: &Pattern,
+        source: &Node,
+        option: Option<&Node>,
+        inner: &mut Body<'_, 'a>,
+    ) -> Option<()> {
         let Value::List(list) = self.constant(source)? else { return None };
         let parts = if let Pattern::Tuple(parts) = pattern { &parts[..] } else { std::slice::from_ref(pattern) };
         let mut columns = Vec::new();
@@ -302,10 +274,13 @@ impl<'a> Translator<'a> {
             columns.push((*slot, self.table(&list.items.iter().map(field).collect::<Option<Vec<_>>>()?)?));
         }
         let ends = [self.number(0), self.number(list.items.len() as i64 - 1)];
-        self.repeat(ends, |this, _| Some(this.number(0).ssa), &mut |this, index| {
+        let bind = |this: &mut Self, index: Word| {
             for (slot, column) in &columns {
                 this.slots[*slot] = Some(this.item(*column, index.ssa));
             }
+        };
+        self.repeat(ends, |this, length| this.grouped(option, ends, length, &bind), &mut |this, index| {
+            bind(this, index);
             inner(this)
         })
     }

@@ -1,7 +1,7 @@
 //! Translates one option: its components are looked up in the grids, and the xor of their values is marked as seen.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I16, I32, I64};
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 use cranelift_frontend::Variable;
 
@@ -110,24 +110,32 @@ impl Translator<'_> {
         Some(self.builder.ins().iadd(self.fixed[grid], offset))
     }
 
+    /// The bit that is set in every known cell.
+    pub(super) fn known_mark(&self) -> i64 {
+        if self.wide { Grid::BOUND as i64 } else { Grid::NARROW_BOUND as i64 }
+    }
+
+    pub(super) fn cell(&mut self, address: ir::Value) -> ir::Value {
+        let (ins, flags) = (self.builder.ins(), MemFlagsData::trusted());
+        if self.wide { ins.uload32(flags, address, 0) } else { ins.uload16(I64, flags, address, 0) }
+    }
+
     /// The value in a cell. An unknown one reads as a power of two above every value.
-    fn cell(&mut self, address: ir::Value) -> ir::Value {
-        let (width, known) = if self.wide { (I32, Grid::BOUND as i64) } else { (I16, Grid::NARROW_BOUND as i64) };
-        let cell = self.builder.ins().load(width, MemFlagsData::trusted(), address, 0);
-        let (cell, known) = (self.builder.ins().uextend(I64, cell), self.number(known).ssa);
+    fn value(&mut self, address: ir::Value) -> ir::Value {
+        let (cell, known) = (self.cell(address), self.number(self.known_mark()).ssa);
         self.builder.ins().bxor(cell, known)
     }
 
     fn component(&mut self, call: &Node, game: GameId, sum: Sum) -> Option<()> {
         let args = self.ints(&call.args)?;
         if let Some(escape) = sum.escape {
-            let value = self.address(call, &args, escape).map(|address| self.cell(address))?;
+            let value = self.address(call, &args, escape).map(|address| self.value(address))?;
             self.update(sum.value, |this, sum| this.builder.ins().bxor(sum, value));
             self.update(sum.flags, |this, flags| this.builder.ins().bor(flags, value));
             return Some(());
         }
         let [unknown, outside, inside, done] = [(); 4].map(|()| self.builder.create_block());
-        let value = self.address(call, &args, unknown).map(|address| self.cell(address))?;
+        let value = self.address(call, &args, unknown).map(|address| self.value(address))?;
         let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, value, self.fixed[word::VALUE_BOUND]);
         self.builder.ins().brif(known, inside, &[], unknown, &[]);
         self.builder.switch_to_block(unknown);

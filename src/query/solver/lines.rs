@@ -175,20 +175,30 @@ impl Solver<'_> {
     fn member_by_member(&mut self, run: &Run, need: Need, values: &mut Column, budget: &Budget) -> Result<()> {
         let (program, mut member) = (self.program, run.member(&Int::ZERO));
         let plain = !self.misere && self.native(member.game).is_none();
-        let mut machine = Machine::new(program, budget);
-        for index in 0..run.count.saturate() {
+        let unbroken = run.step == 1 && program.game(member.game).written().is_some_and(|rules| rules.domain.is_none());
+        let (mut machine, mut index, count) = (Machine::new(program, budget), 0, run.count.saturate());
+        while index < count {
             budget.spend(1)?;
             member.args[run.slot] = run.heap(&index.into()).into();
-            let value = if !machine.admits(&member)? {
+            let admitted = machine.admits(&member)?;
+            if plain && admitted {
+                let (most, push) =
+                    (if unbroken { count - index } else { 1 }, |value: u64| values.push(value.into(), budget));
+                let done = self.exact.values_along(program, (&member, run.slot), most, budget, push)?;
+                index += done;
+                if done > 0 {
+                    continue;
+                }
+            }
+            let value = if !admitted {
                 Nimber::ZERO
-            } else if plain && let Some(value) = self.exact.next_value(program, &member, budget)? {
-                value
             } else if plain && program.is_user_game(member.game) && index > 0 {
                 self.descend(&member, budget)?
             } else {
                 self.exactly(&[member.clone().into()], need, budget)?
             };
             values.push(value, budget)?;
+            index += 1;
         }
         Ok(())
     }

@@ -1,0 +1,114 @@
+//! Quicker forms of a loop over options. Each marks what it can and gives the number of passes done; the plain loop
+//! does the rest. Marking an option twice does no harm.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
+
+use super::expression::Word;
+use super::moves::MAX_NODES;
+use super::{Translator, helpers, word};
+use crate::lang::tree::{Node, Op};
+
+/// Shorter loops are not worth a shortcut.
+const LEAST_PASSES: i64 = 16;
+/// How many options share one test for unknown cells.
+const GROUP: i64 = 4;
+/// Longer options are not written out [`GROUP`] times.
+const MAX_GROUPED_NODES: usize = 40;
+
+/// The components of an option that is a plain sum of them.
+fn calls(option: Option<&Node>) -> Option<&[Node]> {
+    let calls = option.map(|body| if matches!(body.op, Op::Add) { &body.args } else { std::slice::from_ref(body) })?;
+    calls.iter().all(|call| matches!(call.op, Op::Game(_))).then_some(calls)
+}
+
+/// The helper for an option whose components move by even steps with the variable in `slot`, and those components.
+pub(super) fn marker(option: Option<&Node>, slot: usize, wide: bool) -> Option<(helpers::Marker, &[Node])> {
+    let calls = calls(option)?;
+    let evenly = calls.iter().flat_map(|call| &call.args).all(|arg| arg.is_affine_in(slot));
+    helpers::marker(wide, calls.len()).filter(|_| evenly).map(|marker| (marker, calls))
+}
+
+impl Translator<'_> {
+    /// Hands a loop of evenly spaced options to `marker` if both its ends lie in the grids.
+    pub(super) fn strided(
+        &mut self,
+        marker: helpers::Marker,
+        calls: &[Node],
+        slot: usize,
+        [first, last]: [Word; 2],
+        length: ir::Value,
+    ) -> Option<ir::Value> {
+        let (done, passes) = (self.builder.create_block(), self.variable(0));
+        let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, LEAST_PASSES);
+        self.require(long, done);
+        let second = Word::int(self.plus(first.ssa, 1), first.least, last.most.max(first.least));
+        for (lane, call) in calls.iter().enumerate() {
+            let mut address_at = |at: Word| {
+                self.slots[slot] = Some(at);
+                let args = self.ints(&call.args)?;
+                self.address(call, &args, done)
+            };
+            let (start, next, _) = (address_at(first)?, address_at(second)?, address_at(last)?);
+            let stride = self.builder.ins().isub(next, start);
+            self.store(word::LANES + 2 * lane, start);
+            self.store(word::LANES + 2 * lane + 1, stride);
+        }
+        self.update(passes, |this, _| this.call(marker as usize, [this.words, length]));
+        self.enter(done);
+        Some(self.builder.use_var(passes))
+    }
+
+    /// Marks options a group at a time, up to the first group with a cell that is outside its grid or unknown. With no
+    /// rare paths that join it again, this loop keeps its variables in registers.
+    pub(super) fn grouped(
+        &mut self,
+        option: Option<&Node>,
+        [first, last]: [Word; 2],
+        length: ir::Value,
+        bind: &dyn Fn(&mut Self, Word),
+    ) -> Option<ir::Value> {
+        let mut size = 0;
+        option.iter().for_each(|option| {
+            option.walk(&mut |node| size += if matches!(node.op, Op::Def(_)) { MAX_GROUPED_NODES } else { 1 })
+        });
+        let worthwhile =
+            size <= MAX_GROUPED_NODES && self.nodes < MAX_NODES / 4 && last.most - first.least >= LEAST_PASSES.into();
+        let Some(calls) = calls(option).filter(|_| worthwhile) else { return Some(self.number(0).ssa) };
+        let ([group, done], next) = ([(); 2].map(|()| self.builder.create_block()), self.variable(0));
+        self.builder.def_var(next, first.ssa);
+        let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, GROUP);
+        self.require(long, done);
+        let mask = self.number(-GROUP).ssa;
+        let whole = self.builder.ins().band(length, mask);
+        let end = self.builder.ins().iadd(first.ssa, whole);
+        self.enter(group);
+        let (start, known) = (self.builder.use_var(next), self.known_mark());
+        let (mut sums, mut all) = (Vec::new(), self.number(known).ssa);
+        for step in 0..GROUP {
+            let at = Word::int(self.plus(start, step), first.least, last.most);
+            bind(self, at);
+            let mut sum = self.number(0).ssa;
+            for call in calls {
+                let args = self.ints(&call.args)?;
+                let cell = self.address(call, &args, done).map(|address| self.cell(address))?;
+                (sum, all) = (self.builder.ins().bxor(sum, cell), self.builder.ins().band(all, cell));
+            }
+            sums.push(sum);
+        }
+        self.require(all, done);
+        // An odd number of cells leaves the mark of being known in their xor.
+        let offset = (-known * (calls.len() as i64 % 2)) as i32;
+        for sum in sums {
+            let flag = self.builder.ins().iadd(self.fixed[word::SEEN], sum);
+            self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, offset);
+        }
+        let after = self.plus(start, GROUP);
+        self.builder.def_var(next, after);
+        let more = self.builder.ins().icmp(IntCC::NotEqual, after, end);
+        self.builder.ins().brif(more, group, &[], done, &[]);
+        self.builder.switch_to_block(done);
+        let reached = self.builder.use_var(next);
+        Some(self.builder.ins().isub(reached, first.ssa))
+    }
+}
