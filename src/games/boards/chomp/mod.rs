@@ -1,5 +1,7 @@
 //! Chomp: take a square of a bar, with all those below it and to its right. The poisoned corner cannot be taken.
 
+mod fill;
+mod ranking;
 mod shape;
 mod table;
 #[cfg(test)]

@@ -1,98 +1,9 @@
 //! The values of all shapes inside one outline, in a dense array.
-//!
-//! Shapes are ranked in the dictionary order of their rows, so every option comes before its parent. A rank is a sum
-//! with one term for each row, which makes the rank of an option one addition away from that of the bite below it.
 
+use super::ranking::Ranking;
 use super::shape::Shape;
-use crate::base::{Budget, Error, Result};
-use crate::engine::{Cell, Column, with_cells};
-
-/// The ranks of the shapes inside an outline.
-#[derive(Default)]
-pub(super) struct Ranking {
-    outline: Shape,
-    /// `terms[row][length]` counts the ways to fill that row and those below it with the row shorter than `length`.
-    terms: Vec<Vec<u32>>,
-    count: u32,
-}
-
-impl Ranking {
-    /// Fails if the table would not fit the memory.
-    pub(super) fn new(outline: Shape, budget: &Budget) -> Result<Self> {
-        let too_many =
-            || Error::limit("more than 2 ** 32 shapes can arise from this bar, which is too many to tabulate");
-        // Each square marks off a rectangle, which is one of the shapes.
-        u32::try_from(outline.squares()).map_err(|_| too_many())?;
-        let mut terms: Vec<Vec<u32>> = Vec::new();
-        for &longest in outline.0.iter().rev() {
-            budget.reserve(longest + 2, 2 * size_of::<u32>())?;
-            let mut row = vec![0_u32];
-            for length in 0..=longest as usize {
-                let below = terms.last().map_or(1, |below| below[(length + 1).min(below.len() - 1)]);
-                row.push(row[length].checked_add(below).ok_or_else(too_many)?);
-            }
-            terms.push(row);
-        }
-        terms.reverse();
-        let count = terms.first().and_then(|row| row.last().copied()).unwrap_or(1);
-        budget.reserve(count.into(), (outline.squares().max(1).ilog2() as usize / 8 + 1).next_power_of_two())?;
-        Ok(Self { outline, terms, count })
-    }
-
-    fn rank(&self, shape: &Shape) -> usize {
-        self.terms.iter().zip(&shape.0).map(|(terms, &length)| terms[length as usize] as usize).sum()
-    }
-
-    /// The rows of the shape with a given rank, empty ones included.
-    fn rows(&self, mut rank: u32) -> Vec<usize> {
-        let row = |terms: &Vec<u32>| {
-            let length = terms.partition_point(|&term| term <= rank) - 1;
-            rank -= terms[length];
-            length
-        };
-        self.terms.iter().map(row).collect()
-    }
-
-    /// Steps to the next shape in the dictionary, if there is one.
-    #[inline]
-    fn advance(&self, rows: &mut [usize]) {
-        for row in (0..rows.len()).rev() {
-            if rows[row] < self.outline.0[row] as usize && (row == 0 || rows[row] < rows[row - 1]) {
-                rows[row] += 1;
-                return;
-            }
-            rows[row] = 0;
-        }
-    }
-
-    /// Appends values until the shape of rank `last` has one.
-    fn fill<C: Cell>(&self, values: &mut Vec<C>, last: usize, budget: &Budget) -> Result<()> {
-        let mut rows = self.rows(values.len() as u32);
-        // For each column, how far the rank falls when the bite is taken there, in the row at hand.
-        let mut falls = vec![0_u32; self.outline.width() as usize];
-        let mut seen = vec![0_u8; (self.outline.squares() as usize + 1).max(256)];
-        for rank in values.len()..=last {
-            let squares: usize = rows.iter().sum();
-            budget.spend(1 + squares as u64 / 16)?;
-            if rank % (1 << 16) == 0 {
-                budget.report("tabulating", rank as u64, Some(last as u64));
-            }
-            for (row, (terms, &length)) in self.terms.iter().zip(&rows).enumerate().rev() {
-                let (whole, poisoned) = (terms[length], usize::from(row == 0));
-                for (fall, term) in falls[poisoned..length.max(poisoned)].iter_mut().zip(&terms[poisoned..]) {
-                    *fall += whole - term;
-                    seen[values[rank - *fall as usize].index()] = 1;
-                }
-            }
-            // A value is less than the number of squares, so this clears every mark.
-            values.push(C::narrow(memchr::memchr(0, &seen).unwrap_or(squares) as u64));
-            seen[..squares].fill(0);
-            falls[..rows[0]].fill(0);
-            self.advance(&mut rows);
-        }
-        Ok(())
-    }
-}
+use crate::base::{Budget, Result};
+use crate::engine::{Column, with_cells};
 
 /// The values of the first shapes of a ranking. It is filled as far as it is asked.
 #[derive(Default)]
@@ -104,7 +15,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// The value of a shape that is not empty. Each shape before it costs one step for each of its squares.
+    /// The value of a shape that is not empty.
     pub(super) fn value(&mut self, shape: &Shape, budget: &Budget) -> Result<u64> {
         if !self.ranking.outline.contains(shape) {
             self.cover(shape, budget)?;
@@ -115,7 +26,12 @@ impl Table {
             self.values.grow(rank + 1 - before, budget)?;
             with_cells!(
                 &mut self.values,
-                values => self.ranking.fill(values, rank, budget)?,
+                values => {
+                    let mostly_new = rank - before >= rank / 4;
+                    if !(mostly_new && self.ranking.fill_by_rows(values, rank, budget)?) {
+                        self.ranking.fill_by_bites(values, rank, budget)?;
+                    }
+                },
                 _ => unreachable!("a ranking has fewer than 2^32 squares")
             );
             self.computed += (rank + 1 - before) as u64;

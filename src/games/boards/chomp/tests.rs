@@ -25,6 +25,20 @@ fn agrees_with_its_rules_whatever_was_asked_before() {
 }
 
 #[test]
+fn filling_by_rows_agrees_with_filling_by_bites() {
+    let budget = Budget::unlimited();
+    for outline in [vec![7; 7], vec![200, 200], vec![40; 3], vec![30, 9, 9, 4, 1, 1], vec![64, 63, 1], vec![5]] {
+        let ranking = ranking::Ranking::new(Shape(outline), &budget).unwrap();
+        let (last, mut by_bites, mut by_rows) = (ranking.count as usize - 1, Vec::<u16>::new(), Vec::<u16>::new());
+        ranking.fill_by_bites(&mut by_bites, last, &budget).unwrap();
+        for end in [last / 3, last] {
+            assert!(ranking.fill_by_rows(&mut by_rows, end, &budget).unwrap());
+        }
+        assert_eq!(by_rows, by_bites);
+    }
+}
+
+#[test]
 fn values_widen_past_a_byte() {
     let (mut referee, mut chomp) = (Referee::native(&ChompRules), Chomp::default());
     for length in [100, 250, 262, 300] {
