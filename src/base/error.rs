@@ -176,6 +176,11 @@ impl Error {
         self
     }
 
+    /// Adds advice if the time or the memory ran out.
+    pub(crate) fn help_if_exhausted(self, help: &str) -> Self {
+        if self.is_exhaustion() { self.help(help) } else { self }
+    }
+
     /// Suggests the nearest of `names`, if one is near.
     pub(crate) fn suggest<'a>(self, wrong: &str, names: impl Iterator<Item = &'a str>) -> Self {
         let lower = wrong.to_lowercase();

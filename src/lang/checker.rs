@@ -236,7 +236,9 @@ impl<'a> Checker<'a> {
                 Err(match text {
                     "None" | "null" | "pass" => error.help("the position with no component is `end`"),
                     _ if text.chars().count() == 1 => {
-                        error.help(format!("give it a clause, as in `for {text} in 1..=n`, or a value"))
+                        let error = error.help(format!("give it a clause, as in `for {text} in 1..=n`, or a value"));
+                        let names = text::shortened(&text::joined(known, ", "));
+                        if names.is_empty() { error } else { error.help(format!("defined here: {names}")) }
                     }
                     _ => error.suggest(text, known.chain(["true", "false", "end"])),
                 })

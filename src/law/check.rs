@@ -30,6 +30,12 @@ pub(crate) fn check(
     if bounded && !quick || subject.family.variables.is_empty() { checker.whole() } else { checker.outward(quick) }
 }
 
+/// The error for an empty family, on which any check would pass.
+pub(crate) fn nothing_to_check() -> Error {
+    Error::input("the family is empty, so nothing would be checked")
+        .help("look at its ranges, `--to` and the game's `where`")
+}
+
 struct Checker<'a> {
     subject: &'a Subject<'a>,
     law: DefId,
@@ -76,6 +82,9 @@ impl Checker<'_> {
         if Error::stopped(walked)? {
             let evidence = format!("agrees at the {} before it", text::counted(count - 1, "position"));
             return Ok(Checked { counterexample, evidence, law: None });
+        }
+        if count == 0 {
+            return Err(nothing_to_check());
         }
         let evidence = format!("agrees with the rules at all {}", text::counted(count, "position"));
         Ok(Checked { counterexample: None, law: Some(Law { evidence: evidence.clone(), ..self.stated() }), evidence })

@@ -73,26 +73,29 @@ impl Search<'_> {
             let mut stepper = Stepper::new(self.scope, oracle, budget);
             let order: &[bool] = match want {
                 _ if self.data.winner => &[true],
-                Want::Value => &[false],
+                Want::Value | Want::Period => &[false],
                 Want::Winner => &[true, false],
                 Want::Either if self.best.is_some() => &[false],
                 Want::Either => &[false, true],
             };
             for &winner in order {
                 let data = if winner { self.data.winners() } else { self.data.clone() };
-                let Some(law) = self.round(&data, round, &mut stepper)? else { continue };
+                let Some(law) = self.round(&data, round, want != Want::Period, &mut stepper)? else { continue };
                 let settled = want != Want::Either || !winner;
                 self.best = Some(if want == Want::Winner && !winner { nonzero(law) } else { law });
                 if settled {
                     return Ok(());
                 }
             }
+            if whole && want == Want::Period {
+                break;
+            }
         }
         Ok(())
     }
 
     /// Tries each kind of law on one table, cheapest kind first.
-    fn round(&mut self, data: &Data, round: usize, stepper: &mut Stepper) -> Result<Option<Law>> {
+    fn round(&mut self, data: &Data, round: usize, formulas: bool, stepper: &mut Stepper) -> Result<Option<Law>> {
         let (budget, seconds) = (stepper.budget, ROUNDS[round].2);
         if !data.is_ample() {
             return Ok(None);
@@ -103,7 +106,7 @@ impl Search<'_> {
         let (training, constants) = (data.training(), self.constants.clone());
         let fitter = Fitter { constants: &constants, effort: round };
         let shortest = candidates.iter().map(|candidate| candidate.0.size()).min();
-        if let Some(size) = shortest {
+        if let Some(size) = shortest.filter(|_| formulas) {
             let shorter = fitter.shorter(&training, size, &budget.share(0.2, 0.5)).or_limit()?.flatten();
             candidates.extend(shorter.map(|expr| (expr, None)));
         }
@@ -113,7 +116,7 @@ impl Search<'_> {
                 return Ok(Some(law));
             }
         }
-        for stage in STAGES.iter().filter(|_| seconds > 0.0) {
+        for stage in STAGES.iter().filter(|_| formulas && seconds > 0.0) {
             budget.check()?;
             if let Some(expr) = stage(&fitter, &training, &budget.share(0.5, seconds)).or_limit()?.flatten()
                 && let Some(law) = self.test(expr, None, &shapes, data, stepper)?

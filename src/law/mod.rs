@@ -24,6 +24,8 @@ use crate::engine::Column;
 use crate::lang::{Family, Program, Run, Term};
 use crate::nimber::Nimber;
 pub(crate) use check::check;
+#[cfg(feature = "cli")]
+pub(crate) use check::nothing_to_check;
 pub(crate) use claim::Law;
 pub(crate) use find::find;
 
@@ -56,6 +58,8 @@ pub(crate) enum Want {
     Winner,
     /// The value if a law for it is found, and else the winner.
     Either,
+    /// The value, with no search for formulas.
+    Period,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -88,7 +88,7 @@ impl Context {
     /// Compares a law with the rules, from the smallest position up.
     pub fn check(&self, request: &Check) -> Result<Verification> {
         let mut session = self.open(Time::Limited)?;
-        let family = session.family(&request.family)?;
+        let family = session.family_to(&request.family, request.to.as_ref())?;
         let claim = match &request.law {
             Some(law) => {
                 let text = session.text("law", law);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -123,7 +123,7 @@ impl Context {
     pub(crate) fn open(&self, default: Time) -> Result<Session<'_>> {
         let (budget, mut program) = (self.budget(default), catalogue::program()?);
         program.load(&self.rules, &budget)?;
-        Ok(Session { context: self, program, budget })
+        Ok(Session { context: self, program, budget, request_warning: OnceLock::new() })
     }
 }
 
@@ -139,6 +139,7 @@ pub(crate) struct Session<'c> {
     context: &'c Context,
     pub program: Program,
     pub budget: Budget,
+    request_warning: OnceLock<&'static str>,
 }
 
 impl Session<'_> {
@@ -146,8 +147,8 @@ impl Session<'_> {
         Text { source: Source::new(name, text), reads_files: self.context.reads_files }
     }
 
-    pub(super) fn warnings(&self) -> Vec<String> {
-        self.program.warning().map(str::to_owned).into_iter().collect()
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.program.warning().into_iter().chain(self.request_warning.get().copied()).map(str::to_owned).collect()
     }
 
     /// The user's rules, with every run of spaces as one.
@@ -202,6 +203,15 @@ impl Session<'_> {
             start = start + 1;
         }
         Ok(run.part(&start, &run.count))
+    }
+
+    /// The family of a request whose variables without a clause end at `to`.
+    pub(crate) fn family_to(&self, written: &str, to: Option<&BigUint>) -> Result<Family> {
+        let family = self.family(written)?;
+        if to.is_some() && family.unbounded.is_none() {
+            self.request_warning.get_or_init(|| "`--to` has no effect, since it bounds only variables with no clause");
+        }
+        Ok(family)
     }
 
     /// A family, written in full or as a game's name, a code, or nothing.

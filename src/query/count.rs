@@ -76,7 +76,7 @@ impl Context {
     /// Counts from the table, or beyond it from a law.
     pub fn count(&self, request: &Count) -> Result<Tally> {
         let session = self.open(Time::Limited)?;
-        let (family, budget) = (session.family(&request.family)?, &session.budget);
+        let (family, budget) = (session.family_to(&request.family, request.to.as_ref())?, &session.budget);
         let (copies, modulus) =
             (request.copies.as_ref().map_or(Int::ONE, integer), request.modulus.as_ref().map(integer));
         let solver = session.solver(family.games(&session.program));
@@ -108,11 +108,7 @@ impl Context {
         let lost = lost_sums(&counts, &copies, modulus.as_ref(), budget)?;
         let [first, second] =
             [all - &lost, lost].map(|count| natural(&modulus.iter().fold(count, |count, modulus| count % modulus)));
-        let notes = if let Basis::Law(evidence) = &counter.basis {
-            vec![format!("This rests on {evidence}.")]
-        } else {
-            Vec::new()
-        };
+        let notes = counter.solver.conjectures_behind(&counter.basis);
         Ok(Tally { first, second, certainty: counter.basis.certainty(), notes, warnings: session.warnings() })
     }
 }

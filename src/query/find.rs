@@ -186,8 +186,12 @@ impl fmt::Debug for Law {
 impl Context {
     /// Looks for the simplest law of the value, or failing that of the winner.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
+        self.seek(request, if request.winner { Want::Winner } else { Want::Either })
+    }
+
+    pub(super) fn seek(&self, request: &Find, want: Want) -> Result<Discovery> {
         let session = self.open(Time::Limited)?;
-        let family = session.family(&request.family)?;
+        let family = session.family_to(&request.family, request.to.as_ref())?;
         let games = family.games(&session.program);
         let mut solver = session.solver(games.clone());
         let subject = session.subject(&family, &solver, request.to.as_ref());
@@ -196,7 +200,7 @@ impl Context {
         let finding = match proved.and_then(|law| if request.winner { law.for_winner() } else { Some(law) }) {
             Some(law) => Finding::Law(law),
             None => {
-                let want = if request.winner || solver.misere { Want::Winner } else { Want::Either };
+                let want = if solver.misere { Want::Winner } else { want };
                 solver.seeking(&games, |solver| law::find(&subject, want, solver, &session.budget))?
             }
         };

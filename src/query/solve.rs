@@ -179,7 +179,13 @@ impl Context {
         let (position, mut solver) = session.position(&request.position)?;
         let budget = &session.budget;
         solver.conjectures = !request.proved;
-        let known = solver.position(&position, Need::Either, budget)?;
+        let known = solver.position(&position, Need::Either, budget).map_err(|error| {
+            if request.proved {
+                error.help_if_exhausted("without `--proved`, a conjectured law may answer")
+            } else {
+                error
+            }
+        })?;
         let step = if known.first_wins() { solver.try_winning_step(&position, &known, budget)? } else { None };
         let mut notes = notes(&solver, &position, &known, step.is_some(), budget);
         let counted = request.count.then(|| solver.count_winning_steps(&position, &known, request.distinct, budget));
@@ -192,8 +198,8 @@ impl Context {
             value: known.value().cloned(),
             certainty: known.basis.certainty(),
             winning_move: step.map(|step| Move::new(&solver, &position, &step)),
-            all_moves: listed.transpose()?,
-            move_count: counted.transpose()?.as_ref().map(natural),
+            all_moves: listed.transpose().map_err(while_trying_moves)?,
+            move_count: counted.transpose().map_err(while_trying_moves)?.as_ref().map(natural),
             explanation: explanation.transpose()?,
             notes,
             warnings: session.warnings(),
@@ -201,14 +207,15 @@ impl Context {
     }
 }
 
+fn while_trying_moves(error: Error) -> Error {
+    error
+        .help_if_exhausted("listing or counting the winning moves tries every move: the winner alone was found in time")
+}
+
 fn notes(solver: &Solver, position: &[Term], known: &Known, has_move: bool, budget: &Budget) -> Vec<String> {
-    let mut notes = Vec::new();
-    match &known.basis {
-        Basis::Law(evidence) => notes.push(format!("This rests on {evidence}.")),
-        basis if known.value().is_none() && !solver.misere => {
-            notes.push(format!("Only the winner is known, by {}.", solver.method(basis)))
-        }
-        _ => {}
+    let mut notes = solver.conjectures_behind(&known.basis);
+    if notes.is_empty() && known.value().is_none() && !solver.misere {
+        notes.push(format!("Only the winner is known, by {}.", solver.method(&known.basis)));
     }
     if known.first_wins() && !has_move {
         notes.push(match &known.basis {

@@ -4,6 +4,7 @@ use super::{Certainty, Context, Discovery, Find, Period, Time};
 use crate::Nimber;
 use crate::base::{Error, Result};
 use crate::games::octal::{self, Code, Heaps};
+use crate::law::Want;
 
 /// The time that the search for an unproved period may take.
 const SECONDS_FOR_CONJECTURE: u64 = 2;
@@ -53,7 +54,8 @@ impl Context {
             None if heaps.can_prove() => None,
             None => {
                 let request = Find { to: Some(to.into()), ..Find::new(code.to_string()) };
-                match self.clone().time(Some(std::time::Duration::from_secs(SECONDS_FOR_CONJECTURE))).find(&request)? {
+                let brief = self.clone().time(Some(std::time::Duration::from_secs(SECONDS_FOR_CONJECTURE)));
+                match brief.seek(&request, Want::Period)? {
                     Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
                     _ => None,
                 }

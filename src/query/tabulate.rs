@@ -52,7 +52,7 @@ impl Context {
     /// Computes a table. It has no time limit unless the context sets one.
     pub fn table(&self, request: &Tabulate) -> Result<Table> {
         let session = self.open(Time::Unlimited)?;
-        let family = session.family(&request.family)?;
+        let family = session.family_to(&request.family, request.to.as_ref())?;
         tabulate(&session, &family, &mut session.solver(family.games(&session.program)), request)
     }
 
@@ -63,7 +63,7 @@ impl Context {
 
     pub(crate) fn summary_and_warnings(&self, request: &Tabulate) -> Result<(Summary, Certainty, Vec<String>)> {
         let session = self.open(Time::Unlimited)?;
-        let family = session.family(&request.family)?;
+        let family = session.family_to(&request.family, request.to.as_ref())?;
         let mut solver = session.solver(family.games(&session.program));
         if let Some(summary) = periodic_summary(&session, &family, &mut solver, request)? {
             return Ok((summary, Certainty::Proved, session.warnings()));

@@ -12,7 +12,7 @@ use super::{Failure, Outcome, json, progress, warn};
 use crate::base::{Int, text};
 use crate::query::Time;
 use crate::query::solver::Need;
-use crate::{BigInt, Context, Counterexample, Error, ErrorKind, Verification};
+use crate::{BigInt, Context, Counterexample, Error, ErrorKind, Verification, law};
 use process::Finished;
 use template::Template;
 
@@ -41,7 +41,7 @@ pub(super) fn run(
     let words = words.ok_or_else(|| Error::input("`--program` needs a command, with every quote closed"))?;
     let timeout = args.timeout.unwrap_or(time.map_or(DEFAULT_TIMEOUT, |time| DEFAULT_TIMEOUT.min(time / 2)));
     let mut session = context.open(Time::Limited)?;
-    let family = session.family(&args.family.family)?;
+    let family = session.family_to(&args.family.family, args.family.to.as_ref())?;
     let template = Template::parse(args.input.as_deref(), &family.variables, &mut session)?;
     let (program, budget) = (&session.program, &session.budget);
     let mut solver = session.solver(family.games(program));
@@ -79,14 +79,14 @@ pub(super) fn run(
     let positions = text::counted(agreed, "position");
     let evidence = match Error::stopped(walk) {
         Ok(true) => format!("agrees at the {positions} before it"),
+        Ok(false) if agreed == 0 => return Err(law::nothing_to_check().into()),
         Ok(false) => format!("agrees with the rules at all {positions}"),
         Err(error) if error.kind() != ErrorKind::Limit || agreed == 0 => return Err(error.into()),
         Err(_) if endless => format!("agrees with the rules at the first {positions}"),
         Err(error) => return Err(error.help(format!("the program agrees at the first {positions}")).into()),
     };
     let counterexample = finding.as_ref().map(|finding| finding.counterexample.clone());
-    let warnings = program.warning().map(str::to_owned).into_iter().collect();
-    print(&Verification { counterexample, evidence, warnings }, finding, format, out)
+    print(&Verification { counterexample, evidence, warnings: session.warnings() }, finding, format, out)
 }
 
 /// If the run failed: what stands for the program's answer, and what it did.

@@ -65,7 +65,11 @@ impl<'a> Parser<'a> {
                     return Err(self.unexpected("`game` or `def`").help("moves and laws stand under `game NAME(n):`"));
                 }
                 _ if items.games.is_empty() => return Err(self.unexpected("`game` or `def`")),
-                _ => return Err(self.unexpected("`move`, `law`, `game` or `def`")),
+                _ => {
+                    let error = self.unexpected("`move`, `law`, `game` or `def`");
+                    let help = "write `move` before each option, or join the parts of one option with `+`";
+                    return Err(if self.at(",") { error.help(help) } else { error });
+                }
             }
         }
     }

@@ -4,7 +4,7 @@ use super::{Basis, Known, Need, Solver};
 use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, Source, text};
 use crate::engine::Column;
 use crate::lang::{Component, Family, GameId, Position, Run, Term, Text, Value};
-use crate::law::{self, Counterexample, Finding, Law, Oracle, Subject, Want};
+use crate::law::{self, Counterexample, Finding, Law, Oracle, Subject, Verdict, Want};
 use crate::nimber::Nimber;
 
 /// Parameters up to this size are first held fixed, which leaves a law of fewer variables to find.
@@ -39,13 +39,19 @@ fn point(component: &Component, slots: &[usize]) -> Result<Vec<Int>> {
     slots.iter().map(|&slot| component.args[slot].int().cloned()).collect()
 }
 
-fn basis_of(law: &Law) -> Basis {
+fn basis_of(law: &Law, game: GameId) -> Basis {
     if law.is_proved() {
         return Basis::Theorem(format!("its period ({})", law.evidence()).into());
     }
     let text = law.text();
     let shown = text::shortened(&text::joined(text.trim_start_matches("law ").split_whitespace(), " "));
-    Basis::Law(format!("the law `{shown}`, which {}", law.evidence()).into())
+    Basis::Law([(game, format!("the law `{shown}`, which {}", law.evidence()))].into())
+}
+
+/// What a law says at a point.
+fn verdict(law: &Law, point: &[Int], budget: &Budget) -> Result<Verdict> {
+    law.at(point, budget)
+        .map_err(|error| error.help_if_exhausted("the game has a law, but it is too slow to evaluate at this size"))
 }
 
 /// The error for a game whose own `law` clause is wrong.
@@ -88,14 +94,17 @@ impl Solver<'_> {
         choices.retain(|slots| (1..=MOST_VARIABLES).contains(&slots.len()));
         let mut seen = None;
         for (index, slots) in choices.iter().enumerate() {
-            match self.law(
-                component,
-                slots,
-                need,
-                &budget.share(1.0 / (choices.len() - index) as f64, f64::INFINITY),
-            )? {
+            // With a large parameter held fixed, a table seldom shows the law, so that choice gets less time.
+            let share = if index + 1 == choices.len() {
+                1.0
+            } else if small {
+                0.5
+            } else {
+                0.75
+            };
+            match self.law(component, slots, need, &budget.share(share, f64::INFINITY))? {
                 Ok((law, basis)) => {
-                    return Ok(Ok(Known { verdict: law.at(&point(component, slots)?, budget)?, basis }));
+                    return Ok(Ok(Known { verdict: verdict(&law, &point(component, slots)?, budget)?, basis }));
                 }
                 Err(why) => seen = Some(why),
             }
@@ -128,7 +137,7 @@ impl Solver<'_> {
             }
             self.laws.seconds_retesting += start.elapsed().as_secs_f64();
         }
-        Ok(Some(Known { verdict: law.at(&at, budget)?, basis }))
+        Ok(Some(Known { verdict: verdict(&law, &at, budget)?, basis }))
     }
 
     fn attempt(&self, component: &Component, slots: &[usize], need: Need) -> Option<&Attempt> {
@@ -180,7 +189,7 @@ impl Solver<'_> {
         self.laws.seeking.pop();
         let outcome = outcome?
             .unwrap_or_else(|| Err("the time ran out in the search for a law".into()))
-            .map(|law| (law.clone(), basis_of(&law)));
+            .map(|law| (law.clone(), basis_of(&law, component.game)));
         let (template, slots, winner_allowed) = (template(component, slots), slots.to_vec(), need != Need::Value);
         self.laws.tried.push(Attempt { template, slots, family, winner_allowed, outcome: outcome.clone() });
         Ok(outcome)
@@ -241,7 +250,7 @@ impl Solver<'_> {
             )?
         {
             let (template, family) = (template(&last, &slots), self.family(&last, &slots, &budget.unhurried())?);
-            let outcome = Ok((law.clone(), basis_of(&law)));
+            let outcome = Ok((law.clone(), basis_of(&law, last.game)));
             self.laws.tried.push(Attempt { template, slots: slots.into(), family, winner_allowed: true, outcome });
         }
         let may_seek = self.conjectures && !self.laws.seeking.contains(&last.game);

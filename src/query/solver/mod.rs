@@ -49,8 +49,8 @@ pub(crate) enum Basis {
     Native(GameId),
     /// Proved, by what the text names.
     Theorem(Arc<str>),
-    /// Conjectured, with the law and what was checked.
-    Law(Arc<str>),
+    /// Conjectured. For each law: its game, and the law with what was checked.
+    Law(Arc<[(GameId, String)]>),
 }
 
 impl Known {
@@ -75,10 +75,14 @@ impl Basis {
         if matches!(self, Self::Law(_)) { Certainty::Conjectured } else { Certainty::Proved }
     }
 
-    /// Takes on the other basis, unless this one is a conjecture already.
+    /// Takes on the other basis, but keeps every conjecture.
     pub(crate) fn weaken(&mut self, other: Self) {
-        if !matches!(self, Self::Law(_)) {
-            *self = other;
+        match (&mut *self, other) {
+            (Self::Law(own), Self::Law(more)) if !more.iter().all(|law| own.contains(law)) => {
+                *own = own.iter().chain(more.iter().filter(|law| !own.contains(law))).cloned().collect();
+            }
+            (Self::Law(_), _) => {}
+            (_, other) => *self = other,
         }
     }
 }
@@ -156,8 +160,19 @@ impl<'p> Solver<'p> {
             Basis::Native(game) => {
                 self.natives[game.0 as usize].as_ref().map(|native| native.method()).unwrap_or_default()
             }
-            Basis::Theorem(text) | Basis::Law(text) => text.to_string(),
+            Basis::Theorem(text) => text.to_string(),
+            Basis::Law(laws) => text::joined(laws.iter().map(|(_, evidence)| evidence), ", and "),
         }
+    }
+
+    /// A sentence for each conjecture that an answer rests on.
+    pub(crate) fn conjectures_behind(&self, basis: &Basis) -> Vec<String> {
+        let Basis::Law(laws) = basis else { return Vec::new() };
+        let sentence = |(game, evidence): &(GameId, String)| match laws.len() {
+            1 => format!("This rests on {evidence}."),
+            _ => format!("For `{}`, this rests on {evidence}.", self.program.game(*game).name),
+        };
+        laws.iter().map(sentence).collect()
     }
 
     fn moving(&mut self, component: &Component) -> Arc<[usize]> {

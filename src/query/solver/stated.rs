@@ -89,7 +89,8 @@ impl Solver<'_> {
         }
         let evidence =
             format!("the game's own law, which agrees with the rules at {} positions met in random play", agreed.len());
-        Ok((agreed.len() >= LEAST_AGREEMENTS).then(|| Known { verdict, basis: Basis::Law(evidence.into()) }))
+        let basis = Basis::Law([(component.game, evidence)].into());
+        Ok((agreed.len() >= LEAST_AGREEMENTS).then_some(Known { verdict, basis }))
     }
 
     /// The components of the game that one line of random play passes through.
