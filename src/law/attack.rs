@@ -21,6 +21,9 @@ use crate::lang::{Machine, Position, Value};
 /// How many large positions are tried, if the time allows, and how many even if it does not.
 const MOST_TRIALS: usize = 200;
 const LEAST_TRIALS: usize = 12;
+/// The time for the positions that were too slow for the table, and the share of it that one may take.
+const FRONTIER_SECONDS: f64 = 0.5;
+const FRONTIER_SHARE: f64 = 0.6;
 /// How far the boundaries of stretches are sought, unless a larger position is asked about.
 const HORIZON: i64 = 4_000_000_000_000_000_000;
 
@@ -243,6 +246,25 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, seconds: f64
         }
     }
     Ok(attack)
+}
+
+/// A position just beyond the table whose exact value is not the law's. Where positions soon grow costly the table is
+/// small, and on a busy machine smaller still, so these are where a near miss shows.
+pub(super) fn miss_on_frontier(stepper: &mut Stepper, law: &Law, frontier: &[Vec<i64>]) -> Result<Option<Point>> {
+    let (scope, budget) = (stepper.scope, stepper.budget);
+    let (slice, mut machine) = (budget.share(0.3, FRONTIER_SECONDS), Machine::new(scope.subject.program, budget));
+    let mut frontier: Vec<_> = frontier.iter().collect();
+    frontier.sort_by_key(|point| point.iter().fold(1_i64, |volume, at| volume.saturating_mul(at + 1)));
+    for point in frontier.into_iter().take(8) {
+        let point: Point = point.iter().map(|&at| at.into()).collect();
+        let Some(position) = scope.member(&mut machine, &point)? else { continue };
+        let Some(value) = stepper.exact(&position, &slice.share(FRONTIER_SHARE, f64::INFINITY))? else { continue };
+        let value = if law.winner { value.min(Int::ONE) } else { value };
+        if law.number(&point, &budget.slice(0.05)).or_fault()?.is_some_and(|claimed| claimed != value) {
+            return Ok(Some(point));
+        }
+    }
+    Ok(None)
 }
 
 fn order(point: &Point) -> (Option<&Int>, &Point) {

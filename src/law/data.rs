@@ -12,6 +12,8 @@ pub(super) struct Data {
     pub values: Vec<i64>,
     /// Whether a value only says who wins: 1 for the first player, else 0.
     pub winner: bool,
+    /// The least positions that were left out because they took too long.
+    pub frontier: Vec<Vec<i64>>,
 }
 
 impl Data {
@@ -22,7 +24,7 @@ impl Data {
     /// A function of one variable, from its ascending arguments.
     pub(super) fn of_pairs(pairs: impl IntoIterator<Item = (i64, i64)>, winner: bool) -> Self {
         let (coordinates, values) = pairs.into_iter().unzip();
-        Self { arity: 1, coordinates, values, winner }
+        Self { coordinates, values, ..Self::new(1, winner) }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -69,7 +71,7 @@ impl Data {
 
     pub(super) fn winners(&self) -> Self {
         let values = self.values.iter().map(|&value| i64::from(value != 0)).collect();
-        Self { values, winner: true, arity: self.arity, coordinates: self.coordinates.clone() }
+        Self { values, coordinates: self.coordinates.clone(), ..Self::new(self.arity, true) }
     }
 
     /// The part that searches may see. The largest positions are kept back as a test.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::attack::{attack, constants, extend};
+use super::attack::{attack, constants, extend, miss_on_frontier};
 use super::claim::Form;
 use super::data::Data;
 use super::expr::{Expr, Function};
@@ -173,6 +173,10 @@ impl Search<'_> {
                 let (text, at) = (text::shortened(&law.text()), text::joined(named, ", "));
                 self.doubt = Some(format!("`{text}` fits a smaller table, but not the rules at {at}"));
             }
+            self.refuted.push(expr);
+            return Ok(None);
+        }
+        if miss_on_frontier(stepper, &law, &self.data.frontier)?.is_some() {
             self.refuted.push(expr);
             return Ok(None);
         }

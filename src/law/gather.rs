@@ -137,19 +137,19 @@ impl<'a> Scope<'a> {
         budget: &Budget,
     ) -> Result<bool> {
         let mut machine = Machine::new(self.subject.program, budget);
-        let (mut slow, mut extent) = (Vec::<Vec<i64>>::new(), vec![0; data.arity]);
+        let mut extent = vec![0; data.arity];
         let most = if data.arity == 1 { most } else { most / 16 };
         for norm in 0..=top {
             // A variable whose values have long since ended is not followed further.
             let open = |reached: &i64| if data.len() == 0 { norm } else { norm.min(2 * reached + 24) };
             let caps: Vec<i64> = extent.iter().map(open).collect();
             if data.len() > most || caps.iter().all(|&cap| cap < norm) && (data.arity > 1 || norm > 1 << 16) {
-                return Ok(data.len() <= most && slow.is_empty());
+                return Ok(data.len() <= most && data.frontier.is_empty());
             }
             let caps = if data.arity == 1 { vec![norm] } else { caps };
             shell(norm, &caps, &mut Vec::new(), &mut |point| {
                 budget.spend(4)?;
-                if slow.iter().any(|low| low.iter().zip(point).all(|(low, own)| low <= own)) {
+                if data.frontier.iter().any(|low| low.iter().zip(point).all(|(low, own)| low <= own)) {
                     return Ok(());
                 }
                 let exact: Point = point.iter().map(|&coordinate| coordinate.into()).collect();
@@ -160,12 +160,12 @@ impl<'a> Scope<'a> {
                         data.push(point, value);
                         extent.iter_mut().zip(point).for_each(|(reached, &own)| *reached = own.max(*reached));
                     }
-                    None => slow.push(point.to_vec()),
+                    None => data.frontier.push(point.to_vec()),
                 }
                 Ok(())
             })?;
         }
-        Ok(slow.is_empty())
+        Ok(data.frontier.is_empty())
     }
 
     /// The range of a table, as in `for n <= 1000`.

@@ -66,6 +66,11 @@ impl<'a> Stepper<'a> {
         Ok(value.map(|value| value.0))
     }
 
+    /// The oracle's exact value, if it comes within `slice`.
+    pub(super) fn exact(&mut self, position: &[Term], slice: &Budget) -> Result<Option<Int>> {
+        Ok(self.oracle.exact(position, slice).or_fault()?.map(|value| value.0))
+    }
+
     fn own(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
         match self.scope.point(component) {
             Some(point) if self.scope.covers(machine, &point)? => law.number(&point, machine.budget).map(Some),

@@ -124,6 +124,20 @@ fn a_list_of_the_lost_positions_seen_is_no_law() {
 }
 
 #[test]
+fn a_near_miss_shows_at_the_positions_too_slow_for_the_table() {
+    let (program, family) = load("game g(x, y): move g(a, y) for a in 0..<x move g(x, b) for b in 0..<y", "g(x, y)");
+    let (subject, budget) = (subject(&program, &family, None), &Budget::unlimited());
+    let (scope, oracle) = (gather::Scope::new(&subject, budget).unwrap(), &mut Plain(&program, Exact::default()));
+    let mut miss = |operation| {
+        let form = claim::Form::Found(expr::Expr::Var(0).join(operation, expr::Expr::Var(1)).into());
+        let law = Law::conjectured(scope.variables(), form, false);
+        attack::miss_on_frontier(&mut step::Stepper::new(&scope, oracle, budget), &law, &[vec![4, 3], vec![3, 5]])
+    };
+    assert_eq!(miss(operations::Binary::Add).unwrap().unwrap()[..], [Int::from(3), Int::from(5)]);
+    assert!(miss(operations::Binary::Xor).unwrap().is_none());
+}
+
+#[test]
 fn a_xor_of_two_recurrences_is_inverted() {
     let rules = "game g(x, y): move g(x - k, y) for k in 1..=x/2 move g(x, y - k) for k in 1..=y/2";
     let ((program, family), budget) = (load(rules, "g(x, y)"), &Budget::unlimited());
