@@ -117,8 +117,10 @@ impl Budget {
             STEPS.set(total);
             return Ok(());
         }
-        STEPS.set(0);
-        self.check()
+        // After a failure the next step checks again. Else a loop that ignores its calls' errors might never do so.
+        let checked = self.check();
+        STEPS.set(if checked.is_ok() { 0 } else { STEPS_PER_CHECK });
+        checked
     }
 
     /// Checks the limits now.
@@ -193,5 +195,19 @@ impl Budget {
             let progress = Progress { task, done, total, elapsed: Duration::ZERO };
             *self.shared.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_out_that_was_ignored_comes_again_at_the_next_step() {
+        let whole = Budget::unlimited();
+        let over = whole.slice(0.0);
+        assert!(over.spend(STEPS_PER_CHECK).is_err());
+        assert!(over.spend(1).is_err());
+        assert!(whole.spend(1).is_ok());
     }
 }
