@@ -15,6 +15,12 @@ const LONGEST_INTERVAL_TABLE: u64 = u32::MAX as u64;
 /// Lower heaps are solved sooner than the rules could be recognised.
 const LEAST_RECOGNISED_HEAP: i64 = 64;
 
+/// The value of a heap that the table or its period covers.
+fn read(heaps: &Heaps, heap: &Int) -> Option<Known> {
+    let period = heaps.period().filter(|_| heap.saturate() >= heaps.values().len() as u64);
+    Some(Known::valued(heaps.get(heap)?, period.map_or(Basis::Rules, Basis::Period)))
+}
+
 impl Solver<'_> {
     /// The table of the line through `component`, if it is a take-and-break game.
     pub(crate) fn heaps(&mut self, component: &Component, slot: usize, budget: &Budget) -> Result<Option<&mut Heaps>> {
@@ -79,6 +85,13 @@ impl Solver<'_> {
         Ok(Window::recognise(self.program, component, slot, budget)?.map(|window| (window, slot)))
     }
 
+    /// The value, if a take-and-break table that is at hand covers the component.
+    pub(super) fn by_known_heaps(&mut self, component: &Component) -> Option<Known> {
+        let slot = (!self.heaps.is_empty()).then(|| self.heap_slot(component))??;
+        let code = self.codes.get(&(component.with(slot, 0), slot))?.as_ref()?;
+        read(self.heaps.get(code)?, component.args[slot].int().ok()?)
+    }
+
     /// The value by one of the engines for a single heap, if one applies.
     pub(super) fn on_line(&mut self, component: &Component, slot: usize, budget: &Budget) -> Result<Option<Known>> {
         let (program, heap) = (self.program, component.args[slot].int()?);
@@ -96,14 +109,7 @@ impl Solver<'_> {
             if heaps.get(heap).is_none() {
                 heaps.extend(end, budget)?;
             }
-            let basis = match heaps.period().filter(|_| end > heaps.values().len() as u64) {
-                Some(period) => Basis::Theorem(
-                    format!("the period {} from {}, proved by {}", period.period, period.preperiod, period.theorem)
-                        .into(),
-                ),
-                None => Basis::Rules,
-            };
-            return Ok(heaps.get(heap).map(|value| Known::valued(value, basis)));
+            return Ok(read(heaps, heap));
         }
         let Some(interval) = self.interval(component, slot).filter(|_| end < LONGEST_INTERVAL_TABLE) else {
             return Ok(None);

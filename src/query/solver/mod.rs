@@ -17,7 +17,7 @@ use crate::engine::Search;
 use crate::exact::{Components, Exact, Interval};
 use crate::games::Native;
 use crate::games::catalogue::Entry;
-use crate::games::octal::{Code, Heaps};
+use crate::games::octal::{Code, Heaps, Period};
 use crate::lang::{Component, GameId, Machine, Piece, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::{Mex, Nimber};
@@ -47,6 +47,8 @@ pub(crate) enum Basis {
     Rules,
     /// The native solver of this game.
     Native(GameId),
+    /// The proved period of a take-and-break game.
+    Period(Period),
     /// Proved, by what the text names.
     Theorem(Arc<str>),
     /// Conjectured. For each law: its game, and the law with what was checked.
@@ -160,6 +162,9 @@ impl<'p> Solver<'p> {
             Basis::Native(game) => {
                 self.natives[game.0 as usize].as_ref().map(|native| native.method()).unwrap_or_default()
             }
+            Basis::Period(Period { period, preperiod, theorem }) => {
+                format!("the period {period} from {preperiod}, proved by {theorem}")
+            }
             Basis::Theorem(text) => text.to_string(),
             Basis::Law(laws) => text::joined(laws.iter().map(|(_, evidence)| evidence), ", and "),
         }
@@ -199,6 +204,9 @@ impl<'p> Solver<'p> {
             return Ok(Known::valued(value, Basis::Rules));
         }
         if let Some(known) = self.by_theorem(component, need, budget)? {
+            return Ok(known);
+        }
+        if let Some(known) = self.by_known_heaps(component) {
             return Ok(known);
         }
         // Once a game has needed its law, its other large components are not tried the slow way first.
