@@ -92,6 +92,7 @@ fn solve(law: &Law, point: &[Int], target: &Int, aims: &mut Vec<Int>, budget: &B
                     aims.extend(
                         point.iter().flat_map(|own| steps().map(|step| own - &rest + step).collect::<Vec<_>>()),
                     );
+                    aims.extend(point.iter().map(|unit| unit + &rest));
                     parts.push(rest);
                 }
                 Expr::Var(_) | Expr::Const(_) => {}

@@ -138,6 +138,32 @@ fn a_near_miss_shows_at_the_positions_too_slow_for_the_table() {
 }
 
 #[test]
+fn a_period_that_depends_on_a_parameter_is_found() {
+    let budget = &Budget::unlimited();
+    for moves in [
+        "g(n, k): move g(n - t, k) for t in 1..=n if t != k",
+        "g(n, k) where n >= 1 and k >= 2: move g(n - t, k) for t in [1, k, k + 1]",
+        "g(n, k) where k >= 5: move g(n - t, k) for t in [1, 2, 3, 4, k]",
+    ] {
+        let (program, family) = load(&format!("game {moves}"), "g(n, k)");
+        let (subject, oracle) = (subject(&program, &family, None), &mut Plain(&program, Exact::default()));
+        let mut value = |point: [i64; 2]| {
+            let member = family.at(&mut Machine::new(&program, budget), &point.map(Int::from)).unwrap()?;
+            oracle.exact(&member, budget).unwrap().0.to_i64()
+        };
+        let mut data = data::Data::new(subject.family.variables.len(), false);
+        for point in (0..45).flat_map(|k| (0..120).map(move |n| [n, k])) {
+            value(point).into_iter().for_each(|value| data.push(&point, value));
+        }
+        let fitter = fit::Fitter { constants: &[], effort: 0 };
+        let law = fit::parametric::periodic(&fitter, &data, budget).unwrap().expect(moves);
+        for point in (700..760).flat_map(|n| (60..66).map(move |k| [n, k])) {
+            assert_eq!(law.at(&point.map(Int::from), budget).unwrap().to_i64(), value(point), "{moves} at {point:?}");
+        }
+    }
+}
+
+#[test]
 fn a_xor_of_two_recurrences_is_inverted() {
     let rules = "game g(x, y): move g(x - k, y) for k in 1..=x/2 move g(x, y - k) for k in 1..=y/2";
     let ((program, family), budget) = (load(rules, "g(x, y)"), &Budget::unlimited());

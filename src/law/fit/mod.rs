@@ -6,6 +6,7 @@ mod cases;
 mod compose;
 mod features;
 mod folded;
+pub(super) mod parametric;
 mod predicates;
 mod sample;
 mod search;
@@ -29,7 +30,7 @@ pub(super) struct Fitter<'a> {
 type Stage = fn(&Fitter, &Data, &Budget) -> Result<Option<Expr>>;
 
 /// The quick searches and those with short results come first.
-pub(super) const STAGES: [Stage; 11] = [
+pub(super) const STAGES: [Stage; 12] = [
     |fitter, data, budget| clearest(fitter, data, search::formula(fitter, data, 5, budget)?, budget),
     compose::separable,
     |_, data, budget| beatty::pairs(data, budget),
@@ -39,6 +40,7 @@ pub(super) const STAGES: [Stage; 11] = [
         clearest(fitter, data, formula, budget)
     },
     compose::slices,
+    parametric::periodic,
     compose::through_feature,
     |_, data, budget| sparse::lost_sequence(data, budget),
     |fitter, data, budget| or_cases(fitter, data, folded::table(data, budget)?, budget),
