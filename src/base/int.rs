@@ -117,6 +117,13 @@ impl Int {
         }
     }
 
+    /// The xor of `0..self`, which is not negative. An even number and the next one leave 1, so only the last number
+    /// and the count of pairs matter.
+    pub(crate) fn xor_below(&self) -> Self {
+        let unpaired = if self.is_odd() { self - 1 } else { Self::ZERO };
+        unpaired ^ i64::from(self.bit(1))
+    }
+
     pub(crate) fn trailing_zeros(&self) -> Option<u64> {
         match self {
             Self::Small(0) => None,

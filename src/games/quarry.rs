@@ -7,13 +7,13 @@ use crate::nimber::Nimber;
 
 /// The xor of the heaps.
 pub(crate) fn value(first: &Int, count: &Int) -> Nimber {
-    Nimber(xor_below(first) ^ xor_below(&(first + count)))
+    Nimber(first.xor_below() ^ (first + count).xor_below())
 }
 
 /// [`value`] in a machine word, for arguments below 2^63.
 #[inline]
 pub(crate) fn word_value(first: u64, count: u64) -> u64 {
-    // The cases of `xor_below`, with no branch to mispredict.
+    // The cases of `Int::xor_below`, with no branch to mispredict.
     let below = |end: u64| ((end & 1).wrapping_neg() & end.wrapping_sub(1)) ^ (end >> 1 & 1);
     below(first) ^ below(first + count)
 }
@@ -31,12 +31,6 @@ pub(crate) fn heap_with_bit(first: &Int, count: &Int, bit: u64) -> Option<Int> {
 /// How many heaps have `bit` set.
 pub(crate) fn count_with_bit(first: &Int, count: &Int, bit: u64) -> Int {
     with_bit_below(&(first + count), bit) - with_bit_below(first, bit)
-}
-
-/// The xor of `0..end`. An even number and the next one leave 1, so only the last number and the count of pairs matter.
-fn xor_below(end: &Int) -> Int {
-    let unpaired = if end.is_odd() { end - 1 } else { Int::ZERO };
-    unpaired ^ i64::from(end.bit(1))
 }
 
 /// How many of `0..end` have `bit` set: half of each whole period, and what the last one has of its upper half.

@@ -167,16 +167,16 @@ impl Search<'_> {
         let attack = attack(stepper, &law, data, ATTACK_SECONDS, false)?;
         // A table that ends in one value says little, so its law needs positive proof from the options.
         let unsupported = ends_flat(data) && 4 * attack.unconfirmed > attack.survived;
-        if attack.refutation.is_some() || unsupported || attack.dries_up(stepper, &law, data)? {
+        if attack.refutation.is_some()
+            || unsupported
+            || attack.dries_up(stepper, &law, data)?
+            || miss_on_frontier(stepper, &law, &self.data.frontier)?.is_some()
+        {
             if let (None, Some(refutation)) = (&self.doubt, &attack.refutation) {
                 let named = scope.variables().iter().zip(&refutation.point).map(|(name, at)| format!("{name} = {at}"));
                 let (text, at) = (text::shortened(&law.text()), text::joined(named, ", "));
                 self.doubt = Some(format!("`{text}` fits a smaller table, but not the rules at {at}"));
             }
-            self.refuted.push(expr);
-            return Ok(None);
-        }
-        if miss_on_frontier(stepper, &law, &self.data.frontier)?.is_some() {
             self.refuted.push(expr);
             return Ok(None);
         }

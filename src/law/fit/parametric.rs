@@ -8,6 +8,7 @@ use super::{Fitter, or_cases, search};
 use crate::base::{Budget, OrLimit, Result};
 use crate::law::data::Data;
 use crate::law::expr::{Expr, Function};
+use crate::law::shape::by_residue;
 
 /// A period must be seen to repeat for this many values of the parameters.
 const LEAST_LINES: usize = 5;
@@ -75,9 +76,9 @@ pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) ->
             |split: &[Class]| 60 * split.iter().map(|own| own.period.slope()).sum::<i64>() / split.len() as i64;
         let finest = (0..splits.len()).min_by_key(|&index| mean_slope(&splits[index]));
         let Some(finest) = finest.filter(|&index| mean_slope(&splits[index]) > 0) else { continue };
-        let mut law = by_residue(fitter, data, &splits[finest], heap, budget).or_limit()?.flatten();
+        let mut law = split_law(fitter, data, &splits[finest], heap, budget).or_limit()?.flatten();
         if finest > 0 {
-            let coarse = by_residue(fitter, data, &splits[0], heap, &budget.slice(0.5)).or_limit()?.flatten();
+            let coarse = split_law(fitter, data, &splits[0], heap, &budget.slice(0.5)).or_limit()?.flatten();
             // Cases read better than one formula, unless that is much shorter.
             law = coarse.filter(|coarse| law.as_ref().is_none_or(|fine| 3 * coarse.size() < 2 * fine.size())).or(law);
         }
@@ -86,18 +87,15 @@ pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) ->
     Ok(None)
 }
 
-fn by_residue(fitter: &Fitter, data: &Data, classes: &[Class], heap: usize, budget: &Budget) -> Result<Option<Expr>> {
-    let mut law = None;
+fn split_law(fitter: &Fitter, data: &Data, classes: &[Class], heap: usize, budget: &Budget) -> Result<Option<Expr>> {
+    let mut parts = Vec::new();
     for (residue, class) in classes.iter().enumerate().rev() {
         let slice = budget.share(1.0 / (residue + 1) as f64, f64::INFINITY);
         let Some(part) = class_law(fitter, data, class, heap, &slice)? else { return Ok(None) };
-        let test = (Expr::Var(usize::from(heap == 0)) % classes.len() as i64).equals(residue as i64);
-        law = Some(match law {
-            Some(rest) if rest != part => test.then(part, rest),
-            _ => part,
-        });
+        parts.push((classes.len() as i64, residue as i64, part));
     }
-    Ok(law)
+    parts.reverse();
+    Ok(Some(by_residue(usize::from(heap == 0), parts)))
 }
 
 /// The lines by the residue of the first parameter, if each residue has a period.

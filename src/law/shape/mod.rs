@@ -88,8 +88,9 @@ fn affine_piece(slope: i64, offset: i64, modulus: i64, residue: i64) -> Expr {
     }
 }
 
-/// Chooses among the pieces of classes `(modulus, residue)` that cover every number. Equal pieces share a case.
-fn by_residue(classes: Vec<(i64, i64, Expr)>) -> Expr {
+/// Chooses among the pieces of classes `(modulus, residue)` that cover every value of a variable. Equal pieces
+/// share a case.
+pub(super) fn by_residue(variable: usize, classes: Vec<(i64, i64, Expr)>) -> Expr {
     let mut cases: Vec<(i64, Vec<i64>, Expr)> = Vec::new();
     for (modulus, residue, piece) in classes {
         match cases.iter_mut().find(|case| case.0 == modulus && case.2 == piece) {
@@ -102,6 +103,6 @@ fn by_residue(classes: Vec<(i64, i64, Expr)>) -> Expr {
     cases.retain(|case| case.2 != otherwise);
     cases.into_iter().rev().fold(otherwise, |rest, (modulus, mut residues, piece)| {
         residues.sort_unstable();
-        (Expr::Var(0) % modulus).among(&residues).then(piece, rest)
+        (Expr::Var(variable) % modulus).among(&residues).then(piece, rest)
     })
 }

@@ -114,7 +114,7 @@ impl Periodic {
             let tabled = (n() / period) * (n() % period).select(&slopes, false) + cycle_expr(&offsets, false);
             let piece =
                 |residue: i64| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
-            let cased = (period <= 32).then(|| by_residue((0..period).map(|at| (period, at, piece(at))).collect()));
+            let cased = (period <= 32).then(|| by_residue(0, (0..period).map(|at| (period, at, piece(at))).collect()));
             let plain = tabled.count(|node| matches!(node, Expr::Lookup(..))) == 0;
             cased.filter(|cased| cased.size() <= tabled.size() + if plain { 0 } else { 12 }).unwrap_or(tabled)
         };

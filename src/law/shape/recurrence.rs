@@ -208,6 +208,7 @@ impl Recurrence {
     pub(super) fn expr(&self, winner: bool) -> Expr {
         let [plain, by_difference] = [false, true].map(|by_difference| {
             by_residue(
+                0,
                 self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner, by_difference))).collect(),
             )
         });

@@ -81,10 +81,9 @@ impl Progression {
             return Ok(self.first.clone());
         }
         if self.step.popcount() == 1 {
-            // The low bits are the same in all, and the rest count up, so each aligned four of them cancel.
-            let below = |end: Int| [Int::ZERO, &end - 1, Int::ONE, end.clone()][(end % 4).saturate() as usize].clone();
+            // The low bits are the same in all, and the rest count up.
             let (start, low) = (&self.first / &self.step, &self.first % &self.step);
-            return Ok((below(&start + &self.count) ^ below(start)) * &self.step + low * (&self.count % 2));
+            return Ok(((&start + &self.count).xor_below() ^ start.xor_below()) * &self.step + low * (&self.count % 2));
         }
         let mut xor = Int::ZERO;
         for bit in (0..self.at(&self.count).bit_length()).map(Int::power_of_two) {
