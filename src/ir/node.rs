@@ -244,8 +244,12 @@ impl Node {
         let (variable, range) = clause.simple_loop()?;
         let mut moving = (0..call.args.len()).filter(|&place| call.args[place].mentions(variable));
         let place = moving.next().filter(|&place| call.args[place].is_slot(variable) && moving.next().is_none())?;
-        let is_range = matches!(range.op, Op::Binary(Binary::Through | Binary::Until));
-        (is_range && call.called_game().is_some()).then_some((range, call, place))
+        (range.is_range() && call.called_game().is_some()).then_some((range, call, place))
+    }
+
+    /// Whether it is a range that is written as one.
+    pub(crate) fn is_range(&self) -> bool {
+        matches!(self.op, Op::Binary(Binary::Through | Binary::Until))
     }
 
     pub(crate) fn is_stream(&self) -> bool {

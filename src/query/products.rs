@@ -58,8 +58,7 @@ impl Tiling {
         let place = self.call.args.iter().position(|arg| arg.is_slot(variable))?;
         let is_alone = self.call.count(|node| node.is_slot(variable)) == 1
             && self.sides.iter().all(|side| !side.1.mentions(variable));
-        let is_range = matches!(range.op, Op::Binary(Binary::Through | Binary::Until));
-        (is_alone && is_range).then(|| (variable, (place, range.clone())))
+        (is_alone && range.is_range()).then(|| (variable, (place, range.clone())))
     }
 
     /// The sheet and the rectangle of one pass through the outer clauses, unless that is empty.

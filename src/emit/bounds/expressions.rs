@@ -8,10 +8,6 @@ use crate::ir::{Binary, ListFunction, Node, Op, Pattern, Unary};
 
 const TRUTH: Shape = Shape::Truth(None);
 
-fn is_range(node: &Node) -> bool {
-    matches!(node.op, Op::Binary(Binary::Through | Binary::Until))
-}
-
 impl<'n> Analysis<'n> {
     pub(super) fn shape(&mut self, node: &'n Node, frame: &mut Frame<'n>) -> Result<Shape> {
         self.budget.spend(20)?;
@@ -177,7 +173,7 @@ impl<'n> Analysis<'n> {
     /// Notes where a variable lies, as one of the items of `source`.
     pub(super) fn place_in(&mut self, slot: usize, source: &'n Node, frame: &mut Frame<'n>) {
         match (&source.op, &source.args[..]) {
-            (Op::Binary(op), [first, last]) if is_range(source) => {
+            (Op::Binary(op), [first, last]) if source.is_range() => {
                 self.place_between(slot, Some(first), Some((last, i64::from(*op == Binary::Until))), frame);
             }
             (

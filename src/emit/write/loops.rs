@@ -43,10 +43,6 @@ impl Ends {
     }
 }
 
-pub(super) fn is_range(node: &Node) -> bool {
-    matches!(node.op, Op::Binary(Binary::Through | Binary::Until))
-}
-
 fn wanted_name(pattern: &Pattern) -> &str {
     if let Pattern::Bind { name, .. } = pattern { &name.text } else { "parts" }
 }
@@ -138,7 +134,7 @@ impl<'a> Writer<'a> {
         wanted: &str,
         work: &mut dyn FnMut(&mut Self, Code) -> Result<()>,
     ) -> Result<()> {
-        if is_range(list) {
+        if list.is_range() {
             let ends = self.ends(list)?;
             return self.each_number(ends, wanted, work);
         }
@@ -168,7 +164,7 @@ impl<'a> Writer<'a> {
             Op::Binary(Binary::Add) if done.is_none() && matches!(self.shape(list), Shape::List { .. }) => {
                 list.args.iter().try_for_each(|part| self.each(part, done, visit))
             }
-            _ if is_range(list)
+            _ if list.is_range()
                 && self.shape(list).length().is_some_and(|length| length.most > LONGEST_SPELLED_RANGE) =>
             {
                 Err(unfit("a list that is so long a range", list))

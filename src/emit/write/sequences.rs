@@ -2,7 +2,6 @@
 
 use super::Writer;
 use super::code::{Code, Holding, Kind, Level};
-use super::loops::is_range;
 use crate::base::Result;
 use crate::emit::Language::{Python, Rust};
 use crate::emit::bounds::Shape;
@@ -34,7 +33,7 @@ impl Writer<'_> {
     pub(super) fn index(&mut self, node: &Node) -> Result<Code> {
         let [list, index] = [&node.args[0], &node.args[1]];
         let mut items = self.sequence(list)?;
-        if is_range(index) {
+        if index.is_range() {
             let ends = self.ends(index)?;
             let [first, after] = [ends.first.text.clone(), ends.after().text];
             let may_end_below_zero = !self.bounds_of(&index.args[1]).is_natural();
@@ -89,7 +88,7 @@ impl Writer<'_> {
     pub(super) fn membership(&mut self, item: &Node, list: &Node, holds: bool) -> Result<Code> {
         let is_part = matches!(self.shape(list), Shape::Text { .. }) && self.kind(self.shape(item))? == Kind::Text;
         let code = match &list.op {
-            _ if is_range(list) => {
+            _ if list.is_range() => {
                 let kind = self.common(&self.shape(&list.args[0]).join(self.shape(&list.args[1])), self.shape(item))?;
                 let item = self.value(item, &kind).map(|item| self.named("item", item))?;
                 let order = if list.op == Op::Binary(Binary::Through) { Binary::AtMost } else { Binary::Less };

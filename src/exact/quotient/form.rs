@@ -65,13 +65,12 @@ impl<'p> Multiplying<'p> {
         for clause in &form.clauses {
             let source = &clause.args[0];
             self.sees_quotient(source)?;
-            let is_range = matches!(source.op, Op::Binary(Binary::Through | Binary::Until));
             match (&clause.op, walk.variable()) {
                 (Op::Filter(Guard::Bound), _) => {}
                 (Op::Filter(_), variable) if variable.is_none_or(|own| !source.mentions(own)) => {
                     walk.clauses.push(clause);
                 }
-                (Op::For(_), None) if is_range && clause.simple_loop().is_some() => walk.clauses.push(clause),
+                (Op::For(_), None) if source.is_range() && clause.simple_loop().is_some() => walk.clauses.push(clause),
                 _ => return None,
             }
         }

@@ -2,7 +2,7 @@
 
 use super::{multiples, spelling};
 use crate::base::{Budget, MILLION, OrLimit, Result};
-use crate::ir::{Binary, GameId, Op, Program};
+use crate::ir::{GameId, Op, Program};
 use crate::prove::Sheet;
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::reading::{Reader, Table};
@@ -94,9 +94,7 @@ pub(crate) fn is_nim(program: &Program, game: GameId) -> bool {
         let [heap] = &option.args[..] else { return None };
         let is_linear =
             range.args.iter().all(|end| end.is_affine_in(0)) && range.mentions(0) && heap.is_affine_in(slot);
-        Some(
-            is_linear && matches!(range.op, Op::Binary(Binary::Through | Binary::Until)) && option.op == Op::Game(game),
-        )
+        Some(is_linear && range.is_range() && option.op == Op::Game(game))
     };
     has_the_form() == Some(true)
         && twin(program, game, &Budget::unlimited())

@@ -77,20 +77,16 @@ fn a_period_gives_the_winners_and_moves_that_listing_every_heap_does() {
     }
 }
 
-#[test]
-fn subtraction_games_are_played_as_their_images_say() {
-    let context = Context::new().misere(true).rules("rules", "game g(n): move g(n - k * k) for k in 2..=isqrt(n)");
+/// Every member is seen to play as Nim, and is played as the images of its heaps say.
+fn assert_play_as_nim(rules: &str, families: &[&str]) {
+    let context = Context::new().misere(true).rules("rules", rules);
     let session = context.open(Time::Unlimited).unwrap();
     let budget = &session.budget;
     let mut solver = session.solver([]);
     let mut listing = session.solver([]);
     let twin = listing.theory();
     let mut is_lost = |sum: &[Term]| twin.cover(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
-    for family in [
-        "subtract(3..=7, n) + k * subtract([2, 5, 7], n + 1) for n in 260..=281 for k in 0..=2",
-        "g(n) + nim(k) for n in 260..=290 for k in 0..=2",
-        "all_but([1, 4], n) + subtract([3], 3 * n) for n in 260..=263",
-    ] {
+    for family in families {
         for position in members(&session, family) {
             assert!(solver.nim_like_heaps(&position, budget).unwrap().is_some(), "{family}");
             assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut is_lost);
@@ -99,26 +95,24 @@ fn subtraction_games_are_played_as_their_images_say() {
 }
 
 #[test]
+fn subtraction_games_are_played_as_their_images_say() {
+    let families = [
+        "subtract(3..=7, n) + k * subtract([2, 5, 7], n + 1) for n in 260..=281 for k in 0..=2",
+        "g(n) + nim(k) for n in 260..=290 for k in 0..=2",
+        "all_but([1, 4], n) + subtract([3], 3 * n) for n in 260..=263",
+    ];
+    assert_play_as_nim("game g(n): move g(n - k * k) for k in 2..=isqrt(n)", &families);
+}
+
+#[test]
 fn games_that_play_as_nim_are_played_as_their_images_say() {
-    let rules = "game g(n): move g(a) + g(n - a) for a in 1..<n  move g(n - k) for k in 1..=n";
-    let context = Context::new().misere(true).rules("rules", rules);
-    let session = context.open(Time::Unlimited).unwrap();
-    let budget = &session.budget;
-    let mut solver = session.solver([]);
-    let mut listing = session.solver([]);
-    let twin = listing.theory();
-    let mut is_lost = |sum: &[Term]| twin.cover(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
-    for family in [
+    let families = [
         "lasker(n) + lasker(k) for n in 259..=260 for k in [0, 1, 5, 260]",
         "g(260) + turning_turtles(k) for k in [1, 2, 259]",
         "g(258) + k * g(1) for k in 0..=1",
         "turning_turtles(257) + mock_turtles(k) for k in [1, 2, 9]",
-    ] {
-        for position in members(&session, family) {
-            assert!(solver.nim_like_heaps(&position, budget).unwrap().is_some(), "{family}");
-            assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut is_lost);
-        }
-    }
+    ];
+    assert_play_as_nim("game g(n): move g(a) + g(n - a) for a in 1..<n  move g(n - k) for k in 1..=n", &families);
 }
 
 #[test]
