@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Binary, GameId, Named, Node, Op, Pattern, Program, Type};
-use crate::base::Source;
+use crate::base::{Int, Source, Span};
 
 #[derive(Clone)]
 pub(crate) struct Problem {
@@ -11,6 +11,21 @@ pub(crate) struct Problem {
     /// The size of the one frame that all statements share.
     pub slots: usize,
     pub source: Arc<Source>,
+    pub limits: Limits,
+}
+
+/// The time and the memory that a contest gives a program for one input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Limits {
+    pub milliseconds: u64,
+    pub bytes: u64,
+}
+
+/// The limits that most contests set.
+impl Default for Limits {
+    fn default() -> Self {
+        Self { milliseconds: 2000, bytes: 256 << 20 }
+    }
 }
 
 #[derive(Clone)]
@@ -23,6 +38,12 @@ pub(crate) enum Statement {
     Read(Vec<Item>),
     Stop(Node),
     Require(Node),
+    /// The sum of `term` over all the cases of an input is at most `most`. `span` is that of the whole comparison.
+    Total {
+        term: Node,
+        most: Int,
+        span: Span,
+    },
     Let(Pattern, Node),
     Play(Variable, Node),
     Print(Vec<Node>),
@@ -92,7 +113,8 @@ impl Item {
         }
     }
 
-    fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+    /// Visits this item and all inside it.
+    pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         if let Self::Repeated { items, .. } = self {
             items.iter().for_each(|item| item.walk(visit));
@@ -127,6 +149,7 @@ impl Statement {
                 nodes
             }
             Self::Stop(node) | Self::Require(node) | Self::Let(_, node) | Self::Play(_, node) => vec![node],
+            Self::Total { term, .. } => vec![term],
             Self::Print(parts) => parts.iter().collect(),
         }
     }
@@ -138,13 +161,21 @@ impl Statement {
             Self::Cases { counter: variable, .. } | Self::Play(variable, _) => slots.push(variable.slot),
             Self::Read(items) => slots.extend(items.iter().flat_map(Item::variables).map(|variable| variable.slot)),
             Self::Let(pattern, _) => pattern.walk(&mut |_, slot| slots.push(slot)),
-            Self::Stop(_) | Self::Require(_) | Self::Print(_) => {}
+            Self::Stop(_) | Self::Require(_) | Self::Total { .. } | Self::Print(_) => {}
         }
         slots
     }
 }
 
 impl Problem {
+    /// The term and the bound of each `total`, in the order in which they are stated.
+    pub(crate) fn totals(&self) -> impl Iterator<Item = (&Node, &Int)> {
+        self.statements.iter().filter_map(|statement| match statement {
+            Statement::Total { term, most, .. } => Some((term, most)),
+            _ => None,
+        })
+    }
+
     /// Whether the variable says how much more is read.
     pub(crate) fn is_size(&self, slot: usize) -> bool {
         let is_measured = |items: &[Item]| items.iter().any(|item| item.is_measured_by(slot));

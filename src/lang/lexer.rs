@@ -44,6 +44,13 @@ pub(super) enum Token<'a> {
     EndOfText,
 }
 
+/// A measure such as `2.5 s` or `256MB`, as it is written. The unit is empty if there is none.
+pub(super) struct Quantity<'a> {
+    pub number: &'a str,
+    pub unit: &'a str,
+    pub span: Span,
+}
+
 pub(super) struct Lexer<'a> {
     text: &'a str,
     offset: usize,
@@ -106,6 +113,20 @@ impl<'a> Lexer<'a> {
         let token = self.token(first);
         let span = Span::new(start, self.offset.max(start + first.len_utf8()));
         Ok((token.map_err(|error| error.at(span))?, span))
+    }
+
+    /// Reads a quantity, if one comes next, after any comma. It is no token, since the language has no fractions.
+    pub(super) fn quantity(&mut self) -> Option<Quantity<'a>> {
+        let ahead = self.rest().trim_start_matches(|character| text::is_space(character) || character == ',');
+        if !ahead.starts_with(|first: char| first.is_ascii_digit()) {
+            return None;
+        }
+        let start = self.text.len() - ahead.len();
+        self.offset = start;
+        let number = self.take_while(|character| character.is_ascii_digit() || matches!(character, '.' | '_'));
+        self.take_while(|character| matches!(character, ' ' | '\t' | '\u{a0}'));
+        let unit = self.take_while(is_name_part);
+        Some(Quantity { number, unit, span: Span::new(start, self.offset) })
     }
 
     fn token(&mut self, first: char) -> Result<Token<'a>> {

@@ -76,12 +76,12 @@ fn add(program: &mut Program, files: Vec<(&Text, Items)>, budget: &Budget) -> Re
         let rules = Rules::Written(Arc::new(Written { domain, moves, as_written, slots, source: text.source.clone() }));
         program.add_game(Game { name: name.text.into(), params, misere, law, rules });
     }
-    for (text, ProblemItem { span, statements }) in problems {
+    for (text, ProblemItem { span, statements, limits }) in problems {
         if let Some(first) = &program.problem {
             let error = Error::input("the rules state a second problem").at(span).within(&text.source);
             return Err(error.help(format!("the first is in {}", first.source.name)));
         }
-        program.problem = Some(Arc::new(Checker::new(program, text, budget).problem(statements)?));
+        program.problem = Some(Arc::new(Checker::new(program, text, budget).problem(statements, limits)?));
     }
     Ok(())
 }

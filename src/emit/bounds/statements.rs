@@ -29,6 +29,7 @@ impl<'n> Analysis<'n> {
                     self.name(pattern, value, shape, frame);
                 }
                 Statement::Print(parts) => parts.iter().try_for_each(|part| self.shape(part, frame).map(drop))?,
+                Statement::Total { .. } => {}
                 Statement::Play(..) => unreachable!("a unit has values in place of positions"),
             }
         }

@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
                 statement => Some(self.statement(statement, scope)?),
             });
         }
-        Ok(Problem { statements, slots: scope.slots, source: problem.source.clone() })
+        Ok(Problem { statements, slots: scope.slots, source: problem.source.clone(), limits: problem.limits })
     }
 
     /// Notes the position in a slot, and works out once what the questions about it share.
@@ -131,6 +131,7 @@ impl<'a> Builder<'a> {
             Statement::Cases { range: Some(node), .. }
             | Statement::Stop(node)
             | Statement::Require(node)
+            | Statement::Total { term: node, .. }
             | Statement::Let(_, node)
             | Statement::Play(_, node) => *node = self.expression(node, scope)?,
         }

@@ -64,7 +64,7 @@ impl Writer<'_> {
                 }
                 Statement::Let(pattern, value) => self.name(pattern, value)?,
                 Statement::Print(parts) => self.print(parts)?,
-                Statement::Require(_) | Statement::Play(..) => {}
+                Statement::Require(_) | Statement::Total { .. } | Statement::Play(..) => {}
             }
             self.mark_clearing(place);
         }

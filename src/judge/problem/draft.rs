@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::run::{Mark, Place, Source};
+use super::totals::{Amounts, Caps};
 use crate::base::{Budget, Error, Int, Result, text};
 use crate::ir::{Binary, Problem, Value};
 
@@ -34,6 +35,8 @@ pub(super) struct Draft {
     pub slots: Vec<usize>,
     pub passes: Vec<Pass>,
     pub text: String,
+    /// What it adds to each `total`, if it is a section.
+    pub spent: Amounts,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -64,6 +67,10 @@ pub(super) struct Drafter<'a> {
     latest: FxHashMap<usize, usize>,
     is_size: FxHashMap<usize, bool>,
     open_passes: Vec<usize>,
+    pub totals: Vec<Int>,
+    pub caps: Option<&'a Caps>,
+    /// The variables whose range a cap has cut short.
+    pub capped: FxHashSet<usize>,
 }
 
 /// The integers that a number may be, by index.
@@ -106,7 +113,29 @@ impl<'a> Drafter<'a> {
             latest: FxHashMap::default(),
             is_size: FxHashMap::default(),
             open_passes: Vec::new(),
+            totals: Vec::new(),
+            caps: None,
+            capped: FxHashSet::default(),
         }
+    }
+
+    /// The integers that may be given for a place. A cap cuts short only a range that is drawn from.
+    fn limits<'v>(&mut self, items: &'v Value, place: &Place) -> Result<Limits<'v>>
+    where
+        'a: 'v,
+    {
+        let mut limits = Limits::new(items, place, self.budget)?;
+        if let Some(cap) = self.caps.and_then(|caps| caps.of(place.variable.slot))
+            && matches!(self.choices, Choices::Drawn(..))
+            && matches!(items, Value::Range(range) if range.step > 0)
+        {
+            let count = limits.nearest(cap)? + 1;
+            if count < limits.count {
+                self.capped.insert(place.variable.slot);
+                limits.count = count;
+            }
+        }
+        Ok(limits)
     }
 
     fn record(&mut self, place: &Place, token: Token) -> Result<()> {
@@ -145,10 +174,14 @@ fn draw(limits: &Limits, is_size: bool, index: u64, style: Style, random: &mut f
 
 impl Source for Drafter<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
-        let limits = Limits::new(range, place, self.budget)?;
+        let limits = self.limits(range, place)?;
         let slot = place.variable.slot;
         let is_size = place.is_case_count || *self.is_size.entry(slot).or_insert_with(|| self.problem.is_size(slot));
+        let fills_cap = place.indices.is_empty() && self.caps.is_some_and(|caps| caps.is_filled(slot));
         let number = match &mut self.choices {
+            Choices::Drawn(Style::Large | Style::Crowded, _) if fills_cap && !is_size => {
+                limits.at(limits.count.clone())?
+            }
             Choices::Drawn(style, random) => {
                 draw(&limits, is_size, place.indices.last().copied().unwrap_or(0), *style, random)?
             }
@@ -167,13 +200,13 @@ impl Source for Drafter<'_> {
         let symbols: Vec<char> = symbols.chars().collect();
         let token = if let Choices::Given(tokens) = &mut self.choices { tokens.next() } else { None };
         let given: Vec<char> = if let Some(Token::Word(word)) = token { word.chars().collect() } else { Vec::new() };
-        let length = match (lengths, &mut self.choices) {
-            (Value::Int(fixed), _) => fixed.clone(),
-            (_, choices) => {
-                let limits = Limits::new(lengths, place, self.budget)?;
+        let length = match lengths {
+            Value::Int(fixed) => fixed.clone(),
+            _ => {
+                let limits = self.limits(lengths, place)?;
                 // An empty word would not be seen in the text.
                 let nearest = |length: Int| limits.at(limits.nearest(&length.max(Int::ONE))?);
-                match choices {
+                match &mut self.choices {
                     Choices::Drawn(style, random) => nearest(draw(&limits, true, 0, *style, random)?)?,
                     Choices::Given(_) => nearest(given.len().into())?,
                 }
@@ -195,6 +228,10 @@ impl Source for Drafter<'_> {
 
     fn breaks(&mut self, promise: &str) -> Result<()> {
         Err(Error::input(format!("it does not keep to `require {}`", text::caption(promise))))
+    }
+
+    fn totals(&mut self) -> &mut Vec<Int> {
+        &mut self.totals
     }
 
     fn mark(&mut self, mark: Mark) {

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::draft::{Choices, Draft, Drafter, Style, Token};
 use super::losing;
 use super::referee::Referee;
 use super::run::{Flow, Run, limits};
+use super::totals::{Amounts, Caps, Fit, Spread};
 use crate::base::{Error, ErrorKind, Int, Result, text};
-use crate::ir::{Binary, Machine, Node, Position, Problem, Statement, Value, Variable};
+use crate::ir::{Binary, Machine, Node, Position, Problem, Statement, Value};
 use crate::solve::Need;
 
 /// The cases of a large input hold about this many numbers and letters at most, unless their range asks for more.
@@ -22,6 +25,8 @@ const MOST_DRAFTS: u32 = 4000;
 const MOST_TRIES: u32 = 40;
 /// A large case that cannot be made valid gives way to smaller ones, of which this is the reach.
 const FALLBACK_REACH: u32 = 60;
+/// How many of the smallest cases are drawn, to learn the least that a case adds to a `total`.
+const SMALLEST_CASES: u32 = 12;
 
 /// A valid part of an input, up to the next `cases`.
 pub(super) struct Section {
@@ -34,6 +39,14 @@ pub(super) struct Trial<'a, 'm> {
     pub problem: &'a Problem,
     pub statements: &'a [Statement],
     pub machine: &'a mut Machine<'m>,
+    /// How much the section may add to each `total`.
+    pub allowance: &'a Amounts,
+}
+
+/// What a section adds to each `total` under some caps, and the variables that they held back.
+pub(super) struct Measure {
+    pub cost: Amounts,
+    pub capped: FxHashSet<usize>,
 }
 
 pub(super) enum Attempt {
@@ -44,27 +57,55 @@ pub(super) enum Attempt {
 }
 
 impl Trial<'_, '_> {
-    pub(super) fn attempt(&mut self, choices: Choices) -> Result<Attempt> {
+    pub(super) fn attempt(&mut self, choices: Choices, caps: &Caps) -> Result<Attempt> {
+        self.run(choices, caps).map(|(attempt, _)| attempt)
+    }
+
+    /// A section that is not valid is measured as far as it goes.
+    pub(super) fn measure(&mut self, choices: Choices, caps: &Caps) -> Result<Measure> {
+        let (attempt, capped) = self.run(choices, caps)?;
+        let (Attempt::Valid(Section { draft, .. }) | Attempt::Closing(draft) | Attempt::Invalid(draft, _)) = attempt;
+        Ok(Measure { cost: draft.spent, capped })
+    }
+
+    fn run(&mut self, choices: Choices, caps: &Caps) -> Result<(Attempt, FxHashSet<usize>)> {
         let mut drafter = Drafter::new(self.problem, choices, self.machine.budget);
+        // The sums start so high that only the allowance is left.
+        let reserved = Amounts::bounds(self.problem).minus(self.allowance);
+        drafter.totals.clone_from(&reserved.0);
+        drafter.caps = Some(caps);
         let mut run =
             Run { problem: self.problem, machine: self.machine, source: &mut drafter, listener: None, played: None };
         let flow = run.statements(self.statements);
         let played = run.played;
-        match flow {
-            Ok(Flow::Finished) => Ok(Attempt::Valid(Section { draft: drafter.draft, played })),
-            Ok(Flow::Stopped) => Ok(Attempt::Closing(drafter.draft)),
-            Err(error) if error.kind() == ErrorKind::Input => Ok(Attempt::Invalid(drafter.draft, error)),
-            Err(error) => Err(error),
-        }
+        let draft = Draft { spent: Amounts(drafter.totals).minus(&reserved), ..drafter.draft };
+        let attempt = match flow {
+            Ok(Flow::Finished) => Attempt::Valid(Section { draft, played }),
+            Ok(Flow::Stopped) => Attempt::Closing(draft),
+            Err(error) if error.kind() == ErrorKind::Input => Attempt::Invalid(draft, error),
+            Err(error) => return Err(error),
+        };
+        Ok((attempt, drafter.capped))
     }
 
     pub(super) fn replay(&mut self, tokens: &[Token]) -> Result<Option<Section>> {
-        Ok(if let Attempt::Valid(section) = self.attempt(Choices::Given(tokens.iter()))? {
+        Ok(if let Attempt::Valid(section) = self.attempt(Choices::Given(tokens.iter()), &Caps::default())? {
             Some(section)
         } else {
             None
         })
     }
+}
+
+/// The whole input, or one case: a section, and any cases after it.
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    statements: &'a [Statement],
+    /// How many `cases` lie around it.
+    depth: usize,
+    is_lost: Option<bool>,
+    /// Whether no case follows that could spend what it leaves of a `total`.
+    is_last: bool,
 }
 
 pub(super) struct Generator<'a, 's> {
@@ -77,6 +118,11 @@ pub(super) struct Generator<'a, 's> {
     pub most_cases: u64,
     /// How many positions did not get the winner that was wanted.
     pub missed: u64,
+    pub spread: Spread,
+    /// The latest caps that were found for the section at each depth of `cases`.
+    fits: Vec<Option<Fit>>,
+    /// Those under which sections are now drawn.
+    caps: Caps,
     /// For each `cases`, from the outermost: the most that its range allows, and how many were made.
     pub case_counts: Vec<(Int, u64)>,
 }
@@ -92,6 +138,9 @@ impl<'a, 's> Generator<'a, 's> {
             lost_share: None,
             most_cases: u64::MAX,
             missed: 0,
+            spread: if seed.is_multiple_of(2) { Spread::FewLarge } else { Spread::ManySmall },
+            fits: Vec::new(),
+            caps: Caps::default(),
             case_counts: Vec::new(),
         }
     }
@@ -102,7 +151,9 @@ impl<'a, 's> Generator<'a, 's> {
         let mut input = Draft::default();
         let is_lost = self.outcomes(1)[0];
         self.case_counts.clear();
-        referee.attend(problem, |machine| self.sections(&problem.statements, is_lost, 0, machine, &mut input))?;
+        self.fits.clear();
+        let whole = Case { statements: &problem.statements, depth: 0, is_lost, is_last: true };
+        referee.attend(problem, |machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
         Ok(input)
     }
 
@@ -114,41 +165,84 @@ impl<'a, 's> Generator<'a, 's> {
         outcomes
     }
 
+    /// Appends a case to the input, and gives what it has left of its allowance.
     fn sections(
         &mut self,
-        statements: &[Statement],
-        is_lost: Option<bool>,
-        depth: usize,
+        case: Case,
+        allowance: &Amounts,
         machine: &mut Machine,
         input: &mut Draft,
-    ) -> Result<()> {
-        let head = section_of(statements);
-        let section = self.wanted(&mut Trial { problem: self.problem, statements: head, machine }, is_lost)?;
+    ) -> Result<Amounts> {
+        let problem = self.problem;
+        let head = section_of(case.statements);
+        let trial = &mut Trial { problem, statements: head, machine, allowance };
+        self.fit_caps(trial, case)?;
+        let section = self.wanted(trial, case.is_lost)?;
+        let mut left = allowance.minus(&section.draft.spent);
         append(input, section.draft);
-        let [Statement::Cases { range, counter }, rest @ ..] = &statements[head.len()..] else { return Ok(()) };
-        let count = self.case_count(range.as_ref(), counter, rest, depth, machine)?;
+        let [Statement::Cases { range, counter }, rest @ ..] = &case.statements[head.len()..] else { return Ok(left) };
+        let inner = Case { statements: rest, depth: case.depth + 1, is_lost: None, is_last: true };
+        machine.set(counter.slot, 1.into());
+        let least = self.least_cost(inner, &left, machine)?;
+        let count = self.case_count(range.as_ref(), inner, &left, &least, machine)?;
         if range.is_some() {
             append(
                 input,
                 Draft { tokens: vec![Token::Integer(count.into())], text: format!("{count}\n"), ..Draft::default() },
             );
         }
-        for (case, is_lost) in (1_u64..).zip(self.outcomes(count)) {
-            machine.set(counter.slot, case.into());
-            self.sections(rest, is_lost, depth + 1, machine, input)?;
+        for (number, is_lost) in (1_u64..).zip(self.outcomes(count)) {
+            machine.set(counter.slot, number.into());
+            let share = left.share(count - number + 1, &least, self.spread);
+            let unspent = self.sections(Case { is_lost, is_last: number == count, ..inner }, &share, machine, input)?;
+            left = left.minus(&share.minus(&unspent));
         }
         if range.is_none() {
-            append(input, self.closing(&mut Trial { problem: self.problem, statements: section_of(rest), machine })?);
+            let trial = &mut Trial { problem, statements: section_of(rest), machine, allowance: &left };
+            append(input, self.closing(trial)?);
         }
+        Ok(left)
+    }
+
+    /// Sets the caps that keep the trial's section to its allowance.
+    fn fit_caps(&mut self, trial: &mut Trial, case: Case) -> Result<()> {
+        if !has_total(trial.statements) {
+            self.caps = Caps::default();
+            return Ok(());
+        }
+        self.fits.resize(self.fits.len().max(case.depth + 1), None);
+        let fit = match self.fits[case.depth].take() {
+            Some(fit) if fit.suits(trial.allowance) && !case.is_last => fit,
+            _ => Fit::new(trial, self.style, self.random.u64(..))?,
+        };
+        self.caps = fit.caps.clone();
+        self.caps.fills = case.is_last || self.spread == Spread::FewLarge;
+        self.fits[case.depth] = Some(fit);
         Ok(())
     }
 
+    /// The least that a case is seen to add to each `total`.
+    fn least_cost(&mut self, case: Case, allowance: &Amounts, machine: &mut Machine) -> Result<Amounts> {
+        if !has_total(case.statements) {
+            return Ok(allowance.minus(allowance));
+        }
+        let mut smallest = Generator::new(self.problem, self.referee, Style::Small(0), self.random.u64(..));
+        smallest.most_cases = 1;
+        let mut least = allowance.clone();
+        for _ in 0..SMALLEST_CASES {
+            let unspent = smallest.sections(case, allowance, machine, &mut Draft::default())?;
+            least = least.least(&allowance.minus(&unspent));
+        }
+        Ok(least)
+    }
+
+    /// How many cases to make, each of which adds at least `least_cost` to the totals.
     fn case_count(
         &mut self,
         range: Option<&Node>,
-        counter: &Variable,
-        rest: &[Statement],
-        depth: usize,
+        case: Case,
+        allowance: &Amounts,
+        least_cost: &Amounts,
         machine: &mut Machine,
     ) -> Result<u64> {
         let allowed = match range {
@@ -157,22 +251,32 @@ impl<'a, 's> Generator<'a, 's> {
         };
         let [least, most] = [Binary::Min, Binary::Max].map(|end| end.fold(&allowed, machine.budget)?.int().cloned());
         let [least, most] = [least?.max(Int::ZERO), most?];
+        let affordable =
+            allowance.cases_paid(least_cost).min(self.most_cases).min(most.clone().max(Int::ONE).saturate());
         let wanted = match self.style {
             Style::Small(_) => self.random.u32(1..=MOST_SMALL_CASES).into(),
-            _ if self.most_cases == 1 => 1,
+            _ if affordable <= 1 => 1,
             _ => {
-                machine.set(counter.slot, 1.into());
-                let probe = self.valid(&mut Trial { problem: self.problem, statements: section_of(rest), machine })?;
-                let has_inner_cases = section_of(rest).len() < rest.len();
-                let room = LARGEST_INPUT / (probe.draft.weight() + 1);
-                if has_inner_cases || depth > 0 { room.isqrt() / 4 } else { room }.max(1) as u64
+                let statements = section_of(case.statements);
+                let share = match self.spread {
+                    Spread::FewLarge => allowance.clone(),
+                    Spread::ManySmall => allowance.share(affordable, least_cost, self.spread),
+                };
+                let trial = &mut Trial { problem: self.problem, statements, machine, allowance: &share };
+                self.fit_caps(trial, case)?;
+                let probe = self.valid(trial)?.draft;
+                let is_nested = statements.len() < case.statements.len() || case.depth > 1;
+                let room = LARGEST_INPUT / (probe.weight() + 1);
+                let room = if is_nested { room.isqrt() / 4 } else { room }.max(1) as u64;
+                // One more case takes what the whole ones leave, if that is enough for it.
+                room.min(allowance.minus(least_cost).cases_paid(&probe.spent).saturating_add(1))
             }
         };
-        let count = Int::from(wanted.min(self.most_cases)).min(most.clone()).max(least.clone());
+        let count = Int::from(wanted.min(affordable)).min(most.clone()).max(least.clone());
         let count =
             if Binary::In.apply(&count.clone().into(), &allowed, machine.budget)?.bool()? { count } else { least };
         machine.budget.reserve(count.saturate(), size_of::<Token>())?;
-        if self.case_counts.len() == depth {
+        if self.case_counts.len() + 1 == case.depth {
             self.case_counts.push((most, count.saturate()));
         }
         Ok(count.saturate())
@@ -210,7 +314,10 @@ impl<'a, 's> Generator<'a, 's> {
                 _ if round > 0 => Style::Large,
                 style => style,
             };
-            let draft = match trial.attempt(Choices::Drawn(style, &mut self.random))? {
+            // A count at its cap may break a promise, such as that it is even.
+            let caps =
+                if style == self.style || style == Style::Large { self.caps.lowered(round) } else { Caps::default() };
+            let draft = match trial.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
                 Attempt::Valid(section) => return Ok(section),
                 Attempt::Closing(_) => continue,
                 Attempt::Invalid(draft, error) => {
@@ -234,7 +341,7 @@ impl<'a, 's> Generator<'a, 's> {
         let has_stop = trial.statements.iter().any(|statement| matches!(statement, Statement::Stop(_)));
         for round in (0..MOST_DRAFTS).filter(|_| has_stop) {
             let style = if round == 1 { Style::Extreme(false) } else { Style::Small(round % 3) };
-            if let Attempt::Closing(draft) = trial.attempt(Choices::Drawn(style, &mut self.random))? {
+            if let Attempt::Closing(draft) = trial.attempt(Choices::Drawn(style, &mut self.random), &Caps::default())? {
                 return Ok(draft);
             }
         }
@@ -245,6 +352,10 @@ impl<'a, 's> Generator<'a, 's> {
 /// The statements before the next `cases`.
 fn section_of(statements: &[Statement]) -> &[Statement] {
     statements.split(|statement| matches!(statement, Statement::Cases { .. })).next().unwrap_or_default()
+}
+
+fn has_total(statements: &[Statement]) -> bool {
+    statements.iter().any(|statement| matches!(statement, Statement::Total { .. }))
 }
 
 fn append(input: &mut Draft, part: Draft) {

@@ -16,11 +16,18 @@ pub(super) struct Input<'a> {
     budget: &'a Budget,
     warnings: Vec<String>,
     unnamed_warnings: u64,
+    totals: Vec<Int>,
 }
 
 impl<'a> Input<'a> {
     pub(super) fn new(bytes: &'a mut dyn Read, budget: &'a Budget) -> Self {
-        Self { scanner: Scanner::new(Portable, bytes), budget, warnings: Vec::new(), unnamed_warnings: 0 }
+        Self {
+            scanner: Scanner::new(Portable, bytes),
+            budget,
+            warnings: Vec::new(),
+            unnamed_warnings: 0,
+            totals: Vec::new(),
+        }
     }
 
     /// Fails if anything is left.
@@ -120,6 +127,10 @@ impl Source for Input<'_> {
     fn breaks(&mut self, promise: &str) -> Result<()> {
         self.warn(|| format!("the input does not keep to `require {}`", text::caption(promise)));
         Ok(())
+    }
+
+    fn totals(&mut self) -> &mut Vec<Int> {
+        &mut self.totals
     }
 
     fn blame(&self, error: Error) -> Error {

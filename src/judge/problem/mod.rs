@@ -3,7 +3,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `run`, `input`, `referee` | Running the statements on a text |
-//! | `draft`, `generate`, `losing` | Making inputs |
+//! | `draft`, `generate`, `losing`, `totals` | Making inputs |
 //! | `stress` | Testing a solution |
 //! | `submission`, `laws`, `audition`, `rehearsal` | Choosing a method for a program to submit, and trying it |
 
@@ -18,6 +18,7 @@ mod rehearsal;
 mod run;
 mod stress;
 mod submission;
+mod totals;
 
 use std::io::{Read, Write};
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::base::{Error, Int, Result, text};
+use crate::base::{Error, Int, Result, Span, text};
 use crate::ir::{Item, Machine, Node, Op, Position, Problem, Statement, Value, Variable};
 
 /// The variable that is being read, with its index in each list around it.
@@ -44,6 +44,9 @@ pub(super) trait Source {
 
     /// The input does not keep the promise of a `require`.
     fn breaks(&mut self, promise: &str) -> Result<()>;
+
+    /// The running sum of each `total` that has been met, in the order of the statements.
+    fn totals(&mut self) -> &mut Vec<Int>;
 
     /// Adds to a fault of the rules which part of the input led to it.
     fn blame(&self, error: Error) -> Error {
@@ -97,6 +100,7 @@ impl Run<'_, '_> {
                     self.source.breaks(self.problem.source.at(condition.span))?;
                 }
                 Statement::Stop(_) | Statement::Require(_) => {}
+                Statement::Total { term, most, span } => self.add_to_total(term, most, *span)?,
                 Statement::Let(pattern, node) => self.work(|machine| {
                     let value = machine.eval(node)?;
                     machine.bind(pattern, value).map_err(|error| error.at(node.span))
@@ -118,6 +122,22 @@ impl Run<'_, '_> {
 
     fn tell(&mut self, event: Event) -> Result<()> {
         self.listener.as_mut().map_or(Ok(()), |listener| listener(event))
+    }
+
+    /// Only the case that takes the sum past its bound breaks the promise, so that it is reported once.
+    fn add_to_total(&mut self, term: &Node, most: &Int, span: Span) -> Result<()> {
+        let amount = self.work(|machine| machine.int(term))?;
+        let index = self.problem.totals().take_while(|(earlier, _)| !std::ptr::eq(*earlier, term)).count();
+        let sums = self.source.totals();
+        if sums.len() <= index {
+            sums.resize(index + 1, Int::ZERO);
+        }
+        let was_kept = sums[index] <= *most;
+        sums[index] = &sums[index] + amount;
+        if was_kept && sums[index] > *most {
+            self.source.breaks(self.problem.source.at(span))?;
+        }
+        Ok(())
     }
 
     fn play(&mut self, variable: &Variable, node: &Node) -> Result<()> {

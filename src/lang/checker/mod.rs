@@ -1,6 +1,7 @@
 //! Resolves names, and refuses what is wrong before anything runs.
 
 mod problem;
+mod totals;
 
 use std::sync::Arc;
 
@@ -351,6 +352,8 @@ impl<'a> Checker<'a> {
             error.help(*help)
         } else if name == "law" {
             error.help("only a law can call `law(...)`")
+        } else if name == "total" && self.stage != Stage::Outside {
+            totals::misplaced()
         } else if Question::named(name).is_some() {
             error.help(format!("only a `problem` can ask `{name}(...)`"))
         } else if self.scope.iter().any(|(own, _)| **own == *name) {

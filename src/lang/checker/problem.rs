@@ -2,7 +2,7 @@
 
 use super::{Checker, Wanted};
 use crate::base::{Error, Result, Span};
-use crate::ir::{Item, Node, Op, Problem, Question, Statement, Type, Variable};
+use crate::ir::{Item, Limits, Node, Op, Problem, Question, Statement, Type, Variable};
 
 /// How far the checker has come in a problem.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,11 +14,25 @@ pub(super) enum Stage {
 }
 
 impl Checker<'_> {
-    pub(in crate::lang) fn problem(mut self, mut statements: Vec<Statement>) -> Result<Problem> {
+    pub(in crate::lang) fn problem(mut self, written: Vec<Statement>, limits: Limits) -> Result<Problem> {
         self.stage = Stage::BeforePlay;
-        let checked = statements.iter_mut().try_for_each(|statement| self.statement(statement));
-        checked.map_err(|error| error.within(&self.text.source))?;
-        Ok(Problem { statements, slots: self.slots, source: self.text.source.clone() })
+        let statements = self.statements(written).map_err(|error| error.within(&self.text.source))?;
+        Ok(Problem { statements, slots: self.slots, source: self.text.source.clone(), limits })
+    }
+
+    fn statements(&mut self, written: Vec<Statement>) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for statement in written {
+            let parts = match statement {
+                Statement::Require(condition) => self.promises(condition)?,
+                other => vec![other],
+            };
+            for mut part in parts {
+                self.statement(&mut part)?;
+                statements.push(part);
+            }
+        }
+        Ok(statements)
     }
 
     fn statement(&mut self, statement: &mut Statement) -> Result<()> {
@@ -29,6 +43,13 @@ impl Checker<'_> {
             }
             Statement::Read(items) => self.items(items)?,
             Statement::Stop(condition) | Statement::Require(condition) => self.check(condition, Wanted::Condition)?,
+            Statement::Total { term, .. } => {
+                self.check(term, Wanted::Anything)?;
+                if !matches!(term.ty, Type::Int | Type::Unknown) {
+                    let error = Error::input("`total` adds up one number from each case").at(term.span);
+                    return Err(error.help("for a list, write `total(sum(a))` or `total(len(a))`"));
+                }
+            }
             Statement::Let(pattern, value) => {
                 self.check(value, Wanted::Anything)?;
                 self.bind_pattern(pattern);

@@ -1,6 +1,7 @@
 //! Builds trees from tokens: games, definitions and clauses here, and expressions and problems in their own files.
 
 mod expression;
+mod limits;
 mod problem;
 
 use super::lexer::{Lexer, RESERVED, Token};
@@ -65,7 +66,7 @@ impl<'a> Parser<'a> {
                 Token::Mark("def") => items.defs.push(self.def()?),
                 Token::Mark("game" | "misere") => items.games.push(self.game(&mut items.defs)?),
                 _ if self.at_problem() => items.problems.push(self.problem()?),
-                Token::Name("cases" | "read" | "play" | "print") => {
+                Token::Name("limits" | "cases" | "read" | "play" | "print") => {
                     return Err(self.unexpected("`game` or `def`").help("statements stand under `problem:`"));
                 }
                 Token::Mark("move" | "law") => {

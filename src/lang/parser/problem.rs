@@ -3,15 +3,16 @@
 use super::Parser;
 use super::expression::level;
 use crate::base::{Error, Result, Span, text};
-use crate::ir::{Binary, Item, Named, Node, Op, Statement, Variable};
+use crate::ir::{Binary, Item, Limits, Named, Node, Op, Statement, Variable};
 use crate::lang::lexer::Token;
 
-const STATEMENTS: [&str; 7] = ["cases", "read", "stop", "let", "require", "play", "print"];
+const STATEMENTS: [&str; 8] = ["limits", "cases", "read", "stop", "let", "require", "play", "print"];
 
 pub(in crate::lang) struct ProblemItem {
     /// The place of the word `problem`.
     pub span: Span,
     pub statements: Vec<Statement>,
+    pub limits: Limits,
 }
 
 fn unbound(text: &str, span: Span) -> Variable {
@@ -30,14 +31,22 @@ impl Parser<'_> {
             return Err(self.unexpected("`:`").help("a problem starts with `problem:`, and has no name"));
         }
         let mut statements = Vec::new();
+        let mut limits = None;
         while !matches!(self.token, Token::EndOfText | Token::Mark("game" | "misere" | "def")) && !self.at_problem() {
-            statements.push(self.statement()?);
+            if self.token != Token::Name("limits") {
+                statements.push(self.statement()?);
+            } else if limits.is_none() {
+                limits = Some(self.limits()?);
+            } else {
+                let error = Error::input("a problem has at most one `limits`").at(self.span);
+                return Err(error.help("state both in one, as in `limits 1 s, 64 MB`"));
+            }
         }
         if !statements.iter().any(|statement| matches!(statement, Statement::Print(_))) {
             let error = Error::input("this problem prints nothing").at(span);
             return Err(error.help("end it with a line such as `print if wins then \"First\" else \"Second\"`"));
         }
-        Ok(ProblemItem { span, statements })
+        Ok(ProblemItem { span, statements, limits: limits.unwrap_or_default() })
     }
 
     fn statement(&mut self) -> Result<Statement> {
