@@ -1,6 +1,6 @@
 //! The counts and tables that skip a family's members, each against one that visits them all.
 
-use sprague::{Certainty, Context, Count, Tabulate};
+use sprague::{Certainty, Check, Context, Count, Player, Solve, Tabulate};
 
 #[test]
 fn unordered_sums_and_differences_are_counted_as_their_members_are() {
@@ -70,5 +70,32 @@ fn the_lost_heaps_of_a_take_away_game_are_counted_as_its_recurrence_gives_them()
         let request = Count::new(format!("g(n, {factor}) for n in 1..=1e12"));
         let tally = Context::new().rules("rules", rules).count(&request).unwrap();
         assert_eq!((tally.second, tally.certainty), ((lost.len() - 1).into(), Certainty::Proved));
+    }
+}
+
+#[test]
+fn each_member_of_a_family_has_its_own_convention() {
+    let rules = "game a(n): move a(n - k) for k in 1..=2
+        misere game b(n): move b(n - k) for k in 1..=2
+        game c(n): move b(n)
+        def either(n) = if n % 2 == 0 then a(n / 2) else c(n / 2)";
+    let context = Context::new().rules("rules", rules);
+    let is_won = |position: String| context.solve(&Solve::new(position)).unwrap().winner == Player::First;
+    for member in ["(if # % 4 < 2 then a(#) else b(#))", "either(#)", "(a(#) + # % 2 * b(2))"] {
+        let at = |heap: u32| member.replace('#', &heap.to_string());
+        let family = format!("{} for n in 0..=8", member.replace('#', "n"));
+        let winners: Vec<bool> = (0..=8).map(|heap| is_won(at(heap))).collect();
+        let table = context.table(&Tabulate::new(&family)).unwrap();
+        assert_eq!(table.values().map(|value| !value.is_zero()).collect::<Vec<_>>(), winners, "{family}");
+
+        let mut request = Count::new(&family);
+        assert_eq!(context.count(&request).unwrap().first, winners.iter().filter(|&&won| won).count().into());
+        request.copies = Some(2_u32.into());
+        let won_pairs = (0..81).filter(|pair| is_won(format!("{} + {}", at(pair / 9), at(pair % 9)))).count();
+        assert_eq!(context.count(&request).unwrap().first, won_pairs.into(), "{family}");
+
+        let mut request = Check::new(&family);
+        request.law = Some(format!("{winners:?}[n]"));
+        assert!(context.check(&request).unwrap().holds(), "{family}");
     }
 }

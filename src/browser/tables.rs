@@ -82,6 +82,7 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
 
     let mut solver = session.solver(family.games(program));
     let need = if request.flag("winner") || solver.misere { Need::Winner } else { Need::Value };
+    let solver = solver.playing(&position);
     let mut grounds = Grounds::default();
     let mut values = BTreeSet::new();
     let mut shown = Vec::new();

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Binary, Component, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin, Pattern,
-    Position, Program, Run, Sort, Term, Value,
+    Binary, Component, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin,
+    Pattern, Position, Program, Run, Sort, Term, Value,
 };
 use crate::base::{Error, Int, Result, Span};
 
@@ -174,6 +174,11 @@ impl Family {
         games
     }
 
+    /// Whether its form shows that the rules make every member misère.
+    pub(crate) fn is_misere_throughout(&self, program: &Program) -> bool {
+        is_always_misere(self.formula.root.clauses().1, program, &mut Vec::new())
+    }
+
     /// If the family is one game's call in which each variable is one whole argument: a member, and the place of each
     /// variable among its arguments.
     pub(crate) fn as_call(&self, machine: &mut Machine) -> Result<Option<(Component, Vec<usize>)>> {
@@ -270,6 +275,29 @@ impl Family {
         if let Some(clause) = self.formula.root.args.iter_mut().find(binds) {
             clause.args[0] = every(&self.sorts[variable], clause.span);
         }
+    }
+}
+
+/// Whether each position that the node can give has a game that leads to a `misere game`. A sum over clauses may be
+/// empty, and so may a number of copies. `entered` holds the definitions that the node lies within.
+fn is_always_misere(node: &Node, program: &Program, entered: &mut Vec<DefId>) -> bool {
+    let mut is_misere = |part: &Node| is_always_misere(part, program, entered);
+    match &node.op {
+        Op::Game(game) => program.leads_to_misere(*game),
+        Op::Board { .. } => is_misere(&node.args[0]),
+        Op::Included(formula) => is_misere(&formula.root),
+        Op::If => node.args[1..].iter().all(is_misere),
+        Op::Binary(Binary::Add) => node.args.iter().any(is_misere),
+        Op::Binary(Binary::Multiply) => {
+            node.args.iter().all(|factor| factor.as_int().is_some_and(|copies| *copies > 0) || is_misere(factor))
+        }
+        Op::Def(id) if !entered.contains(id) => {
+            entered.push(*id);
+            let is_misere = is_always_misere(&program.def(*id).body, program, entered);
+            entered.pop();
+            is_misere
+        }
+        _ => false,
     }
 }
 

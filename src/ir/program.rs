@@ -100,6 +100,8 @@ pub(crate) struct Program {
     pub warning: OnceLock<String>,
     pub run_form: Option<RunForm>,
     pub problem: Option<Arc<Problem>>,
+    /// For each game, whether it can lead to a `misere game`, once that has been needed.
+    leads_to_misere: OnceLock<Vec<bool>>,
 }
 
 impl Program {
@@ -172,6 +174,7 @@ impl Program {
     /// Adds a game whose name has been declared.
     pub(crate) fn add_game(&mut self, game: Game) {
         self.games.push(game);
+        self.leads_to_misere.take();
     }
 
     pub(crate) fn add_def(&mut self, function: Function) -> DefId {
@@ -237,6 +240,21 @@ impl Program {
             done += 1;
         }
         games
+    }
+
+    /// Whether the game is a `misere game`, or its moves can lead to one.
+    pub(crate) fn leads_to_misere(&self, game: GameId) -> bool {
+        let leads = |game: GameId| {
+            let is_declared = |game: GameId| self.game(game).misere;
+            self.is_user_game(game) && (is_declared(game) || self.reachable(game).into_iter().any(is_declared))
+        };
+        self.leads_to_misere.get_or_init(|| (0..self.games.len() as u32).map(GameId).map(leads).collect())
+            [game.0 as usize]
+    }
+
+    /// Whether the rules make the position misère, as they do if one of its games can lead to a `misere game`.
+    pub(crate) fn is_misere(&self, position: &[Term]) -> bool {
+        position.iter().any(|term| self.leads_to_misere(term.piece.sample().game))
     }
 
     /// Whether no move of `game` changes the argument in `slot`, which makes it a parameter of the rules.

@@ -100,7 +100,9 @@ impl Context {
         let games = family.games(&session.program);
         let mut solver = session.solver(games.clone());
         let subject = session.subject(&family, &solver, request.to.as_ref());
-        let checked = solver.seeking(&games, |solver| law::check(&subject, &claim, false, solver, &session.budget))?;
+        let checked = solver.seeking(&games, |solver| {
+            law::check(&subject, &claim, false, &mut solver.oracle(&family), &session.budget)
+        })?;
         let counterexample = checked.counterexample.map(|found| Counterexample {
             at: found.at,
             expected: found.expected,

@@ -167,9 +167,10 @@ struct Comparer<'s> {
 impl Comparer<'_> {
     fn positions(&mut self, pair: [&[Term]; 2]) -> Result<Option<Difference>> {
         let budget = &self.session.budget;
-        if !self.solver.misere {
+        let solver = self.solver.playing(&pair.concat());
+        if !solver.misere {
             let [left, right] =
-                pair.map(|position| self.solver.value(position, budget).map(|value| value.on(&mut self.grounds)));
+                pair.map(|position| solver.value(position, budget).map(|value| value.on(&mut self.grounds)));
             let values = [left?, right?];
             return Ok((values[0] != values[1]).then(|| Difference {
                 at: Vec::new(),
@@ -177,7 +178,7 @@ impl Comparer<'_> {
                 witness: None,
             }));
         }
-        let Some(Witness { position, left_loses }) = self.solver.witness(pair, budget)? else { return Ok(None) };
+        let Some(Witness { position, left_loses }) = solver.witness(pair, budget)? else { return Ok(None) };
         let winners = [!left_loses, left_loses].map(Player::winner);
         Ok(Some(Difference {
             at: Vec::new(),

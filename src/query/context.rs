@@ -173,17 +173,9 @@ impl Session<'_> {
         if rules.is_empty() { name.into() } else { format!("{name}, under: {rules}") }
     }
 
-    /// A solver for positions of these games: misère if that was asked for, or any game that they lead to declares it.
+    /// A solver for positions of these games. Where they may differ in convention, [`Solver::playing`] chooses.
     pub(crate) fn solver(&self, games: impl IntoIterator<Item = GameId>) -> Solver<'_> {
-        let program = &self.program;
-        let mut games: Vec<GameId> = games.into_iter().filter(|&game| program.is_user_game(game)).collect();
-        games.sort_unstable();
-        games.dedup();
-        let declared = games
-            .iter()
-            .flat_map(|&game| program.reachable(game).into_iter().chain([game]))
-            .any(|game| program.game(game).misere);
-        Solver::new(program, self.context.misere || declared)
+        if self.context.misere { Solver::new(&self.program, true) } else { Solver::as_declared(&self.program, games) }
     }
 
     /// What a law of `family` is about.

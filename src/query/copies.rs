@@ -1,11 +1,11 @@
 //! Counts the lost sums of so many members of a family under misère play.
 
 use super::Session;
-use super::convolution::lost_products;
+use super::convolution::{lost_products, lost_sums};
 use super::members::each_member;
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
 use crate::ir::{Family, Machine, Members, Position, Term};
-use crate::solve::{Census, Need, Solver};
+use crate::solve::{Census, Grounds, Histogram, Need, Solver, count};
 
 /// Sums can be solved one by one if there are at most so many, whatever their order, of at most so many copies.
 const MOST_SUMS: usize = 1 << 16;
@@ -20,13 +20,53 @@ pub(super) struct Copies<'c> {
     pub copies: &'c Int,
 }
 
+/// The members that sums are made of.
+#[derive(Clone, Copy)]
+enum Summands {
+    All,
+    /// Those that are played under the normal convention when they stand alone.
+    Normal,
+}
+
 impl Copies<'_> {
     /// The number of members, and that of the lost sums, which may have been reduced by `modulus`.
-    pub(super) fn count(&self, modulus: Option<&Int>, solver: &mut Solver) -> Result<[Int; 2]> {
+    pub(super) fn count(&self, modulus: Option<&Int>, solver: &mut Solver, grounds: &mut Grounds) -> Result<[Int; 2]> {
+        let [members, lost] = self.under_misere_play(Summands::All, modulus, solver)?;
+        if !solver.mixes_conventions(self.family) {
+            return Ok([members, lost]);
+        }
+        // A sum of normal members alone is normal too, so those sums are counted again.
+        let values: Vec<_> = self.normal_values(solver, grounds)?.into_iter().collect();
+        if values.is_empty() {
+            return Ok([members, lost]);
+        }
+        let [_, miscounted] = self.under_misere_play(Summands::Normal, modulus, solver)?;
+        Ok([members, lost - miscounted + lost_sums(&values, self.copies, modulus, &self.session.budget)?])
+    }
+
+    fn includes(&self, summands: Summands, member: &[Term]) -> bool {
+        matches!(summands, Summands::All) || !self.session.program.is_misere(member)
+    }
+
+    fn normal_values(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<Histogram> {
+        let Session { program, budget, .. } = self.session;
+        let mut values = Histogram::default();
+        each_member(program, self.family, self.bound, budget, &mut |_, member| {
+            if !self.includes(Summands::Normal, member) {
+                return Ok(());
+            }
+            let value = solver.playing(member).value(member, budget)?.on(grounds);
+            count(&mut values, value, Need::Value, &Int::ONE, budget)
+        })?;
+        Ok(values)
+    }
+
+    /// As [`Copies::count`], if every sum of the summands were misère.
+    fn under_misere_play(&self, summands: Summands, modulus: Option<&Int>, solver: &mut Solver) -> Result<[Int; 2]> {
         let budget = &self.session.budget;
-        let census = match self.few_members()? {
-            None => self.census(solver, budget)?,
-            Some(members) => match self.census(solver, &budget.allowing(QUOTIENT_STEPS)).or_limit()? {
+        let census = match self.few_members(summands)? {
+            None => self.census(summands, solver, budget)?,
+            Some(members) => match self.census(summands, solver, &budget.allowing(QUOTIENT_STEPS)).or_limit()? {
                 Some(census) => census,
                 None => {
                     let lost = lost_orders(&members, self.copies.saturate() as usize, solver, budget)?;
@@ -38,7 +78,7 @@ impl Copies<'_> {
         Ok([members, lost_products(&census, self.copies, modulus, budget)?])
     }
 
-    fn census(&self, solver: &mut Solver, budget: &Budget) -> Result<Census> {
+    fn census(&self, summands: Summands, solver: &mut Solver, budget: &Budget) -> Result<Census> {
         let mut runs = Vec::new();
         let mut positions = Vec::new();
         let mut machine = Machine::new(&self.session.program, budget);
@@ -47,13 +87,14 @@ impl Copies<'_> {
                 runs.extend(Some(self.session.inside_domain(run)?).filter(|run| !run.count.is_zero()));
                 budget.grow(&mut runs, 1)
             }
+            Members::One(_, position) if !self.includes(summands, position) => Ok(()),
             Members::One(_, position) => budget.grow(&mut positions, 1).map(|()| positions.push(position.to_vec())),
         })?;
         solver.census(&runs, positions, budget)
     }
 
     /// The members, if their sums are few.
-    fn few_members(&self) -> Result<Option<Vec<Position>>> {
+    fn few_members(&self, summands: Summands) -> Result<Option<Vec<Position>>> {
         let Session { program, budget, .. } = self.session;
         let Some(copies) = self.copies.to_usize().filter(|copies| (1..=MOST_COPIES).contains(copies)) else {
             return Ok(None);
@@ -61,6 +102,9 @@ impl Copies<'_> {
         let mut members = Vec::new();
         let mut sums = 1;
         let walk = each_member(program, self.family, self.bound, budget, &mut |_, member| {
+            if !self.includes(summands, member) {
+                return Ok(());
+            }
             members.push(member.to_vec());
             if sums > MOST_SUMS {
                 return Err(Error::stop());

@@ -90,7 +90,11 @@ impl Session<'_> {
         let mut grounds = Grounds::default();
         let bound = needed_bound(family, request.to.as_ref())?;
         let [members, lost] = if solver.misere && copies != 1 {
-            Copies { session, family, bound: &bound, copies: &copies }.count(modulus.as_ref(), &mut solver)?
+            Copies { session, family, bound: &bound, copies: &copies }.count(
+                modulus.as_ref(),
+                &mut solver,
+                &mut grounds,
+            )?
         } else {
             let need = if copies == 1 { Need::Winner } else { Need::Value };
             let counts: Vec<_> =
@@ -136,7 +140,7 @@ impl Session<'_> {
                 own.into_iter().try_for_each(|(value, times)| count(&mut counts, value, need, &times, budget))
             }
             Members::One(_, position) => {
-                let value = solver.position(position, need, budget)?.on(grounds).into_nimber();
+                let value = solver.playing(position).position(position, need, budget)?.on(grounds).into_nimber();
                 count(&mut counts, value, need, &Int::ONE, budget)
             }
         };

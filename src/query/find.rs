@@ -339,14 +339,15 @@ impl Session<'_> {
 
 /// The search that suits the family's variables. Many integers are taken for a list first, and then as they are.
 fn search(subject: &Subject, want: Want, solver: &mut Solver, budget: &Budget) -> Result<Finding> {
+    let oracle = &mut solver.oracle(subject.family);
     let has_sequence = subject.family.sorts.iter().any(|sort| *sort != Sort::Integer);
     if has_sequence || want != Want::Period && ListSearch::applies(subject, budget)? {
-        let found = ListSearch::new(want).finish(subject, solver, budget)?;
+        let found = ListSearch::new(want).finish(subject, oracle, budget)?;
         if has_sequence || matches!(found, Finding::Law(_)) || budget.check().is_err() {
             return Ok(found);
         }
     }
-    Search::new(want).finish(subject, solver, budget)
+    Search::new(want).finish(subject, oracle, budget)
 }
 
 /// The period of a family that is one line of a take-and-break game, if a theorem proves it within `bound`.

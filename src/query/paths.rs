@@ -121,6 +121,9 @@ impl Counter<'_> {
         };
         let budget = &budget.allowing(size.saturate().saturating_mul(STEPS_PER_COMPONENT));
         let mut solver = self.solver();
+        if solver.mixes_conventions(self.family) {
+            return Ok(None);
+        }
         solver.conjectures = size >= LEAST_CONJECTURED_SIZE;
         let need = if self.family.called_game().is_some() { Need::Winner } else { Need::Value };
         let mut grounds = Grounds::default();
@@ -138,7 +141,8 @@ impl Counter<'_> {
         let mut grounds = Grounds::default();
         let mut inner = Machine::new(program, budget);
         let mut add = |values: Args, position: &[Term]| {
-            let player = usize::from(!solver.position(position, Need::Winner, budget)?.on(&mut grounds).first_wins());
+            let verdict = solver.playing(position).position(position, Need::Winner, budget)?.on(&mut grounds);
+            let player = usize::from(!verdict.first_wins());
             totals.counts[player] = &totals.counts[player] + 1;
             if let Some(weight) = self.weight {
                 totals.sums[player] =

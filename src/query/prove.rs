@@ -239,7 +239,8 @@ impl Prover<'_> {
     /// What the positions themselves show: a counterexample, or that a bounded family has none.
     fn checked(&self, law: &Arc<Function>, solver: &mut Solver) -> Result<Option<Decision>> {
         let budget = &self.session.budget.allowing(CHECKING_STEPS);
-        let Some(checked) = law::check(&self.subject, law, false, solver, budget).or_any_limit()? else {
+        let oracle = &mut solver.oracle(self.subject.family);
+        let Some(checked) = law::check(&self.subject, law, false, oracle, budget).or_any_limit()? else {
             return Ok(None);
         };
         if let Some(counterexample) = checked.counterexample {
@@ -258,6 +259,9 @@ impl Prover<'_> {
     /// Compares the law with proved laws of the games in the family.
     fn compared(&self, law: &Arc<Function>, solver: &mut Solver) -> Result<Option<Decision>> {
         let Subject { program, family, misere, .. } = self.subject;
+        if solver.mixes_conventions(family) {
+            return Ok(None);
+        }
         let budget = &self.session.budget.allowing(COMPARING_STEPS);
         let region = Region::of(family, None);
         let (sheets, _) = region.survey(program, budget)?;
@@ -321,7 +325,7 @@ impl Prover<'_> {
             return budget.check().map(|()| (None, Decision::Undecided(obstacle.message().into())));
         }
         let want = if request.winner || subject.misere { Want::Winner } else { Want::Either };
-        let law = match Search::new(want).finish(subject, solver, budget)? {
+        let law = match Search::new(want).finish(subject, &mut solver.oracle(family), budget)? {
             Finding::Law(law) => law,
             Finding::Nothing(seen) => return Ok((None, Decision::Undecided(format!("no law was found: {seen}")))),
             Finding::Unfinished => return Ok((None, Decision::Undecided("the search for a law was cut short".into()))),

@@ -244,11 +244,12 @@ impl Builder<'_, '_> {
         let resumed = self
             .checkpointer
             .as_mut()
-            .map(|own| own.resume_member(position, &mut self.table.values, self.solver, budget));
+            .map(|own| own.resume_member(position, &mut self.table.values, self.solver.playing(position), budget));
         if resumed.transpose()? != Some(true) {
             self.solver.conjectures = position.iter().any(|term| is_far(term.piece.sample()));
             let mut grounds = Grounds::default();
-            let answer = self.solver.position(position, self.need(), budget)?;
+            let need = self.need();
+            let answer = self.solver.playing(position).position(position, need, budget)?;
             answer.clone().on(&mut grounds);
             if !grounds.is_proved() {
                 self.save()?;

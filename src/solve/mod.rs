@@ -5,6 +5,7 @@
 //! moves, and `lines` fills tables. Every answer is [`Grounded`].
 
 mod claims;
+mod convention;
 mod draws;
 mod grounds;
 mod lines;

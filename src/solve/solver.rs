@@ -16,6 +16,10 @@ use crate::prove;
 pub(crate) struct Solver<'p> {
     pub program: &'p Program,
     pub misere: bool,
+    /// Whether `misere` comes from the rules, and so holds only for the positions that can lead to a `misere game`.
+    pub(super) follows_declarations: bool,
+    /// Under misère play, the solver for normal play, once that has been needed.
+    pub(super) normal: Option<Box<Self>>,
     /// Whether an answer may rest on a conjecture.
     pub conjectures: bool,
     /// The catalogue's Nim, and the user's games that are the same.
@@ -43,6 +47,8 @@ impl<'p> Solver<'p> {
         Self {
             program,
             misere,
+            follows_declarations: false,
+            normal: None,
             conjectures: true,
             nims: (0..program.game_count() as u32)
                 .map(GameId)

@@ -64,6 +64,7 @@ impl Search<'_, '_, '_, '_> {
     /// Some terms whose values add up to that of all, by elimination. They are at most as many as a value has bits.
     fn spare_terms(&mut self, terms: &[Term]) -> Result<Vec<usize>> {
         let mut solver = self.referee.solver();
+        let solver = solver.playing(terms);
         if solver.misere || terms.len() < 2 {
             return Ok(Vec::new());
         }
@@ -98,7 +99,11 @@ impl Search<'_, '_, '_, '_> {
         let verdict = &self.referee.verdict(position, Need::Winner)?;
         let mut grounds = self.referee.grounds();
         let budget = &self.referee.budget.borrow().allowing(MOVE_STEPS);
-        let step = self.referee.solver().winning_step(Solved { position: terms, verdict }, &mut grounds, budget);
+        let step = self.referee.solver().playing(terms).winning_step(
+            Solved { position: terms, verdict },
+            &mut grounds,
+            budget,
+        );
         let Some(step) = step.or_fault()?.flatten() else { return Ok(None) };
         let [left] = &step.to[..] else { return Ok(None) };
         let [before, after] = [&step.from, &left.piece].map(|piece| numbers(&piece.sample().args));

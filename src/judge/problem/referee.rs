@@ -53,7 +53,7 @@ impl<'s> Referee<'s> {
         }
         let budget = &*self.budget.borrow();
         Machine::new(&self.session.program, budget).require_inside(position)?;
-        let answer = self.solver().position(&self.plain(position), need, budget)?;
+        let answer = self.solver().playing(position).position(&self.plain(position), need, budget)?;
         let verdict = answer.on(&mut self.grounds.borrow_mut());
         self.last.replace(Some((position.clone(), verdict.clone())));
         Ok(verdict)
@@ -65,10 +65,10 @@ impl<'s> Referee<'s> {
     }
 
     fn answer(&self, question: Question, position: &Arc<Position>, aliases: Vec<Alias>) -> Result<Value> {
-        self.solver().note_aliases(aliases);
+        self.solver().playing(position).note_aliases(aliases);
         match question {
             Question::Wins => Ok(Value::Bool(self.verdict(position, Need::Winner)?.first_wins())),
-            Question::Value if self.solver().misere => Err(no_misere_value()),
+            Question::Value if self.solver().playing(position).misere => Err(no_misere_value()),
             Question::Value => match self.verdict(position, Need::Value)? {
                 Verdict::Value(value) => Ok(value.0.into()),
                 Verdict::Winner(_) => Err(Error::limit("only the winner of this position is known")),
@@ -77,7 +77,10 @@ impl<'s> Referee<'s> {
                 let verdict = &self.verdict(position, Need::Either)?;
                 let solved = Solved { position: &self.plain(position), verdict };
                 let grounds = &mut self.grounds.borrow_mut();
-                self.solver().count_winning_steps(solved, false, grounds, &self.budget.borrow()).map(Value::from)
+                self.solver()
+                    .playing(position)
+                    .count_winning_steps(solved, false, grounds, &self.budget.borrow())
+                    .map(Value::from)
             }
         }
     }
@@ -90,7 +93,11 @@ impl<'s> Referee<'s> {
         line.extend(verdict.value().map(|value| format!(" (value {value})")));
         if verdict.first_wins() {
             let grounds = &mut self.grounds.borrow_mut();
-            let step = self.solver().winning_step(Solved { position, verdict }, grounds, &self.budget.borrow());
+            let step = self.solver().playing(position).winning_step(
+                Solved { position, verdict },
+                grounds,
+                &self.budget.borrow(),
+            );
             let step = step.or_limit()?.flatten();
             line.extend(step.map(|step| format!(". Move: {}", Move::new(&self.session.program, position, &step))));
         }

@@ -64,7 +64,7 @@ impl Context {
             if is_endless && (agreed == UNBOUNDED_POSITIONS || agreed > 0 && budget.elapsed() > UNBOUNDED_TIME) {
                 return Err(Error::stop());
             }
-            let value = solver.exactly(position, need, &allowance)?;
+            let value = solver.playing(position).exactly(position, need, &allowance)?;
             let expected =
                 request.verdicts.map_or_else(|| value.to_string(), |words| words[usize::from(value.is_zero())].clone());
             let input = template.fill(values, program, budget)?;

@@ -28,8 +28,7 @@ const WINDOW_STEPS: u64 = 10 * MILLION;
 const REASON: Reason = Reason::Theorem("Bouton's theorem, since each heap plays as the Nim heap of its normal value");
 
 #[derive(Default)]
-pub(super) struct NimLike<'p> {
-    normal: Option<Box<Solver<'p>>>,
+pub(super) struct NimLike {
     /// For each line, named by its member with heap 0, why it plays like Nim if it does.
     lines: FxHashMap<Component, Option<Known>>,
     /// For each game, the catalogue's that it is, if that plays like Nim.
@@ -75,7 +74,7 @@ impl ValuedHeaps {
     }
 }
 
-impl<'p> Solver<'p> {
+impl Solver<'_> {
     /// The values of the heaps, if all play like Nim and one is large enough for that to matter.
     pub(super) fn nim_like_heaps(
         &mut self,
@@ -167,12 +166,6 @@ impl<'p> Solver<'p> {
             }
         }
         Ok(None)
-    }
-
-    fn normal_solver(&mut self) -> &mut Solver<'p> {
-        let normal = self.study.nim_like.normal.get_or_insert_with(|| Box::new(Solver::new(self.program, false)));
-        normal.conjectures = self.conjectures;
-        normal
     }
 
     /// Why the game plays like Nim up to this heap, if it is seen to.

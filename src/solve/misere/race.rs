@@ -38,7 +38,7 @@ pub(in crate::solve) struct Study<'p> {
     is_stuck: bool,
     /// The side that answered last, which goes first.
     favourite: Option<Side>,
-    pub(super) nim_like: NimLike<'p>,
+    pub(super) nim_like: NimLike,
     pub(super) piles: FxHashMap<GameId, Option<Piles>>,
     pub(super) search: Option<Search<Vec<Piece>>>,
     /// For each game the argument that is its heap, and for each line's member with heap 0 its code, if there are such.
