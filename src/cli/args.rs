@@ -27,7 +27,7 @@ pub(super) struct Command {
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Shared {
-    /// Read rules from a file (may be repeated)
+    /// Read rules from a file (may be repeated); a .game file needs no flag
     #[arg(short, long, global = true, value_name = "FILE")]
     pub rules: Vec<PathBuf>,
     /// Give rules as text (may be repeated)
@@ -177,7 +177,8 @@ pub(super) struct CompareArgs {
 
 #[derive(Args)]
 pub(super) struct FamilyArgs {
-    /// A position with variables, a game's name or a code [default: the only game in the rules]
+    /// A position with variables, a game's name or a code [default: the only game in the rules, or the one that their
+    /// problem plays]
     #[arg(default_value = "", hide_default_value = true)]
     pub family: String,
     /// The last value of the variables that have no clause
@@ -250,7 +251,8 @@ pub(super) struct CheckArgs {
 
 #[derive(Args)]
 pub(super) struct ProveArgs {
-    /// A position with variables, a game's name or a code [default: the only game in the rules]
+    /// A position with variables, a game's name or a code [default: the only game in the rules, or the one that their
+    /// problem plays]
     #[arg(default_value = "", hide_default_value = true)]
     pub family: String,
     /// An expression in the variables, or what `find` printed [default: the game's own law, or one that is found]

@@ -8,7 +8,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 
 use super::args::{Emit, Shared, seconds};
 use super::setup::Setup;
-use super::{Outcome, progress, status, stress, tell, warn};
+use super::{Outcome, progress, rule_files, status, stress, tell, warn};
 use crate::base::text;
 use crate::judge::{self, Format, Generate};
 use crate::{Error, Language, Result};
@@ -63,7 +63,7 @@ pub(super) fn run(setup: &Setup, args: &JudgeArgs, shared: &Shared, out: &mut im
         }
         return stated(setup, args, None, shared, out);
     };
-    let is_rules = first.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"));
+    let is_rules = rule_files::has_game_extension(first);
     match first.to_string_lossy().parse() {
         Ok(format) => built_in(format, args, shared, out),
         Err(_) if has_rules && !is_rules && args.file.is_none() => stated(setup, args, Some(first), shared, out),

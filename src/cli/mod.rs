@@ -11,6 +11,7 @@ mod page;
 mod play;
 mod plot;
 mod progress;
+mod rule_files;
 mod setup;
 mod signals;
 mod status;
@@ -69,7 +70,10 @@ fn concluded(printed: Outcome, verdict: Outcome) -> Outcome {
 
 /// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
-    let command = args::Command::parse();
+    let command = match rule_files::marked(std::env::args_os().collect()) {
+        Ok(args) => args::Command::parse_from(args),
+        Err(error) => return ExitCode::from(report(error.into())),
+    };
     allocator::catch_failed_mappings();
     signals::listen();
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout());

@@ -318,7 +318,10 @@ impl fmt::Display for Value {
         match self {
             Self::Int(int) => int.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
-            Self::Text(text) => write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            Self::Text(text) => {
+                let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t");
+                write!(f, "\"{escaped}\"")
+            }
             Self::List(list) => {
                 f.write_str("[")?;
                 for (index, item) in list.items.iter().enumerate() {

@@ -31,6 +31,11 @@ const HABITS: [(&str, &str, &str); 14] = [
     ("~", "`~` is not an operator here", "write `-x - 1` for the complement, or `not` for a condition"),
 ];
 
+/// What may follow a backslash in a string, and what the two stand for. Any other backslash stands for itself.
+const ESCAPES: [(u8, char); 4] = [(b'"', '"'), (b'\\', '\\'), (b'n', '\n'), (b't', '\t')];
+/// A path has fewer, so that `@"C:\new\table.txt"` names that file.
+const PATH_ESCAPES: [(u8, char); 2] = [(b'"', '"'), (b'\\', '\\')];
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Int(Int),
@@ -51,6 +56,7 @@ pub(super) struct Quantity<'a> {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     text: &'a str,
     offset: usize,
@@ -132,7 +138,7 @@ impl<'a> Lexer<'a> {
     fn token(&mut self, first: char) -> Result<Token<'a>> {
         match first {
             '0'..='9' => self.number().map(Token::Int),
-            '"' => self.string().map(Token::Text),
+            '"' => self.string(&ESCAPES).map(Token::Text),
             '@' => self.file(),
             _ if is_name_part(first) => {
                 let word = self.take_while(is_name_part);
@@ -212,7 +218,7 @@ impl<'a> Lexer<'a> {
         (digits(&format!("{whole}{fraction}"), 10)? * Int::from(10).pow(&exponent)?).bounded()
     }
 
-    fn string(&mut self) -> Result<String> {
+    fn string(&mut self, escapes: &[(u8, char)]) -> Result<String> {
         let start = self.offset;
         let mut content = String::new();
         self.offset += 1;
@@ -223,7 +229,9 @@ impl<'a> Lexer<'a> {
                     self.offset += 1;
                     return Ok(content.replace("\r\n", "\n"));
                 }
-                [b'\\', escaped @ (b'"' | b'\\'), ..] => (char::from(*escaped), 2),
+                [b'\\', next, ..] if let Some((_, meant)) = escapes.iter().find(|(mark, _)| mark == next) => {
+                    (*meant, 2)
+                }
                 [b'\\', ..] => ('\\', 1),
                 _ => {
                     self.offset = start;
@@ -238,7 +246,7 @@ impl<'a> Lexer<'a> {
     fn file(&mut self) -> Result<Token<'a>> {
         self.offset += 1;
         let path = match self.rest().starts_with('"') {
-            true => self.string()?,
+            true => self.string(&PATH_ESCAPES)?,
             false => self.take_while(|character| !text::is_space(character) && !",()[]".contains(character)).into(),
         };
         if path.is_empty() {

@@ -12,7 +12,7 @@ use super::report::integer;
 use crate::base::{Budget, Error, Int, Limits, Progress, Result, Source, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::ir::{Family, Game, GameId, Machine, Members, Position, Program, Run, Sort, Value};
+use crate::ir::{Family, Game, GameId, Machine, Members, Position, Program, Run, Sort, Statement, Value};
 use crate::lang::{self, Text};
 use crate::law::Subject;
 use crate::solve::Solver;
@@ -226,6 +226,40 @@ impl Session<'_> {
         Ok(family)
     }
 
+    /// The one game that the rules' problem plays. An argument that is the same constant in every call is kept.
+    fn played_family(&self) -> Result<Option<String>> {
+        let program = &self.program;
+        let Some(problem) = &program.problem else { return Ok(None) };
+        let [played] = problem.games(program)[..] else { return Ok(None) };
+        let mut calls = Vec::new();
+        for root in problem.statements.iter().flat_map(Statement::nodes) {
+            root.walk(&mut |node| {
+                if node.called_game() == Some(played) {
+                    calls.push(node);
+                }
+            });
+        }
+        let Game { name, params, .. } = program.game(played);
+        let mut constants = Vec::new();
+        for place in 0..calls.first().map_or(params.len(), |call| call.args.len()) {
+            let mut values = calls.iter().map(|call| Machine::closed(program, call.args.get(place)?, &self.budget));
+            let first = values.next().flatten();
+            constants.push(if values.all(|value| value == first) { first } else { None });
+        }
+        // A family needs a variable. The call of a coin board has only constants.
+        if constants.iter().all(Option::is_some) {
+            constants.fill(None);
+        }
+        let mut args = Vec::new();
+        for (place, constant) in constants.iter().enumerate() {
+            args.push(match constant {
+                Some(value) => program.show_value(value, &self.budget)?,
+                None => program.variable_name(params, place),
+            });
+        }
+        Ok(Some(format!("{name}({})", text::joined(args, ", "))))
+    }
+
     /// A family, written in full or as a game's name, a code, or nothing.
     pub(crate) fn family(&self, written: &str) -> Result<Family> {
         let program = &self.program;
@@ -246,6 +280,7 @@ impl Session<'_> {
             _ if is_code => format!("octal(\"{}\", n)", Code::parse(short)?.spelled()),
             _ if !short.is_empty() => written.to_owned(),
             (_, [only]) => call(only),
+            _ if let Some(played) = self.played_family()? => played,
             (_, []) => {
                 return Err(Error::input("no family is named")
                     .help("name one, as in `kayles`, or give rules with `-r FILE` or `-e TEXT`"));

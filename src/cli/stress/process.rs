@@ -1,6 +1,7 @@
 //! Runs a user's program once, within limits on its time and output.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
@@ -35,7 +36,7 @@ pub(super) fn run(
     let failed = |error: io::Error| Error::input(format!("cannot run `{}`: {error}", words[0]));
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut running = Running::start(&mut command).map_err(failed)?;
+    let mut running = Running::start(&mut command).map_err(|error| with_advice(failed(error), &words[0]))?;
     let child = &mut running.0;
     let start = Instant::now();
     if let Some(mut pipe) = child.stdin.take() {
@@ -60,6 +61,27 @@ pub(super) fn run(
     let errors = errors.finish(deadline, budget)?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
     Ok(Finished { status, output: (output.len() <= most_output).then(|| text(&output)), errors: text(&errors) })
+}
+
+/// Adds how to run `program`, if it is a file that could not be started as it was named.
+fn with_advice(error: Error, program: &str) -> Error {
+    let path = Path::new(program);
+    if !path.is_file() {
+        return error;
+    }
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let run_by = |interpreter: &str| format!("name what runs it, as in `--program '{interpreter} {program}'`");
+    error.help(match extension.as_str() {
+        "py" => run_by(if cfg!(windows) { "python" } else { "python3" }),
+        "sh" => run_by("sh"),
+        "js" => run_by("node"),
+        "java" => run_by("java"),
+        "c" | "cc" | "cpp" | "cxx" | "rs" | "go" => {
+            "compile it first, and name the result, as in `--program ./a.out`".into()
+        }
+        _ if path.components().count() == 1 => format!("a program in this folder is named `./{program}`"),
+        _ => "the file must be executable, or come after the program that runs it".into(),
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -166,6 +166,9 @@ impl<'a> Checker<'a> {
         };
         let written = || text::shortened(self.text.source.at(span));
         let (wanted, help) = match (wanted, node.ty) {
+            (Wanted::Position, Type::Int) if computes_with_positions(node) => {
+                ("a position", "join components with `+` or `sum(...)`, which adds their values by xor".into())
+            }
             (Wanted::Position, Type::Int) => ("a position", format!("name the game, as in `nim({})`", written())),
             (Wanted::Position, Type::List | Type::Bool) => {
                 ("a position", "components are joined with `+` or `sum(...)`".into())
@@ -412,6 +415,11 @@ impl<'a> Checker<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether positions stand in it as if they were their values, as in `g(a) xor g(b)`.
+fn computes_with_positions(node: &Node) -> bool {
+    node.ty == Type::Position || !matches!(node.op, Op::Ask(_)) && node.args.iter().any(computes_with_positions)
 }
 
 fn is_negative_literal(node: &Node) -> bool {

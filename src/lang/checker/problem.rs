@@ -1,8 +1,8 @@
 //! Resolves the names of a `problem`, whose statements share one frame.
 
 use super::{Checker, Wanted};
-use crate::base::{Error, Result, Span};
-use crate::ir::{Item, Limits, Node, Op, Problem, Question, Statement, Type, Variable};
+use crate::base::{Error, Result, Span, text};
+use crate::ir::{Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type, Value, Variable};
 
 /// How far the checker has come in a problem.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,9 +74,44 @@ impl Checker<'_> {
     fn range(&mut self, range: &mut Node) -> Result<()> {
         self.check(range, Wanted::Anything)?;
         match range.ty {
-            Type::List | Type::Unknown => Ok(()),
+            Type::List | Type::Unknown => self.refuse_slips(range),
             _ => Err(Error::input("expected a range").at(range.span).help("write both ends, as in `1..=100`")),
         }
+    }
+
+    /// Refuses limits that can hardly be what was meant: an interval in brackets, and a range with nothing in it.
+    fn refuse_slips(&self, limits: &Node) -> Result<()> {
+        let written = |node: &Node| text::shortened(self.text.source.at(node.span));
+        let constant = Machine::closed(self.program, limits, self.budget);
+        let pair = match (&limits.op, &limits.args[..]) {
+            (Op::List, [first, last]) => Some([written(first), written(last)]),
+            (Op::Const(Value::List(list)), _) if let [first, last] = &list.items[..] => {
+                Some([first.to_string(), last.to_string()])
+            }
+            _ => None,
+        };
+        if let Some([first, last]) = pair
+            && constant.as_ref().is_none_or(skips_numbers)
+        {
+            let mut error = Error::input(format!("`{}` is a list of two numbers, not an interval", written(limits)))
+                .at(limits.span)
+                .help(format!("write `{first}..={last}` for all the numbers from one to the other"));
+            error = match constant {
+                Some(_) => error.help(format!("for just these two, put the greater first: `[{last}, {first}]`")),
+                None => error.help(format!("for just these two, write `[{first}] + [{last}]`")),
+            };
+            return Err(error);
+        }
+        if constant.is_some_and(|range| range.length().is_ok_and(|length| length.is_zero())) {
+            let error = Error::input(format!("the range `{}` is empty", written(limits))).at(limits.span);
+            return Err(match &limits.args[..] {
+                [first, last] if limits.is_range() => {
+                    error.help(format!("a range rises, as in `{}..={}`", written(last), written(first)))
+                }
+                _ => error,
+            });
+        }
+        Ok(())
     }
 
     fn items(&mut self, items: &mut [Item]) -> Result<()> {
@@ -100,6 +135,7 @@ impl Checker<'_> {
             }
             Item::Word { variable, length, .. } => {
                 self.check(length, Wanted::Anything)?;
+                self.refuse_slips(length)?;
                 variable.slot = self.bind(&variable.name);
             }
             Item::Repeated { count, items, lists } => {
@@ -129,4 +165,9 @@ impl Checker<'_> {
                 .help(format!("state the position first, or name one as in `{name}(g(n))`"))),
         }
     }
+}
+
+/// Whether a list of two integers leaves out some that the interval from the first to the second holds.
+fn skips_numbers(pair: &Value) -> bool {
+    matches!(pair, Value::List(list) if matches!(&list.items[..], [Value::Int(first), Value::Int(last)] if last - first > 1))
 }

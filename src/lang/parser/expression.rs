@@ -48,6 +48,9 @@ impl Parser<'_> {
             if self.at("[") {
                 self.advance()?;
                 let index = self.expression()?;
+                if self.at(",") {
+                    return Err(self.second_index(&index));
+                }
                 self.expect("]")?;
                 left = Node::new(Op::Binary(Binary::Index), vec![left, index], start.to(self.previous));
             } else if let Some(comparison) = self.comparison().filter(|_| level::COMPARE >= least) {
@@ -78,6 +81,19 @@ impl Parser<'_> {
         Error::input(format!("`{}` does not say whether the range includes its end", &self.text[dots.range()]))
             .at(dots)
             .help(format!("write `{first}..={last}` to include it, or `{first}..<{last}` to leave it out"))
+    }
+
+    /// The error for `xs[a, b]`, at its comma.
+    fn second_index(&mut self, first: &Node) -> Error {
+        let error = self.unexpected("`]`");
+        let Ok(second) = self.advance().and_then(|_| self.expression()) else { return error };
+        let [first, second] = [first, &second].map(|node| text::shortened(&self.text[node.span.range()]));
+        error.help(format!("write `[{first}..={second}]` for a range, or `[{first}][{second}]` for an entry of a grid"))
+    }
+
+    /// Whether the token would carry on an expression that has just ended.
+    pub(super) fn at_operator(&self) -> bool {
+        self.token == Token::BareDots || self.at("[") || self.comparison().is_some() || self.infix().is_some()
     }
 
     fn infix(&self) -> Option<(u8, Binary)> {
@@ -166,7 +182,7 @@ impl Parser<'_> {
     }
 
     /// Expressions parted by commas, or one bare comprehension, and whether it is the latter.
-    fn elements(&mut self, close: &str) -> Result<(Vec<Node>, bool)> {
+    pub(super) fn elements(&mut self, close: &str) -> Result<(Vec<Node>, bool)> {
         let (mut count, mut bare) = (0, false);
         let elements = self.separated(close, |parser| {
             count += 1;

@@ -62,12 +62,25 @@ impl Parser<'_> {
             "stop" => Statement::Stop(self.expect("if").and_then(|()| self.expression())?),
             "require" => Statement::Require(self.expression()?),
             "play" => Statement::Play(unbound("position", start), self.expression()?),
-            "print" => Statement::Print(self.several(Self::expression)?),
+            "print" => Statement::Print(self.printed()?),
             _ => {
                 let pattern = self.pattern()?;
                 Statement::Let(pattern, self.expect("=").and_then(|()| self.expression())?)
             }
         })
+    }
+
+    /// The parts of a `print`. Brackets around them all are those of a call, as in other languages, and make no list.
+    fn printed(&mut self) -> Result<Vec<Node>> {
+        let start = (self.lexer.clone(), self.token.clone(), self.span, self.previous);
+        if self.eat("(")? {
+            let (parts, _) = self.elements(")")?;
+            if parts.len() > 1 && !self.at(",") && !self.at_operator() {
+                return Ok(parts);
+            }
+        }
+        (self.lexer, self.token, self.span, self.previous) = start;
+        self.several(Self::expression)
     }
 
     fn no_statement(&self) -> Error {

@@ -32,7 +32,7 @@ const syntax = StreamLanguage.define({
 
 /** The user's own games and definitions, and then every other word. They are read from text that may not parse. */
 function ownNames(text: string, typed: string): Completion[] {
-  const code = text.replace(/#.*|"[^"\n]*"/g, "");
+  const code = text.replace(/#.*|"(?:[^"\\\n]|\\.)*"/g, "");
   const defined = Array.from(code.matchAll(/\b(?:game|def)\s+([\p{L}\p{N}_]+)(\([^)]*\))?/gu), ([, label, detail]) => ({
     label: label ?? "",
     detail,
