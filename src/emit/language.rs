@@ -9,16 +9,31 @@ pub(crate) enum Language {
 
 const CPP: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t char16_t \
     char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue \
-    decltype default delete do double dynamic_cast else enum errno explicit export extern false float for friend goto if \
-    inline int linux long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
-    register reinterpret_cast requires return short signed sizeof static static_assert static_cast std stderr stdin \
-    stdout struct switch template this thread_local throw true try typedef typeid typename typeof union unix unsigned \
-    using virtual void volatile wchar_t while xor xor_eq rlimit";
+    decltype default delete do double dynamic_cast else enum explicit export extern false float for friend goto if \
+    inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
+    register reinterpret_cast requires return short signed sizeof static static_assert static_cast std \
+    struct switch template this thread_local throw true try typedef typeid typename typeof union unsigned \
+    using virtual void volatile wchar_t while xor xor_eq";
 
-const PYTHON: &str = "abs and as assert async await bin break class continue def del elif else except \
-    finally for from global if import in is lambda max min nonlocal not or pass raise range return sum try while with yield \
-    all any bool dict gcd int isinstance isqrt len list lru_cache map pow print repr set sorted str sys threading tuple zip \
-    divmod";
+/// A variable hides a function or a type of the headers, but not a macro. These are the few in lower case that stand
+/// with no arguments, in the C libraries of Linux, macOS and Windows.
+const CPP_MACROS: &str = "daylight environ errno i386 linux math_errhandling ru_first ru_last sa_handler sa_sigaction \
+    sched_priority stderr stdin stdout sun sys_errlist sys_nerr timezone tzname unix";
+
+/// Headers may declare a function or a type of any other name, and `std` is searched for a call with a list in it. So
+/// every function of C++ has one of these endings. The first is given to a name that has none.
+const CPP_ENDINGS: [&str; 7] = ["_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh"];
+/// The functions of `std` that have such an ending all the same.
+const CPP_ALGORITHMS: &str = "all_of any_of find_first_of iter_value none_of";
+
+const PYTHON: &str = "and as assert async await break class continue def del elif else except finally for from global \
+    if import in is lambda nonlocal not or pass raise return try while with yield";
+
+/// All that `builtins` has in lower case, but for the names that only a prompt uses.
+const PYTHON_BUILT_INS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr \
+    classmethod compile complex delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals \
+    hasattr hash hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open \
+    ord pow print property range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip";
 
 const RUST: &str = "i64 u8 bool std abstract as async await become box break const continue crate do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
@@ -26,10 +41,16 @@ const RUST: &str = "i64 u8 bool std abstract as async await become box break con
 
 pub(super) fn is_reserved(language: Language, name: &str) -> bool {
     let words = match language {
-        Language::Cpp => CPP,
-        Language::Python => PYTHON,
-        Language::Rust => RUST,
+        Language::Cpp => &[CPP, CPP_MACROS, CPP_ALGORITHMS][..],
+        Language::Python => &[PYTHON, PYTHON_BUILT_INS],
+        Language::Rust => &[RUST],
     };
     ["law", "main", "run", "memo", "input", "output"].contains(&name)
-        || words.split_whitespace().any(|word| word == name)
+        || words.iter().flat_map(|list| list.split_whitespace()).any(|word| word == name)
+}
+
+/// The name for a function or a store, which no header can have taken.
+pub(super) fn function_name(language: Language, wanted: String) -> String {
+    let needs_ending = language == Language::Cpp && !CPP_ENDINGS.iter().any(|ending| wanted.ends_with(ending));
+    if needs_ending { wanted + CPP_ENDINGS[0] } else { wanted }
 }

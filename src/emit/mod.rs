@@ -6,13 +6,14 @@
 //! |---|---|
 //! | `unit` | Turns games and positions into plain functions |
 //! | `bounds` | Finds the type and the size of everything |
-//! | `write`, `library`, `language` | Writes the text |
+//! | `write`, `library`, `language`, `names` | Writes the text |
 //! | `rules` | Apart from those, writes a found law in the rule language |
 
 mod bounds;
 mod language;
 mod law;
 mod library;
+mod names;
 mod rules;
 mod solution;
 mod unit;

@@ -7,7 +7,7 @@ use std::fmt::{self, Write};
 
 use sha2::{Digest, Sha256};
 
-use super::{DefId, GameId, Node, Op, Pattern, Program};
+use super::{DefId, GameId, Node, Op, Pattern, Program, Value};
 
 /// The digest, in hexadecimal, of `root` and of all that it calls.
 pub(crate) fn fingerprint(program: &Program, root: &Node) -> String {
@@ -73,6 +73,8 @@ impl Words<'_> {
         let digest = &mut self.digest;
         digest.write_str("(")?;
         match &node.op {
+            // The digest must stay the same in every release, so it has no escapes for line ends and tabs.
+            Op::Const(Value::Text(text)) => write!(digest, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
             Op::Const(value) => write!(digest, "{value}"),
             Op::Slot(slot) => write!(digest, "${}", number(&mut self.variables, *slot)),
             Op::Def(id) => write!(digest, "#{}", number(&mut self.called, Called::Def(*id))),

@@ -45,7 +45,7 @@ pub(crate) use node::{Cut, DefId, Formula, Function, GameId, Guard, Named, Node,
 pub(crate) use operators::{Binary, Unary, undefined};
 pub(crate) use options::Alias;
 pub(crate) use position::{Args, Board, Coins, Component, Piece, Position, Run, Term, merged};
-pub(crate) use problem::{Item, Limits, Problem, Question, Statement, Variable};
+pub(crate) use problem::{Closing, Item, Limits, Problem, Question, Statement, Variable};
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
 pub(crate) use sampler::{Gauge, Sampler};
 pub(crate) use sorts::Sort;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binary, GameId, Named, Node, Op, Pattern, Program, Type};
+use super::{Binary, GameId, Named, Node, Op, Pattern, Program, Type, Value};
 use crate::base::{Int, Source, Span};
 
 #[derive(Clone)]
@@ -12,6 +12,25 @@ pub(crate) struct Problem {
     pub slots: usize,
     pub source: Arc<Source>,
     pub limits: Limits,
+    pub closing: Closing,
+}
+
+/// What may lie outside its limits in the line that a `stop` ends the input at, such as `0 0` or `END`.
+#[derive(Clone, Default)]
+pub(crate) struct Closing {
+    /// The places of the conditions that such a line may meet, which are those that ask about no position.
+    pub conditions: Vec<Span>,
+    /// The variables that the conditions depend on, whether they are read or named by `let`.
+    pub slots: Vec<usize>,
+    /// The numbers and words that the conditions name, and then the numbers next to those.
+    pub values: Vec<Value>,
+}
+
+impl Closing {
+    /// The values that the variable may have in a closing line, whatever its limits are.
+    pub(crate) fn values_of(&self, slot: usize) -> &[Value] {
+        if self.slots.contains(&slot) { &self.values } else { &[] }
+    }
 }
 
 /// The time and the memory that a contest gives a program for one input.

@@ -30,6 +30,7 @@ impl<'n> Analysis<'n> {
             Op::Slot(slot) => return Ok(frame.slots[*slot].clone()),
             Op::If => return self.choice(&node.args, frame),
             Op::Binary(op @ (Binary::And | Binary::Or)) => return self.lazily(&node.args, *op == Binary::Or, frame),
+            Op::Chain(chain) => return self.chain(chain, &node.args, frame),
             Op::Each => return self.comprehension(node, frame),
             _ => {}
         }
@@ -38,10 +39,6 @@ impl<'n> Analysis<'n> {
             return Ok(Shape::Never);
         }
         self.instances[frame.instance].may_fault |= may_fault(node, &args, frame);
-        let compared = |op: Binary, place: usize| {
-            let is_of_integers = op.is_order() && args[place].integer().is_some();
-            is_of_integers.then(|| frame.known.decides(op, &node.args[place], &node.args[place + 1])).flatten()
-        };
         Ok(match (&node.op, &args[..]) {
             (Op::Def(def), _) => self.call_at(node, *def, args, frame)?,
             (Op::Recur, _) => {
@@ -52,10 +49,7 @@ impl<'n> Analysis<'n> {
             (Op::Unary(Unary::Not), [Shape::Truth(holds)]) => Shape::Truth(holds.map(|holds| !holds)),
             (Op::Unary(Unary::IsPrime), [Shape::Integer(_)]) => TRUTH,
             (Op::Unary(op), [Shape::Integer(operand)]) if *op != Unary::Not => operand.under(*op).into(),
-            (Op::Chain(chain), _) => {
-                Shape::Truth((0..chain.len()).all(|place| compared(chain[place], place) == Some(true)).then_some(true))
-            }
-            (Op::Binary(op), _) if op.gives_truth() => Shape::Truth(compared(*op, 0)),
+            (Op::Binary(op), _) if op.gives_truth() => Shape::Truth(compared(*op, &args[0], &node.args, frame)),
             (Op::Binary(op), [first, rest @ ..]) => {
                 rest.iter().fold(first.clone(), |left, right| binary(*op, &left, right))
             }
@@ -100,6 +94,25 @@ impl<'n> Analysis<'n> {
             self.given((&args[0], &truth), !decisive, frame, |own, frame| own.lazily(&args[1..], decisive, frame))?;
         let may_decide = truth == TRUTH || truth == Shape::Truth(Some(decisive));
         Ok(if may_decide { rest.join(&Shape::Truth(Some(decisive))) } else { rest })
+    }
+
+    /// Comparisons in a row. An operand is reached only if the comparisons before it hold.
+    fn chain(&mut self, chain: &[Binary], args: &'n [Node], frame: &mut Frame<'n>) -> Result<Shape> {
+        let mut left = self.shape(&args[0], frame)?;
+        let mut early = Shape::Never;
+        for (&op, sides) in chain.iter().zip(args.windows(2)) {
+            let right = self.shape(&sides[1], frame)?;
+            if left == Shape::Never || right == Shape::Never {
+                return Ok(early);
+            }
+            match compared(op, &left, sides, frame) {
+                Some(true) => {}
+                Some(false) => return Ok(Shape::Truth(Some(false))),
+                None => early = Shape::Truth(Some(false)),
+            }
+            left = right;
+        }
+        Ok(early.join(&Shape::Truth(Some(true))))
     }
 
     fn comprehension(&mut self, node: &'n Node, frame: &mut Frame<'n>) -> Result<Shape> {
@@ -203,6 +216,11 @@ impl<'n> Analysis<'n> {
         known.add_natural(low.and_then(|low| Some(own.clone().plus(-1, &known.form(low)?))));
         known.add_natural(high.and_then(|(high, slack)| Some(known.form(high)?.plus(-1, &own).shifted(-slack))));
     }
+}
+
+/// The truth of a comparison whose sides have been met, if it is always the same. `left` is the shape of the first.
+fn compared<'n>(op: Binary, left: &Shape, sides: &'n [Node], frame: &Frame<'n>) -> Option<bool> {
+    if op.is_order() && left.integer().is_some() { frame.known.decides(op, &sides[0], &sides[1]) } else { None }
 }
 
 fn may_fault<'n>(node: &'n Node, args: &[Shape], frame: &Frame<'n>) -> bool {

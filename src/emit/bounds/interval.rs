@@ -20,6 +20,16 @@ fn is_endless(end: &Int) -> bool {
     end.abs().bit_length() >= ENDLESS_BITS
 }
 
+/// An upper end for the number. Only a positive one can be endless: a number far below 0 gets an end that is merely very
+/// low, so that two different numbers are never both taken for the same endless one.
+fn upper_end(number: Int) -> Int {
+    match number {
+        _ if !is_endless(&number) => number,
+        _ if number.is_negative() => -&Int::power_of_two(ENDLESS_BITS - 2),
+        _ => ENDLESS.clone(),
+    }
+}
+
 fn root(number: &Int, degree: u64) -> Int {
     number.root(degree, &Budget::endless()).unwrap_or_else(|_| number.clone())
 }
@@ -32,10 +42,8 @@ fn power(base: &Int, exponent: &Int) -> Int {
 
 impl Interval {
     pub(in crate::emit) fn new(least: impl Into<Int>, most: impl Into<Int>) -> Self {
-        let snapped =
-            |end: Int| if is_endless(&end) { &*ENDLESS * if end.is_negative() { -1 } else { 1 } } else { end };
-        let least = snapped(least.into());
-        Self { most: snapped(most.into()).max(least.clone()), least }
+        let least = -&upper_end(-&least.into());
+        Self { most: upper_end(most.into()).max(least.clone()), least }
     }
 
     pub(in crate::emit) fn exactly(number: impl Into<Int>) -> Self {

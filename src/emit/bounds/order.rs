@@ -100,7 +100,9 @@ impl<'n> Known<'n> {
         let constant = |node: &Node| self.bounds(node)?.only().cloned();
         let sum = || node.args.iter().try_fold(Form::default(), |sum, arg| Some(sum.plus(1, &self.form(arg)?)));
         match (&node.op, &node.args[..]) {
-            (Op::Const(_), _) => Some(Form { terms: Vec::new(), constant: bounds.least.clone() }),
+            (Op::Const(_), _) if let Some(only) = bounds.only() => {
+                Some(Form { terms: Vec::new(), constant: only.clone() })
+            }
             (Op::Binary(Binary::Add), _) => sum(),
             (Op::Binary(Binary::Subtract), [left, right]) => self.gap(right, left),
             (Op::Binary(Binary::Multiply), [factor, other] | [other, factor])

@@ -4,13 +4,22 @@ use super::order::Known;
 use super::shape::most_steps;
 use super::{Analysis, Frame, Interval, Shape};
 use crate::base::Result;
-use crate::ir::{Item, Problem, Statement};
+use crate::ir::{Closing, Item, Node, Problem, Statement};
+
+/// A number in a closing line is taken to lie no further from 0 than this, or than its limits or a named value do. The
+/// product of two such numbers fits a word.
+const FURTHEST_CLOSING_NUMBER: i64 = 1 << 31;
 
 impl<'n> Analysis<'n> {
     pub(super) fn problem(&mut self, problem: &'n Problem) -> Result<()> {
         self.instances[0].slots = vec![Shape::Never; problem.slots];
         let frame = &mut Frame { instance: 0, slots: vec![Shape::Never; problem.slots], known: Known::default() };
-        for statement in &problem.statements {
+        for (place, statement) in problem.statements.iter().enumerate() {
+            if let Statement::Stop(condition) = statement
+                && problem.closing.conditions.contains(&condition.span)
+            {
+                self.closing_line(problem, place, condition, frame)?;
+            }
             match statement {
                 Statement::Cases { range, counter } => {
                     let counts =
@@ -34,6 +43,45 @@ impl<'n> Analysis<'n> {
             }
         }
         Ok(())
+    }
+
+    /// Meets the condition of the `stop` in this place, and what it depends on, with values outside their limits. The
+    /// statements after it are reached only with values inside.
+    fn closing_line(
+        &mut self,
+        problem: &'n Problem,
+        place: usize,
+        condition: &'n Node,
+        within: &Frame<'n>,
+    ) -> Result<()> {
+        let closing = &problem.closing;
+        let frame = &mut Frame { instance: 0, slots: within.slots.clone(), known: Known::default() };
+        for statement in &problem.statements[..place] {
+            match statement {
+                Statement::Read(items) => items.iter().for_each(|item| self.lift_limits(item, closing, frame)),
+                Statement::Let(pattern, value) if statement.slots().iter().any(|slot| closing.slots.contains(slot)) => {
+                    let shape = self.shape(value, frame)?;
+                    self.bind(pattern, shape, frame);
+                }
+                _ => {}
+            }
+        }
+        self.shape(condition, frame).map(drop)
+    }
+
+    fn lift_limits(&mut self, item: &'n Item, closing: &Closing, frame: &mut Frame<'n>) {
+        if let Item::Repeated { items, .. } = item {
+            items.iter().for_each(|inner| self.lift_limits(inner, closing, frame));
+        }
+        for variable in item.variables().iter().filter(|variable| closing.slots.contains(&variable.slot)) {
+            let lifted = without_limits(&frame.slots[variable.slot], closing);
+            // The type that a number is read into is that of its range's items.
+            if let Item::Integer { range, .. } = item {
+                let shape = self.instances[0].shapes.entry(range).or_default();
+                *shape = shape.join(&Shape::list(Interval::exactly(1), lifted.clone()));
+            }
+            self.set(frame, variable.slot, lifted);
+        }
     }
 
     fn item(&mut self, item: &'n Item, frame: &mut Frame<'n>) -> Result<()> {
@@ -63,4 +111,17 @@ impl<'n> Analysis<'n> {
         }
         Ok(())
     }
+}
+
+/// All that a variable of this shape may be in a closing line.
+fn without_limits(shape: &Shape, closing: &Closing) -> Shape {
+    let any_length = Interval::new(0, most_steps());
+    let lifted = match shape {
+        Shape::Integer(_) => shape.join(&Interval::new(-FURTHEST_CLOSING_NUMBER, FURTHEST_CLOSING_NUMBER).into()),
+        Shape::Text { .. } => shape.resized(any_length),
+        Shape::List { item, .. } => return Shape::list(any_length, without_limits(item, closing)),
+        _ => return shape.clone(),
+    };
+    let named = closing.values.iter().map(Shape::of).filter(|named| !named.join(shape).is_mixed());
+    named.fold(lifted, |all, named| all.join(&named))
 }

@@ -12,7 +12,7 @@
 //! | `LIMBS`, `SIEVE_END` | The size of a wide integer, and of the sieve |
 
 use super::Language::{self, Cpp, Python, Rust};
-use super::write::words;
+use super::names::{bare, free_words, words};
 use crate::base::{Int, text};
 
 const WIDE: &str = "_wide";
@@ -21,12 +21,13 @@ const LIMB_BITS: u64 = 32;
 const LARGEST_SIEVED: i64 = 20_000_000;
 
 /// For each header or import, the words that need it.
-const CPP_HEADERS: [(&str, &str); 14] = [
+const CPP_HEADERS: [(&str, &str); 15] = [
     ("algorithm", "min max sort fill find count binary_search min_element max_element"),
     ("bitset", "bitset"),
     ("cmath", "sqrt"),
     ("cstdint", "uint32_t"),
     ("cstdio", "fread"),
+    ("cstring", "strncmp"),
     ("functional", "greater"),
     ("initializer_list", "initializer_list"),
     ("iostream", "ios"),
@@ -59,6 +60,8 @@ pub(super) struct Needs {
     /// The signs of operators on wide integers, and the names of functions that are there for the code's user.
     pub sections: Vec<&'static str>,
     pub largest_factorised: Int,
+    /// Whether some integer has no known bound, or a bound of thousands of digits.
+    pub has_endless_integer: bool,
 }
 
 struct Section {
@@ -89,13 +92,8 @@ fn sections(language: Language) -> impl Iterator<Item = Section> {
 
 /// Whether the library has a use for the name.
 pub(super) fn defines(language: Language, name: &str) -> bool {
-    sections(language).any(|section| section.name == name.trim_end_matches(WIDE))
-}
-
-/// The words of some code, but for the names of methods.
-fn names(code: &str) -> impl Iterator<Item = &str> {
-    let stretches = code.split("..").flat_map(|stretch| stretch.split('.').enumerate());
-    stretches.flat_map(|(dots, piece)| words(piece).skip(dots.min(1)))
+    let is_imported = language == Python && PYTHON_IMPORTS.iter().any(|(_, imported)| *imported == name);
+    is_imported || sections(language).any(|section| section.name == name.trim_end_matches(WIDE))
 }
 
 struct Library<'a> {
@@ -109,13 +107,12 @@ struct Library<'a> {
 /// The paragraphs, after their imports and all that they need of the library.
 pub(super) fn completed(own: Vec<String>, needs: &Needs, language: Language) -> Vec<String> {
     let mut library = Library { language, needs, sections: sections(language).collect(), used: Vec::new() };
-    own.iter()
-        .flat_map(|part| names(part))
-        .chain(needs.sections.iter().copied())
-        .for_each(|name| library.require(name));
+    let own_code = bare(&own.join("\n"), language);
+    free_words(&own_code).chain(needs.sections.iter().copied()).for_each(|name| library.require(name));
     library.used.sort();
     let parts: Vec<String> =
         library.used.into_iter().map(|(.., text)| text).filter(|text| !text.is_empty()).chain(own).collect();
+    let code = bare(&parts.join("\n"), language);
     let mut lines = Vec::new();
     let imports = match language {
         Cpp => &CPP_HEADERS[..],
@@ -124,8 +121,8 @@ pub(super) fn completed(own: Vec<String>, needs: &Needs, language: Language) -> 
     };
     for (import, names) in imports {
         let is_named = |name: &str| match language {
-            Cpp => parts.iter().any(|part| part.contains(&format!("std::{name}"))),
-            _ => parts.iter().any(|part| words(part).any(|word| word == name)),
+            Cpp => code.contains(&format!("std::{name}")),
+            _ => words(&code).any(|word| word == name),
         };
         if names.split(' ').any(is_named) {
             lines.push(if language == Cpp { format!("#include <{import}>") } else { (*import).into() });
@@ -162,9 +159,8 @@ impl Library<'_> {
         let text = self.filled(template, is_wide);
         let signs = template.split(' ').filter(|&word| is_wide && words(word).next().is_none());
         let operators = operators.iter().filter(|_| is_wide || !template.contains("INT"));
-        let code = text.lines().filter(|line| !line.trim_start().starts_with(['/', '#', '"']));
-        let named: Vec<String> =
-            signs.chain(operators.copied()).chain(code.flat_map(names)).map(str::to_owned).collect();
+        let code = bare(&text, self.language);
+        let named: Vec<String> = signs.chain(operators.copied()).chain(free_words(&code)).map(str::to_owned).collect();
         self.used.push((place, is_wide, text));
         named.iter().for_each(|name| self.require(name));
     }

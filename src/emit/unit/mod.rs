@@ -5,6 +5,7 @@ mod games;
 mod positions;
 mod prelude;
 mod settings;
+mod signs;
 
 use std::sync::Arc;
 

@@ -2,6 +2,7 @@
 
 use super::adopt::{Builder, Scope};
 use super::games::filter;
+use super::signs::Signs;
 use super::{Covered, unfit};
 use crate::base::{Result, Span};
 use crate::ir::{
@@ -96,7 +97,7 @@ impl<'a> Builder<'a> {
                 statement => Some(self.statement(statement, scope)?),
             });
         }
-        Ok(Problem { statements, slots: scope.slots, source: problem.source.clone(), limits: problem.limits })
+        Ok(Problem { statements, slots: scope.slots, ..problem.clone() })
     }
 
     /// Notes the position in a slot, and works out once what the questions about it share.
@@ -174,9 +175,10 @@ impl<'a> Builder<'a> {
     }
 
     fn wins(&mut self, position: &Node, scope: &mut Scope<'a>) -> Result<Node> {
-        if let Some(wins) = self.by_site(position, Reading::Winner, scope)? {
-            return Ok(wins);
-        }
+        self.by_site(position, Reading::Winner, scope, |builder, scope| builder.wins_by_parts(position, scope))
+    }
+
+    fn wins_by_parts(&mut self, position: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         if self.is_single(position, scope)? {
             return self.read(position, Reading::Winner, scope);
         }
@@ -253,26 +255,49 @@ impl<'a> Builder<'a> {
         )
     }
 
-    /// The reading by a law of this very place in the problem.
-    fn by_site(&mut self, position: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Option<Node>> {
+    /// The reading by a law of this very place in the problem. A law holds only where its variables are natural, so
+    /// `otherwise` gives the reading elsewhere, and where there is no law.
+    fn by_site(
+        &mut self,
+        position: &Node,
+        reading: Reading,
+        scope: &mut Scope<'a>,
+        otherwise: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<Node>,
+    ) -> Result<Node> {
         let is_problem = scope.own.is_none() && !self.is_in_rules;
         let plan = self.plan;
         let found = plan.shortcuts.iter().find(|own| is_problem && own.covered == Covered::Site(position.span));
-        let Some(shortcut) = found else { return Ok(None) };
+        let Some((shortcut, problem)) = found.zip(self.rules.problem.as_deref()) else { return otherwise(self, scope) };
+        let signs = Signs::new(problem);
+        // A game is never given a negative argument.
+        let is_argument = |slot: usize| {
+            signs.is_integer(slot)
+                && position.called_game().is_some()
+                && position.args.iter().any(|arg| arg.is_slot(slot))
+        };
+        let mut signed = shortcut.variables.clone();
+        signed.retain(|&slot| !signs.is_natural(slot) && !is_argument(slot));
+        if !signed.iter().all(|&slot| signs.is_integer(slot)) {
+            return otherwise(self, scope);
+        }
         let args = shortcut.variables.iter().map(|&slot| Node::slot(slot)).collect();
-        self.by_law(&shortcut.formula, "position", args, reading)
+        let Some(by_law) = self.by_law(&shortcut.formula, "position", args, reading)? else {
+            return otherwise(self, scope);
+        };
+        if signed.is_empty() {
+            return Ok(by_law);
+        }
+        let tests = signed.into_iter().map(|slot| Node::binary(Binary::AtLeast, Node::slot(slot), 0.into()));
+        Ok(joined(Binary::And, tests.collect(), Node::truth(true)).then(by_law, otherwise(self, scope)?))
     }
 
     pub(super) fn read(&mut self, position: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Node> {
         self.budget.spend(1)?;
         self.depth += 1;
-        let read = match self.by_site(position, reading, scope)? {
-            Some(read) => read,
-            None => {
-                let position = self.unfolded(position, scope, self.depth / DEEPEST_INLINING)?;
-                stacker::maybe_grow(1 << 17, 1 << 21, || self.read_unfolded(&position, reading, scope))?
-            }
-        };
+        let read = self.by_site(position, reading, scope, |builder, scope| {
+            let position = builder.unfolded(position, scope, builder.depth / DEEPEST_INLINING)?;
+            stacker::maybe_grow(1 << 17, 1 << 21, || builder.read_unfolded(&position, reading, scope))
+        })?;
         self.depth -= 1;
         Ok(Node { span: position.span, ..read })
     }

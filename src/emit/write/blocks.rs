@@ -1,9 +1,10 @@
 //! The lines of a function: its variables, statements and blocks.
 
 use super::Writer;
-use super::code::{Code, Holding, Kind, words};
-use crate::base::Result;
+use super::code::{Code, Holding, Kind};
+use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
+use crate::emit::names::{unquoted, words};
 use crate::emit::{language, library};
 
 const INDENT: &str = "    ";
@@ -40,24 +41,9 @@ pub(super) fn mentions(lines: &[String], name: &str) -> bool {
     lines.iter().any(|line| line.contains(name) && words(&unquoted(line)).any(|word| word == name))
 }
 
-fn unquoted(line: &str) -> String {
-    let mut code = String::new();
-    let mut quote = None;
-    let mut letters = line.chars();
-    while let Some(letter) = letters.next() {
-        match (quote, letter) {
-            (None, '"' | '\'') => quote = Some(letter),
-            (None, _) => code.push(letter),
-            (Some(_), '\\') => _ = letters.next(),
-            (Some(open), _) => quote = (letter != open).then_some(open),
-        }
-    }
-    code
-}
-
-/// A name in lower-case ASCII, which no macro has and no compiler warns of.
+/// A name in lower-case ASCII, which few macros have and no compiler warns of.
 fn plain(wanted: &str) -> String {
-    let name = wanted.trim_matches('_').to_ascii_lowercase().replace("__", "_");
+    let name = text::joined(wanted.split('_').filter(|part| !part.is_empty()), "_").to_ascii_lowercase();
     if name.is_ascii() && name.starts_with(|first: char| first.is_alphabetic()) { name } else { "x".into() }
 }
 
@@ -74,11 +60,11 @@ impl Writer<'_> {
     /// A name for a function, or with `is_constant` for a constant.
     pub(super) fn global(&mut self, wanted: &str, is_constant: bool) -> String {
         let wanted = plain(wanted);
-        // The C library has taken many short words, and macros some in capitals.
-        let wanted = match (is_constant, wanted.contains('_')) {
-            (true, _) => format!("THE_{}", wanted.to_ascii_uppercase()),
-            (false, false) if self.language == Cpp => format!("{wanted}_of"),
-            _ => wanted,
+        // Macros have taken some words in capitals.
+        let wanted = if is_constant {
+            format!("THE_{}", wanted.to_ascii_uppercase())
+        } else {
+            language::function_name(self.language, wanted)
         };
         let name = self.unused(&wanted, &self.locals);
         self.taken.push(name.clone());

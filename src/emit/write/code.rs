@@ -1,5 +1,7 @@
 //! An expression as text, with what must be known to build on it.
 
+use crate::emit::names::{is_in_word, unquoted};
+
 /// How a value is held.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -118,21 +120,16 @@ impl Code {
     }
 
     /// The last operator that stands outside all brackets.
-    fn last_bit_mark(&self) -> Option<&str> {
+    fn last_bit_mark(&self) -> Option<&'static str> {
         let mut depth = 0;
-        self.text.rsplit(' ').find(|word| {
-            let is_mark = depth == 0 && ["^", "&", "|", "<<", ">>"].contains(word);
+        for word in unquoted(&self.text).rsplit(' ') {
+            if depth == 0
+                && let Some(mark) = ["^", "&", "|", "<<", ">>"].into_iter().find(|mark| *mark == word)
+            {
+                return Some(mark);
+            }
             depth += word.matches([')', ']']).count() as isize - word.matches(['(', '[']).count() as isize;
-            is_mark
-        })
+        }
+        None
     }
-}
-
-fn is_in_word(letter: char) -> bool {
-    letter == '_' || letter.is_ascii_alphanumeric()
-}
-
-/// The names and numbers in some code.
-pub(in crate::emit) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
 }

@@ -30,10 +30,9 @@ use super::bounds::{Bounds, Instance, Shape};
 use super::library::{self, Needs};
 use super::unit::Unit;
 use crate::base::{Budget, Result};
-use crate::ir::{Node, Problem, Value};
+use crate::ir::{Closing, Node, Problem, Value};
 use blocks::Body;
 use code::Code;
-pub(super) use code::words;
 use functions::Signature;
 
 /// Code, in paragraphs.
@@ -61,6 +60,8 @@ struct Writer<'a> {
     /// Each comes after those that it uses.
     definitions: Vec<String>,
     needs: Needs,
+    /// That of the problem, if a whole program is written.
+    closing: Closing,
     /// Whether calls may nest deeper than a usual stack allows.
     is_deep: bool,
 }
@@ -86,7 +87,11 @@ pub(super) fn program(
     budget: &Budget,
 ) -> Result<Written> {
     let mut writer = Writer::new(unit, bounds, language, budget);
+    writer.closing = problem.closing.clone();
     writer.main(problem).map_err(|error| error.within(&problem.source))?;
+    if writer.needs.has_endless_integer {
+        writer.needs.sections.push("long_decimals");
+    }
     Ok(writer.finish())
 }
 
@@ -106,6 +111,7 @@ impl<'a> Writer<'a> {
             prototypes: Vec::new(),
             definitions: Vec::new(),
             needs: Needs::default(),
+            closing: Closing::default(),
             is_deep: false,
         }
     }

@@ -5,6 +5,7 @@ use super::code::{Code, Kind, Level};
 use super::values::escaped;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
+use crate::emit::bounds::Shape;
 use crate::ir::{Node, Op, Value};
 
 /// Whether the node is a string in quotes, or a choice between two such.
@@ -13,8 +14,19 @@ fn is_quoted(node: &Node) -> bool {
     is_text(node) || node.op == Op::If && node.args[1..].iter().all(is_text)
 }
 
+fn is_ascii(shape: &Shape) -> bool {
+    match shape {
+        Shape::Text { is_ascii, .. } => *is_ascii,
+        Shape::List { item, .. } => is_ascii(item),
+        _ => true,
+    }
+}
+
 impl Writer<'_> {
     pub(super) fn print(&mut self, parts: &[Node]) -> Result<()> {
+        if parts.iter().any(|part| part.count(|node| !is_ascii(self.shape(node))) > 0) {
+            self.needs.sections.push("utf8_output");
+        }
         let shown = parts.iter().map(|part| self.printable(part)).collect::<Result<Vec<_>>>()?;
         let texts = || shown.iter().map(|part| part.text.as_str());
         self.statement(match self.language {

@@ -7,7 +7,7 @@ use super::loops::Ends;
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Shape;
-use crate::ir::{Item, Node, Problem, Statement, Variable};
+use crate::ir::{Binary, Item, Node, Problem, Statement, Variable};
 
 /// Until the whole function is written, this and a statement's place stand where stores may have to be emptied.
 const CLEARING: &str = "\0";
@@ -116,15 +116,30 @@ impl Writer<'_> {
                     _ => Ok(self.reading("read_int", Kind::Int, &[])),
                 }
             }
-            Item::Word { length, symbols, .. }
-                if matches!(self.shape(length), Shape::Integer(_))
-                    && (symbols.is_ascii() || self.language == Python) =>
-            {
+            Item::Word { variable, length, symbols } if matches!(self.shape(length), Shape::Integer(_)) => {
                 let length = self.value(length, &Kind::Int)?;
-                Ok(self.reading("read_letters", Kind::Text, &[&length.text]))
+                self.fixed_word(variable, &length, symbols)
             }
             _ => Ok(self.reading("read_word", Kind::Text, &[])),
         }
+    }
+
+    /// The code that reads a word of a known length, which may have spaces in it. A closing word has its own length.
+    fn fixed_word(&mut self, variable: &Variable, length: &Code, symbols: &str) -> Result<Code> {
+        let closing_words: Vec<Code> = (self.closing.values_of(variable.slot).iter())
+            .filter_map(|value| Some(self.text(value.str().ok()?)))
+            .collect();
+        let reader = if symbols.is_ascii() || self.language == Python { "read_letters" } else { "read_utf8_letters" };
+        if closing_words.is_empty() {
+            return Ok(self.reading(reader, Kind::Text, &[&length.text]));
+        }
+        let word = self.variable("word", &Kind::Text, Some(self.reading("read_word", Kind::Text, &[])));
+        let differences =
+            closing_words.into_iter().map(|closing| self.compared(Binary::NotEqual, [word.clone(), closing]));
+        let goes_on = differences.reduce(|all, next| self.logical(false, &all, &next));
+        let whole = self.reading("complete_word", Kind::Text, &[&word.text, &length.text]);
+        self.leave_if(&goes_on.expect("there is a closing word"), &format!("{} = {}", word.text, whole.text))?;
+        Ok(word)
     }
 
     fn read(&mut self, item: &Item) -> Result<()> {

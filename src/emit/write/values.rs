@@ -11,6 +11,8 @@ use crate::ir::Value;
 
 /// No integer type is made wider than this.
 const MOST_BITS: u64 = 4096;
+/// Python may be set to refuse a decimal literal of over 640 digits, and by default refuses one of over 4,300.
+const LONGEST_DECIMAL_BITS: u64 = 2048;
 const ENTRIES_IN_A_LINE: usize = 24;
 
 /// Whether 64 bits hold the numbers, and one more, which the end of a loop may need.
@@ -35,6 +37,7 @@ pub(super) fn escaped(text: &str, quote: char) -> String {
 
 impl Writer<'_> {
     pub(super) fn integer_kind(&mut self, bounds: &Interval) -> Result<Kind> {
+        self.needs.has_endless_integer |= bounds.is_endless();
         if self.language == Python || is_narrow(bounds) {
             return Ok(Kind::Int);
         }
@@ -163,6 +166,9 @@ impl Writer<'_> {
         match number.to_i64().filter(|&small| small > i64::MIN) {
             Some(small) if *kind == Kind::Wide => self.widened(Code::number(small)),
             Some(small) => Code::number(small),
+            None if self.language == Python && number.abs().bit_length() > LONGEST_DECIMAL_BITS => {
+                Code::new(Kind::Int, Level::Prefix, format!("{:#x}", *number.big()))
+            }
             None if self.language == Python => Code::new(Kind::Int, Level::Prefix, number.to_string()),
             None => {
                 let digits = self.text(&number.to_string());
@@ -216,7 +222,10 @@ impl Writer<'_> {
         }
         let name = self.global("table", true);
         let code = if kind.item() == Kind::Int {
-            let entries = value.items(self.budget)?;
+            let mut entries = Vec::new();
+            for entry in value.items(self.budget)? {
+                entries.push(self.literal(&entry, &Kind::Int)?.text);
+            }
             let rows = text::joined(entries.chunks(ENTRIES_IN_A_LINE).map(|row| text::joined(row, ", ")), ",\n    ");
             let rows = if entries.len() > ENTRIES_IN_A_LINE { format!("\n    {rows},\n") } else { rows };
             self.definitions.push(self.pick([

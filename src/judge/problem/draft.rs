@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::run::{Mark, Place, Source};
+use super::run::{Mark, Place, Source, is_within};
 use super::totals::{Amounts, Caps};
 use crate::base::{Budget, Error, Int, Result, text};
 use crate::ir::{Binary, Problem, Value};
@@ -37,6 +37,8 @@ pub(super) struct Draft {
     pub text: String,
     /// What it adds to each `total`, if it is a section.
     pub spent: Amounts,
+    /// Whether it ends in a line that meets a `stop`.
+    pub is_closed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +55,8 @@ pub(super) enum Style {
 
 pub(super) enum Choices<'a> {
     Drawn(Style, &'a mut fastrand::Rng),
-    /// Each is moved into its limits. Past their end comes the simplest that is allowed.
+    /// Each is moved into its limits, unless it is part of a closing line. Past their end comes the simplest that is
+    /// allowed.
     Given(std::slice::Iter<'a, Token>),
 }
 
@@ -71,6 +74,8 @@ pub(super) struct Drafter<'a> {
     pub caps: Option<&'a Caps>,
     /// The variables whose range a cap has cut short.
     pub capped: FxHashSet<usize>,
+    /// Whether something outside its limits has been given, so that a `stop` must follow.
+    is_closing: bool,
 }
 
 /// The integers that a number may be, by index.
@@ -116,7 +121,29 @@ impl<'a> Drafter<'a> {
             totals: Vec::new(),
             caps: None,
             capped: FxHashSet::default(),
+            is_closing: false,
         }
+    }
+
+    /// The next of the given numbers as it is, if it starts a closing line or carries one on.
+    fn closing_number(&mut self, place: &Place, range: &Value) -> Result<Option<Int>> {
+        let Choices::Given(tokens) = &mut self.choices else { return Ok(None) };
+        let number = match tokens.as_slice().first() {
+            Some(Token::Integer(number)) => number,
+            _ if self.is_closing => &Int::ZERO,
+            _ => return Ok(None),
+        };
+        if !self.is_closing
+            && place.closing_values.iter().any(|value| matches!(value, Value::Int(int) if int == number))
+        {
+            self.is_closing = Binary::NotIn.apply(&number.clone().into(), range, self.budget)?.bool()?;
+        }
+        if !self.is_closing {
+            return Ok(None);
+        }
+        let number = number.clone();
+        tokens.next();
+        Ok(Some(number))
     }
 
     /// The integers that may be given for a place. A cap cuts short only a range that is drawn from.
@@ -174,6 +201,9 @@ fn draw(limits: &Limits, is_size: bool, index: u64, style: Style, random: &mut f
 
 impl Source for Drafter<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
+        if let Some(number) = self.closing_number(place, range)? {
+            return self.record(place, Token::Integer(number.clone())).map(|()| number);
+        }
         let limits = self.limits(range, place)?;
         let slot = place.variable.slot;
         let is_size = place.is_case_count || *self.is_size.entry(slot).or_insert_with(|| self.problem.is_size(slot));
@@ -197,8 +227,14 @@ impl Source for Drafter<'_> {
     }
 
     fn word(&mut self, place: &Place, lengths: &Value, symbols: &str) -> Result<String> {
-        let symbols: Vec<char> = symbols.chars().collect();
         let token = if let Choices::Given(tokens) = &mut self.choices { tokens.next() } else { None };
+        if let Some(Token::Word(word)) = token
+            && place.closing_words().any(|closing| closing == word)
+        {
+            self.is_closing |= !is_within(word, lengths, symbols, self.budget)?;
+            return self.record(place, Token::Word(word.clone())).map(|()| word.clone());
+        }
+        let symbols: Vec<char> = symbols.chars().collect();
         let given: Vec<char> = if let Some(Token::Word(word)) = token { word.chars().collect() } else { Vec::new() };
         let length = match lengths {
             Value::Int(fixed) => fixed.clone(),
@@ -230,15 +266,20 @@ impl Source for Drafter<'_> {
         Err(Error::input(format!("it does not keep to `require {}`", text::caption(promise))))
     }
 
+    fn accept(&mut self) -> Result<()> {
+        if self.is_closing { Err(Error::input("it passes its limits, and does not stop there")) } else { Ok(()) }
+    }
+
     fn totals(&mut self) -> &mut Vec<Int> {
         &mut self.totals
     }
 
     fn mark(&mut self, mark: Mark) {
-        let Draft { tokens, passes, text, .. } = &mut self.draft;
+        let Draft { tokens, passes, text, is_closed, .. } = &mut self.draft;
         match mark {
             Mark::LineEnd if text.is_empty() || text.ends_with('\n') => {}
             Mark::LineEnd => text.push('\n'),
+            Mark::Stop => *is_closed = true,
             Mark::Start => self.open_passes.push(tokens.len()),
             Mark::End(slot) => {
                 let count = slot.and_then(|slot| self.latest.get(&slot).copied());

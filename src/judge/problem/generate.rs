@@ -27,6 +27,10 @@ const MOST_TRIES: u32 = 40;
 const FALLBACK_REACH: u32 = 60;
 /// How many of the smallest cases are drawn, to learn the least that a case adds to a `total`.
 const SMALLEST_CASES: u32 = 12;
+/// How many numbers and words of a closing line are chosen. Any more are the simplest that they can be.
+const LONGEST_CLOSING: usize = 16;
+/// The one round in which a closing line of the largest numbers is tried. It comes late, since that line may be long.
+const LARGE_CLOSING_ROUND: u32 = 400;
 
 /// A valid part of an input, up to the next `cases`.
 pub(super) struct Section {
@@ -338,10 +342,29 @@ impl<'a, 's> Generator<'a, 's> {
 
     /// What ends the cases, such as `0 0`, or nothing if they have no `stop`.
     fn closing(&mut self, trial: &mut Trial) -> Result<Draft> {
-        let has_stop = trial.statements.iter().any(|statement| matches!(statement, Statement::Stop(_)));
-        for round in (0..MOST_DRAFTS).filter(|_| has_stop) {
-            let style = if round == 1 { Style::Extreme(false) } else { Style::Small(round % 3) };
-            if let Attempt::Closing(draft) = trial.attempt(Choices::Drawn(style, &mut self.random), &Caps::default())? {
+        if !trial.statements.iter().any(|statement| matches!(statement, Statement::Stop(_))) {
+            return Ok(Draft::default());
+        }
+        let token = |value: &Value| match value {
+            Value::Int(number) => Ok(Token::Integer(number.clone())),
+            word => word.str().map(|word| Token::Word(word.into())),
+        };
+        let named: Vec<Token> = self.problem.closing.values.iter().map(token).collect::<Result<_>>()?;
+        for round in 0..MOST_DRAFTS {
+            // Each named value fills the whole line at first. Then mixtures of them take turns with drawn lines.
+            let line: Vec<Token> = match named.get(round as usize) {
+                Some(token) => vec![token.clone(); LONGEST_CLOSING],
+                None if named.is_empty() || round % 2 == 0 => Vec::new(),
+                None => (0..LONGEST_CLOSING)
+                    .map(|_| named[self.random.u32(..named.len() as u32) as usize].clone())
+                    .collect(),
+            };
+            let choices = match round {
+                _ if !line.is_empty() => Choices::Given(line.iter()),
+                LARGE_CLOSING_ROUND => Choices::Drawn(Style::Extreme(false), &mut self.random),
+                _ => Choices::Drawn(Style::Small(round % 3), &mut self.random),
+            };
+            if let Attempt::Closing(draft) = trial.attempt(choices, &Caps::default())? {
                 return Ok(draft);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::run::{Place, Source};
+use super::run::{Mark, Place, Source, is_within};
 use crate::base::{Budget, Error, Int, Result, text};
 use crate::ir::{Binary, Value};
 use crate::judge::kernel::Portable;
@@ -14,8 +14,11 @@ const MOST_WARNINGS: usize = 5;
 pub(super) struct Input<'a> {
     scanner: Scanner<'a, Portable>,
     budget: &'a Budget,
+    /// The first few places where the input passes its limits.
     warnings: Vec<String>,
-    unnamed_warnings: u64,
+    /// How many such places there are in all, and how many of them surely lie before any closing line.
+    breaches: usize,
+    accepted_breaches: usize,
     totals: Vec<Int>,
 }
 
@@ -25,7 +28,8 @@ impl<'a> Input<'a> {
             scanner: Scanner::new(Portable, bytes),
             budget,
             warnings: Vec::new(),
-            unnamed_warnings: 0,
+            breaches: 0,
+            accepted_breaches: 0,
             totals: Vec::new(),
         }
     }
@@ -41,9 +45,9 @@ impl<'a> Input<'a> {
 
     /// Where the input passed its stated limits.
     pub(super) fn warnings(mut self) -> Vec<String> {
-        if self.unnamed_warnings > 0 {
-            self.warnings
-                .push(format!("the input passes its limits in {}", text::counted(self.unnamed_warnings, "more place")));
+        let unnamed = self.breaches - self.warnings.len();
+        if unnamed > 0 {
+            self.warnings.push(format!("the input passes its limits in {}", text::counted(unnamed, "more place")));
         }
         self.warnings
     }
@@ -51,9 +55,28 @@ impl<'a> Input<'a> {
     fn warn(&mut self, cause: impl FnOnce() -> String) {
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(format!("line {}: {}", self.scanner.line(), cause()));
-        } else {
-            self.unnamed_warnings += 1;
         }
+        self.breaches += 1;
+    }
+
+    /// Reads on for as long as the letters could spell one of the place's closing words, and gives them.
+    fn closing_prefix(&mut self, place: &Place) -> Result<String> {
+        let mut prefix = String::new();
+        while let Some(next) = self.scanner.skip_while(|_| false)?
+            && place.closing_words().any(|word| word.strip_prefix(&prefix).is_some_and(|rest| rest.starts_with(next)))
+        {
+            prefix.push(next);
+            self.scanner.at += next.len_utf8();
+        }
+        Ok(prefix)
+    }
+
+    /// The symbol that a letter of the word at `place` stands for.
+    fn letter(&mut self, character: char, symbols: &str, place: &Place) -> Result<char> {
+        symbol(character, symbols).ok_or_else(|| {
+            let error = self.scanner.stray(character, format_args!("in {place}"));
+            error.help(format!("its symbols are \"{}\"", text::shortened(symbols)))
+        })
     }
 
     /// Warns if `number` is not among `limits`. `subject` ends in its verb.
@@ -97,14 +120,23 @@ impl Source for Input<'_> {
         if self.scanner.skip_spaces()?.is_none() {
             return Err(self.scanner.fault(format_args!("the input ends before {place}")));
         }
+        let prefix = self.closing_prefix(place)?;
+        if place.closing_words().any(|closing| closing == prefix)
+            && self.scanner.skip_while(|_| false)?.is_none_or(text::is_space)
+        {
+            if !is_within(&prefix, lengths, symbols, self.budget)? {
+                self.warn(|| format!("{place} is the closing word `{prefix}`, but the input does not stop there"));
+            }
+            return Ok(prefix);
+        }
+        for character in prefix.chars() {
+            word.push(self.letter(character, symbols, place)?);
+        }
         loop {
             let is_short = fixed.is_some_and(|fixed| (word.len() as u64) < fixed);
             let next = self.scanner.skip_while(|next| is_short && text::is_space(next) && !is_line_end(next))?;
             let Some(character) = next.filter(|&next| !text::is_space(next)) else { break };
-            let Some(symbol) = symbol(character, symbols) else {
-                let error = self.scanner.stray(character, format_args!("in {place}"));
-                return Err(error.help(format!("its symbols are \"{}\"", text::shortened(symbols))));
-            };
+            let symbol = self.letter(character, symbols, place)?;
             self.budget.grow(&mut word, 1)?;
             word.push(symbol);
             self.scanner.at += character.len_utf8();
@@ -127,6 +159,18 @@ impl Source for Input<'_> {
     fn breaks(&mut self, promise: &str) -> Result<()> {
         self.warn(|| format!("the input does not keep to `require {}`", text::caption(promise)));
         Ok(())
+    }
+
+    fn accept(&mut self) -> Result<()> {
+        self.accepted_breaches = self.breaches;
+        Ok(())
+    }
+
+    fn mark(&mut self, mark: Mark) {
+        if matches!(mark, Mark::Stop) {
+            self.breaches = self.accepted_breaches;
+            self.warnings.truncate(self.breaches);
+        }
     }
 
     fn totals(&mut self) -> &mut Vec<Int> {

@@ -3,14 +3,26 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use crate::base::{Error, Int, Result, Span, text};
-use crate::ir::{Item, Machine, Node, Op, Position, Problem, Statement, Value, Variable};
+use crate::base::{Budget, Error, Int, Result, Span, text};
+use crate::ir::{Binary, Item, Machine, Node, Op, Position, Problem, Statement, Value, Variable};
 
 /// The variable that is being read, with its index in each list around it.
 pub(super) struct Place<'a> {
     pub variable: &'a Variable,
     pub indices: &'a [u64],
     pub is_case_count: bool,
+    /// What it may be in a closing line, whatever its limits are.
+    pub closing_values: &'a [Value],
+}
+
+impl<'a> Place<'a> {
+    fn new(problem: &'a Problem, variable: &'a Variable, indices: &'a [u64]) -> Self {
+        Self { variable, indices, is_case_count: false, closing_values: problem.closing.values_of(variable.slot) }
+    }
+
+    pub(super) fn closing_words(&self) -> impl Iterator<Item = &str> {
+        self.closing_values.iter().filter_map(|value| if let Value::Text(word) = value { Some(&***word) } else { None })
+    }
 }
 
 impl fmt::Display for Place<'_> {
@@ -32,6 +44,8 @@ pub(super) enum Mark {
     Start,
     /// It ends. The slot is that of the variable that counts such passes, if one does.
     End(Option<usize>),
+    /// A `stop` ends the input. What was read since it was last accepted is its closing line.
+    Stop,
 }
 
 /// Where a run gets its input. `range` and `lengths` are lists of integers, and a fixed length is an integer.
@@ -44,6 +58,9 @@ pub(super) trait Source {
 
     /// The input does not keep the promise of a `require`.
     fn breaks(&mut self, promise: &str) -> Result<()>;
+
+    /// All that has been read so far is used, so none of it belongs to a closing line.
+    fn accept(&mut self) -> Result<()>;
 
     /// The running sum of each `total` that has been met, in the order of the statements.
     fn totals(&mut self) -> &mut Vec<Int>;
@@ -85,6 +102,9 @@ impl Run<'_, '_> {
     pub(super) fn statements(&mut self, statements: &[Statement]) -> Result<Flow> {
         for (place, statement) in statements.iter().enumerate() {
             self.machine.budget.spend(1)?;
+            if matches!(statement, Statement::Cases { .. } | Statement::Play(..) | Statement::Print(_)) {
+                self.source.accept()?;
+            }
             match statement {
                 Statement::Cases { range, counter } => {
                     return self.cases(range.as_ref(), counter, &statements[place + 1..]);
@@ -94,6 +114,7 @@ impl Run<'_, '_> {
                     self.source.mark(Mark::LineEnd);
                 }
                 Statement::Stop(condition) if self.work(|machine| machine.test(condition))? => {
+                    self.source.mark(Mark::Stop);
                     return Ok(Flow::Stopped);
                 }
                 Statement::Require(condition) if !self.work(|machine| machine.test(condition))? => {
@@ -113,6 +134,7 @@ impl Run<'_, '_> {
                 Statement::Print(_) => {}
             }
         }
+        self.source.accept()?;
         Ok(Flow::Finished)
     }
 
@@ -156,7 +178,9 @@ impl Run<'_, '_> {
         let mut count = None;
         if let Some(range) = range {
             let range = self.work(|machine| limits(machine, range))?;
-            let read = self.source.integer(&Place { variable: counter, indices: &[], is_case_count: true }, &range)?;
+            let place = Place { variable: counter, indices: &[], is_case_count: true, closing_values: &[] };
+            let read = self.source.integer(&place, &range)?;
+            self.source.accept()?;
             count = Some(self.natural(read, "the count of cases")?);
             self.source.mark(Mark::LineEnd);
         } else if !rest.iter().any(|own| matches!(own, Statement::Read(_) | Statement::Cases { range: Some(_), .. })) {
@@ -195,7 +219,7 @@ impl Run<'_, '_> {
         match item {
             Item::Integer { variable, range } => {
                 let range = self.work(|machine| limits(machine, range))?;
-                let number = self.source.integer(&Place { variable, indices, is_case_count: false }, &range)?;
+                let number = self.source.integer(&Place::new(self.problem, variable, indices), &range)?;
                 self.machine.set(variable.slot, number.into());
             }
             Item::Word { variable, length, symbols } => {
@@ -203,7 +227,7 @@ impl Run<'_, '_> {
                     Value::Int(fixed) => self.natural(fixed, "the length of a word")?.into(),
                     _ => self.work(|machine| limits(machine, length))?,
                 };
-                let word = self.source.word(&Place { variable, indices, is_case_count: false }, &lengths, symbols)?;
+                let word = self.source.word(&Place::new(self.problem, variable, indices), &lengths, symbols)?;
                 self.machine.budget.reserve(word.len() as u64, 1)?;
                 self.machine.set(variable.slot, Value::text(word));
             }
@@ -250,6 +274,13 @@ pub(super) fn limits(machine: &mut Machine, node: &Node) -> Result<Value> {
         Value::List(list) if list.items.iter().all(|item| item.int().is_ok()) => Ok(Value::List(list)),
         other => Err(other.mismatch("a range of integers").at(node.span)),
     }
+}
+
+/// Whether a word has one of the lengths, and only these symbols.
+pub(super) fn is_within(word: &str, lengths: &Value, symbols: &str, budget: &Budget) -> Result<bool> {
+    let test = if matches!(lengths, Value::Int(_)) { Binary::Equal } else { Binary::In };
+    let has_length = test.apply(&word.chars().count().into(), lengths, budget)?.bool()?;
+    Ok(has_length && word.chars().all(|letter| symbols.contains(letter)))
 }
 
 fn line(machine: &mut Machine, parts: &[Node]) -> Result<String> {

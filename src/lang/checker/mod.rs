@@ -1,5 +1,6 @@
 //! Resolves names, and refuses what is wrong before anything runs.
 
+mod closing;
 mod problem;
 mod totals;
 

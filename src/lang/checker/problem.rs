@@ -1,6 +1,6 @@
 //! Resolves the names of a `problem`, whose statements share one frame.
 
-use super::{Checker, Wanted};
+use super::{Checker, Wanted, closing};
 use crate::base::{Error, Result, Span, text};
 use crate::ir::{Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type, Value, Variable};
 
@@ -16,8 +16,10 @@ pub(super) enum Stage {
 impl Checker<'_> {
     pub(in crate::lang) fn problem(mut self, written: Vec<Statement>, limits: Limits) -> Result<Problem> {
         self.stage = Stage::BeforePlay;
-        let statements = self.statements(written).map_err(|error| error.within(&self.text.source))?;
-        Ok(Problem { statements, slots: self.slots, source: self.text.source.clone(), limits })
+        let mut statements = self.statements(written).map_err(|error| error.within(&self.text.source))?;
+        closing::stop_early(&mut statements);
+        let closing = closing::find(&statements, self.program, self.budget);
+        Ok(Problem { statements, slots: self.slots, source: self.text.source.clone(), limits, closing })
     }
 
     fn statements(&mut self, written: Vec<Statement>) -> Result<Vec<Statement>> {
