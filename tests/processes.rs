@@ -69,6 +69,16 @@ fn a_signal_lets_a_table_save_its_checkpoint() {
 }
 
 #[test]
+fn a_failure_that_is_found_outlasts_the_time_limit() {
+    // The program is wrong at once, and hangs in every later run.
+    let program = "[ -e ran ] && exec sleep 100; touch ran; echo wrong";
+    let rules = "problem: read n in 3..=99 read n of a in 1..=99 print a";
+    let ran = run_with(&format!("sprague judge -e '{rules}' --program 'sh data' --timeout 60 --time 3"), program);
+    ran.fails(1, "the shrinking was cut short");
+    assert!(ran.out.ends_with("Got:\nwrong\n"), "{}", ran.out);
+}
+
+#[test]
 fn a_hangup_that_the_parent_ignores_stays_ignored() {
     let script = "trap '' HUP; sprague check 'nim(n)' --to 0 --program 'sh -c \"kill -HUP $PPID; sleep 0.2; echo 0\"'";
     assert!(run_with(script, "").answer().starts_with("No counterexample"));

@@ -199,6 +199,13 @@ impl Error {
         self
     }
 
+    /// Takes the place of the error that caused this one, if that has any.
+    pub(crate) fn at_place_of(mut self, cause: &Self) -> Self {
+        self.0.span = cause.0.span;
+        self.0.source.clone_from(&cause.0.source);
+        self
+    }
+
     /// Names the text that the span lies in, unless that is known.
     pub(crate) fn within(mut self, source: &Arc<Source>) -> Self {
         if self.0.span.is_some() && self.0.source.is_none() {

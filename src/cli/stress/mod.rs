@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::args::{CheckArgs, Format};
 use super::setup::Setup;
-use super::{Failure, Outcome, concluded, json, warn};
-use crate::base::text;
-use crate::judge::Reply;
+use super::{Failure, Outcome, concluded, json, tell, warn};
+use crate::base::{Budget, text};
+use crate::judge::{Reply, Subject};
 use crate::query::stress::{Stress, Trial};
 use crate::{Counterexample, Error, Verification};
 use process::Finished;
@@ -56,16 +56,28 @@ pub(super) fn run(
     concluded(print(&verification, finding, format, out), verdict)
 }
 
+/// A user's program for the rules' `problem`.
+struct Solution<'a> {
+    words: Vec<String>,
+    timeout: Duration,
+    budget: &'a Budget,
+}
+
+impl Subject for Solution<'_> {
+    fn run(&mut self, input: &str) -> crate::Result<(Reply, String)> {
+        let finished = process::run(&self.words, input, self.timeout, MOST_SOLUTION_OUTPUT, self.budget)?;
+        Ok((reply(&finished, self.timeout, MOST_SOLUTION_OUTPUT), finished.errors))
+    }
+
+    fn has_failed(&mut self, summary: &str) {
+        tell("note", &format!("{summary}; looking for a simpler one"));
+    }
+}
+
 /// Stresses a solution of the rules' `problem`.
 pub(super) fn solution(setup: &Setup, command: &str, seed: u64, timeout: Duration, out: &mut impl Write) -> Outcome {
-    let words = words_of(command)?;
-    let stressed = setup.context.stress_solution(seed, |input| {
-        Ok(reply(
-            &process::run(&words, input, timeout, MOST_SOLUTION_OUTPUT, &setup.budget)?,
-            timeout,
-            MOST_SOLUTION_OUTPUT,
-        ))
-    })?;
+    let mut solution = Solution { words: words_of(command)?, timeout, budget: &setup.budget };
+    let stressed = setup.context.stress_subject(seed, &mut solution)?;
     warn(&stressed.judged.warnings);
     let verdict = if stressed.mismatch.is_none() { Ok(()) } else { Err(Failure::Negative) };
     concluded(writeln!(out, "{stressed}").map_err(Failure::from), verdict)

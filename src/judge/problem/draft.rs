@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::run::{Mark, Place, Source, is_within};
 use super::totals::{Amounts, Caps};
-use crate::base::{Budget, Error, Int, Result, text};
+use crate::base::{Budget, Error, ErrorKind, Int, Result, text};
 use crate::ir::{Binary, Problem, Value};
 
 /// No count or length is drawn larger than this, unless its range starts later.
@@ -51,6 +52,18 @@ pub(super) enum Style {
     Extreme(bool),
     /// Counts and lengths are the largest, and the other numbers rise from their simplest by small steps.
     Crowded,
+    /// Each number and length is at an end of its range: the upper one if the mask has the bit of its variable's slot.
+    Corner(u64),
+    /// One variable is as near to `value` as it can be, or with no `slot` all but the counts and lengths are. In a list
+    /// only the first entry is. The rest are as near to 1 as they can be.
+    Pinned { slot: Option<usize>, value: i128 },
+}
+
+impl Style {
+    /// The bit of a variable in the mask of a corner.
+    pub(super) fn corner_bit(slot: usize) -> u64 {
+        1 << (slot % u64::BITS as usize)
+    }
 }
 
 pub(super) enum Choices<'a> {
@@ -182,7 +195,8 @@ impl<'a> Drafter<'a> {
     }
 }
 
-fn draw(limits: &Limits, is_size: bool, index: u64, style: Style, random: &mut fastrand::Rng) -> Result<Int> {
+fn draw(limits: &Limits, is_size: bool, place: &Place, style: Style, random: &mut fastrand::Rng) -> Result<Int> {
+    let index = place.indices.last().copied().unwrap_or(0);
     let simplest = limits.nearest(&Int::ZERO)?;
     limits.at(match style {
         Style::Small(reach) if is_size => simplest + i64::from(random.u32(0..=1 + reach / 3)),
@@ -191,9 +205,15 @@ fn draw(limits: &Limits, is_size: bool, index: u64, style: Style, random: &mut f
             let end = (simplest + i64::from(reach) + 1).min(limits.count.clone());
             (end - &first).random_below(random) + first
         }
+        Style::Pinned { slot, value } => {
+            let is_chosen = slot.map_or(!is_size, |slot| slot == place.variable.slot);
+            let is_first = place.indices.iter().all(|&index| index == 0);
+            limits.nearest(&if is_chosen && is_first { BigInt::from(value).into() } else { Int::ONE })?
+        }
+        Style::Corner(mask) if mask & Style::corner_bit(place.variable.slot) == 0 => Int::ZERO,
         _ if is_size => limits.nearest(&LARGEST_SIZE.into())?.max(simplest),
         Style::Crowded => simplest + Int::from(index),
-        Style::Extreme(_) => limits.count.clone(),
+        Style::Extreme(_) | Style::Corner(_) => limits.count.clone(),
         Style::Large if index > 0 && random.u32(0..RARITY_OF_ENDS) == 0 => &limits.count * random.i64(0..=1),
         Style::Large => limits.count.random_below(random),
     })
@@ -212,9 +232,7 @@ impl Source for Drafter<'_> {
             Choices::Drawn(Style::Large | Style::Crowded, _) if fills_cap && !is_size => {
                 limits.at(limits.count.clone())?
             }
-            Choices::Drawn(style, random) => {
-                draw(&limits, is_size, place.indices.last().copied().unwrap_or(0), *style, random)?
-            }
+            Choices::Drawn(style, random) => draw(&limits, is_size, place, *style, random)?,
             Choices::Given(tokens) => match tokens.next() {
                 Some(Token::Integer(number)) if is_size => {
                     limits.at(limits.nearest(number.min(&LARGEST_SIZE.into()))?)?
@@ -243,7 +261,7 @@ impl Source for Drafter<'_> {
                 // An empty word would not be seen in the text.
                 let nearest = |length: Int| limits.at(limits.nearest(&length.max(Int::ONE))?);
                 match &mut self.choices {
-                    Choices::Drawn(style, random) => nearest(draw(&limits, true, 0, *style, random)?)?,
+                    Choices::Drawn(style, random) => nearest(draw(&limits, true, place, *style, random)?)?,
                     Choices::Given(_) => nearest(given.len().into())?,
                 }
             }
@@ -317,8 +335,21 @@ impl Draft {
         passes.chunk_by(|a, b| kind(a) == kind(b) && a.tokens.end == b.tokens.start).map(<[_]>::to_vec).collect()
     }
 
+    /// Adds to an error that it was met on this generated input, or case of one, and shows the text.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        if error.is_spent() || error.kind() == ErrorKind::Interrupted || self.text.is_empty() {
+            return error;
+        }
+        error.help(format!("this was met on a generated input, at `{}`", excerpt(&self.text)))
+    }
+
     /// How many numbers and letters it holds.
     pub(super) fn weight(&self) -> usize {
         self.tokens.iter().map(|token| if let Token::Word(word) = token { word.len() } else { 1 }).sum()
     }
+}
+
+/// An input as a message shows it: on one line, and without its middle if it is long.
+pub(super) fn excerpt(input: &str) -> String {
+    text::shortened(input.trim_end()).replace('\n', " / ")
 }

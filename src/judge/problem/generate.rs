@@ -23,6 +23,8 @@ const DRAWING_WEIGHT: usize = 1 << 23;
 const MOST_DRAFTS: u32 = 4000;
 /// How many valid cases are tried for the wanted winner.
 const MOST_TRIES: u32 = 40;
+/// After so many cases in a row that miss a winner, it is taken to be out of reach, and each case gets one try for it.
+const MOST_MISSES_IN_A_ROW: u32 = 64;
 /// A large case that cannot be made valid gives way to smaller ones, of which this is the reach.
 const FALLBACK_REACH: u32 = 60;
 /// How many of the smallest cases are drawn, to learn the least that a case adds to a `total`.
@@ -87,7 +89,7 @@ impl Trial<'_, '_> {
             Ok(Flow::Finished) => Attempt::Valid(Section { draft, played }),
             Ok(Flow::Stopped) => Attempt::Closing(draft),
             Err(error) if error.kind() == ErrorKind::Input => Attempt::Invalid(draft, error),
-            Err(error) => return Err(error),
+            Err(error) => return Err(draft.blame(error)),
         };
         Ok((attempt, drafter.capped))
     }
@@ -122,6 +124,8 @@ pub(super) struct Generator<'a, 's> {
     pub most_cases: u64,
     /// How many positions did not get the winner that was wanted.
     pub missed: u64,
+    /// How many of the latest positions that were to be won, and that were to be lost, did not.
+    misses_in_a_row: [u32; 2],
     pub spread: Spread,
     /// The latest caps that were found for the section at each depth of `cases`.
     fits: Vec<Option<Fit>>,
@@ -142,6 +146,7 @@ impl<'a, 's> Generator<'a, 's> {
             lost_share: None,
             most_cases: u64::MAX,
             missed: 0,
+            misses_in_a_row: [0; 2],
             spread: if seed.is_multiple_of(2) { Spread::FewLarge } else { Spread::ManySmall },
             fits: Vec::new(),
             caps: Caps::default(),
@@ -292,15 +297,26 @@ impl<'a, 's> Generator<'a, 's> {
         for tries in 1.. {
             let section = self.valid(trial)?;
             let Some((position, is_lost)) = section.played.as_ref().zip(is_lost) else { return Ok(section) };
-            if self.referee.verdict(position, Need::Winner)?.first_wins() != is_lost {
+            let verdict = self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?;
+            if verdict.first_wins() != is_lost {
+                self.misses_in_a_row[usize::from(is_lost)] = 0;
+                return Ok(section);
+            }
+            if self.misses_in_a_row[usize::from(is_lost)] >= MOST_MISSES_IN_A_ROW {
+                self.missed += 1;
                 return Ok(section);
             }
             weight += section.draft.weight();
             let is_last = tries == MOST_TRIES || weight > DRAWING_WEIGHT / 8;
-            if is_lost && let Some(lost) = losing::near(&section, is_last, trial, self.referee, &mut self.random)? {
+            if is_lost
+                && let Some(lost) = losing::near(&section, is_last, trial, self.referee, &mut self.random)
+                    .map_err(|error| section.draft.blame(error))?
+            {
+                self.misses_in_a_row[usize::from(is_lost)] = 0;
                 return Ok(lost);
             }
             if is_last {
+                self.misses_in_a_row[usize::from(is_lost)] += 1;
                 self.missed += 1;
                 return Ok(trial.replay(&section.draft.tokens)?.unwrap_or(section));
             }
@@ -310,10 +326,11 @@ impl<'a, 's> Generator<'a, 's> {
 
     fn valid(&mut self, trial: &mut Trial) -> Result<Section> {
         let mut weight = 0;
-        let mut fault = Error::input("every one meets a `stop`");
+        let mut last_fault = None;
         for round in 0..MOST_DRAFTS {
             let style = match self.style {
                 Style::Small(reach) => Style::Small(reach + round / 16),
+                Style::Corner(_) | Style::Pinned { .. } if round > 0 => Style::Small(2 + round / 16),
                 _ if weight > DRAWING_WEIGHT || round > MOST_DRAFTS / 2 => Style::Small(FALLBACK_REACH >> (round % 5)),
                 _ if round > 0 => Style::Large,
                 style => style,
@@ -321,23 +338,24 @@ impl<'a, 's> Generator<'a, 's> {
             // A count at its cap may break a promise, such as that it is even.
             let caps =
                 if style == self.style || style == Style::Large { self.caps.lowered(round) } else { Caps::default() };
-            let draft = match trial.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
+            let (draft, _) = match trial.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
                 Attempt::Valid(section) => return Ok(section),
                 Attempt::Closing(_) => continue,
-                Attempt::Invalid(draft, error) => {
-                    fault = error;
-                    draft
-                }
+                Attempt::Invalid(draft, error) => &*last_fault.insert((draft, error)),
             };
             for order in [Order::Rising, Order::Distinct, Order::Falling, Order::WithinPasses, Order::Smaller] {
                 weight += draft.weight();
-                if let Some(section) = trial.replay(&order.of(&draft, &mut self.random))? {
+                if let Some(section) = trial.replay(&order.of(draft, &mut self.random))? {
                     return Ok(section);
                 }
             }
         }
-        Err(Error::limit(format!("no valid input was found; of the last one, {}", text::shortened(fault.message())))
-            .help("state limits as ranges where you can, as in `read l in 1..=n, r in l..=n`"))
+        let Some((draft, fault)) = last_fault else {
+            return Err(Error::limit("no valid input was found, since every one meets a `stop`"));
+        };
+        let message = format!("no valid input was found; of the last one, {}", text::shortened(fault.message()));
+        let error = Error::limit(message).at_place_of(&fault);
+        Err(draft.blame(error).help("state limits as ranges where you can, as in `read l in 1..=n, r in l..=n`"))
     }
 
     /// What ends the cases, such as `0 0`, or nothing if they have no `stop`.

@@ -4,10 +4,11 @@
 //! |---|---|
 //! | `run`, `input`, `referee` | Running the statements on a text |
 //! | `draft`, `generate`, `losing`, `totals` | Making inputs |
-//! | `stress` | Testing a solution |
+//! | `stress`, `corners`, `shrink` | Testing a solution |
 //! | `submission`, `laws`, `audition`, `rehearsal` | Choosing a method for a program to submit, and trying it |
 
 mod audition;
+mod corners;
 mod draft;
 mod generate;
 mod input;
@@ -16,6 +17,7 @@ mod losing;
 mod referee;
 mod rehearsal;
 mod run;
+mod shrink;
 mod stress;
 mod submission;
 mod totals;
@@ -32,6 +34,7 @@ use generate::Generator;
 use input::Input;
 use referee::Referee;
 use run::{Event, Flow, Run, Source};
+pub(crate) use stress::Subject;
 pub use stress::{Mismatch, Reply, Stressed};
 pub use submission::Submission;
 

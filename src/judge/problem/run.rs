@@ -118,7 +118,7 @@ impl Run<'_, '_> {
                     return Ok(Flow::Stopped);
                 }
                 Statement::Require(condition) if !self.work(|machine| machine.test(condition))? => {
-                    self.source.breaks(self.problem.source.at(condition.span))?;
+                    self.breaks(condition.span)?;
                 }
                 Statement::Stop(_) | Statement::Require(_) => {}
                 Statement::Total { term, most, span } => self.add_to_total(term, most, *span)?,
@@ -146,6 +146,11 @@ impl Run<'_, '_> {
         self.listener.as_mut().map_or(Ok(()), |listener| listener(event))
     }
 
+    fn breaks(&mut self, promise: Span) -> Result<()> {
+        let rules = &self.problem.source;
+        self.source.breaks(rules.at(promise)).map_err(|error| error.at(promise).within(rules))
+    }
+
     /// Only the case that takes the sum past its bound breaks the promise, so that it is reported once.
     fn add_to_total(&mut self, term: &Node, most: &Int, span: Span) -> Result<()> {
         let amount = self.work(|machine| machine.int(term))?;
@@ -157,7 +162,7 @@ impl Run<'_, '_> {
         let was_kept = sums[index] <= *most;
         sums[index] = &sums[index] + amount;
         if was_kept && sums[index] > *most {
-            self.source.breaks(self.problem.source.at(span))?;
+            self.breaks(span)?;
         }
         Ok(())
     }

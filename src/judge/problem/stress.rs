@@ -1,26 +1,35 @@
-//! Holds a solution against a problem on generated inputs, and shrinks the first input on which it fails.
+//! Holds a solution against a problem on generated inputs, from small to large, until it fails on one.
 
 use std::fmt;
+use std::hash::BuildHasher;
 
-use super::draft::{Choices, Draft, Drafter, Style, Token};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::draft::{Choices, Draft, Drafter, Style, Token, excerpt};
 use super::generate::Generator;
 use super::referee::Referee;
 use super::run::{Event, Run};
-use super::{Judged, stated};
-use crate::base::{Error, Int, MILLION, OrLimit, Result, text};
+use super::shrink::{Shrunk, shrink};
+use super::totals::Spread;
+use super::{Judged, corners, stated};
+use crate::base::{Budget, Error, MILLION, OrLimit, Result, text};
 use crate::ir::Problem;
 use crate::query::{Context, Time};
 
 /// The reach of the small inputs, and how many are made with each.
 const SMALL_ROUNDS: [(u32, u32); 5] = [(2, 20), (6, 30), (15, 30), (40, 20), (200, 5)];
-const LARGE_ROUNDS: [Style; 4] = [Style::Large, Style::Large, Style::Extreme(false), Style::Crowded];
-/// The effort for making and answering one input. One that needs more is passed over.
+/// The inputs with as many cases as they can have, and how each spends a `total`.
+const LARGE_ROUNDS: [(Style, Spread); 5] = [
+    (Style::Large, Spread::FewLarge),
+    (Style::Large, Spread::ManySmall),
+    (Style::Extreme(false), Spread::FewLarge),
+    (Style::Crowded, Spread::FewLarge),
+    (Style::Corner(0), Spread::ManySmall),
+];
+/// The effort for making an input, and for answering it. One that needs more is passed over.
 const INPUT_STEPS: u64 = 3_000 * MILLION;
-/// How often the solution is run while an input shrinks. A failure to answer may be a time-out, so it counts for more.
-const SHRINKING_RUNS: u32 = 2000;
-const RUNS_FOR_NO_ANSWER: u32 = 40;
-/// A number is first tried as each of those up to this one.
-const SMALLEST_TRIED: i64 = 8;
+/// A ladder has hundreds of inputs, so it is climbed only until one costs this much.
+const COSTLY_RUNG_STEPS: u64 = 100 * MILLION;
 
 /// What a solution did with an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +51,23 @@ pub struct Mismatch {
     pub expected: String,
     /// What the solution did.
     pub got: Reply,
+    /// The end of what it wrote to standard error, if it is a program that the command ran.
+    pub(crate) errors: String,
+}
+
+/// A solution that is being tested.
+pub(crate) trait Subject {
+    /// Its reply, and the end of what it wrote to standard error.
+    fn run(&mut self, input: &str) -> Result<(Reply, String)>;
+
+    /// Hears of its first failure, in a sentence, before that is shrunk.
+    fn has_failed(&mut self, _summary: &str) {}
+}
+
+impl<F: FnMut(&str) -> Result<Reply>> Subject for F {
+    fn run(&mut self, input: &str) -> Result<(Reply, String)> {
+        Ok((self(input)?, String::new()))
+    }
 }
 
 /// The result of [`Context::stress_solution`]. It displays as the command prints it.
@@ -58,20 +84,25 @@ pub struct Stressed {
 
 impl fmt::Display for Stressed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Mismatch { input, expected, got }) = &self.mismatch else {
+        let Some(Mismatch { input, expected, got, errors }) = &self.mismatch else {
             return write!(f, "No counterexample: the program is right on {}.", text::counted(self.passed, "input"));
         };
         let [input, expected] = [input, expected].map(|text| text.trim_end());
-        match got {
-            Reply::Output(output) => write!(
-                f,
-                "Counterexample: the program's output is wrong.\nInput:\n{input}\nExpected:\n{expected}\nGot:\n{}",
-                output.trim_end()
-            ),
-            Reply::Failure(conduct) => {
-                write!(f, "Counterexample: the program {conduct}.\nInput:\n{input}\nExpected:\n{expected}")
-            }
+        write!(f, "Counterexample: {}.\nInput:\n{input}\nExpected:\n{expected}", conduct(got))?;
+        if let Reply::Output(output) = got {
+            write!(f, "\nGot:\n{}", output.trim_end())?;
         }
+        if !errors.is_empty() {
+            f.write_str("\nStandard error:")?;
+        }
+        errors.lines().try_for_each(|line| write!(f, "\n  {line}"))
+    }
+}
+
+fn conduct(failed: &Reply) -> String {
+    match failed {
+        Reply::Output(_) => "the program's output is wrong".into(),
+        Reply::Failure(conduct) => format!("the program {conduct}"),
     }
 }
 
@@ -81,9 +112,15 @@ pub(super) struct Test {
     pub output: String,
 }
 
-/// The valid input that is nearest to the tokens, unless they break a promise or are beyond the referee's effort.
+/// As [`answered`], but `None` for an input that has no output.
 pub(super) fn test(problem: &Problem, referee: &Referee, tokens: &[Token]) -> Result<Option<Test>> {
-    let made = referee.attend(problem, |machine| {
+    answered(problem, referee, tokens).or_fault()
+}
+
+/// The valid input that is nearest to the tokens. It is an error, which shows the input, if they break a promise or
+/// are beyond the referee's effort.
+pub(super) fn answered(problem: &Problem, referee: &Referee, tokens: &[Token]) -> Result<Test> {
+    referee.attend(problem, |machine| {
         let mut drafter = Drafter::new(problem, Choices::Given(tokens.iter()), machine.budget);
         let mut output = String::new();
         let mut listen = |event: Event| {
@@ -93,23 +130,31 @@ pub(super) fn test(problem: &Problem, referee: &Referee, tokens: &[Token]) -> Re
             Ok(())
         };
         Run { problem, machine, source: &mut drafter, listener: Some(&mut listen), played: None }
-            .statements(&problem.statements)?;
+            .statements(&problem.statements)
+            .map_err(|error| drafter.draft.blame(error))?;
         Ok(Test { draft: drafter.draft, output })
-    });
-    made.or_fault()
+    })
 }
 
-struct Stress<'a, 's> {
+pub(super) struct Stress<'a, 's> {
     problem: &'a Problem,
     referee: &'a Referee<'s>,
-    solution: &'a mut dyn FnMut(&str) -> Result<Reply>,
-    renew: &'a dyn Fn(),
-    runs_left: u32,
+    subject: &'a mut dyn Subject,
+    /// That of the whole request.
+    pub budget: &'a Budget,
+    seeds: fastrand::Rng,
+    /// The hashes of the inputs that have been made, since limits make many styles give the same.
+    seen: FxHashSet<u64>,
+    passed: u64,
+    /// How many inputs the rules gave no output for, and why for the first.
+    unanswered: u64,
+    obstacle: Option<Error>,
 }
 
-struct Failure {
-    test: Test,
+pub(super) struct Failure {
+    pub test: Test,
     got: Reply,
+    errors: String,
 }
 
 impl Context {
@@ -125,134 +170,135 @@ impl Context {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn stress_solution(&self, seed: u64, mut solution: impl FnMut(&str) -> Result<Reply>) -> Result<Stressed> {
+        self.stress_subject(seed, &mut solution)
+    }
+
+    pub(crate) fn stress_subject(&self, seed: u64, subject: &mut dyn Subject) -> Result<Stressed> {
         let session = self.open(Time::Unlimited)?;
         let problem = stated(&session)?;
         let referee = &Referee::new(&session, problem);
-        let renew = &|| drop(referee.budget.replace(session.budget.allowing(INPUT_STEPS)));
-        let mut stress = Stress { problem, referee, solution: &mut solution, renew, runs_left: SHRINKING_RUNS };
-        let small = SMALL_ROUNDS.into_iter().flat_map(|(reach, count)| (0..count).map(move |_| Style::Small(reach)));
-        let mut seeds = fastrand::Rng::with_seed(seed);
-        let mut passed = 0;
+        let mut stress = Stress {
+            problem,
+            referee,
+            subject,
+            budget: &session.budget,
+            seeds: fastrand::Rng::with_seed(seed),
+            seen: FxHashSet::default(),
+            passed: 0,
+            unanswered: 0,
+            obstacle: None,
+        };
+        let mut warnings = Vec::new();
         let mut mismatch = None;
-        for (round, style) in small.chain(LARGE_ROUNDS).enumerate() {
-            renew();
-            let mut generator = Generator::new(problem, referee, style, seeds.u64(..));
-            generator.lost_share = matches!(style, Style::Small(_) | Style::Large).then_some(0.5);
-            let input = if round == 0 { Some(generator.input()?) } else { generator.input().or_limit()? };
-            let Some(test) = input.map(|input| test(problem, referee, &input.tokens)).transpose()?.flatten() else {
-                continue;
-            };
-            if let Some(failure) = stress.failure(test)? {
-                let Failure { test, got } = stress.shrunk(failure)?;
-                mismatch = Some(Mismatch { input: test.draft.text, expected: test.output, got });
-                break;
+        if let Some(mut failure) = stress.first_failure()? {
+            let input = excerpt(&failure.test.draft.text);
+            stress.subject.has_failed(&format!("{} on the input `{input}`", conduct(&failure.got)));
+            if shrink(&mut stress, &mut failure)? == Shrunk::Partly {
+                warnings.push("the shrinking was cut short, so a simpler input may fail too".into());
             }
-            passed += 1;
+            let Failure { test, got, errors } = failure;
+            mismatch = Some(Mismatch { input: test.draft.text, expected: test.output, got, errors });
+        } else if let Some(obstacle) = stress.obstacle {
+            if stress.passed == 0 {
+                return Err(nothing_checked(obstacle));
+            }
+            let inputs = text::counted(stress.unanswered, "generated input");
+            warnings.push(format!("the rules gave no output for {inputs}, which went untested: {obstacle}"));
         }
-        if passed == 0 && mismatch.is_none() {
-            return Err(Error::limit("no generated input could be answered, so nothing was checked")
-                .help("`judge` on the output of `--generate --size small` shows why"));
-        }
-        Ok(Stressed { passed, mismatch, judged: Judged::new(&session, referee, Vec::new()) })
+        Ok(Stressed { passed: stress.passed, mismatch, judged: Judged::new(&session, referee, warnings) })
     }
 }
 
-impl Stress<'_, '_> {
-    fn failure(&mut self, test: Test) -> Result<Option<Failure>> {
-        Ok(match (self.solution)(&test.draft.text)? {
-            Reply::Output(output) if output.split_whitespace().eq(test.output.split_whitespace()) => None,
-            got => Some(Failure { test, got }),
-        })
+fn nothing_checked(obstacle: Error) -> Error {
+    if !obstacle.is_spent() {
+        return obstacle;
     }
+    Error::limit("no generated input could be answered, so nothing was checked")
+        .help("`judge` on the output of `--generate --size small` shows why")
+}
 
-    /// Takes the tokens in place of `best`, if they make a simpler input on which the solution still fails.
-    fn improves(&mut self, best: &mut Failure, tokens: &[Token]) -> Result<bool> {
-        if self.runs_left == 0 {
-            return Ok(false);
-        }
-        (self.renew)();
-        let size = |test: &Test| (test.draft.text.len(), test.draft.text.clone());
-        let simpler = test(self.problem, self.referee, tokens)?.filter(|test| size(test) < size(&best.test));
-        let Some(simpler) = simpler else { return Ok(false) };
-        let failure = self.failure(simpler)?;
-        let has_answered = !matches!(failure, Some(Failure { got: Reply::Failure(_), .. }));
-        self.runs_left = self.runs_left.saturating_sub(if has_answered { 1 } else { RUNS_FOR_NO_ANSWER });
-        Ok(failure.map(|failure| *best = failure).is_some())
-    }
-
-    fn shrunk(&mut self, mut best: Failure) -> Result<Failure> {
-        loop {
-            let before = best.test.draft.text.clone();
-            self.drop_passes(&mut best)?;
-            let mut place = 0;
-            while place < best.test.draft.tokens.len() && self.runs_left > 0 {
-                self.simplify(&mut best, place)?;
-                place += 1;
+impl<'a, 's> Stress<'a, 's> {
+    fn first_failure(&mut self) -> Result<Option<Failure>> {
+        for (reach, count) in SMALL_ROUNDS {
+            for _ in 0..count {
+                let generator = self.generator(Style::Small(reach));
+                if let Some(failure) = self.round(generator)? {
+                    return Ok(Some(failure));
+                }
             }
-            if best.test.draft.text == before {
-                return Ok(best);
+            if self.passed == 0 && self.obstacle.as_ref().is_some_and(Error::is_spent) {
+                return Ok(None);
             }
         }
-    }
-
-    /// Leaves out cases and entries: half of a repetition at first, and in the end one at a time.
-    fn drop_passes(&mut self, best: &mut Failure) -> Result<()> {
-        let mut repetition = 0;
-        while let Some(mut chunk) = best.test.draft.repetitions().get(repetition).map(|passes| passes.len().div_ceil(2))
+        for ladder in corners::ladders(self.problem) {
+            for style in ladder {
+                let start = self.budget.steps();
+                let generator = self.generator(style);
+                if let Some(failure) = self.round(generator)? {
+                    return Ok(Some(failure));
+                }
+                if self.budget.steps() - start > COSTLY_RUNG_STEPS {
+                    break;
+                }
+            }
+        }
+        let corners = corners::corners(self.problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
+        for (style, spread, most_cases) in corners.chain(LARGE_ROUNDS.map(|(style, spread)| (style, spread, u64::MAX)))
         {
-            let mut start = 0;
-            while chunk > 0 && self.runs_left > 0 {
-                let repetitions = best.test.draft.repetitions();
-                let passes = repetitions.get(repetition).and_then(|passes| passes.get(start..)).unwrap_or_default();
-                if passes.is_empty() {
-                    chunk /= 2;
-                    start = 0;
-                    continue;
-                }
-                let tokens = best.test.draft.without(&passes[..chunk.min(passes.len())]);
-                if !self.improves(best, &tokens)? {
-                    start += chunk;
-                }
+            let mut generator = self.generator(style);
+            generator.spread = spread;
+            generator.most_cases = most_cases;
+            if let Some(failure) = self.round(generator)? {
+                return Ok(Some(failure));
             }
-            repetition += 1;
         }
-        Ok(())
+        Ok(None)
     }
 
-    fn simplify(&mut self, best: &mut Failure, place: usize) -> Result<()> {
-        let Some(Token::Integer(start)) = best.test.draft.tokens.get(place).cloned() else {
-            return self.simplify_word(best, place);
+    fn generator(&mut self, style: Style) -> Generator<'a, 's> {
+        let mut generator = Generator::new(self.problem, self.referee, style, self.seeds.u64(..));
+        match style {
+            Style::Small(_) | Style::Large => generator.lost_share = Some(0.5),
+            Style::Pinned { .. } => generator.most_cases = 1,
+            _ => {}
+        }
+        generator
+    }
+
+    /// Runs the solution on the generator's input, if that is new and the rules give its output.
+    fn round(&mut self, mut generator: Generator) -> Result<Option<Failure>> {
+        self.referee.budget.replace(self.budget.allowing(INPUT_STEPS));
+        let test = match generator.input() {
+            Ok(input) if !self.seen.insert(FxBuildHasher.hash_one(&input.text)) => return Ok(None),
+            Ok(input) => self.test(&input.tokens),
+            // If not even the first and smallest input can be made, no other will be.
+            Err(error) if self.seen.is_empty() => return Err(error),
+            Err(error) => Err(error),
         };
-        let smallest = (0..=SMALLEST_TRIED).map(Int::from).take_while(|small| *small < start.abs());
-        for small in smallest {
-            if self.improves(best, &best.test.draft.with(place, Token::Integer(small)))? {
-                return Ok(());
+        match test {
+            Ok(test) => {
+                let failure = self.failure(test)?;
+                self.passed += u64::from(failure.is_none());
+                Ok(failure)
+            }
+            Err(error) if error.ends_request() => Err(error),
+            Err(error) => {
+                self.unanswered += 1;
+                self.obstacle.get_or_insert(error);
+                Ok(None)
             }
         }
-        let mut step = start.abs().shift_right(1);
-        while let Some(Token::Integer(number)) = best.test.draft.tokens.get(place).filter(|_| !step.is_zero()) {
-            let nearer = if number.is_negative() { number + &step } else { number - &step };
-            if !self.improves(best, &best.test.draft.with(place, Token::Integer(nearer)))? {
-                step = step.shift_right(1);
-            }
-        }
-        Ok(())
     }
 
-    /// Leaves out each letter, or failing that makes it the least that the word holds.
-    fn simplify_word(&mut self, best: &mut Failure, place: usize) -> Result<()> {
-        let mut index = 0;
-        while let Some(Token::Word(word)) = best.test.draft.tokens.get(place).filter(|_| self.runs_left > 0) {
-            let letters: Vec<char> = word.chars().collect();
-            let (Some(least), true) = (letters.iter().min(), index < letters.len()) else { break };
-            let changed = |middle: &[char]| {
-                Token::Word([&letters[..index], middle, &letters[index + 1..]].concat().into_iter().collect())
-            };
-            if !self.improves(best, &best.test.draft.with(place, changed(&[])))? {
-                self.improves(best, &best.test.draft.with(place, changed(&[*least])))?;
-                index += 1;
-            }
-        }
-        Ok(())
+    pub(super) fn test(&self, tokens: &[Token]) -> Result<Test> {
+        self.referee.budget.replace(self.budget.allowing(INPUT_STEPS));
+        answered(self.problem, self.referee, tokens)
+    }
+
+    pub(super) fn failure(&mut self, test: Test) -> Result<Option<Failure>> {
+        Ok(match self.subject.run(&test.draft.text)? {
+            (Reply::Output(output), _) if output.split_whitespace().eq(test.output.split_whitespace()) => None,
+            (got, errors) => Some(Failure { test, got, errors }),
+        })
     }
 }

@@ -8,7 +8,7 @@ use super::draft::{Style, Token};
 use super::generate::Generator;
 use super::laws::Laws;
 use super::referee::Referee;
-use super::stress::{Test, test};
+use super::stress::{Test, answered, test};
 use super::{Judged, stated};
 use crate::base::{Error, Int, MILLION, Result};
 use crate::emit::{Plan, Shortcut};
@@ -147,6 +147,13 @@ fn small_tests(session: &Session, problem: &Problem, referee: &Referee) -> Resul
         if !tests.is_empty() {
             return Ok(tests);
         }
+    }
+    referee.budget.replace(session.budget.allowing(REFEREE_STEPS));
+    if let Ok(input) = Generator::new(problem, referee, Style::Small(0), 0).input()
+        && let Err(fault) = answered(problem, referee, &input.tokens)
+        && !fault.is_exhaustion()
+    {
+        return Err(fault);
     }
     Err(obstacle.unwrap_or_else(|| {
         Error::limit("not even a small input could be answered, so no program could be checked")
