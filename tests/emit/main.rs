@@ -1,14 +1,18 @@
 //! Compiles and runs emitted code, with every warning an error and the C++ under the sanitisers.
 //!
-//! It needs `g++`, `python3` and `rustc`.
+//! It needs `g++`, `python3` and `rustc`, and uses `pypy3` if that is there.
 
 #![cfg(unix)]
 
+mod author;
 mod laws;
+mod pitfalls;
 mod problems;
+mod random;
 
 use std::fs::{self, File};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use sprague::Language;
 use tempfile::TempDir;
@@ -23,6 +27,15 @@ struct Program {
 
 impl Program {
     fn new(code: String, language: Language) -> Self {
+        Self::built(code, language, &[])
+    }
+
+    /// For code from senseless rules, such as `n == n`, of which a compiler rightly warns.
+    fn ignoring_warnings(code: String, language: Language) -> Self {
+        Self::built(code, language, if language == Language::Cpp { &["-w"] } else { &["-A", "warnings"] })
+    }
+
+    fn built(code: String, language: Language, flags: &[&str]) -> Self {
         let program = Self { language, code, folder: tempfile::tempdir().unwrap() };
         fs::write(program.folder.path().join("source"), &program.code).unwrap();
         let compiler = match language {
@@ -34,7 +47,7 @@ impl Program {
             _ => return program,
         };
         let words: Vec<&str> = compiler.split_whitespace().collect();
-        program.output(Command::new(words[0]).args(&words[1..]).args(["source", "-o", "program"]));
+        program.output(Command::new(words[0]).args(&words[1..]).args(flags).args(["source", "-o", "program"]));
         program
     }
 
@@ -49,13 +62,29 @@ impl Program {
     }
 
     fn run(&self, input: &[u8]) -> String {
+        self.run_with("python3", input)
+    }
+
+    /// The output under each Python that is installed, or the one output of a compiled program.
+    fn run_everywhere(&self, input: &[u8]) -> Vec<String> {
+        static HAS_PYPY: LazyLock<bool> = LazyLock::new(|| Command::new("pypy3").arg("--version").output().is_ok());
+        let mut outputs = vec![self.run(input)];
+        if self.language == Language::Python && *HAS_PYPY {
+            outputs.push(self.run_with("pypy3", input));
+        }
+        outputs
+    }
+
+    fn run_with(&self, python: &str, input: &[u8]) -> String {
         let path = self.folder.path().join("input");
         fs::write(&path, input).unwrap();
         let mut command = Command::new(if self.language == Language::Python {
-            "python3".into()
+            python.into()
         } else {
             self.folder.path().join("program")
         });
+        // This is how Python writes to a pipe on Windows.
+        command.env("PYTHONIOENCODING", "cp1252");
         // The check for leaks needs to trace the process, which some containers forbid.
         self.output(command.arg("source").env("ASAN_OPTIONS", "detect_leaks=0").stdin(File::open(path).unwrap()))
     }

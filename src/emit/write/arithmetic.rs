@@ -127,7 +127,12 @@ impl Writer<'_> {
         let callee = self.pick([format!("std::{name}<{type_name}>"), name.into(), format!("<{type_name}>::{name}")]);
         let callee =
             if self.language == Rust && left.kind.is_scalar() { format!("{type_name}::{name}") } else { callee };
-        Code::call(left.kind.clone(), &callee, &[&self.owned(left), &self.owned(right)])
+        let extreme = Code::call(left.kind.clone(), &callee, &[&self.owned(left), &self.owned(right)]);
+        if self.language == Cpp && !left.kind.is_scalar() {
+            // C++ gives a reference to an argument, which may be gone before a loop over it starts. So it is copied.
+            return Code::call(left.kind.clone(), &type_name, &[&extreme.text]);
+        }
+        extreme
     }
 
     /// An operation whose second operand is a small count. `base` is the first, if that is a constant.
