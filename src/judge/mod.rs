@@ -33,6 +33,7 @@ use std::str::FromStr;
 use crate::base::{Error, Result, Vectors, text, vectors};
 use kernel::{Kernel, Portable};
 use output::Output;
+#[cfg(feature = "cli")]
 pub(crate) use problem::Subject;
 pub use problem::{Generate, Judged, Mismatch, Reply, Size, Stressed, Submission};
 use scanner::Scanner;

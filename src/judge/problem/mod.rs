@@ -34,6 +34,7 @@ use generate::Generator;
 use input::Input;
 use referee::Referee;
 use run::{Event, Flow, Run, Source};
+#[cfg(feature = "cli")]
 pub(crate) use stress::Subject;
 pub use stress::{Mismatch, Reply, Stressed};
 pub use submission::Submission;
