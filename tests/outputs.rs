@@ -91,3 +91,51 @@ fn csv_holds_strings_as_they_are() {
     let csv = run(r#"sprague table 'nim(len(s)) for s in ["HT", "a,\"b"]' --format csv"#).answer();
     assert_eq!(csv, "s,value\n\"HT\",2\n\"a,\"\"b\",4\n");
 }
+
+#[test]
+fn text_in_csv_stays_text_in_a_spreadsheet() {
+    for text in ["=1+1", "+A1", "-x", "@a", " =b", "0011", "1e5", "1/2", "MAR1", "true", "#N/A", "'a"] {
+        assert_eq!(table_of_word(text), format!("s,value\n\"'{text}\",1\n"));
+    }
+    for text in ["", "a1", "..#", "x=1"] {
+        assert_eq!(table_of_word(text), format!("s,value\n\"{text}\",1\n"));
+    }
+    let survey = "sprague survey '0.1E2 0.77 0.00007 0.1F' --to 20 --threads 1 | tail -n +2 | cut -d, -f1";
+    let codes = "'0.1E2\n0.77\n'0.00007\n0.1F\n";
+    assert_eq!(run(survey).answer(), codes);
+    assert_eq!(run_with(&survey.replace("'0.1E2 0.77 0.00007 0.1F'", "@data"), codes).answer(), codes);
+}
+
+fn table_of_word(text: &str) -> String {
+    run_with("sprague table 'nim(1) for s in [word]' -r data --format csv", format!("def word = \"{text}\"")).answer()
+}
+
+/// Runs `script` where no file may grow past a few blocks, which stands in for a full disk.
+fn on_a_full_disk(script: &str) -> Ran {
+    run_with(&format!("trap '' XFSZ; ulimit -f 4; {script}"), "old")
+}
+
+#[test]
+fn a_plot_is_written_whole_or_not_at_all() {
+    let plot = "sprague table kayles --to 5000 --plot plot.svg";
+    let ran = on_a_full_disk(&format!("mv data plot.svg; {plot}; cat plot.svg; ls -A"));
+    assert!(ran.errors.contains("cannot write plot.svg"), "{}", ran.errors);
+    assert_eq!(ran.out, "oldplot.svg\n");
+    let linked = run(&format!("ln -s data plot.svg; {plot} > /dev/null; test -L plot.svg && tail -n 1 data"));
+    assert_eq!(linked.answer().trim(), "</svg>");
+}
+
+#[test]
+fn a_full_disk_under_a_checkpoint_is_named() {
+    let ran = on_a_full_disk("sprague table 0.6 --to 100000 --summary --checkpoint saved");
+    ran.fails(3, "the disk has no room for the checkpoint");
+    assert!(!ran.errors.contains("memory"), "{}", ran.errors);
+}
+
+#[test]
+fn a_damaged_checkpoint_does_not_end_a_survey() {
+    let survey = "sprague survey '0.6 0.16' --to 500 --threads 1";
+    let ran = run_with(&format!("cp data 0.6.checkpoint; {survey} --checkpoint . && cmp data 0.6.checkpoint"), "junk");
+    assert!(ran.errors.contains("warning: cannot resume from ./0.6.checkpoint"), "{}", ran.errors);
+    assert_eq!(ran.answer(), run(survey).answer());
+}

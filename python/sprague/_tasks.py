@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ._errors import InputError
 from ._reports import Mismatch, Surveyed, Verified
-from ._requests import Limits, Rules, _context, _natural
+from ._requests import Limits, Rules, _context, _natural, _warned
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,7 +54,7 @@ def survey(
     A text may also be a family of subtraction sets, or of games in `rules` that have codes.
     Each code is one task for `executor`, or with none is done here in turn. The limits are for each code, and the rows
     are in the order of the codes. `checkpoint` is a folder, in which each finite code that splits a heap in two keeps
-    the file `CODE.checkpoint`.
+    the file `CODE.checkpoint`. One that is damaged is left as it is, with a warning, and its code is computed afresh.
     """
     _natural("to", to)
     reader = _context(rules=rules)
@@ -66,7 +66,7 @@ def survey(
 def _survey_code(
     to: int, misere: bool, folder: Path | None, threads: int | None, limits: Limits, code: str
 ) -> Surveyed:
-    return Surveyed(**_context(misere=misere, threads=threads, **limits).survey(code, to, folder))
+    return Surveyed(**_warned(_context(misere=misere, threads=threads, **limits).survey(code, to, folder)))
 
 
 def verify(

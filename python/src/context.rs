@@ -274,6 +274,7 @@ impl Context {
             heaps: row.heaps,
             order: row.order,
             lost: row.lost,
+            warnings: &row.warnings,
         ))
     }
 

@@ -50,6 +50,8 @@ enum Role {
     OutOfMemory,
     /// The allowance of an attempt ran out. Whoever gave the allowance also catches this.
     Spent,
+    /// A checkpoint holds something other than the start of the table, which could still be computed without it.
+    Unresumable,
     /// A visitor only wants an enumeration to end. Whoever raises this also catches it.
     Stop,
 }
@@ -127,6 +129,14 @@ impl Error {
 
     pub(super) fn spent() -> Self {
         Self::limit("no answer within the effort that this step may take").in_role(Role::Spent)
+    }
+
+    pub(crate) fn unresumable(message: String) -> Self {
+        Self::input(message).in_role(Role::Unresumable)
+    }
+
+    pub(crate) fn is_unresumable(&self) -> bool {
+        self.0.role == Role::Unresumable
     }
 
     /// Whether the time, the memory or an allowance ran out.

@@ -7,8 +7,9 @@ use std::sync::{Condvar, Mutex, PoisonError, mpsc};
 
 use super::args::{Format, SurveyArgs};
 use super::setup::Setup;
-use super::{Outcome, concluded, json, progress, tell};
+use super::{Outcome, concluded, json, tell, warn};
 use crate::base::text;
+use crate::formats::csv;
 use crate::games::octal::{Code, Codes, Named};
 use crate::query::{Time, is_family};
 use crate::{Error, ErrorKind, Result, Surveyed};
@@ -103,20 +104,23 @@ fn read(lists: &[String], setup: &Setup) -> Result<Codes> {
     Ok(codes)
 }
 
-/// A field of CSV. Only a code can hold a comma, and none holds a quote.
-fn cell(field: &serde_json::Value) -> String {
+/// A field of CSV. All but the code are numbers or words of our own.
+fn cell(column: &str, field: &serde_json::Value) -> String {
     let field = field.as_str().unwrap_or("");
-    if field.contains(',') { format!("\"{field}\"") } else { field.into() }
+    let field = if column == "code" { csv::code(field) } else { field.into() };
+    if field.contains(',') { csv::quoted(&field) } else { field.into() }
 }
 
 fn print(row: &Surveyed, format: Format, out: &mut impl Write) -> std::io::Result<()> {
+    warn(&row.warnings);
     let row = json::surveyed(row);
-    progress::clear();
     match format {
         Format::Json => writeln!(out, "{row}")?,
-        _ => {
-            writeln!(out, "{}", text::joined(row.as_object().into_iter().flatten().map(|(_, field)| cell(field)), ","))?
-        }
+        _ => writeln!(
+            out,
+            "{}",
+            text::joined(row.as_object().into_iter().flatten().map(|(column, field)| cell(column, field)), ",")
+        )?,
     }
     out.flush()
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Deref;
+use std::path::Path;
 
 use crate::base::host::MappedFile;
 use crate::base::{Budget, Error, Result};
@@ -72,7 +73,7 @@ impl Tape {
         };
         match self {
             Self::Memory { cells, may_spill: true } if length > cells.capacity() && !fits(length) => {
-                let file = MappedFile::temporary().map_err(no_room)?;
+                let file = MappedFile::temporary().map_err(|error| no_room(None, &error))?;
                 let mut mapped = Self::mapped(file, 0, 0);
                 mapped.reserve(length, budget)?;
                 mapped.append(cells);
@@ -85,7 +86,8 @@ impl Tape {
                     return Ok(());
                 }
                 let more = (length / 8).min(MOST_GROWTH).min((budget.memory() / 16) as usize);
-                mapped.file.resize(mapped.offset + (length + more) * WIDTH).map_err(no_room)
+                let resized = mapped.file.resize(mapped.offset + (length + more) * WIDTH);
+                resized.map_err(|error| no_room(mapped.file.path(), &error))
             }
         }
     }
@@ -132,7 +134,14 @@ impl Tape {
     }
 }
 
-fn no_room(error: io::Error) -> Error {
-    Error::out_of_memory(format!("the values do not fit the memory limit, and their file cannot grow: {error}"))
-        .help("allow more with `--memory SIZE`, or put `--checkpoint FILE` or TMPDIR on a larger disk")
+/// The error for a file that cannot grow: a checkpoint, or with no path a temporary file.
+fn no_room(checkpoint: Option<&Path>, error: &io::Error) -> Error {
+    match checkpoint {
+        Some(path) => Error::limit(format!("the disk has no room for the checkpoint {}: {error}", path.display()))
+            .help("free some space there, or move the file to a larger disk; it holds all that was saved"),
+        None => {
+            Error::out_of_memory(format!("the values fit neither the memory limit nor the disk of TMPDIR: {error}"))
+                .help("allow more with `--memory SIZE`, or put `--checkpoint FILE` or TMPDIR on a larger disk")
+        }
+    }
 }

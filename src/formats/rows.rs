@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::csv::{as_text, quoted};
 use crate::base::text;
 use crate::ir::Value;
 use crate::query::DRAW;
@@ -26,13 +27,17 @@ fn word(table: &Table, row: usize, value: &Nimber) -> String {
 }
 
 pub(crate) fn csv(table: &Table, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{}", text::joined(table.variables().iter().map(String::as_str).chain([heading(table)]), ","))?;
+    writeln!(
+        out,
+        "{}",
+        text::joined(table.variables().iter().map(|name| as_text(name)).chain([heading(table).into()]), ",")
+    )?;
     for (row, (point, value)) in table.points().zip(table.values()).enumerate() {
         for field in &point {
             match field {
                 Value::Int(int) => write!(out, "{int},")?,
-                Value::Text(text) => write!(out, "\"{}\",", text.replace('"', "\"\""))?,
-                _ => write!(out, "\"{}\",", field.to_string().replace('"', "\"\""))?,
+                Value::Text(text) => write!(out, "{},", quoted(&as_text(text)))?,
+                _ => write!(out, "{},", quoted(&field.to_string()))?,
             }
         }
         match word(table, row, &value) {

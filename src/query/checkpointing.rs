@@ -259,7 +259,7 @@ pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
 }
 
 pub(super) fn refusal(path: &Path, cause: &str) -> Error {
-    Error::input(format!("cannot resume from {}: {cause}", path.display()))
+    Error::unresumable(format!("cannot resume from {}: {cause}", path.display()))
         .help("the file is unchanged; to start afresh, name another")
 }
 

@@ -40,6 +40,8 @@ pub struct Surveyed {
     pub order: Option<usize>,
     /// Under misère play, the size of that quotient's P-portion.
     pub lost: Option<usize>,
+    /// Why the code's checkpoint was not used, if it was refused.
+    pub warnings: Vec<String>,
 }
 
 /// The codes in a list of codes and ranges.
@@ -133,7 +135,8 @@ impl Context {
     /// As [`Self::survey`], with a folder for checkpoints, which is created if need be.
     ///
     /// Under normal play, a finite code that splits a heap in two resumes from the file `CODE.checkpoint` there, and
-    /// saves to it as [`Self::summary`] does.
+    /// saves to it as [`Self::summary`] does. A file that is damaged or holds another table is left as it is, and the code
+    /// is computed without it, with a warning.
     pub fn survey_resuming(&self, code: &str, to: u64, folder: Option<&Path>) -> Result<Surveyed> {
         let Ok([Named { name, code }]) = <[Named; 1]>::try_from(octal::codes(code)?) else {
             return Err(Error::input("a survey takes one code at a time").help("`codes` splits a list"));
@@ -146,9 +149,18 @@ impl Context {
             heaps: 0,
             order: None,
             lost: None,
+            warnings: Vec::new(),
         };
         let budget = &self.budget(Time::Unlimited);
-        if let Some(table) = self.long_table(&code, to, folder, budget)? {
+        let table = match self.long_table(&code, to, folder, budget) {
+            Err(error) if error.is_unresumable() => {
+                let advice = "the file is unchanged, and the code is computed afresh and not saved until it is removed";
+                row.warnings.push(format!("{}; {advice}", error.message()));
+                self.long_table(&code, to, None, budget)?
+            }
+            table => table?,
+        };
+        if let Some(table) = table {
             return Ok(Surveyed {
                 period: self.normal_period(&code, table.period(), to)?,
                 max: u64::from(table.values().iter().copied().fold(0, Ord::max)).into(),

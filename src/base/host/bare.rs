@@ -67,6 +67,10 @@ impl MappedFile {
         Err(no_files())
     }
 
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match *self {}
+    }
+
     pub(crate) fn bytes(&self) -> &[u8] {
         match *self {}
     }

@@ -26,6 +26,8 @@ const BARE_ERRORS: [&str; 14] = [
 const GROUPING_SPACES: [char; 4] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
 /// What parts cells in a file whose numbers may hold commas.
 const STRONG_DELIMITERS: [char; 2] = [';', '\t'];
+/// What stands before a cell that a spreadsheet is to keep as text.
+pub(crate) const TEXT_MARK: char = '\'';
 
 /// A cell that must not be read as it stands.
 pub(crate) struct BadCell<'l> {

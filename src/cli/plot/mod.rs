@@ -3,6 +3,7 @@
 mod axis;
 mod chart;
 mod figure;
+mod file;
 mod raster;
 mod svg;
 
@@ -41,7 +42,7 @@ impl Picture {
         let figure = chart::draw(table, budget)?;
         let bytes = if self.is_svg { svg::encode(&figure).map(String::into_bytes) } else { raster::encode(&figure) };
         bytes
-            .and_then(|bytes| std::fs::write(&self.path, bytes))
+            .and_then(|bytes| file::write_whole(&self.path, &bytes))
             .map_err(|error| Error::input(format!("cannot write {self}: {error}")))
     }
 }

@@ -110,7 +110,7 @@ impl Codes {
         };
         for word in data.split(parts_words).filter(|word| !word.is_empty()) {
             budget.spend(word.len() as u64)?;
-            self.push(entry(word, budget)?, most, budget)?;
+            self.push(entry(word.strip_prefix(cells::TEXT_MARK).unwrap_or(word), budget)?, most, budget)?;
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ impl HeldFile {
 
     /// Maps the file, to be changed in place while this holds it.
     pub(crate) fn map(&self) -> io::Result<MappedFile> {
-        MappedFile::shared(File::options().read(true).write(true).open(&self.path)?)
+        MappedFile::shared(File::options().read(true).write(true).open(&self.path)?, Some(self.path.clone()))
     }
 
     /// Whenever the process or the machine stops, the file holds either all the old contents or all the new.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use memmap2::{MmapMut, MmapOptions};
 
@@ -12,17 +12,19 @@ const ZEROS_AT_ONCE: usize = 1 << 18;
 pub(crate) struct MappedFile {
     file: File,
     map: MmapMut,
+    /// A temporary file has none.
+    path: Option<PathBuf>,
 }
 
 impl MappedFile {
     /// An empty file in the folder for temporary files. It has no name, so it goes however the process ends.
     pub(crate) fn temporary() -> io::Result<Self> {
-        Self::shared(tempfile::tempfile()?)
+        Self::shared(tempfile::tempfile()?, None)
     }
 
     /// Maps a file that this process alone writes.
-    pub(super) fn shared(file: File) -> io::Result<Self> {
-        Ok(Self { map: map(&file)?, file })
+    pub(super) fn shared(file: File, path: Option<PathBuf>) -> io::Result<Self> {
+        Ok(Self { map: map(&file)?, file, path })
     }
 
     /// Maps a file so that what is written to the map never reaches it.
@@ -34,7 +36,11 @@ impl MappedFile {
         // SAFETY: a run that holds the file changes nothing that its header counts, and only such bytes are used. The
         // header itself is copied and checked.
         let map = unsafe { MmapOptions::new().no_reserve_swap().map_copy(&file) }?;
-        Ok(Self { file, map })
+        Ok(Self { file, map, path: Some(path.into()) })
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
@@ -53,7 +59,11 @@ impl MappedFile {
         self.file.seek(SeekFrom::Start(self.map.len() as u64))?;
         let zeros = vec![0; more.min(ZEROS_AT_ONCE)];
         for start in (0..more).step_by(ZEROS_AT_ONCE) {
-            self.file.write_all(&zeros[..zeros.len().min(more - start)])?;
+            if let Err(error) = self.file.write_all(&zeros[..zeros.len().min(more - start)]) {
+                // The zeros that did fit would keep the disk full.
+                self.file.set_len(self.map.len() as u64)?;
+                return Err(error);
+            }
         }
         self.file.set_len(length as u64)?;
         self.map = map(&self.file)?;
