@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Budget, Error, Result};
 use crate::engine::{Descent, MAX_AXES, Missing, Path};
-use crate::ir::{Component, GameId, Machine, Piece, Program, Term};
+use crate::ir::{Component, GameId, Machine, Piece, Program, Term, Value};
 use crate::nimber::{Mex, Nimber};
 pub(crate) use interval::Interval;
 use jit::Jit;
@@ -32,6 +32,11 @@ pub(crate) use window::Window;
 const STEPS_BEFORE_COMPILING: u64 = 50_000;
 /// Compiled rules report one missing position at a time. After this many, the interpreter lists them in bulk.
 const COMPILED_RETRIES: u32 = 32;
+
+/// A position with more entries or letters than this costs more to keep than to visit. Each step then pays for keeping
+/// the second number of bytes, about as it does for short positions, so that an allowance of steps bounds the memory too.
+const LONG_ARGUMENT: u64 = 128;
+const BYTES_KEPT_PER_STEP: usize = 4;
 
 /// A sweep gives up once it has skipped this many more positions than it has solved.
 const SWEEP_CREDIT: i64 = 1000;
@@ -248,6 +253,16 @@ impl Exact {
     }
 }
 
+/// What it costs to keep a new component. An argument that it shares with the position before takes no more memory.
+fn keeping_steps(component: &Component, before: &Component) -> u64 {
+    let steps = |arg: &Value| match arg {
+        _ if arg.weight() <= LONG_ARGUMENT || before.args.contains(arg) => 0,
+        Value::List(list) => (size_of_val(&list.items[..]) / BYTES_KEPT_PER_STEP) as u64,
+        _ => arg.weight() / BYTES_KEPT_PER_STEP as u64,
+    };
+    component.args.iter().map(steps).sum()
+}
+
 impl Known {
     /// Tries the compiled rules. With no value and nothing missing, the interpreter must take over.
     fn compiled(
@@ -288,7 +303,12 @@ impl Known {
                 let mut add = |value: Nimber| sum ^= if copies.is_odd() { &value } else { &Nimber::ZERO };
                 let mut look_up = |part: &Component| {
                     budget.count(2);
-                    store.get(part).map(&mut add).map_or_else(|| missing.push(part.clone()), Ok)
+                    let Some(value) = store.get(part) else {
+                        budget.count(keeping_steps(part, component));
+                        return missing.push(part.clone());
+                    };
+                    add(value);
+                    Ok(())
                 };
                 if let Piece::One(part) = piece {
                     look_up(part)?;

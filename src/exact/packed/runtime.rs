@@ -2,11 +2,12 @@
 
 use super::arena::Arena;
 use super::code::{Code, MOST_ARGS};
-use super::key::Layout;
+use super::key::{Form, Key, Layout};
 use super::listing::Listing;
 use super::sort::Sort;
 use super::table::{Fact, Table};
 use crate::base::{Budget, Error, Int, Result};
+use crate::exact::{BYTES_KEPT_PER_STEP, LONG_ARGUMENT};
 
 /// The fuel that makes one step, and how much is burnt between looks at the budget.
 const FUEL_PER_STEP: i64 = 32;
@@ -41,6 +42,8 @@ pub(super) struct Runtime {
     pub layouts: Vec<Layout>,
     pub table: Table,
     pub listing: Listing,
+    /// The most bytes that written positions have taken, in the table and on the path together.
+    peak_bytes: usize,
 }
 
 impl Runtime {
@@ -56,6 +59,7 @@ impl Runtime {
             layouts: code.variants.iter().enumerate().map(|(number, own)| Layout::new(number, own)).collect(),
             table: Table::new(code.variants.len()),
             listing: Listing::default(),
+            peak_bytes: 0,
         }
     }
 
@@ -64,6 +68,18 @@ impl Runtime {
         let burnt = TANK - self.fuel;
         self.fuel = TANK - burnt % FUEL_PER_STEP;
         self.budget.spend((burnt / FUEL_PER_STEP) as u64)
+    }
+
+    /// Charges for the memory that has been taken since the last call, if the position in hand is long.
+    #[inline]
+    pub(super) fn charge_for_memory(&mut self, key: Key) {
+        if key.form() == Form::Written {
+            let bytes = self.table.written_bytes() + self.listing.bytes.len();
+            if key.span(&self.listing.bytes).len() as u64 > LONG_ARGUMENT {
+                self.budget.count((bytes.saturating_sub(self.peak_bytes) / BYTES_KEPT_PER_STEP) as u64);
+            }
+            self.peak_bytes = self.peak_bytes.max(bytes);
+        }
     }
 
     #[cold]

@@ -89,6 +89,10 @@ impl Table {
         }
     }
 
+    pub(super) fn written_bytes(&self) -> usize {
+        self.written.len()
+    }
+
     #[inline]
     fn home(&self, key: Key) -> usize {
         ((u128::from(key.hash()) * self.slots.len() as u128) >> 64) as usize

@@ -287,3 +287,14 @@ fn a_cycle_is_named_and_a_half_legal_option_is_warned_of() {
     assert!(solved(&session, &root, Depth::Whole, true).unwrap().0.is_ok());
     assert!(session.program.warning().is_some_and(|warning| warning.contains("g(-1) is outside")));
 }
+
+#[test]
+fn keeping_long_words_costs_steps_so_that_an_allowance_bounds_the_memory() {
+    const LETTERS: u64 = 4000;
+    let context = Context::new().rules("rules", "game g(s): move g(s[1..<len(s)]) if len(s) > 0");
+    let (session, root) = open(&context, &format!("g(\"{}\")", "a".repeat(LETTERS as usize)));
+    let (solution, steps) = solved(&session, &root, Depth::Whole, false).unwrap();
+    assert_eq!(solution.unwrap().unwrap().value, 0);
+    let bytes_in_table = LETTERS * LETTERS / 2;
+    assert!(bytes_in_table / steps <= 8, "{steps}");
+}

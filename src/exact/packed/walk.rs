@@ -149,11 +149,13 @@ impl Walk {
                 Next::Conclude(fact) => {
                     runtime.table.set(frame.key, &runtime.listing.bytes, fact, budget)?;
                     runtime.listing.cut_to(frame.floor);
+                    runtime.charge_for_memory(frame.key);
                     self.frames.pop();
                 }
                 Next::Descend(key, target) => {
                     budget.grow(&mut self.frames, 1)?;
                     self.push(key, target, &runtime.listing);
+                    runtime.charge_for_memory(key);
                     let is_cold = self.frames.len() > DEEP_PATH && key.form() != Form::Dense;
                     runtime.fuel -= if is_cold { DEEP_FUEL } else { 0 };
                     if self.frames.len() >= self.next_cycle_check {
