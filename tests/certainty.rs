@@ -95,11 +95,23 @@ fn what_was_not_tried_in_full_is_stated_as_an_assumption() {
     let rules = "game g(xs): move g(replace(xs, i, k)) for i in 0..<2 for k in 0..<xs[i]";
     let searched = context(rules).misere(true).solve(&request).unwrap();
     assert!(searched.notes[0].starts_with("This assumes that the lines of play"), "{:?}", searched.notes);
+}
 
-    let coins = "game c(i) where i >= 1: move c(j) for j in 1..<i move end";
-    assert!(solve(coins, "tails(c, \"HTHT\")").unwrap().notes.is_empty());
-    let long = solve(coins, &format!("tails(c, \"{}T\")", "H".repeat(5000))).unwrap();
-    assert!(long.notes[0].contains("off the board"), "{:?}", long.notes);
+#[test]
+fn a_move_off_a_large_board_is_an_error() {
+    let row = |game: &str| format!("heads({game}, \"{}H\")", "T".repeat(2999));
+    for moves in [
+        "move c(a) + c(b) for a in 1..<i for b in 1..<a move c(j) for j in 0..<i",
+        "move c(j) for j in 1..<i move c(0) if i == 2900",
+        "move c(i - 1) if i > 1 move c(i + 7000) if i == 5",
+        "move c(j) for j in 1..<i move nim(1) if i == 2",
+    ] {
+        let error = solve(&format!("game c(i): {moves} move end"), &row("c")).unwrap_err();
+        assert!(error.message().contains("off the board"), "{moves}: {error}");
+    }
+    let coins = "game c(i, k) where i >= 1: move c(i - j, k) for j in 1..=k move end";
+    let long = solve(coins, &format!("heads(c(_, 1e6), \"{}\")", "H".repeat(20_000))).unwrap();
+    assert_eq!((long.value, long.certainty, long.notes), (Some(20_000.into()), Certainty::Proved, Vec::new()));
 }
 
 #[test]

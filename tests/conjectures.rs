@@ -1,6 +1,6 @@
 //! A law must hold far beyond its table, and must not survive an exception that the rules state there.
 
-use sprague::{Argument, Certainty, Check, Context, Discovery, Find, Law, Player, Solve, Tabulate};
+use sprague::{Argument, Certainty, Check, Context, Discovery, Find, Law, Player, Solve, Tabulate, Verification};
 
 /// A game: its only move with the amount `k`, and its law.
 struct Known {
@@ -153,4 +153,87 @@ fn laws_with_a_parameter_hold_where_it_is_large() {
     ] {
         law_held_to(rules, is_for_winner, family);
     }
+}
+
+fn context(rules: &str) -> Context {
+    Context::new().rules("rules", rules).time(None)
+}
+
+fn checked(rules: &str, law: &str) -> Verification {
+    let mut request = Check::new("g");
+    request.law = Some(law.into());
+    context(rules).check(&request).unwrap()
+}
+
+const SEVENS: &str = "game g(n): move g(n - k) for k in 1..=n if count(digits(k, 10), 7) < 5";
+const DELETING: &str = "game g(s): move g(without(s, i)) for i in 0..<len(s)";
+
+#[test]
+fn a_condition_that_no_table_flips_is_flipped() {
+    let ones = "def ones(k) = if k == 0 then 0 else k % 2 + ones(k / 2) game g(n): move g(n - 1) move g(n - 2) if ones(n) < 45";
+    let nim = "game g(xs): move g(replace(xs, i, v)) for i in 0..<len(xs) for v in 0..<xs[i]";
+    for (rules, law) in [
+        (SEVENS.into(), "n > 0"),
+        (SEVENS.replace("1..=n", "1..=n / 2"), "n > 1 and (n + 1) & n != 0"),
+        (ones.into(), "n % 3"),
+        ("game g(n) where count(digits(n, 10), 3) != 12: move g(n - k) for k in 1..=3".into(), "n % 4"),
+        (format!("{DELETING} move g(\"\") if \"winner\" in s"), "len(s) % 2"),
+        (
+            format!(
+                "{DELETING} move g(\"\") if any(word in s for word in [\"zzz\", \"winner\"]) and len(s) % 3 == 0 and \"z\" not in s"
+            ),
+            "len(s) % 2 == 1",
+        ),
+        (format!("{nim} if count(digits(xs[i], 10), 7) < 4"), "nim_sum(xs)"),
+    ] {
+        assert!(!checked(&rules, law).holds(), "{rules}");
+    }
+}
+
+#[test]
+fn no_law_is_given_that_a_rare_branch_breaks_or_that_is_untested_there() {
+    let hashed = "game g(n): move g(n - 1) move g(n - 2) if (n * n * n + 5) % (2 ** 89 - 1) / 1024 != 2 ** 60 + n";
+    assert!(checked(hashed, "n % 3").evidence.contains("no test bears it out where"));
+    let mut request = Find::new("g");
+    request.winner = true;
+    let Discovery::Nothing(seen) = context(SEVENS).find(&request).unwrap() else { panic!("a false law") };
+    assert!(seen.contains("n = 77777"), "{seen}");
+
+    let stated = format!("{DELETING} move g(\"\") if \"winner\" in s law len(s) % 2 == 1");
+    let position = format!("g(\"winner{}\")", "iwnr".repeat(20));
+    let solved = context(&stated).memory(64 << 20).solve(&Solve::new(position));
+    assert!(solved.ok().is_none_or(|solution| solution.winner == Player::First));
+}
+
+#[test]
+fn conditions_that_are_constant_or_harmless_cost_no_law() {
+    for (rules, law) in [
+        ("game g(n) where n >= 1: move g(n - d) for d in divisors(n) if 0 < d <= n", "trailing_zeros(n)"),
+        ("game g(n): move g(n - k) for k in 1..=n if count(digits(n - k, 10), 7) < 5", "n > 0"),
+        ("game g(s): move g(without(s, i)) for i in 0..<len(s) if s[i] == \"a\" or s[i] == \"b\"", "len(s) % 2"),
+        (
+            "game g(xs) where all(x >= 1 for x in xs): move g(without(xs, i)) for i in 0..<len(xs) if xs[i] > 0",
+            "len(xs) % 2",
+        ),
+    ] {
+        let verification = checked(rules, law);
+        assert!(verification.holds() && !verification.evidence.contains("no test"), "{rules}: {verification}");
+    }
+}
+
+#[test]
+fn a_counterexample_beyond_the_table_is_the_least_and_says_what_is_known() {
+    let rules = "game g(n): move g(n - k) for k in [1, 3, 4]";
+    for (condition, at, expected) in [
+        ("n > 5000000 and not is_prime(n)", "5000001", "2"),
+        ("n * n > 1e14 and not is_prime(n)", "10000001", "2"),
+        ("is_prime(n) and bitlen(n) > 30", "1073741827", "2"),
+    ] {
+        let law = format!("if {condition} then n % 2 else [0, 1, 0, 1, 2, 3, 2][n % 7]");
+        let found = checked(rules, &law).counterexample.unwrap();
+        assert_eq!((found.at[0].1.as_str(), found.expected.as_str()), (at, expected), "{condition}");
+    }
+    let divisors = "game g(n) where n >= 1: move g(n - d) for d in divisors(n)";
+    let found = checked(divisors, "if n > 1e12 then 0 else trailing_zeros(n)").counterexample.unwrap();
+    assert_eq!((found.at[0].1.as_str(), found.is_solved()), ("1000000000002", false));
 }

@@ -99,3 +99,25 @@ fn each_member_of_a_family_has_its_own_convention() {
         assert!(context.check(&request).unwrap().holds(), "{family}");
     }
 }
+
+#[test]
+fn winning_moves_in_many_heaps_are_counted_as_they_are_listed() {
+    let rules = "game twice(n): move twice(a) + twice(n - k - a) for k in 1..=2 for a in 0..=n - k
+        game most(n, k): move most(m, k) for m in 0..<n if (n - m) % k != 0
+        game heap(n): move heap(m) for m in 0..<n if m != 3 or n % 2 == 0";
+    let context = Context::new().rules("rules", rules).time(None);
+    for heap in
+        ["kayles(h)", "dawson(h)", "octal(\"0.17\", h)", "octal(\"0.7!7\", h)", "twice(h)", "most(h, 5)", "heap(h)"]
+    {
+        let mut request = Solve::new(format!("sum({heap} for h in 1100..=1202) + 3 * nim(5)"));
+        request.all = true;
+        let listed = context.solve(&request).unwrap().all_moves.unwrap();
+        let in_nim = listed.iter().filter(|step| step.from == "nim(5)").count();
+        request.all = false;
+        request.count = true;
+        assert_eq!(context.solve(&request).unwrap().move_count, Some((listed.len() + 2 * in_nim).into()), "{heap}");
+    }
+    let mut request = Solve::new("sum(kayles(1e8 + 12 * i) for i in 0..=200)");
+    request.count = true;
+    assert_eq!(context.solve(&request).unwrap().move_count, Some(1_675_021_038_u32.into()));
+}

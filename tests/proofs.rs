@@ -114,3 +114,14 @@ fn rectangles_of_a_product_game_are_the_xor_of_their_cells() {
     let outside = sprague::solve("sum(rugs(x, y) for x in 1..=1e9 for y in 0..=1e9)").unwrap_err();
     assert!(outside.to_string().contains("rugs(1, 0) is outside"), "{outside}");
 }
+
+#[test]
+fn a_period_may_be_stated_as_a_recurrence() {
+    let rules = "game g(n): move g(n - k) for k in [1, 3, 4]";
+    assert_eq!(holds(rules, "g", "if n < 7 then [0, 1, 0, 1, 2, 3, 2][n] else law(n - 7)"), Some(true));
+    assert_eq!(holds(rules, "g", "if n >= 14 then law(n - 14) else n % 7 not in [0, 2]"), Some(true));
+    assert_eq!(holds(rules, "g", "if n < 8 then [0, 1, 0, 1, 2, 3, 2, 0][n] else law(n - 8)"), Some(false));
+    let lasker = "def f(n) = if n <= 4 then [0, 1, 2, 4, 3][n] else f(n - 4) + 4";
+    assert_eq!(holds(lasker, "nim(n)", "f(n)"), Some(false));
+    assert_eq!(holds("", "nim(n)", "if n < 11 then n else law(n - 11) + 11"), Some(true));
+}

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use smallvec::SmallVec;
 
+use super::observer::Observer;
 use super::{
     Alias, Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program,
     Question, Type, Unary, Value, undefined,
@@ -45,6 +46,7 @@ pub(crate) struct Machine<'a> {
     pub(super) aliases: Option<Vec<Alias>>,
     pub(super) referee: Option<&'a Referee<'a>>,
     pub delegate: Option<&'a Delegate<'a>>,
+    pub observer: Option<&'a Observer<'a>>,
 }
 
 /// What it takes to call a function, which a law's candidate has before it is made into one.
@@ -88,6 +90,7 @@ impl<'a> Machine<'a> {
             aliases: None,
             referee: None,
             delegate: None,
+            observer: None,
         }
     }
 
@@ -147,6 +150,10 @@ impl<'a> Machine<'a> {
         &self.stack[self.base + slot]
     }
 
+    pub(super) fn frame(&self) -> &[Value] {
+        &self.stack[self.base..]
+    }
+
     #[inline]
     pub(super) fn eval_all(&mut self, nodes: &[Node]) -> Result<Args> {
         let mut values = Args::new();
@@ -173,6 +180,9 @@ impl<'a> Machine<'a> {
     pub(crate) fn eval(&mut self, node: &Node) -> Result<Value> {
         match self.leaf(node) {
             Some(value) => Ok(value.clone()),
+            None if let Some(observer) = self.observer => {
+                self.observed(node, observer).map_err(|error| error.at(node.span))
+            }
             None => self.compound(node).map_err(|error| error.at(node.span)),
         }
     }
@@ -207,7 +217,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn compound(&mut self, node: &Node) -> Result<Value> {
+    pub(super) fn compound(&mut self, node: &Node) -> Result<Value> {
         self.budget.count(1);
         if let Some(word) = self.compound_word(node) {
             return Ok(word.into());
@@ -344,6 +354,7 @@ impl<'a> Machine<'a> {
             longest_expansion: self.longest_expansion,
             aliases: self.aliases.take(),
             delegate: self.delegate,
+            observer: self.observer,
             ..Machine::new(self.program, self.budget)
         };
         let result = stacker::maybe_grow(3 << 18, 1 << 23, || work(&mut inner, callee.body));

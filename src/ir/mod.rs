@@ -7,8 +7,8 @@
 //! | `operators`, `lists`, `streams`, `graphs` | What each operator and function means |
 //! | `moves`, `amounts` | The normal form of a move, which every engine and recogniser reads |
 //! | `program`, `problem`, `family`, `sorts`, `show`, `fingerprint` | Sets of games, contest problems, and positions with variables |
-//! | `machine`, `options`, `domain`, `sampler` | The interpreter |
-//! | `linear`, `ending` | Reasoning about whole ranges of numbers |
+//! | `machine`, `options`, `domain`, `sampler`, `observer` | The interpreter |
+//! | `linear`, `ending`, `reasoning` | Reasoning about whole ranges of numbers |
 
 mod amounts;
 mod build;
@@ -22,11 +22,13 @@ mod lists;
 mod machine;
 mod moves;
 mod node;
+mod observer;
 mod operators;
 mod options;
 mod position;
 mod problem;
 mod program;
+pub(crate) mod reasoning;
 mod sampler;
 mod show;
 mod sorts;
@@ -42,6 +44,7 @@ pub(crate) use lists::ListFunction;
 pub(crate) use machine::{Machine, Point, Referee};
 pub(crate) use moves::{Move, Sweep};
 pub(crate) use node::{Cut, DefId, Formula, Function, GameId, Guard, Named, Node, Op, Origin, Pattern, Slope, Type};
+pub(crate) use observer::Decision;
 pub(crate) use operators::{Binary, Unary, undefined};
 pub(crate) use options::Alias;
 pub(crate) use position::{Args, Board, Coins, Component, Piece, Position, Run, Term, merged};

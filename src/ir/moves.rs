@@ -260,7 +260,7 @@ fn rises(node: &Node, variable: usize, params: usize) -> bool {
 impl Machine<'_> {
     /// What a loop runs over, without the part of a long range that its cuts rule out.
     #[inline]
-    pub(super) fn loop_items(&mut self, clause: &Node) -> Result<Value> {
+    pub(crate) fn loop_items(&mut self, clause: &Node) -> Result<Value> {
         let items = self.eval(&clause.args[0])?;
         let (Value::Range(range), [_, cuts @ ..]) = (&items, &clause.args[..]) else { return Ok(items) };
         let Some((variable, _)) = clause.simple_loop().filter(|_| range.length > Move::LONGEST_UNCUT) else {
@@ -279,12 +279,13 @@ impl Machine<'_> {
     /// Narrows the least and the greatest value of a loop's variable to where the cut holds.
     pub(crate) fn cut(&mut self, cut: &Node, variable: usize, [least, most]: &mut [Int; 2]) -> Result<()> {
         let Op::Cut(Cut { slope, is_loose }) = cut.op else { unreachable!("a loop's later arguments are cuts") };
+        // An observer sees the guard fail only if one pass beyond the cut is made.
+        let slack = i64::from(is_loose || self.observer.is_some());
         let mut gap_at = |at: &Int| {
             self.budget.spend(1)?;
             self.set(variable, at.clone().into());
             self.int(&cut.args[0])
         };
-        let slack = i64::from(is_loose);
         if slope == Slope::Falling {
             if !least.is_negative() {
                 // Doubling keeps the probes near the answer, where a power of the variable is still small.

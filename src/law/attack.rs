@@ -4,6 +4,7 @@
 //! position's own value refutes it. A missing smaller value refutes it only if every option was listed.
 
 use super::aims::aims;
+use super::claim::Form;
 use super::data::Data;
 use super::gather::Scope;
 use super::shape::Shape;
@@ -46,16 +47,9 @@ pub(super) struct Attack {
     /// The won positions whose sample was seen in full, and whether each showed a lost option.
     won: Vec<(Point, bool)>,
     /// The least position found that disagrees.
-    pub refutation: Option<Refutation>,
+    pub refutation: Option<Point>,
     /// The number of the rules, if any, beside which that position lies.
     refuting_mark: Option<Int>,
-}
-
-pub(super) struct Refutation {
-    pub point: Point,
-    /// What the rules give, if that is known and not only that the law is wrong.
-    pub expected: Option<Int>,
-    pub seen: Seen,
 }
 
 impl Attack {
@@ -176,6 +170,15 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
     let stated = constants(scope, budget)?.into_iter().rev().filter(|mark| *mark > data.reach() / 4).take(MOST_MARKS);
     let marks: Vec<Int> = turns.iter().take(MOST_MARKS).cloned().chain(stated).collect();
     let mut pending = suspects(scope, law, data, &marks);
+    // A law that was written down may have exceptions of its own.
+    if let Form::Formula(function) = &law.form
+        && function.source().is_some()
+    {
+        let mut own = marks::of_law(scope.subject, function, data.reach(), budget)?;
+        own.retain(|mark| *mark > data.reach() && !marks.contains(mark));
+        own.truncate(MOST_MARKS);
+        pending = suspects(scope, law, data, &[&marks[..], &own].concat());
+    }
     // The largest variable of any position whose test could have failed, and the turning points that showed no win.
     let mut tested_to = Int::from(data.reach());
     let mut unwon = Vec::new();
@@ -194,7 +197,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
         }
         required = required.saturating_sub(1);
         let point = pending.pop().unwrap_or_else(|| random_point(data, scope.last.as_ref(), &mut random));
-        let smaller = attack.refutation.as_ref().is_none_or(|known| order(&point) < order(&known.point));
+        let smaller = attack.refutation.as_ref().is_none_or(|known| order(&point) < order(known));
         let tabled = data.arity == 1 && point[0] <= data.reach();
         let Some(position) = scope.member(&mut machine, &point).or_fault()?.flatten().filter(|_| smaller && !tabled)
         else {
@@ -263,7 +266,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
             continue;
         }
         attack.refuting_mark = marks.iter().find(|&mark| point.iter().any(|own| (own - mark).abs() <= 3)).cloned();
-        attack.refutation = Some(Refutation { point, expected, seen });
+        attack.refutation = Some(point);
         if !thorough {
             break;
         }

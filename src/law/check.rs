@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use super::attack::{Refutation, attack};
+use super::attack::{attack, constants};
 use super::claim::Form;
 use super::data::Data;
 use super::gather::Scope;
+use super::guards::{Coverage, Support};
 use super::lists::{Attack, Layout, Outcome, Table};
 use super::shape::shapes;
+use super::shrink::shrink;
 use super::step::{Seen, Stepper};
-use super::{Checked, Counterexample, Law, Oracle, Subject};
+use super::{Checked, Counterexample, Law, Oracle, Subject, marks, proof, retest};
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
 use crate::engine::Column;
-use crate::ir::{Function, Machine, Members, Piece, Term, Value};
+use crate::ir::{Args, Function, Machine, Members, Piece, Point, Term, Value};
 use crate::nimber::Nimber;
 
 /// How many options a counterexample shows.
@@ -25,6 +27,10 @@ const ATTACK_STEPS: u64 = 20 * MILLION;
 const QUICK_ATTACK_STEPS: u64 = 6 * MILLION;
 const SHAPE_STEPS: u64 = 25 * MILLION;
 const SHOWING_STEPS: u64 = 12 * MILLION;
+/// The effort for a smaller counterexample. Each candidate costs a few steps, and may take a share of what is left.
+const SHRINKING_STEPS: u64 = 15 * MILLION;
+const CANDIDATE_STEPS: u64 = 16;
+const TRIAL_SHARE: u64 = 16;
 
 const CONTRADICTION: &str = "here it contradicts one step of the rules, with its own values for the options";
 
@@ -116,7 +122,6 @@ impl Checker<'_> {
         let scope = &Scope::new(subject, budget)?;
         let rounds = if quick { &QUICK_ROUNDS[..] } else { &ROUNDS };
         let mut data = Data::default();
-        let mut machine = Machine::new(subject.program, budget);
         for &(steps, most) in rounds {
             (data, _) = scope.gather(steps, most, self.oracle, budget)?;
             let slice = budget.allowing(steps);
@@ -147,15 +152,57 @@ impl Checker<'_> {
         let steps = if quick { QUICK_ATTACK_STEPS } else { ATTACK_STEPS };
         let attack = attack(&mut Stepper::new(scope, self.oracle, budget), &law, &data, steps, true)?;
         law.evidence = attack.evidence(scope, &data);
-        let Some(refutation) = attack.refutation else {
-            return super::proof::checked(subject, law, self.oracle, budget);
+        let mut checked = proof::checked(subject, law.clone(), self.oracle, budget)?;
+        if checked.law.as_ref().is_none_or(Law::is_proved) {
+            return Ok(checked);
+        }
+        let failure = match attack.refutation {
+            Some(point) => point,
+            None => match Stepper::new(scope, self.oracle, budget).cover_guards(&law, &data)? {
+                Coverage::Complete => return Ok(checked),
+                Coverage::Refuted(values) => retest::point(&values)?,
+                Coverage::Lacking(branch) => return Ok(unguarded(&checked.evidence, &branch)),
+            },
         };
-        let position = scope.member(&mut machine, &refutation.point)?.unwrap_or_default();
-        let evidence = format!("agrees with every value {}; {CONTRADICTION}", scope.extent(&data));
-        let Refutation { point, expected, seen } = refutation;
-        let values: Vec<Value> = point.into_iter().map(Value::Int).collect();
-        let counterexample = Some(self.far_counterexample(&values, expected, &seen, &position)?);
-        Ok(Checked { counterexample, evidence, law: None })
+        checked.law = None;
+        checked.evidence = format!("agrees with every value {}; {CONTRADICTION}", scope.extent(&data));
+        checked.counterexample = Some(self.least_counterexample(scope, &law, failure, data.reach())?);
+        Ok(checked)
+    }
+
+    /// The report on the least failure that can be found from one beyond a table, which ends at `reach`.
+    fn least_counterexample(
+        &mut self,
+        scope: &Scope,
+        law: &Law,
+        mut point: Point,
+        reach: i64,
+    ) -> Result<Counterexample> {
+        let Self { subject, budget, .. } = *self;
+        let mut hints = marks::of_law(subject, self.law, reach, budget)?;
+        hints.extend(constants(scope, budget)?);
+        hints.retain(|hint| *hint > reach);
+        hints.sort();
+        let member = |point: &Point| scope.member(&mut Machine::new(subject.program, budget), point);
+        let mut stepper = Stepper::new(scope, self.oracle, budget);
+        stepper.doubt_oracle();
+        let has_values =
+            stepper.exact(&member(&point)?.unwrap_or_default(), &budget.allowing(SHOWING_STEPS))?.is_some();
+        let slice = budget.allowing(SHRINKING_STEPS);
+        let mut fails = |point: &Point| {
+            slice.spend(CANDIDATE_STEPS)?;
+            let trial = &slice.share(TRIAL_SHARE);
+            if !has_values {
+                return Ok(stepper.test_at(law, point, trial)?.0 == Support::Refuted);
+            }
+            let Some(position) = member(point).or_fault()?.flatten() else { return Ok(false) };
+            let Some(value) = stepper.exact(&position, trial)? else { return Ok(false) };
+            let value = if law.winner { value.min(Int::ONE) } else { value };
+            Ok(law.number(point, trial).or_fault()?.is_some_and(|claimed| claimed != value))
+        };
+        shrink(&mut point, &hints, &mut fails).or_limit()?;
+        let (_, seen) = stepper.test_at(law, &point, &budget.allowing(SHOWING_STEPS))?;
+        self.far_counterexample(&retest::variables(&point), &seen, &member(&point)?.unwrap_or_default())
     }
 
     /// As [`Checker::outward`], for a family of a list.
@@ -178,14 +225,15 @@ impl Checker<'_> {
             Outcome::Untested(mark) => {
                 format!("{}; no test came near the rules' number {mark}", attack.evidence(&table, 0))
             }
-            Outcome::Fails(sample) => {
+            Outcome::Unguarded(branch) => return Ok(unguarded(&attack.evidence(&table, 0), &branch)),
+            Outcome::Fails(sample) | Outcome::FailsAtGuard(sample) => {
                 if let Some(refuted) = self.lightest_misfit(layout, &table)? {
                     return Ok(refuted);
                 }
                 let values = layout.values(&sample)?;
                 let seen = attack.step(&values, &budget.allowing(SHOWING_STEPS))?;
                 let position = layout.member(&sample, budget)?.unwrap_or_default();
-                let counterexample = Some(self.far_counterexample(&values, None, &seen, &position)?);
+                let counterexample = Some(self.far_counterexample(&values, &seen, &position)?);
                 let evidence = format!("{}; {CONTRADICTION}", attack.evidence(&table, 0));
                 return Ok(Checked { counterexample, evidence, law: None });
             }
@@ -259,7 +307,7 @@ impl Checker<'_> {
         let options = self.options(&position()?)?;
         Ok(Some(Counterexample {
             at: self.named(values),
-            expected: self.shown(&value.0),
+            expected: Some(self.shown(&value.0)),
             got: got.to_string(),
             options,
         }))
@@ -288,28 +336,53 @@ impl Checker<'_> {
         Ok(options.into_iter().map(|(_, value, option)| (option, shown(&value))).collect())
     }
 
-    fn far_counterexample(
-        &mut self,
-        values: &[Value],
-        expected: Option<Int>,
-        seen: &Seen,
-        position: &[Term],
-    ) -> Result<Counterexample> {
+    /// The report on a member at which the law contradicts one step of the rules, and so is wrong there or at an option.
+    fn far_counterexample(&mut self, values: &[Value], seen: &Seen, position: &[Term]) -> Result<Counterexample> {
         let program = self.subject.program;
         let got = Machine::new(program, self.budget).apply(self.law, values.into())?;
-        let expected = match expected {
-            Some(expected) => Some(expected),
-            None => self.oracle.exact(position, &self.budget.allowing(SHOWING_STEPS)).or_fault()?.map(|value| value.0),
-        };
-        let expected = expected.map(|value| self.shown(&value)).filter(|shown| *shown != got.to_string());
+        if let Some(exact) = self.exact_counterexample(values, position).or_fault()?.flatten() {
+            return Ok(exact);
+        }
         let twin = got.int().ok().and_then(|claimed| seen.options.get_key_value(claimed));
         let others = seen.options.iter().filter(|&option| Some(option) != twin);
         let options = twin.into_iter().chain(others).take(SHOWN_OPTIONS);
         Ok(Counterexample {
             at: self.named(values),
-            expected: expected.unwrap_or_else(|| format!("not {got}")),
+            expected: None,
             got: got.to_string(),
             options: options.map(|(value, option)| (program.show(option), self.shown(value))).collect(),
         })
     }
+
+    /// The member, or else the first of its options, at which the law is not the exact value.
+    fn exact_counterexample(&mut self, values: &[Value], position: &[Term]) -> Result<Option<Counterexample>> {
+        let Subject { program, family, .. } = *self.subject;
+        let slice = self.budget.allowing(SHOWING_STEPS);
+        let value = self.oracle.exact(position, &slice)?;
+        let mut found = self.compare(values, &value, &|| Ok(position.to_vec()))?;
+        let mut machine = Machine::new(program, &slice);
+        if let (None, Some((_, places)), [from]) = (&found, family.as_call(&mut machine)?, position) {
+            let from = from.piece.sample();
+            let walk = Machine::new(program, &slice).options(from, &mut |option| {
+                for part in option.iter().map(|term| term.piece.sample()).filter(|part| part.game == from.game) {
+                    let values: Args = places.iter().map(|&place| part.args[place].clone()).collect();
+                    let Some(member) = family.at_values(&mut machine, values.clone())? else { continue };
+                    let value = self.oracle.exact(&member, &slice)?;
+                    found = self.compare(&values, &value, &|| Ok(member.clone()))?;
+                    if found.is_some() {
+                        return Err(Error::stop());
+                    }
+                }
+                Ok(())
+            });
+            Error::stopped(walk)?;
+        }
+        Ok(found)
+    }
+}
+
+/// The end of a check that found no counterexample, but could not try a branch of the rules. The law may not be used.
+fn unguarded(evidence: &str, branch: &str) -> Checked {
+    let evidence = format!("{evidence}, but no test bears it out where {branch}");
+    Checked { counterexample: None, evidence, law: None }
 }

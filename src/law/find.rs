@@ -12,13 +12,14 @@ use super::data::Data;
 use super::fit::{Fitter, STAGES, Stage};
 use super::gather::Scope;
 use super::glance::glance;
+use super::guards::Coverage;
 use super::lines::Lines;
 use super::proof::{Settled, settle};
 use super::proposal::{Candidate, View};
 use super::shape::{Runs, Sequence, Shape};
 use super::step::Stepper;
 use super::stretches::extend;
-use super::{Finding, Law, ListSearch, Oracle, Subject, Want};
+use super::{Finding, Law, ListSearch, Oracle, Subject, Want, retest};
 use crate::base::{Budget, MILLION, OrLimit, Result, text};
 use crate::ir::{Binary, Function, Node};
 
@@ -85,7 +86,7 @@ enum Task {
 struct Refuted {
     body: Node,
     round: usize,
-    /// Whether it broke at a number of the rules that no table reaches.
+    /// Whether it broke at a number or a condition of the rules that no table is likely to reach.
     is_past_tables: bool,
 }
 
@@ -339,8 +340,8 @@ impl Search {
             let untested = attack
                 .doubt
                 .map(|mark| format!("`{shown}` fits the table, but the rules do not bear it out near {mark}"));
-            let doubt = attack.refutation.map(|refutation| {
-                let named = scope.variables().iter().zip(&refutation.point).map(|(name, at)| format!("{name} = {at}"));
+            let doubt = attack.refutation.map(|point| {
+                let named = scope.variables().iter().zip(&point).map(|(name, at)| format!("{name} = {at}"));
                 format!("`{shown}` fits a smaller table, but not the rules at {}", text::joined(named, ", "))
             });
             return Ok(Done::Refuted {
@@ -359,7 +360,15 @@ impl Search {
             return Ok(Done::Survived(law));
         }
         Ok(match settle(scope.subject, law.clone(), true, stepper.oracle, budget)? {
-            Settled::Kept(law) => Done::Survived(law),
+            Settled::Kept(law) if law.is_proved() => Done::Survived(law),
+            Settled::Kept(law) => {
+                let doubt = match stepper.cover_guards(&law, data)? {
+                    Coverage::Complete => return Ok(Done::Survived(law)),
+                    Coverage::Refuted(values) => law.doubt(&retest::point(&values)?),
+                    Coverage::Lacking(branch) => law.untested(&branch),
+                };
+                Done::Refuted { law: Refuted { body, round: self.round, is_past_tables: true }, doubt: Some(doubt) }
+            }
             Settled::Refuted(refutation) => {
                 let is_past_tables = refutation.point.iter().any(|own| *own > BEYOND_TABLES);
                 let doubt = Some(law.doubt(&refutation.point));

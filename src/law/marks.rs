@@ -4,7 +4,7 @@ use super::gather::Scope;
 use super::shape::Progression;
 use super::{Law, Subject};
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
-use crate::ir::{Binary, GameId, ListFunction, Machine, Move, Node, Op, Pattern, Unary, Value};
+use crate::ir::{Binary, Function, GameId, ListFunction, Machine, Move, Node, Op, Pattern, Unary, Value};
 
 /// The effort for the values of the rules' constants.
 const CONSTANTS_STEPS: u64 = 4 * MILLION;
@@ -17,10 +17,24 @@ const MOST_ITEMS: usize = 32;
 const LAST_DOUBLING: u64 = 63;
 
 /// The numbers that the family's rules state, and those in `values`, ascending.
-pub(super) fn constants(subject: &Subject, mut values: Vec<Value>, budget: &Budget) -> Result<Vec<Int>> {
+pub(super) fn constants(subject: &Subject, values: Vec<Value>, budget: &Budget) -> Result<Vec<Int>> {
+    constants_in(&rule_nodes(subject), subject, values, budget)
+}
+
+/// The numbers that a law states, and those above `reach` at which its comparisons change, ascending.
+pub(super) fn of_law(subject: &Subject, law: &Function, reach: i64, budget: &Budget) -> Result<Vec<Int>> {
+    let mut nodes = Vec::new();
+    law.body.walk(&mut |node| nodes.push(node));
+    nodes.truncate(MOST_NODES);
+    nodes.retain(|node| !node.recurs());
+    let turns = turning_points_in(&nodes, subject, reach, budget)?;
+    constants_in(&nodes, subject, turns.into_iter().map(Value::Int).collect(), budget)
+}
+
+fn constants_in(nodes: &[&Node], subject: &Subject, mut values: Vec<Value>, budget: &Budget) -> Result<Vec<Int>> {
     let program = subject.program;
     let slice = budget.apart(CONSTANTS_STEPS);
-    for node in rule_nodes(subject) {
+    for node in nodes {
         let mut closed = true;
         node.walk(&mut |part| {
             closed &= matches!(part.op, Op::Const(_) | Op::Binary(_) | Op::Unary(Unary::Negate) | Op::List);
@@ -45,7 +59,7 @@ fn collect_numbers(value: &Value, numbers: &mut Vec<Int>) {
 }
 
 /// The games that play in the family can reach.
-fn games(subject: &Subject) -> Vec<GameId> {
+pub(super) fn games(subject: &Subject) -> Vec<GameId> {
     let program = subject.program;
     subject
         .family
@@ -55,7 +69,7 @@ fn games(subject: &Subject) -> Vec<GameId> {
         .collect()
 }
 
-fn rule_nodes<'a>(subject: &Subject<'a>) -> Vec<&'a Node> {
+pub(super) fn rule_nodes<'a>(subject: &Subject<'a>) -> Vec<&'a Node> {
     let mut nodes = Vec::new();
     for game in games(subject) {
         subject.program.walk_rules(game, &mut |node, _| nodes.push(node));

@@ -1,7 +1,7 @@
 //! Finds the law behind a table, holds it against the rules, and uses it at any size.
 //!
 //! `gather` computes a table, `shape` and `fit` propose laws for it, and `attack` tries to refute each far beyond it.
-//! `lists` does all three for a law of a list.
+//! `lists` does all three for a law of a list. `guards` tests either kind on both sides of each condition in the rules.
 
 mod aims;
 mod attack;
@@ -13,6 +13,7 @@ mod find;
 mod fit;
 mod gather;
 mod glance;
+pub(crate) mod guards;
 mod lines;
 mod lists;
 mod marks;
@@ -20,6 +21,7 @@ pub(crate) mod proof;
 mod proposal;
 mod retest;
 mod shape;
+mod shrink;
 mod step;
 mod stretches;
 mod take_away;
@@ -113,11 +115,11 @@ pub(crate) enum Finding {
 pub(crate) struct Counterexample {
     /// Each variable and its value.
     pub at: Vec<(String, String)>,
-    /// What the rules give.
-    pub expected: String,
+    /// What the rules give. If that is not known, the law is wrong there or at one of the options.
+    pub expected: Option<String>,
     /// What the law gives.
     pub got: String,
-    /// Some options and their values.
+    /// Some options and their values, which are the law's own if `expected` is not known.
     pub options: Vec<(String, String)>,
 }
 
@@ -125,6 +127,6 @@ pub(crate) struct Checked {
     pub counterexample: Option<Counterexample>,
     /// How far the check went.
     pub evidence: String,
-    /// The law, if it holds.
+    /// The law, if it holds and may be used.
     pub law: Option<Law>,
 }

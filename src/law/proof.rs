@@ -250,7 +250,7 @@ pub(crate) fn counterexample(
     }
     Ok(Counterexample {
         at: family.variables.iter().cloned().zip(point.iter().map(Int::to_string)).collect(),
-        expected: if got.bool().is_ok() { (!expected.is_zero()).to_string() } else { expected.to_string() },
+        expected: Some(if got.bool().is_ok() { (!expected.is_zero()).to_string() } else { expected.to_string() }),
         got: got.to_string(),
         options,
     })
@@ -293,6 +293,12 @@ impl Law {
             text::shortened(&self.text()),
             text::joined(named, ", ")
         )
+    }
+
+    /// The doubt that an untested branch of the rules casts on the law.
+    pub(super) fn untested(&self, branch: &str) -> String {
+        let shown = text::shortened(self.text().lines().next().unwrap_or_default());
+        format!("`{shown}` fits the table, but no test bears it out where {branch}")
     }
 
     /// An option with the value `target`, where the automata of the law's proof give one.

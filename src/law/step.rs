@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::aims::{aims_in_pairs, aims_in_summands, gauges, in_window};
 use super::gather::Scope;
+use super::guards::Support;
 use super::{Law, Oracle, Subject};
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
 use crate::ir::{Component, Machine, Piece, Position, Sampler, Term};
@@ -54,10 +55,29 @@ impl Seen {
         self.left_out.as_ref().is_some_and(|left_out| *left_out <= count)
     }
 
+    pub(super) fn leaves_out_more_than(&self, count: i64) -> bool {
+        self.left_out.as_ref().is_some_and(|left_out| *left_out > count)
+    }
+
     /// Whether even a sample shows that the position cannot have `value`: an option has it, or there are too few.
     pub(super) fn rules_out(&self, value: &Int) -> bool {
         let too_few = |left_out: &Int| !self.unknown && left_out + Int::from(self.options.len()) < *value;
         self.options.contains_key(value) || self.left_out.as_ref().is_some_and(too_few)
+    }
+
+    /// What the options show of a law that claims this value, or 1 and 0 for the winner.
+    pub(super) fn support(&self, claimed: &Int, winner: bool, misere: bool) -> Support {
+        let agrees = self.value(winner, misere) == *claimed;
+        let is_decided = !self.partial && !self.unknown || winner && self.options.contains_key(&Int::ZERO);
+        if is_decided {
+            Support::of_agreement(agrees)
+        } else if !winner && self.rules_out(claimed) {
+            Support::Refuted
+        } else if agrees && !self.unknown && !self.options.is_empty() {
+            Support::BorneOut
+        } else {
+            Support::Unknown
+        }
     }
 
     /// The value that the options give, or 1 and 0 for the winner.

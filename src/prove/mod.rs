@@ -9,7 +9,7 @@
 //! | `ending`, `values`, `induction` | Play ends; the law is defined and is the mex of itself |
 //! | `theorems` | Laws that no automaton holds, by theorems whose conditions are checked |
 //!
-//! `hints` and `learn` only guess, and `words` only explains. `region` and `moves` use laws that are given to them.
+//! `hints`, `learn` and `recurrences` only guess, and `words` only explains. `region` and `moves` use laws that are given to them.
 //! Nothing here computes a game's value from its rules.
 
 mod automata;
@@ -19,6 +19,7 @@ mod induction;
 mod learn;
 mod moves;
 mod reading;
+mod recurrences;
 mod region;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,7 @@ mod words;
 
 use std::sync::Arc;
 
-pub(crate) use moves::{count_options, option};
+pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, Totals, xor_along};
 pub(crate) use theorems::{TakeAway, is_nim, known_laws, twin};
 pub(crate) use words::formula;

@@ -1,7 +1,7 @@
 //! The options of one component that have a given value, as paths of an automaton.
 
 use super::Claims;
-use super::automata::{Set, Var};
+use super::automata::{Fibres, Numeration, Set, Var};
 use super::reading::{Choice, Reader, Scale, Symbolic};
 use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Binary, Machine, Position, Value};
@@ -16,7 +16,7 @@ fn hits(reader: &Reader, claims: &Claims, point: &[Int], target: &Int) -> Result
     let (choices, faults) =
         reader.options(sheet, &reader.written(sheet.game)?.as_written, args, &Set::constant(true))?;
     if !faults.is_empty() || scale == Scale::Truth && !target.is_zero() {
-        return Err(Error::limit("automata cannot tell the values of the options"));
+        return Err(unknown_values());
     }
     let hit = |choice: Choice| {
         let value = reader.value_of(&choice, &graphs, scale, claims.misere)?;
@@ -33,6 +33,49 @@ pub(crate) fn count_options(claims: &Claims, point: &[Int], target: &Int, budget
             Ok(sum + reader.space.total(&choice.loops, set, &[])?.expect("the options are finitely many"))
         })
     })
+}
+
+/// Counts the options of a given value for any component of the first sheet.
+pub(crate) struct OptionCounter {
+    numeration: Numeration,
+    scale: Scale,
+    /// For each choice, its passes by the component's variables and the option's value.
+    choices: Vec<Fibres>,
+}
+
+impl OptionCounter {
+    pub(crate) fn new(claims: &Claims, budget: &Budget) -> Result<Self> {
+        claims.reading(&[], budget, |reader| {
+            let space = &reader.space;
+            let graphs = reader.graphs_of(claims)?;
+            let scale = graphs[0].scale;
+            let table = reader.table(0)?;
+            let held = space.fresh();
+            let fixed = [&table.vars[..], &[held]].concat();
+            let mut choices = Vec::new();
+            for choice in &table.choices {
+                let value = reader.value_of(choice, &graphs, scale, claims.misere)?;
+                let passes = space.and(&choice.legal, &space.graph(&value, held)?)?;
+                choices.push(space.fibres(&fixed, &choice.loops, &passes)?);
+            }
+            Ok(Self { numeration: space.numeration, scale, choices })
+        })
+    }
+
+    /// As [`count_options`].
+    pub(crate) fn count(&self, point: &[Int], target: &Int, budget: &Budget) -> Result<Int> {
+        let held = match self.scale {
+            Scale::Truth if !target.is_zero() => return Err(unknown_values()),
+            Scale::Truth | Scale::Plain => target.clone(),
+            Scale::Power => Int::from(self.numeration.radix()).pow(target)?,
+        };
+        let digits: Vec<_> = point.iter().chain([&held]).map(|number| self.numeration.digits(number)).collect();
+        self.choices.iter().try_fold(Int::ZERO, |sum, passes| Ok(sum + passes.size(&digits, budget)?))
+    }
+}
+
+fn unknown_values() -> Error {
+    Error::limit("automata cannot tell the values of the options")
 }
 
 /// The first option that has the value `target`.

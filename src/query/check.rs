@@ -57,12 +57,27 @@ pub struct Verification {
 pub struct Counterexample {
     /// Each variable's name and value.
     pub at: Vec<(String, String)>,
-    /// What the rules give.
+    /// What the rules give, or `unknown` if the position is too large to solve.
     pub expected: String,
     /// What the law gives.
     pub got: String,
     /// Some of the position's options, each with its value.
     pub options: Vec<(String, String)>,
+}
+
+/// What a counterexample says that the rules give, where that could not be computed.
+const UNKNOWN: &str = "unknown";
+
+impl Counterexample {
+    pub(super) fn new(law::Counterexample { at, expected, got, options }: law::Counterexample) -> Self {
+        Self { at, expected: expected.unwrap_or_else(|| UNKNOWN.into()), got, options }
+    }
+
+    /// Whether the position's true value is known. If not, the options have the law's own values, and those contradict
+    /// `got`. The law is then wrong at the position or at one of its options.
+    pub fn is_solved(&self) -> bool {
+        self.expected != UNKNOWN
+    }
 }
 
 impl Verification {
@@ -74,13 +89,22 @@ impl Verification {
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Counterexample { at, expected, got, options }) = &self.counterexample else {
+        let Some(found @ Counterexample { at, expected, got, options }) = &self.counterexample else {
             return write!(f, "No counterexample: it {}.", self.evidence);
         };
         let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
-        write!(f, "Counterexample at {at}: the rules give {expected}, but the law gives {got}.")?;
+        let heading = if found.is_solved() {
+            write!(f, "Counterexample at {at}: the rules give {expected}, but the law gives {got}.")?;
+            "\nOptions, with their values:"
+        } else {
+            write!(
+                f,
+                "Counterexample at {at} or at one of its options: the law gives {got}, which its own values for the options contradict."
+            )?;
+            "\nOptions, with the law's values:"
+        };
         let width = options.iter().map(|(option, _)| option.chars().count()).max().unwrap_or(0);
-        f.write_str(if options.is_empty() { "" } else { "\nOptions, with their values:" })?;
+        f.write_str(if options.is_empty() { "" } else { heading })?;
         options.iter().try_for_each(|(option, value)| write!(f, "\n  {option:width$}  {value}"))
     }
 }
@@ -103,12 +127,7 @@ impl Context {
         let checked = solver.seeking(&games, |solver| {
             law::check(&subject, &claim, false, &mut solver.oracle(&family), &session.budget)
         })?;
-        let counterexample = checked.counterexample.map(|found| Counterexample {
-            at: found.at,
-            expected: found.expected,
-            got: found.got,
-            options: found.options,
-        });
+        let counterexample = checked.counterexample.map(Counterexample::new);
         Ok(Verification { counterexample, evidence: checked.evidence, warnings: session.warnings() })
     }
 }

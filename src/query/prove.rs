@@ -153,9 +153,7 @@ impl Context {
                 proof.method = Some(method);
                 proof.explanation = request.explain.then(|| steps.join("\n\n"));
             }
-            Decision::False(law::Counterexample { at, expected, got, options }) => {
-                proof.counterexample = Some(Counterexample { at, expected, got, options });
-            }
+            Decision::False(found) => proof.counterexample = Some(Counterexample::new(found)),
             Decision::Undecided(obstacle) => proof.obstacle = Some(obstacle),
         }
         Ok(proof)

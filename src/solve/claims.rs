@@ -4,26 +4,27 @@ use std::sync::Arc;
 
 use super::grounds::{Grounded, Grounds};
 use super::method::Need;
-use super::methods::{grounds_of_law, volume};
+use super::methods::grounds_of_law;
 use super::solver::Solver;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
-use crate::ir::{Component, Function, Machine, Node, Piece, Run, Term};
+use crate::ir::{Function, Node, Run, Term};
 use crate::law::proof::{self, Occasion, Trial};
 use crate::law::{Finding, Search, Subject, Want};
-use crate::prove::{self, Claim, Claims, Sheet};
+use crate::prove::{self, Claim, Sheet};
 
 /// The effort for a period that a table proves.
 const PERIOD_STEPS: u64 = 100 * MILLION;
 /// The effort for telling whether the prover can read some rules.
 const READING_STEPS: u64 = 10 * MILLION;
-/// The moves of a component are tried one by one if that takes no more than this.
-const LISTING_STEPS: u64 = 25 * MILLION;
-/// With a smaller box below it than this, a component is solved sooner than a law is found.
-const LEAST_VOLUME: u64 = 1 << 16;
 
 impl Solver<'_> {
     /// A law for a sheet, and after it those for what its play reaches if its proof needed any.
-    fn sheet_claims(&mut self, sheet: &Sheet, need: Need, budget: &Budget) -> Result<Option<Grounded<Vec<Claim>>>> {
+    pub(super) fn sheet_claims(
+        &mut self,
+        sheet: &Sheet,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Option<Grounded<Vec<Claim>>>> {
         let Self { program, misere, .. } = *self;
         let alone = |law: Arc<Function>| vec![Claim { sheet: sheet.clone(), law }];
         if sheet.slots.is_empty() {
@@ -104,41 +105,5 @@ impl Solver<'_> {
             }
         }
         Ok(false)
-    }
-
-    /// The number of winning moves in a term, where they are too many to try and automata can count them.
-    pub(super) fn count_by_paths(
-        &mut self,
-        term: &Term,
-        total: Option<&Int>,
-        grounds: &mut Grounds,
-        budget: &Budget,
-    ) -> Result<Option<Int>> {
-        let Piece::One(component) = &term.piece else { return Ok(None) };
-        if volume(component) < LEAST_VOLUME || self.has_few_options(component, budget)? {
-            return Ok(None);
-        }
-        let (target, need) = match total {
-            Some(total) => (self.component_value(component, budget)?.on(grounds).0 ^ total, Need::Value),
-            None => (Int::ZERO, Need::Winner),
-        };
-        let sheet = Sheet::new(component, self.program.moving(component.game));
-        let Some(point) = sheet.point(component).filter(|_| self.program.game(component.game).written().is_some())
-        else {
-            return Ok(None);
-        };
-        let Some(claims) = self.sheet_claims(&sheet, need, budget)? else { return Ok(None) };
-        let mut own = Grounds::default();
-        let claims = Claims { program: self.program, misere: self.misere, all: &claims.on(&mut own) };
-        let count = prove::count_options(&claims, &point, &target, budget).or_limit()?;
-        Ok(count.map(|count| {
-            grounds.join(own);
-            count * &term.copies
-        }))
-    }
-
-    fn has_few_options(&self, component: &Component, budget: &Budget) -> Result<bool> {
-        let list = |turn: &Budget| Machine::new(self.program, turn).options(component, &mut |_| Ok(()));
-        Ok(budget.attempt(LISTING_STEPS, list)?.is_some())
     }
 }

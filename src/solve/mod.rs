@@ -4,8 +4,10 @@
 //! take turns. The other files build on that: `sums`, `runs`, `misere` and `draws` value whole positions, `moves` finds
 //! moves, and `lines` fills tables. Every answer is [`Grounded`].
 
+mod boards;
 mod claims;
 mod convention;
+mod counting;
 mod draws;
 mod grounds;
 mod lines;
@@ -13,6 +15,7 @@ mod method;
 mod methods;
 mod misere;
 mod moves;
+mod periodic_moves;
 mod plan;
 mod runs;
 mod solver;

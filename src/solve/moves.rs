@@ -252,11 +252,10 @@ impl Solver<'_> {
             Some(quarry::count_with_bit(&first, &heaps, top) * &term.copies)
         };
         let mut counts: Vec<Option<Int>> = solved.position.iter().map(by_formula).collect();
-        let total = solved.verdict.value().map(|total| &total.0);
         let is_lone = matches!(solved.position, [only] if only.copies == 1);
-        if solved.verdict.first_wins() && !distinct && (total.is_some() || is_lone) {
+        if solved.verdict.first_wins() && !distinct && (solved.verdict.value().is_some() || is_lone) {
             for (count, term) in counts.iter_mut().zip(solved.position).filter(|(count, _)| count.is_none()) {
-                *count = self.count_by_paths(term, total, grounds, budget)?;
+                *count = self.count_in_piece(solved, &term.piece, grounds, budget)?.map(|moves| moves * &term.copies);
             }
         }
         let mut count = counts.iter().flatten().fold(Int::ZERO, |sum, count| sum + count);
@@ -265,6 +264,30 @@ impl Solver<'_> {
             Ok(())
         })?;
         Ok(count)
+    }
+
+    /// The number of winning moves in one copy of a piece, unless all are to be tried in the whole position.
+    fn count_in_piece(
+        &mut self,
+        solved: Solved,
+        piece: &Piece,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<Option<Int>> {
+        let total = solved.verdict.value().map(|total| &total.0);
+        match piece {
+            Piece::One(component) => self.count_without_listing(component, total, grounds, budget),
+            Piece::Run(run) if total.is_some() => {
+                let mut count = Int::ZERO;
+                for member in run.members() {
+                    // Only the value of the whole matters to a move, so each member is counted as if it stood alone.
+                    let alone = Solved { position: &[member.into()], ..solved };
+                    count = count + self.count_winning_steps(alone, false, grounds, budget)?;
+                }
+                Ok(Some(count))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The value by which a winning move must change a Nim heap, where that decides.

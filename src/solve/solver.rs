@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::boards::BoardShape;
+use super::counting::MoveCounters;
 use super::method::{Kind, Method, Setting};
 use super::methods::PLAN;
 use super::misere::Study;
@@ -27,6 +29,9 @@ pub(crate) struct Solver<'p> {
     pub(super) exact: Exact,
     pub(super) study: Study<'p>,
     pub(super) aliases: FxHashMap<Component, Alias>,
+    /// For each shape of a coin board, whether the rules show that no move leaves it.
+    pub(super) closed_boards: FxHashMap<BoardShape, bool>,
+    pub(super) move_counters: MoveCounters,
     /// The games whose laws are being sought or checked, so that no answer may rest on one.
     seeking: Vec<GameId>,
     /// By game, from when it is first asked about.
@@ -58,6 +63,8 @@ impl<'p> Solver<'p> {
             exact: Exact::default(),
             study: Study::default(),
             aliases: FxHashMap::default(),
+            closed_boards: FxHashMap::default(),
+            move_counters: MoveCounters::default(),
             seeking: Vec::new(),
             games: std::iter::repeat_with(|| None).take(program.game_count()).collect(),
         }

@@ -1,21 +1,16 @@
 //! The values of whole positions, of copies and of boards.
 
-use std::collections::BTreeSet;
-
 use super::grounds::{Answer, Grounded, Grounds, Reason};
 use super::method::{Bench, Kind, Need};
 use super::solver::Solver;
 use super::turns::HEAD_START;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, Int, OrLimit, Result};
 use crate::engine::Column;
 use crate::exact::Exact;
-use crate::games::catalogue;
-use crate::ir::{Alias, Board, Component, Machine, Membership, Piece, Run, Term, always_ends};
+use crate::ir::{Alias, Component, Machine, Membership, Piece, Run, Term, always_ends};
 use crate::law::{Oracle, Verdict};
 use crate::nimber::Nimber;
 
-/// The effort for testing that the moves of a user's coin game stay on its board. A reported move is always tested.
-const ON_BOARD_STEPS: u64 = 6 * MILLION;
 const COPIES_CANCEL: Reason = Reason::Theorem("pairs of copies cancelling");
 
 impl Solver<'_> {
@@ -110,7 +105,7 @@ impl Solver<'_> {
         Ok(Grounded::new(sum, grounds))
     }
 
-    /// What must be taken on trust for a run to lie in its domain, or for play on a board to stay on it.
+    /// What must be taken on trust for a run to lie in its domain. It fails if play on a board can leave it.
     pub(super) fn soundness(&mut self, piece: &Piece, budget: &Budget) -> Result<Grounds> {
         let game = piece.sample().game;
         let mut machine = Machine::new(self.program, budget);
@@ -125,44 +120,9 @@ impl Solver<'_> {
                     .outsider(piece)?
                     .map_or(Ok(Grounds::default()), |outsider| Err(machine.outside_domain(&outsider)))
             }
-            Piece::Board(board)
-                if budget.attempt(ON_BOARD_STEPS, |turn| self.keep_on_board(board, turn))?.is_none() =>
-            {
-                Ok(Grounds::assumption(
-                    Reason::Rules,
-                    game,
-                    "no move reaches off the board: they were too many to try them all",
-                ))
-            }
+            Piece::Board(board) => self.keep_on_board(board, budget).map(|()| Grounds::default()),
             _ => Ok(Grounds::default()),
         }
-    }
-
-    /// Fails if a move from a live coin, or from a coin that play can turn, reaches off the board.
-    fn keep_on_board(&self, board: &Board, budget: &Budget) -> Result<()> {
-        let game = board.template.game;
-        let is_whole_game =
-            board.axes.len() == board.template.args.len() || self.program.moving(game)[..] == board.axes[..];
-        if is_whole_game && catalogue::native(self.program, game).is_some_and(|native| native.stays_on_board()) {
-            return Ok(());
-        }
-        let mut reached = board.coins.clone();
-        let mut pending = BTreeSet::new();
-        let mut live = board.coins.live();
-        let checker = Machine::new(self.program, budget);
-        while let Some(anchor) = pending.pop_first().or_else(|| live.next()) {
-            budget.spend(1)?;
-            Machine::new(self.program, budget).options(&board.component(anchor), &mut |option| {
-                for cell in checker.turned(board, anchor, option)? {
-                    if !reached.is_live(cell) {
-                        reached.turn(cell);
-                        pending.insert(cell);
-                    }
-                }
-                Ok(())
-            })?;
-        }
-        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use super::layout::{Layout, Sample};
 use super::table::{LARGEST_ENTRY, LONGEST_DRAWN, Table};
 use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result, text};
 use crate::ir::{Args, Machine, Piece, Sampler, Term};
+use crate::law::guards::{self, Coverage, Support, Tested};
 use crate::law::step::Seen;
 use crate::law::{Law, Oracle, marks};
 
@@ -48,8 +49,12 @@ pub(in crate::law) enum Outcome {
     Stands(usize),
     /// The law is wrong at this list or at one of its options.
     Fails(Sample),
+    /// So it is, but only a branch of the rules that no table or random list takes shows that.
+    FailsAtGuard(Sample),
     /// The rules state this number, and no test came near it.
     Untested(Int),
+    /// No test bears the law out at a branch of the rules. The text follows "where".
+    Unguarded(String),
 }
 
 #[derive(PartialEq)]
@@ -85,6 +90,11 @@ impl Attack<'_> {
 
     /// One step of the rules from the member with these variables.
     pub(in crate::law) fn step(&self, values: &Args, slice: &Budget) -> Result<Seen> {
+        self.listed_step(values, false, slice)
+    }
+
+    /// With `lists_all`, the options of a large position are listed too, and not sampled.
+    fn listed_step(&self, values: &Args, lists_all: bool, slice: &Budget) -> Result<Seen> {
         let mut seen = Seen::default();
         let Some(from) = self.layout.component(values) else { return Ok(Seen::nothing()) };
         let mut aims = Sampler::integers(&Piece::One(from.clone()));
@@ -100,8 +110,11 @@ impl Attack<'_> {
             if is_settled { Err(Error::stop()) } else { slice.spend(1) }
         };
         let machine = &mut Machine::new(self.layout.subject.program, slice);
-        let walked =
-            if is_small { machine.options(&from, &mut visit) } else { sampler.options(machine, &from, &mut visit) };
+        let walked = if is_small || lists_all {
+            machine.options(&from, &mut visit)
+        } else {
+            sampler.options(machine, &from, &mut visit)
+        };
         seen.partial = Error::stopped(walked).or_fault()?.is_none() || sampler.partial;
         Ok(seen)
     }
@@ -191,6 +204,7 @@ impl Attack<'_> {
         budget.spend(0)?;
         let failure = match failure.map_or_else(|| self.at_places(tests, budget), |own| Ok(Outcome::Fails(own)))? {
             Outcome::Fails(failure) => failure,
+            Outcome::Stands(tests) => return self.at_guards(tests, table, oracle, budget),
             outcome => return Ok(outcome),
         };
         let failure = self.shrunk(failure, budget)?;
@@ -222,6 +236,46 @@ impl Attack<'_> {
             }
         }
         Ok(Outcome::Stands(tests))
+    }
+
+    /// Tries both sides of each condition in the rules, on a law that has stood `tests` tests.
+    fn at_guards(&self, tests: usize, table: &Table, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Outcome> {
+        let layout = self.layout;
+        let row = |row: usize| layout.values(&table.rows[row].0);
+        let mut test = |values: &Args, slice: &Budget| self.support(values, oracle, slice).map(Tested::from);
+        Ok(match guards::cover(layout.subject, table.rows.len(), &row, &mut test, budget)? {
+            Coverage::Complete => Outcome::Stands(tests),
+            Coverage::Refuted(values) => {
+                Outcome::FailsAtGuard(layout.sample(&values).expect("only samples are tested"))
+            }
+            Coverage::Lacking(branch) => Outcome::Unguarded(branch),
+        })
+    }
+
+    /// Tests the law by one step of the rules, or by the exact value if that shows too little.
+    fn support(&self, values: &Args, oracle: &mut dyn Oracle, slice: &Budget) -> Result<Support> {
+        let Some(sample) = self.layout.sample(values) else { return Ok(Support::Unknown) };
+        let position = match self.layout.member(&sample, slice).or_fault()? {
+            Some(Some(position)) => position,
+            Some(None) => return Ok(Support::Outside),
+            None => return Ok(Support::Unknown),
+        };
+        let Some(claimed) = self.law.number_at(values.clone(), slice).or_fault()? else { return Ok(Support::Unknown) };
+        let mut seen = self.step(values, &slice.share(4))?;
+        if seen.partial && !seen.unknown {
+            let listed = self.listed_step(values, true, &slice.share(2))?;
+            if !listed.partial {
+                seen = listed;
+            }
+        }
+        let support = seen.support(&claimed, self.law.winner, self.layout.subject.misere);
+        if support == Support::Unknown
+            && let Some(value) = oracle.exact(&position, slice).or_fault()?
+        {
+            let value = if self.law.winner { value.0.min(Int::ONE) } else { value.0 };
+            return Ok(Support::of_agreement(value == claimed));
+        }
+        Ok(support)
     }
 
     /// A failure that no removal or lowering of an entry keeps.

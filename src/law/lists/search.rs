@@ -338,6 +338,10 @@ impl ListSearch {
         let known = self.table.rows.len();
         let attack = Attack { layout, law: &law };
         let shown = text::shortened(law.text().lines().next().unwrap_or_default());
+        let failing_at = |sample: &Sample| -> Result<String> {
+            let at = text::shortened(&text::joined(layout.values(sample)?, ", "));
+            Ok(format!("`{shown}` fits a smaller table, but not the rules at {at}"))
+        };
         let tests = match attack.run(&mut self.table, oracle, budget)? {
             Outcome::Stands(tests) => tests,
             Outcome::Untested(mark) => {
@@ -345,9 +349,10 @@ impl ListSearch {
                     Some(format!("`{shown}` fits the table, but could not be tested near the rules' number {mark}"));
                 return Ok(Tested::Refuted);
             }
+            Outcome::Unguarded(branch) => return Ok(self.give_up(law.untested(&branch))),
+            Outcome::FailsAtGuard(sample) => return Ok(self.give_up(failing_at(&sample)?)),
             Outcome::Fails(sample) => {
-                let at = text::shortened(&text::joined(layout.values(&sample)?, ", "));
-                self.doubt = Some(format!("`{shown}` fits a smaller table, but not the rules at {at}"));
+                self.doubt = Some(failing_at(&sample)?);
                 return Ok(if self.misses(&law, known, layout, budget)? { Tested::Misfit } else { Tested::Refuted });
             }
         };
@@ -358,6 +363,14 @@ impl ListSearch {
         }
         law.evidence = attack.evidence(&self.table, tests);
         Ok(Tested::Survived(law.into()))
+    }
+
+    /// Ends the search at a branch of the rules that no table takes, since no later fit could learn what it does. Only
+    /// a law for the winner may still be unharmed by it.
+    fn give_up(&mut self, doubt: String) -> Tested {
+        self.doubt = Some(doubt);
+        self.tasks.retain(|task| matches!(task, Task::Formula { is_for_winner: true, .. }));
+        Tested::Refuted
     }
 
     fn summary(&self, layout: &Layout) -> String {

@@ -5,10 +5,11 @@
 //! induction on that sum the automaton is then right wherever it gives a value.
 
 use super::{Frame, Reader, Symbolic, Term, Truth, climb};
-use crate::base::{Error, Int, OrLimit, Result, text};
+use crate::base::{Error, Int, MILLION, OrLimit, Result, text};
 use crate::ir::{Binary, Function, Machine, Node, Op, Origin, Value};
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::learn::learn;
+use crate::prove::recurrences::periodic_formula;
 
 /// How deep calls may be read in place.
 const DEEPEST: usize = 24;
@@ -17,6 +18,8 @@ const TYPE_PROBES: [i64; 4] = [1, 2, 7, 12];
 /// Its growth is told from its values at numbers of these lengths, with this effort.
 const PROBED_LENGTHS: [i64; 2] = [24, 48];
 const PROBING_STEPS: u64 = 100_000;
+/// The effort for one value of a function whose automaton is being guessed.
+const EVALUATING_STEPS: u64 = 2 * MILLION;
 /// No value of an exponent beyond this is written as a power.
 const LARGEST_POWER: i64 = 1 << 10;
 
@@ -142,8 +145,16 @@ impl Reader<'_> {
         let budget = self.space.budget;
         let evaluate = |point: &[Int]| {
             let args = point.iter().cloned().map(Value::Int).collect();
-            let value = Machine::new(self.program, budget).apply(function, args).or_fault()?;
-            budget.spend(0).map(|()| value)
+            let slice = budget.allowing(EVALUATING_STEPS);
+            let value = Machine::new(self.program, &slice).apply(function, args).or_fault()?;
+            budget.spend(0)?;
+            if slice.is_spent() {
+                let name = text::shortened(&function.name);
+                return Err(Error::limit(format!(
+                    "`{name}` is too slow at large numbers for its automaton to be guessed"
+                )));
+            }
+            Ok(value)
         };
         let mut is_truth = false;
         for probe in TYPE_PROBES {
@@ -164,7 +175,16 @@ impl Reader<'_> {
             })
         };
         let vars = [&params[..], &[value]].concat();
-        let learnt = learn(&self.space, &vars, track, |guess| self.flaw(function, graph(guess)))?.as_ref().map(graph);
+        let mut learnt = None;
+        if let Some(formula) = periodic_formula(self.program, function, budget)? {
+            let guess = self.graph_of(&formula, params.clone())?;
+            if self.flaw(function, guess.clone())?.is_none() {
+                learnt = Some(guess);
+            }
+        }
+        if learnt.is_none() {
+            learnt = learn(&self.space, &vars, track, |guess| self.flaw(function, graph(guess)))?.as_ref().map(graph);
+        }
         self.graphs.borrow_mut().extend(learnt.clone().map(|graph| (function.clone(), graph)));
         Ok(learnt)
     }

@@ -65,8 +65,12 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 }
 
 /// The error for a game whose own `law` clause is wrong.
-pub(super) fn false_law(game: &str, at: &str, expected: &str, got: &str) -> Error {
-    Error::input(format!("the law of `{game}` is wrong at {at}: the rules give {expected}, but the law gives {got}"))
+pub(super) fn false_law(game: &str, at: &str, expected: Option<&str>, got: &str) -> Error {
+    let fault = match expected {
+        Some(expected) => format!("{at}: the rules give {expected}, but the law gives {got}"),
+        None => format!("{at} or at one of its options: its values for the options contradict its value {got}"),
+    };
+    Error::input(format!("the law of `{game}` is wrong at {fault}"))
         .help("mend or remove the `law` clause; `check` shows the options there")
 }
 
@@ -141,7 +145,7 @@ impl<'p> FoundLaw<'p> {
                         counterexample: Some(Counterexample { at, expected, got, .. }), ..
                     })) => {
                         let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
-                        return Err(false_law(&program.game(game).name, &at, &expected, &got));
+                        return Err(false_law(&program.game(game).name, &at, expected.as_deref(), &got));
                     }
                     checked => match checked.flatten().and_then(|checked| checked.law) {
                         Some(law) if *want != Want::Value || !law.is_for_winner() => Ok(Finding::Law(law)),

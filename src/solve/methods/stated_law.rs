@@ -7,9 +7,11 @@ use rustc_hash::FxHashSet;
 use super::found_law::false_law;
 use super::law_choice::MOST_VARIABLES;
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
-use crate::ir::{Component, Function, Machine, Piece, Program, Sampler, Term, Value};
-use crate::law::Verdict;
+use crate::ir::{Args, Component, Function, Machine, Piece, Program, Sampler, Term, Value};
+use crate::law::guards::{self, Coverage, Support};
+use crate::law::{Subject, Verdict, proof};
 use crate::nimber::Nimber;
+use crate::prove::Sheet;
 use crate::solve::grounds::{Answer, Grounds};
 use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
 
@@ -53,6 +55,11 @@ fn show(verdict: &Verdict) -> String {
     verdict.value().map_or_else(|| verdict.first_wins().to_string(), Nimber::to_string)
 }
 
+/// An exact value as a verdict of the same kind as the law's.
+fn in_terms_of(claim: &Verdict, exact: Nimber) -> Verdict {
+    if claim.value().is_some() { Verdict::Value(exact) } else { Verdict::Winner(!exact.is_zero()) }
+}
+
 /// A law of a few integers is checked on a table, as one that was found is.
 fn has_table(component: &Component) -> bool {
     component.args.len() <= MOST_VARIABLES && component.args.iter().all(|arg| matches!(arg, Value::Int(_)))
@@ -87,7 +94,7 @@ impl Stated<'_> {
         mut start: impl FnMut(&mut fastrand::Rng) -> Result<Component>,
         bench: &mut dyn Bench,
         budget: &Budget,
-    ) -> Result<Result<usize, Mismatch>> {
+    ) -> Result<Result<Vec<Component>, Mismatch>> {
         let slice = budget.allowing(CHECK_STEPS);
         let random = &mut fastrand::Rng::with_seed(0);
         let mut agreed = FxHashSet::default();
@@ -103,15 +110,14 @@ impl Stated<'_> {
                     break;
                 };
                 let got = self.claim(&at, budget)?;
-                let expected =
-                    if got.value().is_some() { Verdict::Value(exact) } else { Verdict::Winner(!exact.is_zero()) };
+                let expected = in_terms_of(&got, exact);
                 if expected != got {
                     return Ok(Err(Mismatch { at, expected, got }));
                 }
                 agreed.insert(at);
             }
         }
-        budget.spend(0).map(|()| Ok(agreed.len()))
+        budget.spend(0).map(|()| Ok(agreed.into_iter().collect()))
     }
 
     /// The components of the game that one line of random play passes through.
@@ -141,28 +147,66 @@ impl Stated<'_> {
     /// Holds the law to play from the component, and to play from small positions like it.
     fn judged(&self, component: &Component, bench: &mut dyn Bench, budget: &Budget) -> Result<Result<Grounds, String>> {
         let fault = |Mismatch { at, expected, got }| {
-            false_law(&self.program.game(component.game).name, &self.program.brief(&at), &show(&expected), &show(&got))
+            let name = &self.program.game(component.game).name;
+            false_law(name, &self.program.brief(&at), Some(&show(&expected)), &show(&got))
         };
-        let reached = self.check(|_| Ok(component.clone()), bench, budget)?.map_err(fault)?;
-        let mut evidence = format!("{reached} positions met in random play");
-        if reached < LEAST_AGREEMENTS {
+        let mut agreements = self.check(|_| Ok(component.clone()), bench, budget)?.map_err(fault)?;
+        let mut evidence = format!("{} positions met in random play", agreements.len());
+        if agreements.len() < LEAST_AGREEMENTS {
             let alike = |random: &mut fastrand::Rng| {
                 let args = component.args.iter().map(|arg| likeness(arg, random)).collect::<Result<_>>()?;
                 Ok(Component { game: component.game, args })
             };
             // Play may never reach these, so a fault there is no fault of the rules, and a miss only means no answer.
             match self.check(alike, bench, budget).or_fault()? {
-                Some(Ok(agreed)) if agreed >= LEAST_AGREEMENTS => {
-                    evidence = format!("{agreed} small positions like this one")
+                Some(Ok(agreed)) if agreed.len() >= LEAST_AGREEMENTS => {
+                    evidence = format!("{} small positions like this one", agreed.len());
+                    agreements.extend(agreed);
                 }
                 Some(Err(mismatch)) => return Ok(Err(fault(mismatch).message().into())),
                 _ => return budget.spend(0).map(|()| Err("its law could not be checked on enough positions".into())),
             }
         }
-        Ok(Ok(Grounds::conjecture(
-            component.game,
-            format!("the game's own law, which agrees with the rules at {evidence}"),
-        )))
+        Ok(match self.cover_guards(component, agreements, bench, budget)? {
+            Coverage::Complete => {
+                let text = format!("the game's own law, which agrees with the rules at {evidence}");
+                Ok(Grounds::conjecture(component.game, text))
+            }
+            Coverage::Refuted(args) => {
+                Err(format!("its law is wrong at {}", self.program.brief(&Component { game: component.game, args })))
+            }
+            Coverage::Lacking(branch) => Err(format!("no test bears its law out where {branch}")),
+        })
+    }
+
+    /// Holds the law to both sides of each condition in the rules, for any arguments like those of the component.
+    fn cover_guards(
+        &self,
+        component: &Component,
+        mut agreements: Vec<Component>,
+        bench: &mut dyn Bench,
+        budget: &Budget,
+    ) -> Result<Coverage> {
+        let Self { program, misere, .. } = *self;
+        let game = component.game;
+        let Some(family) = proof::family_of(program, &Sheet::whole(program, game), budget)? else {
+            return Ok(Coverage::Complete);
+        };
+        let subject = Subject { program, family: &family, misere, bound: None, asked: None };
+        agreements.sort_by_cached_key(|at| (at.args.iter().map(Value::weight).sum::<u64>(), at.clone()));
+        let mut test = |args: &Args, slice: &Budget| {
+            let at = Component { game, args: args.clone() };
+            if Machine::new(program, slice).admits(&at).or_fault()? == Some(false) {
+                return Ok(Support::Outside.into());
+            }
+            let exact = bench.exact(&[at.clone().into()], slice).or_fault()?;
+            let support = match exact.zip(self.claim(&at, budget).or_fault()?) {
+                Some((exact, got)) => Support::of_agreement(in_terms_of(&got, exact) == got),
+                None => Support::Unknown,
+            };
+            Ok(support.into())
+        };
+        guards::cover(&subject, agreements.len(), &|row| Ok(agreements[row].args.clone()), &mut test, budget)
     }
 }
 

@@ -119,6 +119,8 @@ export const en = {
   refuted: "False",
   counterexample: (at: string, expected: string, got: string) =>
     `At ${at} the rules give ${expected}, but the law gives ${got}.`,
+  contradiction: (at: string, got: string) =>
+    `At ${at} the law gives ${got}, which its own values for the options contradict.`,
   itsOptions: " Its options are:",
 
   upTo: "Up to",

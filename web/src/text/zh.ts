@@ -117,6 +117,7 @@ export const zh: Words = {
   guessExample: "SG 值如 n / 2，或胜负条件如 n % 3 != 0",
   refuted: "不成立",
   counterexample: (at, expected, got) => `当 ${at} 时，按规则是 ${expected}，而规律给出 ${got}。`,
+  contradiction: (at, got) => `当 ${at} 时，规律给出 ${got}，这与它给各后继局面的值矛盾。`,
   itsOptions: "它的后继是：",
 
   upTo: "上界",

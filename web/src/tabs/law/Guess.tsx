@@ -79,7 +79,10 @@ export function Refutation({ counterexample: { at, expected, got, options } }: {
   return (
     <>
       <p class="grounds">
-        <span class="badge false">{words.refuted}</span> {words.counterexample(point.join(", "), expected, got)}
+        <span class="badge false">{words.refuted}</span>{" "}
+        {expected === "unknown"
+          ? words.contradiction(point.join(", "), got)
+          : words.counterexample(point.join(", "), expected, got)}
         {options.length > 0 && words.itsOptions}
       </p>
       {options.length > 0 && (

@@ -1,0 +1,174 @@
+//! Seeks a small position that takes each branch.
+//!
+//! It tries the values that the rules suggest. From the position that came nearest to a branch, it then keeps each random
+//! change that comes as near or nearer, as search-based testing of programs does.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::conditions::Branch;
+use super::inputs::{Vocabulary, size, smaller, with};
+use super::probe::{Approach, Approaches, Prober};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::ir::Args;
+
+/// The effort for the suggested values, for random changes, and for making the positions that were found smaller.
+const SEEDS_STEPS: u64 = 6 * MILLION;
+const CLIMBING_STEPS: u64 = 6 * MILLION;
+const SHRINKING_STEPS: u64 = 4 * MILLION;
+/// The steps that making a position costs, beyond its entries.
+const POSITION_STEPS: u64 = 32;
+/// How many random changes of a witness are tried, for others that take its branch.
+const VARIANTS_TRIED: usize = 32;
+
+/// A position that takes a branch.
+pub(super) struct Witness {
+    pub branch: Branch,
+    pub values: Args,
+    /// The integers in scope where it does.
+    pub amounts: Vec<Int>,
+}
+
+pub(super) struct Search<'a> {
+    prober: &'a Prober<'a>,
+    vocabulary: &'a Vocabulary,
+    /// For each branch that is sought, the position that has come nearest.
+    nearest: BTreeMap<Branch, Option<(Args, Approach)>>,
+    random: Rng,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn new(prober: &'a Prober<'a>, vocabulary: &'a Vocabulary, branches: &[Branch]) -> Self {
+        let nearest = branches.iter().map(|&branch| (branch, None)).collect();
+        Self { prober, vocabulary, nearest, random: Rng::with_seed(0) }
+    }
+
+    /// A witness for each branch, or a branch for which none was found. The search begins at `starts`.
+    pub(super) fn run(&mut self, starts: &[Args], budget: &Budget) -> Result<Result<Vec<Witness>, Branch>> {
+        self.try_seeds(starts, &budget.allowing(SEEDS_STEPS)).or_limit()?;
+        self.climb(starts, &budget.allowing(CLIMBING_STEPS)).or_limit()?;
+        // A condition that was never evaluated lies behind another that was, and that one is the obstacle.
+        if let Some(&branch) = self.untaken().iter().min_by_key(|branch| self.nearest[branch].is_none()) {
+            return Ok(Err(branch));
+        }
+        let share = SHRINKING_STEPS / self.nearest.len().max(1) as u64;
+        let mut witnesses = Vec::new();
+        for (branch, nearest) in std::mem::take(&mut self.nearest) {
+            let Some((values, Approach { amounts, .. })) = nearest else { continue };
+            let mut witness = Witness { branch, values, amounts };
+            self.shrink(&mut witness, &budget.allowing(share)).or_limit()?;
+            witnesses.push(witness);
+        }
+        Ok(Ok(witnesses))
+    }
+
+    /// Other positions near the witness that take its branch.
+    pub(super) fn variants(&mut self, witness: &Witness, budget: &Budget) -> Result<Vec<Args>> {
+        let mut variants = Vec::new();
+        for _ in 0..VARIANTS_TRIED {
+            let values = self.changed(&witness.values, 1);
+            if self.taking(witness.branch, &values, budget)?.is_some() {
+                variants.push(values);
+            }
+        }
+        variants.sort_by_key(total_size);
+        Ok(variants)
+    }
+
+    fn untaken(&self) -> Vec<Branch> {
+        let is_untaken =
+            |nearest: &Option<(Args, Approach)>| nearest.as_ref().is_none_or(|(_, near)| near.distance > 0);
+        self.nearest.iter().filter(|(_, nearest)| is_untaken(nearest)).map(|(&branch, _)| branch).collect()
+    }
+
+    fn probe(&self, values: &Args, budget: &Budget) -> Result<Approaches> {
+        budget.spend(POSITION_STEPS + values.iter().map(|value| value.weight()).sum::<u64>())?;
+        if self.prober.is_left_out(values, budget)? { Ok(Approaches::new()) } else { self.prober.probe(values, budget) }
+    }
+
+    fn taking(&self, branch: Branch, values: &Args, budget: &Budget) -> Result<Option<Approach>> {
+        Ok(self.probe(values, budget)?.remove(&branch).filter(|approach| approach.distance == 0))
+    }
+
+    /// Keeps the position for each untaken branch that it comes as near to as any has.
+    fn consider(&mut self, values: &Args, budget: &Budget) -> Result<()> {
+        for (branch, approach) in self.probe(values, budget)? {
+            let Some(nearest) = self.nearest.get_mut(&branch) else { continue };
+            let record = nearest.as_ref().map_or(u64::MAX, |(_, nearest)| nearest.distance);
+            if record > 0 && approach.distance <= record {
+                *nearest = Some((values.clone(), approach));
+            }
+        }
+        Ok(())
+    }
+
+    fn try_seeds(&mut self, starts: &[Args], budget: &Budget) -> Result<()> {
+        let mut seeds = starts.to_vec();
+        for start in starts {
+            for (variable, value) in start.iter().enumerate() {
+                for seed in self.vocabulary.seeds(value) {
+                    if start.len() > 1 && start.iter().all(|value| value.int().is_ok()) {
+                        seeds.push(start.iter().map(|_| seed.clone()).collect());
+                    }
+                    seeds.push(with(start, variable, seed));
+                }
+            }
+        }
+        seeds.sort_by_cached_key(|values| (total_size(values), values.clone()));
+        seeds.dedup();
+        for values in &seeds {
+            if self.untaken().is_empty() {
+                break;
+            }
+            self.consider(values, budget)?;
+        }
+        Ok(())
+    }
+
+    fn climb(&mut self, starts: &[Args], budget: &Budget) -> Result<()> {
+        for turn in 0.. {
+            let untaken = self.untaken();
+            if untaken.is_empty() {
+                break;
+            }
+            let (values, distance) = match &self.nearest[&untaken[turn % untaken.len()]] {
+                Some((values, approach)) => (values.clone(), approach.distance),
+                None => (starts[turn % starts.len()].clone(), 1),
+            };
+            let mut values = self.changed(&values, distance);
+            // Some steps nearer take two changes, of which the first alone leads away.
+            while self.random.u8(..3) == 0 {
+                values = self.changed(&values, distance);
+            }
+            self.consider(&values, budget)?;
+        }
+        Ok(())
+    }
+
+    fn changed(&mut self, values: &Args, distance: u64) -> Args {
+        let variable = self.random.u64(..values.len() as u64) as usize;
+        with(values, variable, self.vocabulary.changed(&values[variable], distance, &mut self.random))
+    }
+
+    /// A small position has few options, so that all can be listed and its test is one that can fail.
+    fn shrink(&self, witness: &mut Witness, budget: &Budget) -> Result<()> {
+        'smaller: loop {
+            for variable in 0..witness.values.len() {
+                for value in smaller(&witness.values[variable]) {
+                    let values = with(&witness.values, variable, value);
+                    if let Some(Approach { amounts, .. }) = self.taking(witness.branch, &values, budget)? {
+                        witness.values = values;
+                        witness.amounts = amounts;
+                        continue 'smaller;
+                    }
+                }
+            }
+            return Ok(());
+        }
+    }
+}
+
+fn total_size(values: &Args) -> u128 {
+    values.iter().map(size).sum()
+}

@@ -1,0 +1,190 @@
+//! Counts a component's winning moves by a period or by automata, where listing them would take longer.
+//!
+//! The automata of a sheet are built once, and then count for any of its components in a time that grows with its digits.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::grounds::{Grounded, Grounds};
+use super::method::Need;
+use super::periodic_moves::PeriodicLine;
+use super::solver::Solver;
+use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::ir::{Component, Machine, Run};
+use crate::prove::{self, Claim, Claims, OptionCounter, Sheet};
+
+/// Options that can be listed in this effort are tried sooner than automata count them.
+const FEW_OPTIONS_STEPS: u64 = 400;
+/// The effort for a period, beyond the table that the heap's value has taken.
+const PERIOD_STEPS: u64 = 10 * MILLION;
+/// Options that cannot be listed in this effort are never tried, if there is a law to count by.
+const LISTING_STEPS: u64 = 25 * MILLION;
+/// Once listing has taken this effort on one sheet, a proved law is sought for it.
+const FIRST_ATTEMPT_AFTER: u64 = MILLION;
+/// Trying a move costs several times what listing it does, so the search may take this many times the effort so far.
+const SEEKING_FACTOR: u64 = 16;
+/// The effort for the automata of a whole sheet. Beyond it they are built for each component alone.
+const BUILDING_STEPS: u64 = 100 * MILLION;
+
+#[derive(Default)]
+pub(super) struct MoveCounters {
+    sheets: FxHashMap<Key, Progress>,
+    /// By the member with heap 0.
+    lines: FxHashMap<Component, Line>,
+}
+
+enum Line {
+    Periodic(Rc<PeriodicLine>),
+    /// No period was proved with the table up to this heap.
+    UnprovedAt(Int),
+}
+
+/// A sheet, by its member at 0, and what its law must be.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    origin: Component,
+    needs_value: bool,
+    may_conjecture: bool,
+}
+
+#[derive(Default)]
+struct Progress {
+    counter: Option<Rc<MoveCounter>>,
+    /// The effort that listing has taken, and what it had taken at the last search for a law.
+    listed: u64,
+    listed_at_last_search: u64,
+    /// Whether a search with no limit of effort has been made.
+    has_searched_fully: bool,
+}
+
+/// The laws of a sheet and of what its play reaches, and the automata made from them.
+struct MoveCounter {
+    claims: Vec<Claim>,
+    grounds: Grounds,
+    automata: Option<OptionCounter>,
+}
+
+impl Solver<'_> {
+    /// The number of moves in a component that change the value of the whole by `total`, or with no total that leave it
+    /// lost. `None` means that they are to be tried one by one.
+    pub(super) fn count_without_listing(
+        &mut self,
+        component: &Component,
+        total: Option<&Int>,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<Option<Int>> {
+        if self.lists(component, FEW_OPTIONS_STEPS, budget)? {
+            return Ok(None);
+        }
+        let sheet = Sheet::new(component, self.program.moving(component.game));
+        let Some(point) = sheet.point(component) else { return Ok(None) };
+        let (target, need) = match total {
+            Some(total) => (self.component_value(component, budget)?.on(grounds).0 ^ total, Need::Value),
+            None => (Int::ZERO, Need::Winner),
+        };
+        if let (Need::Value, &[slot]) = (need, &sheet.slots[..])
+            && let Some(line) = self.periodic_line(component, slot, budget)?
+            && let Some(count) = line.count(self.program, component, &target, budget)?
+        {
+            return Ok(Some(count));
+        }
+        if self.program.game(component.game).written().is_none() {
+            return Ok(None);
+        }
+        let Some(counter) = self.move_counter(component, &sheet, need, grounds, budget)? else { return Ok(None) };
+        let count = match &counter.automata {
+            Some(automata) => automata.count(&point, &target, budget),
+            None => prove::count_options(&self.claiming(&counter.claims), &point, &target, budget),
+        };
+        let count = count.or_limit()?;
+        if count.is_some() {
+            grounds.join(counter.grounds.clone());
+        }
+        Ok(count)
+    }
+
+    /// The line through a heap, if its period is proved. A failed proof is tried again at twice the heap.
+    fn periodic_line(
+        &mut self,
+        component: &Component,
+        slot: usize,
+        budget: &Budget,
+    ) -> Result<Option<Rc<PeriodicLine>>> {
+        let heap = component.args[slot].int()?;
+        let template = component.with(slot, 0);
+        match self.move_counters.lines.get(&template) {
+            Some(Line::Periodic(line)) => return Ok(Some(line.clone())),
+            Some(Line::UnprovedAt(tried)) if *heap < tried * 2 => return Ok(None),
+            _ => {}
+        }
+        let run = Run { template, slot, first: Int::ZERO, step: Int::ONE, count: heap + 1 };
+        let law = self.proved_law(&run, PERIOD_STEPS, budget).or_limit()?.flatten().and_then(Grounded::proved);
+        let line = law.and_then(|law| PeriodicLine::new(law, slot)).map(Rc::new);
+        let known = line.clone().map_or_else(|| Line::UnprovedAt(heap.clone()), Line::Periodic);
+        self.move_counters.lines.insert(run.template, known);
+        Ok(line)
+    }
+
+    /// The counter to use for a component, unless its moves are better tried one by one.
+    fn move_counter(
+        &mut self,
+        component: &Component,
+        sheet: &Sheet,
+        need: Need,
+        grounds: &Grounds,
+        budget: &Budget,
+    ) -> Result<Option<Rc<MoveCounter>>> {
+        let key = Key { origin: sheet.member(&[]), needs_value: need == Need::Value, may_conjecture: self.conjectures };
+        // A count that trying every move would prove must not come to rest on a conjecture.
+        let is_as_good = |counter: &Rc<MoveCounter>| {
+            counter.automata.is_some() && (counter.grounds.is_proved() || !grounds.is_proved())
+        };
+        let known = self.progress(&key).counter.clone();
+        if known.as_ref().is_some_and(is_as_good) {
+            return Ok(known);
+        }
+        let start = budget.steps();
+        let is_listable = self.lists(component, LISTING_STEPS, budget)?;
+        let progress = self.progress(&key);
+        progress.listed += budget.steps() - start;
+        let is_due = progress.listed >= FIRST_ATTEMPT_AFTER.max(2 * progress.listed_at_last_search);
+        if known.is_none() && !progress.has_searched_fully && (is_due || !is_listable) {
+            progress.listed_at_last_search = progress.listed;
+            let counter = if is_listable {
+                let slice = budget.allowing(SEEKING_FACTOR * progress.listed);
+                self.new_move_counter(sheet, need, &slice).or_fault()?.flatten()
+            } else {
+                self.new_move_counter(sheet, need, budget)?
+            };
+            let progress = self.progress(&key);
+            progress.has_searched_fully = !is_listable;
+            progress.counter = counter.map(Rc::new);
+        }
+        let counter = self.progress(&key).counter.clone();
+        Ok(if is_listable { counter.filter(is_as_good) } else { counter })
+    }
+
+    fn progress(&mut self, key: &Key) -> &mut Progress {
+        self.move_counters.sheets.entry(key.clone()).or_default()
+    }
+
+    fn new_move_counter(&mut self, sheet: &Sheet, need: Need, budget: &Budget) -> Result<Option<MoveCounter>> {
+        let Some(claims) = self.sheet_claims(sheet, need, budget)? else { return Ok(None) };
+        let mut grounds = Grounds::default();
+        let claims = claims.on(&mut grounds);
+        let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(BUILDING_STEPS)).or_limit()?;
+        Ok(Some(MoveCounter { claims, grounds, automata }))
+    }
+
+    fn claiming<'c>(&'c self, all: &'c [Claim]) -> Claims<'c> {
+        Claims { program: self.program, misere: self.misere, all }
+    }
+
+    /// Whether the component's options can be listed in this effort.
+    fn lists(&self, component: &Component, steps: u64, budget: &Budget) -> Result<bool> {
+        let list = |turn: &Budget| Machine::new(self.program, turn).options(component, &mut |_| Ok(()));
+        Ok(budget.attempt(steps, list)?.is_some())
+    }
+}
