@@ -1,8 +1,8 @@
 //! Times the `sprague` binary beside the peers on PATH, checks that the results agree, and prints Markdown tables.
 //!
 //! `cargo bench --bench peers [-- FILTER...]` runs the rows whose `GROUP/CASE` holds any filter. The groups are `judge`,
-//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `problems`, `range-mex`, `cram`, `chomp` and `misere`. Where a
-//! peer is missing, `sprague` is timed alone.
+//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `problems`, `bounds`, `judging`, `range-mex`, `cram`, `chomp` and
+//! `misere`. Where a peer is missing, `sprague` is timed alone.
 
 mod boards;
 mod games;
@@ -39,7 +39,9 @@ fn main() -> ExitCode {
         octal::run,
         rules::compiled,
         games::run,
-        problems::run,
+        problems::against_written,
+        problems::against_bounds,
+        problems::judging,
         rules::range_mex,
         boards::cram,
         boards::chomp,

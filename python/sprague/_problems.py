@@ -37,15 +37,18 @@ class Stressed(_Printed):
         return self.input is None
 
 
-def judge(input: str | bytes, *, explain: bool = False, **settings: Unpack[Settings]) -> Judged:
-    """Turn an input of the problem into its output. `explain` adds each position's value and move."""
+def judge(input: str | bytes, *, explain: bool = False, proved: bool = False, **settings: Unpack[Settings]) -> Judged:
+    """Turn an input of the problem into its output. `explain` adds each position's value and move.
+
+    `proved` refuses an answer that would rest on a conjecture.
+    """
     data = input.encode() if isinstance(input, str) else input
-    return Judged(**_warned(_native.judge(_context(**settings), data, explain)))
+    return Judged(**_warned(_native.judge(_context(**settings).proved(proved), data, explain)))
 
 
-def submission(language: Literal["cpp", "python", "rust"], **settings: Unpack[Settings]) -> Judged:
-    """Write a whole program that solves the problem for every input within its limits."""
-    return Judged(**_warned(_native.submission(_context(**settings), language)))
+def submission(language: Literal["cpp", "python", "rust"], *, proved: bool = False, **settings: Unpack[Settings]) -> Judged:
+    """Write a whole program that solves the problem for every input within its limits, its time and its memory."""
+    return Judged(**_warned(_native.submission(_context(**settings).proved(proved), language)))
 
 
 def generate(

@@ -94,6 +94,11 @@ impl Context {
         Ok(Self(threads.into_iter().fold(context, sprague::Context::threads)))
     }
 
+    /// The same context, in which a problem's answers may or may not rest on a conjecture.
+    fn proved(&self, proved: bool) -> Self {
+        Self(self.0.clone().proved(proved))
+    }
+
     fn solve<'py>(&self, py: Python<'py>, position: String, flags: [bool; 5], extras: [bool; 2]) -> Fields<'py> {
         let mut request = Solve::new(position);
         [request.genus, request.form] = extras;

@@ -22,6 +22,13 @@ def test_the_submission_solves_a_generated_loss():
     assert subprocess.check_output([sys.executable, "-c", code], input=lost, text=True) == "0\n"
 
 
+def test_proved_refuses_a_program_that_rests_on_a_conjecture():
+    rules = "game g(n, k): move g(n - k, k) problem: read n in 1..=1e18, k in 1..=n play g(n, k) print wins"
+    assert sprague.submission("cpp", rules=RULES, proved=True).certainty == "proved"
+    with pytest.raises(sprague.LimitError, match="not proved"):
+        sprague.submission("cpp", rules=rules, proved=True)
+
+
 def test_a_wrong_solution_gets_its_least_failure():
     assert sprague.stress(lambda text: int(text) % 4, rules=RULES)
     wrong = sprague.stress(lambda text: int(text) % 5, rules=RULES)

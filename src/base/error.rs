@@ -197,6 +197,12 @@ impl Error {
     }
 
     /// Whether more time might have brought an answer.
+    /// The same failure, with its place and its advice, as the reason for an outcome.
+    pub(crate) fn as_reason_for(mut self, outcome: &str) -> Self {
+        self.0.message = format!("{outcome}, since {}", self.0.message);
+        self
+    }
+
     pub(crate) fn is_out_of_time(&self) -> bool {
         self.0.role == Role::OutOfTime
     }

@@ -94,6 +94,16 @@ pub(crate) fn prime_factors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
     Ok(factors)
 }
 
+/// The least prime factor of a number from 2 up. Most have a small one, which spares finding the rest.
+pub(crate) fn least_prime(n: &Int, budget: &Budget) -> Result<Int> {
+    if let Some(word) = n.to_u64()
+        && let Some(&small) = BASES.iter().find(|&&prime| word.is_multiple_of(prime))
+    {
+        return Ok(small.into());
+    }
+    Ok(prime_factors(n, budget)?.swap_remove(0))
+}
+
 fn factors_by_trial(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
     let (mut rest, mut factors, mut divisor) = (n.clone(), Vec::new(), 2);
     while divisor < TRIAL_DIVISORS && rest >= divisor * divisor {
@@ -191,6 +201,7 @@ mod tests {
         for n in 1..5000_u64 {
             let expected: Vec<Int> = (1..=n).filter(|d| n % d == 0).map(Int::from).collect();
             assert_eq!(divisors(&n.into(), &budget).unwrap(), expected);
+            assert!(n == 1 || least_prime(&n.into(), &budget).unwrap() == expected[1]);
             assert_eq!(is_prime_word(n), expected.len() == 2);
         }
     }

@@ -25,6 +25,9 @@ pub(super) struct JudgeArgs {
     /// Add each value and move on standard error
     #[arg(long)]
     explain: bool,
+    /// Refuse an output, an input or a program that would rest on a conjecture
+    #[arg(long)]
+    pub proved: bool,
     /// Print a whole program to submit
     #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, group = "job")]
     emit: Option<Emit>,

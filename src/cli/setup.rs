@@ -29,7 +29,8 @@ impl Setup {
             Verb::Table(_) | Verb::Survey(_) | Verb::Verify(_) | Verb::Judge(_) => bare.start(Time::Unlimited),
             _ => bare.start(Time::Limited),
         };
-        let mut context = bare.clone().read_files(true).misere(shared.misere);
+        let is_proved = matches!(verb, Verb::Judge(args) if args.proved);
+        let mut context = bare.clone().read_files(true).misere(shared.misere).proved(is_proved);
         for path in &shared.rules {
             context = context.rules_file(path)?;
         }

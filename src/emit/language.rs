@@ -22,7 +22,8 @@ const CPP_MACROS: &str = "daylight environ errno i386 linux math_errhandling ru_
 
 /// Headers may declare a function or a type of any other name, and `std` is searched for a call with a list in it. So
 /// every function of C++ has one of these endings. The first is given to a name that has none.
-const CPP_ENDINGS: [&str; 7] = ["_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh"];
+const CPP_ENDINGS: [&str; 10] =
+    ["_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh", "_step", "_depth", "_waiting"];
 /// The functions of `std` that have such an ending all the same.
 const CPP_ALGORITHMS: &str = "all_of any_of find_first_of iter_value none_of";
 
@@ -45,7 +46,7 @@ pub(super) fn is_reserved(language: Language, name: &str) -> bool {
         Language::Python => &[PYTHON, PYTHON_BUILT_INS],
         Language::Rust => &[RUST],
     };
-    ["law", "main", "run", "memo", "input", "output"].contains(&name)
+    ["law", "main", "interrupted", "memo", "input", "output"].contains(&name)
         || words.iter().flat_map(|list| list.split_whitespace()).any(|word| word == name)
 }
 

@@ -7,9 +7,12 @@
 //! | `unit` | Turns games and positions into plain functions |
 //! | `bounds` | Finds the type and the size of everything |
 //! | `write`, `library`, `language`, `names` | Writes the text |
+//! | `cost`, `compiled` | Bound what that text costs, and run it while counting the same |
 //! | `rules` | Apart from those, writes a found law in the rule language |
 
 mod bounds;
+mod compiled;
+mod cost;
 mod language;
 mod law;
 mod library;
@@ -20,11 +23,12 @@ mod unit;
 mod write;
 
 use crate::base::text;
-pub(crate) use bounds::{Axis, Layout};
+pub(crate) use compiled::{Compiled, Halt, Oracle};
+pub(crate) use cost::{Bound, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Resource, Usage};
 pub(crate) use language::Language;
 pub(crate) use law::{Scope, Subject, code};
 pub(crate) use rules::{call, clause};
-pub(crate) use solution::Solution;
+pub(crate) use solution::{Keeping, Solution};
 pub(crate) use unit::{Covered, Formula, Plan, Shortcut};
 
 /// The width of a header, without its comment marks.

@@ -1,28 +1,43 @@
-//! A problem with a plan for its positions, which can be interpreted as well as written.
+//! A problem with a plan for its positions, which can be costed and run as well as written.
 
 use super::bounds::{Bounds, Layout};
-use super::unit::{Formula, Plan, Store, Unit};
+use super::compiled::Compiled;
+use super::cost::{self, Bound, Prices, Usage};
+use super::unit::{Formula, Plan, Unit};
 use super::{Language, certainty, under_header, write};
 use crate::base::{Budget, Result};
-use crate::ir::{DefId, Problem, Program};
+use crate::ir::{GameId, Node, Problem, Program, Statement};
 
 pub(crate) struct Solution {
     unit: Unit,
-    /// It has no positions, and calls the definitions of [`Solution::program`].
-    pub problem: Problem,
+    /// It has no positions, and calls the definitions of the unit.
+    problem: Problem,
     /// They refer to the nodes of the other two by address.
     bounds: Bounds,
+    language: Language,
+    prices: Prices,
+}
+
+/// How a solution values a game that it has no law for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keeping {
+    Table,
+    Search,
 }
 
 impl Solution {
-    pub(crate) fn new(problem: &Problem, program: &Program, plan: &Plan, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(
+        problem: &Problem,
+        program: &Program,
+        plan: &Plan,
+        language: Language,
+        budget: &Budget,
+    ) -> Result<Self> {
         let (unit, problem) = Unit::of_problem(problem, program, plan, budget)?;
         let bounds = Bounds::of_problem(&unit, &problem, budget)?;
-        Ok(Self { unit, problem, bounds })
-    }
-
-    pub(crate) fn program(&self) -> &Program {
-        &self.unit.program
+        let statements: Vec<&Node> = problem.statements.iter().flat_map(Statement::nodes).collect();
+        let prices = Prices::new(&unit, &statements, &bounds, language);
+        Ok(Self { unit, problem, bounds, language, prices })
     }
 
     /// Those that it rests on.
@@ -30,39 +45,67 @@ impl Solution {
         &self.unit.laws
     }
 
-    /// How a definition keeps its results, if it does.
-    pub(crate) fn store(&self, def: DefId) -> Option<(&Store, &Layout)> {
-        let store = self.unit.store(def)?;
-        let instance = self.bounds.instances.iter().find(|own| own.def == Some(def));
-        Some((store, instance.and_then(|instance| instance.layout.as_ref()).unwrap_or(&Layout::Map)))
+    pub(crate) fn is_proved(&self) -> bool {
+        self.laws().iter().all(|law| law.is_proved)
     }
 
-    /// Each definition that is reached and keeps its results.
-    pub(crate) fn stores(&self) -> impl Iterator<Item = (&Store, &Layout)> {
-        self.bounds.instances.iter().filter_map(|own| self.unit.store(own.def?).zip(own.layout.as_ref()))
+    /// Each function that is reached and keeps its results: its name, its game, and how.
+    pub(crate) fn stores(&self) -> impl Iterator<Item = (&str, GameId, Keeping)> {
+        self.bounds.instances.iter().filter_map(|instance| {
+            let store = self.unit.store(instance.def?)?;
+            let keeping =
+                if let Layout::Table(_) = instance.layout.as_ref()? { Keeping::Table } else { Keeping::Search };
+            Some((&self.unit.program.def(store.def).name[..], store.game, keeping))
+        })
     }
 
-    /// The whole program. `checks` says what it was held against.
-    pub(crate) fn code(&self, checks: &str, language: Language, budget: &Budget) -> Result<String> {
-        let written = write::program(&self.unit, &self.problem, &self.bounds, language, budget)?;
-        let is_proved = self.laws().iter().all(|law| law.is_proved);
-        let claim = if is_proved {
-            "this is right for every input within the stated limits"
+    /// Whether it empties a store between cases.
+    pub(crate) fn empties_stores(&self) -> bool {
+        self.unit.stores.iter().any(|store| store.cleared_after.is_some())
+    }
+
+    /// What the problem's limits allow it.
+    pub(crate) fn allowed(&self) -> Usage {
+        Usage::allowed(self.problem.limits, self.language)
+    }
+
+    /// What it takes at most, for any input within the limits.
+    pub(crate) fn bound(&self, budget: &Budget) -> Result<Bound> {
+        cost::bound(&self.unit, &self.problem, &self.bounds, self.prices, self.allowed(), budget)
+    }
+
+    /// The most that its outermost cases can be.
+    pub(crate) fn most_cases(&self) -> u64 {
+        cost::cases_bound(&self.problem, &self.bounds)
+    }
+
+    pub(crate) fn compiled(&self) -> Compiled {
+        Compiled::new(&self.unit, &self.problem, &self.bounds, self.prices)
+    }
+
+    /// The program without its header, in paragraphs.
+    pub(crate) fn text(&self, budget: &Budget) -> Result<Vec<String>> {
+        Ok(write::program(&self.unit, &self.problem, &self.bounds, self.language, budget)?.parts)
+    }
+
+    /// The whole program. The header says why its answers are right, and ends with `checks`.
+    pub(crate) fn code(&self, text: Vec<String>, checks: &[String]) -> String {
+        let claim = if self.is_proved() {
+            "its answers are right for every input within the stated limits"
         } else {
-            "this rests on a law that was tested, but not proved"
+            "its answers rest on a law that was tested, but not proved"
         };
-        let mut sentences = vec![certainty(is_proved, claim)];
+        let mut sentences = vec![certainty(self.is_proved(), claim)];
         for Formula { family, is_proved, evidence, .. } in self.laws() {
             sentences.push(format!("It uses a law for {family}. {}", certainty(*is_proved, evidence)));
         }
-        for (store, layout) in self.stores() {
-            let name = &self.program().def(store.def).name;
-            sentences.push(match layout {
-                Layout::Table(_) => format!("It fills a table of `{name}`, as far as the input needs."),
-                _ => format!("It searches for `{name}` by the rules, and keeps what it finds."),
+        for (name, _, keeping) in self.stores() {
+            sentences.push(match keeping {
+                Keeping::Table => format!("It fills a table of `{name}`, as far as the input needs."),
+                Keeping::Search => format!("It searches for `{name}` by the rules, and keeps what it finds."),
             });
         }
-        sentences.push(checks.into());
-        Ok(under_header(&sentences, written.parts, language))
+        sentences.extend_from_slice(checks);
+        under_header(&sentences, text, self.language)
     }
 }

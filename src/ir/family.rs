@@ -157,26 +157,12 @@ impl Family {
 
     /// The games that the family names.
     pub(crate) fn games(&self, program: &Program) -> Vec<GameId> {
-        let mut games = Vec::new();
-        let mut pending = vec![&self.formula.root];
-        let mut seen = Vec::new();
-        while let Some(root) = pending.pop() {
-            root.walk(&mut |node| match &node.op {
-                Op::Game(game) => games.push(*game),
-                Op::Included(formula) => pending.push(&formula.root),
-                Op::Def(id) if !seen.contains(id) => {
-                    seen.push(*id);
-                    pending.push(&program.def(*id).body);
-                }
-                _ => {}
-            });
-        }
-        games
+        program.games_in(&self.formula.root)
     }
 
     /// Whether its form shows that the rules make every member misère.
     pub(crate) fn is_misere_throughout(&self, program: &Program) -> bool {
-        is_always_misere(self.formula.root.clauses().1, program, &mut Vec::new())
+        program.is_always_misere(self.formula.root.clauses().1)
     }
 
     /// If the family is one game's call in which each variable is one whole argument: a member, and the place of each
@@ -278,8 +264,15 @@ impl Family {
     }
 }
 
-/// Whether each position that the node can give has a game that leads to a `misere game`. A sum over clauses may be
-/// empty, and so may a number of copies. `entered` holds the definitions that the node lies within.
+impl Program {
+    /// Whether each position that the node can give has a game that leads to a `misere game`. A sum over clauses may be
+    /// empty, and so may a number of copies.
+    pub(crate) fn is_always_misere(&self, position: &Node) -> bool {
+        is_always_misere(position, self, &mut Vec::new())
+    }
+}
+
+/// `entered` holds the definitions that the node lies within.
 fn is_always_misere(node: &Node, program: &Program, entered: &mut Vec<DefId>) -> bool {
     let mut is_misere = |part: &Node| is_always_misere(part, program, entered);
     match &node.op {

@@ -252,6 +252,16 @@ impl Node {
         matches!(self.op, Op::Binary(Binary::Through | Binary::Until))
     }
 
+    /// Whether it is a number, or a sorted list of numbers that fit machine words.
+    pub(crate) fn is_spelled_out(&self) -> bool {
+        match &self.op {
+            Op::Const(Value::List(list)) => {
+                list.items.iter().all(|item| item.word().is_some()) && list.items.is_sorted_by_key(Value::word)
+            }
+            _ => self.as_int().is_some(),
+        }
+    }
+
     pub(crate) fn is_stream(&self) -> bool {
         matches!(self.op, Op::Function(function) if function.is_stream())
     }

@@ -125,7 +125,7 @@ impl Unary {
             Self::Isqrt => natural(0)?.root(2, budget)?.into(),
             Self::IsPrime => Value::Bool(primes::is_prime(operand.int()?, budget)?),
             Self::FactorCount => primes::prime_factors(natural(1)?, budget)?.len().into(),
-            Self::LeastPrime => primes::prime_factors(natural(2)?, budget)?.swap_remove(0).into(),
+            Self::LeastPrime => primes::least_prime(natural(2)?, budget)?.into(),
             Self::PrimesUpTo => primes::count_up_to(natural(0)?.saturate())?.into(),
         })
     }

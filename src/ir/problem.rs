@@ -204,20 +204,58 @@ impl Problem {
     /// The games that it names, itself or through definitions.
     pub(crate) fn games(&self, program: &Program) -> Vec<GameId> {
         let mut games = Vec::new();
-        let mut seen = Vec::new();
-        let mut pending: Vec<&Node> = self.statements.iter().flat_map(Statement::nodes).collect();
-        while let Some(root) = pending.pop() {
-            root.walk(&mut |node| match &node.op {
-                Op::Game(game) if !games.contains(game) => games.push(*game),
-                Op::Def(id) if !seen.contains(id) => {
-                    seen.push(*id);
-                    pending.push(&program.def(*id).body);
-                }
-                Op::Included(formula) => pending.push(&formula.root),
-                _ => {}
-            });
+        for game in self.statements.iter().flat_map(Statement::nodes).flat_map(|root| program.games_in(root)) {
+            if !games.contains(&game) {
+                games.push(game);
+            }
         }
         games
+    }
+
+    /// Whether a node of some kind stands in its statements, or in a definition that they call.
+    fn has(&self, program: &Program, is_sought: impl Fn(&Node) -> bool) -> bool {
+        let mut is_found = false;
+        for root in self.statements.iter().flat_map(Statement::nodes) {
+            program.walk_through_defs(root, &mut |node| is_found |= is_sought(node));
+        }
+        is_found
+    }
+
+    pub(crate) fn has_board(&self, program: &Program) -> bool {
+        self.has(program, |node| matches!(node.op, Op::Board { .. }))
+    }
+
+    /// Whether it or one of its games sums a game over a range.
+    pub(crate) fn has_range_sum(&self, program: &Program) -> bool {
+        let is_run = |node: &Node| program.run_form.is_some_and(|form| node.called_game() == Some(form.whole));
+        let games = self.games(program).into_iter().flat_map(|game| program.reachable(game).into_iter().chain([game]));
+        self.has(program, |node| node.range_sum().is_some() || is_run(node))
+            || games.into_iter().any(|game| program.has_range_sum(game))
+    }
+
+    /// The same problem with these numbers, and the lengths of these words, at most `most` where their ranges allow.
+    pub(crate) fn capped(&self, slots: &[usize], most: &Int) -> Self {
+        fn cap(item: &mut Item, slots: &[usize], most: &Int) {
+            match item {
+                Item::Repeated { items, .. } => items.iter_mut().for_each(|inner| cap(inner, slots, most)),
+                Item::Integer { variable, range } | Item::Word { variable, length: range, .. } => {
+                    if let Some([first, last]) = range.ends().filter(|_| slots.contains(&variable.slot)) {
+                        let highest = first.clone().join(Binary::Max, Node::constant(most.clone()));
+                        *range = Node {
+                            span: range.span,
+                            ..Node::binary(Binary::Through, first, last.join(Binary::Min, highest))
+                        };
+                    }
+                }
+            }
+        }
+        let mut capped = self.clone();
+        for statement in &mut capped.statements {
+            if let Statement::Read(items) = statement {
+                items.iter_mut().for_each(|item| cap(item, slots, most));
+            }
+        }
+        capped
     }
 }
 

@@ -242,6 +242,32 @@ impl Program {
         games
     }
 
+    /// Visits the nodes of an expression, and those of each definition that it leads to.
+    pub(crate) fn walk_through_defs<'a>(&'a self, root: &'a Node, visit: &mut impl FnMut(&'a Node)) {
+        let mut pending = vec![root];
+        let mut seen = Vec::new();
+        while let Some(root) = pending.pop() {
+            root.walk(&mut |node| {
+                visit(node);
+                match &node.op {
+                    Op::Included(formula) => pending.push(&formula.root),
+                    Op::Def(id) if !seen.contains(id) => {
+                        seen.push(*id);
+                        pending.push(&self.def(*id).body);
+                    }
+                    _ => {}
+                }
+            });
+        }
+    }
+
+    /// The game of each call in an expression, or in a definition that it leads to.
+    pub(crate) fn games_in(&self, root: &Node) -> Vec<GameId> {
+        let mut games = Vec::new();
+        self.walk_through_defs(root, &mut |node| games.extend(node.called_game()));
+        games
+    }
+
     /// Whether the game is a `misere game`, or its moves can lead to one.
     pub(crate) fn leads_to_misere(&self, game: GameId) -> bool {
         let leads = |game: GameId| {

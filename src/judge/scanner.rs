@@ -12,6 +12,8 @@ use crate::base::{Error, Int, Result, text};
 const CAPACITY: usize = 128 << 10;
 /// Room on both sides of the data, so that a kernel can load a whole block anywhere in it.
 const MARGIN: usize = BLOCK;
+/// Any number of so many digits fits a signed word.
+const WORD_DIGITS: usize = 18;
 /// More digits than any [`Int`] has.
 const MAX_DIGITS: usize = Int::MAX_BITS as usize / 3;
 
@@ -126,6 +128,26 @@ impl<'a, K: Kernel> Scanner<'a, K> {
     #[inline]
     pub(super) fn skip_spaces(&mut self) -> Result<Option<char>> {
         self.skip_while(text::is_space)
+    }
+
+    /// Reads a natural number that surely fits a word, if it lies in the buffer between plain spaces or line ends.
+    #[inline]
+    pub(super) fn plain_number(&mut self) -> Option<i64> {
+        let is_space = |byte: &u8| matches!(byte, b' ' | b'\n' | b'\r');
+        let unread = &self.buffer[self.at..self.end];
+        let start = unread.iter().position(|byte| !is_space(byte))?;
+        let mut number = 0;
+        for (digits, byte) in unread[start..].iter().take(WORD_DIGITS + 1).enumerate() {
+            if !byte.is_ascii_digit() {
+                if !is_space(byte) {
+                    return None;
+                }
+                self.at += start + digits;
+                return i64::try_from(number).ok();
+            }
+            number = number * 10 + u64::from(byte - b'0');
+        }
+        None
     }
 
     /// Reads a number, up to the space after it. Errors call it `name`.

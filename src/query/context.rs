@@ -33,6 +33,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(30);
 pub struct Context {
     rules: Vec<Text>,
     pub(super) misere: bool,
+    proved: bool,
     /// `None` until it is set, so that each request can have its own default.
     time: Option<Option<Duration>>,
     /// All the other limits.
@@ -72,6 +73,11 @@ impl Context {
     /// Makes the player who cannot move the winner.
     pub fn misere(self, misere: bool) -> Self {
         Self { misere, ..self }
+    }
+
+    /// Lets no output, input or program for a `problem` rest on a conjecture. A request that would need one is a limit.
+    pub fn proved(self, proved: bool) -> Self {
+        Self { proved, ..self }
     }
 
     /// Limits the time of each request, or with `None` lifts the limit. The default is 30 s, and none for tables.
@@ -161,6 +167,16 @@ pub(crate) struct Session<'c> {
 impl Session<'_> {
     pub(crate) fn text(&self, name: &str, text: &str) -> Text {
         Text { source: Source::new(name, text), reads_files: self.context.reads_files }
+    }
+
+    /// Whether every position is to be played misère.
+    pub(crate) fn is_misere(&self) -> bool {
+        self.context.misere
+    }
+
+    /// Whether a problem's answers may rest on a conjecture.
+    pub(crate) fn may_conjecture(&self) -> bool {
+        !self.context.proved
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {

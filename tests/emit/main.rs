@@ -6,6 +6,7 @@
 
 mod author;
 mod laws;
+mod limits;
 mod pitfalls;
 mod problems;
 mod random;

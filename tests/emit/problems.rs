@@ -66,6 +66,17 @@ fn the_rest_of_the_examples_are_solved() {
     solve_the_examples(1);
 }
 
+/// The only warnings are those of conjectures, so the input keeps to its limits.
+#[test]
+fn a_largest_input_is_generated_for_every_example() {
+    for path in games_in("examples") {
+        let context = &Context::new().rules_file(&path).unwrap();
+        let input = generated(context, 0, Size::Max);
+        let warnings = context.judge(&input[..], std::io::sink(), None).unwrap().warnings;
+        assert!(warnings.iter().all(|warning| warning.starts_with("This ")), "{}: {warnings:?}", path.display());
+    }
+}
+
 #[test]
 fn every_operation_means_the_same_in_every_language() {
     let paths = games_in("tests/fixtures/tour");

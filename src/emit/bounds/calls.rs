@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::order::{Form, Known};
 use super::shape::most_steps;
 use super::{Analysis, Frame, Instance, Interval, Motion, Shape};
-use crate::base::Result;
+use crate::base::{Int, Result};
 use crate::ir::{Binary, DefId, Node, Op, Origin};
 
 /// How many calls of one function are followed, from its outermost.
@@ -19,7 +19,8 @@ pub(super) struct Recursion {
     /// The arguments of the calls that are being followed.
     open: Vec<Vec<Shape>>,
     followed: u32,
-    results: FxHashMap<Vec<Shape>, Shape>,
+    /// The result of each finished call, and how deeply its calls nested.
+    results: FxHashMap<Vec<Shape>, (Shape, u64)>,
     together: Option<Together>,
 }
 
@@ -61,11 +62,15 @@ impl<'n> Analysis<'n> {
     pub(super) fn call_at(&mut self, node: &'n Node, def: DefId, args: Vec<Shape>, frame: &Frame<'n>) -> Result<Shape> {
         let callee = self.instances[frame.instance].callee(node).unwrap_or_else(|| self.instance_for(def, &args));
         self.instances[frame.instance].callees.insert(node, callee);
-        if callee == frame.instance && self.unit.store(def).is_some() {
+        if callee == frame.instance {
             let motions: Vec<Motion> =
                 node.args.iter().enumerate().map(|(slot, arg)| self.motion(arg, slot, frame)).collect();
-            // The bounds of a stored function only grow, so the last round says all.
-            self.instances[callee].motions.insert(node, motions);
+            let known = self.instances[callee].motions.entry(node).or_insert_with(|| motions.clone());
+            for (known, new) in known.iter_mut().zip(motions) {
+                known.may_stay |= new.may_stay;
+                known.may_rise |= new.may_rise;
+                known.may_fall |= new.may_fall;
+            }
         }
         self.call(callee, args)
     }
@@ -76,7 +81,7 @@ impl<'n> Analysis<'n> {
         let reaches = |sign: i64, goal| {
             rise.as_ref().is_some_and(|rise| frame.known.reaches(&Form::default().plus(sign, rise), goal))
         };
-        Motion { may_stay: !reaches(1, 1) && !reaches(-1, 1), may_rise: !reaches(-1, 0) }
+        Motion { may_stay: !reaches(1, 1) && !reaches(-1, 1), may_rise: !reaches(-1, 0), may_fall: !reaches(1, 0) }
     }
 
     pub(super) fn call(&mut self, instance: usize, mut args: Vec<Shape>) -> Result<Shape> {
@@ -100,9 +105,11 @@ impl<'n> Analysis<'n> {
             together.asked = joined(&together.asked, &args);
             return Ok(together.result.clone());
         }
-        if let Some(result) = recursion.results.get(&args) {
+        if let Some((result, depth)) = recursion.results.get(&args) {
+            self.depth_below = self.depth_below.max(*depth);
             return Ok(result.clone());
         }
+        let callers_depth = std::mem::take(&mut self.depth_below);
         recursion.followed = if recursion.open.is_empty() { 0 } else { recursion.followed + 1 };
         // A table takes all its calls together. A search on lists may be followed, since they often shrink.
         let is_tabular = store.is_some_and(|store| store.keys.iter().all(|&key| args[key].integer().is_some()));
@@ -114,8 +121,11 @@ impl<'n> Analysis<'n> {
             self.recursions[instance].open.pop();
             result
         };
+        let depth = self.depth_below + 1;
+        self.depth_below = callers_depth.max(depth);
+        self.instances[instance].followed_depth = self.instances[instance].followed_depth.max(depth);
         if is_settled {
-            self.recursions[instance].results.insert(args, result.clone());
+            self.recursions[instance].results.insert(args, (result.clone(), depth));
         }
         Ok(result)
     }
@@ -136,6 +146,16 @@ impl<'n> Analysis<'n> {
             (Shape::Integer(own), Some(ceiling)) => own.meet(ceiling).map_or(shape, Shape::Integer),
             _ => shape,
         };
+        // An argument that rises mostly stops at another, or at the length of one, so it is not widened past those at once.
+        let limits: Vec<Int> =
+            args.iter().filter_map(|arg| arg.integer().or(arg.length())).map(|bounds| bounds.most.clone()).collect();
+        let held_back = |widened: Shape, asked: &Shape| match (&widened, asked) {
+            (Shape::Integer(own), Shape::Integer(asked)) => {
+                let limit = limits.iter().filter(|&limit| *limit >= asked.most).min();
+                limit.and_then(|limit| own.meet(&Interval::at_most(limit.clone()))).map_or(widened, Shape::Integer)
+            }
+            _ => widened,
+        };
         let mut result = Shape::Never;
         let mut start = (args.clone(), result.clone());
         let mut tallies = false;
@@ -147,8 +167,11 @@ impl<'n> Analysis<'n> {
             let next = match given {
                 _ if round < PLAIN_ROUNDS => (joined(&args, &asked), result.join(&given)),
                 given => {
-                    let widened =
-                        args.iter().zip(&asked).zip(&start.0).map(|((own, new), start)| own.widened(new, start));
+                    let widened = args
+                        .iter()
+                        .zip(&asked)
+                        .zip(&start.0)
+                        .map(|((own, new), start)| held_back(own.widened(new, start), new));
                     let result = if tallies { result.join(&given) } else { result.widened(&given, &start.1) };
                     (widened.map(capped).collect(), capped(result))
                 }

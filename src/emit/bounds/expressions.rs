@@ -19,6 +19,12 @@ impl<'n> Analysis<'n> {
         {
             shape = frame.known.met(node, bounds.from(0).into());
         }
+        if let (Op::Binary(Binary::Add), Shape::Integer(bounds)) = (&node.op, &shape)
+            && let Some(most) = frame.known.form(node).and_then(|form| frame.known.most_by_one_fact(&form))
+            && let Some(tighter) = bounds.meet(&Interval::at_most(most))
+        {
+            shape = frame.known.met(node, tighter.into());
+        }
         let all = self.instances[frame.instance].shapes.entry(node).or_default();
         *all = all.join(&shape);
         Ok(shape)
@@ -293,8 +299,9 @@ fn list_function(function: ListFunction, args: &[Shape]) -> Option<Shape> {
             Digits => Some(Shape::list(bits, Interval::new(0, args[1].integer()?.below()).into())),
             PrimeFactors => Some(Shape::list(bits, up_to(2))),
             Divisors => {
-                let pairs = number.from(1).under(Unary::Isqrt).most * 2;
-                Some(Shape::list(Interval::new(1, pairs.min(most_steps())), up_to(1)))
+                // No number has more divisors than 3.53 times its cube root, which 2520 attains.
+                let count = (number.from(1).with(Binary::Iroot, &Interval::exactly(3)).most + 1) * 4;
+                Some(Shape::list(Interval::new(1, count.min(most_steps())), up_to(1)))
             }
             _ => None,
         };

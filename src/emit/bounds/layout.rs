@@ -1,11 +1,9 @@
 //! How each store holds its results, which follows from the bounds of its keys and from how its calls change them.
 
-use super::{Bounds, Motion, Shape};
+use super::{Bounds, Instance, Motion, Shape};
 use crate::base::Int;
 use crate::emit::unit::Store;
 
-/// The size of the largest table or array. A growing one may for a moment take three times as much.
-const MOST_BYTES: i64 = 80 << 20;
 /// An array that is emptied for each case has at most this many cells.
 const MOST_CLEARED_CELLS: i64 = 1 << 18;
 
@@ -16,7 +14,16 @@ pub(crate) struct Axis {
     pub size: i64,
 }
 
+impl Axis {
+    /// The number for the keys so far and this one, unless that lies off the axis.
+    #[inline(always)]
+    pub(in crate::emit) fn pack(&self, packed: i64, key: i64) -> Option<i64> {
+        (0..self.size).contains(&key).then(|| packed * self.size + key)
+    }
+}
+
 /// Keys are packed into one number, with the first axis as its highest digit.
+#[derive(Clone)]
 pub(crate) enum Layout {
     /// It is filled in order as far as it is asked, so no call nests.
     Table(Vec<Axis>),
@@ -28,7 +35,8 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
-    pub(super) fn new(store: &Store, bounds: &Bounds, index: usize) -> Self {
+    /// No table or array takes more than `most_bytes`.
+    pub(super) fn new(store: &Store, bounds: &Bounds, index: usize, most_bytes: i64) -> Self {
         let instance = &bounds.instances[index];
         let axis = |&slot: &usize| Some(Axis { slot, size: (&instance.slots[slot].integer()?.most + 1).to_i64()? });
         let Some(axes) = store.keys.iter().map(axis).collect::<Option<Vec<_>>>() else { return Self::Map };
@@ -36,11 +44,16 @@ impl Layout {
             return Self::Map;
         };
         let entry_bytes = Self::entry_bytes(&instance.result);
-        if cells > MOST_BYTES / entry_bytes {
+        if cells > most_bytes / entry_bytes {
             return Self::Packed(axes);
         }
         let callees = bounds.reachable(index);
-        let is_safe = !instance.may_fault && callees.iter().all(|&callee| !bounds.instances[callee].may_fault);
+        // A table fills cells that play never reaches, and the rules need not make sense there, or even end.
+        let surely_ends = |callee: &Instance| callee.depth.is_some() || matches!(callee.layout, Some(Self::Table(_)));
+        let is_harmless = |&callee: &usize| {
+            !bounds.instances[callee].may_fault && (callee == index || surely_ends(&bounds.instances[callee]))
+        };
+        let is_safe = !instance.may_fault && callees.iter().all(is_harmless);
         let recurs_only_directly =
             callees.iter().all(|&callee| callee == index || !bounds.reachable(callee).contains(&index));
         match falling_order(&axes, instance.motions.values().map(Vec::as_slice).collect()) {

@@ -7,6 +7,7 @@ mod calls;
 mod expressions;
 mod interval;
 mod layout;
+mod nesting;
 mod order;
 mod shape;
 mod statements;
@@ -18,6 +19,7 @@ use crate::base::{Budget, Result};
 use crate::ir::{DefId, Node, Problem};
 pub(super) use interval::Interval;
 pub(crate) use layout::{Axis, Layout};
+pub(super) use nesting::Descent;
 use order::Known;
 pub(super) use shape::Shape;
 
@@ -26,6 +28,7 @@ pub(super) use shape::Shape;
 pub(super) struct Motion {
     pub may_stay: bool,
     pub may_rise: bool,
+    pub may_fall: bool,
 }
 
 /// A function, for arguments of some types. The first instance is the problem's statements, and has no definition.
@@ -38,17 +41,42 @@ pub(super) struct Instance {
     shapes: FxHashMap<*const Node, Shape>,
     /// The instance that each call goes to.
     pub callees: FxHashMap<*const Node, usize>,
-    /// For each call of itself, if its results are stored.
+    /// For each call of itself.
     pub motions: FxHashMap<*const Node, Vec<Motion>>,
     pub may_fault: bool,
     /// Whether its calls may nest further than the analysis followed them.
     pub is_deep: bool,
+    /// How deeply they nested where they were followed.
+    followed_depth: u64,
+    /// A bound on how deeply they nest, if one is known. Tail calls count.
+    pub depth: Option<u64>,
+    tail_calls: Vec<*const Node>,
     pub layout: Option<Layout>,
+    pub descent: Option<Descent>,
 }
 
 impl Instance {
     pub(super) fn shape(&self, node: &Node) -> &Shape {
         self.shapes.get(&std::ptr::from_ref(node)).unwrap_or(&Shape::Never)
+    }
+
+    /// The truth of a condition, if its bounds settle it.
+    pub(super) fn settled(&self, condition: &Node) -> Option<bool> {
+        match self.shape(condition) {
+            Shape::Truth(holds) => *holds,
+            Shape::Never => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The branch of an `if` that every valid input takes, if there is one. `args` are the condition and the branches.
+    pub(super) fn only_branch<'n>(&self, args: &'n [Node]) -> Option<&'n Node> {
+        let otherwise_faults = *self.shape(&args[2]) == Shape::Never;
+        match self.settled(&args[0]) {
+            Some(false) => Some(&args[2]),
+            Some(true) => Some(&args[1]),
+            None => otherwise_faults.then_some(&args[1]),
+        }
     }
 
     pub(super) fn callee(&self, node: &Node) -> Option<usize> {
@@ -72,6 +100,8 @@ struct Analysis<'n> {
     budget: &'n Budget,
     instances: Vec<Instance>,
     recursions: Vec<calls::Recursion>,
+    /// How deeply the calls have nested that the body in hand has made so far.
+    depth_below: u64,
     /// A node for each slot, by which facts about it are kept.
     variables: &'n [Node],
 }
@@ -81,7 +111,9 @@ impl Bounds {
         let variables = variables(unit, problem.slots);
         let mut analysis = Analysis::new(unit, &variables, budget);
         analysis.problem(problem)?;
-        Ok(Self::with_layouts(unit, analysis.instances))
+        let mut bounds = Self::with_layouts(unit, analysis.instances);
+        bounds.plan_descents(unit);
+        Ok(bounds)
     }
 
     /// The function is the second instance.
@@ -95,11 +127,22 @@ impl Bounds {
 
     fn with_layouts(unit: &Unit, instances: Vec<Instance>) -> Self {
         let mut bounds = Self { instances };
-        for index in 0..bounds.instances.len() {
+        bounds.find_depths(unit);
+        // A store is laid out after those that it calls, which reach fewer instances than it does.
+        let mut order: Vec<usize> = (0..bounds.instances.len()).collect();
+        order.sort_by_cached_key(|&index| bounds.reachable(index).iter().filter(|&&other| other != index).count());
+        for index in order {
             let store = bounds.instances[index].def.and_then(|def| unit.store(def));
-            bounds.instances[index].layout = store.map(|store| Layout::new(store, &bounds, index));
+            bounds.instances[index].layout = store.map(|store| Layout::new(store, &bounds, index, unit.table_bytes));
         }
         bounds
+    }
+
+    /// Whether the instance is worked out only once, as it is if it has no parameters and reaches no store.
+    pub(super) fn is_constant(&self, unit: &Unit, index: usize) -> bool {
+        let has_no_parameters = self.instances[index].def.is_some_and(|def| unit.program.def(def).params.is_empty());
+        let has_store = |own: usize| self.instances[own].layout.is_some();
+        has_no_parameters && !has_store(index) && !self.reachable(index).into_iter().any(has_store)
     }
 
     /// The instances that a call of this one can lead to, which hold itself only if it recurs.
@@ -131,6 +174,7 @@ impl<'n> Analysis<'n> {
             variables,
             instances: vec![Instance::default()],
             recursions: vec![calls::Recursion::default()],
+            depth_below: 0,
         }
     }
 

@@ -189,6 +189,12 @@ impl<'n> Known<'n> {
         }
     }
 
+    /// The least upper bound that comes of adding to the form one thing that is not negative, as `l < r` bounds `l + 1`.
+    pub(super) fn most_by_one_fact(&self, form: &Form<'n>) -> Option<Int> {
+        let most = |natural: &Form<'n>| -&Form::default().plus(-1, form).plus(-1, natural).least_by_bounds();
+        self.naturals.iter().map(most).min()
+    }
+
     /// Whether the form is surely at least `goal`.
     pub(super) fn reaches(&self, form: &Form<'n>, goal: i64) -> bool {
         self.argue(form, goal, LONGEST_ARGUMENT)

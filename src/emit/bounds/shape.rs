@@ -87,6 +87,35 @@ impl Shape {
         }
     }
 
+    /// Whether it is a string, or lists of them at any depth.
+    pub(in crate::emit) fn holds_text(&self) -> bool {
+        match self {
+            Self::List { item, .. } => item.holds_text(),
+            other => matches!(other, Self::Text { .. }),
+        }
+    }
+
+    /// The bounds of the items of a list of integers.
+    pub(in crate::emit) fn numbers(&self) -> Interval {
+        self.item().integer().cloned().unwrap_or_else(|| Interval::exactly(0))
+    }
+
+    /// The greatest that the mex of a list can be.
+    pub(in crate::emit) fn most_mex(&self) -> Int {
+        let count = self.length().map_or(Int::ZERO, |length| length.most.clone());
+        count.min(self.numbers().most + 1)
+    }
+
+    /// All that a total can be while it joins the items of a list by an operator. A guard may have narrowed the result
+    /// of the fold, but not these.
+    pub(in crate::emit) fn stages(&self, op: Binary) -> Interval {
+        let items = self.numbers();
+        match (op, self.length()) {
+            (Binary::Add, Some(length)) => items.with(Binary::Multiply, &Interval::new(0, length.most.clone())),
+            _ => items.with(Binary::Xor, &items).join(&items),
+        }
+    }
+
     /// A sequence of the same kind and items.
     pub(super) fn resized(&self, length: Interval) -> Self {
         let length = Interval::new(length.least.min(most_steps()), length.most.min(most_steps())).from(0);

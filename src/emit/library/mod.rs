@@ -18,7 +18,7 @@ use crate::base::{Int, text};
 const WIDE: &str = "_wide";
 const LIMB_BITS: u64 = 32;
 /// Numbers up to this are factorised by a sieve, of four bytes for each.
-const LARGEST_SIEVED: i64 = 20_000_000;
+pub(super) const LARGEST_SIEVED: i64 = 20_000_000;
 
 /// For each header or import, the words that need it.
 const CPP_HEADERS: [(&str, &str); 15] = [
@@ -38,9 +38,8 @@ const CPP_HEADERS: [(&str, &str); 15] = [
     ("unordered_map", "unordered_map"),
     ("vector", "vector"),
 ];
-const PYTHON_IMPORTS: [(&str, &str); 5] = [
+const PYTHON_IMPORTS: [(&str, &str); 4] = [
     ("import sys", "sys"),
-    ("import threading", "threading"),
     ("from functools import lru_cache", "lru_cache"),
     ("from math import gcd", "gcd"),
     ("from math import isqrt", "isqrt"),

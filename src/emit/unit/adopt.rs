@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::games::Purpose;
+use super::positions::instantiated;
 use super::{Plan, Unit, prelude, unfit};
 use crate::base::{Budget, Error, MILLION, OrLimit, Result};
 use crate::ir::{DefId, Function, GameId, ListFunction, Machine, Node, Op, Pattern, Program, Question, Type, Value};
@@ -20,6 +21,10 @@ pub(super) struct Builder<'a> {
     pub plan: &'a Plan,
     pub budget: &'a Budget,
     pub unit: Unit,
+    /// Whether the position in hand is played misère.
+    pub misere: bool,
+    /// Whether the problem has both normal and misère games.
+    pub mixes_conventions: bool,
     /// Whether any value is asked for, so that winners may as well come from values.
     pub needs_values: bool,
     /// Whether a game's rules are being copied, and how many parameters it has. None of those is negative.
@@ -27,7 +32,8 @@ pub(super) struct Builder<'a> {
     pub params: usize,
     /// How deep in a position the work is.
     pub depth: usize,
-    pub of_games: FxHashMap<(GameId, Purpose), DefId>,
+    /// The definition for each game and purpose, under normal and misère play.
+    pub of_games: FxHashMap<(GameId, Purpose, bool), DefId>,
     defs: FxHashMap<(*const Program, DefId), DefId>,
     functions: Vec<(Arc<Function>, DefId)>,
 }
@@ -43,13 +49,23 @@ pub(super) struct Scope<'a> {
     pub positions: FxHashMap<usize, Node>,
     /// For some of them, the question whose answer the slot holds in the copy.
     pub answers: FxHashMap<usize, Question>,
+    /// The copies of the ranges that variables stand for.
+    pub ranges: FxHashMap<usize, Node>,
     /// The variables that lists are read into.
     pub lists: Vec<usize>,
 }
 
 impl<'a> Scope<'a> {
     pub(super) fn new(program: &'a Program, own: Option<DefId>, slots: usize) -> Self {
-        Self { program, own, slots, positions: FxHashMap::default(), answers: FxHashMap::default(), lists: Vec::new() }
+        Self {
+            program,
+            own,
+            slots,
+            positions: FxHashMap::default(),
+            answers: FxHashMap::default(),
+            ranges: FxHashMap::default(),
+            lists: Vec::new(),
+        }
     }
 
     /// Whether the node surely gives a list.
@@ -70,7 +86,14 @@ impl<'a> Builder<'a> {
             prelude: prelude::program()?,
             plan,
             budget,
-            unit: Unit { program: Program::default(), stores: Vec::new(), laws: Vec::new() },
+            unit: Unit {
+                program: Program::default(),
+                stores: Vec::new(),
+                laws: Vec::new(),
+                table_bytes: plan.table_bytes,
+            },
+            misere: plan.misere,
+            mixes_conventions: false,
             needs_values: false,
             is_in_rules: false,
             params: 0,
@@ -130,7 +153,7 @@ impl<'a> Builder<'a> {
     pub(super) fn expression(&mut self, node: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         self.budget.spend(1)?;
         let copy = stacker::maybe_grow(1 << 17, 1 << 21, || self.copied(node, scope))?;
-        Ok(Node { span: node.span, ..copy })
+        Ok(Node { span: node.span, ..self.with_ranges_unbuilt(copy)? })
     }
 
     fn copied(&mut self, node: &Node, scope: &mut Scope<'a>) -> Result<Node> {
@@ -150,6 +173,12 @@ impl<'a> Builder<'a> {
                     && let Some(value) = self.light_constant(node, scope.program)? =>
             {
                 Op::Const(value)
+            }
+            Op::Slot(slot) if let Some(range) = scope.ranges.get(slot) => return Ok(range.clone()),
+            Op::Def(id) if scope.program.def(*id).body.is_range() => {
+                let function = scope.program.def(*id);
+                let range = instantiated(&function.body, function.slots, &node.args, node.span, scope);
+                return self.expression(&range, scope);
             }
             Op::Def(id) => Op::Def(self.def(*id, scope.program)?),
             Op::Apply(function) => Op::Def(self.function(function, scope.program, &function.name)?),
@@ -173,19 +202,27 @@ impl<'a> Builder<'a> {
 
     fn light_constant(&self, node: &Node, program: &Program) -> Result<Option<Value>> {
         let value = Machine::new(program, &self.budget.allowing(CONSTANT_STEPS)).eval(node).or_limit()?;
-        let is_light = |value: &Value| value.weight() <= HEAVIEST_CONSTANT && !matches!(value, Value::Range(_));
+        let is_light = |value: &Value| value.weight() <= HEAVIEST_CONSTANT;
         Ok(value.filter(is_light))
     }
 
-    /// The copies of clauses, without the cuts of loops. A `let` of a position is noted, and goes.
+    /// The copies of clauses, without the cuts of loops. A `let` of a position or a range is noted, and goes.
     pub(super) fn clauses(&mut self, clauses: &[Node], scope: &mut Scope<'a>) -> Result<Vec<Node>> {
         let mut copies = Vec::new();
         for clause in clauses {
             let source = &clause.args[0];
+            if let Op::For(pattern) | Op::Let(pattern) = &clause.op {
+                // An earlier clause may have used the slot for another variable.
+                pattern.walk(&mut |_, slot| _ = scope.ranges.remove(&slot));
+            }
             if let (Op::Let(Pattern::Bind { slot, .. }), Type::Position) = (&clause.op, source.ty) {
                 scope.positions.insert(*slot, source.clone());
-            } else {
-                copies.push(Node::new(clause.op.clone(), vec![self.expression(source, scope)?], clause.span));
+                continue;
+            }
+            let source = self.expression(source, scope)?;
+            match &clause.op {
+                Op::Let(Pattern::Bind { slot, .. }) if source.is_range() => _ = scope.ranges.insert(*slot, source),
+                op => copies.push(Node::new(op.clone(), vec![source], clause.span)),
             }
         }
         Ok(copies)

@@ -7,8 +7,8 @@ use super::positions::{Reading, binding, instantiated, joined, over};
 use super::{Covered, Formula, Shortcut, Store, unfit};
 use crate::base::{Int, Result};
 use crate::ir::{
-    Binary, Cut, DefId, Function, GameId, Guard, ListFunction, Move, Node, Op, Origin, Slope, Sort, Type, Unary, Value,
-    Written,
+    Binary, Cut, DefId, Function, GameId, Guard, ListFunction, Machine, Move, Node, Op, Origin, Question, Slope, Sort,
+    Type, Unary, Value, Written,
 };
 
 /// With a saltus, a sum over a range takes a step for each heap of the period, up to this many.
@@ -70,7 +70,22 @@ fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
 
 impl<'a> Builder<'a> {
     fn shortcut(&self, game: GameId) -> Option<&'a Shortcut> {
-        self.plan.shortcuts.iter().find(|own| own.covered == Covered::Game(game))
+        self.shortcut_for_call(game, &[]).filter(|law| law.positive.is_empty())
+    }
+
+    /// The law for the calls of a game that have these arguments.
+    fn shortcut_for_call(&self, game: GameId, args: &[Node]) -> Option<&'a Shortcut> {
+        let is_given = |(place, value): &(usize, Value)| {
+            args.get(*place).and_then(|arg| Machine::closed(&self.unit.program, arg, self.budget)).as_ref()
+                == Some(value)
+        };
+        let covers = |law: &&Shortcut| law.covered == Covered::Game(game) && law.fixed.iter().all(is_given);
+        if self.is_in_own_convention(game) { self.plan.shortcuts.iter().find(covers) } else { None }
+    }
+
+    /// Whether the game is being played as it would be alone. A normal game is not, where a misère one leads to it.
+    fn is_in_own_convention(&self, game: GameId) -> bool {
+        self.misere == (self.plan.misere || self.rules.leads_to_misere(game))
     }
 
     fn written(&self, game: GameId, site: &Node) -> Result<&'a Written> {
@@ -116,29 +131,45 @@ impl<'a> Builder<'a> {
         site: &Node,
         scope: &mut Scope<'a>,
     ) -> Result<Node> {
-        if let Some(shortcut) = self.shortcut(game) {
+        if let Some(shortcut) = self.shortcut_for_call(game, &args) {
             let variables = shortcut.variables.iter().map(|&place| args[place].clone()).collect();
             if let Some(read) = self.by_law(&shortcut.formula, &self.rules.game(game).name, variables, reading)? {
-                return Ok(read);
+                if shortcut.positive.is_empty() {
+                    return Ok(read);
+                }
+                let conditions =
+                    shortcut.positive.iter().map(|&place| args[place].clone().join(Binary::AtLeast, 1)).collect();
+                let is_covered = joined(Binary::And, conditions, Node::truth(true));
+                return Ok(is_covered.then(read, self.by_rules(game, args, reading, site, scope)?));
             }
         }
+        self.by_rules(game, args, reading, site, scope)
+    }
+
+    /// The reading of one call that no law gives.
+    fn by_rules(
+        &mut self,
+        game: GameId,
+        args: Vec<Node>,
+        reading: Reading,
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let is_nim = self.plan.nims.contains(&game);
         Ok(match reading {
             Reading::Inside => self.inside(game, &args, site, scope)?,
             Reading::Value if is_nim => args[0].clone(),
-            Reading::Winner if is_nim => args[0].clone().join(Binary::NotEqual, i64::from(self.plan.misere)),
+            Reading::Winner if is_nim => args[0].clone().join(Binary::NotEqual, i64::from(self.misere)),
             Reading::HasLargeHeap if is_nim => args[0].clone().join(Binary::Greater, 1),
             Reading::MovesBy(total) if is_nim => {
                 args[0].clone().join(Binary::Xor, total.clone()).below(args[0].clone()).then(1, 0)
             }
-            Reading::WinningMoves if is_nim => {
-                args[0].clone().join(Binary::Greater, i64::from(self.plan.misere)).then(1, 0)
-            }
+            Reading::WinningMoves if is_nim => args[0].clone().join(Binary::Greater, i64::from(self.misere)).then(1, 0),
             Reading::Winner if !self.needs_values && self.has_single_options(game)? => {
                 call(self.of_game(game, Purpose::Winner, site)?, args)
             }
             Reading::WinningMoves => call(self.of_game(game, Purpose::WinningMoves, site)?, args),
-            _ if self.plan.misere => return Err(unfit("a sum under misère play, unless it is Nim or has a law", site)),
+            _ if self.misere => return Err(unfit("a sum under misère play, unless it is Nim or has a law", site)),
             Reading::Winner => self.component(game, args, Reading::Value, site, scope)?.join(Binary::NotEqual, 0),
             Reading::MovesBy(total) => {
                 let target =
@@ -177,11 +208,11 @@ impl<'a> Builder<'a> {
     }
 
     fn of_game(&mut self, game: GameId, purpose: Purpose, site: &Node) -> Result<DefId> {
-        if let Some(&def) = self.of_games.get(&(game, purpose)) {
+        if let Some(&def) = self.of_games.get(&(game, purpose, self.misere)) {
             return Ok(def);
         }
         let def = self.declare();
-        self.of_games.insert((game, purpose), def);
+        self.of_games.insert((game, purpose, self.misere), def);
         let rules = self.rules.game(game);
         let written = rules.written();
         let mut params = rules.params.clone();
@@ -212,7 +243,21 @@ impl<'a> Builder<'a> {
     fn body(&mut self, game: GameId, purpose: Purpose, def: DefId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         let arity = self.rules.game(game).params.len();
         let may_be_table = !self.plan.avoids_tables;
-        let stored = |domain| Store { def, keys: (0..arity).collect(), cleared_after: None, may_be_table, domain };
+        let question = match purpose {
+            _ if !self.is_in_own_convention(game) => None,
+            Purpose::Value => Some(Question::Value),
+            Purpose::Winner => Some(Question::Wins),
+            _ => None,
+        };
+        let stored = |domain| Store {
+            def,
+            keys: (0..arity).collect(),
+            cleared_after: None,
+            may_be_table,
+            domain,
+            game,
+            question,
+        };
         match purpose {
             Purpose::Running(place) => {
                 self.unit.stores.push(stored(None));
@@ -256,7 +301,7 @@ impl<'a> Builder<'a> {
                 let none = Node::constant(Value::list(Vec::new())?);
                 Node::built(Op::Function(ListFunction::Mex), vec![joined(Binary::Add, parts, none)])
             }
-            Purpose::Winner if self.plan.misere => {
+            Purpose::Winner if self.misere => {
                 let moves =
                     options.into_iter().map(|(clauses, _)| over(Binary::Or, clauses, Node::truth(true))).collect();
                 let is_over = joined(Binary::Or, moves, Node::truth(false)).under(Unary::Not);
@@ -328,7 +373,7 @@ impl<'a> Builder<'a> {
             Ok(call(builder.of_game(game, purpose, sum)?, args.clone()))
         };
         Ok(match reading {
-            Reading::Value if is_nim || !self.plan.misere && (is_periodic || self.plan.runs_by_table) => {
+            Reading::Value if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) => {
                 Some(has_heaps.then(below(self, end)?.join(Binary::Xor, below(self, first)?), 0))
             }
             Reading::HasLargeHeap if is_nim => Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2))),

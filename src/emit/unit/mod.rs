@@ -4,13 +4,14 @@ mod adopt;
 mod games;
 mod positions;
 mod prelude;
+mod ranges;
 mod settings;
 mod signs;
 
 use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, Span};
-use crate::ir::{DefId, Function, GameId, Node, Problem, Program};
+use crate::ir::{DefId, Function, GameId, Node, Problem, Program, Question, Value};
 use adopt::Builder;
 
 pub(crate) struct Unit {
@@ -19,6 +20,8 @@ pub(crate) struct Unit {
     pub stores: Vec<Store>,
     /// Those that it uses.
     pub laws: Vec<Formula>,
+    /// As in [`Plan`].
+    pub table_bytes: i64,
 }
 
 /// Keeps the results of a definition.
@@ -32,6 +35,10 @@ pub(crate) struct Store {
     pub may_be_table: bool,
     /// What every call meets.
     pub domain: Option<Node>,
+    /// The game whose rules it follows.
+    pub game: GameId,
+    /// What its results answer, if they are those of the game's positions as they stand alone.
+    pub question: Option<Question>,
 }
 
 /// A law, with the program whose definitions it may call.
@@ -61,13 +68,20 @@ pub(crate) enum Covered {
 pub(crate) struct Shortcut {
     pub covered: Covered,
     pub variables: Vec<usize>,
+    /// The constants that a call of the game must have, each with its place, for the law to cover it.
+    pub fixed: Vec<(usize, Value)>,
+    /// The places of the arguments that must not be 0. A call that may have a 0 there also gets the game's rules.
+    pub positive: Vec<usize>,
     pub formula: Formula,
 }
 
 /// How a problem's positions are valued. Any game that is not named here is searched by its rules.
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
+    /// Whether every position is misère. If not, those are that can lead to a `misere game`.
     pub misere: bool,
+    /// The size of the largest table or array.
+    pub table_bytes: i64,
     /// The games that are Nim.
     pub nims: Vec<GameId>,
     pub shortcuts: Vec<Shortcut>,
@@ -92,7 +106,7 @@ impl Unit {
         Ok((builder.unit, def))
     }
 
-    /// The unit of a problem, and the problem as it runs in it.
+    /// The unit of a problem, and the problem as it runs in it. Each statement keeps its place.
     pub(super) fn of_problem(
         problem: &Problem,
         program: &Program,

@@ -56,6 +56,16 @@ pub(super) fn joined(op: Binary, parts: Vec<Node>, empty: Node) -> Node {
     parts.into_iter().filter(|part| *part != empty).reduce(|all, part| Node::binary(op, all, part)).unwrap_or(empty)
 }
 
+/// `value` where the condition holds, and a fault elsewhere. No valid input leads to a fault, so written code does not
+/// test the condition.
+pub(super) fn provided(condition: Node, value: Node) -> Node {
+    if condition.as_truth() == Some(true) {
+        return value;
+    }
+    let fault = Node::binary(Binary::Index, Node::built(Op::List, Vec::new()), 0.into());
+    Node { ty: value.ty, ..Node::built(Op::If, vec![condition, value, fault]) }
+}
+
 /// A function's body as it is at a call with `args`. Its own variables get new slots, and all of it the call's place.
 pub(super) fn instantiated(body: &Node, slots: usize, args: &[Node], span: Span, scope: &mut Scope) -> Node {
     fn fill(node: &mut Node, base: usize, args: &[Node], span: Span) {
@@ -74,6 +84,11 @@ pub(super) fn instantiated(body: &Node, slots: usize, args: &[Node], span: Span,
     body
 }
 
+/// What takes the place of a statement for which no code is needed.
+fn nothing() -> Statement {
+    Statement::Require(Node::truth(true))
+}
+
 impl<'a> Builder<'a> {
     pub(super) fn problem(&mut self, problem: &Problem) -> Result<Problem> {
         let scope = &mut Scope::new(self.rules, None, problem.slots);
@@ -83,10 +98,16 @@ impl<'a> Builder<'a> {
                 asked.extend(if let Op::Ask(question) = node.op { Some((question, &node.args[0])) } else { None })
             });
         }
+        let games = problem.games(self.rules);
+        let misere_games = games.iter().filter(|&&game| self.rules.leads_to_misere(game)).count();
+        self.misere |= misere_games > 0;
+        self.mixes_conventions = !self.plan.misere && 0 < misere_games && misere_games < games.len();
         self.needs_values = asked.iter().any(|(question, _)| *question == Question::Value);
         let mut statements = Vec::new();
         for statement in &problem.statements {
-            statements.extend(match statement {
+            // A comprehension in an earlier statement may have used these slots.
+            statement.slots().iter().for_each(|slot| _ = scope.ranges.remove(slot));
+            statements.push(match statement {
                 Statement::Play(Variable { slot, .. }, position)
                 | Statement::Let(Pattern::Bind { slot, .. }, position)
                     if position.ty == Type::Position || matches!(statement, Statement::Play(..)) =>
@@ -94,7 +115,7 @@ impl<'a> Builder<'a> {
                     let questions = asked.iter().filter(|(_, own)| own.is_slot(*slot)).map(|(question, _)| *question);
                     self.played(*slot, position, &questions.collect::<Vec<_>>(), scope)?
                 }
-                statement => Some(self.statement(statement, scope)?),
+                statement => self.statement(statement, scope)?,
             });
         }
         Ok(Problem { statements, slots: scope.slots, ..problem.clone() })
@@ -107,20 +128,19 @@ impl<'a> Builder<'a> {
         position: &Node,
         questions: &[Question],
         scope: &mut Scope<'a>,
-    ) -> Result<Option<Statement>> {
+    ) -> Result<Statement> {
         scope.positions.insert(slot, position.clone());
         let counts_by_value = questions.contains(&Question::WinningMoves) && !self.counts_by_winner(position, scope)?;
-        if counts_by_value || questions.contains(&Question::Value) {
-            let value = self.answer(Question::Value, position, scope)?;
-            scope.answers.insert(slot, Question::Value);
-            return Ok(Some(Statement::Let(binding("value", slot), value)));
-        }
-        if !questions.contains(&Question::Wins) {
-            return Ok(None);
-        }
-        let wins = self.answer(Question::Wins, position, scope)?;
-        scope.answers.insert(slot, Question::Wins);
-        Ok(Some(Statement::Let(binding("wins", slot), wins)))
+        let shared = if counts_by_value || questions.contains(&Question::Value) {
+            Question::Value
+        } else if questions.contains(&Question::Wins) {
+            Question::Wins
+        } else {
+            return Ok(nothing());
+        };
+        let answer = self.answer(shared, position, scope)?;
+        scope.answers.insert(slot, shared);
+        Ok(Statement::Let(binding(shared.name(), slot), answer))
     }
 
     fn statement(&mut self, statement: &Statement, scope: &mut Scope<'a>) -> Result<Statement> {
@@ -136,6 +156,12 @@ impl<'a> Builder<'a> {
             | Statement::Let(_, node)
             | Statement::Play(_, node) => *node = self.expression(node, scope)?,
         }
+        if let Statement::Let(Pattern::Bind { slot, .. }, range) = &copy
+            && range.is_range()
+        {
+            scope.ranges.insert(*slot, range.clone());
+            return Ok(nothing());
+        }
         Ok(copy)
     }
 
@@ -143,27 +169,75 @@ impl<'a> Builder<'a> {
         let (Item::Integer { range: node, .. } | Item::Word { length: node, .. } | Item::Repeated { count: node, .. }) =
             item;
         *node = self.expression(node, scope)?;
+        item.variables().iter().for_each(|variable| _ = scope.ranges.remove(&variable.slot));
         let Item::Repeated { items, lists, .. } = item else { return Ok(()) };
         scope.lists.extend(lists.iter().map(|list| list.slot));
         items.iter_mut().try_for_each(|item| self.item(item, scope))
     }
 
+    /// The answer to a question. It is a fault if the position lies outside its domain.
     pub(super) fn answer(&mut self, question: Question, position: &Node, scope: &mut Scope<'a>) -> Result<Node> {
-        let held = |answer: Question| match position.op {
-            Op::Slot(slot) => (scope.answers.get(&slot) == Some(&answer)).then(|| Node::slot(slot)),
+        let held = match position.op {
+            Op::Slot(slot) => scope.answers.get(&slot).map(|&shared| (shared, Node::slot(slot))),
             _ => None,
         };
+        let answer = self.answer_by_convention(question, position, held.as_ref(), scope)?;
+        if held.is_some() {
+            return Ok(answer);
+        }
+        Ok(provided(self.read(position, Reading::Inside, scope)?, answer))
+    }
+
+    /// `held` is the answer to another question about the position, if one has been worked out.
+    fn answer_by_convention(
+        &mut self,
+        question: Question,
+        position: &Node,
+        held: Option<&(Question, Node)>,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
+        if !self.mixes_conventions || held.is_some_and(|(shared, _)| *shared == question) {
+            return self.plain_answer(question, position, held, scope);
+        }
+        let position = &self.unfolded(position, scope, 0)?;
+        if let (Op::If, [condition, yes, no]) = (&position.op, &position.args[..]) {
+            let condition = self.expression(condition, scope)?;
+            let yes = self.answer_by_convention(question, yes, held, scope)?;
+            let no = self.answer_by_convention(question, no, held, scope)?;
+            return Ok(condition.then(yes, no));
+        }
+        let mut parts = vec![position];
+        let mut games = Vec::new();
+        while let Some(part) = parts.pop() {
+            games.extend(self.rules.games_in(part));
+            part.walk(&mut |node| {
+                parts.extend(if let Op::Slot(slot) = node.op { scope.positions.get(&slot) } else { None })
+            });
+        }
+        self.misere = games.iter().any(|&game| self.rules.leads_to_misere(game));
+        if self.misere && !self.rules.is_always_misere(position) {
+            return Err(unfit("a sum that is misère for some inputs and normal for others", position));
+        }
+        self.plain_answer(question, position, held, scope)
+    }
+
+    fn plain_answer(
+        &mut self,
+        question: Question,
+        position: &Node,
+        held: Option<&(Question, Node)>,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
+        let held = |wanted: Question| held.filter(|(shared, _)| *shared == wanted).map(|(_, answer)| answer.clone());
         match (question, held(Question::Value), held(Question::Wins)) {
-            (Question::Value, ..) if self.plan.misere => {
-                Err(unfit("a value under misère play, which has none", position))
-            }
             (Question::Value, Some(value), _) => Ok(value),
+            (Question::Value, ..) if self.misere => Err(unfit("a value under misère play, which has none", position)),
             (Question::Value, ..) => self.read(position, Reading::Value, scope),
             (Question::Wins, _, Some(wins)) => Ok(wins),
             (Question::Wins, Some(value), _) => Ok(value.join(Binary::NotEqual, 0)),
             (Question::Wins, ..) => self.wins(position, scope),
             _ if self.counts_by_winner(position, scope)? => self.read(position, Reading::WinningMoves, scope),
-            _ if self.plan.misere => Err(unfit("the winning moves of a sum under misère play", position)),
+            _ if self.misere => Err(unfit("the winning moves of a sum under misère play", position)),
             (_, Some(value), _) => self.read(position, Reading::MovesBy(&value), scope),
             _ => {
                 let slot = scope.fresh_slot();
@@ -183,7 +257,7 @@ impl<'a> Builder<'a> {
             return self.read(position, Reading::Winner, scope);
         }
         let value = self.read(position, Reading::Value, scope)?;
-        if !self.plan.misere {
+        if !self.misere {
             return Ok(value.join(Binary::NotEqual, 0));
         }
         // Bouton: misère Nim is played as Nim is, until no heap holds more than one token.
@@ -305,7 +379,7 @@ impl<'a> Builder<'a> {
     fn read_unfolded(&mut self, position: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Node> {
         let args = &position.args[..];
         let empty = match reading {
-            Reading::Winner => Node::truth(self.plan.misere),
+            Reading::Winner => Node::truth(self.misere),
             Reading::Inside | Reading::HasLargeHeap => Node::truth(matches!(reading, Reading::Inside)),
             _ => 0.into(),
         };

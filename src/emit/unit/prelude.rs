@@ -24,6 +24,10 @@ def words_of_length(n, letters) = if n <= 0 then [\"\"]
 def zeckendorf_of(n) = if n <= 0 then [] else zeckendorf_of(max(0, n - fibonacci_up_to(n, 1, 2))) + [fibonacci_up_to(n, 1, 2)]
 def fibonacci_up_to(n, a, b) = if b > n then a else fibonacci_up_to(n, b, a + b)
 
+# The sum and the xor of `first..<past`.
+def sum_between(first, past) = if past <= first then 0 else (first + past - 1) * (past - first) / 2
+def xor_between(first, past) = if past <= first then 0 else xor_below(past) xor xor_below(first)
+
 # The xor of 0..<n, and of `count` numbers from `first` up by `step`, which is a power of two.
 def xor_below(n) = if n % 4 == 0 then 0 else if n % 4 == 1 then n - 1 else if n % 4 == 2 then 1 else n
 def xor_by_steps(first, step, count) =

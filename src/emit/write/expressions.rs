@@ -60,13 +60,8 @@ impl Writer<'_> {
         }
     }
 
-    /// The truth of a condition, if its bounds settle it.
-    pub(super) fn settled(&self, node: &Node) -> Option<bool> {
-        match self.shape(node) {
-            Shape::Truth(holds) => *holds,
-            Shape::Never => Some(false),
-            _ => None,
-        }
+    pub(super) fn settled(&self, condition: &Node) -> Option<bool> {
+        self.instance().settled(condition)
     }
 
     pub(super) fn not(&self, code: &Code) -> Code {
@@ -180,8 +175,8 @@ impl Writer<'_> {
         kind: &Kind,
         branch: &dyn Fn(&mut Self, &Node) -> Result<Code>,
     ) -> Result<Code> {
-        if let Some(holds) = self.settled(&args[0]) {
-            return branch(self, &args[if holds { 1 } else { 2 }]);
+        if let Some(only) = self.instance().only_branch(args) {
+            return branch(self, only);
         }
         let condition = self.test(&args[0], true)?;
         let (yes_lines, yes) = self.apart(|writer| branch(writer, &args[1]))?;

@@ -22,6 +22,11 @@ pub(super) struct Signature {
 }
 
 impl Signature {
+    /// A call by another name, which hands on the function's own parameters.
+    pub(super) fn own_call(&self, name: &str) -> Code {
+        self.call(name, &self.params.iter().map(|param| param.text.clone()).collect::<Vec<_>>())
+    }
+
     /// A call by another name, with the text of each argument.
     pub(super) fn call(&self, name: &str, args: &[String]) -> Code {
         let memo = self.takes_memo.then_some("memo");
@@ -34,22 +39,21 @@ impl<'a> Writer<'a> {
         self.unit.program.def(self.bounds.instances[instance].def.expect("only the problem has no definition"))
     }
 
-    /// Whether a call of the instance can reach a store.
-    pub(super) fn uses_stores(&self, instance: usize) -> bool {
-        let has_store = |own: usize| self.bounds.instances[own].def.is_some_and(|def| self.unit.store(def).is_some());
-        has_store(instance) || self.bounds.reachable(instance).into_iter().any(has_store)
+    /// Whether a call of the instance can reach a store or a descent.
+    fn has_state(&self, instance: usize) -> bool {
+        let keeps_results = |own: usize| self.layout(own).is_some() || self.bounds.instances[own].descent.is_some();
+        keeps_results(instance) || self.bounds.reachable(instance).into_iter().any(keeps_results)
     }
 
     /// The signature of an instance, which is written on first use.
     pub(super) fn signature(&mut self, instance: usize, name: Option<&str>) -> Result<Signature> {
         if let Some(known) = self.signatures.get(&instance).cloned() {
             let prototype = format!("{};", self.head(&known.name, &known, &[], &[]));
-            let needs_prototype =
-                !known.is_written && (instance != self.body.instance || self.layout(instance).is_some());
+            let is_wrapped = self.layout(instance).is_some() || self.bounds.instances[instance].descent.is_some();
+            let needs_prototype = !known.is_written && (instance != self.body.instance || is_wrapped);
             if self.language == Cpp && needs_prototype && !self.prototypes.contains(&prototype) {
                 self.prototypes.push(prototype);
             }
-            self.is_deep |= !known.is_written && self.bounds.instances[instance].is_deep;
             return Ok(known);
         }
         let function = self.function_of(instance);
@@ -69,30 +73,54 @@ impl<'a> Writer<'a> {
             self.body.slots[slot] = params.last().cloned();
         }
         let result = self.kind(&own.result).map_err(|error| error.at(function.body.span))?;
-        let takes_memo = self.language == Rust && self.uses_stores(instance);
+        let takes_memo = self.language == Rust && self.has_state(instance);
         let mut signature = Signature { name, params, result, takes_memo, constant: None, is_written: false };
         self.signatures.insert(instance, signature.clone());
-        if self.layout(instance).is_some() {
+        if own.layout.is_some() || own.descent.is_some() {
             self.stored(&signature, function)?;
         } else {
-            let (lines, ()) = self.apart(|writer| writer.give(&function.body, &signature.result))?;
-            let looped = self.body.looped.take();
-            let lines = match looped {
-                Some(_) => self.braced(
-                    &self.while_head(None),
-                    without_last(&lines, self.pick(["continue;", "continue", "continue;"])),
-                ),
-                None => lines,
-            };
-            self.add_function(&signature.name, &signature, &looped.unwrap_or_default(), lines);
+            self.add_body(&signature.name, &signature, function, None)?;
         }
-        if function.params.is_empty() && signature.name != "law" && !self.uses_stores(instance) {
+        if self.bounds.is_constant(self.unit, instance) && signature.name != "law" {
             let name = self.global(&function.name, true);
-            signature.constant = Some(self.constant(&name, &signature.call(&signature.name, &[])));
+            // A constant is worked out apart from all other calls, so its descents have a state of their own.
+            let memo = if takes_memo { "&mut Memo::default()" } else { "" };
+            let value = Code::call(signature.result.clone(), &signature.name, &[memo]);
+            signature.constant = Some(self.constant(&name, &value));
         }
         signature.is_written = true;
         self.signatures.insert(instance, signature.clone());
         Ok(signature)
+    }
+
+    /// Writes the function's body under this name. It returns at once outside the `domain`, if one is given.
+    pub(super) fn add_body(
+        &mut self,
+        name: &str,
+        signature: &Signature,
+        function: &Function,
+        domain: Option<&Node>,
+    ) -> Result<()> {
+        let (mut lines, ()) = self.apart(|writer| {
+            if let Some(domain) = domain.filter(|domain| writer.settled(domain) != Some(true)) {
+                let is_outside = writer.test(domain, false)?;
+                writer.give_nothing_if(&is_outside)?;
+            }
+            writer.give(&function.body, &signature.result)
+        })?;
+        let looped = self.body.looped.take();
+        if looped.is_some() {
+            let passes = without_last(&lines, self.pick(["continue;", "continue", "continue;"]));
+            lines = self.braced(&self.while_head(None), passes);
+        }
+        self.add_function(name, signature, &looped.unwrap_or_default(), lines);
+        Ok(())
+    }
+
+    /// Under a condition, returns a result that nobody will look at.
+    pub(super) fn give_nothing_if(&mut self, condition: &Code) -> Result<()> {
+        let nothing = self.nothing(&self.signatures[&self.body.instance].result);
+        self.leave_if(condition, &format!("return {}", nothing.text))
     }
 
     /// `changed` are the parameters that get new values, and `lines` is the body, if it is known.
@@ -146,7 +174,15 @@ impl<'a> Writer<'a> {
         for (arg, param) in node.args.iter().zip(&signature.params) {
             args.push(self.value(arg, &param.kind).map(|arg| self.borrowed(&arg))?);
         }
-        Ok(signature.call(&signature.name, &args))
+        let result = signature.call(&signature.name, &args);
+        if self.bounds.instances[instance].descent.is_none()
+            || !self.bounds.cycle(instance).contains(&self.body.instance)
+        {
+            return Ok(result);
+        }
+        let result = self.bind("result", result);
+        self.give_nothing_if(&self.is_interrupted())?;
+        Ok(result)
     }
 
     pub(super) fn leave_with(&mut self, value: &Code) {
@@ -158,9 +194,7 @@ impl<'a> Writer<'a> {
         let args = &node.args[..];
         match &node.op {
             _ if *self.shape(node) == Shape::Never || self.settled(node).is_some() => {}
-            Op::If if let Some(holds) = self.settled(&args[0]) => {
-                return self.give(&args[if holds { 1 } else { 2 }], kind);
-            }
+            Op::If if let Some(only) = self.instance().only_branch(args) => return self.give(only, kind),
             Op::If => {
                 let condition = self.test(&args[0], true)?;
                 self.when(&condition, |writer| writer.give(&args[1], kind))?;
@@ -179,7 +213,7 @@ impl<'a> Writer<'a> {
                 self.leave_with(&self.truth(*op == Binary::And));
                 return Ok(());
             }
-            Op::Recur if self.repeat(node)? => return Ok(()),
+            Op::Recur if self.instance().is_tail_call(node) => return self.repeat(node),
             _ => {}
         }
         self.value(node, kind).map(|value| self.leave_with(&value))
@@ -203,14 +237,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes a call of itself as the next pass of a loop, unless it changes a sequence.
-    fn repeat(&mut self, call: &Node) -> Result<bool> {
+    /// Writes a call of itself as the next pass of a loop.
+    fn repeat(&mut self, call: &Node) -> Result<()> {
         let params = self.signatures[&self.body.instance].params.clone();
         let changed: Vec<usize> = (0..params.len()).filter(|&slot| !call.args[slot].is_slot(slot)).collect();
-        let is_own = self.instance().callee(call) == Some(self.body.instance);
-        if !is_own || !changed.iter().all(|&slot| params[slot].kind.is_scalar()) {
-            return Ok(false);
-        }
         let mut values = Vec::new();
         for (order, &slot) in changed.iter().enumerate() {
             let value = self.value(&call.args[slot], &params[slot].kind)?;
@@ -222,7 +252,7 @@ impl<'a> Writer<'a> {
         changed.iter().zip(&values).for_each(|(&slot, value)| self.assign(&params[slot], value));
         self.statement("continue");
         self.body.looped.get_or_insert_default().extend(changed);
-        Ok(true)
+        Ok(())
     }
 }
 

@@ -5,17 +5,19 @@ use super::arithmetic::Operand;
 use super::blocks::mentions;
 use super::code::{Code, Holding, Kind, Level};
 use super::values::is_narrow;
-use crate::base::{Int, Result};
+use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
-use crate::emit::bounds::{Interval, Shape};
+use crate::emit::bounds::{Instance, Interval, Layout, Shape};
 use crate::emit::unit::unfit;
 use crate::ir::{Binary, Node, Op, Pattern};
 
-/// The interpreter folds a range in constant time, so no rehearsal would show that a loop over a longer one is slow.
-const LONGEST_SPELLED_RANGE: i64 = 1 << 24;
-/// The most marks that a mex keeps on the stack: in a function that may nest deeply, and in one that fills a table.
-const MOST_NESTED_MARKS: i64 = 256;
-const MOST_MARKS: i64 = 1 << 17;
+/// The most marks that a mex keeps on the stack: in a function that may nest, and in one that fills a table.
+const MOST_NESTED_MARKS: u64 = 256;
+const MOST_MARKS: u64 = 1 << 17;
+
+pub(in crate::emit) fn most_marks(instance: &Instance) -> u64 {
+    if let Some(Layout::Table(_)) = instance.layout { MOST_MARKS } else { MOST_NESTED_MARKS }
+}
 
 /// One item of a list: an expression that is still to be written, or a loop's variable.
 pub(super) enum Entry<'n> {
@@ -164,11 +166,6 @@ impl<'a> Writer<'a> {
             Op::Binary(Binary::Add) if done.is_none() && matches!(self.shape(list), Shape::List { .. }) => {
                 list.args.iter().try_for_each(|part| self.each(part, done, visit))
             }
-            _ if list.is_range()
-                && self.shape(list).length().is_some_and(|length| length.most > LONGEST_SPELLED_RANGE) =>
-            {
-                Err(unfit("a list that is so long a range", list))
-            }
             _ => self.pass_over(list, "item", &mut |writer, item| {
                 visit(writer, Entry::Code(item))?;
                 done.map_or(Ok(()), |done| writer.leave_if(done, "break"))
@@ -310,12 +307,7 @@ impl<'a> Writer<'a> {
     /// Joins the items of the node's list by an operator, from 0.
     pub(super) fn accumulated(&mut self, node: &Node, op: Binary) -> Result<Code> {
         let list = &node.args[0];
-        let items = self.shape(list).item().integer().cloned().unwrap_or_else(|| Interval::exactly(0));
-        // A guard may have narrowed the result, but not the stages on the way to it.
-        let stages = match (op, self.shape(list).length()) {
-            (Binary::Add, Some(length)) => items.with(Binary::Multiply, &Interval::new(0, length.most.clone())),
-            _ => items.with(Binary::Xor, &items).join(&items),
-        };
+        let stages = self.shape(list).stages(op);
         let kind = self.integer_kind(&stages)?;
         let total = self.variable("total", &kind, None);
         self.each(list, None, &mut |writer, entry| {
@@ -338,10 +330,9 @@ impl<'a> Writer<'a> {
     /// The least natural number that is not in the node's list.
     pub(super) fn mex(&mut self, node: &Node) -> Result<Code> {
         let list = &node.args[0];
-        let items = self.shape(list).item().integer().cloned().unwrap_or_else(|| Interval::exactly(0));
-        let count = self.shape(list).length().map_or(Int::ZERO, |length| length.most.clone());
-        let most = count.min(&items.most + 1);
-        let room = if self.fills_table() { MOST_MARKS } else { MOST_NESTED_MARKS };
+        let items = self.shape(list).numbers();
+        let most = self.shape(list).most_mex();
+        let room = most_marks(self.instance()) as i64;
         if self.language == Python {
             let seen = self.bind("seen", Code::atom(Kind::list(Kind::Int), "set()"));
             self.each(list, None, &mut |writer, entry| {

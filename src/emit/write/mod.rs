@@ -8,12 +8,13 @@
 //! | `code`, `blocks` | Text of expressions; variables and statements |
 //! | `values` | Types, literals and conversions |
 //! | `expressions`, `arithmetic`, `sequences`, `loops` | Each kind of expression |
-//! | `functions`, `stores` | Definitions, and keeping their results |
+//! | `functions`, `stores`, `descents` | Definitions, keeping their results, and keeping their calls shallow |
 //! | `problem`, `printing` | The input and the output |
 
 mod arithmetic;
 mod blocks;
 mod code;
+mod descents;
 mod expressions;
 mod functions;
 mod loops;
@@ -34,6 +35,7 @@ use crate::ir::{Closing, Node, Problem, Value};
 use blocks::Body;
 use code::Code;
 use functions::Signature;
+pub(super) use loops::most_marks;
 
 /// Code, in paragraphs.
 pub(super) struct Written {
@@ -55,6 +57,8 @@ struct Writer<'a> {
     signatures: FxHashMap<usize, Signature>,
     constants: Vec<(Value, Code)>,
     stores: Vec<stores::Kept>,
+    /// The variables that last from call to call.
+    state: Vec<stores::Lasting>,
     /// C++ needs these for functions that call each other.
     prototypes: Vec<String>,
     /// Each comes after those that it uses.
@@ -62,8 +66,6 @@ struct Writer<'a> {
     needs: Needs,
     /// That of the problem, if a whole program is written.
     closing: Closing,
-    /// Whether calls may nest deeper than a usual stack allows.
-    is_deep: bool,
 }
 
 /// The second instance as a function named `law`.
@@ -72,7 +74,8 @@ pub(super) fn law(unit: &Unit, bounds: &Bounds, language: Language, budget: &Bud
     if writer.signature(1, Some("law"))?.result == code::Kind::Wide {
         writer.needs.sections.extend(["^"].into_iter().chain((language == Language::Cpp).then_some("decimal_wide")));
     }
-    if writer.is_deep && language == Language::Python {
+    let is_deep = (0..bounds.instances.len()).any(|index| bounds.instances[index].is_deep && bounds.nests(index));
+    if is_deep && language == Language::Python {
         writer.definitions.insert(0, "sys.setrecursionlimit(max(sys.getrecursionlimit(), 10**6))".into());
     }
     Ok(writer.finish())
@@ -108,16 +111,16 @@ impl<'a> Writer<'a> {
             signatures: FxHashMap::default(),
             constants: Vec::new(),
             stores: Vec::new(),
+            state: Vec::new(),
             prototypes: Vec::new(),
             definitions: Vec::new(),
             needs: Needs::default(),
             closing: Closing::default(),
-            is_deep: false,
         }
     }
 
     fn finish(self) -> Written {
-        let declarations = [self.store_declarations(), self.prototypes.join("\n")];
+        let declarations = [self.state_declarations(), self.prototypes.join("\n")];
         let own = declarations.into_iter().filter(|part| !part.is_empty()).chain(self.definitions).collect();
         Written { wide_bits: self.needs.wide_bits, parts: library::completed(own, &self.needs, self.language) }
     }

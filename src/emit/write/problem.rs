@@ -25,8 +25,8 @@ impl Writer<'_> {
                 None => lines.push(line),
             }
         }
-        let mut opening: Vec<&str> = match self.language {
-            Cpp => self.is_deep.then_some("grow_stack();").into_iter().collect(),
+        let opening: Vec<&str> = match self.language {
+            Cpp => vec!["std::ios::sync_with_stdio(false);"],
             Python => Vec::new(),
             Rust => {
                 let variables = [
@@ -37,18 +37,12 @@ impl Writer<'_> {
                 variables.into_iter().filter(|(name, _)| mentions(&lines, name)).map(|(_, line)| line).collect()
             }
         };
-        if self.language == Cpp {
-            opening.push("std::ios::sync_with_stdio(false);");
-        }
         lines.splice(0..0, opening.into_iter().map(str::to_owned));
-        let head = self.pick(["int main()", "def main()", if self.is_deep { "fn run()" } else { "fn main()" }]);
+        let head = self.pick(["int main()", "def main()", "fn main()"]);
         self.definitions.push(self.braced(head, &lines).join("\n"));
-        self.definitions.extend(match (self.language, self.is_deep) {
-            (Python, false) => Some("main()".into()),
-            (Python, true) => Some("with_large_stack(main)".into()),
-            (Rust, true) => Some("fn main() {\n    with_large_stack(run);\n}".into()),
-            _ => None,
-        });
+        if self.language == Python {
+            self.definitions.push("main()".into());
+        }
         Ok(())
     }
 

@@ -112,7 +112,7 @@ impl Writer<'_> {
                 self.one_of(item, few, self.shape(list))?
             }
             _ => {
-                let is_sorted = matches!(&list.op, Op::Const(Value::List(own)) if own.items.is_sorted_by_key(Value::word) && own.items[..].iter().all(|item| item.word().is_some()));
+                let is_sorted = list.is_spelled_out();
                 let [items, item] = self.with_item(list, item)?;
                 match self.language {
                     Python => Code::infix(Kind::Bool, Level::Compare, &item, "in", &items),
@@ -204,6 +204,11 @@ impl Writer<'_> {
 
     fn concatenated(&mut self, strings: &Node) -> Result<Code> {
         let kind = self.kind(&self.shape(strings).item())?;
+        if self.language == Python {
+            // PyPy copies the whole of a string to add to it.
+            let parts = self.collected(strings, &Kind::list(kind))?;
+            return Ok(Code::call(Kind::Text, "\"\".join", &[&parts.text]));
+        }
         let whole = self.variable("word", &Kind::Text, None);
         self.each(strings, None, &mut |writer, entry| {
             let part = writer.entry(entry, &kind)?;

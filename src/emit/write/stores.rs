@@ -5,17 +5,25 @@ use super::code::{Code, Holding, Kind, Level};
 use super::functions::Signature;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
-use crate::emit::{Axis, Layout};
+use crate::emit::bounds::{Axis, Layout};
 use crate::ir::{Function, Node};
 
 /// A store that has been written.
 #[derive(Clone)]
 pub(super) struct Kept {
     instance: usize,
+    /// How code refers to it.
     name: String,
-    type_name: String,
     /// The type of an entry, if that is smaller than the function's result.
     small_type: Option<&'static str>,
+}
+
+/// A variable that lasts from call to call. In Rust it is a field of `Memo`, and elsewhere it is global.
+pub(super) struct Lasting {
+    pub name: String,
+    pub type_name: String,
+    /// What it holds at first in Python. The other languages start it empty or at 0 by themselves.
+    pub start: &'static str,
 }
 
 impl<'a> Writer<'a> {
@@ -34,21 +42,30 @@ impl<'a> Writer<'a> {
             .expect("it is noted before its body is written")
     }
 
-    fn store_name(&self, kept: &Kept) -> String {
-        format!("{}{}", self.pick(["", "", "memo."]), kept.name)
+    /// How code refers to the store of the function in hand.
+    pub(super) fn store_name(&self) -> String {
+        self.kept().name.clone()
     }
 
-    pub(super) fn store_declarations(&self) -> String {
-        let mut lines = Vec::new();
-        for Kept { instance, name, type_name, .. } in &self.stores {
-            let empty = if matches!(self.layout(*instance), Some(Layout::Table(_))) { "[]" } else { "{}" };
-            lines.push(self.pick([
-                format!("{type_name} {name};"),
-                format!("{name} = {empty}"),
-                format!("{name}: {type_name},"),
-            ]));
+    /// Declares a variable that lasts, and says how code refers to it.
+    pub(super) fn declare_lasting(&mut self, variable: Lasting) -> String {
+        let reference = self.lasting(&variable.name);
+        if !self.state.iter().any(|own| own.name == variable.name) {
+            self.state.push(variable);
         }
-        if self.language == Rust && self.uses_stores(0) {
+        reference
+    }
+
+    pub(super) fn lasting(&self, name: &str) -> String {
+        format!("{}{name}", self.pick(["", "", "memo."]))
+    }
+
+    pub(super) fn state_declarations(&self) -> String {
+        let declaration = |Lasting { name, type_name, start }: &Lasting| {
+            self.pick([format!("{type_name} {name};"), format!("{name} = {start}"), format!("{name}: {type_name},")])
+        };
+        let lines: Vec<String> = self.state.iter().map(declaration).collect();
+        if self.signatures.values().any(|signature| signature.takes_memo) {
             return format!("#[derive(Default)]\n{}", self.braced("struct Memo", &lines).join("\n"));
         }
         lines.join("\n")
@@ -61,7 +78,7 @@ impl<'a> Writer<'a> {
             def(kept).and_then(|def| self.unit.store(def)).is_some_and(|store| store.cleared_after == Some(place))
         };
         let end = self.pick([";", "", ";"]);
-        self.stores.iter().filter(is_stale).map(|kept| format!("{}.clear(){end}", self.store_name(kept))).collect()
+        self.stores.iter().filter(is_stale).map(|kept| format!("{}.clear(){end}", kept.name)).collect()
     }
 
     /// The number that stands for the keys.
@@ -77,7 +94,7 @@ impl<'a> Writer<'a> {
     /// An entry of an array or a table, in the type of the result.
     fn loaded(&self, index: &Code, kind: &Kind) -> Code {
         let kept = self.kept();
-        let entry = format!("{}[{}]", self.store_name(kept), self.subscript(index));
+        let entry = format!("{}[{}]", kept.name, self.subscript(index));
         match (self.language, kept.small_type, kind) {
             (Rust, Some(_), Kind::Bool) => Code::new(Kind::Bool, Level::Compare, format!("{entry} == 1")),
             (Rust, Some(_), _) => Code::call(Kind::Int, "i64::from", &[&entry]),
@@ -102,36 +119,30 @@ impl<'a> Writer<'a> {
         Ok(self.loaded(&index, &self.signatures[&self.body.instance].result))
     }
 
-    /// Writes the function's body under another name, and the function that looks in the store first.
+    /// Writes the function's body under another name, and the functions that look in the store first.
     pub(super) fn stored(&mut self, signature: &Signature, function: &Function) -> Result<()> {
-        let instance = self.body.instance;
-        let layout = self.layout(instance).expect("the function has a store");
-        let store = self.instance().def.and_then(|def| self.unit.store(def)).expect("a layout is a store's");
-        let keys: Vec<Code> = store.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        let instance = self.instance();
+        let store = instance.def.and_then(|def| self.unit.store(def));
+        let layout = instance.layout.as_ref().unwrap_or(&Layout::Map);
+        let slots = store.map(|store| &store.keys).or(instance.descent.as_ref().map(|descent| &descent.keys));
+        let keys: Vec<Code> = slots.into_iter().flatten().map(|&slot| signature.params[slot].clone()).collect();
         self.keep(layout, signature, &keys);
         let worker = self.global(&format!("{}_afresh", signature.name), false);
+        let domain = store.and_then(|store| store.domain.as_ref()).filter(|_| self.fills_table());
+        self.add_body(&worker, signature, function, domain)?;
+        if let Some(descent) = &instance.descent {
+            return self.descent(descent, layout, signature, &worker);
+        }
         let (lines, ()) = self.apart(|writer| {
-            if let Some(domain) =
-                store.domain.as_ref().filter(|domain| writer.fills_table() && writer.settled(domain) != Some(true))
-            {
-                let is_outside = writer.test(domain, false)?;
-                writer.leave_if(&is_outside, &format!("return {}", writer.nothing(&signature.result).text))?;
+            let key = writer.key(layout, signature, &keys);
+            if let Layout::Table(axes) = layout {
+                return writer.look_in_table(axes, &key, signature, &worker);
             }
-            writer.give(&function.body, &signature.result)
-        })?;
-        self.add_function(&worker, signature, &[], lines);
-        let (lines, ()) = self.apart(|writer| {
-            let axes = layout.axes();
-            let index = writer.packed(axes, axes.iter().map(|axis| signature.params[axis.slot].clone()).collect());
-            let afresh =
-                signature.call(&worker, &signature.params.iter().map(|param| param.text.clone()).collect::<Vec<_>>());
-            match layout {
-                Layout::Table(axes) => writer.look_in_table(axes, index, signature, &worker),
-                _ if writer.language == Python => writer.look_in_dictionary(&keys, &afresh),
-                Layout::Array(_) => writer.look_in_array(layout.cells(), index, &afresh),
-                Layout::Packed(_) => writer.look_in_map(index, &afresh),
-                Layout::Map => writer.look_in_map(writer.tuple(&keys), &afresh),
-            }
+            writer.give_if_known(layout, &key, &signature.result)?;
+            let value = writer.bind("value", signature.own_call(&worker));
+            writer.remember(layout, &key, &value);
+            writer.leave_with(&Code { holding: Holding::Fresh, ..value });
+            Ok(())
         })?;
         self.add_function(&signature.name, signature, &[], lines);
         Ok(())
@@ -147,30 +158,21 @@ impl<'a> Writer<'a> {
             _ => None,
         };
         let entry = small_type.unwrap_or(&result);
-        let key_types = text::joined(keys.iter().map(|key| self.type_name(&key.kind)), ", ");
+        let key = self.tuple_type(keys);
         let [cpp, rust] = match layout {
             Layout::Table(_) | Layout::Array(_) => [format!("std::vector<{entry}>"), format!("Vec<{entry}>")],
             Layout::Packed(_) => [format!("std::unordered_map<long long, {entry}>"), format!("HashMap<i64, {entry}>")],
-            Layout::Map if keys.len() == 1 => {
-                [format!("std::map<{key_types}, {entry}>"), format!("HashMap<{key_types}, {entry}>")]
-            }
-            Layout::Map => {
-                [format!("std::map<std::tuple<{key_types}>, {entry}>"), format!("HashMap<({key_types}), {entry}>")]
-            }
+            Layout::Map => [format!("std::map<{key}, {entry}>"), format!("HashMap<{key}, {entry}>")],
         };
         let ending = if matches!(layout, Layout::Table(_)) { "table" } else { "known" };
         let name = self.global(&format!("{}_{ending}", signature.name), false);
-        self.stores.push(Kept {
-            instance: self.body.instance,
-            name,
-            type_name: self.pick([cpp, String::new(), rust]),
-            small_type,
-        });
+        let start = if matches!(layout, Layout::Table(_) | Layout::Array(_)) { "[]" } else { "{}" };
+        let name = self.declare_lasting(Lasting { name, type_name: self.pick([cpp, String::new(), rust]), start });
+        self.stores.push(Kept { instance: self.body.instance, name, small_type });
     }
 
-    fn look_in_table(&mut self, axes: &[Axis], index: Code, signature: &Signature, worker: &str) -> Result<()> {
-        let index = self.named("index", index);
-        let table = Code::place(Kind::list(Kind::Int), self.store_name(self.kept()));
+    fn look_in_table(&mut self, axes: &[Axis], index: &Code, signature: &Signature, worker: &str) -> Result<()> {
+        let table = Code::place(Kind::list(Kind::Int), self.store_name());
         let length = Code::call(Kind::Int, "len", &[&self.borrowed(&table)]);
         let (lines, ()) = self.apart(|writer| {
             let next = writer.bind("next", length.clone());
@@ -190,26 +192,12 @@ impl<'a> Writer<'a> {
             Ok(())
         })?;
         self.block(&self.while_head(Some(&format!("{} <= {}", length.text, index.text))), &lines);
-        self.leave_with(&self.loaded(&index, &signature.result));
+        self.leave_with(&self.loaded(index, &signature.result));
         Ok(())
     }
 
-    /// An entry of -1 is one that is not known yet.
-    fn look_in_array(&mut self, cells: i64, index: Code, afresh: &Code) -> Result<()> {
-        let index = self.named("index", index);
-        let array = self.store_name(self.kept());
-        let entry = format!("{array}[{}]", self.subscript(&index));
-        let is_empty = Code::atom(Kind::Bool, format!("{array}.{}()", self.pick(["empty", "", "is_empty"])));
-        self.leave_if(&is_empty, &format!("{array}.resize({cells}, -1)"))?;
-        self.leave_if(
-            &Code::atom(Kind::Bool, format!("{entry} < 0")),
-            &format!("{entry} = {}", self.as_entry(afresh)),
-        )?;
-        self.leave_with(&self.loaded(&index, &afresh.kind));
-        Ok(())
-    }
-
-    fn tuple(&self, keys: &[Code]) -> Code {
+    /// The keys as one value.
+    pub(super) fn tuple(&self, keys: &[Code]) -> Code {
         let owned = text::joined(keys.iter().map(|key| self.owned(key)), ", ");
         let text = match self.language {
             _ if keys.len() == 1 => owned,
@@ -219,42 +207,78 @@ impl<'a> Writer<'a> {
         Code { holding: Holding::Fresh, ..Code::atom(Kind::Int, text) }
     }
 
-    fn look_in_map(&mut self, key: Code, afresh: &Code) -> Result<()> {
-        let map = self.store_name(self.kept());
-        let key = if key.is_short() {
-            key.text
-        } else {
-            let name = self.local("key");
-            self.statement(format!("{} {name} = {}", self.pick(["auto", "", "let"]), key.text));
-            name
-        };
-        let found = self.local("found");
-        if self.language == Cpp {
-            self.line(format!("auto {found} = {map}.find({key});"));
-            self.line(format!("if ({found} != {map}.end()) return {found}->second;"));
-        } else {
-            self.block(&format!("if let Some(&{found}) = {map}.get(&{key})"), &[format!("return {found};")]);
+    /// The type of [`Writer::tuple`].
+    pub(super) fn tuple_type(&self, keys: &[Code]) -> String {
+        let types = text::joined(keys.iter().map(|key| self.type_name(&key.kind)), ", ");
+        match self.language {
+            _ if keys.len() == 1 => types,
+            Cpp => format!("std::tuple<{types}>"),
+            _ => format!("({types})"),
         }
-        let value = self.bind("value", afresh.clone());
-        self.statement(format!("{map}.{}({key}, {})", self.pick(["emplace", "", "insert"]), value.text));
-        self.leave_with(&value);
-        Ok(())
     }
 
-    fn look_in_dictionary(&mut self, keys: &[Code], afresh: &Code) -> Result<()> {
+    /// A name for what the store is indexed by.
+    pub(super) fn key(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) -> Code {
+        if !matches!(layout, Layout::Map) {
+            let axes = layout.axes();
+            let index = self.packed(axes, axes.iter().map(|axis| signature.params[axis.slot].clone()).collect());
+            return self.named("index", index);
+        }
+        // Python cannot hash a list.
         let hashable = |key: &Code| match &key.kind {
-            Kind::List(item) => {
+            Kind::List(item) if self.language == Python => {
                 Code::call(Kind::Int, if matches!(**item, Kind::List(_)) { "repr" } else { "tuple" }, &[&key.text])
             }
             _ => key.clone(),
         };
-        let key = self.named("key", self.tuple(&keys.iter().map(hashable).collect::<Vec<_>>())).text;
-        let known = self.store_name(self.kept());
-        self.leave_if(
-            &Code::atom(Kind::Bool, format!("{key} not in {known}")),
-            &format!("{known}[{key}] = {}", afresh.text),
-        )?;
-        self.line(format!("return {known}[{key}]"));
+        let key = self.tuple(&keys.iter().map(hashable).collect::<Vec<_>>());
+        if key.is_short() {
+            return key;
+        }
+        let name = self.local("key");
+        self.statement(format!("{}{name} = {}", self.pick(["auto ", "", "let "]), key.text));
+        Code::atom(Kind::Int, name)
+    }
+
+    /// Returns the result that an array or a map holds for the key, if it has one. In an array, -1 stands for none.
+    pub(super) fn give_if_known(&mut self, layout: &Layout, key: &Code, result: &Kind) -> Result<()> {
+        let store = self.store_name();
+        if let Layout::Array(_) = layout {
+            let cells = layout.cells();
+            let is_empty =
+                self.pick([format!("{store}.empty()"), format!("not {store}"), format!("{store}.is_empty()")]);
+            let filling = match self.language {
+                Python => format!("{store}.extend([-1] * {cells})"),
+                _ => format!("{store}.resize({cells}, -1)"),
+            };
+            self.leave_if(&Code::atom(Kind::Bool, is_empty), &filling)?;
+            let is_known = Code::atom(Kind::Bool, format!("{store}[{}] >= 0", self.subscript(key)));
+            return self.leave_if(&is_known, &format!("return {}", self.loaded(key, result).text));
+        }
+        let key = &key.text;
+        let found = self.local("found");
+        match self.language {
+            Cpp => {
+                self.line(format!("auto {found} = {store}.find({key});"));
+                self.line(format!("if ({found} != {store}.end()) return {found}->second;"));
+            }
+            Python => self.block(&format!("if {key} in {store}"), &[format!("return {store}[{key}]")]),
+            Rust => {
+                let copy = if result.is_scalar() { format!("*{found}") } else { format!("{found}.clone()") };
+                self.block(&format!("if let Some({found}) = {store}.get(&{key})"), &[format!("return {copy};")]);
+            }
+        }
         Ok(())
+    }
+
+    /// Puts a result in an array or a map.
+    pub(super) fn remember(&mut self, layout: &Layout, key: &Code, value: &Code) {
+        let store = self.store_name();
+        self.statement(match (layout, self.language) {
+            (Layout::Array(_), _) => format!("{store}[{}] = {}", self.subscript(key), self.as_entry(value)),
+            (_, Cpp) => format!("{store}.emplace({}, {})", key.text, value.text),
+            (_, Python) => format!("{store}[{}] = {}", key.text, value.text),
+            (_, Rust) => format!("{store}.insert({}, {})", key.text, self.owned(value)),
+        });
     }
 }

@@ -8,6 +8,9 @@ use crate::base::{Budget, Result, cpu};
 const LEAST_SLOTS: usize = 16;
 /// The facts of integers below this stay in the cache, however few of them are used.
 const NEAR: usize = 1 << 14;
+/// Beyond those, the array of integers has at most so many places for each fact. Scattered ones are hashed, since a
+/// request may have thousands of tables.
+const DENSE_PLACES_FOR_EACH: usize = 64;
 
 /// A position's value, or some values that its options have and that it therefore lacks.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -130,13 +133,19 @@ impl Table {
     #[inline]
     pub(super) fn get(&self, key: Key, bytes: &[u8]) -> Fact {
         match key.form() {
-            Form::Dense => self.get_dense(key.variant(), key.payload() as usize),
+            Form::Dense
+                if let fact = self.get_dense(key.variant(), key.payload() as usize)
+                    && (fact != Fact::default() || self.used == 0) =>
+            {
+                fact
+            }
             _ => Fact(self.slots[self.probe(key, |own| key.same(bytes, own, &self.written))].tag()),
         }
     }
 
     pub(super) fn set(&mut self, key: Key, bytes: &[u8], fact: Fact, budget: &Budget) -> Result<()> {
-        if key.form() == Form::Dense {
+        let dense_end = NEAR + DENSE_PLACES_FOR_EACH * (self.dense_count + self.used);
+        if key.form() == Form::Dense && (key.payload() as usize) < dense_end {
             let facts = &mut self.dense[key.variant()];
             let index = key.payload() as usize;
             if index >= facts.len() {

@@ -1,7 +1,8 @@
 //! The inputs on which solutions most often go wrong: the corners of the limits, and the numbers around powers of two.
 
 use super::draft::Style;
-use crate::ir::{Item, Problem, Statement};
+use super::recipe::{Role, choices};
+use crate::ir::Problem;
 
 /// Every corner is tried if there are at most so many variables.
 const MOST_COMBINED: usize = 4;
@@ -9,35 +10,19 @@ const MOST_COMBINED: usize = 4;
 const LARGEST_EXPONENT: u32 = 64;
 const LARGEST_SIZE_EXPONENT: u32 = 17;
 
-/// A number that is read, or the length of a word if that is not fixed.
-struct Choice {
-    slot: usize,
-    is_size: bool,
-}
-
-fn choices(problem: &Problem) -> Vec<Choice> {
-    let mut choices = Vec::new();
-    let mut visit = |item: &Item| match item {
-        Item::Integer { variable, .. } => {
-            choices.push(Choice { slot: variable.slot, is_size: problem.is_size(variable.slot) });
-        }
-        Item::Word { variable, length, .. } if length.is_range() => {
-            choices.push(Choice { slot: variable.slot, is_size: true });
-        }
-        _ => {}
-    };
-    for statement in &problem.statements {
-        if let Statement::Read(items) = statement {
-            items.iter().for_each(|item| item.walk(&mut visit));
-        }
-    }
-    choices
+/// The slot of each number that is read, and of each word whose length is not fixed, with its role.
+fn ranged(problem: &Problem) -> Vec<(usize, Role)> {
+    choices(problem)
+        .into_iter()
+        .filter(|(_, role)| *role != Role::Letters)
+        .map(|(choice, role)| (choice.slot, role))
+        .collect()
 }
 
 /// Each variable at either end of its range, with the others at either end of theirs. Those with the fewest variables
 /// at the upper end come first.
 pub(super) fn corners(problem: &Problem) -> Vec<Style> {
-    let bits: Vec<u64> = choices(problem).iter().map(|choice| Style::corner_bit(choice.slot)).collect();
+    let bits: Vec<u64> = ranged(problem).iter().map(|(slot, _)| Style::corner_bit(*slot)).collect();
     let mut masks = vec![0];
     if bits.len() <= MOST_COMBINED {
         for bit in bits {
@@ -59,8 +44,8 @@ pub(super) fn ladders(problem: &Problem) -> Vec<Vec<Style>> {
         values.map(|value| Style::Pinned { slot, value }).collect()
     };
     let mut ladders = Vec::new();
-    for Choice { slot, is_size } in choices(problem) {
-        if is_size {
+    for (slot, role) in ranged(problem) {
+        if role == Role::Size {
             ladders.push(ladder(Some(slot), LARGEST_SIZE_EXPONENT, 1));
         } else {
             ladders.extend([1, -1].map(|sign| ladder(Some(slot), LARGEST_EXPONENT, sign)));

@@ -9,7 +9,7 @@ use super::losing;
 use super::referee::Referee;
 use super::run::{Flow, Run, limits};
 use super::totals::{Amounts, Caps, Fit, Spread};
-use crate::base::{Error, ErrorKind, Int, Result, text};
+use crate::base::{Error, ErrorKind, Int, MILLION, Result, text};
 use crate::ir::{Binary, Machine, Node, Position, Problem, Statement, Value};
 use crate::solve::Need;
 
@@ -25,6 +25,11 @@ const MOST_DRAFTS: u32 = 4000;
 const MOST_TRIES: u32 = 40;
 /// After so many cases in a row that miss a winner, it is taken to be out of reach, and each case gets one try for it.
 const MOST_MISSES_IN_A_ROW: u32 = 64;
+/// Once so much has gone on fruitless searches for a lost position near a won one, no more are made.
+const MOST_WASTED_STEPS: u64 = 40 * MILLION;
+/// Where no large case has the wanted winner, smaller ones are drawn, from a reach of so many bits down.
+const SMALLER_REACH_BITS: u32 = 10;
+const DRAWS_AT_EACH_REACH: usize = 12;
 /// A large case that cannot be made valid gives way to smaller ones, of which this is the reach.
 const FALLBACK_REACH: u32 = 60;
 /// How many of the smallest cases are drawn, to learn the least that a case adds to a `total`.
@@ -80,8 +85,7 @@ impl Trial<'_, '_> {
         let reserved = Amounts::bounds(self.problem).minus(self.allowance);
         drafter.totals.clone_from(&reserved.0);
         drafter.caps = Some(caps);
-        let mut run =
-            Run { problem: self.problem, machine: self.machine, source: &mut drafter, listener: None, played: None };
+        let mut run = Run::new(self.problem, self.machine, &mut drafter);
         let flow = run.statements(self.statements);
         let played = run.played;
         let draft = Draft { spent: Amounts(drafter.totals).minus(&reserved), ..drafter.draft };
@@ -126,13 +130,13 @@ pub(super) struct Generator<'a, 's> {
     pub missed: u64,
     /// How many of the latest positions that were to be won, and that were to be lost, did not.
     misses_in_a_row: [u32; 2],
+    /// The steps that have gone on searches for a lost position near a won one, and found none.
+    wasted_steps: u64,
     pub spread: Spread,
     /// The latest caps that were found for the section at each depth of `cases`.
     fits: Vec<Option<Fit>>,
     /// Those under which sections are now drawn.
     caps: Caps,
-    /// For each `cases`, from the outermost: the most that its range allows, and how many were made.
-    pub case_counts: Vec<(Int, u64)>,
 }
 
 impl<'a, 's> Generator<'a, 's> {
@@ -147,10 +151,10 @@ impl<'a, 's> Generator<'a, 's> {
             most_cases: u64::MAX,
             missed: 0,
             misses_in_a_row: [0; 2],
+            wasted_steps: 0,
             spread: if seed.is_multiple_of(2) { Spread::FewLarge } else { Spread::ManySmall },
             fits: Vec::new(),
             caps: Caps::default(),
-            case_counts: Vec::new(),
         }
     }
 
@@ -159,7 +163,6 @@ impl<'a, 's> Generator<'a, 's> {
         let Self { problem, referee, .. } = *self;
         let mut input = Draft::default();
         let is_lost = self.outcomes(1)[0];
-        self.case_counts.clear();
         self.fits.clear();
         let whole = Case { statements: &problem.statements, depth: 0, is_lost, is_last: true };
         referee.attend(problem, |machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
@@ -285,9 +288,6 @@ impl<'a, 's> Generator<'a, 's> {
         let count =
             if Binary::In.apply(&count.clone().into(), &allowed, machine.budget)?.bool()? { count } else { least };
         machine.budget.reserve(count.saturate(), size_of::<Token>())?;
-        if self.case_counts.len() + 1 == case.depth {
-            self.case_counts.push((most, count.saturate()));
-        }
         Ok(count.saturate())
     }
 
@@ -308,12 +308,21 @@ impl<'a, 's> Generator<'a, 's> {
             }
             weight += section.draft.weight();
             let is_last = tries == MOST_TRIES || weight > DRAWING_WEIGHT / 8;
-            if is_lost
-                && let Some(lost) = losing::near(&section, is_last, trial, self.referee, &mut self.random)
-                    .map_err(|error| section.draft.blame(error))?
-            {
+            let mut found = None;
+            if is_lost && self.wasted_steps < MOST_WASTED_STEPS {
+                let start = trial.machine.budget.steps();
+                found = losing::near(&section, is_last, trial, self.referee, &mut self.random)
+                    .map_err(|error| section.draft.blame(error))?;
+                if found.is_none() {
+                    self.wasted_steps += trial.machine.budget.steps() - start;
+                }
+            }
+            if found.is_none() && is_last && self.style == Style::Large {
+                found = self.among_smaller(trial, is_lost)?;
+            }
+            if let Some(found) = found {
                 self.misses_in_a_row[usize::from(is_lost)] = 0;
-                return Ok(lost);
+                return Ok(found);
             }
             if is_last {
                 self.misses_in_a_row[usize::from(is_lost)] += 1;
@@ -322,6 +331,26 @@ impl<'a, 's> Generator<'a, 's> {
             }
         }
         unreachable!("the last try returns")
+    }
+
+    /// A section with the wanted winner among ever smaller ones, where a rare winner is less rare.
+    fn among_smaller(&mut self, trial: &mut Trial, is_lost: bool) -> Result<Option<Section>> {
+        let style = self.style;
+        let mut found = None;
+        for reach in (1..=SMALLER_REACH_BITS).rev().flat_map(|bits| [1 << bits; DRAWS_AT_EACH_REACH]) {
+            self.style = Style::Small(reach);
+            let section = self.valid(trial);
+            self.style = style;
+            let section = section?;
+            let Some(position) = &section.played else { break };
+            if self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?.first_wins()
+                != is_lost
+            {
+                found = Some(section);
+                break;
+            }
+        }
+        Ok(found)
     }
 
     fn valid(&mut self, trial: &mut Trial) -> Result<Section> {

@@ -20,6 +20,8 @@ pub(super) struct Input<'a> {
     breaches: usize,
     accepted_breaches: usize,
     totals: Vec<Int>,
+    /// How many numbers and letters have been read.
+    weight: u64,
 }
 
 impl<'a> Input<'a> {
@@ -31,6 +33,7 @@ impl<'a> Input<'a> {
             breaches: 0,
             accepted_breaches: 0,
             totals: Vec::new(),
+            weight: 0,
         }
     }
 
@@ -79,6 +82,19 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// Reads a number of any sign and size, and names what is wrong if there is none.
+    fn any_integer(&mut self, place: &Place) -> Result<Int> {
+        let is_negative = self.scanner.skip_spaces()? == Some('-');
+        if is_negative {
+            self.scanner.at += 1;
+            if !self.scanner.peek()?.is_some_and(|next| next.is_ascii_digit()) {
+                return Err(self.scanner.stray('-', format_args!("where {place} should be")));
+            }
+        }
+        let magnitude = self.scanner.number(place)?;
+        Ok(if is_negative { -&magnitude } else { magnitude })
+    }
+
     /// Warns if `number` is not among `limits`. `subject` ends in its verb.
     fn hold_to(&mut self, limits: &Value, number: &Int, subject: impl FnOnce() -> String) -> Result<()> {
         if Binary::NotIn.apply(&number.clone().into(), limits, self.budget)?.bool()? {
@@ -97,16 +113,14 @@ fn symbol(character: char, symbols: &str) -> Option<char> {
 
 impl Source for Input<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
-        let is_negative = self.scanner.skip_spaces()? == Some('-');
-        if is_negative {
-            self.scanner.at += 1;
-            if !self.scanner.peek()?.is_some_and(|next| next.is_ascii_digit()) {
-                return Err(self.scanner.stray('-', format_args!("where {place} should be")));
-            }
+        self.weight += 1;
+        let number = match self.scanner.plain_number() {
+            Some(number) => number.into(),
+            None => self.any_integer(place)?,
+        };
+        if !matches!(range, Value::Range(range) if range.contains(&number)) {
+            self.hold_to(range, &number, || format!("{place} is"))?;
         }
-        let magnitude = self.scanner.number(place)?;
-        let number = if is_negative { -&magnitude } else { magnitude };
-        self.hold_to(range, &number, || format!("{place} is"))?;
         Ok(number)
     }
 
@@ -149,6 +163,7 @@ impl Source for Input<'_> {
             Some(_) => {}
             None => self.hold_to(lengths, &word.len().into(), || format!("the length of {place} is"))?,
         }
+        self.weight += word.len() as u64;
         Ok(word.into_iter().collect())
     }
 
@@ -171,6 +186,14 @@ impl Source for Input<'_> {
             self.breaches = self.accepted_breaches;
             self.warnings.truncate(self.breaches);
         }
+    }
+
+    fn has_passed_its_limits(&self) -> bool {
+        self.breaches > 0
+    }
+
+    fn weight(&self) -> u64 {
+        self.weight
     }
 
     fn totals(&mut self) -> &mut Vec<Int> {

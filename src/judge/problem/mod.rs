@@ -5,22 +5,31 @@
 //! | `run`, `input`, `referee` | Running the statements on a text |
 //! | `draft`, `generate`, `losing`, `totals` | Making inputs |
 //! | `stress`, `corners`, `shrink` | Testing a solution |
-//! | `submission`, `laws`, `audition`, `rehearsal` | Choosing a method for a program to submit, and trying it |
+//! | `laws`, `planner` | Listing the methods that could solve it |
+//! | `submission`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
+//! | `pace`, `runner` | Answering a large input with compiled code |
 
-mod audition;
 mod corners;
 mod draft;
 mod generate;
 mod input;
 mod laws;
 mod losing;
+mod pace;
+mod planner;
+mod recipe;
 mod referee;
-mod rehearsal;
+mod refusal;
 mod run;
+mod runner;
 mod shrink;
 mod stress;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod totals;
+mod trial;
+mod worst;
 
 use std::io::{Read, Write};
 
@@ -32,6 +41,7 @@ use crate::query::{Context, Session, Time};
 use draft::Style;
 use generate::Generator;
 use input::Input;
+use pace::Pace;
 use referee::Referee;
 use run::{Event, Flow, Run, Source};
 #[cfg(feature = "cli")]
@@ -116,6 +126,9 @@ impl Context {
         let mut bytes = text::decoded(input);
         let mut input = Input::new(&mut bytes, &session.budget);
         let mut is_cut_short = false;
+        // Only the solver can say how a position is won.
+        let is_explained = explain.is_some();
+        let mut pace = Pace::new(&session, problem, &referee);
         Output::scope(&mut output, explain, |output| {
             let mut listen = |event: Event| match event {
                 Event::Printed(line) => output.write(line.as_bytes()).and_then(|()| output.write(b"\n")),
@@ -125,8 +138,12 @@ impl Context {
                 Event::Played(_) => Ok(()),
             };
             let flow = referee.attend(problem, |machine| {
-                Run { problem, machine, source: &mut input, listener: Some(&mut listen), played: None }
-                    .statements(&problem.statements)
+                let mut run = Run::new(problem, machine, &mut input).listening(&mut listen);
+                if !is_explained {
+                    pace.start();
+                    run = run.by(&mut pace);
+                }
+                run.statements(&problem.statements)
             });
             match flow? {
                 Flow::Finished => input.expect_end(),
@@ -135,7 +152,14 @@ impl Context {
         })?;
         let mut warnings = input.warnings();
         warnings.extend(is_cut_short.then(|| "the input goes on after `stop`, and the rest was not read".into()));
-        Ok(Judged::new(&session, &referee, warnings))
+        let mut judged = Judged::new(&session, &referee, warnings);
+        for law in &pace.conjectures {
+            judged.certainty = Certainty::Conjectured;
+            judged
+                .warnings
+                .push(format!("This rests on a conjectured law for {}, which {}.", law.family, law.evidence));
+        }
+        Ok(judged)
     }
 
     /// Writes a valid input of the rules' `problem`. A warning says if the share of lost positions was missed.

@@ -20,10 +20,16 @@ pub(super) struct Referee<'s> {
 
 impl<'s> Referee<'s> {
     pub(super) fn new(session: &'s Session, problem: &Problem) -> Self {
+        let program = &session.program;
+        let games = problem.games(program);
+        // Where every game is misère, so is a sum of none of them, such as a case with no heaps.
+        let is_all_misere = !games.is_empty() && games.iter().all(|&game| program.leads_to_misere(game));
+        let mut solver = if is_all_misere { Solver::new(program, true) } else { session.solver(games) };
+        solver.conjectures = session.may_conjecture();
         Self {
             session,
             budget: session.budget.clone().into(),
-            solver: session.solver(problem.games(&session.program)).into(),
+            solver: solver.into(),
             grounds: RefCell::default(),
             last: RefCell::default(),
         }
@@ -64,7 +70,7 @@ impl<'s> Referee<'s> {
         self.session.program.with_runs(position.clone())
     }
 
-    fn answer(&self, question: Question, position: &Arc<Position>, aliases: Vec<Alias>) -> Result<Value> {
+    pub(super) fn answer(&self, question: Question, position: &Arc<Position>, aliases: Vec<Alias>) -> Result<Value> {
         self.solver().playing(position).note_aliases(aliases);
         match question {
             Question::Wins => Ok(Value::Bool(self.verdict(position, Need::Winner)?.first_wins())),

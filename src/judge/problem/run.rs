@@ -4,20 +4,31 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, Span, text};
-use crate::ir::{Binary, Item, Machine, Node, Op, Position, Problem, Statement, Value, Variable};
+use crate::ir::{Args, Binary, Item, Machine, Node, Op, Position, Problem, Statement, Type, Value, Variable};
+
+/// Room for at most so many entries of a list is taken before they are read.
+const MOST_RESERVED: u64 = 1 << 20;
 
 /// The variable that is being read, with its index in each list around it.
 pub(super) struct Place<'a> {
     pub variable: &'a Variable,
     pub indices: &'a [u64],
+    /// How many entries the innermost of those lists has, or 1.
+    pub count: u64,
     pub is_case_count: bool,
     /// What it may be in a closing line, whatever its limits are.
     pub closing_values: &'a [Value],
 }
 
 impl<'a> Place<'a> {
-    fn new(problem: &'a Problem, variable: &'a Variable, indices: &'a [u64]) -> Self {
-        Self { variable, indices, is_case_count: false, closing_values: problem.closing.values_of(variable.slot) }
+    fn new(problem: &'a Problem, variable: &'a Variable, indices: &'a [u64], count: u64) -> Self {
+        Self {
+            variable,
+            indices,
+            count,
+            is_case_count: false,
+            closing_values: problem.closing.values_of(variable.slot),
+        }
     }
 
     pub(super) fn closing_words(&self) -> impl Iterator<Item = &str> {
@@ -71,6 +82,40 @@ pub(super) trait Source {
     }
 
     fn mark(&mut self, _mark: Mark) {}
+
+    /// Whether it has given something that the problem's limits and promises do not allow.
+    fn has_passed_its_limits(&self) -> bool {
+        false
+    }
+
+    /// How many numbers and letters it has given, if it counts them.
+    fn weight(&self) -> u64 {
+        0
+    }
+}
+
+/// Works out statements in place of the interpreter.
+pub(super) trait Evaluator {
+    /// The `cases` in this place starts a case.
+    fn begin_case(&mut self, place: usize);
+
+    /// The values of the expressions of the statement in this place, or `None` to leave it to the interpreter. For a
+    /// position it gives some answer about it, which only later statements of its own can use.
+    fn evaluate(&mut self, place: usize, machine: &Machine, source: &dyn Source) -> Result<Option<Args>>;
+
+    /// Whether a statement should be tried again after the interpreter has met this error.
+    fn recovers_from(&mut self, _error: &Error) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+/// Whether the statement names a position.
+pub(super) fn is_positional(statement: &Statement) -> bool {
+    match statement {
+        Statement::Play(..) => true,
+        Statement::Let(_, value) => value.ty == Type::Position,
+        _ => false,
+    }
 }
 
 /// What a run gives as it goes.
@@ -88,54 +133,140 @@ pub(super) enum Flow {
 }
 
 pub(super) struct Run<'r, 'm> {
-    pub problem: &'r Problem,
+    problem: &'r Problem,
     /// It stands in the problem's frame.
-    pub machine: &'r mut Machine<'m>,
-    pub source: &'r mut dyn Source,
+    machine: &'r mut Machine<'m>,
+    source: &'r mut dyn Source,
     /// With none, nothing is worked out for `print`.
-    pub listener: Option<&'r mut Listener<'r>>,
+    listener: Option<&'r mut Listener<'r>>,
+    evaluator: Option<&'r mut dyn Evaluator>,
+    /// The places of the statements whose positions the evaluator has dealt with, and the interpreter has not built.
+    unbuilt: Vec<usize>,
     /// The position of the first `play`.
     pub played: Option<Arc<Position>>,
 }
 
-impl Run<'_, '_> {
+impl<'r, 'm> Run<'r, 'm> {
+    pub(super) fn new(problem: &'r Problem, machine: &'r mut Machine<'m>, source: &'r mut dyn Source) -> Self {
+        Self { problem, machine, source, listener: None, evaluator: None, unbuilt: Vec::new(), played: None }
+    }
+
+    pub(super) fn listening(self, listener: &'r mut Listener<'r>) -> Self {
+        Self { listener: Some(listener), ..self }
+    }
+
+    pub(super) fn by(self, evaluator: &'r mut dyn Evaluator) -> Self {
+        Self { evaluator: Some(evaluator), ..self }
+    }
+
+    /// Runs some of the problem's own statements.
     pub(super) fn statements(&mut self, statements: &[Statement]) -> Result<Flow> {
-        for (place, statement) in statements.iter().enumerate() {
+        for (index, statement) in statements.iter().enumerate() {
+            let place = self.problem.statements.element_offset(statement).expect("it is one of the problem's");
             self.machine.budget.spend(1)?;
             if matches!(statement, Statement::Cases { .. } | Statement::Play(..) | Statement::Print(_)) {
                 self.source.accept()?;
             }
+            if matches!(statement, Statement::Cases { .. } | Statement::Read(_) | Statement::Total { .. }) {
+                self.build_positions_in(statement)?;
+            }
             match statement {
                 Statement::Cases { range, counter } => {
-                    return self.cases(range.as_ref(), counter, &statements[place + 1..]);
+                    return self.cases(place, range.as_ref(), counter, &statements[index + 1..]);
                 }
                 Statement::Read(items) => {
-                    self.items(items, &mut Vec::new())?;
+                    self.items(items, &mut Vec::new(), 1)?;
                     self.source.mark(Mark::LineEnd);
                 }
-                Statement::Stop(condition) if self.work(|machine| machine.test(condition))? => {
+                Statement::Stop(condition) if self.holds(place, condition)? => {
                     self.source.mark(Mark::Stop);
                     return Ok(Flow::Stopped);
                 }
-                Statement::Require(condition) if !self.work(|machine| machine.test(condition))? => {
+                Statement::Require(condition) if !self.holds(place, condition)? => {
                     self.breaks(condition.span)?;
                 }
                 Statement::Stop(_) | Statement::Require(_) => {}
                 Statement::Total { term, most, span } => self.add_to_total(term, most, *span)?,
-                Statement::Let(pattern, node) => self.work(|machine| {
-                    let value = machine.eval(node)?;
-                    machine.bind(pattern, value).map_err(|error| error.at(node.span))
-                })?,
-                Statement::Play(variable, node) => self.play(variable, node)?,
+                Statement::Let(..) | Statement::Play(..) if is_positional(statement) => self.name_position(place)?,
+                Statement::Let(pattern, node) => {
+                    let value = self.values(place)?.swap_remove(0);
+                    self.work(|machine| machine.bind(pattern, value).map_err(|error| error.at(node.span)))?;
+                }
                 Statement::Print(parts) if self.listener.is_some() => {
-                    let line = self.work(|machine| line(machine, parts))?;
+                    let values = self.values(place)?;
+                    let line = self.work(|machine| line(machine, parts, &values))?;
                     self.tell(Event::Printed(&line))?;
                 }
-                Statement::Print(_) => {}
+                Statement::Print(_) | Statement::Play(..) => {}
             }
         }
         self.source.accept()?;
         Ok(Flow::Finished)
+    }
+
+    fn by_evaluator(&mut self, place: usize) -> Result<Option<Args>> {
+        let Some(evaluator) = &mut self.evaluator else { return Ok(None) };
+        evaluator.evaluate(place, self.machine, self.source).map_err(|error| self.source.blame(error))
+    }
+
+    /// The values of the expressions of a statement that names no position.
+    fn values(&mut self, place: usize) -> Result<Args> {
+        let statement = &self.problem.statements[place];
+        loop {
+            if let Some(values) = self.by_evaluator(place)? {
+                return Ok(values);
+            }
+            self.build_positions_in(statement)?;
+            let values = self.work(|machine| statement.nodes().into_iter().map(|node| machine.eval(node)).collect());
+            let is_retried = match (&values, &mut self.evaluator) {
+                (Err(error), Some(evaluator)) => evaluator.recovers_from(error)?,
+                _ => false,
+            };
+            if !is_retried {
+                return values;
+            }
+        }
+    }
+
+    fn holds(&mut self, place: usize, condition: &Node) -> Result<bool> {
+        let values = self.values(place)?;
+        self.work(|_| values[0].bool().map_err(|error| error.at(condition.span)))
+    }
+
+    fn name_position(&mut self, place: usize) -> Result<()> {
+        if self.by_evaluator(place)?.is_none() {
+            return self.build_position(place);
+        }
+        if !self.unbuilt.contains(&place) {
+            self.unbuilt.push(place);
+        }
+        Ok(())
+    }
+
+    fn build_position(&mut self, place: usize) -> Result<()> {
+        let statement = &self.problem.statements[place];
+        self.unbuilt.retain(|&other| other != place);
+        self.build_positions_in(statement)?;
+        match statement {
+            Statement::Play(variable, node) => self.play(variable, node),
+            Statement::Let(pattern, node) => self.work(|machine| {
+                let position = machine.eval(node)?;
+                machine.bind(pattern, position).map_err(|error| error.at(node.span))
+            }),
+            _ => unreachable!("no other statement names a position"),
+        }
+    }
+
+    /// Builds each position that the interpreter needs for a statement.
+    fn build_positions_in(&mut self, statement: &Statement) -> Result<()> {
+        let statements = &self.problem.statements;
+        let is_needed = |place: &usize| {
+            statements[*place].slots().into_iter().any(|slot| statement.nodes().iter().any(|node| node.mentions(slot)))
+        };
+        while let Some(place) = self.unbuilt.iter().copied().find(is_needed) {
+            self.build_position(place)?;
+        }
+        Ok(())
     }
 
     fn work<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
@@ -179,12 +310,13 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    fn cases(&mut self, range: Option<&Node>, counter: &Variable, rest: &[Statement]) -> Result<Flow> {
+    fn cases(&mut self, place: usize, range: Option<&Node>, counter: &Variable, rest: &[Statement]) -> Result<Flow> {
         let mut count = None;
         if let Some(range) = range {
             let range = self.work(|machine| limits(machine, range))?;
-            let place = Place { variable: counter, indices: &[], is_case_count: true, closing_values: &[] };
-            let read = self.source.integer(&place, &range)?;
+            let count_place =
+                Place { variable: counter, indices: &[], count: 1, is_case_count: true, closing_values: &[] };
+            let read = self.source.integer(&count_place, &range)?;
             self.source.accept()?;
             count = Some(self.natural(read, "the count of cases")?);
             self.source.mark(Mark::LineEnd);
@@ -198,6 +330,10 @@ impl Run<'_, '_> {
             }
             self.machine.budget.spend(1)?;
             self.machine.set(counter.slot, case.into());
+            self.unbuilt.retain(|&earlier| earlier < place);
+            if let Some(evaluator) = &mut self.evaluator {
+                evaluator.begin_case(place);
+            }
             self.source.mark(Mark::Start);
             let flow = self.statements(rest)?;
             self.source.mark(Mark::End(count.map(|_| counter.slot)));
@@ -215,16 +351,16 @@ impl Run<'_, '_> {
         Ok(number.saturate())
     }
 
-    fn items(&mut self, items: &[Item], indices: &mut Vec<u64>) -> Result<()> {
-        items.iter().try_for_each(|item| self.item(item, indices))
+    fn items(&mut self, items: &[Item], indices: &mut Vec<u64>, count: u64) -> Result<()> {
+        items.iter().try_for_each(|item| self.item(item, indices, count))
     }
 
-    fn item(&mut self, item: &Item, indices: &mut Vec<u64>) -> Result<()> {
+    fn item(&mut self, item: &Item, indices: &mut Vec<u64>, count: u64) -> Result<()> {
         self.machine.budget.spend(1)?;
         match item {
             Item::Integer { variable, range } => {
                 let range = self.work(|machine| limits(machine, range))?;
-                let number = self.source.integer(&Place::new(self.problem, variable, indices), &range)?;
+                let number = self.source.integer(&Place::new(self.problem, variable, indices, count), &range)?;
                 self.machine.set(variable.slot, number.into());
             }
             Item::Word { variable, length, symbols } => {
@@ -232,7 +368,7 @@ impl Run<'_, '_> {
                     Value::Int(fixed) => self.natural(fixed, "the length of a word")?.into(),
                     _ => self.work(|machine| limits(machine, length))?,
                 };
-                let word = self.source.word(&Place::new(self.problem, variable, indices), &lengths, symbols)?;
+                let word = self.source.word(&Place::new(self.problem, variable, indices, count), &lengths, symbols)?;
                 self.machine.budget.reserve(word.len() as u64, 1)?;
                 self.machine.set(variable.slot, Value::text(word));
             }
@@ -241,26 +377,53 @@ impl Run<'_, '_> {
         Ok(())
     }
 
+    /// The place and the range of each item, if they are all numbers whose ranges are the same in every pass.
+    fn plain_numbers<'i>(&mut self, items: &'i [Item]) -> Result<Option<Vec<(Place<'i>, Value)>>>
+    where
+        'r: 'i,
+    {
+        let mut numbers = Vec::new();
+        for item in items {
+            let Item::Integer { variable, range } = item else { return Ok(None) };
+            if items.iter().flat_map(Item::variables).any(|sibling| range.mentions(sibling.slot)) {
+                return Ok(None);
+            }
+            numbers.push((Place::new(self.problem, variable, &[], 1), self.work(|machine| limits(machine, range))?));
+        }
+        Ok(Some(numbers))
+    }
+
     fn repeated(&mut self, count: &Node, items: &[Item], lists: &[Variable], indices: &mut Vec<u64>) -> Result<()> {
         let passes = self.work(|machine| machine.int(count))?;
         let passes = self.natural(passes, &format!("the count of `{}`", lists[0].name.text))?;
         let mut counted_by = None;
         count.walk(&mut |node| counted_by = if let Op::Slot(slot) = node.op { Some(slot) } else { counted_by });
         let takes_lines = !matches!(items, [Item::Integer { .. }]);
-        let mut columns = vec![Vec::new(); lists.len()];
+        // The count may be a slip, so only so much room is taken on its word.
+        let mut columns: Vec<Vec<Value>> =
+            lists.iter().map(|_| Vec::with_capacity(passes.min(MOST_RESERVED) as usize)).collect();
+        let numbers = if passes > 0 { self.plain_numbers(items)? } else { None };
         for index in 0..passes {
             if takes_lines {
                 self.source.mark(Mark::LineEnd);
             }
             self.source.mark(Mark::Start);
             indices.push(index);
-            self.items(items, indices)?;
+            if let Some(numbers) = &numbers {
+                self.machine.budget.spend(1)?;
+                for (column, (place, range)) in columns.iter_mut().zip(numbers) {
+                    self.machine.budget.grow(column, 1)?;
+                    column.push(self.source.integer(&Place { indices, count: passes, ..*place }, range)?.into());
+                }
+            } else {
+                self.items(items, indices, passes)?;
+                for (column, variable) in columns.iter_mut().zip(items.iter().flat_map(Item::variables)) {
+                    self.machine.budget.grow(column, 1)?;
+                    column.push(self.machine.slot(variable.slot).clone());
+                }
+            }
             indices.pop();
             self.source.mark(Mark::End(counted_by));
-            for (column, variable) in columns.iter_mut().zip(items.iter().flat_map(Item::variables)) {
-                self.machine.budget.grow(column, 1)?;
-                column.push(self.machine.slot(variable.slot).clone());
-            }
         }
         if takes_lines {
             self.source.mark(Mark::LineEnd);
@@ -288,11 +451,10 @@ pub(super) fn is_within(word: &str, lengths: &Value, symbols: &str, budget: &Bud
     Ok(has_length && word.chars().all(|letter| symbols.contains(letter)))
 }
 
-fn line(machine: &mut Machine, parts: &[Node]) -> Result<String> {
+fn line(machine: &Machine, parts: &[Node], values: &[Value]) -> Result<String> {
     let mut line = String::new();
-    for part in parts {
-        let value = machine.eval(part)?;
-        write_value(&value, machine, &mut line).map_err(|error| error.at(part.span))?;
+    for (part, value) in parts.iter().zip(values) {
+        write_value(value, machine, &mut line).map_err(|error| error.at(part.span))?;
     }
     Ok(line)
 }

@@ -129,7 +129,8 @@ pub(super) fn answered(problem: &Problem, referee: &Referee, tokens: &[Token]) -
             }
             Ok(())
         };
-        Run { problem, machine, source: &mut drafter, listener: Some(&mut listen), played: None }
+        Run::new(problem, machine, &mut drafter)
+            .listening(&mut listen)
             .statements(&problem.statements)
             .map_err(|error| drafter.draft.blame(error))?;
         Ok(Test { draft: drafter.draft, output })

@@ -1,60 +1,80 @@
-//! Chooses how a program to submit values its positions.
+//! Chooses the method of a program to submit, and makes sure of its two claims.
 //!
-//! A proved law comes first, then a table or a search, then a conjectured law. Each is taken if it is quick at the
-//! largest inputs. Failing that, laws are sought with more effort, and in the end a slow method may have to do.
+//! Its answers are right by a proof or by a named conjecture, and are held against the rules on small inputs. It is fast
+//! enough by a bound from the limits, or failing that by a search for its worst input. A method with a bound is taken
+//! before any without.
 
-use super::audition::{Audition, Candidate, Load, NEGLIGIBLE_STEPS, STEPS_IN_A_SECOND};
-use super::draft::{Style, Token};
+use super::draft::{Choices, Drafter, Style};
 use super::generate::Generator;
-use super::laws::Laws;
+use super::laws::Round;
+use super::planner::{Method, Planner};
 use super::referee::Referee;
+use super::refusal::{self, memory, time};
+use super::run::{Event, Run};
+use super::runner::Strict;
 use super::stress::{Test, answered, test};
+use super::worst::{self, Worst};
 use super::{Judged, stated};
-use crate::base::{Error, Int, MILLION, Result};
-use crate::emit::{Plan, Shortcut};
-use crate::ir::Problem;
+use crate::base::{Error, MILLION, OrLimit, Result, text};
+use crate::emit::{self, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
+use crate::ir::{Problem, Statement};
 use crate::query::{Context, Session, Time};
 use crate::{Certainty, ErrorKind, Language};
 
-const ROUNDS: [Round; 3] = [
-    Round { law_steps: 15 * MILLION, may_conjecture: false, enough: NEGLIGIBLE_STEPS },
-    Round { law_steps: 150 * MILLION, may_conjecture: true, enough: STEPS_IN_A_SECOND },
-    Round { law_steps: 900 * MILLION, may_conjecture: true, enough: STEPS_IN_A_SECOND },
-];
-/// With a method of this cost in hand, the last and longest round is left out.
-const TOLERABLE_STEPS: u64 = 3 * STEPS_IN_A_SECOND;
-/// A periodic law with more values than this is harder to read than the code that would fill its table.
-const MOST_PLAIN_VALUES: i64 = 200;
-/// The effort for the right output of a small input, and for the first such input if it needs a conjecture.
-const REFEREE_STEPS: u64 = 5 * MILLION;
-const FIRST_TEST_STEPS: u64 = 1500 * MILLION;
+/// The effort for the right output of one small input, and of them all.
+const TEST_STEPS: u64 = 5 * MILLION;
+const ALL_TEST_STEPS: u64 = 40 * MILLION;
+/// The effort for running one method on them all.
+const CHECKING_STEPS: u64 = 20 * MILLION;
 /// The reach of the small inputs, and how many are made with each.
 const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
-const LARGE_STYLES: [Style; 4] = [Style::Large, Style::Extreme(false), Style::Extreme(true), Style::Crowded];
-/// However many cases are allowed, no real input holds more numbers and letters than this, unless one case does.
-const HEAVIEST_INPUT: usize = 4_000_000;
+/// The effort for a first small input, where none can be answered without a law.
+const FIRST_TEST_STEPS: u64 = 150 * MILLION;
+/// All searches for a worst input together may spend what one run of the program may. They have this much in any case,
+/// since a program with a tight limit needs as many inputs tried as any other.
+const LEAST_SEARCH_OPERATIONS: u64 = 3_000_000_000;
+/// A method of laws alone is searched at once, but with one part in so many of that, since other laws may follow.
+const EARLY_SEARCH_PARTS: u64 = 4;
+/// Judges commonly refuse a file of this size. The header takes less than the margin.
+const TOO_LONG: usize = 64 << 10;
+const HEADER_MARGIN: usize = 2 << 10;
 
 /// A whole program that solves a problem.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Submission {
-    /// Its source. The comment at its head gives its method and its certainty.
+    /// Its source. The comment at its head says why its answers are right, and why it is fast enough.
     pub code: String,
     /// How far it can be trusted.
     pub judged: Judged,
 }
 
-/// One search for laws, and a trial of the methods with them and without.
-struct Round {
-    /// The effort for each law.
-    law_steps: u64,
-    may_conjecture: bool,
-    /// The cost of a method that is taken at once.
-    enough: u64,
+/// A method that can be written, and that agrees with the rules on the small inputs.
+struct Candidate {
+    method: Method,
+    text: Vec<String>,
+    /// How many of those inputs it was run on.
+    agreements: usize,
+    /// What the latest search for its worst input came to.
+    worst: Option<Worst>,
+}
+
+struct Chooser<'a, 's> {
+    session: &'a Session<'s>,
+    problem: &'a Problem,
+    referee: &'a Referee<'s>,
+    tests: Vec<Test>,
+    /// The candidates that have no bound within the limits.
+    unbounded: Vec<Candidate>,
+    /// The operations that searches for a worst input may still spend.
+    effort: u64,
+    /// Why the latest method was no candidate.
+    obstacle: Option<Error>,
 }
 
 impl Context {
-    /// A program that solves the rules' `problem` for every input within its stated limits.
+    /// A program that solves the rules' `problem` for every input within its stated limits, in the time and the memory
+    /// that it states. If there is none, the error is a limit that says what stands in the way.
     ///
     /// ```
     /// let rules = "game g(n): move g(n - k) for k in 1..=3
@@ -67,117 +87,234 @@ impl Context {
         let session = &self.open(Time::Unlimited)?;
         let problem = stated(session)?;
         let referee = &Referee::new(session, problem);
-        let tests = small_tests(session, problem, referee)?;
-        let loads = loads(session, problem, referee)?;
-        let mut audition = Audition::new(session, problem, language.into(), tests, loads);
-        let nims = referee.solver().nims.clone();
-        let plan = Plan { misere: referee.solver().misere, nims, ..Plan::default() };
-        seek_method(&mut audition, &mut Laws::new(session, problem, &plan.nims, plan.misere)?, &plan)?;
-        let Candidate { solution, code, steps } = audition.winner().map_err(|error| {
-            let error = error.restated(format!("no program is written, since {}", error.message()));
-            error.help("tighten the limits, or find a law with `find` and state it in a `law` clause")
-        })?;
+        let mut planner = Planner::new(session, problem, &referee.solver(), language.into())?;
+        let allowed = Usage::allowed(problem.limits, language.into());
+        let mut chooser = Chooser {
+            session,
+            problem,
+            referee,
+            tests: small_tests(session, problem, referee)?,
+            unbounded: Vec::new(),
+            effort: allowed.operations.max(LEAST_SEARCH_OPERATIONS),
+            obstacle: None,
+        };
+        let Some(chosen) = chooser.choose(&mut planner)? else { return Err(chooser.refusal(&mut planner)?) };
+        let solution = &chosen.method.solution;
+        let agreement =
+            format!("It agrees with the rules on {}.", text::counted(chosen.agreements, "small generated input"));
+        let checks = [agreement, speed_claim(&chosen, problem, language.into())];
         let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
         let mut warnings: Vec<String> =
             conjectured.map(|law| format!("the program rests on a conjectured law for {}", law.family)).collect();
-        let certainty = if warnings.is_empty() { Certainty::Proved } else { Certainty::Conjectured };
-        if steps > STEPS_IN_A_SECOND {
-            let seconds = steps.div_ceil(STEPS_IN_A_SECOND);
-            warnings.push(format!("at the largest input, compiled code may need about {seconds} s"));
-        }
         warnings.extend(session.warnings());
-        Ok(Submission { code, judged: Judged { certainty, warnings } })
+        let certainty = if solution.is_proved() { Certainty::Proved } else { Certainty::Conjectured };
+        Ok(Submission { code: solution.code(chosen.text, &checks), judged: Judged { certainty, warnings } })
     }
 }
 
-fn seek_method(audition: &mut Audition, laws: &mut Laws, plan: &Plan) -> Result<()> {
-    let is_proved = |law: &Shortcut| law.formula.is_proved;
-    let is_plain = |law: &Shortcut| {
-        let values = law.formula.period.as_ref().map(|(period, preperiod, _)| period + preperiod);
-        is_proved(law) && values.is_none_or(|values| values <= MOST_PLAIN_VALUES)
+/// The sentence of the header on why the program keeps to the problem's limits.
+fn speed_claim(chosen: &Candidate, problem: &Problem, language: emit::Language) -> String {
+    let amount = |usage: Usage| {
+        let limits = usage.as_limits(language);
+        format!("{} and {}", time(limits), memory(limits))
     };
-    for Round { law_steps, may_conjecture, enough } in ROUNDS {
-        if audition.has_method_within(TOLERABLE_STEPS) {
-            laws.drop_open_rules();
+    let runtime = if language == emit::Language::Python { " in PyPy" } else { "" };
+    let bound = chosen.method.bound;
+    let has_cases = problem.statements.iter().any(|own| matches!(own, Statement::Cases { .. }));
+    let (grounds, assumes_weight) = match chosen.worst {
+        Some(Worst::Fits { inputs, usage }) => {
+            let tried = text::counted(inputs, "input");
+            (format!("by a search and not by a bound: the dearest of {tried} takes about {}", amount(usage)), has_cases)
         }
-        // A law that the rules state comes first, and then one that a search finds.
-        for _ in 0..2 {
-            laws.seek(law_steps, may_conjecture)?;
-            for is_used in [&is_plain as &dyn Fn(&Shortcut) -> bool, &is_proved, &|_| false, &|_| true] {
-                let shortcuts = laws.found().into_iter().filter(is_used).collect();
-                audition.try_plan(&Plan { shortcuts, ..plan.clone() })?;
-                if audition.has_method_within(enough) {
-                    return Ok(());
-                }
-            }
-        }
-        if may_conjecture {
-            audition.hear_again()?;
-            if audition.has_method_within(TOLERABLE_STEPS) {
-                break;
-            }
-        }
+        _ => (
+            format!("by a bound from the limits: it takes at most about {}", amount(bound.usage)),
+            bound.assumes_weight,
+        ),
+    };
+    let mut assumed = Vec::new();
+    if problem.statements.iter().any(|own| matches!(own, Statement::Cases { range: None, .. })) {
+        assumed.push(format!("{MOST_CASES_UNTIL_END} cases"));
     }
-    Ok(())
+    if assumes_weight {
+        assumed.push(format!("{} million numbers and letters", HEAVIEST_INPUT / MILLION));
+    }
+    let proviso =
+        if assumed.is_empty() { String::new() } else { format!(", if an input has at most {}", assumed.join(" and ")) };
+    format!("Fast enough for {} and {}{runtime}, {grounds}{proviso}.", time(problem.limits), memory(problem.limits))
 }
 
-/// Small inputs with the outputs that the rules give, with no conjecture.
-fn small_tests(session: &Session, problem: &Problem, referee: &Referee) -> Result<Vec<Test>> {
-    let mut tests: Vec<Test> = Vec::new();
-    let mut obstacle = None;
-    for may_conjecture in [false, true] {
-        referee.solver().conjectures = may_conjecture;
-        for (reach, count) in SMALL_ROUNDS {
-            for seed in 0..count {
-                let steps = if tests.is_empty() && may_conjecture { FIRST_TEST_STEPS } else { REFEREE_STEPS };
-                referee.budget.replace(session.budget.allowing(steps));
-                let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
-                generator.lost_share = Some(0.5);
-                match generator.input().and_then(|input| test(problem, referee, &input.tokens)) {
-                    Ok(Some(test)) if !tests.iter().any(|own| own.draft.text == test.draft.text) => tests.push(test),
-                    Ok(_) => {}
-                    Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => {
-                        obstacle = Some(error).filter(|error| !error.is_spent());
-                        break;
-                    }
-                    Err(error) => return Err(error),
-                }
+impl Chooser<'_, '_> {
+    fn choose(&mut self, planner: &mut Planner) -> Result<Option<Candidate>> {
+        for round in [Round::Quick, Round::Long] {
+            if let Some(chosen) = planner.round(round, &mut |method| self.consider(method))? {
+                return Ok(Some(chosen));
             }
         }
-        if !tests.is_empty() {
+        // Each law that a candidate uses takes the place of a store, and the first among equals is the most wanted.
+        self.unbounded.sort_by_key(|candidate| candidate.method.solution.stores().count());
+        for place in 0..self.unbounded.len() {
+            let candidate = &mut self.unbounded[place];
+            if matches!(candidate.worst, Some(Worst::Exceeds { .. })) || self.effort == 0 {
+                continue;
+            }
+            let solution = &candidate.method.solution;
+            let worst = worst::search(self.problem, solution, self.referee, &mut self.effort, &self.session.budget)?;
+            if let Worst::Fits { .. } = candidate.worst.insert(worst) {
+                return Ok(Some(self.unbounded.remove(place)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The method as the choice, if it can be taken at once.
+    fn consider(&mut self, method: Method) -> Result<Option<Candidate>> {
+        let mut candidate = match self.candidate(method) {
+            Ok(Some(candidate)) => candidate,
+            Ok(None) => return Ok(None),
+            Err(error) if error.ends_request() => return Err(error),
+            Err(error) => {
+                self.obstacle = Some(error);
+                return Ok(None);
+            }
+        };
+        if candidate.method.is_bounded() {
+            return Ok(Some(candidate));
+        }
+        if !candidate.method.has_stores() {
+            let granted = self.effort / EARLY_SEARCH_PARTS;
+            let mut left = granted;
+            let worst =
+                worst::search(self.problem, &candidate.method.solution, self.referee, &mut left, &self.session.budget)?;
+            self.effort -= granted - left;
+            if let Worst::Fits { .. } = candidate.worst.insert(worst) {
+                return Ok(Some(candidate));
+            }
+        }
+        self.unbounded.push(candidate);
+        Ok(None)
+    }
+
+    /// `None` if the same program has been seen before.
+    fn candidate(&self, method: Method) -> Result<Option<Candidate>> {
+        let text = method.solution.text(&self.session.budget)?;
+        if text.iter().map(String::len).sum::<usize>() + HEADER_MARGIN >= TOO_LONG {
+            return Err(Error::limit(format!("the program would be longer than {} KiB", TOO_LONG >> 10)));
+        }
+        if self.unbounded.iter().any(|earlier| earlier.text == text) {
+            return Ok(None);
+        }
+        let agreements = self.hold_to_the_rules(&method)?;
+        Ok(Some(Candidate { method, text, agreements, worst: None }))
+    }
+
+    /// Runs the method on as many of the small inputs as the effort allows, and says on how many.
+    fn hold_to_the_rules(&self, method: &Method) -> Result<usize> {
+        let budget = &self.session.budget.allowing(CHECKING_STEPS);
+        let mut code = Strict::new(self.problem, &method.solution, budget);
+        for (done, Test { draft, output }) in self.tests.iter().enumerate() {
+            code.restart(Usage::UNLIMITED);
+            let mut printed = String::new();
+            let mut listen = |event: Event| {
+                if let Event::Printed(line) = event {
+                    printed.extend([line, "\n"]);
+                }
+                Ok(())
+            };
+            let source = &mut Drafter::new(self.problem, Choices::Given(draft.tokens.iter()), &self.session.budget);
+            let flow = self.referee.attend(self.problem, |machine| {
+                Run::new(self.problem, machine, source)
+                    .listening(&mut listen)
+                    .by(&mut code)
+                    .statements(&self.problem.statements)
+            });
+            if flow.as_ref().is_err_and(Error::is_spent) {
+                return Ok(done);
+            }
+            if flow.or_fault()?.is_none() || printed != *output {
+                let input = text::caption(&draft.text.trim_end().replace('\n', " / "));
+                return Err(Error::limit(format!(
+                    "the method that was found disagrees with the rules on the generated input `{input}`"
+                )));
+            }
+        }
+        Ok(self.tests.len())
+    }
+
+    fn refusal(mut self, planner: &mut Planner) -> Result<Error> {
+        // An input that is known to be too much says more than one that could not be finished.
+        let known = self.unbounded.iter().position(|candidate| matches!(candidate.worst, Some(Worst::Exceeds { .. })));
+        let cause = match self.unbounded.drain(..).nth(known.unwrap_or(0)) {
+            Some(Candidate { method, worst, .. }) => {
+                let worst = worst.unwrap_or(Worst::Undecided { input: None });
+                refusal::too_costly(self.problem, self.session, self.referee, &method, worst, planner)?
+            }
+            None => self.obstacle.or(planner.obstacle.take()).unwrap_or_else(|| Error::limit("no method applies")),
+        };
+        Ok(refusal::refused(cause, self.problem, planner))
+    }
+}
+
+/// Small inputs with the outputs that the rules give. They rest on a conjecture only if none can be answered without.
+fn small_tests(session: &Session, problem: &Problem, referee: &Referee) -> Result<Vec<Test>> {
+    session.budget.report("answering small inputs", 0, None);
+    let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
+    let mut tests = answered_small_inputs(session, problem, referee, TEST_STEPS)?;
+    referee.solver().conjectures = may_conjecture;
+    if tests.as_ref().is_err() && may_conjecture {
+        tests = answered_small_inputs(session, problem, referee, FIRST_TEST_STEPS)?;
+    }
+    let obstacle = match tests {
+        Ok(tests) => {
+            referee.budget.replace(session.budget.clone());
             return Ok(tests);
         }
-    }
-    referee.budget.replace(session.budget.allowing(REFEREE_STEPS));
+        Err(obstacle) => obstacle,
+    };
+    // Inputs that lead to a fault were passed over. If the simplest does too, that fault is the thing to report.
+    referee.budget.replace(session.budget.allowing(TEST_STEPS));
     if let Ok(input) = Generator::new(problem, referee, Style::Small(0), 0).input()
         && let Err(fault) = answered(problem, referee, &input.tokens)
         && !fault.is_exhaustion()
     {
         return Err(fault);
     }
-    Err(obstacle.unwrap_or_else(|| {
-        Error::limit("not even a small input could be answered, so no program could be checked")
+    let cause = obstacle.unwrap_or_else(|| {
+        Error::limit("not even a small input could be answered to check it on")
             .help("`judge` on the output of `--generate --size small` shows why")
-    }))
+    });
+    Err(refusal::placed(cause, problem))
 }
 
-fn loads(session: &Session, problem: &Problem, referee: &Referee) -> Result<Vec<Load>> {
-    referee.budget.replace(session.budget.clone());
-    let mut loads: Vec<Load> = Vec::new();
-    for style in LARGE_STYLES {
-        let has_words = |load: &Load| load.input.tokens.iter().any(|token| matches!(token, Token::Word(_)));
-        if style == Style::Extreme(true) && !loads.iter().any(has_words) {
-            continue;
-        }
-        let mut generator = Generator::new(problem, referee, style, 0);
-        generator.most_cases = 1;
-        let input = generator.input()?;
-        let allowed =
-            generator.case_counts.iter().fold(Int::ONE, |all, (most, made)| all * (most / Int::from((*made).max(1))));
-        let repeats = allowed.saturate().min((HEAVIEST_INPUT / input.weight().max(1)) as u64).max(1);
-        if !loads.iter().any(|load| load.input.text == input.text) {
-            loads.push(Load { input, repeats });
+/// At least one test, or else the limit that stood in the way, if it was not the effort.
+fn answered_small_inputs(
+    session: &Session,
+    problem: &Problem,
+    referee: &Referee,
+    first_steps: u64,
+) -> Result<Result<Vec<Test>, Option<Error>>> {
+    let mut tests: Vec<Test> = Vec::new();
+    let mut obstacle = None;
+    let start = session.budget.steps();
+    for (reach, count) in SMALL_ROUNDS {
+        for seed in 0..count {
+            if session.budget.steps() - start > ALL_TEST_STEPS {
+                break;
+            }
+            referee.budget.replace(session.budget.allowing(if tests.is_empty() { first_steps } else { TEST_STEPS }));
+            let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
+            generator.lost_share = Some(0.5);
+            match generator.input().and_then(|input| test(problem, referee, &input.tokens)) {
+                Ok(Some(test)) if !tests.iter().any(|earlier| earlier.draft.text == test.draft.text) => {
+                    tests.push(test)
+                }
+                Ok(_) => {}
+                Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => {
+                    obstacle = if error.is_spent() { None } else { Some(error) };
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
         }
     }
-    Ok(loads)
+    Ok(if tests.is_empty() { Err(obstacle) } else { Ok(tests) })
 }

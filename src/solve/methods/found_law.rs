@@ -9,7 +9,7 @@ use super::size::volume;
 use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result, text};
 use crate::ir::{Component, Family, GameId, Program, Run, Value};
 use crate::lang::{self, Text};
-use crate::law::{self, Counterexample, Finding, Law, Search, Subject, Want};
+use crate::law::{self, Counterexample, Finding, Law, Search, Subject, Verdict, Want};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Grounds};
 use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
@@ -22,6 +22,11 @@ const FAVOUR: u64 = 3;
 const LEAST_TURN: u64 = 60 * MILLION;
 /// A law is tested at each component that it is used for, until that has taken this effort in all.
 const RETESTING_STEPS: u64 = 6 * MILLION;
+/// A stated law is slow once its costly evaluations, of more than the first of these each, have taken the second in all.
+/// The third is the effort for finding another.
+const COSTLY_EVALUATION: u64 = 2000;
+const SLOW_LAW_STEPS: u64 = 20 * MILLION;
+const REPLACING_STEPS: u64 = 200 * MILLION;
 /// Under misère play a smaller heap is slow only because its sums are many, and no law of one heap describes those.
 const LEAST_MISERE_VOLUME: u64 = 256;
 
@@ -41,6 +46,8 @@ struct Attempt {
     asked: Vec<Int>,
     want: Want,
     spent: u64,
+    /// If its law is the game's own: the steps that it may still spend on costly evaluations before another is sought.
+    patience: Option<u64>,
     state: State,
 }
 
@@ -126,14 +133,14 @@ impl<'p> FoundLaw<'p> {
             && choice.def.is_none()
             && choice.slots.len() == params.len();
         let state = if has_own { State::Checking } else { State::Seeking(Search::new(want).into()) };
-        self.attempts.push(Attempt { choice, family, asked, want, spent: 0, state });
+        self.attempts.push(Attempt { choice, family, asked, want, spent: 0, patience: None, state });
         Ok(self.attempts.len() - 1)
     }
 
     /// Gives an open attempt one turn.
     fn work(&mut self, place: usize, bench: &mut dyn Bench, turn: &Budget) -> Result<()> {
         let Self { program, game, misere, .. } = *self;
-        let Attempt { family, asked, want, spent, state, .. } = &mut self.attempts[place];
+        let Attempt { family, asked, want, spent, patience, state, .. } = &mut self.attempts[place];
         let subject = Subject { program, family, misere, bound: None, asked: Some(asked.clone()) };
         let start = turn.steps();
         let finding = match (&mut *state, &program.game(game).law) {
@@ -148,7 +155,10 @@ impl<'p> FoundLaw<'p> {
                         return Err(false_law(&program.game(game).name, &at, expected.as_deref(), &got));
                     }
                     checked => match checked.flatten().and_then(|checked| checked.law) {
-                        Some(law) if *want != Want::Value || !law.is_for_winner() => Ok(Finding::Law(law)),
+                        Some(law) if *want != Want::Value || !law.is_for_winner() => {
+                            *patience = Some(SLOW_LAW_STEPS);
+                            Ok(Finding::Law(law))
+                        }
                         _ => {
                             *state = State::Seeking(Search::new(*want).into());
                             Ok(Finding::Unfinished)
@@ -198,6 +208,32 @@ impl<'p> FoundLaw<'p> {
         }
     }
 
+    /// The verdict of the attempt's law at a point. A stated law that proves slow gives way to one that is found.
+    fn evaluate(&mut self, place: usize, point: &[Int], bench: &mut dyn Bench, budget: &Budget) -> Result<Verdict> {
+        let Self { program, game, misere, .. } = *self;
+        let Attempt { family, patience, state: State::Found { law, grounds }, .. } = &mut self.attempts[place] else {
+            unreachable!("only an attempt with a law covers a component")
+        };
+        if let Some(left) = patience {
+            let start = budget.steps();
+            if let Some(verdict) = budget.attempt(COSTLY_EVALUATION.max(*left), |budget| law.at(point, budget))? {
+                *left = left.saturating_sub((budget.steps() - start).saturating_sub(COSTLY_EVALUATION));
+                return Ok(verdict);
+            }
+            *patience = None;
+            let subject = Subject { program, family, misere, bound: None, asked: Some(point.to_vec()) };
+            let want = if law.is_for_winner() { Want::Winner } else { Want::Value };
+            let finding = Search::new(want).finish(&subject, bench, &budget.apart(REPLACING_STEPS)).or_fault()?;
+            if let Some(Finding::Law(found)) = finding
+                && (found.is_proved() || !law.is_proved())
+            {
+                *grounds = grounds_of_law(&found, game);
+                **law = found;
+            }
+        }
+        law.at(point, budget)
+    }
+
     /// The place of a law that covers the component, and the component's variables in it.
     fn covering(&self, component: &Component, need: Need, bench: &dyn Bench) -> Option<(usize, Vec<Int>)> {
         let covers = |(place, attempt): (usize, &Attempt)| {
@@ -221,11 +257,12 @@ impl Method for FoundLaw<'_> {
     ) -> Result<Option<Answer>> {
         let need = if self.misere { Need::Winner } else { need };
         let Some((place, point)) = self.covering(component, need, bench) else { return Ok(None) };
-        let attempt = &self.attempts[place];
-        let Some((law, grounds)) = attempt.law(need) else { return Ok(None) };
         let slow =
             |error: Error| error.help_if_exhausted("the game has a law, but it is too slow to evaluate at this size");
-        let answer = Answer::new(law.at(&point, budget).map_err(slow)?, grounds.clone());
+        let verdict = self.evaluate(place, &point, bench, budget).map_err(slow)?;
+        let attempt = &self.attempts[place];
+        let Some((law, grounds)) = attempt.law(need) else { return Ok(None) };
+        let answer = Answer::new(verdict, grounds.clone());
         let is_new = point != attempt.asked && attempt.choice.def.is_none();
         if is_new && !law.is_proved() && self.spent_on_retests < RETESTING_STEPS {
             let start = budget.steps();

@@ -1,0 +1,197 @@
+//! Recursions that could nest too deeply for the machine's stack, and so keep a stack of their own.
+//!
+//! A [`Descent`] is written as three functions. The innermost is the body. The middle one counts the depth, and
+//! interrupts all calls in progress once there are too many. The outermost finishes the calls that are waiting.
+
+use super::Writer;
+use super::code::{Code, Holding, Kind};
+use super::functions::Signature;
+use super::stores::Lasting;
+use crate::base::{Result, text};
+use crate::emit::Language::{Cpp, Python, Rust};
+use crate::emit::bounds::{Descent, Layout};
+
+/// The variable that holds the number of the descent that is being interrupted, or 0.
+const INTERRUPTED: &str = "interrupted";
+
+/// How code refers to what one descent keeps.
+struct Names {
+    /// The function that makes one call.
+    step: String,
+    /// How many of its calls are in progress.
+    depth: String,
+    /// The keys of the calls that are to be finished, the last first.
+    waiting: Code,
+    interrupted: String,
+    /// The number by which `interrupted` tells this descent from others.
+    number: usize,
+}
+
+fn condition(text: String) -> Code {
+    Code::atom(Kind::Bool, text)
+}
+
+impl Writer<'_> {
+    pub(super) fn is_interrupted(&self) -> Code {
+        condition(format!("{} != 0", self.lasting(INTERRUPTED)))
+    }
+
+    /// Writes the two functions around the body, which is named `worker`.
+    pub(super) fn descent(
+        &mut self,
+        descent: &Descent,
+        layout: &Layout,
+        signature: &Signature,
+        worker: &str,
+    ) -> Result<()> {
+        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        let [step, depth, waiting] =
+            ["step", "depth", "waiting"].map(|ending| self.global(&format!("{}_{ending}", signature.name), false));
+        let integer = self.type_name(&Kind::Int);
+        let stack_type = format!("{}<{}>", self.pick(["std::vector", "", "Vec"]), self.tuple_type(&keys));
+        let waiting = self.declare_lasting(Lasting { name: waiting, type_name: stack_type, start: "[]" });
+        let names = Names {
+            step,
+            depth: self.declare_lasting(Lasting { name: depth, type_name: integer.clone(), start: "0" }),
+            waiting: Code::place(Kind::list(Kind::Int), waiting),
+            interrupted: self.declare_lasting(Lasting { name: INTERRUPTED.into(), type_name: integer, start: "0" }),
+            number: self.body.instance,
+        };
+        let (lines, ()) = self.apart(|writer| writer.step(descent, layout, signature, worker, &names))?;
+        self.add_function(&names.step, signature, &[], lines);
+        let (lines, ()) = self.apart(|writer| writer.finish_waiting(descent, signature, &names))?;
+        self.add_function(&signature.name, signature, &[], lines);
+        Ok(())
+    }
+
+    fn comment(&mut self, text: &str) {
+        self.line(format!("{} {text}", self.pick(["//", "#", "//"])));
+    }
+
+    /// Whether the function in hand has a store only so that its descent gets further each time.
+    fn keeps_only_while_deep(&self) -> bool {
+        self.instance().layout.is_none()
+    }
+
+    fn length_of(&self, container: &str) -> String {
+        self.pick([format!("{container}.size()"), format!("len({container})"), format!("{container}.len()")])
+    }
+
+    fn step(
+        &mut self,
+        descent: &Descent,
+        layout: &Layout,
+        signature: &Signature,
+        worker: &str,
+        names: &Names,
+    ) -> Result<()> {
+        let Names { depth, waiting, interrupted, number, .. } = names;
+        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        if self.language == Python {
+            self.line(format!("global {depth}, {interrupted}"));
+        }
+        let is_halfway = condition(format!("{depth} == {}", descent.deepest / 2));
+        let look = |writer: &mut Self| {
+            let key = writer.key(layout, signature, &keys);
+            writer.give_if_known(layout, &key, &signature.result).map(|()| key)
+        };
+        let mut key = None;
+        if descent.is_chain {
+            self.when(&is_halfway, |writer| look(writer).map(drop))?;
+        } else {
+            key = Some(look(self)?);
+        }
+        self.when(&condition(format!("{depth} == {}", descent.deepest)), |writer| {
+            writer.statement(format!("{interrupted} = {number}"));
+            writer.leave_with(&writer.nothing(&signature.result));
+            Ok(())
+        })?;
+        self.statement(format!("{depth} += 1"));
+        let value = self.bind("value", signature.own_call(worker));
+        self.statement(format!("{depth} -= 1"));
+        let is_own = condition(format!("{interrupted} == {number}"));
+        self.when(&self.logical(false, &is_own, &is_halfway), |writer| {
+            writer.push(waiting, &writer.tuple(&keys));
+            Ok(())
+        })?;
+        let mut is_kept = condition(format!("{interrupted} == 0"));
+        if self.keeps_only_while_deep() {
+            let has_gone_deep =
+                condition(format!("{} + {} > 1", self.length_of(&waiting.text), self.length_of(&self.store_name())));
+            is_kept = self.logical(false, &is_kept, &has_gone_deep);
+        }
+        if descent.is_chain {
+            is_kept = self.logical(false, &is_kept, &condition(format!("{depth} == 0")));
+        }
+        self.when(&is_kept, |writer| {
+            let key = key.unwrap_or_else(|| writer.key(layout, signature, &keys));
+            writer.remember(layout, &key, &value);
+            Ok(())
+        })?;
+        self.leave_with(&Code { holding: Holding::Fresh, ..value });
+        Ok(())
+    }
+
+    fn finish_waiting(&mut self, descent: &Descent, signature: &Signature, names: &Names) -> Result<()> {
+        let Names { step, depth, waiting, interrupted, number } = names;
+        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        if self.language == Python {
+            self.line(format!("global {interrupted}"));
+        }
+        self.leave_if(&condition(format!("{depth} > 0")), &format!("return {}", signature.own_call(step).text))?;
+        self.comment(
+            "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.",
+        );
+        self.statement(format!("{}.clear()", waiting.text));
+        self.push(waiting, &self.tuple(&keys));
+        let (lines, ()) = self.apart(|writer| {
+            let args = writer.arguments_of_last(descent, signature, &waiting.text);
+            let value = writer.bind("value", signature.call(step, &args));
+            writer.when(&condition(format!("{interrupted} == {number}")), |writer| {
+                writer.statement(format!("{interrupted} = 0"));
+                writer.statement("continue");
+                Ok(())
+            })?;
+            writer.statement(format!("{}.{}()", waiting.text, writer.pick(["pop_back", "pop", "pop"])));
+            let stack = &waiting.text;
+            let is_last = condition(writer.pick([
+                format!("{stack}.empty()"),
+                format!("not {stack}"),
+                format!("{stack}.is_empty()"),
+            ]));
+            writer.when(&writer.logical(true, &is_last, &writer.is_interrupted()), |writer| {
+                if writer.keeps_only_while_deep() {
+                    writer.statement(format!("{}.clear()", writer.store_name()));
+                }
+                writer.leave_with(&Code { holding: Holding::Fresh, ..value });
+                Ok(())
+            })
+        })?;
+        self.body.lines.extend(self.braced(&self.while_head(None), &lines));
+        Ok(())
+    }
+
+    /// Names the keys on top of the stack, and gives the arguments of the call that they stand for.
+    fn arguments_of_last(&mut self, descent: &Descent, signature: &Signature, stack: &str) -> Vec<String> {
+        let mut args: Vec<String> = signature.params.iter().map(|param| param.text.clone()).collect();
+        let mut names = Vec::new();
+        for &slot in &descent.keys {
+            let name = self.local(&format!("next_{}", signature.params[slot].text));
+            args[slot] = self.borrowed(&Code::place(signature.params[slot].kind.clone(), &name));
+            names.push(name);
+        }
+        let pattern = match (&names[..], self.language) {
+            ([], _) => return args,
+            ([only], _) => only.clone(),
+            (_, Cpp) => format!("[{}]", text::joined(names, ", ")),
+            (_, Python) => text::joined(names, ", "),
+            (_, Rust) => format!("({})", text::joined(names, ", ")),
+        };
+        self.statement(self.pick([
+            format!("auto {pattern} = {stack}.back()"),
+            format!("{pattern} = {stack}[-1]"),
+            format!("let {pattern} = {stack}.last().cloned().unwrap()"),
+        ]));
+        args
+    }
+}

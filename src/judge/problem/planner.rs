@@ -1,0 +1,144 @@
+//! Lists the methods that could solve a problem, from the most wanted, with a bound on what each takes.
+//!
+//! A proved law comes first, then a table or a search by the rules, then a conjectured law.
+
+use std::sync::Arc;
+
+use super::laws::{Laws, Round};
+use crate::base::{Error, MILLION, Result};
+use crate::emit::{Bound, Keeping, Language, Plan, Shortcut, Solution};
+use crate::ir::Problem;
+use crate::query::Session;
+use crate::solve::Solver;
+
+/// A periodic law with more values than this is harder to read than the code that would fill its table.
+const MOST_PLAIN_VALUES: i64 = 200;
+/// The effort for finding the types and the cost of one method.
+const ANALYSIS_STEPS: u64 = 60 * MILLION;
+/// One table may take so many sixteenths of the memory. While it grows it briefly needs three times as much.
+const TABLE_SIXTEENTHS: u64 = 5;
+/// Python's list takes a pointer for a cell that needs one byte elsewhere.
+const PYTHON_CELL_BYTES: u64 = 8;
+
+pub(super) struct Method {
+    pub plan: Plan,
+    pub solution: Solution,
+    pub bound: Bound,
+}
+
+impl Method {
+    /// Whether its bound lies within the problem's limits.
+    pub(super) fn is_bounded(&self) -> bool {
+        self.bound.usage.excess(self.solution.allowed()).is_none()
+    }
+
+    /// Whether it values some game by its rules.
+    pub(super) fn has_stores(&self) -> bool {
+        self.solution.stores().next().is_some()
+    }
+}
+
+pub(super) struct Planner<'a> {
+    session: &'a Session<'a>,
+    problem: &'a Problem,
+    language: Language,
+    /// The plan with no law.
+    bare: Plan,
+    pub laws: Laws<'a>,
+    /// The sets of laws that have been planned with.
+    tried: Vec<Vec<Shortcut>>,
+    /// Why the latest plan came to no method.
+    pub obstacle: Option<Error>,
+}
+
+fn is_plain(law: &Shortcut) -> bool {
+    let values = law.formula.period.as_ref().map(|(period, preperiod, _)| period + preperiod);
+    law.formula.is_proved && values.is_none_or(|values| values <= MOST_PLAIN_VALUES)
+}
+
+fn are_same(left: &[Shortcut], right: &[Shortcut]) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| Arc::ptr_eq(&a.formula.law, &b.formula.law))
+}
+
+impl<'a> Planner<'a> {
+    /// Laws are conjectured only if the solver's answers may be.
+    pub(super) fn new(session: &'a Session, problem: &'a Problem, solver: &Solver, language: Language) -> Result<Self> {
+        let cell_bytes = if language == Language::Python { PYTHON_CELL_BYTES } else { 1 };
+        let table_bytes = (problem.limits.bytes / 16 * TABLE_SIXTEENTHS / cell_bytes) as i64;
+        let bare = Plan { misere: session.is_misere(), nims: solver.nims.clone(), table_bytes, ..Plan::default() };
+        let laws = Laws::new(session, problem, &bare, solver.conjectures)?;
+        Ok(Self { session, problem, language, bare, laws, tried: Vec::new(), obstacle: None })
+    }
+
+    /// Seeks the laws of a round, and shows each new method to `take` until that gives something.
+    pub(super) fn round<T>(
+        &mut self,
+        round: Round,
+        take: &mut dyn FnMut(Method) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        // The laws that the rules state come first, and then those that a search finds.
+        for is_stated in [true, false] {
+            if is_stated { self.laws.check_stated(round) } else { self.laws.search(round) }?;
+            let found = self.laws.found();
+            let those = |is_used: fn(&Shortcut) -> bool| found.iter().filter(|law| is_used(law)).cloned().collect();
+            let selections: [Vec<Shortcut>; 4] =
+                [those(is_plain), those(|law| law.formula.is_proved), Vec::new(), those(|_| true)];
+            for shortcuts in selections {
+                // With no law yet, a table must wait for the quick search that might make it needless.
+                let is_early = is_stated && round == Round::Quick && !self.laws.are_covered_by(&shortcuts);
+                if is_early || self.tried.iter().any(|tried| are_same(tried, &shortcuts)) {
+                    continue;
+                }
+                self.tried.push(shortcuts.clone());
+                for method in self.methods(self.problem, Plan { shortcuts, ..self.bare.clone() })? {
+                    if let Some(taken) = take(method)? {
+                        return Ok(Some(taken));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The ways of keeping results that the plan's laws leave open, those with the lowest bound first.
+    pub(super) fn methods(&mut self, problem: &Problem, plan: Plan) -> Result<Vec<Method>> {
+        let mut methods = Vec::new();
+        let mut plans = vec![plan.clone()];
+        if problem.has_range_sum(&self.session.program) {
+            plans.push(Plan { runs_by_table: true, ..plan });
+        }
+        while let Some(plan) = plans.pop() {
+            let method = match self.method(problem, plan) {
+                Ok(method) => method,
+                Err(error) if error.ends_request() => return Err(error),
+                Err(error) => {
+                    self.obstacle = Some(error);
+                    continue;
+                }
+            };
+            let Method { plan, solution, .. } = &method;
+            if !plan.shares_stores && !plan.avoids_tables && solution.empties_stores() {
+                plans.push(Plan { shares_stores: true, ..plan.clone() });
+            }
+            if !plan.avoids_tables
+                && !method.is_bounded()
+                && solution.stores().any(|(.., keeping)| keeping == Keeping::Table)
+            {
+                plans.push(Plan { avoids_tables: true, ..plan.clone() });
+            }
+            methods.push(method);
+        }
+        methods.sort_by_key(|method| (!method.is_bounded(), method.bound.usage.operations, method.plan.runs_by_table));
+        Ok(methods)
+    }
+
+    fn method(&self, problem: &Problem, plan: Plan) -> Result<Method> {
+        let analysed = self.session.budget.attempt(ANALYSIS_STEPS, |budget| {
+            let solution = Solution::new(problem, &self.session.program, &plan, self.language, budget)?;
+            Ok((solution.bound(budget)?, solution))
+        })?;
+        let (bound, solution) =
+            analysed.ok_or_else(|| Error::limit("the sizes of its numbers could not be bounded"))?;
+        Ok(Method { plan, solution, bound })
+    }
+}

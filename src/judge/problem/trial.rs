@@ -1,0 +1,199 @@
+//! Runs a method on the input of one recipe, and tells what a whole input of such cases would take.
+
+use super::recipe::{Cook, Flaw, Recipe};
+use super::referee::Referee;
+use super::run::{Evaluator, Event, Flow, Run};
+use super::runner::Strict;
+use crate::base::{Budget, Result, text};
+use crate::emit::{HEAVIEST_INPUT, Resource, Solution, Usage};
+use crate::ir::{Machine, Problem, Statement};
+
+/// What making one number or letter of an input costs, and starting a run, in operations.
+const OPERATIONS_TO_COOK: u64 = 20;
+const OPERATIONS_TO_START: u64 = 20_000;
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Finished,
+    /// The recipe gives no valid input: it has this flaw, or it stops, or the rules have no answer for it.
+    Invalid(Option<Flaw>),
+    /// The run was cut short where it passed what it was granted.
+    Cut(Resource),
+}
+
+pub(super) struct Trial {
+    pub end: End,
+    /// What all the cases take, or at least take if the run was cut short.
+    pub usage: Usage,
+    /// The operations up to the end of the first case.
+    pub first_operations: u64,
+    /// How many cases `usage` charges for each one that was run. It is 1 where they share a store.
+    pub repeats: u64,
+    /// How many numbers and letters a case has.
+    pub weight: u64,
+    /// The input, described to follow "on".
+    pub input: String,
+}
+
+/// Makes trials of one method.
+pub(super) struct Trials<'a, 's> {
+    problem: &'a Problem,
+    referee: &'a Referee<'s>,
+    budget: &'a Budget,
+    code: Strict<'a>,
+    pub allowed: Usage,
+    most_cases: u64,
+    /// Whether an input may break a `require`.
+    pub is_lenient: bool,
+    /// The operations that trials may still spend.
+    pub effort: u64,
+}
+
+impl<'a, 's> Trials<'a, 's> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        solution: &Solution,
+        referee: &'a Referee<'s>,
+        effort: u64,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            problem,
+            referee,
+            budget,
+            code: Strict::new(problem, solution, budget),
+            allowed: solution.allowed(),
+            most_cases: solution.most_cases(),
+            is_lenient: false,
+            effort,
+        }
+    }
+
+    /// Runs the whole program, until it has taken so many operations.
+    pub(super) fn run(&mut self, recipe: &Recipe, operations: u64) -> Result<Trial> {
+        self.run_statements(&self.problem.statements, recipe, operations, self.most_cases)
+    }
+
+    /// Reads one case and tests its promises, with as little else as can be.
+    pub(super) fn read(&mut self, recipe: &Recipe) -> Result<Trial> {
+        let statements = &self.problem.statements;
+        let bears_on_validity = |statement: &Statement| {
+            matches!(statement, Statement::Read(_) | Statement::Require(_) | Statement::Total { .. })
+        };
+        let end = statements.iter().rposition(bears_on_validity).map_or(0, |last| last + 1);
+        self.run_statements(&statements[..end], recipe, self.allowed.operations.min(self.effort), 1)
+    }
+
+    fn usage(&self) -> Usage {
+        self.code.runner.code.usage()
+    }
+
+    fn run_statements(
+        &mut self,
+        statements: &[Statement],
+        recipe: &Recipe,
+        operations: u64,
+        most_cases: u64,
+    ) -> Result<Trial> {
+        let cook = &mut Cook::new(recipe, self.is_lenient, self.budget);
+        self.code.restart(Usage { operations, ..self.allowed });
+        let first_case = statements.iter().position(|statement| matches!(statement, Statement::Cases { .. }));
+        let (head, cases) = statements.split_at(first_case.unwrap_or(statements.len()));
+        let trial = self.referee.attend(self.problem, |machine| {
+            let end = self.run_part(head, machine, cook)?;
+            let usage = self.usage();
+            let input = format!("the input `{}`", cook.opening());
+            let trial =
+                Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: cook.weight, input };
+            if end != End::Finished || cases.is_empty() {
+                Ok(trial)
+            } else {
+                self.run_cases(head.len(), cases, most_cases, machine, cook)
+            }
+        });
+        self.effort = self.effort.saturating_sub(self.usage().operations.min(operations) + OPERATIONS_TO_START);
+        trial
+    }
+
+    /// Runs as many cases as it takes to tell what all would cost. `statements` start with their `cases`, which stands
+    /// in this place.
+    fn run_cases(
+        &mut self,
+        place: usize,
+        statements: &[Statement],
+        most_cases: u64,
+        machine: &mut Machine,
+        cook: &mut Cook,
+    ) -> Result<Trial> {
+        let [Statement::Cases { counter, .. }, rest @ ..] = statements else { unreachable!("they start with `cases`") };
+        let mut run_case = |trials: &mut Self, case: u64, cook: &mut Cook| {
+            cook.start_case(case);
+            machine.set(counter.slot, (case + 1).into());
+            trials.code.begin_case(place);
+            trials.run_part(rest, machine, cook)
+        };
+        let mut before = self.usage().operations;
+        let mut shared_before = self.code.runner.code.shared_bytes();
+        let end = run_case(self, 0, cook)?;
+        let cases = self.cases_like(cook).min(most_cases).max(1);
+        let input = match cases {
+            1 => format!("the input `{}`", cook.opening()),
+            _ => format!("an input of {} like `{}`", text::counted(cases, "case"), cook.opening()),
+        };
+        let usage = self.usage();
+        let mut trial =
+            Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: cook.weight, input };
+        if shared_before.is_none() {
+            trial.repeats = cases;
+            trial.usage.operations = before.saturating_add((usage.operations - before).saturating_mul(cases));
+            return Ok(trial);
+        }
+        // Cases that share a store get cheaper as it fills. So they are run in batches that double, and those to come are
+        // taken to cost what the latest batch did.
+        let mut done = 1;
+        let mut batch = 1;
+        while trial.end == End::Finished {
+            let now = self.usage();
+            let shared = self.code.runner.code.shared_bytes();
+            let to_come = |spent: u64| spent.div_ceil(batch).saturating_mul(cases - done);
+            trial.usage = Usage {
+                operations: now.operations.saturating_add(to_come(now.operations - before)),
+                bytes: now.bytes.saturating_add(to_come(shared.unwrap_or(0) - shared_before.unwrap_or(0))),
+            };
+            if done == cases || trial.usage.excess(self.allowed).is_none() {
+                break;
+            }
+            before = now.operations;
+            shared_before = shared;
+            batch = done.min(cases - done);
+            for case in done..done + batch {
+                if let cut @ End::Cut(_) = run_case(self, case, cook)? {
+                    return Ok(Trial { end: cut, usage: self.usage(), ..trial });
+                }
+            }
+            done += batch;
+        }
+        Ok(trial)
+    }
+
+    /// How many cases like the one in hand fit the totals and the heaviest input.
+    fn cases_like(&self, cook: &Cook) -> u64 {
+        let totals = self.problem.totals().zip(&cook.totals).filter(|(_, term)| **term > 0);
+        totals.map(|((_, most), term)| (most / term).saturate()).fold(HEAVIEST_INPUT / cook.weight.max(1), u64::min)
+    }
+
+    fn run_part(&mut self, statements: &[Statement], machine: &mut Machine, cook: &mut Cook) -> Result<End> {
+        let mut ignore = |_: Event| Ok(());
+        let flow =
+            Run::new(self.problem, machine, cook).listening(&mut ignore).by(&mut self.code).statements(statements);
+        self.effort = self.effort.saturating_sub(cook.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_COOK);
+        match (flow, self.code.exceeded.take()) {
+            (Ok(Flow::Finished), _) => Ok(End::Finished),
+            (Err(_), Some(resource)) => Ok(End::Cut(resource)),
+            (Err(error), _) if error.ends_request() => Err(error),
+            (Err(error), _) if error.is_exhaustion() => Ok(End::Cut(Resource::Memory)),
+            (Ok(Flow::Stopped) | Err(_), _) => Ok(End::Invalid(cook.flaw.take())),
+        }
+    }
+}

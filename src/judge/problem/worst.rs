@@ -1,0 +1,392 @@
+//! Searches for the input on which a method is slowest, where no bound shows that it is fast enough.
+//!
+//! The search tries each number at either end of its limits and between them, apart from the others, and lists of every
+//! [`Fill`]. It then climbs from the dearest input that it has found. Where full-size inputs are costly, it does all
+//! this on scaled-down ones, and runs only the dearest few at their full size.
+
+use rustc_hash::FxHashSet;
+
+use super::recipe::{Choice, Fill, Flaw, LEVELS_IN_A_BIT, Recipe, Role, Scale, choices};
+use super::referee::Referee;
+use super::trial::{End, Trial, Trials};
+use crate::base::{Budget, Int, Result};
+use crate::emit::{Resource, Solution, Usage};
+use crate::ir::Problem;
+
+/// Inputs are scaled down once one takes more than the first of these, until it takes no more than the second.
+const COSTLY_OPERATIONS: u64 = 30_000_000;
+const CHEAP_OPERATIONS: u64 = 4_000_000;
+/// An input is not run in full if its smaller versions show that it takes this many times what is allowed.
+const HOPELESS: f64 = 3.0;
+/// The effort for climbing, once the corners are done.
+const CLIMBING_OPERATIONS: u64 = 300_000_000;
+/// How many of the dearest scaled-down inputs are run at their full size, if the effort lasts.
+const CONFIRMED: usize = 3;
+/// How far below their level equal numbers are moved to keep a promise.
+const LONGEST_SHIFT: u64 = 3;
+/// Few limits are past 2 to this power, so a number that is halved so often is the least.
+const MOST_HALVINGS: u32 = 64;
+const LOWEST_LEVEL: u32 = MOST_HALVINGS * LEVELS_IN_A_BIT;
+/// If every valid case is lighter than this, while one so many times heavier broke a promise, the recipes miss the
+/// shape that the promise asks for.
+const LIGHT_CASE: u64 = 1000;
+const FAR_HEAVIER: u64 = 4;
+
+/// What the search came to.
+pub(super) enum Worst {
+    /// Each of so many inputs fits the limits. The dearest takes this.
+    Fits { inputs: usize, usage: Usage },
+    /// This input does not. It is described to follow "on".
+    Exceeds { resource: Resource, input: String },
+    /// The effort ran out on this input, or no valid one was found.
+    Undecided { input: Option<String> },
+}
+
+/// Why exploring cannot go on as it is.
+enum Break {
+    Ends(Worst),
+    /// It must start again at a smaller scale.
+    Rescaled,
+}
+
+/// The result of a part of the search, unless the request failed or exploring broke off.
+type Explored = Result<Result<(), Break>>;
+
+struct Search<'a, 's> {
+    trials: Trials<'a, 's>,
+    choices: Vec<(Choice, Role)>,
+    scale: Scale,
+    seen: FxHashSet<Recipe>,
+    /// The valid recipes so far with what they take at this scale, the dearest first.
+    ranking: Vec<(Usage, Recipe)>,
+    /// The weights of the heaviest valid case, and of the heaviest that broke a promise.
+    heaviest_valid: u64,
+    heaviest_broken: u64,
+}
+
+/// Searches with at most `effort` operations, and takes those that it spends from it.
+pub(super) fn search(
+    problem: &Problem,
+    solution: &Solution,
+    referee: &Referee,
+    effort: &mut u64,
+    budget: &Budget,
+) -> Result<Worst> {
+    budget.report("searching for the worst input", 0, None);
+    let mut search = Search {
+        trials: Trials::new(problem, solution, referee, *effort, budget),
+        choices: choices(problem),
+        scale: Scale::default(),
+        seen: FxHashSet::default(),
+        ranking: Vec::new(),
+        heaviest_valid: 0,
+        heaviest_broken: 0,
+    };
+    let worst = search.run();
+    *effort = search.trials.effort;
+    // An input that breaks a promise shows nothing against the method.
+    Ok(match worst? {
+        Worst::Exceeds { input, .. } if search.trials.is_lenient => Worst::Undecided { input: Some(input) },
+        worst => worst,
+    })
+}
+
+impl Search<'_, '_> {
+    fn run(&mut self) -> Result<Worst> {
+        loop {
+            self.seen.clear();
+            self.ranking.clear();
+            let explored = match self.corners()? {
+                // A program that also copes with inputs that break the promise is safe, whatever shape it gives them.
+                Ok(()) if self.misses_the_promised_shape() => {
+                    self.trials.is_lenient = true;
+                    continue;
+                }
+                Ok(()) => self.climb()?,
+                broken_off => broken_off,
+            };
+            match explored {
+                Ok(()) => return self.confirm(),
+                Err(Break::Ends(worst)) => return Ok(worst),
+                Err(Break::Rescaled) => {}
+            }
+        }
+    }
+
+    fn misses_the_promised_shape(&self) -> bool {
+        !self.trials.is_lenient
+            && self.heaviest_valid < LIGHT_CASE
+            && self.heaviest_broken > FAR_HEAVIER * self.heaviest_valid
+    }
+
+    fn those(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<Choice> {
+        self.choices.iter().filter(|(_, role)| is_wanted(*role)).map(|(choice, _)| *choice).collect()
+    }
+
+    /// A recipe in which every size has one fill and every other choice another. A lone number is not a list, so it
+    /// takes the greatest value in place of a pattern.
+    fn uniform(&self, sizes: Fill, values: Fill) -> Recipe {
+        let fill = |role: Role| match role {
+            Role::Size => sizes,
+            _ if Fill::all_for(role).contains(&values) => values,
+            _ => Fill::MOST,
+        };
+        Recipe { fills: self.choices.iter().map(|&(choice, role)| (choice, fill(role))).collect(), shift: 0 }
+    }
+
+    /// Tries the sizes first, and then the other choices at the sizes that were dearest.
+    fn corners(&mut self) -> Explored {
+        let sizes = self.those(|role| role == Role::Size);
+        let mut recipes = Vec::new();
+        for fill in [Fill::MOST, Fill::Random, Fill::Shuffled] {
+            let [most, root, least] = [Fill::MOST, Fill::Root, Fill::LEAST].map(|size| self.uniform(size, fill));
+            recipes.extend([most.clone(), root, least.clone()]);
+            recipes.extend(sizes.iter().map(|&size| most.with(size, Fill::LEAST)));
+            recipes.extend(sizes.iter().map(|&size| least.with(size, Fill::MOST)));
+        }
+        if let Err(broken_off) = self.try_all(recipes)? {
+            return Ok(Err(broken_off));
+        }
+        let at_dearest_sizes = |fill: Fill| {
+            let mut recipe = self.uniform(Fill::MOST, fill);
+            if let Some((_, dearest)) = self.ranking.first() {
+                recipe.fills.extend(sizes.iter().map(|size| (*size, dearest.fills[size])));
+            }
+            recipe
+        };
+        let mut recipes: Vec<Recipe> =
+            Fill::all_for(Role::Entries).iter().map(|&fill| at_dearest_sizes(fill)).collect();
+        recipes.extend(Fill::all_for(Role::Entries).iter().map(|&fill| self.uniform(Fill::MOST, fill)));
+        let apart = [
+            (Fill::MOST, Fill::LEAST),
+            (Fill::MOST, Fill::Root),
+            (Fill::MOST, Fill::HALF),
+            (Fill::LEAST, Fill::MOST),
+            (Fill::Random, Fill::LEAST),
+            // With a list of edges, these make a path and a star.
+            (Fill::Rising(0), Fill::Rising(1)),
+            (Fill::LEAST, Fill::Rising(1)),
+        ];
+        for (others, own) in apart {
+            recipes.extend(
+                self.those(|role| role != Role::Size)
+                    .into_iter()
+                    .map(|value| at_dearest_sizes(others).with(value, own)),
+            );
+        }
+        self.try_all(recipes)
+    }
+
+    /// Changes one choice of the dearest recipe at a time, for as long as that finds a dearer one.
+    fn climb(&mut self) -> Explored {
+        let reserve = self.trials.effort.saturating_sub(CLIMBING_OPERATIONS).max(self.trials.effort / 2);
+        let mut start = None;
+        while self.ranking.first().map(|(_, recipe)| recipe) != start.as_ref() {
+            start = self.ranking.first().map(|(_, recipe)| recipe.clone());
+            for (choice, role) in self.choices.clone() {
+                let recipe = self.ranking[0].1.clone();
+                let level = match recipe.fills[&choice] {
+                    Fill::Level(level) if level < LOWEST_LEVEL => level,
+                    _ => 0,
+                };
+                // Steps of every length are tried, since only the input knows how many bits the number has.
+                let steps = (0..LOWEST_LEVEL.ilog2()).map(|bits| 1 << bits);
+                let levels = steps.flat_map(|step| [level + step, level.saturating_sub(step)]).map(Fill::Level);
+                for fill in Fill::all_for(role).iter().copied().chain(levels) {
+                    if self.trials.effort <= reserve {
+                        return Ok(Ok(()));
+                    }
+                    if let Err(broken_off) = self.try_all(vec![recipe.with(choice, fill)])? {
+                        return Ok(Err(broken_off));
+                    }
+                }
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn try_all(&mut self, recipes: Vec<Recipe>) -> Explored {
+        for recipe in recipes {
+            if self.seen.insert(recipe.clone())
+                && let Err(broken_off) = self.explore(recipe)?
+            {
+                return Ok(Err(broken_off));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Ranks a recipe by what it takes at the present scale.
+    fn explore(&mut self, recipe: Recipe) -> Explored {
+        let mut scaled = recipe.scaled(self.scale, &self.choices);
+        let mut trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
+        if let End::Invalid(Some(flaw)) = trial.end {
+            if flaw == Flaw::BrokenPromise {
+                self.heaviest_broken = self.heaviest_broken.max(trial.weight);
+            }
+            let Some(mended) = self.mended(&scaled, flaw)? else { return Ok(Ok(())) };
+            scaled = mended;
+            trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
+        }
+        if trial.end == End::Cut(Resource::Time) && trial.usage.excess(self.trials.allowed).is_none() {
+            if let Some(scale) = self.cheap_scale(&recipe)? {
+                if self.is_hopeless(&recipe, scale, trial.repeats)? {
+                    return self.refused_at_full_size(&recipe);
+                }
+                if scale > self.scale {
+                    self.scale = scale;
+                    return Ok(Err(Break::Rescaled));
+                }
+            }
+            trial = self.run_in_full(&scaled, trial.repeats)?;
+        }
+        if let Some(worst) = self.verdict(&trial) {
+            return Ok(Err(Break::Ends(worst)));
+        }
+        if trial.end == End::Finished {
+            self.heaviest_valid = self.heaviest_valid.max(trial.weight);
+            let place = self.ranking.partition_point(|(usage, _)| usage.operations >= trial.usage.operations);
+            self.ranking.insert(place, (trial.usage, recipe));
+        }
+        Ok(if self.trials.effort == 0 {
+            Err(Break::Ends(Worst::Undecided { input: Some(trial.input) }))
+        } else {
+            Ok(())
+        })
+    }
+
+    /// The end of the search at a recipe that is hopeless, unless it is not valid at its full size.
+    fn refused_at_full_size(&mut self, recipe: &Recipe) -> Explored {
+        let Some(valid) = self.valid_near(recipe)? else { return Ok(Ok(())) };
+        let mut trial = self.trials.run(&valid, COSTLY_OPERATIONS)?;
+        if valid == *recipe && matches!(trial.end, End::Cut(_)) {
+            return Ok(Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input: trial.input })));
+        }
+        // The promises keep it smaller than the growth was worked out for, so it has to be run.
+        if trial.end == End::Cut(Resource::Time) {
+            trial = self.run_in_full(&valid, trial.repeats)?;
+        }
+        Ok(self.verdict(&trial).map_or(Ok(()), |worst| Err(Break::Ends(worst))))
+    }
+
+    /// Runs a recipe with all that one of so many cases may take, as far as the effort goes.
+    fn run_in_full(&mut self, recipe: &Recipe, repeats: u64) -> Result<Trial> {
+        let share = self.trials.allowed.operations / repeats + COSTLY_OPERATIONS;
+        self.trials.run(recipe, share.min(self.trials.effort))
+    }
+
+    /// What a trial shows against the method, if anything.
+    fn verdict(&self, trial: &Trial) -> Option<Worst> {
+        let input = trial.input.clone();
+        match (trial.end, trial.usage.excess(self.trials.allowed)) {
+            (End::Invalid(_), _) | (End::Finished, None) => None,
+            (_, Some(resource)) | (End::Cut(resource @ Resource::Memory), None) => {
+                Some(Worst::Exceeds { resource, input })
+            }
+            (End::Cut(Resource::Time), None) => Some(Worst::Undecided { input: Some(input) }),
+        }
+    }
+
+    /// The largest scale at which the recipe is cheap. The entries of lists are scaled only if nothing else will do,
+    /// since that changes their parities too.
+    fn cheap_scale(&mut self, recipe: &Recipe) -> Result<Option<Scale>> {
+        for has_entries in [false, true] {
+            let scale = |halvings: &Int| Scale { has_entries, halvings: halvings.saturate() as u32 };
+            let mut is_cheap = |halvings: &Int| {
+                let trial = self.trials.run(&recipe.scaled(scale(halvings), &self.choices), CHEAP_OPERATIONS)?;
+                Ok(!matches!(trial.end, End::Cut(_)))
+            };
+            let most = Int::from(i64::from(MOST_HALVINGS));
+            if is_cheap(&most)? {
+                return Ok(Some(scale(&Int::bisect(&Int::ONE, &most, is_cheap)?)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether smaller versions of the recipe grow so fast that so many of its cases would take far too long. That saves
+    /// running it up to the limit, which takes seconds.
+    fn is_hopeless(&mut self, recipe: &Recipe, cheap: Scale, repeats: u64) -> Result<bool> {
+        let mut costs = Vec::new();
+        for more in 0..3 {
+            let scaled = recipe.scaled(Scale { halvings: cheap.halvings + more, ..cheap }, &self.choices);
+            let trial = self.trials.run(&scaled, CHEAP_OPERATIONS)?;
+            if trial.end != End::Finished {
+                return Ok(false);
+            }
+            costs.push(trial.first_operations as f64);
+        }
+        let growth = (costs[0] / costs[1]).min((costs[0] / costs[2]).sqrt());
+        let predicted = (0..cheap.halvings).fold(costs[0], |cost, _| cost * growth) * repeats as f64;
+        Ok(predicted > HOPELESS * self.trials.allowed.operations as f64)
+    }
+
+    /// Runs the dearest recipes at their full size, if they were ranked at a smaller one.
+    fn confirm(&mut self) -> Result<Worst> {
+        let inputs = self.ranking.len();
+        let mut usages: Vec<Usage> = self.ranking.iter().map(|(usage, _)| *usage).collect();
+        if self.scale != Scale::default() {
+            usages.clear();
+            let mut dearest = std::mem::take(&mut self.ranking);
+            dearest.dedup_by_key(|(usage, _)| *usage);
+            // The input that takes the most memory need not be among the slowest.
+            if let Some(largest) =
+                (0..dearest.len()).rev().max_by_key(|&place| dearest[place].0.bytes).filter(|&place| place > 1)
+            {
+                dearest.swap(1, largest);
+            }
+            for (_, recipe) in dearest {
+                let can_afford_more = usages.iter().all(|usage| usage.operations < self.trials.effort);
+                if usages.len() == CONFIRMED || !can_afford_more {
+                    break;
+                }
+                let Some(valid) = self.valid_near(&recipe)? else { continue };
+                let repeats = self.trials.run(&valid, CHEAP_OPERATIONS)?.repeats;
+                let trial = self.run_in_full(&valid, repeats)?;
+                if let Some(worst) = self.verdict(&trial) {
+                    return Ok(worst);
+                }
+                if trial.end == End::Finished {
+                    usages.push(trial.usage);
+                }
+            }
+        }
+        Ok(match usages.into_iter().reduce(Usage::max) {
+            Some(usage) => Worst::Fits { inputs, usage },
+            None => Worst::Undecided { input: None },
+        })
+    }
+
+    fn valid_near(&mut self, recipe: &Recipe) -> Result<Option<Recipe>> {
+        match self.trials.read(recipe)?.end {
+            End::Invalid(Some(flaw)) => self.mended(recipe, flaw),
+            End::Invalid(None) => Ok(None),
+            End::Finished | End::Cut(_) => Ok(Some(recipe.clone())),
+        }
+    }
+
+    fn is_valid(&mut self, recipe: &Recipe) -> Result<bool> {
+        Ok(self.trials.read(recipe)?.end == End::Finished)
+    }
+
+    /// The nearest recipe that is valid: a little below its levels, or as far below as it must be.
+    fn mended(&mut self, recipe: &Recipe, flaw: Flaw) -> Result<Option<Recipe>> {
+        for shift in 1..=LONGEST_SHIFT {
+            let shifted = Recipe { shift, ..recipe.clone() };
+            if flaw == Flaw::BrokenPromise && self.is_valid(&shifted)? {
+                return Ok(Some(shifted));
+            }
+        }
+        let groups =
+            [self.those(|role| matches!(role, Role::Number | Role::Entries)), self.those(|role| role == Role::Size)];
+        for group in groups {
+            let lowered = |levels: &Int| recipe.lowered(&group, levels.saturate() as u32);
+            let lowest = Int::from(i64::from(LOWEST_LEVEL));
+            if lowered(&lowest) != *recipe && self.is_valid(&lowered(&lowest))? {
+                let levels = Int::bisect(&Int::ONE, &lowest, |levels| self.is_valid(&lowered(levels)))?;
+                return Ok(Some(lowered(&levels)));
+            }
+        }
+        Ok(None)
+    }
+}
