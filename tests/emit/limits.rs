@@ -53,28 +53,38 @@ impl Program {
     }
 }
 
+fn assert_run_on_a_small_stack(rules: &str, inputs: &[&str]) {
+    let programs = LANGUAGES.map(|language| Program::new(context(rules).submission(language).unwrap().code, language));
+    for input in inputs {
+        let expected = solved(rules, input);
+        assert_eq!(judged(rules, input), expected);
+        for program in &programs {
+            assert_eq!(program.run_on_a_small_stack(input), expected, "{:?}", program.language);
+        }
+    }
+}
+
 #[test]
-fn recursions_of_every_kind_go_deep_on_a_small_stack() {
+fn definitions_recur_deeply_on_a_small_stack() {
     let rules = "
         def chain(n) = if n == 0 then 0 else (chain(n - 1) * 3 + n) % 1000003
         def comb(n) = if n < 2 then n else (comb(n - 1) + comb(n % 2) + 1) % 1000003
         def even(s, i) = if i == len(s) then \"\" else odd(s, i + 1) + s[i]
         def odd(s, i) = if i == len(s) then \"!\" else even(s, i + 1)
         def depth = [chain(k) for k in [3, 5000]]
-        game left(n, steps): move right(n - k, steps) for k in steps
-        game right(n, steps): move left(n - 1, steps) move right(n - 1 - popcount(n), steps)
         problem:
             read n in 0..=3e4, s[1..=2000] in \"ab\"
-            read 2 of steps in 1..=9
-            print chain(n), \" \", comb(n), \" \", even(s, 0), \" \", depth[n % 2], \" \", value(left(n, steps))";
-    let input = format!("29999 {} 1 3", "abb".repeat(666));
-    let expected = solved(rules, &input);
-    assert_eq!(judged(rules, &input), expected);
-    for language in LANGUAGES {
-        let program = Program::new(context(rules).submission(language).unwrap().code, language);
-        assert_eq!(program.run_on_a_small_stack(&input), expected, "{language:?}");
-        assert_eq!(program.run_on_a_small_stack("2 a 1 1"), solved(rules, "2 a 1 1"), "{language:?}");
-    }
+            print chain(n), \" \", comb(n), \" \", even(s, 0), \" \", depth[n % 2]";
+    assert_run_on_a_small_stack(rules, &[&format!("29999 {}", "abb".repeat(666)), "2 a"]);
+}
+
+#[test]
+fn games_are_searched_deeply_on_a_small_stack() {
+    let rules = "
+        game left(n, steps): move right(n - k, steps) for k in steps
+        game right(n, steps): move left(n - 1, steps) move right(n - 1 - popcount(n), steps)
+        problem: cases in 1..=3 read n in 0..=5e4 read 2 of steps in 1..=9 print value(left(n, steps))";
+    assert_run_on_a_small_stack(rules, &["3  49999 1 3  50000 2 2  4 1 1"]);
 }
 
 #[test]
@@ -137,7 +147,7 @@ fn a_refusal_names_the_input_the_limit_and_the_size_that_would_do() {
     for part in [
         "more than 2 s on the input `1000000000 1`",
         "problem.game:1:20",
-        "with `n` at most 100000000\n",
+        "with `n` at most 200000000\n",
         "`limits 5 s",
     ] {
         assert!(shown.contains(part), "{part} is not in {shown}");
@@ -169,7 +179,8 @@ fn the_worst_input_is_found_among_lists_of_every_shape() {
             problem: read n in 1..={most} read n of a in 0..=1e9 print sum(run(a, i) - i for i in 0..<n)"
         )
     };
-    assert!(refusal(&rules("3e5")).message().contains("on the input `300000 / 0 1 2 3"));
+    let error = refusal(&rules("3e5"));
+    assert!(error.message().contains("on the input `300000 / 0 1 2 3"), "{error}");
     assert!(header(&rules("3000")).contains("Fast enough"));
 }
 

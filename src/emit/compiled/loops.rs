@@ -7,7 +7,7 @@ use super::expressions::{Any, Code, Word, on_words};
 use super::state::{Kind, State, Step, fault, unboxed};
 use crate::emit::bounds::Shape;
 use crate::emit::cost::{Prices, Size, Stream};
-use crate::emit::write::most_marks;
+use crate::emit::write::mex_flags;
 use crate::ir::{Binary, ListFunction, Node, Op, Pattern, Value};
 
 /// One or more passes through a loop. `Break` leaves all the loops of the fold in hand.
@@ -347,7 +347,37 @@ impl<'a> Compiler<'a> {
     }
 
     fn mex(&mut self, list: &Node, price: u64) -> Word {
-        self.price += Prices::mex(self.instance.shape(list).most_mex().saturate(), most_marks(self.instance));
+        let flags = mex_flags(list, self.instance);
+        self.price += Prices::mex(flags);
+        match flags {
+            Some(count) => self.mex_by_flags(list, count as usize, price),
+            None => self.mex_of_collected(list, price),
+        }
+    }
+
+    /// The flags of a mex lie on top of those of the mexes that are waiting for it.
+    fn mex_by_flags(&mut self, list: &Node, count: usize, price: u64) -> Word {
+        let passes = self.each(list, &mut |compiler, entry| {
+            compiler.price += price;
+            let item = compiler.entry_word(entry);
+            Box::new(move |state, env| {
+                let item = item.get(state, env)? as usize;
+                let start = state.flags.len() - count;
+                state.flags[start + item.min(count - 1)] = true;
+                GO_ON
+            })
+        });
+        Word::code(move |state, env| {
+            let start = state.flags.len();
+            state.flags.resize(start + count, false);
+            let _ = passes(state, env)?;
+            let least = state.flags[start..].iter().take_while(|&&is_met| is_met).count();
+            state.flags.truncate(start);
+            Ok(least as i64)
+        })
+    }
+
+    fn mex_of_collected(&mut self, list: &Node, price: u64) -> Word {
         let passes = self.each(list, &mut |compiler, entry| {
             compiler.price += price;
             let item = compiler.entry_word(entry);

@@ -84,9 +84,10 @@ pub(super) struct State {
     /// Where the current frame starts, and where the next would.
     pub base: usize,
     pub top: usize,
-    /// The items of the lists that are being built, and of the mexes that are being taken.
+    /// The items of the lists that are being built, and the items or the flags of the mexes that are being taken.
     pub items: Vec<Value>,
     pub marks: Vec<i64>,
+    pub flags: Vec<bool>,
     /// Whether a tail call has set the parameters for another pass through its function.
     pub is_repeating: bool,
     /// One for each routine.
@@ -105,6 +106,7 @@ impl State {
             top: 0,
             items: Vec::new(),
             marks: Vec::new(),
+            flags: Vec::new(),
             is_repeating: false,
             memos: routines.iter().map(|_| Memo::default()).collect(),
             meter: Meter { allowed, ..Meter::default() },

@@ -291,6 +291,7 @@ impl Keeper {
         let frame = (state.base, state.top);
         let items = state.items.len();
         let marks = state.marks.len();
+        let flags = state.flags.len();
         let first = self.key_values(state);
         state.memos[self.routine].waiting.push(first);
         let result = loop {
@@ -305,6 +306,7 @@ impl Keeper {
             (state.base, state.top) = frame;
             state.items.truncate(items);
             state.marks.truncate(marks);
+            state.flags.truncate(flags);
             self.set_keys(&next, state)?;
         };
         state.memos[self.routine].waiting.clear();

@@ -11,7 +11,7 @@ use super::{HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::emit::bounds::{Bounds, Instance, Layout, Shape};
 use crate::emit::unit::{Store, Unit};
-use crate::emit::write::most_marks;
+use crate::emit::write::mex_flags;
 use crate::ir::{Binary, Item, ListFunction, Node, Op, Problem, Statement};
 
 /// A hash table with at most so many possible keys is charged as if it came to hold them all.
@@ -454,9 +454,13 @@ impl<'a> Estimator<'a> {
             _ if is_streamed(node, instance) => {
                 let list = instance.shape(&args[0]);
                 let folding = self.prices.folding(&node.op, Size::of_shape(&list.item()));
-                let is_mex = node.op == Op::Function(ListFunction::Mex);
-                let clearing = if is_mex { Prices::mex(list.most_mex().saturate(), most_marks(instance)) } else { 0 };
-                self.each(&args[0], Cost::operations(folding), within) + Cost::operations(clearing)
+                let mut cost = self.each(&args[0], Cost::operations(folding), within);
+                if node.op == Op::Function(ListFunction::Mex) {
+                    let flags = mex_flags(&args[0], instance);
+                    let held_bytes = flags.unwrap_or_else(|| self.prices.growing_bytes(Size::of_shape(list)));
+                    cost = cost + Cost { operations: Prices::mex(flags), held_bytes, ..Cost::default() };
+                }
+                cost
             }
             _ if node.op == Op::Each || node.is_range() => {
                 self.each(node, Cost::operations(Prices::PASS), within) + self.building(size)

@@ -310,9 +310,9 @@ impl Prices {
         }
     }
 
-    /// Clearing the marks of a mex of at most so many items, which lie on the stack only if they are few.
-    pub(in crate::emit) fn mex(most_items: u64, most_marks: u64) -> u64 {
-        if most_items <= most_marks { most_items / (2 * WORD_BYTES) } else { 4 * ALLOCATION }
+    /// Setting up a mex, which has so many flags or else collects its items.
+    pub(in crate::emit) fn mex(flags: Option<u64>) -> u64 {
+        flags.map_or(4 * ALLOCATION, |flags| flags / (2 * WORD_BYTES))
     }
 
     /// The price of one operation on arguments that have been worked out.

@@ -11,12 +11,17 @@ use crate::emit::bounds::{Instance, Interval, Layout, Shape};
 use crate::emit::unit::unfit;
 use crate::ir::{Binary, Node, Op, Pattern};
 
-/// The most marks that a mex keeps on the stack: in a function that may nest, and in one that fills a table.
-const MOST_NESTED_MARKS: u64 = 256;
-const MOST_MARKS: u64 = 1 << 17;
+/// The most flags that a mex keeps on the stack: in a function that may nest, and in one that fills a table.
+const MOST_NESTED_FLAGS: i64 = 256;
+const MOST_FLAGS: i64 = 1 << 17;
 
-pub(in crate::emit) fn most_marks(instance: &Instance) -> u64 {
-    if let Some(Layout::Table(_)) = instance.layout { MOST_MARKS } else { MOST_NESTED_MARKS }
+/// How many flags the mex of this list keeps on the stack, unless it needs so many that it collects its items instead.
+/// No item past the greatest mex matters, so those all share the last flag.
+pub(in crate::emit) fn mex_flags(list: &Node, instance: &Instance) -> Option<u64> {
+    let room = if let Some(Layout::Table(_)) = instance.layout { MOST_FLAGS } else { MOST_NESTED_FLAGS };
+    let shape = instance.shape(list);
+    let items = shape.numbers();
+    (items.is_natural() && is_narrow(&items) && shape.most_mex() <= room).then(|| shape.most_mex().saturate() + 2)
 }
 
 /// One item of a list: an expression that is still to be written, or a loop's variable.
@@ -332,7 +337,6 @@ impl<'a> Writer<'a> {
         let list = &node.args[0];
         let items = self.shape(list).numbers();
         let most = self.shape(list).most_mex();
-        let room = most_marks(self.instance()) as i64;
         if self.language == Python {
             let seen = self.bind("seen", Code::atom(Kind::list(Kind::Int), "set()"));
             self.each(list, None, &mut |writer, entry| {
@@ -340,15 +344,13 @@ impl<'a> Writer<'a> {
             })?;
             return Ok(Code::call(Kind::Int, "mex", &[&seen.text]));
         }
-        if !items.is_natural() || !is_narrow(&items) || most > room {
+        let Some(size) = mex_flags(list, self.instance()) else {
             let kind = Kind::list(self.integer_kind(&items)?);
             let values = self.collected(list, &kind)?;
             let name = if kind.item() == Kind::Wide { "mex_wide" } else { "mex" };
             return Ok(Code::call(Kind::Int, name, &[&self.borrowed(&values)]));
-        }
-        // No item past `most` matters, so those all share the last mark.
+        };
         let seen = self.local("seen");
-        let size = &most + 2;
         self.statement(self.pick([
             format!("bool {seen}[{size}] = {{}}"),
             String::new(),

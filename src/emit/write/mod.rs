@@ -35,7 +35,7 @@ use crate::ir::{Closing, Node, Problem, Value};
 use blocks::Body;
 use code::Code;
 use functions::Signature;
-pub(super) use loops::most_marks;
+pub(super) use loops::mex_flags;
 
 /// Code, in paragraphs.
 pub(super) struct Written {

@@ -16,8 +16,9 @@ const LETTERS_TO_A_NUMBER: u64 = 8;
 const SHOWN_BYTES: usize = 70;
 /// The steps of a level in each halving.
 pub(super) const LEVELS_IN_A_BIT: u32 = 8;
-/// A prime past any length of a list. Its multiples pass through all the residues of that length, out of order.
-const STRIDE: i64 = 1_000_000_007;
+/// A prime past any length of a list, and far from any round number. Its multiples pass through all the residues of that
+/// length, out of order.
+const STRIDE: i64 = 2_654_435_761;
 
 /// Something that a recipe chooses: the values of a variable, or the lengths of a word.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,7 +45,8 @@ pub(super) enum Fill {
     Level(u32),
     /// All are equal, with half as many bits as the greatest.
     Root,
-    Random,
+    /// Random, up to this level.
+    Random(u32),
     /// Random among the two least.
     Few,
     /// Steps of one from so far above the least. Two of these side by side are the edges of a path.
@@ -61,9 +63,17 @@ pub(super) enum Fill {
     Framed,
 }
 
+/// The number that lies so many levels below `top`. Within each halving the levels are evenly spaced.
+fn at_level(top: &Int, level: u32) -> Int {
+    let parts = 2 * LEVELS_IN_A_BIT;
+    let halved = top.shift_right(u64::from(level / LEVELS_IN_A_BIT));
+    &halved - &halved * i64::from(level % LEVELS_IN_A_BIT) / i64::from(parts)
+}
+
 impl Fill {
     pub(super) const MOST: Self = Self::Level(0);
     pub(super) const HALF: Self = Self::Level(LEVELS_IN_A_BIT);
+    pub(super) const RANDOM: Self = Self::Random(0);
     pub(super) const LEAST: Self = Self::Level(u32::MAX);
 
     /// Those that can make a difference to a choice with this role.
@@ -74,7 +84,7 @@ impl Fill {
             Fill::LEAST,
             Root,
             Fill::HALF,
-            Random,
+            Fill::RANDOM,
             Few,
             Rising(0),
             Rising(1),
@@ -96,15 +106,11 @@ impl Fill {
     fn index(self, last: &Int, index: u64, count: u64, shift: u64, random: &mut fastrand::Rng) -> Int {
         let index_in_list = Int::from(index);
         match self {
-            Self::Level(level) => {
-                let fraction = i64::from(2 * LEVELS_IN_A_BIT - level % LEVELS_IN_A_BIT);
-                let scaled =
-                    (last * fraction).shift_right(u64::from(level / LEVELS_IN_A_BIT)) / i64::from(2 * LEVELS_IN_A_BIT);
-                scaled - Int::from(shift)
-            }
+            Self::Level(level) => at_level(last, level) - Int::from(shift),
             Self::Root => last.shift_right(last.bit_length() / 2) - Int::from(shift),
             Self::Framed if index == 0 || index + 1 == count => Int::ZERO,
-            Self::Random | Self::Framed => (last + 1).random_below(random),
+            Self::Framed => (last + 1).random_below(random),
+            Self::Random(level) => (at_level(last, level) + 1).random_below(random),
             Self::Few => i64::from(random.bool()).into(),
             Self::Rising(start) => index_in_list + i64::from(start),
             Self::Falling => last - index_in_list,
@@ -137,7 +143,7 @@ impl Recipe {
     pub(super) fn lowered(&self, choices: &[Choice], levels: u32) -> Self {
         let mut lowered = self.clone();
         for choice in choices {
-            if let Some(Fill::Level(level)) = lowered.fills.get_mut(choice) {
+            if let Some(Fill::Level(level) | Fill::Random(level)) = lowered.fills.get_mut(choice) {
                 *level = level.saturating_add(levels);
             }
         }

@@ -130,7 +130,7 @@ pub(super) fn too_costly(
         let names = text::joined(variables.iter().map(|variable| &variable.name), " and ");
         error = error.help(format!("the limits would be met with {names} at most {size}"));
     }
-    Ok(error)
+    Ok(error.help("if the contest allows more time or memory, say so, as in `limits 5 s, 512 MB`"))
 }
 
 /// The place of the first `play`, or else of the last statement that works something out.
@@ -158,6 +158,6 @@ pub(super) fn refused(cause: Error, problem: &Problem, planner: &Planner) -> Err
             "no law was found in the time; `sprague find '{family}' {rules} --time 300` looks further, \
              and a law that it finds can be stated in a `law` clause"
         )),
-        (None, None) => error.help("if the contest allows more, say so, as in `limits 5 s, 512 MB`"),
+        (None, None) => error,
     }
 }

@@ -30,9 +30,9 @@ const CHECKING_STEPS: u64 = 20 * MILLION;
 const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
 /// The effort for a first small input, where none can be answered without a law.
 const FIRST_TEST_STEPS: u64 = 150 * MILLION;
-/// All searches for a worst input together may spend what one run of the program may. They have this much in any case,
-/// since a program with a tight limit needs as many inputs tried as any other.
-const LEAST_SEARCH_OPERATIONS: u64 = 3_000_000_000;
+/// All searches for a worst input together may spend what one run of the program may, and this much more for the cheap
+/// inputs that come before it.
+const EXPLORING_OPERATIONS: u64 = 1_000_000_000;
 /// A method of laws alone is searched at once, but with one part in so many of that, since other laws may follow.
 const EARLY_SEARCH_PARTS: u64 = 4;
 /// Judges commonly refuse a file of this size. The header takes less than the margin.
@@ -95,7 +95,7 @@ impl Context {
             referee,
             tests: small_tests(session, problem, referee)?,
             unbounded: Vec::new(),
-            effort: allowed.operations.max(LEAST_SEARCH_OPERATIONS),
+            effort: allowed.operations.saturating_add(EXPLORING_OPERATIONS),
             obstacle: None,
         };
         let Some(chosen) = chooser.choose(&mut planner)? else { return Err(chooser.refusal(&mut planner)?) };

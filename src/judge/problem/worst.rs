@@ -17,7 +17,7 @@ use crate::ir::Problem;
 const COSTLY_OPERATIONS: u64 = 30_000_000;
 const CHEAP_OPERATIONS: u64 = 4_000_000;
 /// An input is not run in full if its smaller versions show that it takes this many times what is allowed.
-const HOPELESS: f64 = 3.0;
+const HOPELESS: f64 = 2.0;
 /// The effort for climbing, once the corners are done.
 const CLIMBING_OPERATIONS: u64 = 300_000_000;
 /// How many of the dearest scaled-down inputs are run at their full size, if the effort lasts.
@@ -138,7 +138,7 @@ impl Search<'_, '_> {
     fn corners(&mut self) -> Explored {
         let sizes = self.those(|role| role == Role::Size);
         let mut recipes = Vec::new();
-        for fill in [Fill::MOST, Fill::Random, Fill::Shuffled] {
+        for fill in [Fill::MOST, Fill::RANDOM, Fill::Shuffled] {
             let [most, root, least] = [Fill::MOST, Fill::Root, Fill::LEAST].map(|size| self.uniform(size, fill));
             recipes.extend([most.clone(), root, least.clone()]);
             recipes.extend(sizes.iter().map(|&size| most.with(size, Fill::LEAST)));
@@ -162,7 +162,7 @@ impl Search<'_, '_> {
             (Fill::MOST, Fill::Root),
             (Fill::MOST, Fill::HALF),
             (Fill::LEAST, Fill::MOST),
-            (Fill::Random, Fill::LEAST),
+            (Fill::RANDOM, Fill::LEAST),
             // With a list of edges, these make a path and a star.
             (Fill::Rising(0), Fill::Rising(1)),
             (Fill::LEAST, Fill::Rising(1)),
