@@ -198,7 +198,7 @@ impl Error {
 
     /// Whether more time might have brought an answer.
     /// The same failure, with its place and its advice, as the reason for an outcome.
-    pub(crate) fn as_reason_for(mut self, outcome: &str) -> Self {
+    pub(crate) fn into_reason_for(mut self, outcome: &str) -> Self {
         self.0.message = format!("{outcome}, since {}", self.0.message);
         self
     }

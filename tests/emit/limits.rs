@@ -155,6 +155,18 @@ fn a_refusal_names_the_input_the_limit_and_the_size_that_would_do() {
 }
 
 #[test]
+fn an_input_that_the_rules_have_no_output_for_is_shown() {
+    let submission = context("problem: read n in 1..=9 print 60 / (n - 2)").submission(Language::Cpp).unwrap();
+    let warnings = submission.judged.warnings.concat();
+    assert!(warnings.contains("division by zero; this was met on a generated input, at `2`"), "{warnings}");
+
+    let endless = "def steps(n) = if n == 0 then 0 else 1 + steps(n - 2)
+        problem: read n in 0..=1e18 print steps(n), components([n, 3])";
+    let shown = refusal(endless).to_string();
+    assert!(shown.contains("100000 deep") && shown.contains("on a generated input"), "{shown}");
+}
+
+#[test]
 fn stated_limits_and_totals_decide_what_is_printed() {
     let problem = |limits: &str| {
         format!("problem: cases in 1..=1e4 read n in 1..=1e6 {limits} print sum(x * x % 7 for x in 0..<n)")

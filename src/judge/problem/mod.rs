@@ -23,6 +23,7 @@ mod refusal;
 mod run;
 mod runner;
 mod shrink;
+mod small_tests;
 mod stress;
 mod submission;
 #[cfg(test)]

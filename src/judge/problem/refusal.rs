@@ -142,7 +142,15 @@ fn first_question(problem: &Problem) -> Span {
 
 /// The refusal for a cause that may have no place yet.
 pub(super) fn placed(cause: Error, problem: &Problem) -> Error {
-    cause.as_reason_for("no program is written").at(first_question(problem)).within(&problem.source)
+    cause.into_reason_for("no program is written").at(first_question(problem)).within(&problem.source)
+}
+
+/// Sentences on an input that keeps to the problem's limits, but that the rules have no output for.
+pub(super) fn remarks_on_fault(fault: &Error) -> Vec<String> {
+    let mut remarks = vec![format!("the rules give no output for some inputs: {}", fault.message())];
+    remarks.extend(fault.remarks().map(String::from));
+    remarks.push("if the contest has no such input, say so with `require`".into());
+    remarks
 }
 
 /// The refusal, with what to try next.

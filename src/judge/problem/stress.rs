@@ -12,7 +12,7 @@ use super::run::{Event, Run};
 use super::shrink::{Shrunk, shrink};
 use super::totals::Spread;
 use super::{Judged, corners, stated};
-use crate::base::{Budget, Error, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, MILLION, Result, text};
 use crate::ir::Problem;
 use crate::query::{Context, Time};
 
@@ -110,11 +110,6 @@ fn conduct(failed: &Reply) -> String {
 pub(super) struct Test {
     pub draft: Draft,
     pub output: String,
-}
-
-/// As [`answered`], but `None` for an input that has no output.
-pub(super) fn test(problem: &Problem, referee: &Referee, tokens: &[Token]) -> Result<Option<Test>> {
-    answered(problem, referee, tokens).or_fault()
 }
 
 /// The valid input that is nearest to the tokens. It is an error, which shows the input, if they break a promise or

@@ -4,15 +4,15 @@
 //! enough by a bound from the limits, or failing that by a search for its worst input. A method with a bound is taken
 //! before any without.
 
-use super::draft::{Choices, Drafter, Style};
-use super::generate::Generator;
+use super::draft::{Choices, Drafter};
 use super::laws::Round;
 use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::refusal::{self, memory, time};
 use super::run::{Event, Run};
 use super::runner::Strict;
-use super::stress::{Test, answered, test};
+use super::small_tests::SmallTests;
+use super::stress::Test;
 use super::worst::{self, Worst};
 use super::{Judged, stated};
 use crate::base::{Error, MILLION, OrLimit, Result, text};
@@ -21,20 +21,13 @@ use crate::ir::{Problem, Statement};
 use crate::query::{Context, Session, Time};
 use crate::{Certainty, ErrorKind, Language};
 
-/// The effort for the right output of one small input, and of them all.
-const TEST_STEPS: u64 = 5 * MILLION;
-const ALL_TEST_STEPS: u64 = 40 * MILLION;
-/// The effort for running one method on them all.
+/// The effort for running one method on all the small inputs.
 const CHECKING_STEPS: u64 = 20 * MILLION;
-/// The reach of the small inputs, and how many are made with each.
-const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
-/// The effort for a first small input, where none can be answered without a law.
-const FIRST_TEST_STEPS: u64 = 150 * MILLION;
-/// All searches for a worst input together may spend what one run of the program may, and this much more for the cheap
-/// inputs that come before it.
-const EXPLORING_OPERATIONS: u64 = 1_000_000_000;
-/// A method of laws alone is searched at once, but with one part in so many of that, since other laws may follow.
-const EARLY_SEARCH_PARTS: u64 = 4;
+/// The last searches for a worst input may together spend what one run of the program may, and this much more for the
+/// cheap inputs that come before that run.
+const EXPLORING_OPERATIONS: u64 = 500_000_000;
+/// A method that stores nothing is searched at once, but all such searches get only this, since a law may follow.
+const EARLY_OPERATIONS: u64 = 750_000_000;
 /// Judges commonly refuse a file of this size. The header takes less than the margin.
 const TOO_LONG: usize = 64 << 10;
 const HEADER_MARGIN: usize = 2 << 10;
@@ -63,10 +56,11 @@ struct Chooser<'a, 's> {
     session: &'a Session<'s>,
     problem: &'a Problem,
     referee: &'a Referee<'s>,
-    tests: Vec<Test>,
+    tests: &'a [Test],
     /// The candidates that have no bound within the limits.
     unbounded: Vec<Candidate>,
-    /// The operations that searches for a worst input may still spend.
+    /// The operations that the early searches for a worst input may still spend, and the last ones.
+    early_effort: u64,
     effort: u64,
     /// Why the latest method was no candidate.
     obstacle: Option<Error>,
@@ -89,16 +83,21 @@ impl Context {
         let referee = &Referee::new(session, problem);
         let mut planner = Planner::new(session, problem, &referee.solver(), language.into())?;
         let allowed = Usage::allowed(problem.limits, language.into());
+        let SmallTests { tests, fault } = SmallTests::new(session, problem, referee)?;
         let mut chooser = Chooser {
             session,
             problem,
             referee,
-            tests: small_tests(session, problem, referee)?,
+            tests: &tests,
             unbounded: Vec::new(),
+            early_effort: EARLY_OPERATIONS,
             effort: allowed.operations.saturating_add(EXPLORING_OPERATIONS),
             obstacle: None,
         };
-        let Some(chosen) = chooser.choose(&mut planner)? else { return Err(chooser.refusal(&mut planner)?) };
+        let Some(chosen) = chooser.choose(&mut planner)? else {
+            let refusal = chooser.refusal(&mut planner)?;
+            return Err(fault.iter().flat_map(refusal::remarks_on_fault).fold(refusal, Error::help));
+        };
         let solution = &chosen.method.solution;
         let agreement =
             format!("It agrees with the rules on {}.", text::counted(chosen.agreements, "small generated input"));
@@ -106,6 +105,9 @@ impl Context {
         let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
         let mut warnings: Vec<String> =
             conjectured.map(|law| format!("the program rests on a conjectured law for {}", law.family)).collect();
+        // A limit of the solver is no fault in the rules, and the program may not share it.
+        let fault = fault.filter(|fault| fault.kind() != ErrorKind::Limit);
+        warnings.extend(fault.map(|fault| refusal::remarks_on_fault(&fault).join("; ")));
         warnings.extend(session.warnings());
         let certainty = if solution.is_proved() { Certainty::Proved } else { Certainty::Conjectured };
         Ok(Submission { code: solution.code(chosen.text, &checks), judged: Judged { certainty, warnings } })
@@ -180,12 +182,10 @@ impl Chooser<'_, '_> {
         if candidate.method.is_bounded() {
             return Ok(Some(candidate));
         }
-        if !candidate.method.has_stores() {
-            let granted = self.effort / EARLY_SEARCH_PARTS;
-            let mut left = granted;
-            let worst =
-                worst::search(self.problem, &candidate.method.solution, self.referee, &mut left, &self.session.budget)?;
-            self.effort -= granted - left;
+        if !candidate.method.has_stores() && self.early_effort > 0 {
+            let solution = &candidate.method.solution;
+            let budget = &self.session.budget;
+            let worst = worst::search(self.problem, solution, self.referee, &mut self.early_effort, budget)?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(candidate));
             }
@@ -252,69 +252,4 @@ impl Chooser<'_, '_> {
         };
         Ok(refusal::refused(cause, self.problem, planner))
     }
-}
-
-/// Small inputs with the outputs that the rules give. They rest on a conjecture only if none can be answered without.
-fn small_tests(session: &Session, problem: &Problem, referee: &Referee) -> Result<Vec<Test>> {
-    session.budget.report("answering small inputs", 0, None);
-    let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
-    let mut tests = answered_small_inputs(session, problem, referee, TEST_STEPS)?;
-    referee.solver().conjectures = may_conjecture;
-    if tests.as_ref().is_err() && may_conjecture {
-        tests = answered_small_inputs(session, problem, referee, FIRST_TEST_STEPS)?;
-    }
-    let obstacle = match tests {
-        Ok(tests) => {
-            referee.budget.replace(session.budget.clone());
-            return Ok(tests);
-        }
-        Err(obstacle) => obstacle,
-    };
-    // Inputs that lead to a fault were passed over. If the simplest does too, that fault is the thing to report.
-    referee.budget.replace(session.budget.allowing(TEST_STEPS));
-    if let Ok(input) = Generator::new(problem, referee, Style::Small(0), 0).input()
-        && let Err(fault) = answered(problem, referee, &input.tokens)
-        && !fault.is_exhaustion()
-    {
-        return Err(fault);
-    }
-    let cause = obstacle.unwrap_or_else(|| {
-        Error::limit("not even a small input could be answered to check it on")
-            .help("`judge` on the output of `--generate --size small` shows why")
-    });
-    Err(refusal::placed(cause, problem))
-}
-
-/// At least one test, or else the limit that stood in the way, if it was not the effort.
-fn answered_small_inputs(
-    session: &Session,
-    problem: &Problem,
-    referee: &Referee,
-    first_steps: u64,
-) -> Result<Result<Vec<Test>, Option<Error>>> {
-    let mut tests: Vec<Test> = Vec::new();
-    let mut obstacle = None;
-    let start = session.budget.steps();
-    for (reach, count) in SMALL_ROUNDS {
-        for seed in 0..count {
-            if session.budget.steps() - start > ALL_TEST_STEPS {
-                break;
-            }
-            referee.budget.replace(session.budget.allowing(if tests.is_empty() { first_steps } else { TEST_STEPS }));
-            let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
-            generator.lost_share = Some(0.5);
-            match generator.input().and_then(|input| test(problem, referee, &input.tokens)) {
-                Ok(Some(test)) if !tests.iter().any(|earlier| earlier.draft.text == test.draft.text) => {
-                    tests.push(test)
-                }
-                Ok(_) => {}
-                Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => {
-                    obstacle = if error.is_spent() { None } else { Some(error) };
-                    break;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-    }
-    Ok(if tests.is_empty() { Err(obstacle) } else { Ok(tests) })
 }

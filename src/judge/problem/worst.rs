@@ -17,7 +17,7 @@ use crate::ir::Problem;
 const COSTLY_OPERATIONS: u64 = 30_000_000;
 const CHEAP_OPERATIONS: u64 = 4_000_000;
 /// An input is not run in full if its smaller versions show that it takes this many times what is allowed.
-const HOPELESS: f64 = 2.0;
+const HOPELESS: f64 = 1.5;
 /// The effort for climbing, once the corners are done.
 const CLIMBING_OPERATIONS: u64 = 300_000_000;
 /// How many of the dearest scaled-down inputs are run at their full size, if the effort lasts.

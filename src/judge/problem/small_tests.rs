@@ -1,0 +1,94 @@
+//! Small generated inputs with the outputs that the rules give, which every method must agree with.
+
+use super::draft::Style;
+use super::generate::Generator;
+use super::referee::Referee;
+use super::refusal;
+use super::stress::{Test, answered};
+use crate::ErrorKind;
+use crate::base::{Error, MILLION, Result};
+use crate::ir::Problem;
+use crate::query::Session;
+
+/// The effort for the right output of one small input, and of them all.
+const TEST_STEPS: u64 = 5 * MILLION;
+const ALL_TEST_STEPS: u64 = 40 * MILLION;
+/// The effort for a first small input, where none can be answered without a law.
+const FIRST_TEST_STEPS: u64 = 150 * MILLION;
+/// The reach of the small inputs, and how many are made with each.
+const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
+
+#[derive(Default)]
+pub(super) struct SmallTests {
+    pub tests: Vec<Test>,
+    /// Why the first input that was passed over has no output, unless the effort ran out on it.
+    pub fault: Option<Error>,
+}
+
+impl SmallTests {
+    /// At least one test. They rest on a conjecture only if no input can be answered without.
+    pub(super) fn new(session: &Session, problem: &Problem, referee: &Referee) -> Result<Self> {
+        session.budget.report("answering small inputs", 0, None);
+        let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
+        let mut made = Self::made(session, problem, referee, TEST_STEPS)?;
+        referee.solver().conjectures = may_conjecture;
+        if made.tests.is_empty() && may_conjecture {
+            made = Self::made(session, problem, referee, FIRST_TEST_STEPS)?;
+        }
+        referee.budget.replace(session.budget.clone());
+        if !made.tests.is_empty() {
+            return Ok(made);
+        }
+        Err(match made.fault {
+            Some(fault) if fault.kind() != ErrorKind::Limit => fault,
+            Some(limit) => refusal::placed(limit, problem),
+            None => {
+                let cause = Error::limit("not even a small input could be answered to check it on");
+                refusal::placed(cause.help("`judge` on the output of `--generate --size small` shows why"), problem)
+            }
+        })
+    }
+
+    fn made(session: &Session, problem: &Problem, referee: &Referee, first_steps: u64) -> Result<Self> {
+        let mut made = Self::default();
+        let start = session.budget.steps();
+        for (reach, count) in SMALL_ROUNDS {
+            for seed in 0..count {
+                if session.budget.steps() - start > ALL_TEST_STEPS {
+                    break;
+                }
+                let steps = if made.tests.is_empty() { first_steps } else { TEST_STEPS };
+                referee.budget.replace(session.budget.allowing(steps));
+                let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
+                generator.lost_share = Some(0.5);
+                match generator.input().map(|input| answered(problem, referee, &input.tokens)) {
+                    Ok(Ok(test)) => made.add(test),
+                    Ok(Err(error)) => made.pass_over(error)?,
+                    // Other seeds of this reach would meet the same limit.
+                    Err(error) if error.kind() == ErrorKind::Limit => {
+                        made.pass_over(error)?;
+                        break;
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(made)
+    }
+
+    fn add(&mut self, test: Test) {
+        if self.tests.iter().all(|earlier| earlier.draft.text != test.draft.text) {
+            self.tests.push(test);
+        }
+    }
+
+    fn pass_over(&mut self, error: Error) -> Result<()> {
+        if error.ends_request() {
+            return Err(error);
+        }
+        if !error.is_exhaustion() {
+            self.fault.get_or_insert(error);
+        }
+        Ok(())
+    }
+}
