@@ -12,7 +12,7 @@ use crate::query::{Find, Session};
 /// The effort for each law in the quick round.
 const QUICK_STEPS: u64 = 15 * MILLION;
 /// The effort for all the searches of the long round together, which keeps a refusal within seconds.
-const LONG_STEPS: u64 = 220 * MILLION;
+const LONG_STEPS: u64 = 160 * MILLION;
 /// The effort for testing a stated law in that round.
 const STATED_STEPS: u64 = 150 * MILLION;
 

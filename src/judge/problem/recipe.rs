@@ -263,10 +263,14 @@ impl<'a> Cook<'a> {
         self.weight = self.weight.saturating_add(numbers).saturating_add(letters);
         self.letters = self.letters.saturating_add(letters);
         if self.weight - self.letters + self.letters / LETTERS_TO_A_NUMBER > HEAVIEST_CASE {
-            self.flaw = Some(Flaw::TooHeavy);
-            return Err(Error::input("the case is larger than any test"));
+            return Err(self.too_heavy());
         }
         Ok(())
+    }
+
+    fn too_heavy(&mut self) -> Error {
+        self.flaw = Some(Flaw::TooHeavy);
+        Error::input("the case is larger than any test")
     }
 
     fn pick(&mut self, allowed: &Value, fill: Fill, place: &Place, shift: u64) -> Result<Int> {
@@ -301,12 +305,19 @@ impl Source for Cook<'_> {
             Value::Int(fixed) => fixed.saturate(),
             _ => self.pick(lengths, self.fill(slot, true), place, self.recipe.shift)?.saturate().max(1),
         };
+        // The words of a list are alike in length, so the first shows whether they will be too many.
+        if length.saturating_mul(place.count) / LETTERS_TO_A_NUMBER > HEAVIEST_CASE {
+            return Err(self.too_heavy());
+        }
         self.weigh(0, length)?;
         let symbols: Vec<char> = symbols.chars().collect();
         let last = Int::from(symbols.len() - 1);
         let fill = self.fill(slot, false);
         let mut letter = |index: u64| symbols[fill.index(&last, index, length, 0, &mut self.random).saturate_usize()];
-        let word: String = (0..length).map(&mut letter).collect();
+        let word: String = match fill {
+            Fill::Level(_) | Fill::Root => letter(0).to_string().repeat(length as usize),
+            _ => (0..length).map(letter).collect(),
+        };
         self.show(|| word.clone());
         Ok(word)
     }

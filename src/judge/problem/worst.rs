@@ -229,9 +229,13 @@ impl Search<'_, '_> {
             trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         }
         if trial.end == End::Cut(Resource::Time) && trial.usage.excess(self.trials.allowed).is_none() {
-            if let Some(scale) = self.cheap_scale(&recipe)? {
-                if self.is_hopeless(&recipe, scale, trial.repeats)? {
-                    return self.refused_at_full_size(&recipe);
+            // Growth is measured below the largest input that keeps the promises.
+            if let Some(largest) = self.valid_near(&recipe)?
+                && let Some(scale) = self.cheap_scale(&largest)?
+            {
+                if self.is_hopeless(&largest, scale, trial.repeats)? {
+                    let input = self.trials.run(&largest, CHEAP_OPERATIONS)?.input;
+                    return Ok(Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input })));
                 }
                 if scale > self.scale {
                     self.scale = scale;
@@ -253,20 +257,6 @@ impl Search<'_, '_> {
         } else {
             Ok(())
         })
-    }
-
-    /// The end of the search at a recipe that is hopeless, unless it is not valid at its full size.
-    fn refused_at_full_size(&mut self, recipe: &Recipe) -> Explored {
-        let Some(valid) = self.valid_near(recipe)? else { return Ok(Ok(())) };
-        let mut trial = self.trials.run(&valid, COSTLY_OPERATIONS)?;
-        if valid == *recipe && matches!(trial.end, End::Cut(_)) {
-            return Ok(Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input: trial.input })));
-        }
-        // The promises keep it smaller than the growth was worked out for, so it has to be run.
-        if trial.end == End::Cut(Resource::Time) {
-            trial = self.run_in_full(&valid, trial.repeats)?;
-        }
-        Ok(self.verdict(&trial).map_or(Ok(()), |worst| Err(Break::Ends(worst))))
     }
 
     /// Runs a recipe with all that one of so many cases may take, as far as the effort goes.
@@ -315,6 +305,10 @@ impl Search<'_, '_> {
                 return Ok(false);
             }
             costs.push(trial.first_operations as f64);
+        }
+        // Scaling may change what the input is like, as it does a parity. Then the full size proves cheap after all.
+        if !matches!(self.trials.run(recipe, COSTLY_OPERATIONS)?.end, End::Cut(_)) {
+            return Ok(false);
         }
         let growth = (costs[0] / costs[1]).min((costs[0] / costs[2]).sqrt());
         let predicted = (0..cheap.halvings).fold(costs[0], |cost, _| cost * growth) * repeats as f64;
@@ -366,7 +360,7 @@ impl Search<'_, '_> {
     }
 
     fn is_valid(&mut self, recipe: &Recipe) -> Result<bool> {
-        Ok(self.trials.read(recipe)?.end == End::Finished)
+        Ok(self.trials.effort > 0 && self.trials.read(recipe)?.end == End::Finished)
     }
 
     /// The nearest recipe that is valid: a little below its levels, or as far below as it must be.
