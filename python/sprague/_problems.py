@@ -46,7 +46,9 @@ def judge(input: str | bytes, *, explain: bool = False, proved: bool = False, **
     return Judged(**_warned(_native.judge(_context(**settings).proved(proved), data, explain)))
 
 
-def submission(language: Literal["cpp", "python", "rust"], *, proved: bool = False, **settings: Unpack[Settings]) -> Judged:
+def submission(
+    language: Literal["cpp", "python", "rust"], *, proved: bool = False, **settings: Unpack[Settings]
+) -> Judged:
     """Write a whole program that solves the problem for every input within its limits, its time and its memory."""
     return Judged(**_warned(_native.submission(_context(**settings).proved(proved), language)))
 

@@ -28,6 +28,8 @@ const CHECKING_STEPS: u64 = 20 * MILLION;
 const EXPLORING_OPERATIONS: u64 = 500_000_000;
 /// A method that stores nothing is searched at once, but all such searches get only this, since a law may follow.
 const EARLY_OPERATIONS: u64 = 750_000_000;
+/// A bound is often a few times the worst input, so one that is at most this many times too much may well be met.
+const NEAR_MISS: u64 = 8;
 /// Judges commonly refuse a file of this size. The header takes less than the margin.
 const TOO_LONG: usize = 64 << 10;
 const HEADER_MARGIN: usize = 2 << 10;
@@ -152,8 +154,12 @@ impl Chooser<'_, '_> {
                 return Ok(Some(chosen));
             }
         }
-        // Each law that a candidate uses takes the place of a store, and the first among equals is the most wanted.
-        self.unbounded.sort_by_key(|candidate| candidate.method.solution.stores().count());
+        // The likeliest to fit come first. Each law that a candidate uses takes the place of a store, and the first among
+        // equals is the most wanted.
+        self.unbounded.sort_by_key(|Candidate { method, .. }| {
+            let is_far_off = method.bound.usage.operations / NEAR_MISS > method.solution.allowed().operations;
+            (is_far_off, method.solution.stores().count())
+        });
         for place in 0..self.unbounded.len() {
             let candidate = &mut self.unbounded[place];
             if matches!(candidate.worst, Some(Worst::Exceeds { .. })) || self.effort == 0 {
