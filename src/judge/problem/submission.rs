@@ -116,6 +116,10 @@ impl Context {
     }
 }
 
+fn is_near_miss(method: &Method) -> bool {
+    method.bound.usage.operations / NEAR_MISS <= method.solution.allowed().operations
+}
+
 /// The sentence of the header on why the program keeps to the problem's limits.
 fn speed_claim(chosen: &Candidate, problem: &Problem, language: emit::Language) -> String {
     let amount = |usage: Usage| {
@@ -156,10 +160,8 @@ impl Chooser<'_, '_> {
         }
         // The likeliest to fit come first. Each law that a candidate uses takes the place of a store, and the first among
         // equals is the most wanted.
-        self.unbounded.sort_by_key(|Candidate { method, .. }| {
-            let is_far_off = method.bound.usage.operations / NEAR_MISS > method.solution.allowed().operations;
-            (is_far_off, method.solution.stores().count())
-        });
+        self.unbounded
+            .sort_by_key(|Candidate { method, .. }| (!is_near_miss(method), method.solution.stores().count()));
         for place in 0..self.unbounded.len() {
             let candidate = &mut self.unbounded[place];
             if matches!(candidate.worst, Some(Worst::Exceeds { .. })) || self.effort == 0 {
@@ -247,8 +249,11 @@ impl Chooser<'_, '_> {
     }
 
     fn refusal(mut self, planner: &mut Planner) -> Result<Error> {
-        // An input that is known to be too much says more than one that could not be finished.
-        let known = self.unbounded.iter().position(|candidate| matches!(candidate.worst, Some(Worst::Exceeds { .. })));
+        // A method that nearly fits says the most. Next best is an input that is known to be too much.
+        let is_telling = |candidate: &Candidate| {
+            is_near_miss(&candidate.method) || matches!(candidate.worst, Some(Worst::Exceeds { .. }))
+        };
+        let known = self.unbounded.iter().position(is_telling);
         let cause = match self.unbounded.drain(..).nth(known.unwrap_or(0)) {
             Some(Candidate { method, worst, .. }) => {
                 let worst = worst.unwrap_or(Worst::Undecided { input: None });
