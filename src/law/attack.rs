@@ -66,13 +66,13 @@ impl Attack {
         if won.len() < 16 || won[..12].iter().filter(|own| own.1).count() > 1 {
             return Ok(false);
         }
-        let slice = stepper.budget.allowing(DRYING_STEPS);
+        let allowance = stepper.budget.allowing(DRYING_STEPS);
         let tabled = (data.len() / 2..data.len()).step_by((data.len() / 64) | 1).filter(|&at| data.values[at] != 0);
         for index in tabled.clone() {
             let point = data.exact_point(index);
             let Some(from) = stepper.scope.component(&point) else { return Ok(false) };
-            let guesses = aims(law, &point, &Int::ZERO, &slice)?;
-            let seen = stepper.step(law, &from, &guesses, 1, &slice)?;
+            let guesses = aims(law, &point, &Int::ZERO, &allowance)?;
+            let seen = stepper.step(law, &from, &guesses, 1, &allowance)?;
             let aimed = |option: &Position| {
                 let moved =
                     option.first().and_then(|term| stepper.scope.point(term.piece.sample())).unwrap_or_default();
@@ -204,8 +204,8 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
             continue;
         };
         trials += usize::from(!suspect);
-        let slice = budget.allowing(if suspect && spent < OVERRUN * steps { SUSPECT_STEPS } else { TRIAL_STEPS });
-        let claimed = match law.number(&point, &slice) {
+        let allowance = budget.allowing(if suspect && spent < OVERRUN * steps { SUSPECT_STEPS } else { TRIAL_STEPS });
+        let claimed = match law.number(&point, &allowance) {
             Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => continue,
             claimed => claimed.or_fault()?.filter(|claimed| !claimed.is_negative()),
         };
@@ -216,18 +216,21 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
                 (Some(value), Seen::default())
             }
             (Some(from), Some(claimed)) => {
-                let mut guesses = aims(law, &point, if law.winner { &Int::ZERO } else { claimed }, &slice)?;
+                let mut guesses = aims(law, &point, if law.winner { &Int::ZERO } else { claimed }, &allowance)?;
                 if !law.winner && !claimed.is_zero() {
-                    guesses.extend(aims(law, &point, &Int::ZERO, &slice)?);
+                    guesses.extend(aims(law, &point, &Int::ZERO, &allowance)?);
                 }
                 let near = point.iter().all(|coordinate| *coordinate < 4096);
-                let mut seen = stepper.step(law, &from, &guesses, if near || suspect { 4096 } else { 256 }, &slice)?;
+                let mut seen =
+                    stepper.step(law, &from, &guesses, if near || suspect { 4096 } else { 256 }, &allowance)?;
                 let is_turn = suspect && point.iter().any(|own| turns.iter().any(|turn| (own - turn).abs() <= 1));
                 if is_turn && seen.partial && !seen.unknown && seen.value(law.winner, scope.subject.misere) < *claimed {
                     let has_no_win = !seen.options.contains_key(&Int::ZERO);
                     if seen.leaves_out_at_most(MOST_LISTED) && spent < LISTING_STEPS {
                         seen = stepper.step(law, &from, &[], u64::MAX, &budget.allowing(LISTING_STEPS))?;
-                    } else if has_no_win && !slice.is_spent() && marks::aims_cover_losses(scope, law, &guesses, &slice)?
+                    } else if has_no_win
+                        && !allowance.is_spent()
+                        && marks::aims_cover_losses(scope, law, &guesses, &allowance)?
                     {
                         // What was left out is won, so it cannot change the winner.
                         seen.partial = false;
@@ -241,7 +244,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
                 let whole = !seen.partial && !seen.unknown || law.winner && seen.options.contains_key(&Int::ZERO);
                 attack.confirmed += usize::from(value == *claimed);
                 attack.unconfirmed += usize::from(value < *claimed && !seen.unknown);
-                if !claimed.is_zero() && !seen.unknown && !slice.is_spent() {
+                if !claimed.is_zero() && !seen.unknown && !allowance.is_spent() {
                     attack.won.push((point.clone(), seen.options.contains_key(&Int::ZERO)));
                 }
                 // Lost positions may be too rare for chance to find, so one that turns up is tried next.
@@ -283,7 +286,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, data: &Data, steps: u64, 
 /// a neighbour of its last rows. These are where a near miss shows.
 pub(super) fn miss_past_table(stepper: &mut Stepper, law: &Law, data: &Data) -> Result<Option<Point>> {
     let Stepper { scope, budget, .. } = *stepper;
-    let slice = budget.allowing(if data.frontier.is_empty() { PAST_STEPS } else { FRONTIER_STEPS });
+    let allowance = budget.allowing(if data.frontier.is_empty() { PAST_STEPS } else { FRONTIER_STEPS });
     let mut machine = Machine::new(scope.subject.program, budget);
     let mut frontier: Vec<_> = data.frontier.clone();
     frontier.sort_by_key(|point| point.iter().fold(1_i64, |volume, at| volume.saturating_mul(at + 1)));
@@ -296,7 +299,7 @@ pub(super) fn miss_past_table(stepper: &mut Stepper, law: &Law, data: &Data) -> 
     for point in frontier {
         let point: Point = point.iter().map(|&at| at.into()).collect();
         let Some(position) = scope.member(&mut machine, &point)? else { continue };
-        let Some(value) = stepper.exact(&position, &slice.share(2))? else { continue };
+        let Some(value) = stepper.exact(&position, &allowance.share(2))? else { continue };
         let value = if law.winner { value.min(Int::ONE) } else { value };
         if law.number(&point, &budget.allowing(SUSPECT_STEPS)).or_fault()?.is_some_and(|claimed| claimed != value) {
             return Ok(Some(point));

@@ -124,9 +124,9 @@ impl Checker<'_> {
         let mut data = Data::default();
         for &(steps, most) in rounds {
             (data, _) = scope.gather(steps, most, self.oracle, budget)?;
-            let slice = budget.allowing(steps);
+            let allowance = budget.allowing(steps);
             for index in 0..data.len() {
-                if index % 256 == 255 && slice.is_spent() {
+                if index % 256 == 255 && allowance.is_spent() {
                     data = data.subset(0..index);
                     break;
                 }
@@ -145,9 +145,9 @@ impl Checker<'_> {
         }
         let mut law = self.stated();
         if let Some(first) = data.first_of_line() {
-            let slice = budget.allowing(SHAPE_STEPS);
+            let allowance = budget.allowing(SHAPE_STEPS);
             let known = if law.winner { data.winners() } else { data.clone() };
-            shapes(&known, &slice).and_then(|shapes| law.adopt(&shapes, first, &slice)).or_limit()?;
+            shapes(&known, &allowance).and_then(|shapes| law.adopt(&shapes, first, &allowance)).or_limit()?;
         }
         let steps = if quick { QUICK_ATTACK_STEPS } else { ATTACK_STEPS };
         let attack = attack(&mut Stepper::new(scope, self.oracle, budget), &law, &data, steps, true)?;
@@ -188,10 +188,10 @@ impl Checker<'_> {
         stepper.doubt_oracle();
         let has_values =
             stepper.exact(&member(&point)?.unwrap_or_default(), &budget.allowing(SHOWING_STEPS))?.is_some();
-        let slice = budget.allowing(SHRINKING_STEPS);
+        let allowance = budget.allowing(SHRINKING_STEPS);
         let mut fails = |point: &Point| {
-            slice.spend(CANDIDATE_STEPS)?;
-            let trial = &slice.share(TRIAL_SHARE);
+            allowance.spend(CANDIDATE_STEPS)?;
+            let trial = &allowance.share(TRIAL_SHARE);
             if !has_values {
                 return Ok(stepper.test_at(law, point, trial)?.0 == Support::Refuted);
             }
@@ -317,16 +317,16 @@ impl Checker<'_> {
     fn options(&mut self, position: &[Term]) -> Result<Vec<(String, String)>> {
         let [Term { copies: Int::Small(1), piece: Piece::One(from) }] = position else { return Ok(Vec::new()) };
         let program = self.subject.program;
-        let slice = self.budget.allowing(SHOWING_STEPS);
+        let allowance = self.budget.allowing(SHOWING_STEPS);
         let mut options = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
-        let walked = Machine::new(program, &slice).options(from, &mut |option| {
-            let value = self.oracle.exact(option, &slice)?;
+        let walked = Machine::new(program, &allowance).options(from, &mut |option| {
+            let value = self.oracle.exact(option, &allowance)?;
             let repeat = !seen.insert(value.clone());
             if !repeat || options.len() < SHOWN_OPTIONS {
                 options.push((repeat, value, program.show(option)));
             }
-            slice.spend(16)
+            allowance.spend(16)
         });
         walked.or_limit()?;
         options.sort();
@@ -357,17 +357,17 @@ impl Checker<'_> {
     /// The member, or else the first of its options, at which the law is not the exact value.
     fn exact_counterexample(&mut self, values: &[Value], position: &[Term]) -> Result<Option<Counterexample>> {
         let Subject { program, family, .. } = *self.subject;
-        let slice = self.budget.allowing(SHOWING_STEPS);
-        let value = self.oracle.exact(position, &slice)?;
+        let allowance = self.budget.allowing(SHOWING_STEPS);
+        let value = self.oracle.exact(position, &allowance)?;
         let mut found = self.compare(values, &value, &|| Ok(position.to_vec()))?;
-        let mut machine = Machine::new(program, &slice);
+        let mut machine = Machine::new(program, &allowance);
         if let (None, Some((_, places)), [from]) = (&found, family.as_call(&mut machine)?, position) {
             let from = from.piece.sample();
-            let walk = Machine::new(program, &slice).options(from, &mut |option| {
+            let walk = Machine::new(program, &allowance).options(from, &mut |option| {
                 for part in option.iter().map(|term| term.piece.sample()).filter(|part| part.game == from.game) {
                     let values: Args = places.iter().map(|&place| part.args[place].clone()).collect();
                     let Some(member) = family.at_values(&mut machine, values.clone())? else { continue };
-                    let value = self.oracle.exact(&member, &slice)?;
+                    let value = self.oracle.exact(&member, &allowance)?;
                     found = self.compare(&values, &value, &|| Ok(member.clone()))?;
                     if found.is_some() {
                         return Err(Error::stop());

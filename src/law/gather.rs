@@ -120,9 +120,16 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn line(&self, run: &Run, data: &mut Data, oracle: &mut dyn Oracle, slice: &Budget, budget: &Budget) -> Result<()> {
+    fn line(
+        &self,
+        run: &Run,
+        data: &mut Data,
+        oracle: &mut dyn Oracle,
+        allowance: &Budget,
+        budget: &Budget,
+    ) -> Result<()> {
         let mut column = Column::default();
-        let computed = oracle.line(run, &mut column, slice);
+        let computed = oracle.line(run, &mut column, allowance);
         let (mut machine, mut component) = (Machine::new(self.subject.program, budget), run.template.clone());
         for index in 0..column.len() {
             budget.spend(1)?;

@@ -3,7 +3,7 @@
 use super::claim::Form;
 use super::fit::Fitter;
 use super::gather::Scope;
-use super::proof::{Settled, settle, sheet_of};
+use super::proof::{Settled, settle, slice_of};
 use super::proposal::{Candidate, View};
 use super::{Law, Oracle, Want, take_away};
 use crate::base::{Budget, MILLION, OrLimit, Result};
@@ -29,8 +29,8 @@ pub(super) fn glance(
     {
         return Ok(Some(law));
     }
-    let Some(sheet) = sheet_of(subject, budget)?.filter(|_| want != Want::Period) else { return Ok(None) };
-    if prove::sheets(subject.program, &sheet, &budget.allowing(READING_STEPS)).or_fault()?.is_none() {
+    let Some(slice) = slice_of(subject, budget)?.filter(|_| want != Want::Period) else { return Ok(None) };
+    if prove::slices(subject.program, &slice, &budget.allowing(READING_STEPS)).or_fault()?.is_none() {
         return Ok(None);
     }
     let (data, _) = scope.gather(TABLE_STEPS, MOST_VALUES, oracle, budget)?;

@@ -33,14 +33,14 @@ pub(super) fn of_law(subject: &Subject, law: &Function, reach: i64, budget: &Bud
 
 fn constants_in(nodes: &[&Node], subject: &Subject, mut values: Vec<Value>, budget: &Budget) -> Result<Vec<Int>> {
     let program = subject.program;
-    let slice = budget.apart(CONSTANTS_STEPS);
+    let allowance = budget.apart(CONSTANTS_STEPS);
     for node in nodes {
         let mut closed = true;
         node.walk(&mut |part| {
             closed &= matches!(part.op, Op::Const(_) | Op::Binary(_) | Op::Unary(Unary::Negate) | Op::List);
         });
         if closed {
-            values.extend(Machine::new(program, &slice).eval(node).or_fault()?);
+            values.extend(Machine::new(program, &allowance).eval(node).or_fault()?);
         }
     }
     let mut numbers = Vec::new();
@@ -109,9 +109,9 @@ pub(super) fn places(subject: &Subject, reach: i64, budget: &Budget) -> Result<V
         }
     }
     let mut places = turning_points_in(&comparisons, subject, reach, budget)?;
-    let slice = budget.apart(CONSTANTS_STEPS);
+    let allowance = budget.apart(CONSTANTS_STEPS);
     for side in comparisons.iter().flat_map(|node| &node.args).filter(|side| is_closed(side)) {
-        let value = Machine::new(program, &slice).framed(&[], frame_size(side), |own| own.eval(side)).or_fault()?;
+        let value = Machine::new(program, &allowance).framed(&[], frame_size(side), |own| own.eval(side)).or_fault()?;
         value.inspect(|value| collect_numbers(value, &mut places));
     }
     places.retain(|place| *place > reach);
@@ -139,8 +139,8 @@ fn is_comparison(node: &Node) -> bool {
 }
 
 fn turning_points_in(nodes: &[&Node], subject: &Subject, reach: i64, budget: &Budget) -> Result<Vec<Int>> {
-    let slice = budget.apart(GUARDS_STEPS);
-    let mut machine = Machine::new(subject.program, &slice);
+    let allowance = budget.apart(GUARDS_STEPS);
+    let mut machine = Machine::new(subject.program, &allowance);
     let mut points = Vec::new();
     let mut residues = Vec::new();
     let mut offsets = Vec::new();

@@ -8,7 +8,7 @@ use super::{Checked, Counterexample, Finding, Law, Oracle, Search, Subject, Want
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
 use crate::ir::{Binary, Component, Family, Function, Machine, Node, Piece, Position, Program, Term, Value};
 use crate::lang::{self, Text};
-use crate::prove::{self, Argument, Claim, Claims, Outcome, Refutation, Sheet};
+use crate::prove::{self, Argument, Claim, Claims, Outcome, Refutation, Slice};
 
 /// The effort for a proof that nobody asked for, and for each law of another game that it needs.
 const PASSING_STEPS: u64 = 25 * MILLION;
@@ -51,13 +51,13 @@ pub(super) enum Settled {
     Refuted(Refutation),
 }
 
-/// The sheet that holds the family's members, if they are calls with the variables as arguments.
-pub(crate) fn sheet_of(subject: &Subject, budget: &Budget) -> Result<Option<Sheet>> {
+/// The slice that holds the family's members, if they are calls with the variables as arguments.
+pub(crate) fn slice_of(subject: &Subject, budget: &Budget) -> Result<Option<Slice>> {
     let call = subject.family.as_call(&mut Machine::new(subject.program, budget))?;
-    Ok(call.map(|(member, places)| Sheet::new(&member, places)))
+    Ok(call.map(|(member, places)| Slice::new(&member, places)))
 }
 
-/// Decides a law of the family's variables for its whole sheet.
+/// Decides a law of the family's variables for its whole slice.
 pub(crate) fn trial(
     subject: &Subject,
     law: &Arc<Function>,
@@ -66,22 +66,22 @@ pub(crate) fn trial(
     budget: &Budget,
 ) -> Result<Trial> {
     let Subject { program, misere, .. } = *subject;
-    let Some(sheet) = sheet_of(subject, budget)? else {
+    let Some(slice) = slice_of(subject, budget)? else {
         return Ok(Trial::Undecided("the family is not one game with its variables as arguments".into()));
     };
     let is_passing = occasion == Occasion::Passing;
     let allowance = |steps| if is_passing { budget.allowing(steps) } else { budget.clone() };
     let mut decide = || {
-        let mut all = vec![Claim { sheet: sheet.clone(), law: law.clone() }];
-        for other in prove::sheets(program, &sheet, &allowance(PASSING_STEPS))?.into_iter().skip(1) {
+        let mut all = vec![Claim { slice: slice.clone(), law: law.clone() }];
+        for other in prove::slices(program, &slice, &allowance(PASSING_STEPS))?.into_iter().skip(1) {
             let searching =
-                &allowance(if other.slots.len() > sheet.slots.len() { MILLION } else { PASSING_SEARCH_STEPS });
+                &allowance(if other.slots.len() > slice.slots.len() { MILLION } else { PASSING_SEARCH_STEPS });
             let lacking = || {
                 Error::limit(format!("no law was found for `{}`, which play reaches", program.game(other.game).name))
             };
             all.push(Claim {
                 law: guess(program, &other, misere, oracle, searching)?.ok_or_else(lacking)?,
-                sheet: other,
+                slice: other,
             });
         }
         let claims = Claims { program, misere, all: &all };
@@ -104,43 +104,43 @@ pub(crate) fn trial(
     }
 }
 
-/// The family of a sheet, if its game's name can be written.
-pub(crate) fn family_of(program: &Program, sheet: &Sheet, budget: &Budget) -> Result<Option<Family>> {
-    let params = &program.game(sheet.game).params;
-    let names: Vec<String> = sheet.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
-    let read = || lang::family(program, &Text::closed("family", sheet.call(program, &names)), budget);
-    program.is_visible(sheet.game).then(read).transpose()
+/// The family of a slice, if its game's name can be written.
+pub(crate) fn family_of(program: &Program, slice: &Slice, budget: &Budget) -> Result<Option<Family>> {
+    let params = &program.game(slice.game).params;
+    let names: Vec<String> = slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
+    let read = || lang::family(program, &Text::closed("family", slice.call(program, &names)), budget);
+    program.is_visible(slice.game).then(read).transpose()
 }
 
-/// The laws of a sheet that need no search: those that are known, and its game's own.
-pub(crate) fn at_hand(program: &Program, sheet: &Sheet, misere: bool, budget: &Budget) -> Result<Vec<Arc<Function>>> {
-    let mut laws = if misere { Vec::new() } else { prove::known_laws(program, sheet, budget)? };
-    let game = program.game(sheet.game);
+/// The laws of a slice that need no search: those that are known, and its game's own.
+pub(crate) fn at_hand(program: &Program, slice: &Slice, misere: bool, budget: &Budget) -> Result<Vec<Arc<Function>>> {
+    let mut laws = if misere { Vec::new() } else { prove::known_laws(program, slice, budget)? };
+    let game = program.game(slice.game);
     if let Some(own) = game.law.as_ref().filter(|_| game.misere == misere)
-        && let Some(family) = family_of(program, sheet, budget)?
+        && let Some(family) = family_of(program, slice, budget)?
     {
         laws.push(family.applying(own));
     }
     Ok(laws)
 }
 
-/// A likely law for a sheet that another one's play reaches.
+/// A likely law for a slice that another one's play reaches.
 fn guess(
     program: &Program,
-    sheet: &Sheet,
+    slice: &Slice,
     misere: bool,
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Option<Arc<Function>>> {
-    if sheet.slots.is_empty() {
-        let value = oracle.exact(&[sheet.member(&[]).into()], budget)?.0;
+    if slice.slots.is_empty() {
+        let value = oracle.exact(&[slice.member(&[]).into()], budget)?.0;
         let body = if misere { Node::truth(!value.is_zero()) } else { Node::constant(value) };
         return Ok(Some(Arc::new(Function::built("law", Vec::new(), body))));
     }
-    if let Some(law) = at_hand(program, sheet, misere, budget)?.into_iter().next() {
+    if let Some(law) = at_hand(program, slice, misere, budget)?.into_iter().next() {
         return Ok(Some(law));
     }
-    let Some(family) = family_of(program, sheet, budget)? else { return Ok(None) };
+    let Some(family) = family_of(program, slice, budget)? else { return Ok(None) };
     let subject = Subject { program, family: &family, misere, bound: None, asked: None };
     let found =
         Search::without_proofs(if misere { Want::Winner } else { Want::Either }).finish(&subject, oracle, budget)?;
@@ -175,8 +175,8 @@ pub(super) fn settle(
         }
         Trial::Refuted(refutation) => refutation,
         Trial::Undecided(_) => {
-            let sheet = sheet_of(subject, budget)?.filter(|_| may_change && !subject.misere);
-            let known = sheet.map(|sheet| prove::known_laws(subject.program, &sheet, budget)).transpose()?;
+            let slice = slice_of(subject, budget)?.filter(|_| may_change && !subject.misere);
+            let known = slice.map(|slice| prove::known_laws(subject.program, &slice, budget)).transpose()?;
             for own in known.unwrap_or_default().into_iter().filter(|own| own.body.is_boolean() == law.winner) {
                 let own = Arc::new(Function { params: law.variables.clone(), ..Function::clone(&own) });
                 if let Trial::Proved(proof) = attempt(&own)? {
@@ -235,11 +235,11 @@ pub(crate) fn counterexample(
     };
     let got = apply(point, budget)?;
     let mut options = Vec::new();
-    if let Some(sheet) = sheet_of(subject, budget)? {
+    if let Some(slice) = slice_of(subject, budget)? {
         let budget = &budget.allowing(SHOWING_STEPS);
-        let walk = Machine::new(program, budget).options(&sheet.member(point), &mut |option| {
+        let walk = Machine::new(program, budget).options(&slice.member(point), &mut |option| {
             if let [Term { copies: Int::Small(1), piece: Piece::One(component) }] = option
-                && let Some(at) = sheet.point(component)
+                && let Some(at) = slice.point(component)
                 && family.at(&mut Machine::new(program, budget), &at)?.is_some()
             {
                 options.push((program.show(option), apply(&at, budget)?.to_string()));
@@ -310,7 +310,7 @@ impl Law {
         budget: &Budget,
     ) -> Result<Option<Position>> {
         let Some(Proof { claims: all, argument, .. }) = self.proof() else { return Ok(None) };
-        let Some(point) = all[0].sheet.point(from).filter(|_| argument.is_regular) else { return Ok(None) };
+        let Some(point) = all[0].slice.point(from).filter(|_| argument.is_regular) else { return Ok(None) };
         let claims = Claims { program: subject.program, misere: subject.misere, all };
         Ok(prove::option(&claims, &point, target, &budget.allowing(MOVE_STEPS)).or_limit()?.flatten())
     }

@@ -29,8 +29,8 @@ impl Stepper<'_> {
         if scope.last.as_ref().is_some_and(|last| *last <= data.reach()) {
             return Ok(Coverage::Complete);
         }
-        let mut test = |values: &Args, slice: &Budget| {
-            let (support, seen) = self.test_at(law, &point(values)?, slice)?;
+        let mut test = |values: &Args, allowance: &Budget| {
+            let (support, seen) = self.test_at(law, &point(values)?, allowance)?;
             let lost = match seen.options.get(&Int::ZERO).map(Vec::as_slice) {
                 Some([lost]) if law.winner => scope.point(lost.piece.sample()).map(|point| variables(&point)),
                 _ => None,
@@ -41,21 +41,21 @@ impl Stepper<'_> {
     }
 
     /// Tests the law by one step of the rules, or by the oracle if some options lie outside the family.
-    pub(super) fn test_at(&mut self, law: &Law, point: &[Int], slice: &Budget) -> Result<(Support, Seen)> {
+    pub(super) fn test_at(&mut self, law: &Law, point: &[Int], allowance: &Budget) -> Result<(Support, Seen)> {
         let subject = self.scope.subject;
         let mut seen = Seen::nothing();
-        let position = match self.scope.member(&mut Machine::new(subject.program, slice), point).or_fault()? {
+        let position = match self.scope.member(&mut Machine::new(subject.program, allowance), point).or_fault()? {
             Some(Some(position)) => position,
             Some(None) => return Ok((Support::Outside, seen)),
             None => return Ok((Support::Unknown, seen)),
         };
-        let Some(claimed) = law.number(point, slice).or_fault()? else { return Ok((Support::Unknown, seen)) };
+        let Some(claimed) = law.number(point, allowance).or_fault()? else { return Ok((Support::Unknown, seen)) };
         if let Some(from) = self.scope.component(point) {
-            let guesses = aims(law, point, &Int::ZERO, &slice.allowing(STEPS))?;
-            seen = self.step(law, &from, &guesses, OPTIONS_SAMPLED, slice)?;
+            let guesses = aims(law, point, &Int::ZERO, &allowance.allowing(STEPS))?;
+            seen = self.step(law, &from, &guesses, OPTIONS_SAMPLED, allowance)?;
             let is_won = law.winner && seen.options.contains_key(&Int::ZERO);
             if seen.partial && !seen.unknown && !is_won && !seen.leaves_out_more_than(MOST_LISTED) {
-                let listed = self.step(law, &from, &[], u64::MAX, slice)?;
+                let listed = self.step(law, &from, &[], u64::MAX, allowance)?;
                 if !listed.partial {
                     seen = listed;
                 }

@@ -27,7 +27,7 @@ const OPTION_STEPS: u64 = 6;
 pub(super) struct Stepper<'a> {
     pub scope: &'a Scope<'a>,
     pub oracle: &'a mut dyn Oracle,
-    /// The budget of the whole task. The oracle may need more than one step's slice of it.
+    /// The budget of the whole task. The oracle may need more than one step's allowance of it.
     pub budget: &'a Budget,
     refusals: u32,
 }
@@ -104,17 +104,20 @@ impl<'a> Stepper<'a> {
         if self.refusals >= MAX_REFUSALS {
             return Ok(None);
         }
-        let slice = self.budget.allowing(if self.refusals == 0 { FAR_STEPS } else { DOUBTFUL_FAR_STEPS });
-        let value =
-            if law.winner { self.oracle.far_winner(position, &slice) } else { self.oracle.far(position, &slice) };
+        let allowance = self.budget.allowing(if self.refusals == 0 { FAR_STEPS } else { DOUBTFUL_FAR_STEPS });
+        let value = if law.winner {
+            self.oracle.far_winner(position, &allowance)
+        } else {
+            self.oracle.far(position, &allowance)
+        };
         let value = value.or_fault()?.flatten();
         self.refusals += u32::from(value.is_none());
         Ok(value.map(|value| if law.winner { value.0.min(Int::ONE) } else { value.0 }))
     }
 
-    /// The oracle's exact value, if it comes within `slice`.
-    pub(super) fn exact(&mut self, position: &[Term], slice: &Budget) -> Result<Option<Int>> {
-        Ok(self.oracle.exact(position, slice).or_fault()?.map(|value| value.0))
+    /// The oracle's exact value, if it comes within `allowance`.
+    pub(super) fn exact(&mut self, position: &[Term], allowance: &Budget) -> Result<Option<Int>> {
+        Ok(self.oracle.exact(position, allowance).or_fault()?.map(|value| value.0))
     }
 
     fn own(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
@@ -184,20 +187,20 @@ impl<'a> Stepper<'a> {
         from: &Component,
         aims: &[Int],
         effort: u64,
-        slice: &Budget,
+        allowance: &Budget,
     ) -> Result<Seen> {
         let program = self.scope.subject.program;
-        let gauges = gauges(law, self.scope, slice);
+        let gauges = gauges(law, self.scope, allowance);
         let mut sampler = Sampler::new(effort, aims);
         sampler.gauges = &gauges;
         let mut seen = Seen::default();
-        let mut inner = Machine::new(program, slice);
-        let walked = sampler.options(&mut Machine::new(program, slice), from, &mut |option| {
+        let mut inner = Machine::new(program, allowance);
+        let walked = sampler.options(&mut Machine::new(program, allowance), from, &mut |option| {
             match self.option(law, option, &mut inner).or_fault()?.flatten() {
                 Some(value) => drop(seen.options.entry(value).or_insert_with(|| option.to_vec())),
                 None => seen.unknown = true,
             }
-            slice.spend(OPTION_STEPS)
+            allowance.spend(OPTION_STEPS)
         });
         let finished = walked.or_fault()?.is_some();
         seen.partial = !finished || sampler.partial;
@@ -214,25 +217,25 @@ impl<'a> Stepper<'a> {
         {
             return Ok(Some(option));
         }
-        let slice = self.budget.allowing(SCANNING_STEPS);
+        let allowance = self.budget.allowing(SCANNING_STEPS);
         let mut guesses = Vec::new();
         if !point.is_empty() {
-            guesses = aims_in_summands(law, &point, target, &slice.share(3)).or_limit()?.unwrap_or_default();
-            guesses.extend(aims_in_pairs(law, &point, target, &slice.share(3))?);
+            guesses = aims_in_summands(law, &point, target, &allowance.share(3)).or_limit()?.unwrap_or_default();
+            guesses.extend(aims_in_pairs(law, &point, target, &allowance.share(3))?);
         }
         let program = self.scope.subject.program;
-        let gauges = gauges(law, self.scope, &slice);
-        let mut inner = Machine::new(program, &slice);
+        let gauges = gauges(law, self.scope, &allowance);
+        let mut inner = Machine::new(program, &allowance);
         let mut found = None;
         for effort in [1 << 12, 1 << 16, 1 << 20, u64::MAX] {
             let mut visit = |option: &[Term]| {
                 if self.option(law, option, &mut inner).or_fault()?.flatten().as_ref() != Some(target) {
-                    return slice.spend(OPTION_STEPS);
+                    return allowance.spend(OPTION_STEPS);
                 }
                 found = Some(option.to_vec());
                 Err(Error::stop())
             };
-            let mut machine = Machine::new(program, &slice);
+            let mut machine = Machine::new(program, &allowance);
             let mut sampler = Sampler::new(effort, &guesses);
             sampler.gauges = &gauges;
             let walked = match effort {

@@ -21,20 +21,20 @@ const HORIZON: i64 = 4_000_000_000_000_000_000;
 pub(super) fn extend(stepper: &mut Stepper, mut runs: Runs, data: &Data) -> Result<Option<Runs>> {
     let scope = stepper.scope;
     stepper.doubt_oracle();
-    let slice = stepper.budget.allowing(EXTENDING_STEPS);
+    let allowance = stepper.budget.allowing(EXTENDING_STEPS);
     let asked = scope.subject.asked.iter().flatten().cloned();
     let horizon = scope.last.clone().unwrap_or_else(|| asked.fold(HORIZON.into(), Int::max));
-    let marks: Vec<Int> = constants(scope, &slice)?.iter().flat_map(|mark| [mark.clone(), mark + 1]).collect();
+    let marks: Vec<Int> = constants(scope, &allowance)?.iter().flat_map(|mark| [mark.clone(), mark + 1]).collect();
     let (mut good, mut grown) = (Int::from(data.reach()), false);
     while good < horizon {
         let Some(current) = runs.last().1 else { return Ok(None) };
         let law = Law::conjectured(scope.variables(), Form::Shaped(Arc::new(Shape::Runs(runs.clone()))), data.winner);
         let mut value_at = |heap: &Int| {
-            slice.check()?;
+            allowance.check()?;
             let point = [heap.clone()];
             let Some(from) = scope.component(&point) else { return Ok(None) };
-            let seen = stepper.step(&law, &from, &aims(&law, &point, &Int::ZERO, &slice)?, 96, &slice)?;
-            slice.check()?;
+            let seen = stepper.step(&law, &from, &aims(&law, &point, &Int::ZERO, &allowance)?, 96, &allowance)?;
+            allowance.check()?;
             Ok(seen.value(data.winner, scope.subject.misere).to_i64().filter(|_| !seen.unknown))
         };
         while good < horizon {

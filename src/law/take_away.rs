@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::proof::sheet_of;
+use super::proof::slice_of;
 use super::{Law, Subject};
 use crate::base::{Budget, Error, Int, OrLimit, Result, text};
 use crate::ir::{Binary, Component, Function, Machine, Node, Position, Program, Sampler, Value};
@@ -109,12 +109,12 @@ impl Writer<'_> {
     }
 }
 
-/// The proved law of the winner, if the family is a sheet of such a game.
+/// The proved law of the winner, if the family is a slice of such a game.
 pub(crate) fn law(subject: &Subject, budget: &Budget) -> Result<Option<Law>> {
     let variables = &subject.family.variables;
     let is_hidden = BUILT_IN.iter().any(|name| subject.program.is_global(name));
-    let sheet = sheet_of(subject, budget)?.filter(|_| !subject.misere && !is_hidden);
-    let Some(form) = sheet.and_then(|sheet| TakeAway::of(subject.program, &sheet, budget)) else { return Ok(None) };
+    let slice = slice_of(subject, budget)?.filter(|_| !subject.misere && !is_hidden);
+    let Some(form) = slice.and_then(|slice| TakeAway::of(subject.program, &slice, budget)) else { return Ok(None) };
     // Under these limits the lost heaps are powers of 2 and Fibonacci numbers, which have plainer laws.
     if [1, 2].iter().any(|&factor| form.next_limit == Node::slot(variables.len()) * factor) {
         return Ok(None);

@@ -97,7 +97,7 @@ pub(super) fn measures(reader: &Reader, tables: &[Table]) -> Result<Vec<Measure>
             for part in &choice.parts {
                 edges.push(Edge {
                     from,
-                    to: part.sheet,
+                    to: part.slice,
                     when: space.and(&choice.legal, &part.present)?,
                     args: &part.args,
                 });

@@ -1,6 +1,6 @@
 //! Guesses from the form of rules and laws. A wrong one can only leave a law undecided.
 
-use super::Sheet;
+use super::Slice;
 use super::automata::Numeration;
 use super::reading::{Reader, by_roots, climb, root_ratio, square};
 use crate::base::Int;
@@ -11,11 +11,11 @@ const LARGEST_BASE: i64 = 20;
 const LARGEST_QUOTIENT: u32 = 6;
 const MOST_NUMERATIONS: usize = 3;
 
-/// Visits the nodes of the sheets' rules and of `roots`, and those of the functions that they call. With each comes
+/// Visits the nodes of the slices' rules and of `roots`, and those of the functions that they call. With each comes
 /// whether it is a function's call of itself.
-fn walk<'p>(program: &'p Program, sheets: &[Sheet], roots: &[&'p Node], visit: &mut dyn FnMut(&'p Node, bool)) {
+fn walk<'p>(program: &'p Program, slices: &[Slice], roots: &[&'p Node], visit: &mut dyn FnMut(&'p Node, bool)) {
     let mut pending: Vec<(&Node, Option<&Function>)> = roots.iter().map(|&root| (root, None)).collect();
-    for game in sheets.iter().flat_map(|sheet| program.reachable(sheet.game).into_iter().chain([sheet.game])) {
+    for game in slices.iter().flat_map(|slice| program.reachable(slice.game).into_iter().chain([slice.game])) {
         let written = program.game(game).written().into_iter();
         pending.extend(written.flat_map(|own| own.as_written.iter().chain(&own.domain)).map(|node| (node, None)));
     }
@@ -54,10 +54,10 @@ fn for_root(node: &Node) -> Option<Numeration> {
 }
 
 /// The numerations to try, the most hopeful first.
-pub(super) fn numerations(program: &Program, sheets: &[Sheet], roots: &[&Node]) -> Vec<Numeration> {
+pub(super) fn numerations(program: &Program, slices: &[Slice], roots: &[&Node]) -> Vec<Numeration> {
     let mut needed = Vec::new();
     let mut likely = Vec::new();
-    walk(program, sheets, roots, &mut |node, recurs| match (&node.op, &node.args[..]) {
+    walk(program, slices, roots, &mut |node, recurs| match (&node.op, &node.args[..]) {
         (Op::Unary(Unary::Isqrt), _) => needed.extend(for_root(node)),
         (Op::Binary(Binary::Power), [base, exponent]) if exponent.count(|own| matches!(own.op, Op::Slot(_))) > 0 => {
             let base = base.as_int().and_then(Int::to_i64).filter(|base| (2..=LARGEST_BASE).contains(base));
@@ -92,9 +92,9 @@ pub(super) fn numerations(program: &Program, sheets: &[Sheet], roots: &[&Node]) 
 
 /// A number that no game which counts up to a stated goal is likely to pass.
 pub(super) fn ceiling(reader: &Reader) -> Int {
-    let sheets = reader.sheets.borrow();
-    let fixed = sheets.iter().flat_map(|sheet| &sheet.args).filter_map(|arg| arg.int().ok());
+    let slices = reader.slices.borrow();
+    let fixed = slices.iter().flat_map(|slice| &slice.args).filter_map(|arg| arg.int().ok());
     let mut sum = fixed.fold(Int::ONE, |sum, int| sum + int.abs());
-    walk(reader.program, &sheets, &[], &mut |node, _| sum = &sum + node.as_int().map_or(Int::ZERO, Int::abs));
+    walk(reader.program, &slices, &[], &mut |node, _| sum = &sum + node.as_int().map_or(Int::ZERO, Int::abs));
     sum
 }

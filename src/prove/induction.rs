@@ -28,12 +28,12 @@ pub(super) fn decide(reader: &Reader, claims: &Claims, tables: &[Table], measure
     for (claim, table) in claims.all.iter().zip(tables) {
         let graph = reader.graph_of(&claim.law, table.vars.clone())?;
         let gaps = space.minus(&table.domain, &space.exists(&[graph.value], &graph.set)?)?;
-        reader.faultless(&claim.sheet, &table.vars, &gaps, "the law may have no value")?;
+        reader.faultless(&claim.slice, &table.vars, &gaps, "the law may have no value")?;
         graphs.push(graph);
     }
     for (place, table) in tables.iter().enumerate().skip(1) {
         let flaws = step(reader, table, &graphs[place], &graphs, claims.misere)?.flaws;
-        reader.faultless(&claims.all[place].sheet, &table.vars, &flaws, "the law of a game that play reaches fails")?;
+        reader.faultless(&claims.all[place].slice, &table.vars, &flaws, "the law of a game that play reaches fails")?;
     }
     let table = &tables[0];
     let Step { mut flaws, allowed, value } = step(reader, table, &graphs[0], &graphs, claims.misere)?;

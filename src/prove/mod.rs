@@ -43,16 +43,16 @@ const STRATEGY_STEPS: u64 = 25 * MILLION;
 
 /// The components of a game that differ from `args` only in `slots`, where `args` holds 0. They are integers there.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Sheet {
+pub(crate) struct Slice {
     pub game: GameId,
     pub args: Args,
     pub slots: Vec<usize>,
 }
 
-/// A law whose parameters are the variables of a sheet.
+/// A law whose parameters are the variables of a slice.
 #[derive(Clone)]
 pub(crate) struct Claim {
-    pub sheet: Sheet,
+    pub slice: Slice,
     pub law: Arc<Function>,
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct Refutation {
     pub expected: Int,
 }
 
-impl Sheet {
+impl Slice {
     pub(crate) fn new(component: &Component, slots: Vec<usize>) -> Self {
         let mut args = component.args.clone();
         slots.iter().for_each(|&slot| args[slot] = 0.into());
@@ -109,13 +109,13 @@ impl Sheet {
         Component { game: self.game, args }
     }
 
-    /// The variables at which the sheet gives the component, if it does.
+    /// The variables at which the slice gives the component, if it does.
     pub(crate) fn point(&self, component: &Component) -> Option<Vec<Int>> {
         let point = self.slots.iter().map(|&slot| component.args.get(slot)?.int().ok().cloned());
         point.collect::<Option<Vec<_>>>().filter(|point| self.member(point) == *component)
     }
 
-    /// The sheet as a call, with these names for its variables.
+    /// The slice as a call, with these names for its variables.
     pub(crate) fn call(&self, program: &Program, names: &[String]) -> String {
         let mut args: Vec<String> = self.args.iter().map(ToString::to_string).collect();
         self.slots.iter().zip(names).for_each(|(&slot, name)| args[slot] = name.clone());
@@ -131,14 +131,14 @@ fn is_obstacle(error: &Error) -> bool {
 /// What `work` gives in the first numeration in which it meets no obstacle. If there is none, the first obstacle.
 fn in_some_numeration<T>(
     program: &Program,
-    sheets: &[Sheet],
+    slices: &[Slice],
     nodes: &[&Node],
     budget: &Budget,
     mut work: impl FnMut(&Reader) -> Result<T>,
 ) -> Result<T> {
     let mut first = None;
-    for numeration in hints::numerations(program, sheets, nodes) {
-        match work(&Reader::new(program, sheets.to_vec(), numeration, budget)) {
+    for numeration in hints::numerations(program, slices, nodes) {
+        match work(&Reader::new(program, slices.to_vec(), numeration, budget)) {
             Err(error) if is_obstacle(&error) => first = first.or(Some(error)),
             done => return done,
         }
@@ -146,32 +146,32 @@ fn in_some_numeration<T>(
     Err(first.expect("base 2 is always tried"))
 }
 
-/// The tables of the reader's sheets, and of all that their play reaches.
+/// The tables of the reader's slices, and of all that their play reaches.
 fn tables(reader: &Reader) -> Result<Vec<Table>> {
     let mut tables = Vec::new();
-    while tables.len() < reader.sheets.borrow().len() {
+    while tables.len() < reader.slices.borrow().len() {
         tables.push(reader.table(tables.len())?);
     }
     Ok(tables)
 }
 
-/// The sheets that need a law for a proof about `sheet`, which comes first. It fails, with the obstacle as a limit, if
+/// The slices that need a law for a proof about `slice`, which comes first. It fails, with the obstacle as a limit, if
 /// no law of these rules could be proved.
-pub(crate) fn sheets(program: &Program, sheet: &Sheet, budget: &Budget) -> Result<Vec<Sheet>> {
-    if !known_laws(program, sheet, budget)?.is_empty() {
-        return Ok(vec![sheet.clone()]);
+pub(crate) fn slices(program: &Program, slice: &Slice, budget: &Budget) -> Result<Vec<Slice>> {
+    if !known_laws(program, slice, budget)?.is_empty() {
+        return Ok(vec![slice.clone()]);
     }
-    in_some_numeration(program, std::slice::from_ref(sheet), &[], budget, |reader| {
+    in_some_numeration(program, std::slice::from_ref(slice), &[], budget, |reader| {
         ending::measures(reader, &tables(reader)?)?;
-        Ok(reader.sheets.take())
+        Ok(reader.slices.take())
     })
 }
 
 impl Claims<'_> {
     fn reading<T>(&self, more: &[&Node], budget: &Budget, work: impl FnMut(&Reader) -> Result<T>) -> Result<T> {
-        let sheets: Vec<Sheet> = self.all.iter().map(|claim| claim.sheet.clone()).collect();
+        let slices: Vec<Slice> = self.all.iter().map(|claim| claim.slice.clone()).collect();
         let nodes: Vec<&Node> = self.all.iter().map(|claim| &claim.law.body).chain(more.iter().copied()).collect();
-        in_some_numeration(self.program, &sheets, &nodes, budget, work)
+        in_some_numeration(self.program, &slices, &nodes, budget, work)
     }
 
     /// Decides the first law. With `explains` the argument also gives a winning move as a formula, if it finds one.
@@ -201,8 +201,8 @@ impl Claims<'_> {
         }
         self.reading(&[], budget, |reader| {
             let tables = tables(reader)?;
-            if let Some(sheet) = reader.sheets.borrow().get(self.all.len()) {
-                let name = &self.program.game(sheet.game).name;
+            if let Some(slice) = reader.slices.borrow().get(self.all.len()) {
+                let name = &self.program.game(slice.game).name;
                 return Err(Error::limit(format!("play reaches positions of `{name}` for which there is no law")));
             }
             let measures = ending::measures(reader, &tables)?;

@@ -6,15 +6,15 @@ use super::reading::{Choice, Reader, Scale, Symbolic};
 use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Binary, Machine, Position, Value};
 
-/// For each choice from a point of the first sheet, the passes whose option has the value `target`.
+/// For each choice from a point of the first slice, the passes whose option has the value `target`.
 fn hits(reader: &Reader, claims: &Claims, point: &[Int], target: &Int) -> Result<Vec<(Choice, Set)>> {
     let space = &reader.space;
     let graphs = reader.graphs_of(claims)?;
     let scale = graphs[0].scale;
     let args = point.iter().map(|int| Symbolic::Known(int.clone().into())).collect();
-    let sheet = &claims.all[0].sheet;
+    let slice = &claims.all[0].slice;
     let (choices, faults) =
-        reader.options(sheet, &reader.written(sheet.game)?.as_written, args, &Set::constant(true))?;
+        reader.options(slice, &reader.written(slice.game)?.as_written, args, &Set::constant(true))?;
     if !faults.is_empty() || scale == Scale::Truth && !target.is_zero() {
         return Err(unknown_values());
     }
@@ -35,7 +35,7 @@ pub(crate) fn count_options(claims: &Claims, point: &[Int], target: &Int, budget
     })
 }
 
-/// Counts the options of a given value for any component of the first sheet.
+/// Counts the options of a given value for any component of the first slice.
 pub(crate) struct OptionCounter {
     numeration: Numeration,
     scale: Scale,
@@ -83,7 +83,7 @@ pub(crate) fn option(claims: &Claims, point: &[Int], target: &Int, budget: &Budg
     claims.reading(&[], budget, |reader| {
         for (choice, set) in hits(reader, claims, point, target)? {
             let Some(loops) = reader.space.first(&choice.loops, &set)? else { continue };
-            let written = claims.program.game(claims.all[0].sheet.game).written().expect("its rules were read");
+            let written = claims.program.game(claims.all[0].slice.game).written().expect("its rules were read");
             let frame = frame_at(reader, &choice, &loops)?;
             let (_, option) = written.as_written[choice.index].clauses();
             return Machine::new(claims.program, budget).position_in(&frame, option).map(Some);

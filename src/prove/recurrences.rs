@@ -25,11 +25,11 @@ pub(super) fn periodic_formula(program: &Program, function: &Function, budget: &
     if function.params.len() != 1 || !steps_down {
         return Ok(None);
     }
-    let slice = budget.allowing(TABULATING_STEPS);
+    let allowance = budget.allowing(TABULATING_STEPS);
     let mut values = Vec::new();
     let mut is_truth = false;
     for heap in 0..largest.saturating_mul(VALUES_PER_AMOUNT).max(LEAST_VALUES) {
-        match Machine::new(program, &slice).apply(function, [heap.into()][..].into()).or_fault()? {
+        match Machine::new(program, &allowance).apply(function, [heap.into()][..].into()).or_fault()? {
             Some(Value::Bool(holds)) => {
                 is_truth = true;
                 values.push(i64::from(holds));

@@ -3,7 +3,7 @@
 use super::automata::{Linear, Set, Var};
 use super::moves::frame_at;
 use super::reading::{Choice, Frame, Reader, Scale, Symbolic, Term};
-use super::{Claims, Refutation, Sheet, in_some_numeration};
+use super::{Claims, Refutation, Slice, in_some_numeration};
 use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Binary, Family, Formula, Function, Node, Op, Program, Value};
 
@@ -58,8 +58,8 @@ impl<'r> Region<'r> {
         self.slots.iter().map(|&slot| choice.slots[slot].clone().unwrap_or(Symbolic::Fault)).collect()
     }
 
-    /// The sheets that the members' components lie on, and how many components there are in all, if that is finite.
-    pub(crate) fn survey(&self, program: &Program, budget: &Budget) -> Result<(Vec<Sheet>, Option<Int>)> {
+    /// The slices that the members' components lie on, and how many components there are in all, if that is finite.
+    pub(crate) fn survey(&self, program: &Program, budget: &Budget) -> Result<(Vec<Slice>, Option<Int>)> {
         in_some_numeration(program, &[], &[&self.formula.root], budget, |reader| {
             let space = &reader.space;
             let mut size = Some(Int::ZERO);
@@ -70,11 +70,11 @@ impl<'r> Region<'r> {
                     size = size.zip(own).map(|(size, own)| size + own);
                 }
             }
-            Ok((reader.sheets.take(), size))
+            Ok((reader.slices.take(), size))
         })
     }
 
-    /// Counts the members by the laws of their sheets. `weight` is a function of the variables.
+    /// Counts the members by the laws of their slices. `weight` is a function of the variables.
     pub(crate) fn totals(&self, claims: &Claims, weight: Option<&Function>, budget: &Budget) -> Result<Totals> {
         let nodes: Vec<&Node> = weight.iter().map(|weight| &weight.body).chain([&self.formula.root]).collect();
         claims.reading(&nodes, budget, |reader| {
@@ -99,7 +99,7 @@ impl<'r> Region<'r> {
         })
     }
 
-    /// The member, of the least sum of variables, at which `law` differs from the laws of the sheets. With it comes
+    /// The member, of the least sum of variables, at which `law` differs from the laws of the slices. With it comes
     /// whether `law` is for the winner.
     pub(crate) fn difference(
         &self,

@@ -17,7 +17,7 @@ impl Reader<'_> {
 
     pub(super) fn graphs_of(&self, claims: &Claims) -> Result<Vec<Graph>> {
         let vars = |count: usize| (0..count).map(|_| self.space.fresh()).collect();
-        claims.all.iter().map(|claim| self.graph_of(&claim.law, vars(claim.sheet.slots.len()))).collect()
+        claims.all.iter().map(|claim| self.graph_of(&claim.law, vars(claim.slice.slots.len()))).collect()
     }
 
     /// A number as a track of the scale holds it.
@@ -50,7 +50,7 @@ impl Reader<'_> {
     }
 
     fn part_value(&self, part: &Part, graphs: &[Graph], scale: Scale) -> Result<Term> {
-        let graph = graphs.get(part.sheet).ok_or_else(|| Error::limit("a game in the position has no law"))?;
+        let graph = graphs.get(part.slice).ok_or_else(|| Error::limit("a game in the position has no law"))?;
         self.rescaled(self.read_off(graph, &part.args)?, graph.scale, scale)
     }
 

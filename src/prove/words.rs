@@ -24,7 +24,7 @@ fn law_text(law: &Function, program: &Program) -> String {
 
 fn stated(claim: &Claim, program: &Program) -> String {
     let law = text::legible(&law_text(&claim.law, program)).to_string();
-    format!("{} follows the law `{law}`", claim.sheet.call(program, &claim.law.params))
+    format!("{} follows the law `{law}`", claim.slice.call(program, &claim.law.params))
 }
 
 pub(super) fn claim(claims: &Claims) -> String {
@@ -173,13 +173,13 @@ pub(super) fn strategy(
     if chosen.is_empty() || chosen.len() > MOST_CASES || !covers_all(&chosen)? {
         return Ok(None);
     }
-    let Claim { sheet, law } = &claims.all[0];
+    let Claim { slice, law } = &claims.all[0];
     let names = [&law.params[..], &[format!("law({})", law.params.join(", "))]].concat();
     let shown = |target: &Vec<Node>| {
         // The printer wants a plain name for the value.
         let plain = [&law.params[..], &["value_of_the_law".into()]].concat();
         let arg = |node: &Node| formula(node, &plain).replace(&plain[law.params.len()], &names[law.params.len()]);
-        sheet.call(claims.program, &target.iter().map(arg).collect::<Vec<_>>())
+        slice.call(claims.program, &target.iter().map(arg).collect::<Vec<_>>())
     };
     let moves = text::joined(chosen.iter().map(|(target, _)| shown(target)), ", ");
     Ok(Some(match chosen.len() {

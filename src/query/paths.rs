@@ -93,8 +93,8 @@ impl Counter<'_> {
     fn is_provable(&self) -> Result<bool> {
         let Session { program, budget, .. } = self.session;
         let budget = &budget.allowing(SURVEYING_STEPS);
-        let read = self.region().survey(program, budget).and_then(|(sheets, _)| {
-            sheets.iter().try_for_each(|sheet| crate::prove::sheets(program, sheet, budget).map(drop))
+        let read = self.region().survey(program, budget).and_then(|(slices, _)| {
+            slices.iter().try_for_each(|slice| crate::prove::slices(program, slice, budget).map(drop))
         });
         Ok(read.or_any_limit()?.is_some())
     }
@@ -114,7 +114,7 @@ impl Counter<'_> {
     fn by_paths(&self) -> Result<Option<Tally>> {
         let Session { program, budget, .. } = self.session;
         let survey = self.region().survey(program, &budget.allowing(SURVEYING_STEPS)).or_limit()?;
-        let Some((sheets, Some(size))) =
+        let Some((slices, Some(size))) =
             survey.filter(|(_, size)| size.as_ref().is_some_and(|size| *size >= LEAST_SIZE))
         else {
             return Ok(None);
@@ -127,7 +127,7 @@ impl Counter<'_> {
         solver.conjectures = size >= LEAST_CONJECTURED_SIZE;
         let need = if self.family.called_game().is_some() { Need::Winner } else { Need::Value };
         let mut grounds = Grounds::default();
-        let Some(all) = solver.claims(&sheets, need, &mut grounds, budget).or_fault()?.flatten() else {
+        let Some(all) = solver.claims(&slices, need, &mut grounds, budget).or_fault()?.flatten() else {
             return Ok(None);
         };
         let claims = Claims { program, misere: solver.misere, all: &all };

@@ -7,19 +7,19 @@ use crate::base::{Budget, Error, Int, OrLimit, Result, text};
 use crate::ir::{Binary, Formula, Function, GameId, Machine, Node, Op, Position, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::{Nimber, nim_mul};
-use crate::prove::{self, Sheet};
+use crate::prove::{self, Slice};
 use crate::solve::{Grounds, Need, Solved, Solver};
 
 /// A side this short is added up place by place. So is one up to the second length, if automata cannot add it up.
 const SHORT_SIDE: i64 = 1 << 10;
 const LONGEST_LISTED_SIDE: i64 = 1 << 26;
 
-/// The first and the last value of each variable of a sheet. None is empty.
+/// The first and the last value of each variable of a slice. None is empty.
 type Rectangle = Vec<[Int; 2]>;
 
-/// A sum of rectangles of one sheet, and of other terms that can be written out.
+/// A sum of rectangles of one slice, and of other terms that can be written out.
 pub(super) struct Rectangles {
-    pub sheet: Sheet,
+    pub slice: Slice,
     all: Vec<Rectangle>,
     others: Position,
 }
@@ -61,8 +61,8 @@ impl Tiling {
         (is_alone && range.is_range()).then(|| (variable, (place, range.clone())))
     }
 
-    /// The sheet and the rectangle of one pass through the outer clauses, unless that is empty.
-    fn rectangle(&self, machine: &mut Machine) -> Result<Option<(Sheet, Rectangle)>> {
+    /// The slice and the rectangle of one pass through the outer clauses, unless that is empty.
+    fn rectangle(&self, machine: &mut Machine) -> Result<Option<(Slice, Rectangle)>> {
         let mut rectangle = Rectangle::new();
         for (_, range) in &self.sides {
             match machine.eval(range)? {
@@ -72,7 +72,7 @@ impl Tiling {
         }
         self.variables.iter().for_each(|&variable| machine.set(variable, 0.into()));
         let template = machine.component(&self.call)?;
-        Ok(Some((Sheet::new(&template, self.sides.iter().map(|side| side.0).collect()), rectangle)))
+        Ok(Some((Slice::new(&template, self.sides.iter().map(|side| side.0).collect()), rectangle)))
     }
 }
 
@@ -88,7 +88,7 @@ fn is_settled_by_corners(condition: &Node, slots: &[usize]) -> bool {
 }
 
 impl Rectangles {
-    /// The position's rectangles, if it has some, all on one sheet.
+    /// The position's rectangles, if it has some, all on one slice.
     pub(super) fn of(program: &Program, formula: &Formula, budget: &Budget) -> Result<Option<Self>> {
         let root = &formula.root;
         let terms = if root.op == Op::Binary(Binary::Add) { &root.args[..] } else { std::slice::from_ref(root) };
@@ -109,37 +109,37 @@ impl Rectangles {
             let walked = machine.framed(&[], formula.slots, |machine| machine.each(&tiling.outer, &mut pass));
             walked.map_err(|error| error.within(&formula.source))?;
         }
-        let (sheets, all): (Vec<Sheet>, Vec<Rectangle>) = found.into_iter().unzip();
-        let Some(sheet) = sheets.first().filter(|first| sheets.iter().all(|own| own == *first)) else {
+        let (slices, all): (Vec<Slice>, Vec<Rectangle>) = found.into_iter().unzip();
+        let Some(slice) = slices.first().filter(|first| slices.iter().all(|own| own == *first)) else {
             return Ok(None);
         };
-        let Some(rules) = program.game(sheet.game).written() else { return Ok(None) };
-        if !rules.domain.iter().all(|domain| is_settled_by_corners(domain, &sheet.slots)) {
+        let Some(rules) = program.game(slice.game).written() else { return Ok(None) };
+        if !rules.domain.iter().all(|domain| is_settled_by_corners(domain, &slice.slots)) {
             return Ok(None);
         }
         for rectangle in &all {
             for corner in 0..1_usize << rectangle.len() {
                 budget.spend(4)?;
                 let ends = rectangle.iter().enumerate().map(|(axis, side)| side[corner >> axis & 1].clone());
-                let member = sheet.member(&ends.collect::<Vec<_>>());
+                let member = slice.member(&ends.collect::<Vec<_>>());
                 if !machine.admits(&member)? {
                     return Err(machine.outside_domain(&member));
                 }
             }
         }
-        Ok(Some(Self { sheet: sheet.clone(), all, others }))
+        Ok(Some(Self { slice: slice.clone(), all, others }))
     }
 
     /// The games that the position names.
     pub(super) fn games(&self) -> impl Iterator<Item = GameId> {
-        self.others.iter().map(|term| term.piece.sample().game).chain([self.sheet.game])
+        self.others.iter().map(|term| term.piece.sample().game).chain([self.slice.game])
     }
 
     fn text(&self, rectangle: &Rectangle, program: &Program) -> String {
-        let params = &program.game(self.sheet.game).params;
-        let names: Vec<String> = self.sheet.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
+        let params = &program.game(self.slice.game).params;
+        let names: Vec<String> = self.slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
         let loops = names.iter().zip(rectangle).map(|(name, [first, last])| format!("for {name} in {first}..={last}"));
-        format!("sum({} {})", self.sheet.call(program, &names), text::joined(loops, " "))
+        format!("sum({} {})", self.slice.call(program, &names), text::joined(loops, " "))
     }
 }
 
@@ -171,7 +171,7 @@ fn factors_of(node: &Node) -> Vec<&Node> {
 }
 
 impl<'a> Product<'a> {
-    /// The product, if the law of the rectangles' sheet is one.
+    /// The product, if the law of the rectangles' slice is one.
     pub(super) fn new(session: &'a Session<'a>, rectangles: &'a Rectangles, law: &Function) -> Option<Self> {
         let count = law.params.len();
         let mut bodies: Vec<Option<Node>> = vec![None; count];
@@ -251,7 +251,7 @@ impl<'a> Product<'a> {
         for (index, rectangle) in self.rectangles.all.iter().enumerate() {
             if self.rectangle(rectangle)?.bit(top) {
                 let cell = self.holder(rectangle, top)?;
-                let member = self.rectangles.sheet.member(&cell);
+                let member = self.rectangles.slice.member(&cell);
                 all.splice(index..=index, without(rectangle, &cell));
                 terms.insert(0, member.into());
                 break;

@@ -262,13 +262,13 @@ impl Prover<'_> {
         }
         let budget = &self.session.budget.allowing(COMPARING_STEPS);
         let region = Region::of(family, None);
-        let (sheets, _) = region.survey(program, budget)?;
+        let (slices, _) = region.survey(program, budget)?;
         let is_lone = family.called_game().is_some();
         let need = if is_lone && self.is_for_winner(law) { Need::Winner } else { Need::Value };
         // A law that automata cannot read is not worth a search for another.
         region.reads(program, law, budget)?;
         let mut grounds = Grounds::default();
-        let all = solver.claims(&sheets, need, &mut grounds, budget)?;
+        let all = solver.claims(&slices, need, &mut grounds, budget)?;
         let Some(all) = all.filter(|_| grounds.is_proved()) else { return Ok(None) };
         Ok(Some(match region.difference(&Claims { program, misere, all: &all }, law, budget)? {
             (Some(refutation), _) => {
@@ -292,8 +292,8 @@ impl Prover<'_> {
         let Self { session, subject, request } = self;
         let budget = &session.budget;
         let family = subject.family;
-        if let Some(sheet) = proof::sheet_of(subject, budget)? {
-            let mut known = proof::at_hand(subject.program, &sheet, subject.misere, budget)?;
+        if let Some(slice) = proof::slice_of(subject, budget)? {
+            let mut known = proof::at_hand(subject.program, &slice, subject.misere, budget)?;
             known.sort_by_key(|law| law.body.is_boolean() != request.winner);
             for law in known.into_iter().take(1) {
                 let law =
@@ -316,8 +316,8 @@ impl Prover<'_> {
             ];
             return Ok((Some(law.as_function()), plainly(law.is_for_winner(), law.evidence(), steps)));
         }
-        if let Some(sheet) = proof::sheet_of(subject, budget)?.filter(|_| family.unbounded.is_some())
-            && let Err(obstacle) = crate::prove::sheets(subject.program, &sheet, budget)
+        if let Some(slice) = proof::slice_of(subject, budget)?.filter(|_| family.unbounded.is_some())
+            && let Err(obstacle) = crate::prove::slices(subject.program, &slice, budget)
         {
             // No law of these rules could be proved, so none is sought.
             return budget.check().map(|()| (None, Decision::Undecided(obstacle.message().into())));
@@ -338,7 +338,7 @@ impl Prover<'_> {
             }
             _ => match self.trial(&function, solver)? {
                 Decision::Undecided(obstacle)
-                    if family.unbounded.is_none() || proof::sheet_of(subject, budget)?.is_none() =>
+                    if family.unbounded.is_none() || proof::slice_of(subject, budget)?.is_none() =>
                 {
                     self.stated(function.clone(), solver)
                         .or_any_limit()?

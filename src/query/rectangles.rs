@@ -44,16 +44,16 @@ pub(super) fn solve(session: &Session, request: &Solve) -> Result<Option<Solutio
     if let Some(sum) = of_products(session, request, formula)? {
         return Ok(Some(solution(session, request, sum)));
     }
-    let Some((sheets, _)) = whole.survey(program, &budget.allowing(SURVEYING_STEPS)).or_limit()? else {
+    let Some((slices, _)) = whole.survey(program, &budget.allowing(SURVEYING_STEPS)).or_limit()? else {
         return Ok(None);
     };
-    let mut solver = session.solver(sheets.iter().map(|sheet| sheet.game));
+    let mut solver = session.solver(slices.iter().map(|slice| slice.game));
     solver.conjectures = !request.proved;
     let mut grounds = Grounds::default();
     if solver.misere {
         return Ok(None);
     }
-    let Some(all) = solver.claims(&sheets, Need::Value, &mut grounds, budget)? else { return Ok(None) };
+    let Some(all) = solver.claims(&slices, Need::Value, &mut grounds, budget)? else { return Ok(None) };
     let claims = Claims { program, misere: false, all: &all };
     let Some(value) = whole.value(&claims, budget).or_limit()? else { return Ok(None) };
     let total = Nimber(value.ok_or_else(|| Error::input("a component of the sum is outside the domain of its game"))?);
@@ -73,7 +73,7 @@ fn of_products(session: &Session, request: &Solve, formula: &Formula) -> Result<
     }
     solver.conjectures = !request.proved;
     let mut grounds = Grounds::default();
-    let claims = solver.claims(std::slice::from_ref(&rectangles.sheet), Need::Value, &mut grounds, budget)?;
+    let claims = solver.claims(std::slice::from_ref(&rectangles.slice), Need::Value, &mut grounds, budget)?;
     let Some(product) = claims.and_then(|claims| Product::new(session, &rectangles, &claims[0].law)) else {
         return Ok(None);
     };
@@ -127,7 +127,7 @@ fn winning_move(
             continue;
         };
         let from = Machine::new(program, budget).position_in(&frame, call)?;
-        let Some(point) = claims.all.iter().find_map(|claim| Some((claim, claim.sheet.point(from[0].piece.sample())?)))
+        let Some(point) = claims.all.iter().find_map(|claim| Some((claim, claim.slice.point(from[0].piece.sample())?)))
         else {
             continue;
         };

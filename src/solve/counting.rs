@@ -1,6 +1,6 @@
 //! Counts a component's winning moves by a period or by automata, where listing them would take longer.
 //!
-//! The automata of a sheet are built once, and then count for any of its components in a time that grows with its digits.
+//! The automata of a slice are built once, and then count for any of its components in a time that grows with its digits.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use super::periodic_moves::PeriodicLine;
 use super::solver::Solver;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
 use crate::ir::{Component, Machine, Run};
-use crate::prove::{self, Claim, Claims, OptionCounter, Sheet};
+use crate::prove::{self, Claim, Claims, OptionCounter, Slice};
 
 /// Options that can be listed in this effort are tried sooner than automata count them.
 const FEW_OPTIONS_STEPS: u64 = 400;
@@ -20,16 +20,16 @@ const FEW_OPTIONS_STEPS: u64 = 400;
 const PERIOD_STEPS: u64 = 10 * MILLION;
 /// Options that cannot be listed in this effort are never tried, if there is a law to count by.
 const LISTING_STEPS: u64 = 25 * MILLION;
-/// Once listing has taken this effort on one sheet, a proved law is sought for it.
+/// Once listing has taken this effort on one slice, a proved law is sought for it.
 const FIRST_ATTEMPT_AFTER: u64 = MILLION;
 /// Trying a move costs several times what listing it does, so the search may take this many times the effort so far.
 const SEEKING_FACTOR: u64 = 16;
-/// The effort for the automata of a whole sheet. Beyond it they are built for each component alone.
+/// The effort for the automata of a whole slice. Beyond it they are built for each component alone.
 const BUILDING_STEPS: u64 = 100 * MILLION;
 
 #[derive(Default)]
 pub(super) struct MoveCounters {
-    sheets: FxHashMap<Key, Progress>,
+    slices: FxHashMap<Key, Progress>,
     /// By the member with heap 0.
     lines: FxHashMap<Component, Line>,
 }
@@ -40,7 +40,7 @@ enum Line {
     UnprovedAt(Int),
 }
 
-/// A sheet, by its member at 0, and what its law must be.
+/// A slice, by its member at 0, and what its law must be.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     origin: Component,
@@ -58,7 +58,7 @@ struct Progress {
     has_searched_fully: bool,
 }
 
-/// The laws of a sheet and of what its play reaches, and the automata made from them.
+/// The laws of a slice and of what its play reaches, and the automata made from them.
 struct MoveCounter {
     claims: Vec<Claim>,
     grounds: Grounds,
@@ -78,13 +78,13 @@ impl Solver<'_> {
         if self.lists(component, FEW_OPTIONS_STEPS, budget)? {
             return Ok(None);
         }
-        let sheet = Sheet::new(component, self.program.moving(component.game));
-        let Some(point) = sheet.point(component) else { return Ok(None) };
+        let slice = Slice::new(component, self.program.moving(component.game));
+        let Some(point) = slice.point(component) else { return Ok(None) };
         let (target, need) = match total {
             Some(total) => (self.component_value(component, budget)?.on(grounds).0 ^ total, Need::Value),
             None => (Int::ZERO, Need::Winner),
         };
-        if let (Need::Value, &[slot]) = (need, &sheet.slots[..])
+        if let (Need::Value, &[slot]) = (need, &slice.slots[..])
             && let Some(line) = self.periodic_line(component, slot, budget)?
             && let Some(count) = line.count(self.program, component, &target, budget)?
         {
@@ -93,7 +93,7 @@ impl Solver<'_> {
         if self.program.game(component.game).written().is_none() {
             return Ok(None);
         }
-        let Some(counter) = self.move_counter(component, &sheet, need, grounds, budget)? else { return Ok(None) };
+        let Some(counter) = self.move_counter(component, &slice, need, grounds, budget)? else { return Ok(None) };
         let count = match &counter.automata {
             Some(automata) => automata.count(&point, &target, budget),
             None => prove::count_options(&self.claiming(&counter.claims), &point, &target, budget),
@@ -131,12 +131,12 @@ impl Solver<'_> {
     fn move_counter(
         &mut self,
         component: &Component,
-        sheet: &Sheet,
+        slice: &Slice,
         need: Need,
         grounds: &Grounds,
         budget: &Budget,
     ) -> Result<Option<Rc<MoveCounter>>> {
-        let key = Key { origin: sheet.member(&[]), needs_value: need == Need::Value, may_conjecture: self.conjectures };
+        let key = Key { origin: slice.member(&[]), needs_value: need == Need::Value, may_conjecture: self.conjectures };
         // A count that trying every move would prove must not come to rest on a conjecture.
         let is_as_good = |counter: &Rc<MoveCounter>| {
             counter.automata.is_some() && (counter.grounds.is_proved() || !grounds.is_proved())
@@ -153,10 +153,10 @@ impl Solver<'_> {
         if known.is_none() && !progress.has_searched_fully && (is_due || !is_listable) {
             progress.listed_at_last_search = progress.listed;
             let counter = if is_listable {
-                let slice = budget.allowing(SEEKING_FACTOR * progress.listed);
-                self.new_move_counter(sheet, need, &slice).or_fault()?.flatten()
+                let allowance = budget.allowing(SEEKING_FACTOR * progress.listed);
+                self.new_move_counter(slice, need, &allowance).or_fault()?.flatten()
             } else {
-                self.new_move_counter(sheet, need, budget)?
+                self.new_move_counter(slice, need, budget)?
             };
             let progress = self.progress(&key);
             progress.has_searched_fully = !is_listable;
@@ -167,11 +167,11 @@ impl Solver<'_> {
     }
 
     fn progress(&mut self, key: &Key) -> &mut Progress {
-        self.move_counters.sheets.entry(key.clone()).or_default()
+        self.move_counters.slices.entry(key.clone()).or_default()
     }
 
-    fn new_move_counter(&mut self, sheet: &Sheet, need: Need, budget: &Budget) -> Result<Option<MoveCounter>> {
-        let Some(claims) = self.sheet_claims(sheet, need, budget)? else { return Ok(None) };
+    fn new_move_counter(&mut self, slice: &Slice, need: Need, budget: &Budget) -> Result<Option<MoveCounter>> {
+        let Some(claims) = self.slice_claims(slice, need, budget)? else { return Ok(None) };
         let mut grounds = Grounds::default();
         let claims = claims.on(&mut grounds);
         let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(BUILDING_STEPS)).or_limit()?;

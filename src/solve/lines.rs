@@ -1,6 +1,6 @@
 //! Tables of lines: the components of one game in which one argument varies.
 
-use super::method::{Bench, Kind, LineTable, Need};
+use super::method::{Kind, LineTable, Need, SolverContext};
 use super::methods::{LEAST_RECOGNISED_HEAP, descend};
 use super::solver::Solver;
 use crate::base::{Budget, Error, Int, OrLimit, Result};

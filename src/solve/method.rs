@@ -77,22 +77,28 @@ pub(super) trait Method {
     fn kind(&self) -> Kind;
 
     /// An answer from a theorem, or from what earlier turns have learnt. It may be for the winner alone.
-    fn recall(&mut self, _: &Component, _: Need, _: &mut dyn Bench, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(&mut self, _: &Component, _: Need, _: &mut dyn SolverContext, _: &Budget) -> Result<Option<Answer>> {
         Ok(None)
     }
 
     /// Works toward an answer until `turn` runs out, and carries on from there at the next call.
-    fn advance(&mut self, _: &Component, _: Need, _: &mut dyn Bench, _turn: &Budget) -> Result<Progress<Answer>> {
+    fn advance(
+        &mut self,
+        _: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _turn: &Budget,
+    ) -> Result<Progress<Answer>> {
         Ok(Progress::Declined(None))
     }
 
     /// Asked after a turn that was not enough.
-    fn outlook(&self, _: &Component, _: &mut dyn Bench) -> Outlook {
+    fn outlook(&self, _: &Component, _: &mut dyn SolverContext) -> Outlook {
         Outlook::Fair
     }
 
     /// An option with the value `target`, which is less than the component's. For 0, any lost option.
-    fn reach(&mut self, _: &Component, _target: &Nimber, _: &mut dyn Bench, _: &Budget) -> Result<Reached> {
+    fn reach(&mut self, _: &Component, _target: &Nimber, _: &mut dyn SolverContext, _: &Budget) -> Result<Reached> {
         Ok(Reached::Unknown)
     }
 
@@ -112,7 +118,13 @@ pub(super) trait Method {
     }
 
     /// Works toward a law of one variable for the line that the run lies on.
-    fn line_law(&mut self, _: &Run, _: Need, _: &mut dyn Bench, _turn: &Budget) -> Result<Progress<Grounded<Law>>> {
+    fn line_law(
+        &mut self,
+        _: &Run,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _turn: &Budget,
+    ) -> Result<Progress<Grounded<Law>>> {
         Ok(Progress::Declined(None))
     }
 
@@ -138,7 +150,7 @@ pub(super) trait LineTable {
 }
 
 /// The solver, as its methods see it. A method that is running is left out of whatever it asks for.
-pub(super) trait Bench: Oracle {
+pub(super) trait SolverContext: Oracle {
     /// The values of all games that have been computed from their rules.
     fn computed(&mut self) -> &mut Exact;
 
@@ -149,7 +161,7 @@ pub(super) trait Bench: Oracle {
 
     fn misere_search(&mut self, position: &[Term], budget: &Budget) -> Result<Answer>;
 
-    /// Whether [`Bench::misere_search`] is working toward a period that would cover the component.
+    /// Whether [`SolverContext::misere_search`] is working toward a period that would cover the component.
     fn seeks_misere_period(&self, component: &Component) -> bool;
 
     /// How the user wrote the component, if it was by a definition.

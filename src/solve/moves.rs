@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::grounds::Grounds;
-use super::method::{Bench, Kind, Need, Reached};
+use super::method::{Kind, Need, Reached, SolverContext};
 use super::solver::Solver;
 use super::step::{Step, steps};
 use crate::base::{Budget, Error, Int, Result};

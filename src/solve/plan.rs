@@ -136,10 +136,10 @@ impl Solver<'_> {
         let mut proving = None;
         while !race.laws.is_empty() {
             let head_start = match race.outlook {
-                Outlook::Provable => *proving.get_or_insert_with(|| self.workshop(game).account.proving_head_start()),
+                Outlook::Provable => *proving.get_or_insert_with(|| self.game_state(game).account.proving_head_start()),
                 _ => HEAD_START,
             };
-            let account = &mut self.workshop(game).account;
+            let account = &mut self.game_state(game).account;
             let turn = match account.glance().filter(|_| is_far) {
                 _ if !race.has_exact() => Turn::Law(u64::MAX),
                 Some(glance) if race.outlook != Outlook::Provable => glance,
@@ -149,12 +149,12 @@ impl Solver<'_> {
             let answer = match turn {
                 Turn::Exact(steps) => {
                     let answer = self.exact_turn(race, steps.min(race.allowance), budget);
-                    self.workshop(game).account.charge_exact(budget.steps() - start, race.outlook);
+                    self.game_state(game).account.charge_exact(budget.steps() - start, race.outlook);
                     answer
                 }
                 Turn::Law(steps) => {
                     let answer = self.law_turn(race, steps, budget);
-                    self.workshop(game).account.charge_law(budget.steps() - start);
+                    self.game_state(game).account.charge_law(budget.steps() - start);
                     answer
                 }
             };

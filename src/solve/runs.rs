@@ -87,7 +87,7 @@ impl<'p> Solver<'p> {
                 return Ok(Grounded::new(counts, grounds));
             }
         } else if is_tabulable {
-            let left = self.workshop(run.template.game).account.exact_left(COUNTING_HEAD_START);
+            let left = self.game_state(run.template.game).account.exact_left(COUNTING_HEAD_START);
             if let Some(counts) = self.exact_work(run, left, &mut tabulate, budget)? {
                 return Ok(counts);
             }
@@ -168,7 +168,7 @@ impl<'p> Solver<'p> {
                 let turn =
                     |turn: &Budget| self.lend(game, place, |method, solver| method.line_law(run, need, solver, turn));
                 let progress = budget.attempt(steps, turn)?;
-                self.workshop(game).account.charge_law(budget.steps() - start);
+                self.game_state(game).account.charge_law(budget.steps() - start);
                 match progress {
                     Some(Progress::Found(law)) => return apply(law),
                     Some(Progress::Declined(_)) => break,
@@ -178,7 +178,7 @@ impl<'p> Solver<'p> {
                     if steps == 0 && run.count > LONGEST_LISTED {
                         break GLANCE;
                     }
-                    match (&mut exact, self.workshop(game).account.next_turn(head_start)) {
+                    match (&mut exact, self.game_state(game).account.next_turn(head_start)) {
                         (None, _) => break u64::MAX,
                         (_, Turn::Law(steps)) => break steps,
                         (Some(work), Turn::Exact(steps)) => {
@@ -205,7 +205,7 @@ impl<'p> Solver<'p> {
     ) -> Result<Option<T>> {
         let start = budget.steps();
         let done = self.strictly(|solver| budget.attempt(steps, |turn| work(solver, turn)));
-        self.workshop(run.template.game).account.charge_exact(budget.steps() - start, Outlook::Fair);
+        self.game_state(run.template.game).account.charge_exact(budget.steps() - start, Outlook::Fair);
         done
     }
 }

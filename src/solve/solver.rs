@@ -35,11 +35,11 @@ pub(crate) struct Solver<'p> {
     /// The games whose laws are being sought or checked, so that no answer may rest on one.
     seeking: Vec<GameId>,
     /// By game, from when it is first asked about.
-    games: Vec<Option<Workshop<'p>>>,
+    games: Vec<Option<GameState<'p>>>,
 }
 
 /// One game's methods, and the effort that it has had.
-pub(super) struct Workshop<'p> {
+pub(super) struct GameState<'p> {
     /// In the order of the plan. A method is taken out while it runs.
     methods: Vec<(Kind, Option<Box<dyn Method + 'p>>)>,
     pub account: Account,
@@ -75,12 +75,12 @@ impl<'p> Solver<'p> {
         self.aliases.extend(aliases.into_iter().map(|alias| (alias.component.clone(), alias)));
     }
 
-    pub(super) fn workshop(&mut self, game: GameId) -> &mut Workshop<'p> {
+    pub(super) fn game_state(&mut self, game: GameId) -> &mut GameState<'p> {
         let Self { program, misere, .. } = *self;
         self.games[game.0 as usize].get_or_insert_with(|| {
             let setting = Setting { program, game, misere, moving: program.moving(game) };
             let methods = PLAN.iter().filter_map(|make| make(&setting)).map(|method| (method.kind(), Some(method)));
-            Workshop { methods: methods.collect(), account: Account::default(), spent_on_copies: 0 }
+            GameState { methods: methods.collect(), account: Account::default(), spent_on_copies: 0 }
         })
     }
 
@@ -91,7 +91,7 @@ impl<'p> Solver<'p> {
     /// The places of the game's methods of one kind that may be used now.
     pub(super) fn places(&mut self, game: GameId, kind: Kind) -> Vec<usize> {
         let is_allowed = kind != Kind::Law || self.may_conjecture(game);
-        let methods = &self.workshop(game).methods;
+        let methods = &self.game_state(game).methods;
         (0..methods.len())
             .filter(|&place| is_allowed && methods[place].0 == kind && methods[place].1.is_some())
             .collect()
@@ -104,11 +104,11 @@ impl<'p> Solver<'p> {
         place: usize,
         work: impl FnOnce(&mut dyn Method, &mut Self) -> T,
     ) -> T {
-        let (kind, slot) = &mut self.workshop(game).methods[place];
+        let (kind, slot) = &mut self.game_state(game).methods[place];
         let seeks = *kind == Kind::Law;
         let mut method = slot.take().expect("only idle methods are chosen");
         let result = self.seeking(seeks.then_some(game).as_slice(), |solver| work(&mut *method, solver));
-        self.workshop(game).methods[place].1 = Some(method);
+        self.game_state(game).methods[place].1 = Some(method);
         result
     }
 
@@ -120,8 +120,8 @@ impl<'p> Solver<'p> {
         kinds: &[Kind],
         mut ask: impl FnMut(&mut dyn Method, &mut Self) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        for place in 0..self.workshop(game).methods.len() {
-            let (kind, method) = &self.workshop(game).methods[place];
+        for place in 0..self.game_state(game).methods.len() {
+            let (kind, method) = &self.game_state(game).methods[place];
             let (kind, is_idle) = (*kind, method.is_some());
             if is_idle
                 && kinds.contains(&kind)

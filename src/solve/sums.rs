@@ -1,7 +1,7 @@
 //! The values of whole positions, of copies and of boards.
 
 use super::grounds::{Answer, Grounded, Grounds, Reason};
-use super::method::{Bench, Kind, Need};
+use super::method::{Kind, Need, SolverContext};
 use super::solver::Solver;
 use super::turns::HEAD_START;
 use crate::base::{Budget, Error, Int, OrLimit, Result};
@@ -48,10 +48,10 @@ impl Solver<'_> {
                 .is_some();
         if !is_sure {
             let start = budget.steps();
-            let left = HEAD_START.saturating_sub(self.workshop(sample.game).spent_on_copies);
+            let left = HEAD_START.saturating_sub(self.game_state(sample.game).spent_on_copies);
             let allowance = if self.conjectures { budget.allowing(left) } else { budget.clone() };
             let solved = self.strictly(|solver| solver.piece_value(piece, &allowance));
-            self.workshop(sample.game).spent_on_copies += budget.steps() - start;
+            self.game_state(sample.game).spent_on_copies += budget.steps() - start;
             match if self.conjectures { solved.or_limit()? } else { Some(solved?) } {
                 Some(value) => drop(value.on(&mut grounds)),
                 None => {
@@ -126,7 +126,7 @@ impl Solver<'_> {
     }
 }
 
-impl Bench for Solver<'_> {
+impl SolverContext for Solver<'_> {
     fn computed(&mut self) -> &mut Exact {
         &mut self.exact
     }

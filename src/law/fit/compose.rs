@@ -105,8 +105,8 @@ pub(super) fn from_one(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<
             moved[axis] = (moved[axis] - 1).max(0);
             if point[axis] == 0 { &mut face } else { &mut inner }.push(&moved, value);
         }
-        let slice = budget.share((data.arity - axis) as u64);
-        let Some(formula) = search::formula(fitter, &inner, 7, &slice)? else { continue };
+        let allowance = budget.share((data.arity - axis) as u64);
+        let Some(formula) = search::formula(fitter, &inner, 7, &allowance)? else { continue };
         let shifted: Vec<Node> = (0..data.arity).map(|own| Node::slot(own) - i64::from(own == axis)).collect();
         let formula = formula.with(&shifted);
         if let Some(law) = data.patched(formula.clone(), budget)? {

@@ -93,8 +93,8 @@ pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) ->
 fn split_law(fitter: &Fitter, data: &Data, classes: &[Class], heap: usize, budget: &Budget) -> Result<Option<Node>> {
     let mut parts = Vec::new();
     for (residue, class) in classes.iter().enumerate().rev() {
-        let slice = budget.share(residue as u64 + 1);
-        let Some(part) = class_law(fitter, data, class, heap, &slice)? else { return Ok(None) };
+        let allowance = budget.share(residue as u64 + 1);
+        let Some(part) = class_law(fitter, data, class, heap, &allowance)? else { return Ok(None) };
         parts.push((classes.len() as i64, residue as i64, part));
     }
     parts.reverse();

@@ -175,11 +175,11 @@ fn test_witnesses(
             Support::Unknown => return Ok(Coverage::Lacking(conditions.describe(witness.branch))),
             Support::BorneOut | Support::Outside => {}
         }
-        let slice = budget.allowing(NEARBY_STEPS / witnesses.len() as u64);
+        let allowance = budget.allowing(NEARBY_STEPS / witnesses.len() as u64);
         // A guard that bans an amount matters most where that amount is the winning move.
         for values in witness.amounts.iter().rev().flat_map(|amount| lost.iter().flat_map(|lost| raised(lost, amount)))
         {
-            let share = slice.share(2);
+            let share = allowance.share(2);
             match test(&values, &share)?.support {
                 Support::Refuted => return Ok(Coverage::Refuted(values)),
                 // The effort was enough, and no winning move showed.
@@ -191,8 +191,8 @@ fn test_witnesses(
         }
         let mut nearby: Vec<Args> =
             (1..=NEIGHBOURS).flat_map(|amount| raised(&witness.values, &amount.into())).collect();
-        nearby.extend(search.variants(witness, &slice).or_limit()?.unwrap_or_default());
-        if let Some(values) = first_refuted(nearby, test, &slice)? {
+        nearby.extend(search.variants(witness, &allowance).or_limit()?.unwrap_or_default());
+        if let Some(values) = first_refuted(nearby, test, &allowance)? {
             return Ok(Coverage::Refuted(values));
         }
     }
@@ -206,9 +206,9 @@ fn raised(values: &Args, amount: &Int) -> Vec<Args> {
 }
 
 /// Each test may take half of the allowance that is left, so that one slow test does not crowd out the rest.
-fn first_refuted(positions: Vec<Args>, test: &mut Test, slice: &Budget) -> Result<Option<Args>> {
+fn first_refuted(positions: Vec<Args>, test: &mut Test, allowance: &Budget) -> Result<Option<Args>> {
     for values in positions {
-        if test(&values, &slice.share(2)).or_limit()?.is_some_and(|tested| tested.support == Support::Refuted) {
+        if test(&values, &allowance.share(2)).or_limit()?.is_some_and(|tested| tested.support == Support::Refuted) {
             return Ok(Some(values));
         }
     }

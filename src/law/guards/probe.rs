@@ -79,8 +79,8 @@ impl<'a> Prober<'a> {
             }
         };
         let entries: u64 = values.iter().map(Value::weight).sum();
-        let slice = budget.allowing(PROBE_STEPS + STEPS_PER_ENTRY * entries);
-        let mut machine = Machine::new(self.subject.program, &slice);
+        let allowance = budget.allowing(PROBE_STEPS + STEPS_PER_ENTRY * entries);
+        let mut machine = Machine::new(self.subject.program, &allowance);
         machine.observer = Some(&observer);
         self.play(values, &mut machine).or_fault()?;
         budget.spend(1)?;

@@ -89,12 +89,12 @@ impl Attack<'_> {
     }
 
     /// One step of the rules from the member with these variables.
-    pub(in crate::law) fn step(&self, values: &Args, slice: &Budget) -> Result<Seen> {
-        self.listed_step(values, false, slice)
+    pub(in crate::law) fn step(&self, values: &Args, allowance: &Budget) -> Result<Seen> {
+        self.listed_step(values, false, allowance)
     }
 
     /// With `lists_all`, the options of a large position are listed too, and not sampled.
-    fn listed_step(&self, values: &Args, lists_all: bool, slice: &Budget) -> Result<Seen> {
+    fn listed_step(&self, values: &Args, lists_all: bool, allowance: &Budget) -> Result<Seen> {
         let mut seen = Seen::default();
         let Some(from) = self.layout.component(values) else { return Ok(Seen::nothing()) };
         let mut aims = Sampler::integers(&Piece::One(from.clone()));
@@ -102,14 +102,14 @@ impl Attack<'_> {
         aims.truncate(8);
         let mut sampler = Sampler::new(OPTIONS_SAMPLED, &aims);
         let mut visit = |option: &[Term]| {
-            match self.option(option, slice).or_fault()?.flatten() {
+            match self.option(option, allowance).or_fault()?.flatten() {
                 Some(value) => drop(seen.options.entry(value).or_insert_with(|| option.to_vec())),
                 None => seen.unknown = true,
             }
             let is_settled = self.law.winner && seen.options.contains_key(&Int::ZERO);
-            if is_settled { Err(Error::stop()) } else { slice.spend(1) }
+            if is_settled { Err(Error::stop()) } else { allowance.spend(1) }
         };
-        let machine = &mut Machine::new(self.layout.subject.program, slice);
+        let machine = &mut Machine::new(self.layout.subject.program, allowance);
         let walked = if is_small || lists_all {
             machine.options(&from, &mut visit)
         } else {
@@ -120,14 +120,14 @@ impl Attack<'_> {
     }
 
     /// Holds the law to one step, and gives a lost option if one turned up.
-    fn trial(&self, values: &Args, slice: &Budget) -> Result<(Trial, Option<Sample>)> {
-        let claimed = match self.law.number_at(values.clone(), slice).or_limit() {
+    fn trial(&self, values: &Args, allowance: &Budget) -> Result<(Trial, Option<Sample>)> {
+        let claimed = match self.law.number_at(values.clone(), allowance).or_limit() {
             Ok(None) => return Ok((Trial::Silent, None)),
             Ok(Some(claimed)) if !claimed.is_negative() => claimed,
             Err(error) if error.kind() != ErrorKind::Input => return Err(error),
             _ => return Ok((Trial::Contradicts, None)),
         };
-        let seen = self.step(values, slice)?;
+        let seen = self.step(values, allowance)?;
         let lost =
             seen.options.get(&Int::ZERO).and_then(|option| self.layout.variables(option.first()?.piece.sample()));
         let trial = if !seen.partial && !seen.unknown {
@@ -175,9 +175,9 @@ impl Attack<'_> {
         marks.retain(|mark| *mark > table.reach() / 2);
         let mut tests = 0;
         let mut failure = None;
-        let slice = budget.allowing(ATTACK_STEPS);
+        let allowance = budget.allowing(ATTACK_STEPS);
         for _ in 0..if layout.call.is_some() { MOST_TRIALS } else { 0 } {
-            if failure.is_some() || slice.is_spent() {
+            if failure.is_some() || allowance.is_spent() {
                 break;
             }
             if let Some((sample, _)) = draw(layout, random_size(random), random, budget)? {
@@ -186,12 +186,12 @@ impl Attack<'_> {
         }
         for (done, mark) in marks.iter().enumerate() {
             let before = tests;
-            let slice = budget.allowing(MARKS_STEPS / marks.len() as u64);
+            let allowance = budget.allowing(MARKS_STEPS / marks.len() as u64);
             for sample in
                 mark.to_i64().filter(|&mark| mark < HUGE_ENTRY).into_iter().flat_map(|mark| around(layout, mark, done))
             {
                 if failure.is_none()
-                    && !slice.is_spent()
+                    && !allowance.is_spent()
                     && let Some((sample, _)) = repaired(layout, &sample, budget)?
                 {
                     failure = self.follow(sample, &mut tests, budget)?;
@@ -220,12 +220,12 @@ impl Attack<'_> {
         }
         let places = marks::places(layout.subject, LEAST_PLACE, budget)?;
         for mark in &places {
-            let slice = budget.allowing(PLACES_STEPS / places.len() as u64);
+            let allowance = budget.allowing(PLACES_STEPS / places.len() as u64);
             let before = tests;
             let place = mark.to_i64().filter(|&place| place <= LAST_PLACE);
             for sample in place.into_iter().flat_map(|place| sparse(layout, place as usize)) {
-                let Some((sample, _)) = repaired(layout, &sample, &slice).or_limit()?.flatten() else { continue };
-                match self.trial(&layout.values(&sample)?, &slice.allowing(ASKED_STEPS))?.0 {
+                let Some((sample, _)) = repaired(layout, &sample, &allowance).or_limit()?.flatten() else { continue };
+                match self.trial(&layout.values(&sample)?, &allowance.allowing(ASKED_STEPS))?.0 {
                     Trial::Contradicts => return Ok(Outcome::Fails(sample)),
                     Trial::Confirms => tests += 1,
                     Trial::Agrees | Trial::Silent => {}
@@ -242,7 +242,7 @@ impl Attack<'_> {
     fn at_guards(&self, tests: usize, table: &Table, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Outcome> {
         let layout = self.layout;
         let row = |row: usize| layout.values(&table.rows[row].0);
-        let mut test = |values: &Args, slice: &Budget| self.support(values, oracle, slice).map(Tested::from);
+        let mut test = |values: &Args, allowance: &Budget| self.support(values, oracle, allowance).map(Tested::from);
         Ok(match guards::cover(layout.subject, table.rows.len(), &row, &mut test, budget)? {
             Coverage::Complete => Outcome::Stands(tests),
             Coverage::Refuted(values) => {
@@ -253,24 +253,26 @@ impl Attack<'_> {
     }
 
     /// Tests the law by one step of the rules, or by the exact value if that shows too little.
-    fn support(&self, values: &Args, oracle: &mut dyn Oracle, slice: &Budget) -> Result<Support> {
+    fn support(&self, values: &Args, oracle: &mut dyn Oracle, allowance: &Budget) -> Result<Support> {
         let Some(sample) = self.layout.sample(values) else { return Ok(Support::Unknown) };
-        let position = match self.layout.member(&sample, slice).or_fault()? {
+        let position = match self.layout.member(&sample, allowance).or_fault()? {
             Some(Some(position)) => position,
             Some(None) => return Ok(Support::Outside),
             None => return Ok(Support::Unknown),
         };
-        let Some(claimed) = self.law.number_at(values.clone(), slice).or_fault()? else { return Ok(Support::Unknown) };
-        let mut seen = self.step(values, &slice.share(4))?;
+        let Some(claimed) = self.law.number_at(values.clone(), allowance).or_fault()? else {
+            return Ok(Support::Unknown);
+        };
+        let mut seen = self.step(values, &allowance.share(4))?;
         if seen.partial && !seen.unknown {
-            let listed = self.listed_step(values, true, &slice.share(2))?;
+            let listed = self.listed_step(values, true, &allowance.share(2))?;
             if !listed.partial {
                 seen = listed;
             }
         }
         let support = seen.support(&claimed, self.law.winner, self.layout.subject.misere);
         if support == Support::Unknown
-            && let Some(value) = oracle.exact(&position, slice).or_fault()?
+            && let Some(value) = oracle.exact(&position, allowance).or_fault()?
         {
             let value = if self.law.winner { value.0.min(Int::ONE) } else { value.0 };
             return Ok(Support::of_agreement(value == claimed));
@@ -280,10 +282,10 @@ impl Attack<'_> {
 
     /// A failure that no removal or lowering of an entry keeps.
     fn shrunk(&self, mut failure: Sample, budget: &Budget) -> Result<Sample> {
-        let slice = budget.allowing(SHRINKING_STEPS);
+        let allowance = budget.allowing(SHRINKING_STEPS);
         'smaller: loop {
             for sample in lighter(&failure) {
-                if slice.is_spent() {
+                if allowance.is_spent() {
                     break 'smaller;
                 }
                 if self.layout.member(&sample, budget).or_fault()?.flatten().is_some()
@@ -298,7 +300,7 @@ impl Attack<'_> {
         Ok(failure)
     }
 
-    fn tabulate(&self, failure: &Sample, table: &mut Table, oracle: &mut dyn Oracle, slice: &Budget) -> Result<()> {
+    fn tabulate(&self, failure: &Sample, table: &mut Table, oracle: &mut dyn Oracle, allowance: &Budget) -> Result<()> {
         let layout = self.layout;
         let is_small = |own: &Sample| {
             own.entries.len() <= LONGEST_TABLED
@@ -307,10 +309,10 @@ impl Attack<'_> {
         let Some(from) = layout.component(&layout.values(failure)?).filter(|_| is_small(failure)) else {
             return Ok(());
         };
-        table.value(layout, failure, oracle, &slice.share(2))?;
-        let walked = Machine::new(layout.subject.program, slice).options(&from, &mut |option| {
+        table.value(layout, failure, oracle, &allowance.share(2))?;
+        let walked = Machine::new(layout.subject.program, allowance).options(&from, &mut |option| {
             let samples = option.iter().filter_map(|term| layout.sample(&layout.variables(term.piece.sample())?));
-            samples.filter(is_small).try_for_each(|sample| table.value(layout, &sample, oracle, slice).map(drop))
+            samples.filter(is_small).try_for_each(|sample| table.value(layout, &sample, oracle, allowance).map(drop))
         });
         walked.or_fault().map(drop)
     }

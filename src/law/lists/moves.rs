@@ -55,11 +55,11 @@ impl Law {
         let target = if self.winner { &Int::ZERO } else { &target.0 };
         let mut seeker = Seeker { attack: Attack { layout, law: self }, from, target, found: None };
         Error::stopped(seeker.guess(&values, &budget.allowing(GUESSING_STEPS))).or_fault()?;
-        let slice = budget.allowing(SCANNING_STEPS);
+        let allowance = budget.allowing(SCANNING_STEPS);
         for effort in [1 << 8, 1 << 12, 1 << 16, u64::MAX] {
             let mut sampler = Sampler::new(effort, &[]);
             if seeker.found.is_some()
-                || Error::stopped(seeker.scan(&mut sampler, &slice)).or_limit()?.is_none()
+                || Error::stopped(seeker.scan(&mut sampler, &allowance)).or_limit()?.is_none()
                 || !sampler.partial
             {
                 break;

@@ -170,11 +170,13 @@ impl Writer<'_> {
 
     /// As much of a line as the effort allows, at each setting of the parameters.
     fn tabulate(&mut self, is_condition: bool, line: Line) -> Result<Data> {
-        let slice = self.budget.allowing(LINE_STEPS);
+        let allowance = self.budget.allowing(LINE_STEPS);
         let mut rows = Vec::new();
         'numbers: for number in 0..=LONGEST_LINE {
             for &parameters in &self.settings {
-                let Some(value) = line(&mut self.parts, number, parameters, &slice).or_fault()? else { break 'numbers };
+                let Some(value) = line(&mut self.parts, number, parameters, &allowance).or_fault()? else {
+                    break 'numbers;
+                };
                 rows.push(([&[number], parameters].concat(), value as i64));
             }
         }

@@ -262,7 +262,7 @@ impl ListSearch {
     ) -> Result<Vec<Recursion>> {
         const HALVES: View = View::Quotients(Number::Constant(2));
         let Form::List(list) = layout.form else { return Ok(Vec::new()) };
-        let slice = budget.allowing(REDUCING_STEPS);
+        let allowance = budget.allowing(REDUCING_STEPS);
         let mut recursions = Vec::new();
         for views in [&[HALVES][..], &[HALVES, View::LowestTerms], &[View::LowestTerms], &[HALVES, View::Above(0)]] {
             let mut value = |sample: &Sample| {
@@ -275,7 +275,7 @@ impl ListSearch {
                     reduced.map(|own| Sample { entries: own.into_iter().map(i64::from).collect(), ..sample.clone() });
                 reduced
                     .filter(|own| own != sample)
-                    .map_or(Ok(None), |own| self.table.value(layout, &own, oracle, &slice))
+                    .map_or(Ok(None), |own| self.table.value(layout, &own, oracle, &allowance))
             };
             let values = samples.iter().map(&mut value).collect::<Result<_>>()?;
             let argument =

@@ -60,13 +60,13 @@ impl Table {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<()> {
-        let slice = budget.allowing(steps);
+        let allowance = budget.allowing(steps);
         let patience = steps / POSITION_SHARE;
         if self.rows.is_empty() {
-            self.smallest(layout, patience, oracle, &slice.share(3)).or_limit()?;
+            self.smallest(layout, patience, oracle, &allowance.share(3)).or_limit()?;
         }
         self.ladders.iter_mut().for_each(|ladder| ladder.rests = false);
-        self.climb(layout, patience, oracle, &slice).or_limit()?;
+        self.climb(layout, patience, oracle, &allowance).or_limit()?;
         self.take_common_fault().map_or_else(|| budget.spend(0), Err)
     }
 
@@ -101,16 +101,16 @@ impl Table {
             let Ladder { length, top, .. } = self.ladders[at];
             let start = budget.steps();
             let parameter = (top + 2).max(length as i64).min(LARGEST_PARAMETER).min(bound);
-            let slice = budget.allowing(patience);
+            let allowance = budget.allowing(patience);
             if let Some((sample, position)) =
                 draw(layout, Size { length, entry: top.min(bound), parameter }, &mut self.random, budget)?
             {
-                self.compute(&sample, &position, oracle, &slice)?;
+                self.compute(&sample, &position, oracle, &allowance)?;
             }
             let ladder = &mut self.ladders[at];
             ladder.spent += budget.steps() - start;
             ladder.drawn += 1;
-            ladder.rests = slice.is_spent();
+            ladder.rests = allowance.is_spent();
             if ladder.drawn.is_multiple_of(rung) {
                 ladder.rests |= top >= LARGEST_ENTRY;
                 ladder.top = (top + 1 + top / 4).min(LARGEST_ENTRY);
@@ -120,19 +120,19 @@ impl Table {
         Ok(())
     }
 
-    /// The value of a sample, if it is a member and `slice` suffices. It joins the table.
+    /// The value of a sample, if it is a member and `allowance` suffices. It joins the table.
     pub(super) fn value(
         &mut self,
         layout: &Layout,
         sample: &Sample,
         oracle: &mut dyn Oracle,
-        slice: &Budget,
+        allowance: &Budget,
     ) -> Result<Option<i64>> {
         if let Some(&known) = self.known.get(sample) {
             return Ok(known);
         }
-        match layout.member(sample, slice).or_fault()?.flatten() {
-            Some(position) => self.compute(sample, &position, oracle, slice),
+        match layout.member(sample, allowance).or_fault()?.flatten() {
+            Some(position) => self.compute(sample, &position, oracle, allowance),
             None => Ok(None),
         }
     }
@@ -142,12 +142,12 @@ impl Table {
         sample: &Sample,
         position: &[Term],
         oracle: &mut dyn Oracle,
-        slice: &Budget,
+        allowance: &Budget,
     ) -> Result<Option<i64>> {
         if let Some(&known) = self.known.get(sample) {
             return Ok(known);
         }
-        let value = match oracle.exact(position, slice).or_limit() {
+        let value = match oracle.exact(position, allowance).or_limit() {
             Ok(None) => return Ok(None),
             Ok(Some(value)) => value.0.to_i64(),
             Err(error) if error.kind() == ErrorKind::Input => {

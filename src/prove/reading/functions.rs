@@ -145,10 +145,10 @@ impl Reader<'_> {
         let budget = self.space.budget;
         let evaluate = |point: &[Int]| {
             let args = point.iter().cloned().map(Value::Int).collect();
-            let slice = budget.allowing(EVALUATING_STEPS);
-            let value = Machine::new(self.program, &slice).apply(function, args).or_fault()?;
+            let allowance = budget.allowing(EVALUATING_STEPS);
+            let value = Machine::new(self.program, &allowance).apply(function, args).or_fault()?;
             budget.spend(0)?;
-            if slice.is_spent() {
+            if allowance.is_spent() {
                 let name = text::shortened(&function.name);
                 return Err(Error::limit(format!(
                     "`{name}` is too slow at large numbers for its automaton to be guessed"

@@ -18,7 +18,7 @@ pub(super) use idioms::{by_roots, climb, square};
 pub(super) use positions::{Choice, Part, Steps, Table};
 pub(super) use term::{Term, Truth};
 
-use super::Sheet;
+use super::Slice;
 use super::automata::{Numeration, Set, Space};
 use crate::base::{Budget, Error, Int, Result, Source, text};
 use crate::ir::{Function, Node, Program, Value};
@@ -77,7 +77,7 @@ pub(super) struct Reader<'a> {
     pub program: &'a Program,
     pub space: Space<'a>,
     /// Those that calls have named so far. A [`Part`] holds a place in this list.
-    pub sheets: RefCell<Vec<Sheet>>,
+    pub slices: RefCell<Vec<Slice>>,
     /// The recursive functions whose graphs have been proved.
     graphs: RefCell<Vec<(Function, Graph)>>,
     /// The recursive function whose graph is being proved.
@@ -88,11 +88,11 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(program: &'a Program, sheets: Vec<Sheet>, numeration: Numeration, budget: &'a Budget) -> Self {
+    pub(super) fn new(program: &'a Program, slices: Vec<Slice>, numeration: Numeration, budget: &'a Budget) -> Self {
         Self {
             program,
             space: Space::new(numeration, budget),
-            sheets: sheets.into(),
+            slices: slices.into(),
             graphs: RefCell::default(),
             assumed: RefCell::default(),
             depth: Cell::new(0),

@@ -3,18 +3,18 @@
 use super::{Frame, Reader, Symbolic, Term, Truth};
 use crate::base::{Error, Result, text};
 use crate::ir::{Binary, GameId, Node, Op, Type, Value, Written};
-use crate::prove::Sheet;
+use crate::prove::Slice;
 use crate::prove::automata::{Set, Var};
 
-/// The most sheets that one proof may cover, and the most parts in a position.
-const MOST_SHEETS: usize = 8;
+/// The most slices that one proof may cover, and the most parts in a position.
+const MOST_SLICES: usize = 8;
 const MOST_PARTS: usize = 64;
 
 /// One call of a game in a position. It stands there once for each value of `loops` that meets `present`.
 #[derive(Clone)]
 pub(in crate::prove) struct Part {
-    pub sheet: usize,
-    /// One for each variable of the sheet.
+    pub slice: usize,
+    /// One for each variable of the slice.
     pub args: Vec<Term>,
     pub loops: Vec<Var>,
     pub present: Set,
@@ -34,7 +34,7 @@ pub(in crate::prove) struct Choice {
     pub parts: Vec<Part>,
 }
 
-/// All the positions of a sheet, with their options.
+/// All the positions of a slice, with their options.
 #[derive(Clone)]
 pub(in crate::prove) struct Table {
     pub vars: Vec<Var>,
@@ -51,9 +51,9 @@ pub(in crate::prove) struct Steps {
 }
 
 impl Part {
-    /// Whether it is one component of the first sheet, wherever it is present.
+    /// Whether it is one component of the first slice, wherever it is present.
     pub(in crate::prove) fn is_plain(&self) -> bool {
-        self.sheet == 0 && self.loops.is_empty() && !self.has_copies
+        self.slice == 0 && self.loops.is_empty() && !self.has_copies
     }
 }
 
@@ -76,47 +76,47 @@ impl<'a> Reader<'a> {
             .ok_or_else(|| Error::limit(format!("automata cannot express the built-in rules of `{}`", game.name)))
     }
 
-    /// The frame of a sheet's rules at these values of its variables.
-    fn frame(&self, sheet: &Sheet, values: Vec<Symbolic>) -> Result<Frame<'a>> {
-        let written = self.written(sheet.game)?;
-        let mut args: Vec<Symbolic> = sheet.args.iter().cloned().map(Symbolic::Known).collect();
-        sheet.slots.iter().zip(values).for_each(|(&slot, value)| args[slot] = value);
+    /// The frame of a slice's rules at these values of its variables.
+    fn frame(&self, slice: &Slice, values: Vec<Symbolic>) -> Result<Frame<'a>> {
+        let written = self.written(slice.game)?;
+        let mut args: Vec<Symbolic> = slice.args.iter().cloned().map(Symbolic::Known).collect();
+        slice.slots.iter().zip(values).for_each(|(&slot, value)| args[slot] = value);
         Ok(Frame::new(args, written.slots, Some(&written.source)))
     }
 
     /// Whether a component lies in its game's domain.
-    fn inside(&self, sheet: &Sheet, args: &[Term]) -> Result<Truth> {
+    fn inside(&self, slice: &Slice, args: &[Term]) -> Result<Truth> {
         let space = &self.space;
-        let start = Set::constant(!sheet.args.iter().any(Value::is_negative));
+        let start = Set::constant(!slice.args.iter().any(Value::is_negative));
         let natural = args.iter().try_fold(start, |all, arg| space.and(&all, &space.natural(arg)?))?;
-        let Some(domain) = &self.written(sheet.game)?.domain else { return Ok(Truth::total(natural)) };
-        let condition = self.truth(domain, &self.frame(sheet, args.iter().cloned().map(Symbolic::Int).collect())?)?;
+        let Some(domain) = &self.written(slice.game)?.domain else { return Ok(Truth::total(natural)) };
+        let condition = self.truth(domain, &self.frame(slice, args.iter().cloned().map(Symbolic::Int).collect())?)?;
         let defined = space.not(&space.minus(&natural, &condition.defined)?)?;
         Ok(Truth { yes: space.and(&natural, &condition.yes)?, defined })
     }
 
     /// Fails, and says where, unless there are no faults.
-    pub(in crate::prove) fn faultless(&self, sheet: &Sheet, vars: &[Var], faults: &Set, what: &str) -> Result<()> {
+    pub(in crate::prove) fn faultless(&self, slice: &Slice, vars: &[Var], faults: &Set, what: &str) -> Result<()> {
         let Some(point) = self.space.first(vars, faults)? else { return Ok(()) };
-        Err(Error::limit(format!("{what} at {}", self.program.brief(&sheet.member(&point)))))
+        Err(Error::limit(format!("{what} at {}", self.program.brief(&slice.member(&point)))))
     }
 
-    /// The table of the sheet at `place`. It fails if the rules may fault anywhere.
+    /// The table of the slice at `place`. It fails if the rules may fault anywhere.
     pub(in crate::prove) fn table(&self, place: usize) -> Result<Table> {
-        let game = self.sheets.borrow()[place].game;
+        let game = self.slices.borrow()[place].game;
         self.table_of(place, &self.written(game)?.as_written)
     }
 
     /// The same, if the game had these moves.
     pub(in crate::prove) fn table_of(&self, place: usize, moves: &[Node]) -> Result<Table> {
-        let sheet = self.sheets.borrow()[place].clone();
-        let vars: Vec<Var> = sheet.slots.iter().map(|_| self.space.fresh()).collect();
+        let slice = self.slices.borrow()[place].clone();
+        let vars: Vec<Var> = slice.slots.iter().map(|_| self.space.fresh()).collect();
         let args: Vec<Term> = vars.iter().map(|&var| Term::of(var)).collect();
-        let domain = self.inside(&sheet, &args)?;
+        let domain = self.inside(&slice, &args)?;
         let (choices, faults) =
-            self.options(&sheet, moves, args.into_iter().map(Symbolic::Int).collect(), &domain.yes)?;
+            self.options(&slice, moves, args.into_iter().map(Symbolic::Int).collect(), &domain.yes)?;
         let faults = self.space.or(&faults, &self.space.not(&domain.defined)?)?;
-        self.faultless(&sheet, &vars, &faults, "the rules may meet a fault")?;
+        self.faultless(&slice, &vars, &faults, "the rules may meet a fault")?;
         Ok(Table { vars, domain: domain.yes, choices })
     }
 
@@ -143,15 +143,15 @@ impl<'a> Reader<'a> {
         Ok(steps)
     }
 
-    /// The options at these values of a sheet's variables, and where they are undefined.
+    /// The options at these values of a slice's variables, and where they are undefined.
     pub(in crate::prove) fn options(
         &self,
-        sheet: &Sheet,
+        slice: &Slice,
         moves: &[Node],
         values: Vec<Symbolic>,
         within: &Set,
     ) -> Result<(Vec<Choice>, Set)> {
-        let frame = self.frame(sheet, values)?;
+        let frame = self.frame(slice, values)?;
         let mut all = Vec::new();
         let mut faults = Set::constant(false);
         for (index, each) in moves.iter().enumerate() {
@@ -180,8 +180,8 @@ impl<'a> Reader<'a> {
             self.emit(position, &pass.frame, &pass.when, &mut sum)?;
             let mut legal = pass.when.clone();
             for part in &sum.parts {
-                let sheet = self.sheets.borrow()[part.sheet].clone();
-                let inside = self.inside(&sheet, &part.args)?;
+                let slice = self.slices.borrow()[part.slice].clone();
+                let inside = self.inside(&slice, &part.args)?;
                 let lacking = |set: &Set| space.exists(&part.loops, &space.minus(&part.present, set)?);
                 sum.faults = space.or(&sum.faults, &lacking(&inside.defined)?)?;
                 legal = space.minus(&legal, &lacking(&inside.yes)?)?;
@@ -209,12 +209,12 @@ impl<'a> Reader<'a> {
             Op::Game(game) => {
                 let values = self.values(args, frame)?;
                 need(&self.all_defined(&values)?, sum)?;
-                let (sheet, slots) = self.sheet_of(*game, &values)?;
+                let (slice, slots) = self.slice_of(*game, &values)?;
                 let term = |&slot: &usize| self.plain(&values[slot])?.ok_or_else(|| frame.outside(&args[slot]));
                 let args = slots.iter().map(term).collect::<Result<_>>()?;
                 let present = within.clone();
                 sum.parts.push(Part {
-                    sheet,
+                    slice,
                     args,
                     loops: Vec::new(),
                     odd: present.clone(),
@@ -265,29 +265,29 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The place of the sheet that a call lies on, which is added if it is new, and the slots of its variables.
-    fn sheet_of(&self, game: GameId, values: &[Symbolic]) -> Result<(usize, Vec<usize>)> {
+    /// The place of the slice that a call lies on, which is added if it is new, and the slots of its variables.
+    fn slice_of(&self, game: GameId, values: &[Symbolic]) -> Result<(usize, Vec<usize>)> {
         let known = |slot: usize| if let Symbolic::Known(value) = &values[slot] { Some(value) } else { None };
-        let mut sheets = self.sheets.borrow_mut();
-        let covers = |sheet: &Sheet| {
-            let agrees = |slot: usize| sheet.slots.contains(&slot) || known(slot) == Some(&sheet.args[slot]);
-            sheet.game == game && sheet.args.len() == values.len() && (0..values.len()).all(agrees)
+        let mut slices = self.slices.borrow_mut();
+        let covers = |slice: &Slice| {
+            let agrees = |slot: usize| slice.slots.contains(&slot) || known(slot) == Some(&slice.args[slot]);
+            slice.game == game && slice.args.len() == values.len() && (0..values.len()).all(agrees)
         };
-        if let Some(place) = sheets.iter().position(covers) {
-            return Ok((place, sheets[place].slots.clone()));
+        if let Some(place) = slices.iter().position(covers) {
+            return Ok((place, slices[place].slots.clone()));
         }
-        if sheets.len() >= MOST_SHEETS {
+        if slices.len() >= MOST_SLICES {
             let name = text::shortened(&self.program.game(game).name);
             return Err(Error::limit(format!("play reaches `{name}` with too many other constant arguments")));
         }
         // A constant stays one if no move changes it, or if it is a state of a game that was asked about in one state.
-        let is_state = |slot: usize| sheets.iter().any(|sheet| sheet.game == game && !sheet.slots.contains(&slot));
+        let is_state = |slot: usize| slices.iter().any(|slice| slice.game == game && !slice.slots.contains(&slot));
         let stays = |slot: usize| {
             known(slot).filter(|value| value.int().is_err() || self.program.is_carried(game, slot) || is_state(slot))
         };
         let slots: Vec<usize> = (0..values.len()).filter(|&slot| stays(slot).is_none()).collect();
         let args = (0..values.len()).map(|slot| stays(slot).cloned().unwrap_or(0.into())).collect();
-        sheets.push(Sheet { game, args, slots: slots.clone() });
-        Ok((sheets.len() - 1, slots))
+        slices.push(Slice { game, args, slots: slots.clone() });
+        Ok((slices.len() - 1, slots))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Claim, Claims, Outcome, Sheet};
+use super::{Claim, Claims, Outcome, Slice};
 use crate::base::{Budget, Int, MILLION, OrLimit};
 use crate::games::catalogue;
 use crate::ir::{Component, Function, GameId, Machine, Program, Term, Value};
@@ -39,7 +39,7 @@ fn applied(program: &Program, law: &Function, point: &[Int]) -> Option<Int> {
 
 impl Trial {
     fn of(program: Program, game: GameId, law: Arc<Function>) -> Self {
-        let claim = Claim { sheet: Sheet::whole(&program, game), law };
+        let claim = Claim { slice: Slice::whole(&program, game), law };
         Self { misere: program.game(game).misere, program, claim, values: FxHashMap::default() }
     }
 
@@ -92,18 +92,18 @@ impl Trial {
 
     /// What the law should give, where it is or is not for the winner.
     fn expected(&mut self, point: &[Int], is_for_winner: bool) -> Int {
-        let value = self.value(&self.claim.sheet.member(point));
+        let value = self.value(&self.claim.slice.member(point));
         if is_for_winner { value.min(Int::ONE) } else { value }
     }
 
     fn points(&self, side: i64) -> Vec<Vec<Int>> {
-        let all: Vec<Vec<Int>> = match self.claim.sheet.slots.len() {
+        let all: Vec<Vec<Int>> = match self.claim.slice.slots.len() {
             1 => (0..side * side).map(|x| vec![x.into()]).collect(),
             _ => (0..side * side).map(|at| vec![(at / side).into(), (at % side).into()]).collect(),
         };
         let budget = Budget::endless();
         let mut machine = Machine::new(&self.program, &budget);
-        all.into_iter().filter(|point| machine.admits(&self.claim.sheet.member(point)).unwrap()).collect()
+        all.into_iter().filter(|point| machine.admits(&self.claim.slice.member(point)).unwrap()).collect()
     }
 
     fn assert_true(&mut self, side: i64, is_for_winner: bool, name: &str) {

@@ -13,12 +13,12 @@ fn every_known_law_is_true_and_is_proved() {
             Subject::Rules(rules) => (loaded(rules).unwrap(), "g"),
         };
         let game = program.game_named(name).unwrap();
-        let laws = known_laws(&program, &Sheet::whole(&program, game), budget).unwrap();
+        let laws = known_laws(&program, &Slice::whole(&program, game), budget).unwrap();
         assert_eq!(laws.len(), known.laws.len());
         for (law, text) in laws.into_iter().zip(known.laws) {
             let mut trial = Trial::of(program.clone(), game, law);
             let Outcome::Proved(argument) = trial.claims().prove(false, budget).unwrap() else { panic!("{text}") };
-            let side = match (name, trial.claim.sheet.slots.len()) {
+            let side = match (name, trial.claim.slice.slots.len()) {
                 ("block", _) => 5,
                 ("rugs", _) | (_, 1) => 9,
                 _ => 30,

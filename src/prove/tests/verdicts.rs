@@ -46,7 +46,7 @@ fn true_laws_are_proved_and_give_the_moves() {
         };
         trial.assert_true(9, argument.is_for_winner, rules);
         for point in trial.points(5).iter().step_by(3).filter(|_| argument.is_regular) {
-            let options = trial.options(&trial.claim.sheet.member(point));
+            let options = trial.options(&trial.claim.slice.member(point));
             let lost: Vec<_> = options.into_iter().filter(|option| trial.sum(option).is_zero()).collect();
             let budget = &Budget::unlimited();
             assert_eq!(
@@ -148,7 +148,7 @@ fn exceptions_beyond_64_bits_are_never_missed() {
         let (rules, law) = LAWS[round % LAWS.len()];
         let sound = Trial::new(rules, law).unwrap();
         let far = Int::power_of_two(64) + Int::power_of_two(random.u64(64..80)).random_below(random);
-        let point = [far.clone(), 3.into()][..sound.claim.sheet.slots.len()].to_vec();
+        let point = [far.clone(), 3.into()][..sound.claim.slice.slots.len()].to_vec();
         let there = if point.len() == 1 { format!("x == {far}") } else { format!("x == {far} and y == 3") };
         let right = applied(&sound.program, &sound.claim.law, &point).unwrap();
         let is_truth = sound.claim.law.body.is_boolean();

@@ -7,7 +7,7 @@ use super::{multiples, spelling, twin};
 use crate::base::{Budget, Result};
 use crate::ir::{Function, GameId, Program};
 use crate::lang::{self, Text};
-use crate::prove::{Argument, Claims, Sheet, words};
+use crate::prove::{Argument, Claims, Slice, words};
 
 pub(in crate::prove) enum Subject {
     Catalogue(&'static str),
@@ -74,13 +74,13 @@ pub(in crate::prove) const KNOWN: [Known; 13] = [
 ];
 
 impl Known {
-    /// The entry for a sheet that is a whole game.
-    fn of(program: &Program, sheet: &Sheet, budget: &Budget) -> Result<Option<&'static Self>> {
-        if sheet.slots.len() != sheet.args.len() {
+    /// The entry for a slice that is a whole game.
+    fn of(program: &Program, slice: &Slice, budget: &Budget) -> Result<Option<&'static Self>> {
+        if slice.slots.len() != slice.args.len() {
             return Ok(None);
         }
-        let name = twin(program, sheet.game, budget)?.map(|twin| program.game(twin).name.as_str());
-        let spelled = spelling::of_rules(program, sheet.game);
+        let name = twin(program, slice.game, budget)?.map(|twin| program.game(twin).name.as_str());
+        let spelled = spelling::of_rules(program, slice.game);
         for known in &KNOWN {
             let fits = match known.subject {
                 Subject::Catalogue(own) => name == Some(own),
@@ -89,7 +89,7 @@ impl Known {
                     lang::load(&mut own, &[Text::closed("theorem", rules)], budget)?;
                     spelled.is_some() && spelling::of_rules(&own, GameId(0)) == spelled
                         || multiples::are_same(
-                            (program, sheet.game),
+                            (program, slice.game),
                             (&own, GameId(0)),
                             &budget.apart(COMPARING_STEPS),
                         )?
@@ -113,23 +113,23 @@ impl Known {
     }
 }
 
-/// Laws that are known for a sheet under normal play. They are yet to be proved.
-pub(crate) fn known_laws(program: &Program, sheet: &Sheet, budget: &Budget) -> Result<Vec<Arc<Function>>> {
-    let Some(known) = Known::of(program, sheet, budget)?.filter(|_| sheet.slots.is_sorted()) else {
+/// Laws that are known for a slice under normal play. They are yet to be proved.
+pub(crate) fn known_laws(program: &Program, slice: &Slice, budget: &Budget) -> Result<Vec<Arc<Function>>> {
+    let Some(known) = Known::of(program, slice, budget)?.filter(|_| slice.slots.is_sorted()) else {
         return Ok(Vec::new());
     };
-    let params = &program.game(sheet.game).params;
-    known.functions(&sheet.slots.iter().map(|&slot| program.variable_name(params, slot)).collect::<Vec<_>>(), budget)
+    let params = &program.game(slice.game).params;
+    known.functions(&slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect::<Vec<_>>(), budget)
 }
 
 /// The argument for a law that is spelled as a theorem of its rules is.
 pub(in crate::prove) fn by_name(claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
     let ([claim], false) = (claims.all, claims.misere) else { return Ok(None) };
-    let Some(known @ Known { theorem: Some(theorem), .. }) = Known::of(claims.program, &claim.sheet, budget)? else {
+    let Some(known @ Known { theorem: Some(theorem), .. }) = Known::of(claims.program, &claim.slice, budget)? else {
         return Ok(None);
     };
-    let Some(spelled) = spelling::of_law(&claim.law, &claim.sheet.slots) else { return Ok(None) };
-    let in_order: Vec<usize> = (0..claim.sheet.slots.len()).collect();
+    let Some(spelled) = spelling::of_law(&claim.law, &claim.slice.slots) else { return Ok(None) };
+    let in_order: Vec<usize> = (0..claim.slice.slots.len()).collect();
     let laws = known.functions(&claim.law.params, budget)?;
     Ok(laws.iter().find(|law| spelling::of_law(law, &in_order).as_ref() == Some(&spelled)).map(|law| Argument {
         is_for_winner: law.body.is_boolean(),

@@ -5,7 +5,7 @@
 
 use crate::base::{Budget, OrLimit, Result};
 use crate::ir::{Binary, GameId, Guard, Node, Op, Program};
-use crate::prove::Sheet;
+use crate::prove::Slice;
 use crate::prove::automata::{Numeration, Set, Space};
 use crate::prove::reading::Reader;
 
@@ -60,7 +60,7 @@ fn relations(program: &Program, game: GameId, budget: &Budget) -> Result<Option<
     let Some(moves) = moves.and_then(Iterator::collect::<Option<Vec<_>>>).filter(|moves| !moves.is_empty()) else {
         return Ok(None);
     };
-    let reader = Reader::new(program, vec![Sheet::whole(program, game)], Numeration::BINARY, budget);
+    let reader = Reader::new(program, vec![Slice::whole(program, game)], Numeration::BINARY, budget);
     let space = &reader.space;
     let vars: Vec<_> = (0..=2 * arity).map(|_| space.fresh()).collect();
     let table = reader.table_of(0, &moves.iter().map(|own| own.each.clone()).collect::<Vec<_>>())?;

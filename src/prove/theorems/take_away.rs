@@ -5,9 +5,9 @@
 
 use crate::base::{Budget, Int};
 use crate::ir::{Binary, GameId, Machine, Node, Op, Program};
-use crate::prove::Sheet;
+use crate::prove::Slice;
 
-/// A sheet of such a game, or of one whose only move opens such a game. Its nodes are in the sheet's variables.
+/// A slice of such a game, or of one whose only move opens such a game. Its nodes are in the slice's variables.
 pub(crate) struct TakeAway {
     /// The variable that is the heap.
     pub heap: usize,
@@ -31,7 +31,7 @@ struct Turn<'p> {
     left: usize,
 }
 
-/// Puts the rules into one frame: the sheet's variables, the amount, what it leaves, and a slot for all else.
+/// Puts the rules into one frame: the slice's variables, the amount, what it leaves, and a slot for all else.
 struct Reader<'p> {
     program: &'p Program,
     budget: &'p Budget,
@@ -40,19 +40,19 @@ struct Reader<'p> {
 }
 
 impl TakeAway {
-    pub(crate) fn of(program: &Program, sheet: &Sheet, budget: &Budget) -> Option<Self> {
-        let count = sheet.slots.len();
+    pub(crate) fn of(program: &Program, slice: &Slice, budget: &Budget) -> Option<Self> {
+        let count = slice.slots.len();
         let least = (0..count + 3).map(|slot| i64::from(slot == count).into()).collect();
         let mut reader = Reader { program, budget, least };
-        let argument = |place: usize| match sheet.slots.iter().position(|&own| own == place) {
+        let argument = |place: usize| match slice.slots.iter().position(|&own| own == place) {
             Some(variable) => Some(Node::slot(variable)),
-            None => sheet.args[place].int().ok().cloned().map(Node::constant),
+            None => slice.args[place].int().ok().cloned().map(Node::constant),
         };
-        let args: Vec<Node> = (0..sheet.args.len()).map(argument).collect::<Option<_>>()?;
-        reader.assume(sheet.game, &args);
-        let first = Turn::of(program, sheet.game)?;
+        let args: Vec<Node> = (0..slice.args.len()).map(argument).collect::<Option<_>>()?;
+        reader.assume(slice.game, &args);
+        let first = Turn::of(program, slice.game)?;
         let later = Turn::of(program, first.game).filter(|own| own.game == first.game)?;
-        let heap = sheet.slots.iter().position(|&own| own == first.heap)?;
+        let heap = slice.slots.iter().position(|&own| own == first.heap)?;
         let (passed, next_limit) = reader.step(&first, &args, &later)?;
         // Of the second position only what no move changes is kept, so that it stands for every later one.
         let kept = |(place, arg): (usize, Node)| {
@@ -127,7 +127,7 @@ impl Reader<'_> {
         parts.map(|part| at_most(&self.read(part, &|node| argument(node, args))?)).collect()
     }
 
-    /// Takes the lower bounds of the variables from the `where` of the sheet's game.
+    /// Takes the lower bounds of the variables from the `where` of the slice's game.
     fn assume(&mut self, game: GameId, args: &[Node]) {
         for (low, high) in self.demands(game, args).into_iter().flatten() {
             if let (Some(low), &Op::Slot(slot)) = (low.as_int(), &high.op) {

@@ -3,7 +3,7 @@
 use super::{multiples, spelling};
 use crate::base::{Budget, MILLION, OrLimit, Result};
 use crate::ir::{GameId, Op, Program};
-use crate::prove::Sheet;
+use crate::prove::Slice;
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::reading::{Reader, Table};
 
@@ -49,7 +49,7 @@ pub(crate) fn twin(program: &Program, game: GameId, budget: &Budget) -> Result<O
     let reader = Reader::new(program, Vec::new(), Numeration::BINARY, budget);
     let vars: Vec<Var> = (0..arity * (1 + MOST_COMPONENTS)).map(|_| reader.space.fresh()).collect();
     let read = |game: GameId| {
-        reader.sheets.replace(vec![Sheet::whole(program, game)]);
+        reader.slices.replace(vec![Slice::whole(program, game)]);
         reader.table(0).and_then(|table| relations(&reader, &table, &vars)).or_limit().map(Option::flatten)
     };
     let Some(own) = read(game)? else { return Ok(None) };

@@ -8,7 +8,7 @@ use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Outlook, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 /// A stack this deep shows how fast play comes down.
 const TELLING_DEPTH: usize = 1 << 12;
@@ -33,12 +33,12 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 pub(in crate::solve) fn descend(
     program: &Program,
     component: &Component,
-    bench: &mut dyn Bench,
+    context: &mut dyn SolverContext,
     budget: &Budget,
 ) -> Result<Nimber> {
-    let mut exact = std::mem::take(bench.computed());
-    let value = exact.value(program, component, &mut |piece, budget| bench.special_value(piece, budget), budget);
-    *bench.computed() = exact;
+    let mut exact = std::mem::take(context.computed());
+    let value = exact.value(program, component, &mut |piece, budget| context.special_value(piece, budget), budget);
+    *context.computed() = exact;
     value
 }
 
@@ -51,31 +51,37 @@ impl Method for Descent<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         let program = self.program;
         let by_rules = |value| Progress::Found(Answer::by(Verdict::Value(value), Reason::Rules));
         if self.whole_left > 0 {
             let start = turn.steps();
-            let value = turn.attempt(self.whole_left, |budget| descend(program, component, bench, budget));
+            let value = turn.attempt(self.whole_left, |budget| descend(program, component, context, budget));
             self.whole_left = self.whole_left.saturating_sub(turn.steps() - start);
             if let Some(value) = value? {
                 return Ok(by_rules(value));
             }
         }
-        Ok(match bench.computed().search(program, component, Depth::Pruned, turn)? {
+        Ok(match context.computed().search(program, component, Depth::Pruned, turn)? {
             Some(Solution { value, is_whole: true }) => by_rules(value.into()),
             Some(Solution { value, .. }) => {
                 Progress::Found(Answer::new(Verdict::Value(value.into()), searched(program, component, BY_SEARCH)))
             }
-            None => by_rules(descend(program, component, bench, turn)?),
+            None => by_rules(descend(program, component, context, turn)?),
         })
     }
 
     /// The search for the component's value has left such an option in its table.
-    fn reach(&mut self, from: &Component, target: &Nimber, bench: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
-        let exact = bench.computed();
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
+        let exact = context.computed();
         if !exact.is_packed(from) || exact.searched(from).is_none() {
             return Ok(Reached::Unknown);
         }
@@ -97,8 +103,8 @@ impl Method for Descent<'_> {
         Error::stopped(walk).map(|_| reached)
     }
 
-    fn outlook(&self, component: &Component, bench: &mut dyn Bench) -> Outlook {
-        let Some(path) = bench.computed().path(component).filter(|_| is_beyond_tables(component)) else {
+    fn outlook(&self, component: &Component, context: &mut dyn SolverContext) -> Outlook {
+        let Some(path) = context.computed().path(component).filter(|_| is_beyond_tables(component)) else {
             return Outlook::Fair;
         };
         let height = total(component);

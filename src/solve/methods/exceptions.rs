@@ -10,7 +10,7 @@ use crate::ir::{Binary, Component, Machine, Node, Op, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
 
 const REASON: Reason = Reason::Theorem("Nim's values, mended at each heap with a banned move");
 
@@ -118,7 +118,13 @@ impl Method for Exceptions<'_> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Option<Answer>> {
         let (State::Solved(values), Value::Int(heap)) = (&self.state, &component.args[0]) else { return Ok(None) };
         Ok(Some(Answer::by(Verdict::Value(Nimber(values.at(heap))), REASON)))
     }
@@ -127,7 +133,7 @@ impl Method for Exceptions<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         if matches!(self.state, State::Unread) {
@@ -136,10 +142,10 @@ impl Method for Exceptions<'_> {
             turn.spend(0)?;
             self.state = values.map_or(State::Unfit, State::Solved);
         }
-        self.recall(component, need, bench, turn).map(Progress::from)
+        self.recall(component, need, context, turn).map(Progress::from)
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, _: &Budget) -> Result<Reached> {
+    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn SolverContext, _: &Budget) -> Result<Reached> {
         let (State::Solved(values), Value::Int(heap)) = (&self.state, &from.args[0]) else {
             return Ok(Reached::Unknown);
         };

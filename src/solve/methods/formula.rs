@@ -7,7 +7,7 @@ use crate::ir::{Board, Component, Piece, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
 
 struct Formula<'p> {
     program: &'p Program,
@@ -45,11 +45,23 @@ impl Method for Formula<'_> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, budget: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Option<Answer>> {
         Ok(self.verdict(component, budget)?.map(|verdict| self.grounded(verdict)))
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let has_value = self.native.value(&from.args, budget)?.is_some();
         if has_value && let Some(to) = self.native.move_to(from, target, budget)? {
             return Ok(Reached::Option(to));

@@ -12,7 +12,7 @@ use crate::lang::{self, Text};
 use crate::law::{self, Counterexample, Finding, Law, Search, Subject, Verdict, Want};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Grounds};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
 
 /// Once laws have been sought for this many values of the fixed arguments, one law for them all comes first.
 const MOST_FIXINGS: usize = 2;
@@ -98,12 +98,12 @@ impl<'p> FoundLaw<'p> {
     }
 
     /// The choices that cover a component, the most hopeful first.
-    fn choices(&self, component: &Component, bench: &dyn Bench) -> Vec<Choice> {
+    fn choices(&self, component: &Component, context: &dyn SolverContext) -> Vec<Choice> {
         let fixings = self.attempts.iter().filter(|attempt| attempt.choice.slots == self.moving);
-        let is_under_way = |own: &Attempt| own.is_open() && own.choice.point(component, bench).is_some();
+        let is_under_way = |own: &Attempt| own.is_open() && own.choice.point(component, context).is_some();
         let may_fix = self.program.game(self.game).law.is_none()
             && (fixings.clone().count() < MOST_FIXINGS || fixings.clone().any(is_under_way));
-        Choice::all(component, &self.moving, may_fix, bench)
+        Choice::all(component, &self.moving, may_fix, context)
     }
 
     /// The place of the attempt that serves a choice and a need, which is begun if there is none.
@@ -138,15 +138,15 @@ impl<'p> FoundLaw<'p> {
     }
 
     /// Gives an open attempt one turn.
-    fn work(&mut self, place: usize, bench: &mut dyn Bench, turn: &Budget) -> Result<()> {
+    fn work(&mut self, place: usize, context: &mut dyn SolverContext, turn: &Budget) -> Result<()> {
         let Self { program, game, misere, .. } = *self;
         let Attempt { family, asked, want, spent, patience, state, .. } = &mut self.attempts[place];
         let subject = Subject { program, family, misere, bound: None, asked: Some(asked.clone()) };
         let start = turn.steps();
         let finding = match (&mut *state, &program.game(game).law) {
-            (State::Seeking(search), _) => search.advance(&subject, bench, turn),
+            (State::Seeking(search), _) => search.advance(&subject, context, turn),
             (_, own) => {
-                match own.as_ref().map(|own| law::check(&subject, own, true, bench, turn)).transpose().or_limit()? {
+                match own.as_ref().map(|own| law::check(&subject, own, true, context, turn)).transpose().or_limit()? {
                     _ if turn.is_spent() => Ok(Finding::Unfinished),
                     Some(Some(law::Checked {
                         counterexample: Some(Counterexample { at, expected, got, .. }), ..
@@ -187,7 +187,12 @@ impl<'p> FoundLaw<'p> {
     }
 
     /// Shares a turn among some attempts, until one has a law or all have failed.
-    fn work_among(&mut self, places: &[usize], bench: &mut dyn Bench, turn: &Budget) -> Result<Progress<usize>> {
+    fn work_among(
+        &mut self,
+        places: &[usize],
+        context: &mut dyn SolverContext,
+        turn: &Budget,
+    ) -> Result<Progress<usize>> {
         loop {
             if let Some(&place) =
                 places.iter().find(|&&place| matches!(self.attempts[place].state, State::Found { .. }))
@@ -204,12 +209,18 @@ impl<'p> FoundLaw<'p> {
             };
             turn.spend(1)?;
             let steps = if open.len() == 1 { u64::MAX } else { LEAST_TURN.max(self.attempts[place].spent) };
-            self.work(place, bench, &turn.allowing(steps))?;
+            self.work(place, context, &turn.allowing(steps))?;
         }
     }
 
     /// The verdict of the attempt's law at a point. A stated law that proves slow gives way to one that is found.
-    fn evaluate(&mut self, place: usize, point: &[Int], bench: &mut dyn Bench, budget: &Budget) -> Result<Verdict> {
+    fn evaluate(
+        &mut self,
+        place: usize,
+        point: &[Int],
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Verdict> {
         let Self { program, game, misere, .. } = *self;
         let Attempt { family, patience, state: State::Found { law, grounds }, .. } = &mut self.attempts[place] else {
             unreachable!("only an attempt with a law covers a component")
@@ -223,7 +234,7 @@ impl<'p> FoundLaw<'p> {
             *patience = None;
             let subject = Subject { program, family, misere, bound: None, asked: Some(point.to_vec()) };
             let want = if law.is_for_winner() { Want::Winner } else { Want::Value };
-            let finding = Search::new(want).finish(&subject, bench, &budget.apart(REPLACING_STEPS)).or_fault()?;
+            let finding = Search::new(want).finish(&subject, context, &budget.apart(REPLACING_STEPS)).or_fault()?;
             if let Some(Finding::Law(found)) = finding
                 && (found.is_proved() || !law.is_proved())
             {
@@ -235,9 +246,9 @@ impl<'p> FoundLaw<'p> {
     }
 
     /// The place of a law that covers the component, and the component's variables in it.
-    fn covering(&self, component: &Component, need: Need, bench: &dyn Bench) -> Option<(usize, Vec<Int>)> {
+    fn covering(&self, component: &Component, need: Need, context: &dyn SolverContext) -> Option<(usize, Vec<Int>)> {
         let covers = |(place, attempt): (usize, &Attempt)| {
-            Some((attempt.law(need).map(|_| place)?, attempt.choice.point(component, bench)?))
+            Some((attempt.law(need).map(|_| place)?, attempt.choice.point(component, context)?))
         };
         self.attempts.iter().enumerate().find_map(covers)
     }
@@ -252,21 +263,21 @@ impl Method for FoundLaw<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
         let need = if self.misere { Need::Winner } else { need };
-        let Some((place, point)) = self.covering(component, need, bench) else { return Ok(None) };
+        let Some((place, point)) = self.covering(component, need, context) else { return Ok(None) };
         let slow =
             |error: Error| error.help_if_exhausted("the game has a law, but it is too slow to evaluate at this size");
-        let verdict = self.evaluate(place, &point, bench, budget).map_err(slow)?;
+        let verdict = self.evaluate(place, &point, context, budget).map_err(slow)?;
         let attempt = &self.attempts[place];
         let Some((law, grounds)) = attempt.law(need) else { return Ok(None) };
         let answer = Answer::new(verdict, grounds.clone());
         let is_new = point != attempt.asked && attempt.choice.def.is_none();
         if is_new && !law.is_proved() && self.spent_on_retests < RETESTING_STEPS {
             let start = budget.steps();
-            if !law.stands_at(&self.subject(&attempt.family, None), component, &point, bench, budget)? {
+            if !law.stands_at(&self.subject(&attempt.family, None), component, &point, context, budget)? {
                 return Err(Error::limit(format!(
                     "the law that fits the other components fails at {}",
                     self.program.brief(component)
@@ -281,29 +292,35 @@ impl Method for FoundLaw<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         if self.misere && volume(component) <= LEAST_MISERE_VOLUME {
             return Ok(Progress::Declined(None));
         }
         let mut places = Vec::new();
-        for choice in self.choices(component, bench) {
-            let asked = choice.point(component, bench).unwrap_or_default();
+        for choice in self.choices(component, context) {
+            let asked = choice.point(component, context).unwrap_or_default();
             places.push(self.attempt(choice, asked, need, turn)?);
         }
-        Ok(match self.work_among(&places, bench, turn)? {
+        Ok(match self.work_among(&places, context, turn)? {
             Progress::Declined(seen) => Progress::Declined(seen),
             _ => Progress::Unfinished,
         })
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, bench: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let need = if target.is_zero() { Need::Winner } else { Need::Value };
-        let Some((place, point)) = self.covering(from, need, bench) else { return Ok(Reached::Unknown) };
+        let Some((place, point)) = self.covering(from, need, context) else { return Ok(Reached::Unknown) };
         let attempt = &self.attempts[place];
         let Some((law, _)) = attempt.law(need) else { return Ok(Reached::Unknown) };
-        let option = law.reach(&self.subject(&attempt.family, Some(point)), from, target, bench, budget)?;
+        let option = law.reach(&self.subject(&attempt.family, Some(point)), from, target, context, budget)?;
         Ok(option.map_or(Reached::Beyond, Reached::Option))
     }
 
@@ -311,12 +328,12 @@ impl Method for FoundLaw<'_> {
         &mut self,
         run: &Run,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Grounded<Law>>> {
         let place =
             self.attempt(Choice::new(None, &run.template.args, vec![run.slot]), vec![run.last()], need, turn)?;
-        Ok(match self.work_among(&[place], bench, turn)? {
+        Ok(match self.work_among(&[place], context, turn)? {
             Progress::Declined(seen) => Progress::Declined(seen),
             _ => self.attempts[place]
                 .law(Need::Either)

@@ -9,7 +9,7 @@ use crate::exact::{Interval, Subtraction};
 use crate::ir::{Component, Program, Run};
 use crate::law::Verdict;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Bench, Kind, LineTable, Method, Need, Progress, Setting};
+use crate::solve::method::{Kind, LineTable, Method, Need, Progress, Setting, SolverContext};
 
 /// The tables' indices have 32 bits, and a table may grow by half beyond its need.
 const LONGEST_TABLE: u64 = 1 << 31;
@@ -62,7 +62,13 @@ impl<T: LineTable> Method for Tables<'_, T> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Option<Answer>> {
         let table = (!self.lines.is_empty()).then(|| self.lines.get(&component.with(self.slot, 0))).flatten();
         let heap = component.args[self.slot].int().ok();
         Ok(table.and_then(Option::as_ref).zip(heap).and_then(|(table, heap)| read(table, heap.saturate())))
@@ -72,7 +78,7 @@ impl<T: LineTable> Method for Tables<'_, T> {
         &mut self,
         component: &Component,
         _: Need,
-        _: &mut dyn Bench,
+        _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         let Some((table, heap)) = self.line(component) else { return Ok(Progress::Declined(None)) };

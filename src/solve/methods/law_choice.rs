@@ -2,7 +2,7 @@
 
 use crate::base::Int;
 use crate::ir::{Args, Component, DefId, Value};
-use crate::solve::method::Bench;
+use crate::solve::method::SolverContext;
 
 pub(in crate::solve) const MOST_VARIABLES: usize = 3;
 /// Arguments up to this size may be held fixed, which leaves a law of fewer variables to find.
@@ -24,9 +24,9 @@ impl Choice {
     }
 
     /// The variables at which the choice gives the component, if it does.
-    pub(super) fn point(&self, component: &Component, bench: &dyn Bench) -> Option<Vec<Int>> {
+    pub(super) fn point(&self, component: &Component, context: &dyn SolverContext) -> Option<Vec<Int>> {
         let args = match self.def {
-            Some(def) => &bench.alias(component).filter(|alias| alias.def == def)?.args,
+            Some(def) => &context.alias(component).filter(|alias| alias.def == def)?.args,
             None => &component.args,
         };
         let is_alike = args.len() == self.args.len()
@@ -36,7 +36,12 @@ impl Choice {
 
     /// The choices that cover a component, the most hopeful first. Its moves change the arguments in `moving`, and
     /// under `may_fix` a law of just those comes first if the others are small.
-    pub(super) fn all(component: &Component, moving: &[usize], may_fix: bool, bench: &dyn Bench) -> Vec<Self> {
+    pub(super) fn all(
+        component: &Component,
+        moving: &[usize],
+        may_fix: bool,
+        context: &dyn SolverContext,
+    ) -> Vec<Self> {
         let args = &component.args;
         let all = integers(args, |_| true);
         if !moving.iter().all(|slot| all.contains(slot)) {
@@ -53,7 +58,7 @@ impl Choice {
             [by_size, by_motion].concat()
         };
         let mut choices: Vec<Self> = Vec::new();
-        if let Some(alias) = bench.alias(component).filter(|alias| alias.args != *args) {
+        if let Some(alias) = context.alias(component).filter(|alias| alias.args != *args) {
             choices.extend(
                 [large(&alias.args), integers(&alias.args, |_| true)]
                     .map(|slots| Self::new(Some(alias.def), &alias.args, slots)),

@@ -9,7 +9,7 @@ use crate::lang::{self, Text};
 use crate::law::{Finding, LEAST_SPREAD, Law, ListSearch, Subject, Want};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounds};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
 
 /// Beside a list, integers up to this size are first held fixed. Short lists show all that they do.
 const SMALL_ARGUMENT: i64 = 4;
@@ -154,7 +154,7 @@ impl Method for ListLaw<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        _: &mut dyn Bench,
+        _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
         let need = if self.misere { Need::Winner } else { need };
@@ -176,7 +176,7 @@ impl Method for ListLaw<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         turn.spend(1)?;
@@ -200,7 +200,8 @@ impl Method for ListLaw<'_> {
         if let Some(Attempt { family, state, .. }) = self.attempts.iter_mut().find(is_open)
             && let State::Seeking(search) = state
         {
-            *state = match search.advance(&Subject { program, family, misere, bound: None, asked: None }, bench, turn) {
+            *state = match search.advance(&Subject { program, family, misere, bound: None, asked: None }, context, turn)
+            {
                 Ok(Finding::Unfinished) => return Ok(Progress::Unfinished),
                 Ok(Finding::Law(law)) => State::Found { grounds: grounds_of_law(&law, game), law: law.into() },
                 // The faulty positions may be out of reach of the one asked about, which can then still be computed.
@@ -216,7 +217,13 @@ impl Method for ListLaw<'_> {
         Ok(Progress::Unfinished)
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let need = if target.is_zero() { Need::Winner } else { Need::Value };
         let Some((attempt, _)) = self.covering(from, need) else { return Ok(Reached::Unknown) };
         let Some((law, _)) = attempt.law(need) else { return Ok(Reached::Unknown) };

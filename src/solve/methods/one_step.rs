@@ -5,7 +5,7 @@ use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
 use crate::nimber::Mex;
 use crate::solve::grounds::{Answer, Grounds, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Setting, SolverContext};
 
 /// With more options than this, a law for the game itself is the better hope.
 const MOST_OPTIONS: usize = 1000;
@@ -27,7 +27,7 @@ impl Method for OneStep<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         let mut options = Vec::new();
@@ -41,7 +41,7 @@ impl Method for OneStep<'_> {
         let mut mex = Mex::default();
         let mut grounds = Grounds::default();
         for option in options {
-            mex.insert(&bench.sum_value(&option, turn)?.on(&mut grounds));
+            mex.insert(&context.sum_value(&option, turn)?.on(&mut grounds));
         }
         Ok(Progress::Found(Answer::new(Verdict::Value(mex.least().into()), grounds.because(Reason::Rules))))
     }

@@ -7,7 +7,7 @@ use crate::ir::Component;
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Outlook, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 const REASON: Reason = Reason::Theorem("the rules, for each quotient of their bound");
 
@@ -40,7 +40,13 @@ impl Method for ByQuotient<'_> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Option<Answer>> {
         let table = self.table.as_ref().filter(|table| table.covers(&self.form, component));
         Ok(table.and_then(|table| table.get(&self.form, component)).map(answer))
     }
@@ -49,17 +55,23 @@ impl Method for ByQuotient<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        _: &mut dyn Bench,
+        _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         Ok(self.compute(component, turn)?.map(answer).into())
     }
 
-    fn outlook(&self, _: &Component, _: &mut dyn Bench) -> Outlook {
+    fn outlook(&self, _: &Component, _: &mut dyn SolverContext) -> Outlook {
         Outlook::Provable
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let (Some(_), Some(table)) = (self.compute(from, budget)?, &self.table) else { return Ok(Reached::Unknown) };
         Ok(table.reach(&self.form, from, target, budget)?.map_or(Reached::Unknown, Reached::Option))
     }

@@ -8,7 +8,7 @@ use crate::ir::{Component, Machine, Program, Value, always_ends};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounds, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
 
 pub(super) const BY_SEARCH: Reason = Reason::Theorem("a search of the rules");
 
@@ -45,10 +45,10 @@ impl Method for Pruned<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        if component.args.iter().all(|arg| matches!(arg, Value::Int(_))) || bench.computed().is_packed(component) {
+        if component.args.iter().all(|arg| matches!(arg, Value::Int(_))) || context.computed().is_packed(component) {
             return Ok(Progress::Declined(None));
         }
         let rules = Components { program: self.program, budget: turn };
@@ -61,9 +61,15 @@ impl Method for Pruned<'_> {
     }
 
     /// The search for the component's value has left such an option in its table.
-    fn reach(&mut self, from: &Component, target: &Nimber, bench: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let rules = Components { program: self.program, budget };
-        if bench.computed().get(from).is_some() || !self.search.settles(&rules, std::slice::from_ref(from)) {
+        if context.computed().get(from).is_some() || !self.search.settles(&rules, std::slice::from_ref(from)) {
             return Ok(Reached::Unknown);
         }
         let mut reached = Reached::Unknown;

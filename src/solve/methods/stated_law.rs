@@ -11,9 +11,9 @@ use crate::ir::{Args, Component, Function, Machine, Piece, Program, Sampler, Ter
 use crate::law::guards::{self, Coverage, Support};
 use crate::law::{Subject, Verdict, proof};
 use crate::nimber::Nimber;
-use crate::prove::Sheet;
+use crate::prove::Slice;
 use crate::solve::grounds::{Answer, Grounds};
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
 
 /// The effort for each of the two checks, and for one position's exact value within them.
 const CHECK_STEPS: u64 = 20 * MILLION;
@@ -92,21 +92,23 @@ impl Stated<'_> {
     fn check(
         &self,
         mut start: impl FnMut(&mut fastrand::Rng) -> Result<Component>,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Result<Vec<Component>, Mismatch>> {
-        let slice = budget.allowing(CHECK_STEPS);
+        let allowance = budget.allowing(CHECK_STEPS);
         let random = &mut fastrand::Rng::with_seed(0);
         let mut agreed = FxHashSet::default();
-        while agreed.len() < 100 * LEAST_AGREEMENTS && slice.spend(1).or_limit()?.is_some() {
+        while agreed.len() < 100 * LEAST_AGREEMENTS && allowance.spend(1).or_limit()?.is_some() {
             let first = start(random)?;
             if !Machine::new(self.program, budget).admits(&first)? {
                 continue;
             }
-            let Some(path) = self.random_play(first, random, &slice).or_limit()? else { break };
+            let Some(path) = self.random_play(first, random, &allowance).or_limit()? else { break };
             // From the end of play backward, for as long as positions are small enough to solve.
             for at in path.into_iter().rev() {
-                let Some(exact) = bench.exact(&[at.clone().into()], &slice.allowing(POSITION_STEPS)).or_limit()? else {
+                let Some(exact) =
+                    context.exact(&[at.clone().into()], &allowance.allowing(POSITION_STEPS)).or_limit()?
+                else {
                     break;
                 };
                 let got = self.claim(&at, budget)?;
@@ -145,12 +147,17 @@ impl Stated<'_> {
     }
 
     /// Holds the law to play from the component, and to play from small positions like it.
-    fn judged(&self, component: &Component, bench: &mut dyn Bench, budget: &Budget) -> Result<Result<Grounds, String>> {
+    fn judged(
+        &self,
+        component: &Component,
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Result<Grounds, String>> {
         let fault = |Mismatch { at, expected, got }| {
             let name = &self.program.game(component.game).name;
             false_law(name, &self.program.brief(&at), Some(&show(&expected)), &show(&got))
         };
-        let mut agreements = self.check(|_| Ok(component.clone()), bench, budget)?.map_err(fault)?;
+        let mut agreements = self.check(|_| Ok(component.clone()), context, budget)?.map_err(fault)?;
         let mut evidence = format!("{} positions met in random play", agreements.len());
         if agreements.len() < LEAST_AGREEMENTS {
             let alike = |random: &mut fastrand::Rng| {
@@ -158,7 +165,7 @@ impl Stated<'_> {
                 Ok(Component { game: component.game, args })
             };
             // Play may never reach these, so a fault there is no fault of the rules, and a miss only means no answer.
-            match self.check(alike, bench, budget).or_fault()? {
+            match self.check(alike, context, budget).or_fault()? {
                 Some(Ok(agreed)) if agreed.len() >= LEAST_AGREEMENTS => {
                     evidence = format!("{} small positions like this one", agreed.len());
                     agreements.extend(agreed);
@@ -167,7 +174,7 @@ impl Stated<'_> {
                 _ => return budget.spend(0).map(|()| Err("its law could not be checked on enough positions".into())),
             }
         }
-        Ok(match self.cover_guards(component, agreements, bench, budget)? {
+        Ok(match self.cover_guards(component, agreements, context, budget)? {
             Coverage::Complete => {
                 let text = format!("the game's own law, which agrees with the rules at {evidence}");
                 Ok(Grounds::conjecture(component.game, text))
@@ -184,22 +191,22 @@ impl Stated<'_> {
         &self,
         component: &Component,
         mut agreements: Vec<Component>,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Coverage> {
         let Self { program, misere, .. } = *self;
         let game = component.game;
-        let Some(family) = proof::family_of(program, &Sheet::whole(program, game), budget)? else {
+        let Some(family) = proof::family_of(program, &Slice::whole(program, game), budget)? else {
             return Ok(Coverage::Complete);
         };
         let subject = Subject { program, family: &family, misere, bound: None, asked: None };
         agreements.sort_by_cached_key(|at| (at.args.iter().map(Value::weight).sum::<u64>(), at.clone()));
-        let mut test = |args: &Args, slice: &Budget| {
+        let mut test = |args: &Args, allowance: &Budget| {
             let at = Component { game, args: args.clone() };
-            if Machine::new(program, slice).admits(&at).or_fault()? == Some(false) {
+            if Machine::new(program, allowance).admits(&at).or_fault()? == Some(false) {
                 return Ok(Support::Outside.into());
             }
-            let exact = bench.exact(&[at.clone().into()], slice).or_fault()?;
+            let exact = context.exact(&[at.clone().into()], allowance).or_fault()?;
             let support = match exact.zip(self.claim(&at, budget).or_fault()?) {
                 Some((exact, got)) => Support::of_agreement(in_terms_of(&got, exact) == got),
                 None => Support::Unknown,
@@ -249,7 +256,7 @@ impl Method for Stated<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        _: &mut dyn Bench,
+        _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
         let (Some(Ok(grounds)), false) = (&self.checked, has_table(component)) else { return Ok(None) };
@@ -262,16 +269,22 @@ impl Method for Stated<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         if self.checked.is_none() && !has_table(component) {
-            self.checked = Some(self.judged(component, bench, turn)?);
+            self.checked = Some(self.judged(component, context, turn)?);
         }
         Ok(Progress::Declined(self.checked.clone().and_then(Result::err)))
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let mut reached = Reached::Unknown;
         if matches!(self.checked, Some(Ok(_))) {
             let budget = &budget.allowing(SCANNING_STEPS);

@@ -3,7 +3,7 @@
 use crate::base::{Budget, Result};
 use crate::ir::{Binary, Component, Op, Program};
 use crate::solve::grounds::Answer;
-use crate::solve::method::{Bench, Kind, Method, Need, Progress, Setting};
+use crate::solve::method::{Kind, Method, Need, Progress, Setting, SolverContext};
 
 struct Sweep<'p>(&'p Program);
 
@@ -20,7 +20,7 @@ impl Method for Sweep<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         // Play on bit masks reaches few of the positions in its box.
@@ -29,9 +29,9 @@ impl Method for Sweep<'_> {
             has_masks |=
                 matches!(node.op, Op::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr | Binary::ShiftLeft));
         });
-        if has_masks && bench.computed().is_packed(component) {
+        if has_masks && context.computed().is_packed(component) {
             return Ok(Progress::Declined(None));
         }
-        bench.computed().sweep(self.0, component, turn).map(|()| Progress::Declined(None))
+        context.computed().sweep(self.0, component, turn).map(|()| Progress::Declined(None))
     }
 }

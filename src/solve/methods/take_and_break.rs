@@ -11,7 +11,7 @@ use crate::ir::{Component, Machine, Piece, Program, Run, Term};
 use crate::law::{Law, Verdict};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{Bench, Kind, LineTable, Method, Need, Outlook, Progress, Reached, Setting};
+use crate::solve::method::{Kind, LineTable, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 /// How many of the rules' own options are tried before a move is built from the code.
 const OPTIONS_IN_OWN_WORDS: u64 = 1 << 14;
@@ -80,7 +80,13 @@ impl Method for TakeAndBreak<'_> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Option<Answer>> {
         Ok(self.known(component).zip(component.args[self.slot].int().ok()).and_then(|(heaps, heap)| read(heaps, heap)))
     }
 
@@ -88,7 +94,7 @@ impl Method for TakeAndBreak<'_> {
         &mut self,
         component: &Component,
         _: Need,
-        _: &mut dyn Bench,
+        _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         let Some(heap) = self.heap(component) else { return Ok(Progress::Declined(None)) };
@@ -97,7 +103,7 @@ impl Method for TakeAndBreak<'_> {
         Ok(read(heaps, heap).into())
     }
 
-    fn outlook(&self, component: &Component, _: &mut dyn Bench) -> Outlook {
+    fn outlook(&self, component: &Component, _: &mut dyn SolverContext) -> Outlook {
         match self.known(component).is_some_and(Heaps::can_prove) {
             true if self.tables.len() <= PATIENT_LINES => Outlook::Provable,
             false if is_beyond_tables(component) => Outlook::Bleak,
@@ -105,7 +111,13 @@ impl Method for TakeAndBreak<'_> {
         }
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let Some((heaps, heap)) = self.known(from).zip(from.args[self.slot].int().ok()) else {
             return Ok(Reached::Unknown);
         };
@@ -134,7 +146,13 @@ impl Method for TakeAndBreak<'_> {
         Ok(self.heap(component).is_some() && self.heaps(component, budget)?.is_some())
     }
 
-    fn line_law(&mut self, run: &Run, _: Need, _: &mut dyn Bench, turn: &Budget) -> Result<Progress<Grounded<Law>>> {
+    fn line_law(
+        &mut self,
+        run: &Run,
+        _: Need,
+        _: &mut dyn SolverContext,
+        turn: &Budget,
+    ) -> Result<Progress<Grounded<Law>>> {
         let heaps = if run.slot == self.slot { self.heaps(&run.template, turn)? } else { None };
         let Some(heaps) = heaps else { return Ok(Progress::Declined(None)) };
         if heaps.is_finite() {

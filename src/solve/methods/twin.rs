@@ -8,7 +8,7 @@ use crate::ir::{Component, GameId, Piece, Program, Value};
 use crate::nimber::Nimber;
 use crate::prove;
 use crate::solve::grounds::{Answer, Grounded};
-use crate::solve::method::{Bench, Kind, Method, Need, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
 
 /// A component with a smaller box below it is computed from its own rules, unless its moves come from a stream.
 const LEAST_VOLUME: u64 = 1 << 12;
@@ -54,14 +54,20 @@ impl Method for Twin<'_> {
         &mut self,
         component: &Component,
         need: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
-        self.solver(component, budget)?.map_or(Ok(None), |solver| solver.recall(component, need, bench, budget))
+        self.solver(component, budget)?.map_or(Ok(None), |solver| solver.recall(component, need, context, budget))
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, bench: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
-        self.solver(from, budget)?.map_or(Ok(Reached::Unknown), |solver| solver.reach(from, target, bench, budget))
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        context: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
+        self.solver(from, budget)?.map_or(Ok(Reached::Unknown), |solver| solver.reach(from, target, context, budget))
     }
 
     fn vouches(&mut self, component: &Component, budget: &Budget) -> Result<bool> {

@@ -4,7 +4,7 @@ use super::size::is_beyond_tables;
 use crate::base::{Budget, Result};
 use crate::ir::Component;
 use crate::solve::grounds::Answer;
-use crate::solve::method::{Bench, Kind, Method, Need, Outlook, Progress, Setting};
+use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Setting, SolverContext};
 
 struct WholeSearch;
 
@@ -21,15 +21,15 @@ impl Method for WholeSearch {
         &mut self,
         component: &Component,
         _: Need,
-        bench: &mut dyn Bench,
+        context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        bench.misere_search(&[component.clone().into()], turn).map(Progress::Found)
+        context.misere_search(&[component.clone().into()], turn).map(Progress::Found)
     }
 
-    fn outlook(&self, component: &Component, bench: &mut dyn Bench) -> Outlook {
+    fn outlook(&self, component: &Component, context: &mut dyn SolverContext) -> Outlook {
         let has_vast_heap =
             component.args.iter().filter(|arg| arg.int().is_ok()).count() == 1 && is_beyond_tables(component);
-        if has_vast_heap && !bench.seeks_misere_period(component) { Outlook::Bleak } else { Outlook::Fair }
+        if has_vast_heap && !context.seeks_misere_period(component) { Outlook::Bleak } else { Outlook::Fair }
     }
 }

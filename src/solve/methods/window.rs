@@ -9,7 +9,7 @@ use crate::ir::{Component, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Bench, Kind, Method, Need, Reached, Setting};
+use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
 
 /// The effort for working out the ends of one line's window.
 const RECOGNISING_STEPS: u64 = 10 * MILLION;
@@ -49,14 +49,26 @@ impl Method for Windows<'_> {
         Kind::Special
     }
 
-    fn recall(&mut self, component: &Component, _: Need, _: &mut dyn Bench, budget: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        component: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Option<Answer>> {
         let value = self.window(component, budget)?.map(|(window, heap)| window.value(heap));
         Ok(value.map(|value| {
             Answer::by(Verdict::Value(value), Reason::Theorem("the formula for taking a range of tokens"))
         }))
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn Bench, budget: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Reached> {
         let left = self.window(from, budget)?.map(|(window, heap)| window.reach(heap, target));
         Ok(left.map_or(Reached::Unknown, |left| Reached::Option(vec![from.with(self.slot, left).into()])))
     }
