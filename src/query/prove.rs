@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::check::own_law;
 use super::find::proved_period;
-use super::{Context, Counterexample, Session, Time};
+use super::{Context, Counterexample, Period, Session, Time};
 use crate::base::{Int, MILLION, OrLimit, Result, Source, Span};
 use crate::ir::{Binary, Function, Machine, Node, Origin, Value};
 use crate::law::proof::{self, Occasion, Trial};
@@ -64,6 +64,8 @@ pub struct Proof {
     pub is_for_winner: bool,
     /// If the law is proved: how, to follow "by".
     pub method: Option<String>,
+    /// If it is proved by a period: that period, with its preperiod and saltus.
+    pub period: Option<Period>,
     /// If it is false: the least position at which it is.
     pub counterexample: Option<Counterexample>,
     /// If it is undecided: what stood in the way.
@@ -142,6 +144,7 @@ impl Context {
             law: law.as_ref().map(|law| emit::clause(law, &session.program)),
             is_for_winner: law.map_or(request.winner, |law| prover.is_for_winner(&law)),
             method: None,
+            period: None,
             counterexample: None,
             obstacle: None,
             explanation: None,
@@ -167,6 +170,7 @@ fn by_theorem(law: &law::Law, request: &Prove, warnings: Vec<String>) -> Proof {
         law: Some(law.text()),
         is_for_winner: law.is_for_winner(),
         method: Some(law.evidence()),
+        period: None,
         counterexample: None,
         obstacle: None,
         explanation: request.explain.then_some(explanation),
