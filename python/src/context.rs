@@ -266,7 +266,7 @@ impl Context {
     }
 
     fn survey<'py>(&self, py: Python<'py>, code: &str, to: u64, folder: Option<PathBuf>) -> Fields<'py> {
-        let row = self.run(py, |context| context.survey_resuming(code, to, folder.as_deref()))?;
+        let row = self.run(py, |context| context.survey(code, to, folder.as_deref()))?;
         let [length, preperiod, saltus] = period(row.period.as_ref().map(|(period, _)| period.clone()));
         Ok(fields!(py,
             code: &row.code,

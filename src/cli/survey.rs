@@ -49,8 +49,7 @@ pub(super) fn run(setup: &Setup, args: &SurveyArgs, misere: bool, format: Format
     let in_hand = InHand::default();
     let work = |sender: mpsc::SyncSender<_>| {
         while let Some(Named { name, code }) = next_code() {
-            let survey =
-                || budget.check().and_then(|()| context.survey_resuming(&name, to, args.checkpoint.as_deref()));
+            let survey = || budget.check().and_then(|()| context.survey(&name, to, args.checkpoint.as_deref()));
             let row = if args.checkpoint.is_some() { in_hand.alone(code, survey) } else { survey() };
             if sender.send((name, row)).is_err() {
                 break;

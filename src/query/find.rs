@@ -20,12 +20,12 @@ const PROVING_STEPS: u64 = 800 * MILLION;
 /// A request for the simplest law that fits a family.
 ///
 /// ```
-/// use sprague::{Context, Discovery, Find};
+/// use sprague::{Argument, Context, Discovery, Find};
 ///
 /// let context = Context::new().rules("rules", "game g(n): move g(n - k) for k in 1..=3");
 /// let Discovery::Law(law) = context.find(&Find::new("g(n)"))? else { panic!("no law") };
 /// assert_eq!(law.period().unwrap().period, 4_u32.into());
-/// assert_eq!(law.at(&[1_000_000_002.into()])?.value, Some(2.into()));
+/// assert_eq!(law.predict(&[Argument::Integer(1_000_000_002.into())])?.value, Some(2.into()));
 /// # Ok::<(), sprague::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -170,11 +170,6 @@ impl Law {
     }
 
     /// What the law says at these values of its variables, which should name a member of the family.
-    pub fn at(&self, arguments: &[BigInt]) -> Result<Prediction> {
-        self.predict(&arguments.iter().cloned().map(Argument::Integer).collect::<Vec<_>>())
-    }
-
-    /// As [`Law::at`], for a law whose variables may be lists or strings.
     ///
     /// ```
     /// use sprague::{Argument, Context, Discovery, Find};
@@ -206,7 +201,7 @@ impl Law {
         })
     }
 
-    /// A law that only answers [`Law::at`], from another's text. It is for the Python package, and is not promised.
+    /// A law that only answers [`Law::predict`], from another's text. It is for the Python package, and is not promised.
     #[doc(hidden)]
     pub fn from_text(text: &str, variables: Vec<String>, winner: bool) -> Result<Self> {
         let context = Context::new();

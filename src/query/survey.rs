@@ -123,21 +123,16 @@ impl Context {
     ///
     /// Under misère play it builds the quotient, and stops at an earlier heap if that takes more than a fixed effort.
     ///
+    /// `folder` holds checkpoints, and is created if need be. Under normal play, a finite code that splits a heap in two
+    /// resumes from the file `CODE.checkpoint` there, and saves to it as [`Self::summary`] does. A file that is damaged
+    /// or holds another table is left as it is, and the code is computed without it, with a warning.
+    ///
     /// ```
-    /// let kayles = sprague::Context::new().survey("0.77", 1000)?;
+    /// let kayles = sprague::Context::new().survey("0.77", 1000, None)?;
     /// assert_eq!(kayles.period.unwrap().0.period, 12_u32.into());
     /// # Ok::<(), sprague::Error>(())
     /// ```
-    pub fn survey(&self, code: &str, to: u64) -> Result<Surveyed> {
-        self.survey_resuming(code, to, None)
-    }
-
-    /// As [`Self::survey`], with a folder for checkpoints, which is created if need be.
-    ///
-    /// Under normal play, a finite code that splits a heap in two resumes from the file `CODE.checkpoint` there, and
-    /// saves to it as [`Self::summary`] does. A file that is damaged or holds another table is left as it is, and the code
-    /// is computed without it, with a warning.
-    pub fn survey_resuming(&self, code: &str, to: u64, folder: Option<&Path>) -> Result<Surveyed> {
+    pub fn survey(&self, code: &str, to: u64, folder: Option<&Path>) -> Result<Surveyed> {
         let Ok([Named { name, code }]) = <[Named; 1]>::try_from(octal::codes(code)?) else {
             return Err(Error::input("a survey takes one code at a time").help("`codes` splits a list"));
         };

@@ -11,7 +11,7 @@ use crate::base::{Error, Result};
 use crate::engine::{Header, Tape, checkpoint};
 use crate::games::octal::{Code, LongTable};
 
-/// A request to verify the values that [`Context::summary`] or [`Context::survey_resuming`] saved for a code.
+/// A request to verify the values that [`Context::summary`] or [`Context::survey`] saved for a code.
 ///
 /// Each heap of the stretch is computed again from the saved values before the stretch. So if stretches that cover the
 /// file all hold, in any order and on any machines, every value in it is right. The file is neither locked nor changed.
