@@ -1,4 +1,4 @@
-//! Which vector instructions the kernels may use.
+//! Which vector instructions the kernels may use. The processor is asked at run time, so one binary serves them all.
 
 use std::sync::OnceLock;
 
@@ -24,8 +24,14 @@ fn detect() -> Vectors {
     use std::is_x86_feature_detected as has;
     if !(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt") && has!("pclmulqdq")) {
         Vectors::Portable
-    } else if [has!("avx512f"), has!("avx512bw"), has!("avx512cd"), has!("avx512dq"), has!("avx512vl")] == [true; 5]
-        && [has!("avx512vbmi"), has!("avx512vpopcntdq"), has!("gfni")] == [true; 3]
+    } else if has!("avx512f")
+        && has!("avx512bw")
+        && has!("avx512cd")
+        && has!("avx512dq")
+        && has!("avx512vl")
+        && has!("avx512vbmi")
+        && has!("avx512vpopcntdq")
+        && has!("gfni")
     {
         Vectors::Avx512
     } else {
@@ -40,13 +46,14 @@ fn detect() -> Vectors {
 
 #[cfg(test)]
 impl Vectors {
-    /// Every level that this processor runs, for tests that hold the kernels together.
+    /// Every level that this processor runs, for tests that compare the kernels of each.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&level| level <= vectors())
     }
 }
 
-/// Defines a function that runs its body with the instructions of the level that is its first argument.
+/// Defines a function whose body is compiled once for each level of [`Vectors`]. The function gains a first argument,
+/// the level, which chooses the copy that runs.
 macro_rules! kernel {
     ($(#[$doc:meta])* $scope:vis fn $name:ident($($arg:ident: $type:ty),*) -> $result:ty $body:block) => {
         $(#[$doc])*
@@ -82,7 +89,7 @@ macro_rules! kernel {
 }
 pub(crate) use kernel;
 
-/// Starts to fetch the memory at an address.
+/// Starts to fetch the memory at an address into the cache.
 #[inline]
 pub(crate) fn prefetch<T>(_address: *const T) {
     // SAFETY: a prefetch never faults, whatever the address, and every x86-64 processor has it.

@@ -41,6 +41,7 @@ impl Int {
         parsed.map(Self::from).ok_or_else(|| Error::input("this is not a number"))?.bounded()
     }
 
+    /// The number itself, or an error if it has more than [`Int::MAX_BITS`] bits.
     pub(crate) fn bounded(self) -> Result<Self> {
         if self.bit_length() > Self::MAX_BITS { Err(Self::too_large()) } else { Ok(self) }
     }
@@ -126,8 +127,10 @@ impl Int {
         }
     }
 
-    /// The xor of `0..self`, which is not negative. An even number and the next one leave 1, so only the last number
-    /// and the count of pairs matter.
+    /// The xor of `0..self`, for a number that is not negative.
+    ///
+    /// An even number and its successor have the xor 1, so only the parity of the number of such pairs matters, and the
+    /// last number if it is unpaired.
     pub(crate) fn xor_below(&self) -> Self {
         let unpaired = if self.is_odd() { self - 1 } else { Self::ZERO };
         unpaired ^ i64::from(self.bit(1))
@@ -141,6 +144,7 @@ impl Int {
         }
     }
 
+    /// The largest power of two that divides the number, or 0 for 0.
     pub(crate) fn lowbit(&self) -> Self {
         self & &-self
     }
@@ -189,7 +193,7 @@ impl Int {
         Self::from(self.big().pow(exponent)).bounded()
     }
 
-    /// The machine words of a big number, and 0 for a small one. An addition takes about so many steps.
+    /// The number of machine words in a big number, or 0 for a small one. An addition takes about that many steps.
     #[inline]
     pub(crate) fn weight(&self) -> u64 {
         if let Self::Big(big) = self { big.bits() / 64 } else { 0 }
@@ -203,7 +207,7 @@ impl Int {
 
     /// The power, modulo a positive number.
     pub(crate) fn pow_mod(&self, exponent: &Self, modulus: &Self, budget: &Budget) -> Result<Self> {
-        /// The library's faster routine cannot be interrupted, so it gets only powers that take at most these steps.
+        /// The library's faster routine cannot be interrupted, so it is used only for powers that cost at most this.
         const UNBROKEN_STEPS: u64 = 1 << 20;
         let squaring = 2 + 2 * modulus.product_cost(modulus);
         budget.spend(self.product_cost(modulus))?;
@@ -212,16 +216,21 @@ impl Int {
             budget.spend(squaring * exponent.bit_length())?;
             return Ok(base.big().modpow(&exponent.big(), &modulus.big()).into());
         }
-        (0..exponent.bit_length()).rev().try_fold(Self::ONE % modulus, |power, bit| {
+        let mut power = Self::ONE % modulus;
+        for bit in (0..exponent.bit_length()).rev() {
             budget.spend(squaring)?;
-            let square = &power * &power % modulus;
-            Ok(if exponent.bit(bit) { square * &base % modulus } else { square })
-        })
+            power = &power * &power % modulus;
+            if exponent.bit(bit) {
+                power = power * &base % modulus;
+            }
+        }
+        Ok(power)
     }
 
     /// The `degree`-th root, rounded down, of a number that is not negative. The degree is at least 1.
     pub(crate) fn root(&self, degree: u64, budget: &Budget) -> Result<Self> {
-        /// Newton's method closes in quickly only once a guess is right in more bits than the degree has.
+        /// A root of up to this many bits is found by bisection. Newton's method converges quickly only once the guess
+        /// has more correct bits than the degree has bits.
         const BISECTED_BITS: u64 = 48;
         let power = |base: &Self, exponent: u64| {
             budget.spend(self.product_cost(self)).map(|()| Self::from(base.big().pow(exponent as u32)))
@@ -262,7 +271,8 @@ impl Int {
         Ok(larger)
     }
 
-    /// The least integer in `low..high` at which `holds` is true, or `high`. It must stay true from there on.
+    /// The least integer in `low..high` at which `holds` is true, or `high` if there is none. Once `holds` is true, it
+    /// must be true for every larger integer.
     pub(crate) fn bisect(low: &Self, high: &Self, mut holds: impl FnMut(&Self) -> Result<bool>) -> Result<Self> {
         let (mut low, mut high) = (low.clone(), high.clone());
         while low < high {

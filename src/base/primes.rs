@@ -1,4 +1,7 @@
 //! Primality, factors and divisors.
+//!
+//! Small numbers are looked up in a sieve. Larger ones are tested by Miller-Rabin with fixed bases, and factored by
+//! trial division and then Pollard's rho method.
 
 use std::sync::OnceLock;
 
@@ -7,6 +10,11 @@ use super::{Budget, Error, Int, Result};
 /// Miller-Rabin with these bases is exact below 3.3 * 10^24 (Sorenson and Webster), which is above 2^81.
 const BASES: [u64; 13] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41];
 const EXACT_BITS: u64 = 81;
+/// The first four bases suffice below this, and the first twelve for every machine word.
+const FOUR_BASES_BOUND: u64 = 3_215_031_751;
+/// A longer number is not even tested for being composite, which would take too long.
+const MOST_TESTED_BITS: u64 = 4096;
+/// Divisors below this are tried one by one before any other method.
 const TRIAL_DIVISORS: i64 = 1 << 10;
 
 /// Numbers in this range are factored from a sieve. Smaller ones do not repay building it.
@@ -17,7 +25,7 @@ fn least_factors() -> &'static [u16] {
     static FACTORS: OnceLock<Vec<u16>> = OnceLock::new();
     FACTORS.get_or_init(|| {
         let mut factors = vec![0; SIEVED.end as usize];
-        let primes = (2..SIEVED.end.isqrt()).rev().filter(|&candidate| is_prime_by_powers(candidate));
+        let primes = (2..SIEVED.end.isqrt()).rev().filter(|&candidate| miller_rabin(candidate));
         for prime in primes.map(|prime| prime as usize) {
             factors[prime * prime..].iter_mut().step_by(prime).for_each(|factor| *factor = prime as u16);
         }
@@ -26,13 +34,14 @@ fn least_factors() -> &'static [u16] {
 }
 
 pub(crate) fn is_prime_word(n: u64) -> bool {
-    if SIEVED.contains(&n) { least_factors()[n as usize] == 0 } else { is_prime_by_powers(n) }
+    if SIEVED.contains(&n) { least_factors()[n as usize] == 0 } else { miller_rabin(n) }
 }
 
-fn is_prime_by_powers(n: u64) -> bool {
+fn miller_rabin(n: u64) -> bool {
     if let Some(&base) = BASES.iter().find(|&&base| n.is_multiple_of(base)) {
         return n == base;
     }
+    // The next prime after the bases is 43, so no smaller number can have two factors left.
     if n < 43 * 43 {
         return n > 1;
     }
@@ -42,8 +51,7 @@ fn is_prime_by_powers(n: u64) -> bool {
     };
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
-    // Below 3,215,031,751 the first four bases suffice.
-    BASES[..if n < 3_215_031_751 { 4 } else { 12 }].iter().all(|&base| {
+    BASES[..if n < FOUR_BASES_BOUND { 4 } else { 12 }].iter().all(|&base| {
         let bits = (0..u64::BITS - odd.leading_zeros()).rev();
         let power =
             bits.fold(1, |power, bit| multiply(multiply(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
@@ -52,7 +60,7 @@ fn is_prime_by_powers(n: u64) -> bool {
     })
 }
 
-/// Whether `n` is prime. A probable prime too large for an exact test is a limit, never a guess.
+/// Whether `n` is prime. For a probable prime that is too large for an exact test, it gives an error and not a guess.
 pub(crate) fn is_prime(n: &Int, budget: &Budget) -> Result<bool> {
     if n.is_negative() {
         return Ok(false);
@@ -66,7 +74,7 @@ pub(crate) fn is_prime(n: &Int, budget: &Budget) -> Result<bool> {
         return Ok(false);
     }
     let undecided = || Error::limit(format!("primality is decided only below 2 ** {EXACT_BITS}"));
-    if n.bit_length() > 4096 {
+    if n.bit_length() > MOST_TESTED_BITS {
         return Err(undecided());
     }
     let below = n - 1;
@@ -87,14 +95,17 @@ pub(crate) fn prime_factors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
     budget.spend(4)?;
     let mut factors = Vec::new();
     while rest > 1 {
-        let factor = Some(least_factors()[rest as usize].into()).filter(|&factor| factor > 0).unwrap_or(rest);
+        let factor = match least_factors()[rest as usize] {
+            0 => rest,
+            least => least.into(),
+        };
         factors.push(factor.into());
         rest /= factor;
     }
     Ok(factors)
 }
 
-/// The least prime factor of a number from 2 up. Most have a small one, which spares finding the rest.
+/// The least prime factor of a number from 2 up. Most numbers have a small one, and then need no factoring.
 pub(crate) fn least_prime(n: &Int, budget: &Budget) -> Result<Int> {
     if let Some(word) = n.to_u64()
         && let Some(&small) = BASES.iter().find(|&&prime| word.is_multiple_of(prime))
@@ -121,7 +132,7 @@ fn factors_by_trial(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
         if part < divisor * divisor || is_prime(&part, budget)? {
             factors.push(part);
         } else {
-            let factor = split(&part, budget)?;
+            let factor = pollard_rho(&part, budget)?;
             pending.extend([part / &factor, factor]);
         }
     }
@@ -129,8 +140,9 @@ fn factors_by_trial(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
     Ok(factors)
 }
 
-/// A proper factor of a composite, by Pollard's rho method with one gcd for each batch of steps.
-fn split(n: &Int, budget: &Budget) -> Result<Int> {
+/// A proper factor of a composite, by Pollard's rho method with one gcd for each batch of steps. If a batch finds every
+/// factor at once, it starts again with another polynomial and smaller batches.
+fn pollard_rho(n: &Int, budget: &Budget) -> Result<Int> {
     let word = n.to_u64().map(u128::from);
     let multiply = |a: &Int, b: &Int| match word {
         Some(word) => Int::from(u128::from(a.saturate()) * u128::from(b.saturate()) % word),
@@ -144,7 +156,8 @@ fn split(n: &Int, budget: &Budget) -> Result<Int> {
             let mut product = Int::ONE;
             for _ in 0..batch {
                 budget.spend(n.bit_length() / 8 + 4 * n.product_cost(n))?;
-                (slow, fast) = (step(&slow), step(&step(&fast)));
+                slow = step(&slow);
+                fast = step(&step(&fast));
                 product = multiply(&product, &(&slow - &fast).abs());
             }
             common = product.gcd(n, budget)?;
@@ -152,7 +165,8 @@ fn split(n: &Int, budget: &Budget) -> Result<Int> {
         if common != *n {
             return Ok(common);
         }
-        (increment, batch) = (increment + 1, (batch / 4).max(1));
+        increment += 1;
+        batch = (batch / 4).max(1);
     }
 }
 

@@ -1,4 +1,5 @@
-//! Threads that all do the same search, and help each other through what they share.
+//! A parallel search in which every thread searches the whole problem. They speed each other up through a shared
+//! transposition table, as in Lazy SMP.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -7,8 +8,10 @@ use super::{Budget, Error, Result};
 /// A search that ends this soon is not worth starting threads for.
 const STEPS_ALONE: u64 = 100_000;
 
-/// Runs `work` alone for a while, and then on every thread, with `true`. The first to finish sets `done`, at which the
-/// others must stop.
+/// Runs `work` on this thread for a while, and if that is not enough, on every thread.
+///
+/// The second argument of `work` says whether other threads are running it too. The first thread to finish sets `done`,
+/// and `work` must then stop on the others.
 pub(crate) fn race<T: Send>(
     budget: &Budget,
     done: &AtomicBool,
@@ -21,13 +24,17 @@ pub(crate) fn race<T: Send>(
         return Ok(answer);
     }
     // Only the first to finish reports: the others fail merely because they were told to stop.
-    let run = || Some(work(budget, true)).filter(|_| !done.swap(true, Relaxed));
+    let run = || {
+        let result = work(budget, true);
+        if done.swap(true, Relaxed) { None } else { Some(result) }
+    };
     std::thread::scope(|scope| {
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, run).ok();
         let helpers: Vec<_> = (1..budget.threads()).filter_map(spawn).collect();
-        let own = run();
-        let joined =
-            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        joined.fold(own, Option::or).unwrap_or_else(|| Err(Error::interrupted()))
+        let mut first = run();
+        for helper in helpers {
+            first = first.or(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        first.unwrap_or_else(|| Err(Error::interrupted()))
     })
 }

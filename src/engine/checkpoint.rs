@@ -16,16 +16,21 @@
 //! if each value follows its length in 8 bytes.
 //!
 //! Format 1 has no identity and no second column. Its name holds the text of the rules, and is all that identifies it.
-//! Format 3, for long tables of one code, is in `journal.rs`.
+//! Format 3, for long tables of one code, is in `checkpoint/journal.rs`.
+
+mod fields;
+mod journal;
 
 use std::io::{self, Write};
 
 use num_bigint::BigUint;
 
-use super::{Cell, Column, Header, journal, with_cells};
+use super::{Cell, Column, with_cells};
 use crate::base::{Budget, Error, Result};
+pub(crate) use fields::MAGIC;
+use fields::{damaged, length, take_field, take_length, take_text};
+pub(crate) use journal::Header;
 
-pub(crate) const MAGIC: &[u8] = b"SPRAGUE\0";
 const VERSION: u32 = 2;
 
 /// What a file holds.
@@ -35,6 +40,7 @@ pub(crate) struct Checkpoint {
     /// `None` in format 1.
     pub identity: Option<String>,
     pub rows: Column,
+    /// The values of the heaps before a line's first row, from heap 0.
     pub lead: Column,
 }
 
@@ -44,7 +50,7 @@ pub(crate) fn encode(output: &mut dyn Write, name: &str, identity: &str, columns
         checksum.update(bytes);
         output.write_all(bytes)
     };
-    let length = |length: usize| (length as u64).to_le_bytes();
+
     put(&[MAGIC, &VERSION.to_le_bytes()].concat())?;
     for field in [name, identity] {
         put(&[&length(field.len()), field.as_bytes()].concat())?;
@@ -65,7 +71,7 @@ pub(crate) fn encode(output: &mut dyn Write, name: &str, identity: &str, columns
     output.write_all(&checksum.finalize().to_le_bytes())
 }
 
-/// The contents of a file of any format so far.
+/// Reads a file of any of the three formats.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint> {
     if Header::starts(bytes) {
         return journal_contents(bytes);
@@ -86,23 +92,21 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint> {
     contents(rest, version).ok_or_else(damaged)
 }
 
-pub(super) fn damaged() -> Error {
-    Error::input("the checkpoint is damaged")
-}
-
+/// Reads a file of format 3.
 fn journal_contents(bytes: &[u8]) -> Result<Checkpoint> {
     let (header, offset) = Header::decode(bytes)?;
     let saved = header.checked(&bytes[offset..], &Budget::endless())?.as_chunks().0;
     let (lead, rows) = saved.split_at(header.first_row.min(saved.len()));
-    // Before the rows, a value other than 0 is stored as one more.
-    let code = |&bytes: &[u8; 2]| {
-        Some(u32::from(u16::from_le_bytes(bytes))).filter(|&value| value > 0).map_or(0, |value| value + 1)
+    // In the column of the heaps before the rows, a value other than 0 is stored as one more.
+    let stored = |&bytes| match u16::from_le_bytes(bytes) {
+        0 => 0,
+        value => u32::from(value) + 1,
     };
     Ok(Checkpoint {
         name: header.name,
         identity: Some(header.identity),
         rows: Column::U16(rows.iter().copied().map(u16::from_le_bytes).collect()),
-        lead: Column::U32(lead.iter().map(code).collect()),
+        lead: Column::U32(lead.iter().map(stored).collect()),
     })
 }
 
@@ -113,20 +117,6 @@ fn contents(mut bytes: &[u8], version: u32) -> Option<Checkpoint> {
     let rows = take_column(bytes)?;
     let lead = if version == 1 { Column::default() } else { take_column(bytes)? };
     bytes.is_empty().then_some(Checkpoint { name, identity, rows, lead })
-}
-
-pub(super) fn take_text(bytes: &mut &[u8]) -> Option<String> {
-    String::from_utf8(take_field(bytes)?.to_vec()).ok()
-}
-
-pub(super) fn take_length(bytes: &mut &[u8]) -> Option<usize> {
-    u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?).try_into().ok()
-}
-
-/// Takes a length, and then that many bytes.
-fn take_field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let length = take_length(bytes)?;
-    bytes.split_off(..length)
 }
 
 fn take_column(bytes: &mut &[u8]) -> Option<Column> {

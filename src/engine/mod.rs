@@ -4,7 +4,7 @@ pub(crate) mod checkpoint;
 mod column;
 mod descent;
 mod grid;
-mod journal;
+
 mod loopy;
 mod misere;
 mod naive;
@@ -14,10 +14,11 @@ mod search;
 mod tape;
 mod transposition;
 
+pub(crate) use checkpoint::Header;
 pub(crate) use column::{Cell, Column, with_cells};
 pub(crate) use descent::{Descent, Missing, Path, cycle_error};
 pub(crate) use grid::{Grid, MAX_AXES};
-pub(crate) use journal::Header;
+
 pub(crate) use loopy::{Loopy, LoopySum, Standing};
 pub(crate) use misere::Misere;
 pub(crate) use naive::Naive;

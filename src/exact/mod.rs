@@ -24,7 +24,7 @@ pub(crate) use packed::{Depth, Solution};
 use packed::{Packed, Recall};
 pub(crate) use pieces::{Components, Pieces};
 pub(crate) use quotient::{Multiplying, Quotients};
-use store::{Outcome, Point, Store};
+use store::{JitResult, Point, Store};
 pub(crate) use subtraction::Subtraction;
 pub(crate) use window::Window;
 
@@ -185,7 +185,7 @@ impl Exact {
             let value = match store.get_dense(game, &point) {
                 Some(value) => budget.spend(1).map(|()| value)?,
                 None => match jit.run(program, store, game, &point, budget)? {
-                    Outcome::Value(value) if store.set_dense(game, &point, value, budget) => {
+                    JitResult::Value(value) if store.set_dense(game, &point, value, budget) => {
                         store.count_value(budget);
                         value
                     }
@@ -275,13 +275,13 @@ impl Known {
         let Some(point) = Point::of(component) else { return Ok(None) };
         loop {
             match self.jit.run(program, &mut self.store, component.game, &point, budget)? {
-                Outcome::Value(value) => return Ok(Some(value.into())),
-                Outcome::Missing(other) => match self.store.get(&other) {
+                JitResult::Value(value) => return Ok(Some(value.into())),
+                JitResult::Missing(other) => match self.store.get(&other) {
                     Some(_) if self.store.move_to_grid(&other, budget) => continue,
                     None if missing.retries < COMPILED_RETRIES => missing.push(other)?,
                     _ => {}
                 },
-                Outcome::Declined => {}
+                JitResult::Declined => {}
             }
             return Ok(None);
         }

@@ -1,6 +1,6 @@
 //! What stands for the compiler in a build without the feature `jit`. It leaves every position to the interpreter.
 
-use super::store::{Outcome, Point, Store};
+use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};
 use crate::ir::{GameId, Program};
 
@@ -12,7 +12,7 @@ impl Jit {
         false
     }
 
-    pub(super) fn run(&mut self, _: &Program, _: &mut Store, _: GameId, _: &Point, _: &Budget) -> Result<Outcome> {
-        Ok(Outcome::Declined)
+    pub(super) fn run(&mut self, _: &Program, _: &mut Store, _: GameId, _: &Point, _: &Budget) -> Result<JitResult> {
+        Ok(JitResult::Declined)
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Store {
 
 /// What compiled rules make of one place.
 #[cfg_attr(not(feature = "jit"), allow(dead_code))]
-pub(super) enum Outcome {
+pub(super) enum JitResult {
     Value(u64),
     Missing(Component),
     Declined,

@@ -1,7 +1,7 @@
 //! Games in which a move depends on several heaps at once.
 
 use super::native::component;
-use super::{Leaves, Native, Outcome};
+use super::{Leaves, Native, OutcomeClass};
 use crate::base::{Budget, Int, Result};
 use crate::ir::Value;
 use crate::nimber::Nimber;
@@ -32,7 +32,7 @@ impl Native for Wythoff {
     }
 
     /// The lost positions are (golden(k), golden(k) + k), and each number lies in exactly one.
-    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Outcome>> {
+    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
         let (small, large, restore) = ordered(args)?;
         let gap = &large - &small;
         let diagonal = golden(&gap, budget)?;
@@ -41,7 +41,7 @@ impl Native for Wythoff {
         }
         let below = golden(&small, budget)? - &small;
         let partner = if golden(&(&below + 1), budget)? == small { &small + below + 1 } else { below };
-        Ok(Some(Outcome::WonBy(restore(small, partner))))
+        Ok(Some(OutcomeClass::WonBy(restore(small, partner))))
     }
 }
 
@@ -95,7 +95,7 @@ impl Native for Fibonacci {
     }
 
     /// Taking the smallest Zeckendorf term wins, and if the limit forbids it nothing does.
-    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Outcome>> {
+    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
         let (heap, limit) = (args[0].int()?, args[1].int()?);
         let (mut rest, mut term, mut next) = (heap.clone(), Int::ONE, Int::from(2));
         while term != rest && !rest.is_zero() {
@@ -178,7 +178,7 @@ impl Native for Moore {
 
     /// A position is lost when each bit is set in a multiple of k + 1 heaps. From the top bit down, a heap that has been
     /// lowered may take any bits, and others are lowered only when those cannot make up the count.
-    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Outcome>> {
+    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
         let (mut heaps, modulus) = (args[0].ints(budget)?, args[1].int()?.saturate().saturating_add(1));
         let mut lowered = vec![false; heaps.len()];
         for bit in (0..heaps.iter().map(Int::bit_length).max().unwrap_or(0)).rev() {

@@ -15,4 +15,4 @@ mod turning;
 mod value_set;
 
 pub(crate) use coded::code_of;
-pub(crate) use native::{Leaves, Native, Outcome, position};
+pub(crate) use native::{Leaves, Native, OutcomeClass, position};

@@ -7,12 +7,12 @@ use crate::nimber::Nimber;
 /// The components that a move leaves, each given by its arguments in the same game.
 pub(crate) type Leaves = Vec<Args>;
 
-pub(crate) enum Outcome {
+pub(crate) enum OutcomeClass {
     Lost,
     WonBy(Leaves),
 }
 
-impl From<Option<Leaves>> for Outcome {
+impl From<Option<Leaves>> for OutcomeClass {
     fn from(winning_move: Option<Leaves>) -> Self {
         winning_move.map_or(Self::Lost, Self::WonBy)
     }
@@ -49,7 +49,7 @@ pub(crate) trait Native: Send {
     }
 
     /// For a game whose winner is known at any size though its value is not.
-    fn outcome(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<Outcome>> {
+    fn outcome(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<OutcomeClass>> {
         Ok(None)
     }
 

@@ -26,17 +26,20 @@ impl Field {
     fn new(vectors: Vectors) -> Self {
         let powers = std::iter::successors(Some(1), |&power| Some(by_halves(power, GENERATOR, 64)));
         let powers: Vec<u64> = powers.take(128).collect();
-        // Gauss-Jordan elimination on (nimber, polynomial) pairs leaves the polynomial of each single bit.
-        let mut rows: Vec<(u64, u64)> = (0..64).map(|degree| (powers[degree], 1 << degree)).collect();
+        // Each row is a nimber and its polynomial. Gauss-Jordan elimination turns the nimbers into single bits.
+        let mut nimbers = powers[..64].to_vec();
+        let mut polynomials: Vec<u64> = (0..64).map(|degree| 1 << degree).collect();
         for bit in 0..64 {
-            let found = (bit..64).find(|&row| rows[row].0 >> bit & 1 == 1).expect("the powers are a basis");
-            rows.swap(bit, found);
-            let pivot = rows[bit];
-            for (_, row) in rows.iter_mut().enumerate().filter(|(at, row)| *at != bit && row.0 >> bit & 1 == 1) {
-                *row = (row.0 ^ pivot.0, row.1 ^ pivot.1);
+            let pivot = (bit..64).find(|&row| nimbers[row] >> bit & 1 == 1).expect("the powers are a basis");
+            nimbers.swap(bit, pivot);
+            polynomials.swap(bit, pivot);
+            for row in 0..64 {
+                if row != bit && nimbers[row] >> bit & 1 == 1 {
+                    nimbers[row] ^= nimbers[bit];
+                    polynomials[row] ^= polynomials[bit];
+                }
             }
         }
-        let polynomials: Vec<u64> = rows.iter().map(|row| row.1).collect();
         Self { to_polynomial: byte_tables(&polynomials), to_nimber: byte_tables(&powers), vectors }
     }
 
@@ -69,6 +72,7 @@ fn apply<const BYTES: usize>(tables: &[[u64; 256]; BYTES], bytes: [u8; BYTES]) -
     (0..BYTES).fold(0, |image, index| image ^ tables[index][usize::from(bytes[index])])
 }
 
+/// The product of two polynomials over GF(2), four bits at a time, for processors with no instruction for it.
 fn carryless(left: u64, right: u64) -> u128 {
     let mut multiples = [0; 16];
     for nibble in 1..16_usize {
@@ -84,7 +88,8 @@ fn carryless_instruction(left: u64, right: u64) -> u128 {
     bytemuck::cast(_mm_clmulepi64_si128::<0>(_mm_cvtsi64_si128(left as i64), _mm_cvtsi64_si128(right as i64)))
 }
 
-/// The product of two nimbers of `bits` bits, by splitting each in half. It builds the tables and is their twin.
+/// The product of two nimbers of `bits` bits, by splitting each in half. This slow method builds the tables, and the
+/// tests compare the fast one with it.
 fn by_halves(left: u64, right: u64, bits: u32) -> u64 {
     if left <= 1 || right <= 1 {
         return left * right;

@@ -112,8 +112,9 @@ impl fmt::Debug for Nimber {
 /// Collects values to find the least that is missing, in memory bounded by how many were inserted.
 #[derive(Default)]
 pub(crate) struct Mex {
+    /// A bit for each value that has been inserted.
     bits: Vec<u64>,
-    /// Values far beyond `bits`, which matter only if everything below them turns up.
+    /// Values too far beyond `bits` to be given a bit yet. They matter only if every smaller value is inserted too.
     distant: Vec<u64>,
     inserted: u64,
 }

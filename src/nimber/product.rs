@@ -26,20 +26,21 @@ fn xor(left: &[u64], right: &[u64]) -> Vec<u64> {
     left.iter().zip(right).map(|(a, b)| a ^ b).collect()
 }
 
-/// Karatsuba's three half-size products, on equal counts of words that are a power of two.
+/// The nim product by Karatsuba's three half-size products. Both factors have the same number of words, which is a
+/// power of two.
 fn multiply(left: &[u64], right: &[u64], budget: &Budget) -> Result<Vec<u64>> {
     budget.spend(4 * left.len() as u64)?;
     if let ([left], [right]) = (left, right) {
         return Ok(vec![Field::get().multiply(*left, *right)]);
     }
-    let ((left_low, left_high), (right_low, right_high)) =
-        (left.split_at(left.len() / 2), right.split_at(left.len() / 2));
+    let (left_low, left_high) = left.split_at(left.len() / 2);
+    let (right_low, right_high) = right.split_at(left.len() / 2);
     let low = multiply(left_low, right_low, budget)?;
     let mixed = multiply(&xor(left_low, left_high), &xor(right_low, right_high), budget)?;
     Ok([xor(&low, &times_top_bit(&multiply(left_high, right_high, budget)?)), xor(&mixed, &low)].concat())
 }
 
-/// The product with the highest bit that `factor` has room for.
+/// The nim product of `factor` and the highest power of two that fits in as many words.
 fn times_top_bit(factor: &[u64]) -> Vec<u64> {
     if let [word] = factor {
         return vec![Field::get().multiply(*word, 1 << 63)];

@@ -1,4 +1,4 @@
-//! The one seam to the machine: its clock, files, memory and cores.
+//! What the library needs from the operating system: the clock, files, and the amount of memory and of cores.
 //!
 //! WebAssembly has none of them, so it gets `bare`. The flag `--cfg bare_host` selects that anywhere.
 
@@ -12,8 +12,9 @@ pub(crate) use bare::*;
 #[cfg(not(any(target_family = "wasm", bare_host)))]
 pub(crate) use system::*;
 
-/// How deep a recursion may go that would go `usual` deep on a stack that can grow. A browser keeps WebAssembly's calls
-/// on a stack of its own, which cannot, and which holds some 500 calls of the interpreter.
+/// The limit on a recursion whose limit is `usual` where the stack can grow.
+///
+/// A browser keeps WebAssembly's calls on a stack that cannot grow, and that holds about 500 calls of the interpreter.
 pub(crate) const fn depth(usual: usize) -> usize {
     const IN_A_BROWSER: usize = 256;
     if cfg!(target_family = "wasm") && usual > IN_A_BROWSER { IN_A_BROWSER } else { usual }

@@ -15,7 +15,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::Module;
 
 use super::cranelift::{Loaded, signature};
-use super::store::{Outcome, Point, Store};
+use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};
 use crate::engine::MAX_AXES;
 use crate::ir::{Component, GameId, Program};
@@ -71,13 +71,13 @@ impl Jit {
         game: GameId,
         point: &Point,
         budget: &Budget,
-    ) -> Result<Outcome> {
+    ) -> Result<JitResult> {
         let index = game.0 as usize;
         if matches!(self.states.get(index), Some(State::Ready(code)) if code.wide != store.wide) {
             self.states[index] = State::Untried;
             self.compile(program, store, game, budget);
         }
-        let Some(State::Ready(code)) = self.states.get(index) else { return Ok(Outcome::Declined) };
+        let Some(State::Ready(code)) = self.states.get(index) else { return Ok(JitResult::Declined) };
         let bound = (store.value_bits + 1).next_power_of_two();
         self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 || self.seen.len() < bound as usize + FLAG_VECTOR {
@@ -106,15 +106,15 @@ impl Jit {
         let result = unsafe { (code.entry)(words.as_mut_ptr()) };
         budget.spend(1 + (FUEL - words[word::FUEL].min(FUEL)) / 16)?;
         Ok(match result {
-            DECLINED => Outcome::Declined,
+            DECLINED => JitResult::Declined,
             MISSING => {
                 let game = code.callees[words[word::MISSING_GAME] as usize];
                 let args =
                     words[word::POINT..][..program.game(game).params.len()].iter().map(|&at| at.into()).collect();
-                Outcome::Missing(Component { game, args })
+                JitResult::Missing(Component { game, args })
             }
-            _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => Outcome::Declined,
-            mex => Outcome::Value(mex as u64),
+            _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => JitResult::Declined,
+            mex => JitResult::Value(mex as u64),
         })
     }
 }

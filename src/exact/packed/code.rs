@@ -5,12 +5,11 @@
 
 use super::runtime::Runtime;
 use super::sort::Sort;
-use crate::ir::{Binary, GameId, Unary};
+use super::variant::Variant;
+use crate::ir::{Binary, Unary};
 
 /// What a routine or a helper returns when it cannot go on. [`Runtime::halt`] says why.
 pub(super) const HALT: i64 = i64::MIN;
-/// The most arguments of a game or a routine.
-pub(super) const MOST_ARGS: usize = 16;
 /// The fuel that one pass through a loop, or one call, burns.
 pub(super) const PASS_FUEL: i64 = 6;
 /// How deep routines may call each other. They run on the machine's stack.
@@ -99,20 +98,6 @@ pub(super) struct Routine {
     /// Registers that hold one number throughout.
     pub constants: Vec<(Register, i64)>,
     pub instructions: Vec<Instruction>,
-}
-
-/// A game with one sort for each argument.
-#[derive(Clone, PartialEq)]
-pub(super) struct Variant {
-    pub game: GameId,
-    pub params: Vec<Param>,
-}
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Param {
-    pub sort: Sort,
-    /// Set if no move changes it, so that it is no part of a key. It is the place among the first variant's arguments.
-    pub fixed: Option<usize>,
 }
 
 #[derive(Default)]

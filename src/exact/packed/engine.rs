@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Param, Variant};
 use super::key::{Form, Key};
 use super::listing::Floor;
 use super::lower::lower;
@@ -10,6 +9,7 @@ use super::native::Native;
 use super::runtime::{Halt, Runtime};
 use super::sort::Sort;
 use super::table::{Fact, Table};
+use super::variant::{Param, Variant};
 use super::vm::Vm;
 use super::walk::{Listed, Stop, Walk};
 use super::{Depth, Recall, Solution};
@@ -67,7 +67,7 @@ impl Engine {
             dropped.for_each(|param| param.fixed = None);
         };
         let top = arena.top;
-        let runtime = Box::new(Runtime::new(&code, arena));
+        let runtime = Box::new(Runtime::new(&code.variants, code.sorts, arena));
         let instructions: usize = code.routines.iter().map(|routine| routine.instructions.len()).sum();
         let rules = Rules {
             variants: code.variants,

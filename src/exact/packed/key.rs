@@ -5,8 +5,8 @@ use std::hash::Hasher;
 use rustc_hash::FxHasher;
 
 use super::arena::{self, Arena};
-use super::code::Variant;
 use super::sort::Sort;
+use super::variant::Variant;
 
 /// The lowest byte of a key holds its variant, counted from 1, and its form above that.
 pub(super) const MOST_VARIANTS: usize = 63;

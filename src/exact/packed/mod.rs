@@ -2,7 +2,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `sort`, `code`, `lower` | The rules as instructions on machine words |
+//! | `sort`, `variant`, `code`, `lower` | The rules as instructions on machine words |
 //! | `vm`, `native` | Two ways to run those, which count the same steps |
 //! | `arena`, `runtime`, `listing` | What running code works on |
 //! | `key`, `table` | Positions packed exactly, and what is known of them |
@@ -21,6 +21,7 @@ mod sort;
 mod table;
 #[cfg(test)]
 mod tests;
+mod variant;
 mod vm;
 mod walk;
 

@@ -1,11 +1,11 @@
 //! What running code works on: the arena, the fuel, and the list of options that it adds to.
 
 use super::arena::Arena;
-use super::code::{Code, MOST_ARGS};
 use super::key::{Form, Key, Layout};
 use super::listing::Listing;
 use super::sort::Sort;
 use super::table::{Fact, Table};
+use super::variant::{MOST_ARGS, Variant};
 use crate::base::{Budget, Error, Int, Result};
 use crate::exact::{BYTES_KEPT_PER_STEP, LONG_ARGUMENT};
 
@@ -47,7 +47,7 @@ pub(super) struct Runtime {
 }
 
 impl Runtime {
-    pub(super) fn new(code: &Code, arena: Arena) -> Self {
+    pub(super) fn new(variants: &[Variant], sorts: Vec<Sort>, arena: Arena) -> Self {
         Self {
             arena,
             fuel: TANK,
@@ -55,9 +55,9 @@ impl Runtime {
             args: [0; MOST_ARGS],
             halt: Halt::Declined,
             budget: Budget::endless(),
-            sorts: code.sorts.clone(),
-            layouts: code.variants.iter().enumerate().map(|(number, own)| Layout::new(number, own)).collect(),
-            table: Table::new(code.variants.len()),
+            sorts,
+            layouts: variants.iter().enumerate().map(|(number, variant)| Layout::new(number, variant)).collect(),
+            table: Table::new(variants.len()),
             listing: Listing::default(),
             peak_bytes: 0,
         }

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::Code;
+use super::bits::packed;
 use super::digit::{NONE, ONE, Shape, THREE, TWO};
 use super::triples::Triples;
 use crate::base::{Budget, Result, Vectors};
@@ -113,8 +114,7 @@ fn splits<T: Cell>(cells: &[T], span: usize) -> ValueSet {
     for (&small, &large) in cells.iter().skip(1).take(count).zip(cells.iter().rev()) {
         seen[(small ^ large).index()] = 1;
     }
-    // The product moves the low bit of each byte into the top byte.
-    let pack = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let word = |flags: &[u8]| flags.as_chunks().0.iter().rfold(0, |word, flags| word << 8 | pack(flags));
+
+    let word = |flags: &[u8]| flags.as_chunks().0.iter().rfold(0, |word, &flags| word << 8 | u64::from(packed(flags)));
     ValueSet(seen.chunks(64).map(word).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::digit::{NONE, ONE, Shape, THREE, TWO};
 use super::general::General;
-use super::parting::Parting;
+use super::partitions::Partitions;
 use super::period::Searches;
 use super::rarity::Rarity;
 use super::splitting::Splitting;
@@ -30,7 +30,7 @@ enum Method {
     Taking(Taking),
     Splitting(Box<Splitting>),
     General(Box<General>),
-    Parting(Parting),
+    Partitions(Partitions),
 }
 
 impl Method {
@@ -39,7 +39,7 @@ impl Method {
         if code.is_hexadecimal() || code.most_heaps() <= 2 {
             Self::General(Box::new(General::new(code, vectors())))
         } else {
-            Self::Parting(Parting::default())
+            Self::Partitions(Partitions::default())
         }
     }
 }
@@ -111,7 +111,7 @@ impl Heaps {
         match method {
             Method::Taking(taking) => taking.extend(code, values, near, budget),
             Method::General(general) => general.extend(code, values, near, budget),
-            Method::Parting(parting) => parting.extend(code, values, near, budget),
+            Method::Partitions(partitions) => partitions.extend(code, values, near, budget),
             Method::Splitting(splitting) => {
                 if !splitting.extend(values, end, budget)? {
                     *method = Method::unbounded(code);

@@ -7,15 +7,16 @@
 //! | Never split | `taking` | The number of runs of equal digits |
 //! | Split in two, finitely many digits | `splitting`: dense, or sparse where that pays | `n`, or the number of rare heaps |
 //! | Hexadecimal digits | `general`, with `triples` | `n` |
-//! | Any | `parting` | `n` for each number of heaps |
+//! | Any | `partitions` | `n` for each number of heaps |
 
+mod bits;
 mod code;
 mod digit;
 mod general;
 mod heaps;
 mod list;
 mod long;
-mod parting;
+mod partitions;
 mod period;
 mod rarity;
 mod recognise;

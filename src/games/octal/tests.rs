@@ -188,7 +188,7 @@ fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
 fn the_knapsack_agrees_with_the_other_methods_beyond_its_first_horizon() {
     for text in ["0.7!7", "4!.0", "0.3F", "4.[3]"] {
         let mut values = Column::default();
-        super::parting::Parting::default().extend(&code(text), &mut values, 300, &Budget::unlimited()).unwrap();
+        super::partitions::Partitions::default().extend(&code(text), &mut values, 300, &Budget::unlimited()).unwrap();
         assert_eq!(values.iter().collect::<Vec<_>>(), first_values(&extended(&code(text), 300), 300), "{text}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::size::is_beyond_tables;
 use crate::base::{Budget, OrLimit, Result};
-use crate::games::{self, Native, Outcome, catalogue};
+use crate::games::{self, Native, OutcomeClass, catalogue};
 use crate::ir::{Board, Component, Piece, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
@@ -27,8 +27,8 @@ impl Formula<'_> {
     fn verdict(&mut self, component: &Component, budget: &Budget) -> Result<Option<Verdict>> {
         let verdict = match self.native.value(&component.args, budget) {
             Ok(None) => self.native.outcome(&component.args, budget).map(|outcome| match outcome? {
-                Outcome::Lost => Some(Verdict::Value(Nimber::ZERO)),
-                Outcome::WonBy(_) => Some(Verdict::Winner(true)),
+                OutcomeClass::Lost => Some(Verdict::Value(Nimber::ZERO)),
+                OutcomeClass::WonBy(_) => Some(Verdict::Winner(true)),
             }),
             value => value.map(|value| value.map(Verdict::Value)),
         };
@@ -67,7 +67,7 @@ impl Method for Formula<'_> {
             return Ok(Reached::Option(to));
         }
         if target.is_zero()
-            && let Some(Outcome::WonBy(leaves)) = self.native.outcome(&from.args, budget)?
+            && let Some(OutcomeClass::WonBy(leaves)) = self.native.outcome(&from.args, budget)?
         {
             return Ok(Reached::Option(games::position(from.game, leaves)));
         }

@@ -72,9 +72,9 @@ mod tests {
     use super::*;
 
     fn limit_among(groups: &str, mounts: &str, files: &[(&str, &str)]) -> Option<u64> {
-        let own = [("/proc/self/cgroup", groups), ("/proc/self/mountinfo", mounts)];
+        let listings = [("/proc/self/cgroup", groups), ("/proc/self/mountinfo", mounts)];
         limit(|path| {
-            own.iter().chain(files).find(|(name, _)| path == Path::new(name)).map(|(_, text)| text.to_string())
+            listings.iter().chain(files).find(|(name, _)| path == Path::new(name)).map(|(_, text)| text.to_string())
         })
     }
 

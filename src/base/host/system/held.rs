@@ -1,4 +1,4 @@
-//! A file that one process at a time may hold, to replace it whole or to map it.
+//! A file under an exclusive lock, which can be replaced atomically or mapped into memory.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
@@ -14,8 +14,8 @@ pub(crate) struct HeldFile {
 }
 
 impl HeldFile {
-    /// Opens the file, or creates an empty one, and locks it. Drafts that a killed process left beside it, which start
-    /// with `magic`, are removed.
+    /// Opens the file, or creates an empty one, and locks it. It also removes the temporary files that a killed process
+    /// left beside it, which it knows by their names and by their starting with `magic`.
     pub(crate) fn open(path: &Path, magic: &[u8]) -> io::Result<Self> {
         loop {
             let file = match fs::metadata(path) {
@@ -27,7 +27,7 @@ impl HeldFile {
             // The last holder may have replaced the file between the opening and the locking.
             if is_at(&file, path)? {
                 let held = Self { path: fs::canonicalize(path)?, file };
-                held.remove_drafts(magic);
+                held.remove_temporaries(magic);
                 return Ok(held);
             }
         }
@@ -48,11 +48,12 @@ impl HeldFile {
         MappedFile::shared(File::options().read(true).write(true).open(&self.path)?, Some(self.path.clone()))
     }
 
-    /// Whenever the process or the machine stops, the file holds either all the old contents or all the new.
+    /// Writes a temporary file and renames it over this one. So whenever the process or the machine stops, the file
+    /// holds either all the old contents or all the new.
     pub(crate) fn replace(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let mut draft = self.path.clone().into_os_string();
-        draft.push(format!(".{}.tmp", std::process::id()));
-        let written = File::create(&draft).and_then(|file| {
+        let mut temporary = self.path.clone().into_os_string();
+        temporary.push(format!(".{}.tmp", std::process::id()));
+        let written = File::create(&temporary).and_then(|file| {
             lock(&file)?;
             let mut output = BufWriter::new(&file);
             write(&mut output)?;
@@ -61,23 +62,24 @@ impl HeldFile {
             // Some file systems have no permissions to carry over.
             let _ = file.set_permissions(self.file.metadata()?.permissions());
             file.sync_all()?;
-            fs::rename(&draft, &self.path).map(|()| file)
+            fs::rename(&temporary, &self.path).map(|()| file)
         });
-        self.file = written.inspect_err(|_| drop(fs::remove_file(&draft)))?;
+        self.file = written.inspect_err(|_| drop(fs::remove_file(&temporary)))?;
         // The new name is safe only once its folder is on the disk too. Not every system lets a folder be synced.
         let _ = self.path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
         Ok(())
     }
 
-    fn remove_drafts(&self, magic: &[u8]) {
+    fn remove_temporaries(&self, magic: &[u8]) {
         let Some((folder, name)) = self.path.parent().zip(self.path.file_name()) else { return };
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let other = entry.file_name();
             let suffix = other.as_encoded_bytes().strip_prefix(name.as_encoded_bytes());
             let process = suffix.and_then(|suffix| suffix.strip_prefix(b".")?.strip_suffix(b".tmp"));
-            let is_named_so = process.is_some_and(|id| !id.is_empty() && id.iter().all(u8::is_ascii_digit));
-            if is_named_so && entry.file_type().is_ok_and(|kind| kind.is_file()) && starts_like(&entry.path(), magic) {
-                // A draft that cannot be removed only wastes space.
+            let has_process_id = process.is_some_and(|id| !id.is_empty() && id.iter().all(u8::is_ascii_digit));
+            if has_process_id && entry.file_type().is_ok_and(|kind| kind.is_file()) && starts_like(&entry.path(), magic)
+            {
+                // A temporary file that cannot be removed only wastes space.
                 let _ = fs::remove_file(entry.path());
             }
         }
@@ -99,6 +101,7 @@ fn lock(file: &File) -> io::Result<()> {
     }
 }
 
+/// Whether the open `file` is still the one that `path` names.
 #[cfg(unix)]
 fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     use std::os::unix::fs::MetadataExt;

@@ -51,9 +51,10 @@ impl MappedFile {
         &mut self.map
     }
 
-    /// Cuts the file, or fills it with zeros. They are written out, so a full disk is an error here and no fault later.
+    /// Truncates the file, or extends it with zeros. The zeros are really written, so a full disk gives an error here
+    /// and not a crash when a page is first touched.
     ///
-    /// The file is mapped afresh, which lets go of the pages that were in use.
+    /// The file is then mapped afresh, which releases the pages that were resident.
     pub(crate) fn resize(&mut self, length: usize) -> io::Result<()> {
         let more = length.saturating_sub(self.map.len());
         self.file.seek(SeekFrom::Start(self.map.len() as u64))?;

@@ -27,7 +27,7 @@ pub(crate) fn installed() -> u64 {
     (8 << 30)
 }
 
-/// Asks for large pages under a vector's unused room, which makes scattered reads of a large table much faster.
+/// Asks for huge pages under a vector's spare capacity, which makes scattered reads of a large table much faster.
 pub(crate) fn prefer_large_pages<T>(_items: &mut Vec<T>) {
     #[cfg(target_os = "linux")]
     {

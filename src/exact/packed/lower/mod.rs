@@ -10,9 +10,10 @@ mod positions;
 mod sequences;
 
 use super::arena::Arena;
-use super::code::{Code, Instruction, MOST_ARGS, Param, Register, Routine, Variant};
+use super::code::{Code, Instruction, Register, Routine};
 use super::key::MOST_VARIANTS;
 use super::sort::Sort;
+use super::variant::{MOST_ARGS, Param, Variant};
 use crate::base::Budget;
 use crate::ir::{DefId, Node, Program};
 use builder::Builder;

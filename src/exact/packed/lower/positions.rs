@@ -1,8 +1,9 @@
 //! Lowers moves, and the positions that they lead to.
 
 use super::{Lowered, Lowerer, Purpose, Word};
-use crate::exact::packed::code::{Instruction, Label, Param, Variant, helper};
+use crate::exact::packed::code::{Instruction, Label, helper};
 use crate::exact::packed::sort::Sort;
+use crate::exact::packed::variant::{Param, Variant};
 use crate::ir::{Binary, GameId, Move, Node, Op, Type};
 
 impl Lowerer<'_> {

@@ -3,9 +3,10 @@
 //! Nearly all the splits of a block leave two heaps that come before it, so threads can share them. The first few of
 //! each total show most values. The rest are sifted for the values that are still missing, which soon become few.
 
-use super::kernels::{self, Flags, PAGE, Page, Planes, SIFTED, set_bits};
+use super::super::bits::{packed, set_bits};
+use super::kernels::{self, Flags, PAGE, Page, Planes, SIFTED};
 use super::table::Table;
-use crate::base::Hands;
+use crate::base::Executor;
 
 /// The least and the most heaps that have their splits shared out at once. Between those, a block is this share of the
 /// table, which keeps many threads busy and leaves few splits within it.
@@ -64,7 +65,7 @@ impl Dense {
     }
 
     /// Looks at the splits of the `count` heaps after the table, which is at least twice as long as a block.
-    pub(super) fn survey(&mut self, table: Table, count: usize, hands: Hands) -> Unreached {
+    pub(super) fn survey(&mut self, table: Table, count: usize, executor: Executor) -> Unreached {
         self.catch_up(table.cells);
         let start = table.cells.len();
         let mut totals = Vec::new();
@@ -75,7 +76,7 @@ impl Dense {
         let bound = (usize::from(largest) + 1).next_multiple_of(8);
         let pages = bound.div_ceil(PAGE);
         let mut missing = vec![[0; PAGE / 8]; totals.len() * pages];
-        hands.pieces(&mut missing, SHARE * pages, |share, missing| {
+        executor.for_each_chunk(&mut missing, SHARE * pages, |share, missing| {
             let totals = &totals[SHARE * share..][..missing.len() / pages];
             FLAGS.with_borrow_mut(|flags| self.find_missing(table, totals, bound, missing, flags));
         });
@@ -98,7 +99,7 @@ impl Dense {
                 kernels::flag_splits(table.rules.level, small, large, flags);
             }
             for (missing, &flags) in missing.as_flattened_mut().iter_mut().zip(flags[..bound].as_chunks().0) {
-                *missing = !kernels::packed(flags);
+                *missing = !packed(flags);
             }
         }
         // The totals take turns on one stretch while it is in the cache. The stretches are short at first, while the

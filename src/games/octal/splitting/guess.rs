@@ -6,7 +6,7 @@
 use super::super::rarity::Rarity;
 use super::kernels::{self, BLOCK, GROUP, Marks, Move, NO_INDEX, Nibbles};
 use super::table::Table;
-use crate::base::{Hands, kernel};
+use crate::base::{Executor, kernel};
 
 /// Indices must fit the marking kernel, so no wider table is guessed.
 pub(super) const WIDEST_SPAN: usize = 2 * 128 * GROUP;
@@ -132,7 +132,7 @@ impl Guesser {
     /// Guesses up to `count` heaps after the table, and stops at one that reaches every common value.
     ///
     /// No move may leave only a rare heap, or a rare heap and an empty one.
-    pub(super) fn guess(&mut self, table: Table, rares: &[usize], count: usize, hands: Hands) -> Vec<u16> {
+    pub(super) fn guess(&mut self, table: Table, rares: &[usize], count: usize, executor: Executor) -> Vec<u16> {
         self.list_moves(table, rares);
         self.slide(table.cells);
         let first = table.cells.len() - self.origin;
@@ -141,7 +141,7 @@ impl Guesser {
         let mut marks = Vec::new();
         let mut guessed = 0;
         'batches: while guessed < count {
-            let near = self.mark_batch(table, first + guessed, &mut marks, hands);
+            let near = self.mark_batch(table, first + guessed, &mut marks, executor);
             for marks in marks.chunks_mut(self.words()).take(BATCH / BLOCK) {
                 let start = first + guessed;
                 kernels::mark(table.rules.level, &self.window, start, &self.moves[..near], self.groups, marks);
@@ -161,10 +161,10 @@ impl Guesser {
     }
 
     /// Marks the blocks of the batch at the place `start` for all but the nearest moves, and gives how many those are.
-    fn mark_batch(&self, table: Table, start: usize, marks: &mut Vec<Marks>, hands: Hands) -> usize {
+    fn mark_batch(&self, table: Table, start: usize, marks: &mut Vec<Marks>, executor: Executor) -> usize {
         let (within, beyond) = self.moves.split_at(self.moves.partition_point(|step| step.back <= self.reach));
         let mut far = &within[within.partition_point(|step| step.back < BATCH)..];
-        if !hands.are_many() || far.len() * self.groups < SHARE {
+        if !executor.is_parallel() || far.len() * self.groups < SHARE {
             far = &[];
         }
         let words = self.words();
@@ -173,7 +173,7 @@ impl Guesser {
         marks.clear();
         marks.resize(shares * size, [0; BLOCK]);
         if !far.is_empty() {
-            hands.pieces(marks, words, |piece, marks| {
+            executor.for_each_chunk(marks, words, |piece, marks| {
                 let (share, block) = (piece / (BATCH / BLOCK), piece % (BATCH / BLOCK));
                 let moves = &far[far.len() * share / shares..far.len() * (share + 1) / shares];
                 kernels::mark(table.rules.level, &self.window, start + block * BLOCK, moves, self.groups, marks);

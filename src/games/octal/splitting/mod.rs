@@ -14,7 +14,7 @@ mod verify;
 use super::Code;
 use super::digit::{NONE, ONE, Shape, TWO};
 use super::rarity::{Rarity, key};
-use crate::base::{Budget, Crew, Hands, Result, Vectors};
+use crate::base::{Budget, Executor, Result, ThreadPool, Vectors};
 use crate::engine::{Column, Tape};
 use dense::Dense;
 use guess::Guesser;
@@ -41,7 +41,7 @@ const RECENT_RARES: usize = 4;
 
 pub(super) struct Splitting {
     state: State,
-    crew: Crew,
+    pool: ThreadPool,
 }
 
 struct State {
@@ -82,7 +82,7 @@ impl Splitting {
             dense: Dense::default(),
             sparse: None,
         };
-        Self { state, crew: Crew::default() }
+        Self { state, pool: ThreadPool::default() }
     }
 
     /// The values from heap 0. None of them is a guess.
@@ -146,16 +146,16 @@ impl Splitting {
 
     /// Adds some values toward the length `end`, and gives the steps that the caller must spend for them.
     pub(super) fn advance(&mut self, end: usize, budget: &Budget) -> Result<u64> {
-        let Self { state, crew } = self;
+        let Self { state, pool } = self;
         let length = state.verified;
         let end = end.min(length + SLICE_HEAPS.min(length + LEAST_LENGTH));
         state.cells.reserve(end, budget)?;
         let threads = if length < 4 * LEAST_LENGTH { 1 } else { budget.workers() };
         let allowed = (length as u64).saturating_mul(256).clamp(SLICE_CYCLES[0], SLICE_CYCLES[1]);
-        crew.run(threads, |hands| {
+        pool.run(threads, |executor| {
             let mut cycles = 0;
             while cycles < allowed && state.verified < end && state.span <= TOO_WIDE {
-                cycles += state.step(end, hands, budget)?;
+                cycles += state.step(end, executor, budget)?;
             }
             Ok(cycles / CYCLES_PER_STEP)
         })
@@ -168,7 +168,7 @@ impl State {
     }
 
     /// Does a piece of work toward the length `end`, and gives about how many machine cycles it takes on one thread.
-    fn step(&mut self, end: usize, hands: Hands, budget: &Budget) -> Result<u64> {
+    fn step(&mut self, end: usize, executor: Executor, budget: &Budget) -> Result<u64> {
         let length = self.cells.len();
         let is_settled = self.verified == length;
         let is_due = length >= self.next_review;
@@ -178,14 +178,14 @@ impl State {
         }
         let stretch = if is_due { 0 } else { self.stretch().min(end.saturating_sub(length)) };
         if !is_settled || stretch > 0 {
-            return self.sparse_round(stretch, hands, budget);
+            return self.sparse_round(stretch, executor, budget);
         }
         let count = dense::block(length).min(end - length);
         if length < LEAST_LENGTH + 2 * self.rules.longest() || self.is_short_of_memory(budget) {
             return Ok(self.single_heap());
         }
         let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
-        let unreached = self.dense.survey(table, count, hands);
+        let unreached = self.dense.survey(table, count, executor);
         while self.cells.len() < length + count && self.span <= TOO_WIDE {
             self.accept(unreached.mex(self.table()));
         }
@@ -283,7 +283,7 @@ impl State {
     }
 
     /// Verifies the guesses that wait, and guesses `count` heaps more.
-    fn sparse_round(&mut self, count: usize, hands: Hands, budget: &Budget) -> Result<u64> {
+    fn sparse_round(&mut self, count: usize, executor: Executor, budget: &Budget) -> Result<u64> {
         let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
         let rares = self.rares.as_deref().unwrap_or_default();
         let cycles = count as u64 * self.sparse_cycles(rares.len() as u64);
@@ -297,8 +297,8 @@ impl State {
                 vacant.insert((Guesser::new(table, self.rarity, reach), Verifier::new(table, self.rarity)))
             }
         };
-        let guess = || if count == 0 { Vec::new() } else { guesser.guess(table, rares, count, hands) };
-        let (guesses, wrong) = hands.join(guess, || verifier.first_wrong(table, self.verified, hands));
+        let guess = || if count == 0 { Vec::new() } else { guesser.guess(table, rares, count, executor) };
+        let (guesses, wrong) = executor.join(guess, || verifier.first_wrong(table, self.verified, executor));
         let right = wrong.unwrap_or(self.cells.len());
         let is_stuck = wrong.is_some() || count > 0 && guesses.is_empty();
         if is_stuck {

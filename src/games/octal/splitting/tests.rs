@@ -42,17 +42,18 @@ fn a_rare_value_takes_back_the_guesses_after_it() {
     assert_eq!(last_rare, 20_627);
     for threads in [1, 4] {
         let budget = on_threads(threads);
-        let (Splitting { mut state, crew }, _) = grown("0.6", 20_000, vectors(), 1);
+        let (Splitting { mut state, pool }, _) = grown("0.6", 20_000, vectors(), 1);
         state.cells.reserve(30_000, &budget).unwrap();
         state.review(&budget).unwrap();
-        let round = |state: &mut State| crew.run(threads, |hands| state.sparse_round(4000, hands, &budget)).unwrap();
+        let round =
+            |state: &mut State| pool.run(threads, |executor| state.sparse_round(4000, executor, &budget)).unwrap();
         round(&mut state);
         assert_eq!((state.verified, state.cells.len()), (20_000, 24_000));
         assert_ne!(state.cells[last_rare], whole.values()[last_rare]);
         round(&mut state);
         assert!(state.cells[..] == whole.values()[..=last_rare]);
         while state.verified < 30_000 {
-            state.step(30_000, Hands::ONE, &budget).unwrap();
+            state.step(30_000, Executor::SEQUENTIAL, &budget).unwrap();
         }
         assert!(state.cells[..] == *whole.values());
     }
@@ -63,7 +64,7 @@ fn moves_beyond_the_window_are_read_from_the_table() {
     let (whole, _) = grown("0.161", 32_000, vectors(), 1);
     let State { rules, span, rarity, rares, .. } = &whole.state;
     let table = Table { rules, cells: &whole.values()[..30_000], span: *span };
-    let guesses = Guesser::new(table, *rarity, 3000).guess(table, rares.as_ref().unwrap(), 2000, Hands::ONE);
+    let guesses = Guesser::new(table, *rarity, 3000).guess(table, rares.as_ref().unwrap(), 2000, Executor::SEQUENTIAL);
     assert!(guesses == whole.values()[30_000..]);
 }
 

@@ -8,10 +8,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use super::super::bits::set_bits;
 use super::super::rarity::Rarity;
-use super::kernels::{self, LANES, Lanes, Witnesses, set_bits};
+use super::kernels::{self, LANES, Lanes, Witnesses};
 use super::table::Table;
-use crate::base::Hands;
+use crate::base::Executor;
 
 /// The most heaps that one thread checks at a time.
 pub(super) const PIECE: usize = 32 * LANES;
@@ -65,9 +66,9 @@ impl Verifier {
     }
 
     /// The first heap from `start` on that fails to reach a rare value below its own.
-    pub(super) fn first_wrong(&self, table: Table, start: usize, hands: Hands) -> Option<usize> {
+    pub(super) fn first_wrong(&self, table: Table, start: usize, executor: Executor) -> Option<usize> {
         let mut found = vec![None; (table.cells.len() - start).div_ceil(PIECE)];
-        hands.pieces(&mut found, 1, |piece, found| {
+        executor.for_each_chunk(&mut found, 1, |piece, found| {
             let first = start + piece * PIECE;
             found[0] = self.check_piece(table, first..table.cells.len().min(first + PIECE));
         });

@@ -1,68 +1,47 @@
-//! Marks the common values that some moves reach, for a block of heaps at once.
+//! Marks the common values that some moves reach, for a block of heaps at once. Values are given by their index among
+//! the common values.
 //!
 //! Each heap has a byte lane. A register holds eight marks for each lane, so nothing is stored until the end.
 
-use crate::base::Vectors;
-
 /// How many heaps are marked at once.
-pub(in super::super) const BLOCK: usize = 64;
-/// How many indices share their high part.
-pub(in super::super) const GROUP: usize = 16;
-/// The high part of a heap that has no index. Those of indices are below 128.
-pub(in super::super) const NO_INDEX: u8 = u8::MAX;
+pub(crate) const BLOCK: usize = 64;
+/// How many indices share their high part, which is all but their low four bits.
+pub(crate) const GROUP: usize = 16;
+/// The high part of a rare heap, which has no index. The high part of an index is below 128.
+pub(crate) const NO_INDEX: u8 = u8::MAX;
 
-/// For each heap of a block, the marks of 64 indices.
-pub(in super::super) type Marks = [u64; BLOCK];
+/// For each heap of a block, a bit for each of 64 indices, which is set if a move reaches that index.
+pub(crate) type Marks = [u64; BLOCK];
 
 /// The indices of consecutive heaps, each as its low four bits and the rest.
 #[derive(Default)]
-pub(in super::super) struct Nibbles {
+pub(crate) struct Nibbles {
     pub low: Vec<u8>,
     pub high: Vec<u8>,
 }
 
-/// A move that leaves the heap `back` tokens smaller, beside one of a known index.
+/// A move that leaves a heap `back` tokens smaller, beside a rare heap whose index is known.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in super::super) struct Move {
+pub(crate) struct Move {
     pub back: usize,
-    /// The parts of that index, in every byte.
+    /// The two parts of that index, each repeated in every byte for broadcasting.
     pub(super) low: u32,
     pub(super) high: u32,
 }
 
 impl Move {
-    pub(in super::super) fn new(back: usize, index: usize) -> Self {
+    pub(crate) fn new(back: usize, index: usize) -> Self {
         let [low, high] = [index % GROUP, index / GROUP].map(|part| u32::from_ne_bytes([part as u8; 4]));
         Self { back, low, high }
     }
 
     #[inline(always)]
-    pub(in super::super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.high as u8) * GROUP + usize::from(self.low as u8)
     }
 }
 
-/// Adds to `marks` the indices in the first `groups` groups that `moves` reach from the block at the place `start`.
-pub(in super::super) fn mark(
-    level: Vectors,
-    heaps: &Nibbles,
-    start: usize,
-    moves: &[Move],
-    groups: usize,
-    marks: &mut [Marks],
-) {
-    match level {
-        // SAFETY: each level is claimed only on a processor that has its features.
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512 => unsafe { super::bytes::avx512::mark(heaps, start, moves, groups, marks) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2 => unsafe { super::bytes::avx2::mark(heaps, start, moves, groups, marks) },
-        _ => portable(heaps, start, moves, groups, marks),
-    }
-}
-
-fn portable(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+pub(super) fn portable(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
     let bound = groups * GROUP;
     // A row of flags for each index, and one for all that lie beyond.
     let mut flags = vec![[0_u8; BLOCK]; bound + 1];

@@ -1,36 +1,39 @@
 //! The inner loops of splitting games, for each level of vector support.
 //!
-//! The loops here are written once and compiled for every level. Those of `marking` and `sifting` are written by hand
-//! for each, beside a portable twin.
+//! The loops in this file are written once and compiled for every level. The kernels `mark`, `sift` and `cover` have
+//! their data and their portable twin in a file each, and their versions in vector instructions in `x86`.
 
-#[cfg(target_arch = "x86_64")]
-mod bytes;
+mod covering;
 mod marking;
 mod sifting;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use crate::base::{Vectors, kernel};
-pub(super) use marking::{BLOCK, GROUP, Marks, Move, NO_INDEX, Nibbles, mark};
-pub(super) use sifting::{PAGE, Page, Planes, SIFTED, plane_bytes, sift};
+pub(super) use covering::{LANES, Lanes, Witnesses, lanes_at};
+pub(super) use marking::{BLOCK, GROUP, Marks, Move, NO_INDEX, Nibbles};
+pub(super) use sifting::{PAGE, Page, Planes, SIFTED, plane_bytes};
 
 kernel! {
-    /// Whether some value of `small` and its mirror image in `large`, of the same length, have the xor `target`.
+    /// Whether some split has the value `target`. The splits pair `small` with `large` read backwards.
     pub(super) fn has_split(small: &[u16], large: &[u16], target: u16) -> bool {
         const CHUNK: usize = 256;
         let (small_chunks, small_rest) = small.as_chunks::<CHUNK>();
         let (large_rest, large_chunks) = large.as_rchunks::<CHUNK>();
         for (small, large) in small_chunks.iter().zip(large_chunks.iter().rev()) {
-            if mirrors(small, large, target) {
+            if has_pair(small, large, target) {
                 return true;
             }
         }
-        mirrors(small_rest, large_rest, target)
+        has_pair(small_rest, large_rest, target)
     }
 }
 
+/// The same for one chunk. A minimum with no early exit lets the loop be vectorised.
 #[inline(always)]
-fn mirrors(small: &[u16], large: &[u16], target: u16) -> bool {
+fn has_pair(small: &[u16], large: &[u16], target: u16) -> bool {
     let mut least = u16::MAX;
     for (small, large) in small.iter().zip(large.iter().rev()) {
         least = least.min(small ^ large ^ target);
@@ -42,7 +45,7 @@ fn mirrors(small: &[u16], large: &[u16], target: u16) -> bool {
 pub(super) type Flags = [u8; 1 << 16];
 
 kernel! {
-    /// Flags the xor of each value of `small` and its mirror image in `large`, of the same length.
+    /// Flags the value of each split. The splits pair `small` with `large` read backwards.
     pub(super) fn flag_splits(small: &[u16], large: &[u16], flags: &mut Flags) -> () {
         let (small_fours, small_rest) = small.as_chunks::<4>();
         let (large_rest, large_fours) = large.as_rchunks::<4>();
@@ -57,66 +60,39 @@ kernel! {
     }
 }
 
-/// The eight flags as bits. The product moves the low bit of each byte into the top byte.
-#[inline(always)]
-pub(super) fn packed(flags: [u8; 8]) -> u8 {
-    (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+/// Calls the version of a kernel that is written for the level, or else evaluates `$portable`.
+macro_rules! dispatch {
+    ($level:expr, $kernel:ident $args:tt, $portable:expr) => {
+        match $level {
+            // SAFETY: each level is claimed only on a processor that has its features.
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx512 => unsafe { x86::avx512::$kernel $args },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Vectors::Avx2 => unsafe { x86::avx2::$kernel $args },
+            _ => $portable,
+        }
+    };
 }
 
-/// The places of a word's set bits, ascending.
-#[inline(always)]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+/// Adds to `marks` the indices that `moves` reach from the block at `start`, as far as they lie in the first `groups`.
+pub(super) fn mark(level: Vectors, heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+    dispatch!(level, mark(heaps, start, moves, groups, marks), marking::portable(heaps, start, moves, groups, marks))
 }
 
-/// How many heaps are verified at once: the bits of a vector, less a byte that is lost to shifting.
-pub(super) const LANES: usize = 504;
-/// One bit for each of those heaps.
-pub(super) type Lanes = [u64; 8];
-
-/// Places in a bitmap that lie the same number of bits past the start of a byte.
-#[derive(Clone, Copy)]
-pub(super) struct Witnesses {
-    pub bytes: [u32; 8],
-    pub shift: u32,
+/// Removes the xor of each pair of values from `set`, which is page number `page`.
+///
+/// `hits` is scratch space with a bit for each pair, and has at most 64 words.
+#[inline]
+pub(super) fn sift(level: Vectors, pairs: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
+    if bytemuck::cast::<_, [u64; PAGE / 64]>(*set).iter().fold(0, |any, word| any | word) == 0 {
+        return;
+    }
+    dispatch!(level, sift(pairs, set, page, hits), sifting::portable(pairs, set, page, hits.len()))
 }
 
-#[inline(always)]
-pub(super) fn lanes_at(bits: &[u8], byte: usize) -> Lanes {
-    let words = bits[byte..][..size_of::<Lanes>()].as_chunks().0;
-    std::array::from_fn(|word| u64::from_le_bytes(words[word]))
-}
-
-/// Clears the lanes that are set in `bits` from any of the `witnesses` on, until none is left.
+/// Clears each of `lanes` that is set in `bits` at the offset of some witness. It returns early once none is left.
 #[inline]
 pub(super) fn cover(level: Vectors, bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
-    match level {
-        // SAFETY: each level is claimed only on a processor that has its features.
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512 => unsafe { bytes::avx512::cover(bits, witnesses, lanes) },
-        // SAFETY: as above.
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2 => unsafe { bytes::avx2::cover(bits, witnesses, lanes) },
-        _ => portable_cover(bits, witnesses, lanes),
-    }
-}
-
-fn portable_cover(bits: &[u8], witnesses: &[Witnesses], mut lanes: Lanes) -> Lanes {
-    for Witnesses { bytes, shift } in witnesses {
-        let mut found = [0; 9];
-        for &byte in bytes {
-            found.iter_mut().zip(lanes_at(bits, byte as usize)).for_each(|(found, more)| *found |= more);
-        }
-        for word in 0..8 {
-            lanes[word] &= !(found[word] >> shift | found[word + 1] << 1 << (63 - shift));
-        }
-        if lanes == [0; 8] {
-            break;
-        }
-    }
-    lanes
+    dispatch!(level, cover(bits, witnesses, lanes), covering::portable(bits, witnesses, lanes))
 }

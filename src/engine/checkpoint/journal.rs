@@ -19,13 +19,13 @@
 //! What follows the saved values means nothing. A save puts new values on the disk, and then rewrites the first 28
 //! bytes, which lie in one sector.
 
-use super::checkpoint::{MAGIC, damaged, take_length, take_text};
+use super::fields::{MAGIC, damaged, length, take_length, take_text};
 use crate::base::{Budget, Result};
 
 pub(super) const VERSION: u32 = 3;
 /// How much of the header a save rewrites.
 const CHANGING_BYTES: usize = 28;
-/// How much is checked between looks at the budget.
+/// How many bytes are checksummed between two checks of the budget.
 const CHUNK_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
@@ -45,7 +45,6 @@ impl Header {
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let length = |length: usize| (length as u64).to_le_bytes();
         let mut rest = [&length(self.count)[..], &self.checksum.to_le_bytes(), &length(self.first_row)].concat();
         for field in [&self.name, &self.identity, &self.code] {
             rest.extend(length(field.len()).iter().chain(field.as_bytes()));
@@ -54,7 +53,8 @@ impl Header {
         [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(&rest).to_le_bytes(), &rest].concat()
     }
 
-    /// The header of a file of this format, and its length. The file is long enough for the saved values.
+    /// Reads the header of a file of this format, and gives its length in bytes too. It fails unless the file is long
+    /// enough to hold the saved values.
     pub(crate) fn decode(file: &[u8]) -> Result<(Self, usize)> {
         let read = |mut bytes: &[u8]| {
             let bytes = &mut bytes;
@@ -72,8 +72,11 @@ impl Header {
         };
         let header = file.get(MAGIC.len() + 8..).and_then(read).ok_or_else(damaged)?;
         let encoded = header.encode();
-        let values = file.strip_prefix(&encoded[..]).filter(|values| header.count <= values.len() / 2);
-        values.map(|_| (header, encoded.len())).ok_or_else(damaged)
+        // Encoding it again checks the header's own checksum.
+        match file.strip_prefix(&encoded[..]) {
+            Some(values) if header.count <= values.len() / 2 => Ok((header, encoded.len())),
+            _ => Err(damaged()),
+        }
     }
 
     /// The saved values among the bytes after the header, unless they are damaged.
@@ -87,7 +90,7 @@ impl Header {
         if checksum.finalize() == self.checksum { Ok(values) } else { Err(damaged()) }
     }
 
-    /// Counts `values` as saved too, on a little-endian machine, and gives the bytes that say so.
+    /// Counts `values` as saved too, and gives the new first bytes of the file. The machine must be little-endian.
     pub(crate) fn append(&mut self, values: &[u16]) -> Vec<u8> {
         let mut checksum = crc32fast::Hasher::new_with_initial(self.checksum);
         checksum.update(bytemuck::cast_slice(values));

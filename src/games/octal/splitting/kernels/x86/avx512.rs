@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::super::marking::add_plane;
-use super::super::sifting::strike;
-use super::super::{Lanes, Marks, Move, Nibbles, Page, Planes, SIFTED, Witnesses};
+use super::super::covering::{Lanes, Witnesses};
+use super::super::marking::{Marks, Move, Nibbles, add_plane};
+use super::super::sifting::{Page, Planes, SIFTED, strike};
 use super::{powers_from, window};
 
 /// The truth table of `a | b & c`.
@@ -25,7 +25,7 @@ fn table(entries: u128) -> __m512i {
 }
 
 #[target_feature(enable = "bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")]
-pub(in super::super) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+pub(crate) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
     for first in (0..groups).step_by(PASS) {
         match groups - first {
             1 => pass::<1>(heaps, start, moves, first, marks),
@@ -64,7 +64,7 @@ fn pass<const GROUPS: usize>(heaps: &Nibbles, start: usize, moves: &[Move], firs
 }
 
 #[target_feature(enable = "bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")]
-pub(in super::super) fn sift([left, right]: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
+pub(crate) fn sift([left, right]: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
     let halves = [load(set, 0), load(set, 64)];
     let [left_places, left_bits] = left.chunks::<SIFTED>(hits.len());
     let [right_places, right_bits] = right.chunks::<SIFTED>(hits.len());
@@ -79,7 +79,7 @@ pub(in super::super) fn sift([left, right]: [Planes; 2], set: &mut Page, page: u
 }
 
 #[target_feature(enable = "bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")]
-pub(in super::super) fn cover(bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
+pub(crate) fn cover(bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
     let mut lanes: __m512i = cast(lanes);
     for Witnesses { bytes, shift } in witnesses {
         let mut found = _mm512_setzero_si512();

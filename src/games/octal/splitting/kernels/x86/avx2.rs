@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::super::marking::add_plane;
-use super::super::sifting::strike;
-use super::super::{Lanes, Marks, Move, Nibbles, Page, Planes, Witnesses};
+use super::super::covering::{Lanes, Witnesses};
+use super::super::marking::{Marks, Move, Nibbles, add_plane};
+use super::super::sifting::{Page, Planes, strike};
 use super::{powers_from, window};
 
 const WIDTH: usize = 32;
@@ -24,7 +24,7 @@ fn table(entries: u128) -> __m256i {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub(in super::super) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+pub(crate) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
     for first in (0..groups).step_by(PASS) {
         match groups - first {
             1 => pass::<1>(heaps, start, moves, first, marks),
@@ -69,7 +69,7 @@ fn half_pass<const GROUPS: usize>(
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub(in super::super) fn sift(pairs: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
+pub(crate) fn sift(pairs: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
     let rows: [u128; 8] = cast(*set);
     match rows.iter().rposition(|&row| row != 0) {
         None | Some(0..2) => sift_rows::<2>(pairs, &rows, page, hits),
@@ -103,7 +103,7 @@ fn sift_rows<const ROWS: usize>([left, right]: [Planes; 2], rows: &[u128; 8], pa
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
-pub(in super::super) fn cover(bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
+pub(crate) fn cover(bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
     /// Moves each word down one place, and the lowest to the top.
     const ROTATE: i32 = 0b00_11_10_01;
     const TOP_WORD: i32 = 0b1100_0000;

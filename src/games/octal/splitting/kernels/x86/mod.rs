@@ -1,4 +1,4 @@
-//! The kernels that are written by hand for x86-64.
+//! The kernels that are written in x86-64 vector instructions. Each gives the same result as its portable twin.
 
 pub(super) mod avx2;
 pub(super) mod avx512;

@@ -15,7 +15,7 @@ const LEAST_HORIZON: usize = 64;
 type Grid = Vec<Vec<ValueSet>>;
 
 #[derive(Default)]
-pub(super) struct Parting {
+pub(super) struct Partitions {
     /// The first total that the grids lack.
     horizon: usize,
     /// The first heap that has not joined them, and the largest value that has.
@@ -30,7 +30,7 @@ pub(super) struct Parting {
     different: Grid,
 }
 
-impl Parting {
+impl Partitions {
     fn new(code: &Code, horizon: usize, budget: &Budget) -> Result<Self> {
         let is_open = code.digits().any(|digit| digit.has(MANY));
         let last_needed = |counts: u32| match counts.leading_ones() as usize {
