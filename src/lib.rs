@@ -30,7 +30,8 @@ mod emit;
 mod engine;
 mod exact;
 #[cfg(feature = "json")]
-mod formats;
+#[doc(hidden)]
+pub mod formats;
 mod games;
 mod ir;
 pub mod judge;

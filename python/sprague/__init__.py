@@ -6,22 +6,9 @@ True
 """
 
 from ._errors import Error, InputError, LimitError, NoLawError, RulesWarning
+from ._fields import Counterexample, Mismatch, Move
 from ._problems import Judged, Stressed, generate, judge, stress, submission
-from ._reports import (
-    Comparison,
-    Counterexample,
-    Law,
-    Mismatch,
-    Move,
-    Proof,
-    Quotient,
-    Searched,
-    Solution,
-    Surveyed,
-    Tally,
-    Verification,
-    Verified,
-)
+from ._reports import Comparison, Law, Proof, Quotient, Searched, Solution, Surveyed, Tally, Verification, Verified
 from ._requests import Limits, Settings, check, compare, count, find, prove, quotient, search, solve, table
 from ._table import Table
 from ._tasks import survey, verify

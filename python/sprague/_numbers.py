@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
@@ -15,18 +14,18 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<digits>[0-9]+)', re.DOTALL)
 def parsed(text: str) -> Any:
     """The Python value for one of the rule language's. Text that is not a literal, such as a range, stays text."""
     if text.removeprefix("-").isdigit():
-        return _integer(text)
+        return integer(text)
     if text in ("true", "false"):
         return text == "true"
     # Hexadecimal has no limit.
-    literal = _TOKEN.sub(lambda token: hex(_integer(token[0])) if token["digits"] else token[0], text)
+    literal = _TOKEN.sub(lambda token: hex(integer(token[0])) if token["digits"] else token[0], text)
     try:
         return ast.literal_eval(literal)
     except (SyntaxError, ValueError):
         return text
 
 
-def _integer(digits: str) -> int:
+def integer(digits: str | int) -> int:
     return int(Decimal(digits))
 
 
@@ -41,9 +40,3 @@ def shown(value: object) -> str:
     if type(value) is dict:
         return "{" + ", ".join(f"{shown(key)}: {shown(item)}" for key, item in value.items()) + "}"
     return repr(value)
-
-
-def shown_fields(report: Any) -> str:
-    """As the `repr` of a dataclass."""
-    items = (f"{field.name}={shown(getattr(report, field.name))}" for field in fields(report))
-    return f"{type(report).__name__}({', '.join(items)})"

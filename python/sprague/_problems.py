@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._errors import InputError
-from ._reports import Certainty, _Printed
+from ._fields import Certainty
+from ._report import Printed, read
 from ._requests import Settings, _context, _natural, _warned
 
 if TYPE_CHECKING:
@@ -16,15 +17,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False)
-class Judged(_Printed):
+class Judged(Printed):
     """An output, an input or a program, in `text`, and the weakest certainty of anything that it rests on."""
 
     certainty: Certainty
-    explanation: str | None = None
+    explanation: str | None
 
 
 @dataclass(frozen=True, repr=False)
-class Stressed(_Printed):
+class Stressed(Printed):
     """How many inputs a solution passed, and the shrunk `input` of its first failure. It is true if there is none."""
 
     certainty: Certainty
@@ -43,14 +44,14 @@ def judge(input: str | bytes, *, explain: bool = False, proved: bool = False, **
     `proved` refuses an answer that would rest on a conjecture.
     """
     data = input.encode() if isinstance(input, str) else input
-    return Judged(**_warned(_native.judge(_context(**settings).proved(proved), data, explain)))
+    return read(Judged, _warned(_native.judge(_context(**settings).proved(proved), data, explain)))
 
 
 def submission(
     language: Literal["cpp", "python", "rust"], *, proved: bool = False, **settings: Unpack[Settings]
 ) -> Judged:
     """Write a whole program that solves the problem for every input within its limits, its time and its memory."""
-    return Judged(**_warned(_native.submission(_context(**settings).proved(proved), language)))
+    return read(Judged, _warned(_native.submission(_context(**settings).proved(proved), language)))
 
 
 def generate(
@@ -60,10 +61,10 @@ def generate(
     if size not in ("small", "max"):
         raise InputError(f'`size` must be "small" or "max", not {size!r}')
     _natural("seed", seed)
-    return Judged(**_warned(_native.generate(_context(**settings), seed, lost, size == "small")))
+    return read(Judged, _warned(_native.generate(_context(**settings), seed, lost, size == "small")))
 
 
 def stress(solution: Callable[[str], object], *, seed: int = 0, **settings: Unpack[Settings]) -> Stressed:
     """Hold a function from input to output against the problem, and shrink the first input on which it fails."""
     _natural("seed", seed)
-    return Stressed(**_warned(_native.stress(_context(**settings), solution, seed)))
+    return read(Stressed, _warned(_native.stress(_context(**settings), solution, seed)))

@@ -11,18 +11,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from . import _native
 from ._errors import InputError, RulesWarning
 from ._numbers import parsed, shown
-from ._reports import (
-    Comparison,
-    Counterexample,
-    Law,
-    Move,
-    Proof,
-    Quotient,
-    Searched,
-    Solution,
-    Tally,
-    Verification,
-)
+from ._report import read
+from ._reports import Comparison, Law, Proof, Quotient, Searched, Solution, Tally, Verification
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -93,14 +83,10 @@ def solve(
     """
     flags = all, count, distinct, explain, proved
     if not draws:
-        fields = _warned(_context(**settings).solve(position, flags, (genus, form)))
-    elif any(flags) or genus or form:
+        return read(Solution, _warned(_context(**settings).solve(position, flags, (genus, form))))
+    if any(flags) or genus or form:
         raise InputError("`draws` goes with no other keyword of `solve`")
-    else:
-        fields = _warned(_context(**settings).outcome(position))
-        fields.update(moves=None, winning_moves=None, explanation=None)
-    move, moves = fields.pop("move"), fields.pop("moves")
-    return Solution(move=move and Move(**move), moves=moves and [Move(**each) for each in moves], **fields)
+    return read(Solution, _warned(_context(**settings).outcome(position)))
 
 
 def table(
@@ -125,13 +111,13 @@ def table(
 def quotient(family: str = "", *, to: int | None = None, **settings: Unpack[Settings]) -> Quotient:
     """Find and certify a family's misère quotient. At a limit, give that of the members before it."""
     fields = _warned(_context(**settings).quotient(family, _natural("to", to)))
-    return Quotient(map=dict(_keyed(*entry) for entry in fields.pop("map")), **fields)
+    return read(Quotient, fields | {"map": {_key(point): image for point, image in fields["map"].items()}})
 
 
-def _keyed(point: str, image: str) -> tuple[Any, str]:
+def _key(point: str) -> Any:
     """One variable is a key as it is, and several are a tuple."""
     values = _hashable(parsed(f"[{point}]"))
-    return values[0] if len(values) == 1 else values, image
+    return values[0] if len(values) == 1 else values
 
 
 def _hashable(value: Any) -> Any:
@@ -140,15 +126,13 @@ def _hashable(value: Any) -> Any:
 
 def compare(left: str, right: str, *, to: int | None = None, **settings: Unpack[Settings]) -> Comparison:
     """Tell whether two positions are equal in every sum, or where two families part."""
-    fields = _warned(_context(**settings).compare(left, right, _natural("to", to)))
-    at = {name: parsed(value) for name, value in fields.pop("at") or ()}
-    return Comparison(at=at or None, **fields)
+    return read(Comparison, _warned(_context(**settings).compare(left, right, _natural("to", to))))
 
 
 def find(family: str = "", *, to: int | None = None, winner: bool = False, **settings: Unpack[Settings]) -> Law:
     """Find the simplest law for a family's value, or failing that for its winner, or raise `NoLawError`."""
     native = _context(**settings).find(family, _natural("to", to), winner)
-    return Law(_law=native, **_warned(native.fields()))
+    return read(Law, _warned(native.fields()) | {"_law": native})
 
 
 def check(
@@ -156,7 +140,7 @@ def check(
 ) -> Verification:
     """Hold a law, by default the game's own, against the rules, and report the least counterexample."""
     text = law.law if isinstance(law, Law) else law
-    return Verification(**_with_counterexample(_warned(_context(**settings).check(family, _natural("to", to), text))))
+    return read(Verification, _warned(_context(**settings).check(family, _natural("to", to), text)))
 
 
 def prove(
@@ -169,14 +153,7 @@ def prove(
 ) -> Proof:
     """Prove a law for the whole family: the given one, the game's own, or one that is found."""
     text = law.law if isinstance(law, Law) else law
-    return Proof(**_with_counterexample(_warned(_context(**settings).prove(family, text, (winner, explain)))))
-
-
-def _with_counterexample(fields: dict[str, Any]) -> dict[str, Any]:
-    if found := fields["counterexample"]:
-        at = {name: parsed(value) for name, value in found["at"]}
-        fields["counterexample"] = Counterexample(at, parsed(found["expected"]), parsed(found["got"]))
-    return fields
+    return read(Proof, _warned(_context(**settings).prove(family, text, (winner, explain))))
 
 
 def count(
@@ -193,7 +170,7 @@ def count(
     `sum` is an expression in the variables, which is added up over each player's wins.
     """
     numbers = _natural("to", to), _natural("copies", copies), _natural("mod", mod)
-    return Tally(**_warned(_context(**settings).count(family, numbers, sum)))
+    return read(Tally, _warned(_context(**settings).count(family, numbers, sum)))
 
 
 def search(options: Callable[[Any], Iterable[Any]], *positions: Hashable, **limits: Unpack[Limits]) -> Searched:
@@ -201,4 +178,4 @@ def search(options: Callable[[Any], Iterable[Any]], *positions: Hashable, **limi
 
     A position is anything hashable. An option is a position, or a list of positions for their sum.
     """
-    return Searched(**_context(**limits).search(options, positions))
+    return Searched(*_context(**limits).search(options, positions))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._errors import InputError
+from ._fields import Certainty
 from ._numbers import parsed, shown
-from ._reports import Certainty
 from ._stored import StoredTable
 
 if TYPE_CHECKING:

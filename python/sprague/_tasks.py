@@ -10,7 +10,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
 from ._errors import InputError
-from ._reports import Mismatch, Surveyed, Verified
+from ._report import read
+from ._reports import Surveyed, Verified
 from ._requests import Limits, Rules, _context, _natural, _warned
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def survey(
 def _survey_code(
     to: int, misere: bool, folder: Path | None, threads: int | None, limits: Limits, code: str
 ) -> Surveyed:
-    return Surveyed(**_warned(_context(misere=misere, threads=threads, **limits).survey(code, to, folder)))
+    return read(Surveyed, _warned(_context(misere=misere, threads=threads, **limits).survey(code, to, folder)))
 
 
 def verify(
@@ -99,6 +100,4 @@ def verify(
 
 def _verify_stretch(checkpoint: Path, threads: int | None, limits: Limits, stretch: tuple[int, int]) -> Verified:
     start, to = (min(heap, LARGEST_HEAP) for heap in stretch)
-    fields = _context(threads=threads, **limits).verify(checkpoint, start, to)
-    mismatch = fields.pop("mismatch")
-    return Verified(holds=mismatch is None, mismatch=mismatch and Mismatch(*mismatch), **fields)
+    return read(Verified, _context(threads=threads, **limits).verify(checkpoint, start, to))

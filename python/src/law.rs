@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use sprague::{Argument, BigInt, BigUint, Context, Language, Period, Player};
+use sprague::{Argument, BigInt, BigUint, Context, Language, Player};
 
-use crate::{InputError, fields, raised, signals};
+use crate::fields::Fields;
+use crate::{InputError, raised, signals};
 
 #[pyclass(frozen, module = "sprague._native")]
 pub(crate) struct Law(pub sprague::Law);
@@ -29,11 +29,6 @@ impl From<Given> for Argument {
     }
 }
 
-/// The period, the preperiod and the saltus.
-pub(crate) fn period(period: Option<Period>) -> [Option<BigUint>; 3] {
-    period.map(|found| [found.period, found.preperiod, found.saltus].map(Some)).unwrap_or_default()
-}
-
 pub(crate) fn language(name: &str) -> PyResult<Language> {
     match name {
         "cpp" => Ok(Language::Cpp),
@@ -51,20 +46,8 @@ impl Law {
         py.detach(|| sprague::Law::from_text(text, variables, winner)).map(Self).map_err(raised)
     }
 
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (law, [length, preperiod, saltus]) = (&self.0, period(self.0.period()));
-        Ok(fields!(py,
-            law: law.text(),
-            variables: law.variables(),
-            of: if law.is_for_winner() { "winner" } else { "value" },
-            certainty: law.certainty().to_string(),
-            evidence: law.evidence(),
-            period: length,
-            preperiod: preperiod,
-            saltus: saltus,
-            warnings: law.warnings(),
-            text: law.to_string(),
-        ))
+    fn fields(&self) -> Fields {
+        Fields::new(&self.0, self.0.warnings()).with("variables", self.0.variables())
     }
 
     /// Whether the first player wins, and the value if the law gives it.

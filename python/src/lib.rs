@@ -1,6 +1,7 @@
 //! The native half of the Python package. It converts requests and reports, and `sprague/` gives them their classes.
 
 mod context;
+mod fields;
 mod law;
 mod problem;
 mod search;
@@ -22,16 +23,6 @@ fn raised(error: sprague::Error) -> PyErr {
         _ => InputError::new_err(error.to_string()),
     }
 }
-
-/// A dictionary with these keys and values.
-macro_rules! fields {
-    ($py:expr, $($key:ident: $value:expr),* $(,)?) => {{
-        let fields = pyo3::types::PyDict::new($py);
-        $(fields.set_item(stringify!($key), $value)?;)*
-        fields
-    }};
-}
-pub(crate) use fields;
 
 #[pymodule]
 mod _native {

@@ -1,60 +1,51 @@
 //! The requests about a contest problem.
 
 use pyo3::prelude::*;
+use serde_json::json;
 use sprague::judge::{Generate, Judged, Reply, Size};
 
-use crate::context::{Context, Fields};
-use crate::fields;
+use crate::context::Context;
+use crate::fields::Fields;
 use crate::law::language;
 
-fn with_text<'py>(py: Python<'py>, text: &[u8], judged: &Judged) -> Fields<'py> {
-    Ok(
-        fields!(py, text: String::from_utf8_lossy(text), certainty: judged.certainty.to_string(), warnings: &judged.warnings),
-    )
+fn with_text(text: &[u8], judged: &Judged) -> Fields {
+    Fields(json!({ "text": String::from_utf8_lossy(text), "certainty": judged.certainty, "warnings": judged.warnings }))
 }
 
 #[pyfunction]
-pub(crate) fn judge<'py>(py: Python<'py>, context: &Context, input: &[u8], explain: bool) -> Fields<'py> {
+pub(crate) fn judge(py: Python<'_>, context: &Context, input: &[u8], explain: bool) -> PyResult<Fields> {
     let mut output = Vec::new();
     let mut notes = Vec::new();
     let judged = context.run(py, |context| context.judge(input, &mut output, explain.then_some(&mut notes)))?;
-    let fields = with_text(py, &output, &judged)?;
-    fields.set_item("explanation", explain.then(|| String::from_utf8_lossy(&notes)))?;
-    Ok(fields)
+    Ok(with_text(&output, &judged).with("explanation", explain.then(|| String::from_utf8_lossy(&notes))))
 }
 
 #[pyfunction]
-pub(crate) fn submission<'py>(py: Python<'py>, context: &Context, name: &str) -> Fields<'py> {
+pub(crate) fn submission(py: Python<'_>, context: &Context, name: &str) -> PyResult<Fields> {
     let language = language(name)?;
     let submission = context.run(py, |context| context.submission(language))?;
-    with_text(py, submission.code.as_bytes(), &submission.judged)
+    Ok(with_text(submission.code.as_bytes(), &submission.judged))
 }
 
 #[pyfunction]
-pub(crate) fn generate<'py>(py: Python<'py>, context: &Context, seed: u64, lost: f64, is_small: bool) -> Fields<'py> {
+pub(crate) fn generate(py: Python<'_>, context: &Context, seed: u64, lost: f64, is_small: bool) -> PyResult<Fields> {
     let mut request = Generate::new(seed);
     request.lost = lost;
     request.size = if is_small { Size::Small } else { Size::Max };
     let mut input = Vec::new();
     let judged = context.run(py, |context| context.generate(&request, &mut input))?;
-    with_text(py, &input, &judged)
+    Ok(with_text(&input, &judged))
 }
 
 #[pyfunction]
-pub(crate) fn stress<'py>(py: Python<'py>, context: &Context, solution: Py<PyAny>, seed: u64) -> Fields<'py> {
+pub(crate) fn stress(py: Python<'_>, context: &Context, solution: Py<PyAny>, seed: u64) -> PyResult<Fields> {
     let reply = |input: &str| {
         let output = Python::attach(|py| Ok::<_, PyErr>(solution.bind(py).call1((input,))?.str()?.to_string()));
         Ok(output.map_or_else(|error| Reply::Failure(format!("raises {error}")), Reply::Output))
     };
     let stressed = context.run(py, |context| context.stress_solution(seed, reply))?;
-    let fields = with_text(py, stressed.to_string().as_bytes(), &stressed.judged)?;
-    let mismatch = stressed.mismatch.as_ref();
-    fields.set_item("passed", stressed.passed)?;
-    fields.set_item("input", mismatch.map(|own| &own.input))?;
-    fields.set_item("expected", mismatch.map(|own| &own.expected))?;
-    fields.set_item(
-        "got",
-        mismatch.and_then(|own| if let Reply::Output(output) = &own.got { Some(output) } else { None }),
-    )?;
-    Ok(fields)
+    let fields = with_text(stressed.to_string().as_bytes(), &stressed.judged).with("passed", stressed.passed);
+    let Some(mismatch) = stressed.mismatch else { return Ok(fields) };
+    let fields = fields.with("input", mismatch.input).with("expected", mismatch.expected);
+    Ok(if let Reply::Output(output) = mismatch.got { fields.with("got", output) } else { fields })
 }

@@ -5,9 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use sprague::{Context, Error, Ruleset};
+use sprague::{BigUint, Context, Error, Ruleset};
 
-use crate::{fields, raised, signals};
+use crate::{raised, signals};
+
+/// The value of a sum and, unless that is 0, the index of a component and the positions that replace it.
+pub(crate) type Searched<'py> = (BigUint, Option<(usize, Vec<Bound<'py, PyAny>>)>);
 
 type Options = Arc<Vec<Vec<usize>>>;
 
@@ -25,8 +28,9 @@ pub(crate) fn run<'py>(
     context: &Context,
     options: Bound<'py, PyAny>,
     sum: &[Bound<'py, PyAny>],
-) -> PyResult<Bound<'py, PyDict>> {
-    let (py, failure) = (options.py(), Arc::new(OnceLock::new()));
+) -> PyResult<Searched<'py>> {
+    let py = options.py();
+    let failure = Arc::new(OnceLock::new());
     let game = Function {
         options: options.unbind(),
         numbers: PyDict::new(py).unbind(),
@@ -45,12 +49,13 @@ pub(crate) fn run<'py>(
         let option = option.into_iter().map(|number| game.positions.bind(py).get_item(number));
         option.collect::<PyResult<Vec<_>>>().map(|option| (index, option))
     };
-    Ok(fields!(py, value: searched.value.to_biguint(), move: searched.winning_move.map(named).transpose()?))
+    Ok((searched.value.to_biguint(), searched.winning_move.map(named).transpose()?))
 }
 
 impl Function {
     fn number(&self, position: &Bound<'_, PyAny>) -> PyResult<usize> {
-        let (numbers, positions) = (self.numbers.bind(position.py()), self.positions.bind(position.py()));
+        let numbers = self.numbers.bind(position.py());
+        let positions = self.positions.bind(position.py());
         if let Some(number) = numbers.get_item(position)? {
             return number.extract();
         }

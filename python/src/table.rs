@@ -2,9 +2,11 @@
 
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyDict, PyList};
+use pyo3::types::{PyByteArray, PyList};
+use serde_json::json;
+use sprague::formats::rows;
 
-use crate::fields;
+use crate::fields::Fields;
 
 #[pyclass(frozen, module = "sprague._native")]
 pub(crate) struct Table(pub sprague::Table);
@@ -30,18 +32,15 @@ fn packed(
 
 #[pymethods]
 impl Table {
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        Ok(fields!(py,
-            variables: self.0.variables(),
-            of: match self.0.genera() {
-                Some(_) => "genus",
-                None if self.0.holds_winners() => "winner",
-                None => "value",
-            },
-            genera: self.0.genera(),
-            certainty: self.0.certainty().to_string(),
-            warnings: self.0.warnings(),
-        ))
+    fn fields(&self) -> Fields {
+        let table = &self.0;
+        Fields(json!({
+            "variables": table.variables(),
+            "of": rows::heading(table),
+            "genera": table.genera(),
+            "certainty": table.certainty(),
+            "warnings": table.warnings(),
+        }))
     }
 
     fn __len__(&self) -> usize {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::fault;
 use super::request::Request;
-use crate::formats::json;
+use crate::formats::json::{self, Report};
 use crate::ir::Sort;
 use crate::query::Time;
 use crate::{Check, Context, Discovery, Find, Language, Prove, Result};
@@ -21,7 +21,7 @@ pub(super) fn find(context: &Context, request: &Request) -> Result<Value> {
                 Err(error) => (name, json!({ "fault": fault::describe(&error) })),
             };
             let code: Value = LANGUAGES.into_iter().map(emit).collect();
-            json!({ "answer": json::law(&law), "emitted": code, "warnings": law.warnings() })
+            json!({ "answer": law.to_json(), "emitted": code, "warnings": law.warnings() })
         }
         Discovery::Nothing(seen) => json!({ "answer": json::no_law(&seen), "emitted": null, "warnings": [] }),
     };
@@ -33,11 +33,11 @@ pub(super) fn find(context: &Context, request: &Request) -> Result<Value> {
 pub(super) fn prove(context: &Context, request: &Request) -> Result<Value> {
     let law = Some(request.text("law").into());
     let proof = context.prove(&Prove { law, explain: true, ..Prove::new(request.text("family")) })?;
-    Ok(json!({ "answer": json::proof(&proof), "warnings": proof.warnings }))
+    Ok(json!({ "answer": proof.to_json(), "warnings": proof.warnings }))
 }
 
 pub(super) fn check(context: &Context, request: &Request) -> Result<Value> {
     let law = Some(request.text("law").into());
     let verification = context.check(&Check { law, ..Check::new(request.text("family")) })?;
-    Ok(json!({ "answer": json::verification(&verification), "warnings": verification.warnings }))
+    Ok(json!({ "answer": verification.to_json(), "warnings": verification.warnings }))
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::formats::json;
+use crate::formats::json::Report;
 use crate::{Context, Error, Progress, Result, Solve};
 use request::Request;
 
@@ -74,7 +74,7 @@ fn answer(context: &Context, request: &Request) -> Result<Value> {
 fn solve(context: &Context, request: &Request) -> Result<Value> {
     let solution = context.solve(&Solve { explain: true, ..Solve::new(request.text("position")) })?;
     Ok(json!({
-        "answer": json::solution(&solution),
+        "answer": solution.to_json(),
         "move": solution.winning_move.as_ref().map(|step| format!("{step:#}")),
         "warnings": solution.warnings,
     }))

@@ -10,6 +10,7 @@ use super::setup::Setup;
 use super::{Outcome, concluded, json, tell, warn};
 use crate::base::text;
 use crate::formats::csv;
+use crate::formats::json::Report;
 use crate::games::octal::{Code, Codes, Named};
 use crate::query::{Time, is_family};
 use crate::{Error, ErrorKind, Result, Surveyed};
@@ -57,7 +58,10 @@ pub(super) fn run(setup: &Setup, args: &SurveyArgs, misere: bool, format: Format
         }
     };
     if format != Format::Json {
-        writeln!(out, "{}", json::survey_columns(misere).join(","))?;
+        // Only under misère play does a row have the sizes of a quotient.
+        let size = misere.then_some(0);
+        let blank = Surveyed { order: size, lost: size, ..Surveyed::default() }.to_json();
+        writeln!(out, "{}", text::joined(json::cells(&blank).map(|(column, _)| column), ","))?;
     }
     let mut unfinished = 0;
     let printed = std::thread::scope(|scope| {
@@ -104,22 +108,17 @@ fn read(lists: &[String], setup: &Setup) -> Result<Codes> {
 }
 
 /// A field of CSV. All but the code are numbers or words of our own.
-fn cell(column: &str, field: &serde_json::Value) -> String {
-    let field = field.as_str().unwrap_or("");
+fn cell(column: &str, field: &str) -> String {
     let field = if column == "code" { csv::code(field) } else { field.into() };
     if field.contains(',') { csv::quoted(&field) } else { field.into() }
 }
 
 fn print(row: &Surveyed, format: Format, out: &mut impl Write) -> std::io::Result<()> {
     warn(&row.warnings);
-    let row = json::surveyed(row);
+    let row = row.to_json();
     match format {
         Format::Json => writeln!(out, "{row}")?,
-        _ => writeln!(
-            out,
-            "{}",
-            text::joined(row.as_object().into_iter().flatten().map(|(column, field)| cell(column, field)), ",")
-        )?,
+        _ => writeln!(out, "{}", text::joined(json::cells(&row).map(|(column, field)| cell(column, field)), ","))?,
     }
     out.flush()
 }

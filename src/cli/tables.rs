@@ -72,7 +72,7 @@ fn warn_of_breaks(table: &Table, budget: &Budget) -> crate::Result<()> {
 
 pub(super) fn print_summary(summary: &Summary, certainty: Certainty, format: Format, out: &mut impl Write) -> Outcome {
     let object = json::summary(summary, certainty);
-    let fields = || object.as_object().into_iter().flatten().map(|(key, value)| (key, value.as_str().unwrap_or("")));
+    let fields = || json::cells(&object);
     match format {
         Format::Json => writeln!(out, "{object}")?,
         Format::Csv => writeln!(

@@ -15,6 +15,7 @@ use super::{
     warn,
 };
 use crate::base::text;
+use crate::formats::json::Report;
 use crate::games::catalogue::{self, Entry};
 use crate::{
     Certainty, Check, Compare, Context, Count, Discovery, Divide, Error, Find, Language, Prove, Solve, Tabulate, Verify,
@@ -88,11 +89,11 @@ fn solve(context: &Context, args: SolveArgs, format: Format, out: &mut impl Writ
     if draws {
         let outcome = context.outcome(&position)?;
         warn(&outcome.warnings);
-        return report(&outcome, json::outcome, format, out);
+        return report(&outcome, Report::to_json, format, out);
     }
     let solution = context.solve(&Solve { position, all, count, distinct, explain, proved, genus, form })?;
     warn(&solution.warnings);
-    report(&solution, json::solution, format, out)
+    report(&solution, Report::to_json, format, out)
 }
 
 fn quotient(setup: &Setup, args: FamilyArgs, format: Format, out: &mut impl Write) -> Outcome {
@@ -103,7 +104,7 @@ fn quotient(setup: &Setup, args: FamilyArgs, format: Format, out: &mut impl Writ
         let reached = text::counted(quotient.map.len(), "member");
         Err(limit.help(format!("the quotient may be infinite; the one printed is that of the first {reached}")).into())
     });
-    concluded(report(&quotient, json::quotient, format, out), verdict)
+    concluded(report(&quotient, Report::to_json, format, out), verdict)
 }
 
 fn compare(setup: &Setup, args: CompareArgs, format: Format, out: &mut impl Write) -> Outcome {
@@ -111,7 +112,7 @@ fn compare(setup: &Setup, args: CompareArgs, format: Format, out: &mut impl Writ
     let comparison = setup.context.compare(&Compare { left: args.left, right: args.right, to })?;
     warn(&comparison.warnings);
     let verdict = if comparison.is_equal() { Ok(()) } else { Err(Failure::Negative) };
-    concluded(report(&comparison, json::comparison, format, out), verdict)
+    concluded(report(&comparison, Report::to_json, format, out), verdict)
 }
 
 fn table(setup: &Setup, args: TableArgs, format: Format, out: &mut impl Write) -> Outcome {
@@ -161,7 +162,7 @@ fn verify(setup: &Setup, args: VerifyArgs, format: Format, out: &mut impl Write)
     let to = args.to.as_deref().map(|to| heap("--to", to)).transpose()?;
     let verified = setup.context.verify(&Verify { checkpoint: args.checkpoint, from, to })?;
     let verdict = if verified.mismatch.is_none() { Ok(()) } else { Err(Failure::Negative) };
-    concluded(report(&verified, json::verified, format, out), verdict)
+    concluded(report(&verified, Report::to_json, format, out), verdict)
 }
 
 /// Runs work so that a signal lets it save its checkpoint, if it has one.
@@ -198,7 +199,7 @@ fn find(setup: &Setup, args: FindArgs, format: Format, out: &mut impl Write) -> 
                 law.comments()
             )?);
         }
-        None => return report(&law, json::law, format, out),
+        None => return report(&law, Report::to_json, format, out),
     };
     Ok(writeln!(out, "{}", law.emit(language)?.trim_end())?)
 }
@@ -219,7 +220,7 @@ fn prove(setup: &Setup, args: ProveArgs, format: Format, out: &mut impl Write) -
         Some(false) => Err(Failure::Negative),
         None => Err(Failure::Undecided),
     };
-    concluded(report(&proof, json::proof, format, out), verdict)
+    concluded(report(&proof, Report::to_json, format, out), verdict)
 }
 
 fn check(setup: &Setup, args: CheckArgs, format: Format, out: &mut impl Write) -> Outcome {
@@ -230,7 +231,7 @@ fn check(setup: &Setup, args: CheckArgs, format: Format, out: &mut impl Write) -
     })?;
     warn(&verification.warnings);
     let verdict = if verification.holds() { Ok(()) } else { Err(Failure::Negative) };
-    concluded(report(&verification, json::verification, format, out), verdict)
+    concluded(report(&verification, Report::to_json, format, out), verdict)
 }
 
 fn count(setup: &Setup, args: CountArgs, format: Format, out: &mut impl Write) -> Outcome {
@@ -242,7 +243,7 @@ fn count(setup: &Setup, args: CountArgs, format: Format, out: &mut impl Write) -
         sum: args.sum,
     })?;
     warn(&tally.warnings);
-    report(&tally, json::tally, format, out)
+    report(&tally, Report::to_json, format, out)
 }
 
 fn games(name: Option<&str>, format: Format, out: &mut impl Write) -> Outcome {

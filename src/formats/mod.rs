@@ -1,5 +1,8 @@
-//! Reports in the forms that programs read. The command and the web page both write these.
+//! Reports in the forms that programs read, for the command, the web page and the Python package. It is public only so
+//! that `python/` can call it, and is no part of the library's promise.
 
 pub(crate) mod csv;
-pub(crate) mod json;
-pub(crate) mod rows;
+#[cfg(test)]
+mod declarations;
+pub mod json;
+pub mod rows;

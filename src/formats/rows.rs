@@ -9,7 +9,7 @@ use crate::query::DRAW;
 use crate::{Nimber, Player, Table};
 
 /// What the last column holds.
-pub(crate) fn heading(table: &Table) -> &'static str {
+pub fn heading(table: &Table) -> &'static str {
     match table.genera() {
         Some(_) => "genus",
         None if table.holds_winners() => "winner",

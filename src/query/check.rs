@@ -4,7 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
+use super::as_json;
 use super::{Context, Session, Time};
 use crate::base::{Error, Result, text};
 use crate::ir::{Family, Function};
@@ -40,7 +42,8 @@ impl Check {
 }
 
 /// The answer to a [`Check`]. It displays as the command prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verification {
     /// The least position at which the law is wrong, if one was found.
@@ -48,20 +51,26 @@ pub struct Verification {
     /// How far the law was checked.
     pub evidence: String,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
 /// A position at which a law and the rules differ.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Counterexample {
     /// Each variable's name and value.
+    #[serde(with = "as_json::Variables")]
     pub at: Vec<(String, String)>,
     /// What the rules give, or `unknown` if the position is too large to solve.
+    #[serde(with = "as_json::Value")]
     pub expected: String,
     /// What the law gives.
+    #[serde(with = "as_json::Value")]
     pub got: String,
     /// Some of the position's options, each with its value.
+    #[serde(with = "as_json::Options")]
     pub options: Vec<(String, String)>,
 }
 

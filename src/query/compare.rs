@@ -3,7 +3,9 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
+use super::as_json::{self, Decimal, Encode};
 use super::context::needed_bound;
 use super::members::each_member;
 use super::{Certainty, Context, Player, Session, Time};
@@ -44,16 +46,20 @@ impl Compare {
 }
 
 /// The answer to a [`Compare`]. It displays as the command prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The first difference, if there is one.
-    pub difference: Option<Difference>,
     /// How far the answer can be trusted.
     pub certainty: Certainty,
+    /// The first difference, if there is one.
+    #[serde(flatten, with = "as_json::As::<DifferenceKeys>")]
+    pub difference: Option<Difference>,
     /// How far two families were compared, what a conjecture rests on, and what is assumed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -67,6 +73,29 @@ pub struct Difference {
     pub values: Option<[Nimber; 2]>,
     /// Under misère play, a position that tells them apart, and who wins the left and the right beside it.
     pub witness: Option<(String, [Player; 2])>,
+}
+
+/// A difference in JSON. The keys are null where they do not apply.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+struct DifferenceKeys {
+    at: Option<as_json::Object<as_json::Written>>,
+    values: Option<(Decimal, Decimal)>,
+    witness: Option<String>,
+    winners: Option<(Player, Player)>,
+}
+
+impl Encode<Option<Difference>> for DifferenceKeys {
+    fn encode(difference: &Option<Difference>) -> Self {
+        let Some(Difference { at, values, witness }) = difference else { return Self::default() };
+        let (witness, winners) = witness.clone().unzip();
+        Self {
+            at: (!at.is_empty()).then(|| Encode::encode(at)),
+            values: values.as_ref().map(|values| values.each_ref().map(Decimal::encode).into()),
+            witness,
+            winners: winners.map(Into::into),
+        }
+    }
 }
 
 impl Comparison {

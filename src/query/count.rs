@@ -3,7 +3,9 @@
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
 
+use super::as_json;
 use super::context::needed_bound;
 use super::convolution::{lost_sums, power};
 use super::copies::Copies;
@@ -47,22 +49,29 @@ impl Count {
 }
 
 /// The answer to a [`Count`]. It displays as the command prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Tally {
     /// How many positions the first player wins.
+    #[serde(with = "as_json::Number")]
     pub first: BigUint,
     /// How many the second player wins.
+    #[serde(with = "as_json::Number")]
     pub second: BigUint,
-    /// With [`Count::sum`], its sum over the first player's wins.
-    pub first_sum: Option<BigInt>,
-    /// And over the second's.
-    pub second_sum: Option<BigInt>,
     /// How far the counts can be trusted.
     pub certainty: Certainty,
+    /// With [`Count::sum`], its sum over the first player's wins.
+    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    pub first_sum: Option<BigInt>,
+    /// And over the second's.
+    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    pub second_sum: Option<BigInt>,
     /// What a conjecture rests on, and what is assumed.
+    #[serde(skip)]
     pub notes: Vec<String>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
 
+use super::as_json;
 use super::check::own_law;
 use super::report::{integer, natural};
 use super::{Certainty, Context, Player, Session, Time};
@@ -66,14 +68,18 @@ pub struct Law {
 }
 
 /// From `preperiod` on, the value grows by `saltus` every `period`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Period {
     /// The least period.
+    #[serde(with = "as_json::Number")]
     pub period: BigUint,
     /// The least position from which that period holds.
+    #[serde(with = "as_json::Number")]
     pub preperiod: BigUint,
     /// What one period adds to the value.
+    #[serde(with = "as_json::Number")]
     pub saltus: BigUint,
 }
 

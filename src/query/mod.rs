@@ -1,5 +1,6 @@
 //! Requests in, plain reports out. Nothing here prints.
 
+pub(crate) mod as_json;
 mod check;
 mod checkpointing;
 mod compare;

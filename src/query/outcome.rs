@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
+use super::as_json;
 use super::{Certainty, Context, Move, Player, Time};
 use crate::Nimber;
 use crate::base::{Error, OrLimit, Result};
@@ -9,20 +12,25 @@ use crate::engine::Standing;
 use crate::solve::{Draws, Grounds, Solver};
 
 /// Who wins a position where endless play is a draw. It displays as the command prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Who wins with best play, or `None` for a draw.
+    #[serde(serialize_with = "as_json::winner_or_draw")]
     pub winner: Option<Player>,
     /// The Nim heap that the position equals, if there is one.
+    #[serde(with = "as_json::OptionalNumber")]
     pub value: Option<Nimber>,
     /// How far the answer can be trusted.
     pub certainty: Certainty,
     /// A winning move. A player who always makes the move given wins in finitely many.
+    #[serde(rename = "move")]
     pub winning_move: Option<Move>,
     /// What a conjecture rests on, what is assumed, and why a move is missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 

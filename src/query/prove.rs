@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::check::own_law;
 use super::find::proved_period;
 use super::{Context, Counterexample, Period, Session, Time};
@@ -55,24 +57,30 @@ impl Prove {
 
 /// The answer to a [`Prove`]. It has one of `method`, `counterexample` and `obstacle`, and displays as the command
 /// prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Proof {
     /// The law as a clause, unless none was given or found.
     pub law: Option<String>,
     /// Whether the law gives only the winner.
+    #[serde(skip)]
     pub is_for_winner: bool,
     /// If the law is proved: how, to follow "by".
     pub method: Option<String>,
     /// If it is proved by a period: that period, with its preperiod and saltus.
+    #[serde(flatten)]
     pub period: Option<Period>,
     /// If it is false: the least position at which it is.
     pub counterexample: Option<Counterexample>,
     /// If it is undecided: what stood in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub obstacle: Option<String>,
     /// With [`Prove::explain`], the proof in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
+use super::as_json::{self, Decimal, Encode};
 use super::context::needed_bound;
 use super::members::each_member;
 use super::{Certainty, Context, Period, Session, Time};
@@ -42,11 +44,18 @@ impl Divide {
 }
 
 /// The answer to a [`Divide`]. It displays as the command prints it. An element is a word such as `ab^2`, or `1`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Quotient {
     /// The number of elements.
+    #[serde(with = "as_json::Number")]
     pub order: usize,
+    /// The period of the map, if one is proved. Without it the quotient is only that of the members in `map`.
+    #[serde(flatten, with = "as_json::As::<PeriodKeys>")]
+    pub period: Option<Period>,
+    /// Always `Proved`, since the quotient has passed a checker.
+    pub certainty: Certainty,
     /// The letters that words are made of.
     pub generators: Vec<String>,
     /// Such as `b^3 = b`. Used from left to right, they turn any word into the name of its element.
@@ -54,15 +63,31 @@ pub struct Quotient {
     /// The images of the positions that the player to move loses.
     pub p_portion: Vec<String>,
     /// Each member's variables, and its image. With a period, the heaps from 0 to the end of the first period.
+    #[serde(with = "as_json::Images")]
     pub map: Vec<(String, String)>,
-    /// The period of the map, if one is proved. Without it the quotient is only that of the members in `map`.
-    pub period: Option<Period>,
-    /// Always `Proved`, since the quotient has passed a checker.
-    pub certainty: Certainty,
     /// The limit that ended the work before the last member, if one did.
+    #[serde(skip)]
     pub limit: Option<Error>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
+}
+
+/// A quotient's period in JSON. The keys are null if there is none.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+struct PeriodKeys {
+    period: Option<Decimal>,
+    preperiod: Option<Decimal>,
+}
+
+impl Encode<Option<Period>> for PeriodKeys {
+    fn encode(found: &Option<Period>) -> Self {
+        Self {
+            period: found.as_ref().map(|found| Decimal::encode(&found.period)),
+            preperiod: found.as_ref().map(|found| Decimal::encode(&found.preperiod)),
+        }
+    }
 }
 
 impl Context {

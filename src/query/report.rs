@@ -3,12 +3,15 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use crate::base::Int;
 use crate::solve::Grounds;
 
 /// How far an answer can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Certainty {
     /// Computed in full, or by a theorem whose conditions were checked.
@@ -18,7 +21,9 @@ pub enum Certainty {
 }
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// The player to move.
     First,

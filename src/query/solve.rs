@@ -3,7 +3,9 @@
 use std::fmt;
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
+use super::as_json;
 use super::explain::explain;
 use super::genus::Genera;
 use super::report::natural;
@@ -50,36 +52,47 @@ impl Solve {
 }
 
 /// The answer to a [`Solve`]. It displays as the command prints it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Solution {
     /// Who wins with best play.
     pub winner: Player,
     /// The Grundy value, unless only the winner is known.
+    #[serde(with = "as_json::OptionalNumber")]
     pub value: Option<Nimber>,
     /// How far the answer can be trusted.
     pub certainty: Certainty,
     /// A winning move. If the first player wins and there is none, `notes` says why.
+    #[serde(rename = "move")]
     pub winning_move: Option<Move>,
-    /// With [`Solve::all`], the winning moves.
-    pub all_moves: Option<Vec<Move>>,
     /// With [`Solve::count`], how many moves win.
+    #[serde(rename = "winning_moves", with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
     pub move_count: Option<BigUint>,
+    /// With [`Solve::all`], the winning moves.
+    #[serde(rename = "moves", skip_serializing_if = "Option::is_none")]
+    pub all_moves: Option<Vec<Move>>,
     /// With [`Solve::genus`], such as `4^146`: the normal value, and the misère values beside no, one, two and more Nim
     /// heaps of 2, up to the two that repeat.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub genus: Option<String>,
     /// With [`Solve::form`], the form. Nim heaps are `0`, `*1`, `*2` and so on, and any other form lists its options.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub form: Option<String>,
     /// With [`Solve::explain`], the work.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     /// What a conjecture rests on, what is assumed, and why anything is missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// Likely slips in the rules.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
 /// A move. Its positions are written in the rule language, and can be solved in turn.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Move {
     /// The component moved in.
@@ -89,10 +102,13 @@ pub struct Move {
     /// The whole position after the move.
     pub after: String,
     /// On a coin board, the row and column of each coin turned, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cells: Option<Vec<(usize, usize)>>,
     /// The move in a line.
+    #[serde(skip)]
     headline: String,
     /// The board before and after, side by side.
+    #[serde(skip)]
     picture: Vec<String>,
 }
 

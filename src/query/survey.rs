@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
+use super::as_json::{self, Decimal, Encode};
 use super::checkpointing::{Convention, Identity, unusable};
 use super::long_tables::{self, Saving};
 use super::members::each_member;
@@ -23,25 +25,52 @@ const CONJECTURE_STEPS: u64 = 100 * MILLION;
 const QUOTIENT_STEPS: u64 = 100 * MILLION;
 
 /// What is known of one code.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Surveyed {
     /// The code.
     pub code: String,
     /// The period and how far it can be trusted, if one was found.
+    #[serde(flatten, with = "as_json::As::<PeriodKeys>")]
     pub period: Option<(Period, Certainty)>,
     /// The largest value among the heaps computed.
+    #[serde(with = "as_json::Number")]
     pub max: Nimber,
     /// The last heap with a rare value, if the values split into rare and common.
+    #[serde(with = "as_json::OptionalNumber")]
     pub last_rare: Option<u64>,
     /// How many heaps were computed. A proved period ends the work early.
+    #[serde(with = "as_json::Number")]
     pub heaps: u64,
     /// Under misère play, the order of the quotient of those heaps. The period is then that of its map.
+    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
     pub order: Option<usize>,
     /// Under misère play, the size of that quotient's P-portion.
+    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
     pub lost: Option<usize>,
     /// Why the code's checkpoint was not used, if it was refused.
+    #[serde(skip)]
     pub warnings: Vec<String>,
+}
+
+/// A code's period in JSON. The keys are null if there is none.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
+struct PeriodKeys {
+    period: Option<Decimal>,
+    preperiod: Option<Decimal>,
+    saltus: Option<Decimal>,
+    certainty: Option<Certainty>,
+}
+
+impl Encode<Option<(Period, Certainty)>> for PeriodKeys {
+    fn encode(found: &Option<(Period, Certainty)>) -> Self {
+        let (period, certainty) = found.clone().unzip();
+        let numbers = period.map(|found| [found.period, found.preperiod, found.saltus].map(Some));
+        let [period, preperiod, saltus] = numbers.unwrap_or_default().each_ref().map(Encode::encode);
+        Self { period, preperiod, saltus, certainty }
+    }
 }
 
 /// The codes in a list of codes and ranges.

@@ -1,8 +1,10 @@
 //! A table of values.
 
 use num_bigint::BigUint;
+use serde::Serialize;
 
 use super::Certainty;
+use super::as_json;
 use super::report::natural;
 use crate::Nimber;
 use crate::base::{Budget, Int, Result};
@@ -43,18 +45,23 @@ pub(crate) struct Stretch {
 }
 
 /// A few figures that stand for a whole table.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The number of rows.
+    #[serde(with = "as_json::Number")]
     pub count: BigUint,
     /// The last row's value, if there is a row.
+    #[serde(with = "as_json::OptionalNumber")]
     pub last: Option<Nimber>,
     /// The largest value, if there is a row.
+    #[serde(with = "as_json::OptionalNumber")]
     pub max: Option<Nimber>,
     /// The ordinary sum of the values.
+    #[serde(with = "as_json::Number")]
     pub sum: BigUint,
     /// How many rows the player to move loses.
+    #[serde(with = "as_json::Number")]
     pub lost: BigUint,
 }
 

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use serde::Serialize;
+
+use super::as_json;
 use super::checkpointing::unusable;
 use super::{Context, Time};
 use crate::Nimber;
@@ -49,30 +52,38 @@ impl Verify {
 }
 
 /// The outcome for one stretch. It displays as the command prints it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Verified {
     /// The file's code.
     pub code: String,
     /// The first heap of the stretch.
+    #[serde(with = "as_json::Number")]
     pub from: u64,
     /// Its last heap.
+    #[serde(with = "as_json::Number")]
     pub to: u64,
     /// How many heaps the file holds.
+    #[serde(with = "as_json::Number")]
     pub heaps: u64,
     /// The first heap of the stretch whose saved value is wrong, if any.
     pub mismatch: Option<Mismatch>,
 }
 
 /// A saved value that does not follow from those before it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Mismatch {
     /// The heap.
+    #[serde(with = "as_json::Number")]
     pub heap: u64,
     /// The value that the rules give.
+    #[serde(with = "as_json::Number")]
     pub expected: Nimber,
     /// The value in the file.
+    #[serde(with = "as_json::Number")]
     pub got: Nimber,
 }
 

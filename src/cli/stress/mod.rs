@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use super::args::{CheckArgs, Format};
 use super::setup::Setup;
-use super::{Failure, Outcome, concluded, json, tell, warn};
+use super::{Failure, Outcome, concluded, tell, warn};
 use crate::base::{Budget, text};
+use crate::formats::json::Report;
 use crate::judge::{Reply, Subject};
 use crate::query::stress::{Stress, Trial};
 use crate::{Counterexample, Error, Verification};
@@ -120,10 +121,10 @@ fn fault(finished: &Finished, expected: &str, timeout: Duration) -> Option<(Stri
 fn print(verification: &Verification, finding: Option<Finding>, format: Format, out: &mut impl Write) -> Outcome {
     warn(&verification.warnings);
     match (finding.zip(verification.counterexample.as_ref()), format) {
-        (None, Format::Json) => writeln!(out, "{}", json::verification(verification))?,
+        (None, Format::Json) => writeln!(out, "{}", verification.to_json())?,
         (None, _) => writeln!(out, "{verification}")?,
         (Some((Finding { input, errors, .. }, _)), Format::Json) => {
-            let mut object = json::verification(verification);
+            let mut object = verification.to_json();
             object["counterexample"]["input"] = input.into();
             object["counterexample"]["stderr"] = errors.into();
             writeln!(out, "{object}")?;

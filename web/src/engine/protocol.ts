@@ -1,9 +1,8 @@
-// What the library is asked, and what it replies. `src/browser` is the other side.
+// What the library is asked, and what it replies. `src/browser` is the other side, and `reports.ts` has the reports.
 
+import type { Certainty, Law, Player, Proof, Solution, Verification } from "./reports";
 import type { Table } from "./table";
 
-export type Certainty = "proved" | "conjectured";
-export type Player = "first" | "second";
 export type Language = "cpp" | "python" | "rust";
 
 /** Why there is no answer. The library gives the first three kinds, and the page the rest. */
@@ -48,45 +47,11 @@ export interface Outline {
   hasProblem: boolean;
 }
 
-export interface Law {
-  law: string;
-  of: "value" | "winner";
-  certainty: Certainty;
-  evidence: string;
-  period?: string;
-  preperiod?: string;
-  saltus?: string;
-}
-
 export interface Found extends Answered<Law | { law: null; seen: string }> {
   family: string;
   /** Whether the family is one integer with no bound. */
   isSequence: boolean;
   emitted: Record<Language, { code: string } | { fault: Fault }> | null;
-}
-
-export interface Counterexample {
-  at: Record<string, string>;
-  expected: string;
-  got: string;
-  options: { position: string; value: string }[];
-}
-
-export interface Proof {
-  holds: boolean | null;
-  method: string | null;
-  counterexample: Counterexample | null;
-  obstacle?: string;
-  explanation?: string;
-}
-
-export interface Solution {
-  winner: Player;
-  value: string | null;
-  certainty: Certainty;
-  move: { from: string; to: string; after: string } | null;
-  explanation?: string;
-  notes?: string[];
 }
 
 export interface Options {
@@ -158,10 +123,7 @@ export interface Verbs {
   options: [Setting & { family: string; at: string[]; winner: boolean }, Options];
   find: [Setting & { family: string; winner: boolean }, Found];
   prove: [Setting & { family: string; law: string }, Answered<Proof>];
-  check: [
-    Setting & { family: string; law: string },
-    Answered<{ counterexample: Counterexample | null; evidence: string }>,
-  ];
+  check: [Setting & { family: string; law: string }, Answered<Verification>];
   solve: [Setting & { position: string }, Answered<Solution> & { move: string | null }];
   scene: [Playing, Scene];
   move: [Playing & { move: string }, Turn];

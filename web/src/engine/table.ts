@@ -1,6 +1,6 @@
 // A table in columns, which pass between threads far faster than rows. The worker builds it.
 
-import type { Certainty } from "./protocol";
+import type { Certainty } from "./reports";
 
 /** Numbers, where a double holds each exactly, and otherwise as the language writes them. */
 export type Column = Float64Array | string[];

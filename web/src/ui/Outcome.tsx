@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Job } from "../engine/job";
-import type { Certainty } from "../engine/protocol";
+import type { Certainty } from "../engine/reports";
 import { useWords } from "../text/words";
 import { Sentence } from "./Code";
 import { FaultNote } from "./FaultNote";

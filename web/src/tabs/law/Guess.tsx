@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { TYPING_PAUSE_MS, useJob, type Ask } from "../../engine/job";
-import type { Counterexample, Setting } from "../../engine/protocol";
+import type { Setting } from "../../engine/protocol";
+import type { Counterexample } from "../../engine/reports";
 import { useWords } from "../../text/words";
 import { Paragraphs, Prose, Rules } from "../../ui/Code";
 import { Field } from "../../ui/controls";

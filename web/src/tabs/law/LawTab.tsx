@@ -1,6 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { TYPING_PAUSE_MS, useJob, type Ask } from "../../engine/job";
-import type { Found, Law, Setting } from "../../engine/protocol";
+import type { Found, Setting } from "../../engine/protocol";
+import type { Law } from "../../engine/reports";
 import { useWords } from "../../text/words";
 import { CopyButton, Listing, Paragraphs, Prose, Rules } from "../../ui/Code";
 import { Switch } from "../../ui/controls";
