@@ -52,8 +52,6 @@ enum Role {
     Spent,
     /// A checkpoint holds something other than the start of the table, which could still be computed without it.
     Unresumable,
-    /// A visitor only wants an enumeration to end. Whoever raises this also catches it.
-    Stop,
 }
 
 /// A user's text under the name that errors show for it.
@@ -160,20 +158,6 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(ErrorKind::Interrupted, "interrupted".into())
-    }
-
-    /// Ends an enumeration early. Pair it with [`Error::stopped`].
-    pub(crate) fn stop() -> Self {
-        Self::new(ErrorKind::Interrupted, String::new()).in_role(Role::Stop)
-    }
-
-    /// Whether the enumeration was ended by [`Error::stop`].
-    pub(crate) fn stopped(result: Result<()>) -> Result<bool> {
-        match result {
-            Ok(()) => Ok(false),
-            Err(error) if error.0.role == Role::Stop => Ok(true),
-            Err(error) => Err(error),
-        }
     }
 
     /// The class of the failure.

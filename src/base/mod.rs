@@ -9,6 +9,7 @@ pub(crate) mod primes;
 mod race;
 pub(crate) mod text;
 mod thread_pool;
+mod walk;
 
 pub use budget::Progress;
 pub(crate) use budget::{Budget, Limits, MILLION};
@@ -18,3 +19,4 @@ pub(crate) use error::{OrLimit, Source, Span};
 pub(crate) use int::Int;
 pub(crate) use race::race;
 pub(crate) use thread_pool::{Executor, ThreadPool};
+pub(crate) use walk::{Halt, Walk, Walked, stop_if};

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Budget, Error, Result};
+use super::{Budget, Error, Halt, Result, Walk};
 
 /// A search that ends this soon is not worth starting threads for.
 const STEPS_ALONE: u64 = 100_000;
@@ -15,8 +15,14 @@ const STEPS_ALONE: u64 = 100_000;
 pub(crate) fn race<T: Send>(
     budget: &Budget,
     done: &AtomicBool,
-    work: impl Fn(&Budget, bool) -> Result<T> + Sync,
+    work: impl Fn(&Budget, bool) -> Walk<T> + Sync,
 ) -> Result<T> {
+    let work = |budget: &Budget, in_company| {
+        work(budget, in_company).map_err(|halt| match halt {
+            Halt::Stopped => Error::interrupted(),
+            Halt::Failed(error) => error,
+        })
+    };
     if budget.threads() == 1 {
         return work(budget, false);
     }

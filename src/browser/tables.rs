@@ -6,7 +6,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::request::Request;
-use crate::base::{MILLION, OrLimit, text};
+use crate::base::{MILLION, OrLimit, Walked, stop_if, text};
 use crate::formats::rows;
 use crate::ir::{Family, Machine, Sort};
 use crate::query::Time;
@@ -71,10 +71,10 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     let walk = position.iter().enumerate().try_for_each(|(index, term)| {
         steps(program, index, &term.piece, &listing, &mut |step| {
             options.push(step.after(&position));
-            if options.len() > MOST_OPTIONS { Err(Error::stop()) } else { Ok(()) }
+            stop_if(options.len() > MOST_OPTIONS)
         })
     });
-    let is_complete = Error::stopped(walk).or_limit()? == Some(false);
+    let is_complete = walk.stopped().or_limit()? == Some(false);
     let count = is_complete.then_some(options.len());
     if !is_complete {
         options.truncate(MOST_SHOWN);

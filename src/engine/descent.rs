@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Error, Result, text};
+use crate::base::{Budget, Error, Result, Walk, Walked, stop_if, text};
 
 /// The steps that an attempt costs beyond its options: a frame, a look in the table, and a place there.
 const ATTEMPT_STEPS: u64 = 12;
@@ -19,9 +19,9 @@ pub(crate) struct Missing<P> {
 impl<P> Missing<P> {
     /// Adds a position. It stops the enumeration once there are enough: listing every option of every position on
     /// the path would take quadratic memory. The allowance doubles with each retry, so little work is repeated.
-    pub(crate) fn push(&mut self, position: P) -> Result<()> {
+    pub(crate) fn push(&mut self, position: P) -> Walk {
         self.positions.push(position);
-        if self.positions.len() >= 32 << self.retries.min(16) { Err(Error::stop()) } else { Ok(()) }
+        stop_if(self.positions.len() >= 32 << self.retries.min(16))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -61,7 +61,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
         root: &P,
         budget: &Budget,
         describe: impl Fn(&P) -> String,
-        mut attempt: impl FnMut(&P, &mut Missing<P>) -> Result<()>,
+        mut attempt: impl FnMut(&P, &mut Missing<P>) -> Walk,
     ) -> Result<()> {
         if self.stack.first().is_none_or(|frame| frame.position != *root) {
             self.stack.clear();
@@ -73,7 +73,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
         while let Some(frame) = self.stack.last_mut() {
             budget.spend(ATTEMPT_STEPS)?;
             missing.retries = frame.attempts;
-            Error::stopped(attempt(&frame.position, &mut missing))?;
+            attempt(&frame.position, &mut missing).finished()?;
             if missing.is_empty() {
                 self.stack.pop();
                 continue;

@@ -1,7 +1,7 @@
 //! Misère play, in which the player who cannot move wins, as a game of normal play.
 
-use super::Ruleset;
-use crate::base::{Error, Result, text};
+use super::{Ruleset, each_option};
+use crate::base::{Halt, Result, Walked, text};
 
 /// Plays a whole sum as one position, since misère sums do not add by xor.
 ///
@@ -13,7 +13,7 @@ impl<R: Ruleset<Position: Ord>> Misere<'_, R> {
     pub(crate) fn whole(&self, others: Vec<R::Position>, added: &[R::Position]) -> Result<Vec<R::Position>> {
         let mut sum = others;
         for component in added {
-            if Error::stopped(self.0.options(component, &mut |_| Err(Error::stop())))? {
+            if each_option(self.0, component, |_| Err(Halt::Stopped)).stopped()? {
                 sum.push(component.clone());
             }
         }

@@ -24,5 +24,6 @@ pub(crate) use misere::Misere;
 pub(crate) use naive::Naive;
 pub(crate) use range_mex::RangeMex;
 pub use ruleset::Ruleset;
+pub(crate) use ruleset::each_option;
 pub(crate) use search::Search;
 pub(crate) use tape::Tape;

@@ -27,7 +27,7 @@ impl<P: Clone + Eq + std::hash::Hash> Naive<P> {
                 return Ok(());
             }
             let mut mex = Mex::default();
-            rules.options(position, &mut |option| {
+            super::each_option(rules, position, |option| {
                 budget.spend(1 + option.len() as u64)?;
                 let mut sum = 0;
                 for component in option {

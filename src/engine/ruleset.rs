@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::base::Result;
+use crate::base::{Error, Halt, Result, Walk};
 
 /// The rules of an impartial game in which every line of play ends.
 ///
@@ -54,4 +54,25 @@ pub trait Ruleset: Sync {
     fn describe(&self, position: &Self::Position) -> String {
         format!("{position:?}")
     }
+}
+
+/// Shows the options of `position` to a visitor that may stop.
+///
+/// A [`Ruleset`] can be ended early only by an error, so a stand-in passes through it while the [`Halt`] waits here.
+#[inline]
+pub(crate) fn each_option<R: Ruleset>(
+    rules: &R,
+    position: &R::Position,
+    mut visit: impl FnMut(&[R::Position]) -> Walk,
+) -> Walk {
+    let mut halt = None;
+    let listed = rules.options(position, &mut |option| match visit(option) {
+        Ok(()) => Ok(()),
+        Err(Halt::Failed(error)) => Err(error),
+        Err(Halt::Stopped) => {
+            halt = Some(Halt::Stopped);
+            Err(Error::limit(String::new()))
+        }
+    });
+    listed.map_err(|error| halt.unwrap_or_else(|| error.into()))
 }

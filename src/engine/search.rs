@@ -17,7 +17,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::transposition::Table;
 use super::{Naive, Ruleset};
-use crate::base::{Budget, Result, race};
+use crate::base::{Budget, Result, Walk, race};
 use worker::{Signals, Worker};
 
 pub(crate) struct Search<P> {
@@ -90,7 +90,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         &mut self,
         rules: &R,
         budget: &Budget,
-        job: impl Fn(&mut Worker<R>) -> Result<T> + Sync,
+        job: impl Fn(&mut Worker<R>) -> Walk<T> + Sync,
     ) -> Result<Option<T>> {
         if self.fallback.is_some() {
             return Ok(None);

@@ -14,7 +14,7 @@ mod window;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result, Walk, Walked};
 use crate::engine::{Descent, MAX_AXES, Missing, Path};
 use crate::ir::{Component, GameId, Machine, Piece, Program, Term, Value};
 use crate::nimber::{Mex, Nimber};
@@ -158,7 +158,7 @@ impl Exact {
                     value => value,
                 },
             };
-            value.map_or(Ok(()), |value| known.store.set(component, value, budget))
+            Ok(value.map_or(Ok(()), |value| known.store.set(component, value, budget))?)
         })?;
         self.gridless.extend((fit == Fit::Gridless).then_some(root.game));
         Ok(())
@@ -271,7 +271,7 @@ impl Known {
         component: &Component,
         missing: &mut Missing<Component>,
         budget: &Budget,
-    ) -> Result<Option<Nimber>> {
+    ) -> Walk<Option<Nimber>> {
         let Some(point) = Point::of(component) else { return Ok(None) };
         loop {
             match self.jit.run(program, &mut self.store, component.game, &point, budget)? {
@@ -315,13 +315,16 @@ impl Known {
                 } else if let Some(value) = theorems(piece, budget)? {
                     add(value);
                 } else {
-                    piece.components().try_for_each(|part| budget.spend(2).and_then(|()| look_up(&part)))?;
+                    for part in piece.components() {
+                        budget.spend(2)?;
+                        look_up(&part)?;
+                    }
                 }
             }
             mex.insert(&sum);
             Ok(())
         });
-        Error::stopped(walk)?;
+        walk.finished()?;
         Ok(missing.is_empty().then(|| mex.least().into()))
     }
 

@@ -1,6 +1,6 @@
 //! Games written in the rule language, as the engine's searches see them.
 
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, Walked};
 use crate::engine::Ruleset;
 use crate::ir::{Component, Machine, Piece, Program, Term, Value};
 
@@ -27,10 +27,12 @@ impl Ruleset for Components<'_> {
 
     fn options(&self, component: &Component, visit: &mut impl FnMut(&[Component]) -> Result<()>) -> Result<()> {
         let mut parts = Vec::new();
-        Machine::new(self.program, self.budget).options(component, &mut |option| {
-            self.unpaired(option, &mut parts)?;
-            visit(&parts)
-        })
+        Machine::new(self.program, self.budget)
+            .options(component, &mut |option| {
+                self.unpaired(option, &mut parts)?;
+                Ok(visit(&parts)?)
+            })
+            .finished()
     }
 
     fn size(&self, component: &Component) -> u32 {
@@ -71,12 +73,13 @@ impl Ruleset for Pieces<'_> {
 
     fn options(&self, piece: &Piece, visit: &mut impl FnMut(&[Piece]) -> Result<()>) -> Result<()> {
         let mut machine = Machine::new(self.program, self.budget);
-        match piece {
+        let walk = match piece {
             Piece::Board(board) => {
-                machine.turns(board, &mut |cells| visit(&[Piece::Board(board.turned(cells).into())]))
+                machine.turns(board, &mut |cells| Ok(visit(&[Piece::Board(board.turned(cells).into())])?))
             }
-            _ => machine.options(piece.sample(), &mut |option| visit(&self.spread(option)?)),
-        }
+            _ => machine.options(piece.sample(), &mut |option| Ok(visit(&self.spread(option)?)?)),
+        };
+        walk.finished()
     }
 
     fn size(&self, piece: &Piece) -> u32 {

@@ -1,7 +1,7 @@
 //! Which games are take-and-break games, and under what code.
 
 use super::octal::{self, Code};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, Walk};
 use crate::ir::{Args, Component, NativeRules, Program, Value};
 
 /// The rules of `octal(code, n)`.
@@ -12,7 +12,7 @@ impl NativeRules for OctalRules {
         Code::parse(args[0].str()?).and(args[1].int()).map(drop)
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()> {
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
         Code::parse(args[0].str()?)?.options(args[1].int()?, budget, &mut |heaps| {
             visit(&heaps.iter().map(|heap| [args[0].clone(), heap.clone().into()].into()).collect::<Vec<Args>>())
         })

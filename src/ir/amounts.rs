@@ -1,7 +1,7 @@
 //! Moves that take an amount from one heap, where the heap only says how much is there to take.
 
 use super::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};
-use crate::base::{Error, Int, Result};
+use crate::base::{Halt, Int, Result, Walked};
 
 /// A move whose passes at a small heap are among its passes at any larger one.
 pub(crate) struct Taking<'m> {
@@ -95,9 +95,9 @@ impl Taking<'_> {
                     is_possible = is_possible && machine.test(bound)?;
                 }
                 machine.set(self.slot, heap.clone().into());
-                amount.to_usize().filter(|_| is_possible).map(&mut *visit).ok_or_else(Error::stop)
+                amount.to_usize().filter(|_| is_possible).map(&mut *visit).ok_or(Halt::Stopped)
             })
         });
-        Ok(!Error::stopped(walk)?)
+        Ok(!walk.stopped()?)
     }
 }

@@ -6,7 +6,7 @@ use super::{
     Binary, Component, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin,
     Pattern, Position, Program, Run, Sort, Term, Value,
 };
-use crate::base::{Error, Int, Result, Span};
+use crate::base::{Error, Int, Result, Span, Walk, Walked};
 
 #[derive(Clone)]
 pub(crate) struct Family {
@@ -186,12 +186,7 @@ impl Family {
     }
 
     /// Shows every member, with the variables that have no clause running from 0 to `bound`.
-    pub(crate) fn members(
-        &self,
-        machine: &mut Machine,
-        bound: &Int,
-        visit: &mut dyn FnMut(Members) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn members(&self, machine: &mut Machine, bound: &Int, visit: &mut dyn FnMut(Members) -> Walk) -> Walk {
         let (clauses, body) = self.formula.root.clauses();
         let values = |machine: &Machine| self.slots.iter().map(|&slot| machine.slot(slot).clone()).collect::<Vec<_>>();
         let (outer, innermost) = clauses.split_at(clauses.len().saturating_sub(1));
@@ -200,7 +195,7 @@ impl Family {
             Some((slot, source, place, self.slots.iter().position(|&own| own == slot)?))
         });
         machine.bound = bound.clone();
-        self.framed(machine, |machine| {
+        let walk = machine.framed(&[], self.formula.slots, |machine| {
             machine.each(outer, &mut |machine| {
                 if let Some((slot, source, place, variable)) = line
                     && let Value::Range(range) = machine.eval(source)?
@@ -221,7 +216,8 @@ impl Family {
                     None => Ok(()),
                 })
             })
-        })
+        });
+        walk.map_failure(|error| error.within(&self.formula.source))
     }
 
     /// The member with these values of the variables, if there is one. Variables with no clause have no bound here.

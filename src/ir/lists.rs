@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::operators::{at_least, checked_index};
 use super::value::Range;
 use super::{Binary, Type, Value, graphs, streams};
-use crate::base::{Budget, Error, Int, Result, primes, text};
+use crate::base::{Budget, Error, Int, Result, Walk, Walked, primes, text};
 use crate::nimber::{Mex, Nimber};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,12 +85,7 @@ impl ListFunction {
     }
 
     /// Shows each item of a function that [is a stream](Self::is_stream).
-    pub(crate) fn stream(
-        self,
-        args: &[Value],
-        budget: &Budget,
-        visit: &mut dyn FnMut(Value) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn stream(self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(Value) -> Walk) -> Walk {
         let show = &mut |items: Vec<Value>| {
             budget.spend(4 + items.len() as u64)?;
             visit(if self == Self::Words { rebuilt(&args[1], items) } else { Value::list(items) }?)
@@ -99,7 +94,10 @@ impl ListFunction {
             Self::Subsets => streams::subsets(&args[0].items(budget)?, show),
             Self::Partitions => streams::partitions(&args[0], budget, show),
             Self::Lists => streams::lists(&args[0], &args[1], budget, show),
-            Self::Words => args[1].str().and_then(|_| streams::lists(&args[0], &args[1], budget, show)),
+            Self::Words => {
+                args[1].str()?;
+                streams::lists(&args[0], &args[1], budget, show)
+            }
             Self::Combinations => streams::combinations(&args[0].items(budget)?, args[1].int()?, show),
             _ => streams::blocks(args, budget, show),
         }
@@ -118,7 +116,12 @@ impl ListFunction {
             (Self::PrimeFactors, _) => Value::integers(primes::prime_factors(natural(0, 1)?, budget)?),
             _ if self.is_stream() => {
                 let mut items = Vec::new();
-                self.stream(args, budget, &mut |item| budget.grow(&mut items, 1).map(|()| items.push(item)))?;
+                self.stream(args, budget, &mut |item| {
+                    budget.grow(&mut items, 1)?;
+                    items.push(item);
+                    Ok(())
+                })
+                .finished()?;
                 Value::list(items)
             }
             (Self::Replace, _) => {

@@ -9,7 +9,7 @@ use super::{
     Alias, Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program,
     Question, Type, Unary, Value, undefined,
 };
-use crate::base::{Budget, Error, Int, MILLION, Result, host, text};
+use crate::base::{Budget, Error, Halt, Int, MILLION, Result, Walk, Walked, host, stop_if, text};
 
 /// How deep functions may call each other.
 const MAX_RECURSION: usize = host::depth(100_000);
@@ -64,7 +64,7 @@ impl<'f> From<&'f Function> for Callee<'f> {
 }
 
 /// Called for each pass through some clauses, with their variables bound.
-pub(crate) type Pass<'p, 'a> = dyn FnMut(&mut Machine<'a>) -> Result<()> + 'p;
+pub(crate) type Pass<'p, 'a> = dyn FnMut(&mut Machine<'a>) -> Walk + 'p;
 
 impl Node {
     /// The value of a built function with this body, with 1 and 0 for truth.
@@ -126,12 +126,7 @@ impl<'a> Machine<'a> {
 
     /// Runs `work` in a new frame of `slots` values that starts with `args`.
     #[inline]
-    pub(crate) fn framed<T>(
-        &mut self,
-        args: &[Value],
-        slots: usize,
-        work: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+    pub(crate) fn framed<T>(&mut self, args: &[Value], slots: usize, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.base, self.stack.len());
         self.stack.extend_from_slice(args);
         self.stack.resize(self.base + slots, Value::Bool(false));
@@ -404,10 +399,8 @@ impl<'a> Machine<'a> {
         };
         if op != Binary::Add {
             let decisive = op == Binary::Or;
-            let walk = self.each(clauses, &mut |machine| {
-                if machine.test(body)? == decisive { Err(Error::stop()) } else { Ok(()) }
-            });
-            return Ok(Value::Bool(Error::stopped(walk)? == decisive));
+            let walk = self.each(clauses, &mut |machine| stop_if(machine.test(body)? == decisive));
+            return Ok(Value::Bool(walk.stopped()? == decisive));
         }
         let mut is_first = true;
         self.each(clauses, &mut |machine| {
@@ -416,7 +409,8 @@ impl<'a> Machine<'a> {
             let starts_position = std::mem::take(&mut is_first) && matches!(term, Value::Position(_));
             joined = if starts_position { term } else { machine.join(op, sum, &term)? };
             Ok(())
-        })?;
+        })
+        .finished()?;
         Ok(joined)
     }
 
@@ -428,12 +422,13 @@ impl<'a> Machine<'a> {
             machine.budget.grow(&mut items, 1)?;
             items.push(machine.eval(body)?);
             Ok(())
-        })?;
+        })
+        .finished()?;
         Value::list(items)
     }
 
     /// Calls `pass` for each pass through `clauses`.
-    pub(crate) fn each(&mut self, clauses: &[Node], pass: &mut Pass<'_, 'a>) -> Result<()> {
+    pub(crate) fn each(&mut self, clauses: &[Node], pass: &mut Pass<'_, 'a>) -> Walk {
         match clauses {
             [] => pass(self),
             [clause] => self.clause(clause, pass),
@@ -443,10 +438,10 @@ impl<'a> Machine<'a> {
 
     /// Whether there is a pass through `clause`. Its variables are left as the first pass binds them.
     pub(crate) fn passes(&mut self, clause: &Node) -> Result<bool> {
-        Error::stopped(self.clause(clause, &mut |_| Err(Error::stop())))
+        self.clause(clause, &mut |_| Err(Halt::Stopped)).stopped()
     }
 
-    pub(super) fn clause(&mut self, clause: &Node, pass: &mut Pass<'_, 'a>) -> Result<()> {
+    pub(super) fn clause(&mut self, clause: &Node, pass: &mut Pass<'_, 'a>) -> Walk {
         let source = &clause.args[0];
         let located = |error: Error| error.at(clause.span);
         match (&clause.op, &source.op) {
@@ -457,9 +452,9 @@ impl<'a> Machine<'a> {
                 let walk = function.stream(&args, self.budget, &mut |item| {
                     self.bind(pattern, item)?;
                     later = pass(self);
-                    if later.is_err() { Err(Error::stop()) } else { Ok(()) }
+                    stop_if(later.is_err())
                 });
-                later.and(walk.map_err(located))
+                later.and(walk.map_failure(located))
             }
             (Op::For(pattern), _) => {
                 let items = self.loop_items(clause)?;

@@ -7,13 +7,13 @@ use super::{
     Args, Binary, Board, Coins, Component, DefId, Formula, Machine, Membership, Move, Node, Op, Piece, Position,
     Question, Referee, Rules, Run, Term, Type, Value,
 };
-use crate::base::{Error, Int, Result, text};
+use crate::base::{Error, Halt, Int, Result, Walk, Walked, stop_if, text};
 
 /// The steps that one option costs, beyond the passes through its loops.
 const OPTION_STEPS: u64 = 2;
 
 /// Makes some of the passes through a move's clauses.
-type Walk<'w, 'a> = dyn FnMut(&mut Machine<'a>, &Move, &mut Pass<'_, 'a>) -> Result<()> + 'w;
+type Passes<'w, 'a> = dyn FnMut(&mut Machine<'a>, &Move, &mut Pass<'_, 'a>) -> Walk + 'w;
 
 /// A component as the user wrote it: by a call of a definition.
 pub(crate) struct Alias {
@@ -203,25 +203,31 @@ impl<'a> Machine<'a> {
                 return Ok(());
             }
         }
-        self.each(clauses, &mut |machine| machine.emit(body, terms))
+        self.each(clauses, &mut |machine| Ok(machine.emit(body, terms)?)).finished()
     }
 
     /// Shows each option of `component` to `visit`, once for each pass through a move's clauses.
-    pub(crate) fn options(
+    pub(crate) fn options(&mut self, component: &Component, visit: &mut dyn FnMut(&[Term]) -> Walk) -> Walk {
+        self.options_by(component, visit, &mut |machine, form, pass| machine.each(&form.clauses, pass))
+    }
+
+    /// The first option of `component` that `fits`.
+    pub(crate) fn find_option(
         &mut self,
         component: &Component,
-        visit: &mut dyn FnMut(&[Term]) -> Result<()>,
-    ) -> Result<()> {
-        self.options_by(component, visit, &mut |machine, form, pass| machine.each(&form.clauses, pass))
+        fits: impl FnMut(&[Term]) -> Result<bool>,
+    ) -> Result<Option<Position>> {
+        first_fitting(|visit| self.options(component, visit), fits)
+    }
+
+    /// Whether `component` has a move.
+    pub(crate) fn has_option(&mut self, component: &Component) -> Result<bool> {
+        self.options(component, &mut |_| Err(Halt::Stopped)).stopped()
     }
 
     /// The slow twin of [`Machine::options`], which takes the moves as they were written.
     #[cfg(test)]
-    pub(crate) fn options_as_written(
-        &mut self,
-        component: &Component,
-        visit: &mut dyn FnMut(&[Term]) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn options_as_written(&mut self, component: &Component, visit: &mut dyn FnMut(&[Term]) -> Walk) -> Walk {
         let mut written = self.program.game(component.game).written().into_iter().flat_map(|rules| &rules.as_written);
         self.options_by(component, visit, &mut |machine, _, pass| {
             machine.each(written.next().unwrap().clauses().0, pass)
@@ -232,9 +238,9 @@ impl<'a> Machine<'a> {
     pub(super) fn options_by(
         &mut self,
         component: &Component,
-        visit: &mut dyn FnMut(&[Term]) -> Result<()>,
-        walk: &mut Walk<'_, 'a>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(&[Term]) -> Walk,
+        walk: &mut Passes<'_, 'a>,
+    ) -> Walk {
         let written = match &self.program.game(component.game).rules {
             Rules::Written(written) => written,
             Rules::Native(rules) => {
@@ -260,7 +266,7 @@ impl<'a> Machine<'a> {
                 })
             })
         });
-        walked.map_err(|error| self.program.happened_at(error.within(&written.source), component))
+        walked.map_failure(|error| self.program.happened_at(error.within(&written.source), component))
     }
 
     /// Whether all of an option lies in its domain. Warns if only part does, which is often a slip in the rules.
@@ -287,7 +293,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Shows the coins that each move on `board` turns over.
-    pub(crate) fn turns(&mut self, board: &Board, visit: &mut dyn FnMut(&[[usize; 2]]) -> Result<()>) -> Result<()> {
+    pub(crate) fn turns(&mut self, board: &Board, visit: &mut dyn FnMut(&[[usize; 2]]) -> Walk) -> Walk {
         let checker = Machine::new(self.program, self.budget);
         board.coins.live().try_for_each(|anchor| {
             self.options(&board.component(anchor), &mut |option| visit(&checker.turned(board, anchor, option)?))
@@ -312,6 +318,19 @@ impl<'a> Machine<'a> {
         cells.sort_unstable();
         Ok(cells.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect())
     }
+}
+
+/// The first of some `options` that `fits`.
+pub(super) fn first_fitting(
+    options: impl FnOnce(&mut dyn FnMut(&[Term]) -> Walk) -> Walk,
+    mut fits: impl FnMut(&[Term]) -> Result<bool>,
+) -> Result<Option<Position>> {
+    let mut found = None;
+    let walk = options(&mut |option| {
+        found = fits(option)?.then(|| option.to_vec());
+        stop_if(found.is_some())
+    });
+    walk.finished().map(|()| found)
 }
 
 fn holds_position(value: &Value) -> bool {

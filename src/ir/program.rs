@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::{Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run, Term, Value};
-use crate::base::{Budget, Int, Result, Source};
+use crate::base::{Budget, Int, Result, Source, Walk};
 
 /// Rules that the language cannot state.
 pub(crate) trait NativeRules: Send + Sync {
@@ -13,7 +13,7 @@ pub(crate) trait NativeRules: Send + Sync {
     fn admit(&self, args: &[Value], budget: &Budget) -> Result<()>;
 
     /// Shows each option, as the arguments of its components.
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()>;
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk;
 
     /// The argument that is the heap, if moves change that one and no other.
     fn heap_slot(&self) -> Option<usize> {

@@ -1,9 +1,10 @@
 //! Visits some of the options of a position that has too many to list.
 
 use super::machine::Pass;
+use super::options::first_fitting;
 use super::value::Range;
 use super::{Binary, Component, Machine, Node, Op, Piece, Position, Term, Value};
-use crate::base::{Error, Int, OrLimit, Result};
+use crate::base::{Int, OrLimit, Result, Walk, Walked, stop_if};
 
 /// However small the effort, a loop gets this many passes.
 const LEAST_PASSES: u64 = 16;
@@ -58,11 +59,21 @@ impl<'s> Sampler<'s> {
         &mut self,
         machine: &mut Machine,
         from: &Component,
-        visit: &mut dyn FnMut(&[Term]) -> Result<()>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(&[Term]) -> Walk,
+    ) -> Walk {
         machine.options_by(from, visit, &mut |machine, form, pass| {
             self.walk(machine, &form.clauses, &form.option, self.effort, pass)
         })
+    }
+
+    /// The first of the sampled options that `fits`.
+    pub(crate) fn find_option(
+        &mut self,
+        machine: &mut Machine,
+        from: &Component,
+        fits: impl FnMut(&[Term]) -> Result<bool>,
+    ) -> Result<Option<Position>> {
+        first_fitting(|visit| self.options(machine, from, visit), fits)
     }
 
     fn walk<'a>(
@@ -72,7 +83,7 @@ impl<'s> Sampler<'s> {
         body: &Node,
         effort: u64,
         pass: &mut Pass<'_, 'a>,
-    ) -> Result<()> {
+    ) -> Walk {
         let Some((clause, rest)) = clauses.split_first() else { return pass(machine) };
         let Op::For(pattern) = &clause.op else {
             return machine.clause(clause, &mut |machine| self.walk(machine, rest, body, effort, pass));
@@ -85,9 +96,9 @@ impl<'s> Sampler<'s> {
             let walked = machine.clause(clause, &mut |machine| {
                 passes += 1;
                 later = self.walk(machine, rest, body, effort / allowance, pass);
-                if later.is_err() || passes > allowance { Err(Error::stop()) } else { Ok(()) }
+                stop_if(later.is_err() || passes > allowance)
             });
-            if Error::stopped(walked)? {
+            if walked.stopped()? {
                 self.partial = true;
                 self.left_out = None;
             }

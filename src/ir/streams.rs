@@ -4,10 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::operators::at_least;
 use super::{Binary, Value};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Error, Int, Result, Walk};
 
 /// Counts in binary, so the empty subset comes first.
-pub(super) fn subsets(items: &[Value], show: &mut impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
+pub(super) fn subsets(items: &[Value], show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
     // The chosen indices, highest first.
     let mut chosen: Vec<usize> = Vec::new();
     loop {
@@ -24,11 +24,7 @@ pub(super) fn subsets(items: &[Value], show: &mut impl FnMut(Vec<Value>) -> Resu
 }
 
 /// Each partition has its largest part first, and `[n]` comes first.
-pub(super) fn partitions(
-    total: &Value,
-    budget: &Budget,
-    show: &mut impl FnMut(Vec<Value>) -> Result<()>,
-) -> Result<()> {
+pub(super) fn partitions(total: &Value, budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
     let total = total.int()?;
     if total.is_negative() {
         return Ok(());
@@ -49,10 +45,10 @@ pub(super) fn partitions(
 }
 
 /// The connected sets that hold the anchor, each once and with its cells in reading order (Redelmeier's method).
-pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Result<()>) -> Result<()> {
+pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
     let (rows, columns) = (anchor[0].int()?, anchor[1].int()?);
     if *rows < 1 || *columns < 1 {
-        return Err(Error::input(format!("cells count from 1, so there is none at ({rows}, {columns})")));
+        return Err(Error::input(format!("cells count from 1, so there is none at ({rows}, {columns})")).into());
     }
     let far = || Error::limit("this cell lies too far out for its blocks to be listed");
     let anchor = [rows.to_i64().ok_or_else(far)?, columns.to_i64().ok_or_else(far)?];
@@ -89,8 +85,8 @@ pub(super) fn lists(
     lengths: &Value,
     entries: &Value,
     budget: &Budget,
-    show: &mut impl FnMut(Vec<Value>) -> Result<()>,
-) -> Result<()> {
+    show: &mut impl FnMut(Vec<Value>) -> Walk,
+) -> Walk {
     let lengths = match lengths {
         Value::Int(_) => Value::list(vec![lengths.clone()])?,
         _ => super::ListFunction::Sorted.apply(std::slice::from_ref(lengths), budget)?,
@@ -115,11 +111,7 @@ pub(super) fn lists(
 }
 
 /// The ways to choose `count` of the items, each in the items' order.
-pub(super) fn combinations(
-    items: &[Value],
-    count: &Int,
-    show: &mut impl FnMut(Vec<Value>) -> Result<()>,
-) -> Result<()> {
+pub(super) fn combinations(items: &[Value], count: &Int, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
     let Some(count) = count.to_usize().filter(|&count| count <= items.len()) else { return Ok(()) };
     let mut chosen: Vec<usize> = (0..count).collect();
     loop {

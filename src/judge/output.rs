@@ -10,6 +10,15 @@ pub(super) struct Output<'a> {
     answers: &'a mut dyn Write,
     pending: Vec<u8>,
     notes: Option<io::BufWriter<&'a mut dyn Write>>,
+    /// What became of the last batch of answers.
+    answered: Delivery,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Delivery {
+    Written,
+    /// The reader has closed the pipe, as `head` does.
+    ReaderGone,
 }
 
 impl Output<'_> {
@@ -20,8 +29,9 @@ impl Output<'_> {
         work: impl FnOnce(&mut Output) -> Result<()>,
     ) -> Result<()> {
         let notes = notes.map(|notes| io::BufWriter::new(notes as &mut dyn Write));
-        let mut output = Output { answers, pending: Vec::new(), notes };
-        Error::stopped(work(&mut output).and_then(|()| output.flush())).map(drop)
+        let mut output = Output { answers, pending: Vec::new(), notes, answered: Delivery::Written };
+        let result = work(&mut output).and_then(|()| output.flush());
+        if output.answered == Delivery::ReaderGone { Ok(()) } else { result }
     }
 
     #[inline]
@@ -52,7 +62,7 @@ impl Output<'_> {
     /// The answers go on when the reader of the notes leaves.
     fn with_notes(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let result = self.notes.as_mut().map_or(Ok(()), |notes| write(notes));
-        if Error::stopped(result.map_err(unwritable))? {
+        if delivery(result)? == Delivery::ReaderGone {
             self.notes = None;
         }
         Ok(())
@@ -60,15 +70,19 @@ impl Output<'_> {
 
     #[cold]
     fn flush(&mut self) -> Result<()> {
-        self.answers.write_all(&self.pending).and_then(|()| self.answers.flush()).map_err(unwritable)?;
+        self.answered = delivery(self.answers.write_all(&self.pending).and_then(|()| self.answers.flush()))?;
+        if self.answered == Delivery::ReaderGone {
+            return Err(Error::interrupted());
+        }
         self.pending.clear();
         self.with_notes(|notes| notes.flush())
     }
 }
 
-fn unwritable(error: io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Error::stop(),
-        _ => Error::input(format!("cannot write the output: {error}")),
+fn delivery(written: io::Result<()>) -> Result<Delivery> {
+    match written {
+        Ok(()) => Ok(Delivery::Written),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Delivery::ReaderGone),
+        Err(error) => Err(Error::input(format!("cannot write the output: {error}"))),
     }
 }

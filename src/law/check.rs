@@ -12,7 +12,7 @@ use super::shape::shapes;
 use super::shrink::shrink;
 use super::step::{Seen, Stepper};
 use super::{Checked, Counterexample, Law, Oracle, Subject, marks, proof, retest};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::engine::Column;
 use crate::ir::{Args, Function, Machine, Members, Piece, Point, Term, Value};
 use crate::nimber::Nimber;
@@ -81,7 +81,7 @@ impl Checker<'_> {
             let mut compare = |checker: &mut Self, values: &[Value], position: &[Term], value: &Nimber| {
                 count += 1;
                 counterexample = checker.compare(values, value, &|| Ok(position.to_vec()))?;
-                if counterexample.is_some() { Err(Error::stop()) } else { Ok(()) }
+                stop_if(counterexample.is_some())
             };
             let (mut values, variable, run) = match members {
                 Members::One(values, position) => {
@@ -106,7 +106,7 @@ impl Checker<'_> {
             }
             Ok(())
         });
-        if Error::stopped(walked)? {
+        if walked.stopped()? {
             let evidence = format!("agrees at the {} before it", text::counted(count - 1, "position"));
             return Ok(Checked { counterexample, evidence, law: None });
         }
@@ -326,9 +326,9 @@ impl Checker<'_> {
             if !repeat || options.len() < SHOWN_OPTIONS {
                 options.push((repeat, value, program.show(option)));
             }
-            allowance.spend(16)
+            Ok(allowance.spend(16)?)
         });
-        walked.or_limit()?;
+        walked.finished().or_limit()?;
         options.sort();
         options.truncate(SHOWN_OPTIONS);
         options.sort_by(|a, b| a.1.cmp(&b.1));
@@ -369,13 +369,11 @@ impl Checker<'_> {
                     let Some(member) = family.at_values(&mut machine, values.clone())? else { continue };
                     let value = self.oracle.exact(&member, &allowance)?;
                     found = self.compare(&values, &value, &|| Ok(member.clone()))?;
-                    if found.is_some() {
-                        return Err(Error::stop());
-                    }
+                    stop_if(found.is_some())?;
                 }
                 Ok(())
             });
-            Error::stopped(walk)?;
+            walk.finished()?;
         }
         Ok(found)
     }

@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::{Oracle, Subject};
-use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, ErrorKind, Halt, Int, MILLION, OrLimit, Result, Walked, text};
 use crate::engine::Column;
 use crate::ir::{Component, Machine, Members, Point, Position, Run, Term};
 
@@ -45,9 +45,9 @@ impl<'a> Scope<'a> {
                 if let (Members::Line { run, .. }, 1) = (members, values.len()) {
                     (from_zero, last) = (true, family.unbounded.is_none().then(|| run.last()));
                 }
-                Err(Error::stop())
+                Err(Halt::Stopped)
             });
-            Error::stopped(first).or_fault()?;
+            first.finished().or_fault()?;
         }
         mismatch.map_or(Ok(Self { subject, call, from_zero, last }), |message| Err(Error::input(message)))
     }

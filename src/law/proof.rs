@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::claim::Form;
 use super::shape::{Runs, Shape};
 use super::{Checked, Counterexample, Finding, Law, Oracle, Search, Subject, Want};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Binary, Component, Family, Function, Machine, Node, Piece, Position, Program, Term, Value};
 use crate::lang::{self, Text};
 use crate::prove::{self, Argument, Claim, Claims, Outcome, Refutation, Slice};
@@ -244,9 +244,9 @@ pub(crate) fn counterexample(
             {
                 options.push((program.show(option), apply(&at, budget)?.to_string()));
             }
-            if options.len() < SHOWN_OPTIONS { Ok(()) } else { Err(Error::stop()) }
+            stop_if(options.len() >= SHOWN_OPTIONS)
         });
-        Error::stopped(walk).or_fault()?;
+        walk.finished().or_fault()?;
     }
     Ok(Counterexample {
         at: family.variables.iter().cloned().zip(point.iter().map(Int::to_string)).collect(),

@@ -6,7 +6,7 @@ use super::aims::{aims_in_pairs, aims_in_summands, gauges, in_window};
 use super::gather::Scope;
 use super::guards::Support;
 use super::{Law, Oracle, Subject};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
 use crate::ir::{Component, Machine, Piece, Position, Sampler, Term};
 use crate::nimber::Nimber;
 
@@ -200,9 +200,9 @@ impl<'a> Stepper<'a> {
                 Some(value) => drop(seen.options.entry(value).or_insert_with(|| option.to_vec())),
                 None => seen.unknown = true,
             }
-            allowance.spend(OPTION_STEPS)
+            Ok(allowance.spend(OPTION_STEPS)?)
         });
-        let finished = walked.or_fault()?.is_some();
+        let finished = walked.finished().or_fault()?.is_some();
         seen.partial = !finished || sampler.partial;
         seen.left_out = sampler.left_out.filter(|_| finished);
         Ok(seen)
@@ -230,10 +230,10 @@ impl<'a> Stepper<'a> {
         for effort in [1 << 12, 1 << 16, 1 << 20, u64::MAX] {
             let mut visit = |option: &[Term]| {
                 if self.option(law, option, &mut inner).or_fault()?.flatten().as_ref() != Some(target) {
-                    return allowance.spend(OPTION_STEPS);
+                    return Ok(allowance.spend(OPTION_STEPS)?);
                 }
                 found = Some(option.to_vec());
-                Err(Error::stop())
+                Err(Halt::Stopped)
             };
             let mut machine = Machine::new(program, &allowance);
             let mut sampler = Sampler::new(effort, &guesses);
@@ -242,7 +242,7 @@ impl<'a> Stepper<'a> {
                 u64::MAX => machine.options(from, &mut visit),
                 _ => sampler.options(&mut machine, from, &mut visit),
             };
-            if Error::stopped(walked).or_limit()? != Some(false) || !sampler.partial {
+            if walked.stopped().or_limit()? != Some(false) || !sampler.partial {
                 break;
             }
         }
@@ -259,20 +259,11 @@ impl<'a> Stepper<'a> {
         budget: &Budget,
     ) -> Result<Option<Position>> {
         let mut inner = Machine::new(self.scope.subject.program, budget);
-        let mut found = None;
-        let walked = Sampler::new(0, std::slice::from_ref(heap)).options(
-            &mut Machine::new(inner.program, budget),
-            from,
-            &mut |option| {
-                let holds = option.iter().any(|term| Sampler::integers(&term.piece).contains(heap));
-                if holds && self.option(law, option, &mut inner)?.as_ref() == Some(target) {
-                    found = Some(option.to_vec());
-                    return Err(Error::stop());
-                }
-                Ok(())
-            },
-        );
-        Error::stopped(walked).map(|_| found)
+        let mut machine = Machine::new(inner.program, budget);
+        Sampler::new(0, std::slice::from_ref(heap)).find_option(&mut machine, from, |option| {
+            let holds = option.iter().any(|term| Sampler::integers(&term.piece).contains(heap));
+            Ok(holds && self.option(law, option, &mut inner)?.as_ref() == Some(target))
+        })
     }
 }
 

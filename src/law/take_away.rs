@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::proof::slice_of;
 use super::{Law, Subject};
-use crate::base::{Budget, Error, Int, OrLimit, Result, text};
+use crate::base::{Budget, Int, OrLimit, Result, text};
 use crate::ir::{Binary, Component, Function, Machine, Node, Position, Program, Sampler, Value};
 use crate::lang::{self, Text};
 use crate::prove::{self, TakeAway};
@@ -161,13 +161,9 @@ impl Strategy {
         let mut sampler = Sampler::new(1, &[]);
         let hints = [amount];
         sampler.hints = &hints;
-        let mut found = None;
-        let walk = sampler.options(&mut machine, from, &mut |option| {
-            found =
-                Some(option.to_vec()).filter(|_| option[0].piece.sample().args[self.form.left] == left.clone().into());
-            if found.is_some() { Err(Error::stop()) } else { Ok(()) }
-        });
-        Error::stopped(walk).map(|_| found)
+        sampler.find_option(&mut machine, from, |option| {
+            Ok(option[0].piece.sample().args[self.form.left] == left.clone().into())
+        })
     }
 
     /// How many heaps below `end` are lost, if the law is of the heap alone and those are the theorem's own.

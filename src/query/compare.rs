@@ -10,7 +10,7 @@ use super::context::needed_bound;
 use super::members::each_member;
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
-use crate::base::{Error, ErrorKind, Int, Result, text};
+use crate::base::{Error, ErrorKind, Halt, Int, Result, Walked, stop_if, text};
 use crate::ir::{Binary, Family, GameId, Machine, Op, Piece, Position, Run, Sort, Term, Value};
 use crate::solve::{Grounds, Solver, Witness};
 
@@ -241,7 +241,7 @@ impl Comparer<'_> {
             if let Some(found) = self.positions(pair)? {
                 let at = leader.variables.iter().cloned().zip(point.iter().map(Value::to_string)).collect();
                 difference = Some(Difference { at, ..found });
-                return Err(Error::stop());
+                return Err(Halt::Stopped);
             }
             compared += 1;
             let is_due = compared >= FIRST_LOOK && compared.is_power_of_two();
@@ -250,11 +250,10 @@ impl Comparer<'_> {
             } else if is_due && self.repeat_for_ever(sides, pair, point, compared)? {
                 for_ever = Some("by their proved periods");
             }
-            if for_ever.is_some() { Err(Error::stop()) } else { Ok(()) }
+            stop_if(for_ever.is_some())
         });
         let agreeing = text::counted(compared, "member");
-        Error::stopped(walk)
-            .map_err(|error| error.help_if_exhausted(&format!("they agree on the first {agreeing}")))?;
+        walk.stopped().map_err(|error| error.help_if_exhausted(&format!("they agree on the first {agreeing}")))?;
         match (&difference, for_ever) {
             (Some(_), _) => {}
             _ if compared == 0 => return Err(Error::input("the two families have no point in common")),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::report::integer;
-use crate::base::{Budget, Error, Int, Limits, Progress, Result, Source, text};
+use crate::base::{Budget, Error, Halt, Int, Limits, Progress, Result, Source, Walked, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
 use crate::ir::{Family, Game, GameId, Machine, Members, Position, Program, Run, Sort, Statement, Value};
@@ -215,9 +215,9 @@ impl Session<'_> {
         if family.sorts == [Sort::Integer] {
             let walk = family.members(&mut Machine::new(&self.program, &self.budget), bound, &mut |members| {
                 line = if let Members::Line { run, .. } = members { Some(run.clone()) } else { None };
-                Err(Error::stop())
+                Err(Halt::Stopped)
             });
-            Error::stopped(walk)?;
+            walk.finished()?;
         }
         Ok(line)
     }

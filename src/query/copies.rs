@@ -3,7 +3,7 @@
 use super::Session;
 use super::convolution::{lost_products, lost_sums};
 use super::members::each_member;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
 use crate::ir::{Family, Machine, Members, Position, Term};
 use crate::solve::{Census, Grounds, Histogram, Need, Solver, count};
 
@@ -56,8 +56,9 @@ impl Copies<'_> {
                 return Ok(());
             }
             let value = solver.playing(member).value(member, budget)?.on(grounds);
-            count(&mut values, value, Need::Value, &Int::ONE, budget)
-        })?;
+            Ok(count(&mut values, value, Need::Value, &Int::ONE, budget)?)
+        })
+        .finished()?;
         Ok(values)
     }
 
@@ -82,14 +83,20 @@ impl Copies<'_> {
         let mut runs = Vec::new();
         let mut positions = Vec::new();
         let mut machine = Machine::new(&self.session.program, budget);
-        self.family.members(&mut machine, self.bound, &mut |members| match members {
-            Members::Line { run, .. } => {
-                runs.extend(Some(self.session.inside_domain(run)?).filter(|run| !run.count.is_zero()));
-                budget.grow(&mut runs, 1)
-            }
-            Members::One(_, position) if !self.includes(summands, position) => Ok(()),
-            Members::One(_, position) => budget.grow(&mut positions, 1).map(|()| positions.push(position.to_vec())),
-        })?;
+        self.family
+            .members(&mut machine, self.bound, &mut |members| match members {
+                Members::Line { run, .. } => {
+                    runs.extend(Some(self.session.inside_domain(run)?).filter(|run| !run.count.is_zero()));
+                    Ok(budget.grow(&mut runs, 1)?)
+                }
+                Members::One(_, position) if !self.includes(summands, position) => Ok(()),
+                Members::One(_, position) => {
+                    budget.grow(&mut positions, 1)?;
+                    positions.push(position.to_vec());
+                    Ok(())
+                }
+            })
+            .finished()?;
         solver.census(&runs, positions, budget)
     }
 
@@ -106,13 +113,11 @@ impl Copies<'_> {
                 return Ok(());
             }
             members.push(member.to_vec());
-            if sums > MOST_SUMS {
-                return Err(Error::stop());
-            }
+            stop_if(sums > MOST_SUMS)?;
             sums = sums * (members.len() + copies) / members.len();
             Ok(())
         });
-        Ok((!Error::stopped(walk)?).then_some(members))
+        Ok((!walk.stopped()?).then_some(members))
     }
 }
 

@@ -13,7 +13,7 @@ use super::report::{Split, integer, natural};
 use super::together::Together;
 use super::{Certainty, Session};
 use crate::Nimber;
-use crate::base::{Error, Int, Result};
+use crate::base::{Error, Int, Result, Walked};
 use crate::ir::{Family, Machine, Members};
 use crate::solve::{Grounds, Histogram, Need, Solver, count};
 
@@ -155,7 +155,9 @@ impl Session<'_> {
         };
         match at_once {
             Some(Split { won, lost }) => counts.extend([(1.into(), won), (0.into(), lost)]),
-            None => family.members(&mut Machine::new(&session.program, budget), bound, &mut add)?,
+            None => family
+                .members(&mut Machine::new(&session.program, budget), bound, &mut |members| Ok(add(members)?))
+                .finished()?,
         }
         Ok(counts)
     }

@@ -1,7 +1,7 @@
 //! Shows the work behind a solution, as a textbook would.
 
 use crate::Nimber;
-use crate::base::{Budget, Error, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Piece, Term};
 use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
 
@@ -146,9 +146,9 @@ fn options(solver: &mut Solver, piece: &Piece, budget: &Budget) -> Result<Vec<St
     let mut options = Vec::new();
     let walk = steps(solver.program, 0, piece, budget, &mut |step| {
         options.push(step.to);
-        if options.len() > MOST_OPTIONS { Err(Error::stop()) } else { Ok(()) }
+        stop_if(options.len() > MOST_OPTIONS)
     });
-    if matches!(piece, Piece::Run(_)) || Error::stopped(walk)? {
+    if matches!(piece, Piece::Run(_)) || walk.stopped()? {
         return Ok(Vec::new());
     }
     let name = text::shortened(&solver.program.show_piece(piece));

@@ -5,7 +5,7 @@ use super::members::each_member;
 use super::outcome::{require_normal_play, winner};
 use super::table::Entries;
 use super::{Certainty, Player, Session, Table};
-use crate::base::{Int, Result};
+use crate::base::{Int, Result, Walked};
 use crate::ir::Family;
 use crate::solve::{Draws, Grounds, Solver};
 
@@ -23,8 +23,9 @@ pub(super) fn genera(session: &Session, family: &Family, bound: &Int, mut table:
         let genus = genera.of(member)?;
         texts.push(genus.text);
         table.values.push(genus.value, budget)?;
-        table.add_rows(point, point.len().saturating_sub(1), 1, budget)
-    })?;
+        Ok(table.add_rows(point, point.len().saturating_sub(1), 1, budget)?)
+    })
+    .finished()?;
     Ok(Table { entries: Entries::Genera(texts), warnings: session.warnings(), ..table })
 }
 
@@ -43,8 +44,9 @@ pub(super) fn outcomes(
     each_member(&session.program, family, bound, budget, &mut |point, member| {
         budget.grow(&mut sums, 1)?;
         sums.push(draws.sum(member)?);
-        table.add_rows(point, point.len().saturating_sub(1), 1, budget)
-    })?;
+        Ok(table.add_rows(point, point.len().saturating_sub(1), 1, budget)?)
+    })
+    .finished()?;
     let mut grounds = Grounds::default();
     let loopy = draws.label()?.on(&mut grounds);
     for sum in &sums {

@@ -1,10 +1,10 @@
 //! A family's members one at a time, for requests that take no notice of lines.
 
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Walk};
 use crate::ir::{Family, Machine, Members, Program, Term, Value};
 
 /// Sees the values of a member's variables, and the member.
-type Visitor<'v> = dyn FnMut(&[Value], &[Term]) -> Result<()> + 'v;
+type Visitor<'v> = dyn FnMut(&[Value], &[Term]) -> Walk + 'v;
 
 /// Shows every member in the domain, with the variables that have no clause running from 0 to `bound`.
 pub(super) fn each_member(
@@ -13,7 +13,7 @@ pub(super) fn each_member(
     bound: &Int,
     budget: &Budget,
     visit: &mut Visitor,
-) -> Result<()> {
+) -> Walk {
     let mut machine = Machine::new(program, budget);
     family.members(&mut Machine::new(program, budget), bound, &mut |members| match members {
         Members::One(point, position) => visit(point, position),

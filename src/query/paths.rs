@@ -4,7 +4,7 @@ use super::context::needed_bound;
 use super::report::{Split, integer, natural};
 use super::together::Together;
 use super::{Certainty, Context, Count, Session, Tally, Time};
-use crate::base::{Error, ErrorKind, Int, MILLION, OrLimit, Result};
+use crate::base::{Error, ErrorKind, Int, MILLION, OrLimit, Result, Walked, stop_if};
 use crate::ir::{Args, Family, Function, Machine, Members, Term};
 use crate::lang;
 use crate::prove::{Claims, Region, Totals};
@@ -84,9 +84,9 @@ impl Counter<'_> {
         let mut lines = 0;
         let walk = self.family.members(&mut Machine::new(&self.session.program, budget), &self.bound, &mut |_| {
             lines += 1;
-            if lines > FEW_LINES { Err(Error::stop()) } else { Ok(()) }
+            stop_if(lines > FEW_LINES)
         });
-        Ok(Error::stopped(walk).or_limit()? == Some(false))
+        Ok(walk.stopped().or_limit()? == Some(false))
     }
 
     /// Whether the rules are of a kind whose laws can be proved.
@@ -148,16 +148,18 @@ impl Counter<'_> {
                 totals.sums[player] =
                     &totals.sums[player] + Machine::new(program, budget).apply(weight, values)?.int()?;
             }
-            budget.spend(4)
+            Ok(budget.spend(4)?)
         };
-        self.family.members(&mut Machine::new(program, budget), &self.bound, &mut |members| match members {
-            Members::One(values, position) => add(values.into(), position),
-            Members::Line { values, variable, run } => run.members().try_for_each(|member| {
-                let mut values = Args::from(values);
-                values[variable] = member.args[run.slot].clone();
-                if inner.admits(&member)? { add(values, &[member.into()]) } else { budget.spend(1) }
-            }),
-        })?;
+        self.family
+            .members(&mut Machine::new(program, budget), &self.bound, &mut |members| match members {
+                Members::One(values, position) => add(values.into(), position),
+                Members::Line { values, variable, run } => run.members().try_for_each(|member| {
+                    let mut values = Args::from(values);
+                    values[variable] = member.args[run.slot].clone();
+                    if inner.admits(&member)? { add(values, &[member.into()]) } else { Ok(budget.spend(1)?) }
+                }),
+            })
+            .finished()?;
         Ok(self.tally(totals, &grounds))
     }
 

@@ -3,7 +3,7 @@
 //! The product distributes over xor, so a rectangle's value is the product of the xors of the factors along its sides.
 
 use super::{Move, Session};
-use crate::base::{Budget, Error, Int, OrLimit, Result, text};
+use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, text};
 use crate::ir::{Binary, Formula, Function, GameId, Machine, Node, Op, Position, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::{Nimber, nim_mul};
@@ -104,10 +104,11 @@ impl Rectangles {
             };
             let mut pass = |machine: &mut Machine| {
                 budget.grow(&mut found, 1)?;
-                tiling.rectangle(machine).map(|own| found.extend(own))
+                found.extend(tiling.rectangle(machine)?);
+                Ok(())
             };
             let walked = machine.framed(&[], formula.slots, |machine| machine.each(&tiling.outer, &mut pass));
-            walked.map_err(|error| error.within(&formula.source))?;
+            walked.finished().map_err(|error| error.within(&formula.source))?;
         }
         let (slices, all): (Vec<Slice>, Vec<Rectangle>) = found.into_iter().unzip();
         let Some(slice) = slices.first().filter(|first| slices.iter().all(|own| own == *first)) else {

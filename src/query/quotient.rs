@@ -9,7 +9,7 @@ use super::as_json::{self, Decimal, Encode};
 use super::context::needed_bound;
 use super::members::each_member;
 use super::{Certainty, Context, Period, Session, Time};
-use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, text};
+use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Family, Sort};
 use crate::misere::Presentation;
 use crate::solve::Mapping;
@@ -141,9 +141,9 @@ pub(super) fn map<'s>(session: &'s Session, family: &Family, bound: &Int, budget
         budget.grow(&mut points, 1)?;
         mapping.add(member, budget)?;
         points.push(text::joined(point, ", "));
-        if mapping.period().is_some() { Err(Error::stop()) } else { Ok(()) }
+        stop_if(mapping.period().is_some())
     });
-    let limit = match Error::stopped(walk) {
+    let limit = match walk.stopped() {
         Err(error) if error.kind() == ErrorKind::Limit => Some(error),
         Ok(false) => mapping.finish(budget).or_any_limit().map(|_| None)?,
         stopped => stopped.map(|_| None)?,

@@ -11,7 +11,7 @@ use super::genus::Genera;
 use super::report::natural;
 use super::{Certainty, Context, Player, Session, Time, rectangles};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::games::catalogue;
 use crate::ir::{Piece, Program, Term};
 use crate::solve::{Grounds, Need, Solved, Solver, Step};
@@ -304,13 +304,11 @@ fn all_moves(
     let most = MOST_LISTED.min(1 + MOST_LISTED_BYTES / (64 + 3 * shown));
     let mut steps = Vec::new();
     let walk = solver.winning_steps(solved, distinct, grounds, budget, &mut |step, _: &Int| {
-        if steps.len() == most {
-            return Err(Error::stop());
-        }
+        stop_if(steps.len() == most)?;
         steps.push(step);
         Ok(())
     });
-    if Error::stopped(walk)? {
+    if walk.stopped()? {
         notes.push(format!("The list stops after {}; `--count` counts them all.", text::counted(most, "move")));
     }
     steps

@@ -12,7 +12,7 @@ use super::members::each_member;
 use super::quotient::{self, Mapped};
 use super::{Certainty, Context, Discovery, Find, Period, Session, Time};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, Result, host, text};
+use crate::base::{Budget, Error, Int, MILLION, Result, Walked, host, text};
 use crate::games::code_of;
 use crate::games::octal::{self, Code, Codes, Heaps, LongTable, Named};
 use crate::ir::{Machine, Piece, Term, Value};
@@ -105,15 +105,16 @@ impl Session<'_> {
             let mut lines = FxHashSet::default();
             each_member(program, &family, &Int::ONE, budget, &mut |_, member| {
                 let [Term { copies: Int::Small(1), piece: Piece::One(heap) }] = member else {
-                    return Err(unfit(&program.show(member)));
+                    return Err(unfit(&program.show(member)).into());
                 };
-                let [slot] = program.moving(heap.game)[..] else { return Err(unfit(&program.show(member))) };
+                let [slot] = program.moving(heap.game)[..] else { return Err(unfit(&program.show(member)).into()) };
                 if !lines.insert(heap.with(slot, 0)) {
                     return Ok(());
                 }
                 let code = code_of(program, heap, slot, budget)?.ok_or_else(|| unfit(&program.show(member)))?;
-                codes.add(Named::by_set(code), budget)
-            })?;
+                Ok(codes.add(Named::by_set(code), budget)?)
+            })
+            .finished()?;
         } else {
             let formula = lang::expression(program, &self.text("family", &format!("[{written}]")), budget)?;
             let mut sets = Machine::new(program, budget).evaluate(&formula)?.items(budget)?;

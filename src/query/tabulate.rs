@@ -11,7 +11,7 @@ use super::sieve::Sieve;
 use super::table::Entries;
 use super::{Certainty, Context, Session, Summary, Table, Time, labelled, long_tables};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, Result};
+use crate::base::{Budget, Error, Int, MILLION, Result, Walked};
 use crate::engine::Column;
 use crate::ir::{Component, Family, Machine, Members, Run, Term, Value};
 use crate::law::Verdict;
@@ -178,11 +178,11 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
     }
     let mut builder = Builder { solver, table, grounds: Grounds::default(), checkpointer, budget };
     let walked = family.members(&mut Machine::new(&session.program, budget), &bound, &mut |members| match members {
-        Members::One(point, position) => builder.member(point, position),
-        Members::Line { values, variable, run } => builder.line(values, variable, run),
+        Members::One(point, position) => Ok(builder.member(point, position)?),
+        Members::Line { values, variable, run } => Ok(builder.line(values, variable, run)?),
     });
     builder.save()?;
-    walked?;
+    walked.finished()?;
     let Builder { mut table, solver, grounds, checkpointer, .. } = builder;
     if table.holds_winners() && checkpointer.is_some() {
         table.values = Column::U8(table.values.iter().map(|code| u8::from(!code.is_zero())).collect());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::solver::Solver;
-use crate::base::{Budget, Error, MILLION, OrLimit, Result};
+use crate::base::{Budget, MILLION, OrLimit, Result, Walked, stop_if};
 use crate::games::catalogue;
 use crate::ir::reasoning::{Descend, Frame, Reasoner};
 use crate::ir::{Binary, Board, Component, Machine, Node, Op, Program, Sampler, Type, Unary};
@@ -60,9 +60,9 @@ impl BoardShape {
                 Op::Game(_) | Op::Board { .. } | Op::Included(_) => true,
                 _ => false,
             };
-            if may_leave { Err(Error::stop()) } else { Ok(Descend::Into) }
+            stop_if(may_leave).map(|()| Descend::Into)
         });
-        Ok(!Error::stopped(walk)? && program.game(game).written().is_some())
+        Ok(!walk.stopped()? && program.game(game).written().is_some())
     }
 
     /// Whether a call of the board's game may lie in the domain, as part of a move must, and yet off the board.
@@ -91,24 +91,29 @@ fn try_every_move(program: &Program, board: &Board, budget: &Budget) -> Result<(
     let mut machine = Machine::new(program, budget);
     // A move that leaves the board mostly lies at the end of a loop, where a sample finds it long before a full list.
     for anchor in board.coins.live().take(1).chain(board.coins.live().last()) {
-        Sampler::new(MOVES_SAMPLED, &[]).options(&mut machine, &board.component(anchor), &mut |option| {
-            checker.turned(board, anchor, option).map(drop)
-        })?;
+        Sampler::new(MOVES_SAMPLED, &[])
+            .options(&mut machine, &board.component(anchor), &mut |option| {
+                checker.turned(board, anchor, option)?;
+                Ok(())
+            })
+            .finished()?;
     }
     let mut reached = board.coins.clone();
     let mut pending = BTreeSet::new();
     let mut live = board.coins.live();
     while let Some(anchor) = pending.pop_first().or_else(|| live.next()) {
         budget.spend(1)?;
-        machine.options(&board.component(anchor), &mut |option| {
-            for cell in checker.turned(board, anchor, option)? {
-                if !reached.is_live(cell) {
-                    reached.turn(cell);
-                    pending.insert(cell);
+        machine
+            .options(&board.component(anchor), &mut |option| {
+                for cell in checker.turned(board, anchor, option)? {
+                    if !reached.is_live(cell) {
+                        reached.turn(cell);
+                        pending.insert(cell);
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            })
+            .finished()?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use super::grounds::{Grounded, Grounds};
 use super::method::Need;
 use super::periodic_moves::PeriodicLine;
 use super::solver::Solver;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked};
 use crate::ir::{Component, Machine, Run};
 use crate::prove::{self, Claim, Claims, OptionCounter, Slice};
 
@@ -184,7 +184,7 @@ impl Solver<'_> {
 
     /// Whether the component's options can be listed in this effort.
     fn lists(&self, component: &Component, steps: u64, budget: &Budget) -> Result<bool> {
-        let list = |turn: &Budget| Machine::new(self.program, turn).options(component, &mut |_| Ok(()));
+        let list = |turn: &Budget| Machine::new(self.program, turn).options(component, &mut |_| Ok(())).finished();
         Ok(budget.attempt(steps, list)?.is_some())
     }
 }

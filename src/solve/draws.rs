@@ -12,7 +12,7 @@ use super::grounds::{Grounded, Grounds};
 use super::moves::Solved;
 use super::solver::Solver;
 use super::step::{Step, parts, steps};
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Result, Walk, Walked};
 use crate::engine::{Loopy, LoopySum, Standing};
 use crate::games::{self, Native, catalogue};
 use crate::ir::{GameId, Piece, Term};
@@ -81,12 +81,7 @@ impl<'d, 'p> Draws<'d, 'p> {
     }
 
     /// Shows each move in one component or board.
-    fn steps(
-        &mut self,
-        term: usize,
-        piece: &Piece,
-        visit: &mut dyn FnMut(&mut Self, Step) -> Result<()>,
-    ) -> Result<()> {
+    fn steps(&mut self, term: usize, piece: &Piece, visit: &mut dyn FnMut(&mut Self, Step) -> Walk) -> Walk {
         let program = self.solver.program;
         let from = piece.sample();
         let native = self.natives.entry(from.game).or_insert_with(|| catalogue::native(program, from.game));
@@ -113,7 +108,8 @@ impl<'d, 'p> Draws<'d, 'p> {
                 own.push(draws.sum(&step.to)?);
                 Ok(())
             });
-            walk.map_err(|error| error.help_if_exhausted("with `--draws`, play must reach finitely many positions"))?;
+            walk.finished()
+                .map_err(|error| error.help_if_exhausted("with `--draws`, play must reach finitely many positions"))?;
             self.budget.grow(&mut options, 1)?;
             options.push(own);
         }
@@ -152,7 +148,8 @@ impl<'d, 'p> Draws<'d, 'p> {
                         }
                     }
                     Ok(())
-                })?;
+                })
+                .finished()?;
             }
         }
         if best.1.is_some() {

@@ -3,7 +3,7 @@
 use super::method::{Kind, LineTable, Need, SolverContext};
 use super::methods::{LEAST_RECOGNISED_HEAP, descend};
 use super::solver::Solver;
-use crate::base::{Budget, Error, Int, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, Walked, stop_if};
 use crate::engine::Column;
 use crate::games::catalogue;
 use crate::games::octal::Period;
@@ -173,8 +173,8 @@ impl Solver<'_> {
             let value = self.strictly(|solver| solver.sum_value(option, budget))?.proved().unwrap_or_default();
             mex.insert(&value);
             let is_own = claim.value().map_or(!claim.first_wins() && value.is_zero(), |claimed| *claimed == value);
-            if is_own { Err(Error::stop()) } else { Ok(()) }
+            stop_if(is_own)
         });
-        Ok(Error::stopped(walk).or_limit()?.is_some_and(|has_own| has_own || differs(&mex.least().into())))
+        Ok(walk.stopped().or_limit()?.is_some_and(|has_own| has_own || differs(&mex.least().into())))
     }
 }

@@ -8,7 +8,7 @@ use super::grounds::Grounds;
 use super::method::{Kind, Need, Reached, SolverContext};
 use super::solver::Solver;
 use super::step::{Step, steps};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Halt, Int, Result, Walk, Walked, stop_if};
 use crate::games::quarry;
 use crate::ir::{Component, Machine, Piece, Position, Run, Term, merged};
 use crate::law::Verdict;
@@ -18,7 +18,7 @@ use crate::nimber::Nimber;
 const OPTIONS_BEYOND_A_LAW: u64 = 1 << 14;
 
 /// Sees each winning move, with how many times it counts.
-type StepVisitor<'v> = dyn FnMut(Step, &Int) -> Result<()> + 'v;
+type StepVisitor<'v> = dyn FnMut(Step, &Int) -> Walk + 'v;
 
 /// A position that has been solved.
 #[derive(Clone, Copy)]
@@ -72,9 +72,9 @@ impl Solver<'_> {
         let mut found = None;
         let walk = self.winning_steps(solved, false, grounds, budget, &mut |step, _| {
             found = Some(step);
-            Err(Error::stop())
+            Err(Halt::Stopped)
         });
-        Error::stopped(walk).map(|_| found)
+        walk.finished().map(|()| found)
     }
 
     /// A move that changes the value of a piece, which holds the top bit of `total`, by `total`.
@@ -168,24 +168,26 @@ impl Solver<'_> {
         let mut found = None;
         let mut left = if is_by_law { OPTIONS_BEYOND_A_LAW } else { u64::MAX };
         let mut scan = |solver: &mut Self| {
-            Machine::new(solver.program, budget).options(from, &mut |option| {
-                left -= 1;
-                let mut own = Grounds::default();
-                if solver.sum_value(option, budget)?.on(&mut own) == *target {
-                    found = Some(option.to_vec());
-                    grounds.join(own);
-                }
-                if found.is_some() || left == 0 { Err(Error::stop()) } else { Ok(()) }
-            })
+            Machine::new(solver.program, budget)
+                .options(from, &mut |option| {
+                    left -= 1;
+                    let mut own = Grounds::default();
+                    if solver.sum_value(option, budget)?.on(&mut own) == *target {
+                        found = Some(option.to_vec());
+                        grounds.join(own);
+                    }
+                    stop_if(found.is_some() || left == 0)
+                })
+                .finished()
         };
         // The options of a component that was computed from the rules have been computed too.
-        let walk = if self.exact.get(from).is_some() { self.strictly(scan) } else { scan(self) };
-        Error::stopped(walk).map(|_| found)
+        let scanned = if self.exact.get(from).is_some() { self.strictly(scan) } else { scan(self) };
+        scanned.map(|()| found)
     }
 
     /// Whether nobody can move.
     pub(crate) fn is_over(&self, position: &[Term], budget: &Budget) -> bool {
-        position.iter().all(|term| steps(self.program, 0, &term.piece, budget, &mut |_| Err(Error::stop())).is_ok())
+        position.iter().all(|term| steps(self.program, 0, &term.piece, budget, &mut |_| Err(Halt::Stopped)).is_ok())
     }
 
     /// Shows every winning move. With `distinct`, the moves in a component that leave the same components count once.
@@ -196,7 +198,7 @@ impl Solver<'_> {
         grounds: &mut Grounds,
         budget: &Budget,
         visit: &mut StepVisitor,
-    ) -> Result<()> {
+    ) -> Walk {
         self.winning_steps_in(solved, |_| true, distinct, grounds, budget, visit)
     }
 
@@ -208,7 +210,7 @@ impl Solver<'_> {
         grounds: &mut Grounds,
         budget: &Budget,
         visit: &mut StepVisitor,
-    ) -> Result<()> {
+    ) -> Walk {
         let nim_total = self.nim_total(solved);
         let terms =
             solved.position.iter().enumerate().filter(|(index, _)| solved.verdict.first_wins() && is_wanted(*index));
@@ -262,7 +264,8 @@ impl Solver<'_> {
         self.winning_steps_in(solved, |index| counts[index].is_none(), distinct, grounds, budget, &mut |_, copies| {
             count = &count + copies;
             Ok(())
-        })?;
+        })
+        .finished()?;
         Ok(count)
     }
 

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Halt, Int, Result, Walk, Walked};
 use crate::games::code_of;
 use crate::games::octal::{Leaving, Shape};
 use crate::ir::{Binary, Component, Machine, Move, Node, Op, Program, Value};
@@ -26,7 +26,7 @@ pub(super) struct PeriodicLine {
     period: Int,
 }
 
-/// One count. It ends with [`Error::stop`] at a move of another form.
+/// One count. It stops at a move of another form.
 struct Counter<'c> {
     line: &'c PeriodicLine,
     from: &'c Component,
@@ -53,7 +53,7 @@ impl PeriodicLine {
     ) -> Result<Option<Int>> {
         let counter = Counter { line: self, from, target, budget };
         let mut count = Int::ZERO;
-        let mut add = |more: Result<Int>| more.map(|more| count = &count + more);
+        let mut add = |more: Walk<Int>| more.map(|more| count = &count + more);
         let walk = if let Some(written) = program.game(from.game).written() {
             Machine::new(program, budget).framed(&from.args, written.slots, |machine| {
                 written.moves.iter().try_for_each(|form| add(counter.in_clauses(machine, &form.clauses, form)))
@@ -63,26 +63,29 @@ impl PeriodicLine {
         } else {
             return Ok(None);
         };
-        Ok(if Error::stopped(walk)? { None } else { Some(count) })
+        Ok(if walk.stopped()? { None } else { Some(count) })
     }
 }
 
 impl Counter<'_> {
-    fn in_leaving(&self, leaving: &Leaving) -> Result<Int> {
+    fn in_leaving(&self, leaving: &Leaving) -> Walk<Int> {
         let Leaving { total, count, shape } = leaving;
         if *count < 2 || *shape == Shape::Equal {
             let mut hits = 0_i64;
-            leaving.each(self.budget, &mut |heaps| self.hits(heaps).map(|hit| hits += i64::from(hit)))?;
+            leaving.each(self.budget, &mut |heaps| {
+                hits += i64::from(self.hits(heaps)?);
+                Ok(())
+            })?;
             return Ok(hits.into());
         }
         if *count > 2 {
-            return Err(Error::stop());
+            return Err(Halt::Stopped);
         }
         let splits = if *shape == Shape::Any { total / 2 } else { (total - 1) / 2 };
         self.along(&splits, &mut |index| Ok(Some([index + 1, total - index - 1].into_iter().collect())))
     }
 
-    fn in_clauses(&self, machine: &mut Machine, clauses: &[Node], form: &Move) -> Result<Int> {
+    fn in_clauses(&self, machine: &mut Machine, clauses: &[Node], form: &Move) -> Walk<Int> {
         let Some((clause, rest)) = clauses.split_first() else {
             let heaps = self.heaps_left(machine, form)?;
             return Ok(i64::from(heaps.map_or(Ok(false), |heaps| self.hits(&heaps))?).into());
@@ -94,7 +97,7 @@ impl Counter<'_> {
         {
             let is_affine = |call: &Node| call.args.iter().all(|arg| arg.is_affine_in(variable));
             if !form.terms().iter().all(is_affine) || !rest.iter().all(|clause| holds_in_between(clause, variable)) {
-                return Err(Error::stop());
+                return Err(Halt::Stopped);
             }
             return self.along(&range.length, &mut |index| {
                 machine.set(variable, range.at(index).into());
@@ -115,11 +118,11 @@ impl Counter<'_> {
     }
 
     /// The heaps of the move's option, unless one lies outside the domain.
-    fn heaps_left(&self, machine: &mut Machine, form: &Move) -> Result<Option<Heaps>> {
+    fn heaps_left(&self, machine: &mut Machine, form: &Move) -> Walk<Option<Heaps>> {
         let mut heaps = Heaps::new();
         for term in form.terms().iter().filter(|term| term.op != Op::End) {
             if term.called_game() != Some(self.from.game) {
-                return Err(Error::stop());
+                return Err(Halt::Stopped);
             }
             let part = machine.component(term)?;
             if !machine.admits(&part)? {
@@ -140,14 +143,14 @@ impl Counter<'_> {
 
     /// Counts in a loop of `length` passes. `pass` gives heaps that are affine in the index, or `None` for no move, and
     /// between two moves every pass is one.
-    fn along(&self, length: &Int, pass: &mut dyn FnMut(&Int) -> Result<Option<Heaps>>) -> Result<Int> {
+    fn along(&self, length: &Int, pass: &mut dyn FnMut(&Int) -> Walk<Option<Heaps>>) -> Walk<Int> {
         let PeriodicLine { preperiod, period, .. } = self.line;
         let start = (preperiod + SPARE_PASSES).min(length.clone());
         let end = (length - &start).max(start.clone());
         if &end - &start > *period {
-            let Some((first, last)) = pass(&start)?.zip(pass(&(&end - 1))?) else { return Err(Error::stop()) };
+            let Some((first, last)) = pass(&start)?.zip(pass(&(&end - 1))?) else { return Err(Halt::Stopped) };
             if !first.iter().zip(&last).all(|(first, last)| first == last || first.min(last) >= preperiod) {
-                return Err(Error::stop());
+                return Err(Halt::Stopped);
             }
         }
         let mut count = Int::ZERO;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Walk};
 use crate::ir::{Board, Component, Machine, Piece, Position, Program, Term};
 
 /// One move in a position.
@@ -60,8 +60,8 @@ pub(crate) fn steps(
     index: usize,
     piece: &Piece,
     budget: &Budget,
-    visit: &mut dyn FnMut(Step) -> Result<()>,
-) -> Result<()> {
+    visit: &mut dyn FnMut(Step) -> Walk,
+) -> Walk {
     let mut machine = Machine::new(program, budget);
     match piece {
         Piece::Board(board) => machine.turns(board, &mut |cells| visit(Step::turning(index, board, cells.to_vec()))),

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::super::Ruleset;
 use super::super::transposition::{Entry, Knowledge, Table, View};
-use crate::base::{Budget, Error, Result, host};
+use crate::base::{Budget, Error, Result, Walk, Walked, host, stop_if};
+use crate::engine::each_option;
 
 /// Deeper play is left to the naive solver, which has a stack of its own and names cycles.
 const MAX_DEPTH: usize = host::depth(4000);
@@ -83,14 +84,14 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         }
     }
 
-    pub(super) fn value(&mut self, position: &R::Position) -> Result<u64> {
+    pub(super) fn value(&mut self, position: &R::Position) -> Walk<u64> {
         match self.rules.known(position) {
             Some(value) => Ok(value),
             None => Ok(self.settle(position, None, self.view.get(position).known)?.least.into()),
         }
     }
 
-    pub(super) fn equals(&mut self, position: &R::Position, target: u64) -> Result<bool> {
+    pub(super) fn equals(&mut self, position: &R::Position, target: u64) -> Walk<bool> {
         match self.rules.known(position) {
             Some(value) => Ok(value == target),
             None => {
@@ -100,7 +101,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     }
 
     /// Learns the value, unless it turns out sooner that the value is not `target`.
-    fn settle(&mut self, position: &R::Position, target: Option<u64>, mut known: Knowledge) -> Result<Knowledge> {
+    fn settle(&mut self, position: &R::Position, target: Option<u64>, mut known: Knowledge) -> Walk<Knowledge> {
         if is_settled(known, target) {
             return Ok(known);
         }
@@ -126,13 +127,13 @@ impl<'a, R: Ruleset> Worker<'a, R> {
 
     /// Counts a position, and fails if there is a reason not to search it.
     #[inline]
-    fn enter(&mut self) -> Result<()> {
+    fn enter(&mut self) -> Walk {
         self.nodes += 1;
         if self.path.len() >= MAX_DEPTH {
             self.signals.too_deep.store(true, Relaxed);
         }
         if self.signals.done.load(Relaxed) || self.signals.too_deep.load(Relaxed) {
-            return Err(Error::limit("play is too long for the search"));
+            return Err(Error::limit("play is too long for the search").into());
         }
         self.view.make_room(self.budget)?;
         if self.nodes.is_multiple_of(NODES_PER_LOOK) {
@@ -142,10 +143,10 @@ impl<'a, R: Ruleset> Worker<'a, R> {
                     self.path.iter().position(|(above, target)| is_settled(self.view.get(above).known, *target));
             }
         }
-        if self.overtaken.is_some() { Err(Error::stop()) } else { Ok(()) }
+        stop_if(self.overtaken.is_some())
     }
 
-    fn expand(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Result<()> {
+    fn expand(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Walk {
         let (first, first_value) = (self.choices.len(), self.values.len());
         if self.list(position, target, known)? {
             return Ok(());
@@ -167,7 +168,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
             let candidate = u64::from(known.least);
             if candidate + 64 >= Knowledge::BOUND {
                 self.signals.too_deep.store(true, Relaxed);
-                return Err(Error::limit("a value is too large for the search"));
+                return Err(Error::limit("a value is too large for the search").into());
             }
             let is_listed = self.values[first_value..].binary_search(&candidate).is_ok();
             if is_listed || early != Some(candidate) && self.some_option_equals(first, candidate)? {
@@ -185,17 +186,15 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     #[inline]
     fn list(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
         let (batch, mut fresh) = (if self.view.is_large() { BATCH } else { 1 }, self.choices.len());
-        let walk = self.rules.options(position, &mut |option| {
+        let walk = each_option(self.rules, position, |option| {
             self.push(option)?;
             if self.choices.len() - fresh >= batch {
-                if self.look_up(fresh, target, known)? {
-                    return Err(Error::stop());
-                }
+                stop_if(self.look_up(fresh, target, known)?)?;
                 fresh = self.choices.len();
             }
             Ok(())
         });
-        Ok(Error::stopped(walk)? || self.look_up(fresh, target, known)?)
+        Ok(walk.stopped()? || self.look_up(fresh, target, known)?)
     }
 
     /// Appends one option.
@@ -260,7 +259,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         self.choices[first..].sort_by_key(|choice| choice.size);
     }
 
-    fn some_option_equals(&mut self, first: usize, target: u64) -> Result<bool> {
+    fn some_option_equals(&mut self, first: usize, target: u64) -> Walk<bool> {
         self.budget.spend((self.choices.len() - first) as u64 / 4)?;
         let mut postponed = SmallVec::<[usize; 8]>::new();
         for index in first..self.choices.len() {
@@ -283,7 +282,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
 
     /// Whether an option has the value `target`, or `None` if `polite` and another thread is in it.
     #[inline]
-    fn option_equals(&mut self, index: usize, target: u64, polite: bool) -> Result<Option<bool>> {
+    fn option_equals(&mut self, index: usize, target: u64, polite: bool) -> Walk<Option<bool>> {
         while self.choices[index].end - self.choices[index].start > 1 {
             let value = self.value(&self.parts[self.choices[index].start].clone())?;
             self.choices[index].rest ^= value;

@@ -13,7 +13,7 @@ use super::variant::{Param, Variant};
 use super::vm::Vm;
 use super::walk::{Listed, Stop, Walk};
 use super::{Depth, Recall, Solution};
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result, Walked};
 use crate::engine::{Path, cycle_error};
 use crate::ir::{Args, Component, Machine, Program};
 
@@ -204,7 +204,7 @@ impl Engine {
 
 /// Lists a position's options by the reference, which reports any fault or warning.
 fn interpret(program: &Program, component: &Component, budget: &Budget) -> Result<()> {
-    Machine::new(program, budget).options(component, &mut |_| Ok(()))
+    Machine::new(program, budget).options(component, &mut |_| Ok(())).finished()
 }
 
 impl Rules {
@@ -253,7 +253,7 @@ impl Rules {
         };
         if std::mem::take(&mut runtime.listing.is_partly_outside) && program.warning().is_none() {
             let component = self.component(key, runtime).ok_or(Stop::Declined)?;
-            Error::stopped(interpret(program, &component, &runtime.budget))?;
+            interpret(program, &component, &runtime.budget)?;
         }
         if let Some(left) = self.countdown {
             runtime.settle()?;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::digit::{Digit, Leaving, MANY, NONE, ONE, Shape, THREE, TWO};
-use crate::base::{Budget, Error, Int, Result, text};
+use crate::base::{Budget, Error, Int, Result, Walk, text};
 
 /// The most tokens that a code names. A proof of a period needs a table longer than this.
 pub(super) const MAX_AMOUNT: usize = 1 << 28;
@@ -180,12 +180,7 @@ impl Code {
     }
 
     /// Shows the moves from a heap, for each amount and each number of heaps together.
-    pub(crate) fn leavings(
-        &self,
-        heap: &Int,
-        budget: &Budget,
-        visit: &mut dyn FnMut(Leaving) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn leavings(&self, heap: &Int, budget: &Budget, visit: &mut dyn FnMut(Leaving) -> Walk) -> Walk {
         for amount in self.all_amounts(heap.to_usize().unwrap_or(usize::MAX)).take_while(|_| !heap.is_negative()) {
             let digit = self.full_digit(amount);
             let total = heap - &Int::from(amount);
@@ -202,12 +197,7 @@ impl Code {
     }
 
     /// Shows the non-empty heaps that each move leaves, smallest first. Each unordered split comes once.
-    pub(crate) fn options(
-        &self,
-        heap: &Int,
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[Int]) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn options(&self, heap: &Int, budget: &Budget, visit: &mut dyn FnMut(&[Int]) -> Walk) -> Walk {
         self.leavings(heap, budget, &mut |leaving| leaving.each(budget, visit))
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::{Budget, Int, Result, text};
+use crate::base::{Budget, Int, Result, Walk, text};
 
 /// The bits of a digit, named for how many heaps the move leaves.
 pub(super) const NONE: u8 = 1;
@@ -123,7 +123,7 @@ pub(crate) struct Leaving {
 
 impl Leaving {
     /// Shows the heaps of each move, smallest first.
-    pub(crate) fn each(&self, budget: &Budget, visit: &mut dyn FnMut(&[Int]) -> Result<()>) -> Result<()> {
+    pub(crate) fn each(&self, budget: &Budget, visit: &mut dyn FnMut(&[Int]) -> Walk) -> Walk {
         let count = Int::from(self.count);
         match self.shape {
             _ if self.count == 0 => visit(&[]),
@@ -143,8 +143,8 @@ impl Leaving {
         least: i64,
         rest: &Int,
         budget: &Budget,
-        visit: &mut dyn FnMut(&[Int]) -> Result<()>,
-    ) -> Result<()> {
+        visit: &mut dyn FnMut(&[Int]) -> Walk,
+    ) -> Walk {
         budget.spend(1)?;
         let lacking = (self.count - heaps.len()) as i64;
         if lacking == 1 {

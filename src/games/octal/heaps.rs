@@ -8,7 +8,7 @@ use super::rarity::Rarity;
 use super::splitting::Splitting;
 use super::taking::Taking;
 use super::{Code, Period};
-use crate::base::{Budget, Error, Int, Result, vectors};
+use crate::base::{Budget, Halt, Int, Result, Walked, vectors};
 use crate::engine::{Column, Tape, with_cells};
 use crate::nimber::Nimber;
 
@@ -208,9 +208,9 @@ impl Heaps {
                 return Ok(());
             }
             found = Some(sizes.collect());
-            Err(Error::stop())
+            Err(Halt::Stopped)
         });
-        Error::stopped(walk).map(|_| found)
+        walk.finished().map(|()| found)
     }
 
     /// The table's last heap with a rare value, under the mask that makes the fewest heaps rare.

@@ -1,6 +1,6 @@
 //! The code of a coin-turning game: its syntax, and the moves that it allows.
 
-use crate::base::{Budget, Error, Result, text};
+use crate::base::{Budget, Error, Result, Walk, text};
 
 /// How the coins of a move must lie. Each pattern implies those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,7 +25,7 @@ pub(super) struct Rule {
 }
 
 /// Sees the coins that a move turns before its last, ascending.
-pub(super) type Visitor<'v> = dyn FnMut(&[u64]) -> Result<()> + 'v;
+pub(super) type Visitor<'v> = dyn FnMut(&[u64]) -> Walk + 'v;
 
 /// Reads a code such as `1-3`, `1+C` or `2,4SF`.
 pub(super) fn parse(code: &str) -> Result<Vec<Rule>> {
@@ -105,7 +105,7 @@ impl Rule {
     }
 
     /// Shows each move from the coin `last`.
-    pub(super) fn moves(&self, last: u64, budget: &Budget, visit: &mut Visitor) -> Result<()> {
+    pub(super) fn moves(&self, last: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
         if self.allows(&[], last) {
             visit(&[])?;
         }
@@ -113,7 +113,7 @@ impl Rule {
     }
 
     /// Shows each move whose first and last coins are these two.
-    pub(super) fn moves_between(&self, first: u64, last: u64, budget: &Budget, visit: &mut Visitor) -> Result<()> {
+    pub(super) fn moves_between(&self, first: u64, last: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
         budget.spend(1)?;
         let distance = last - first;
         let least = if self.pattern == Pattern::Consecutive { distance + 1 } else { 2 };
@@ -149,7 +149,7 @@ impl Rule {
 }
 
 /// Shows each set of `size` numbers from 1 to `most`, ascending.
-fn choices(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Result<()> {
+fn choices(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
     let mut chosen: Vec<u64> = (1..=size).collect();
     let mut has_more = size <= most;
     while has_more {

@@ -8,7 +8,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use super::{Native, coins};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Error, Int, Result, Walk};
 use crate::ir::{Args, Component, NativeRules, Piece, Position, Run, Term, Value};
 use crate::nimber::Nimber;
 use code::{Pattern, Rule};
@@ -22,7 +22,7 @@ impl NativeRules for TurningRules {
         code::parse(args[0].str()?).and(args[1].int()).map(drop)
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()> {
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
         let rules = code::parse(args[0].str()?)?;
         let too_far = || Error::limit("the moves of a coin beyond 2^63 cannot be listed");
         let last = args[1].int()?.to_i64().ok_or_else(too_far)?.unsigned_abs();

@@ -12,7 +12,7 @@ mod tableau;
 mod tests;
 
 use super::{Binary, DefId, GameId, Machine, Node, Op, Pattern, Program, Type, Unary, Value};
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, Walk};
 
 /// Within a term, definitions are written out to this depth.
 const DEEPEST_INLINED: usize = 3;
@@ -33,7 +33,7 @@ pub(crate) enum Descend {
 }
 
 /// Sees each node of a walk, with the facts there.
-pub(crate) type Visitor<'v, 'p> = dyn FnMut(&mut Reasoner<'p>, &Node, &Frame) -> Result<Descend> + 'v;
+pub(crate) type Visitor<'v, 'p> = dyn FnMut(&mut Reasoner<'p>, &Node, &Frame) -> Walk<Descend> + 'v;
 
 pub(crate) struct Reasoner<'p> {
     program: &'p Program,
@@ -156,7 +156,7 @@ impl<'p> Reasoner<'p> {
     }
 
     /// Visits the domain and the moves of `game` at these arguments, but not the games that they call.
-    pub(crate) fn walk_rules(&mut self, game: GameId, args: &[Node], visit: &mut Visitor<'_, 'p>) -> Result<()> {
+    pub(crate) fn walk_rules(&mut self, game: GameId, args: &[Node], visit: &mut Visitor<'_, 'p>) -> Walk {
         let Some(written) = self.program.game(game).written() else { return Ok(()) };
         let frame = frame_of(args, written.slots);
         let known = self.facts.len();
@@ -172,7 +172,7 @@ impl<'p> Reasoner<'p> {
     }
 
     /// Visits a node and all below it, through definitions.
-    pub(crate) fn walk(&mut self, node: &Node, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Result<()> {
+    pub(crate) fn walk(&mut self, node: &Node, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
         self.budget.spend(NODE_STEPS)?;
         if let Descend::Past = visit(self, node, frame)? {
             return Ok(());
@@ -204,13 +204,7 @@ impl<'p> Reasoner<'p> {
         Ok(())
     }
 
-    fn walk_and_assume(
-        &mut self,
-        condition: &Node,
-        holds: bool,
-        frame: &Frame,
-        visit: &mut Visitor<'_, 'p>,
-    ) -> Result<()> {
+    fn walk_and_assume(&mut self, condition: &Node, holds: bool, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
         self.walk(condition, frame, visit)?;
         let term = self.term(condition, frame)?;
         self.assume(if holds { term } else { term.under(Unary::Not) });
@@ -218,7 +212,7 @@ impl<'p> Reasoner<'p> {
     }
 
     /// In a recursive call, each argument that changes may be anything. Once none more does, the walk has covered it.
-    fn walk_call(&mut self, def: DefId, nodes: &[Node], frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Result<()> {
+    fn walk_call(&mut self, def: DefId, nodes: &[Node], frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
         let mut args = Vec::new();
         for node in nodes {
             args.push(Some(self.named(node, frame)?));
@@ -242,13 +236,7 @@ impl<'p> Reasoner<'p> {
         Ok(())
     }
 
-    fn walk_clauses(
-        &mut self,
-        clauses: &[Node],
-        body: &Node,
-        frame: &Frame,
-        visit: &mut Visitor<'_, 'p>,
-    ) -> Result<()> {
+    fn walk_clauses(&mut self, clauses: &[Node], body: &Node, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
         let Some((clause, rest)) = clauses.split_first() else { return self.walk(body, frame, visit) };
         let known = self.facts.len();
         let source = &clause.args[0];

@@ -10,7 +10,7 @@ use super::Fitter;
 use super::bank::{Bank, splits};
 use super::sample::{sample, spread};
 use super::words::{JOINS, Join, Step, UNDEFINED};
-use crate::base::{Budget, Error, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, Walk, Walked, stop_if};
 use crate::ir::{Binary, Node, Op};
 use crate::law::data::Data;
 
@@ -47,7 +47,7 @@ pub(super) fn formula(fitter: &Fitter, data: &Data, most: usize, budget: &Budget
             tries: vec![Vec::new()],
             judge: Judge { data, hard, best: None, patient: restart == RESTARTS, budget },
         };
-        let stopped = Error::stopped(search.run(most, LIMITS[fitter.effort.min(2)])).or_limit()?;
+        let stopped = search.run(most, LIMITS[fitter.effort.min(2)]).stopped().or_limit()?;
         if search.judge.best.is_some() || stopped != Some(true) {
             return Ok(search.judge.best);
         }
@@ -69,7 +69,7 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// Stops the search at a formula with no exceptions, or when the sample needs mending.
-    fn offer(&mut self, expr: Node) -> Result<()> {
+    fn offer(&mut self, expr: Node) -> Walk {
         for &index in self.hard.iter().rev().take(24) {
             if self.data.evaluate(&expr, index, self.budget)? != Some(self.data.values[index]) {
                 return Ok(());
@@ -78,12 +78,12 @@ impl Judge<'_> {
         if let Some(fitted) = self.data.patched(expr.clone(), self.budget)? {
             let plain = fitted == expr;
             self.best = self.best.take().into_iter().chain([fitted]).min_by_key(|own| own.size() + own.obscurity());
-            return if plain { Err(Error::stop()) } else { Ok(()) };
+            return stop_if(plain);
         }
         let mut misfits = self.data.misfits(&expr, 48, self.budget)?;
         misfits.retain(|&index| index >= self.data.exceptional());
         self.hard.extend(spread(&misfits, 3));
-        if self.patient || self.best.is_some() { Ok(()) } else { Err(Error::stop()) }
+        stop_if(!self.patient && self.best.is_none())
     }
 }
 
@@ -142,7 +142,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(&mut self, most: usize, (capacity, beyond): (usize, usize)) -> Result<()> {
+    fn run(&mut self, most: usize, (capacity, beyond): (usize, usize)) -> Walk {
         let (budget, winner) = (self.judge.budget, self.judge.data.winner);
         let finishes = Finish::all(&self.bank.steps, winner);
         let comparisons = [Join::Plain(Binary::Less)];
@@ -185,7 +185,7 @@ impl Search<'_> {
     }
 
     /// Tries a multiple of each formula of one cost, plus a constant.
-    fn affine(&mut self, cost: usize) -> Result<()> {
+    fn affine(&mut self, cost: usize) -> Walk {
         let targets = &self.bank.sample.values;
         let Some(other) = targets.iter().position(|&target| target != targets[0]) else { return Ok(()) };
         for index in self.bank.levels[cost].clone() {
@@ -212,7 +212,7 @@ struct Descent<'d, 'a> {
 }
 
 impl Descent<'_, '_> {
-    fn start(&mut self, left: &[u32], right: &[u32]) -> Result<()> {
+    fn start(&mut self, left: &[u32], right: &[u32]) -> Walk {
         if left.is_empty() || right.is_empty() { Ok(()) } else { self.descend(left, right, 0) }
     }
 
@@ -239,7 +239,7 @@ impl Descent<'_, '_> {
         })
     }
 
-    fn descend(&mut self, left: &[u32], right: &[u32], depth: usize) -> Result<()> {
+    fn descend(&mut self, left: &[u32], right: &[u32], depth: usize) -> Walk {
         let (bank, budget) = (self.bank, self.judge.budget);
         if left.len() * right.len() > 24 && depth < bank.sample.len() {
             let rights: smallvec::SmallVec<[_; 16]> = Self::branches(bank, right, depth).collect();

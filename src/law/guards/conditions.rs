@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::{Budget, Result, Source, text};
+use crate::base::{Budget, Result, Source, Walk, Walked, text};
 use crate::ir::reasoning::{Descend, Frame, Reasoner};
 use crate::ir::{Binary, DefId, GameId, Node, Op, Program, Type, Unary};
 use crate::law::Subject;
@@ -104,26 +104,22 @@ impl<'a> Conditions<'a> {
         let (formula, _) = self.subject.family.formula();
         let mut excluded = branches;
         let mut reasoner = Reasoner::new(program, budget);
-        reasoner.walk(&formula.root, &vec![None; formula.slots], &mut |reasoner, node, frame| {
-            if let Op::Game(game) = node.op
-                && program.is_user_game(game)
-            {
-                let args = node.args.iter().map(|arg| reasoner.named(arg, frame)).collect::<Result<Vec<_>>>()?;
-                self.walk_play(game, &args, reasoner, &mut excluded)?;
-            }
-            self.visit(node, frame, reasoner, &mut excluded)
-        })?;
+        reasoner
+            .walk(&formula.root, &vec![None; formula.slots], &mut |reasoner, node, frame| {
+                if let Op::Game(game) = node.op
+                    && program.is_user_game(game)
+                {
+                    let args = node.args.iter().map(|arg| reasoner.named(arg, frame)).collect::<Result<Vec<_>>>()?;
+                    self.walk_play(game, &args, reasoner, &mut excluded)?;
+                }
+                self.visit(node, frame, reasoner, &mut excluded)
+            })
+            .finished()?;
         Ok(excluded)
     }
 
     /// Walks the rules of every state that play from a member of the family can reach.
-    fn walk_play(
-        &self,
-        game: GameId,
-        start: &[Node],
-        reasoner: &mut Reasoner,
-        excluded: &mut Vec<Branch>,
-    ) -> Result<()> {
+    fn walk_play(&self, game: GameId, start: &[Node], reasoner: &mut Reasoner, excluded: &mut Vec<Branch>) -> Walk {
         let program = self.subject.program;
         let mut states: Vec<State> = vec![(game, start.iter().cloned().map(Some).collect())];
         let mut done = 0;
@@ -146,13 +142,7 @@ impl<'a> Conditions<'a> {
     }
 
     /// Drops from `excluded` the node's branches that may be taken here.
-    fn visit(
-        &self,
-        node: &Node,
-        frame: &Frame,
-        reasoner: &mut Reasoner,
-        excluded: &mut Vec<Branch>,
-    ) -> Result<Descend> {
+    fn visit(&self, node: &Node, frame: &Frame, reasoner: &mut Reasoner, excluded: &mut Vec<Branch>) -> Walk<Descend> {
         let hides_conditions = matches!(node.op, Op::Each | Op::Def(_)) && node.ty != Type::Position;
         let is_constant = hides_conditions && matches!(reasoner.term(node, frame)?.op, Op::Const(_));
         if let Some(first) = self.place(node, 0) {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::conditions::{Branch, Conditions};
-use crate::base::{Budget, Int, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, Walked};
 use crate::ir::{Args, Binary, Component, Decision, Machine, Sampler, Sort, Term, Value};
 use crate::law::Subject;
 
@@ -112,7 +112,7 @@ impl<'a> Prober<'a> {
                 Ok(())
             };
             if program.is_user_game(from.game) {
-                Sampler::new(OPTIONS_SAMPLED, &[]).options(machine, &from, &mut visit)?;
+                Sampler::new(OPTIONS_SAMPLED, &[]).options(machine, &from, &mut visit).finished()?;
             }
         }
         Ok(())

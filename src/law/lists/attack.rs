@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::draw::{Size, draw, repaired};
 use super::layout::{Layout, Sample};
 use super::table::{LARGEST_ENTRY, LONGEST_DRAWN, Table};
-use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, ErrorKind, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Args, Machine, Piece, Sampler, Term};
 use crate::law::guards::{self, Coverage, Support, Tested};
 use crate::law::step::Seen;
@@ -107,7 +107,8 @@ impl Attack<'_> {
                 None => seen.unknown = true,
             }
             let is_settled = self.law.winner && seen.options.contains_key(&Int::ZERO);
-            if is_settled { Err(Error::stop()) } else { allowance.spend(1) }
+            stop_if(is_settled)?;
+            Ok(allowance.spend(1)?)
         };
         let machine = &mut Machine::new(self.layout.subject.program, allowance);
         let walked = if is_small || lists_all {
@@ -115,7 +116,7 @@ impl Attack<'_> {
         } else {
             sampler.options(machine, &from, &mut visit)
         };
-        seen.partial = Error::stopped(walked).or_fault()?.is_none() || sampler.partial;
+        seen.partial = walked.stopped().or_fault()?.is_none() || sampler.partial;
         Ok(seen)
     }
 
@@ -312,9 +313,12 @@ impl Attack<'_> {
         table.value(layout, failure, oracle, &allowance.share(2))?;
         let walked = Machine::new(layout.subject.program, allowance).options(&from, &mut |option| {
             let samples = option.iter().filter_map(|term| layout.sample(&layout.variables(term.piece.sample())?));
-            samples.filter(is_small).try_for_each(|sample| table.value(layout, &sample, oracle, allowance).map(drop))
+            for sample in samples.filter(is_small) {
+                table.value(layout, &sample, oracle, allowance)?;
+            }
+            Ok(())
         });
-        walked.or_fault().map(drop)
+        walked.finished().or_fault().map(drop)
     }
 
     /// What a law that stood `tests` tests rests on.

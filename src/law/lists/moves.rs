@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::attack::Attack;
 use super::layout::Layout;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walk, Walked};
 use crate::ir::{
     Args, Binary, Component, ListFunction, Machine, Node, Op, Piece, Position, Sampler, Sort, Term, Value,
 };
@@ -46,20 +46,17 @@ impl Law {
         let entries = Sampler::integers(&Piece::One(from.clone())).len() as u64;
         let probing = &budget.allowing(FIRST_OPTION_STEPS + FIRST_OPTION_STEPS_PER_ENTRY * entries);
         let machine = &mut Machine::new(subject.program, probing);
-        if Error::stopped(Sampler::new(1, &[]).options(machine, from, &mut |_| Err(Error::stop())))
-            .or_limit()?
-            .is_none()
-        {
+        if Sampler::new(1, &[]).find_option(machine, from, |_| Ok(true)).or_limit()?.is_none() {
             return Ok(None);
         }
         let target = if self.winner { &Int::ZERO } else { &target.0 };
         let mut seeker = Seeker { attack: Attack { layout, law: self }, from, target, found: None };
-        Error::stopped(seeker.guess(&values, &budget.allowing(GUESSING_STEPS))).or_fault()?;
+        seeker.guess(&values, &budget.allowing(GUESSING_STEPS)).stopped().or_fault()?;
         let allowance = budget.allowing(SCANNING_STEPS);
         for effort in [1 << 8, 1 << 12, 1 << 16, u64::MAX] {
             let mut sampler = Sampler::new(effort, &[]);
             if seeker.found.is_some()
-                || Error::stopped(seeker.scan(&mut sampler, &allowance)).or_limit()?.is_none()
+                || seeker.scan(&mut sampler, &allowance).stopped().or_limit()?.is_none()
                 || !sampler.partial
             {
                 break;
@@ -78,19 +75,19 @@ struct Seeker<'a> {
 
 impl Seeker<'_> {
     /// Stops at the first option that has the target's value.
-    fn scan(&mut self, sampler: &mut Sampler, budget: &Budget) -> Result<()> {
+    fn scan(&mut self, sampler: &mut Sampler, budget: &Budget) -> Walk {
         let mut machine = Machine::new(self.attack.layout.subject.program, budget);
         sampler.options(&mut machine, self.from, &mut |option: &[Term]| {
             if self.attack.option(option, budget).or_fault()?.flatten().as_ref() != Some(self.target) {
-                return budget.spend(1);
+                return Ok(budget.spend(1)?);
             }
             self.found = Some(option.to_vec());
-            Err(Error::stop())
+            Err(Halt::Stopped)
         })
     }
 
     /// Visits the options whose loops have a guess's place, its new entry or the change for their variables.
-    fn guess(&mut self, values: &Args, budget: &Budget) -> Result<()> {
+    fn guess(&mut self, values: &Args, budget: &Budget) -> Walk {
         let sorts = &self.attack.layout.subject.family.sorts;
         let entries = match sorts.iter().position(|sort| *sort == Sort::List) {
             Some(list) => values[list].ints(budget)?,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::layout::{Layout, Sample};
 use super::table::Table;
-use crate::base::{Budget, Error, OrLimit, Result};
+use crate::base::{Budget, Error, OrLimit, Result, Walked};
 use crate::ir::Machine;
 use crate::nimber::{Mex, Nimber};
 
@@ -151,25 +151,28 @@ impl<'a> Parts<'a> {
         let sample = Some(self.split.alone(part)).filter(|sample| layout.holds(sample)).ok_or_else(unfit)?;
         let from = layout.component(&layout.values(&sample)?).ok_or_else(unfit)?;
         let mut mex = Mex::default();
-        Machine::new(layout.subject.program, budget).options(&from, &mut |option| {
-            let mut sum = 0;
-            for component in option.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components())
-            {
-                let sample = layout.variables(&component).and_then(|values| layout.sample(&values));
-                let sample = sample.ok_or_else(unfit)?;
-                budget.spend(sample.entries.len() as u64 / 2)?;
-                for own in self.split.parts(&sample) {
-                    budget.spend(8)?;
-                    budget.grow(missing, 1)?;
-                    match self.known.get(&own) {
-                        Some(value) => sum ^= value,
-                        None => missing.push(own),
+        Machine::new(layout.subject.program, budget)
+            .options(&from, &mut |option| {
+                let mut sum = 0;
+                for component in
+                    option.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components())
+                {
+                    let sample = layout.variables(&component).and_then(|values| layout.sample(&values));
+                    let sample = sample.ok_or_else(unfit)?;
+                    budget.spend(sample.entries.len() as u64 / 2)?;
+                    for own in self.split.parts(&sample) {
+                        budget.spend(8)?;
+                        budget.grow(missing, 1)?;
+                        match self.known.get(&own) {
+                            Some(value) => sum ^= value,
+                            None => missing.push(own),
+                        }
                     }
                 }
-            }
-            mex.insert(&sum.into());
-            Ok(())
-        })?;
+                mex.insert(&sum.into());
+                Ok(())
+            })
+            .finished()?;
         Ok(Nimber::from(mex.least()).0.saturate())
     }
 }

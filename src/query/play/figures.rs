@@ -2,7 +2,7 @@
 
 use super::Match;
 use super::boards::Surface;
-use crate::base::{Error, MILLION, OrLimit, Result, text};
+use crate::base::{MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Component, Machine, Piece, Term};
 
 /// Larger heaps and boards are only named.
@@ -77,15 +77,14 @@ impl Match<'_> {
             return Ok(None);
         };
         let budget = self.budget().allowing(SPLITTING_STEPS);
-        let walk = Machine::new(program, &budget)
-            .options(component, &mut |option| if option.len() > 1 { Err(Error::stop()) } else { Ok(()) });
+        let walk = Machine::new(program, &budget).options(component, &mut |option| stop_if(option.len() > 1));
         let earlier: String = component.args[..slot].iter().map(|arg| format!("{arg}, ")).collect();
         let later: String = component.args[slot + 1..].iter().map(|arg| format!(", {arg}")).collect();
         Ok(Some(Figure::Heap {
             size,
             before: format!("{}({earlier}", program.game(component.game).name),
             after: format!("{later})"),
-            splits: Error::stopped(walk).or_limit()? == Some(true),
+            splits: walk.stopped().or_limit()? == Some(true),
         }))
     }
 }

@@ -5,7 +5,7 @@ mod figures;
 mod referee;
 
 use super::{Certainty, Context, Session, Time};
-use crate::base::{Budget, Error, OrLimit, Result, text};
+use crate::base::{Budget, Error, OrLimit, Result, Walked, stop_if, text};
 use crate::ir::{Piece, Position};
 use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
 use boards::Surface;
@@ -65,10 +65,10 @@ impl<'m> Match<'m> {
                 if !listed.iter().any(|other| other.from == step.from && other.to == step.to) {
                     listed.push(step);
                 }
-                if listed.len() > most { Err(Error::stop()) } else { Ok(()) }
+                stop_if(listed.len() > most)
             })
         });
-        Ok(Menu { complete: Error::stopped(walk).or_any_limit()? == Some(false), steps: listed })
+        Ok(Menu { complete: walk.stopped().or_any_limit()? == Some(false), steps: listed })
     }
 
     /// Plays a move, and clears away the heaps that it leaves with no moves.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Int, MILLION, OrLimit, text};
+use crate::base::{Budget, Int, MILLION, OrLimit, Walked, stop_if, text};
 use crate::games::octal::Code;
 use crate::ir::{Component, Machine, Piece, Position, Run, Sampler, Term};
 use crate::lang::{self, Text};
@@ -39,7 +39,7 @@ impl<'r> Referee<'r> {
         if let Some(&spent) = self.spent.get(component) {
             return Ok(spent);
         }
-        let spent = !Error::stopped(self.machine().options(component, &mut |_| Err(Error::stop())))?;
+        let spent = !self.machine().has_option(component)?;
         self.budget.grow_map(&self.spent)?;
         self.spent.insert(component.clone(), spent);
         Ok(spent)
@@ -147,13 +147,13 @@ impl<'r> Referee<'r> {
         let (mut machine, mut sampler, mut found) = (self.machine(), Sampler::new(SAMPLED, aims), None);
         let mut visit = |option: &[Term]| {
             found = fits(self, option)?.then(|| option.to_vec());
-            if found.is_some() { Err(Error::stop()) } else { Ok(()) }
+            stop_if(found.is_some())
         };
         let mut walk = sampler.options(&mut machine, from, &mut visit);
         if walk.is_ok() && sampler.partial {
             walk = machine.options(from, &mut visit);
         }
-        if Error::stopped(walk).or_any_limit()?.is_none() {
+        if walk.stopped().or_any_limit()?.is_none() {
             let shown = text::shortened(&self.solver.program.show_component(from));
             return Err(Error::limit(format!("no such move was found, though {shown} has too many to try them all")));
         }

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::report::integer;
 use super::{Context, Counterexample, Time, Verification};
-use crate::base::{Budget, Error, ErrorKind, MILLION, Result, text};
+use crate::base::{Budget, Error, ErrorKind, Halt, MILLION, Result, Walked, text};
 use crate::law;
 use crate::solve::Need;
 use template::Template;
@@ -62,7 +62,7 @@ impl Context {
             budget.report("running the program", agreed, None);
             allowance.check()?;
             if is_endless && (agreed == UNBOUNDED_POSITIONS || agreed > 0 && budget.elapsed() > UNBOUNDED_TIME) {
-                return Err(Error::stop());
+                return Err(Halt::Stopped);
             }
             let value = solver.playing(position).exactly(position, need, &allowance)?;
             let expected =
@@ -74,10 +74,10 @@ impl Context {
             };
             let at = family.variables.iter().cloned().zip(values.iter().map(ToString::to_string)).collect();
             counterexample = Some(Counterexample { at, expected, got, options: Vec::new() });
-            Err(Error::stop())
+            Err(Halt::Stopped)
         });
         let positions = text::counted(agreed, "position");
-        let evidence = match Error::stopped(walk) {
+        let evidence = match walk.stopped() {
             _ if counterexample.is_some() => format!("agrees at the {positions} before it"),
             Ok(false) if agreed == 0 => return Err(law::nothing_to_check()),
             Ok(false) => format!("agrees with the rules at all {positions}"),

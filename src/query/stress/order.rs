@@ -2,14 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::Result;
-use crate::base::{Budget, Int};
+use crate::base::{Budget, Int, Walk};
 use crate::ir::{Family, Machine, Members, Position, Program, Term, Value};
 
 /// Members are sorted this many at a time, so that a vast family can start at once.
 const BATCH: usize = 1 << 16;
 
-type Visitor<'v> = dyn FnMut(&[Value], &[Term]) -> Result<()> + 'v;
+type Visitor<'v> = dyn FnMut(&[Value], &[Term]) -> Walk + 'v;
 
 /// The variables that have no clause run to a bound that doubles until it is `last`, or without that for ever.
 pub(super) fn smallest_first(
@@ -18,7 +17,7 @@ pub(super) fn smallest_first(
     program: &Program,
     budget: &Budget,
     visit: &mut Visitor,
-) -> Result<()> {
+) -> Walk {
     let mut queue = Queue { seen: FxHashSet::default(), waiting: Vec::new(), visit };
     let (mut bound, mut domain) = (Int::ZERO, Machine::new(program, budget));
     loop {
@@ -47,7 +46,7 @@ struct Queue<'q, 'v> {
 }
 
 impl Queue<'_, '_> {
-    fn add(&mut self, values: Vec<Value>, position: Position) -> Result<()> {
+    fn add(&mut self, values: Vec<Value>, position: Position) -> Walk {
         if self.seen.insert(values.clone()) {
             self.waiting.push((values, position));
         }
@@ -55,7 +54,7 @@ impl Queue<'_, '_> {
     }
 
     /// Visits the waiting members by their largest variable, and then by the sum of all.
-    fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Walk {
         self.waiting.sort_by_cached_key(|(values, _)| (values.iter().map(size).max(), total(values)));
         self.waiting.drain(..).try_for_each(|(values, position)| (self.visit)(&values, &position))
     }

@@ -2,7 +2,7 @@
 
 use super::search::{BY_SEARCH, searched};
 use super::size::{is_beyond_tables, total};
-use crate::base::{Budget, Error, Int, MILLION, Result};
+use crate::base::{Budget, Int, MILLION, Result};
 use crate::exact::{Components, Depth, Solution};
 use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
@@ -86,21 +86,15 @@ impl Method for Descent<'_> {
             return Ok(Reached::Unknown);
         }
         let rules = Components { program: self.program, budget };
-        let mut reached = Reached::Unknown;
         let mut parts = Vec::new();
-        let walk = Machine::new(self.program, budget).options(from, &mut |option| {
+        let found = Machine::new(self.program, budget).find_option(from, |option| {
             rules.unpaired(option, &mut parts)?;
             parts.sort_unstable();
             let mut odd = parts.chunk_by(|left, right| left == right).filter(|copies| copies.len() % 2 == 1);
-            if odd.try_fold(Nimber::ZERO, |sum, copies| Some(sum ^ exact.searched(&copies[0])?)).as_ref()
-                == Some(target)
-            {
-                reached = Reached::Option(option.to_vec());
-                return Err(Error::stop());
-            }
-            Ok(())
-        });
-        Error::stopped(walk).map(|_| reached)
+            Ok(odd.try_fold(Nimber::ZERO, |sum, copies| Some(sum ^ exact.searched(&copies[0])?)).as_ref()
+                == Some(target))
+        })?;
+        Ok(found.map_or(Reached::Unknown, Reached::Option))
     }
 
     fn outlook(&self, component: &Component, context: &mut dyn SolverContext) -> Outlook {

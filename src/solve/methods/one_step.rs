@@ -1,6 +1,6 @@
 //! For a game that only leads to others: the mex of its options, however each of them is known.
 
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result, Walked, stop_if};
 use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
 use crate::nimber::Mex;
@@ -33,9 +33,9 @@ impl Method for OneStep<'_> {
         let mut options = Vec::new();
         let walk = Machine::new(self.0, turn).options(component, &mut |option| {
             options.push(option.to_vec());
-            if options.len() > MOST_OPTIONS { Err(Error::stop()) } else { Ok(()) }
+            stop_if(options.len() > MOST_OPTIONS)
         });
-        if Error::stopped(walk)? {
+        if walk.stopped()? {
             return Ok(Progress::Declined(None));
         }
         let mut mex = Mex::default();

@@ -1,6 +1,6 @@
 //! The pruned search, for lists and strings that have no packed form. It skips the options that cannot change a value.
 
-use crate::base::{Budget, Error, Result};
+use crate::base::{Budget, Result};
 use crate::engine::Search;
 use crate::exact::Components;
 use crate::games::catalogue;
@@ -72,23 +72,17 @@ impl Method for Pruned<'_> {
         if context.computed().get(from).is_some() || !self.search.settles(&rules, std::slice::from_ref(from)) {
             return Ok(Reached::Unknown);
         }
-        let mut reached = Reached::Unknown;
         let mut parts = Vec::new();
         for searches in [false, true] {
-            let walk = Machine::new(self.program, budget).options(from, &mut |option| {
+            let found = Machine::new(self.program, budget).find_option(from, |option| {
                 rules.unpaired(option, &mut parts)?;
-                if (searches || self.search.settles(&rules, &parts))
-                    && self.search.equals(&rules, &parts, target.0.saturate(), budget)?
-                {
-                    reached = Reached::Option(option.to_vec());
-                    return Err(Error::stop());
-                }
-                Ok(())
-            });
-            if Error::stopped(walk)? {
-                break;
+                Ok((searches || self.search.settles(&rules, &parts))
+                    && self.search.equals(&rules, &parts, target.0.saturate(), budget)?)
+            })?;
+            if let Some(option) = found {
+                return Ok(Reached::Option(option));
             }
         }
-        Ok(reached)
+        Ok(Reached::Unknown)
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::found_law::false_law;
 use super::law_choice::MOST_VARIABLES;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked};
 use crate::ir::{Args, Component, Function, Machine, Piece, Program, Sampler, Term, Value};
 use crate::law::guards::{self, Coverage, Support};
 use crate::law::{Subject, Verdict, proof};
@@ -128,16 +128,14 @@ impl Stated<'_> {
         let mut path = vec![start];
         while path.len() < LONGEST_PLAY {
             let mut next = Vec::new();
-            Sampler::new(OPTIONS_SAMPLED, &[]).options(
-                &mut Machine::new(self.program, budget),
-                &path[path.len() - 1],
-                &mut |option| {
+            Sampler::new(OPTIONS_SAMPLED, &[])
+                .options(&mut Machine::new(self.program, budget), &path[path.len() - 1], &mut |option| {
                     next.extend(
                         option.iter().map(|term| term.piece.sample()).filter(|part| part.game == game).cloned(),
                     );
                     Ok(())
-                },
-            )?;
+                })
+                .finished()?;
             if next.is_empty() {
                 break;
             }
@@ -285,23 +283,16 @@ impl Method for Stated<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let mut reached = Reached::Unknown;
         if matches!(self.checked, Some(Ok(_))) {
             let budget = &budget.allowing(SCANNING_STEPS);
             let aims = [Sampler::integers(&Piece::One(from.clone())), vec![target.0.clone()]].concat();
-            let walk = Sampler::new(OPTIONS_SCANNED, &aims).options(
-                &mut Machine::new(self.program, budget),
-                from,
-                &mut |option| {
-                    if self.claims(from, option, target, budget)? {
-                        reached = Reached::Option(option.to_vec());
-                        return Err(Error::stop());
-                    }
-                    Ok(())
-                },
-            );
-            Error::stopped(walk).or_limit()?;
+            let machine = &mut Machine::new(self.program, budget);
+            let found = Sampler::new(OPTIONS_SCANNED, &aims)
+                .find_option(machine, from, |option| self.claims(from, option, target, budget));
+            if let Some(option) = found.or_limit()?.flatten() {
+                return Ok(Reached::Option(option));
+            }
         }
-        Ok(reached)
+        Ok(Reached::Unknown)
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::size::{LEAST_RECOGNISED_HEAP, heap_slot, is_beyond_tables};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Int, Result, Walked, stop_if};
 use crate::engine::Column;
 use crate::games::code_of;
 use crate::games::octal::{Code, Heaps, Period};
@@ -128,12 +128,14 @@ impl Method for TakeAndBreak<'_> {
         let mut found = None;
         let mut tried = 0;
         if heaps.get(heap).is_some() {
-            Error::stopped(Machine::new(self.program, budget).options(from, &mut |option| {
-                tried += 1;
-                found =
-                    (option.iter().try_fold(Nimber::ZERO, value_of).as_ref() == Some(target)).then(|| option.to_vec());
-                if found.is_some() || tried == OPTIONS_IN_OWN_WORDS { Err(Error::stop()) } else { Ok(()) }
-            }))?;
+            Machine::new(self.program, budget)
+                .options(from, &mut |option| {
+                    tried += 1;
+                    found = (option.iter().try_fold(Nimber::ZERO, value_of).as_ref() == Some(target))
+                        .then(|| option.to_vec());
+                    stop_if(found.is_some() || tried == OPTIONS_IN_OWN_WORDS)
+                })
+                .stopped()?;
         }
         if found.is_none() {
             let left = heaps.reach(heap, target, budget)?;

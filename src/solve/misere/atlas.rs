@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Result, Walked};
+use crate::engine::each_option;
 use crate::engine::{Descent, Ruleset};
 use crate::exact::Pieces;
 use crate::games::octal::{Code, Leaving, Shape};
@@ -69,7 +70,7 @@ impl<'p> Atlas<'p> {
                 return Ok(());
             }
             let mut options = Options::default();
-            rules.options(piece, &mut |option| {
+            each_option(&rules, piece, |option| {
                 budget.spend(2 + 2 * option.len() as u64)?;
                 sum.clear();
                 for part in option {
@@ -78,7 +79,7 @@ impl<'p> Atlas<'p> {
                         None => missing.push(part.clone())?,
                     }
                 }
-                options.add_sum(&sum, budget)
+                Ok(options.add_sum(&sum, budget)?)
             })?;
             if missing.is_empty() {
                 budget.grow_map(explored)?;
@@ -95,19 +96,22 @@ impl<'p> Atlas<'p> {
             let sizes = &self.heaps.lines[line];
             let mut options = Options::default();
             let mut sum = Vec::new();
-            self.lines[line].code.leavings(&size.into(), budget, &mut |leaving| {
-                let Leaving { count, shape, .. } = leaving;
-                let total = leaving.total.saturate() as usize;
-                if count == 2 && total > 2 && shape != Shape::Equal {
-                    options.add_split(Split { line, total, unequal: shape != Shape::Any });
-                    return Ok(());
-                }
-                leaving.each(budget, &mut |parts| {
-                    sum.clear();
-                    sum.extend(parts.iter().map(|part| sizes[part.saturate() as usize]));
-                    options.add_sum(&sum, budget)
+            self.lines[line]
+                .code
+                .leavings(&size.into(), budget, &mut |leaving| {
+                    let Leaving { count, shape, .. } = leaving;
+                    let total = leaving.total.saturate() as usize;
+                    if count == 2 && total > 2 && shape != Shape::Equal {
+                        options.add_split(Split { line, total, unequal: shape != Shape::Any });
+                        return Ok(());
+                    }
+                    leaving.each(budget, &mut |parts| {
+                        sum.clear();
+                        sum.extend(parts.iter().map(|part| sizes[part.saturate() as usize]));
+                        Ok(options.add_sum(&sum, budget)?)
+                    })
                 })
-            })?;
+                .finished()?;
             budget.grow(&mut self.heaps.lines[line], 1)?;
             let heap = self.heaps.add(options, budget)?;
             self.heaps.lines[line].push(heap);

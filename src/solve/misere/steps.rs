@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::theory::{Class, SHORT_LINE, Theory};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Budget, Halt, Int, Result, Walked};
 use crate::games::quarry;
 use crate::ir::{Component, Piece, Run, Term};
 use crate::misere::{Algebra, Image};
@@ -50,9 +50,9 @@ impl Theory<'_> {
                 return Ok(());
             }
             found = Some(step);
-            Err(Error::stop())
+            Err(Halt::Stopped)
         });
-        Error::stopped(walk).map(|_| found)
+        walk.finished().map(|()| found)
     }
 
     /// If the piece is a heap of a line, and too large for its own rules to be quick.
@@ -87,9 +87,9 @@ impl Theory<'_> {
             let mut sizes = sizes.to_vec();
             sizes.last_mut().into_iter().for_each(|largest| *largest = &*largest + &far.excess);
             found = Some(sizes.into_iter().map(|size| from.with(line.slot, size).into()).collect());
-            Err(Error::stop())
+            Err(Halt::Stopped)
         });
-        Error::stopped(walk).map(|_| found.map(|to| Step::new(term, from.clone(), to)))
+        walk.finished().map(|()| found.map(|to| Step::new(term, from.clone(), to)))
     }
 
     /// If any of the heaps has a winning move, so has the last one, or any that holds the top bit of the whole xor.

@@ -10,7 +10,7 @@ mod tests;
 use smallvec::smallvec;
 
 use super::{LONGEST_SHOWN_SIDE, sides};
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Result, Walk};
 use crate::games::{Leaves, Native};
 use crate::ir::{Args, NativeRules, Value};
 use crate::nimber::Nimber;
@@ -28,7 +28,7 @@ impl NativeRules for ChompRules {
         }
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()> {
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
         let shape = Shape::read(args, budget)?;
         shape.bites().try_for_each(|bite| {
             budget.spend(1 + shape.height() as u64 / 4)?;

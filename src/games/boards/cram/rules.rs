@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::super::{LONGEST_SHOWN_SIDE, sides};
-use crate::base::{Budget, Error, Int, Result, text};
+use crate::base::{Budget, Error, Int, Result, Walk, text};
 use crate::games::Leaves;
 use crate::ir::{Args, Coins, NativeRules, Value};
 
@@ -65,7 +65,7 @@ impl NativeRules for CramRules {
         }
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Result<()>) -> Result<()> {
+    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
         if let Some(length) = long_strip(args, 1) {
             return (0..(length - 1).saturate()).try_for_each(|left| {
                 budget.spend(1)?;

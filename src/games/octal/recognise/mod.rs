@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use super::Code;
 use super::code::MAX_AMOUNT;
 use super::digit::{NONE, TWO};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
 use crate::ir::linear::{Outcome, Stop, require};
 use crate::ir::{Component, Machine, Piece, Program, Term};
 
@@ -92,14 +92,15 @@ impl Subject<'_> {
         require(machine.admits(&component)?)?;
         let walk = machine.options(&component, &mut |option| {
             self.budget.grow(&mut written, 1)?;
-            written.push(self.heaps(option).ok_or_else(Error::stop)?);
+            written.push(self.heaps(option).ok_or(Halt::Stopped)?);
             Ok(())
         });
-        require(!Error::stopped(walk)?)?;
+        require(!walk.stopped()?)?;
         code.options(&heap.into(), self.budget, &mut |heaps| {
             coded.extend(pair(heaps.iter()));
             Ok(())
-        })?;
+        })
+        .finished()?;
         written.sort_unstable();
         written.dedup();
         coded.sort_unstable();

@@ -6,7 +6,7 @@ use super::super::layout::Layout;
 use super::choices::{Choice, Other, Stacks, list};
 use super::listing::{Listing, MOST_MOVES};
 use super::memo::{Knowledge, Memo, View};
-use crate::base::{Budget, Error, Result, Vectors};
+use crate::base::{Budget, Vectors, Walk, stop_if};
 
 /// Smaller regions are searched too quickly to be worth marking as busy.
 const BUSY_CELLS: u32 = 16;
@@ -69,12 +69,12 @@ impl<'a> Worker<'a> {
     /// The value of a region in its form, which no theorem solves. It is `None` if it turns out sooner that the value is
     /// not `target`.
     #[inline(always)]
-    pub(super) fn settle(&mut self, cells: u64, target: Option<u32>) -> Result<Option<u32>> {
+    pub(super) fn settle(&mut self, cells: u64, target: Option<u32>) -> Walk<Option<u32>> {
         let known = self.view.buckets().get(cells);
         if is_settled(known, target) { Ok(known.value()) } else { self.search(cells, target, known.excluded()) }
     }
 
-    fn search(&mut self, cells: u64, target: Option<u32>, mut excluded: u64) -> Result<Option<u32>> {
+    fn search(&mut self, cells: u64, target: Option<u32>, mut excluded: u64) -> Walk<Option<u32>> {
         self.enter()?;
         let choices = self.stacks.choices.len();
         let others = self.stacks.others.len();
@@ -96,7 +96,7 @@ impl<'a> Worker<'a> {
 
     /// Counts a region, and fails if there is a reason not to search it.
     #[inline(always)]
-    fn enter(&mut self) -> Result<()> {
+    fn enter(&mut self) -> Walk {
         self.nodes += 1;
         self.view.make_room(self.budget)?;
         if self.nodes.is_multiple_of(NODES_PER_LOOK) {
@@ -104,9 +104,7 @@ impl<'a> Worker<'a> {
             if let Some(done) = self.race {
                 let buckets = self.view.buckets();
                 self.overtaken = self.path.iter().position(|above| is_settled(buckets.get(above.cells), above.target));
-                if self.overtaken.is_some() || done.load(Relaxed) {
-                    return Err(Error::stop());
-                }
+                stop_if(self.overtaken.is_some() || done.load(Relaxed))?;
             }
         }
         Ok(())
@@ -114,7 +112,7 @@ impl<'a> Worker<'a> {
 
     /// `excluded` has a bit for each value that is ruled out.
     #[inline(always)]
-    fn expand(&mut self, cells: u64, target: Option<u32>, excluded: &mut u64) -> Result<Option<u32>> {
+    fn expand(&mut self, cells: u64, target: Option<u32>, excluded: &mut u64) -> Walk<Option<u32>> {
         let first = self.stacks.choices.len();
         let wanted = target.map_or(0, |target| 1 << target);
         *excluded |= list(self.level, &mut self.listing, self.view.buckets(), cells, wanted, &mut self.stacks);
@@ -143,7 +141,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Whether one of the choices from `first` on has the value `target`.
-    fn some_option_equals(&mut self, first: usize, target: u32) -> Result<bool> {
+    fn some_option_equals(&mut self, first: usize, target: u32) -> Walk<bool> {
         let choices = &self.stacks.choices[first..];
         let start = self.queue.len();
         self.queue.resize(start + choices.len(), 0);
@@ -172,7 +170,7 @@ impl<'a> Worker<'a> {
 
     /// Whether an option has the value `target`, or `None` if it is polite to leave it to another thread.
     #[inline(always)]
-    fn option_equals(&mut self, index: usize, target: u32, is_polite: bool) -> Result<Option<bool>> {
+    fn option_equals(&mut self, index: usize, target: u32, is_polite: bool) -> Walk<Option<bool>> {
         let mut choice = self.stacks.choices[index];
         while let Some(&Other { cells, next }) = self.stacks.others.get(choice.others as usize) {
             choice.rest ^= self.settle(cells, None)?.unwrap_or_default();
