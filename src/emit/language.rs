@@ -1,4 +1,4 @@
-//! The languages that code is written in, and the words that a variable cannot be called in each.
+//! The target languages, and the names that emitted code must avoid in each.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Language {
@@ -15,22 +15,22 @@ const CPP: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool 
     struct switch template this thread_local throw true try typedef typeid typename typeof union unsigned \
     using virtual void volatile wchar_t while xor xor_eq";
 
-/// A variable hides a function or a type of the headers, but not a macro. These are the few in lower case that stand
-/// with no arguments, in the C libraries of Linux, macOS and Windows.
+/// A variable can shadow a function or a type from a header, but not a macro. These are the lower-case macros without
+/// arguments in the C libraries of Linux, macOS and Windows.
 const CPP_MACROS: &str = "daylight environ errno i386 linux math_errhandling ru_first ru_last sa_handler sa_sigaction \
     sched_priority stderr stdin stdout sun sys_errlist sys_nerr timezone tzname unix";
 
-/// Headers may declare a function or a type of any other name, and `std` is searched for a call with a list in it. So
-/// every function of C++ has one of these endings. The first is given to a name that has none.
-const CPP_ENDINGS: [&str; 10] =
+/// A header may declare almost any name, and argument-dependent lookup searches `std` for a call that passes a vector.
+/// To avoid clashes, every emitted C++ function has one of these suffixes. A name that has none gets the first.
+const CPP_SUFFIXES: [&str; 10] =
     ["_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh", "_step", "_depth", "_waiting"];
-/// The functions of `std` that have such an ending all the same.
+/// The names in `std` that have one of those suffixes too.
 const CPP_ALGORITHMS: &str = "all_of any_of find_first_of iter_value none_of";
 
 const PYTHON: &str = "and as assert async await break class continue def del elif else except finally for from global \
     if import in is lambda nonlocal not or pass raise return try while with yield";
 
-/// All that `builtins` has in lower case, but for the names that only a prompt uses.
+/// The lower-case names in `builtins`, except those that are only for the interactive prompt.
 const PYTHON_BUILT_INS: &str = "abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr \
     classmethod compile complex delattr dict dir divmod enumerate eval exec filter float format frozenset getattr globals \
     hasattr hash hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open \
@@ -50,8 +50,8 @@ pub(super) fn is_reserved(language: Language, name: &str) -> bool {
         || words.iter().flat_map(|list| list.split_whitespace()).any(|word| word == name)
 }
 
-/// The name for a function or a store, which no header can have taken.
+/// The name for a function or a store. In C++ it gets a suffix, so that it clashes with nothing in a header.
 pub(super) fn function_name(language: Language, wanted: String) -> String {
-    let needs_ending = language == Language::Cpp && !CPP_ENDINGS.iter().any(|ending| wanted.ends_with(ending));
-    if needs_ending { wanted + CPP_ENDINGS[0] } else { wanted }
+    let needs_suffix = language == Language::Cpp && !CPP_SUFFIXES.iter().any(|suffix| wanted.ends_with(suffix));
+    if needs_suffix { wanted + CPP_SUFFIXES[0] } else { wanted }
 }

@@ -1,4 +1,4 @@
-//! A function named `law` that stands alone.
+//! Emits a law as a self-contained function named `law`, under a header that says for which arguments it is exact.
 
 use std::sync::Arc;
 
@@ -9,10 +9,11 @@ use super::{Language, certainty, under_header};
 use crate::base::{Budget, Error, Int, OrLimit, Result, text};
 use crate::ir::{Function, Program, Sort};
 
-/// How far the arithmetic is exact where the request set no bound, if that takes at most `USUAL_BITS`.
+/// If the request sets no bound, the code is exact for arguments up to `USUAL_REACH`, or as far as integers of
+/// `USUAL_BITS` allow.
 const USUAL_REACH: i64 = 1_000_000_000_000_000_000;
 const USUAL_BITS: u64 = 127;
-/// The length to which a list may be, whatever its entries are.
+/// The code is exact for lists and strings up to this length.
 const LONGEST_LIST: i64 = 10_000_000;
 
 /// A law, with what its code's header says of it.
@@ -30,7 +31,7 @@ pub(crate) struct Subject<'a> {
 /// What a law was asked for.
 #[derive(Clone, Default)]
 pub(crate) struct Scope {
-    /// The positions that it is about, if they have any conditions.
+    /// The conditions on the positions that the law covers, if there are any.
     pub domain: Option<String>,
     /// The largest value of any variable, if they are all bounded.
     pub reach: Option<Int>,
@@ -57,11 +58,10 @@ pub(crate) fn code(subject: &Subject, language: Language, budget: &Budget) -> Re
         (up_to(&reach)?, exactness(subject, &reach))
     };
     let meaning = if subject.is_for_winner { "whether the first player wins" } else { "the Grundy value" };
-    let domain = subject
-        .scope
-        .domain
-        .as_ref()
-        .map_or_else(String::new, |domain| format!(" in {domain}. It must not be called for any other position"));
+    let domain = match &subject.scope.domain {
+        Some(domain) => format!(" in {domain}. It must not be called for any other position"),
+        None => String::new(),
+    };
     let lengths = if subject.sorts.iter().all(|sort| *sort == Sort::Integer) {
         String::new()
     } else {
@@ -75,8 +75,8 @@ pub(crate) fn code(subject: &Subject, language: Language, budget: &Budget) -> Re
     Ok(under_header(&sentences, code.parts, language))
 }
 
-/// How far the code is made exact: as far as 64 bits go if that is as far as was asked, and else as far as `USUAL_BITS`
-/// go or as was asked.
+/// The largest argument for which the code is made exact. It uses 64-bit integers if they cover the bound that was
+/// `asked`. Otherwise it uses `USUAL_BITS`, or more if the bound needs them.
 fn reach(asked: Option<&Int>, up_to: &dyn Fn(&Int) -> Result<Written>) -> Result<Int> {
     let furthest = |wide_bits: u64| {
         let powers = std::iter::successors(Some(USUAL_REACH), |reach| (*reach > 100).then_some(reach / 10));
@@ -96,6 +96,7 @@ fn reach(asked: Option<&Int>, up_to: &dyn Fn(&Int) -> Result<Written>) -> Result
     Ok(if usual < *asked && up_to(asked).or_limit()?.is_some() { asked.clone() } else { usual })
 }
 
+/// The sentence that states the range in which the arithmetic is exact.
 fn exactness(subject: &Subject, reach: &Int) -> String {
     let named = |(name, sort): (&String, &Sort)| match sort {
         Sort::Integer => Some(name.clone()),

@@ -7,8 +7,8 @@
 //! | `unit` | Turns games and positions into plain functions |
 //! | `bounds` | Finds the type and the size of everything |
 //! | `write`, `library`, `language`, `names` | Writes the text |
-//! | `cost`, `compiled` | Bound what that text costs, and run it while counting the same |
-//! | `rules` | Apart from those, writes a found law in the rule language |
+//! | `cost`, `compiled` | Bound the time and memory of that text, and measure them on a given input |
+//! | `rules` | Prints a found law in the rule language, without those stages |
 
 mod bounds;
 mod compiled;
@@ -28,27 +28,38 @@ pub(crate) use cost::{Bound, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Resource, Usa
 pub(crate) use language::Language;
 pub(crate) use law::{Scope, Subject, code};
 pub(crate) use rules::{call, clause};
-pub(crate) use solution::{Keeping, Solution};
+pub(crate) use solution::{Solution, Storage};
 pub(crate) use unit::{Covered, Formula, Plan, Shortcut};
 
 /// The width of a header, without its comment marks.
 const HEADER_WIDTH: usize = 110;
 
-/// The paragraphs of some code, under a comment of these sentences.
+/// A recursion moves to a new stack segment of `STACK_GROWTH` bytes when fewer than `STACK_RESERVE` are left.
+const STACK_RESERVE: usize = 256 << 10;
+const STACK_GROWTH: usize = 4 << 20;
+
+/// Runs one level of a recursion whose depth the user's rules decide, and which could otherwise overflow the stack.
+#[inline(always)]
+fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_RESERVE, STACK_GROWTH, work)
+}
+
+/// Joins the paragraphs of code under a header comment, in which each sentence starts a new line.
 fn under_header(sentences: &[String], parts: Vec<String>, language: Language) -> String {
     let (mark, gap) = if language == Language::Python { ("#", "\n\n\n") } else { ("//", "\n\n") };
-    let mut lines: Vec<String> = Vec::new();
+    let mut header = Vec::new();
     for sentence in sentences {
-        lines.push(mark.into());
+        let mut line = mark.to_owned();
         // A backslash at the end of a line would carry a comment of C++ on to the next.
         for word in sentence.split_whitespace().map(|word| word.trim_end_matches('\\')) {
-            if lines.last().is_some_and(|line| line.len() + word.len() > HEADER_WIDTH && line != mark) {
-                lines.push(mark.into());
+            if line.len() + word.len() > HEADER_WIDTH && line != mark {
+                header.push(std::mem::replace(&mut line, mark.into()));
             }
-            lines.last_mut().into_iter().for_each(|line| line.extend([" ", word]));
+            line.extend([" ", word]);
         }
+        header.push(line);
     }
-    text::joined([lines.join("\n")].into_iter().chain(parts), gap) + "\n"
+    text::joined([header.join("\n")].into_iter().chain(parts), gap) + "\n"
 }
 
 /// The sentence on how far a law can be trusted.

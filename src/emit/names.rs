@@ -1,8 +1,9 @@
-//! Finds the names in written code. What stands in a string, a letter or a comment is never taken for one.
+//! Finds the identifiers in emitted code, so that the writer knows which variables, imports and library functions are
+//! used. String literals, character literals and comments are skipped.
 
 use super::Language;
 
-/// The code with a space in place of each string and letter, and without its comments.
+/// The code with a space in place of each literal and each comment.
 pub(super) fn bare(code: &str, language: Language) -> String {
     without_literals(code, Some(if language == Language::Python { "#" } else { "//" }))
 }
@@ -29,7 +30,7 @@ fn without_literals(code: &str, comment_mark: Option<&str>) -> String {
     bare
 }
 
-/// The length of the string or the letter that the code starts with. A lone `'` starts one of Rust's lifetimes.
+/// The length of the string or character literal that the code starts with. A lone `'` starts a Rust lifetime.
 fn literal_length(code: &str) -> Option<usize> {
     match code.as_bytes() {
         [b'\'', b'\\', _, b'\'', ..] => Some(4),
@@ -54,7 +55,7 @@ pub(super) fn words(bare: &str) -> impl Iterator<Item = &str> {
     bare.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
 }
 
-/// The same, but for the names of methods and fields.
+/// Like [`words`], but leaves out the names of methods and fields.
 pub(super) fn free_words(bare: &str) -> impl Iterator<Item = &str> {
     let pieces = bare.split("..").flat_map(|stretch| stretch.split('.').enumerate());
     pieces.flat_map(|(dots, piece)| words(if dots == 0 { piece } else { piece.trim_start_matches(is_in_word) }))

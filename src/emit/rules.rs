@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::base::text;
 use crate::ir::{Binary, Function, Node, Op, Program, Unary, Value};
 use crate::lang::is_built_in;
 
-/// A law that is part of another is written in place up to this size.
+/// A law that another law calls is inlined if it has at most this many nodes.
 const LONGEST_INLINED: usize = 8;
 
-/// Definitions for where a function is not built in, or the user's rules hide it. `{name}` stands for whatever the
-/// function of that name is called.
+/// Definitions to print when a function is not built in, or when the user's rules shadow it. `{name}` is replaced by
+/// the name that the function is given.
 const STAND_INS: [(&str, &str); 13] = [
     ("abs", "def {abs}(n) = if n < 0 then -n else n"),
     ("min", "def {min}(a, b) = if a < b then a else b"),
@@ -38,7 +40,7 @@ const STAND_INS: [(&str, &str); 13] = [
 
 /// How tightly a printed expression binds. Bit operations always get brackets, since few readers know their ranks.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Level {
+enum Precedence {
     If,
     Or,
     And,
@@ -55,9 +57,10 @@ struct Printer<'a> {
     program: &'a Program,
     /// The law's variables and every name given out so far.
     names: Vec<String>,
-    stand_ins: Vec<(&'static str, String)>,
+    /// The name that each stand-in was defined under.
+    stand_ins: FxHashMap<&'static str, String>,
     functions: Vec<(Arc<Function>, String)>,
-    /// Each comes after those that it uses.
+    /// The printed definitions. Each comes after those that it uses.
     definitions: Vec<String>,
 }
 
@@ -74,7 +77,7 @@ pub(crate) fn clause(law: &Function, program: &Program) -> String {
         return format!("law {}", source.at(law.body.span));
     }
     let mut printer = Printer::new(law, program);
-    let body = printer.above(Level::If, &law.body, Frame { name: "law", params: &law.params });
+    let body = printer.bracketed(Precedence::If, &law.body, Frame { name: "law", params: &law.params });
     text::joined([format!("law {body}")].iter().chain(&printer.definitions), "\n")
 }
 
@@ -83,7 +86,7 @@ pub(crate) fn call(law: &Function, name: &str, args: &[String], program: &Progra
     let mut printer = Printer::new(law, program);
     printer.names.push(name.into());
     if !law.body.recurs() && law.body.size() <= LONGEST_INLINED {
-        let inlined = printer.above(Level::If, &law.body, Frame { name, params: args });
+        let inlined = printer.bracketed(Precedence::If, &law.body, Frame { name, params: args });
         if printer.definitions.is_empty() {
             return (inlined, Vec::new());
         }
@@ -97,14 +100,14 @@ impl<'a> Printer<'a> {
         Self {
             program,
             names: law.params.clone(),
-            stand_ins: Vec::new(),
+            stand_ins: FxHashMap::default(),
             functions: Vec::new(),
             definitions: Vec::new(),
         }
     }
 
     fn is_taken(&self, name: &str) -> bool {
-        self.program.is_global(name) || self.names.iter().any(|own| own == name)
+        self.program.is_global(name) || self.names.iter().any(|taken| taken == name)
     }
 
     fn fresh(&mut self, wanted: &str) -> String {
@@ -115,95 +118,106 @@ impl<'a> Printer<'a> {
         name
     }
 
-    /// What to call a function by. Its stand-in is defined on first use.
+    /// The name by which to call a built-in function. If it needs a definition from `STAND_INS`, the first use adds
+    /// that.
     fn callee(&mut self, function: &'static str) -> String {
-        if let Some((_, name)) = self.stand_ins.iter().find(|known| known.0 == function) {
+        if let Some(name) = self.stand_ins.get(function) {
             return name.clone();
         }
-        let stand_in = STAND_INS.iter().find(|own| own.0 == function);
-        let Some((_, source)) = stand_in.filter(|_| self.is_taken(function) || !is_built_in(function)) else {
-            return function.into();
+        let is_available = is_built_in(function) && !self.is_taken(function);
+        let source = match STAND_INS.iter().find(|(name, _)| *name == function) {
+            Some((_, source)) if !is_available => source,
+            _ => return function.into(),
         };
         let name = self.fresh(function);
         self.definitions.push(source.replace(&format!("{{{function}}}"), &name));
-        self.stand_ins.push((function, name.clone()));
+        self.stand_ins.insert(function, name.clone());
         name
     }
 
     fn define(&mut self, function: &Function, name: &str) {
-        let body = self.above(Level::If, &function.body, Frame { name, params: &function.params });
+        let body = self.bracketed(Precedence::If, &function.body, Frame { name, params: &function.params });
         self.definitions.push(format!("def {name}({}) = {body}", function.params.join(", ")));
     }
 
-    fn above(&mut self, least: Level, node: &Node, frame: Frame) -> String {
-        let (level, printed) = self.print(node, frame);
-        if level < least { format!("({printed})") } else { printed }
+    /// Prints the node, in brackets if it binds less tightly than `least`.
+    fn bracketed(&mut self, least: Precedence, node: &Node, frame: Frame) -> String {
+        let (precedence, printed) = self.print(node, frame);
+        if precedence < least { format!("({printed})") } else { printed }
     }
 
-    fn call(&mut self, callee: &str, args: &[Node], frame: Frame) -> (Level, String) {
-        let args: Vec<String> = args.iter().map(|arg| self.above(Level::If, arg, frame)).collect();
-        (Level::Atom, format!("{callee}({})", args.join(", ")))
+    fn call(&mut self, callee: &str, args: &[Node], frame: Frame) -> (Precedence, String) {
+        let args: Vec<String> = args.iter().map(|arg| self.bracketed(Precedence::If, arg, frame)).collect();
+        (Precedence::Atom, format!("{callee}({})", args.join(", ")))
     }
 
-    fn call_built_in(&mut self, function: &'static str, args: &[Node], frame: Frame) -> (Level, String) {
+    fn call_built_in(&mut self, function: &'static str, args: &[Node], frame: Frame) -> (Precedence, String) {
         let callee = self.callee(function);
         self.call(&callee, args, frame)
     }
 
-    fn print(&mut self, node: &Node, frame: Frame) -> (Level, String) {
+    fn print(&mut self, node: &Node, frame: Frame) -> (Precedence, String) {
         let args = &node.args[..];
-        let mut part = |place: usize, least: Level| self.above(least, &args[place], frame);
+        let mut part = |place: usize, least: Precedence| self.bracketed(least, &args[place], frame);
         match &node.op {
-            Op::Const(Value::List(table)) => (Level::Atom, format!("[{}]", text::joined(&table.items, ", "))),
-            Op::Const(value) => (if value.is_negative() { Level::Sum } else { Level::Atom }, value.to_string()),
-            Op::Slot(index) => (Level::Atom, frame.params[*index].clone()),
-            Op::Unary(Unary::Not) => (Level::Not, format!("not {}", part(0, Level::Atom))),
+            Op::Const(Value::List(table)) => (Precedence::Atom, format!("[{}]", text::joined(&table.items, ", "))),
+            Op::Const(value) => {
+                (if value.is_negative() { Precedence::Sum } else { Precedence::Atom }, value.to_string())
+            }
+            Op::Slot(index) => (Precedence::Atom, frame.params[*index].clone()),
+            Op::Unary(Unary::Not) => (Precedence::Not, format!("not {}", part(0, Precedence::Atom))),
             Op::Unary(op) => self.call_built_in(op.name(), args, frame),
             Op::Binary(Binary::Power) => {
-                (Level::Power, format!("{} ** {}", part(0, Level::Atom), part(1, Level::Atom)))
+                (Precedence::Power, format!("{} ** {}", part(0, Precedence::Atom), part(1, Precedence::Atom)))
             }
-            Op::Binary(Binary::Index) => (Level::Atom, format!("{}[{}]", part(0, Level::Atom), part(1, Level::If))),
+            Op::Binary(Binary::Index) => {
+                (Precedence::Atom, format!("{}[{}]", part(0, Precedence::Atom), part(1, Precedence::If)))
+            }
             Op::Binary(op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul)) => {
                 self.call_built_in(op.name(), args, frame)
             }
             Op::Binary(op) => self.binary(*op, args, frame),
             Op::If => (
-                Level::If,
-                format!("if {} then {} else {}", part(0, Level::Or), part(1, Level::Or), part(2, Level::If)),
+                Precedence::If,
+                format!(
+                    "if {} then {} else {}",
+                    part(0, Precedence::Or),
+                    part(1, Precedence::Or),
+                    part(2, Precedence::If)
+                ),
             ),
             Op::Recur => self.call(frame.name, args, frame),
             Op::Apply(function) => {
-                let known = self.functions.iter().find(|known| known.0 == *function).map(|known| known.1.clone());
-                let name = known.unwrap_or_else(|| {
-                    let name = self.fresh(&function.name);
-                    self.define(function, &name);
-                    self.functions.push((function.clone(), name.clone()));
-                    name
-                });
+                if let Some((_, name)) = self.functions.iter().find(|(known, _)| known == function) {
+                    return self.call(&name.clone(), args, frame);
+                }
+                let name = self.fresh(&function.name);
+                self.define(function, &name);
+                self.functions.push((function.clone(), name.clone()));
                 self.call(&name, args, frame)
             }
             _ => unreachable!("a built law holds nothing else"),
         }
     }
 
-    fn binary(&mut self, op: Binary, sides: &[Node], frame: Frame) -> (Level, String) {
-        let level = match op {
-            Binary::Add | Binary::Subtract => Level::Sum,
-            Binary::Multiply | Binary::Divide | Binary::Remainder => Level::Product,
-            Binary::BitAnd | Binary::BitOr | Binary::Xor => Level::Bits,
-            Binary::And => Level::And,
-            Binary::Or => Level::Or,
-            _ => Level::Compare,
+    fn binary(&mut self, op: Binary, sides: &[Node], frame: Frame) -> (Precedence, String) {
+        let precedence = match op {
+            Binary::Add | Binary::Subtract => Precedence::Sum,
+            Binary::Multiply | Binary::Divide | Binary::Remainder => Precedence::Product,
+            Binary::BitAnd | Binary::BitOr | Binary::Xor => Precedence::Bits,
+            Binary::And => Precedence::And,
+            Binary::Or => Precedence::Or,
+            _ => Precedence::Compare,
         };
-        let right = match level {
-            Level::Or | Level::And => Level::Not,
-            Level::Compare => Level::Sum,
-            Level::Sum => Level::Product,
-            _ => Level::Power,
+        let right = match precedence {
+            Precedence::Or | Precedence::And => Precedence::Not,
+            Precedence::Compare => Precedence::Sum,
+            Precedence::Sum => Precedence::Product,
+            _ => Precedence::Power,
         };
-        let chained =
-            matches!(level, Level::Sum | Level::Product) || level != Level::Compare && sides[0].op == Op::Binary(op);
-        let left = self.above(if chained { level } else { right }, &sides[0], frame);
-        (level, format!("{left} {} {}", op.name(), self.above(right, &sides[1], frame)))
+        let chained = matches!(precedence, Precedence::Sum | Precedence::Product)
+            || precedence != Precedence::Compare && sides[0].op == Op::Binary(op);
+        let left = self.bracketed(if chained { precedence } else { right }, &sides[0], frame);
+        (precedence, format!("{left} {} {}", op.name(), self.bracketed(right, &sides[1], frame)))
     }
 }

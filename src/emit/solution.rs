@@ -1,4 +1,5 @@
-//! A problem with a plan for its positions, which can be costed and run as well as written.
+//! One way to solve a problem: its statements, with a plan for valuing its positions. A solution can be written out as
+//! a program, bounded in cost, or run as closures.
 
 use super::bounds::{Bounds, Layout};
 use super::compiled::Compiled;
@@ -10,9 +11,9 @@ use crate::ir::{GameId, Node, Problem, Program, Statement};
 
 pub(crate) struct Solution {
     unit: Unit,
-    /// It has no positions, and calls the definitions of the unit.
+    /// The problem with each position replaced by calls into `unit`.
     problem: Problem,
-    /// They refer to the nodes of the other two by address.
+    /// The bounds refer to the nodes of `unit` and `problem` by address.
     bounds: Bounds,
     language: Language,
     prices: Prices,
@@ -20,7 +21,7 @@ pub(crate) struct Solution {
 
 /// How a solution values a game that it has no law for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Keeping {
+pub(crate) enum Storage {
     Table,
     Search,
 }
@@ -40,7 +41,7 @@ impl Solution {
         Ok(Self { unit, problem, bounds, language, prices })
     }
 
-    /// Those that it rests on.
+    /// The laws that the solution rests on.
     pub(crate) fn laws(&self) -> &[Formula] {
         &self.unit.laws
     }
@@ -49,13 +50,13 @@ impl Solution {
         self.laws().iter().all(|law| law.is_proved)
     }
 
-    /// Each function that is reached and keeps its results: its name, its game, and how.
-    pub(crate) fn stores(&self) -> impl Iterator<Item = (&str, GameId, Keeping)> {
+    /// The name, the game and the kind of storage of each memoised function that can be called.
+    pub(crate) fn stores(&self) -> impl Iterator<Item = (&str, GameId, Storage)> {
         self.bounds.instances.iter().filter_map(|instance| {
-            let store = self.unit.store(instance.def?)?;
-            let keeping =
-                if let Layout::Table(_) = instance.layout.as_ref()? { Keeping::Table } else { Keeping::Search };
-            Some((&self.unit.program.def(store.def).name[..], store.game, keeping))
+            let store = self.unit.store(instance.def)?;
+            let storage =
+                if let Layout::Table(_) = instance.layout.as_ref()? { Storage::Table } else { Storage::Search };
+            Some((&self.unit.program.def(store.def).name[..], store.game, storage))
         })
     }
 
@@ -69,12 +70,12 @@ impl Solution {
         Usage::allowed(self.problem.limits, self.language)
     }
 
-    /// What it takes at most, for any input within the limits.
+    /// An upper bound on its time and memory, for any input within the limits.
     pub(crate) fn bound(&self, budget: &Budget) -> Result<Bound> {
         cost::bound(&self.unit, &self.problem, &self.bounds, self.prices, self.allowed(), budget)
     }
 
-    /// The most that its outermost cases can be.
+    /// The greatest number of outermost cases.
     pub(crate) fn most_cases(&self) -> u64 {
         cost::cases_bound(&self.problem, &self.bounds)
     }
@@ -99,10 +100,10 @@ impl Solution {
         for Formula { family, is_proved, evidence, .. } in self.laws() {
             sentences.push(format!("It uses a law for {family}. {}", certainty(*is_proved, evidence)));
         }
-        for (name, _, keeping) in self.stores() {
-            sentences.push(match keeping {
-                Keeping::Table => format!("It fills a table of `{name}`, as far as the input needs."),
-                Keeping::Search => format!("It searches for `{name}` by the rules, and keeps what it finds."),
+        for (name, _, storage) in self.stores() {
+            sentences.push(match storage {
+                Storage::Table => format!("It fills a table of `{name}`, as far as the input needs."),
+                Storage::Search => format!("It searches for `{name}` by the rules, and keeps what it finds."),
             });
         }
         sentences.extend_from_slice(checks);

@@ -1,101 +1,25 @@
 //! Compiles functions and their calls.
 
 use super::Compiler;
-use super::expressions::{Any, Word};
-use super::state::{Env, Kind, State, Step, fault, unboxed};
-use super::stores::Keeper;
+use super::code::{Any, Env, Routine, Typed, Word};
+use super::meter::{Step, fault};
+use super::state::{Kind, State, unboxed};
 use crate::emit::bounds::{Layout, Shape};
 use crate::emit::cost::{Prices, Size};
 use crate::ir::{Node, Value};
 
-/// Calls nest no deeper than this for any input within the limits, since descents are interrupted long before.
-const DEEPEST: u64 = 2000;
-
-/// An expression, in the form that its variable or its function's result has.
-pub(super) enum Typed {
-    Word(Word, Kind),
-    Value(Any),
-}
-
-impl Typed {
-    /// Puts its value at a place that counts from the bottom of all frames.
-    #[inline(always)]
-    fn store(&self, place: usize, state: &mut State, env: &Env) -> Step<()> {
-        match self {
-            Self::Word(word, _) => state.words[place] = word.get(state, env)?,
-            Self::Value(value) => state.values[place] = value.get(state, env)?,
-        }
-        Ok(())
-    }
-}
-
-pub(super) struct Routine {
-    /// The size of its frame, which starts with the parameters.
-    pub frame: usize,
-    body: Typed,
-    /// The price of the straight part of the body.
-    price: u64,
-    /// Whether a call can be made while another is in progress.
-    nests: bool,
-    pub keeper: Option<Keeper>,
-}
-
 impl Routine {
-    /// A routine that is never called.
-    pub(super) fn frame_only(frame: usize) -> Self {
-        Self { frame, body: Typed::Value(Any::code(|_, _| Err(fault()))), price: 0, nests: false, keeper: None }
-    }
-
-    pub(super) fn has_store(&self) -> bool {
-        self.keeper.as_ref().is_some_and(Keeper::is_store)
-    }
-
-    /// Runs the body in the current frame, again after each tail call.
-    #[inline(always)]
-    fn repeat<T>(&self, state: &mut State, env: &Env, body: impl Fn(&mut State) -> Step<T>) -> Step<T> {
-        let passes = |state: &mut State| loop {
-            state.meter.charge(self.price, env.budget)?;
-            let result = body(state)?;
-            if !std::mem::take(&mut state.is_repeating) {
-                return Ok(result);
-            }
-        };
-        if !self.nests {
-            return passes(state);
-        }
-        if state.meter.depth == DEEPEST {
-            return Err(fault());
-        }
-        state.meter.depth += 1;
-        let result = stacker::maybe_grow(1 << 17, 1 << 21, || passes(state));
-        state.meter.depth -= 1;
-        result
-    }
-
-    /// The result for the arguments in the current frame, worked out without a look in any store.
-    pub(super) fn afresh(&self, state: &mut State, env: &Env) -> Step<Value> {
-        match &self.body {
-            Typed::Word(body, kind) => {
-                self.repeat(state, env, |state| body.get(state, env)).map(|word| state.boxed(word, *kind))
-            }
-            Typed::Value(body) => {
-                let result = self.repeat(state, env, |state| body.get(state, env))?;
-                state.meter.add(Size::of_value(&result).copying());
-                Ok(result)
-            }
-        }
-    }
-
+    /// The result for the arguments in the current frame, from the memo if the routine has one.
     fn value(&self, state: &mut State, env: &Env) -> Step<Value> {
-        match &self.keeper {
-            Some(keeper) => keeper.result(self, state, env),
-            None => self.afresh(state, env),
+        match &self.memoiser {
+            Some(memoiser) => memoiser.result(self, state, env),
+            None => self.compute(state, env),
         }
     }
 
     #[inline(always)]
     fn word(&self, state: &mut State, env: &Env) -> Step<i64> {
-        match (&self.keeper, &self.body) {
+        match (&self.memoiser, &self.body) {
             (None, Typed::Word(body, _)) => self.repeat(state, env, |state| body.get(state, env)),
             _ => unboxed(&self.value(state, env)?),
         }
@@ -108,7 +32,8 @@ struct Call {
 }
 
 impl Call {
-    /// Runs `work` on the routine, in a frame of the arguments. A halt leaves the frames for its catcher to restore.
+    /// Runs `work` on the routine, in a new frame that holds the arguments. After a halt the frame is not popped:
+    /// whoever catches the halt restores the stack.
     #[inline(always)]
     fn enter<T>(&self, state: &mut State, env: &Env, work: impl FnOnce(&Routine, &mut State) -> Step<T>) -> Step<T> {
         let routine = &env.routines[self.routine];
@@ -123,7 +48,7 @@ impl Call {
         Ok(result)
     }
 
-    /// Makes the arguments the parameters of the function in hand, which then starts again.
+    /// A tail call: overwrites the parameters of the current function, which then starts again.
     fn repeat(&self, state: &mut State, env: &Env) -> Step<()> {
         let next = state.open(self.args.len());
         for (place, arg) in self.args.iter().enumerate() {
@@ -146,8 +71,8 @@ impl Compiler<'_> {
         let instance = self.instance;
         let function = self.unit.program.def(instance.def.expect("only the problem has no definition"));
         let (body, price) = self.priced(|compiler| compiler.typed(&function.body, &instance.result));
-        let keeper = self.keeper(index, function.params.len());
-        Routine { frame: self.frame, body, price: price + Prices::CALL, nests: self.bounds.nests(index), keeper }
+        let memoiser = self.memoiser(index, function.params.len());
+        Routine { frame: self.frame, body, price: price + Prices::CALL, nests: self.bounds.nests(index), memoiser }
     }
 
     /// The node in the form of a variable with this shape.

@@ -1,75 +1,20 @@
-//! Compiles expressions. One whose value fits a machine word works on words, and any other as the interpreter does.
+//! Compiles expressions. One whose value fits a machine word works on unboxed words. Any other works on the
+//! interpreter's values.
 
 use smallvec::SmallVec;
 
 use super::Compiler;
-use super::state::{Env, Kind, State, Step, fault, unboxed};
+use super::code::{Any, Word};
+use super::meter::{Step, fault};
+use super::state::{Kind, unboxed};
 use crate::base::{Budget, Int, Result};
 use crate::emit::bounds::Shape;
 use crate::emit::cost::{Prices, Size, is_streamed};
+use crate::emit::with_stack;
 use crate::ir::{Args, Binary, ListFunction, Node, Op, Unary, Value};
 
-pub(super) type Code<T> = Box<dyn Fn(&mut State, &Env) -> Step<T>>;
-
-/// Gives a value that has a [`Kind`].
-pub(super) enum Word {
-    Constant(i64),
-    Variable(usize),
-    Code(Code<i64>),
-}
-
-/// Gives any value.
-pub(super) enum Any {
-    Constant(Value),
-    Variable(usize),
-    Code(Code<Value>),
-}
-
-impl Word {
-    pub(super) fn code(code: impl Fn(&mut State, &Env) -> Step<i64> + 'static) -> Self {
-        Self::Code(Box::new(code))
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, state: &mut State, env: &Env) -> Step<i64> {
-        match self {
-            Self::Constant(word) => Ok(*word),
-            Self::Variable(slot) => Ok(*state.word(*slot)),
-            Self::Code(code) => code(state, env),
-        }
-    }
-
-    pub(super) fn boxed(self, kind: Kind) -> Any {
-        Any::code(move |state, env| self.get(state, env).map(|word| state.boxed(word, kind)))
-    }
-}
-
-impl Any {
-    pub(super) fn code(code: impl Fn(&mut State, &Env) -> Step<Value> + 'static) -> Self {
-        Self::Code(Box::new(code))
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, state: &mut State, env: &Env) -> Step<Value> {
-        self.with(state, env, |value| Ok(value.clone()))
-    }
-
-    /// Looks at the value, without a copy if it is at hand.
-    #[inline(always)]
-    fn with<T>(&self, state: &mut State, env: &Env, look: impl FnOnce(&Value) -> Step<T>) -> Step<T> {
-        match self {
-            Self::Constant(value) => look(value),
-            Self::Variable(slot) => look(state.value(*slot)),
-            Self::Code(code) => look(&code(state, env)?),
-        }
-    }
-
-    pub(super) fn unboxed(self) -> Word {
-        Word::code(move |state, env| self.with(state, env, unboxed))
-    }
-}
-
-/// An operator on two words. What the quick form declines, such as a negative divisor, goes the interpreter's way.
+/// Applies an operator to two words. Cases that the fast path declines, such as a negative divisor, use the
+/// interpreter's exact arithmetic.
 #[inline(always)]
 pub(super) fn on_words(op: Binary, left: i64, right: i64, budget: &Budget) -> Step<i64> {
     #[cold]
@@ -104,8 +49,8 @@ fn binary(op: Binary, left: Word, right: Word) -> Word {
     specialised!(Add Subtract Multiply Divide Remainder BitAnd BitOr Xor ShiftRight Min Max Equal NotEqual Less AtMost Greater AtLeast)
 }
 
-/// `or` if `decisive` is true, and else `and`.
-fn lazily(decisive: bool, first: Word, (second, price): (Word, u64)) -> Word {
+/// A short-circuit `or` if `decisive` is true, and otherwise a short-circuit `and`.
+fn short_circuit(decisive: bool, first: Word, (second, price): (Word, u64)) -> Word {
     Word::code(move |state, env| {
         if (first.get(state, env)? != 0) == decisive {
             return Ok(decisive.into());
@@ -129,7 +74,7 @@ fn word_at(sequence: &Value, index: i64) -> Step<i64> {
     }
 }
 
-/// What the interpreter makes of an operation whose arguments have been worked out.
+/// Applies an operation to evaluated arguments, as the interpreter does.
 fn applied(op: &Op, args: Args, budget: &Budget) -> Result<Value> {
     match op {
         Op::Unary(op) => op.apply(&args[0], budget),
@@ -152,11 +97,11 @@ impl Compiler<'_> {
 
     /// The code for a node whose value fits a word, or that is never reached.
     pub(super) fn word(&mut self, node: &Node) -> Word {
-        stacker::maybe_grow(1 << 17, 1 << 21, || self.on_words(node).unwrap_or_else(|| self.on_values(node).unboxed()))
+        with_stack(|| self.on_words(node).unwrap_or_else(|| self.on_values(node).unboxed()))
     }
 
     pub(super) fn any(&mut self, node: &Node) -> Any {
-        stacker::maybe_grow(1 << 17, 1 << 21, || match (&node.op, self.kind(node)) {
+        with_stack(|| match (&node.op, self.kind(node)) {
             (Op::Const(value), _) => Any::Constant(value.clone()),
             (_, Some(kind)) if let Some(word) = self.on_words(node) => word.boxed(kind),
             _ => self.on_values(node),
@@ -189,14 +134,18 @@ impl Compiler<'_> {
             }
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
                 let first = self.word(&args[0]);
-                args[1..]
-                    .iter()
-                    .fold(first, |all, arg| lazily(*op == Binary::Or, all, self.priced(|own| own.word(arg))))
+                args[1..].iter().fold(first, |all, arg| {
+                    short_circuit(*op == Binary::Or, all, self.priced(|compiler| compiler.word(arg)))
+                })
             }
             Op::Chain(chain) => {
                 let first = self.comparison(chain[0], &args[0], &args[1]);
                 (1..chain.len()).fold(first, |all, place| {
-                    lazily(false, all, self.priced(|own| own.comparison(chain[place], &args[place], &args[place + 1])))
+                    short_circuit(
+                        false,
+                        all,
+                        self.priced(|compiler| compiler.comparison(chain[place], &args[place], &args[place + 1])),
+                    )
                 })
             }
             Op::Binary(op) if op.gives_truth() => self.comparison(*op, &args[0], &args[1]),
@@ -224,16 +173,17 @@ impl Compiler<'_> {
         })
     }
 
-    /// The condition of an `if`, and each branch with its price. A condition that is not written costs nothing.
+    /// Compiles the condition of an `if`, and each branch with its price. If the bounds decide the condition, the
+    /// emitted program omits it, so it costs nothing.
     fn choice<T>(&mut self, args: &[Node], branch: fn(&mut Self, &Node) -> T) -> (Word, [(T, u64); 2]) {
         let (mut condition, price) = self.priced(|compiler| compiler.word(&args[0]));
         if self.instance.only_branch(args).is_none() {
             self.price += price + Prices::PASS;
         } else if let Word::Code(code) = condition {
             condition = Word::code(move |state, env| {
-                let before = state.meter.clone_counts();
+                let before = state.meter.snapshot();
                 let holds = code(state, env);
-                state.meter.restore_counts(before);
+                state.meter.restore(before);
                 holds
             });
         }
@@ -283,7 +233,7 @@ impl Compiler<'_> {
         }))
     }
 
-    /// A range as a value that is not built.
+    /// A range as a lazy value, without a list of its numbers.
     pub(super) fn range(&mut self, range: &Node) -> Any {
         let [first, end] = [&range.args[0], &range.args[1]].map(|end| self.any(end));
         let past_end = Int::from(i64::from(range.op == Op::Binary(Binary::Through)));

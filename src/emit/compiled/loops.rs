@@ -3,17 +3,20 @@
 use std::ops::ControlFlow;
 
 use super::Compiler;
-use super::expressions::{Any, Code, Word, on_words};
-use super::state::{Kind, State, Step, fault, unboxed};
+use super::code::{Any, Code, Env, Word};
+use super::expressions::on_words;
+use super::meter::{Step, fault};
+use super::state::{Kind, State, unboxed};
 use crate::emit::bounds::Shape;
 use crate::emit::cost::{Prices, Size, Stream};
 use crate::emit::write::mex_flags;
 use crate::ir::{Binary, ListFunction, Node, Op, Pattern, Value};
 
-/// One or more passes through a loop. `Break` leaves all the loops of the fold in hand.
+/// Runs one or more passes of a loop. `Break` leaves all the nested loops of the current fold.
 type Action = Code<ControlFlow<()>>;
 
-const GO_ON: Step<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
+const CONTINUE: Step<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
+const BREAK: Step<ControlFlow<()>> = Ok(ControlFlow::Break(()));
 
 /// Sets the variables of a pattern.
 pub(super) enum Binder {
@@ -73,25 +76,7 @@ struct Pass {
     price: u64,
 }
 
-/// How a loop goes on after one pass.
-enum Next {
-    Item,
-    Leave(ControlFlow<()>),
-}
-
 impl Pass {
-    #[inline(always)]
-    fn run(&self, state: &mut State, env: &super::Env) -> Step<Next> {
-        state.meter.charge(self.price, env.budget)?;
-        for cut in &self.cuts {
-            if cut.get(state, env)? < 0 {
-                return Ok(Next::Leave(ControlFlow::Continue(())));
-            }
-        }
-        let flow = (self.action)(state, env)?;
-        Ok(if flow.is_break() { Next::Leave(flow) } else { Next::Item })
-    }
-
     /// Runs a pass for each item, which `bind` gives to the loop's variable.
     #[inline(always)]
     fn repeat<T>(
@@ -99,28 +84,34 @@ impl Pass {
         items: impl Iterator<Item = T>,
         bind: impl Fn(T, &mut State) -> Step<()>,
         state: &mut State,
-        env: &super::Env,
+        env: &Env,
     ) -> Step<ControlFlow<()>> {
         for item in items {
             bind(item, state)?;
-            if let Next::Leave(flow) = self.run(state, env)? {
-                return Ok(flow);
+            state.meter.charge(self.price, env.budget)?;
+            for cut in &self.cuts {
+                if cut.get(state, env)? < 0 {
+                    return CONTINUE;
+                }
+            }
+            if (self.action)(state, env)?.is_break() {
+                return BREAK;
             }
         }
-        GO_ON
+        CONTINUE
     }
 }
 
-/// The least natural number that is not among the marks, which are put out of order.
-fn least_missing(marks: &mut [i64]) -> i64 {
-    // Each mark that could matter is swapped to the place of its own number.
-    for place in 0..marks.len() {
-        while let Some(&displaced) = marks.get(marks[place] as usize).filter(|&&other| other != marks[place]) {
-            marks[marks[place] as usize] = marks[place];
-            marks[place] = displaced;
+/// The mex of the numbers, in linear time. It reorders them.
+fn least_missing(numbers: &mut [i64]) -> i64 {
+    // Each number that is less than the length is swapped to the index that equals it.
+    for place in 0..numbers.len() {
+        while let Some(&displaced) = numbers.get(numbers[place] as usize).filter(|&&other| other != numbers[place]) {
+            numbers[numbers[place] as usize] = numbers[place];
+            numbers[place] = displaced;
         }
     }
-    (0..).zip(marks.iter()).take_while(|(number, mark)| number == *mark).count() as i64
+    (0..).zip(numbers.iter()).take_while(|(index, number)| index == *number).count() as i64
 }
 
 impl<'a> Compiler<'a> {
@@ -160,10 +151,10 @@ impl<'a> Compiler<'a> {
                 Box::new(move |state, env| {
                     for part in &parts {
                         if part(state, env)?.is_break() {
-                            return Ok(ControlFlow::Break(()));
+                            return BREAK;
                         }
                     }
-                    GO_ON
+                    CONTINUE
                 })
             }
             Stream::Items => {
@@ -204,7 +195,7 @@ impl<'a> Compiler<'a> {
                 let (inner, price) = self.priced(|compiler| compiler.clauses(rest, innermost));
                 Box::new(move |state, env| {
                     if condition.get(state, env)? == 0 {
-                        return GO_ON;
+                        return CONTINUE;
                     }
                     state.meter.add(price);
                     inner(state, env)
@@ -244,7 +235,7 @@ impl<'a> Compiler<'a> {
             let item = compiler.entry_value(entry);
             Box::new(move |state, env| {
                 let item = item.get(state, env)?;
-                // A list may pass the memory long before its end, so each item is paid for as it comes.
+                // A list may exceed the memory long before it is complete, so each item is counted as it is added.
                 let size = Size::of_value(&item);
                 *state.word(bytes) += env.prices.item_bytes(size) as i64;
                 let held = *state.word(bytes) as u64;
@@ -252,7 +243,7 @@ impl<'a> Compiler<'a> {
                 state.meter.add(size.copying());
                 env.budget.grow(&mut state.items, 1)?;
                 state.items.push(item);
-                GO_ON
+                CONTINUE
             })
         });
         Any::code(move |state, env| {
@@ -264,7 +255,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// The operator of a fold, and what it gives for no items. It has no such value if that is a fault.
+    /// The operator of a fold, and its result for an empty list, which is `None` if that is a fault.
     fn folded_by(node: &Node) -> Option<(Binary, Option<i64>)> {
         match node.op {
             Op::Fold(Binary::Add) => Some((Binary::Add, Some(0))),
@@ -278,7 +269,7 @@ impl<'a> Compiler<'a> {
         self.prices.folding(&node.op, Size::of_shape(&self.instance.shape(&node.args[0]).item()))
     }
 
-    /// A fold, unless its items or its stages may be too large for a word.
+    /// Compiles a fold on words, unless its items or its partial results may be too large for a word.
     pub(super) fn fold_of_words(&mut self, node: &Node) -> Option<Word> {
         let list = &node.args[0];
         let shape = self.instance.shape(list);
@@ -306,7 +297,7 @@ impl<'a> Compiler<'a> {
         price: u64,
         item: &mut dyn FnMut(&mut Self, Entry) -> Word,
     ) -> Word {
-        // No item is this, and it is never a result. It stands for the total before the first item.
+        // Without a result for the empty list, the total starts at a sentinel that no item or result can equal.
         let start = empty.unwrap_or(if op == Binary::Min { i64::MAX } else { i64::MIN });
         let total = self.temporary();
         let passes = self.each(list, &mut |compiler, entry| {
@@ -322,7 +313,7 @@ impl<'a> Compiler<'a> {
                     Binary::Gcd if *total == start => item.abs(),
                     _ => on_words(op, *total, item, env.budget)?,
                 };
-                GO_ON
+                CONTINUE
             })
         });
         Word::code(move |state, env| {
@@ -333,15 +324,11 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// `any` if true is decisive, and else `all`.
+    /// Compiles `any` if `decisive` is true, and otherwise `all`.
     fn quantified(&mut self, list: &Node, decisive: bool) -> Word {
         let passes = self.each(list, &mut |compiler, entry| {
             let holds = compiler.entry_word(entry);
-            Box::new(
-                move |state, env| {
-                    if (holds.get(state, env)? != 0) == decisive { Ok(ControlFlow::Break(())) } else { GO_ON }
-                },
-            )
+            Box::new(move |state, env| if (holds.get(state, env)? != 0) == decisive { BREAK } else { CONTINUE })
         });
         Word::code(move |state, env| Ok((passes(state, env)?.is_break() == decisive).into()))
     }
@@ -355,7 +342,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The flags of a mex lie on top of those of the mexes that are waiting for it.
+    /// A mex that sets a flag for each item. Its flags are stacked on those of the enclosing mexes.
     fn mex_by_flags(&mut self, list: &Node, count: usize, price: u64) -> Word {
         let passes = self.each(list, &mut |compiler, entry| {
             compiler.price += price;
@@ -364,7 +351,7 @@ impl<'a> Compiler<'a> {
                 let item = item.get(state, env)? as usize;
                 let start = state.flags.len() - count;
                 state.flags[start + item.min(count - 1)] = true;
-                GO_ON
+                CONTINUE
             })
         });
         Word::code(move |state, env| {
@@ -383,19 +370,19 @@ impl<'a> Compiler<'a> {
             let item = compiler.entry_word(entry);
             Box::new(move |state, env| {
                 let item = item.get(state, env)?;
-                if state.marks.len() == state.marks.capacity() {
-                    state.meter.hold(env.prices.growing_bytes(Size::of_numbers(state.marks.len() as u64)));
-                    env.budget.grow(&mut state.marks, 1)?;
+                if state.mex_items.len() == state.mex_items.capacity() {
+                    state.meter.hold(env.prices.growing_bytes(Size::of_numbers(state.mex_items.len() as u64)));
+                    env.budget.grow(&mut state.mex_items, 1)?;
                 }
-                state.marks.push(item);
-                GO_ON
+                state.mex_items.push(item);
+                CONTINUE
             })
         });
         Word::code(move |state, env| {
-            let start = state.marks.len();
+            let start = state.mex_items.len();
             let _ = passes(state, env)?;
-            let least = least_missing(&mut state.marks[start..]);
-            state.marks.truncate(start);
+            let least = least_missing(&mut state.mex_items[start..]);
+            state.mex_items.truncate(start);
             Ok(least)
         })
     }
@@ -411,7 +398,7 @@ impl<'a> Compiler<'a> {
             Box::new(move |state, env| {
                 let item = item.get(state, env)?;
                 *state.value(total) = op.apply(state.value(total), &item, env.budget)?;
-                GO_ON
+                CONTINUE
             })
         });
         Some(Any::code(move |state, env| {

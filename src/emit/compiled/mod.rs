@@ -1,4 +1,5 @@
-//! A solution as closures, which run several times as fast as the interpreter and count what the written code costs.
+//! Compiles a solution to closures, which run several times as fast as the interpreter and count what the emitted
+//! program would cost.
 //!
 //! It uses the types that [`bounds`](super::bounds) found, the same stores, and the same descents as the written code.
 //! So it serves both to answer large inputs and to search for the input on which a program is slowest. It is right only
@@ -6,13 +7,16 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `state` | What running code works on, and its meter |
+//! | `meter`, `state` | The counts of time and memory; the frames and the memo tables |
+//! | `code` | The types of the closures |
 //! | `expressions`, `loops` | Each kind of expression |
-//! | `calls`, `stores` | Functions, and keeping their results |
+//! | `calls`, `stores` | Functions, and memoising them |
 
 mod calls;
+mod code;
 mod expressions;
 mod loops;
+mod meter;
 mod state;
 mod stores;
 
@@ -21,11 +25,11 @@ use super::cost::{Prices, Size, Usage};
 use super::unit::Unit;
 use crate::base::{Budget, Result};
 use crate::ir::{Args, GameId, Machine, Problem, Question, Statement, Value};
-use calls::Routine;
-use expressions::Any;
+use code::{Any, Env, Routine};
 use loops::Binder;
-pub(crate) use state::Halt;
-use state::{Env, State, Step};
+pub(crate) use meter::Halt;
+use meter::Step;
+use state::State;
 
 /// Answers a question about one position of a game, in place of the store that would follow the game's rules.
 pub(crate) type Oracle<'a> = dyn Fn(GameId, Question, Args) -> Result<Value> + 'a;
@@ -40,7 +44,7 @@ pub(crate) struct Compiled {
 
 struct CompiledStatement {
     role: Role,
-    /// Its expressions, and the operations that they take apart from their loops and calls.
+    /// Its expressions, and the price of their straight-line part.
     values: Vec<Any>,
     price: u64,
     /// The variables that it sets, with whether each holds letters.
@@ -54,7 +58,7 @@ enum Role {
     Binds(Binder),
     Prints,
     Stops,
-    /// A promise, which the written code does not test.
+    /// A `require`, which the emitted program does not test.
     Checks,
     Other,
 }
@@ -67,7 +71,7 @@ struct Compiler<'a> {
     instance: &'a Instance,
     /// The size of the frame so far. Temporary variables follow the instance's own.
     frame: usize,
-    /// The operations of the straight code that has been compiled since the latest loop, branch or function began.
+    /// The price of the straight-line code that has been compiled since the latest loop, branch or function began.
     price: u64,
 }
 
@@ -78,17 +82,19 @@ impl Compiled {
             Compiler { unit, bounds, prices, instance, frame: instance.slots.len(), price: 0 }
         };
         let mut main = compiler(0);
-        let statements = problem.statements.iter().enumerate().map(|(place, own)| main.statement(place, own)).collect();
+        let statements =
+            problem.statements.iter().enumerate().map(|(place, statement)| main.statement(place, statement)).collect();
         let functions = (1..bounds.instances.len()).map(|index| compiler(index).routine(index));
         let routines: Vec<Routine> = [Routine::frame_only(main.frame)].into_iter().chain(functions).collect();
-        let mut compiled = Self { state: State::new(&routines, Usage::UNLIMITED), routines, statements, prices };
+        let mut compiled =
+            Self { state: State::new(routines.len(), main.frame, Usage::UNLIMITED), routines, statements, prices };
         compiled.restart(Usage::UNLIMITED);
         compiled
     }
 
-    /// Forgets everything, for a new input that may take so much.
+    /// Resets the state for a new input, on which the program may use up to `allowed`.
     pub(crate) fn restart(&mut self, allowed: Usage) {
-        self.state = State::new(&self.routines, allowed);
+        self.state = State::new(self.routines.len(), self.routines[0].frame, allowed);
         (self.state.meter.operations, self.state.meter.kept_bytes) = self.prices.start();
     }
 
@@ -109,7 +115,7 @@ impl Compiled {
         matches!(self.statements[place].role, Role::Binds(_))
     }
 
-    /// Takes over the variables that the interpreter has set in the statement in this place.
+    /// Copies in the variables that the interpreter has set in the statement in this place.
     pub(crate) fn load(&mut self, place: usize, machine: &Machine, budget: &Budget) -> Step<()> {
         let statement = &self.statements[place];
         let mut read_bytes = 0;
@@ -132,13 +138,13 @@ impl Compiled {
         let statement = &self.statements[place];
         let env = &Env { routines: &self.routines, prices: self.prices, oracle, budget };
         let state = &mut self.state;
-        let before = state.meter.clone_counts();
+        let before = state.meter.snapshot();
         state.meter.charge(statement.price, budget)?;
         let values = statement.values.iter().map(|value| value.get(state, env)).collect::<Step<Args>>()?;
         match &statement.role {
             Role::Binds(binder) => binder.bind(&values[0], state)?,
             Role::Prints => values.iter().for_each(|value| state.meter.add(Prices::printing(Size::of_value(value)))),
-            Role::Checks => state.meter.restore_counts(before),
+            Role::Checks => state.meter.restore(before),
             Role::Reads | Role::Stops | Role::Other => {}
         }
         statement.cleared.iter().for_each(|&index| state.clear(index));
@@ -160,7 +166,7 @@ impl Compiler<'_> {
         let (values, price) = self.priced(|compiler| nodes.into_iter().map(|node| compiler.any(node)).collect());
         let variable = |slot: usize| (slot, self.variable(slot), self.instance.slots[slot].holds_text());
         let is_cleared = |&index: &usize| {
-            let store = self.bounds.instances[index].def.and_then(|def| self.unit.store(def));
+            let store = self.unit.store(self.bounds.instances[index].def);
             store.is_some_and(|store| store.cleared_after == Some(place))
         };
         CompiledStatement {
@@ -172,7 +178,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Compiles code that runs as a whole or not at all, and gives the price of its straight part.
+    /// Compiles code that runs as a whole or not at all, and returns it with the price of its straight-line part.
     fn priced<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, u64) {
         let outer = std::mem::take(&mut self.price);
         let code = compile(self);

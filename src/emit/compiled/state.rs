@@ -1,43 +1,12 @@
-//! What running code works on: its frames, its stores, and the meter of what the written code would take.
+//! The mutable state of running closures: their call frames, scratch space and memo tables.
 
-use super::Oracle;
-use super::calls::Routine;
-use super::stores::Memo;
-use crate::base::{Budget, Error, Int};
+use rustc_hash::FxHashMap;
+
+use super::meter::{Meter, Step, fault};
+use crate::base::Int;
 use crate::emit::bounds::Shape;
-use crate::emit::cost::{Prices, Resource, Usage};
-use crate::ir::Value;
-
-/// About so many operations here take as long as one step of the interpreter.
-const OPERATIONS_IN_A_STEP: u64 = 24;
-/// The operations between two looks at the allowance and the budget.
-const OPERATIONS_BETWEEN_CHECKS: u64 = 1 << 16;
-
-/// Why running code stopped.
-pub(crate) enum Halt {
-    /// The written code would have taken more than it was allowed.
-    Exceeded(Resource),
-    /// The rules are at fault for this input, or the request has reached a limit.
-    Failed(Error),
-    /// The descent of this routine has nested too deeply. That routine catches it.
-    Interrupted(usize),
-}
-
-/// The halt is boxed so that a word comes back in registers.
-pub(super) type Step<T> = Result<T, Box<Halt>>;
-
-impl From<Error> for Box<Halt> {
-    #[cold]
-    fn from(error: Error) -> Self {
-        Self::new(Halt::Failed(error))
-    }
-}
-
-/// The halt for what no valid input leads to. Whoever wants the cause asks the interpreter.
-#[cold]
-pub(super) fn fault() -> Box<Halt> {
-    Error::input("the rules are at fault for this input").into()
-}
+use crate::emit::cost::Usage;
+use crate::ir::{Args, Value};
 
 /// How a value that fits a machine word is held in one.
 #[derive(Clone, Copy, PartialEq)]
@@ -69,24 +38,17 @@ pub(super) fn unboxed(value: &Value) -> Step<i64> {
     }
 }
 
-/// What does not change while a statement runs.
-pub(super) struct Env<'a> {
-    pub routines: &'a [Routine],
-    pub prices: Prices,
-    pub oracle: Option<&'a Oracle<'a>>,
-    pub budget: &'a Budget,
-}
-
 pub(super) struct State {
-    /// The frames of the calls in progress. Each variable uses its place in one of the two.
+    /// The frames of the calls in progress. A variable lives in `words` if it has a [`Kind`], and otherwise in
+    /// `values`.
     pub words: Vec<i64>,
     pub values: Vec<Value>,
     /// Where the current frame starts, and where the next would.
     pub base: usize,
     pub top: usize,
-    /// The items of the lists that are being built, and the items or the flags of the mexes that are being taken.
+    /// Scratch stacks: the items of the lists that are being built, and the items or flags of the mexes in progress.
     pub items: Vec<Value>,
-    pub marks: Vec<i64>,
+    pub mex_items: Vec<i64>,
     pub flags: Vec<bool>,
     /// Whether a tail call has set the parameters for another pass through its function.
     pub is_repeating: bool,
@@ -98,21 +60,21 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(routines: &[Routine], allowed: Usage) -> Self {
+    pub(super) fn new(routines: usize, main_frame: usize, allowed: Usage) -> Self {
         let mut state = Self {
             words: Vec::new(),
             values: Vec::new(),
             base: 0,
             top: 0,
             items: Vec::new(),
-            marks: Vec::new(),
+            mex_items: Vec::new(),
             flags: Vec::new(),
             is_repeating: false,
-            memos: routines.iter().map(|_| Memo::default()).collect(),
-            meter: Meter { allowed, ..Meter::default() },
+            memos: (0..routines).map(|_| Memo::default()).collect(),
+            meter: Meter::new(allowed),
             letters: (0..=127).map(|code| Value::text(char::from(code))).collect(),
         };
-        state.open(routines[0].frame);
+        state.open(main_frame);
         state
     }
 
@@ -154,85 +116,30 @@ impl State {
     }
 }
 
+/// The memo table of one routine.
 #[derive(Default)]
-pub(super) struct Meter {
-    pub operations: u64,
-    /// The bytes in stores.
-    pub kept_bytes: u64,
-    /// The most bytes that there have been in stores, and in lists that were built on the way.
-    most_kept_bytes: u64,
-    most_held_bytes: u64,
-    /// For each statement, the most bytes that it has read.
-    read_bytes: Vec<u64>,
-    /// How many calls of functions that recur are in progress. Each may hold lists of its own.
+pub(super) struct Memo {
+    /// The results of a table or an array, by cell. A negative entry means that the result is not here.
+    pub cells: Vec<i32>,
+    pub by_number: FxHashMap<i64, Value>,
+    pub by_key: FxHashMap<Args, Value>,
+    /// The memory that the results would take in the emitted program.
+    pub bytes: u64,
+    /// How many calls of its descent are in progress, and the keys of those that wait.
     pub depth: u64,
-    allowed: Usage,
-    /// The count of operations at the latest check.
-    checked_at: u64,
+    pub waiting: Vec<Args>,
 }
 
-/// What a meter had counted at some time.
-pub(super) struct Counts {
-    operations: u64,
-    most_held_bytes: u64,
-}
-
-impl Meter {
-    pub(super) fn usage(&self) -> Usage {
-        let parts = [self.most_kept_bytes.max(self.kept_bytes), self.most_held_bytes];
-        Usage {
-            operations: self.operations,
-            bytes: self.read_bytes.iter().copied().chain(parts).fold(0, u64::saturating_add),
-        }
-    }
-
-    /// Counts operations outside any loop, so that no check is needed.
+impl Memo {
     #[inline(always)]
-    pub(super) fn add(&mut self, operations: u64) {
-        self.operations = self.operations.saturating_add(operations);
+    pub(super) fn small_entry(&self, cell: i64) -> Option<i64> {
+        self.cells.get(cell as usize).filter(|&&entry| entry >= 0).map(|&entry| entry.into())
     }
 
-    #[inline(always)]
-    pub(super) fn charge(&mut self, operations: u64, budget: &Budget) -> Step<()> {
-        self.add(operations);
-        if self.operations - self.checked_at < OPERATIONS_BETWEEN_CHECKS { Ok(()) } else { self.check(budget) }
-    }
-
-    #[inline(never)]
-    pub(super) fn check(&mut self, budget: &Budget) -> Step<()> {
-        if let Some(resource) = self.usage().excess(self.allowed) {
-            return Err(Box::new(Halt::Exceeded(resource)));
-        }
-        let unpaid = self.operations - std::mem::replace(&mut self.checked_at, self.operations);
-        Ok(budget.spend(unpaid / OPERATIONS_IN_A_STEP)?)
-    }
-
-    pub(super) fn keep(&mut self, bytes: u64) {
-        self.kept_bytes += bytes;
-        self.most_kept_bytes = self.most_kept_bytes.max(self.kept_bytes);
-    }
-
-    /// Notes a list that has been built. Every call in progress is taken to hold one as large.
-    #[inline]
-    pub(super) fn hold(&mut self, bytes: u64) {
-        self.most_held_bytes = self.most_held_bytes.max(bytes.saturating_mul(self.depth + 1));
-    }
-
-    pub(super) fn note_read(&mut self, place: usize, bytes: u64) {
-        if self.read_bytes.len() <= place {
-            self.read_bytes.resize(place + 1, 0);
-        }
-        self.read_bytes[place] = self.read_bytes[place].max(bytes);
-    }
-
-    pub(super) fn clone_counts(&self) -> Counts {
-        Counts { operations: self.operations, most_held_bytes: self.most_held_bytes }
-    }
-
-    /// Takes back what has been counted since then.
-    pub(super) fn restore_counts(&mut self, counts: Counts) {
-        self.operations = counts.operations;
-        self.checked_at = self.checked_at.min(counts.operations);
-        self.most_held_bytes = counts.most_held_bytes;
+    fn clear(&mut self) {
+        self.cells.clear();
+        self.by_number.clear();
+        self.by_key.clear();
+        self.bytes = 0;
     }
 }

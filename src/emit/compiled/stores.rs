@@ -1,87 +1,27 @@
-//! Keeps the results of routines, and interrupts their descents, as the written code does.
-
-use rustc_hash::FxHashMap;
+//! Memoises routines and interrupts deep recursions in the same way as the emitted program, so that the costs agree.
 
 use super::Compiler;
-use super::calls::Routine;
-use super::expressions::Word;
-use super::state::{Env, Halt, Kind, State, Step, fault, unboxed};
-use crate::emit::bounds::{Layout, Shape};
+use super::code::{Env, Memoiser, Reason, Routine};
+use super::meter::{Halt, Step, fault};
+use super::state::{Kind, State, unboxed};
+use crate::emit::bounds::Layout;
 use crate::emit::cost::{Prices, Size};
-use crate::ir::{Args, GameId, Question, Value};
+use crate::ir::{Args, Value};
 
-/// In a cell: that it has no result yet, and that its result is too large and lies in the hash table.
+/// Sentinels in a cell: it has no result yet, or its result does not fit and is in the hash table.
 const UNKNOWN: i32 = -1;
 const LARGE: i32 = -2;
 
-/// The results that one routine has kept.
-#[derive(Default)]
-pub(super) struct Memo {
-    /// Those of a table or an array.
-    cells: Vec<i32>,
-    by_number: FxHashMap<i64, Value>,
-    by_key: FxHashMap<Args, Value>,
-    /// What they would take in the written code.
-    pub bytes: u64,
-    /// How many calls of its descent are in progress, and the keys of those that wait.
-    depth: u64,
-    waiting: Vec<Args>,
-}
-
-impl Memo {
-    #[inline(always)]
-    pub(super) fn small_entry(&self, cell: i64) -> Option<i64> {
-        self.cells.get(cell as usize).filter(|&&entry| entry >= 0).map(|&entry| entry.into())
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.cells.clear();
-        self.by_number.clear();
-        self.by_key.clear();
-        self.bytes = 0;
-    }
-}
-
-/// Why a routine keeps its results.
-#[derive(Clone, Copy, PartialEq)]
-enum Reason {
-    /// It follows a game's rules, or is a running xor of values.
-    Store,
-    /// It has no parameters.
-    Constant,
-    /// It may be interrupted. It keeps nothing until that happens, and forgets all once its outermost call is done.
-    Descent,
-}
-
-/// What a result is kept under.
+/// The key of a memoised result.
 enum Key {
     Number(i64),
     Values(Args),
 }
 
-/// How one routine keeps its results.
-pub(super) struct Keeper {
-    routine: usize,
-    reason: Reason,
-    layout: Layout,
-    /// The kind of each parameter that fits a word, and the parameters that tell results apart.
-    params: Vec<Option<Kind>>,
-    keys: Vec<usize>,
-    result: Shape,
-    /// The cells of a table that lie outside this are filled with nothing.
-    domain: Option<(Word, u64)>,
-    /// How deeply its calls may nest, if it has a descent.
-    deepest: Option<u64>,
-    /// Whether that descent is a chain.
-    is_chain: bool,
-    /// What an oracle can be asked in its place.
-    question: Option<(GameId, Question)>,
-}
-
 impl Compiler<'_> {
-    pub(super) fn keeper(&mut self, routine: usize, arity: usize) -> Option<Keeper> {
+    pub(super) fn memoiser(&mut self, routine: usize, arity: usize) -> Option<Memoiser> {
         let instance = self.instance;
-        let store = instance.def.and_then(|def| self.unit.store(def));
+        let store = self.unit.store(instance.def);
         let (reason, keys) = match (store, &instance.descent) {
             (Some(store), _) => (Reason::Store, store.keys.clone()),
             _ if self.bounds.is_constant(self.unit, routine) => (Reason::Constant, Vec::new()),
@@ -89,7 +29,7 @@ impl Compiler<'_> {
             (None, None) => return None,
         };
         let domain = store.and_then(|store| store.domain.as_ref());
-        Some(Keeper {
+        Some(Memoiser {
             routine,
             reason,
             layout: instance.layout.clone().unwrap_or(Layout::Map),
@@ -104,11 +44,7 @@ impl Compiler<'_> {
     }
 }
 
-impl Keeper {
-    pub(super) fn is_store(&self) -> bool {
-        self.reason == Reason::Store
-    }
-
+impl Memoiser {
     fn argument(&self, slot: usize, state: &mut State) -> Value {
         match self.params[slot] {
             Some(kind) => {
@@ -141,6 +77,10 @@ impl Keeper {
         packed.map(Key::Number).ok_or_else(fault)
     }
 
+    fn catches(&self, halt: &Halt) -> bool {
+        matches!(halt, Halt::Interrupted(routine) if *routine == self.routine)
+    }
+
     fn has_cells(&self) -> bool {
         matches!(self.layout, Layout::Table(_) | Layout::Array(_))
     }
@@ -152,7 +92,7 @@ impl Keeper {
         }
     }
 
-    /// Pays for one look in the store. For cells the caller has paid.
+    /// Counts one lookup in a hash table or a map. The caller counts a lookup in a table or an array.
     fn pay_for_lookup(&self, key: &Key, state: &mut State, env: &Env) {
         if !self.has_cells() && self.reason != Reason::Constant {
             let entries = state.memos[self.routine].by_key.len() as u64;
@@ -214,7 +154,7 @@ impl Keeper {
         if let Some((oracle, (game, question))) = env.oracle.zip(self.question) {
             let args = (0..self.params.len()).map(|slot| self.argument(slot, state)).collect();
             let result = oracle(game, question, args)?;
-            // The oracle has a memory of its own, which only cells are quicker than.
+            // The oracle memoises too, and only an array is faster than asking it again.
             if self.has_cells() {
                 self.remember(self.key(state)?, &result, state, env)?;
             }
@@ -227,7 +167,7 @@ impl Keeper {
         }
     }
 
-    /// Fills the table in order, up to the cell of the arguments.
+    /// Fills the table bottom-up, as far as the cell of the arguments.
     fn by_table(&self, routine: &Routine, state: &mut State, env: &Env) -> Step<Value> {
         let wanted = self.key(state)?;
         loop {
@@ -243,16 +183,17 @@ impl Keeper {
             }
             let is_inside = match &self.domain {
                 Some((domain, price)) => {
-                    state.meter.charge(*price, env.budget).and_then(|()| domain.get(state, env))? != 0
+                    state.meter.charge(*price, env.budget)?;
+                    domain.get(state, env)? != 0
                 }
                 None => true,
             };
-            let result = if is_inside { routine.afresh(state, env)? } else { 0.into() };
+            let result = if is_inside { routine.compute(state, env)? } else { 0.into() };
             self.remember(Key::Number(next), &result, state, env)?;
         }
     }
 
-    /// One call, which looks in the store first.
+    /// Makes one call, unless its result is memoised. A descent that is too deep is interrupted here.
     fn step(&self, routine: &Routine, state: &mut State, env: &Env) -> Step<Value> {
         let depth = state.memos[self.routine].depth;
         let is_halfway = self.deepest.is_some_and(|deepest| depth == deepest / 2);
@@ -268,14 +209,14 @@ impl Keeper {
             state.meter.add(Prices::DESCENDING);
         }
         state.memos[self.routine].depth += 1;
-        let result = routine.afresh(state, env);
+        let result = routine.compute(state, env);
         let memo = &mut state.memos[self.routine];
         memo.depth -= 1;
         let has_gone_deep = memo.waiting.len() + memo.by_key.len() > 1;
         let is_kept = self.reason != Reason::Descent || has_gone_deep && (!self.is_chain || depth == 0);
         match (&result, key, halfway_keys) {
             (Ok(result), Some(key), _) if is_kept => self.remember(key, result, state, env)?,
-            (Err(halt), _, Some(keys)) if matches!(**halt, Halt::Interrupted(own) if own == self.routine) => {
+            (Err(halt), _, Some(keys)) if self.catches(halt) => {
                 let bytes = env.prices.map_entry_bytes(Size::together(keys.iter().map(Size::of_value)));
                 memo.waiting.push(keys);
                 memo.bytes += bytes;
@@ -286,11 +227,12 @@ impl Keeper {
         result
     }
 
-    /// The outermost call of a descent, which finishes each call that was interrupted halfway before its own.
+    /// The outermost call of a descent. After each interruption it first finishes the call that was halfway down, and
+    /// then starts again.
     fn descend(&self, routine: &Routine, state: &mut State, env: &Env) -> Step<Value> {
-        let frame = (state.base, state.top);
+        let State { base, top, .. } = *state;
         let items = state.items.len();
-        let marks = state.marks.len();
+        let mex_items = state.mex_items.len();
         let flags = state.flags.len();
         let first = self.key_values(state);
         state.memos[self.routine].waiting.push(first);
@@ -298,14 +240,15 @@ impl Keeper {
             let result = self.step(routine, state, env);
             let waiting = &mut state.memos[self.routine].waiting;
             match result {
-                Err(halt) if matches!(*halt, Halt::Interrupted(own) if own == self.routine) => {}
+                Err(halt) if self.catches(&halt) => {}
                 Ok(_) if waiting.len() > 1 => _ = waiting.pop(),
                 result => break result,
             }
             let next = waiting[waiting.len() - 1].clone();
-            (state.base, state.top) = frame;
+            state.base = base;
+            state.top = top;
             state.items.truncate(items);
-            state.marks.truncate(marks);
+            state.mex_items.truncate(mex_items);
             state.flags.truncate(flags);
             self.set_keys(&next, state)?;
         };

@@ -8,7 +8,7 @@ use crate::emit::bounds::{Bounds, Instance, Shape};
 use crate::emit::unit::Unit;
 use crate::ir::{Binary, Item, ListFunction, Node, Op, Problem, Statement};
 
-/// What a program takes at most.
+/// An upper bound on a program's time and memory.
 #[derive(Clone, Copy)]
 pub(crate) struct Bound {
     pub usage: Usage,
@@ -16,8 +16,8 @@ pub(crate) struct Bound {
     pub assumes_weight: bool,
 }
 
-/// The bound on the whole program. If there are several ways to count its cases, the one that assumes least and still
-/// fits `allowed` is taken.
+/// The bound on the whole program. It first charges every case at the largest size. While that exceeds `allowed`, it
+/// tries each stated `total`, and last the assumption of [`HEAVIEST_INPUT`], to limit the sum of the sizes.
 pub(in crate::emit) fn bound(
     unit: &Unit,
     problem: &Problem,
@@ -29,7 +29,8 @@ pub(in crate::emit) fn bound(
     let parts = Estimator::new(unit, bounds, bounds, prices).parts(problem);
     let cases = cases_bound(problem, bounds);
     let mut best = Bound { usage: (parts.once + parts.each_case.times(cases)).usage(), assumes_weight: false };
-    let has_one_level = problem.statements.iter().filter(|own| matches!(own, Statement::Cases { .. })).count() == 1;
+    let has_one_level =
+        problem.statements.iter().filter(|statement| matches!(statement, Statement::Cases { .. })).count() == 1;
     if !has_one_level || (parts.once + parts.each_case).usage().excess(allowed).is_some() {
         return Ok(best);
     }
@@ -61,25 +62,27 @@ pub(in crate::emit) fn cases_bound(problem: &Problem, bounds: &Bounds) -> u64 {
 
 /// The cost of so many cases whose sizes add up to at most `total`.
 ///
-/// The cases fall into classes, each of sizes up to twice those of the last. Those up to some class are all charged
-/// as its dearest. The others are charged at the highest price for a unit of size that any later class has.
-fn shared_out(cases: u64, total: u64, dearest: Cost, cost_up_to: impl Fn(u64) -> Result<Cost>) -> Result<Cost> {
+/// The cases are grouped by size, between consecutive powers of two. For some threshold, every case is charged as if it
+/// had the threshold size, and the larger ones also pay the highest cost per unit of size of any larger group. The best
+/// threshold gives the bound.
+fn shared_out(cases: u64, total: u64, max_cost: Cost, cost_up_to: impl Fn(u64) -> Result<Cost>) -> Result<Cost> {
     let mut classes = Vec::new();
     for size in (0..u64::BITS).map(|bits| 1_u64 << bits) {
         let cost = cost_up_to(size.min(total))?;
         classes.push((size / 2 + 1, cost));
-        if size >= total || cost.operations >= dearest.operations {
+        if size >= total || cost.operations >= max_cost.operations {
             break;
         }
     }
     let charged_from = |last_small: usize| {
         let large = classes[last_small + 1..].iter().map(|(least_size, cost)| cost.times(total / least_size + 1));
-        classes[last_small].1.times(cases) + large.fold(Cost::default(), Cost::or)
+        let (_, small) = classes[last_small];
+        small.times(cases) + large.fold(Cost::default(), Cost::or)
     };
-    Ok((0..classes.len()).map(charged_from).min_by_key(|cost| cost.operations).unwrap_or(dearest))
+    Ok((0..classes.len()).map(charged_from).min_by_key(|cost| cost.operations).unwrap_or(max_cost))
 }
 
-/// The numbers and words, none of which is larger or longer than the term of a `total`.
+/// The variables whose value or length is at most the term of a `total`.
 fn summed_variables(term: &Node, main: &Instance) -> Vec<usize> {
     match (&term.op, &term.args[..]) {
         (Op::Slot(slot), _) => vec![*slot],
@@ -93,10 +96,10 @@ fn summed_variables(term: &Node, main: &Instance) -> Vec<usize> {
     }
 }
 
-/// The counts and the words that a case reads.
+/// The variables that decide the size of a case: its counts and its words.
 fn sizes_in_a_case(problem: &Problem) -> Vec<usize> {
     let mut slots = Vec::new();
-    for statement in problem.statements.iter().skip_while(|own| !matches!(own, Statement::Cases { .. })) {
+    for statement in problem.statements.iter().skip_while(|statement| !matches!(statement, Statement::Cases { .. })) {
         let Statement::Read(items) = statement else { continue };
         for item in items {
             item.walk(&mut |item| match item {

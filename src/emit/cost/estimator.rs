@@ -1,6 +1,6 @@
 //! An upper bound on what one case takes, and on what is done once for all, from the limits of the input.
 //!
-//! Every loop is charged for its longest run, and every `if` for its dearer branch. A table is charged once for all its
+//! Every loop is charged for its longest run, and every `if` for its costlier branch. A table is charged once for all its
 //! cells. A recursion is charged for a full tree of calls down to its greatest depth, and has no bound if its depth
 //! has none.
 
@@ -11,6 +11,7 @@ use super::{MOST_CASES_UNTIL_END, Usage};
 use crate::base::Int;
 use crate::emit::bounds::{Bounds, Instance, Layout, Shape};
 use crate::emit::unit::{Store, Unit};
+use crate::emit::with_stack;
 use crate::emit::write::mex_flags;
 use crate::ir::{Binary, Item, ListFunction, Node, Op, Problem, Statement};
 
@@ -19,7 +20,7 @@ const MOST_KEYS_FILLED: i64 = 1 << 22;
 /// A descent that is interrupted makes each call about three times: on two ways down, and on the way back.
 const DESCENT_REPEATS: u64 = 3;
 
-/// What some code takes at most.
+/// An upper bound on the cost of some code.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
     pub operations: u64,
@@ -34,6 +35,10 @@ pub(super) struct Cost {
 impl Cost {
     fn operations(operations: u64) -> Self {
         Self { operations, ..Self::default() }
+    }
+
+    fn holding(operations: u64, held_bytes: u64) -> Self {
+        Self { operations, held_bytes, ..Self::default() }
     }
 
     pub(super) fn times(self, count: u64) -> Self {
@@ -54,6 +59,7 @@ impl Cost {
         }
     }
 
+    /// The cost of whichever of the two is run.
     pub(super) fn or(self, other: Self) -> Self {
         self.combined(other, u64::max)
     }
@@ -77,7 +83,7 @@ pub(super) struct Parts {
     pub each_case: Cost,
 }
 
-/// For a `cases`, the most that there can be.
+/// The greatest number of cases, if the statement is a `cases`.
 pub(super) fn passes_of(statement: &Statement, main: &Instance) -> Option<u64> {
     let Statement::Cases { range, .. } = statement else { return None };
     let counts = range.as_ref().map(|range| main.shape(range).item());
@@ -101,9 +107,9 @@ fn shapes_read(item: &Item, main: &Instance) -> Vec<Shape> {
 
 pub(super) struct Estimator<'a> {
     unit: &'a Unit,
-    /// Those that the code was written for, which say how each store is laid out.
+    /// The bounds that the code was written for, which decide the layout of each store.
     written: &'a Bounds,
-    /// Those of the inputs in question, which may be tighter.
+    /// The bounds of the inputs that are being costed, which may be tighter.
     bounds: &'a Bounds,
     prices: Prices,
     /// What a call of each instance costs, once that is known.
@@ -114,7 +120,7 @@ pub(super) struct Estimator<'a> {
 
 /// The function whose body is being charged.
 #[derive(Clone, Copy)]
-struct Within<'a> {
+struct Caller<'a> {
     instance: &'a Instance,
     /// The instances whose calls are counted as recursions.
     cycle: &'a [usize],
@@ -128,18 +134,20 @@ impl<'a> Estimator<'a> {
     pub(super) fn parts(&mut self, problem: &Problem) -> Parts {
         let (operations, kept_bytes) = self.prices.start();
         let mut parts = Parts { once: Cost { operations, kept_bytes, ..Cost::default() }, each_case: Cost::default() };
-        let within = Within { instance: &self.bounds.instances[0], cycle: &[] };
+        let caller = Caller { instance: &self.bounds.instances[0], cycle: &[] };
         // For each statement, how often it runs in one of the outermost cases. It is `None` before those start.
         let mut repeats: Vec<Option<u64>> = Vec::new();
         let mut add = |cost: Cost, repeats: Option<u64>| match repeats {
             Some(repeats) => parts.each_case = parts.each_case + cost.times(repeats),
             None => parts.once = parts.once + cost,
         };
+        let mut runs: Option<u64> = None;
         for statement in &problem.statements {
-            let before = repeats.last().copied().flatten();
-            let passes = passes_of(statement, within.instance);
-            repeats.push(passes.map_or(before, |passes| Some(before.map_or(1, |outer| outer.saturating_mul(passes)))));
-            add(self.statement(statement, within), repeats[repeats.len() - 1]);
+            if let Some(passes) = passes_of(statement, caller.instance) {
+                runs = Some(runs.map_or(1, |outer| outer.saturating_mul(passes)));
+            }
+            repeats.push(runs);
+            add(self.statement(statement, caller), runs);
         }
         // Filling a store may call instances that nothing had called before.
         let mut done = 0;
@@ -147,7 +155,7 @@ impl<'a> Estimator<'a> {
             done += 1;
             if self.bounds.is_constant(self.unit, index) {
                 let held_bytes = self.prices.bytes(Size::of_shape(&self.bounds.instances[index].result));
-                add(self.recursion(index) + Cost { held_bytes, ..Cost::default() }, None);
+                add(self.recursion(index) + Cost::holding(0, held_bytes), None);
             } else if self.is_filled(index) {
                 let cleared_after = self.store(index).and_then(|store| store.cleared_after);
                 add(self.filling(index), cleared_after.and_then(|place| repeats[place]));
@@ -156,36 +164,36 @@ impl<'a> Estimator<'a> {
         parts
     }
 
-    fn statement(&mut self, statement: &Statement, within: Within) -> Cost {
+    fn statement(&mut self, statement: &Statement, caller: Caller) -> Cost {
         let mut cost = Cost::operations(Prices::PASS);
         match statement {
             Statement::Read(items) => {
-                for shape in items.iter().flat_map(|item| shapes_read(item, within.instance)) {
+                for shape in items.iter().flat_map(|item| shapes_read(item, caller.instance)) {
                     let size = Size::of_shape(&shape);
                     let operations = Prices::reading(size, shape.holds_text());
-                    cost = cost + Cost { operations, held_bytes: self.prices.growing_bytes(size), ..Cost::default() };
+                    cost = cost + Cost::holding(operations, self.prices.growing_bytes(size));
                 }
             }
             Statement::Print(parts) => {
                 for part in parts {
-                    let printing = Prices::printing(Size::of_node(part, within.instance));
-                    cost = cost + self.value(part, within) + Cost::operations(printing);
+                    let printing = Prices::printing(Size::of_node(part, caller.instance));
+                    cost = cost + self.value(part, caller) + Cost::operations(printing);
                 }
             }
-            Statement::Stop(node) | Statement::Let(_, node) => cost = cost + self.value(node, within),
+            Statement::Stop(node) | Statement::Let(_, node) => cost = cost + self.value(node, caller),
             Statement::Cases { .. } | Statement::Require(_) | Statement::Total { .. } | Statement::Play(..) => {}
         }
         cost
     }
 
     fn store(&self, index: usize) -> Option<&'a Store> {
-        self.unit.store(self.bounds.instances[index].def?)
+        self.unit.store(self.bounds.instances[index].def)
     }
 
-    /// The instance as it was written.
+    /// The same instance under the bounds that the code was written for.
     fn as_written(&self, index: usize) -> &'a Instance {
-        let own = &self.bounds.instances[index];
-        self.written.instances.iter().find(|other| other.def == own.def).unwrap_or(own)
+        let instance = &self.bounds.instances[index];
+        self.written.instances.iter().find(|other| other.def == instance.def).unwrap_or(instance)
     }
 
     /// Whether the instance has a store with so few cells that they are all charged, once and apart from its calls.
@@ -214,21 +222,21 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    /// One run of the instance's body, and keeping its result.
+    /// The cost of running the instance's body once and memoising the result.
     fn body(&mut self, index: usize, cycle: &[usize]) -> Cost {
         let instance = &self.bounds.instances[index];
         let written = self.as_written(index);
-        let within = Within { instance, cycle };
+        let caller = Caller { instance, cycle };
         let def = instance.def.expect("nothing calls the problem");
         let result = Size::of_shape(&instance.result);
-        let mut cost = self.value(&self.unit.program.def(def).body, within) + Cost::operations(Prices::CALL);
+        let mut cost = self.value(&self.unit.program.def(def).body, caller) + Cost::operations(Prices::CALL);
         if result.is_sequence() {
             cost = cost + self.building(result);
         }
         if let Some(Layout::Table(axes)) = &written.layout {
             let domain = self.store(index).and_then(|store| store.domain.as_ref());
             let unpacking = Cost::operations(2 * Prices::CALL * axes.len() as u64);
-            cost = cost + domain.map_or(Cost::default(), |domain| self.value(domain, within)) + unpacking;
+            cost = cost + domain.map_or(Cost::default(), |domain| self.value(domain, caller)) + unpacking;
         }
         if written.descent.is_some() {
             cost = (cost + Cost::operations(Prices::DESCENDING)).times(DESCENT_REPEATS);
@@ -244,7 +252,7 @@ impl<'a> Estimator<'a> {
         cost + Cost { operations: self.lookup(index), kept_bytes, ..Cost::default() }
     }
 
-    /// Filling every cell of a store that the input can reach.
+    /// The cost of filling every cell of a store that the input can reach.
     fn filling(&mut self, index: usize) -> Cost {
         let instance = &self.bounds.instances[index];
         let written = self.as_written(index);
@@ -258,36 +266,37 @@ impl<'a> Estimator<'a> {
         }
         let (operations, opened_bytes) = self.prices.opening(layout, &written.result);
         let filled = self.body(index, &[]).times(cells);
-        let own_bytes = self.prices.entry_bytes(layout, &written.result, self.key_size(index)).saturating_mul(cells);
+        let entries_bytes =
+            self.prices.entry_bytes(layout, &written.result, self.key_size(index)).saturating_mul(cells);
         let depth = written.descent.as_ref().map_or(written.depth.unwrap_or(1), |descent| descent.deepest);
         let nested_bytes =
             if let Layout::Table(_) = layout { filled.held_bytes } else { filled.held_bytes.saturating_mul(depth) };
         // The store's own entries do not pile up from case to case, since it is emptied before it is filled again.
         Cost {
             operations: filled.operations.saturating_add(operations),
-            kept_bytes: filled.kept_bytes.saturating_sub(own_bytes),
-            held_bytes: nested_bytes.saturating_add(own_bytes).saturating_add(opened_bytes),
+            kept_bytes: filled.kept_bytes.saturating_sub(entries_bytes),
+            held_bytes: nested_bytes.saturating_add(entries_bytes).saturating_add(opened_bytes),
             recursions: 0,
         }
     }
 
-    /// A call from outside the instance's cycle, with all the calls that it leads to.
+    /// The cost of a call from outside the instance's cycle, including all the calls that it leads to.
     fn recursion(&mut self, index: usize) -> Cost {
         if let Some(cost) = self.calls[index] {
             return cost;
         }
         let mut cycle = self.bounds.cycle(index);
         cycle.retain(|&member| !self.is_filled(member));
-        let dearest =
-            cycle.iter().fold(self.body(index, &cycle), |dearest, &member| dearest.or(self.body(member, &cycle)));
+        let max_cost =
+            cycle.iter().fold(self.body(index, &cycle), |max_cost, &member| max_cost.or(self.body(member, &cycle)));
         let instance = &self.bounds.instances[index];
         let depth = instance.depth.unwrap_or(u64::MAX);
-        let calls = match dearest.recursions {
+        let calls = match max_cost.recursions {
             0 => 1,
             1 => depth,
             branches => branches.saturating_pow(depth.try_into().unwrap_or(u32::MAX)),
         };
-        let mut cost = Cost { recursions: 0, ..dearest.times(calls) };
+        let mut cost = Cost { recursions: 0, ..max_cost.times(calls) };
         if self.bounds.nests(index) {
             let deepest = self.as_written(index).descent.as_ref().map_or(depth, |descent| descent.deepest);
             cost.held_bytes = cost.held_bytes.saturating_mul(deepest.min(depth));
@@ -299,14 +308,14 @@ impl<'a> Estimator<'a> {
         cost
     }
 
-    fn call(&mut self, index: usize, within: Within) -> Cost {
+    fn call(&mut self, index: usize, caller: Caller) -> Cost {
         if !self.called.contains(&index) {
             self.called.push(index);
         }
         let lookup = Cost::operations(self.lookup(index));
         if self.is_filled(index) || self.bounds.is_constant(self.unit, index) {
             lookup
-        } else if within.cycle.contains(&index) {
+        } else if caller.cycle.contains(&index) {
             Cost { recursions: 1, ..lookup }
         } else {
             lookup + self.recursion(index)
@@ -314,20 +323,20 @@ impl<'a> Estimator<'a> {
     }
 
     fn building(&self, size: Size) -> Cost {
-        Cost { operations: size.copying(), held_bytes: self.prices.growing_bytes(size), ..Cost::default() }
+        Cost::holding(size.copying(), self.prices.growing_bytes(size))
     }
 
-    fn values(&mut self, nodes: &[Node], within: Within) -> Cost {
-        nodes.iter().fold(Cost::default(), |all, node| all + self.value(node, within))
+    fn values(&mut self, nodes: &[Node], caller: Caller) -> Cost {
+        nodes.iter().fold(Cost::default(), |all, node| all + self.value(node, caller))
     }
 
-    /// Working out the node's value.
-    fn value(&mut self, node: &Node, within: Within) -> Cost {
-        stacker::maybe_grow(1 << 17, 1 << 21, || self.unguarded(node, within))
+    /// The cost of evaluating the node.
+    fn value(&mut self, node: &Node, caller: Caller) -> Cost {
+        with_stack(|| self.node_cost(node, caller))
     }
 
-    fn unguarded(&mut self, node: &Node, within: Within) -> Cost {
-        let instance = within.instance;
+    fn node_cost(&mut self, node: &Node, caller: Caller) -> Cost {
+        let instance = caller.instance;
         let args = &node.args[..];
         let size = Size::of_node(node, instance);
         match &node.op {
@@ -335,69 +344,68 @@ impl<'a> Estimator<'a> {
             Op::Const(_) | Op::Slot(_) => Cost::default(),
             Op::If => {
                 if let Some(only) = instance.only_branch(args) {
-                    return self.value(only, within);
+                    return self.value(only, caller);
                 }
                 let copying = if size.is_sequence() { self.building(size) } else { Cost::operations(Prices::PASS) };
-                self.value(&args[0], within) + self.value(&args[1], within).or(self.value(&args[2], within)) + copying
+                self.value(&args[0], caller) + self.value(&args[1], caller).or(self.value(&args[2], caller)) + copying
             }
             Op::Def(_) | Op::Recur => {
-                let call = instance.callee(node).map_or(Cost::default(), |callee| self.call(callee, within));
-                self.values(args, within) + call
+                let call = instance.callee(node).map_or(Cost::default(), |callee| self.call(callee, caller));
+                self.values(args, caller) + call
             }
             Op::Binary(Binary::In | Binary::NotIn) if args[1].is_range() => {
-                self.value(&args[0], within) + self.values(&args[1].args, within) + Cost::operations(Prices::PASS)
+                self.value(&args[0], caller) + self.values(&args[1].args, caller) + Cost::operations(Prices::PASS)
             }
             Op::Binary(Binary::Index) if args[1].is_range() => {
-                self.value(&args[0], within) + self.values(&args[1].args, within) + self.building(size)
+                self.value(&args[0], caller) + self.values(&args[1].args, caller) + self.building(size)
             }
             _ if is_streamed(node, instance) => {
                 let list = instance.shape(&args[0]);
                 let folding = self.prices.folding(&node.op, Size::of_shape(&list.item()));
-                let mut cost = self.each(&args[0], Cost::operations(folding), within);
+                let mut cost = self.each(&args[0], Cost::operations(folding), caller);
                 if node.op == Op::Function(ListFunction::Mex) {
                     let flags = mex_flags(&args[0], instance);
                     let held_bytes = flags.unwrap_or_else(|| self.prices.growing_bytes(Size::of_shape(list)));
-                    cost = cost + Cost { operations: Prices::mex(flags), held_bytes, ..Cost::default() };
+                    cost = cost + Cost::holding(Prices::mex(flags), held_bytes);
                 }
                 cost
             }
             _ if node.op == Op::Each || node.is_range() => {
-                self.each(node, Cost::operations(Prices::PASS), within) + self.building(size)
+                self.each(node, Cost::operations(Prices::PASS), caller) + self.building(size)
             }
             op => {
                 let sizes: Vec<Size> = args.iter().map(|arg| Size::of_node(arg, instance)).collect();
                 let is_built = size.is_sequence() && *op != Op::Binary(Binary::Index);
                 let held_bytes = if is_built { self.prices.bytes(size) } else { 0 };
-                self.values(args, within)
-                    + Cost { operations: self.prices.operation(op, &sizes, size), held_bytes, ..Cost::default() }
+                self.values(args, caller) + Cost::holding(self.prices.operation(op, &sizes, size), held_bytes)
             }
         }
     }
 
-    /// Passing through a list's items, at the cost `visit` for each.
-    fn each(&mut self, list: &Node, visit: Cost, within: Within) -> Cost {
-        match Stream::of(list, within.instance) {
+    /// The cost of a loop over a list, where `visit` is the cost for each item.
+    fn each(&mut self, list: &Node, visit: Cost, caller: Caller) -> Cost {
+        match Stream::of(list, caller.instance) {
             Stream::Clauses(clauses, body) => {
-                let innermost = self.value(body, within) + visit;
+                let innermost = self.value(body, caller) + visit;
                 clauses.iter().rev().fold(innermost, |inner, clause| match clause.op {
                     Op::For(_) => {
-                        let cuts = clause.args[1..].iter().fold(inner, |all, cut| all + self.values(&cut.args, within));
-                        self.pass_over(&clause.args[0], cuts, within)
+                        let cuts = clause.args[1..].iter().fold(inner, |all, cut| all + self.values(&cut.args, caller));
+                        self.pass_over(&clause.args[0], cuts, caller)
                     }
-                    Op::Filter(_) if within.instance.settled(&clause.args[0]) == Some(false) => Cost::default(),
-                    _ => self.value(&clause.args[0], within) + inner,
+                    Op::Filter(_) if caller.instance.settled(&clause.args[0]) == Some(false) => Cost::default(),
+                    _ => self.value(&clause.args[0], caller) + inner,
                 })
             }
             Stream::Parts(parts) => {
-                parts.iter().fold(Cost::default(), |all, part| all + self.each(part, visit, within))
+                parts.iter().fold(Cost::default(), |all, part| all + self.each(part, visit, caller))
             }
-            Stream::Items => self.pass_over(list, visit, within),
+            Stream::Items => self.pass_over(list, visit, caller),
         }
     }
 
-    fn pass_over(&mut self, list: &Node, pass: Cost, within: Within) -> Cost {
-        let start = if list.is_range() { self.values(&list.args, within) } else { self.value(list, within) };
-        let passes = within.instance.shape(list).length().map_or(0, |length| length.most.saturate());
+    fn pass_over(&mut self, list: &Node, pass: Cost, caller: Caller) -> Cost {
+        let start = if list.is_range() { self.values(&list.args, caller) } else { self.value(list, caller) };
+        let passes = caller.instance.shape(list).length().map_or(0, |length| length.most.saturate());
         start + (pass + Cost::operations(Prices::PASS)).times(passes)
     }
 }

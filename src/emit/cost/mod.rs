@@ -1,4 +1,4 @@
-//! The time and the memory that written code takes.
+//! The cost model: the time and the memory that an emitted program takes.
 //!
 //! Time is counted in operations, so that no choice depends on a clock. `prices` says what each construct costs.
 //! `estimator` and `bound` multiply them out from the limits of the input, and [compiled](super::compiled) code adds them up
@@ -15,10 +15,10 @@ pub(super) use prices::{Prices, Size, Stream, is_streamed};
 use super::Language;
 use crate::ir::Limits;
 
-/// What compiled C++ or Rust gets through. A recent processor does about twice as many, which leaves a margin for a
-/// slow judge.
+/// The assumed speed of compiled C++ or Rust. A recent processor does about twice as many operations, which leaves a
+/// margin for a slow judge.
 const OPERATIONS_IN_A_MILLISECOND: u64 = 2_000_000;
-/// How many times as long an operation is taken to be in PyPy. The slowest examples then keep to what they claim.
+/// How many times slower PyPy is assumed to be. With this factor the slowest examples meet their claimed times.
 const PYPY_SLOWDOWN: u64 = 3;
 /// What a process takes before it has read anything.
 const COMPILED_START_BYTES: u64 = 4 << 20;
@@ -27,7 +27,7 @@ const PYPY_START_BYTES: u64 = 32 << 20;
 /// How many numbers and letters a whole input is taken to hold at most, unless one case holds more. Statements often
 /// allow a thousand cases of the largest size, and no contest's tests are that large.
 pub(crate) const HEAVIEST_INPUT: u64 = 4_000_000;
-/// How many cases an input is taken to hold at most, where only its end says.
+/// The assumed greatest number of cases, for an input that does not state how many it has.
 pub(crate) const MOST_CASES_UNTIL_END: u64 = 100;
 
 /// An amount of time and of memory. `u64::MAX` stands for no bound.
@@ -70,12 +70,12 @@ impl Usage {
         }
     }
 
-    /// The more of each.
+    /// The larger time and the larger memory.
     pub(crate) fn max(self, other: Self) -> Self {
         Self { operations: self.operations.max(other.operations), bytes: self.bytes.max(other.bytes) }
     }
 
-    /// What there is too much of, if anything.
+    /// The resource that exceeds its allowance, if one does. Time comes first.
     pub(crate) fn excess(self, allowed: Self) -> Option<Resource> {
         if self.operations > allowed.operations {
             Some(Resource::Time)

@@ -1,7 +1,7 @@
 //! What each construct of written code costs, in operations and in bytes.
 //!
 //! One operation is an addition, a comparison or a load from the cache. The prices are those of the C++ library in
-//! `emit/library`, rounded up. The benchmark's group `bounds` holds them against the time that programs really take.
+//! `emit/library`, rounded up. The benchmark's group `bounds` checks them against the time that programs really take.
 
 use crate::base::Int;
 use crate::emit::Language;
@@ -13,7 +13,7 @@ use crate::ir::{Binary, ListFunction, Node, Op, Unary, Value};
 /// One pass through a loop, and one call.
 const PASS: u64 = 2;
 const CALL: u64 = 6;
-/// Taking memory for a list and giving it back.
+/// Allocating and freeing a list, and the bytes of its header.
 const ALLOCATION: u64 = 80;
 const ALLOCATION_BYTES: u64 = 40;
 /// A division. One by a constant becomes a multiplication.
@@ -24,7 +24,7 @@ const SHORT_FUNCTION: u64 = 20;
 /// A load that misses the cache, as those from a table larger than `CACHE_BYTES` may.
 const CACHE_MISS: u64 = 20;
 const CACHE_BYTES: u64 = 4 << 20;
-/// A look in a hash table, and the bytes of one of its entries.
+/// A lookup in a hash table, and the bytes of one of its entries.
 const HASHING: u64 = 200;
 const HASHED_ENTRY_BYTES: u64 = 56;
 /// One step down an ordered map, apart from comparing the keys, and the bytes of a node apart from its key.
@@ -34,7 +34,7 @@ const TREE_NODE_BYTES: u64 = 64;
 const NUMBER_READ: u64 = 40;
 const NUMBER_PRINTED: u64 = 150;
 const LETTER_READ: u64 = 6;
-/// Miller and Rabin's test has so many bases, and factorising starts with so many trial divisions.
+/// The bases of the Miller-Rabin test, and the trial divisions that factorising starts with.
 const PRIMALITY_BASES: u64 = 12;
 const TRIAL_DIVISIONS: u64 = 100;
 /// Building the sieve of least primes, for each number in it, and its bytes together with the counts of primes.
@@ -53,12 +53,12 @@ const PYTHON_NUMBER_BYTES: u64 = 24;
 pub(in crate::emit) struct Size {
     /// How many items or letters it has.
     pub length: u64,
-    /// The machine words in it at any depth, and how many pieces of memory they lie in.
+    /// The machine words in it at any depth, and the number of allocations that hold them.
     words: u64,
     allocations: u64,
     /// The bits of an integer.
     bits: u64,
-    /// Whether it is a number or a sorted list of numbers that the code spells out.
+    /// Whether it is a literal: a number, or a sorted list of numbers.
     is_constant: bool,
 }
 
@@ -76,7 +76,7 @@ impl Size {
         Self { length, words: length.saturating_mul(item.words), allocations, ..Self::default() }
     }
 
-    pub(in crate::emit) fn of_shape(shape: &Shape) -> Self {
+    pub fn of_shape(shape: &Shape) -> Self {
         match shape {
             Shape::Integer(bounds) => Self::number(bounds.magnitude().bit_length()),
             Shape::Text { length, .. } if length.only() != Some(&Int::ONE) => Self::text(length.most.saturate()),
@@ -86,7 +86,7 @@ impl Size {
     }
 
     /// The items of a list are taken to be of one kind, and their weight to be spread evenly.
-    pub(in crate::emit) fn of_value(value: &Value) -> Self {
+    pub fn of_value(value: &Value) -> Self {
         match value {
             Value::Int(number) => Self::number(number.bit_length()),
             Value::Text(text) => Self::text(text.len() as u64),
@@ -106,21 +106,21 @@ impl Size {
         }
     }
 
-    /// The size of the numbers in a range.
-    pub(in crate::emit) fn of_numbers(count: u64) -> Self {
+    /// The size of a list of so many small numbers.
+    pub fn of_numbers(count: u64) -> Self {
         Self::list(count, Self::number(1))
     }
 
-    pub(in crate::emit) fn of_node(node: &Node, instance: &Instance) -> Self {
+    pub fn of_node(node: &Node, instance: &Instance) -> Self {
         Self::of_shape(instance.shape(node)).constant_if(node.is_spelled_out())
     }
 
-    pub(in crate::emit) fn constant_if(self, is_constant: bool) -> Self {
+    pub fn constant_if(self, is_constant: bool) -> Self {
         Self { is_constant, ..self }
     }
 
     /// The size of some values together, as in the key of a map.
-    pub(in crate::emit) fn together(sizes: impl IntoIterator<Item = Self>) -> Self {
+    pub fn together(sizes: impl IntoIterator<Item = Self>) -> Self {
         sizes.into_iter().fold(Self::default(), |all, size| Self {
             words: all.words.saturating_add(size.words),
             allocations: all.allocations.saturating_add(size.allocations),
@@ -128,12 +128,12 @@ impl Size {
         })
     }
 
-    pub(in crate::emit) fn is_sequence(self) -> bool {
+    pub fn is_sequence(self) -> bool {
         self.allocations > 0
     }
 
     /// The operations for building it or copying it.
-    pub(in crate::emit) fn copying(self) -> u64 {
+    pub fn copying(self) -> u64 {
         self.allocations.saturating_mul(ALLOCATION).saturating_add(self.words)
     }
 
@@ -147,18 +147,18 @@ impl Size {
     }
 }
 
-/// How written code passes through a list that it need not build.
+/// How emitted code iterates over a list, without building it where it can.
 pub(in crate::emit) enum Stream<'n> {
     /// The clauses and the body of a comprehension.
     Clauses(&'n [Node], &'n Node),
     /// Lists that are joined end to end.
     Parts(&'n [Node]),
-    /// A range, or a list that has to be at hand.
+    /// A range, or a list that must be built first.
     Items,
 }
 
 impl<'n> Stream<'n> {
-    pub(in crate::emit) fn of(list: &'n Node, instance: &Instance) -> Self {
+    pub fn of(list: &'n Node, instance: &Instance) -> Self {
         match (&list.op, instance.shape(list)) {
             (Op::Each, _) => {
                 let (clauses, body) = list.clauses();
@@ -203,13 +203,13 @@ pub(in crate::emit) struct Prices {
 }
 
 impl Prices {
-    pub(in crate::emit) const PASS: u64 = PASS;
-    pub(in crate::emit) const CALL: u64 = CALL;
+    pub const PASS: u64 = PASS;
+    pub const CALL: u64 = CALL;
     /// What a descent adds to a call: two more calls, and keeping count of the depth.
-    pub(in crate::emit) const DESCENDING: u64 = 3 * CALL;
+    pub const DESCENDING: u64 = 3 * CALL;
 
     /// `statements` are the expressions of the problem.
-    pub(in crate::emit) fn new(unit: &Unit, statements: &[&Node], bounds: &Bounds, language: Language) -> Self {
+    pub fn new(unit: &Unit, statements: &[&Node], bounds: &Bounds, language: Language) -> Self {
         let mut largest_factorised = None;
         for instance in &bounds.instances {
             let body = instance.def.map(|def| &unit.program.def(def).body);
@@ -226,33 +226,33 @@ impl Prices {
     }
 
     /// The operations and the bytes that the program spends before it reads anything.
-    pub(in crate::emit) fn start(self) -> (u64, u64) {
+    pub fn start(self) -> (u64, u64) {
         let sieved = self.sieve_end.unwrap_or(0);
         (sieved * SIEVING, sieved * SIEVE_ENTRY_BYTES)
     }
 
     /// The memory that a value takes.
-    pub(in crate::emit) fn bytes(self, size: Size) -> u64 {
+    pub fn bytes(self, size: Size) -> u64 {
         let word = if self.language == Language::Python { PYTHON_NUMBER_BYTES } else { WORD_BYTES };
         size.words.saturating_mul(word).saturating_add(size.allocations.saturating_mul(ALLOCATION_BYTES))
     }
 
     /// The memory that a list may take while it is built an item at a time.
-    pub(in crate::emit) fn growing_bytes(self, size: Size) -> u64 {
+    pub fn growing_bytes(self, size: Size) -> u64 {
         self.bytes(size).saturating_add(size.length.saturating_mul(WORD_BYTES * (GROWTH - 1)))
     }
 
-    /// What one more item adds to that.
-    pub(in crate::emit) fn item_bytes(self, item: Size) -> u64 {
+    /// What one more item adds to [`Self::growing_bytes`].
+    pub fn item_bytes(self, item: Size) -> u64 {
         self.bytes(item).saturating_add(WORD_BYTES * (GROWTH - 1))
     }
 
-    pub(in crate::emit) fn reading(size: Size, is_text: bool) -> u64 {
+    pub fn reading(size: Size, is_text: bool) -> u64 {
         let each_word = if is_text { LETTER_READ * WORD_BYTES } else { NUMBER_READ };
         size.words.saturating_mul(each_word).saturating_add(size.copying())
     }
 
-    pub(in crate::emit) fn printing(size: Size) -> u64 {
+    pub fn printing(size: Size) -> u64 {
         size.words.saturating_mul(NUMBER_PRINTED).saturating_add(size.allocations.saturating_mul(ALLOCATION))
     }
 
@@ -262,8 +262,8 @@ impl Prices {
         if self.language == Language::Python { bytes.max(WORD_BYTES) } else { bytes }
     }
 
-    /// One look in a store that holds so many entries. Putting an entry in costs as much again.
-    pub(in crate::emit) fn lookup(self, layout: &Layout, result: &Shape, key: Size, entries: u64) -> u64 {
+    /// The price of one lookup in a store that holds so many entries. An insertion costs the same.
+    pub fn lookup(self, layout: &Layout, result: &Shape, key: Size, entries: u64) -> u64 {
         let packing = 2 * layout.axes().len() as u64;
         match layout {
             Layout::Table(_) | Layout::Array(_) if layout.cells() as u64 * self.cell_bytes(result) > CACHE_BYTES => {
@@ -275,13 +275,13 @@ impl Prices {
         }
     }
 
-    /// Keys that are compared share about half their length.
-    pub(in crate::emit) fn map_lookup(key: Size, entries: u64) -> u64 {
+    /// The price of a lookup in an ordered map. A comparison is assumed to scan half of the key.
+    pub fn map_lookup(key: Size, entries: u64) -> u64 {
         logarithm(entries).saturating_mul(TREE_LEVEL + key.scanning() / 2).saturating_add(key.copying())
     }
 
     /// The bytes that one more entry adds to a store. An array has all its cells from the start.
-    pub(in crate::emit) fn entry_bytes(self, layout: &Layout, result: &Shape, key: Size) -> u64 {
+    pub fn entry_bytes(self, layout: &Layout, result: &Shape, key: Size) -> u64 {
         match layout {
             Layout::Table(_) => GROWTH * self.cell_bytes(result),
             Layout::Array(_) => 0,
@@ -290,18 +290,18 @@ impl Prices {
         }
     }
 
-    pub(in crate::emit) fn map_entry_bytes(self, entry: Size) -> u64 {
+    pub fn map_entry_bytes(self, entry: Size) -> u64 {
         self.bytes(entry).saturating_add(TREE_NODE_BYTES)
     }
 
     /// The operations and the bytes for setting up an empty store.
-    pub(in crate::emit) fn opening(self, layout: &Layout, result: &Shape) -> (u64, u64) {
+    pub fn opening(self, layout: &Layout, result: &Shape) -> (u64, u64) {
         let bytes = if let Layout::Array(_) = layout { layout.cells() as u64 * self.cell_bytes(result) } else { 0 };
         (bytes / WORD_BYTES, bytes)
     }
 
     /// What a fold costs for each item, beyond the loop.
-    pub(in crate::emit) fn folding(self, op: &Op, item: Size) -> u64 {
+    pub fn folding(self, op: &Op, item: Size) -> u64 {
         match op {
             Op::Fold(op) => self.arithmetic(*op, item, item),
             // A mex marks each item, and then passes over the marks.
@@ -310,14 +310,13 @@ impl Prices {
         }
     }
 
-    /// Setting up a mex, which has so many flags or else collects its items.
-    pub(in crate::emit) fn mex(flags: Option<u64>) -> u64 {
+    /// The price of setting up a mex, which either has so many flags or collects its items.
+    pub fn mex(flags: Option<u64>) -> u64 {
         flags.map_or(4 * ALLOCATION, |flags| flags / (2 * WORD_BYTES))
     }
 
     /// The price of one operation on arguments that have been worked out.
-    pub(in crate::emit) fn operation(self, op: &Op, args: &[Size], result: Size) -> u64 {
-        let all_scanned = || args.iter().fold(0, |all: u64, arg| all.saturating_add(arg.scanning()));
+    pub fn operation(self, op: &Op, args: &[Size], result: Size) -> u64 {
         match (op, args) {
             (_, [number]) if factorises(op) => self.factorising(op, number.bits, result),
             (Op::Unary(Unary::Not | Unary::Negate | Unary::Abs | Unary::Lowbit), [number]) => number.limbs(),
@@ -344,7 +343,7 @@ impl Prices {
                 list.length.saturating_mul(each).saturating_add(list.copying().saturating_mul(2))
             }
             _ if result.is_sequence() => result.copying().saturating_add(result.length),
-            _ => all_scanned(),
+            _ => args.iter().map(|arg| arg.scanning()).fold(0, u64::saturating_add),
         }
     }
 

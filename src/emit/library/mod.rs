@@ -1,4 +1,4 @@
-//! The functions that written code may call, of which it gets those that it names.
+//! The runtime library of emitted code. A program includes only the functions that it calls, and those that they call.
 //!
 //! Each language has a file of sections, in which each comes after those that it uses. A section starts with a line
 //! `== NAME`, which may go on with `if CONDITION` or with `needs` and the signs of operators on wide integers. The
@@ -10,6 +10,8 @@
 //! | `$` | That ending, or nothing |
 //! | `#1` | A literal of that type |
 //! | `LIMBS`, `SIEVE_END` | The size of a wide integer, and of the sieve |
+
+use std::collections::BTreeMap;
 
 use super::Language::{self, Cpp, Python, Rust};
 use super::names::{bare, free_words, words};
@@ -51,12 +53,12 @@ const RUST_IMPORTS: [(&str, &str); 4] = [
     ("use std::sync::OnceLock;", "OnceLock"),
 ];
 
-/// What code needs, beyond the functions that it names.
+/// What the emitted code needs from the library, apart from the functions that it calls by name.
 #[derive(Default)]
 pub(super) struct Needs {
     /// How many bits the widest integer has, without its sign.
     pub wide_bits: u64,
-    /// The signs of operators on wide integers, and the names of functions that are there for the code's user.
+    /// Further sections to include: operators on wide integers, and functions that only the code's user calls.
     pub sections: Vec<&'static str>,
     pub largest_factorised: Int,
     /// Whether some integer has no known bound, or a bound of thousands of digits.
@@ -79,7 +81,7 @@ fn sections(language: Language) -> impl Iterator<Item = Section> {
     file.trim_start_matches("== ").split("\n== ").map(|section| {
         let (head, text) = section.split_once('\n').unwrap_or((section, ""));
         let head: Vec<&str> = head.split(' ').collect();
-        let after = |word: &str| head.get(1).filter(|&&own| own == word).map_or(&[][..], |_| &head[2..]);
+        let after = |keyword| if head.get(1) == Some(&keyword) { &head[2..] } else { &[] };
         Section {
             name: head[0],
             condition: after("if").first().copied(),
@@ -89,7 +91,7 @@ fn sections(language: Language) -> impl Iterator<Item = Section> {
     })
 }
 
-/// Whether the library has a use for the name.
+/// Whether the library defines or imports the name, so that a variable must not take it.
 pub(super) fn defines(language: Language, name: &str) -> bool {
     let is_imported = language == Python && PYTHON_IMPORTS.iter().any(|(_, imported)| *imported == name);
     is_imported || sections(language).any(|section| section.name == name.trim_end_matches(WIDE))
@@ -99,18 +101,16 @@ struct Library<'a> {
     language: Language,
     needs: &'a Needs,
     sections: Vec<Section>,
-    /// The place of each section that is used, whether it is for the wide type, and its text.
-    used: Vec<(usize, bool, String)>,
+    /// The text of each section that is used, by its place in the file and by whether it is for the wide type.
+    used: BTreeMap<(usize, bool), String>,
 }
 
-/// The paragraphs, after their imports and all that they need of the library.
-pub(super) fn completed(own: Vec<String>, needs: &Needs, language: Language) -> Vec<String> {
-    let mut library = Library { language, needs, sections: sections(language).collect(), used: Vec::new() };
-    let own_code = bare(&own.join("\n"), language);
-    free_words(&own_code).chain(needs.sections.iter().copied()).for_each(|name| library.require(name));
-    library.used.sort();
-    let parts: Vec<String> =
-        library.used.into_iter().map(|(.., text)| text).filter(|text| !text.is_empty()).chain(own).collect();
+/// The whole file in paragraphs: the imports, the library sections that `paragraphs` need, and then `paragraphs`.
+pub(super) fn completed(paragraphs: Vec<String>, needs: &Needs, language: Language) -> Vec<String> {
+    let mut library = Library { language, needs, sections: sections(language).collect(), used: BTreeMap::new() };
+    let written = bare(&paragraphs.join("\n"), language);
+    free_words(&written).chain(needs.sections.iter().copied()).for_each(|name| library.require(name));
+    let mut parts: Vec<String> = library.used.into_values().filter(|text| !text.is_empty()).chain(paragraphs).collect();
     let code = bare(&parts.join("\n"), language);
     let mut lines = Vec::new();
     let imports = match language {
@@ -127,7 +127,10 @@ pub(super) fn completed(own: Vec<String>, needs: &Needs, language: Language) -> 
             lines.push(if language == Cpp { format!("#include <{import}>") } else { (*import).into() });
         }
     }
-    (!lines.is_empty()).then(|| lines.join("\n")).into_iter().chain(parts).collect()
+    if !lines.is_empty() {
+        parts.insert(0, lines.join("\n"));
+    }
+    parts
 }
 
 impl Library<'_> {
@@ -135,6 +138,7 @@ impl Library<'_> {
         self.language == Rust && self.needs.wide_bits < u64::from(i128::BITS)
     }
 
+    /// The place of the first section of this name whose condition holds.
     fn place(&self, name: &str) -> Option<usize> {
         let holds = |condition| {
             if condition == "sieved" {
@@ -146,24 +150,29 @@ impl Library<'_> {
         self.sections.iter().position(|section| section.name == name && section.condition.is_none_or(holds))
     }
 
+    /// Includes the section of this name, if there is one, and every section that it uses.
     fn require(&mut self, name: &str) {
         let generic = || self.place(name.strip_suffix(WIDE)?).map(|place| (place, true));
         let Some((place, is_wide)) = self.place(name).map(|place| (place, false)).or_else(generic) else { return };
         let is_operator = words(name).next().is_none();
-        if self.used.iter().any(|used| (used.0, used.1) == (place, is_wide)) || is_operator && self.has_built_in_wide()
-        {
+        if self.used.contains_key(&(place, is_wide)) || is_operator && self.has_built_in_wide() {
             return;
         }
         let Section { text: template, operators, .. } = &self.sections[place];
         let text = self.filled(template, is_wide);
-        let signs = template.split(' ').filter(|&word| is_wide && words(word).next().is_none());
-        let operators = operators.iter().filter(|_| is_wide || !template.contains("INT"));
         let code = bare(&text, self.language);
-        let named: Vec<String> = signs.chain(operators.copied()).chain(free_words(&code)).map(str::to_owned).collect();
-        self.used.push((place, is_wide, text));
-        named.iter().for_each(|name| self.require(name));
+        let mut needed: Vec<&str> = free_words(&code).collect();
+        if is_wide {
+            needed.extend(template.split(' ').filter(|word| words(word).next().is_none()));
+        }
+        if is_wide || !template.contains("INT") {
+            needed.extend(operators);
+        }
+        self.used.insert((place, is_wide), text);
+        needed.iter().for_each(|name| self.require(name));
     }
 
+    /// A section's text with its placeholders replaced.
     fn filled(&self, template: &str, is_wide: bool) -> String {
         let literal = |(index, piece): (usize, &str)| {
             let (digits, rest) =

@@ -1,42 +1,21 @@
-//! The functions that a game becomes: its law, or its rules with a store, and the count of its winning moves.
+//! Lowers a game to functions: its law if it has one, and otherwise its rules, memoised. Further functions count its
+//! winning moves and give the nim-sum of a range of its heaps.
 
 use std::sync::Arc;
 
-use super::adopt::{Builder, Scope};
-use super::positions::{Reading, binding, instantiated, joined, over};
-use super::{Covered, Formula, Shortcut, Store, unfit};
+use super::builder::{Builder, Property, Purpose, Scope, instantiated};
+use super::nodes::{all, any, call, filter, for_clause, joined, let_clause, over};
+use super::{Covered, Formula, Shortcut, Store, unsupported};
 use crate::base::{Int, Result};
 use crate::ir::{
-    Binary, Cut, DefId, Function, GameId, Guard, ListFunction, Machine, Move, Node, Op, Origin, Question, Slope, Sort,
-    Type, Unary, Value, Written,
+    Binary, Cut, DefId, Function, GameId, ListFunction, Machine, Move, Node, Op, Origin, Question, Slope, Sort, Type,
+    Unary, Value, Written,
 };
 
-/// With a saltus, a sum over a range takes a step for each heap of the period, up to this many.
+/// With a saltus, the nim-sum of a range loops over one period. A longer period than this is not used.
 const LONGEST_RISING_PERIOD: i64 = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Purpose {
-    Value,
-    Winner,
-    /// Counts the options that have the value in a first parameter before the game's own.
-    MovesTo,
-    WinningMoves,
-    Domain,
-    /// The xor of the values of the heaps below one of the arguments, from a table.
-    Running(usize),
-    /// The same by the law's period.
-    Prefix,
-}
-
-pub(super) fn filter(condition: Node) -> Node {
-    Node::built(Op::Filter(Guard::Plain), vec![condition])
-}
-
-fn call(def: DefId, args: Vec<Node>) -> Node {
-    Node::built(Op::Def(def), args)
-}
-
-/// Whether a loop can be left where this cut first fails.
+/// Whether the loop can stop at the first item that fails this cut, because every later item fails it too.
 fn ends_loop(cut: &Node, source: &Node) -> bool {
     let is_arithmetic = |part: &Node| {
         matches!(part.op, Op::Const(_) | Op::Slot(_) | Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply))
@@ -50,18 +29,19 @@ fn ends_loop(cut: &Node, source: &Node) -> bool {
     falls && cut.args[0].count(|part| !is_arithmetic(part)) == 0
 }
 
-/// The clauses with a guard in place of each loop over a range whose passes are all alike.
+/// Replaces each loop over a range whose variable is unused by a test that the range is not empty. Such a loop only
+/// repeats one option.
 fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
     for place in 0..clauses.len() {
-        let Some((slot, range)) = clauses[place].simple_loop().filter(|_| clauses[place].args.len() == 1) else {
-            continue;
-        };
+        let Some((slot, range)) = clauses[place].simple_loop() else { continue };
         let order = match range.op {
             Op::Binary(Binary::Through) => Binary::AtMost,
             Op::Binary(Binary::Until) => Binary::Less,
             _ => continue,
         };
-        if !clauses[place + 1..].iter().chain([option]).any(|later| later.mentions(slot)) {
+        let has_cuts = clauses[place].args.len() > 1;
+        let is_used = clauses[place + 1..].iter().chain([option]).any(|later| later.mentions(slot));
+        if !has_cuts && !is_used {
             clauses[place] = filter(range.args[0].clone().join(order, range.args[1].clone()));
         }
     }
@@ -69,6 +49,7 @@ fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
 }
 
 impl<'a> Builder<'a> {
+    /// The law that covers every call of the game, if there is one.
     fn shortcut(&self, game: GameId) -> Option<&'a Shortcut> {
         self.shortcut_for_call(game, &[]).filter(|law| law.positive.is_empty())
     }
@@ -83,7 +64,8 @@ impl<'a> Builder<'a> {
         if self.is_in_own_convention(game) { self.plan.shortcuts.iter().find(covers) } else { None }
     }
 
-    /// Whether the game is being played as it would be alone. A normal game is not, where a misère one leads to it.
+    /// Whether the game is played under the convention that it has alone. A normal game is not when a misère game leads
+    /// to it.
     fn is_in_own_convention(&self, game: GameId) -> bool {
         self.misere == (self.plan.misere || self.rules.leads_to_misere(game))
     }
@@ -91,27 +73,27 @@ impl<'a> Builder<'a> {
     fn written(&self, game: GameId, site: &Node) -> Result<&'a Written> {
         let game = self.rules.game(game);
         game.written().ok_or_else(|| {
-            unfit(&format!("the built-in rules of `{}`, and no law was found for them", game.name), site)
+            unsupported(&format!("the built-in rules of `{}`, and no law was found for them", game.name), site)
         })
     }
 
-    /// The reading by a law, if that law gives it.
+    /// The property as a call of the law, or `None` if the law does not give that property.
     pub(super) fn by_law(
         &mut self,
         formula: &'a Formula,
         name: &str,
         args: Vec<Node>,
-        reading: Reading,
+        property: Property,
     ) -> Result<Option<Node>> {
-        if !matches!((reading, formula.is_for_winner), (Reading::Value, false) | (Reading::Winner, _)) {
+        if !matches!((property, formula.is_for_winner), (Property::Value, false) | (Property::Winner, _)) {
             return Ok(None);
         }
         let name = format!("{name}_{}", if formula.is_for_winner { "wins" } else { "value" });
         let law = call(self.function(&formula.law, &formula.program, &name)?, args);
-        if !self.unit.laws.iter().any(|own| Arc::ptr_eq(&own.law, &formula.law)) {
+        if !self.unit.laws.iter().any(|used| Arc::ptr_eq(&used.law, &formula.law)) {
             self.unit.laws.push(formula.clone());
         }
-        let compares = matches!(reading, Reading::Winner) && !formula.is_for_winner;
+        let compares = matches!(property, Property::Winner) && !formula.is_for_winner;
         Ok(Some(if compares { law.join(Binary::NotEqual, 0) } else { law }))
     }
 
@@ -122,58 +104,58 @@ impl<'a> Builder<'a> {
         written.moves.iter().try_fold(true, |all, form| Ok(all && self.is_single(&form.option, scope)?))
     }
 
-    /// The reading of one call, whose arguments have been copied.
+    /// The property of one component, whose arguments have already been copied.
     pub(super) fn component(
         &mut self,
         game: GameId,
         args: Vec<Node>,
-        reading: Reading,
+        property: Property,
         site: &Node,
         scope: &mut Scope<'a>,
     ) -> Result<Node> {
         if let Some(shortcut) = self.shortcut_for_call(game, &args) {
             let variables = shortcut.variables.iter().map(|&place| args[place].clone()).collect();
-            if let Some(read) = self.by_law(&shortcut.formula, &self.rules.game(game).name, variables, reading)? {
+            if let Some(lowered) = self.by_law(&shortcut.formula, &self.rules.game(game).name, variables, property)? {
                 if shortcut.positive.is_empty() {
-                    return Ok(read);
+                    return Ok(lowered);
                 }
                 let conditions =
                     shortcut.positive.iter().map(|&place| args[place].clone().join(Binary::AtLeast, 1)).collect();
-                let is_covered = joined(Binary::And, conditions, Node::truth(true));
-                return Ok(is_covered.then(read, self.by_rules(game, args, reading, site, scope)?));
+                return Ok(all(conditions).then(lowered, self.by_rules(game, args, property, site, scope)?));
             }
         }
-        self.by_rules(game, args, reading, site, scope)
+        self.by_rules(game, args, property, site, scope)
     }
 
-    /// The reading of one call that no law gives.
+    /// The property of a component that no law covers.
     fn by_rules(
         &mut self,
         game: GameId,
         args: Vec<Node>,
-        reading: Reading,
+        property: Property,
         site: &Node,
         scope: &mut Scope<'a>,
     ) -> Result<Node> {
         let is_nim = self.plan.nims.contains(&game);
-        Ok(match reading {
-            Reading::Inside => self.inside(game, &args, site, scope)?,
-            Reading::Value if is_nim => args[0].clone(),
-            Reading::Winner if is_nim => args[0].clone().join(Binary::NotEqual, i64::from(self.misere)),
-            Reading::HasLargeHeap if is_nim => args[0].clone().join(Binary::Greater, 1),
-            Reading::MovesBy(total) if is_nim => {
-                args[0].clone().join(Binary::Xor, total.clone()).below(args[0].clone()).then(1, 0)
-            }
-            Reading::WinningMoves if is_nim => args[0].clone().join(Binary::Greater, i64::from(self.misere)).then(1, 0),
-            Reading::Winner if !self.needs_values && self.has_single_options(game)? => {
+        let heap = || args[0].clone();
+        Ok(match property {
+            Property::Inside => self.inside(game, &args, site, scope)?,
+            Property::Value if is_nim => heap(),
+            Property::Winner if is_nim => heap().join(Binary::NotEqual, i64::from(self.misere)),
+            Property::HasLargeHeap if is_nim => heap().join(Binary::Greater, 1),
+            Property::MovesBy(total) if is_nim => heap().join(Binary::Xor, total.clone()).below(heap()).then(1, 0),
+            Property::WinningMoves if is_nim => heap().join(Binary::Greater, i64::from(self.misere)).then(1, 0),
+            Property::Winner if !self.needs_values && self.has_single_options(game)? => {
                 call(self.of_game(game, Purpose::Winner, site)?, args)
             }
-            Reading::WinningMoves => call(self.of_game(game, Purpose::WinningMoves, site)?, args),
-            _ if self.misere => return Err(unfit("a sum under misère play, unless it is Nim or has a law", site)),
-            Reading::Winner => self.component(game, args, Reading::Value, site, scope)?.join(Binary::NotEqual, 0),
-            Reading::MovesBy(total) => {
+            Property::WinningMoves => call(self.of_game(game, Purpose::WinningMoves, site)?, args),
+            _ if self.misere => {
+                return Err(unsupported("a sum under misère play, unless it is Nim or has a law", site));
+            }
+            Property::Winner => self.component(game, args, Property::Value, site, scope)?.join(Binary::NotEqual, 0),
+            Property::MovesBy(total) => {
                 let target =
-                    self.component(game, args.clone(), Reading::Value, site, scope)?.join(Binary::Xor, total.clone());
+                    self.component(game, args.clone(), Property::Value, site, scope)?.join(Binary::Xor, total.clone());
                 call(self.of_game(game, Purpose::MovesTo, site)?, [target].into_iter().chain(args).collect())
             }
             _ => call(self.of_game(game, Purpose::Value, site)?, args),
@@ -185,6 +167,7 @@ impl<'a> Builder<'a> {
         self.rules.sort_of(&Node::built(Op::Game(game), params), place) == Sort::Integer
     }
 
+    /// The condition that a component lies in its game's domain. Arguments that cannot be negative are not tested.
     fn inside(&mut self, game: GameId, args: &[Node], site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         let may_be_negative = |&(place, arg): &(usize, &Node)| match &arg.op {
             Op::Const(value) => value.is_negative(),
@@ -194,8 +177,8 @@ impl<'a> Builder<'a> {
         let naturals =
             args.iter().enumerate().filter(may_be_negative).map(|(_, arg)| arg.clone().join(Binary::AtLeast, 0));
         let mut conditions: Vec<Node> = naturals.collect();
-        if let Some((written, domain)) =
-            self.rules.game(game).written().and_then(|own| Some((own, own.domain.as_ref()?)))
+        if let Some(written) = self.rules.game(game).written()
+            && let Some(domain) = &written.domain
         {
             conditions.push(if domain.count(|part| part.op == Op::Each) > 0 {
                 call(self.of_game(game, Purpose::Domain, site)?, args.to_vec())
@@ -204,9 +187,10 @@ impl<'a> Builder<'a> {
                 instantiated(&domain, written.slots, args, site.span, scope)
             });
         }
-        Ok(joined(Binary::And, conditions, Node::truth(true)))
+        Ok(all(conditions))
     }
 
+    /// The game's function for a purpose, which is defined on first use.
     fn of_game(&mut self, game: GameId, purpose: Purpose, site: &Node) -> Result<DefId> {
         if let Some(&def) = self.of_games.get(&(game, purpose, self.misere)) {
             return Ok(def);
@@ -219,23 +203,25 @@ impl<'a> Builder<'a> {
         if purpose == Purpose::MovesTo {
             params.insert(0, "target".into());
         }
-        let scope = &mut Scope::new(self.rules, None, written.map_or(0, |own| own.slots).max(rules.params.len()));
-        let outer =
-            (std::mem::replace(&mut self.is_in_rules, true), std::mem::replace(&mut self.params, rules.params.len()));
+        let scope =
+            &mut Scope::new(self.rules, None, written.map_or(0, |written| written.slots).max(rules.params.len()));
+        let was_in_rules = std::mem::replace(&mut self.is_in_rules, true);
+        let outer_params = std::mem::replace(&mut self.params, rules.params.len());
         let built = self.body(game, purpose, def, site, scope);
-        (self.is_in_rules, self.params) = outer;
-        let body = built.map_err(|error| written.iter().fold(error, |error, own| error.within(&own.source)))?;
-        let ending = match purpose {
+        self.is_in_rules = was_in_rules;
+        self.params = outer_params;
+        let body = built.map_err(|error| written.iter().fold(error, |error, written| error.within(&written.source)))?;
+        let suffix = match purpose {
             Purpose::Value => "_value",
             Purpose::Winner => "_wins",
             Purpose::MovesTo => "_moves_to",
             Purpose::WinningMoves => "_winning_moves",
             Purpose::Domain => "_allows",
-            Purpose::Running(_) => "_running_xor",
-            Purpose::Prefix => "_xor_below",
+            Purpose::PrefixByTable(_) => "_running_xor",
+            Purpose::PrefixByPeriod => "_xor_below",
         };
-        let origin = written.map_or(Origin::Built, |own| Origin::Written(own.source.clone()));
-        let function = Function { name: format!("{}{ending}", rules.name), params, body, slots: scope.slots, origin };
+        let origin = written.map_or(Origin::Built, |written| Origin::Written(written.source.clone()));
+        let function = Function { name: format!("{}{suffix}", rules.name), params, body, slots: scope.slots, origin };
         self.unit.program.replace_def(def, function);
         Ok(def)
     }
@@ -259,11 +245,11 @@ impl<'a> Builder<'a> {
             question,
         };
         match purpose {
-            Purpose::Running(place) => {
+            Purpose::PrefixByTable(place) => {
                 self.unit.stores.push(stored(None));
-                return self.running(game, place, def, site, scope);
+                return self.prefix_table(game, place, def, site, scope);
             }
-            Purpose::Prefix => return self.prefix(game, site, scope),
+            Purpose::PrefixByPeriod => return self.periodic_prefix(game, site, scope),
             _ => {}
         }
         let written = self.written(game, site)?;
@@ -275,17 +261,17 @@ impl<'a> Builder<'a> {
             self.unit.stores.push(stored(domain));
         }
         scope.slots += usize::from(purpose == Purpose::MovesTo);
-        let reading =
-            if matches!(purpose, Purpose::Value | Purpose::MovesTo) { Reading::Value } else { Reading::Winner };
+        let property =
+            if matches!(purpose, Purpose::Value | Purpose::MovesTo) { Property::Value } else { Property::Winner };
         let options: Vec<_> =
-            written.moves.iter().map(|form| self.options(form, reading, scope)).collect::<Result<_>>()?;
-        let each = |(mut clauses, option): (Vec<Node>, Node)| match purpose {
+            written.moves.iter().map(|form| self.options(form, property, scope)).collect::<Result<_>>()?;
+        let each = |(mut clauses, mut option): (Vec<Node>, Node)| match purpose {
             Purpose::Value => {
                 Node::built(Op::Each, without_repeats(clauses, &option).into_iter().chain([option]).collect())
             }
             Purpose::Winner => over(Binary::Or, without_repeats(clauses, &option), !option),
             Purpose::MovesTo => {
-                let mut option = option;
+                // The target takes slot 0, so every other variable moves up by one.
                 clauses.iter_mut().chain([&mut option]).for_each(|node| node.shift_slots(1));
                 clauses.push(filter(option.equals(Node::slot(0))));
                 over(Binary::Add, clauses, 1.into())
@@ -304,16 +290,17 @@ impl<'a> Builder<'a> {
             Purpose::Winner if self.misere => {
                 let moves =
                     options.into_iter().map(|(clauses, _)| over(Binary::Or, clauses, Node::truth(true))).collect();
-                let is_over = joined(Binary::Or, moves, Node::truth(false)).under(Unary::Not);
-                joined(Binary::Or, parts.into_iter().chain([is_over]).collect(), Node::truth(false))
+                // Under misère play, a player who has no move wins.
+                let is_over = any(moves).under(Unary::Not);
+                any(parts.into_iter().chain([is_over]).collect())
             }
-            Purpose::Winner => joined(Binary::Or, parts, Node::truth(false)),
+            Purpose::Winner => any(parts),
             _ => joined(Binary::Add, parts, 0.into()),
         })
     }
 
-    /// The clauses that pass through a move's legal options, and the reading of each.
-    fn options(&mut self, form: &Move, reading: Reading, scope: &mut Scope<'a>) -> Result<(Vec<Node>, Node)> {
+    /// The clauses that enumerate a move's legal options, and the expression for the property of each option.
+    fn options(&mut self, form: &Move, property: Property, scope: &mut Scope<'a>) -> Result<(Vec<Node>, Node)> {
         let mut clauses = Vec::new();
         for clause in &form.clauses {
             let mut copies = self.clauses(std::slice::from_ref(clause), scope)?;
@@ -323,7 +310,7 @@ impl<'a> Builder<'a> {
             }
             clauses.extend(copies);
         }
-        // A list that the domain looks at is built once.
+        // Both the domain test and the call need a list argument, so a `let` builds it once.
         let mut option = form.option.clone();
         let calls =
             if option.op == Op::Binary(Binary::Add) { &mut option.args[..] } else { std::slice::from_mut(&mut option) };
@@ -337,30 +324,34 @@ impl<'a> Builder<'a> {
                 {
                     let slot = scope.fresh_slot();
                     let list = self.expression(&std::mem::replace(arg, Node::slot(slot)), scope)?;
-                    clauses.push(Node::built(Op::Let(binding("next", slot)), vec![list]));
+                    clauses.push(let_clause("next", slot, list));
                 }
             }
         }
-        let inside = self.read(&option, Reading::Inside, scope)?;
-        clauses.extend((inside.as_truth() != Some(true)).then(|| filter(inside)));
-        Ok((clauses, self.read(&option, reading, scope)?))
+        let inside = self.lower(&option, Property::Inside, scope)?;
+        if inside.as_truth() != Some(true) {
+            clauses.push(filter(inside));
+        }
+        Ok((clauses, self.lower(&option, property, scope)?))
     }
 
-    /// The reading of a sum over a range that does not visit its heaps, if there is one.
-    pub(super) fn range_sum(&mut self, sum: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Option<Node>> {
+    /// The property of a sum over a range of heaps, if it can be had without a loop over them.
+    pub(super) fn range_sum(&mut self, sum: &Node, property: Property, scope: &mut Scope<'a>) -> Result<Option<Node>> {
         let Some((range, member, place)) = sum.range_sum() else { return Ok(None) };
         let Some(game) = member.called_game() else { return Ok(None) };
         let first = self.expression(&range.args[0], scope)?;
         let end = self.expression(&range.args[1], scope)? + i64::from(range.op == Op::Binary(Binary::Through));
         let is_nim = self.plan.nims.contains(&game);
-        let period = self.shortcut(game).filter(|own| own.variables == [place] && !own.formula.is_for_winner);
-        let is_periodic = period.and_then(|own| own.formula.period.as_ref()).is_some_and(|(period, _, saltus)| {
-            saltus.is_zero() || saltus.popcount() == 1 && *period <= LONGEST_RISING_PERIOD
-        });
+        let law =
+            self.shortcut(game).filter(|shortcut| shortcut.variables == [place] && !shortcut.formula.is_for_winner);
+        let is_periodic =
+            law.and_then(|shortcut| shortcut.formula.period.as_ref()).is_some_and(|(period, _, saltus)| {
+                saltus.is_zero() || saltus.popcount() == 1 && *period <= LONGEST_RISING_PERIOD
+            });
         let mut args = self.expressions(&member.args, scope)?;
         let has_heaps = first.clone().below(end.clone());
         let has_domain = self.rules.game(game).written().is_some_and(|written| written.domain.is_some());
-        if matches!(reading, Reading::Inside) && !has_domain {
+        if matches!(property, Property::Inside) && !has_domain {
             args[place] = first;
             return Ok(Some((!has_heaps).join(Binary::Or, self.inside(game, &args, sum, scope)?)));
         }
@@ -369,19 +360,19 @@ impl<'a> Builder<'a> {
             if is_nim {
                 return builder.call_prelude("xor_below", args.clone());
             }
-            let purpose = if is_periodic { Purpose::Prefix } else { Purpose::Running(place) };
+            let purpose = if is_periodic { Purpose::PrefixByPeriod } else { Purpose::PrefixByTable(place) };
             Ok(call(builder.of_game(game, purpose, sum)?, args.clone()))
         };
-        Ok(match reading {
-            Reading::Value if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) => {
+        Ok(match property {
+            Property::Value if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) => {
                 Some(has_heaps.then(below(self, end)?.join(Binary::Xor, below(self, first)?), 0))
             }
-            Reading::HasLargeHeap if is_nim => Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2))),
+            Property::HasLargeHeap if is_nim => Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2))),
             _ => None,
         })
     }
 
-    /// The value of the heap `heap` in the place of one parameter, or 0 outside the domain.
+    /// The value of the position that has `heap` as its argument in `place`, or 0 outside the domain.
     fn value_or_zero(
         &mut self,
         game: GameId,
@@ -393,28 +384,37 @@ impl<'a> Builder<'a> {
         let mut args: Vec<Node> = (0..self.params).map(Node::slot).collect();
         args[place] = heap;
         let inside = self.inside(game, &args, site, scope)?;
-        Ok(inside.then(self.component(game, args, Reading::Value, site, scope)?, 0))
+        Ok(inside.then(self.component(game, args, Property::Value, site, scope)?, 0))
     }
 
-    fn running(&mut self, game: GameId, place: usize, def: DefId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    /// The body of the prefix xor: the xor up to the previous heap, with the value of that heap.
+    fn prefix_table(
+        &mut self,
+        game: GameId,
+        place: usize,
+        def: DefId,
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let mut args: Vec<Node> = (0..self.params).map(Node::slot).collect();
         args[place] = Node::slot(place) - 1;
         let last = self.value_or_zero(game, place, args[place].clone(), site, scope)?;
         Ok(Node::slot(place).below(1).then(0, call(def, args).join(Binary::Xor, last)))
     }
 
-    /// A table serves up to the end of the second period. Beyond it two periods cancel, or each class of heaps rises by
-    /// equal steps.
-    fn prefix(&mut self, game: GameId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    /// The body of the prefix xor for a periodic law. Without a saltus, two whole periods cancel, so the argument is
+    /// folded into the first two and looked up in a table. With one, the values in each residue class form an
+    /// arithmetic progression, whose xor has a closed form.
+    fn periodic_prefix(&mut self, game: GameId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         let shortcut = self.shortcut(game).expect("a period is a law's");
         let (period, preperiod, saltus) = shortcut.formula.period.clone().expect("the law has a period");
         let place = shortcut.variables[0];
         let start = Node::constant(preperiod.clone());
-        let running = self.of_game(game, Purpose::Running(place), site)?;
+        let prefix_table = self.of_game(game, Purpose::PrefixByTable(place), site)?;
         let by_table = |end: Node| {
             call(
-                running,
-                (0..self.params).map(|own| if own == place { end.clone() } else { Node::slot(own) }).collect(),
+                prefix_table,
+                (0..self.params).map(|slot| if slot == place { end.clone() } else { Node::slot(slot) }).collect(),
             )
         };
         let end = || Node::slot(place);
@@ -430,7 +430,7 @@ impl<'a> Builder<'a> {
         let count = (end() - Node::slot(slot) + Node::constant(&period - Int::ONE)) / Node::constant(period);
         let first = self.value_or_zero(game, place, Node::slot(slot), site, scope)?;
         let class = self.call_prelude("xor_by_steps", vec![first, Node::constant(saltus), count])?;
-        let classes = over(Binary::Xor, vec![Node::built(Op::For(binding("heap", slot)), vec![heaps])], class);
+        let classes = over(Binary::Xor, vec![for_clause("heap", slot, heaps)], class);
         Ok(early.then(head, before.join(Binary::Xor, classes)))
     }
 }

@@ -1,7 +1,19 @@
-//! What is written as code: functions on numbers, truths, strings and lists, with no games or positions left in them.
+//! Lowers games and positions to plain functions on numbers, truths, strings and lists, so that the later stages need
+//! know nothing about games. The result is a [`Unit`].
+//!
+//! A game becomes its law, or else a recursive function whose results are memoised in a [`Store`].
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `builder`, `nodes` | The state of the lowering, and constructors for the nodes that it makes |
+//! | `expressions`, `positions`, `games` | Lower each of those. They recur into each other, as the language does. |
+//! | `ranges`, `prelude` | Closed forms for ranges, and built-in functions that are written in the rule language |
+//! | `settings`, `signs` | Find the arguments that are constant, and the variables that are never negative |
 
-mod adopt;
+mod builder;
+mod expressions;
 mod games;
+mod nodes;
 mod positions;
 mod prelude;
 mod ranges;
@@ -12,32 +24,33 @@ use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, Span};
 use crate::ir::{DefId, Function, GameId, Node, Problem, Program, Question, Value};
-use adopt::Builder;
+use builder::Builder;
 
+#[derive(Default)]
 pub(crate) struct Unit {
     /// It holds only definitions. One that calls itself does so by `Op::Recur`, unless it has a store.
     pub program: Program,
     pub stores: Vec<Store>,
-    /// Those that it uses.
+    /// The laws that the definitions use.
     pub laws: Vec<Formula>,
     /// As in [`Plan`].
     pub table_bytes: i64,
 }
 
-/// Keeps the results of a definition.
+/// The memo table of a definition.
 pub(crate) struct Store {
     pub def: DefId,
-    /// The parameters that tell its results apart. The others are *settings*: they change only as the input is read.
+    /// The parameters that make up the key. The others are *settings*, which change only when more input is read.
     pub keys: Vec<usize>,
-    /// The statement after which its settings may be new, so that it must be emptied.
+    /// The statement that may change the settings, after which the store must be emptied.
     pub cleared_after: Option<usize>,
-    /// Whether it may be filled for arguments that nobody asked about.
+    /// Whether it may be filled bottom-up, including arguments that no call needs.
     pub may_be_table: bool,
-    /// What every call meets.
+    /// The condition that the arguments of every call satisfy.
     pub domain: Option<Node>,
     /// The game whose rules it follows.
     pub game: GameId,
-    /// What its results answer, if they are those of the game's positions as they stand alone.
+    /// The question that its results answer, if the solver would give the same answers for the game alone.
     pub question: Option<Question>,
 }
 
@@ -50,7 +63,7 @@ pub(crate) struct Formula {
     /// The period, the preperiod and the saltus.
     pub period: Option<(Int, Int, Int)>,
     pub is_proved: bool,
-    /// What it is a law of, and the theorem or the tests that it rests on.
+    /// The family that the law covers, and the theorem or the tests that it rests on.
     pub family: String,
     pub evidence: String,
 }
@@ -64,6 +77,7 @@ pub(crate) enum Covered {
     Site(Span),
 }
 
+/// A law that is used in place of the rules.
 #[derive(Clone)]
 pub(crate) struct Shortcut {
     pub covered: Covered,
@@ -85,15 +99,16 @@ pub(crate) struct Plan {
     /// The games that are Nim.
     pub nims: Vec<GameId>,
     pub shortcuts: Vec<Shortcut>,
-    /// Whether what is read in a case is always part of a store's key, so that one store serves all the cases.
+    /// Whether values that are read inside a case stay in the key of a store, so that one store serves all cases.
     pub shares_stores: bool,
     /// Whether a sum over a range comes from a table of running xors, where no formula gives it.
     pub runs_by_table: bool,
-    /// Whether only the positions that play reaches are valued, where a whole table could be filled.
+    /// Whether to memoise top-down, even where a table could be filled bottom-up.
     pub avoids_tables: bool,
 }
 
-pub(super) fn unfit(what: &str, node: &Node) -> Error {
+/// The error for a construct that no code can be written for.
+pub(super) fn unsupported(what: &str, node: &Node) -> Error {
     Error::limit(format!("code cannot be written for {what}")).at(node.span)
 }
 
@@ -120,7 +135,9 @@ impl Unit {
         Ok((unit, problem))
     }
 
-    pub(crate) fn store(&self, def: DefId) -> Option<&Store> {
+    /// The store of a definition, if it has one. The problem itself has no definition, and so no store.
+    pub(crate) fn store(&self, def: impl Into<Option<DefId>>) -> Option<&Store> {
+        let def = def.into()?;
         self.stores.iter().find(|store| store.def == def)
     }
 }

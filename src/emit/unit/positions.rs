@@ -1,90 +1,17 @@
 //! Turns positions into expressions for their values or winners, and a problem's questions into their answers.
 
-use super::adopt::{Builder, Scope};
-use super::games::filter;
+use super::builder::{Builder, Property, Scope, instantiated};
+use super::nodes::{all, binding, filter, for_clause, joined, let_clause, over, provided};
 use super::signs::Signs;
-use super::{Covered, unfit};
+use super::{Covered, unsupported};
 use crate::base::{Result, Span};
-use crate::ir::{
-    Binary, Item, ListFunction, Named, Node, Op, Pattern, Problem, Question, Statement, Type, Value, Variable,
-};
+use crate::emit::with_stack;
+use crate::ir::{Binary, Item, ListFunction, Node, Op, Pattern, Problem, Question, Statement, Type, Value, Variable};
 
-/// Definitions that give positions are written out in place, to this depth.
+/// Definitions that return positions are inlined, up to this depth.
 const DEEPEST_INLINING: usize = 32;
 
-/// What is wanted of a position.
-#[derive(Clone, Copy)]
-pub(super) enum Reading<'n> {
-    Value,
-    /// Whether the first player wins. The position has at most one component.
-    Winner,
-    /// Whether all of it lies in its domain.
-    Inside,
-    /// How many moves change the value by this much.
-    MovesBy(&'n Node),
-    /// How many moves win. The position has at most one component.
-    WinningMoves,
-    /// Whether some heap of Nim holds more than one token.
-    HasLargeHeap,
-}
-
-impl Reading<'_> {
-    /// How the readings of two parts are joined.
-    fn join(self) -> Binary {
-        match self {
-            Self::Value => Binary::Xor,
-            Self::Inside => Binary::And,
-            Self::MovesBy(_) | Self::WinningMoves => Binary::Add,
-            Self::Winner | Self::HasLargeHeap => Binary::Or,
-        }
-    }
-}
-
-pub(super) fn binding(name: &str, slot: usize) -> Pattern {
-    Pattern::Bind { name: Named { text: name.into(), span: Span::NOWHERE }, slot }
-}
-
-/// Joins by `op` the body of each pass through the clauses.
-pub(super) fn over(op: Binary, mut clauses: Vec<Node>, body: Node) -> Node {
-    clauses.push(body);
-    let op = if op == Binary::Xor { Op::Function(ListFunction::NimSum) } else { Op::Fold(op) };
-    Node::built(op, vec![Node::built(Op::Each, clauses)])
-}
-
-/// Joins by `op`, and leaves out each truth that changes nothing.
-pub(super) fn joined(op: Binary, parts: Vec<Node>, empty: Node) -> Node {
-    parts.into_iter().filter(|part| *part != empty).reduce(|all, part| Node::binary(op, all, part)).unwrap_or(empty)
-}
-
-/// `value` where the condition holds, and a fault elsewhere. No valid input leads to a fault, so written code does not
-/// test the condition.
-pub(super) fn provided(condition: Node, value: Node) -> Node {
-    if condition.as_truth() == Some(true) {
-        return value;
-    }
-    let fault = Node::binary(Binary::Index, Node::built(Op::List, Vec::new()), 0.into());
-    Node { ty: value.ty, ..Node::built(Op::If, vec![condition, value, fault]) }
-}
-
-/// A function's body as it is at a call with `args`. Its own variables get new slots, and all of it the call's place.
-pub(super) fn instantiated(body: &Node, slots: usize, args: &[Node], span: Span, scope: &mut Scope) -> Node {
-    fn fill(node: &mut Node, base: usize, args: &[Node], span: Span) {
-        match node.op {
-            Op::Slot(slot) if slot - base < args.len() => *node = args[slot - base].clone(),
-            _ => {
-                node.span = span;
-                node.args.iter_mut().for_each(|arg| fill(arg, base, args, span));
-            }
-        }
-    }
-    let mut body = body.clone();
-    body.shift_slots(scope.slots);
-    fill(&mut body, scope.slots, args, span);
-    scope.slots += slots;
-    body
-}
-
-/// What takes the place of a statement for which no code is needed.
+/// A statement that does nothing. It replaces one that needs no code, so that the others keep their places.
 fn nothing() -> Statement {
     Statement::Require(Node::truth(true))
 }
@@ -95,7 +22,9 @@ impl<'a> Builder<'a> {
         let mut asked = Vec::new();
         for root in problem.statements.iter().flat_map(Statement::nodes) {
             root.walk(&mut |node| {
-                asked.extend(if let Op::Ask(question) = node.op { Some((question, &node.args[0])) } else { None })
+                if let Op::Ask(question) = node.op {
+                    asked.push((question, &node.args[0]));
+                }
             });
         }
         let games = problem.games(self.rules);
@@ -112,7 +41,8 @@ impl<'a> Builder<'a> {
                 | Statement::Let(Pattern::Bind { slot, .. }, position)
                     if position.ty == Type::Position || matches!(statement, Statement::Play(..)) =>
                 {
-                    let questions = asked.iter().filter(|(_, own)| own.is_slot(*slot)).map(|(question, _)| *question);
+                    let questions =
+                        asked.iter().filter(|(_, subject)| subject.is_slot(*slot)).map(|(question, _)| *question);
                     self.played(*slot, position, &questions.collect::<Vec<_>>(), scope)?
                 }
                 statement => self.statement(statement, scope)?,
@@ -121,7 +51,8 @@ impl<'a> Builder<'a> {
         Ok(Problem { statements, slots: scope.slots, ..problem.clone() })
     }
 
-    /// Notes the position in a slot, and works out once what the questions about it share.
+    /// Records the position that a variable names. The statement that it returns computes the value or the winner once,
+    /// for all the questions about that position.
     fn played(
         &mut self,
         slot: usize,
@@ -185,10 +116,11 @@ impl<'a> Builder<'a> {
         if held.is_some() {
             return Ok(answer);
         }
-        Ok(provided(self.read(position, Reading::Inside, scope)?, answer))
+        Ok(provided(self.lower(position, Property::Inside, scope)?, answer))
     }
 
-    /// `held` is the answer to another question about the position, if one has been worked out.
+    /// Chooses normal or misère play for each branch of the position, and answers under it. `held` is an answer about
+    /// the position that has already been computed.
     fn answer_by_convention(
         &mut self,
         question: Question,
@@ -211,12 +143,14 @@ impl<'a> Builder<'a> {
         while let Some(part) = parts.pop() {
             games.extend(self.rules.games_in(part));
             part.walk(&mut |node| {
-                parts.extend(if let Op::Slot(slot) = node.op { scope.positions.get(&slot) } else { None })
+                if let Op::Slot(slot) = node.op {
+                    parts.extend(scope.positions.get(&slot));
+                }
             });
         }
         self.misere = games.iter().any(|&game| self.rules.leads_to_misere(game));
         if self.misere && !self.rules.is_always_misere(position) {
-            return Err(unfit("a sum that is misère for some inputs and normal for others", position));
+            return Err(unsupported("a sum that is misère for some inputs and normal for others", position));
         }
         self.plain_answer(question, position, held, scope)
     }
@@ -231,40 +165,42 @@ impl<'a> Builder<'a> {
         let held = |wanted: Question| held.filter(|(shared, _)| *shared == wanted).map(|(_, answer)| answer.clone());
         match (question, held(Question::Value), held(Question::Wins)) {
             (Question::Value, Some(value), _) => Ok(value),
-            (Question::Value, ..) if self.misere => Err(unfit("a value under misère play, which has none", position)),
-            (Question::Value, ..) => self.read(position, Reading::Value, scope),
+            (Question::Value, ..) if self.misere => {
+                Err(unsupported("a value under misère play, which has none", position))
+            }
+            (Question::Value, ..) => self.lower(position, Property::Value, scope),
             (Question::Wins, _, Some(wins)) => Ok(wins),
             (Question::Wins, Some(value), _) => Ok(value.join(Binary::NotEqual, 0)),
             (Question::Wins, ..) => self.wins(position, scope),
-            _ if self.counts_by_winner(position, scope)? => self.read(position, Reading::WinningMoves, scope),
-            _ if self.misere => Err(unfit("the winning moves of a sum under misère play", position)),
-            (_, Some(value), _) => self.read(position, Reading::MovesBy(&value), scope),
+            _ if self.counts_by_winner(position, scope)? => self.lower(position, Property::WinningMoves, scope),
+            _ if self.misere => Err(unsupported("the winning moves of a sum under misère play", position)),
+            (_, Some(value), _) => self.lower(position, Property::MovesBy(&value), scope),
             _ => {
                 let slot = scope.fresh_slot();
-                let value =
-                    Node::built(Op::Let(binding("value", slot)), vec![self.read(position, Reading::Value, scope)?]);
-                Ok(over(Binary::Add, vec![value], self.read(position, Reading::MovesBy(&Node::slot(slot)), scope)?))
+                let value = let_clause("value", slot, self.lower(position, Property::Value, scope)?);
+                Ok(over(Binary::Add, vec![value], self.lower(position, Property::MovesBy(&Node::slot(slot)), scope)?))
             }
         }
     }
 
     fn wins(&mut self, position: &Node, scope: &mut Scope<'a>) -> Result<Node> {
-        self.by_site(position, Reading::Winner, scope, |builder, scope| builder.wins_by_parts(position, scope))
+        self.by_site(position, Property::Winner, scope, |builder, scope| builder.wins_by_parts(position, scope))
     }
 
     fn wins_by_parts(&mut self, position: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         if self.is_single(position, scope)? {
-            return self.read(position, Reading::Winner, scope);
+            return self.lower(position, Property::Winner, scope);
         }
-        let value = self.read(position, Reading::Value, scope)?;
+        let value = self.lower(position, Property::Value, scope)?;
         if !self.misere {
             return Ok(value.join(Binary::NotEqual, 0));
         }
         // Bouton: misère Nim is played as Nim is, until no heap holds more than one token.
-        let has_large_heap = self.read(position, Reading::HasLargeHeap, scope)?;
+        let has_large_heap = self.lower(position, Property::HasLargeHeap, scope)?;
         Ok(Node::binary(Binary::NotEqual, value, has_large_heap.then(0, 1)))
     }
 
+    /// Whether winning moves can be counted from the winners of the options, with no need for Grundy values.
     fn counts_by_winner(&mut self, position: &Node, scope: &mut Scope<'a>) -> Result<bool> {
         let mut games = Vec::new();
         self.unfolded(position, scope, 0)?.walk(&mut |node| games.extend(node.called_game()));
@@ -282,19 +218,20 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// The position as a call of a game, a sum, a multiple, a choice or `end`.
+    /// Inlines variables, definitions and boards until the position is a call of a game, a sum, a multiple, an `if` or
+    /// `end`.
     fn unfolded(&mut self, position: &Node, scope: &mut Scope<'a>, depth: usize) -> Result<Node> {
         let args = &position.args[..];
         let run_form = self.rules.run_form.filter(|form| position.called_game() == Some(form.whole));
         let next = match &position.op {
             _ if depth > DEEPEST_INLINING => {
-                return Err(unfit("a definition that builds a position by recursion", position));
+                return Err(unsupported("a definition that builds a position by recursion", position));
             }
             Op::Slot(slot) if let Some(named) = scope.positions.get(slot) => named.clone(),
             Op::Def(id) => {
                 let function = self.rules.def(*id);
                 if function.body.count(|node| node.op == position.op) > 0 {
-                    return Err(unfit("a definition that builds a position by recursion", position));
+                    return Err(unsupported("a definition that builds a position by recursion", position));
                 }
                 instantiated(&function.body, function.slots, args, position.span, scope)
             }
@@ -302,7 +239,7 @@ impl<'a> Builder<'a> {
                 let slot = scope.fresh_slot();
                 let heaps = Node::binary(Binary::Until, args[0].clone(), args[0].clone() + args[1].clone());
                 let member = Node::built(Op::Game(form.member), vec![Node::slot(slot)]);
-                over(Binary::Add, vec![Node::built(Op::For(binding("heap", slot)), vec![heaps])], member)
+                over(Binary::Add, vec![for_clause("heap", slot, heaps)], member)
             }
             Op::Board { axes, marks } if axes.len() == 1 + usize::from(scope.is_list(&args[1])) => {
                 let mut coin = args[0].clone();
@@ -312,7 +249,7 @@ impl<'a> Builder<'a> {
                     let slot = scope.fresh_slot();
                     let length = Node::built(Op::Function(ListFunction::Len), vec![face.clone()]);
                     let places = Node::binary(Binary::Until, 0.into(), length);
-                    clauses.push(Node::built(Op::For(binding(name, slot)), vec![places]));
+                    clauses.push(for_clause(name, slot, places));
                     face = Node::binary(Binary::Index, face, Node::slot(slot));
                     coin.args[axis] = Node::slot(slot) + 1;
                 }
@@ -322,25 +259,23 @@ impl<'a> Builder<'a> {
             }
             _ => return Ok(position.clone()),
         };
-        self.unfolded(
-            &Node { span: if next.span == Span::NOWHERE { position.span } else { next.span }, ..next },
-            scope,
-            depth + 1,
-        )
+        let span = if next.span == Span::NOWHERE { position.span } else { next.span };
+        self.unfolded(&Node { span, ..next }, scope, depth + 1)
     }
 
-    /// The reading by a law of this very place in the problem. A law holds only where its variables are natural, so
-    /// `otherwise` gives the reading elsewhere, and where there is no law.
+    /// The property by a law that was found for this place in the problem. A law holds only for natural numbers, so
+    /// `otherwise` gives the property for negative ones, and where there is no law.
     fn by_site(
         &mut self,
         position: &Node,
-        reading: Reading,
+        property: Property,
         scope: &mut Scope<'a>,
         otherwise: impl FnOnce(&mut Self, &mut Scope<'a>) -> Result<Node>,
     ) -> Result<Node> {
-        let is_problem = scope.own.is_none() && !self.is_in_rules;
+        let is_problem = scope.def.is_none() && !self.is_in_rules;
         let plan = self.plan;
-        let found = plan.shortcuts.iter().find(|own| is_problem && own.covered == Covered::Site(position.span));
+        let found =
+            plan.shortcuts.iter().find(|shortcut| is_problem && shortcut.covered == Covered::Site(position.span));
         let Some((shortcut, problem)) = found.zip(self.rules.problem.as_deref()) else { return otherwise(self, scope) };
         let signs = Signs::new(problem);
         // A game is never given a negative argument.
@@ -355,66 +290,68 @@ impl<'a> Builder<'a> {
             return otherwise(self, scope);
         }
         let args = shortcut.variables.iter().map(|&slot| Node::slot(slot)).collect();
-        let Some(by_law) = self.by_law(&shortcut.formula, "position", args, reading)? else {
+        let Some(by_law) = self.by_law(&shortcut.formula, "position", args, property)? else {
             return otherwise(self, scope);
         };
         if signed.is_empty() {
             return Ok(by_law);
         }
         let tests = signed.into_iter().map(|slot| Node::binary(Binary::AtLeast, Node::slot(slot), 0.into()));
-        Ok(joined(Binary::And, tests.collect(), Node::truth(true)).then(by_law, otherwise(self, scope)?))
+        Ok(all(tests.collect()).then(by_law, otherwise(self, scope)?))
     }
 
-    pub(super) fn read(&mut self, position: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Node> {
+    /// An expression for a property of the position.
+    pub(super) fn lower(&mut self, position: &Node, property: Property, scope: &mut Scope<'a>) -> Result<Node> {
         self.budget.spend(1)?;
         self.depth += 1;
-        let read = self.by_site(position, reading, scope, |builder, scope| {
+        let lowered = self.by_site(position, property, scope, |builder, scope| {
             let position = builder.unfolded(position, scope, builder.depth / DEEPEST_INLINING)?;
-            stacker::maybe_grow(1 << 17, 1 << 21, || builder.read_unfolded(&position, reading, scope))
+            with_stack(|| builder.lower_unfolded(&position, property, scope))
         })?;
         self.depth -= 1;
-        Ok(Node { span: position.span, ..read })
+        Ok(Node { span: position.span, ..lowered })
     }
 
-    fn read_unfolded(&mut self, position: &Node, reading: Reading, scope: &mut Scope<'a>) -> Result<Node> {
+    fn lower_unfolded(&mut self, position: &Node, property: Property, scope: &mut Scope<'a>) -> Result<Node> {
         let args = &position.args[..];
-        let empty = match reading {
-            Reading::Winner => Node::truth(self.misere),
-            Reading::Inside | Reading::HasLargeHeap => Node::truth(matches!(reading, Reading::Inside)),
+        let empty = match property {
+            Property::Winner => Node::truth(self.misere),
+            Property::Inside => Node::truth(true),
+            Property::HasLargeHeap => Node::truth(false),
             _ => 0.into(),
         };
         Ok(match &position.op {
             Op::End => empty,
             Op::Game(game) => {
                 let args = self.expressions(args, scope)?;
-                self.component(*game, args, reading, position, scope)?
+                self.component(*game, args, property, position, scope)?
             }
             Op::If => {
                 let condition = self.expression(&args[0], scope)?;
-                condition.then(self.read(&args[1], reading, scope)?, self.read(&args[2], reading, scope)?)
+                condition.then(self.lower(&args[1], property, scope)?, self.lower(&args[2], property, scope)?)
             }
             Op::Binary(Binary::Add) => {
-                let parts = args.iter().map(|arg| self.read(arg, reading, scope)).collect::<Result<_>>()?;
-                joined(reading.join(), parts, empty)
+                let parts = args.iter().map(|arg| self.lower(arg, property, scope)).collect::<Result<_>>()?;
+                joined(property.join(), parts, empty)
             }
             Op::Binary(Binary::Multiply) => {
                 let is_reversed = args[0].ty == Type::Position || args[1].ty == Type::Int;
-                let copies = self.expression(&args[usize::from(is_reversed)], scope)?;
-                let one = self.read(&args[usize::from(!is_reversed)], reading, scope)?;
-                match reading {
-                    Reading::Value => (copies % 2).equals(1).then(one, empty),
-                    Reading::MovesBy(_) => copies * one,
+                let (count, part) = if is_reversed { (&args[1], &args[0]) } else { (&args[0], &args[1]) };
+                let copies = self.expression(count, scope)?;
+                let one = self.lower(part, property, scope)?;
+                match property {
+                    Property::Value => (copies % 2).equals(1).then(one, empty),
+                    Property::MovesBy(_) => copies * one,
                     _ => copies.equals(0).then(empty, one),
                 }
             }
-            Op::Fold(Binary::Add) if let Some(whole) = self.range_sum(position, reading, scope)? => whole,
+            Op::Fold(Binary::Add) if let Some(whole) = self.range_sum(position, property, scope)? => whole,
             Op::Fold(Binary::Add) if let Some((clauses, body)) = args[0].comprehension() => {
                 let clauses = self.clauses(clauses, scope)?;
-                Some(self.read(body, reading, scope)?)
-                    .filter(|body| *body != empty)
-                    .map_or(empty, |body| over(reading.join(), clauses, body))
+                let body = self.lower(body, property, scope)?;
+                if body == empty { empty } else { over(property.join(), clauses, body) }
             }
-            _ => return Err(unfit("this form of position", position)),
+            _ => return Err(unsupported("this form of position", position)),
         })
     }
 }

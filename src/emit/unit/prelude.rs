@@ -1,4 +1,5 @@
-//! The built-in functions that are written once, in the rule language, and turned into code as a user's are.
+//! Built-in functions that are defined once, in the rule language, and are emitted like a user's definitions. That
+//! saves writing each in three languages.
 
 use std::sync::LazyLock;
 
@@ -6,7 +7,7 @@ use crate::base::{Budget, Result};
 use crate::ir::{DefId, Global, Program};
 use crate::lang::{self, Text};
 
-/// A built-in function's stand-in has its name and `_of`.
+/// The definition of a built-in function has that function's name, followed by `_of`.
 const TEXT: &str = "
 def subsets_of(xs) = if len(xs) == 0 then [[]]
     else [s let rest = subsets_of(xs[0..<len(xs) - 1]) for s in rest + [t + [xs[len(xs) - 1]] for t in rest]]

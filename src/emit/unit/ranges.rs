@@ -1,13 +1,14 @@
-//! Formulas for what is asked of a range, so that written code need not pass through it.
+//! Closed forms for functions of a range, such as its sum or its length, so that emitted code need not loop over it.
 
-use super::adopt::Builder;
-use super::positions::provided;
+use super::builder::Builder;
+use super::nodes::provided;
 use crate::base::Result;
 use crate::ir::{Binary, ListFunction, Node, Op, Value};
 
 impl Builder<'_> {
-    /// A copy whose arguments are done, with a range written as one, and a function of a range as its formula.
-    pub(super) fn with_ranges_unbuilt(&mut self, mut node: Node) -> Result<Node> {
+    /// Rewrites a node whose arguments have been copied. A range in any spelling becomes a range operator, and a
+    /// function of a range becomes its closed form.
+    pub(super) fn with_closed_forms(&mut self, mut node: Node) -> Result<Node> {
         if let Op::Const(Value::Range(range)) = &node.op {
             let [least, most] = range.ends().map(Node::constant);
             let rising = Node::binary(Binary::Through, least, most);

@@ -3,6 +3,7 @@
 use super::Unit;
 use crate::ir::{DefId, Node, Op, Problem, Statement};
 
+/// What is known of one parameter, over all the calls that have been seen.
 #[derive(Clone, PartialEq)]
 enum Argument {
     Unseen,
@@ -11,21 +12,22 @@ enum Argument {
     Varying,
 }
 
-/// Takes the settings out of each store's keys. With `shares_stores`, those read inside a case stay.
+/// Removes the settings from each store's keys. With `shares_stores`, those that are read inside a case stay.
 pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
     let defs: Vec<DefId> = (0..unit.program.def_count() as u32).map(DefId).collect();
     let mut arguments: Vec<Vec<Argument>> =
         defs.iter().map(|&def| vec![Argument::Unseen; unit.program.def(def).params.len()]).collect();
     let stated: Vec<usize> = problem.statements.iter().flat_map(Statement::slots).collect();
+    // Arguments are propagated through the calls until nothing changes.
     loop {
         let before = arguments.clone();
         for root in problem.statements.iter().flat_map(Statement::nodes) {
             note_calls(root, None, &mut arguments, &|arg| fixed_by(arg, &stated));
         }
         for &def in &defs {
-            let own = &before[def.0 as usize];
+            let params = &before[def.0 as usize];
             let passed = |arg: &Node| match arg.op {
-                Op::Slot(slot) if slot < own.len() => own[slot].clone(),
+                Op::Slot(slot) if slot < params.len() => params[slot].clone(),
                 _ => fixed_by(arg, &[]),
             };
             note_calls(&unit.program.def(def).body, Some(def), &mut arguments, &passed);
@@ -34,18 +36,18 @@ pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
             break;
         }
     }
-    let first_case = problem.statements.iter().position(|own| matches!(own, Statement::Cases { .. }));
+    let first_case = problem.statements.iter().position(|statement| matches!(statement, Statement::Cases { .. }));
     for store in &mut unit.stores {
         let mut cleared_after = None;
         store.keys.retain(|&key| {
             let Argument::Fixed(node) = &arguments[store.def.0 as usize][key] else { return true };
-            let set =
-                problem.statements.iter().rposition(|own| own.slots().into_iter().any(|slot| node.mentions(slot)));
-            let set = set.filter(|&set| first_case.is_some_and(|first| set >= first));
-            if shares_stores && set.is_some() {
+            let sets_it = |statement: &Statement| statement.slots().into_iter().any(|slot| node.mentions(slot));
+            let set_by = problem.statements.iter().rposition(sets_it);
+            let set_in_case = set_by.filter(|&place| first_case.is_some_and(|first| place >= first));
+            if shares_stores && set_in_case.is_some() {
                 return true;
             }
-            cleared_after = cleared_after.max(set);
+            cleared_after = cleared_after.max(set_in_case);
             false
         });
         store.cleared_after = cleared_after;
@@ -65,11 +67,14 @@ fn fixed_by(arg: &Node, slots: &[usize]) -> Argument {
     if is_fixed { Argument::Fixed(arg.clone()) } else { Argument::Varying }
 }
 
-fn note_calls(root: &Node, own: Option<DefId>, arguments: &mut [Vec<Argument>], passed: &dyn Fn(&Node) -> Argument) {
+/// Merges the arguments of each call under `root` into what is known of its callee.
+fn note_calls(root: &Node, caller: Option<DefId>, arguments: &mut [Vec<Argument>], passed: &dyn Fn(&Node) -> Argument) {
     root.walk(&mut |node| {
-        let callee = if let Op::Def(def) = node.op { Some(def) } else { own.filter(|_| node.op == Op::Recur) };
-        for (known, arg) in callee.map_or(&mut [][..], |def| &mut arguments[def.0 as usize]).iter_mut().zip(&node.args)
-        {
+        let callee = match (&node.op, caller) {
+            (&Op::Def(def), _) | (Op::Recur, Some(def)) => def,
+            _ => return,
+        };
+        for (known, arg) in arguments[callee.0 as usize].iter_mut().zip(&node.args) {
             *known = match (known.clone(), passed(arg)) {
                 (Argument::Unseen, other) | (other, Argument::Unseen) => other,
                 (known, new) if known == new => known,

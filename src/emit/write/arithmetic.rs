@@ -1,11 +1,11 @@
-//! The operators and functions on integers.
+//! Writes the operators and functions on integers, in 64-bit or wide arithmetic as their bounds require.
 
 use super::Writer;
-use super::code::{Code, Kind, Level};
+use super::code::{Code, Kind, Precedence};
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Interval;
-use crate::emit::unit::unfit;
+use crate::emit::unit::unsupported;
 use crate::ir::{Binary, Node, Unary};
 
 /// An integer with its bounds.
@@ -20,21 +20,26 @@ impl Writer<'_> {
     }
 
     fn operand(&mut self, node: &Node) -> Result<Operand> {
-        Ok(Operand { code: self.own(node)?, bounds: self.bounds_of(node) })
+        Ok(Operand { code: self.expression(node)?, bounds: self.bounds_of(node) })
+    }
+
+    /// A call of a function whose one argument is borrowed.
+    pub(super) fn call_on(&self, result: Kind, name: &str, arg: &Code) -> Code {
+        Code::call(result, name, &[&self.borrowed(arg)])
     }
 
     /// A call of a function of the library, which has a second form for wide integers.
     pub(super) fn library_call(&self, name: &str, result: Kind, args: &[&Code]) -> Code {
-        let ending = if args.iter().any(|arg| arg.kind == Kind::Wide) { "_wide" } else { "" };
+        let suffix = if args.iter().any(|arg| arg.kind == Kind::Wide) { "_wide" } else { "" };
         let texts: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
-        Code::call(result, &format!("{name}{ending}"), &texts)
+        Code::call(result, &format!("{name}{suffix}"), &texts)
     }
 
-    /// A call of a function that finds prime factors, by a sieve if no such call is given a large number.
+    /// A call of a function that factorises. The library uses a sieve if every such call has a small argument.
     pub(super) fn factorising(&mut self, name: &str, result: Kind, node: &Node) -> Result<Code> {
         let Operand { code, bounds } = self.operand(node)?;
         if code.kind == Kind::Wide {
-            return Err(unfit("the prime factors of a number past 64 bits", node));
+            return Err(unsupported("the prime factors of a number past 64 bits", node));
         }
         self.needs.largest_factorised = self.needs.largest_factorised.clone().max(bounds.most);
         Ok(Code::call(result, name, &[&code.text]))
@@ -49,11 +54,13 @@ impl Writer<'_> {
             Unary::Popcount => "count_ones",
             _ => op.name(),
         };
-        let operand = self.own(&node.args[0])?;
+        let operand = self.expression(&node.args[0])?;
         Ok(match op {
             Unary::Negate => {
-                self.needs.sections.extend((operand.kind == Kind::Wide).then_some("-"));
-                Code { text: format!("-{}", operand.at(Level::Atom)), level: Level::Prefix, ..operand }
+                if operand.kind == Kind::Wide {
+                    self.needs.sections.push("-");
+                }
+                Code { text: format!("-{}", operand.at(Precedence::Atom)), precedence: Precedence::Prefix, ..operand }
             }
             Unary::Abs | Unary::Lowbit | Unary::Isqrt => self.library_call(name, operand.kind.clone(), &[&operand]),
             _ => self.library_call(name, Kind::Int, &[&operand]),
@@ -79,16 +86,17 @@ impl Writer<'_> {
         }
         let takes_count = matches!(op, Binary::Power | Binary::ShiftLeft | Binary::ShiftRight | Binary::Iroot);
         let is_wide = left.code.kind == Kind::Wide || right.code.kind == Kind::Wide && !takes_count;
-        let own = self.integer_kind(bounds)?;
-        let kind = if is_wide { Kind::Wide } else { own };
+        let result_kind = self.integer_kind(bounds)?;
+        let kind = if is_wide { Kind::Wide } else { result_kind };
         let base = left.code.as_number();
         let left = Operand { code: self.converted(left.code, &kind)?, ..left };
         if takes_count {
             return self.with_count(op, base, left, right);
         }
         let is_natural = left.bounds.is_natural() && right.bounds.is_natural();
-        let [left, right] = [left.code, self.converted(right.code, &kind)?];
-        let mark = match op {
+        let left = left.code;
+        let right = self.converted(right.code, &kind)?;
+        let symbol = match op {
             Binary::Min | Binary::Max => return Ok(self.extreme(op, &left, &right)),
             Binary::Gcd => {
                 return Ok(self.library_call(self.pick(["gcd_of", "gcd", "gcd_of"]), kind, &[&left, &right]));
@@ -105,22 +113,23 @@ impl Writer<'_> {
         let fits_untyped = self.language == Cpp && bounds.magnitude() <= i64::from(i32::MAX);
         let is_untyped = left.is_untyped && right.is_untyped;
         let left = if is_untyped && !fits_untyped { self.typed(left) } else { left };
-        Ok(Code { is_untyped: is_untyped && fits_untyped, ..self.operator(mark, &left, &right) })
+        Ok(Code { is_untyped: is_untyped && fits_untyped, ..self.operator(symbol, &left, &right) })
     }
 
-    /// Joins two integers of one type by a sign.
-    pub(super) fn operator(&mut self, mark: &'static str, left: &Code, right: &Code) -> Code {
+    /// Joins two integers of the same type by an infix operator.
+    pub(super) fn operator(&mut self, symbol: &'static str, left: &Code, right: &Code) -> Code {
         if left.kind == Kind::Wide {
-            self.needs.sections.push(mark);
+            self.needs.sections.push(symbol);
         }
-        let level = match mark {
-            "+" | "-" => Level::Sum,
-            "*" | "/" | "//" | "%" => Level::Product,
-            _ => Level::Bits,
+        let precedence = match symbol {
+            "+" | "-" => Precedence::Sum,
+            "*" | "/" | "//" | "%" => Precedence::Product,
+            _ => Precedence::Bits,
         };
-        Code::infix(left.kind.clone(), level, left, mark, right)
+        Code::infix(left.kind.clone(), precedence, left, symbol, right)
     }
 
+    /// The `min` or the `max` of two values.
     pub(super) fn extreme(&self, op: Binary, left: &Code, right: &Code) -> Code {
         let name = op.name();
         let type_name = self.type_name(&left.kind);

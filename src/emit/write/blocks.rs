@@ -1,7 +1,7 @@
-//! The lines of a function: its variables, statements and blocks.
+//! Writes the lines of a function: it names and declares variables, and writes statements and blocks.
 
 use super::Writer;
-use super::code::{Code, Holding, Kind};
+use super::code::{Code, Kind, Ownership};
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::names::{unquoted, words};
@@ -16,11 +16,11 @@ pub(super) struct Body {
     pub instance: usize,
     /// The code for each variable of the frame.
     pub slots: Vec<Option<Code>>,
-    /// Those of the innermost open block.
+    /// The lines of the innermost open block.
     pub lines: Vec<String>,
-    /// The variables in sight.
+    /// The variables in scope.
     pub names: Vec<Declared>,
-    /// Which parameters a call in tail position has changed, if there has been such a call.
+    /// The parameters that tail calls assign to, or `None` if there has been no tail call.
     pub looped: Option<Vec<usize>>,
 }
 
@@ -36,7 +36,7 @@ impl Body {
     }
 }
 
-/// Whether the code uses the name, outside its strings and letters.
+/// Whether the emitted lines use the name, outside their literals.
 pub(super) fn mentions(lines: &[String], name: &str) -> bool {
     lines.iter().any(|line| line.contains(name) && words(&unquoted(line)).any(|word| word == name))
 }
@@ -48,11 +48,12 @@ fn plain(wanted: &str) -> String {
 }
 
 impl Writer<'_> {
+    /// The first variant of `wanted` that is not reserved, in scope, global or in `also_taken`.
     fn unused(&self, wanted: &str, also_taken: &[String]) -> String {
         let is_reserved = language::is_reserved(self.language, wanted) || library::defines(self.language, wanted);
         let first = if is_reserved { format!("{wanted}_") } else { wanted.to_owned() };
-        let in_sight = || self.body.names.iter().map(|own| &own.name).chain(&self.taken).chain(also_taken);
-        let is_free = |name: &String| !in_sight().any(|own| own == name);
+        let in_scope = || self.body.names.iter().map(|declared| &declared.name).chain(&self.taken).chain(also_taken);
+        let is_free = |name: &String| !in_scope().any(|taken| taken == name);
         let numbered = (2..).map(|number| format!("{wanted}_{number}"));
         [first].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     }
@@ -60,7 +61,7 @@ impl Writer<'_> {
     /// A name for a function, or with `is_constant` for a constant.
     pub(super) fn global(&mut self, wanted: &str, is_constant: bool) -> String {
         let wanted = plain(wanted);
-        // Macros have taken some words in capitals.
+        // A constant gets a prefix, since a plain word in capitals may be a macro.
         let wanted = if is_constant {
             format!("THE_{}", wanted.to_ascii_uppercase())
         } else {
@@ -98,10 +99,10 @@ impl Writer<'_> {
         name
     }
 
-    /// A new variable that keeps its value. A sequence that has a place is not copied.
+    /// Declares an immutable variable. A sequence that is already stored somewhere is borrowed, not copied.
     pub(super) fn bind(&mut self, wanted: &str, value: Code) -> Code {
         let type_name = self.type_name(&value.kind);
-        let is_alias = !value.kind.is_scalar() && value.holding != Holding::Fresh;
+        let is_alias = !value.kind.is_scalar() && value.ownership != Ownership::Fresh;
         let [cpp, rust] = if is_alias {
             ["const auto&".into(), String::new()]
         } else {
@@ -114,19 +115,22 @@ impl Writer<'_> {
             Python => format!("{name} = {text}"),
             Rust => format!("let {name}{rust} = {text}"),
         });
-        Code { holding: if is_alias { Holding::Reference } else { Holding::Place }, ..Code::atom(value.kind, name) }
+        Code {
+            ownership: if is_alias { Ownership::Reference } else { Ownership::Place },
+            ..Code::atom(value.kind, name)
+        }
     }
 
-    /// The value as something that may be written twice.
+    /// The value as a name or a number, so that it can be used twice and is computed once.
     pub(super) fn named(&mut self, wanted: &str, value: Code) -> Code {
         if value.is_short() { value } else { self.bind(wanted, value) }
     }
 
-    /// A new variable that will be changed. It starts empty or at 0 unless `start` is given.
+    /// Declares a mutable variable. It starts empty or at 0 unless `start` is given.
     pub(super) fn variable(&mut self, wanted: &str, kind: &Kind, start: Option<Code>) -> Code {
         let type_name = self.type_name(kind);
         let is_bare = start.is_none() && !kind.is_scalar();
-        let start = start.unwrap_or_else(|| self.nothing(kind));
+        let start = start.unwrap_or_else(|| self.default_value(kind));
         let text = self.owned(&start);
         let language = self.language;
         let name = self.declared(wanted, |name| match language {
@@ -138,8 +142,8 @@ impl Writer<'_> {
         Code::place(kind.clone(), name)
     }
 
-    /// A new variable that gets its value once, in one of the branches that follow.
-    pub(super) fn awaited(&mut self, wanted: &str, kind: &Kind) -> Code {
+    /// Declares a variable that one of the following branches will initialise.
+    pub(super) fn uninitialised(&mut self, wanted: &str, kind: &Kind) -> Code {
         let type_name = self.type_name(kind);
         let name = match self.language {
             Cpp => self.declared(wanted, |name| format!("{type_name} {name}")),
@@ -153,13 +157,14 @@ impl Writer<'_> {
         self.statement(format!("{} = {}", variable.text, self.owned(value)));
     }
 
-    /// The lines that `work` writes, as a block of their own.
-    pub(super) fn apart<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<String>, T)> {
+    /// Runs `work` in a new scope, and returns the lines that it writes together with its result. Variables that turn
+    /// out to be unused are marked so, to keep compilers from warning.
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<String>, T)> {
         let outer = std::mem::take(&mut self.body.lines);
-        let in_sight = self.body.names.len();
+        let in_scope = self.body.names.len();
         let result = work(self)?;
         let mut lines = std::mem::replace(&mut self.body.lines, outer);
-        for Declared { name, line } in self.body.names.split_off(in_sight) {
+        for Declared { name, line } in self.body.names.split_off(in_scope) {
             if let Some(line) = line.filter(|&line| !mentions(&lines[line + 1..], &name)) {
                 lines[line] = match self.language {
                     Cpp => format!("[[maybe_unused]] {}", lines[line]),
@@ -169,6 +174,11 @@ impl Writer<'_> {
             }
         }
         Ok((lines, result))
+    }
+
+    /// The same for `work` that has no result.
+    pub(super) fn lines_of(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<String>> {
+        self.scoped(work).map(|(lines, ())| lines)
     }
 
     /// The lines under a head such as that of a function.
@@ -196,13 +206,13 @@ impl Writer<'_> {
     }
 
     pub(super) fn when(&mut self, condition: &Code, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let (lines, ()) = self.apart(work)?;
+        let lines = self.lines_of(work)?;
         self.block(&self.if_head(condition), &lines);
         Ok(())
     }
 
     /// Writes one statement under a condition.
-    pub(super) fn leave_if(&mut self, condition: &Code, statement: &str) -> Result<()> {
+    pub(super) fn statement_if(&mut self, condition: &Code, statement: &str) -> Result<()> {
         self.when(condition, |writer| {
             writer.statement(statement);
             Ok(())

@@ -4,9 +4,9 @@
 //! interrupts all calls in progress once there are too many. The outermost finishes the calls that are waiting.
 
 use super::Writer;
-use super::code::{Code, Holding, Kind};
+use super::code::{Code, Kind, Ownership};
 use super::functions::Signature;
-use super::stores::Lasting;
+use super::stores::Persistent;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::{Descent, Layout};
@@ -14,26 +14,24 @@ use crate::emit::bounds::{Descent, Layout};
 /// The variable that holds the number of the descent that is being interrupted, or 0.
 const INTERRUPTED: &str = "interrupted";
 
-/// How code refers to what one descent keeps.
+/// The names in one descent's emitted code.
 struct Names {
     /// The function that makes one call.
     step: String,
     /// How many of its calls are in progress.
     depth: String,
-    /// The keys of the calls that are to be finished, the last first.
+    /// The stack of the keys of interrupted calls, which are finished from the top.
     waiting: Code,
     interrupted: String,
+    /// The parameters that make up a key.
+    keys: Vec<Code>,
     /// The number by which `interrupted` tells this descent from others.
     number: usize,
 }
 
-fn condition(text: String) -> Code {
-    Code::atom(Kind::Bool, text)
-}
-
 impl Writer<'_> {
     pub(super) fn is_interrupted(&self) -> Code {
-        condition(format!("{} != 0", self.lasting(INTERRUPTED)))
+        Code::condition(format!("{} != 0", self.persistent(INTERRUPTED)))
     }
 
     /// Writes the two functions around the body, which is named `worker`.
@@ -43,23 +41,28 @@ impl Writer<'_> {
         layout: &Layout,
         signature: &Signature,
         worker: &str,
+        keys: Vec<Code>,
     ) -> Result<()> {
-        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
         let [step, depth, waiting] =
-            ["step", "depth", "waiting"].map(|ending| self.global(&format!("{}_{ending}", signature.name), false));
+            ["step", "depth", "waiting"].map(|suffix| self.global(&format!("{}_{suffix}", signature.name), false));
         let integer = self.type_name(&Kind::Int);
         let stack_type = format!("{}<{}>", self.pick(["std::vector", "", "Vec"]), self.tuple_type(&keys));
-        let waiting = self.declare_lasting(Lasting { name: waiting, type_name: stack_type, start: "[]" });
+        let waiting = self.declare_persistent(Persistent { name: waiting, type_name: stack_type, start: "[]" });
         let names = Names {
             step,
-            depth: self.declare_lasting(Lasting { name: depth, type_name: integer.clone(), start: "0" }),
+            depth: self.declare_persistent(Persistent { name: depth, type_name: integer.clone(), start: "0" }),
             waiting: Code::place(Kind::list(Kind::Int), waiting),
-            interrupted: self.declare_lasting(Lasting { name: INTERRUPTED.into(), type_name: integer, start: "0" }),
+            interrupted: self.declare_persistent(Persistent {
+                name: INTERRUPTED.into(),
+                type_name: integer,
+                start: "0",
+            }),
+            keys,
             number: self.body.instance,
         };
-        let (lines, ()) = self.apart(|writer| writer.step(descent, layout, signature, worker, &names))?;
+        let lines = self.lines_of(|writer| writer.step(descent, layout, signature, worker, &names))?;
         self.add_function(&names.step, signature, &[], lines);
-        let (lines, ()) = self.apart(|writer| writer.finish_waiting(descent, signature, &names))?;
+        let lines = self.lines_of(|writer| writer.finish_waiting(descent, signature, &names))?;
         self.add_function(&signature.name, signature, &[], lines);
         Ok(())
     }
@@ -68,7 +71,7 @@ impl Writer<'_> {
         self.line(format!("{} {text}", self.pick(["//", "#", "//"])));
     }
 
-    /// Whether the function in hand has a store only so that its descent gets further each time.
+    /// Whether the current function is memoised only so that each restart of its descent gets further.
     fn keeps_only_while_deep(&self) -> bool {
         self.instance().layout.is_none()
     }
@@ -77,6 +80,7 @@ impl Writer<'_> {
         self.pick([format!("{container}.size()"), format!("len({container})"), format!("{container}.len()")])
     }
 
+    /// Writes the middle function, which counts the depth around one call of the body.
     fn step(
         &mut self,
         descent: &Descent,
@@ -85,85 +89,87 @@ impl Writer<'_> {
         worker: &str,
         names: &Names,
     ) -> Result<()> {
-        let Names { depth, waiting, interrupted, number, .. } = names;
-        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        let Names { depth, waiting, interrupted, keys, number, .. } = names;
+
         if self.language == Python {
             self.line(format!("global {depth}, {interrupted}"));
         }
-        let is_halfway = condition(format!("{depth} == {}", descent.deepest / 2));
-        let look = |writer: &mut Self| {
-            let key = writer.key(layout, signature, &keys);
-            writer.give_if_known(layout, &key, &signature.result).map(|()| key)
+        let is_halfway = Code::condition(format!("{depth} == {}", descent.deepest / 2));
+        let lookup = |writer: &mut Self| {
+            let key = writer.key(layout, signature, keys);
+            writer.return_if_known(layout, &key, &signature.result).map(|()| key)
         };
         let mut key = None;
         if descent.is_chain {
-            self.when(&is_halfway, |writer| look(writer).map(drop))?;
+            self.when(&is_halfway, |writer| lookup(writer).map(drop))?;
         } else {
-            key = Some(look(self)?);
+            key = Some(lookup(self)?);
         }
-        self.when(&condition(format!("{depth} == {}", descent.deepest)), |writer| {
+        self.when(&Code::condition(format!("{depth} == {}", descent.deepest)), |writer| {
             writer.statement(format!("{interrupted} = {number}"));
-            writer.leave_with(&writer.nothing(&signature.result));
+            writer.return_code(&writer.default_value(&signature.result));
             Ok(())
         })?;
         self.statement(format!("{depth} += 1"));
-        let value = self.bind("value", signature.own_call(worker));
+        let value = self.bind("value", signature.forwarded(worker));
         self.statement(format!("{depth} -= 1"));
-        let is_own = condition(format!("{interrupted} == {number}"));
-        self.when(&self.logical(false, &is_own, &is_halfway), |writer| {
-            writer.push(waiting, &writer.tuple(&keys));
+        let is_this_descent = Code::condition(format!("{interrupted} == {number}"));
+        self.when(&self.and(&is_this_descent, &is_halfway), |writer| {
+            writer.push(waiting, &writer.tuple(keys));
             Ok(())
         })?;
-        let mut is_kept = condition(format!("{interrupted} == 0"));
+        let mut is_kept = Code::condition(format!("{interrupted} == 0"));
         if self.keeps_only_while_deep() {
-            let has_gone_deep =
-                condition(format!("{} + {} > 1", self.length_of(&waiting.text), self.length_of(&self.store_name())));
-            is_kept = self.logical(false, &is_kept, &has_gone_deep);
+            let has_gone_deep = Code::condition(format!(
+                "{} + {} > 1",
+                self.length_of(&waiting.text),
+                self.length_of(&self.store_name())
+            ));
+            is_kept = self.and(&is_kept, &has_gone_deep);
         }
         if descent.is_chain {
-            is_kept = self.logical(false, &is_kept, &condition(format!("{depth} == 0")));
+            is_kept = self.and(&is_kept, &Code::condition(format!("{depth} == 0")));
         }
         self.when(&is_kept, |writer| {
-            let key = key.unwrap_or_else(|| writer.key(layout, signature, &keys));
+            let key = key.unwrap_or_else(|| writer.key(layout, signature, keys));
             writer.remember(layout, &key, &value);
             Ok(())
         })?;
-        self.leave_with(&Code { holding: Holding::Fresh, ..value });
+        self.return_code(&Code { ownership: Ownership::Fresh, ..value });
         Ok(())
     }
 
+    /// Writes the outermost function, which loops until no interrupted call is left.
     fn finish_waiting(&mut self, descent: &Descent, signature: &Signature, names: &Names) -> Result<()> {
-        let Names { step, depth, waiting, interrupted, number } = names;
-        let keys: Vec<Code> = descent.keys.iter().map(|&slot| signature.params[slot].clone()).collect();
+        let Names { step, depth, waiting, interrupted, keys, number } = names;
+
         if self.language == Python {
             self.line(format!("global {interrupted}"));
         }
-        self.leave_if(&condition(format!("{depth} > 0")), &format!("return {}", signature.own_call(step).text))?;
+        self.statement_if(
+            &Code::condition(format!("{depth} > 0")),
+            &format!("return {}", signature.forwarded(step).text),
+        )?;
         self.comment(
             "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.",
         );
         self.statement(format!("{}.clear()", waiting.text));
-        self.push(waiting, &self.tuple(&keys));
-        let (lines, ()) = self.apart(|writer| {
+        self.push(waiting, &self.tuple(keys));
+        let lines = self.lines_of(|writer| {
             let args = writer.arguments_of_last(descent, signature, &waiting.text);
             let value = writer.bind("value", signature.call(step, &args));
-            writer.when(&condition(format!("{interrupted} == {number}")), |writer| {
+            writer.when(&Code::condition(format!("{interrupted} == {number}")), |writer| {
                 writer.statement(format!("{interrupted} = 0"));
                 writer.statement("continue");
                 Ok(())
             })?;
             writer.statement(format!("{}.{}()", waiting.text, writer.pick(["pop_back", "pop", "pop"])));
-            let stack = &waiting.text;
-            let is_last = condition(writer.pick([
-                format!("{stack}.empty()"),
-                format!("not {stack}"),
-                format!("{stack}.is_empty()"),
-            ]));
-            writer.when(&writer.logical(true, &is_last, &writer.is_interrupted()), |writer| {
+            let is_last = writer.emptiness(&waiting.text);
+            writer.when(&writer.or(&is_last, &writer.is_interrupted()), |writer| {
                 if writer.keeps_only_while_deep() {
                     writer.statement(format!("{}.clear()", writer.store_name()));
                 }
-                writer.leave_with(&Code { holding: Holding::Fresh, ..value });
+                writer.return_code(&Code { ownership: Ownership::Fresh, ..value });
                 Ok(())
             })
         })?;
@@ -171,9 +177,9 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Names the keys on top of the stack, and gives the arguments of the call that they stand for.
+    /// Unpacks the key on top of the stack, and returns the arguments of the call that it stands for.
     fn arguments_of_last(&mut self, descent: &Descent, signature: &Signature, stack: &str) -> Vec<String> {
-        let mut args: Vec<String> = signature.params.iter().map(|param| param.text.clone()).collect();
+        let mut args = signature.param_names();
         let mut names = Vec::new();
         for &slot in &descent.keys {
             let name = self.local(&format!("next_{}", signature.params[slot].text));

@@ -1,11 +1,12 @@
-//! Finds the writer of each kind of expression, and writes conditions and choices.
+//! Dispatches on the kind of expression, and writes conditions and `if`s.
 
 use super::Writer;
-use super::code::{Code, Kind, Level};
+use super::code::{Code, Kind, Precedence};
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Shape;
-use crate::emit::unit::unfit;
+use crate::emit::unit::unsupported;
+use crate::emit::with_stack;
 use crate::ir::{Binary, Node, Op, Unary, Value};
 
 impl Writer<'_> {
@@ -13,15 +14,15 @@ impl Writer<'_> {
     pub(super) fn value(&mut self, node: &Node, kind: &Kind) -> Result<Code> {
         let shape = self.shape(node);
         if *shape == Shape::Never || shape.length().is_some_and(|length| length.most.is_zero()) {
-            return Ok(self.nothing(kind));
+            return Ok(self.default_value(kind));
         }
         self.budget.spend(1)?;
-        let code = stacker::maybe_grow(1 << 18, 1 << 22, || self.written(node, shape, kind));
+        let code = with_stack(|| self.written(node, shape, kind));
         code.and_then(|code| self.converted(code, kind)).map_err(|error| error.at(node.span))
     }
 
-    /// The node's value in the type that it has anyway.
-    pub(super) fn own(&mut self, node: &Node) -> Result<Code> {
+    /// The node's value in the type that its bounds give it, with no conversion.
+    pub(super) fn expression(&mut self, node: &Node) -> Result<Code> {
         let kind = match node.op {
             Op::Slot(slot) if let Some(held) = self.body.slots[slot].as_ref().filter(|held| !held.kind.is_scalar()) => {
                 held.kind.clone()
@@ -31,7 +32,7 @@ impl Writer<'_> {
         self.value(node, &kind)
     }
 
-    /// The value in any type. `kind` is the one that is wanted, for where that costs nothing.
+    /// The value, not yet converted. It has the wanted `kind` where that costs nothing, as for a literal.
     fn written(&mut self, node: &Node, shape: &Shape, kind: &Kind) -> Result<Code> {
         let args = &node.args[..];
         match (&node.op, shape) {
@@ -43,7 +44,7 @@ impl Writer<'_> {
             (Op::Const(value @ (Value::List(_) | Value::Range(_))), _) => self.table(value, kind),
             (Op::Const(value), _) => self.literal(value, kind),
             (Op::Def(_) | Op::Recur, _) => self.call(node),
-            (Op::If, _) => self.choice(args, kind),
+            (Op::If, _) => self.conditional(args, kind, &|writer, branch| writer.value(branch, kind)),
             (Op::Binary(Binary::Index), _) => self.index(node),
             (Op::Fold(op), _) => self.fold(node, *op),
             (Op::Function(function), _) => self.function(node, *function),
@@ -56,7 +57,7 @@ impl Writer<'_> {
             }
             (Op::Each | Op::Binary(Binary::Through | Binary::Until), _) => self.collected(node, kind),
             (Op::Binary(op), _) => self.joined(node, *op),
-            _ => Err(unfit("this expression", node)),
+            _ => Err(unsupported("this expression", node)),
         }
     }
 
@@ -66,8 +67,8 @@ impl Writer<'_> {
 
     pub(super) fn not(&self, code: &Code) -> Code {
         match self.language {
-            Python => Code::new(Kind::Bool, Level::Not, format!("not {}", code.at(Level::Atom))),
-            _ => Code::new(Kind::Bool, Level::Prefix, format!("!{}", code.at(Level::Atom))),
+            Python => Code::new(Kind::Bool, Precedence::Not, format!("not {}", code.at(Precedence::Atom))),
+            _ => Code::new(Kind::Bool, Precedence::Prefix, format!("!{}", code.at(Precedence::Atom))),
         }
     }
 
@@ -83,12 +84,13 @@ impl Writer<'_> {
                 return self.comparison(if holds { *op } else { op.opposite().unwrap_or(*op) }, &args[0], &args[1]);
             }
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
+                // By De Morgan's laws, a negated `or` is an `and` of negated operands, and the reverse.
                 let open = self.undecided(*op, args);
-                return self.lazily((*op == Binary::Or) == holds, open.len(), &|writer, place| {
+                return self.short_circuit((*op == Binary::Or) == holds, open.len(), &|writer, place| {
                     writer.test(open[place], holds)
                 });
             }
-            Op::Chain(chain) => self.lazily(false, chain.len(), &|writer, place| {
+            Op::Chain(chain) => self.short_circuit(false, chain.len(), &|writer, place| {
                 writer.comparison(chain[place], &args[place], &args[place + 1])
             })?,
             Op::Binary(op @ (Binary::In | Binary::NotIn)) => {
@@ -98,7 +100,7 @@ impl Writer<'_> {
             Op::Slot(_) | Op::Def(_) | Op::Recur | Op::If | Op::Binary(Binary::Index) | Op::Fold(_) => {
                 self.value(node, &Kind::Bool)?
             }
-            _ => return Err(unfit("this condition", node)),
+            _ => return Err(unsupported("this condition", node)),
         };
         Ok(if holds { code } else { self.not(&code) })
     }
@@ -109,8 +111,9 @@ impl Writer<'_> {
         args.iter().filter(may_decide).collect()
     }
 
-    /// `or` if `decisive` is true, and else `and`, of so many conditions.
-    fn lazily(
+    /// A short-circuit `or` of `count` conditions if `decisive` is true, and otherwise their `and`. A condition that
+    /// needs statements is written under an `if`, so that they run only when it is reached.
+    fn short_circuit(
         &mut self,
         decisive: bool,
         count: usize,
@@ -118,9 +121,9 @@ impl Writer<'_> {
     ) -> Result<Code> {
         let mut all = if count == 0 { self.truth(!decisive) } else { part(self, 0)? };
         for place in 1..count {
-            let (lines, next) = self.apart(|writer| part(writer, place))?;
+            let (lines, next) = self.scoped(|writer| part(writer, place))?;
             if lines.is_empty() {
-                all = self.logical(decisive, &all, &next);
+                all = if decisive { self.or(&all, &next) } else { self.and(&all, &next) };
                 continue;
             }
             let held = self.variable("holds", &Kind::Bool, Some(all));
@@ -134,11 +137,12 @@ impl Writer<'_> {
         Ok(all)
     }
 
-    pub(super) fn logical(&self, is_or: bool, left: &Code, right: &Code) -> Code {
-        match is_or {
-            true => Code::infix(Kind::Bool, Level::Or, left, self.pick(["||", "or", "||"]), right),
-            false => Code::infix(Kind::Bool, Level::And, left, self.pick(["&&", "and", "&&"]), right),
-        }
+    pub(super) fn or(&self, left: &Code, right: &Code) -> Code {
+        Code::infix(Kind::Bool, Precedence::Or, left, self.pick(["||", "or", "||"]), right)
+    }
+
+    pub(super) fn and(&self, left: &Code, right: &Code) -> Code {
+        Code::infix(Kind::Bool, Precedence::And, left, self.pick(["&&", "and", "&&"]), right)
     }
 
     /// The type in which two values are compared or joined.
@@ -157,19 +161,18 @@ impl Writer<'_> {
 
     pub(super) fn compared(&self, op: Binary, sides: [Code; 2]) -> Code {
         let [left, right] = sides.map(|side| match self.language {
-            Rust if !side.kind.is_scalar() => Code::atom(side.kind.clone(), format!("{}[..]", side.at(Level::Atom))),
+            Rust if !side.kind.is_scalar() => {
+                Code::atom(side.kind.clone(), format!("{}[..]", side.at(Precedence::Atom)))
+            }
             _ => side,
         });
         let left = if right.is_untyped && self.language == Rust { self.typed(left) } else { left };
-        Code::infix(Kind::Bool, Level::Compare, &left, op.name(), &right)
+        Code::infix(Kind::Bool, Precedence::Compare, &left, op.name(), &right)
     }
 
-    fn choice(&mut self, args: &[Node], kind: &Kind) -> Result<Code> {
-        self.chosen(args, kind, &|writer, branch| writer.value(branch, kind))
-    }
-
-    /// An `if`, each of whose branches `branch` writes in the type `kind`.
-    pub(super) fn chosen(
+    /// Writes an `if` whose branches `branch` writes in the type `kind`. It is a conditional expression unless a branch
+    /// needs statements.
+    pub(super) fn conditional(
         &mut self,
         args: &[Node],
         kind: &Kind,
@@ -179,33 +182,34 @@ impl Writer<'_> {
             return branch(self, only);
         }
         let condition = self.test(&args[0], true)?;
-        let (yes_lines, yes) = self.apart(|writer| branch(writer, &args[1]))?;
+        let (yes_lines, yes) = self.scoped(|writer| branch(writer, &args[1]))?;
         if yes_lines.is_empty()
-            && let (no_lines, no) = self.apart(|writer| branch(writer, &args[2]))?
+            && let (no_lines, no) = self.scoped(|writer| branch(writer, &args[2]))?
             && no_lines.is_empty()
         {
             return Ok(self.ternary(&condition, yes, no));
         }
-        let chosen = self.awaited("chosen", kind);
+        let conditional = self.uninitialised("chosen", kind);
         let mut assigned =
-            |node: &Node| self.apart(|writer| branch(writer, node).map(|value| writer.assign(&chosen, &value)));
-        let (yes, ()) = assigned(&args[1])?;
-        let (no, ()) = assigned(&args[2])?;
+            |node: &Node| self.lines_of(|writer| branch(writer, node).map(|value| writer.assign(&conditional, &value)));
+        let yes = assigned(&args[1])?;
+        let no = assigned(&args[2])?;
         self.either(&condition, &yes, &no);
-        Ok(chosen)
+        Ok(conditional)
     }
 
     pub(super) fn ternary(&self, condition: &Code, yes: Code, no: Code) -> Code {
         let is_untyped = yes.is_untyped && no.is_untyped;
         let text = match self.language {
-            Cpp => format!("{} ? {} : {}", condition.at(Level::Or), yes.at(Level::Or), no.text),
-            Python => format!("{} if {} else {}", yes.at(Level::Or), condition.at(Level::Or), no.text),
+            Cpp => format!("{} ? {} : {}", condition.at(Precedence::Or), yes.at(Precedence::Or), no.text),
+            Python => format!("{} if {} else {}", yes.at(Precedence::Or), condition.at(Precedence::Or), no.text),
             Rust => {
                 let first = if is_untyped { self.typed(yes.clone()).text } else { self.owned(&yes) };
-                let rest = if no.level == Level::Choice { no.text } else { format!("{{ {} }}", self.owned(&no)) };
+                let rest =
+                    if no.precedence == Precedence::Choice { no.text } else { format!("{{ {} }}", self.owned(&no)) };
                 format!("if {} {{ {first} }} else {rest}", condition.text)
             }
         };
-        Code { is_untyped: is_untyped && self.language == Cpp, ..Code::new(yes.kind, Level::Choice, text) }
+        Code { is_untyped: is_untyped && self.language == Cpp, ..Code::new(yes.kind, Precedence::Choice, text) }
     }
 }

@@ -1,22 +1,22 @@
-//! Loops: passing through the items of a list without building it, and the folds that do so.
+//! Writes loops, comprehensions and folds. They iterate over the items of a list without building it where they can.
 
 use super::Writer;
 use super::arithmetic::Operand;
 use super::blocks::mentions;
-use super::code::{Code, Holding, Kind, Level};
+use super::code::{Code, Kind, Precedence};
 use super::values::is_narrow;
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::{Instance, Interval, Layout, Shape};
-use crate::emit::unit::unfit;
+use crate::emit::unit::unsupported;
 use crate::ir::{Binary, Node, Op, Pattern};
 
 /// The most flags that a mex keeps on the stack: in a function that may nest, and in one that fills a table.
 const MOST_NESTED_FLAGS: i64 = 256;
 const MOST_FLAGS: i64 = 1 << 17;
 
-/// How many flags the mex of this list keeps on the stack, unless it needs so many that it collects its items instead.
-/// No item past the greatest mex matters, so those all share the last flag.
+/// How many flags the mex of this list keeps on the stack, or `None` if it would need too many and collects its items
+/// instead. Items above the greatest possible mex cannot affect it, so they all share the last flag.
 pub(in crate::emit) fn mex_flags(list: &Node, instance: &Instance) -> Option<u64> {
     let room = if let Some(Layout::Table(_)) = instance.layout { MOST_FLAGS } else { MOST_NESTED_FLAGS };
     let shape = instance.shape(list);
@@ -45,7 +45,7 @@ impl Ends {
         match self.end.as_number() {
             _ if !self.is_closed => self.end.clone(),
             Some(last) => Code::number(last + 1),
-            None => Code::infix(Kind::Int, Level::Sum, &self.end, "+", &Code::number(1)),
+            None => Code::infix(Kind::Int, Precedence::Sum, &self.end, "+", &Code::number(1)),
         }
     }
 }
@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
 
     pub(super) fn ends(&mut self, range: &Node) -> Result<Ends> {
         if self.language != Python && !range.args.iter().all(|end| is_narrow(&self.bounds_of(end))) {
-            return Err(unfit("a loop over numbers past 64 bits", range));
+            return Err(unsupported("a loop over numbers past 64 bits", range));
         }
         let first = self.value(&range.args[0], &Kind::Int)?;
         let end = self.value(&range.args[1], &Kind::Int)?;
@@ -77,23 +77,26 @@ impl<'a> Writer<'a> {
         wanted: &str,
         work: &mut dyn FnMut(&mut Self, Code) -> Result<()>,
     ) -> Result<()> {
+        // C++ evaluates the end of a loop in every pass, so an end with a call, an index or a division is computed
+        // first.
         let is_cheap = |end: &Code| {
-            !end.text.contains(['(', '[', '/', '%']) || end.level == Level::Atom && end.text.starts_with("len(")
+            !end.text.contains(['(', '[', '/', '%'])
+                || end.precedence == Precedence::Atom && end.text.starts_with("len(")
         };
         if self.language == Cpp && !is_cheap(&ends.end) {
             ends.end = self.bind(if ends.is_closed { "last" } else { "end" }, ends.end);
         }
-        let (lines, name) = self.apart(|writer| {
+        let (lines, name) = self.scoped(|writer| {
             let name = writer.local(wanted);
             work(writer, Code::place(Kind::Int, &name)).map(|()| name)
         })?;
         let head = match self.language {
             Cpp => {
-                let mark = if ends.is_closed { "<=" } else { "<" };
+                let symbol = if ends.is_closed { "<=" } else { "<" };
                 format!(
-                    "for (long long {name} = {}; {name} {mark} {}; {name}++)",
+                    "for (long long {name} = {}; {name} {symbol} {}; {name}++)",
                     ends.first.text,
-                    ends.end.at(Level::Sum)
+                    ends.end.at(Precedence::Sum)
                 )
             }
             Python if ends.first.as_number() == Some(0) => format!("for {name} in range({})", ends.after().text),
@@ -102,7 +105,7 @@ impl<'a> Writer<'a> {
                 let after = ends.after();
                 let first = if after.is_untyped { self.typed(ends.first) } else { ends.first };
                 let name = if mentions(&lines, &name) { &name } else { "_" };
-                format!("for {name} in {}..{}", first.at(Level::Or), after.at(Level::Or))
+                format!("for {name} in {}..{}", first.at(Precedence::Or), after.at(Precedence::Or))
             }
         };
         self.block(&head, &lines);
@@ -116,19 +119,21 @@ impl<'a> Writer<'a> {
         work: &mut dyn FnMut(&mut Self, Code) -> Result<()>,
     ) -> Result<()> {
         let kind = list.kind.item();
-        let (lines, name) = self.apart(|writer| {
+        let (lines, name) = self.scoped(|writer| {
             let name = writer.local(wanted);
-            work(writer, Code { holding: Holding::Reference, ..Code::atom(kind.clone(), &name) }).map(|()| name)
+            work(writer, Code::reference(kind.clone(), &name)).map(|()| name)
         })?;
         let is_used = mentions(&lines, &name);
         let head = match self.language {
             Cpp => {
-                let excuse = if is_used { "" } else { "[[maybe_unused]] " };
-                format!("for ({excuse}{} {name} : {})", self.borrowed_type(&kind), list.text)
+                let attribute = if is_used { "" } else { "[[maybe_unused]] " };
+                format!("for ({attribute}{} {name} : {})", self.borrowed_type(&kind), list.text)
             }
             Python => format!("for {name} in {}", list.text),
-            Rust if !is_used => format!("for _ in {}.iter()", list.at(Level::Atom)),
-            Rust => format!("for {}{name} in {}.iter()", if kind.is_scalar() { "&" } else { "" }, list.at(Level::Atom)),
+            Rust if !is_used => format!("for _ in {}.iter()", list.at(Precedence::Atom)),
+            Rust => {
+                format!("for {}{name} in {}.iter()", if kind.is_scalar() { "&" } else { "" }, list.at(Precedence::Atom))
+            }
         };
         self.block(&head, &lines);
         Ok(())
@@ -160,7 +165,7 @@ impl<'a> Writer<'a> {
         self.shape(list).length().is_none_or(|length| length.most.is_zero()) && !self.shape(list).is_mixed()
     }
 
-    /// Writes `visit` for each item. All loops are left once `done` holds.
+    /// Writes a loop whose body `visit` writes. All its nested loops are left once `done` holds.
     pub(super) fn each(&mut self, list: &Node, done: Option<&Code>, visit: &mut Visit<'_, 'a>) -> Result<()> {
         match &list.op {
             _ if self.is_empty(list) => Ok(()),
@@ -173,7 +178,7 @@ impl<'a> Writer<'a> {
             }
             _ => self.pass_over(list, "item", &mut |writer, item| {
                 visit(writer, Entry::Code(item))?;
-                done.map_or(Ok(()), |done| writer.leave_if(done, "break"))
+                done.map_or(Ok(()), |done| writer.statement_if(done, "break"))
             }),
         }
     }
@@ -192,20 +197,24 @@ impl<'a> Writer<'a> {
                 writer.unpack(pattern, item)?;
                 for cut in &clause.args[1..] {
                     if !writer.bounds_of(&cut.args[0]).is_natural() {
-                        let gap = writer.own(&cut.args[0])?;
-                        let zero = writer.nothing(&gap.kind);
-                        writer.leave_if(&writer.compared(Binary::Less, [gap, zero]), "break")?;
+                        let gap = writer.expression(&cut.args[0])?;
+                        let zero = writer.default_value(&gap.kind);
+                        writer.statement_if(&writer.compared(Binary::Less, [gap, zero]), "break")?;
                     }
                 }
                 writer.clauses(rest, done, pass)?;
-                done.map_or(Ok(()), |done| writer.leave_if(done, "break"))
+                done.map_or(Ok(()), |done| writer.statement_if(done, "break"))
             }),
-            Op::Let(pattern) => self.name(pattern, source).and_then(|()| self.clauses(rest, done, pass)),
+            Op::Let(pattern) => {
+                self.name(pattern, source)?;
+                self.clauses(rest, done, pass)
+            }
             _ => match self.settled(source) {
                 Some(true) => self.clauses(rest, done, pass),
                 Some(false) => Ok(()),
                 None => {
-                    self.test(source, true).and_then(|test| self.when(&test, |writer| writer.clauses(rest, done, pass)))
+                    let test = self.test(source, true)?;
+                    self.when(&test, |writer| writer.clauses(rest, done, pass))
                 }
             },
         }
@@ -213,12 +222,12 @@ impl<'a> Writer<'a> {
 
     /// Writes a `let`.
     pub(super) fn name(&mut self, pattern: &Pattern, value: &Node) -> Result<()> {
-        let value = self.own(value)?;
+        let value = self.expression(value)?;
         let held = self.bind(wanted_name(pattern), value);
         self.unpack(pattern, held)
     }
 
-    /// Makes a variable the value of a pattern, and names its parts.
+    /// Binds a pattern to a value, and declares a variable for each part of a tuple.
     fn unpack(&mut self, pattern: &Pattern, held: Code) -> Result<()> {
         match pattern {
             Pattern::Bind { slot, .. } => self.body.slots[*slot] = Some(held),
@@ -276,7 +285,7 @@ impl<'a> Writer<'a> {
                 } else {
                     self.pick(["greatest_of", "max", "greatest_of"])
                 };
-                Ok(Code::call(items.kind.item(), name, &[&self.borrowed(&items)]))
+                Ok(self.call_on(items.kind.item(), name, &items))
             }
             Binary::And | Binary::Or => {
                 let decisive = op == Binary::Or;
@@ -290,13 +299,13 @@ impl<'a> Writer<'a> {
                 Ok(if decisive { found } else { self.not(&found) })
             }
             Binary::Add if self.language == Python && matches!(list.op, Op::Slot(_)) => {
-                Ok(Code::call(Kind::Int, "sum", &[&self.own(list)?.text]))
+                Ok(Code::call(Kind::Int, "sum", &[&self.expression(list)?.text]))
             }
             _ => self.accumulated(node, op),
         }
     }
 
-    /// The least or the greatest of a list that is not built. It starts from the other end of the `items`' bounds.
+    /// The minimum or the maximum of a list that is not built. It starts from the opposite bound of the `items`.
     fn running_extreme(&mut self, list: &Node, op: Binary, items: &Interval) -> Result<Code> {
         let (name, start) = if op == Binary::Min { ("least", &items.most) } else { ("greatest", &items.least) };
         let start = self.integer(start, &Kind::Int);
@@ -318,12 +327,8 @@ impl<'a> Writer<'a> {
         self.each(list, None, &mut |writer, entry| {
             let item = writer.entry(entry, &kind)?;
             if kind == Kind::Int && op != Binary::Gcd {
-                writer.statement(format!(
-                    "{} {}= {}",
-                    total.text,
-                    if op == Binary::Add { "+" } else { "^" },
-                    item.text
-                ));
+                let symbol = if op == Binary::Add { "+" } else { "^" };
+                writer.statement(format!("{} {symbol}= {}", total.text, item.text));
                 return Ok(());
             }
             let [left, right] = [total.clone(), item].map(|code| Operand { code, bounds: stages.clone() });
@@ -348,7 +353,7 @@ impl<'a> Writer<'a> {
             let kind = Kind::list(self.integer_kind(&items)?);
             let values = self.collected(list, &kind)?;
             let name = if kind.item() == Kind::Wide { "mex_wide" } else { "mex" };
-            return Ok(Code::call(Kind::Int, name, &[&self.borrowed(&values)]));
+            return Ok(self.call_on(Kind::Int, name, &values));
         };
         let seen = self.local("seen");
         self.statement(self.pick([
@@ -365,6 +370,6 @@ impl<'a> Writer<'a> {
             writer.statement(format!("{seen}[{}] = true", writer.subscript(&item)));
             Ok(())
         })?;
-        Ok(Code::call(Kind::Int, "first_unmarked", &[&self.borrowed(&Code::place(Kind::list(Kind::Bool), seen))]))
+        Ok(self.call_on(Kind::Int, "first_unmarked", &Code::place(Kind::list(Kind::Bool), seen)))
     }
 }

@@ -8,7 +8,7 @@
 //! | `code`, `blocks` | Text of expressions; variables and statements |
 //! | `values` | Types, literals and conversions |
 //! | `expressions`, `arithmetic`, `sequences`, `loops` | Each kind of expression |
-//! | `functions`, `stores`, `descents` | Definitions, keeping their results, and keeping their calls shallow |
+//! | `functions`, `stores`, `descents` | Definitions, memoising them, and bounding the depth of their calls |
 //! | `problem`, `printing` | The input and the output |
 
 mod arithmetic;
@@ -56,23 +56,27 @@ struct Writer<'a> {
     locals: Vec<String>,
     signatures: FxHashMap<usize, Signature>,
     constants: Vec<(Value, Code)>,
-    stores: Vec<stores::Kept>,
+    stores: Vec<stores::DeclaredStore>,
     /// The variables that last from call to call.
-    state: Vec<stores::Lasting>,
+    state: Vec<stores::Persistent>,
     /// C++ needs these for functions that call each other.
     prototypes: Vec<String>,
-    /// Each comes after those that it uses.
+    /// The finished functions and constants. Each comes after those that it uses.
     definitions: Vec<String>,
     needs: Needs,
-    /// That of the problem, if a whole program is written.
+    /// The values that may end the problem's input, if a whole program is written.
     closing: Closing,
 }
 
-/// The second instance as a function named `law`.
+/// Writes the law, which is instance 1, as a function named `law`.
 pub(super) fn law(unit: &Unit, bounds: &Bounds, language: Language, budget: &Budget) -> Result<Written> {
     let mut writer = Writer::new(unit, bounds, language, budget);
     if writer.signature(1, Some("law"))?.result == code::Kind::Wide {
-        writer.needs.sections.extend(["^"].into_iter().chain((language == Language::Cpp).then_some("decimal_wide")));
+        // The caller will want to add wide values by xor, and to print them.
+        writer.needs.sections.push("^");
+        if language == Language::Cpp {
+            writer.needs.sections.push("decimal_wide");
+        }
     }
     let is_deep = (0..bounds.instances.len()).any(|index| bounds.instances[index].is_deep && bounds.nests(index));
     if is_deep && language == Language::Python {
@@ -121,11 +125,11 @@ impl<'a> Writer<'a> {
 
     fn finish(self) -> Written {
         let declarations = [self.state_declarations(), self.prototypes.join("\n")];
-        let own = declarations.into_iter().filter(|part| !part.is_empty()).chain(self.definitions).collect();
-        Written { wide_bits: self.needs.wide_bits, parts: library::completed(own, &self.needs, self.language) }
+        let paragraphs = declarations.into_iter().filter(|part| !part.is_empty()).chain(self.definitions).collect();
+        Written { wide_bits: self.needs.wide_bits, parts: library::completed(paragraphs, &self.needs, self.language) }
     }
 
-    /// The one of three that is for this language: C++, Python or Rust.
+    /// Picks the entry for the target language from those for C++, Python and Rust.
     fn pick<T>(&self, [cpp, python, rust]: [T; 3]) -> T {
         match self.language {
             Language::Cpp => cpp,

@@ -1,7 +1,7 @@
-//! The statement `print`.
+//! Writes `print` statements, whose output must match what the interpreter prints.
 
 use super::Writer;
-use super::code::{Code, Kind, Level};
+use super::code::{Code, Kind, Precedence};
 use super::values::escaped;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
@@ -32,7 +32,7 @@ impl Writer<'_> {
         self.statement(match self.language {
             Cpp => format!(
                 "std::cout{} << '\\n'",
-                text::joined(shown.iter().map(|part| format!(" << {}", part.at(Level::Sum))), "")
+                text::joined(shown.iter().map(|part| format!(" << {}", part.at(Precedence::Sum))), "")
             ),
             Python => format!("print({})", text::joined(texts().chain((parts.len() > 1).then_some("sep=\"\"")), ", ")),
             Rust => format!(
@@ -44,23 +44,19 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Something that the language's own printing shows as the rules would.
+    /// An expression that the target language prints in the same way as the interpreter.
     fn printable(&mut self, node: &Node) -> Result<Code> {
         if is_quoted(node) {
             return self.quoted(node);
         }
         if self.shape(node).integer().is_some() && self.kind(self.shape(node))? == Kind::Int {
-            return self.own(node).map(|number| self.typed(number));
+            return self.expression(node).map(|number| self.typed(number));
         }
         let shown = self.shown(node)?;
-        Ok(if self.language == Rust {
-            Code::call(Kind::Text, "String::from_utf8_lossy", &[&self.borrowed(&shown)])
-        } else {
-            shown
-        })
+        Ok(if self.language == Rust { self.call_on(Kind::Text, "String::from_utf8_lossy", &shown) } else { shown })
     }
 
-    /// Rust's `&str` and C++'s `const char*` are copied as freely as a letter is, and so pass for one.
+    /// Rust's `&str` and C++'s `const char*` are copied as freely as a character, so they get the kind `Letter`.
     fn quoted(&mut self, node: &Node) -> Result<Code> {
         let args = &node.args[..];
         match &node.op {
@@ -68,7 +64,8 @@ impl Writer<'_> {
             _ if let Some(holds) = self.settled(&args[0]) => self.quoted(&args[if holds { 1 } else { 2 }]),
             _ => {
                 let condition = self.test(&args[0], true)?;
-                let [yes, no] = [self.quoted(&args[1])?, self.quoted(&args[2])?];
+                let yes = self.quoted(&args[1])?;
+                let no = self.quoted(&args[2])?;
                 Ok(self.ternary(&condition, yes, no))
             }
         }
@@ -77,9 +74,9 @@ impl Writer<'_> {
     /// The value as a string. The branches of an `if` may differ in type.
     fn shown(&mut self, node: &Node) -> Result<Code> {
         if node.op == Op::If {
-            return self.chosen(&node.args, &Kind::Text, &Self::shown);
+            return self.conditional(&node.args, &Kind::Text, &Self::shown);
         }
-        self.own(node).and_then(|value| self.as_text(value))
+        self.expression(node).and_then(|value| self.as_text(value))
     }
 
     fn as_text(&mut self, value: Code) -> Result<Code> {
@@ -94,7 +91,7 @@ impl Writer<'_> {
                 self.each_item(&value, "item", &mut |writer, item| {
                     writer.as_text(item).map(|word| writer.push(&words, &word))
                 })?;
-                Code::call(Kind::Text, self.pick(["spaced", "\" \".join", "spaced"]), &[&self.borrowed(&words)])
+                self.call_on(Kind::Text, self.pick(["spaced", "\" \".join", "spaced"]), &words)
             }
         })
     }

@@ -1,4 +1,4 @@
-//! The main function: a problem's cases and what they read.
+//! Writes the main function, which reads the input and loops over the problem's cases.
 
 use super::Writer;
 use super::blocks::mentions;
@@ -9,12 +9,13 @@ use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Shape;
 use crate::ir::{Binary, Item, Node, Problem, Statement, Variable};
 
-/// Until the whole function is written, this and a statement's place stand where stores may have to be emptied.
+/// A placeholder, followed by a statement's place, for the lines that empty stores. Which stores exist is known only
+/// when the whole function has been written.
 const CLEARING: &str = "\0";
 
 impl Writer<'_> {
     pub(super) fn main(&mut self, problem: &Problem) -> Result<()> {
-        let (written, ()) = self.apart(|writer| writer.statements(&problem.statements, 0))?;
+        let written = self.lines_of(|writer| writer.statements(&problem.statements, 0))?;
         let mut lines = Vec::new();
         for line in written {
             match line.split_once(CLEARING) {
@@ -46,7 +47,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Writes the statements from the one in `place` on.
+    /// Writes the statements from the one at `first` on.
     fn statements(&mut self, all: &[Statement], first: usize) -> Result<()> {
         for (place, statement) in all.iter().enumerate().skip(first) {
             match statement {
@@ -54,7 +55,7 @@ impl Writer<'_> {
                 Statement::Read(items) => items.iter().try_for_each(|item| self.read(item))?,
                 Statement::Stop(condition) => {
                     let stops = self.test(condition, true)?;
-                    self.leave_if(&stops, self.pick(["return 0", "return", "return"]))?;
+                    self.statement_if(&stops, self.pick(["return 0", "return", "return"]))?;
                 }
                 Statement::Let(pattern, value) => self.name(pattern, value)?,
                 Statement::Print(parts) => self.print(parts)?,
@@ -78,43 +79,47 @@ impl Writer<'_> {
             writer.statements(all, place + 1)
         };
         if range.is_some() {
-            let end = self.bind("cases", self.reading("read_int", Kind::Int, &[]));
+            let end = self.bind("cases", self.read_call("read_int", Kind::Int, &[]));
             return self.each_number(Ends { first: Code::number(1), end, is_closed: true }, "test", &mut rest);
         }
         let is_counted = all.iter().flat_map(Statement::nodes).any(|node| node.mentions(counter.slot));
         let case = if is_counted { self.variable("test", &Kind::Int, None) } else { Code::number(0) };
-        let (lines, ()) = self.apart(|writer| {
+        let lines = self.lines_of(|writer| {
             if is_counted {
                 writer.statement(format!("{} += 1", case.text));
             }
             rest(writer, case)
         })?;
-        self.block(&self.while_head(Some(&self.reading("has_more", Kind::Bool, &[]).text)), &lines);
+        self.block(&self.while_head(Some(&self.read_call("has_more", Kind::Bool, &[]).text)), &lines);
         Ok(())
     }
 
-    fn reading(&self, name: &str, kind: Kind, args: &[&str]) -> Code {
+    /// A call of a library function that reads input. In Rust it is passed the reader.
+    fn read_call(&self, name: &str, kind: Kind, args: &[&str]) -> Code {
         let input = (self.language == Rust).then_some("input");
         Code::call(kind, name, &input.into_iter().chain(args.iter().copied()).collect::<Vec<_>>())
+    }
+
+    /// The type of an integer that is read from this range.
+    fn kind_in(&mut self, range: &Node) -> Result<Kind> {
+        self.kind(&self.shape(range).item()).map_err(|error| error.at(range.span))
     }
 
     /// The code that reads an integer or a word.
     fn token(&mut self, item: &Item) -> Result<Code> {
         match item {
-            Item::Integer { range, .. } => {
-                match self.kind(&self.shape(range).item()).map_err(|error| error.at(range.span))? {
-                    Kind::Wide => {
-                        let digits = self.reading("read_word", Kind::Text, &[]);
-                        Ok(Code::call(Kind::Wide, "wide_from_digits", &[&self.borrowed(&digits)]))
-                    }
-                    _ => Ok(self.reading("read_int", Kind::Int, &[])),
+            Item::Integer { range, .. } => match self.kind_in(range)? {
+                Kind::Wide => {
+                    let digits = self.read_call("read_word", Kind::Text, &[]);
+                    Ok(self.call_on(Kind::Wide, "wide_from_digits", &digits))
                 }
-            }
+                _ => Ok(self.read_call("read_int", Kind::Int, &[])),
+            },
             Item::Word { variable, length, symbols } if matches!(self.shape(length), Shape::Integer(_)) => {
                 let length = self.value(length, &Kind::Int)?;
                 self.fixed_word(variable, &length, symbols)
             }
-            _ => Ok(self.reading("read_word", Kind::Text, &[])),
+            _ => Ok(self.read_call("read_word", Kind::Text, &[])),
         }
     }
 
@@ -125,14 +130,14 @@ impl Writer<'_> {
             .collect();
         let reader = if symbols.is_ascii() || self.language == Python { "read_letters" } else { "read_utf8_letters" };
         if closing_words.is_empty() {
-            return Ok(self.reading(reader, Kind::Text, &[&length.text]));
+            return Ok(self.read_call(reader, Kind::Text, &[&length.text]));
         }
-        let word = self.variable("word", &Kind::Text, Some(self.reading("read_word", Kind::Text, &[])));
+        let word = self.variable("word", &Kind::Text, Some(self.read_call("read_word", Kind::Text, &[])));
         let differences =
             closing_words.into_iter().map(|closing| self.compared(Binary::NotEqual, [word.clone(), closing]));
-        let goes_on = differences.reduce(|all, next| self.logical(false, &all, &next));
-        let whole = self.reading("complete_word", Kind::Text, &[&word.text, &length.text]);
-        self.leave_if(&goes_on.expect("there is a closing word"), &format!("{} = {}", word.text, whole.text))?;
+        let goes_on = differences.reduce(|all, next| self.and(&all, &next));
+        let whole = self.read_call("complete_word", Kind::Text, &[&word.text, &length.text]);
+        self.statement_if(&goes_on.expect("there is a closing word"), &format!("{} = {}", word.text, whole.text))?;
         Ok(word)
     }
 
@@ -147,23 +152,22 @@ impl Writer<'_> {
         }
     }
 
-    /// The type of each variable that an item sets.
-    fn kinds_read(&mut self, item: &Item) -> Result<Vec<Kind>> {
-        match item {
-            Item::Integer { range, .. } => {
-                Ok(vec![self.kind(&self.shape(range).item()).map_err(|error| error.at(range.span))?])
-            }
-            Item::Word { .. } => Ok(vec![Kind::Text]),
-            Item::Repeated { items, .. } => {
-                let inner = items.iter().map(|item| self.kinds_read(item)).collect::<Result<Vec<_>>>()?;
-                Ok(inner.concat().into_iter().map(Kind::list).collect())
+    /// The type of each variable that the items set.
+    fn kinds_read(&mut self, items: &[Item]) -> Result<Vec<Kind>> {
+        let mut kinds = Vec::new();
+        for item in items {
+            match item {
+                Item::Integer { range, .. } => kinds.push(self.kind_in(range)?),
+                Item::Word { .. } => kinds.push(Kind::Text),
+                Item::Repeated { items, .. } => kinds.extend(self.kinds_read(items)?.into_iter().map(Kind::list)),
             }
         }
+        Ok(kinds)
     }
 
     fn read_lists(&mut self, count: &Node, items: &[Item], lists: &[Variable]) -> Result<()> {
         let end = self.value(count, &Kind::Int)?;
-        let kinds = items.iter().map(|item| self.kinds_read(item)).collect::<Result<Vec<_>>>()?.concat();
+        let kinds = self.kinds_read(items)?;
         let columns: Vec<Code> = lists
             .iter()
             .zip(kinds)
@@ -182,7 +186,9 @@ impl Writer<'_> {
                     && !is_needed(variable.slot)
                 {
                     let token = writer.token(item)?;
-                    columns.next().into_iter().for_each(|column| writer.push(column, &token));
+                    if let Some(column) = columns.next() {
+                        writer.push(column, &token);
+                    }
                     continue;
                 }
                 writer.read(item)?;

@@ -1,14 +1,14 @@
-//! The operators and functions on lists and strings.
+//! Writes the operators and functions on lists and strings.
 
 use super::Writer;
-use super::code::{Code, Holding, Kind, Level};
+use super::code::{Code, Kind, Ownership, Precedence};
 use crate::base::Result;
 use crate::emit::Language::{Python, Rust};
 use crate::emit::bounds::Shape;
-use crate::emit::unit::unfit;
+use crate::emit::unit::unsupported;
 use crate::ir::{Binary, ListFunction, Node, Op, Value};
 
-/// Being one of so few constants is tested by comparing with each.
+/// Membership in a list of at most this many constants is tested by comparing with each.
 const MOST_COMPARED: usize = 4;
 
 impl Writer<'_> {
@@ -16,46 +16,48 @@ impl Writer<'_> {
     pub(super) fn sequence(&mut self, node: &Node) -> Result<Code> {
         match self.shape(node) {
             Shape::Text { is_ascii: false, .. } if self.language != Python => {
-                Err(unfit("the letters of a string that is not ASCII", node)
+                Err(unsupported("the letters of a string that is not ASCII", node)
                     .help("Python's strings have no such limit"))
             }
             Shape::Text { .. } => self.value(node, &Kind::Text),
-            _ => self.own(node),
+            _ => self.expression(node),
         }
     }
 
     /// An integer as it stands between square brackets.
     pub(super) fn subscript(&self, index: &Code) -> String {
         let needs_cast = self.language == Rust && index.as_number().is_none();
-        if needs_cast { format!("{} as usize", index.at(Level::Atom)) } else { index.text.clone() }
+        if needs_cast { format!("{} as usize", index.at(Precedence::Atom)) } else { index.text.clone() }
     }
 
     pub(super) fn index(&mut self, node: &Node) -> Result<Code> {
-        let [list, index] = [&node.args[0], &node.args[1]];
+        let list = &node.args[0];
+        let index = &node.args[1];
         let mut items = self.sequence(list)?;
         if index.is_range() {
             let ends = self.ends(index)?;
-            let [first, after] = [ends.first.text.clone(), ends.after().text];
+            let first = ends.first.text.clone();
+            let after = ends.after().text;
             let may_end_below_zero = !self.bounds_of(&index.args[1]).is_natural();
             return Ok(match self.language {
                 Python if may_end_below_zero => {
-                    Code::atom(items.kind.clone(), format!("{}[{first}:max({after}, 0)]", items.at(Level::Atom)))
+                    Code::atom(items.kind.clone(), format!("{}[{first}:max({after}, 0)]", items.at(Precedence::Atom)))
                 }
-                Python => Code::atom(items.kind.clone(), format!("{}[{first}:{after}]", items.at(Level::Atom))),
+                Python => Code::atom(items.kind.clone(), format!("{}[{first}:{after}]", items.at(Precedence::Atom))),
                 _ => Code::call(items.kind.clone(), "slice_of", &[&self.borrowed(&items), &first, &after]),
             });
         }
         if self.shape(index).integer().is_none() {
-            return Err(unfit("a slice whose range is not written in place", index));
+            return Err(unsupported("a slice whose range is not written in place", index));
         }
-        if items.holding == Holding::Fresh && !items.kind.item().is_scalar() {
+        if items.ownership == Ownership::Fresh && !items.kind.item().is_scalar() {
             items = self.bind("items", items);
         }
         let index = self.value(index, &Kind::Int)?;
-        Ok(Code::place(items.kind.item(), format!("{}[{}]", items.at(Level::Atom), self.subscript(&index))))
+        Ok(Code::place(items.kind.item(), format!("{}[{}]", items.at(Precedence::Atom), self.subscript(&index))))
     }
 
-    /// Sequences one after another, or the least or the greatest of them.
+    /// The concatenation of sequences, or their minimum or maximum.
     pub(super) fn joined(&mut self, node: &Node, op: Binary) -> Result<Code> {
         let kind = match self.kind(self.shape(node))? {
             Kind::Letter if op == Binary::Add => Kind::Text,
@@ -66,7 +68,7 @@ impl Writer<'_> {
             let next = self.value(arg, &kind)?;
             all = match self.language {
                 _ if op != Binary::Add => self.extreme(op, &all, &next),
-                Python => Code::infix(kind.clone(), Level::Sum, &all, "+", &next),
+                Python => Code::infix(kind.clone(), Precedence::Sum, &all, "+", &next),
                 _ => Code::call(kind.clone(), "joined", &[&self.borrowed(&all), &self.borrowed(&next)]),
             };
         }
@@ -78,7 +80,7 @@ impl Writer<'_> {
         let kind = self.common(&self.shape(list).item(), self.shape(item))?;
         let items = match self.shape(list) {
             Shape::Text { .. } if kind == Kind::Letter || self.language == Python => self.sequence(list)?,
-            Shape::Text { .. } => return Err(unfit("a letter that may be a longer string", item)),
+            Shape::Text { .. } => return Err(unsupported("a letter that may be a longer string", item)),
             _ => self.value(list, &Kind::list(kind.clone()))?,
         };
         Ok([items, self.value(item, &kind)?])
@@ -90,19 +92,18 @@ impl Writer<'_> {
         let code = match &list.op {
             _ if list.is_range() => {
                 let kind = self.common(&self.shape(&list.args[0]).join(self.shape(&list.args[1])), self.shape(item))?;
-                let item = self.value(item, &kind).map(|item| self.named("item", item))?;
+                let item = self.value(item, &kind)?;
+                let item = self.named("item", item);
                 let order = if list.op == Op::Binary(Binary::Through) { Binary::AtMost } else { Binary::Less };
-                let [first, end] = [self.value(&list.args[0], &kind)?, self.value(&list.args[1], &kind)?];
-                self.logical(
-                    false,
-                    &self.compared(Binary::AtMost, [first, item.clone()]),
-                    &self.compared(order, [item, end]),
-                )
+                let first = self.value(&list.args[0], &kind)?;
+                let end = self.value(&list.args[1], &kind)?;
+                self.and(&self.compared(Binary::AtMost, [first, item.clone()]), &self.compared(order, [item, end]))
             }
             _ if is_part => {
-                let [text, part] = [self.value(list, &Kind::Text)?, self.value(item, &Kind::Text)?];
+                let text = self.value(list, &Kind::Text)?;
+                let part = self.value(item, &Kind::Text)?;
                 match self.language {
-                    Python => Code::infix(Kind::Bool, Level::Compare, &part, "in", &text),
+                    Python => Code::infix(Kind::Bool, Precedence::Compare, &part, "in", &text),
                     _ => Code::call(Kind::Bool, "has_part", &[&self.borrowed(&text), &self.borrowed(&part)]),
                 }
             }
@@ -115,7 +116,7 @@ impl Writer<'_> {
                 let is_sorted = list.is_spelled_out();
                 let [items, item] = self.with_item(list, item)?;
                 match self.language {
-                    Python => Code::infix(Kind::Bool, Level::Compare, &item, "in", &items),
+                    Python => Code::infix(Kind::Bool, Precedence::Compare, &item, "in", &items),
                     _ => Code::call(
                         Kind::Bool,
                         if is_sorted { "is_in_sorted" } else { "is_in" },
@@ -129,13 +130,14 @@ impl Writer<'_> {
 
     fn one_of(&mut self, item: &Node, few: &Value, shape: &Shape) -> Result<Code> {
         let kind = self.common(&shape.item(), self.shape(item))?;
-        let item = self.value(item, &kind).map(|item| self.named("item", item))?;
+        let item = self.value(item, &kind)?;
+        let item = self.named("item", item);
         let mut tests = Vec::new();
         for constant in few.items(self.budget)? {
             let constant = self.literal(&constant, &kind)?;
             tests.push(self.compared(Binary::Equal, [item.clone(), constant]));
         }
-        Ok(tests.into_iter().reduce(|all, test| self.logical(true, &all, &test)).unwrap_or_else(|| self.truth(false)))
+        Ok(tests.into_iter().reduce(|all, test| self.or(&all, &test)).unwrap_or_else(|| self.truth(false)))
     }
 
     pub(super) fn function(&mut self, node: &Node, function: ListFunction) -> Result<Code> {
@@ -148,7 +150,8 @@ impl Writer<'_> {
             Divisors | PrimeFactors => self.factorising(function.name(), numbers, &args[0]),
             Digits => {
                 let kind = self.common(self.shape(&args[0]), self.shape(&args[1]))?;
-                let [number, base] = [self.value(&args[0], &kind)?, self.value(&args[1], &kind)?];
+                let number = self.value(&args[0], &kind)?;
+                let base = self.value(&args[1], &kind)?;
                 Ok(self.library_call("digits_of", Kind::list(kind), &[&number, &base]))
             }
             Len if args[0].op == Op::Each => {
@@ -163,9 +166,11 @@ impl Writer<'_> {
             Count | IndexOf => {
                 let [items, item] = self.with_item(&args[0], &args[1])?;
                 Ok(match self.language {
-                    Python => {
-                        Code::call(Kind::Int, &format!("{}.{}", items.at(Level::Atom), function.name()), &[&item.text])
-                    }
+                    Python => Code::call(
+                        Kind::Int,
+                        &format!("{}.{}", items.at(Precedence::Atom), function.name()),
+                        &[&item.text],
+                    ),
                     _ => Code::call(
                         Kind::Int,
                         &format!("{}_of", function.name()),
@@ -191,14 +196,14 @@ impl Writer<'_> {
                 let kind = self.common(self.shape(node), self.shape(&args[0]))?;
                 let items = self.value(&args[0], &kind)?;
                 let name = if kind.item() == Kind::Wide { "differences_wide" } else { "differences" };
-                Ok(Code::call(kind, name, &[&self.borrowed(&items)]))
+                Ok(self.call_on(kind, name, &items))
             }
             Neighbours => {
                 let edges = self.value(&args[0], &Kind::list(numbers))?;
-                Ok(Code::call(edges.kind.clone(), "neighbours", &[&self.borrowed(&edges)]))
+                Ok(self.call_on(edges.kind.clone(), "neighbours", &edges))
             }
             Len | Sorted | Unique | Reversed => self.of_sequence(function, &args[0]),
-            _ => Err(unfit(&format!("`{}`", function.name()), node)),
+            _ => Err(unsupported(&format!("`{}`", function.name()), node)),
         }
     }
 
@@ -229,10 +234,10 @@ impl Writer<'_> {
         }
         let kind = items.kind.clone();
         Ok(match (function, self.language) {
-            (ListFunction::Len, _) => Code::call(Kind::Int, "len", &[&self.borrowed(&items)]),
+            (ListFunction::Len, _) => self.call_on(Kind::Int, "len", &items),
             (ListFunction::Sorted, Python) => Code::call(kind, "sorted", &[&items.text]),
-            (ListFunction::Reversed, Python) => Code::atom(kind, format!("{}[::-1]", items.at(Level::Atom))),
-            _ => Code::call(kind, &format!("{}_of", function.name()), &[&self.borrowed(&items)]),
+            (ListFunction::Reversed, Python) => Code::atom(kind, format!("{}[::-1]", items.at(Precedence::Atom))),
+            _ => self.call_on(kind, &format!("{}_of", function.name()), &items),
         })
     }
 }

@@ -1,7 +1,7 @@
-//! Functions that keep their results: in a table that is filled in order, an array or a map.
+//! Writes memoised functions. The memo is a table that is filled bottom-up, an array or a map.
 
 use super::Writer;
-use super::code::{Code, Holding, Kind, Level};
+use super::code::{Code, Kind, Ownership, Precedence};
 use super::functions::Signature;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
@@ -10,7 +10,7 @@ use crate::ir::{Function, Node};
 
 /// A store that has been written.
 #[derive(Clone)]
-pub(super) struct Kept {
+pub(super) struct DeclaredStore {
     instance: usize,
     /// How code refers to it.
     name: String,
@@ -19,7 +19,7 @@ pub(super) struct Kept {
 }
 
 /// A variable that lasts from call to call. In Rust it is a field of `Memo`, and elsewhere it is global.
-pub(super) struct Lasting {
+pub(super) struct Persistent {
     pub name: String,
     pub type_name: String,
     /// What it holds at first in Python. The other languages start it empty or at 0 by themselves.
@@ -35,33 +35,33 @@ impl<'a> Writer<'a> {
         matches!(self.layout(self.body.instance), Some(Layout::Table(_)))
     }
 
-    fn kept(&self) -> &Kept {
+    fn store(&self) -> &DeclaredStore {
         self.stores
             .iter()
-            .find(|kept| kept.instance == self.body.instance)
+            .find(|store| store.instance == self.body.instance)
             .expect("it is noted before its body is written")
     }
 
-    /// How code refers to the store of the function in hand.
+    /// The name of the store of the current function.
     pub(super) fn store_name(&self) -> String {
-        self.kept().name.clone()
+        self.store().name.clone()
     }
 
-    /// Declares a variable that lasts, and says how code refers to it.
-    pub(super) fn declare_lasting(&mut self, variable: Lasting) -> String {
-        let reference = self.lasting(&variable.name);
-        if !self.state.iter().any(|own| own.name == variable.name) {
+    /// Declares a persistent variable, and returns the expression that refers to it.
+    pub(super) fn declare_persistent(&mut self, variable: Persistent) -> String {
+        let reference = self.persistent(&variable.name);
+        if !self.state.iter().any(|declared| declared.name == variable.name) {
             self.state.push(variable);
         }
         reference
     }
 
-    pub(super) fn lasting(&self, name: &str) -> String {
+    pub(super) fn persistent(&self, name: &str) -> String {
         format!("{}{name}", self.pick(["", "", "memo."]))
     }
 
     pub(super) fn state_declarations(&self) -> String {
-        let declaration = |Lasting { name, type_name, start }: &Lasting| {
+        let declaration = |Persistent { name, type_name, start }: &Persistent| {
             self.pick([format!("{type_name} {name};"), format!("{name} = {start}"), format!("{name}: {type_name},")])
         };
         let lines: Vec<String> = self.state.iter().map(declaration).collect();
@@ -73,15 +73,25 @@ impl<'a> Writer<'a> {
 
     /// The statements that empty the stores whose settings the problem's statement in this place has changed.
     pub(super) fn clearings(&self, place: usize) -> Vec<String> {
-        let def = |kept: &Kept| self.bounds.instances[kept.instance].def;
-        let is_stale = |kept: &&Kept| {
-            def(kept).and_then(|def| self.unit.store(def)).is_some_and(|store| store.cleared_after == Some(place))
+        let is_stale = |store: &&DeclaredStore| {
+            self.unit
+                .store(self.bounds.instances[store.instance].def)
+                .is_some_and(|store| store.cleared_after == Some(place))
         };
         let end = self.pick([";", "", ";"]);
-        self.stores.iter().filter(is_stale).map(|kept| format!("{}.clear(){end}", kept.name)).collect()
+        self.stores.iter().filter(is_stale).map(|store| format!("{}.clear(){end}", store.name)).collect()
     }
 
-    /// The number that stands for the keys.
+    /// The condition that a container is empty.
+    pub(super) fn emptiness(&self, container: &str) -> Code {
+        Code::condition(self.pick([
+            format!("{container}.empty()"),
+            format!("not {container}"),
+            format!("{container}.is_empty()"),
+        ]))
+    }
+
+    /// The keys as one index, in mixed radix.
     fn packed(&mut self, axes: &[Axis], keys: Vec<Code>) -> Code {
         let mut keys = axes.iter().zip(keys);
         let first = keys.next().map_or_else(|| Code::number(0), |(_, key)| key);
@@ -93,10 +103,10 @@ impl<'a> Writer<'a> {
 
     /// An entry of an array or a table, in the type of the result.
     fn loaded(&self, index: &Code, kind: &Kind) -> Code {
-        let kept = self.kept();
-        let entry = format!("{}[{}]", kept.name, self.subscript(index));
-        match (self.language, kept.small_type, kind) {
-            (Rust, Some(_), Kind::Bool) => Code::new(Kind::Bool, Level::Compare, format!("{entry} == 1")),
+        let store = self.store();
+        let entry = format!("{}[{}]", store.name, self.subscript(index));
+        match (self.language, store.small_type, kind) {
+            (Rust, Some(_), Kind::Bool) => Code::new(Kind::Bool, Precedence::Compare, format!("{entry} == 1")),
             (Rust, Some(_), _) => Code::call(Kind::Int, "i64::from", &[&entry]),
             (_, small_type, _) => {
                 Code { is_untyped: small_type.is_some() && *kind == Kind::Int, ..Code::atom(kind.clone(), entry) }
@@ -105,13 +115,13 @@ impl<'a> Writer<'a> {
     }
 
     fn as_entry(&self, value: &Code) -> String {
-        match self.kept().small_type {
+        match self.store().small_type {
             Some(small_type) if self.language == Rust => format!("{} as {small_type}", value.text),
             _ => value.text.clone(),
         }
     }
 
-    /// A table's call of itself, whose entry is already there.
+    /// A recursive call while a table is filled. Its entry is already there, so it is a plain load.
     pub(super) fn earlier_entry(&mut self, call: &Node) -> Result<Code> {
         let axes = self.layout(self.body.instance).map_or(&[][..], Layout::axes);
         let keys = axes.iter().map(|axis| self.value(&call.args[axis.slot], &Kind::Int)).collect::<Result<_>>()?;
@@ -122,33 +132,34 @@ impl<'a> Writer<'a> {
     /// Writes the function's body under another name, and the functions that look in the store first.
     pub(super) fn stored(&mut self, signature: &Signature, function: &Function) -> Result<()> {
         let instance = self.instance();
-        let store = instance.def.and_then(|def| self.unit.store(def));
+        let store = self.unit.store(instance.def);
         let layout = instance.layout.as_ref().unwrap_or(&Layout::Map);
         let slots = store.map(|store| &store.keys).or(instance.descent.as_ref().map(|descent| &descent.keys));
         let keys: Vec<Code> = slots.into_iter().flatten().map(|&slot| signature.params[slot].clone()).collect();
-        self.keep(layout, signature, &keys);
+        self.declare_store(layout, signature, &keys);
         let worker = self.global(&format!("{}_afresh", signature.name), false);
-        let domain = store.and_then(|store| store.domain.as_ref()).filter(|_| self.fills_table());
+        let domain = if self.fills_table() { store.and_then(|store| store.domain.as_ref()) } else { None };
         self.add_body(&worker, signature, function, domain)?;
         if let Some(descent) = &instance.descent {
-            return self.descent(descent, layout, signature, &worker);
+            return self.descent(descent, layout, signature, &worker, keys);
         }
-        let (lines, ()) = self.apart(|writer| {
+        let lines = self.lines_of(|writer| {
             let key = writer.key(layout, signature, &keys);
             if let Layout::Table(axes) = layout {
                 return writer.look_in_table(axes, &key, signature, &worker);
             }
-            writer.give_if_known(layout, &key, &signature.result)?;
-            let value = writer.bind("value", signature.own_call(&worker));
+            writer.return_if_known(layout, &key, &signature.result)?;
+            let value = writer.bind("value", signature.forwarded(&worker));
             writer.remember(layout, &key, &value);
-            writer.leave_with(&Code { holding: Holding::Fresh, ..value });
+            writer.return_code(&Code { ownership: Ownership::Fresh, ..value });
             Ok(())
         })?;
         self.add_function(&signature.name, signature, &[], lines);
         Ok(())
     }
 
-    fn keep(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) {
+    /// Declares the current function's store.
+    fn declare_store(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) {
         let result = self.type_name(&signature.result);
         let small_type = match Layout::entry_bytes(&self.instance().result) {
             _ if !matches!(layout, Layout::Table(_) | Layout::Array(_)) => None,
@@ -164,19 +175,21 @@ impl<'a> Writer<'a> {
             Layout::Packed(_) => [format!("std::unordered_map<long long, {entry}>"), format!("HashMap<i64, {entry}>")],
             Layout::Map => [format!("std::map<{key}, {entry}>"), format!("HashMap<{key}, {entry}>")],
         };
-        let ending = if matches!(layout, Layout::Table(_)) { "table" } else { "known" };
-        let name = self.global(&format!("{}_{ending}", signature.name), false);
+        let suffix = if matches!(layout, Layout::Table(_)) { "table" } else { "known" };
+        let name = self.global(&format!("{}_{suffix}", signature.name), false);
         let start = if matches!(layout, Layout::Table(_) | Layout::Array(_)) { "[]" } else { "{}" };
-        let name = self.declare_lasting(Lasting { name, type_name: self.pick([cpp, String::new(), rust]), start });
-        self.stores.push(Kept { instance: self.body.instance, name, small_type });
+        let name =
+            self.declare_persistent(Persistent { name, type_name: self.pick([cpp, String::new(), rust]), start });
+        self.stores.push(DeclaredStore { instance: self.body.instance, name, small_type });
     }
 
+    /// Writes a loop that extends the table as far as `index`, and then returns that entry.
     fn look_in_table(&mut self, axes: &[Axis], index: &Code, signature: &Signature, worker: &str) -> Result<()> {
         let table = Code::place(Kind::list(Kind::Int), self.store_name());
-        let length = Code::call(Kind::Int, "len", &[&self.borrowed(&table)]);
-        let (lines, ()) = self.apart(|writer| {
+        let length = self.call_on(Kind::Int, "len", &table);
+        let lines = self.lines_of(|writer| {
             let next = writer.bind("next", length.clone());
-            let mut args: Vec<String> = signature.params.iter().map(|param| param.text.clone()).collect();
+            let mut args = signature.param_names();
             let mut stride = 1;
             for (order, axis) in axes.iter().enumerate().rev() {
                 let whole = if stride == 1 {
@@ -192,7 +205,7 @@ impl<'a> Writer<'a> {
             Ok(())
         })?;
         self.block(&self.while_head(Some(&format!("{} <= {}", length.text, index.text))), &lines);
-        self.leave_with(&self.loaded(index, &signature.result));
+        self.return_code(&self.loaded(index, &signature.result));
         Ok(())
     }
 
@@ -204,7 +217,7 @@ impl<'a> Writer<'a> {
             Cpp => format!("std::make_tuple({owned})"),
             _ => format!("({owned})"),
         };
-        Code { holding: Holding::Fresh, ..Code::atom(Kind::Int, text) }
+        Code::atom(Kind::Int, text)
     }
 
     /// The type of [`Writer::tuple`].
@@ -217,7 +230,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A name for what the store is indexed by.
+    /// Computes the key of the store, and returns it as a name.
     pub(super) fn key(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) -> Code {
         if !matches!(layout, Layout::Map) {
             let axes = layout.axes();
@@ -241,19 +254,18 @@ impl<'a> Writer<'a> {
     }
 
     /// Returns the result that an array or a map holds for the key, if it has one. In an array, -1 stands for none.
-    pub(super) fn give_if_known(&mut self, layout: &Layout, key: &Code, result: &Kind) -> Result<()> {
+    pub(super) fn return_if_known(&mut self, layout: &Layout, key: &Code, result: &Kind) -> Result<()> {
         let store = self.store_name();
         if let Layout::Array(_) = layout {
             let cells = layout.cells();
-            let is_empty =
-                self.pick([format!("{store}.empty()"), format!("not {store}"), format!("{store}.is_empty()")]);
+
             let filling = match self.language {
                 Python => format!("{store}.extend([-1] * {cells})"),
                 _ => format!("{store}.resize({cells}, -1)"),
             };
-            self.leave_if(&Code::atom(Kind::Bool, is_empty), &filling)?;
-            let is_known = Code::atom(Kind::Bool, format!("{store}[{}] >= 0", self.subscript(key)));
-            return self.leave_if(&is_known, &format!("return {}", self.loaded(key, result).text));
+            self.statement_if(&self.emptiness(&store), &filling)?;
+            let is_known = Code::condition(format!("{store}[{}] >= 0", self.subscript(key)));
+            return self.statement_if(&is_known, &format!("return {}", self.loaded(key, result).text));
         }
         let key = &key.text;
         let found = self.local("found");

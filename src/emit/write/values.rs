@@ -1,9 +1,9 @@
-//! The types that shapes get, their literals, and conversions between them.
+//! Chooses the type of each value from its bounds, and writes literals and conversions between types.
 
 use std::fmt::Write;
 
 use super::Writer;
-use super::code::{Code, Holding, Kind, Level};
+use super::code::{Code, Kind, Ownership, Precedence};
 use crate::base::{Error, Int, Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::{Interval, Shape};
@@ -85,16 +85,16 @@ impl Writer<'_> {
         }
     }
 
-    /// The text that lends a value to a function.
+    /// The value as an argument that is borrowed.
     pub(super) fn borrowed(&self, code: &Code) -> String {
-        let needs_mark = self.language == Rust && !code.kind.is_scalar() && code.holding != Holding::Reference;
-        if needs_mark { format!("&{}", code.at(Level::Prefix)) } else { code.text.clone() }
+        let needs_mark = self.language == Rust && !code.kind.is_scalar() && code.ownership != Ownership::Reference;
+        if needs_mark { format!("&{}", code.at(Precedence::Prefix)) } else { code.text.clone() }
     }
 
-    /// The text that hands a value over.
+    /// The value as one that is owned, which in Rust may need a copy.
     pub(super) fn owned(&self, code: &Code) -> String {
-        let needs_copy = self.language == Rust && !code.kind.is_scalar() && code.holding != Holding::Fresh;
-        if needs_copy { format!("{}.to_vec()", code.at(Level::Atom)) } else { code.text.clone() }
+        let needs_copy = self.language == Rust && !code.kind.is_scalar() && code.ownership != Ownership::Fresh;
+        if needs_copy { format!("{}.to_vec()", code.at(Precedence::Atom)) } else { code.text.clone() }
     }
 
     /// The same integer, which the compiler now takes for one of 64 bits.
@@ -102,9 +102,11 @@ impl Writer<'_> {
         match (self.language, code.as_number()) {
             _ if !code.is_untyped => code,
             (Python, _) => code,
-            (Cpp, Some(number)) => Code::new(Kind::Int, code.level, format!("{number}LL")),
-            (Rust, Some(number)) => Code::new(Kind::Int, code.level, format!("{number}_i64")),
-            (Cpp, None) => Code::new(Kind::Int, Level::Prefix, format!("(long long){}", code.at(Level::Atom))),
+            (Cpp, Some(number)) => Code::new(Kind::Int, code.precedence, format!("{number}LL")),
+            (Rust, Some(number)) => Code::new(Kind::Int, code.precedence, format!("{number}_i64")),
+            (Cpp, None) => {
+                Code::new(Kind::Int, Precedence::Prefix, format!("(long long){}", code.at(Precedence::Atom)))
+            }
             (Rust, None) => Code::call(Kind::Int, "i64::from", &[&code.text]),
         }
     }
@@ -114,8 +116,8 @@ impl Writer<'_> {
         Code::atom(Kind::Bool, text)
     }
 
-    /// Zero, or an empty sequence. It also stands for what is never reached.
-    pub(super) fn nothing(&self, kind: &Kind) -> Code {
+    /// The default value of a type: zero, false or an empty sequence. It also stands for a value that is never reached.
+    pub(super) fn default_value(&self, kind: &Kind) -> Code {
         match (kind, self.language) {
             (Kind::Int, _) => Code::number(0),
             (Kind::Wide, _) => self.widened(Code::number(0)),
@@ -147,18 +149,18 @@ impl Writer<'_> {
                 Code::call(Kind::Text, "std::string", &["1", &code.text])
             }
             (Kind::Letter, Kind::Text) => Code::atom(Kind::Text, format!("vec![{}]", code.text)),
-            (Kind::Text, Kind::Letter) => Code::atom(Kind::Letter, format!("{}[0]", code.at(Level::Atom))),
+            (Kind::Text, Kind::Letter) => Code::atom(Kind::Letter, format!("{}[0]", code.at(Precedence::Atom))),
             (Kind::Text | Kind::List(_), Kind::List(item)) => {
                 let copy = self.variable("items", kind, None);
-                self.each_item(&code, "item", &mut |writer, own| {
-                    let own = writer.converted(own, item)?;
-                    writer.push(&copy, &own);
+                self.each_item(&code, "item", &mut |writer, entry| {
+                    let entry = writer.converted(entry, item)?;
+                    writer.push(&copy, &entry);
                     Ok(())
                 })?;
                 copy
             }
             // Only the items of an empty list differ in any other way.
-            _ => self.nothing(kind),
+            _ => self.default_value(kind),
         })
     }
 
@@ -167,12 +169,12 @@ impl Writer<'_> {
             Some(small) if *kind == Kind::Wide => self.widened(Code::number(small)),
             Some(small) => Code::number(small),
             None if self.language == Python && number.abs().bit_length() > LONGEST_DECIMAL_BITS => {
-                Code::new(Kind::Int, Level::Prefix, format!("{:#x}", *number.big()))
+                Code::new(Kind::Int, Precedence::Prefix, format!("{:#x}", *number.big()))
             }
-            None if self.language == Python => Code::new(Kind::Int, Level::Prefix, number.to_string()),
+            None if self.language == Python => Code::new(Kind::Int, Precedence::Prefix, number.to_string()),
             None => {
                 let digits = self.text(&number.to_string());
-                Code::call(Kind::Wide, "wide_from_digits", &[&self.borrowed(&digits)])
+                self.call_on(Kind::Wide, "wide_from_digits", &digits)
             }
         }
     }
@@ -182,17 +184,17 @@ impl Writer<'_> {
         match self.language {
             Cpp => Code::call(Kind::Text, "std::string", &[&quoted]),
             Python => Code::atom(Kind::Text, quoted),
-            Rust => Code { holding: Holding::Reference, ..Code::atom(Kind::Text, format!("{quoted}.as_bytes()")) },
+            Rust => Code::reference(Kind::Text, format!("{quoted}.as_bytes()")),
         }
     }
 
-    /// A list of these items, which have the kind of its own.
+    /// A list literal. The items must already have the item type of `kind`.
     pub(super) fn list(&self, kind: &Kind, items: Vec<Code>) -> Code {
         let typed =
             |(index, item): (usize, Code)| if index == 0 && self.language == Rust { self.typed(item) } else { item };
         let items = text::joined(items.into_iter().enumerate().map(|item| self.owned(&typed(item))), ", ");
         match self.language {
-            _ if items.is_empty() => self.nothing(kind),
+            _ if items.is_empty() => self.default_value(kind),
             Cpp => Code::atom(kind.clone(), format!("{}{{{items}}}", self.type_name(kind))),
             Python => Code::atom(kind.clone(), format!("[{items}]")),
             Rust => Code::atom(kind.clone(), format!("vec![{items}]")),
@@ -217,7 +219,7 @@ impl Writer<'_> {
 
     /// A constant list, which is built once and has a name.
     pub(super) fn table(&mut self, value: &Value, kind: &Kind) -> Result<Code> {
-        if let Some((_, code)) = self.constants.iter().find(|(own, code)| own == value && code.kind == *kind) {
+        if let Some((_, code)) = self.constants.iter().find(|(known, code)| known == value && code.kind == *kind) {
             return Ok(code.clone());
         }
         let name = self.global("table", true);
@@ -253,12 +255,9 @@ impl Writer<'_> {
         ]));
         match self.language {
             Rust if value.kind.is_scalar() => {
-                Code::new(value.kind.clone(), Level::Prefix, format!("*{name}.get_or_init(|| {text})"))
+                Code::new(value.kind.clone(), Precedence::Prefix, format!("*{name}.get_or_init(|| {text})"))
             }
-            Rust => Code {
-                holding: Holding::Reference,
-                ..Code::atom(value.kind.clone(), format!("{name}.get_or_init(|| {text})"))
-            },
+            Rust => Code::reference(value.kind.clone(), format!("{name}.get_or_init(|| {text})")),
             _ => Code::place(value.kind.clone(), name),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::laws::{Laws, Round};
 use crate::base::{Error, MILLION, Result};
-use crate::emit::{Bound, Keeping, Language, Plan, Shortcut, Solution};
+use crate::emit::{Bound, Language, Plan, Shortcut, Solution, Storage};
 use crate::ir::Problem;
 use crate::query::Session;
 use crate::solve::Solver;
@@ -122,7 +122,7 @@ impl<'a> Planner<'a> {
             }
             if !plan.avoids_tables
                 && !method.is_bounded()
-                && solution.stores().any(|(.., keeping)| keeping == Keeping::Table)
+                && solution.stores().any(|(.., storage)| storage == Storage::Table)
             {
                 plans.push(Plan { avoids_tables: true, ..plan.clone() });
             }

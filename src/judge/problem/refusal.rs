@@ -4,7 +4,7 @@ use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::worst::{self, Worst};
 use crate::base::{Error, Int, Result, Span, text};
-use crate::emit::{Keeping, Plan, Resource};
+use crate::emit::{Plan, Resource, Storage};
 use crate::ir::{Item, Limits, Node, Problem, Program, Statement};
 use crate::query::Session;
 
@@ -35,8 +35,8 @@ pub(super) fn memory(limits: Limits) -> String {
 /// What a method does with the games that it has no law for.
 fn described(method: &Method, program: &Program) -> String {
     match method.solution.stores().next() {
-        Some((_, game, Keeping::Table)) => format!("a table of `{}`", program.game(game).name),
-        Some((_, game, Keeping::Search)) => format!("a search of `{}`", program.game(game).name),
+        Some((_, game, Storage::Table)) => format!("a table of `{}`", program.game(game).name),
+        Some((_, game, Storage::Search)) => format!("a search of `{}`", program.game(game).name),
         None => match method.solution.laws().first() {
             Some(law) => format!("the law of {}", law.family),
             None => "working out the output".into(),
