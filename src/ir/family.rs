@@ -195,6 +195,7 @@ impl Family {
             Some((slot, source, place, self.slots.iter().position(|&own| own == slot)?))
         });
         machine.bound = bound.clone();
+        machine.longest_expansion = 1;
         let walk = machine.framed(&[], self.formula.slots, |machine| {
             machine.each(outer, &mut |machine| {
                 if let Some((slot, source, place, variable)) = line
