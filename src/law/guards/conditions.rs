@@ -1,4 +1,6 @@
-//! The conditions in a family's rules, and which of their outcomes the rules themselves exclude.
+//! Lists the conditions in a family's rules, and shows by reasoning which of their branches play can never take.
+//!
+//! Such a branch needs no test. For example, `k <= n` cannot be false inside a loop over `1..=n`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,24 +9,26 @@ use crate::ir::reasoning::{Descend, Frame, Reasoner};
 use crate::ir::{Binary, DefId, GameId, Node, Op, Program, Type, Unary};
 use crate::law::Subject;
 
-/// A game is walked with this many sets of constant arguments, such as the states of a turn, before they become symbols.
+/// A game is analysed apart for up to this many choices of constant arguments, such as whose turn it is. After that
+/// its constants are treated as unknowns, so that the analysis ends.
 const MOST_STATES: usize = 8;
 
 /// One outcome of one condition.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Branch {
-    /// The place of the condition among all.
+    /// The condition's index in [`Conditions`].
     pub condition: usize,
     pub holds: bool,
 }
 
-/// Each comparison, guard or other truth that play in a family can evaluate. The catalogue's are known to hide nothing.
+/// Each boolean expression that play in a family can evaluate. Those in the catalogue's games are left out.
 pub(super) struct Conditions<'a> {
     subject: &'a Subject<'a>,
-    /// Each as it was written.
+    /// The source text of each condition, for messages.
     texts: Vec<&'a str>,
-    /// By the address of the node, the place of its first link. The others follow it.
+    /// The index of each node's condition. A chain such as `a < b < c` has one for each link, starting from this one.
     places: FxHashMap<*const Node, usize>,
+    /// The definitions whose conditions have been collected.
     defs: FxHashSet<DefId>,
 }
 
@@ -37,7 +41,8 @@ impl<'a> Conditions<'a> {
         let mut conditions =
             Self { subject, texts: Vec::new(), places: FxHashMap::default(), defs: FxHashSet::default() };
         let (formula, _) = subject.family.formula();
-        conditions.collect(formula.root.clauses().1, false, &formula.source);
+        let (_, member) = formula.root.clauses();
+        conditions.collect(member, false, &formula.source);
         let mut games = crate::law::marks::games(subject);
         games.sort_unstable();
         games.dedup();
@@ -55,9 +60,9 @@ impl<'a> Conditions<'a> {
         conditions
     }
 
-    /// `is_tested` says that the node's place makes it a truth, even where its type is unknown.
+    /// Adds the conditions in `node`. `is_tested` says that it is used as a boolean, even if its type is unknown.
     fn collect(&mut self, node: &'a Node, is_tested: bool, source: &'a Source) {
-        // These only pass on a truth that is decided elsewhere.
+        // A constant, a variable or a negation only repeats a condition that is decided elsewhere.
         let is_derived = matches!(node.op, Op::Const(_) | Op::Slot(_) | Op::Unary(Unary::Not));
         if (is_tested || node.ty == Type::Bool) && !is_derived {
             self.places.insert(node, self.texts.len());
@@ -88,6 +93,7 @@ impl<'a> Conditions<'a> {
         (0..self.texts.len()).flat_map(|condition| [false, true].map(|holds| Branch { condition, holds }))
     }
 
+    /// The index of the condition at one link of a node, if that is a condition of the rules.
     pub(super) fn place(&self, node: &Node, link: usize) -> Option<usize> {
         self.places.get(&std::ptr::from_ref(node)).map(|first| first + link)
     }
@@ -98,11 +104,10 @@ impl<'a> Conditions<'a> {
         format!("`{}` is {holds}", text::shortened(&written))
     }
 
-    /// Those of the branches that play in the family is surely unable to take.
-    pub(super) fn excluded(&self, branches: Vec<Branch>, budget: &Budget) -> Result<Vec<Branch>> {
+    /// Those of `branches` that play in the family provably never takes.
+    pub(super) fn excluded(&self, mut branches: Vec<Branch>, budget: &Budget) -> Result<Vec<Branch>> {
         let program = self.subject.program;
         let (formula, _) = self.subject.family.formula();
-        let mut excluded = branches;
         let mut reasoner = Reasoner::new(program, budget);
         reasoner
             .walk(&formula.root, &vec![None; formula.slots], &mut |reasoner, node, frame| {
@@ -110,12 +115,12 @@ impl<'a> Conditions<'a> {
                     && program.is_user_game(game)
                 {
                     let args = node.args.iter().map(|arg| reasoner.named(arg, frame)).collect::<Result<Vec<_>>>()?;
-                    self.walk_play(game, &args, reasoner, &mut excluded)?;
+                    self.walk_play(game, &args, reasoner, &mut branches)?;
                 }
-                self.visit(node, frame, reasoner, &mut excluded)
+                self.visit(node, frame, reasoner, &mut branches)
             })
             .finished()?;
-        Ok(excluded)
+        Ok(branches)
     }
 
     /// Walks the rules of every state that play from a member of the family can reach.
@@ -165,13 +170,14 @@ impl<'a> Conditions<'a> {
     }
 }
 
-/// Adds the state of a call, in which only constants and the arguments that play started with keep their terms.
+/// Adds the state that a call leads to, if it is new. An argument keeps its term only if that is a constant or one of the
+/// arguments that play started with. Any other becomes an unknown.
 fn add_state(program: &Program, game: GameId, args: Vec<Node>, start: &[Node], states: &mut Vec<State>) {
-    let keeps_constants = states.iter().filter(|state| state.0 == game).count() < MOST_STATES;
+    let keeps_constants = states.iter().filter(|(other, _)| *other == game).count() < MOST_STATES;
     let mut terms = Vec::new();
     for arg in args {
         let is_kept = start.contains(&arg) || keeps_constants && matches!(arg.op, Op::Const(_));
-        terms.push(if is_kept { Some(arg) } else { None });
+        terms.push(is_kept.then_some(arg));
     }
     let state = (game, terms);
     if program.is_user_game(game) && !states.contains(&state) {

@@ -1,4 +1,7 @@
-//! Values that may flip a condition: those that the rules suggest, random changes, and smaller ones.
+//! Proposes values for a position's variables, in the search for one that flips a condition.
+//!
+//! As in a fuzzer there are three sources: seeds that are taken from the rules, random mutations of a value, and smaller
+//! values for shrinking.
 
 use std::collections::BTreeSet;
 
@@ -8,20 +11,22 @@ use crate::base::{Budget, Int, Result};
 use crate::ir::{Args, ListFunction, Machine, Op, Sort, Value};
 use crate::law::{Subject, marks};
 
-/// Numbers of one repeated digit are made up to this many bits, in bases up to the second.
+/// Numbers of one repeated digit, such as 77777, are tried up to this many bits.
 const REPDIGIT_BITS: u64 = 62;
+/// Digits are tried in bases 2 and 10, and in any other base up to this that the rules use.
 const LARGEST_BASE: i64 = 16;
-/// A random change makes no number with more bits than this, and no list or word is made longer than the second.
+/// A mutation never makes a number of more bits than this.
 const MOST_BITS: u64 = 128;
+/// No seed is longer than this, and no mutation doubles a list or a word past it.
 const LONGEST: usize = 1 << 15;
 /// How many of the rules' numbers and of their literals are tried.
 const MOST_STATED: usize = 64;
-/// Only in a list up to this long is each entry removed or lowered by itself.
+/// Shrinking removes or lowers single entries only in a list up to this long.
 const LONGEST_PICKED: usize = 64;
-/// A letter that no rules are about.
+/// A letter that is in no game's alphabet.
 const FOREIGN_LETTER: &str = "\u{1}";
 
-/// What a family's rules state.
+/// The constants in a family's rules, from which seeds and mutations are made.
 pub(super) struct Vocabulary {
     numbers: Vec<Int>,
     bases: BTreeSet<i64>,
@@ -63,7 +68,7 @@ impl Vocabulary {
         Ok(())
     }
 
-    /// The literals that could stand for `value`, alone and with an item at either end.
+    /// The literals of the same type as `value`: as they are, with the first item appended, and with the last prepended.
     pub(super) fn literals_like(&self, value: &Value) -> Vec<Value> {
         let mut alike = Vec::new();
         for literal in self.literals.iter().filter(|literal| is_alike(literal, value)) {
@@ -111,7 +116,7 @@ impl Vocabulary {
         repdigits
     }
 
-    /// The value after a random change. `distance` is how far a comparison is from flipping.
+    /// A random mutation of the value. `distance` is how far a comparison is from flipping, so a number may move by that.
     pub(super) fn changed(&self, value: &Value, distance: u64, random: &mut Rng) -> Value {
         let changed = match value {
             Value::Int(number) => {
@@ -136,6 +141,7 @@ impl Vocabulary {
             4 => number / random.i64(2..=13),
             5 => number * base + random.i64(0..base),
             _ => {
+                // One digit is replaced.
                 let places = std::iter::successors(Some(Int::ONE), |place| Some(place * base));
                 let places: Vec<Int> = places.take_while(|place| place <= number).collect();
                 let place = pick(&places, random).unwrap_or(&Int::ONE);
@@ -213,7 +219,7 @@ fn rebuilt(original: &Value, items: Vec<Value>) -> Option<Value> {
     }
 }
 
-/// The word or list with a foreign letter or a negative entry for its first item.
+/// The word or list with its first item made invalid: a letter outside the alphabet, or a negative entry.
 pub(super) fn ill_sorted(value: &Value) -> Option<Value> {
     let mut entries = items(value);
     *entries.first_mut()? = if let Value::Text(_) = value { Value::text(FOREIGN_LETTER) } else { (-1).into() };
@@ -229,12 +235,13 @@ pub(super) fn size(value: &Value) -> u128 {
     }
 }
 
-/// Values that are somewhat smaller, the boldest changes first.
+/// The values that shrinking tries in place of `value`, the largest reductions first.
 pub(super) fn smaller(value: &Value) -> Vec<Value> {
     if let Value::Int(number) = value {
         let mut numbers: Vec<Int> = Vec::new();
         let mut place = Int::ONE;
         while place <= *number {
+            // Delete the decimal digit at this place, or lower it by 1.
             let higher = &place * 10;
             numbers.push(number / &higher * &place + number % &place);
             numbers.push(number - &place);
@@ -254,13 +261,15 @@ pub(super) fn smaller(value: &Value) -> Vec<Value> {
         lists.push(entries[..entries.len() - dropped].to_vec());
         dropped /= 2;
     }
-    let picked = if entries.len() <= LONGEST_PICKED { entries.len() } else { 0 };
-    lists.extend((0..picked).map(|place| [&entries[..place], &entries[place + 1..]].concat()));
-    for place in 0..picked {
-        if entries[place].str().is_err() {
-            lists.extend(
-                smaller(&entries[place]).into_iter().map(|entry| with(&entries[..].into(), place, entry).into_vec()),
-            );
+    if entries.len() <= LONGEST_PICKED {
+        lists.extend((0..entries.len()).map(|place| [&entries[..place], &entries[place + 1..]].concat()));
+        for (place, entry) in entries.iter().enumerate() {
+            if entry.str().is_ok() {
+                continue;
+            }
+            for lowered in smaller(entry) {
+                lists.push(with(&entries[..].into(), place, lowered).into_vec());
+            }
         }
     }
     lists.into_iter().filter_map(|entries| rebuilt(value, entries)).collect()

@@ -1,4 +1,7 @@
-//! Watches the conditions that some of a position's moves evaluate.
+//! Runs a sample of a position's moves, and records which branches they take.
+//!
+//! For a branch that is not taken it records the *branch distance* of search-based testing: how far the two sides of
+//! the comparison are from giving the other outcome. The search for a witness minimises that.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -15,14 +18,14 @@ const PROBE_STEPS: u64 = 40_000;
 const STEPS_PER_ENTRY: u64 = 100;
 /// How many components outside the family one probe follows play into.
 const MOST_FOLLOWED: usize = 12;
-/// The distance of a condition that compares nothing from its other outcome.
+/// The branch distance of a condition that is no comparison.
 const UNKNOWN_DISTANCE: u64 = u64::MAX;
 
 /// How near a probe came to taking a branch.
 pub(super) struct Approach {
-    /// It is 0 if the branch was taken.
+    /// The branch distance, which is 0 if the branch was taken.
     pub distance: u64,
-    /// If so, the integers in scope there, such as the amount of a move.
+    /// The integers in scope where it was taken, such as the amount of a move.
     pub amounts: Vec<Int>,
 }
 
@@ -50,15 +53,15 @@ impl<'a> Prober<'a> {
         Some(component)
     }
 
-    /// Whether a law of the family speaks of the component, so that it can be tested there and not only through play.
+    /// Whether the component is the family's own call. If so it can be probed directly, and play need not be followed into it.
     fn is_instance(&self, component: &Component) -> bool {
         let Some((template, places)) = &self.call else { return false };
         let agrees = |place: usize| places.contains(&place) || template.args[place] == component.args[place];
         template.game == component.game && (0..template.args.len()).all(agrees)
     }
 
-    /// Whether the family's clauses leave out a component of the domain. A line of heaps may be followed past its end,
-    /// since a branch that is first taken out there has no bearing on its law.
+    /// Whether the position is in its game's domain but not in the family. A family of one integer never counts as
+    /// leaving one out: a branch that is first taken beyond its last member cannot affect its law.
     pub(super) fn is_left_out(&self, values: &Args, budget: &Budget) -> Result<bool> {
         let Subject { program, family, .. } = self.subject;
         let Some(component) = self.component(values) else { return Ok(false) };
@@ -119,6 +122,7 @@ impl<'a> Prober<'a> {
     }
 }
 
+/// Marks the decision's branch as taken, and lowers the distance to the opposite branch.
 fn record(condition: usize, decision: &Decision, approaches: &mut Approaches) {
     let taken = Branch { condition, holds: decision.holds };
     if approaches.get(&taken).is_none_or(|approach| approach.distance > 0) {

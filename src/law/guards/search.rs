@@ -1,7 +1,7 @@
-//! Seeks a small position that takes each branch.
+//! Searches for a *witness* of each branch: a small position that takes it.
 //!
-//! It tries the values that the rules suggest. From the position that came nearest to a branch, it then keeps each random
-//! change that comes as near or nearer, as search-based testing of programs does.
+//! The search first tries seeds from the rules. It then hill-climbs, as search-based testing does: it mutates the position
+//! with the least branch distance, and keeps the result unless the distance grows. Last, it shrinks each witness.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use super::conditions::Branch;
 use super::inputs::{Vocabulary, size, smaller, with};
 use super::probe::{Approach, Approaches, Prober};
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
-use crate::ir::Args;
+use crate::ir::{Args, Value};
 
 /// The effort for the suggested values, for random changes, and for making the positions that were found smaller.
 const SEEDS_STEPS: u64 = 6 * MILLION;
@@ -48,7 +48,7 @@ impl<'a> Search<'a> {
     pub(super) fn run(&mut self, starts: &[Args], budget: &Budget) -> Result<Result<Vec<Witness>, Branch>> {
         self.try_seeds(starts, &budget.allowing(SEEDS_STEPS)).or_limit()?;
         self.climb(starts, &budget.allowing(CLIMBING_STEPS)).or_limit()?;
-        // A condition that was never evaluated lies behind another that was, and that one is the obstacle.
+        // Blame a condition that was evaluated, if there is one. The others were only hidden behind it.
         if let Some(&branch) = self.untaken().iter().min_by_key(|branch| self.nearest[branch].is_none()) {
             return Ok(Err(branch));
         }
@@ -83,20 +83,21 @@ impl<'a> Search<'a> {
     }
 
     fn probe(&self, values: &Args, budget: &Budget) -> Result<Approaches> {
-        budget.spend(POSITION_STEPS + values.iter().map(|value| value.weight()).sum::<u64>())?;
+        budget.spend(POSITION_STEPS + values.iter().map(Value::weight).sum::<u64>())?;
         if self.prober.is_left_out(values, budget)? { Ok(Approaches::new()) } else { self.prober.probe(values, budget) }
     }
 
+    /// The position's approach to the branch, if it takes it.
     fn taking(&self, branch: Branch, values: &Args, budget: &Budget) -> Result<Option<Approach>> {
         Ok(self.probe(values, budget)?.remove(&branch).filter(|approach| approach.distance == 0))
     }
 
-    /// Keeps the position for each untaken branch that it comes as near to as any has.
+    /// Records the position as the nearest for each untaken branch, unless an earlier one came nearer.
     fn consider(&mut self, values: &Args, budget: &Budget) -> Result<()> {
         for (branch, approach) in self.probe(values, budget)? {
             let Some(nearest) = self.nearest.get_mut(&branch) else { continue };
-            let record = nearest.as_ref().map_or(u64::MAX, |(_, nearest)| nearest.distance);
-            if record > 0 && approach.distance <= record {
+            let least = nearest.as_ref().map_or(u64::MAX, |(_, nearest)| nearest.distance);
+            if least > 0 && approach.distance <= least {
                 *nearest = Some((values.clone(), approach));
             }
         }
@@ -137,7 +138,7 @@ impl<'a> Search<'a> {
                 None => (starts[turn % starts.len()].clone(), 1),
             };
             let mut values = self.changed(&values, distance);
-            // Some steps nearer take two changes, of which the first alone leads away.
+            // Getting nearer may take several mutations, of which the first alone leads away.
             while self.random.u8(..3) == 0 {
                 values = self.changed(&values, distance);
             }
@@ -151,7 +152,7 @@ impl<'a> Search<'a> {
         with(values, variable, self.vocabulary.changed(&values[variable], distance, &mut self.random))
     }
 
-    /// A small position has few options, so that all can be listed and its test is one that can fail.
+    /// Makes the witness as small as it can. All options of a small position can be listed, so a test there is conclusive.
     fn shrink(&self, witness: &mut Witness, budget: &Budget) -> Result<()> {
         'smaller: loop {
             for variable in 0..witness.values.len() {

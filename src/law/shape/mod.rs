@@ -1,4 +1,7 @@
-//! Laws of one variable whose structure lets them be summed, counted and inverted over any range.
+//! Structured laws of one variable: periods, self-similar recurrences and stretches.
+//!
+//! A plain formula can only be evaluated. The structure of these also gives the xor and the histogram of the values over
+//! a range of 10^18 heaps, and the heaps that have a given value.
 
 mod periodic;
 mod recurrence;
@@ -17,6 +20,13 @@ pub(super) use spectrum::{Progression, Spectrum};
 
 /// The effort for fitting a recurrence.
 const RECURRENCE_STEPS: u64 = 50 * MILLION;
+
+/// A recurrence is fitted on at most this many values, since every candidate rule is checked on all of them.
+const MOST_FITTED: usize = 1 << 15;
+/// A table with fewer than one value in this many heaps is too sparse to be read as a sequence.
+const SPARSEST: i64 = 16;
+/// A preperiod longer than this reads badly as a list, so stretches are offered too.
+const LONGEST_LISTED_PREPERIOD: i64 = 64;
 
 /// Consecutive values of a function of one variable.
 #[derive(Clone, Copy)]
@@ -52,7 +62,7 @@ impl Shape {
         }
     }
 
-    /// Some heaps up to `limit` among which to look for the value `target`.
+    /// Some heaps up to about `limit` that are likely to have the value `target`. The caller must check them.
     pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
         match self {
             Self::Periodic(periodic) => periodic.preimages(target, limit),
@@ -64,23 +74,35 @@ impl Shape {
 
 /// The structured laws that fit a table of one variable. Gaps in the domain count as 0.
 pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
-    if data.arity != 1 || data.len() == 0 || data.reach() - data.norm(0) > 16 * data.len() as i64 {
+    if data.arity != 1 || data.len() == 0 || data.reach() - data.norm(0) > SPARSEST * data.len() as i64 {
         return Ok(Vec::new());
     }
     let first = data.norm(0);
     budget.reserve((data.reach() - first) as u64, 2 * size_of::<i64>())?;
     budget.spend(3 * data.len() as u64)?;
     let mut values = vec![0; (data.reach() - first + 1) as usize];
-    data.rows().for_each(|(point, value)| values[(point[0] - first) as usize] = value);
+    for (point, value) in data.rows() {
+        values[(point[0] - first) as usize] = value;
+    }
     let whole = Sequence { first, values: &values, winner: data.winner };
-    let Some(periodic) = Periodic::fit(whole, budget)? else {
-        let part = Sequence { values: &values[..(values.len() - values.len() / 4).min(1 << 15)], ..whole };
-        let recurrence = Recurrence::fit(part, &budget.share(3).allowing(RECURRENCE_STEPS)).or_limit()?.flatten();
-        return Ok(recurrence.map(|recurrence| Arc::new(Shape::Recurrence(recurrence))).into_iter().collect());
-    };
-    let long_head = periodic.period().is_some_and(|(_, preperiod, _)| preperiod > 64);
-    let runs = Runs::fit(whole).filter(|runs| long_head && *runs.last().0 < first + values.len() as i64 / 3);
-    Ok([Shape::Periodic(periodic)].into_iter().chain(runs.map(Shape::Runs)).map(Arc::new).collect())
+    let mut shapes = Vec::new();
+    if let Some(periodic) = Periodic::fit(whole, budget)? {
+        let has_long_head = periodic.period().is_some_and(|(_, preperiod, _)| preperiod > LONGEST_LISTED_PREPERIOD);
+        shapes.push(Shape::Periodic(periodic));
+        if has_long_head
+            && let Some(runs) = Runs::fit(whole)
+            && let (last_start, _) = runs.last()
+            && *last_start < first + values.len() as i64 / 3
+        {
+            shapes.push(Shape::Runs(runs));
+        }
+    } else {
+        // The last quarter is held back to test the recurrence.
+        let training = Sequence { values: &values[..(values.len() - values.len() / 4).min(MOST_FITTED)], ..whole };
+        let recurrence = Recurrence::fit(training, &budget.share(3).allowing(RECURRENCE_STEPS)).or_limit()?.flatten();
+        shapes.extend(recurrence.map(Shape::Recurrence));
+    }
+    Ok(shapes.into_iter().map(Arc::new).collect())
 }
 
 /// `slope * (n / modulus) + offset` where `n % modulus` is `residue`, in terms of `n` itself if the slope allows.
@@ -92,21 +114,28 @@ fn affine_piece(slope: i64, offset: i64, modulus: i64, residue: i64) -> Node {
     }
 }
 
-/// Chooses among the pieces of classes `(modulus, residue)` that cover every value of a variable. Equal pieces
-/// share a case.
+/// An `if` chain that chooses a formula by the residue of a variable. The classes are `(modulus, residue, formula)`, and
+/// must cover every number. Classes with the same modulus and formula share a case.
 pub(super) fn by_residue(variable: usize, classes: Vec<(i64, i64, Node)>) -> Node {
-    let mut cases: Vec<(i64, Vec<i64>, Node)> = Vec::new();
-    for (modulus, residue, piece) in classes {
-        match cases.iter_mut().find(|case| case.0 == modulus && case.2 == piece) {
-            Some(case) => case.1.push(residue),
-            None => cases.push((modulus, vec![residue], piece)),
+    struct Case {
+        modulus: i64,
+        residues: Vec<i64>,
+        formula: Node,
+    }
+    let mut cases: Vec<Case> = Vec::new();
+    for (modulus, residue, formula) in classes {
+        match cases.iter_mut().find(|case| case.modulus == modulus && case.formula == formula) {
+            Some(case) => case.residues.push(residue),
+            None => cases.push(Case { modulus, residues: vec![residue], formula }),
         }
     }
-    cases.sort_by_key(|case| (case.0, case.1.len()));
-    let otherwise = cases.pop().map_or(0.into(), |case| case.2);
-    cases.retain(|case| case.2 != otherwise);
-    cases.into_iter().rev().fold(otherwise, |rest, (modulus, mut residues, piece)| {
-        residues.sort_unstable();
-        (Node::slot(variable) % modulus).among(&residues).then(piece, rest)
-    })
+    // The case that would be longest to write becomes the `else`.
+    cases.sort_by_key(|case| (case.modulus, case.residues.len()));
+    let mut chain = cases.pop().map_or(0.into(), |case| case.formula);
+    cases.retain(|case| case.formula != chain);
+    for mut case in cases.into_iter().rev() {
+        case.residues.sort_unstable();
+        chain = (Node::slot(variable) % case.modulus).among(&case.residues).then(case.formula, chain);
+    }
+    chain
 }

@@ -1,4 +1,7 @@
-//! Periods, arithmetic periods and affine pieces by residue, after a preperiod.
+//! Sequences that repeat after a preperiod, where each value may gain a fixed amount from one period to the next.
+//!
+//! With no gain this is a plain period. With the same gain for all residues, the *saltus*, it is an arithmetic period.
+//! With different gains it is an affine formula for each residue.
 
 use super::{Progression, Sequence, Spectrum, affine_piece, by_residue};
 use crate::base::{Budget, Int, Result};
@@ -8,6 +11,15 @@ use crate::law::data::with_exceptions;
 
 /// The largest modulus whose residues may each have a slope of their own.
 const MAX_MODULUS: usize = 1024;
+/// A period up to this long may be written as an `if` chain in place of lists.
+const MOST_CASES: i64 = 32;
+/// Cases read better than indexed lists, so they are preferred even if they have this many more nodes.
+const CASES_BONUS: usize = 12;
+/// A cycle may be written as a period of up to this length with a few exceptions.
+const LONGEST_INNER_PERIOD: usize = 12;
+const MOST_EXCEPTIONS: usize = 3;
+/// How many heaps with a given value are offered from the start of the sequence, and as many from its end.
+const MOST_PREIMAGES: usize = 48;
 
 #[derive(Clone)]
 pub(crate) struct Periodic {
@@ -25,24 +37,29 @@ impl Periodic {
         Self { first: 0, values, preperiod, period, gains: Vec::new() }
     }
 
-    /// The law that starts soonest, if the sequence is at least three times as long as what the law must list.
+    /// The shortest such law, if the sequence is at least three times as long as its preperiod and period together.
     pub(crate) fn fit(sequence: Sequence, budget: &Budget) -> Result<Option<Self>> {
         let values = sequence.values;
-        let ample = |&(preperiod, period): &(usize, usize)| 3 * (preperiod + period) <= values.len();
-        let mut found = eventual_period(values, budget)?.filter(ample);
+        let is_ample = |listed: usize| 3 * listed <= values.len();
+        let mut found = eventual_period(values, budget)?.filter(|(preperiod, period)| is_ample(preperiod + period));
         if found.is_none() && !sequence.winner {
             let differences: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
-            found = eventual_period(&differences, budget)?.filter(|&(before, period)| ample(&(before, period + 1)));
-            found = found.or_else(|| affine_by_residue(values));
+            found = eventual_period(&differences, budget)?
+                .filter(|(preperiod, period)| is_ample(preperiod + period + 1))
+                .or_else(|| affine_by_residue(values));
         }
         let Some((preperiod, period)) = found else { return Ok(None) };
         let mut gains: Vec<i64> = (preperiod..preperiod + period).map(|at| values[at + period] - values[at]).collect();
         if gains.iter().any(|&gain| gain < 0) {
             return Ok(None);
         }
-        gains.truncate(if gains.iter().all(|&gain| gain == 0) { 0 } else { period });
+        if gains.iter().all(|&gain| gain == 0) {
+            gains.clear();
+        }
         let mut column = Column::default();
-        values[..preperiod + period].iter().try_for_each(|&value| column.push((value as u64).into(), budget))?;
+        for &value in &values[..preperiod + period] {
+            column.push((value as u64).into(), budget)?;
+        }
         Ok(Some(Self { first: sequence.first, values: column, preperiod, period, gains }))
     }
 
@@ -55,10 +72,12 @@ impl Periodic {
 
     /// The law of who wins, with its own least period and preperiod.
     pub(crate) fn winners(&self) -> Option<Self> {
-        let (mut preperiod, mut wins) = (self.preperiod, Vec::new());
+        let mut preperiod = self.preperiod;
+        // A value that gains can be 0 only in the first period.
         if !self.gains.is_empty() {
             preperiod += self.period;
         }
+        let mut wins = Vec::new();
         for index in 0..preperiod + self.period {
             let won = if index < self.values.len() {
                 self.values.word(index) != 0
@@ -101,23 +120,29 @@ impl Periodic {
     /// The slope and the offset, in `n / period`, of the value at a residue.
     fn piece(&self, residue: i64) -> (i64, i64) {
         let phase = self.phase(&residue.into());
-        let (slope, quotient) = (self.gain(phase), (self.start() + phase as i64) / self.period as i64);
+        let slope = self.gain(phase);
+        let quotient = (self.start() + phase as i64) / self.period as i64;
         (slope, (self.values.word(self.preperiod + phase) as i64).saturating_sub(slope.saturating_mul(quotient)))
     }
 
     pub(crate) fn expr(&self, winner: bool) -> Node {
-        let (period, n) = (self.period as i64, || Node::slot(0));
+        let period = self.period as i64;
         let (slopes, offsets): (Vec<i64>, Vec<i64>) = (0..period).map(|residue| self.piece(residue)).unzip();
-        let tail = if self.gains.is_empty() {
-            cycle_expr(&offsets, winner)
+        let mut tail;
+        if self.gains.is_empty() {
+            tail = cycle_expr(&offsets, winner);
         } else {
-            let tabled = (n() / period) * (n() % period).select(&slopes, false) + cycle_expr(&offsets, false);
-            let piece =
-                |residue: i64| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
-            let cased = (period <= 32).then(|| by_residue(0, (0..period).map(|at| (period, at, piece(at))).collect()));
-            let plain = tabled.count(|node| node.op == Op::Binary(Binary::Index)) == 0;
-            cased.filter(|cased| cased.size() <= tabled.size() + if plain { 0 } else { 12 }).unwrap_or(tabled)
-        };
+            let slope = (Node::slot(0) % period).select(&slopes, false);
+            tail = Node::slot(0) / period * slope + cycle_expr(&offsets, false);
+            if period <= MOST_CASES {
+                let piece = |residue| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
+                let cases = by_residue(0, (0..period).map(|residue| (period, residue, piece(residue))).collect());
+                let has_list = tail.count(|node| node.op == Op::Binary(Binary::Index)) > 0;
+                if cases.size() <= tail.size() + if has_list { CASES_BONUS } else { 0 } {
+                    tail = cases;
+                }
+            }
+        }
         let head: Vec<_> = (self.first..).zip((0..self.preperiod).map(|at| self.values.word(at) as i64)).collect();
         let regular =
             |heap: i64| slopes[(heap % period) as usize] * (heap / period) + offsets[(heap % period) as usize];
@@ -126,10 +151,11 @@ impl Periodic {
     }
 
     pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
-        let (mut spectrum, (head, tail)) = (Spectrum::default(), heaps.split(&self.start().into()));
+        let mut spectrum = Spectrum::default();
+        let (head, tail) = heaps.split(&self.start().into());
         for class in head.classes(self.start().max(1)).chain(tail.classes(self.period as i64)) {
             budget.spend(4)?;
-            budget.grow_map(&spectrum.0)?;
+            budget.grow_map(&spectrum.progressions)?;
             let Some(first) = self.at(&class.first) else { return Ok(None) };
             let gain = &class.step / self.period as i64 * self.gain(self.phase(&class.first));
             spectrum.add(Progression::new(first, gain, class.count), &Int::ONE);
@@ -138,28 +164,28 @@ impl Periodic {
     }
 
     pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
-        const MOST: usize = 48;
-        let (period, word) = (self.period as i64, target.saturate());
-        let early = (0..self.values.len()).filter(|&index| self.values.word(index) == word).take(MOST);
+        let word = target.saturate();
+        let early = (0..self.values.len()).filter(|&index| self.values.word(index) == word).take(MOST_PREIMAGES);
         let mut heaps: Vec<Int> = early.map(|index| (self.first + index as i64).into()).collect();
         let last_phase = self.phase(limit);
         let late = (0..self.period).filter_map(|back| {
             let phase = (last_phase + self.period - back) % self.period;
-            let (value, gain) = (self.values.word(self.preperiod + phase), self.gain(phase));
+            let value = self.values.word(self.preperiod + phase);
+            let gain = self.gain(phase);
             if gain == 0 {
                 return (value == word).then(|| limit - back as i64);
             }
             let rise = target - Int::from(value);
             (!rise.is_negative() && (&rise % gain).is_zero())
-                .then(|| rise / gain * period + (self.start() + phase as i64))
+                .then(|| rise / gain * self.period as i64 + (self.start() + phase as i64))
         });
-        heaps.extend(late.take(MOST));
+        heaps.extend(late.take(MOST_PREIMAGES));
         heaps
     }
 }
 
-/// A table indexed by `n` modulo its length. One made of equal blocks lists a value for each, and one that mostly
-/// repeats with a shorter period lists only its exceptions.
+/// The formula `cycle[n % cycle.len()]`, written briefly. A cycle of constant blocks of equal length lists one value for
+/// each block. A cycle that nearly repeats with a shorter period lists that period and its exceptions.
 fn cycle_expr(cycle: &[i64], winner: bool) -> Node {
     let residue = || Node::slot(0) % cycle.len() as i64;
     let mut shortest = residue().select(cycle, winner);
@@ -170,14 +196,22 @@ fn cycle_expr(cycle: &[i64], winner: bool) -> Node {
         let index = residue() / block as i64;
         shortest = if alternates { (index % 2).select(&[0, 1], winner) } else { index.select(&blocks, winner) };
     }
-    for inner in (2..=12).filter(|&inner| 2 * inner <= cycle.len()) {
-        let strays = (0..cycle.len()).filter(|&at| cycle[at] != cycle[at % inner]).take(4).collect::<Vec<_>>();
-        if strays.len() < 4 {
-            let outer = if cycle.len().is_multiple_of(inner) { Node::slot(0) } else { residue() };
-            let regular = (outer % inner as i64).select(&cycle[..inner], winner);
-            let case = |rest, &at: &usize| residue().equals(at as i64).then(Node::outcome(cycle[at], winner), rest);
-            let nested = strays.iter().rev().fold(regular, case);
-            shortest = if nested.size() < shortest.size() { nested } else { shortest };
+    for inner in 2..=LONGEST_INNER_PERIOD.min(cycle.len() / 2) {
+        let exceptions = (0..cycle.len()).filter(|&at| cycle[at] != cycle[at % inner]);
+        if exceptions.clone().nth(MOST_EXCEPTIONS).is_some() {
+            continue;
+        }
+        let outer = if cycle.len().is_multiple_of(inner) { Node::slot(0) } else { residue() };
+        let mut chain = (outer % inner as i64).select(&cycle[..inner], winner);
+        for at in exceptions.rev() {
+            chain = residue().equals(at as i64).then(Node::outcome(cycle[at], winner), chain);
+        }
+        if chain.size() < shortest.size() {
+            shortest = chain;
+        }
+    }
+    shortest
+};
         }
     }
     shortest
@@ -185,9 +219,13 @@ fn cycle_expr(cycle: &[i64], winner: bool) -> Node {
 
 /// The preperiod and period with the least sum, from the Z-function of the reversed values. It takes linear time.
 fn eventual_period(values: &[i64], budget: &Budget) -> Result<Option<(usize, usize)>> {
-    let (length, back) = (values.len(), |index: usize| values[values.len() - 1 - index]);
+    let length = values.len();
+    let back = |index: usize| values[length - 1 - index];
+    // For each shift, how many of the last values equal those that far before them.
     let mut matched = vec![0_u32; length / 3 + 1];
-    let (mut left, mut right, mut best) = (0, 0, None::<(usize, usize)>);
+    // The match that reaches furthest so far covers `left..right`.
+    let (mut left, mut right) = (0, 0);
+    let mut best = None;
     for shift in 1..matched.len() {
         budget.spend(1)?;
         let mut run = if shift < right { (matched[shift - left] as usize).min(right - shift) } else { 0 };

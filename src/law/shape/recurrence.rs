@@ -19,13 +19,23 @@ const MAX_RULES: usize = 40;
 const LEAST_EVIDENCE: i64 = 16;
 /// Values below this may be mapped by a table.
 const MAX_MAPPED: i64 = 8;
+/// Larger values could overflow when a rule multiplies them.
+const LARGEST_VALUE: i64 = (1 << 40) - 1;
+/// At most this many of the first values may be exceptions to the rules.
+const LONGEST_HEAD: i64 = 64;
+/// A spectrum is given up when it needs more ranges of heaps than this, or one range has so many progressions.
+const MOST_RANGES: usize = 1 << 16;
+const MOST_PROGRESSIONS: usize = 1 << 14;
+/// The search for preimages stops after so many heaps, or so many heaps that several rules lead up from.
+const MOST_VISITED: usize = 8000;
+const MOST_FORKS: usize = 600;
 
 /// The value at `n = modulus * q + residue`.
 #[derive(Clone)]
 struct Rule {
     modulus: i64,
     residue: i64,
-    /// The rule looks at the law's value at `stride * q + shift`, unless its outer function is `Linear(0, ..)`.
+    /// The rule applies `outer` to the law's value at `stride * q + shift`.
     stride: i64,
     shift: i64,
     outer: Outer,
@@ -33,8 +43,9 @@ struct Rule {
 
 #[derive(Clone, PartialEq)]
 enum Outer {
-    /// The multiples of the smaller value and of `q`, and a constant.
+    /// `Linear(factor, slope, offset)` is `factor * smaller + slope * q + offset`. With the factor 0 it does not recur.
     Linear(i64, i64, i64),
+    /// `table[smaller]`.
     Table(Vec<i64>),
 }
 
@@ -49,6 +60,7 @@ pub(crate) struct Recurrence {
 }
 
 impl Rule {
+    /// Whether the rule needs no smaller value.
     fn is_direct(&self) -> bool {
         matches!(self.outer, Outer::Linear(0, ..))
     }
@@ -68,29 +80,23 @@ impl Rule {
     /// With `by_difference` the smaller argument is written as what is taken from `n`, which several classes may share.
     fn expr(&self, winner: bool, by_difference: bool) -> Node {
         let quotient = || Node::slot(0) / self.modulus;
-        let argument = || match by_difference {
-            true => Node::slot(0) - quotient() * (self.modulus - self.stride) + (self.shift - self.residue),
-            false => quotient() * self.stride + self.shift,
-        };
-        let smaller = || Node::recur(vec![argument()]);
+        let smaller = Node::recur(vec![if by_difference {
+            Node::slot(0) - quotient() * (self.modulus - self.stride) + (self.shift - self.residue)
+        } else {
+            quotient() * self.stride + self.shift
+        }]);
         match self.outer {
             Outer::Linear(0, 0, value) => Node::outcome(value, winner),
-            Outer::Linear(factor, ..) if winner => {
-                if factor == 1 {
-                    smaller()
-                } else {
-                    !smaller()
-                }
-            }
+            Outer::Linear(1, ..) if winner => smaller,
+            Outer::Linear(..) if winner => !smaller,
             Outer::Linear(0, slope, offset) => affine_piece(slope, offset, self.modulus, self.residue),
-            Outer::Linear(factor, slope, offset) => {
-                Node::linear([(factor, smaller()), (slope, Node::slot(0) / self.modulus)], offset)
-            }
-            Outer::Table(ref table) => smaller().select(table, false),
+            Outer::Linear(factor, slope, offset) => Node::linear([(factor, smaller), (slope, quotient())], offset),
+            Outer::Table(ref table) => smaller.select(table, false),
         }
     }
 }
 
+/// The value at `heap`, if that is in the sequence and less than `before`.
 fn earlier(sequence: Sequence, heap: i64, before: i64) -> Option<i64> {
     (sequence.first..before).contains(&heap).then(|| sequence.values[(heap - sequence.first) as usize])
 }
@@ -101,7 +107,7 @@ struct Fitter<'a> {
     /// The rules need not hold below this heap.
     start: i64,
     end: i64,
-    /// The largest value, if it is small and appears early.
+    /// The largest value, if rules may map values by a table: it must be small, and appear early.
     ceiling: Option<i64>,
     budget: &'a Budget,
 }
@@ -147,7 +153,9 @@ impl Fitter<'_> {
             let mut table = vec![None; self.ceiling? as usize + 1];
             for heap in heaps() {
                 let smaller = earlier(self.sequence, stride * (heap / modulus) + shift, heap)?;
-                (*table[smaller as usize].get_or_insert(self.value(heap)) == self.value(heap)).then_some(())?;
+                if *table[smaller as usize].get_or_insert(self.value(heap)) != self.value(heap) {
+                    return None;
+                }
             }
             let outer = Outer::Table(table.into_iter().map(|entry| entry.unwrap_or(self.value(first))).collect());
             Some(Rule { modulus, residue, stride, shift, outer })
@@ -156,22 +164,28 @@ impl Fitter<'_> {
             return Ok(Some(rule));
         }
         let plausible = |&stride: &i64| stride <= 10 || modulus % stride == 0 || stride == modulus - modulus / base;
-        let mut best: Option<(usize, Rule)> = None;
+        let mut fitting = Vec::new();
         for stride in (1..modulus).filter(plausible) {
             for shift in (0..=stride + 1).chain([-1, -2]) {
                 self.budget.spend(16)?;
-                let forms =
-                    [(1, false), (-1, false), (2, false), (3, false), (4, false), (1, true), (2, true), (-1, true)];
-                let (plain, sloped) = forms[..if self.sequence.winner { 2 } else { 8 }].split_at(2);
-                let any = |forms: &[(i64, bool)]| forms.iter().find_map(|form| linear(form.0, form.1, stride, shift));
-                if let Some(rule) = any(plain).or_else(|| mapped(stride, shift)).or_else(|| any(sloped)) {
+                let first_of = |factors: &[i64], sloped| {
+                    factors.iter().find_map(|&factor| linear(factor, sloped, stride, shift))
+                };
+                // The simplest outer functions come first. A winner can only be kept or reversed.
+                let mut rule = first_of(&[1, -1], false);
+                if !self.sequence.winner {
+                    rule = rule
+                        .or_else(|| mapped(stride, shift))
+                        .or_else(|| first_of(&[2, 3, 4], false))
+                        .or_else(|| first_of(&[1, 2, -1], true));
+                }
+                if let Some(rule) = rule {
                     self.budget.spend((self.end / modulus) as u64)?;
-                    let size = rule.expr(self.sequence.winner, false).size();
-                    best = best.filter(|best| best.0 <= size).or(Some((size, rule)));
+                    fitting.push(rule);
                 }
             }
         }
-        Ok(best.map(|best| best.1))
+        Ok(fitting.into_iter().min_by_key(|rule| rule.expr(self.sequence.winner, false).size()))
     }
 }
 
@@ -180,12 +194,16 @@ impl Recurrence {
     pub(crate) fn fit(sequence: Sequence, budget: &Budget) -> Result<Option<Self>> {
         let Sequence { first, values, winner } = sequence;
         let largest = |values: &[i64]| values.iter().copied().max().unwrap_or(0);
-        let ceiling =
-            Some(largest(values)).filter(|&top| top < MAX_MAPPED && top == largest(&values[..values.len() / 16]));
-        let (start, end) = (first + (values.len() as i64 / 16).min(64), first + values.len() as i64);
-        let fitter = Fitter { sequence, start, end, ceiling: ceiling.filter(|_| !winner), budget };
-        let mut best: Option<(usize, Self)> = None;
-        for base in (2..=MAX_BASE).filter(|_| largest(values) < 1 << 40) {
+        let top = largest(values);
+        if top > LARGEST_VALUE {
+            return Ok(None);
+        }
+        let early = values.len() / 16;
+        let ceiling = (!winner && top < MAX_MAPPED && top == largest(&values[..early])).then_some(top);
+        let start = first + LONGEST_HEAD.min(early as i64);
+        let fitter = Fitter { sequence, start, end: first + values.len() as i64, ceiling, budget };
+        let mut fitting = Vec::new();
+        for base in 2..=MAX_BASE {
             let mut rules = Vec::new();
             if !fitter.cover(base, 1, 0, &mut rules)? || rules.iter().all(Rule::is_direct) {
                 continue;
@@ -194,11 +212,12 @@ impl Recurrence {
             let irregular =
                 |&(heap, value): &(i64, i64)| found.rule(&heap.into()).predict(sequence, heap) != Some(value);
             found.exceptions = (first..start).zip(values.iter().copied()).filter(irregular).collect();
-            found.head = values[..found.exceptions.last().map_or(0, |last| last.0 - first + 1) as usize].to_vec();
-            let size = found.expr(winner).size();
-            best = best.filter(|best| best.0 <= size).or(Some((size, found)));
+            if let Some((last, _)) = found.exceptions.last() {
+                found.head = values[..=(last - first) as usize].to_vec();
+            }
+            fitting.push(found);
         }
-        Ok(best.map(|best| best.1))
+        Ok(fitting.into_iter().min_by_key(|found| found.expr(winner).size()))
     }
 
     fn rule(&self, heap: &Int) -> &Rule {
@@ -212,7 +231,8 @@ impl Recurrence {
                 self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner, by_difference))).collect(),
             )
         });
-        // The range of emitted code is known only if an argument whose result is used visibly shrinks.
+        // Emitted code can bound a recursion's result only if it sees the argument shrink, which a difference hides. So
+        // that form is used only where every call's result is returned unchanged.
         let tail_calls =
             self.rules.iter().all(|rule| matches!(rule.outer, Outer::Linear(0, ..) | Outer::Linear(1, 0, 0)));
         let rules = if tail_calls && by_difference.size() < plain.size() { by_difference } else { plain };
@@ -225,7 +245,8 @@ impl Recurrence {
         Ok(spectrum.map(Rc::unwrap_or_clone))
     }
 
-    /// The ranges that the rules lead to repeat, so there are only a few for each digit.
+    /// The spectrum of `heaps`, from those of the smaller ranges that the rules lead to. The same few ranges come up at each
+    /// depth, so `known` makes the work grow with the number of digits.
     fn tally(
         &self,
         heaps: &Progression,
@@ -235,13 +256,14 @@ impl Recurrence {
         if let Some(spectrum) = known.get(heaps) {
             return Ok(Some(spectrum.clone()));
         }
-        if heaps.first < self.first || heaps.step.is_zero() || known.len() > 1 << 16 {
+        if heaps.first < self.first || heaps.step.is_zero() || known.len() > MOST_RANGES {
             return Ok(None);
         }
-        let (mut spectrum, (head, tail)) =
-            (Spectrum::default(), heaps.split(&(self.first + self.head.len() as i64).into()));
+        let mut spectrum = Spectrum::default();
+        let (head, tail) = heaps.split(&(self.first + self.head.len() as i64).into());
         for index in 0..head.count.saturate() {
-            spectrum.add_one(self.head[(head.at(&index.into()) - self.first).saturate_usize()].into());
+            let value = self.head[(head.at(&index.into()) - self.first).saturate_usize()];
+            spectrum.add(Progression::new(value.into(), Int::ZERO, Int::ONE), &Int::ONE);
         }
         let mut calls: Vec<(&Outer, Vec<Progression>)> = Vec::new();
         for rule in &self.rules {
@@ -252,19 +274,19 @@ impl Recurrence {
             };
             let quotients = class.quotients(rule.modulus);
             let smaller = quotients.scaled(rule.stride, rule.shift);
-            match (&rule.outer, calls.iter_mut().find(|call| *call.0 == rule.outer)) {
+            match (&rule.outer, calls.iter_mut().find(|(outer, _)| **outer == rule.outer)) {
                 (&Outer::Linear(0, slope, offset), _) => spectrum.add(quotients.scaled(slope, offset), &Int::ONE),
                 (&Outer::Linear(_, slope, _), _) if slope != 0 => return Ok(None),
-                (_, Some(call)) => call.1.push(smaller),
+                (_, Some((_, ranges))) => ranges.push(smaller),
                 (outer, None) => calls.push((outer, vec![smaller])),
             }
         }
         for (outer, ranges) in calls {
             for smaller in Progression::interleaved(ranges) {
                 let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
-                let Some(inner) = inner.filter(|inner| inner.0.len() < 1 << 14) else { return Ok(None) };
-                budget.spend(inner.0.len() as u64)?;
-                for (values, times) in &inner.0 {
+                let Some(inner) = inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS) else { return Ok(None) };
+                budget.spend(inner.progressions.len() as u64)?;
+                for (values, times) in &inner.progressions {
                     match outer {
                         Outer::Linear(factor, _, offset) => spectrum.add(values.scaled(*factor, *offset), times),
                         Outer::Table(table) => match table.get(values.first.saturate_usize()) {
@@ -288,9 +310,14 @@ impl Recurrence {
             let quotients = if slope == 0 { vec![Int::ZERO, Int::ONE, last] } else { vec![(target - offset) / slope] };
             pending.extend(quotients.iter().map(|q| (q * rule.modulus + rule.residue, q * slope + offset)));
         }
-        pending.sort_by_key(|seed| seed.1 == *target);
-        let (mut seen, mut found, mut forks) = (FxHashSet::default(), Vec::new(), 0);
-        while let Some((heap, value)) = pending.pop().filter(|_| seen.len() < 8000 && forks < 600) {
+        pending.sort_by_key(|(_, value)| value == target);
+        let mut seen = FxHashSet::default();
+        let mut found = Vec::new();
+        let mut forks = 0;
+        while seen.len() < MOST_VISITED
+            && forks < MOST_FORKS
+            && let Some((heap, value)) = pending.pop()
+        {
             let waiting = pending.len();
             if heap < self.first || heap > *limit || !seen.insert(heap.clone()) {
                 continue;
@@ -304,7 +331,9 @@ impl Recurrence {
                 pending.push((quotient * rule.modulus + rule.residue, above));
             }
             forks += usize::from(pending.len() > waiting + 1);
-            found.extend((value == *target).then_some(heap));
+            if value == *target {
+                found.push(heap);
+            }
         }
         found.sort_by(|a, b| b.cmp(a));
         found

@@ -1,11 +1,13 @@
-//! Constant or affine stretches.
+//! Sequences that are a few stretches, each constant or affine, such as `if n < 4 then 0 else if n < 16 then 1 else 2`.
 
 use super::{Progression, Sequence, Spectrum};
 use crate::base::Int;
 use crate::ir::{Node, Op};
 
 /// More stretches than this are a table, not a law.
-pub(crate) const MAX_RUNS: usize = 160;
+const MAX_RUNS: usize = 160;
+/// Fewer values in a line than this may be chance, so they do not make an affine stretch.
+const SHORTEST_SLOPE: usize = 6;
 
 #[derive(Clone)]
 struct Stretch {
@@ -18,18 +20,20 @@ struct Stretch {
 #[derive(Clone)]
 pub(crate) struct Runs {
     stretches: Vec<Stretch>,
-    /// The last heap to which the boundaries were sought, if more of them may follow.
+    /// If more stretches may follow: the last heap up to which they were sought. The law says nothing beyond it.
     pub known_to: Option<Int>,
 }
 
 impl Runs {
     /// The stretches of a sequence that has few. The last goes on for ever.
     pub(crate) fn fit(sequence: Sequence) -> Option<Self> {
-        let (values, mut stretches, mut at) = (sequence.values, Vec::new(), 0);
+        let values = sequence.values;
+        let mut stretches = Vec::new();
+        let mut at = 0;
         while at < values.len() {
             let length = |slope: i64| 1 + values[at..].windows(2).take_while(|pair| pair[1] - pair[0] == slope).count();
             let rise = values.get(at + 1).map_or(0, |next| next - values[at]);
-            let slope = if length(rise) >= 6 { rise } else { 0 };
+            let slope = if length(rise) >= SHORTEST_SLOPE { rise } else { 0 };
             let start = sequence.first + at as i64;
             stretches.push(Stretch {
                 start: start.into(),
@@ -50,7 +54,7 @@ impl Runs {
         (&last.start, (last.slope == 0).then_some(last.offset))
     }
 
-    /// Starts a constant stretch, unless there are too many.
+    /// Appends a constant stretch, and says whether the stretches are still few enough for a law.
     pub(crate) fn push(&mut self, start: Int, value: i64) -> bool {
         self.stretches.push(Stretch { start, slope: 0, offset: value });
         self.stretches.len() <= MAX_RUNS
@@ -81,7 +85,8 @@ impl Runs {
     }
 
     pub(super) fn spectrum(&self, heaps: &Progression) -> Option<Spectrum> {
-        let (mut spectrum, mut rest) = (Spectrum::default(), heaps.clone());
+        let mut spectrum = Spectrum::default();
+        let mut rest = heaps.clone();
         for stretch in self.stretches.iter().rev() {
             let (before, inside) = rest.split(&stretch.start);
             spectrum.add(inside.scaled(stretch.slope, stretch.offset), &Int::ONE);
@@ -91,10 +96,13 @@ impl Runs {
     }
 
     pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
-        let of_stretch = |stretch: &Stretch| {
-            let solved = (stretch.slope != 0).then(|| (target - stretch.offset) / stretch.slope);
-            solved.into_iter().chain([stretch.start.clone()])
-        };
-        self.stretches.iter().rev().filter(|stretch| stretch.start <= *limit).flat_map(of_stretch).collect()
+        let mut heaps = Vec::new();
+        for stretch in self.stretches.iter().rev().filter(|stretch| stretch.start <= *limit) {
+            if stretch.slope != 0 {
+                heaps.push((target - stretch.offset) / stretch.slope);
+            }
+            heaps.push(stretch.start.clone());
+        }
+        heaps
     }
 }

@@ -1,4 +1,6 @@
-//! The values of a law over a range, as a few arithmetic progressions.
+//! The multiset of a law's values over a range, kept as a few arithmetic progressions.
+//!
+//! Its xor and its count of zeros then take a time that depends on the digits of the range, and not on its length.
 
 use std::collections::BTreeMap;
 
@@ -28,11 +30,12 @@ impl Progression {
         Self { first, step, count }
     }
 
-    /// The same numbers as one progression, if the parts take turns as its residue classes do, and else the parts.
+    /// Joins parts that interleave into one progression, as `0, 2, 4` and `1, 3` do. Other parts stay apart.
     pub(super) fn interleaved(mut parts: Vec<Self>) -> Vec<Self> {
         parts.sort_by(|a, b| a.first.cmp(&b.first));
         let [first, second, ..] = &parts[..] else { return parts };
-        let (turns, count) = (parts.len() as i64, parts.iter().fold(Int::ZERO, |count, part| count + &part.count));
+        let turns = parts.len() as i64;
+        let count = parts.iter().fold(Int::ZERO, |count, part| count + &part.count);
         let whole = Self { first: first.first.clone(), step: &second.first - &first.first, count };
         let takes_turn = |(turn, part): (i64, &Self)| {
             let count = (&whole.count - turn - 1) / turns + 1;
@@ -56,7 +59,7 @@ impl Progression {
         (Self { count: below, ..self.clone() }, rest)
     }
 
-    /// The members, parted by their residue.
+    /// The members, grouped by their residue.
     pub(super) fn classes(&self, modulus: i64) -> impl Iterator<Item = Self> {
         let cycle = modulus / num_integer::gcd((&self.step % modulus).saturate() as i64, modulus);
         (0..self.count.saturate().min(cycle as u64)).map(move |index| {
@@ -70,34 +73,36 @@ impl Progression {
         Self::new(&self.first * factor + offset, &self.step * factor, self.count.clone())
     }
 
-    /// The quotients of one residue class.
+    /// Each member divided by `modulus`. All must have the same residue.
     pub(super) fn quotients(&self, modulus: i64) -> Self {
         Self { first: &self.first / modulus, step: &self.step / modulus, count: self.count.clone() }
     }
 
-    /// Bit `k` of the xor is the parity of the sum of the members' quotients by `2 ** k`.
+    /// The xor of the members. Its bit `k` is the parity of the sum of the members' quotients by `2 ** k`.
     fn xor(&self, budget: &Budget) -> Result<Int> {
         if self.count == 1 {
             return Ok(self.first.clone());
         }
         if self.step.popcount() == 1 {
             // The low bits are the same in all, and the rest count up.
-            let (start, low) = (&self.first / &self.step, &self.first % &self.step);
+            let start = &self.first / &self.step;
+            let low = &self.first % &self.step;
             return Ok(((&start + &self.count).xor_below() ^ start.xor_below()) * &self.step + low * (&self.count % 2));
         }
         let mut xor = Int::ZERO;
         for bit in (0..self.at(&self.count).bit_length()).map(Int::power_of_two) {
-            if self.quotient_sum(&bit, budget)?.is_odd() {
+            if self.quotient_sum(bit.clone(), budget)?.is_odd() {
                 xor = xor + bit;
             }
         }
         Ok(xor)
     }
 
-    /// The sum of the members' quotients, by the Euclid-like exchange of the axes of the lattice points under a line.
-    fn quotient_sum(&self, divisor: &Int, budget: &Budget) -> Result<Int> {
-        let (Self { mut first, mut step, mut count }, mut divisor, mut sum) =
-            (self.clone(), divisor.clone(), Int::ZERO);
+    /// The sum of the members' quotients, by the floor-sum algorithm: it counts the lattice points under a line, and swaps
+    /// the axes as Euclid's algorithm does.
+    fn quotient_sum(&self, mut divisor: Int, budget: &Budget) -> Result<Int> {
+        let Self { mut first, mut step, mut count } = self.clone();
+        let mut sum = Int::ZERO;
         while !count.is_zero() {
             budget.spend(8 + count.bit_length() / 8)?;
             sum = sum + &count * (&count - 1) / 2 * (&step / &divisor) + &count * (&first / &divisor);
@@ -110,9 +115,12 @@ impl Progression {
     }
 }
 
-/// A multiset of values: progressions, each with how often it occurs. A single value has step 0 and count 1.
+/// A multiset of values.
 #[derive(Clone, Default)]
-pub(crate) struct Spectrum(pub(super) FxHashMap<Progression, Int>);
+pub(crate) struct Spectrum {
+    /// How often each progression occurs. A single value has step 0 and count 1.
+    pub(super) progressions: FxHashMap<Progression, Int>,
+}
 
 impl Spectrum {
     pub(super) fn add(&mut self, values: Progression, times: &Int) {
@@ -123,31 +131,27 @@ impl Spectrum {
             }
             _ => (values, times.clone()),
         };
-        let entry = self.0.entry(values).or_default();
+        let entry = self.progressions.entry(values).or_default();
         *entry = &*entry + times;
     }
 
-    pub(super) fn add_one(&mut self, value: Int) {
-        self.add(Progression { first: value, step: Int::ZERO, count: Int::ONE }, &Int::ONE);
-    }
-
     pub(crate) fn xor(&self, budget: &Budget) -> Result<Nimber> {
-        let mut odd = self.0.iter().filter(|(_, times)| times.is_odd());
+        let mut odd = self.progressions.iter().filter(|(_, times)| times.is_odd());
         odd.try_fold(Int::ZERO, |xor, (values, _)| Ok(xor ^ values.xor(budget)?)).map(Nimber)
     }
 
     pub(crate) fn zeros(&self) -> Int {
-        self.0.iter().filter(|(values, _)| values.first.is_zero()).fold(Int::ZERO, |sum, (_, times)| sum + times)
+        self.progressions.iter().filter(|(values, _)| values.first.is_zero()).fold(Int::ZERO, |sum, (_, times)| sum + times)
     }
 
     pub(crate) fn histogram(&self, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {
-        let bars = self.0.keys().fold(Int::ZERO, |sum, values| sum + &values.count).saturate();
+        let bars = self.progressions.keys().fold(Int::ZERO, |sum, values| sum + &values.count).saturate();
         if bars > MAX_BARS {
             return Ok(None);
         }
         budget.reserve(bars, 4 * size_of::<Int>())?;
         let mut histogram = BTreeMap::<Nimber, Int>::new();
-        for (values, times) in &self.0 {
+        for (values, times) in &self.progressions {
             for index in 0..values.count.saturate() {
                 budget.spend(2)?;
                 let bar = histogram.entry(Nimber(values.at(&index.into()))).or_default();

@@ -1,4 +1,7 @@
 //! Counts the members of a set in which some variables have given values, without building another automaton.
+//!
+//! This serves the count of winning moves: one automaton holds every pair of a position and a winning move, and the count
+//! for a position is the number of its paths that spell that position.
 
 use super::{Set, Space, Var};
 use crate::base::{Budget, Error, Int, Result};
@@ -7,11 +10,11 @@ use crate::base::{Budget, Error, Int, Result};
 const TRANSITIONS_PER_STEP: usize = 2;
 
 /// A set whose members are grouped by the values of its *fixed* variables. Each group is finite.
-pub(in crate::prove) struct Fibres {
+pub(crate) struct Fibres {
     set: Set,
     radix: usize,
     dead: Option<u32>,
-    /// For each letter of the fixed variables, the set's letters that hold it.
+    /// For each choice of one digit of every fixed variable, the set's letters that have those digits.
     letters: Vec<Vec<usize>>,
     /// For each state, in how many ways the other variables can go on from it once the fixed ones have ended.
     endings: Vec<Int>,
@@ -19,13 +22,14 @@ pub(in crate::prove) struct Fibres {
 
 impl Space<'_> {
     /// `fixed` and `counted` together must hold every variable of the set.
-    pub(in crate::prove) fn fibres(&self, fixed: &[Var], counted: &[Var], set: &Set) -> Result<Fibres> {
+    pub(crate) fn fibres(&self, fixed: &[Var], counted: &[Var], set: &Set) -> Result<Fibres> {
         let set = self.widened(set, &[fixed, counted].concat())?;
         let mut letters = vec![Vec::new(); self.letters(fixed.len())?];
         for (letter, narrow) in self.narrowing(set.tracks(), fixed)?.into_iter().enumerate() {
             letters[narrow].push(letter);
         }
-        // Zeros at the high end change nothing, so the counts of ever longer endings rise to their true values and stay.
+        // Each round allows endings of one more digit. Zeros at the high end change nothing, so the counts only rise, and
+        // they are right once they stop.
         let states = 0..set.states() as u32;
         let mut endings: Vec<Int> = states.clone().map(|state| i64::from(set.accepts(state)).into()).collect();
         for _ in 0..=set.states() {
@@ -45,7 +49,7 @@ impl Space<'_> {
 
 impl Fibres {
     /// The number of members in which the fixed variables have these digits, from the lowest.
-    pub(in crate::prove) fn size(&self, digits: &[Vec<usize>], budget: &Budget) -> Result<Int> {
+    pub(crate) fn size(&self, digits: &[Vec<usize>], budget: &Budget) -> Result<Int> {
         // The states that the digits so far lead to, each with its number of paths.
         let mut layer = vec![(0, Int::ONE)];
         let mut next: Vec<(u32, Int)> = Vec::new();

@@ -1,4 +1,4 @@
-//! Sums of multiples of variables.
+//! Linear forms such as `2 * x - y + 5`, with coefficients that are small enough for an automaton.
 
 use super::Var;
 use crate::base::{Error, Int, Result};
@@ -7,7 +7,7 @@ use crate::base::{Error, Int, Result};
 const LARGEST_COEFFICIENT: i64 = 1 << 14;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::prove) struct Linear {
+pub(crate) struct Linear {
     /// Each variable once, with a coefficient that is not 0.
     pub terms: Vec<(Var, i64)>,
     pub constant: Int,
@@ -27,36 +27,44 @@ impl From<Int> for Linear {
 
 impl Linear {
     /// This plus `factor` times `other`.
-    pub(in crate::prove) fn plus(&self, factor: &Int, other: &Self) -> Result<Self> {
+    pub(crate) fn plus(&self, factor: &Int, other: &Self) -> Result<Self> {
         let mut terms = self.terms.clone();
         for &(var, coefficient) in &other.terms {
-            let own = terms.iter().position(|term| term.0 == var).map_or(0, |place| terms.remove(place).1);
-            let sum = factor * coefficient + own;
-            let small = sum.to_i64().filter(|_| sum.abs() <= LARGEST_COEFFICIENT);
-            let small = small.ok_or_else(|| Error::limit("a factor or a divisor is too large for an automaton"))?;
-            terms.extend((small != 0).then_some((var, small)));
+            let mut sum = factor * coefficient;
+            if let Some(place) = terms.iter().position(|&(other, _)| other == var) {
+                let (_, earlier) = terms.remove(place);
+                sum = sum + earlier;
+            }
+            match sum.to_i64() {
+                Some(0) => {}
+                Some(small) if sum.abs() <= LARGEST_COEFFICIENT => terms.push((var, small)),
+                _ => return Err(Error::limit("a factor or a divisor is too large for an automaton")),
+            }
         }
         Ok(Self { terms, constant: (&self.constant + factor * &other.constant).bounded()? })
     }
 
-    pub(in crate::prove) fn minus(&self, other: &Self) -> Result<Self> {
+    pub(crate) fn minus(&self, other: &Self) -> Result<Self> {
         self.plus(&Int::from(-1), other)
     }
 
-    pub(in crate::prove) fn shifted(&self, amount: i64) -> Self {
+    pub(crate) fn shifted(&self, amount: i64) -> Self {
         Self { terms: self.terms.clone(), constant: &self.constant + amount }
     }
 
-    pub(in crate::prove) fn as_var(&self) -> Option<Var> {
-        if let ([(var, 1)], true) = (&self.terms[..], self.constant.is_zero()) { Some(*var) } else { None }
+    pub(crate) fn as_var(&self) -> Option<Var> {
+        match self.terms[..] {
+            [(var, 1)] if self.constant.is_zero() => Some(var),
+            _ => None,
+        }
     }
 
     pub(super) fn vars(&self) -> Vec<Var> {
-        self.terms.iter().map(|term| term.0).collect()
+        self.terms.iter().map(|&(var, _)| var).collect()
     }
 
-    /// The sum of the multiples of one digit of each variable, in the order of the terms.
+    /// The value of the terms, without the constant, at one digit of each variable. `digits` is in the order of the terms.
     pub(super) fn weigh(&self, digits: &[usize]) -> i64 {
-        self.terms.iter().zip(digits).map(|(term, &digit)| term.1 * digit as i64).sum()
+        self.terms.iter().zip(digits).map(|((_, factor), &digit)| factor * digit as i64).sum()
     }
 }

@@ -1,4 +1,4 @@
-//! What the paths of an automaton tell of its set: the least member, and sums over all members.
+//! Reads numbers off an automaton by walking its paths: the least member, and sums over all members.
 
 use std::collections::BTreeMap;
 
@@ -6,30 +6,34 @@ use super::{Linear, Set, Space, Var};
 use crate::base::{Int, Result};
 
 impl Space<'_> {
-    /// What the condition says of `vars` alone.
-    pub(in crate::prove) fn onto(&self, vars: &[Var], set: &Set) -> Result<Set> {
+    /// The projection of the set onto `vars`.
+    pub(crate) fn onto(&self, vars: &[Var], set: &Set) -> Result<Set> {
         let others: Vec<Var> = set.tracks().iter().copied().filter(|track| !vars.contains(track)).collect();
         self.exists(&others, set)
     }
 
     /// The least value of `var` in any member.
-    pub(in crate::prove) fn least(&self, var: Var, set: &Set) -> Result<Option<Int>> {
+    pub(crate) fn least(&self, var: Var, set: &Set) -> Result<Option<Int>> {
         if set.is_empty() {
             return Ok(None);
         }
         let line = self.widened(&self.onto(&[var], set)?, &[var])?;
         let digits = 0..self.numeration.radix();
+        // Go forward a digit at a time until some state accepts. That gives the length of the least numeral.
         let mut layers = Vec::new();
         let mut reached = vec![0];
         while !reached.iter().any(|&state| line.accepts(state)) {
             self.budget.spend((reached.len() * digits.len()) as u64)?;
             let mut next = Vec::new();
-            reached.iter().for_each(|&state| next.extend(digits.clone().map(|digit| line.step(state, digit))));
+            for &state in &reached {
+                next.extend(digits.clone().map(|digit| line.step(state, digit)));
+            }
             next.sort_unstable();
             next.dedup();
             layers.push(std::mem::replace(&mut reached, next));
         }
         reached.retain(|&state| line.accepts(state));
+        // Go back from the highest digit, and choose the least digit that still leads to acceptance.
         let mut chosen = Vec::new();
         for layer in layers.iter().rev() {
             let sources = |digit: usize| -> Vec<u32> {
@@ -43,7 +47,7 @@ impl Space<'_> {
     }
 
     /// The values of `vars` in the member that comes first in their dictionary order.
-    pub(in crate::prove) fn first(&self, vars: &[Var], set: &Set) -> Result<Option<Vec<Int>>> {
+    pub(crate) fn first(&self, vars: &[Var], set: &Set) -> Result<Option<Vec<Int>>> {
         let mut rest = set.clone();
         let mut point = Vec::new();
         for &var in vars {
@@ -55,13 +59,13 @@ impl Space<'_> {
     }
 
     /// What the condition says of the other variables, where `vars` have these values.
-    pub(in crate::prove) fn at(&self, vars: &[Var], point: &[Int], set: &Set) -> Result<Set> {
+    pub(crate) fn at(&self, vars: &[Var], point: &[Int], set: &Set) -> Result<Set> {
         self.exists(vars, &self.and(set, &self.points(vars, &[point.to_vec()])?)?)
     }
 
     /// The sum of the product of `factors` over all values of `vars` that meet the condition, or `None` if those are
     /// infinitely many. `vars` must hold every variable of the condition and of the factors.
-    pub(in crate::prove) fn total(&self, vars: &[Var], set: &Set, factors: &[Linear]) -> Result<Option<Int>> {
+    pub(crate) fn total(&self, vars: &[Var], set: &Set, factors: &[Linear]) -> Result<Option<Int>> {
         if set.is_empty() {
             return Ok(Some(Int::ZERO));
         }
@@ -80,8 +84,11 @@ impl Space<'_> {
         };
         let mut start = vec![Int::ZERO; subsets];
         start[0] = Int::ONE;
-        factors.iter().enumerate().for_each(|(index, factor)| add(&mut start, index, &factor.constant));
+        for (index, factor) in factors.iter().enumerate() {
+            add(&mut start, index, &factor.constant);
+        }
         let mut layer = BTreeMap::from([(0, start)]);
+        // From such a state only zeros may follow, so longer words add no members.
         let is_finished = |&state: &u32| {
             set.step(state, 0) == state && (1..set.letters()).all(|letter| Some(set.step(state, letter)) == dead)
         };
@@ -94,9 +101,13 @@ impl Space<'_> {
                 self.budget.spend((set.letters() * subsets) as u64 * (2 + place.weight()))?;
                 for letter in (0..set.letters()).filter(|&letter| Some(set.step(state, letter)) != dead) {
                     let mut moved = sums.clone();
-                    weights.iter().enumerate().for_each(|(index, own)| add(&mut moved, index, &(&place * own[letter])));
+                    for (index, by_letter) in weights.iter().enumerate() {
+                        add(&mut moved, index, &(&place * by_letter[letter]));
+                    }
                     let target = next.entry(set.step(state, letter)).or_insert_with(|| vec![Int::ZERO; subsets]);
-                    target.iter_mut().zip(moved).for_each(|(sum, more)| *sum = &*sum + more);
+                    for (sum, more) in target.iter_mut().zip(moved) {
+                        *sum = &*sum + more;
+                    }
                 }
             }
             layer = next;

@@ -1,4 +1,7 @@
-//! Minimal automata, and the operations of logic on them.
+//! Minimal deterministic automata, and the operations of logic on them.
+//!
+//! The connectives are product constructions, and a quantifier is the subset construction. Every result is minimised at
+//! once, which keeps the next operation small.
 
 use std::cell::Cell;
 use std::hash::Hash;
@@ -19,14 +22,14 @@ const STATE_STEPS: u64 = 4;
 
 /// A variable that ranges over the natural numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::prove) struct Var(u32);
+pub(crate) struct Var(u32);
 
 /// A condition on some variables, which says nothing of any other.
 ///
 /// A letter holds one digit of each track, the first track's lowest. State 0 is the start. The automaton is minimal,
-/// accepts only digits that the numeration allows, and takes no notice of zeros at the high end.
+/// accepts only digits that the numeration allows, and ignores zeros at the high end.
 #[derive(Clone)]
-pub(in crate::prove) struct Set(Rc<Automaton>);
+pub(crate) struct Set(Rc<Automaton>);
 
 struct Automaton {
     tracks: Vec<Var>,
@@ -37,21 +40,30 @@ struct Automaton {
 
 type States = SmallVec<[u32; 8]>;
 
+/// The tracks, one bit each, on which a letter has a digit above 0, and on which it has the greatest digit.
+///
+/// In an Ostrowski numeral the second kind never comes just above the first.
+#[derive(Default)]
+pub(super) struct DigitMasks {
+    pub nonzero: u32,
+    pub greatest: u32,
+}
+
 impl Set {
-    pub(in crate::prove) fn constant(holds: bool) -> Self {
+    pub(crate) fn constant(holds: bool) -> Self {
         Self(Rc::new(Automaton { tracks: Vec::new(), letters: 1, next: vec![0], accepts: vec![holds] }))
     }
 
-    pub(in crate::prove) fn tracks(&self) -> &[Var] {
+    pub(crate) fn tracks(&self) -> &[Var] {
         &self.0.tracks
     }
 
-    pub(in crate::prove) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         !self.0.accepts.contains(&true)
     }
 
-    /// Whether it plainly holds everywhere. `false` says nothing.
-    pub(in crate::prove) fn is_plainly_all(&self) -> bool {
+    /// Whether it accepts every word. A set of all Ostrowski numerals does not, so `false` proves nothing.
+    pub(crate) fn is_plainly_all(&self) -> bool {
         self.0.accepts == [true]
     }
 
@@ -80,7 +92,7 @@ impl Set {
 }
 
 /// The numeration that some sets share, and the budget that pays for them.
-pub(in crate::prove) struct Space<'b> {
+pub(crate) struct Space<'b> {
     pub numeration: Numeration,
     pub budget: &'b Budget,
     vars: Rc<Cell<u32>>,
@@ -93,20 +105,20 @@ fn too_large() -> Error {
 }
 
 impl<'b> Space<'b> {
-    pub(in crate::prove) fn new(numeration: Numeration, budget: &'b Budget) -> Self {
+    pub(crate) fn new(numeration: Numeration, budget: &'b Budget) -> Self {
         Self { numeration, budget, vars: Rc::default(), largest: Cell::new(1) }
     }
 
     /// The same space, on another budget.
-    pub(in crate::prove) fn under<'o>(&self, budget: &'o Budget) -> Space<'o> {
+    pub(crate) fn under<'o>(&self, budget: &'o Budget) -> Space<'o> {
         Space { vars: self.vars.clone(), ..Space::new(self.numeration, budget) }
     }
 
-    pub(in crate::prove) fn fresh(&self) -> Var {
+    pub(crate) fn fresh(&self) -> Var {
         Var(self.vars.replace(self.vars.get() + 1))
     }
 
-    pub(in crate::prove) fn letters(&self, tracks: usize) -> Result<usize> {
+    pub(crate) fn letters(&self, tracks: usize) -> Result<usize> {
         let letters = self.numeration.radix().checked_pow(tracks as u32);
         letters.filter(|&letters| letters <= MOST_LETTERS).ok_or_else(too_large)
     }
@@ -154,10 +166,9 @@ impl<'b> Space<'b> {
         self.minimal(Automaton { tracks, letters, next, accepts: states.iter().map(accepts).collect() })
     }
 
-    /// Moore's method: classes of states are split by where their letters lead, until none splits.
-    fn minimal(&self, whole: Automaton) -> Result<Set> {
-        let Automaton { tracks, letters, next, accepts } = whole;
-        let mut class: Vec<u32> = accepts.iter().map(|&own| u32::from(own != accepts[0])).collect();
+    /// Moore's algorithm: classes of states are split by where their letters lead, until none splits.
+    fn minimal(&self, Automaton { tracks, letters, next, accepts }: Automaton) -> Result<Set> {
+        let mut class: Vec<u32> = accepts.iter().map(|&is_final| u32::from(is_final != accepts[0])).collect();
         let mut count = 1 + usize::from(class.contains(&1));
         let mut rows = Vec::new();
         loop {
@@ -172,7 +183,8 @@ impl<'b> Space<'b> {
                     firsts.len() as u32 - 1
                 });
             }
-            if std::mem::replace(&mut count, firsts.len()) < firsts.len() {
+            if count < firsts.len() {
+                count = firsts.len();
                 continue;
             }
             self.largest.set(self.largest.get().max(count));
@@ -183,20 +195,32 @@ impl<'b> Space<'b> {
         }
     }
 
+    /// The masks of each of the set's letters.
+    pub(super) fn digit_masks(&self, set: &Set) -> Vec<DigitMasks> {
+        let radix = self.numeration.radix();
+        let masks_of = |mut letter: usize| {
+            let mut masks = DigitMasks::default();
+            for track in 0..set.tracks().len() {
+                masks.nonzero |= u32::from(letter % radix > 0) << track;
+                masks.greatest |= u32::from(letter % radix == radix - 1) << track;
+                letter /= radix;
+            }
+            masks
+        };
+        (0..set.letters()).map(masks_of).collect()
+    }
+
     /// The set without the words that are no numerals.
     pub(super) fn numerals_of(&self, set: Set) -> Result<Set> {
-        let Numeration::Ostrowski(greatest) = self.numeration else { return Ok(set) };
-        let radix = self.numeration.radix();
-        let tracks = set.tracks().len() as u32;
-        let marks = |letter: usize, is_marked: &dyn Fn(usize) -> bool| {
-            (0..tracks).fold(0_u32, |marks, track| marks << 1 | u32::from(is_marked(letter / radix.pow(track) % radix)))
-        };
-        let nonzero: Vec<u32> = (0..set.letters()).map(|letter| marks(letter, &|digit| digit != 0)).collect();
-        let full: Vec<u32> = (0..set.letters()).map(|at| marks(at, &|digit| digit == greatest as usize)).collect();
+        if let Numeration::Base(_) = self.numeration {
+            return Ok(set);
+        }
+        let masks = self.digit_masks(&set);
         let dead = set.dead();
         let step = |state: &Option<(u32, u32)>, letter: usize| {
-            let (state, _) = state.filter(|(_, barred)| barred & full[letter] == 0)?;
-            Some((set.step(state, letter), nonzero[letter])).filter(|next| Some(next.0) != dead)
+            let (state, _) = state.filter(|(_, barred)| barred & masks[letter].greatest == 0)?;
+            let next = set.step(state, letter);
+            (Some(next) != dead).then_some((next, masks[letter].nonzero))
         };
         let accepts = |state: &Option<(u32, u32)>| state.is_some_and(|(state, _)| set.accepts(state));
         self.explore(set.tracks().to_vec(), Some((0, u32::MAX)), step, accepts)
@@ -206,8 +230,9 @@ impl<'b> Space<'b> {
         let tracks = in_order(&[left.tracks(), right.tracks()].concat());
         let to_left = self.narrowing(&tracks, left.tracks())?;
         let to_right = self.narrowing(&tracks, right.tracks())?;
-        let left_end = left.dead().filter(|_| !holds(false, true) && !holds(false, false));
-        let right_end = right.dead().filter(|_| !holds(true, false) && !holds(false, false));
+        // Where one side's dead state makes the result false whatever the other does, all such pairs become one state.
+        let left_end = if holds(false, true) || holds(false, false) { None } else { left.dead() };
+        let right_end = if holds(true, false) || holds(false, false) { None } else { right.dead() };
         let step = |pair: &Option<(u32, u32)>, letter: usize| {
             let next = pair.map(|(one, other)| (left.step(one, to_left[letter]), right.step(other, to_right[letter])));
             next.filter(|&(one, other)| Some(one) != left_end && Some(other) != right_end)
@@ -217,44 +242,32 @@ impl<'b> Space<'b> {
         self.explore(tracks, Some((0, 0)), step, accepts)
     }
 
-    pub(in crate::prove) fn and(&self, left: &Set, right: &Set) -> Result<Set> {
-        match () {
-            () if left.is_empty() || right.is_plainly_all() => Ok(left.clone()),
-            () if right.is_empty() || left.is_plainly_all() => Ok(right.clone()),
-            () => self.product(left, right, |one, other| one && other),
-        }
+    pub(crate) fn and(&self, left: &Set, right: &Set) -> Result<Set> {
+        if left.is_empty() || right.is_plainly_all() { Ok(left.clone()) } else if right.is_empty() || left.is_plainly_all() { Ok(right.clone()) } else { self.product(left, right, |one, other| one && other) }
     }
 
-    pub(in crate::prove) fn or(&self, left: &Set, right: &Set) -> Result<Set> {
-        match () {
-            () if right.is_empty() || left.is_plainly_all() => Ok(left.clone()),
-            () if left.is_empty() || right.is_plainly_all() => Ok(right.clone()),
-            () => self.numerals_of(self.product(left, right, |one, other| one || other)?),
-        }
+    pub(crate) fn or(&self, left: &Set, right: &Set) -> Result<Set> {
+        if right.is_empty() || left.is_plainly_all() { Ok(left.clone()) } else if left.is_empty() || right.is_plainly_all() { Ok(right.clone()) } else { self.numerals_of(self.product(left, right, |one, other| one || other)?) }
     }
 
-    pub(in crate::prove) fn minus(&self, left: &Set, right: &Set) -> Result<Set> {
-        match () {
-            () if left.is_empty() || right.is_plainly_all() => Ok(Set::constant(false)),
-            () if right.is_empty() => Ok(left.clone()),
-            () => self.numerals_of(self.product(left, right, |one, other| one && !other)?),
-        }
+    pub(crate) fn minus(&self, left: &Set, right: &Set) -> Result<Set> {
+        if left.is_empty() || right.is_plainly_all() { Ok(Set::constant(false)) } else if right.is_empty() { Ok(left.clone()) } else { self.numerals_of(self.product(left, right, |one, other| one && !other)?) }
     }
 
     /// Where exactly one of the two holds.
-    pub(in crate::prove) fn differ(&self, left: &Set, right: &Set) -> Result<Set> {
+    pub(crate) fn differ(&self, left: &Set, right: &Set) -> Result<Set> {
         self.numerals_of(self.product(left, right, |one, other| one != other)?)
     }
 
-    pub(in crate::prove) fn not(&self, set: &Set) -> Result<Set> {
+    pub(crate) fn not(&self, set: &Set) -> Result<Set> {
         self.minus(&Set::constant(true), set)
     }
 
-    pub(in crate::prove) fn implies(&self, left: &Set, right: &Set) -> Result<bool> {
+    pub(crate) fn implies(&self, left: &Set, right: &Set) -> Result<bool> {
         Ok(self.minus(left, right)?.is_empty())
     }
 
-    pub(in crate::prove) fn same(&self, left: &Set, right: &Set) -> Result<bool> {
+    pub(crate) fn same(&self, left: &Set, right: &Set) -> Result<bool> {
         Ok(self.differ(left, right)?.is_empty())
     }
 
@@ -265,7 +278,7 @@ impl<'b> Space<'b> {
     }
 
     /// The condition with each of `old` replaced by the variable in its place in `new`, all at once.
-    pub(in crate::prove) fn renamed(&self, set: &Set, old: &[Var], new: &[Var]) -> Result<Set> {
+    pub(crate) fn renamed(&self, set: &Set, old: &[Var], new: &[Var]) -> Result<Set> {
         let rename = |track: &Var| old.iter().position(|var| var == track).map_or(*track, |place| new[place]);
         let vars: Vec<Var> = set.tracks().iter().map(rename).collect();
         let tracks = in_order(&vars);
@@ -274,16 +287,16 @@ impl<'b> Space<'b> {
     }
 
     /// Where some values of `vars` meet the condition.
-    pub(in crate::prove) fn exists(&self, vars: &[Var], set: &Set) -> Result<Set> {
+    pub(crate) fn exists(&self, vars: &[Var], set: &Set) -> Result<Set> {
         vars.iter().rev().try_fold(set.clone(), |set, &var| self.without(var, &set, false))
     }
 
     /// Where an odd number of values of `vars` meet the condition. Their number must be finite everywhere.
-    pub(in crate::prove) fn oddly_many(&self, vars: &[Var], set: &Set) -> Result<Set> {
+    pub(crate) fn oddly_many(&self, vars: &[Var], set: &Set) -> Result<Set> {
         vars.iter().rev().try_fold(set.clone(), |set, &var| self.without(var, &set, true))
     }
 
-    /// The subset construction. With `by_parity` two paths to one state cancel.
+    /// Removes the track of `var` by the subset construction. With `by_parity`, two paths to one state cancel.
     fn without(&self, var: Var, set: &Set, by_parity: bool) -> Result<Set> {
         let Some(place) = set.tracks().iter().position(|&track| track == var) else { return Ok(set.clone()) };
         let radix = self.numeration.radix();
@@ -293,15 +306,17 @@ impl<'b> Space<'b> {
             (0..radix).map(move |digit| set.step(state, wide + digit * weight))
         };
         let holds = |count: usize| if by_parity { count % 2 == 1 } else { count > 0 };
-        // The variable may have more digits than all the others, though no more than there are states.
+        // The variable may have more digits than all the others. So a state also accepts if reading zeros on the other
+        // tracks leads to one that does.
         let mut ends = set.0.accepts.clone();
         for _ in 0..set.states() {
             self.budget.spend(1 + set.states() as u64 / 2)?;
             let is_end = |state| holds(targets(state, 0).filter(|&target| ends[target as usize]).count());
             let longer: Vec<bool> = (0..set.states() as u32).map(is_end).collect();
-            if std::mem::replace(&mut ends, longer) == ends {
+            if longer == ends {
                 break;
             }
+            ends = longer;
         }
         let dead = set.dead();
         let mut all = Vec::new();
@@ -318,6 +333,7 @@ impl<'b> Space<'b> {
     }
 }
 
+/// The tracks for some variables: ascending, and each once.
 pub(super) fn in_order(vars: &[Var]) -> Vec<Var> {
     let mut tracks = vars.to_vec();
     tracks.sort_unstable();
