@@ -1,4 +1,4 @@
-//! The two kinds of monoid in which misère sums are added.
+//! The two kinds of monoid in which the images of misère games are multiplied: that of Nim, and a computed quotient.
 
 use std::sync::Arc;
 
@@ -28,15 +28,21 @@ impl Algebra {
         image.is_odd()
     }
 
-    /// The Nim heap that makes a tame position lost.
+    /// An image in a quotient, as the number of its element.
+    pub(crate) fn element(image: &Image) -> Element {
+        image.saturate() as Element
+    }
+
+    /// The size of the Nim heap whose addition makes a tame position lost.
     pub(crate) fn misere_value(image: &Image) -> Int {
         image.shift_right(1) ^ Int::from(i64::from(!Self::is_firm(image)))
     }
 
     pub(crate) fn times(&self, left: &Image, right: &Image) -> Image {
         match self {
+            // The values add by xor, and the sum is firm if either part is.
             Self::Tame => (left ^ right) | Int::from(i64::from(left.is_odd() && right.is_odd())),
-            Self::Quotient(monoid) => i64::from(monoid.times(element(left), element(right))).into(),
+            Self::Quotient(monoid) => i64::from(monoid.times(Self::element(left), Self::element(right))).into(),
         }
     }
 
@@ -50,11 +56,7 @@ impl Algebra {
     pub(crate) fn is_lost(&self, image: &Image) -> bool {
         match self {
             Self::Tame => Self::misere_value(image).is_zero(),
-            Self::Quotient(monoid) => monoid.is_lost(element(image)),
+            Self::Quotient(monoid) => monoid.is_lost(Self::element(image)),
         }
     }
-}
-
-fn element(image: &Image) -> Element {
-    image.saturate() as Element
 }

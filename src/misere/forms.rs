@@ -1,4 +1,7 @@
 //! Misère canonical forms. Two games are equal in every sum exactly when their forms are the same (Conway, 1976).
+//!
+//! A form is the set of its options' forms, with reversible moves pruned. Each is stored once and numbered, so equality is
+//! a comparison of numbers.
 
 use std::sync::Arc;
 
@@ -23,7 +26,7 @@ pub(super) fn deeper<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub(crate) struct Forms {
-    /// Ascending.
+    /// Each form's options, ascending.
     options: Vec<Arc<[Form]>>,
     lost: Vec<bool>,
     numbers: FxHashMap<Arc<[Form]>, Form>,
@@ -71,8 +74,8 @@ impl Forms {
         Ok(form)
     }
 
-    /// The form that has some of these options, and to which all the others can be reversed (Grundy and Smith, 1956).
-    /// If it has none, the game must also be won.
+    /// A simpler form that the game with these options equals (Grundy and Smith, 1956). Its options are among these, and
+    /// each other option can be reversed by a move to it. If it is the game with no move, the game must also be won.
     fn simpler(&self, options: &[Form]) -> Option<Form> {
         self.options(*options.last()?).iter().copied().find(|&simpler| {
             let others = options.strip_prefix(&self.options(simpler)[..]);
@@ -106,7 +109,10 @@ impl Forms {
     pub(crate) fn multiple(&mut self, form: Form, copies: &Int, budget: &Budget) -> Result<Form> {
         let pair = if *copies > 1 { self.sum(form, form, budget)? } else { ZERO };
         let mut sum = if copies.is_odd() { form } else { ZERO };
-        for _ in (0..copies.saturate() / 2).take_while(|_| pair != ZERO) {
+        if pair == ZERO {
+            return Ok(sum);
+        }
+        for _ in 0..copies.saturate() / 2 {
             budget.spend(1)?;
             sum = self.sum(sum, form, budget)?;
             sum = self.sum(sum, form, budget)?;
@@ -119,8 +125,11 @@ impl Forms {
         while self.of_heaps.len() <= heap as usize {
             let mut options = Vec::new();
             for sum in heaps.listed_options(self.of_heaps.len() as Heap, budget)? {
-                options
-                    .push(sum.iter().try_fold(ZERO, |all, &part| self.sum(all, self.of_heaps[part as usize], budget))?);
+                let mut option = ZERO;
+                for part in sum {
+                    option = self.sum(option, self.of_heaps[part as usize], budget)?;
+                }
+                options.push(option);
             }
             let form = self.with_options(options, budget)?;
             self.of_heaps.push(form);
@@ -128,15 +137,18 @@ impl Forms {
         Ok(self.of_heaps[heap as usize])
     }
 
-    /// All the forms that play can reach from one, ascending, and how many of them have each as an option.
-    fn below(&self, form: Form, budget: &Budget) -> Result<Vec<(Form, usize)>> {
+    /// The form's followers: all that play can reach from it, and itself, ascending. Each comes with the number of them that
+    /// have it as an option, or 1 for the form itself.
+    fn followers(&self, form: Form, budget: &Budget) -> Result<Vec<(Form, usize)>> {
         budget.reserve(form.into(), size_of::<usize>())?;
         let mut uses = vec![0; form as usize + 1];
         uses[form as usize] = 1;
-        for own in (0..=form).rev() {
-            if uses[own as usize] > 0 {
-                budget.spend(self.options(own).len() as u64)?;
-                self.options(own).iter().for_each(|&option| uses[option as usize] += 1);
+        for follower in (0..=form).rev() {
+            if uses[follower as usize] > 0 {
+                budget.spend(self.options(follower).len() as u64)?;
+                for &option in self.options(follower).iter() {
+                    uses[option as usize] += 1;
+                }
             }
         }
         Ok((0..).zip(uses).filter(|&(_, uses)| uses > 0).collect())
@@ -144,10 +156,10 @@ impl Forms {
 
     /// The moves between the forms that play can reach, which are numbered from 0 up to the form's own.
     pub(crate) fn edges(&self, form: Form, budget: &Budget) -> Result<Vec<[usize; 2]>> {
-        let below = self.below(form, budget)?;
-        let number = |form: Form| below.partition_point(|other| other.0 < form);
+        let followers = self.followers(form, budget)?;
+        let number = |form: Form| followers.partition_point(|&(other, _)| other < form);
         let exits = |&(from, _): &(Form, usize)| self.options(from).iter().map(move |&to| [number(from), number(to)]);
-        Ok(below.iter().flat_map(exits).collect())
+        Ok(followers.iter().flat_map(exits).collect())
     }
 
     /// Such as `0`, `*2` or `{g1, {g1}} where g1 = {*2}`. A form that occurs twice, and is no Nim heap, gets a name.
@@ -155,11 +167,11 @@ impl Forms {
         let mut shown = FxHashMap::<Form, String>::default();
         let mut nim_heaps = Vec::new();
         let mut named = Vec::new();
-        for (own, uses) in self.below(form, budget)? {
-            let options = self.options(own);
+        for (follower, uses) in self.followers(form, budget)? {
+            let options = self.options(follower);
             let text = if options[..] == nim_heaps {
-                nim_heaps.push(own);
-                if own == ZERO { "0".into() } else { format!("*{}", options.len()) }
+                nim_heaps.push(follower);
+                if follower == ZERO { "0".into() } else { format!("*{}", options.len()) }
             } else {
                 let mut parts: Vec<&String> = options.iter().map(|option| &shown[option]).collect();
                 parts.sort_by_key(|part| (*part != "0", !part.starts_with('*'), part.len(), *part));
@@ -168,9 +180,9 @@ impl Forms {
             budget.spend(1 + text.len() as u64 / 8)?;
             if uses > 1 && text.starts_with('{') {
                 named.push(format!("g{} = {text}", named.len() + 1));
-                shown.insert(own, format!("g{}", named.len()));
+                shown.insert(follower, format!("g{}", named.len()));
             } else {
-                shown.insert(own, text);
+                shown.insert(follower, text);
             }
         }
         let whole = &shown[&form];

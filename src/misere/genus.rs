@@ -1,4 +1,5 @@
-//! The genus of a game: its misère value beside no, one, two and more Nim heaps of 2 (Conway, 1976).
+//! The genus of a game: its normal value, with the misère values of its sums with 0, 1, 2, ... Nim heaps of 2 as
+//! exponents (Conway, 1976).
 
 use super::algebra::{Algebra, Image};
 use super::forms::{Form, Forms};
@@ -18,7 +19,7 @@ impl Exponents {
         Self(values)
     }
 
-    /// Those of a position with this tame image.
+    /// The exponents of a position with this tame image.
     pub(crate) fn tame(image: &Image) -> Self {
         let two = Algebra::tame(&2.into(), true);
         let sums = std::iter::successors(Some(image.clone()), |sum| Some(Algebra::Tame.times(sum, &two)));
@@ -32,9 +33,10 @@ impl Exponents {
 
     /// Such as `4^146` or `10^(10,8)`, for a game with this normal value.
     pub(crate) fn show(&self, value: &Nimber) -> String {
-        match self.0.iter().all(|exponent| *exponent <= 9) {
-            true => format!("{value}^{}", text::joined(&self.0, "")),
-            false => format!("{value}^({})", text::joined(&self.0, ",")),
+        if self.0.iter().all(|exponent| *exponent <= 9) {
+            format!("{value}^{}", text::joined(&self.0, ""))
+        } else {
+            format!("{value}^({})", text::joined(&self.0, ","))
         }
     }
 }
@@ -53,6 +55,7 @@ impl Genera {
             // Once the options repeat, each value follows from the one before it.
             while values.len() <= longest || values[values.len() - 1] != values[values.len() - 3] {
                 budget.spend(1 + options.len() as u64)?;
+                // A move is made in the game, or it takes one of the heaps of 2 down to 0 or 1.
                 let in_the_game = options.iter().map(|option| option.get(values.len()).clone());
                 let in_a_two = values.last().into_iter().flat_map(|before| [before.clone(), before ^ &Int::ONE]);
                 let is_over = options.is_empty() && values.is_empty();

@@ -1,4 +1,6 @@
-//! Finitely many games, each given by its options as sums of earlier ones.
+//! Finitely many games, each given by its options as sums of earlier ones. This is all that the theory knows of the rules.
+//!
+//! As in the papers on quotients, each game is called a heap. A *line* is the heaps of one take-and-break game, by size.
 
 use std::sync::Arc;
 
@@ -12,7 +14,9 @@ pub(crate) type Heap = u32;
 /// The only heap with no move.
 pub(crate) const DEAD: Heap = 0;
 
-/// All the ways to part `total` tokens of a line in two. There must be at least one.
+/// All the options that split `total` tokens into two heaps of a line. There must be at least one.
+///
+/// They are not listed, since that would take memory quadratic in the length of the line.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Split {
     pub line: usize,
@@ -23,7 +27,7 @@ pub(crate) struct Split {
 /// The options of one heap.
 #[derive(Default, PartialEq, Eq, Hash)]
 pub(crate) struct Options {
-    /// Each sum, after its length.
+    /// The listed options in one array: the length of each sum, and then its heaps.
     sums: Vec<Heap>,
     splits: Vec<Split>,
 }
@@ -53,7 +57,7 @@ impl Options {
         })
     }
 
-    /// One form for all orders of the same sums.
+    /// The same options, sorted and without repeats, so that equal sets compare equal.
     fn sorted(self) -> Self {
         let mut distinct: Vec<&[Heap]> = self.sums().collect();
         distinct.sort_unstable();
@@ -63,7 +67,7 @@ impl Options {
     }
 }
 
-/// Heaps that are closed under moves. Two with the same options are one.
+/// A set of heaps that is closed under moves. Heaps with the same options get the same number.
 pub(crate) struct Heaps {
     options: Vec<Arc<Options>>,
     numbers: FxHashMap<Arc<Options>, Heap>,
@@ -99,7 +103,7 @@ impl Heaps {
         Ok(heap)
     }
 
-    /// Shows each option, and charges for a `visit` that takes a few instructions.
+    /// Calls `visit` on each option. The charge to the budget assumes that a call takes a few instructions.
     #[inline]
     pub(crate) fn each_option(&self, heap: Heap, budget: &Budget, mut visit: impl FnMut(&[Heap])) -> Result<()> {
         let options = &*self.options[heap as usize];

@@ -1,5 +1,7 @@
-//! A search of whole sums, in which each heap stands as the first one with its canonical form, or as such a one and a
-//! single token.
+//! Solves a misère sum by searching it whole, which works even where the quotient is infinite.
+//!
+//! To make positions repeat more often, each heap is replaced by a *stand-in* with the same canonical form: the first such
+//! heap, or an earlier heap together with a single token.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,9 +11,9 @@ use super::heaps::{Heap, Heaps};
 use crate::base::{Budget, Error, MILLION, OrLimit, Result};
 use crate::engine::{Ruleset, Search};
 
-/// The effort for forms. They soon grow vast, and later heaps stand for themselves.
+/// The effort for forms. They soon grow huge, so once this is spent, each later heap is its own stand-in.
 const FORM_STEPS: u64 = MILLION;
-/// The first heap with a move can only end play, like one token of Nim. Two of them equal nothing.
+/// The first heap with a move can only end play, like one token of Nim. Two of them cancel in any sum.
 const TOKEN: Heap = 1;
 
 /// Different heaps, ascending, each with its number of copies.
@@ -20,15 +22,19 @@ type Sum = SmallVec<[(Heap, u32); 5]>;
 pub(crate) struct Reduced {
     rules: Rules,
     search: Search<Sum>,
+    /// The stand-in for each form that has been met.
     firsts: FxHashMap<Form, Sum>,
+    /// What is left of the effort for forms.
     form_steps: u64,
 }
 
 /// As for [`Misere`](crate::engine::Misere), a player with no move is granted one last move.
 struct Rules {
-    /// For each heap, what it stands as, its options if that is itself, and its longest play.
+    /// Each heap's stand-in.
     stand_ins: Vec<Sum>,
+    /// Each heap's options, if it is its own stand-in.
     options: Vec<Vec<Sum>>,
+    /// The length of each heap's longest play.
     lengths: Vec<u32>,
 }
 
@@ -57,14 +63,14 @@ impl Reduced {
         while self.rules.stand_ins.len() <= last {
             self.add(heaps, forms, budget)?;
         }
-        let whole = self.rules.standing(sum.iter().copied());
+        let whole = self.rules.reduced(sum.iter().copied());
         self.search.equals(&self.rules, &[whole], 0, budget)
     }
 
     fn add(&mut self, heaps: &Heaps, forms: &mut Forms, budget: &Budget) -> Result<()> {
         let heap = self.rules.stand_ins.len() as Heap;
-        let standing = |sum: &Vec<Heap>| self.rules.standing(sum.iter().map(|&part| (part, 1)));
-        let mut options: Vec<Sum> = heaps.listed_options(heap, budget)?.iter().map(standing).collect();
+        let reduced = |sum: &Vec<Heap>| self.rules.reduced(sum.iter().map(|&part| (part, 1)));
+        let mut options: Vec<Sum> = heaps.listed_options(heap, budget)?.iter().map(reduced).collect();
         options.sort_unstable();
         options.dedup();
         budget.grow(&mut self.rules.options, 1)?;
@@ -72,7 +78,7 @@ impl Reduced {
         let mut stand_in = itself.clone();
         if self.form_steps > 0 {
             let start = budget.steps();
-            let first = self.first_like(heap, heaps, forms, &budget.apart(self.form_steps)).or_limit()?;
+            let first = self.stand_in(heap, heaps, forms, &budget.apart(self.form_steps)).or_limit()?;
             self.form_steps = if first.is_some() { self.form_steps.saturating_sub(budget.steps() - start) } else { 0 };
             stand_in = first.unwrap_or(stand_in);
         }
@@ -83,7 +89,7 @@ impl Reduced {
         Ok(())
     }
 
-    fn first_like(&mut self, heap: Heap, heaps: &Heaps, forms: &mut Forms, budget: &Budget) -> Result<Sum> {
+    fn stand_in(&mut self, heap: Heap, heaps: &Heaps, forms: &mut Forms, budget: &Budget) -> Result<Sum> {
         let form = forms.of_heap(heaps, heap, budget)?;
         let token = forms.of_heap(heaps, TOKEN, budget)?;
         let with_token = forms.sum(form, token, budget)?;
@@ -93,22 +99,27 @@ impl Reduced {
 }
 
 impl Rules {
-    fn standing(&self, parts: impl Iterator<Item = (Heap, u32)>) -> Sum {
+    /// The sum of the stand-ins of so many copies of each heap.
+    fn reduced(&self, parts: impl Iterator<Item = (Heap, u32)>) -> Sum {
         let mut sum = Sum::new();
         for (part, copies) in parts.filter(|&(_, copies)| copies > 0) {
-            self.stand_ins[part as usize].iter().for_each(|&(heap, _)| include(&mut sum, heap, copies));
+            for &(heap, _) in &self.stand_ins[part as usize] {
+                include(&mut sum, heap, copies);
+            }
         }
         sum
     }
 }
 
+/// Adds copies of a heap to a sum. Single tokens cancel in pairs.
 fn include(sum: &mut Sum, heap: Heap, copies: u32) {
-    let place = sum.partition_point(|other| other.0 < heap);
-    if sum.get(place).is_none_or(|other| other.0 != heap) {
+    let place = sum.partition_point(|&(other, _)| other < heap);
+    if sum.get(place).is_none_or(|&(other, _)| other != heap) {
         sum.insert(place, (heap, 0));
     }
-    sum[place].1 = if heap == TOKEN { (sum[place].1 ^ copies) & 1 } else { sum[place].1.saturating_add(copies) };
-    if sum[place].1 == 0 {
+    let (_, count) = &mut sum[place];
+    *count = if heap == TOKEN { (*count ^ copies) & 1 } else { count.saturating_add(copies) };
+    if *count == 0 {
         sum.remove(place);
     }
 }

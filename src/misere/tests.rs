@@ -32,21 +32,25 @@ fn random_sum(random: &mut fastrand::Rng, heaps: &Heaps, most: usize) -> Vec<Hea
     (0..random.usize(..=most)).map(|_| random.u32(..heaps.len() as Heap)).collect()
 }
 
-struct Brute<'h>(&'h Heaps, HashMap<Vec<Heap>, bool>);
+/// Misère play by its definition.
+struct Brute<'h> {
+    heaps: &'h Heaps,
+    memo: HashMap<Vec<Heap>, bool>,
+}
 
 impl Brute<'_> {
     fn is_lost(&mut self, sum: &[Heap]) -> bool {
         let mut sum: Vec<Heap> = sum.iter().copied().filter(|&heap| heap != DEAD).collect();
         sum.sort_unstable();
-        if let Some(&lost) = self.1.get(&sum) {
+        if let Some(&lost) = self.memo.get(&sum) {
             return lost;
         }
         let has_winning_move = (0..sum.len()).any(|index| {
-            let options = self.0.listed_options(sum[index], &Budget::endless()).unwrap();
+            let options = self.heaps.listed_options(sum[index], &Budget::endless()).unwrap();
             options.iter().any(|option| self.is_lost(&[&sum[..index], &sum[index + 1..], option].concat()))
         });
         let lost = !sum.is_empty() && !has_winning_move;
-        self.1.insert(sum, lost);
+        self.memo.insert(sum, lost);
         lost
     }
 }
@@ -72,7 +76,7 @@ fn images_and_the_reduced_search_give_the_winner_of_every_sum() {
         let is_valued = turns.into_iter().any(|turn| valuation.extend(&heaps, &turn).or_limit().unwrap().is_some());
         let algebra = valuation.algebra();
         *if matches!(algebra, Algebra::Tame) { &mut tame } else { &mut wild } += u64::from(is_valued);
-        let mut brute = Brute(&heaps, HashMap::new());
+        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
         let mut reduced = Reduced::default();
         let mut forms = Forms::default();
         for _ in 0..20 {
@@ -92,7 +96,7 @@ fn images_and_the_reduced_search_give_the_winner_of_every_sum() {
 }
 
 #[test]
-fn equal_forms_win_alike_and_a_witness_parts_any_others() {
+fn equal_forms_win_alike_and_a_witness_separates_any_others() {
     let budget = &Budget::endless();
     let mut equal = 0;
     for seed in 0..ROUNDS {
@@ -113,7 +117,7 @@ fn equal_forms_win_alike_and_a_witness_parts_any_others() {
             others = vec![vertices.split_off(vertices.len() - 1)];
         }
         equal += usize::from(left == right && sums[0] != sums[1]);
-        let mut brute = Brute(&heaps, HashMap::new());
+        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
         for other in others {
             let [one, another] = sums.each_ref().map(|sum| brute.is_lost(&[&sum[..], &other].concat()));
             assert_eq!(one == another, left == right, "seed {seed}");
@@ -138,7 +142,7 @@ fn each_exponent_of_a_genus_is_the_nim_heap_that_makes_the_sum_lost() {
             nim.iter().for_each(|&smaller| options.add_sum(&[smaller], &Budget::endless()).unwrap());
             nim.push(heaps.add(options, &Budget::endless()).unwrap());
         }
-        let mut brute = Brute(&heaps, HashMap::new());
+        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
         let mut value =
             |twos| nim.iter().position(|&heap| brute.is_lost(&[&sum[..], &vec![nim[2]; twos], &[heap]].concat()));
         let values = (0..10).map(|twos| Int::from(value(twos).unwrap())).collect();

@@ -1,4 +1,5 @@
-//! The images of some heaps: by their genus while all are tame, and then in their quotient.
+//! Gives each heap an image. While all heaps are tame, that comes cheaply from the genus. The first wild heap starts the
+//! computation of their quotient, and all images are then replaced.
 
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::quotient::{Certified, Quotient};
 use crate::base::{Budget, Result};
 
 pub(crate) struct Valuation {
-    /// These two are always right for all sums of the heaps that have images.
+    /// The algebra and the images always give the right winner for every sum of the heaps that have images.
     algebra: Algebra,
     images: Vec<u64>,
     /// How often the algebra has been replaced.
@@ -26,7 +27,7 @@ impl Default for Valuation {
 }
 
 impl Valuation {
-    /// One that takes the quotient of tame heaps too.
+    /// A valuation that computes the quotient even if all heaps are tame.
     pub(crate) fn by_quotient(budget: &Budget) -> Result<Self> {
         let mut valuation = Self { quotient: Some(Quotient::new(budget)?), ..Self::default() };
         valuation.extend(&Heaps::default(), budget).map(|()| valuation)
@@ -58,7 +59,7 @@ impl Valuation {
         }
         let Some(quotient) = &mut self.quotient else { return Ok(()) };
         let Certified { monoid, images } = quotient.extend(heaps, budget)?;
-        if !matches!(&self.algebra, Algebra::Quotient(own) if Arc::ptr_eq(own, monoid)) {
+        if !matches!(&self.algebra, Algebra::Quotient(current) if Arc::ptr_eq(current, monoid)) {
             self.algebra = Algebra::Quotient(monoid.clone());
             self.generation += 1;
             self.images.clear();
@@ -67,7 +68,7 @@ impl Valuation {
         Ok(())
     }
 
-    /// The tame image of the next heap, which has a move, unless its two values are those of no position of Nim.
+    /// The tame image of the next heap, or `None` if it is wild: no position of Nim has its normal and misère values.
     fn next_if_tame(&self, heaps: &Heaps, budget: &Budget) -> Result<Option<u64>> {
         let span = (self.largest as usize + 1).next_power_of_two().max(4);
         budget.reserve(span as u64, 1)?;
@@ -76,6 +77,7 @@ impl Valuation {
             let images = sum.iter().map(|&heap| self.images[heap as usize]);
             is_option[images.fold(0, |all, image| (all ^ image) | (all & image & 1)) as usize] = true;
         })?;
+        // A fickle option's misère value is its normal value xor 1. So `mex(0)` is the normal value and `mex(1)` the misère one.
         let mex = |fickle_change: usize| {
             let is_taken =
                 |&value: &usize| is_option[2 * value + 1] || value < 2 && is_option[2 * (value ^ fickle_change)];

@@ -1,6 +1,7 @@
 //! Builds a game that tells two different forms apart, by the proof that forms are unique (Conway, 1976).
 //!
-//! Two forms are *linked* if some game makes both lost, which is so unless one is an option of the other.
+//! Two forms are *linked* if some game makes both lost, which is so unless one is an option of the other. A *mate* of
+//! a form is a game that makes it lost. A form is lost *beside* a game if their sum is lost.
 
 use rustc_hash::FxHashMap;
 
@@ -31,6 +32,7 @@ impl Builder<'_> {
         self.forms.options(left.max(right)).binary_search(&left.min(right)).is_err()
     }
 
+    /// A witness for two different forms, with either as the loser.
     fn either_way(&mut self, left: Form, right: Form) -> Result<Witness> {
         if self.forms.is_lost(left) != self.forms.is_lost(right) {
             return Ok(Witness { game: ZERO, loser: if self.forms.is_lost(left) { left } else { right } });

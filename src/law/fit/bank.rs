@@ -1,4 +1,7 @@
-//! Every formula up to some cost, built from the bottom up. Of those that agree on the sample only the first is kept.
+//! Enumerates every formula up to some cost, from the bottom up.
+//!
+//! Formulas with the same values on the sample are *observationally equivalent*, and only the first of them is kept. That
+//! keeps the bank small enough to combine its formulas in pairs.
 
 use std::ops::Range;
 
@@ -44,17 +47,15 @@ impl Bank {
                 leaves.extend(features::common(&(Node::slot(axis) + shift)).into_iter().map(|feature| (4, feature)));
             }
         }
-        let (width, levels) = (sample.len(), std::iter::once(0..0).collect());
-        let (gaps, steps) = (if total { 0 } else { width * 7 / 8 }, steps(constants));
         Self {
-            width,
+            width: sample.len(),
             cells: Vec::new(),
             origins: Vec::new(),
-            levels,
+            levels: std::iter::once(0..0).collect(),
             seen: FxHashSet::default(),
             leaves,
-            steps,
-            gaps,
+            steps: steps(constants),
+            gaps: if total { 0 } else { sample.len() * 7 / 8 },
             sample,
         }
     }
@@ -84,7 +85,9 @@ impl Bank {
 
     /// Builds the formulas of the next cost.
     pub(super) fn grow(&mut self, budget: &Budget) -> Result<()> {
-        let (cost, start, mut row) = (self.levels.len(), self.origins.len(), vec![0; self.width]);
+        let cost = self.levels.len();
+        let start = self.origins.len();
+        let mut row = vec![0; self.width];
         for leaf in 0..self.leaves.len() {
             if self.leaves[leaf].0 == cost {
                 for (index, cell) in row.iter_mut().enumerate() {
@@ -94,8 +97,8 @@ impl Bank {
                 self.keep(&row, Origin::Leaf(leaf), budget)?;
             }
         }
-        for (own, step) in self.steps.clone().into_iter().filter(|step| step.0 < cost) {
-            for operand in self.levels[cost - own].clone() {
+        for (step_cost, step) in self.steps.clone().into_iter().filter(|&(step_cost, _)| step_cost < cost) {
+            for operand in self.levels[cost - step_cost].clone() {
                 row.iter_mut().zip(self.row(operand)).for_each(|(cell, &value)| *cell = step.apply(value));
                 self.keep(&row, Origin::Step(step, operand as u32), budget)?;
             }

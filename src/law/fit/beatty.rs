@@ -40,7 +40,8 @@ pub(super) fn pairs(data: &Data, budget: &Budget) -> Result<Option<Node>> {
     data.patched(x().below(y()).then(upper.with(&[x(), y() - x()]), lower.with(&[y(), x() - y()])), budget)
 }
 
-/// The same where the distances of the lost pairs are the multiples of a parameter, or of a number just above it.
+/// The same for a game with a parameter, where the heaps of the `n`-th lost pair differ by `t * n`, and `t` is the parameter
+/// or a little more.
 ///
 /// Two Beatty sequences that hold each number once and differ by `t * n` have the ratios `(2 ∓ t + √(t² + 4)) / 2`.
 fn with_stride(data: &Data, budget: &Budget) -> Result<Option<Node>> {
@@ -53,7 +54,7 @@ fn with_stride(data: &Data, budget: &Budget) -> Result<Option<Node>> {
         let partner = index + (root - distance.clone()) / 2;
         let is_off_stride = (distance % Node::slot(2)).join(Binary::NotEqual, 0);
         let law = is_off_stride.join(Binary::Or, x.join(Binary::Min, y).join(Binary::NotEqual, partner));
-        let mut args: Vec<Node> = (0..data.arity).filter(|&own| own != axis).map(Node::slot).collect();
+        let mut args: Vec<Node> = (0..data.arity).filter(|&other| other != axis).map(Node::slot).collect();
         args.push(Node::slot(axis) + shift);
         if let Some(law) = data.patched(law.with(&args), budget)? {
             return Ok(Some(law));
@@ -62,7 +63,7 @@ fn with_stride(data: &Data, budget: &Budget) -> Result<Option<Node>> {
     Ok(None)
 }
 
-/// The simplest conditions on a heap and a distance that are false at each of these pairs and on their continuation.
+/// The simplest formulas in a heap and a distance that are false just on a Beatty sequence through these pairs of the two.
 fn curves(pairs: &[(i64, i64)], budget: &Budget) -> Result<Vec<Node>> {
     let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else { return Ok(Vec::new()) };
     let stride = pairs.iter().fold(0, |stride, pair| num_integer::gcd(stride, pair.1 - first.1));

@@ -1,4 +1,4 @@
-//! Formulas joined into cases by simple conditions.
+//! Fits a decision list: `if c1 then f1 else if c2 then f2 else ...`, with simple conditions and short formulas.
 //!
 //! A beam search builds the list one case at a time on a sample. Where the result fails on the rest of the table,
 //! those positions join the sample and the search starts again.
@@ -44,7 +44,7 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
         }
         bank.grow_to(cost, 120_000, budget)?;
         let Some(list) =
-            Lister::new(&bank, fitter.constants, &table, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
+            BeamSearch::new(&bank, fitter.constants, &table, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
         else {
             break;
         };
@@ -59,34 +59,35 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
     Ok(None)
 }
 
-/// What a case gives.
+/// What a case gives: the part after `then`.
 #[derive(Clone, Copy)]
-enum Outcome {
+enum Consequent {
     Constant(i64),
     Formula(usize),
     /// A predicate, or with `false` its negation.
     Truth(usize, bool),
-    /// The law itself with a formula in place of one variable, or with none given, with every variable halved.
+    /// A recursive call. `Some((variable, formula))` replaces one variable, and `None` halves them all.
     Smaller(Option<(usize, usize)>),
 }
 
 #[derive(Clone, Copy)]
 struct Leaf {
-    /// Where the outcome is the table's value.
+    /// Where the consequent is the table's value.
     right: Mask,
     cost: usize,
-    outcome: Outcome,
+    consequent: Consequent,
 }
 
-/// The start of a list: its cases, as a predicate, its sense and an outcome, and the positions that pass them all.
+/// The first cases of a list. Each is a predicate, whether it must hold or fail, and a consequent. `open` holds the
+/// positions that no case has taken yet.
 #[derive(Clone)]
-struct Start {
+struct Prefix {
     cases: Vec<(usize, bool, Leaf)>,
     cost: usize,
     open: Mask,
 }
 
-struct Lister<'a> {
+struct BeamSearch<'a> {
     bank: &'a Bank,
     predicates: Vec<Predicate>,
     /// Cheapest first.
@@ -95,31 +96,32 @@ struct Lister<'a> {
     budget: &'a Budget,
 }
 
-impl<'a> Lister<'a> {
+impl<'a> BeamSearch<'a> {
     /// Cases may recur to the positions in `table`.
     fn new(bank: &'a Bank, constants: &[i64], table: &FxHashMap<&[i64], i64>, budget: &'a Budget) -> Result<Self> {
-        let (values, predicates) = (&bank.sample.values, predicates(bank, constants, budget)?);
+        let values = &bank.sample.values;
+        let predicates = predicates(bank, constants, budget)?;
         let equal_to = |constant: i64| Mask::of(values, values, |value, _| value == constant);
         let constant = |&value: &i64| Leaf {
             right: equal_to(value),
             cost: if value < 4 { 1 } else { 3 },
-            outcome: Outcome::Constant(value),
+            consequent: Consequent::Constant(value),
         };
         let mut leaves: Vec<Leaf> = values.iter().map(constant).collect();
         if bank.sample.winner {
             let won = equal_to(1);
-            leaves.extend(predicates.iter().enumerate().flat_map(|(index, own)| {
+            leaves.extend(predicates.iter().enumerate().flat_map(|(index, predicate)| {
                 let leaf = |right: Mask, sense| Leaf {
-                    right: right & own.defined,
-                    cost: own.cost,
-                    outcome: Outcome::Truth(index, sense),
+                    right: right & predicate.defined,
+                    cost: predicate.cost,
+                    consequent: Consequent::Truth(index, sense),
                 };
-                [leaf(!(own.holds ^ won), true), leaf(own.holds ^ won, false)]
+                [leaf(!(predicate.holds ^ won), true), leaf(predicate.holds ^ won, false)]
             }));
         } else {
             leaves.extend(bank.formulas().map(|(cost, index)| {
-                let right = Mask::of(bank.row(index), values, |own, value| i64::from(own) == value);
-                Leaf { right, cost, outcome: Outcome::Formula(index) }
+                let right = Mask::of(bank.row(index), values, |result, value| i64::from(result) == value);
+                Leaf { right, cost, consequent: Consequent::Formula(index) }
             }));
         }
         if !table.is_empty() {
@@ -134,30 +136,30 @@ impl<'a> Lister<'a> {
     /// The cheapest list that the beam finds, if it costs at most `most`.
     fn search(&self, beam: usize, mut most: usize) -> Result<Option<Node>> {
         let values = &self.bank.sample.values;
-        let mut starts = vec![Start { cases: Vec::new(), cost: 0, open: Mask::of(values, values, |_, _| true) }];
+        let mut prefixes = vec![Prefix { cases: Vec::new(), cost: 0, open: Mask::of(values, values, |_, _| true) }];
         let (mut best, mut seen) = (None, FxHashSet::default());
         for depth in 0..MAX_CASES {
-            for start in &starts {
-                if let Some((cost, last)) = self.last_case(start.open, most.saturating_sub(start.cost))? {
-                    most = start.cost + cost - 1;
-                    best = Some((start.cases.clone(), last));
+            for prefix in &prefixes {
+                if let Some((cost, last)) = self.last_case(prefix.open, most.saturating_sub(prefix.cost))? {
+                    most = prefix.cost + cost - 1;
+                    best = Some((prefix.cases.clone(), last));
                 }
             }
             let mut longer = Vec::new();
-            for start in starts.iter().filter(|start| depth + 1 < MAX_CASES && start.cost + 4 <= most) {
-                self.extend(start, &mut longer)?;
+            for prefix in prefixes.iter().filter(|prefix| depth + 1 < MAX_CASES && prefix.cost + 4 <= most) {
+                self.extend(prefix, &mut longer)?;
             }
-            longer.retain(|start| start.cost < most);
-            starts = front(longer, beam, &mut seen);
+            longer.retain(|prefix| prefix.cost < most);
+            prefixes = front(longer, beam, &mut seen);
         }
         best.map(|(cases, last)| self.polished(cases, last)).transpose()
     }
 
     /// The list with each condition replaced by the cheapest that serves. The beam favours those that settle most.
     fn polished(&self, cases: Vec<(usize, bool, Leaf)>, last: Node) -> Result<Node> {
-        if last.recurs() || cases.iter().any(|case| matches!(case.2.outcome, Outcome::Smaller(_))) {
+        if last.recurs() || cases.iter().any(|case| matches!(case.2.consequent, Consequent::Smaller(_))) {
             let case = |rest, &(index, sense, leaf): &(usize, bool, Leaf)| {
-                self.expr(Outcome::Truth(index, sense)).then(self.expr(leaf.outcome), rest)
+                self.expr(Consequent::Truth(index, sense)).then(self.expr(leaf.consequent), rest)
             };
             return Ok(cases.iter().rev().fold(last, case));
         }
@@ -184,25 +186,25 @@ impl<'a> Lister<'a> {
             let (index, sense) = cheaper.unwrap_or((index, sense));
             right =
                 self.predicates[index].defined & ((taken(index, sense) & leaf.right) ^ (!taken(index, sense) & right));
-            list = self.expr(Outcome::Truth(index, sense)).then(self.expr(leaf.outcome), list);
+            list = self.expr(Consequent::Truth(index, sense)).then(self.expr(leaf.consequent), list);
         }
         Ok(list)
     }
 
-    fn expr(&self, outcome: Outcome) -> Node {
-        match outcome {
-            Outcome::Constant(value) => Node::outcome(value, self.bank.sample.winner),
-            Outcome::Formula(index) => self.bank.expr(index),
-            Outcome::Smaller(change) => {
-                let argument = |own: usize| match change {
-                    None => Node::slot(own) / 2,
-                    Some((axis, index)) if axis == own => self.bank.expr(index),
-                    _ => Node::slot(own),
+    fn expr(&self, consequent: Consequent) -> Node {
+        match consequent {
+            Consequent::Constant(value) => Node::outcome(value, self.bank.sample.winner),
+            Consequent::Formula(index) => self.bank.expr(index),
+            Consequent::Smaller(change) => {
+                let argument = |slot: usize| match change {
+                    None => Node::slot(slot) / 2,
+                    Some((axis, index)) if axis == slot => self.bank.expr(index),
+                    _ => Node::slot(slot),
                 };
                 Node::recur((0..self.bank.sample.arity).map(argument).collect())
             }
-            Outcome::Truth(index, true) => self.predicates[index].expr(self.bank),
-            Outcome::Truth(index, false) => !self.predicates[index].expr(self.bank),
+            Consequent::Truth(index, true) => self.predicates[index].expr(self.bank),
+            Consequent::Truth(index, false) => !self.predicates[index].expr(self.bank),
         }
     }
 
@@ -212,7 +214,7 @@ impl<'a> Lister<'a> {
         if let Some(leaf) =
             self.leaves.iter().take_while(|leaf| leaf.cost <= most).find(|leaf| open.is_within(leaf.right))
         {
-            return Ok(Some((leaf.cost, self.expr(leaf.outcome))));
+            return Ok(Some((leaf.cost, self.expr(leaf.consequent))));
         }
         let (bank, values) = (self.bank, &self.bank.sample.values);
         let mut members: Vec<usize> = open.members().collect();
@@ -239,11 +241,11 @@ impl<'a> Lister<'a> {
         Ok(best)
     }
 
-    /// Outcomes worth a case: the commonest constants, the best of each cost, and the best for what those leave.
+    /// Consequents worth a case: the commonest constants, the best of each cost, and the best for what those leave.
     fn promising(&self, open: Mask) -> Vec<Leaf> {
         let (mut chosen, mut left) = (Vec::<Leaf>::new(), open);
         let mut constants: Vec<&Leaf> =
-            self.leaves.iter().filter(|leaf| matches!(leaf.outcome, Outcome::Constant(_))).collect();
+            self.leaves.iter().filter(|leaf| matches!(leaf.consequent, Consequent::Constant(_))).collect();
         constants.sort_by_key(|leaf| Reverse((leaf.right & open).count()));
         chosen.extend(constants.into_iter().take(5));
         for round in 0..if self.bank.sample.winner { 2 } else { 4 } {
@@ -269,9 +271,9 @@ impl<'a> Lister<'a> {
         kept
     }
 
-    /// Appends the starts with one more case: for each outcome and cost, the one that settles the most positions.
-    fn extend(&self, start: &Start, longer: &mut Vec<Start>) -> Result<()> {
-        let (open, leaves) = (start.open, self.promising(start.open));
+    /// Appends the prefixes with one more case: for each consequent and cost, the one that settles the most positions.
+    fn extend(&self, prefix: &Prefix, longer: &mut Vec<Prefix>) -> Result<()> {
+        let (open, leaves) = (prefix.open, self.promising(prefix.open));
         let mut records: Vec<Vec<(u32, usize, bool)>> = vec![Vec::new(); leaves.len()];
         // For each position, the leaves that are right there. There are fewer than 32.
         let mut right_at = [0; WIDTH];
@@ -279,7 +281,7 @@ impl<'a> Lister<'a> {
             leaf.right.members().for_each(|member| right_at[member] |= 1 << place);
         }
         self.budget.spend(self.leaves.len() as u64 / 2)?;
-        for (index, predicate) in self.predicates.iter().enumerate().filter(|(_, own)| open.is_within(own.defined)) {
+        for (index, predicate) in self.predicates.iter().enumerate().filter(|(_, predicate)| open.is_within(predicate.defined)) {
             self.budget.spend(2)?;
             for (sense, taken) in [(true, predicate.holds & open), (false, !predicate.holds & open)] {
                 let likely = taken.probe(&right_at);
@@ -298,8 +300,8 @@ impl<'a> Lister<'a> {
         for (leaf, records) in leaves.iter().zip(records) {
             longer.extend(records.into_iter().map(|(_, index, sense)| {
                 let Predicate { holds, cost, .. } = self.predicates[index];
-                let cases = start.cases.iter().copied().chain([(index, sense, *leaf)]).collect();
-                Start { cases, cost: start.cost + cost + leaf.cost, open: open & if sense { !holds } else { holds } }
+                let cases = prefix.cases.iter().copied().chain([(index, sense, *leaf)]).collect();
+                Prefix { cases, cost: prefix.cost + cost + leaf.cost, open: open & if sense { !holds } else { holds } }
             }));
         }
         Ok(())
@@ -323,24 +325,24 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
             let shrinks = point.iter().zip(sample.point(at)).any(|(new, old)| 4 * new <= 3 * old && new < old);
             shrinks && table.get(&point[..]) == Some(&value)
         });
-        leaves.push(Leaf { right, cost, outcome: Outcome::Smaller(change) });
+        leaves.push(Leaf { right, cost, consequent: Consequent::Smaller(change) });
     }
     Ok(leaves)
 }
 
-/// Up to `beam` new starts: those that no other beats in both cost and open positions, then those that only one beats.
-fn front(mut starts: Vec<Start>, beam: usize, seen: &mut FxHashSet<Mask>) -> Vec<Start> {
-    starts.sort_by_key(|start| (start.cost, start.open.count()));
+/// Up to `beam` new prefixes: those that no other beats in both cost and open positions, then those that only one beats.
+fn front(mut prefixes: Vec<Prefix>, beam: usize, seen: &mut FxHashSet<Mask>) -> Vec<Prefix> {
+    prefixes.sort_by_key(|prefix| (prefix.cost, prefix.open.count()));
     let mut ranked = BTreeMap::new();
     let mut own = FxHashSet::default();
-    // How many earlier starts leave each number of positions open.
+    // How many earlier prefixes leave each number of positions open.
     let mut earlier = [0; WIDTH + 1];
-    for start in starts.into_iter().filter(|start| !seen.contains(&start.open) && own.insert(start.open)) {
-        let count = start.open.count() as usize;
-        ranked.insert((earlier[..=count].iter().sum::<u32>(), ranked.len()), start);
+    for prefix in prefixes.into_iter().filter(|prefix| !seen.contains(&prefix.open) && own.insert(prefix.open)) {
+        let count = prefix.open.count() as usize;
+        ranked.insert((earlier[..=count].iter().sum::<u32>(), ranked.len()), prefix);
         earlier[count] += 1;
     }
-    let kept: Vec<Start> = ranked.into_values().take(beam).collect();
-    seen.extend(kept.iter().map(|start| start.open));
+    let kept: Vec<Prefix> = ranked.into_values().take(beam).collect();
+    seen.extend(kept.iter().map(|prefix| prefix.open));
     kept
 }

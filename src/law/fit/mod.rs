@@ -1,4 +1,8 @@
-//! Formulas for a table, in any number of variables.
+//! Fits formulas to a table of values, in any number of variables.
+//!
+//! `search` enumerates single formulas and `cases` joins them into an `if` chain. Both draw on the `bank` of short formulas.
+//! Most other files each recognise one kind of law, and [`STAGES`] gives the order in which they are tried. A result fits only
+//! the data that it was shown, so the caller must test it.
 
 mod bank;
 mod beatty;
@@ -36,11 +40,11 @@ pub(super) struct Fitter<'a> {
 
 type Fit = fn(&Fitter, &Data, &Budget) -> Result<Option<Node>>;
 
-/// Proposes a formula that fits all that it is shown.
+/// One way to propose a formula, from the table or from values that it asks for.
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
     Table(Fit),
-    /// It computes lines of its own, so a later round could tell it nothing new.
+    /// It computes the values that it needs, so the larger table of a later round would not help it.
     Lines(fn(&Fitter, &mut Lines, &Budget) -> Result<Option<Node>>),
 }
 
@@ -56,7 +60,7 @@ pub(super) const STAGES: [Stage; 16] = [
     }),
     Stage::Table(compose::slices),
     Stage::Table(parametric::periodic),
-    Stage::Table(folded::in_laps),
+    Stage::Table(folded::in_blocks),
     Stage::Lines(stretched::law),
     Stage::Lines(skips::law),
     Stage::Table(compose::through_feature),
@@ -81,7 +85,7 @@ fn or_cases(fitter: &Fitter, data: &Data, other: Option<Node>, budget: &Budget) 
 }
 
 impl Fitter<'_> {
-    /// A formula that a reader would take over a structured law of the given size.
+    /// A formula that is at most half as long as a structured law of the given size, and so worth printing in its place.
     pub(super) fn shorter(&self, data: &Data, size: usize, budget: &Budget) -> Result<Option<Node>> {
         let cost = match size {
             0..=3 => return Ok(None),
@@ -91,12 +95,12 @@ impl Fitter<'_> {
         Ok(search::formula(self, data, cost, budget)?.filter(|expr| 2 * (expr.size() + expr.obscurity()) <= size))
     }
 
-    /// A short formula that no later search would better.
+    /// A short formula with no obscure operation, which no later search would improve on.
     pub(super) fn plain(&self, data: &Data, budget: &Budget) -> Result<Option<Node>> {
         Ok(search::formula(self, data, 5, budget)?.filter(|formula| formula.obscurity() == 0))
     }
 
-    /// A law for a table that has no rules of its own to attack it by. Its last quarter is kept back as the test.
+    /// A law for a table that has no rules to test it against. The table's last quarter is held back as the test.
     pub(super) fn law(&self, data: &Data, budget: &Budget) -> Result<Option<Node>> {
         if !data.is_ample() {
             return Ok(None);

@@ -1,7 +1,10 @@
 //! Finds the least position whose winner a candidate quotient gets wrong.
 //!
-//! A position called lost is wrong if it has an option called lost, which shows in one heap and the image of the rest.
-//! A position called won is wrong if it has none. Say that a sum is *stuck* beside an element if the two together are
+//! The candidate calls a position lost if its image is in the P-portion. It can be wrong in two ways. A *clash* is a
+//! position called lost with an option called lost; to find one, try each heap beside each element. The other error is a
+//! position called won with no option called lost.
+//!
+//! To find that kind, say that a sum is *stuck* beside an element if the two together are
 //! called won, and no move in the sum makes them lost. Then `X + h` is stuck beside `z` exactly when `X` is stuck
 //! beside `z h` and `h` is stuck beside `z X`. That needs only the image of `X`, so a walk through pairs of elements
 //! finds every position that is stuck beside the identity.
@@ -20,8 +23,8 @@ pub(super) type Set = [u64];
 
 /// How many pairs a step of the budget pays for.
 const PAIRS_PER_STEP: usize = 4;
-/// The pairs between two looks at the budget.
-const PAIRS_PER_LOOK: usize = 1 << 12;
+/// The budget is charged once for this many pairs.
+const PAIRS_PER_CHARGE: usize = 1 << 12;
 
 #[inline]
 fn holds(set: &Set, member: usize) -> bool {
@@ -42,7 +45,7 @@ struct Pair {
     heap: Heap,
 }
 
-/// For each element, those that one row of the table takes to it.
+/// Division by one element `h`: for each element `z`, all `x` with `x h = z`. It is built by a counting sort.
 struct Factors {
     /// In the order of their products, and ascending among the same.
     sorted: Vec<Element>,
@@ -72,7 +75,7 @@ impl Factors {
 
 pub(super) struct Audit {
     monoid: Arc<Monoid>,
-    /// The length of a set.
+    /// How many words a [`Set`] takes.
     words: usize,
     /// For each element, those whose product with it is lost.
     partners: Vec<u64>,
@@ -134,7 +137,7 @@ impl Audit {
         position
     }
 
-    /// Whether wherever a heap with this image is stuck, so is a lesser position, which makes the heap harmless.
+    /// Whether the heap adds no new pair: wherever it is stuck, an earlier position with the same image is stuck too.
     pub(super) fn is_covered(&self, image: Element, wins: &Set) -> bool {
         let seen = &self.seen[usize::from(image) * self.words..][..self.words];
         let stuck_alone = !self.monoid.is_lost(image) && !holds(wins, IDENTITY.into());
@@ -142,7 +145,8 @@ impl Audit {
         !stuck_alone && sets.all(|((lost, won), seen)| lost | won | seen == u64::MAX)
     }
 
-    /// Takes in the next heap, unless some position with it is stuck. A failure or an error leaves no trace.
+    /// Adds the next heap, or gives the least position with it that is stuck beside the identity. After such a failure, or
+    /// an error, the audit is as it was before.
     pub(super) fn add(&mut self, heap: Heap, image: Element, wins: &Set, budget: &Budget) -> Result<Option<Failure>> {
         if self.is_covered(image, wins) {
             return Ok(None);
@@ -157,6 +161,7 @@ impl Audit {
         walked
     }
 
+    /// Extends each pair, the new ones too, by one more copy of the heap.
     fn walk(&mut self, heap: Heap, image: Element, wins: &Set, budget: &Budget) -> Result<Option<Failure>> {
         let monoid = self.monoid.clone();
         let products = monoid.row(image);
@@ -165,8 +170,8 @@ impl Audit {
         let factors = Factors::new(products);
         let mut next = 0;
         while let Some(&Pair { sum, rest, .. }) = self.pairs.get(next) {
-            if next % PAIRS_PER_LOOK == 0 {
-                budget.spend((PAIRS_PER_LOOK.min(self.pairs.len() - next) / PAIRS_PER_STEP) as u64)?;
+            if next % PAIRS_PER_CHARGE == 0 {
+                budget.spend((PAIRS_PER_CHARGE.min(self.pairs.len() - next) / PAIRS_PER_STEP) as u64)?;
             }
             let beside = monoid.row(sum);
             let larger = products[usize::from(sum)];
@@ -192,7 +197,7 @@ impl Audit {
         chain.take_while(|&pair| pair >= self.roots).map(|pair| self.pairs[pair].heap)
     }
 
-    /// Takes in every heap that has an image, and gives the least failure of either kind.
+    /// Adds every heap that has an image, and gives the least failure of either kind.
     pub(super) fn run(&mut self, heaps: &Heaps, images: &[Element], budget: &Budget) -> Result<Option<Failure>> {
         let mut stuck = None;
         let mut clashes = Vec::new();

@@ -114,12 +114,13 @@ impl Checker {
         budget.spend(monoid.order() as u64 / 4).map(|()| stuck)
     }
 
-    /// Adds any number of copies of a heap to the sums so far. After an error, a second call completes the work.
-    fn add(&mut self, image: Element, own: &[bool], budget: &Budget) -> Result<()> {
+    /// Adds any number of copies of a heap, which is stuck beside the elements of `heap_stuck`, to the sums so far.
+    /// After an error, a second call completes the work.
+    fn add(&mut self, image: Element, heap_stuck: &[bool], budget: &Budget) -> Result<()> {
         let monoid = &*self.monoid;
         let mut pending: Vec<Element> = monoid.elements().rev().collect();
         let mut is_pending = vec![true; monoid.order()];
-        if own.iter().zip(&self.stuck[usize::from(image)]).all(|(&own, &known)| known || !own) {
+        if heap_stuck.iter().zip(&self.stuck[usize::from(image)]).all(|(&is_stuck, &known)| known || !is_stuck) {
             return Ok(());
         }
         let mut stuck = self.stuck.clone();
@@ -130,9 +131,9 @@ impl Checker {
             let mut row = stuck[usize::from(larger)].clone();
             let smaller = &stuck[usize::from(x)];
             for (cell, (&with_heap, &with_x)) in row.iter_mut().zip(monoid.row(image).iter().zip(monoid.row(x))) {
-                *cell |= smaller[usize::from(with_heap)] & own[usize::from(with_x)];
+                *cell |= smaller[usize::from(with_heap)] & heap_stuck[usize::from(with_x)];
             }
-            require(!(smaller[usize::from(image)] && own[usize::from(x)]), "every won position has a winning move")?;
+            require(!(smaller[usize::from(image)] && heap_stuck[usize::from(x)]), "every won position has a winning move")?;
             if row != stuck[usize::from(larger)] && !std::mem::replace(&mut is_pending[usize::from(larger)], true) {
                 pending.push(larger);
             }

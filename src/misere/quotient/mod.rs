@@ -1,7 +1,8 @@
 //! The misère quotient of some heaps, built one heap at a time.
 //!
-//! A new heap first tries each element that there is. If none fits, `audit` finds the least position that a candidate
-//! gets wrong and `repair` mends it there, until none is left. `checker` certifies the result.
+//! Each existing element is first tried as the new heap's image. If none fits, the monoid must grow. `audit` finds the least
+//! position that a candidate gets wrong, and `repair` enlarges the candidate to get it right, until no position is wrong.
+//! `checker` then certifies the result independently.
 
 mod audit;
 mod checker;
@@ -16,15 +17,9 @@ use crate::base::{Budget, Result};
 use audit::{Audit, Failure};
 use checker::Checker;
 pub(crate) use checker::check_period;
-use monoid::IDENTITY;
+use monoid::{Candidate, IDENTITY};
 pub(crate) use monoid::{Element, Monoid};
 pub(crate) use presentation::Presentation;
-
-/// A monoid with the image of each of the first heaps.
-struct Candidate {
-    monoid: Arc<Monoid>,
-    images: Vec<Element>,
-}
 
 /// A candidate for one more heap, with the least position that it gets wrong.
 struct Trial {
@@ -55,15 +50,14 @@ impl Quotient {
         Ok(Self { settled: Candidate { monoid, images: vec![IDENTITY] }, audit, trial: None, checker: None })
     }
 
-    /// Takes in all the heaps, and certifies the result. After a limit it may be called again, and carries on.
+    /// Adds all new heaps, and certifies the result. After a limit it may be called again, and carries on.
     pub(crate) fn extend(&mut self, heaps: &Heaps, budget: &Budget) -> Result<Certified<'_>> {
         while self.settled.images.len() < heaps.len() {
             match &self.trial {
                 None => self.trial = self.fit(heaps, budget)?,
                 Some(Trial { candidate, failure }) => {
-                    let (monoid, images) =
-                        repair::repaired(heaps, &candidate.monoid, &candidate.images, failure, budget)?;
-                    self.try_out(heaps, Candidate { monoid: Arc::new(monoid), images }, budget)?;
+                    let repaired = repair::repaired(heaps, candidate, failure, budget)?;
+                    self.try_out(heaps, repaired, budget)?;
                 }
             }
         }
@@ -76,7 +70,7 @@ impl Quotient {
         Ok(Certified { monoid, images })
     }
 
-    /// Gives the next heap an element that there is, or else starts a trial that fails at the heap alone.
+    /// Maps the next heap to an existing element. If none fits, it gives a trial whose failure is that heap alone.
     fn fit(&mut self, heaps: &Heaps, budget: &Budget) -> Result<Option<Trial>> {
         let Candidate { monoid, images } = &mut self.settled;
         let heap = images.len() as Heap;
@@ -98,6 +92,7 @@ impl Quotient {
         Ok(Some(Trial { candidate, failure: vec![heap] }))
     }
 
+    /// Audits a candidate. It becomes the quotient if nothing is wrong, and otherwise the next trial.
     fn try_out(&mut self, heaps: &Heaps, candidate: Candidate, budget: &Budget) -> Result<()> {
         let mut audit = Audit::new(candidate.monoid.clone(), budget)?;
         self.trial = match audit.run(heaps, &candidate.images, budget)? {

@@ -1,4 +1,6 @@
-//! A finite commutative monoid with a P-portion.
+//! A finite commutative monoid with a P-portion, which is the set of its lost elements.
+
+use std::sync::Arc;
 
 use crate::misere::heaps::Heap;
 
@@ -23,6 +25,12 @@ pub(crate) struct Monoid {
     pub(super) table: Vec<Element>,
     pub(super) lost: Vec<bool>,
     pub(super) origins: Vec<Origin>,
+}
+
+/// A monoid with the image of each of the first heaps. It may or may not be their quotient.
+pub(super) struct Candidate {
+    pub monoid: Arc<Monoid>,
+    pub images: Vec<Element>,
 }
 
 impl Monoid {

@@ -20,7 +20,7 @@ pub(crate) struct Presentation<'m> {
 impl<'m> Presentation<'m> {
     pub(crate) fn new(monoid: &'m Monoid) -> Self {
         let origins = monoid.elements().zip(&monoid.origins).skip(1);
-        let mut generators: Vec<Element> = origins.filter(|(_, origin)| origin.rest == 0).map(|(own, _)| own).collect();
+        let mut generators: Vec<Element> = origins.filter(|(_, origin)| origin.rest == 0).map(|(element, _)| element).collect();
         for place in (0..generators.len()).rev() {
             let spared = generators.remove(place);
             if generate(monoid, &generators, |_, _, _| ()).len() < monoid.order() {
@@ -53,7 +53,8 @@ impl<'m> Presentation<'m> {
         &self.names[usize::from(product)]
     }
 
-    /// One relation for each word that is no element's name, though all its parts are. They rewrite any word to a name.
+    /// One relation for each minimal word that is not a name: removing any letter from it leaves a name. Applied from left to
+    /// right, the relations rewrite any word to its element's name.
     pub(crate) fn relations(&self) -> Vec<String> {
         let is_name_without = |word: &[usize], place: usize| {
             let part = || word[..place].iter().chain(&word[place + 1..]);
@@ -62,7 +63,7 @@ impl<'m> Presentation<'m> {
         let mut relations = Vec::new();
         for last in 0..self.generators.len() {
             let starts = self.order.iter().map(|&element| &self.names[usize::from(element)]);
-            for start in starts.take_while(|start| start.last().is_none_or(|&own| own <= last)) {
+            for start in starts.take_while(|start| start.last().is_none_or(|&generator| generator <= last)) {
                 let word = [&start[..], &[last]].concat();
                 let name = self.reduced(word.iter());
                 if *name != word && (0..word.len()).all(|place| is_name_without(&word, place)) {
@@ -74,8 +75,8 @@ impl<'m> Presentation<'m> {
     }
 }
 
-/// The products of some generators, in the order of their least words. Each but the identity is shown to `found`, with
-/// the element of the rest of that word and the number of its last generator.
+/// The products of some generators, in the order of their least words. For each but the identity, `found` gets the
+/// product, the element of its word without the last generator, and that generator's number.
 fn generate(monoid: &Monoid, generators: &[Element], mut found: impl FnMut(Element, Element, usize)) -> Vec<Element> {
     let mut reached = vec![IDENTITY];
     let mut is_reached: Vec<bool> = monoid.elements().map(|element| element == IDENTITY).collect();

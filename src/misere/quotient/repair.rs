@@ -1,4 +1,4 @@
-//! Mends a candidate quotient at its least failure (Plambeck and Siegel, 2008).
+//! Enlarges a candidate quotient so that it is right at its least failure (Plambeck and Siegel, 2008).
 //!
 //! The monoid is multiplied by cyclic ones that count some of the failure's heaps, until the failure is the least
 //! position of its element. Each element is then labelled by the options of its least position, and those that nothing
@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::monoid::{Element, Monoid, Origin, least_position};
+use super::monoid::{Candidate, Element, Monoid, Origin, least_position};
 use crate::base::{Budget, Error, Result};
 use crate::misere::heaps::{Heap, Heaps};
 
 /// The largest order of a candidate. Its table takes 512 MiB.
-pub(super) const MOST_ELEMENTS: usize = 1 << 14;
+const MOST_ELEMENTS: usize = 1 << 14;
 /// The largest order of the product of the counters.
 const MOST_COUNTS: usize = 1 << 11;
 const UNREACHED: u32 = u32::MAX;
@@ -27,8 +27,8 @@ struct Counter {
 impl Counter {
     /// A counter that tells `copies` from all fewer.
     ///
-    /// Nearly every element of a quotient has the period 1 or 2. Any other shows as failures with ever more copies of
-    /// a heap, so those get periods that more numbers divide.
+    /// Nearly every element of a quotient has the period 1 or 2. A longer period shows as failures with ever more copies of
+    /// one heap, so larger counts get a period with more divisors.
     fn new(heap: Heap, copies: usize) -> Self {
         let period = match copies {
             0..6 => 2,
@@ -71,24 +71,19 @@ struct Product<'m> {
     generators: Vec<Heap>,
 }
 
-/// The next candidate and its images of the heaps, given that all positions less than `failure` are labelled rightly.
-pub(super) fn repaired(
-    heaps: &Heaps,
-    monoid: &Monoid,
-    images: &[Element],
-    failure: &[Heap],
-    budget: &Budget,
-) -> Result<(Monoid, Vec<Element>)> {
+/// The next candidate, given that this one labels all positions less than `failure` rightly.
+pub(super) fn repaired(heaps: &Heaps, candidate: &Candidate, failure: &[Heap], budget: &Budget) -> Result<Candidate> {
     let mut counters = Vec::new();
     loop {
-        let product = Product::new(monoid, images, &counters, budget)?;
+        let product = Product::new(candidate, &counters, budget)?;
+        // The least position with the failure's image. Counting the last heap at which they differ tells them apart.
         let rival: Vec<Heap> = least_position(&product.origins, product.place(product.image(failure))).collect();
-        let shared = failure.iter().zip(&rival).take_while(|(own, other)| own == other).count();
+        let shared = failure.iter().zip(&rival).take_while(|(left, right)| left == right).count();
         let Some(&heap) = failure.get(shared) else {
             let lost = product.labels(heaps, budget)?;
             return product.merged(&lost, budget);
         };
-        counters.push(Counter::new(heap, failure.iter().filter(|&&own| own == heap).count()));
+        counters.push(Counter::new(heap, failure.iter().filter(|&&other| other == heap).count()));
     }
 }
 
@@ -97,7 +92,7 @@ fn too_large() -> Error {
 }
 
 impl<'m> Product<'m> {
-    fn new(monoid: &'m Monoid, images: &[Element], counters: &[Counter], budget: &Budget) -> Result<Self> {
+    fn new(Candidate { monoid, images }: &'m Candidate, counters: &[Counter], budget: &Budget) -> Result<Self> {
         let mut images: Vec<Counted> = images.iter().map(|&element| Counted { element, counts: 0 }).collect();
         let mut span = 1;
         let mut sums = vec![0];
@@ -177,10 +172,10 @@ impl<'m> Product<'m> {
     fn labels(&self, heaps: &Heaps, budget: &Budget) -> Result<Vec<bool>> {
         let mut options = vec![Vec::new(); self.images.len()];
         for &heap in &self.generators {
-            let own = &mut options[heap as usize];
-            heaps.each_option(heap, budget, |sum| own.push(self.image(sum)))?;
-            own.sort_unstable();
-            own.dedup();
+            let images = &mut options[heap as usize];
+            heaps.each_option(heap, budget, |sum| images.push(self.image(sum)))?;
+            images.sort_unstable();
+            images.dedup();
         }
         let mut lost = vec![false; self.members.len()];
         for member in 1..self.members.len() {
@@ -219,9 +214,9 @@ impl<'m> Product<'m> {
             budget.spend(1 + classes.len() as u64 / 4)?;
             let before = numbers.len();
             numbers.clear();
-            let number = |(&own, &product): (&u32, &u32)| {
+            let number = |(&class, &product): (&u32, &u32)| {
                 let next = numbers.len() as u32;
-                *numbers.entry(u64::from(own) << 32 | u64::from(classes[product as usize])).or_insert(next)
+                *numbers.entry(u64::from(class) << 32 | u64::from(classes[product as usize])).or_insert(next)
             };
             classes = classes.iter().zip(action).map(number).collect();
             if numbers.len() > MOST_ELEMENTS {
@@ -235,12 +230,15 @@ impl<'m> Product<'m> {
         Ok(classes)
     }
 
-    fn merged(&self, lost: &[bool], budget: &Budget) -> Result<(Monoid, Vec<Element>)> {
+    /// The reduced monoid, which has one element for each class.
+    fn merged(&self, lost: &[bool], budget: &Budget) -> Result<Candidate> {
         let classes = self.classes(lost, budget)?;
         let class = |member: Counted| classes[self.place(member)] as Element;
         let mut firsts = Vec::new();
         for (place, &class) in classes.iter().enumerate() {
-            firsts.extend((class as usize == firsts.len()).then_some(place));
+            if class as usize == firsts.len() {
+                firsts.push(place);
+            }
         }
         let order = firsts.len();
         let origin =
@@ -261,6 +259,6 @@ impl<'m> Product<'m> {
             }
         }
         let monoid = Monoid { table, lost: firsts.iter().map(|&first| lost[first]).collect(), origins };
-        Ok((monoid, self.images.iter().map(|&image| class(image)).collect()))
+        Ok(Candidate { monoid: monoid.into(), images: self.images.iter().map(|&image| class(image)).collect() })
     }
 }
