@@ -35,7 +35,8 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
         (Breadth::Wide, 0) => return Ok(None),
         (Breadth::Wide, effort) => (5, 8 * effort),
     };
-    let table: FxHashMap<&[i64], i64> = data.rows().filter(|_| breadth == Breadth::Wide).collect();
+    // Only the wide search tries recursive calls.
+    let table = if breadth == Breadth::Wide { data.rows().collect() } else { FxHashMap::default() };
     let mut hard = Vec::new();
     for _ in 0..MAX_REFINEMENTS {
         let mut bank = Bank::new(data.subset(sample(data, WIDTH, &hard)), fitter.constants, false);
@@ -137,7 +138,8 @@ impl<'a> BeamSearch<'a> {
     fn search(&self, beam: usize, mut most: usize) -> Result<Option<Node>> {
         let values = &self.bank.sample.values;
         let mut prefixes = vec![Prefix { cases: Vec::new(), cost: 0, open: Mask::of(values, values, |_, _| true) }];
-        let (mut best, mut seen) = (None, FxHashSet::default());
+        let mut best = None;
+        let mut seen = FxHashSet::default();
         for depth in 0..MAX_CASES {
             for prefix in &prefixes {
                 if let Some((cost, last)) = self.last_case(prefix.open, most.saturating_sub(prefix.cost))? {
@@ -155,7 +157,7 @@ impl<'a> BeamSearch<'a> {
         best.map(|(cases, last)| self.polished(cases, last)).transpose()
     }
 
-    /// The list with each condition replaced by the cheapest that serves. The beam favours those that settle most.
+    /// The list with each condition replaced by the cheapest that works. The beam chose them for covering the most positions.
     fn polished(&self, cases: Vec<(usize, bool, Leaf)>, last: Node) -> Result<Node> {
         if last.recurs() || cases.iter().any(|case| matches!(case.2.consequent, Consequent::Smaller(_))) {
             let case = |rest, &(index, sense, leaf): &(usize, bool, Leaf)| {
@@ -167,9 +169,10 @@ impl<'a> BeamSearch<'a> {
         let taken = |index: usize, sense: bool| {
             if sense { self.predicates[index].holds } else { !self.predicates[index].holds }
         };
-        let (indices, wrong): (Vec<usize>, _) =
-            ((0..sample.len()).collect(), sample.misfits(&last, WIDTH, self.budget)?);
-        let (all, mut list) = (Mask::of(&indices, &indices, |_, _| true), last);
+        let indices: Vec<usize> = (0..sample.len()).collect();
+        let wrong = sample.misfits(&last, WIDTH, self.budget)?;
+        let all = Mask::of(&indices, &indices, |_, _| true);
+        let mut list = last;
         let mut right = Mask::of(&indices, &indices, |index, _| wrong.binary_search(&index).is_err());
         for (place, &(index, sense, leaf)) in cases.iter().enumerate().rev() {
             let open = cases[..place].iter().fold(all, |open, case| open & !taken(case.0, case.1));
@@ -208,21 +211,23 @@ impl<'a> BeamSearch<'a> {
         }
     }
 
-    /// The cheapest formula for all of `open`, with its cost. It may be a little dearer than the bank's.
-    fn last_case(&self, open: Mask, most: usize) -> Result<Option<(usize, Node)>> {
+    /// The cheapest formula for all of `open`, with its cost. It may cost a little more than the bank's formulas.
+    fn last_case(&self, open: Mask, mut most: usize) -> Result<Option<(usize, Node)>> {
         self.budget.spend(self.leaves.len() as u64 / 16)?;
         if let Some(leaf) =
             self.leaves.iter().take_while(|leaf| leaf.cost <= most).find(|leaf| open.is_within(leaf.right))
         {
             return Ok(Some((leaf.cost, self.expr(leaf.consequent))));
         }
-        let (bank, values) = (self.bank, &self.bank.sample.values);
+        let bank = self.bank;
+        let values = &bank.sample.values;
         let mut members: Vec<usize> = open.members().collect();
         if bank.sample.winner || members.len() < 8 {
             return Ok(None);
         }
         members.sort_by_key(|&member| Reverse(values[member]));
-        let (mut best, mut most, mut fitting) = (None, most, FxHashMap::<i32, Vec<&Finish>>::default());
+        let mut best = None;
+        let mut fitting = FxHashMap::<i32, Vec<&Finish>>::default();
         for (cost, index) in bank.formulas().filter(|formula| formula.0 + 1 >= bank.top()) {
             let row = bank.row(index);
             let gives = |finish: &Finish, member: usize| finish.gives(row[member], values[member]);
@@ -243,7 +248,8 @@ impl<'a> BeamSearch<'a> {
 
     /// Consequents worth a case: the commonest constants, the best of each cost, and the best for what those leave.
     fn promising(&self, open: Mask) -> Vec<Leaf> {
-        let (mut chosen, mut left) = (Vec::<Leaf>::new(), open);
+        let mut chosen = Vec::<Leaf>::new();
+        let mut left = open;
         let mut constants: Vec<&Leaf> =
             self.leaves.iter().filter(|leaf| matches!(leaf.consequent, Consequent::Constant(_))).collect();
         constants.sort_by_key(|leaf| Reverse((leaf.right & open).count()));
@@ -273,7 +279,8 @@ impl<'a> BeamSearch<'a> {
 
     /// Appends the prefixes with one more case: for each consequent and cost, the one that settles the most positions.
     fn extend(&self, prefix: &Prefix, longer: &mut Vec<Prefix>) -> Result<()> {
-        let (open, leaves) = (prefix.open, self.promising(prefix.open));
+        let open = prefix.open;
+        let leaves = self.promising(open);
         let mut records: Vec<Vec<(u32, usize, bool)>> = vec![Vec::new(); leaves.len()];
         // For each position, the leaves that are right there. There are fewer than 32.
         let mut right_at = [0; WIDTH];
@@ -281,7 +288,9 @@ impl<'a> BeamSearch<'a> {
             leaf.right.members().for_each(|member| right_at[member] |= 1 << place);
         }
         self.budget.spend(self.leaves.len() as u64 / 2)?;
-        for (index, predicate) in self.predicates.iter().enumerate().filter(|(_, predicate)| open.is_within(predicate.defined)) {
+        for (index, predicate) in
+            self.predicates.iter().enumerate().filter(|(_, predicate)| open.is_within(predicate.defined))
+        {
             self.budget.spend(2)?;
             for (sense, taken) in [(true, predicate.holds & open), (false, !predicate.holds & open)] {
                 let likely = taken.probe(&right_at);
@@ -290,7 +299,8 @@ impl<'a> BeamSearch<'a> {
                 }
                 let serves = |&place: &usize| likely >> place & 1 == 1 && taken.is_within(leaves[place].right);
                 let Some(leaf) = (likely.trailing_zeros() as usize..leaves.len()).find(serves) else { continue };
-                let (count, records) = (taken.count(), &mut records[leaf]);
+                let count = taken.count();
+                let records = &mut records[leaf];
                 if count > records.last().map_or(0, |record| record.0) {
                     records.retain(|record| self.predicates[record.1].cost < predicate.cost);
                     records.push((count, index, sense));
@@ -310,7 +320,8 @@ impl<'a> BeamSearch<'a> {
 
 /// The calls of the law at a smaller position. A variable must shrink by a ratio, so that the recursion is shallow.
 fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> Result<Vec<Leaf>> {
-    let (sample, mut leaves) = (&bank.sample, Vec::new());
+    let sample = &bank.sample;
+    let mut leaves = Vec::new();
     let indices: Vec<usize> = (0..sample.len()).collect();
     let formulas = bank.formulas().take_while(|formula| formula.0 <= 3);
     let changes = formulas.flat_map(|(cost, index)| (0..sample.arity).map(move |axis| (cost + 3, Some((axis, index)))));
@@ -319,7 +330,7 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
         let right = Mask::of(&indices, &sample.values, |at, value| {
             let mut point: smallvec::SmallVec<[i64; 4]> = sample.point(at).into();
             match change {
-                None => point.iter_mut().for_each(|own| *own /= 2),
+                None => point.iter_mut().for_each(|heap| *heap /= 2),
                 Some((axis, index)) => point[axis] = bank.row(index)[at].into(),
             }
             let shrinks = point.iter().zip(sample.point(at)).any(|(new, old)| 4 * new <= 3 * old && new < old);
@@ -330,14 +341,15 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
     Ok(leaves)
 }
 
-/// Up to `beam` new prefixes: those that no other beats in both cost and open positions, then those that only one beats.
+/// Up to `beam` new prefixes: first the Pareto front in cost and open positions, then those that only one other beats,
+/// and so on.
 fn front(mut prefixes: Vec<Prefix>, beam: usize, seen: &mut FxHashSet<Mask>) -> Vec<Prefix> {
     prefixes.sort_by_key(|prefix| (prefix.cost, prefix.open.count()));
     let mut ranked = BTreeMap::new();
-    let mut own = FxHashSet::default();
+    let mut distinct = FxHashSet::default();
     // How many earlier prefixes leave each number of positions open.
     let mut earlier = [0; WIDTH + 1];
-    for prefix in prefixes.into_iter().filter(|prefix| !seen.contains(&prefix.open) && own.insert(prefix.open)) {
+    for prefix in prefixes.into_iter().filter(|prefix| !seen.contains(&prefix.open) && distinct.insert(prefix.open)) {
         let count = prefix.open.count() as usize;
         ranked.insert((earlier[..=count].iter().sum::<u32>(), ranked.len()), prefix);
         earlier[count] += 1;

@@ -1,4 +1,5 @@
-//! Laws that are put together from laws of one variable.
+//! Laws that are put together from simpler ones: a sum or product of two games, one law for each state, a sliding window,
+//! and a function of one feature.
 
 use std::collections::BTreeMap;
 
@@ -20,8 +21,8 @@ const MAX_STATES: usize = 8;
 /// The effort for one candidate for a sliding window, and for the function of one feature.
 const WINDOW_STEPS: u64 = 2 * MILLION;
 const OUTER_STEPS: u64 = 15 * MILLION;
-/// A window's law is written for speed if, at this heap and with these parameters, it takes more than a few steps to
-/// leave a stretch of one limit.
+/// A window's recursion steps down by `f(n) + 1` at a time. If at this heap, and with this parameter, it takes more than
+/// `FEW_STEPS` before `f` changes, the law is written to take those steps at once.
 const FAR_HEAP: i64 = 1 << 60;
 const FAR_PARAMETER: i64 = 1_000_000_007 * 999;
 const FEW_STEPS: i64 = 1000;
@@ -73,9 +74,11 @@ pub(super) fn separable(fitter: &Fitter, data: &Data, budget: &Budget) -> Result
 
 /// One law for each state, where one of two variables has only a few values or matters only by its residue.
 pub(super) fn slices(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-    let axes = (0..2).filter(|_| data.arity == 2 && data.reach() > 8 * MAX_STATES as i64);
+    if data.arity != 2 || data.reach() <= 8 * MAX_STATES as i64 {
+        return Ok(None);
+    }
     'states: for (axis, modulus) in
-        axes.flat_map(|axis| [None, Some(2), Some(3), Some(4)].map(|modulus| (axis, modulus)))
+        (0..2).flat_map(|axis| [None, Some(2), Some(3), Some(4)].map(|modulus| (axis, modulus)))
     {
         let mut lines = BTreeMap::<i64, BTreeMap<i64, i64>>::new();
         for (point, value) in data.rows() {
@@ -84,7 +87,8 @@ pub(super) fn slices(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Op
                 continue 'states;
             }
         }
-        let (state, mut law) = (modulus.map_or(Node::slot(axis), |modulus| Node::slot(axis) % modulus), None);
+        let state = modulus.map_or(Node::slot(axis), |modulus| Node::slot(axis) % modulus);
+        let mut law = None;
         for (fixed, line) in lines.into_iter().rev() {
             let Some(part) = fitter.part(&Data::of_pairs(line, data.winner), budget)? else { return Ok(None) };
             let part = part.of(Node::slot(1 - axis), "in_state");
@@ -98,8 +102,12 @@ pub(super) fn slices(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Op
 /// A formula in which one variable counts from 1, with a case of its own for 0. Many such formulas are out of the plain
 /// search's reach only by that shift.
 pub(super) fn from_one(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-    for axis in (0..data.arity).filter(|_| data.arity > 1) {
-        let (mut inner, mut face) = (Data::new(data.arity, data.winner), Data::new(data.arity, data.winner));
+    if data.arity < 2 {
+        return Ok(None);
+    }
+    for axis in 0..data.arity {
+        let mut inner = Data::new(data.arity, data.winner);
+        let mut face = inner.clone();
         for (point, value) in data.rows() {
             let mut moved = point.to_vec();
             moved[axis] = (moved[axis] - 1).max(0);
@@ -107,7 +115,7 @@ pub(super) fn from_one(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<
         }
         let allowance = budget.share((data.arity - axis) as u64);
         let Some(formula) = search::formula(fitter, &inner, 7, &allowance)? else { continue };
-        let shifted: Vec<Node> = (0..data.arity).map(|own| Node::slot(own) - i64::from(own == axis)).collect();
+        let shifted: Vec<Node> = (0..data.arity).map(|slot| Node::slot(slot) - i64::from(slot == axis)).collect();
         let formula = formula.with(&shifted);
         if let Some(law) = data.patched(formula.clone(), budget)? {
             return Ok(Some(law));
@@ -125,7 +133,8 @@ pub(super) fn sliding_window(fitter: &Fitter, data: &Data, budget: &Budget) -> R
     if data.winner {
         return Ok(None);
     }
-    let (bank, early) = (bank(fitter, data, 96, budget)?, data.subset(0..data.len().min(2048)));
+    let bank = bank(fitter, data, 96, budget)?;
+    let early = data.subset(0..data.len().min(2048));
     for (_, index) in bank.formulas() {
         let pairs =
             || bank.row(index).iter().zip(&bank.sample.values).map(|(&limit, &value)| (i64::from(limit), value));
@@ -148,8 +157,9 @@ pub(super) fn sliding_window(fitter: &Fitter, data: &Data, budget: &Budget) -> R
 
 fn window_law(limit: Node, axis: usize, arity: usize, budget: &Budget) -> Result<Node> {
     let n = || Node::slot(axis);
-    let moved =
-        |heap: Node| (0..arity).map(|own| if own == axis { heap.clone() } else { Node::slot(own) }).collect::<Vec<_>>();
+    let moved = |heap: Node| {
+        (0..arity).map(|slot| if slot == axis { heap.clone() } else { Node::slot(slot) }).collect::<Vec<_>>()
+    };
     let step = limit.clone() + 1;
     let Some(start) = least_reaching(&limit, limit.clone(), axis) else {
         let rises = limit.clone().below(1).join(Binary::Or, limit.clone().with(&moved(n() - 1)).below(limit.clone()));
@@ -158,7 +168,7 @@ fn window_law(limit: Node, axis: usize, arity: usize, budget: &Budget) -> Result
     // While the limit stays the same, so does the step. Where that lasts for many steps, they are all taken at once.
     let past = n() - start;
     let steps = past.clone() / step.clone();
-    let far: Vec<Int> = (0..arity).map(|own| if own == axis { FAR_HEAP - 1 } else { FAR_PARAMETER }.into()).collect();
+    let far: Vec<Int> = (0..arity).map(|slot| if slot == axis { FAR_HEAP - 1 } else { FAR_PARAMETER }.into()).collect();
     let are_few = steps.at(&far, budget).or_fault()?.is_some_and(|steps| steps <= FEW_STEPS);
     let drop = if are_few { step } else { (past.clone() + limit.clone()) / step.clone() * step };
     let rises = match past.sides() {
@@ -171,7 +181,7 @@ fn window_law(limit: Node, axis: usize, arity: usize, budget: &Budget) -> Result
 /// The least heap at which `formula` reaches `value`, by undoing one rising operation after another.
 fn least_reaching(formula: &Node, value: Node, axis: usize) -> Option<Node> {
     let (inner, value) = match (&formula.op, &formula.args[..]) {
-        (Op::Slot(own), _) if *own == axis => return Some(value),
+        (Op::Slot(slot), _) if *slot == axis => return Some(value),
         (Op::Binary(Binary::Divide), [inner, divisor]) if !divisor.mentions(axis) => (inner, value * divisor.clone()),
         (Op::Unary(Unary::Isqrt), [inner]) => (inner, value.clone() * value),
         (Op::Unary(Unary::Bitlen), [inner]) => (inner, Node::binary(Binary::Power, 2.into(), value) / 2),
@@ -200,7 +210,8 @@ pub(super) fn through_feature(fitter: &Fitter, data: &Data, budget: &Budget) -> 
         candidates.extend(coarse.into_iter().map(|feature| (3 + usize::from(shift != 0), feature)));
     }
     candidates.sort_by_key(|candidate| candidate.0);
-    let (mut best, mut tried) = (None::<Node>, Vec::new());
+    let mut best: Option<Node> = None;
+    let mut tried = Vec::new();
     for (_, feature) in candidates {
         if tried.len() >= MAX_FEATURES || best.as_ref().is_some_and(|best| best.size() <= feature.size() + 2) {
             break;
@@ -211,7 +222,7 @@ pub(super) fn through_feature(fitter: &Fitter, data: &Data, budget: &Budget) -> 
                 return Ok(None);
             }
             tried.push(outer.values.clone());
-            let table = outer.first_of_line().filter(|_| settled && outer.len() <= 32);
+            let table = if settled && outer.len() <= 32 { outer.first_of_line() } else { None };
             let table = table.map(|first| (Node::slot(0) - first).select(&outer.values, data.winner));
             let law =
                 if outer.len() >= 6 { fitter.part(&outer, &budget.share(2).allowing(OUTER_STEPS))? } else { None };
@@ -242,16 +253,16 @@ fn from_first_win(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Optio
 /// The value as a function of `feature`, if it is one and the feature often repeats. The flag says that the feature
 /// took all its values early in the table.
 fn quotient(data: &Data, feature: &Node, budget: &Budget) -> Result<Option<(Data, bool)>> {
-    let (mut outer, mut last_new) = (BTreeMap::new(), 0);
-    let (small, others) = (0..data.exceptional(), data.exceptional()..data.len());
-    for index in others {
+    let mut outer = BTreeMap::new();
+    let mut last_new = 0;
+    for index in data.exceptional()..data.len() {
         let Some(key) = data.evaluate(feature, index, budget)?.filter(|&key| key >= 0) else { return Ok(None) };
         last_new = if outer.contains_key(&key) { last_new } else { index };
         if *outer.entry(key).or_insert(data.values[index]) != data.values[index] {
             return Ok(None);
         }
     }
-    for index in small {
+    for index in 0..data.exceptional() {
         if let Some(key) = data.evaluate(feature, index, budget)?.filter(|&key| key >= 0) {
             outer.entry(key).or_insert(data.values[index]);
         }

@@ -10,7 +10,7 @@ use crate::base::{Budget, OrLimit, Result};
 use crate::ir::{Binary, Function, Node};
 use crate::law::data::Data;
 
-const DEAREST_FORMULA: usize = 7;
+const MAX_COST: usize = 7;
 /// A step must explain this many positions for each of its own values.
 const LEAST_COMPRESSION: usize = 3;
 
@@ -70,15 +70,17 @@ pub(super) fn recursion(fitter: &Fitter, data: &Data, budget: &Budget) -> Result
     data.patched(Node::apply(Function::built("in_order", vec!["a".into(), "b".into()], body), args.into()), budget)
 }
 
-/// The value at `a` and `b` from the law's own at the next step, if it depends on that.
+/// A formula for the value at `a` and `b` that calls the law at `b % a` and `a`. `None` if the value does not need that call.
 fn step(fitter: &Fitter, rows: &[Row], winner: bool, budget: &Budget) -> Result<Option<Node>> {
     let table = |arity: usize| {
-        let own = |row: &Row| Some(([row.quotient, row.inner?, row.smaller][..arity].to_vec(), row.value));
-        function(rows.iter().filter_map(own), arity, winner).filter(|own| LEAST_COMPRESSION * own.len() <= rows.len())
+        let entry = |row: &Row| Some(([row.quotient, row.inner?, row.smaller][..arity].to_vec(), row.value));
+        function(rows.iter().filter_map(entry), arity, winner)
+            .filter(|steps| LEAST_COMPRESSION * steps.len() <= rows.len())
     };
     let Some(steps) = table(2).or_else(|| table(3)) else { return Ok(None) };
-    let blind = rows.iter().filter(|row| row.inner.is_some()).map(|row| (vec![row.quotient, row.smaller], row.value));
-    if function(blind, 2, winner).is_some() {
+    let without_call =
+        rows.iter().filter(|row| row.inner.is_some()).map(|row| (vec![row.quotient, row.smaller], row.value));
+    if function(without_call, 2, winner).is_some() {
         return Ok(None);
     }
     let [a, b] = [0, 1].map(Node::slot);
@@ -107,7 +109,7 @@ fn in_quotient<'r>(
 }
 
 fn fit(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-    match search::formula(fitter, data, DEAREST_FORMULA, &budget.share(4)).or_limit()?.flatten() {
+    match search::formula(fitter, data, MAX_COST, &budget.share(4)).or_limit()?.flatten() {
         Some(formula) if formula.obscurity() == 0 => Ok(Some(formula)),
         formula => or_cases(fitter, data, formula, &budget.share(2)),
     }

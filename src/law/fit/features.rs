@@ -58,7 +58,7 @@ fn of_prime_factors(x: &Node) -> Vec<Node> {
     let exponent = define("exponent", &["n", "p"], divides().then(divided() + 1, 0));
     let without = define("without_factor", &["n", "p"], divides().then(divided(), n()));
     let least = [n(), n().under(Unary::LeastPrime)];
-    let joined = |own: Node, op: Binary| n().below(2).then(0, own.join(op, Node::recur(vec![without(&least)])));
+    let joined = |first: Node, op: Binary| n().below(2).then(0, first.join(op, Node::recur(vec![without(&least)])));
     let mut features = vec![
         x.clone().under(Unary::FactorCount),
         of("distinct_primes", n().below(2).then(0, Node::recur(vec![without(&least)]) + 1)),
@@ -84,8 +84,8 @@ pub(super) fn coarse(x: &Node, constants: &[i64]) -> Vec<Node> {
         fibonacci_walk("fibonacci_index", 1.into(), 1, x.clone()),
         of("zeckendorf_parts", n().equals(0).then(0, recur(n() - largest_fibonacci()) + 1)),
     ]);
-    let own = constants.iter().copied().filter(|base| (6..=36).contains(base) && *base != 10).take(4);
-    for base in [2, 3, 4, 5, 10].into_iter().chain(own) {
+    let stated = constants.iter().copied().filter(|base| (6..=36).contains(base) && *base != 10).take(4);
+    for base in [2, 3, 4, 5, 10].into_iter().chain(stated) {
         let (digit, onward) = (|| n() % base, || recur(n() / base));
         let to_zero = |name: &str, step: Node| of(&format!("{name}_base_{base}"), n().equals(0).then(0, step));
         features.extend([
@@ -95,7 +95,10 @@ pub(super) fn coarse(x: &Node, constants: &[i64]) -> Vec<Node> {
             to_zero("last_nonzero_digit", digit().equals(0).then(onward(), digit())),
             of(&format!("leading_digit_base_{base}"), n().below(base).then(n(), onward())),
         ]);
-        for wanted in (0..base).filter(|_| base <= 5) {
+        if base > 5 {
+            continue;
+        }
+        for wanted in 0..base {
             let is_wanted = || digit().equals(wanted);
             features.push(to_zero(&format!("count_of_{wanted}"), is_wanted().then(onward() + 1, onward())));
             let further = Node::recur(vec![n() / base, Node::slot(1) + 1]);

@@ -12,9 +12,9 @@ const MAX_PERIOD: i64 = 48;
 const MAX_CELLS: i64 = 2048;
 /// A table must explain this many positions for each of its cells.
 const LEAST_COMPRESSION: i64 = 6;
-/// The length of a lap is the parameter plus the first of these. The second moves its start, since only the first few
-/// places of a lap can differ from the rest.
-const LAPS: [[i64; 2]; 6] = [[1, 0], [1, 1], [0, 0], [0, 1], [2, 0], [2, 1]];
+/// The `[extra, lead]` that are tried. A block is `extra` longer than the parameter, and the blocks start `lead` early. That
+/// helps because only the first few places of a block can differ from the rest.
+const BLOCKS: [[i64; 2]; 6] = [[1, 0], [1, 1], [0, 0], [0, 1], [2, 0], [2, 1]];
 
 type Key = smallvec::SmallVec<[i64; 4]>;
 
@@ -52,12 +52,15 @@ fn diagonal(x: usize, y: usize) -> [Node; 2] {
 
 /// A small table indexed by the variables, or by the smaller of two and their distance, each folded by its own period.
 pub(super) fn table(data: &Data, budget: &Budget) -> Result<Option<Node>> {
+    if data.arity < 2 {
+        return Ok(None);
+    }
     let mut frames = vec![(0..data.arity).map(Node::slot).collect::<Vec<_>>()];
     if data.arity == 2 {
         frames.push(diagonal(0, 1).into());
         frames.push([&diagonal(0, 1)[..], &[Node::slot(0).below(Node::slot(1)).then(1, 0)]].concat());
     }
-    for frame in frames.iter().filter(|_| data.arity > 1) {
+    for frame in &frames {
         if let Some(framed) = in_frame(data, frame, budget)?
             && let Some(table) = folded(&framed, frame, budget)?
         {
@@ -67,14 +70,17 @@ pub(super) fn table(data: &Data, budget: &Budget) -> Result<Option<Node>> {
     Ok(None)
 }
 
-/// A law of two heaps and a parameter, in which the smaller heap runs through laps about as long as the parameter.
-pub(super) fn in_laps(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-    for parameter in (0..3).rev().filter(|_| data.arity == 3) {
+/// A law of two heaps and a parameter, in which the smaller heap is counted in blocks about as long as the parameter.
+pub(super) fn in_blocks(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
+    if data.arity != 3 {
+        return Ok(None);
+    }
+    for parameter in (0..3).rev() {
         let [least, distance] = diagonal(usize::from(parameter == 0), if parameter == 2 { 1 } else { 2 });
-        for [extra, lead] in LAPS {
-            let lap = Node::slot(parameter) + extra;
+        for [extra, lead] in BLOCKS {
+            let block = Node::slot(parameter) + extra;
             let place = least.clone() + lead;
-            let frame = [distance.clone(), Node::slot(parameter), place.clone() % lap.clone(), place / lap];
+            let frame = [distance.clone(), Node::slot(parameter), place.clone() % block.clone(), place / block];
             let Some(framed) = in_frame(data, &frame, budget)? else { continue };
             let Some(table) = folded(&framed, &frame, budget)? else { continue };
             let cases = decision_list(fitter, &framed, Breadth::Narrow, &budget.allowing(CLEARER_STEPS)).or_limit()?;
@@ -154,7 +160,9 @@ fn fold(values: &FxHashMap<Key, i64>, axis: usize, budget: &Budget) -> Result<Op
                 break;
             }
         }
-        best = Some(Fold { start, period }).filter(|own| own.length() <= most).or(best);
+        if start + period <= most {
+            best = Some(Fold { start, period });
+        }
     }
     Ok(best)
 }

@@ -1,4 +1,7 @@
 //! A period in one variable that is linear in the others, as in subtraction games whose amounts are parameters.
+//!
+//! A *line* is the values of all heaps under one choice of the parameters. The period is read from the lines, and a formula is
+//! then fitted to the first period of all of them together.
 
 use std::collections::BTreeMap;
 
@@ -67,15 +70,19 @@ struct Class<'a> {
 
 /// The law, with a period of its own for each residue of a lone parameter if need be.
 pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-    for heap in (0..data.arity).filter(|_| matches!(data.arity, 2 | 3)) {
+    if !matches!(data.arity, 2 | 3) {
+        return Ok(None);
+    }
+    for heap in 0..data.arity {
         let lines = lines(data, heap);
-        let (odd, regular) = lines.split_at(if data.arity == 2 { EXCEPTIONAL_LINES.min(lines.len()) } else { 0 });
+        let (exceptional, regular) =
+            lines.split_at(if data.arity == 2 { EXCEPTIONAL_LINES.min(lines.len()) } else { 0 });
         budget.spend(data.len() as u64)?;
         let moduli = 1..=if data.arity == 2 { MAX_MODULUS } else { 1 };
         let splits: Vec<_> = moduli.filter_map(|modulus| classes(regular, modulus, data, heap)).collect();
         // Fewer residues may need longer periods, so the split with the shortest is tried beside the coarsest.
         let mean_slope =
-            |split: &[Class]| 60 * split.iter().map(|own| own.period.slope()).sum::<i64>() / split.len() as i64;
+            |split: &[Class]| 60 * split.iter().map(|class| class.period.slope()).sum::<i64>() / split.len() as i64;
         let finest = (0..splits.len()).min_by_key(|&index| mean_slope(&splits[index]));
         let Some(finest) = finest.filter(|&index| mean_slope(&splits[index]) > 0) else { continue };
         let mut law = split_law(fitter, data, &splits[finest], heap, budget).or_limit()?.flatten();
@@ -85,7 +92,7 @@ pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) ->
             // Cases read better than one formula, unless that is much shorter.
             law = coarse.filter(|coarse| law.as_ref().is_none_or(|fine| 3 * coarse.size() < 2 * fine.size())).or(law);
         }
-        return law.map_or(Ok(None), |law| with_odd_lines(fitter, law, odd, heap, data.winner, budget));
+        return law.map_or(Ok(None), |law| with_exceptional_lines(fitter, law, exceptional, heap, data.winner, budget));
     }
     Ok(None)
 }
@@ -121,13 +128,16 @@ fn lines(data: &Data, heap: usize) -> Vec<Line> {
         let mut origin = point.to_vec();
         origin[heap] = 0;
         let line = lines.entry(origin.clone()).or_insert(Line { origin, first_heap: point[heap], values: Vec::new() });
-        line.values.extend((line.first_heap + line.values.len() as i64 == point[heap]).then_some(value));
+        if line.first_heap + line.values.len() as i64 == point[heap] {
+            line.values.push(value);
+        }
     }
     lines.into_values().collect()
 }
 
 fn least_period(lines: &[&Line], data: &Data, heap: usize) -> Option<Linear> {
-    let (mut forms, most) = (vec![Vec::new()], if data.arity == 2 { 4 } else { 2 });
+    let most = if data.arity == 2 { 4 } else { 2 };
+    let mut forms = vec![Vec::new()];
     for axis in 0..data.arity {
         let factors = 0..=if axis == heap { 0 } else { most };
         forms = forms.iter().flat_map(|form| factors.clone().map(|next| [&form[..], &[next]].concat())).collect();
@@ -149,9 +159,12 @@ fn class_law(
     heap: usize,
     budget: &Budget,
 ) -> Result<Option<Node>> {
-    let (mut first, mut gains) = (Data::new(data.arity, data.winner), Data::new(data.arity, false));
+    let mut first = Data::new(data.arity, data.winner);
+    let mut gains = Data::new(data.arity, false);
     for line in lines {
-        let (length, gain, mut point) = (period.at(&line.origin), line.gain(period).unwrap_or(0), line.origin.clone());
+        let length = period.at(&line.origin);
+        let gain = line.gain(period).unwrap_or(0);
+        let mut point = line.origin.clone();
         gains.push(&point, gain);
         for phase in 0..length {
             let index = (phase - line.first_heap).rem_euclid(length);
@@ -191,7 +204,7 @@ fn repeats(formula: &Node, first: &Data, heap: usize, period: &Linear, budget: &
 }
 
 /// The law with a case for each of the first lines that it does not fit.
-fn with_odd_lines(
+fn with_exceptional_lines(
     fitter: &Fitter,
     mut law: Node,
     lines: &[Line],
@@ -200,12 +213,12 @@ fn with_odd_lines(
     budget: &Budget,
 ) -> Result<Option<Node>> {
     for line in lines.iter().rev() {
-        let (own, fixed) =
-            (Data::of_pairs((line.first_heap..).zip(line.values.iter().copied()), winner), line.origin[1 - heap]);
+        let data = Data::of_pairs((line.first_heap..).zip(line.values.iter().copied()), winner);
+        let fixed = line.origin[1 - heap];
         let mut args = [Node::slot(0), Node::slot(0)];
         args[1 - heap] = fixed.into();
-        if !own.misfits(&law.clone().with(&args), 1, budget)?.is_empty() {
-            let Some(part) = fitter.part(&own, budget)? else { return Ok(None) };
+        if !data.misfits(&law.clone().with(&args), 1, budget)?.is_empty() {
+            let Some(part) = fitter.part(&data, budget)? else { return Ok(None) };
             law = Node::slot(1 - heap).equals(fixed).then(part.of(Node::slot(heap), "in_state"), law);
         }
     }

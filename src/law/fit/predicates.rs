@@ -147,15 +147,17 @@ fn compared(expr: Node, op: Binary, constant: i64) -> Node {
 
 /// The conditions on the bank's formulas that differ on the sample, cheapest first. Negations are left to the caller.
 pub(super) fn predicates(bank: &Bank, constants: &[i64], budget: &Budget) -> Result<Vec<Predicate>> {
-    let (sample, top) = (&bank.sample, bank.top());
+    let sample = &bank.sample;
+    let top = bank.top();
     let all = Mask::of(&sample.values, &sample.values, |_, _| true);
     let defined: Vec<Mask> =
         bank.formulas().map(|(_, at)| Mask::of(bank.row(at), bank.row(at), |a, _| a != UNDEFINED)).collect();
     let points: Vec<&[i64]> = sample.rows().map(|row| row.0).collect();
-    let own = constants.iter().filter_map(|&constant| i32::try_from(constant).ok()).filter(|&constant| constant > 4);
-    let dear: Vec<i32> =
-        (2..=4).chain(own.rev().take(4).flat_map(|constant| [constant, constant.saturating_add(1)])).collect();
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let stated = constants.iter().filter_map(|&constant| i32::try_from(constant).ok()).filter(|&constant| constant > 4);
+    let costly: Vec<i32> =
+        (2..=4).chain(stated.rev().take(4).flat_map(|constant| [constant, constant.saturating_add(1)])).collect();
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
     for cost in 2..=top + 2 {
         let mut add = |test: Test, holds: Mask, defined: Mask| {
             let (holds, fails) = (holds & defined, !holds & defined);
@@ -169,10 +171,12 @@ pub(super) fn predicates(bank: &Bank, constants: &[i64], budget: &Budget) -> Res
             }
             budget.spend(8)
         };
-        for value in (0..=2).filter(|_| cost == 3 && sample.arity > 1) {
-            add(Test::Edge(value), Mask::of(&points, &points, |point, _| point.contains(&value)), all)?;
+        if cost == 3 && sample.arity > 1 {
+            for value in 0..=2 {
+                add(Test::Edge(value), Mask::of(&points, &points, |point, _| point.contains(&value)), all)?;
+            }
         }
-        for (price, constants) in [(1, &[0, 1][..]), (2, &dear[..])] {
+        for (price, constants) in [(1, &[0, 1][..]), (2, &costly[..])] {
             for formula in bank.levels.get(cost - price).cloned().unwrap_or_default() {
                 let row = bank.row(formula);
                 for &constant in constants {
@@ -200,7 +204,10 @@ pub(super) fn predicates(bank: &Bank, constants: &[i64], budget: &Budget) -> Res
                 }
             }
         }
-        for form in quadratic_forms(cost, top + 2).filter(|_| sample.arity == 2 && sample.reach() < 1 << 28) {
+        if sample.arity != 2 || sample.reach() >= 1 << 28 {
+            continue;
+        }
+        for form in quadratic_forms(cost, top + 2) {
             for ordered in [true, false] {
                 let positive = |point: &[i64], _| {
                     let [u, v] =
@@ -215,13 +222,13 @@ pub(super) fn predicates(bank: &Bank, constants: &[i64], budget: &Budget) -> Res
     Ok(found)
 }
 
-/// The forms of one cost that vanish on a line of irrational slope. The smallest are a little cheaper than `dearest`.
-fn quadratic_forms(cost: usize, dearest: usize) -> impl Iterator<Item = [i64; 3]> {
+/// The forms of one cost that vanish on a line of irrational slope. The smallest are a little cheaper than `max_cost`.
+fn quadratic_forms(cost: usize, max_cost: usize) -> impl Iterator<Item = [i64; 3]> {
     let forms = (1..=3).flat_map(|a| (-7..=7).flat_map(move |b| (-7..=7).map(move |c| [a, b, c])));
     forms.filter(move |&[a, b, c]: &[i64; 3]| {
         let discriminant = b * b - 4 * a * c;
-        let own = if a + b.abs() + c.abs() <= 4 { dearest - 1 } else { dearest };
-        own == cost && discriminant > 0 && discriminant.isqrt().pow(2) != discriminant
+        let form_cost = if a + b.abs() + c.abs() <= 4 { max_cost - 1 } else { max_cost };
+        form_cost == cost && discriminant > 0 && discriminant.isqrt().pow(2) != discriminant
     })
 }
 

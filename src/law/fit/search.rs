@@ -1,6 +1,6 @@
-//! The cheapest single formula.
+//! Finds the cheapest single formula that fits a table.
 //!
-//! The bank holds the cheap formulas. Dearer ones are a join of two of those, under at most one more step. They are
+//! The bank holds the cheap formulas. Costlier ones are a join of two of those, under at most one more step. They are
 //! never built: each level is sorted by its values, so it is a trie, and two tries are descended together, one position
 //! of the sample at a time, along only the pairs of values that give the wanted result.
 
@@ -17,7 +17,7 @@ use crate::law::data::Data;
 const WIDTH: usize = 40;
 /// How often a formula that fits only the sample may cause a new start with a better sample.
 const RESTARTS: usize = 5;
-/// By effort: how many formulas a level of the bank may hold, and how much dearer than the bank a formula may be.
+/// By effort: how many formulas a level of the bank may hold, and by how much a formula's cost may exceed the bank's.
 const LIMITS: [(usize, usize); 3] = [(120_000, 3), (120_000, 6), (1_200_000, 6)];
 
 /// The cheapest formula, of at most `most` cost, that fits all but a few of the smallest positions.
@@ -45,19 +45,19 @@ pub(super) fn formula(fitter: &Fitter, data: &Data, most: usize, budget: &Budget
         let mut search = Search {
             bank,
             tries: vec![Vec::new()],
-            judge: Judge { data, hard, best: None, patient: restart == RESTARTS, budget },
+            verifier: Verifier { data, hard, best: None, patient: restart == RESTARTS, budget },
         };
         let stopped = search.run(most, LIMITS[fitter.effort.min(2)]).stopped().or_limit()?;
-        if search.judge.best.is_some() || stopped != Some(true) {
-            return Ok(search.judge.best);
+        if search.verifier.best.is_some() || stopped != Some(true) {
+            return Ok(search.verifier.best);
         }
-        hard = search.judge.hard;
+        hard = search.verifier.hard;
     }
     Ok(None)
 }
 
-/// Holds the formulas that fit the sample against the whole table.
-struct Judge<'a> {
+/// Tests the formulas that fit the sample against the whole table.
+struct Verifier<'a> {
     data: &'a Data,
     /// The positions at which earlier formulas failed.
     hard: Vec<usize>,
@@ -67,7 +67,7 @@ struct Judge<'a> {
     budget: &'a Budget,
 }
 
-impl Judge<'_> {
+impl Verifier<'_> {
     /// Stops the search at a formula with no exceptions, or when the sample needs mending.
     fn offer(&mut self, expr: Node) -> Walk {
         for &index in self.hard.iter().rev().take(24) {
@@ -77,7 +77,7 @@ impl Judge<'_> {
         }
         if let Some(fitted) = self.data.patched(expr.clone(), self.budget)? {
             let plain = fitted == expr;
-            self.best = self.best.take().into_iter().chain([fitted]).min_by_key(|own| own.size() + own.obscurity());
+            self.best = self.best.take().into_iter().chain([fitted]).min_by_key(|law| law.size() + law.obscurity());
             return stop_if(plain);
         }
         let mut misfits = self.data.misfits(&expr, 48, self.budget)?;
@@ -138,16 +138,17 @@ struct Search<'a> {
     bank: Bank,
     /// The formulas of each cost, in the order of their values.
     tries: Vec<Vec<u32>>,
-    judge: Judge<'a>,
+    verifier: Verifier<'a>,
 }
 
 impl Search<'_> {
     fn run(&mut self, most: usize, (capacity, beyond): (usize, usize)) -> Walk {
-        let (budget, winner) = (self.judge.budget, self.judge.data.winner);
+        let budget = self.verifier.budget;
+        let winner = self.verifier.data.winner;
         let finishes = Finish::all(&self.bank.steps, winner);
         let comparisons = [Join::Plain(Binary::Less)];
         for cost in 1..=most {
-            if self.judge.best.is_some() && cost > self.bank.top() + 1 || cost > self.bank.top() + beyond {
+            if self.verifier.best.is_some() && cost > self.bank.top() + 1 || cost > self.bank.top() + beyond {
                 break;
             }
             // The last cost is cheaper to search than to build.
@@ -159,12 +160,13 @@ impl Search<'_> {
                 if inner <= top {
                     // Steps that lead to a level of the bank have been tried there.
                     if finish.cost == 0 || cost > top {
-                        Descent { bank, finish, join: None, judge: &mut self.judge }.start(&self.tries[inner], &[0])?;
+                        Descent { bank, finish, join: None, verifier: &mut self.verifier }
+                            .start(&self.tries[inner], &[0])?;
                     }
                 } else if !double && inner + 2 * finish.cost <= top + beyond && (!winner || finish.cost == 0) {
                     let compared = if winner { &comparisons[..] } else { &[] };
                     for (join, left, right) in [splits(compared, inner, top), splits(&JOINS, inner, top)].concat() {
-                        let mut descent = Descent { bank, finish, join: Some(join), judge: &mut self.judge };
+                        let mut descent = Descent { bank, finish, join: Some(join), verifier: &mut self.verifier };
                         descent.start(&self.tries[left], &self.tries[right])?;
                     }
                 }
@@ -196,7 +198,7 @@ impl Search<'_> {
             };
             let offset = targets[0] - factor * i64::from(row[0]);
             if row.iter().zip(targets).all(|(&value, &target)| factor * i64::from(value) + offset == target) {
-                self.judge.offer(Node::linear([(factor, self.bank.expr(index))], offset))?;
+                self.verifier.offer(Node::linear([(factor, self.bank.expr(index))], offset))?;
             }
         }
         Ok(())
@@ -208,7 +210,7 @@ struct Descent<'d, 'a> {
     bank: &'d Bank,
     finish: &'d Finish,
     join: Option<Join>,
-    judge: &'d mut Judge<'a>,
+    verifier: &'d mut Verifier<'a>,
 }
 
 impl Descent<'_, '_> {
@@ -240,7 +242,8 @@ impl Descent<'_, '_> {
     }
 
     fn descend(&mut self, left: &[u32], right: &[u32], depth: usize) -> Walk {
-        let (bank, budget) = (self.bank, self.judge.budget);
+        let bank = self.bank;
+        let budget = self.verifier.budget;
         if left.len() * right.len() > 24 && depth < bank.sample.len() {
             let rights: smallvec::SmallVec<[_; 16]> = Self::branches(bank, right, depth).collect();
             for (a, left) in Self::branches(bank, left, depth) {
@@ -261,7 +264,7 @@ impl Descent<'_, '_> {
             if (depth..a.len()).all(|at| self.fits(a[at], b[at], at)) {
                 let inner =
                     self.join.map_or_else(|| bank.expr(left), |join| join.expr(bank.expr(left), bank.expr(right)));
-                self.judge.offer(self.finish.expr(inner))?;
+                self.verifier.offer(self.finish.expr(inner))?;
             }
         }
         Ok(())

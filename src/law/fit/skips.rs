@@ -1,4 +1,4 @@
-//! Lost heaps that follow one another but for two regular skips: the `i`-th is `i + i / p * s + i / q * t`.
+//! Games whose lost heaps are consecutive except for two regular skips: the `i`-th is `i + i / p * s + i / q * t`.
 //!
 //! The four numbers are read from each line, and then fitted as formulas of the parameters. The period may be as long
 //! as a product of those, as it is for the subtraction set `[a, b, a + b]`.
@@ -17,7 +17,7 @@ const LEAST_LENGTH: i64 = 64;
 /// A skip must be seen this often, and both on this many lines.
 const LEAST_REPEATS: usize = 3;
 const LEAST_LINES: usize = 24;
-const DEAREST_FORMULA: usize = 6;
+const MAX_COST: usize = 6;
 
 struct Line {
     parameters: Vec<i64>,
@@ -28,14 +28,14 @@ struct Line {
 
 impl Line {
     fn evaluate(&self, formula: &Node, budget: &Budget) -> Result<Option<i64>> {
-        let point: Vec<Int> = self.parameters.iter().map(|&own| own.into()).collect();
-        Ok(formula.at(&point, budget).or_fault()?.and_then(|own| own.to_i64()))
+        let point: Vec<Int> = self.parameters.iter().map(|&parameter| parameter.into()).collect();
+        Ok(formula.at(&point, budget).or_fault()?.and_then(|value| value.to_i64()))
     }
 }
 
 /// The skips of a line, if it has at most two and nothing else.
 fn skips(values: &[i64]) -> Option<Vec<[i64; 2]>> {
-    let lost: Vec<i64> = (0..).zip(values).filter(|own| *own.1 == 0).map(|own| own.0).collect();
+    let lost: Vec<i64> = (0..).zip(values).filter(|&(_, &value)| value == 0).map(|(heap, _)| heap).collect();
     let mut gaps: Vec<i64> = lost.windows(2).map(|pair| pair[1] - pair[0] - 1).collect();
     let mut skips = Vec::new();
     while let Some(place) = gaps.iter().position(|&gap| gap != 0) {
@@ -61,7 +61,9 @@ pub(super) fn law(fitter: &Fitter, source: &mut Lines, budget: &Budget) -> Resul
         let length = LENGTH_FACTOR * parameters.iter().sum::<i64>() + LEAST_LENGTH;
         let Some(values) = source.line(&parameters, length, &budget.share(8))? else { continue };
         let Some(skips) = skips(&values) else { return Ok(None) };
-        lines.extend((skips.len() == 2).then_some(Line { parameters, values, skips }));
+        if skips.len() == 2 {
+            lines.push(Line { parameters, values, skips });
+        }
     }
     if lines.len() < LEAST_LINES {
         return Ok(None);
@@ -95,17 +97,17 @@ fn numbers(fitter: &Fitter, lines: &[Line], budget: &Budget) -> Result<Option<[N
         lines.iter().for_each(|line| data.push(&line.parameters, line.skips[skip][part]));
         data
     };
-    let formula = |data: &Data| search::formula(fitter, data, DEAREST_FORMULA, &budget.share(3));
+    let formula = |data: &Data| search::formula(fitter, data, MAX_COST, &budget.share(3));
     let Some(period) = formula(&table(0, 0))? else { return Ok(None) };
     let Some(size) = formula(&table(0, 1))? else { return Ok(None) };
     let Some(later_size) = formula(&table(1, 1))? else { return Ok(None) };
     // The second skip may come where the first pattern meets some amount, after as many lost heaps as lie below that.
     let later_periods = table(1, 0);
-    let lap = if period == size { period.clone() * 2 } else { period.clone() + size.clone() };
+    let cycle = if period == size { period.clone() * 2 } else { period.clone() + size.clone() };
     let mut later_period = None;
     for amount in [later_size.clone()].into_iter().chain((0..later_periods.arity).map(Node::slot)) {
-        let in_last_lap = period.clone().join(Binary::Min, amount.clone() % lap.clone());
-        let below = amount / lap.clone() * period.clone() + in_last_lap;
+        let in_last_cycle = period.clone().join(Binary::Min, amount.clone() % cycle.clone());
+        let below = amount / cycle.clone() * period.clone() + in_last_cycle;
         later_period = later_period.or(later_periods.misfits(&below, 1, budget)?.is_empty().then_some(below));
     }
     let later_period = if later_period.is_some() { later_period } else { formula(&later_periods)? };
@@ -127,8 +129,9 @@ fn is_lost(numbers: &[Node; 4], count: usize) -> Function {
     let next = low.clone().equals(high).then(heap_at(low), heap_at(middle).below(n.clone()).then(upper, lower));
     let next = Function::built("next_lost", names(&["n", "low", "high", "p", "s", "q", "t"]), next);
     let parameters: Vec<Node> = (1..=count).map(Node::slot).collect();
-    let args =
-        [n.clone(), 0.into(), n.clone()].into_iter().chain(numbers.iter().map(|own| own.clone().with(&parameters)));
+    let args = [n.clone(), 0.into(), n.clone()]
+        .into_iter()
+        .chain(numbers.iter().map(|number| number.clone().with(&parameters)));
     Function::built("is_lost", names(&["n", "a", "b"][..=count]), Node::apply(next, args.collect()).equals(n))
 }
 
@@ -139,8 +142,8 @@ struct Shift {
     amount: Node,
 }
 
-/// For each value but the largest, a shift that leads to a lost heap from just those heaps, among all that have no
-/// smaller value, that have this one.
+/// A shift for each value but the largest. A heap of that value or more has exactly that value if the shift takes it to a
+/// lost heap.
 fn shifts(lines: &[Line], [_, size, _, later_size]: &[Node; 4], budget: &Budget) -> Result<Option<Vec<Shift>>> {
     let amounts = [0.into(), size.clone(), later_size.clone(), size.clone() + later_size.clone()];
     let candidates =
@@ -149,7 +152,7 @@ fn shifts(lines: &[Line], [_, size, _, later_size]: &[Node; 4], budget: &Budget)
     let mut shifts = Vec::new();
     'values: for value in 0..largest {
         for shift in candidates.clone() {
-            if tells(&shift, value, lines, budget)? {
+            if identifies(&shift, value, lines, budget)? {
                 shifts.push(shift);
                 continue 'values;
             }
@@ -159,16 +162,16 @@ fn shifts(lines: &[Line], [_, size, _, later_size]: &[Node; 4], budget: &Budget)
     Ok(Some(shifts))
 }
 
-fn tells(shift: &Shift, value: i64, lines: &[Line], budget: &Budget) -> Result<bool> {
+fn identifies(shift: &Shift, value: i64, lines: &[Line], budget: &Budget) -> Result<bool> {
     for line in lines {
         budget.spend(line.values.len() as u64 / 4)?;
         let Some(amount) = line.evaluate(&shift.amount, budget)? else { return Ok(false) };
         let agrees =
-            |(heap, &own): (i64, &i64)| match usize::try_from(heap + if shift.is_down { -amount } else { amount }) {
-                Ok(other) => line.values.get(other).is_none_or(|&other| (other == 0) == (own == value)),
-                Err(_) => own != value,
+            |(heap, &actual): (i64, &i64)| match usize::try_from(heap + if shift.is_down { -amount } else { amount }) {
+                Ok(other) => line.values.get(other).is_none_or(|&other| (other == 0) == (actual == value)),
+                Err(_) => actual != value,
             };
-        if !(0..).zip(&line.values).filter(|own| *own.1 >= value).all(agrees) {
+        if !(0..).zip(&line.values).filter(|&(_, &actual)| actual >= value).all(agrees) {
             return Ok(false);
         }
     }

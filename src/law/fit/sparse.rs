@@ -22,7 +22,8 @@ pub(super) fn lost_sequence(data: &Data, budget: &Budget) -> Result<Option<Node>
             if lost.len() - start - order <= LEAST_PREDICTED || last.abs() > 3 {
                 continue;
             }
-            let (n, newest) = (|| Node::slot(0), Node::linear([(factor, Node::slot(order)), (1, Node::slot(1))], last));
+            let n = || Node::slot(0);
+            let newest = Node::linear([(factor, Node::slot(order)), (1, Node::slot(1))], last);
             let onward = Node::recur([n()].into_iter().chain((2..=order).map(Node::slot)).chain([newest]).collect());
             let reached = Node::slot(1).below(n()).then(onward, Node::slot(1));
             let params = ["n".into()].into_iter().chain(('a'..).take(order).map(String::from)).collect();

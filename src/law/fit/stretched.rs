@@ -1,7 +1,7 @@
 //! Lines whose preperiod and period grow with a parameter, as when one amount of a subtraction game is `k`.
 //!
 //! For each residue of `k`, the line is a few stretches that repeat with short periods and end at `a * k + b`, with
-//! short words between them. That form is read from one long line, and held to all the others.
+//! short words between them. That form is read from one long line, and checked on all the others.
 
 use super::Fitter;
 use crate::base::{Budget, Result};
@@ -31,12 +31,12 @@ struct Line {
 
 /// `factor * k + offset`.
 #[derive(Clone, Copy)]
-struct Mark {
+struct Breakpoint {
     factor: i64,
     offset: i64,
 }
 
-impl Mark {
+impl Breakpoint {
     /// A place on a line, from the nearest multiple of its parameter.
     fn of(place: usize, line: &Line) -> Self {
         let factor = (place as i64 + line.parameter / 2) / line.parameter;
@@ -53,7 +53,7 @@ impl Mark {
 }
 
 struct Stretch {
-    start: Mark,
+    start: Breakpoint,
     /// Indexed by the heap modulo their number if they repeat, and else from the start.
     values: Vec<i64>,
     repeats: bool,
@@ -63,21 +63,23 @@ struct Stretch {
 struct Form {
     stretches: Vec<Stretch>,
     /// The preperiod and the period, unless the last stretch goes on for ever.
-    cycle: Option<[Mark; 2]>,
+    cycle: Option<[Breakpoint; 2]>,
 }
 
 impl Form {
     fn read(line: &Line) -> Option<Self> {
-        let cycle = Some([line.preperiod, line.period].map(|own| Mark::of(own, line))).filter(|own| own[1].factor > 0);
+        let [preperiod, period] = [line.preperiod, line.period].map(|length| Breakpoint::of(length, line));
+        let cycle = (period.factor > 0).then_some([preperiod, period]);
         let word = if cycle.is_some() { &line.values[..line.preperiod + line.period] } else { &line.values[..] };
         let mut stretches: Vec<Stretch> = Vec::new();
         let mut listed = 0;
         let mut place = 0;
         while place < word.len() && listed <= MOST_LISTED {
-            let start = Mark::of(place, line);
+            let start = Breakpoint::of(place, line);
             let rest = &word[place..];
-            let length =
-                |period: usize| period + rest.iter().skip(period).zip(rest).take_while(|own| own.0 == own.1).count();
+            let length = |period: usize| {
+                period + rest.iter().skip(period).zip(rest).take_while(|(later, earlier)| later == earlier).count()
+            };
             match (1..=MAX_MODULUS as usize).find(|&period| length(period) as i64 >= line.parameter / 2) {
                 Some(period) => {
                     let mut values = rest[..period].to_vec();
@@ -100,7 +102,7 @@ impl Form {
 
     /// As [`Form::expr`] gives it.
     fn at(&self, heap: i64, parameter: i64) -> Option<i64> {
-        let heap = match self.cycle.map(|marks| marks.map(|mark| mark.at(parameter))) {
+        let heap = match self.cycle.map(|lengths| lengths.map(|length| length.at(parameter))) {
             Some([preperiod, period]) if preperiod < 0 || period < 1 => return None,
             Some([preperiod, period]) if heap >= preperiod => (heap - preperiod) % period + preperiod,
             _ => heap,
@@ -118,15 +120,15 @@ impl Form {
     /// In the heap and the parameter.
     fn expr(&self, winner: bool) -> Node {
         let heap = || Node::slot(0);
-        let own = |Stretch { start, values, repeats }: &Stretch| match repeats {
+        let formula = |Stretch { start, values, repeats }: &Stretch| match repeats {
             true => (heap() % values.len() as i64).select(values, winner),
             false => Node::linear([(1, heap()), (-start.factor, Node::slot(1))], -start.offset).select(values, winner),
         };
-        let mut cases = own(&self.stretches[self.stretches.len() - 1]);
+        let mut cases = formula(&self.stretches[self.stretches.len() - 1]);
         for pair in self.stretches.windows(2).rev() {
-            cases = heap().below(pair[1].start.expr()).then(own(&pair[0]), cases);
+            cases = heap().below(pair[1].start.expr()).then(formula(&pair[0]), cases);
         }
-        let Some([preperiod, period]) = self.cycle.map(|marks| marks.map(Mark::expr)) else { return cases };
+        let Some([preperiod, period]) = self.cycle.map(|lengths| lengths.map(Breakpoint::expr)) else { return cases };
         let reduced = match preperiod == 0.into() {
             true => heap() % period,
             false => heap().below(preperiod.clone()).then(heap(), (heap() - preperiod.clone()) % period + preperiod),
@@ -159,8 +161,10 @@ pub(super) fn law(_: &Fitter, source: &mut Lines, budget: &Budget) -> Result<Opt
 
 fn periodic(parameter: i64, values: Vec<i64>, winner: bool, budget: &Budget) -> Result<Option<Line>> {
     let Some(shape) = Periodic::fit(Sequence { first: 0, values: &values, winner }, budget)? else { return Ok(None) };
-    let Some((period, preperiod, _)) = shape.period().filter(|own| own.2.is_zero()) else { return Ok(None) };
-    let [period, preperiod] = [period, preperiod].map(|own| own.saturate_usize());
+    let Some((period, preperiod, _)) = shape.period().filter(|(_, _, saltus)| saltus.is_zero()) else {
+        return Ok(None);
+    };
+    let [period, preperiod] = [period, preperiod].map(|length| length.saturate_usize());
     Ok(Some(Line { parameter, values, preperiod, period, law: shape.expr(winner) }))
 }
 
@@ -169,11 +173,14 @@ fn by_classes(lines: &[Line], modulus: i64, winner: bool) -> Option<Node> {
     let mut classes = Vec::new();
     let mut irregular = Vec::new();
     for residue in 0..modulus {
-        let mut own = lines.iter().filter(|line| line.parameter % modulus == residue).peekable();
-        let Some(longest) = own.peek() else { continue };
+        let mut class = lines.iter().filter(|line| line.parameter % modulus == residue).peekable();
+        let Some(longest) = class.peek() else { continue };
         let form = Form::read(Some(*longest).filter(|line| line.parameter > LAST_PARAMETER - modulus)?)?;
-        for line in own.filter(|line| !form.fits(line)) {
-            irregular.push((line.parameter < FIRST_REGULAR).then_some(line)?);
+        for line in class.filter(|line| !form.fits(line)) {
+            if line.parameter >= FIRST_REGULAR {
+                return None;
+            }
+            irregular.push(line);
         }
         classes.push((modulus, residue, form.expr(winner)));
     }

@@ -52,14 +52,14 @@ pub(super) fn steps(constants: &[i64]) -> Vec<(usize, Step)> {
     let cheap = cheap.map(|(op, constant)| Step::With(op, constant)).into_iter().chain(plain);
     let mut steps: Vec<_> =
         cheap.chain([Step::PowerOfTwo, Step::Plain(Unary::Isqrt), Step::Square]).map(|step| (1, step)).collect();
-    let own = constants
+    let stated = constants
         .iter()
         .filter(|&constant| (3..1 << 20).contains(constant))
         .rev()
         .take(4)
         .map(|&constant| constant as i32);
-    let dear = (3..=8).flat_map(|constant| [(Remainder, constant), (Divide, constant)]);
-    let dear = dear.chain([
+    let costly = (3..=8).flat_map(|constant| [(Remainder, constant), (Divide, constant)]);
+    let costly = costly.chain([
         (Add, 3),
         (Subtract, 3),
         (Multiply, 3),
@@ -71,10 +71,10 @@ pub(super) fn steps(constants: &[i64]) -> Vec<(usize, Step)> {
         (Max, 0),
         (Max, 1),
     ]);
-    let dear = dear.chain(
-        own.flat_map(|own| [(Remainder, own), (Remainder, own + 1), (Divide, own), (Subtract, own), (Min, own)]),
-    );
-    for step in dear.map(|(op, constant)| Step::With(op, constant)).chain([Step::From(1), Step::From(2)]) {
+    let costly = costly.chain(stated.flat_map(|constant| {
+        [(Remainder, constant), (Remainder, constant + 1), (Divide, constant), (Subtract, constant), (Min, constant)]
+    }));
+    for step in costly.map(|(op, constant)| Step::With(op, constant)).chain([Step::From(1), Step::From(2)]) {
         if !steps.iter().any(|known| known.1 == step) {
             steps.push((2, step));
         }

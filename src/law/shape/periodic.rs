@@ -135,7 +135,8 @@ impl Periodic {
             let slope = (Node::slot(0) % period).select(&slopes, false);
             tail = Node::slot(0) / period * slope + cycle_expr(&offsets, false);
             if period <= MOST_CASES {
-                let piece = |residue| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
+                let piece =
+                    |residue| affine_piece(slopes[residue as usize], offsets[residue as usize], period, residue);
                 let cases = by_residue(0, (0..period).map(|residue| (period, residue, piece(residue))).collect());
                 let has_list = tail.count(|node| node.op == Op::Binary(Binary::Index)) > 0;
                 if cases.size() <= tail.size() + if has_list { CASES_BONUS } else { 0 } {
@@ -208,10 +209,6 @@ fn cycle_expr(cycle: &[i64], winner: bool) -> Node {
         }
         if chain.size() < shortest.size() {
             shortest = chain;
-        }
-    }
-    shortest
-};
         }
     }
     shortest

@@ -168,9 +168,8 @@ impl Fitter<'_> {
         for stride in (1..modulus).filter(plausible) {
             for shift in (0..=stride + 1).chain([-1, -2]) {
                 self.budget.spend(16)?;
-                let first_of = |factors: &[i64], sloped| {
-                    factors.iter().find_map(|&factor| linear(factor, sloped, stride, shift))
-                };
+                let first_of =
+                    |factors: &[i64], sloped| factors.iter().find_map(|&factor| linear(factor, sloped, stride, shift));
                 // The simplest outer functions come first. A winner can only be kept or reversed.
                 let mut rule = first_of(&[1, -1], false);
                 if !self.sequence.winner {
@@ -284,7 +283,9 @@ impl Recurrence {
         for (outer, ranges) in calls {
             for smaller in Progression::interleaved(ranges) {
                 let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
-                let Some(inner) = inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS) else { return Ok(None) };
+                let Some(inner) = inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS) else {
+                    return Ok(None);
+                };
                 budget.spend(inner.progressions.len() as u64)?;
                 for (values, times) in &inner.progressions {
                     match outer {

@@ -141,7 +141,10 @@ impl Spectrum {
     }
 
     pub(crate) fn zeros(&self) -> Int {
-        self.progressions.iter().filter(|(values, _)| values.first.is_zero()).fold(Int::ZERO, |sum, (_, times)| sum + times)
+        self.progressions
+            .iter()
+            .filter(|(values, _)| values.first.is_zero())
+            .fold(Int::ZERO, |sum, (_, times)| sum + times)
     }
 
     pub(crate) fn histogram(&self, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {

@@ -133,7 +133,10 @@ impl Checker {
             for (cell, (&with_heap, &with_x)) in row.iter_mut().zip(monoid.row(image).iter().zip(monoid.row(x))) {
                 *cell |= smaller[usize::from(with_heap)] & heap_stuck[usize::from(with_x)];
             }
-            require(!(smaller[usize::from(image)] && heap_stuck[usize::from(x)]), "every won position has a winning move")?;
+            require(
+                !(smaller[usize::from(image)] && heap_stuck[usize::from(x)]),
+                "every won position has a winning move",
+            )?;
             if row != stuck[usize::from(larger)] && !std::mem::replace(&mut is_pending[usize::from(larger)], true) {
                 pending.push(larger);
             }

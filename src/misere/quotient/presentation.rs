@@ -20,7 +20,8 @@ pub(crate) struct Presentation<'m> {
 impl<'m> Presentation<'m> {
     pub(crate) fn new(monoid: &'m Monoid) -> Self {
         let origins = monoid.elements().zip(&monoid.origins).skip(1);
-        let mut generators: Vec<Element> = origins.filter(|(_, origin)| origin.rest == 0).map(|(element, _)| element).collect();
+        let mut generators: Vec<Element> =
+            origins.filter(|(_, origin)| origin.rest == 0).map(|(element, _)| element).collect();
         for place in (0..generators.len()).rev() {
             let spared = generators.remove(place);
             if generate(monoid, &generators, |_, _, _| ()).len() < monoid.order() {

@@ -58,8 +58,9 @@ impl Space<'_> {
         // A state is the number of digits read, and the tuples that match them.
         let step = |(place, alive): &(usize, Vec<usize>), digits: &[usize]| {
             self.budget.count(1 + alive.len() as u64 / 2);
-            let fits =
-                |&word: &usize| words[word].iter().zip(digits).all(|(numeral, digit)| numeral.get(*place).unwrap_or(&0) == digit);
+            let fits = |&word: &usize| {
+                words[word].iter().zip(digits).all(|(numeral, digit)| numeral.get(*place).unwrap_or(&0) == digit)
+            };
             let alive: Vec<usize> = alive.iter().copied().filter(fits).collect();
             (!alive.is_empty()).then(|| (longest.min(place + 1), alive))
         };
@@ -120,7 +121,8 @@ impl Space<'_> {
         let digits = self.spelling(&tracks, &vars)?;
         let constant = sum.constant.to_i64().expect("a large constant has its own track");
         // The digits below a place come to less than that place, and the next place is between 0 and 1 times it.
-        let side = |sign: i64| sum.terms.iter().map(|(_, factor)| (sign * factor).max(0)).sum::<i64>() + constant.abs() + 1;
+        let side =
+            |sign: i64| sum.terms.iter().map(|(_, factor)| (sign * factor).max(0)).sum::<i64>() + constant.abs() + 1;
         let most_lost = side(-1);
         let most_gained = side(1) + i64::from(lowered.is_some());
         let step = |prefix: &Prefix, letter: usize| {

@@ -243,15 +243,33 @@ impl<'b> Space<'b> {
     }
 
     pub(crate) fn and(&self, left: &Set, right: &Set) -> Result<Set> {
-        if left.is_empty() || right.is_plainly_all() { Ok(left.clone()) } else if right.is_empty() || left.is_plainly_all() { Ok(right.clone()) } else { self.product(left, right, |one, other| one && other) }
+        if left.is_empty() || right.is_plainly_all() {
+            Ok(left.clone())
+        } else if right.is_empty() || left.is_plainly_all() {
+            Ok(right.clone())
+        } else {
+            self.product(left, right, |one, other| one && other)
+        }
     }
 
     pub(crate) fn or(&self, left: &Set, right: &Set) -> Result<Set> {
-        if right.is_empty() || left.is_plainly_all() { Ok(left.clone()) } else if left.is_empty() || right.is_plainly_all() { Ok(right.clone()) } else { self.numerals_of(self.product(left, right, |one, other| one || other)?) }
+        if right.is_empty() || left.is_plainly_all() {
+            Ok(left.clone())
+        } else if left.is_empty() || right.is_plainly_all() {
+            Ok(right.clone())
+        } else {
+            self.numerals_of(self.product(left, right, |one, other| one || other)?)
+        }
     }
 
     pub(crate) fn minus(&self, left: &Set, right: &Set) -> Result<Set> {
-        if left.is_empty() || right.is_plainly_all() { Ok(Set::constant(false)) } else if right.is_empty() { Ok(left.clone()) } else { self.numerals_of(self.product(left, right, |one, other| one && !other)?) }
+        if left.is_empty() || right.is_plainly_all() {
+            Ok(Set::constant(false))
+        } else if right.is_empty() {
+            Ok(left.clone())
+        } else {
+            self.numerals_of(self.product(left, right, |one, other| one && !other)?)
+        }
     }
 
     /// Where exactly one of the two holds.
