@@ -6,7 +6,7 @@ use super::boards::BoardShape;
 use super::counting::MoveCounters;
 use super::method::{Kind, Method, Setting};
 use super::methods::PLAN;
-use super::misere::Study;
+use super::misere_state::MisereState;
 use super::turns::Account;
 use crate::base::Result;
 use crate::exact::Exact;
@@ -27,7 +27,7 @@ pub(crate) struct Solver<'p> {
     /// The catalogue's Nim, and the user's games that are the same.
     pub nims: Vec<GameId>,
     pub(super) exact: Exact,
-    pub(super) study: Study<'p>,
+    pub(super) misere_state: MisereState<'p>,
     pub(super) aliases: FxHashMap<Component, Alias>,
     /// For each shape of a coin board, whether the rules show that no move leaves it.
     pub(super) closed_boards: FxHashMap<BoardShape, bool>,
@@ -61,7 +61,7 @@ impl<'p> Solver<'p> {
                 .chain(catalogue::nim(program))
                 .collect(),
             exact: Exact::default(),
-            study: Study::default(),
+            misere_state: MisereState::default(),
             aliases: FxHashMap::default(),
             closed_boards: FxHashMap::default(),
             move_counters: MoveCounters::default(),

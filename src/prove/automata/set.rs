@@ -201,7 +201,7 @@ impl<'b> Space<'b> {
         let masks_of = |mut letter: usize| {
             let mut masks = DigitMasks::default();
             for track in 0..set.tracks().len() {
-                masks.nonzero |= u32::from(letter % radix > 0) << track;
+                masks.nonzero |= u32::from(!letter.is_multiple_of(radix)) << track;
                 masks.greatest |= u32::from(letter % radix == radix - 1) << track;
                 letter /= radix;
             }

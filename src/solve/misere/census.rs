@@ -1,11 +1,11 @@
-//! How many members of a family have each image.
+//! Counts the members of a family that have each image. `count --copies` raises those counts to a power in the monoid.
 
 use rustc_hash::FxHashMap;
 
-use super::theory::Class;
 use crate::base::{Budget, Int, Result};
 use crate::ir::{Machine, Piece, Position, Run, Term};
 use crate::misere::{Algebra, Image};
+use crate::solve::images::Class;
 use crate::solve::solver::Solver;
 
 pub(crate) struct Census {
@@ -28,23 +28,27 @@ impl Solver<'_> {
             for member in run.members() {
                 budget.spend(4)?;
                 budget.grow(&mut positions, 1)?;
-                positions.extend(machine.admits(&member)?.then(|| vec![member.into()]));
+                if machine.admits(&member)? {
+                    positions.push(vec![member.into()]);
+                }
             }
         }
         let all: Position = positions.iter().flatten().chain(&lines).cloned().collect();
         let theory = self.theory_for(&all, budget)?;
-        theory.cover(&all, budget)?;
+        // The algebra may change while heaps are added, so all are added before any image is kept.
+        theory.compute_image(&all, budget)?;
         let mut counts = FxHashMap::<Image, Int>::default();
         let mut add = |image: Image, copies: &Int| {
             let count = counts.entry(image).or_default();
             *count = &*count + copies;
         };
         for position in &positions {
-            add(theory.cover(position, budget)?, &Int::ONE);
+            add(theory.compute_image(position, budget)?, &Int::ONE);
         }
         for line in &lines {
-            let classes = theory.classes(&line.piece, budget)?;
-            classes.into_iter().flatten().for_each(|Class { image, copies, .. }| add(image, &copies));
+            for Class { image, copies, .. } in theory.classes(&line.piece, budget)?.unwrap_or_default() {
+                add(image, &copies);
+            }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable();

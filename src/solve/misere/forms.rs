@@ -1,15 +1,16 @@
 //! The genus and the canonical form of a position, and whether two positions are equal under misère play.
 
-use super::race::Side;
-use super::theory::Theory;
+use super::nim::nim_heap;
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
 use crate::ir::{Component, GameId, Position, Term, Value};
 use crate::misere::{Algebra, Exponents, Form, witness};
 use crate::solve::grounds::Grounded;
+use crate::solve::images::Theory;
 use crate::solve::method::Need;
+use crate::solve::misere_state::Side;
 use crate::solve::solver::Solver;
 
-/// The effort for canonical forms before familiar positions are tried as witnesses, and for each of those.
+/// The effort for canonical forms before small positions are tried as witnesses, and for each of those.
 const FIRST_FORM_STEPS: u64 = 30 * MILLION;
 const WITNESS_STEPS: u64 = 20 * MILLION;
 /// The sums of Nim heaps that are tried first as witnesses.
@@ -21,29 +22,27 @@ pub(crate) struct Witness {
     pub left_loses: bool,
 }
 
-fn nim_heap(nim: GameId, size: i64) -> Term {
-    Component { game: nim, args: [Value::from(Int::from(size))].into_iter().collect() }.into()
-}
-
 impl Theory<'_> {
     fn form(&mut self, position: &[Term], budget: &Budget) -> Result<Form> {
         let mut sum = Form::default();
         for (heap, copies) in self.listed(position, budget)? {
-            let form = self.forms.of_heap(&self.atlas.heaps, heap, budget)?;
+            let form = self.forms.of_heap(&self.index.heaps, heap, budget)?;
             let multiple = self.forms.multiple(form, &copies, budget)?;
             sum = self.forms.sum(sum, multiple, budget)?;
         }
         Ok(sum)
     }
 
-    /// Reads each exponent off the images, to which it adds Nim heaps until one makes each sum lost.
+    /// The exponents of the genus, from images. Each is the Nim heap that makes a sum lost, so ever larger Nim heaps join the
+    /// quotient until all are found.
     fn exponents(&mut self, position: &[Term], nim: GameId, budget: &Budget) -> Result<Exponents> {
-        let mut largest = 2;
+        let mut largest = 2_i64;
         loop {
-            self.cover(&[position, &[nim_heap(nim, largest)]].concat(), budget)?;
-            let mut sum = self.cover(position, budget)?;
-            let heaps =
-                (0..=largest).map(|size| self.cover(&[nim_heap(nim, size)], budget)).collect::<Result<Vec<_>>>()?;
+            self.compute_image(&[position, &[nim_heap(nim, largest.into()).into()]].concat(), budget)?;
+            let mut sum = self.compute_image(position, budget)?;
+            let heaps = (0..=largest)
+                .map(|size| self.compute_image(&[nim_heap(nim, size.into()).into()], budget))
+                .collect::<Result<Vec<_>>>()?;
             let algebra = self.algebra();
             let mut sums = Vec::new();
             while sums.len() < 2 || !sums[..sums.len() - 1].contains(&sum) {
@@ -90,7 +89,7 @@ impl Solver<'_> {
 
     /// The misère canonical form, written out.
     pub(crate) fn form(&mut self, position: &[Term], budget: &Budget) -> Result<String> {
-        if let Some(size) = self.plainly(position).nim_heap().filter(|size| !size.is_zero()) {
+        if let Some(size) = self.normal_form(position).nim_heap().filter(|size| !size.is_zero()) {
             return Ok(format!("*{size}"));
         }
         let theory = self.theory_for(position, budget)?;
@@ -98,17 +97,17 @@ impl Solver<'_> {
         theory.forms.show(form, budget)
     }
 
-    /// `None` if the two are equal. It needs a misère solver.
+    /// A position that tells two others apart, or `None` if they are equal. It needs a misère solver.
     pub(crate) fn witness(&mut self, pair: [&[Term]; 2], budget: &Budget) -> Result<Option<Witness>> {
         let are_equal = |[left, right]: [Form; 2]| left == right;
-        if self.plainly(pair[0]) == self.plainly(pair[1])
+        if self.normal_form(pair[0]) == self.normal_form(pair[1])
             || self.are_one_heap(pair, budget)?
             || budget.attempt(FIRST_FORM_STEPS, |turn| self.forms_of(pair, turn))?.is_some_and(are_equal)
         {
             return Ok(None);
         }
-        if let Some(familiar) = self.familiar_witness(pair, budget)? {
-            return Ok(Some(familiar));
+        if let Some(small) = self.small_witness(pair, budget)? {
+            return Ok(Some(small));
         }
         let [left, right] = self.forms_of(pair, budget)?;
         if left == right {
@@ -129,12 +128,13 @@ impl Solver<'_> {
     }
 
     /// A small sum of Nim heaps, or one of the two positions, that is quickly seen to tell them apart.
-    fn familiar_witness(&mut self, pair: [&[Term]; 2], budget: &Budget) -> Result<Option<Witness>> {
+    fn small_witness(&mut self, pair: [&[Term]; 2], budget: &Budget) -> Result<Option<Witness>> {
         let nim = self.catalogue_game("nim")?;
-        let sums = NIM_WITNESSES.iter().map(|sizes| sizes.iter().map(|&size| nim_heap(nim, size)).collect());
+        let sums =
+            NIM_WITNESSES.iter().map(|sizes| sizes.iter().map(|&size| nim_heap(nim, size.into()).into()).collect());
         for other in sums.chain(pair.map(<[Term]>::to_vec)) {
             let turn = budget.allowing(WITNESS_STEPS);
-            let mut winner = |own: &[Term]| self.exactly(&[own, &other].concat(), Need::Winner, &turn).or_limit();
+            let mut winner = |side: &[Term]| self.exactly(&[side, &other].concat(), Need::Winner, &turn).or_limit();
             if let Some((left, right)) = winner(pair[0])?.zip(winner(pair[1])?)
                 && left != right
             {

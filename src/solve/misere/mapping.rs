@@ -1,12 +1,12 @@
-//! The quotient of a family, member by member.
+//! Builds the quotient of a family one member at a time, so that a limit still leaves the quotient of the members so far.
 
 use std::sync::Arc;
 
-use super::theory::Theory;
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Result};
 use crate::games::octal::Period;
 use crate::ir::{Piece, Position, Run, Term};
 use crate::misere::{Algebra, Element, Monoid, Valuation};
+use crate::solve::images::Theory;
 use crate::solve::solver::Solver;
 
 /// The certified quotient of the members so far, and of all that play reaches from them. A limit leaves it as it was.
@@ -29,17 +29,19 @@ impl<'p> Solver<'p> {
 impl Mapping<'_> {
     pub(crate) fn add(&mut self, member: &[Term], budget: &Budget) -> Result<()> {
         budget.grow(&mut self.members, 1)?;
-        let image = self.theory.cover(member, budget)?;
+        let image = self.theory.compute_image(member, budget)?;
         if let Algebra::Quotient(monoid) = self.theory.algebra().clone()
             && !Arc::ptr_eq(&monoid, &self.monoid)
         {
-            let earlier =
-                self.members.iter().map(|member| self.theory.cover(member, budget).map(|image| element(&image)));
-            self.images = earlier.collect::<Result<_>>()?;
+            let mut images = Vec::new();
+            for earlier in &self.members {
+                images.push(Algebra::element(&self.theory.compute_image(earlier, budget)?));
+            }
+            self.images = images;
             self.monoid = monoid;
         }
         self.members.push(member.to_vec());
-        self.images.push(element(&image));
+        self.images.push(Algebra::element(&image));
         Ok(())
     }
 
@@ -47,23 +49,19 @@ impl Mapping<'_> {
     pub(crate) fn period(&self) -> Option<Period> {
         let is_current =
             matches!(self.theory.algebra(), Algebra::Quotient(monoid) if Arc::ptr_eq(monoid, &self.monoid));
-        (is_current && !self.theory.atlas.lines.is_empty()).then(|| self.theory.period(0)).flatten()
+        if is_current && !self.theory.index.lines.is_empty() { self.theory.period(0) } else { None }
     }
 
-    /// Looks for the period now, though no look is due.
+    /// Tries to prove the period now, without waiting for the line to grow.
     pub(crate) fn finish(&mut self, budget: &Budget) -> Result<()> {
-        (0..self.theory.atlas.lines.len()).try_for_each(|line| self.theory.seek_period(line, budget))
+        (0..self.theory.index.lines.len()).try_for_each(|line| self.theory.seek_period(line, budget))
     }
 
     /// The images of the line's heaps from 0, up to the end of the first period.
     pub(crate) fn first_period(&self) -> Option<Vec<Element>> {
         let Period { preperiod, period, .. } = self.period()?;
         (0..preperiod + period)
-            .map(|size| self.theory.line_image(0, &size.into()).map(|image| element(&image)))
+            .map(|size| self.theory.line_image(0, &size.into()).map(|image| Algebra::element(&image)))
             .collect()
     }
-}
-
-fn element(image: &Int) -> Element {
-    image.saturate() as Element
 }

@@ -1,7 +1,9 @@
-//! Whole positions under misère play: by the theorem for Nim and for games that play like it, by images in a monoid, or
-//! by a search of the whole sum.
+//! Solves whole positions under misère play, where the xor of the components' values does not give the winner.
+//!
+//! Nim, and games that play like it, go by Bouton's theorem (`nim`, `nim_like`, `piles`). For any other sum, `race` lets two
+//! ways take turns: the images of its components, and a search of the whole sum. The other files answer the remaining
+//! questions from the images: counts (`census`), genus and equality (`forms`), quotients (`mapping`) and laws (`periods`).
 
-mod atlas;
 mod census;
 mod forms;
 mod mapping;
@@ -10,15 +12,13 @@ mod nim_like;
 mod periods;
 mod piles;
 mod race;
-mod steps;
-mod tail;
 #[cfg(test)]
 mod tests;
-mod theory;
 
 use super::grounds::{Answer, Grounds, Reason};
 use super::method::Need;
 use super::methods::searched;
+use super::misere_state::Side;
 use super::moves::Solved;
 use super::solver::Solver;
 use super::step::Step;
@@ -27,13 +27,11 @@ use crate::engine::{Misere, Search};
 use crate::exact::Pieces;
 use crate::ir::{Component, Piece, Term};
 use crate::law::Verdict;
-use crate::misere::{Algebra, Heap, Image};
+use crate::misere::{Algebra, Image};
 pub(crate) use census::Census;
 pub(crate) use forms::Witness;
 pub(crate) use mapping::Mapping;
 use nim::NimHeaps;
-use race::Side;
-pub(super) use race::Study;
 
 const BY_SEARCH: Reason = Reason::Theorem("a search of the whole sum");
 
@@ -58,7 +56,7 @@ impl Solver<'_> {
         if let Some(heaps) = self.nim_like_heaps(position, budget)? {
             return Ok(heaps.map(|heaps| Verdict::Winner(!Algebra::Tame.is_lost(&heaps.image()))));
         }
-        if let Some(theory) = &self.study.theory
+        if let Some(theory) = &self.misere_state.theory
             && let Some(image) = theory.image(position, budget)?
         {
             return Ok(by_image(theory.algebra(), &image));
@@ -76,7 +74,7 @@ impl Solver<'_> {
         self.race_sides(position, budget, |solver, side, turn| match side {
             Side::Images => {
                 let theory = solver.theory();
-                theory.cover(position, turn).map(|image| by_image(theory.algebra(), &image))
+                theory.compute_image(position, turn).map(|image| by_image(theory.algebra(), &image))
             }
             Side::Direct => solver.search_whole(position, turn),
         })
@@ -84,26 +82,27 @@ impl Solver<'_> {
 
     fn search_whole(&mut self, position: &[Term], budget: &Budget) -> Result<Answer> {
         for Term { copies, piece } in position {
-            budget.spend(if let Piece::Run(run) = piece {
-                (copies * &run.count).saturate()
-            } else {
-                copies.saturate()
-            })?;
+            let components = if let Piece::Run(run) = piece { copies * &run.count } else { copies.clone() };
+            budget.spend(components.saturate())?;
         }
         let theory = self.theory();
-        if let Some(listed) = theory.at_hand(position, budget)? {
-            let counted = |(heap, copies): (Heap, Int)| u32::try_from(copies.saturate()).map(|copies| (heap, copies));
-            let sum: Result<Vec<_>, _> = listed.into_iter().map(counted).collect();
-            let sum = sum.map_err(|_| Error::limit("the sum has too many components to search"))?;
-            let is_lost = theory.reduced.is_lost(&theory.atlas.heaps, &mut theory.forms, &sum, budget)?;
+        if let Some(listed) = theory.listed_if_quick(position, budget)? {
+            let mut sum = Vec::new();
+            for (heap, copies) in listed {
+                let copies = copies.saturate().try_into();
+                sum.push((heap, copies.map_err(|_| Error::limit("the sum has too many components to search"))?));
+            }
+            let is_lost = theory.reduced.is_lost(&theory.index.heaps, &mut theory.forms, &sum, budget)?;
             return Ok(Answer::by(Verdict::Winner(!is_lost), BY_SEARCH));
         }
         let pieces = Pieces { program: self.program, budget };
         let whole = Misere(&pieces).whole(Vec::new(), &pieces.spread(position)?)?;
         let is_lost =
-            self.study.search.get_or_insert_with(Search::new).equals(&Misere(&pieces), &[whole], 0, budget)?;
+            self.misere_state.search.get_or_insert_with(Search::new).equals(&Misere(&pieces), &[whole], 0, budget)?;
         let mut grounds = Grounds::default().because(BY_SEARCH);
-        position.iter().for_each(|term| grounds.join(searched(self.program, term.piece.sample(), BY_SEARCH)));
+        for term in position {
+            grounds.join(searched(self.program, term.piece.sample(), BY_SEARCH));
+        }
         Ok(Answer::new(Verdict::Winner(!is_lost), grounds))
     }
 
@@ -125,7 +124,7 @@ impl Solver<'_> {
         if let Some(heaps) = self.nim_like_heaps(position, budget)? {
             return self.nim_like_step(&heaps.on(grounds), grounds, budget);
         }
-        match &self.study.theory {
+        match &self.misere_state.theory {
             Some(theory) if theory.image(position, budget)?.is_some() => theory.winning_step(position, budget),
             _ => Ok(None),
         }
@@ -133,8 +132,8 @@ impl Solver<'_> {
 
     /// Whether work has begun on a component's line, and could prove a period.
     pub(super) fn has_periodic_line(&self, component: &Component) -> bool {
-        let Some(theory) = &self.study.theory else { return false };
-        let line = theory.atlas.line_of(&Piece::One(component.clone()));
-        line.is_some_and(|line| theory.atlas.lines[line].code.laps().is_some())
+        let Some(theory) = &self.misere_state.theory else { return false };
+        let located = theory.index.locate(&Piece::One(component.clone()));
+        located.is_some_and(|(line, _)| theory.index.lines[line].code.laps().is_some())
     }
 }

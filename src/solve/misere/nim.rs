@@ -1,15 +1,20 @@
-//! Bouton's theorem for misère Nim.
+//! Bouton's theorem for misère Nim. If some heap is above 1, the position is lost when the xor is 0, as in normal play.
+//! Otherwise it is lost when the number of heaps of 1 is odd.
 
 use std::collections::BTreeMap;
 
 use crate::base::Int;
 use crate::games::quarry;
-use crate::ir::{Piece, Position, Term, merged};
+use crate::ir::{Component, GameId, Piece, Position, Term, merged};
 use crate::nimber::Nimber;
 use crate::solve::solver::Solver;
 use crate::solve::step::Step;
 
-/// A position of Nim heaps, by what misère play depends on.
+pub(super) fn nim_heap(nim: GameId, size: Int) -> Component {
+    Component { game: nim, args: [size.into()].into_iter().collect() }
+}
+
+/// What Bouton's theorem needs to know of a position of Nim.
 pub(in crate::solve) struct NimHeaps {
     pub ones: Int,
     /// How many heaps hold two tokens or more.
@@ -17,16 +22,17 @@ pub(in crate::solve) struct NimHeaps {
     pub xor: Nimber,
 }
 
+/// A position with its single Nim heaps simplified. Positions with the same normal form are equal, though others may be too.
 #[derive(Default, PartialEq)]
-pub(super) struct Plain {
+pub(super) struct NormalForm {
     /// Each size with its copies.
     even_heaps: BTreeMap<Int, Int>,
     has_token: bool,
     others: Position,
 }
 
-impl Plain {
-    /// The size of the Nim heap that it plainly equals.
+impl NormalForm {
+    /// The size of the Nim heap that it is, if any.
     pub(super) fn nim_heap(&self) -> Option<Int> {
         let even = match self.even_heaps.iter().collect::<Vec<_>>()[..] {
             [] => Int::ZERO,
@@ -48,23 +54,21 @@ impl Solver<'_> {
         }
     }
 
-    /// The sizes of a position's lone Nim heaps and its other terms, in one form for sums that are plainly equal.
-    ///
-    /// Under misère play too, an odd heap equals the next lower one and a single token, and two tokens equal nothing.
-    pub(super) fn plainly(&self, position: &[Term]) -> Plain {
-        let mut plain = Plain::default();
+    /// Under misère play too, an odd Nim heap equals the next lower one and a single token, and two single tokens cancel.
+    pub(super) fn normal_form(&self, position: &[Term]) -> NormalForm {
+        let mut form = NormalForm::default();
         for term in merged(position) {
             let Some((size, Int::Small(1))) = self.nim_span(&term.piece) else {
-                plain.others.push(term);
+                form.others.push(term);
                 continue;
             };
-            plain.has_token ^= size.is_odd() && term.copies.is_odd();
+            form.has_token ^= size.is_odd() && term.copies.is_odd();
             if size > 1 {
-                let copies = plain.even_heaps.entry(size.shift_right(1) * 2).or_default();
+                let copies = form.even_heaps.entry(size.shift_right(1) * 2).or_default();
                 *copies = &*copies + &term.copies;
             }
         }
-        plain
+        form
     }
 
     /// The counts of heaps, if the position is all Nim.

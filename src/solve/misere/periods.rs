@@ -13,7 +13,7 @@ const SHORTEST_LINE: i64 = 1 << 10;
 const PERIOD_STEPS: u64 = 100 * MILLION;
 
 impl Solver<'_> {
-    /// The law of a long run's line, if a period is proved within `steps` and the run's own heaps.
+    /// The law of the winner on a long run's line, if a period is proved within `steps`, from no heap beyond the run's last.
     pub(in crate::solve) fn misere_period(
         &mut self,
         run: &Run,
@@ -21,15 +21,16 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Option<Grounded<Law>>> {
         let piece = Piece::Run(run.clone().into());
-        if run.last() < SHORTEST_LINE || self.coded_line(&piece, 0, budget)?.is_none_or(|own| own.code.laps().is_none())
+        if run.last() < SHORTEST_LINE
+            || self.coded_line(&piece, 0, budget)?.is_none_or(|line| line.code.laps().is_none())
         {
             return Ok(None);
         }
         let last = Piece::One(run.member(&(&run.count - 1)));
         let position = [Term::from(last.clone())];
         let theory = self.theory_for(&position, budget)?;
-        theory.cover(&position, &budget.allowing(steps.min(PERIOD_STEPS))).or_limit()?;
-        let Some(line) = theory.atlas.line_of(&last) else { return Ok(None) };
+        theory.compute_image(&position, &budget.allowing(steps.min(PERIOD_STEPS))).or_limit()?;
+        let Some((line, _)) = theory.index.locate(&last) else { return Ok(None) };
         let Some(period) = theory.period(line) else { return Ok(None) };
         let mut wins = Column::default();
         for size in 0..period.preperiod + period.period {

@@ -1,17 +1,14 @@
-//! A user's game whose components each hold several heaps of Nim, as arguments or as the entries of a list.
+//! Recognises Nim that is written as one game, with its heaps as the arguments or as the entries of a list.
+//!
+//! Such a component is unpacked into a sum of Nim heaps, which is solved, and the winning move is packed again.
 
+use super::nim::nim_heap;
 use crate::base::{Budget, Int, Result};
 use crate::games::catalogue;
 use crate::ir::{Binary, Component, GameId, ListFunction, Node, Op, Piece, Position, Program, Term, Value};
+use crate::solve::misere_state::Piles;
 use crate::solve::solver::Solver;
 use crate::solve::step::Step;
-
-/// Where a component keeps its heaps.
-#[derive(Clone, Copy)]
-pub(super) enum Piles {
-    Arguments,
-    Entries,
-}
 
 /// A position with such components replaced by their heaps.
 pub(super) struct Unpacked {
@@ -40,7 +37,7 @@ impl Piles {
         (arity > 1 && lowered.len() == arity).then_some(Self::Arguments)
     }
 
-    /// `None` unless all are natural numbers. The rules then say what happens.
+    /// The sizes of the heaps. `None` if one is not a natural number, which is then left to the rules.
     fn sizes(self, component: &Component, budget: &Budget) -> Result<Option<Vec<Int>>> {
         let items = match (self, &component.args[0]) {
             (Self::Arguments, _) => component.args.to_vec(),
@@ -90,9 +87,9 @@ fn leaves_any_less(clause: &Node, heap: &Node, left: &Node) -> bool {
 /// The argument that a move lowers by any amount, if that is all it does.
 fn lowered_argument(each: &Node, game: GameId) -> Option<usize> {
     let ([clause], call) = each.comprehension()? else { return None };
-    let mut changed = (0..call.args.len()).filter(|&slot| !call.args[slot].is_slot(slot));
-    let slot = changed.next().filter(|_| changed.next().is_none() && call.called_game() == Some(game))?;
-    leaves_any_less(clause, &Node::slot(slot), &call.args[slot]).then_some(slot)
+    let changed: Vec<usize> = (0..call.args.len()).filter(|&slot| !call.args[slot].is_slot(slot)).collect();
+    let [slot] = changed[..] else { return None };
+    (call.called_game() == Some(game) && leaves_any_less(clause, &Node::slot(slot), &call.args[slot])).then_some(slot)
 }
 
 /// `Some` if the move lowers any one entry of the only argument, by any amount.
@@ -114,25 +111,28 @@ fn lowers_any_entry(each: &Node, game: GameId) -> Option<()> {
 impl Solver<'_> {
     fn piles(&mut self, piece: &Piece) -> Option<Piles> {
         let Piece::One(Component { game, .. }) = piece else { return None };
-        *self.study.piles.entry(*game).or_insert_with(|| Piles::of(self.program, *game))
+        *self.misere_state.piles.entry(*game).or_insert_with(|| Piles::of(self.program, *game))
     }
 
     /// `None` if no component holds several heaps of Nim.
     pub(super) fn unpacked(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Unpacked>> {
-        let has_piles = position.iter().any(|term| self.piles(&term.piece).is_some());
-        let Some(nim) = has_piles.then(|| catalogue::nim(self.program)).flatten() else { return Ok(None) };
+        if position.iter().all(|term| self.piles(&term.piece).is_none()) {
+            return Ok(None);
+        }
+        let Some(nim) = catalogue::nim(self.program) else { return Ok(None) };
         let mut unpacked = Unpacked { position: Vec::new(), origins: Vec::new() };
-        for (term, own) in position.iter().enumerate() {
-            let Some(piles) = self.piles(&own.piece) else {
-                unpacked.position.push(own.clone());
+        for (term, original) in position.iter().enumerate() {
+            let Some(piles) = self.piles(&original.piece) else {
+                unpacked.position.push(original.clone());
                 unpacked.origins.push(Origin { term, heap: None });
                 continue;
             };
-            let Some(sizes) = piles.sizes(own.piece.sample(), budget)? else { return Ok(None) };
+            let Some(sizes) = piles.sizes(original.piece.sample(), budget)? else { return Ok(None) };
             budget.grow(&mut unpacked.position, sizes.len())?;
             for (place, size) in sizes.into_iter().enumerate() {
-                let heap = Component { game: nim, args: [size.into()].into_iter().collect() };
-                unpacked.position.push(Term { copies: own.copies.clone(), piece: Piece::One(heap) });
+                unpacked
+                    .position
+                    .push(Term { copies: original.copies.clone(), piece: Piece::One(nim_heap(nim, size)) });
                 unpacked.origins.push(Origin { term, heap: Some((piles, place)) });
             }
         }

@@ -1,70 +1,45 @@
-//! Lets the work on images take turns with a way that needs no finite quotient.
+//! Chooses the theory for a position, and lets its two ways of answering take turns.
+//!
+//! Images answer a sum of any size, but the quotient may be infinite. A direct search always ends, but only small sums are
+//! within its reach. Neither is known to be better beforehand, so each gets a turn, and the turns double.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use super::atlas::{Line, last_heap};
-use super::nim_like::NimLike;
-use super::piles::Piles;
-use super::theory::Theory;
 use crate::base::{Budget, ErrorKind, Int, Result};
-use crate::engine::Search;
 use crate::games::code_of;
 use crate::games::octal::Code;
-use crate::ir::{Component, GameId, Piece, Term};
+use crate::ir::{GameId, Piece, Term};
 use crate::misere::Valuation;
+use crate::solve::images::{Line, Theory, last_heap};
 use crate::solve::methods::LEAST_RECOGNISED_HEAP;
+use crate::solve::misere_state::Side;
 use crate::solve::solver::Solver;
-use crate::solve::step::parts;
 use crate::solve::turns::FIRST_TURN;
 
 /// A heap of a code beyond this is left to its images, since no search or form could reach it.
 const FAR_HEAP: i64 = 1 << 16;
-/// A lone component with no code seldom needs any theory, which gets one turn in so many of the search's.
+/// A single component with no code seldom needs images, so their turns are this many times shorter than the search's.
 const LONE_SHARE: u64 = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
-    Images,
-    /// A search of the whole sum, or canonical forms.
-    Direct,
-}
-
-/// What the solver keeps between questions under misère play.
-#[derive(Default)]
-pub(in crate::solve) struct Study<'p> {
-    /// It starts afresh when a position has a line that it lacks, since more heaps make a larger quotient.
-    pub(super) theory: Option<Theory<'p>>,
-    /// Whether its images have met a limit of size or memory.
-    is_stuck: bool,
-    /// The side that answered last, which goes first.
-    favourite: Option<Side>,
-    pub(super) nim_like: NimLike,
-    pub(super) piles: FxHashMap<GameId, Option<Piles>>,
-    pub(super) search: Option<Search<Vec<Piece>>>,
-    /// For each game the argument that is its heap, and for each line's member with heap 0 its code, if there are such.
-    slots: FxHashMap<GameId, Option<usize>>,
-    codes: FxHashMap<Component, Option<Code>>,
-}
 
 impl<'p> Solver<'p> {
     /// The only argument that a game's moves change, if there is one.
     pub(super) fn heap_slot(&mut self, game: GameId) -> Option<usize> {
         let only_moving = || <[usize; 1]>::try_from(self.program.moving(game)).ok().map(|[slot]| slot);
-        *self.study.slots.entry(game).or_insert_with(only_moving)
+        *self.misere_state.slots.entry(game).or_insert_with(only_moving)
     }
 
     /// The line of a piece, if it has a code. A user's rules are examined only for a heap of `least` or more.
     pub(super) fn coded_line(&mut self, piece: &Piece, least: i64, budget: &Budget) -> Result<Option<Line>> {
         let game = piece.sample().game;
         let Some(slot) = self.heap_slot(game) else { return Ok(None) };
-        let Self { program, study, .. } = self;
+        let Self { program, misere_state, .. } = self;
         let Some(last) = last_heap(piece, slot) else { return Ok(None) };
         let start = piece.sample().with(slot, 0);
-        if !study.codes.contains_key(&start) && (last >= least || !program.is_user_game(game)) {
-            budget.grow_map(&study.codes)?;
-            study.codes.insert(start.clone(), code_of(program, piece.sample(), slot, &budget.apart(u64::MAX))?);
+        if !misere_state.codes.contains_key(&start) && (last >= least || !program.is_user_game(game)) {
+            budget.grow_map(&misere_state.codes)?;
+            misere_state.codes.insert(start.clone(), code_of(program, piece.sample(), slot, &budget.apart(u64::MAX))?);
         }
-        Ok(study.codes.get(&start).cloned().flatten().map(|code| Line { start, slot, code }))
+        Ok(misere_state.codes.get(&start).cloned().flatten().map(|code| Line { start, slot, code }))
     }
 
     /// Whether two positions are one heap each, of the same size and with the same code.
@@ -77,35 +52,37 @@ impl<'p> Solver<'p> {
         Ok(left.is_some() && left == coded(pair[1])?)
     }
 
-    /// A theory that has the lines of the position, or its components already.
+    /// The present theory, if it has each of the position's lines or has explored those components. Otherwise a new one.
     pub(super) fn theory_for(&mut self, position: &[Term], budget: &Budget) -> Result<&mut Theory<'p>> {
         let mut lines = Vec::new();
-        let mut starts = FxHashMap::default();
-        let mut fits = self.study.theory.is_some();
+        let mut starts = FxHashSet::default();
+        let mut fits = self.misere_state.theory.is_some();
         for Term { piece, .. } in position {
             budget.spend(4)?;
             let Some(line) = self.coded_line(piece, LEAST_RECOGNISED_HEAP, budget)? else { continue };
-            fits &= self.study.theory.as_ref().is_some_and(|Theory { atlas, .. }| {
-                atlas.line_of(piece).is_some() || parts(piece).all(|part| atlas.explored(&part).is_some())
-            });
-            if starts.insert(line.start.clone(), ()).is_none() {
+            fits &= self
+                .misere_state
+                .theory
+                .as_ref()
+                .is_some_and(|Theory { index, .. }| index.locate(piece).is_some() || index.has_explored(piece));
+            if starts.insert(line.start.clone()) {
                 budget.grow(&mut lines, 1)?;
                 lines.push(line);
             }
         }
         if !fits {
-            self.study.theory = None;
-            self.study.is_stuck = false;
-            self.study.favourite = None;
+            self.misere_state.theory = None;
+            self.misere_state.is_stuck = false;
+            self.misere_state.first_side = None;
         }
-        let Self { program, nims, study, .. } = self;
-        Ok(study.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), lines, Valuation::default())))
+        let Self { program, nims, misere_state, .. } = self;
+        Ok(misere_state.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), lines, Valuation::default())))
     }
 
     /// The theory that [`Self::theory_for`] chose.
     pub(super) fn theory(&mut self) -> &mut Theory<'p> {
-        let Self { program, nims, study, .. } = self;
-        study.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), Vec::new(), Valuation::default()))
+        let Self { program, nims, misere_state, .. } = self;
+        misere_state.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), Vec::new(), Valuation::default()))
     }
 
     /// The answer of the side that finishes first, in turns that double.
@@ -115,13 +92,17 @@ impl<'p> Solver<'p> {
         budget: &Budget,
         mut work: impl FnMut(&mut Self, Side, &Budget) -> Result<T>,
     ) -> Result<T> {
-        let atlas = &self.theory_for(position, budget)?.atlas;
-        let heap = |term: &Term| last_heap(&term.piece, atlas.lines[atlas.line_of(&term.piece)?].slot);
+        let index = &self.theory_for(position, budget)?.index;
+        let heap = |term: &Term| index.locate(&term.piece).map(|(_, size)| size);
         let is_far = position.iter().filter_map(heap).any(|heap| heap > FAR_HEAP);
-        let is_lone = matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)) && heap(only).is_none());
-        let mut sides = match self.study.favourite.unwrap_or(if is_lone { Side::Direct } else { Side::Images }) {
+        let is_lone = match position {
+            [only] => only.copies == 1 && !matches!(only.piece, Piece::Run(_)) && heap(only).is_none(),
+            _ => false,
+        };
+        let mut sides = match self.misere_state.first_side.unwrap_or(if is_lone { Side::Direct } else { Side::Images })
+        {
             _ if is_far => vec![Side::Images],
-            _ if self.study.is_stuck => vec![Side::Direct],
+            _ if self.misere_state.is_stuck => vec![Side::Direct],
             Side::Images => vec![Side::Images, Side::Direct],
             Side::Direct => vec![Side::Direct, Side::Images],
         };
@@ -135,7 +116,7 @@ impl<'p> Solver<'p> {
                 };
                 match budget.attempt(allowance, |turn| work(self, side, turn)) {
                     Ok(Some(answer)) => {
-                        self.study.favourite = Some(side);
+                        self.misere_state.first_side = Some(side);
                         return Ok(answer);
                     }
                     Ok(None) => {}
@@ -158,10 +139,10 @@ impl<'p> Solver<'p> {
     /// Notes that a side has met a limit, and frees what it can for the other.
     fn give_up(&mut self, side: Side, lacks_memory: bool) {
         match side {
-            Side::Direct => self.study.search = None,
-            Side::Images if lacks_memory => self.study.theory = None,
+            Side::Direct => self.misere_state.search = None,
+            Side::Images if lacks_memory => self.misere_state.theory = None,
             Side::Images => {}
         }
-        self.study.is_stuck |= side == Side::Images;
+        self.misere_state.is_stuck |= side == Side::Images;
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::tail::FirmTail;
 use crate::base::{MILLION, OrLimit};
 use crate::exact::Pieces;
 use crate::ir::{Position, Term};
 use crate::misere::Algebra;
 use crate::query::{Session, Time};
+use crate::solve::images::FirmTail;
 use crate::solve::tests::{assert_plays_well, members, misere_lost};
 use crate::solve::{Need, Solver};
 use crate::{Certainty, Compare, Context, Count, Discovery, Divide, Find, Player, Solve, Tabulate};
@@ -25,7 +25,7 @@ fn position(session: &Session, written: &str) -> Position {
 /// Whether the solver finds the images of a position's heaps with little effort.
 fn covers(solver: &mut Solver, position: &[Term], session: &Session) -> bool {
     let turn = session.budget.allowing(MILLION);
-    solver.theory_for(position, &turn).unwrap().cover(position, &turn).or_limit().unwrap().is_some()
+    solver.theory_for(position, &turn).unwrap().compute_image(position, &turn).or_limit().unwrap().is_some()
 }
 
 #[test]
@@ -65,9 +65,10 @@ fn a_period_gives_the_winners_and_moves_that_listing_every_heap_does() {
         let mut solver = session.solver([]);
         let mut listing = session.solver([]);
         let twin = listing.theory();
-        twin.cover(&position(&session, &format!("{} + {}", heap(299), heap(300))), budget).unwrap();
-        assert!(twin.atlas.lines.is_empty());
-        let mut is_lost = |sum: &[Term]| twin.cover(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
+        twin.compute_image(&position(&session, &format!("{} + {}", heap(299), heap(300))), budget).unwrap();
+        assert!(twin.index.lines.is_empty());
+        let mut is_lost =
+            |sum: &[Term]| twin.compute_image(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
         let random = &mut fastrand::Rng::with_seed(0);
         for _ in 0..12 {
             let sum = [random.u32(260..300), random.u32(..300), random.u32(..20)].map(heap).join(" + ");
@@ -85,7 +86,8 @@ fn assert_play_as_nim(rules: &str, families: &[&str]) {
     let mut solver = session.solver([]);
     let mut listing = session.solver([]);
     let twin = listing.theory();
-    let mut is_lost = |sum: &[Term]| twin.cover(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
+    let mut is_lost =
+        |sum: &[Term]| twin.compute_image(sum, budget).map(|image| twin.algebra().is_lost(&image)).unwrap();
     for family in families {
         for position in members(&session, family) {
             assert!(solver.nim_like_heaps(&position, budget).unwrap().is_some(), "{family}");
@@ -156,14 +158,14 @@ fn a_firm_tail_has_the_images_of_its_heaps() {
         let code = format!("{}.{:03o}", digits / 0o1000 * 4, digits % 0o1000);
         let mut solver = session.solver([]);
         let theory = solver.theory_for(&position(&session, &format!("octal(\"{code}\", 1)")), budget).unwrap();
-        theory.atlas.lengthen(0, HEAPS, budget).unwrap();
-        let finished = theory.valuation.extend(&theory.atlas.heaps, &budget.allowing(MILLION / 50)).or_limit().unwrap();
+        theory.index.lengthen(0, HEAPS, budget).unwrap();
+        let finished = theory.valuation.extend(&theory.index.heaps, &budget.allowing(MILLION / 50)).or_limit().unwrap();
         if finished.is_none() || !matches!(theory.algebra(), Algebra::Tame) {
             continue;
         }
         let images: Vec<u64> =
-            theory.atlas.heaps.lines[0].iter().map(|&heap| theory.valuation.image(heap).unwrap()).collect();
-        let proof = |length| Some((length, FirmTail::prove(&theory.atlas.lines[0].code, &images[..length])?));
+            theory.index.heaps.lines[0].iter().map(|&heap| theory.valuation.image(heap).unwrap()).collect();
+        let proof = |length| Some((length, FirmTail::prove(&theory.index.lines[0].code, &images[..length])?));
         let Some((length, mut tail)) = (1..HEAPS).find_map(proof) else { continue };
         tail.extend(HEAPS, budget).unwrap();
         (length..=HEAPS).for_each(|size| assert_eq!(tail.image(&size.into()), Some(images[size].into()), "{code}"));
@@ -252,7 +254,7 @@ fn a_printed_quotient_gives_the_winner_of_every_sum() {
             let factors = heaps.map(|heap| exponents(&quotient.map[heap].1));
             let mut word: [usize; 26] = std::array::from_fn(|letter| factors.iter().map(|factor| factor[letter]).sum());
             while let Some([from, to]) =
-                relations.iter().find(|[from, _]| from.iter().zip(word).all(|(&own, all)| own <= all))
+                relations.iter().find(|[from, _]| from.iter().zip(word).all(|(&needed, held)| needed <= held))
             {
                 word = std::array::from_fn(|letter| word[letter] - from[letter] + to[letter]);
             }

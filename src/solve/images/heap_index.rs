@@ -1,4 +1,7 @@
-//! Lists the components that play can reach as heaps for the theory.
+//! Numbers the components that play can reach, as the [`Heaps`] that the misère theory works on.
+//!
+//! A game with a code is a *line*, whose heaps are listed in order of size straight from the code. Any other component is
+//! explored by running its rules.
 
 use rustc_hash::FxHashMap;
 
@@ -9,29 +12,31 @@ use crate::exact::Pieces;
 use crate::games::octal::{Code, Leaving, Shape};
 use crate::ir::{Component, GameId, Piece, Program};
 use crate::misere::{DEAD, Heap, Heaps, Options, Split};
+use crate::solve::step::parts;
 
 /// The components of a take-and-break game that differ in the argument `slot`.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(crate) struct Line {
     /// The member with heap 0.
     pub start: Component,
     pub slot: usize,
     pub code: Code,
 }
 
-pub(super) struct Atlas<'p> {
+pub(crate) struct HeapIndex<'p> {
     program: &'p Program,
     pub heaps: Heaps,
-    /// The heaps of these come from their codes, in order of size.
     pub lines: Vec<Line>,
+    /// The argument that is the heap, for each game that has a line.
     slots: FxHashMap<GameId, usize>,
+    /// The number of each line, by its member with heap 0.
     numbers: FxHashMap<Component, usize>,
-    /// Any other heaps come from the rules.
+    /// The heaps that were found by running the rules.
     explored: FxHashMap<Piece, Heap>,
     descent: Descent<Piece>,
 }
 
-impl<'p> Atlas<'p> {
+impl<'p> HeapIndex<'p> {
     pub(super) fn new(program: &'p Program, lines: Vec<Line>) -> Self {
         let mut heaps = Heaps::default();
         heaps.lines = vec![vec![DEAD]; lines.len()];
@@ -46,10 +51,16 @@ impl<'p> Atlas<'p> {
         }
     }
 
-    /// The line that holds all of a component or a run.
-    pub(super) fn line_of(&self, piece: &Piece) -> Option<usize> {
+    /// The line that holds all of a component or a run, and the size of its last heap.
+    pub(crate) fn locate(&self, piece: &Piece) -> Option<(usize, Int)> {
         let slot = *self.slots.get(&piece.sample().game)?;
-        last_heap(piece, slot).and_then(|_| self.numbers.get(&piece.sample().with(slot, 0)).copied())
+        let size = last_heap(piece, slot)?;
+        Some((*self.numbers.get(&piece.sample().with(slot, 0))?, size))
+    }
+
+    /// Whether each component of the piece has been explored.
+    pub(crate) fn has_explored(&self, piece: &Piece) -> bool {
+        parts(piece).all(|part| self.explored.contains_key(&part))
     }
 
     pub(super) fn explored(&self, piece: &Piece) -> Option<Heap> {
@@ -91,7 +102,7 @@ impl<'p> Atlas<'p> {
     }
 
     /// Lists a line's heaps up to the size `last`.
-    pub(super) fn lengthen(&mut self, line: usize, last: usize, budget: &Budget) -> Result<()> {
+    pub(crate) fn lengthen(&mut self, line: usize, last: usize, budget: &Budget) -> Result<()> {
         for size in self.heaps.lines[line].len()..=last {
             let sizes = &self.heaps.lines[line];
             let mut options = Options::default();
@@ -105,9 +116,9 @@ impl<'p> Atlas<'p> {
                         options.add_split(Split { line, total, unequal: shape != Shape::Any });
                         return Ok(());
                     }
-                    leaving.each(budget, &mut |parts| {
+                    leaving.each(budget, &mut |left| {
                         sum.clear();
-                        sum.extend(parts.iter().map(|part| sizes[part.saturate() as usize]));
+                        sum.extend(left.iter().map(|part| sizes[part.saturate() as usize]));
                         Ok(options.add_sum(&sum, budget)?)
                     })
                 })
@@ -121,7 +132,7 @@ impl<'p> Atlas<'p> {
 }
 
 /// The argument in `slot` of a component, or of the last member of a run along that slot.
-pub(super) fn last_heap(piece: &Piece, slot: usize) -> Option<Int> {
+pub(crate) fn last_heap(piece: &Piece, slot: usize) -> Option<Int> {
     match piece {
         Piece::One(component) => component.args[slot].int().ok().cloned(),
         Piece::Run(run) => (run.slot == slot).then(|| run.last()),

@@ -8,7 +8,7 @@ use crate::base::{Budget, Int, Result};
 use crate::games::octal::{Code, Heaps, Period};
 use crate::misere::{Algebra, Image};
 
-pub(super) struct FirmTail {
+pub(crate) struct FirmTail {
     /// The first heap after the last fickle one.
     start: usize,
     normal: Heaps,
@@ -16,23 +16,25 @@ pub(super) struct FirmTail {
 
 impl FirmTail {
     /// The tail, if the tame images of the first heaps prove that there is one.
-    pub(super) fn prove(code: &Code, images: &[u64]) -> Option<Self> {
+    pub(crate) fn prove(code: &Code, images: &[u64]) -> Option<Self> {
         let last_fickle = images.iter().rposition(|&image| !Algebra::is_firm(&image.into()))?;
         let is_long = images.len() > code.laps()? * last_fickle + code.head_length() + 1;
         is_long.then(|| Self { start: last_fickle + 1, normal: Heaps::new(code.clone()) })
     }
 
     /// Finds the images up to the heap `last`, or until their period is proved.
-    pub(super) fn extend(&mut self, last: usize, budget: &Budget) -> Result<()> {
+    pub(crate) fn extend(&mut self, last: usize, budget: &Budget) -> Result<()> {
         self.normal.extend((last as u64).saturating_add(1), budget)
     }
 
-    pub(super) fn image(&self, size: &Int) -> Option<Image> {
-        let value = self.normal.get(size).filter(|_| *size >= self.start as i64)?;
-        Some(Algebra::tame(&value.0, true))
+    pub(crate) fn image(&self, size: &Int) -> Option<Image> {
+        if *size < self.start as i64 {
+            return None;
+        }
+        Some(Algebra::tame(&self.normal.get(size)?.0, true))
     }
 
-    pub(super) fn period(&self) -> Option<Period> {
+    pub(crate) fn period(&self) -> Option<Period> {
         let Period { preperiod, period, .. } = self.normal.period()?;
         Some(Period { preperiod: preperiod.max(self.start), period, theorem: "the normal period of a tame game" })
     }

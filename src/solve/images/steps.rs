@@ -1,8 +1,10 @@
-//! Winning moves by images.
+//! Finds a winning move from the images of a position's components.
+//!
+//! For each component, `rest` is the product of all the others. A move in it wins if its option's image times `rest` is lost.
 
 use rustc_hash::FxHashSet;
 
-use super::theory::{Class, SHORT_LINE, Theory};
+use super::{Class, Line, SHORT_LINE, Theory};
 use crate::base::{Budget, Halt, Int, Result, Walked};
 use crate::games::quarry;
 use crate::ir::{Component, Piece, Run, Term};
@@ -11,12 +13,13 @@ use crate::solve::step::{Step, steps};
 
 impl Theory<'_> {
     /// A move that leaves a lost position, from a position whose image is known.
-    pub(super) fn winning_step(&self, position: &[Term], budget: &Budget) -> Result<Option<Step>> {
+    pub(crate) fn winning_step(&self, position: &[Term], budget: &Budget) -> Result<Option<Step>> {
         let algebra = self.algebra();
         let mut classes = Vec::new();
         for (index, term) in position.iter().enumerate() {
             classes.extend(self.factors(term, budget)?.into_iter().flatten().map(|class| (index, class)));
         }
+        // Products of the classes after and before each one, since a monoid has no division.
         let mut later = vec![Int::ZERO; classes.len() + 1];
         for (place, (_, class)) in classes.iter().enumerate().rev() {
             later[place] = algebra.times(&later[place + 1], &algebra.power(&class.image, &class.copies));
@@ -55,14 +58,14 @@ impl Theory<'_> {
         walk.finished().map(|()| found)
     }
 
-    /// If the piece is a heap of a line, and too large for its own rules to be quick.
+    /// The piece's stand-in, if it is a heap of a line and too large for its rules to be run quickly.
     fn far_heap(&self, piece: &Piece) -> Option<FarHeap> {
-        let line = self.atlas.line_of(piece)?;
-        let own = &self.atlas.lines[line];
-        let size = piece.sample().args[own.slot].int().ok().filter(|size| **size > SHORT_LINE as i64)?;
+        let (line, _) = self.index.locate(piece)?;
+        let Line { slot, code, .. } = &self.index.lines[line];
+        let size = piece.sample().args[*slot].int().ok().filter(|size| **size > SHORT_LINE as i64)?;
         self.line_image(line, size)?;
-        let stand_in = match self.period(line).zip(own.code.laps()) {
-            Some((period, laps)) => period.stand_in(size, laps, own.code.head_length())?,
+        let stand_in = match self.period(line).zip(code.laps()) {
+            Some((period, laps)) => period.stand_in(size, laps, code.head_length())?,
             None => size.to_usize()?,
         };
         Some(FarHeap { line, stand_in, excess: size - &Int::from(stand_in) })
@@ -77,7 +80,7 @@ impl Theory<'_> {
         budget: &Budget,
     ) -> Result<Option<Step>> {
         let algebra = self.algebra();
-        let line = &self.atlas.lines[far.line];
+        let line = &self.index.lines[far.line];
         let mut found = None;
         let walk = line.code.options(&far.stand_in.into(), budget, &mut |sizes| {
             let times = |product: Image, size| Some(algebra.times(&product, &self.line_image(far.line, size)?));
@@ -85,7 +88,9 @@ impl Theory<'_> {
                 return Ok(());
             }
             let mut sizes = sizes.to_vec();
-            sizes.last_mut().into_iter().for_each(|largest| *largest = &*largest + &far.excess);
+            if let Some(largest) = sizes.last_mut() {
+                *largest = &*largest + &far.excess;
+            }
             found = Some(sizes.into_iter().map(|size| from.with(line.slot, size).into()).collect());
             Err(Halt::Stopped)
         });
@@ -113,6 +118,7 @@ struct FarHeap {
     excess: Int,
 }
 
+/// The winning move in a Nim heap beside a tame `rest`, if there is one.
 fn step_in_nim(term: usize, heap: &Component, rest: &Image) -> Option<Step> {
     let left = Algebra::misere_value(rest);
     (left < *heap.args[0].int().ok()?).then(|| Step::new(term, heap.clone(), vec![heap.with(0, left).into()]))
