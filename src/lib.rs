@@ -19,6 +19,7 @@
 // A few helpers of the lower layers serve only the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
+mod analysis;
 mod base;
 #[cfg(feature = "json")]
 #[doc(hidden)]

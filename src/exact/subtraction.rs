@@ -3,9 +3,10 @@
 //! Where the set is dense and the values are few, each value has a bit for every heap that can move to it, and a heap
 //! sets its bits for all later heaps at once.
 
+use crate::analysis::Taking;
 use crate::base::{Budget, OrLimit, Result};
 use crate::engine::{Cell, Column, with_cells};
-use crate::ir::{Component, Machine, Program, Taking, Written};
+use crate::ir::{Component, Machine, Program, Written};
 
 /// Bits are used while they take at most this many bytes, and there is one amount at least among this many heaps.
 const MOST_LANE_BYTES: usize = 1 << 27;
@@ -44,7 +45,8 @@ impl<'p> Subtraction<'p> {
     /// The line through `component` along `slot`, if the rules have the form.
     pub(crate) fn recognise(program: &'p Program, component: &Component, slot: usize) -> Option<Self> {
         let rules = program.game(component.game).written()?;
-        let moves: Vec<_> = rules.moves.iter().map(|form| form.taking(component.game, slot)).collect::<Option<_>>()?;
+        let moves: Vec<_> =
+            rules.moves.iter().map(|form| Taking::of(form, component.game, slot)).collect::<Option<_>>()?;
         let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
         (is_unbroken && moves.iter().any(Taking::is_filtered)).then(|| Self {
             program,

@@ -1,10 +1,9 @@
 //! The games that ship with the program.
 
 use super::{Native, block, boards, coded, coins, heaps, linked, products, turning};
+use crate::analysis::always_ends;
 use crate::base::{Budget, Result, text};
-use crate::ir::{
-    Component, FileForm, Game, GameId, Global, NativeRules, Piece, Program, Rules, RunForm, Value, always_ends,
-};
+use crate::ir::{Component, FileForm, Game, GameId, Global, NativeRules, Piece, Program, Rules, RunForm, Value};
 use crate::lang::{self, Text};
 
 pub(crate) struct Entry {

@@ -7,6 +7,30 @@ use super::{Binary, Function, Node, Op, Origin, Type, Unary, Value};
 use crate::base::{Int, Span};
 
 impl Node {
+    /// The operators of a comparison or of a chain of them. Any other node has none.
+    pub(crate) fn comparisons(&self) -> &[Binary] {
+        match &self.op {
+            Op::Chain(comparisons) => comparisons,
+            Op::Binary(op) if op.is_order() || op.is_membership() => std::slice::from_ref(op),
+            _ => &[],
+        }
+    }
+
+    /// Each of its [comparisons](Self::comparisons), with its two sides.
+    pub(crate) fn links(&self) -> impl Iterator<Item = Self> {
+        let link = |(&op, sides): (&Binary, &[Self])| Self::built(Op::Binary(op), sides.to_vec());
+        self.comparisons().iter().zip(self.args.windows(2)).map(link)
+    }
+
+    /// The first and the last number of a range that is written as one.
+    pub(crate) fn ends(&self) -> Option<[Self; 2]> {
+        match self.sides()? {
+            (Binary::Through, first, last) => Some([first.clone(), last.clone()]),
+            (Binary::Until, first, end) => Some([first.clone(), end.clone() - 1]),
+            _ => None,
+        }
+    }
+
     /// A node with no place in any text.
     pub(crate) fn built(op: Op, args: Vec<Self>) -> Self {
         let node = Self::new(op, args, Span::NOWHERE);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::operators::{at_least, checked_index};
 use super::value::Range;
-use super::{Binary, Type, Value, graphs, streams};
+use super::{Binary, Value, graphs, streams};
 use crate::base::{Budget, Error, Int, Result, Walk, Walked, primes, text};
 use crate::nimber::{Mex, Nimber};
 
@@ -70,15 +70,6 @@ impl ListFunction {
         }
     }
 
-    pub(super) fn result(self) -> Type {
-        match self {
-            Self::Mex | Self::Len | Self::NimSum | Self::Count | Self::IndexOf => Type::Int,
-            // These may give a string.
-            Self::Reversed | Self::Replace | Self::Without | Self::Concat => Type::Unknown,
-            _ => Type::List,
-        }
-    }
-
     /// Whether a loop takes its items one at a time.
     pub(crate) fn is_stream(self) -> bool {
         matches!(self, Self::Subsets | Self::Partitions | Self::Blocks | Self::Lists | Self::Words | Self::Combinations)
@@ -93,10 +84,15 @@ impl ListFunction {
         match self {
             Self::Subsets => streams::subsets(&args[0].items(budget)?, show),
             Self::Partitions => streams::partitions(&args[0], budget, show),
-            Self::Lists => streams::lists(&args[0], &args[1], budget, show),
-            Self::Words => {
-                args[1].str()?;
-                streams::lists(&args[0], &args[1], budget, show)
+            Self::Lists | Self::Words => {
+                if self == Self::Words {
+                    args[1].str()?;
+                }
+                let lengths = match &args[0] {
+                    length @ Value::Int(_) => Value::list(vec![length.clone()])?,
+                    _ => Self::Sorted.apply(&args[..1], budget)?,
+                };
+                streams::lists(&lengths, &args[1], budget, show)
             }
             Self::Combinations => streams::combinations(&args[0].items(budget)?, args[1].int()?, show),
             _ => streams::blocks(args, budget, show),

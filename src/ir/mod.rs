@@ -1,55 +1,41 @@
-//! The one form of an expression, for rules, positions and laws alike, and all that works on that form alone.
+//! The typed tree that rules, positions and laws share, what its operators mean, and its interpreter.
 //!
-//! | Files | Job |
+//! Each row imports only from those above it.
+//!
+//! | Modules | Job |
 //! |---|---|
+//! | `value` | What expressions give, positions included |
+//! | `operators`, `streams`, `graphs`, `lists` | What each operator and function means |
 //! | `node`, `build` | The tree, and building one in code |
-//! | `value`, `position` | What expressions give |
-//! | `operators`, `lists`, `streams`, `graphs` | What each operator and function means |
-//! | `moves`, `amounts` | The normal form of a move, which every engine and recogniser reads |
-//! | `program`, `problem`, `family`, `sorts`, `show`, `fingerprint` | Sets of games, contest problems, and positions with variables |
-//! | `machine`, `options`, `domain`, `sampler`, `observer` | The interpreter |
-//! | `linear`, `ending`, `reasoning` | Reasoning about whole ranges of numbers |
+//! | `moves` | A move with its guards split up and its loops bounded. Expressions stay as they were written. |
+//! | `problem`, `program`, `sorts`, `show`, `fingerprint` | Contest problems, and sets of games |
+//! | `machine` | The interpreter |
+//! | `family` | Positions with variables |
 
-mod amounts;
 mod build;
-mod domain;
-mod ending;
 mod family;
 mod fingerprint;
 mod graphs;
-pub(crate) mod linear;
 mod lists;
 mod machine;
 mod moves;
 mod node;
-mod observer;
 mod operators;
-mod options;
-mod position;
 mod problem;
 mod program;
-pub(crate) mod reasoning;
-mod sampler;
 mod show;
 mod sorts;
 mod streams;
 mod value;
 
-pub(crate) use amounts::Taking;
-pub(crate) use domain::Membership;
-pub(crate) use ending::always_ends;
 pub(crate) use family::{Family, Members};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lists::ListFunction;
-pub(crate) use machine::{Machine, Point, Referee};
+pub(crate) use machine::{Alias, Decision, Gauge, Machine, Membership, Point, Referee, Sampler, symbolic};
 pub(crate) use moves::{Move, Sweep};
-pub(crate) use node::{Cut, DefId, Formula, Function, GameId, Guard, Named, Node, Op, Origin, Pattern, Slope, Type};
-pub(crate) use observer::Decision;
+pub(crate) use node::{Cut, DefId, Formula, Function, Guard, Named, Node, Op, Origin, Pattern, Question, Slope, Type};
 pub(crate) use operators::{Binary, Unary, undefined};
-pub(crate) use options::Alias;
-pub(crate) use position::{Args, Board, Coins, Component, Piece, Position, Run, Term, merged};
-pub(crate) use problem::{Closing, Item, Limits, Problem, Question, Statement, Variable};
+pub(crate) use problem::{Closing, Item, Limits, Problem, Statement, Variable};
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
-pub(crate) use sampler::{Gauge, Sampler};
 pub(crate) use sorts::Sort;
-pub(crate) use value::Value;
+pub(crate) use value::{Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, Value, merged};

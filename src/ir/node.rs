@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Binary, ListFunction, Question, Unary, Value};
+use super::{Binary, GameId, ListFunction, Unary, Value};
 use crate::base::{Source, Span};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct GameId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DefId(pub u32);
@@ -156,6 +153,34 @@ pub(crate) enum Origin {
     },
 }
 
+/// What a problem may ask about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Wins,
+    Value,
+    WinningMoves,
+}
+
+impl Question {
+    pub(crate) const ALL: [Self; 3] = [Self::Wins, Self::Value, Self::WinningMoves];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Wins => "wins",
+            Self::Value => "value",
+            Self::WinningMoves => "winning_moves",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|question| question.name() == name)
+    }
+
+    fn result(self) -> Type {
+        if self == Self::Wins { Type::Bool } else { Type::Int }
+    }
+}
+
 impl Function {
     pub(crate) fn built(name: &str, params: Vec<String>, body: Node) -> Self {
         Self { name: name.into(), slots: params.len(), params, body, origin: Origin::Built }
@@ -185,6 +210,7 @@ impl Node {
 
     /// The type that follows from the operation and the types of the arguments. That of a `Def` is the program's to say.
     pub(crate) fn inferred(&self) -> Type {
+        use ListFunction::{Concat, Count, IndexOf, Len, Mex, NimSum, Replace, Reversed, Without};
         let any = |ty| self.args.iter().any(|arg| arg.ty == ty);
         let all = |ty| self.args.iter().all(|arg| arg.ty == ty);
         match &self.op {
@@ -205,7 +231,10 @@ impl Node {
             Op::Binary(_) | Op::Fold(_) | Op::Unary(_) => Type::Int,
             Op::If if self.args[1].ty == self.args[2].ty => self.args[1].ty,
             Op::Apply(function) => function.body.ty,
-            Op::Function(function) => function.result(),
+            Op::Function(Mex | Len | NimSum | Count | IndexOf) => Type::Int,
+            // These may give a string.
+            Op::Function(Reversed | Replace | Without | Concat) => Type::Unknown,
+            Op::Function(_) => Type::List,
             Op::Ask(question) => question.result(),
             _ => Type::Unknown,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Binary, GameId, Named, Node, Op, Pattern, Program, Type, Value};
+use super::{Binary, Named, Node, Pattern, Value};
 use crate::base::{Int, Source, Span};
 
 #[derive(Clone)]
@@ -95,34 +95,6 @@ pub(crate) enum Item {
     },
 }
 
-/// What a problem may ask about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Wins,
-    Value,
-    WinningMoves,
-}
-
-impl Question {
-    pub(crate) const ALL: [Self; 3] = [Self::Wins, Self::Value, Self::WinningMoves];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Wins => "wins",
-            Self::Value => "value",
-            Self::WinningMoves => "winning_moves",
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|question| question.name() == name)
-    }
-
-    pub(super) fn result(self) -> Type {
-        if self == Self::Wins { Type::Bool } else { Type::Int }
-    }
-}
-
 impl Item {
     /// The variables that the item leaves set.
     pub(crate) fn variables(&self) -> &[Variable] {
@@ -201,38 +173,6 @@ impl Problem {
         self.statements.iter().any(|statement| matches!(statement, Statement::Read(items) if is_measured(items)))
     }
 
-    /// The games that it names, itself or through definitions.
-    pub(crate) fn games(&self, program: &Program) -> Vec<GameId> {
-        let mut games = Vec::new();
-        for game in self.statements.iter().flat_map(Statement::nodes).flat_map(|root| program.games_in(root)) {
-            if !games.contains(&game) {
-                games.push(game);
-            }
-        }
-        games
-    }
-
-    /// Whether a node of some kind stands in its statements, or in a definition that they call.
-    fn has(&self, program: &Program, is_sought: impl Fn(&Node) -> bool) -> bool {
-        let mut is_found = false;
-        for root in self.statements.iter().flat_map(Statement::nodes) {
-            program.walk_through_defs(root, &mut |node| is_found |= is_sought(node));
-        }
-        is_found
-    }
-
-    pub(crate) fn has_board(&self, program: &Program) -> bool {
-        self.has(program, |node| matches!(node.op, Op::Board { .. }))
-    }
-
-    /// Whether it or one of its games sums a game over a range.
-    pub(crate) fn has_range_sum(&self, program: &Program) -> bool {
-        let is_run = |node: &Node| program.run_form.is_some_and(|form| node.called_game() == Some(form.whole));
-        let games = self.games(program).into_iter().flat_map(|game| program.reachable(game).into_iter().chain([game]));
-        self.has(program, |node| node.range_sum().is_some() || is_run(node))
-            || games.into_iter().any(|game| program.has_range_sum(game))
-    }
-
     /// The same problem with these numbers, and the lengths of these words, at most `most` where their ranges allow.
     pub(crate) fn capped(&self, slots: &[usize], most: &Int) -> Self {
         fn cap(item: &mut Item, slots: &[usize], most: &Int) {
@@ -256,16 +196,5 @@ impl Problem {
             }
         }
         capped
-    }
-}
-
-impl Node {
-    /// The first and the last number of a range that is written as one.
-    pub(crate) fn ends(&self) -> Option<[Self; 2]> {
-        match self.sides()? {
-            (Binary::Through, first, last) => Some([first.clone(), last.clone()]),
-            (Binary::Until, first, end) => Some([first.clone(), end.clone() - 1]),
-            _ => None,
-        }
     }
 }

@@ -4,7 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::{Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run, Term, Value};
+use super::{
+    Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run, Statement, Term, Value,
+};
 use crate::base::{Budget, Int, Result, Source, Walk};
 
 /// Rules that the language cannot state.
@@ -315,5 +317,39 @@ impl Program {
             has_heaps
         });
         position
+    }
+}
+
+impl Problem {
+    /// The games that it names, itself or through definitions.
+    pub(crate) fn games(&self, program: &Program) -> Vec<GameId> {
+        let mut games = Vec::new();
+        for game in self.statements.iter().flat_map(Statement::nodes).flat_map(|root| program.games_in(root)) {
+            if !games.contains(&game) {
+                games.push(game);
+            }
+        }
+        games
+    }
+
+    /// Whether a node of some kind stands in its statements, or in a definition that they call.
+    fn has(&self, program: &Program, is_sought: impl Fn(&Node) -> bool) -> bool {
+        let mut is_found = false;
+        for root in self.statements.iter().flat_map(Statement::nodes) {
+            program.walk_through_defs(root, &mut |node| is_found |= is_sought(node));
+        }
+        is_found
+    }
+
+    pub(crate) fn has_board(&self, program: &Program) -> bool {
+        self.has(program, |node| matches!(node.op, Op::Board { .. }))
+    }
+
+    /// Whether it or one of its games sums a game over a range.
+    pub(crate) fn has_range_sum(&self, program: &Program) -> bool {
+        let is_run = |node: &Node| program.run_form.is_some_and(|form| node.called_game() == Some(form.whole));
+        let games = self.games(program).into_iter().flat_map(|game| program.reachable(game).into_iter().chain([game]));
+        self.has(program, |node| node.range_sum().is_some() || is_run(node))
+            || games.into_iter().any(|game| program.has_range_sum(game))
     }
 }

@@ -80,17 +80,13 @@ pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Ve
     }
 }
 
-/// Every list of `entries` with one of the `lengths`: the shortest first, and then in the order of the entries.
+/// Every list of `entries` with one of the ascending `lengths`: the shortest first, and then in the order of the entries.
 pub(super) fn lists(
     lengths: &Value,
     entries: &Value,
     budget: &Budget,
     show: &mut impl FnMut(Vec<Value>) -> Walk,
 ) -> Walk {
-    let lengths = match lengths {
-        Value::Int(_) => Value::list(vec![lengths.clone()])?,
-        _ => super::ListFunction::Sorted.apply(std::slice::from_ref(lengths), budget)?,
-    };
     let choices = entries.length()?.saturate();
     let entry = |place: u64| Binary::Index.apply(entries, &place.into(), budget);
     for length in lengths.iter()? {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::solver::Solver;
+use crate::analysis::reasoning::{Descend, Frame, Reasoner};
 use crate::base::{Budget, MILLION, OrLimit, Result, Walked, stop_if};
 use crate::games::catalogue;
-use crate::ir::reasoning::{Descend, Frame, Reasoner};
 use crate::ir::{Binary, Board, Component, Machine, Node, Op, Program, Sampler, Type, Unary};
 
 /// The effort for showing from the rules that no move leaves a board.

@@ -4,10 +4,11 @@ use super::grounds::{Answer, Grounded, Grounds, Reason};
 use super::method::{Kind, Need, SolverContext};
 use super::solver::Solver;
 use super::turns::HEAD_START;
+use crate::analysis::always_ends;
 use crate::base::{Budget, Error, Int, OrLimit, Result};
 use crate::engine::Column;
 use crate::exact::Exact;
-use crate::ir::{Alias, Component, Machine, Membership, Piece, Run, Term, always_ends};
+use crate::ir::{Alias, Component, Machine, Membership, Piece, Run, Term};
 use crate::law::{Oracle, Verdict};
 use crate::nimber::Nimber;
 

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::order::{Form, Known};
+use super::order::{Known, atom};
 use super::shape::most_steps;
 use super::{Analysis, Frame, Instance, Interval, Motion, Shape};
 use crate::base::{Int, Result};
@@ -76,11 +76,9 @@ impl<'n> Analysis<'n> {
     }
 
     fn motion(&self, arg: &'n Node, slot: usize, frame: &Frame<'n>) -> Motion {
-        let own = frame.slots[slot].integer().map(|bounds| Form::atom(&self.variables[slot], bounds));
+        let own = frame.slots[slot].integer().map(|bounds| atom(&self.variables[slot], bounds));
         let rise = own.zip(frame.known.form(arg)).map(|(own, arg)| arg.plus(-1, &own));
-        let reaches = |sign: i64, goal| {
-            rise.as_ref().is_some_and(|rise| frame.known.reaches(&Form::default().plus(sign, rise), goal))
-        };
+        let reaches = |sign: i64, goal| rise.as_ref().is_some_and(|rise| frame.known.reaches(&rise.times(sign), goal));
         Motion { may_stay: !reaches(1, 1) && !reaches(-1, 1), may_rise: !reaches(-1, 0), may_fall: !reaches(1, 0) }
     }
 
@@ -95,7 +93,7 @@ impl<'n> Analysis<'n> {
                 if is_key {
                     *bounds = Interval::new(0, bounds.most.clone());
                 } else if is_built || store.is_some() {
-                    *bounds = bounds.from(0);
+                    *bounds = bounds.not_below(0);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The shape of each kind of expression.
 
-use super::order::Form;
+use super::order::atom;
 use super::shape::most_steps;
 use super::{Analysis, Frame, Interval, Shape};
 use crate::base::{Int, Result};
@@ -17,7 +17,7 @@ impl<'n> Analysis<'n> {
             && !bounds.is_natural()
             && frame.known.form(node).is_some_and(|form| frame.known.reaches(&form, 0))
         {
-            shape = frame.known.met(node, bounds.from(0).into());
+            shape = frame.known.met(node, bounds.not_below(0).into());
         }
         if let (Op::Binary(Binary::Add), Shape::Integer(bounds)) = (&node.op, &shape)
             && let Some(most) = frame.known.form(node).and_then(|form| frame.known.most_by_one_fact(&form))
@@ -217,7 +217,7 @@ impl<'n> Analysis<'n> {
         frame: &mut Frame<'n>,
     ) {
         let Shape::Integer(bounds) = &frame.slots[slot] else { return };
-        let own = Form::atom(&self.variables[slot], bounds);
+        let own = atom(&self.variables[slot], bounds);
         let known = &mut frame.known;
         known.add_natural(low.and_then(|low| Some(own.clone().plus(-1, &known.form(low)?))));
         known.add_natural(high.and_then(|(high, slack)| Some(known.form(high)?.plus(-1, &own).shifted(-slack))));
@@ -293,21 +293,21 @@ fn list_function(function: ListFunction, args: &[Shape]) -> Option<Shape> {
     use ListFunction::*;
     let first = &args[0];
     if let Shape::Integer(number) = first {
-        let bits = Interval::new(0, number.from(0).under(Unary::Bitlen).most);
+        let bits = Interval::new(0, number.not_below(0).under(Unary::Bitlen).most);
         let up_to = |least: i64| Shape::from(Interval::new(least, number.most.clone()));
         return match function {
             Digits => Some(Shape::list(bits, Interval::new(0, args[1].integer()?.below()).into())),
             PrimeFactors => Some(Shape::list(bits, up_to(2))),
             Divisors => {
                 // No number has more divisors than 3.53 times its cube root, which 2520 attains.
-                let count = (number.from(1).with(Binary::Iroot, &Interval::exactly(3)).most + 1) * 4;
+                let count = (number.not_below(1).with(Binary::Iroot, &Interval::exactly(3)).most + 1) * 4;
                 Some(Shape::list(Interval::new(1, count.min(most_steps())), up_to(1)))
             }
             _ => None,
         };
     }
     let length = first.length()?;
-    let shorter = Interval::new(&length.least - 1, length.below()).from(0);
+    let shorter = Interval::new(&length.least - 1, length.below()).not_below(0);
     let item = first.item();
     let up_to_length = Interval::new(0, length.most.clone());
     Some(match function {

@@ -5,7 +5,7 @@
 
 mod calls;
 mod expressions;
-mod interval;
+
 mod layout;
 mod nesting;
 mod order;
@@ -15,9 +15,9 @@ mod statements;
 use rustc_hash::FxHashMap;
 
 use super::unit::Unit;
+pub(super) use crate::analysis::Interval;
 use crate::base::{Budget, Result};
 use crate::ir::{DefId, Node, Problem};
-pub(super) use interval::Interval;
 pub(crate) use layout::{Axis, Layout};
 pub(super) use nesting::Descent;
 use order::Known;

@@ -3,55 +3,39 @@
 use rustc_hash::FxHashMap;
 
 use super::{Interval, Shape};
+use crate::analysis::Linear;
 use crate::base::Int;
 use crate::ir::{Binary, ListFunction, Node, Op, Unary};
 
 /// How many known facts one bound may rest on.
 const LONGEST_ARGUMENT: u32 = 3;
 
+/// A part of an expression that is not linear. Atoms are equal if their nodes are.
 #[derive(Clone)]
-struct Term<'n> {
-    factor: Int,
+pub(super) struct Atom<'n> {
     node: &'n Node,
     bounds: Interval,
 }
 
-/// A sum of multiples of expressions, and a constant.
-#[derive(Clone, Default)]
-pub(super) struct Form<'n> {
-    terms: Vec<Term<'n>>,
-    constant: Int,
+impl PartialEq for Atom<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node == other.node
+    }
 }
 
-impl<'n> Form<'n> {
-    pub(super) fn atom(node: &'n Node, bounds: &Interval) -> Self {
-        Self { terms: vec![Term { factor: Int::ONE, node, bounds: bounds.clone() }], constant: Int::ZERO }
-    }
+pub(super) type Form<'n> = Linear<Atom<'n>>;
 
-    pub(super) fn plus(mut self, factor: impl Into<Int>, other: &Self) -> Self {
-        let factor = factor.into();
-        self.constant = self.constant + &factor * &other.constant;
-        for term in &other.terms {
-            match self.terms.iter_mut().find(|own| own.node == term.node) {
-                Some(own) => own.factor = &own.factor + &factor * &term.factor,
-                None => self.terms.push(Term { factor: &factor * &term.factor, ..term.clone() }),
-            }
-        }
-        self.terms.retain(|term| !term.factor.is_zero());
-        self
-    }
+pub(super) fn atom<'n>(node: &'n Node, bounds: &Interval) -> Form<'n> {
+    Form::atom(Atom { node, bounds: bounds.clone() })
+}
 
-    pub(super) fn shifted(self, amount: i64) -> Self {
-        Self { constant: self.constant + amount, ..self }
+/// The least that a form can be by the bounds of its atoms alone.
+fn least_by_bounds(form: &Form) -> Int {
+    let mut sum = Interval::exactly(form.constant.clone());
+    for (coefficient, atom) in &form.terms {
+        sum = sum.with(Binary::Add, &atom.bounds.with(Binary::Multiply, &Interval::exactly(coefficient.clone())));
     }
-
-    fn least_by_bounds(&self) -> Int {
-        let part = |term: &Term| term.bounds.with(Binary::Multiply, &Interval::exactly(term.factor.clone()));
-        self.terms
-            .iter()
-            .fold(Interval::exactly(self.constant.clone()), |sum, term| sum.with(Binary::Add, &part(term)))
-            .least
-    }
+    sum.least
 }
 
 /// What is known at one place in a function.
@@ -98,19 +82,17 @@ impl<'n> Known<'n> {
     pub(super) fn form(&self, node: &'n Node) -> Option<Form<'n>> {
         let bounds = self.bounds(node)?;
         let constant = |node: &Node| self.bounds(node)?.only().cloned();
-        let sum = || node.args.iter().try_fold(Form::default(), |sum, arg| Some(sum.plus(1, &self.form(arg)?)));
+        let sum = || node.args.iter().try_fold(Form::constant(0), |sum, arg| Some(sum.plus(1, &self.form(arg)?)));
         match (&node.op, &node.args[..]) {
-            (Op::Const(_), _) if let Some(only) = bounds.only() => {
-                Some(Form { terms: Vec::new(), constant: only.clone() })
-            }
+            (Op::Const(_), _) if let Some(only) = bounds.only() => Some(Form::constant(only.clone())),
             (Op::Binary(Binary::Add), _) => sum(),
             (Op::Binary(Binary::Subtract), [left, right]) => self.gap(right, left),
             (Op::Binary(Binary::Multiply), [factor, other] | [other, factor])
                 if let Some(factor) = constant(factor) =>
             {
-                Some(Form::default().plus(factor, &self.form(other)?))
+                Some(self.form(other)?.times(factor))
             }
-            _ => Some(Form::atom(node, bounds)),
+            _ => Some(atom(node, bounds)),
         }
     }
 
@@ -122,9 +104,9 @@ impl<'n> Known<'n> {
     /// The length of a sequence, if something is known of it.
     pub(super) fn length(&self, sequence: &Node) -> Option<Form<'n>> {
         let mut terms = self.naturals.iter().flat_map(|form| &form.terms);
-        let term =
-            terms.find(|term| term.node.op == Op::Function(ListFunction::Len) && term.node.args[0] == *sequence)?;
-        Some(Form::atom(term.node, &term.bounds))
+        let (_, length) = terms
+            .find(|(_, atom)| atom.node.op == Op::Function(ListFunction::Len) && atom.node.args[0] == *sequence)?;
+        Some(Form::atom(length.clone()))
     }
 
     pub(super) fn add_natural(&mut self, form: Option<Form<'n>>) {
@@ -191,7 +173,7 @@ impl<'n> Known<'n> {
 
     /// The least upper bound that comes of adding to the form one thing that is not negative, as `l < r` bounds `l + 1`.
     pub(super) fn most_by_one_fact(&self, form: &Form<'n>) -> Option<Int> {
-        let most = |natural: &Form<'n>| -&Form::default().plus(-1, form).plus(-1, natural).least_by_bounds();
+        let most = |natural: &Form<'n>| -&least_by_bounds(&form.times(-1).plus(-1, natural));
         self.naturals.iter().map(most).min()
     }
 
@@ -202,34 +184,45 @@ impl<'n> Known<'n> {
 
     /// Takes from the form a multiple of something that is not negative, so that one of its terms goes.
     fn argue(&self, form: &Form<'n>, goal: i64, steps: u32) -> bool {
-        let without = |term: &Term<'n>, natural: &Form<'n>| {
-            let own = &natural.terms.iter().find(|own| own.node == term.node)?.factor;
-            let times = &term.factor / own;
-            (times > 0 && (&term.factor % own).is_zero()).then(|| form.clone().plus(-&times, natural))
-        };
-        let succeeds = |term: &Term<'n>| {
-            let implied = self.implied(term);
-            let mut rests = self.naturals.iter().chain(&implied).filter_map(|natural| without(term, natural));
-            rests.any(|rest| self.argue(&rest, goal, steps - 1))
-        };
-        form.least_by_bounds() >= goal || steps > 0 && form.terms.iter().any(succeeds)
+        if least_by_bounds(form) >= goal {
+            return true;
+        }
+        if steps == 0 {
+            return false;
+        }
+        for (coefficient, atom) in &form.terms {
+            for natural in self.naturals.iter().chain(&self.implied(atom)) {
+                if let Some(divisor) = natural.coefficient(atom)
+                    && let times = coefficient / divisor
+                    && times > 0
+                    && (coefficient % divisor).is_zero()
+                    && self.argue(&form.clone().plus(-&times, natural), goal, steps - 1)
+                {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
-    /// What is not negative by the meaning of the term's own operation.
-    fn implied(&self, term: &Term<'n>) -> Vec<Form<'n>> {
-        let own = Form::atom(term.node, &term.bounds);
-        let args = &term.node.args[..];
+    /// What is not negative by the meaning of the atom's operation.
+    fn implied(&self, atom: &Atom<'n>) -> Vec<Form<'n>> {
+        let result = Form::atom(atom.clone());
+        let args = &atom.node.args[..];
         let is_natural = |node: &Node| self.bounds(node).is_some_and(Interval::is_natural);
-        let above = |node: &'n Node| Some(self.form(node)?.plus(-1, &own));
-        match &term.node.op {
+        let above = |node: &'n Node| Some(self.form(node)?.plus(-1, &result));
+        match &atom.node.op {
             Op::Binary(Binary::Min) => args.iter().filter_map(above).collect(),
             Op::Binary(Binary::Max) => {
-                args.iter().filter_map(|arg| Some(own.clone().plus(-1, &self.form(arg)?))).collect()
+                args.iter().filter_map(|arg| Some(result.clone().plus(-1, &self.form(arg)?))).collect()
             }
             Op::Binary(Binary::BitAnd) => args.iter().filter(|arg| is_natural(arg)).filter_map(above).collect(),
             Op::Binary(Binary::Divide) if let Some(divisor) = args[1].as_int().filter(|divisor| **divisor > 0) => {
-                let exact = self.form(&args[0]).map(|dividend| dividend.plus(-divisor, &own));
-                exact.into_iter().chain(above(&args[0]).filter(|_| is_natural(&args[0]))).collect()
+                let mut naturals = Vec::from_iter(self.form(&args[0]).map(|dividend| dividend.plus(-divisor, &result)));
+                if is_natural(&args[0]) {
+                    naturals.extend(above(&args[0]));
+                }
+                naturals
             }
             Op::Binary(Binary::Divide | Binary::Remainder | Binary::ShiftRight | Binary::Iroot)
             | Op::Unary(Unary::Isqrt | Unary::Lowbit | Unary::Popcount | Unary::Bitlen)

@@ -60,7 +60,7 @@ impl Shape {
         match item {
             _ if length.most <= 0 => Self::List { length: Interval::exactly(0), item: Box::default() },
             Self::Never => Self::List { length: Interval::exactly(0), item: Box::default() },
-            item => Self::List { length: length.from(0), item: item.into() },
+            item => Self::List { length: length.not_below(0), item: item.into() },
         }
     }
 
@@ -118,7 +118,7 @@ impl Shape {
 
     /// A sequence of the same kind and items.
     pub(super) fn resized(&self, length: Interval) -> Self {
-        let length = Interval::new(length.least.min(most_steps()), length.most.min(most_steps())).from(0);
+        let length = Interval::new(length.least.min(most_steps()), length.most.min(most_steps())).not_below(0);
         match self {
             Self::Text { is_ascii, .. } => Self::Text { length, is_ascii: *is_ascii },
             Self::List { item, .. } => Self::list(length, Self::clone(item)),

@@ -93,7 +93,7 @@ impl<'n> Analysis<'n> {
             }
             Item::Word { variable, length, symbols } => {
                 let lengths = self.shape(length, frame)?;
-                let length = lengths.integer().or(lengths.item().integer()).map(|length| length.from(0));
+                let length = lengths.integer().or(lengths.item().integer()).map(|length| length.not_below(0));
                 let word = length.map_or(Shape::Mixed, |length| Shape::Text { length, is_ascii: symbols.is_ascii() });
                 self.set(frame, variable.slot, word);
             }

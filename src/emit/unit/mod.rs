@@ -18,7 +18,6 @@ mod positions;
 mod prelude;
 mod ranges;
 mod settings;
-mod signs;
 
 use std::sync::Arc;
 

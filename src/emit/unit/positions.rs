@@ -2,8 +2,8 @@
 
 use super::builder::{Builder, Property, Scope, instantiated};
 use super::nodes::{all, binding, filter, for_clause, joined, let_clause, over, provided};
-use super::signs::Signs;
 use super::{Covered, unsupported};
+use crate::analysis::Signs;
 use crate::base::{Result, Span};
 use crate::emit::with_stack;
 use crate::ir::{Binary, Item, ListFunction, Node, Op, Pattern, Problem, Question, Statement, Type, Value, Variable};

@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::reasoning::{Descend, Frame, Reasoner};
 use crate::base::{Budget, Result, Source, Walk, Walked, text};
-use crate::ir::reasoning::{Descend, Frame, Reasoner};
 use crate::ir::{Binary, DefId, GameId, Node, Op, Program, Type, Unary};
 use crate::law::Subject;
 

@@ -1,10 +1,11 @@
 //! The pruned search, for lists and strings that have no packed form. It skips the options that cannot change a value.
 
+use crate::analysis::always_ends;
 use crate::base::{Budget, Result};
 use crate::engine::Search;
 use crate::exact::Components;
 use crate::games::catalogue;
-use crate::ir::{Component, Machine, Program, Value, always_ends};
+use crate::ir::{Component, Machine, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounds, Reason};

@@ -160,7 +160,7 @@ fn rules_whose_form_shows_that_play_ends_never_loop_or_fault() {
         let context = Context::new().rules("random", &rules);
         let session = context.open(Time::Unlimited).unwrap();
         let Ok((position, _)) = session.position("g(45)") else { continue };
-        if crate::ir::always_ends(&session.program, position[0].piece.sample()) {
+        if crate::analysis::always_ends(&session.program, position[0].piece.sample()) {
             let budget = &session.budget.allowing(1_000_000);
             let rules_now = Components { program: &session.program, budget };
             assert!(Naive::default().value(&rules_now, position[0].piece.sample(), budget).is_ok(), "{rules}");

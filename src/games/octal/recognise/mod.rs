@@ -13,7 +13,7 @@ use super::Code;
 use super::code::MAX_AMOUNT;
 use super::digit::{NONE, TWO};
 use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
-use crate::ir::linear::{Outcome, Stop, require};
+use crate::ir::symbolic::{Outcome, Stop, require};
 use crate::ir::{Component, Machine, Piece, Program, Term};
 
 /// The effort that an attempt may take.

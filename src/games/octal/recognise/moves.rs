@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::super::digit::{ONE, TWO};
 use crate::base::Budget;
-use crate::ir::linear::{Evaluator, Line, Order, Outcome, Stop, Symbol, items, require};
+use crate::ir::symbolic::{Evaluator, Line, Order, Outcome, Stop, Symbol, items, require};
 use crate::ir::{Binary, Component, Move, Node, Op, Pattern, Program};
 
 /// A loop of fixed length is unrolled only up to this many passes.

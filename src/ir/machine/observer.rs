@@ -1,7 +1,7 @@
 //! Lets a caller watch how the interpreter decides each condition.
 
-use super::{Binary, Machine, Node, Op, Value};
 use crate::base::Result;
+use crate::ir::{Binary, Machine, Node, Value};
 
 /// One evaluation of a condition.
 pub(crate) struct Decision<'d> {
@@ -16,23 +16,6 @@ pub(crate) struct Decision<'d> {
 }
 
 pub(crate) type Observer<'a> = dyn Fn(Decision) + 'a;
-
-impl Node {
-    /// The operators of a comparison or of a chain of them. Any other node has none.
-    pub(crate) fn comparisons(&self) -> &[Binary] {
-        match &self.op {
-            Op::Chain(comparisons) => comparisons,
-            Op::Binary(op) if op.is_order() || op.is_membership() => std::slice::from_ref(op),
-            _ => &[],
-        }
-    }
-
-    /// Each of its [comparisons](Self::comparisons), with its two sides.
-    pub(crate) fn links(&self) -> impl Iterator<Item = Self> {
-        let link = |(&op, sides): (&Binary, &[Self])| Self::built(Op::Binary(op), sides.to_vec());
-        self.comparisons().iter().zip(self.args.windows(2)).map(link)
-    }
-}
 
 impl Machine<'_> {
     /// The value of a node that is no leaf. The observer is told of it if it is a truth.

@@ -1,15 +1,29 @@
 //! The interpreter of expressions. It is the reference that compiled rules are held to.
+//!
+//! This file evaluates expressions and clauses. `options` builds positions and lists their options, `sampler` lists some
+//! of very many, and `domain` tells which positions exist.
+
+mod cuts;
+mod domain;
+mod observer;
+mod options;
+mod sampler;
+pub(crate) mod symbolic;
 
 use std::sync::{Arc, LazyLock};
 
 use smallvec::SmallVec;
 
-use super::observer::Observer;
 use super::{
-    Alias, Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program,
-    Question, Type, Unary, Value, undefined,
+    Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program, Question, Type,
+    Unary, Value, undefined,
 };
 use crate::base::{Budget, Error, Halt, Int, MILLION, Result, Walk, Walked, host, stop_if, text};
+pub(crate) use domain::Membership;
+pub(crate) use observer::Decision;
+use observer::Observer;
+pub(crate) use options::Alias;
+pub(crate) use sampler::{Gauge, Sampler};
 
 /// How deep functions may call each other.
 const MAX_RECURSION: usize = host::depth(100_000);
@@ -43,8 +57,8 @@ pub(crate) struct Machine<'a> {
     /// The last value of a family's variables that have no clause.
     pub(super) bound: Int,
     /// The calls of definitions that gave one component each, if they are being collected.
-    pub(super) aliases: Option<Vec<Alias>>,
-    pub(super) referee: Option<&'a Referee<'a>>,
+    aliases: Option<Vec<Alias>>,
+    referee: Option<&'a Referee<'a>>,
     pub delegate: Option<&'a Delegate<'a>>,
     pub observer: Option<&'a Observer<'a>>,
 }
@@ -145,12 +159,12 @@ impl<'a> Machine<'a> {
         &self.stack[self.base + slot]
     }
 
-    pub(super) fn frame(&self) -> &[Value] {
+    fn frame(&self) -> &[Value] {
         &self.stack[self.base..]
     }
 
     #[inline]
-    pub(super) fn eval_all(&mut self, nodes: &[Node]) -> Result<Args> {
+    fn eval_all(&mut self, nodes: &[Node]) -> Result<Args> {
         let mut values = Args::new();
         for node in nodes {
             values.push(self.eval(node)?);
@@ -212,7 +226,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn compound(&mut self, node: &Node) -> Result<Value> {
+    fn compound(&mut self, node: &Node) -> Result<Value> {
         self.budget.count(1);
         if let Some(word) = self.compound_word(node) {
             return Ok(word.into());
@@ -258,7 +272,7 @@ impl<'a> Machine<'a> {
 
     /// The branch that an `if` takes.
     #[inline]
-    pub(super) fn branch<'n>(&mut self, args: &'n [Node]) -> Result<&'n Node> {
+    fn branch<'n>(&mut self, args: &'n [Node]) -> Result<&'n Node> {
         Ok(&args[if self.test(&args[0])? { 1 } else { 2 }])
     }
 
@@ -441,7 +455,7 @@ impl<'a> Machine<'a> {
         self.clause(clause, &mut |_| Err(Halt::Stopped)).stopped()
     }
 
-    pub(super) fn clause(&mut self, clause: &Node, pass: &mut Pass<'_, 'a>) -> Walk {
+    fn clause(&mut self, clause: &Node, pass: &mut Pass<'_, 'a>) -> Walk {
         let source = &clause.args[0];
         let located = |error: Error| error.at(clause.span);
         match (&clause.op, &source.op) {

@@ -1,6 +1,6 @@
 //! Shows from the form of a game's rules that play ends and meets no fault.
 
-use super::{Binary, Component, GameId, Move, Node, Op, Pattern, Program, Type, Unary, Value};
+use crate::ir::{Binary, Component, GameId, Move, Node, Op, Pattern, Program, Type, Unary, Value};
 
 /// Whether every line of play from the component surely ends with no fault. `false` says nothing.
 ///

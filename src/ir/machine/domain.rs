@@ -1,8 +1,8 @@
 //! Whether components, runs and boards lie in the domains of their games.
 
-use super::linear::{Evaluator, Line, Outcome, Stop};
-use super::{Component, Machine, Node, Piece, Rules, Run, Value};
+use super::symbolic::{Evaluator, Line, Outcome, Stop};
 use crate::base::{Error, Int, Result, text};
+use crate::ir::{Component, Machine, Node, Piece, Rules, Run, Value};
 
 /// A run that no reasoning settles is tested member by member up to this length, and beyond it only at its ends.
 const LONGEST_TESTED: i64 = 1 << 20;

@@ -1,19 +1,51 @@
-//! The least and the greatest that an integer can be, and what each operator makes of them.
+//! Interval arithmetic: the least and the greatest that an integer can be, and what each operator makes of them.
+//!
+//! An [`Interval`] of exact integers has a rule for every operator, and holds every result that is no fault. Its ends
+//! may be endless, which means that no bound is known on that side. A [`WordInterval`] is faster and does less.
+
+#[cfg(test)]
+mod tests;
+mod words;
 
 use std::sync::LazyLock;
 
 use crate::base::{Budget, Int};
 use crate::ir::{Binary, Unary};
+pub(crate) use words::WordInterval;
 
 /// An end with this many bits stands for no end at all.
 const ENDLESS_BITS: u64 = 8192;
 static ENDLESS: LazyLock<Int> = LazyLock::new(|| Int::power_of_two(ENDLESS_BITS));
 
-/// It is never empty.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::emit) struct Interval {
-    pub least: Int,
-    pub most: Int,
+/// The integers from `least` to `most`, of which there is at least one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Interval<End = Int> {
+    pub least: End,
+    pub most: End,
+}
+
+impl<End: Clone + Ord> Interval<End> {
+    /// The least interval that holds both.
+    pub(crate) fn join(&self, other: &Self) -> Self {
+        Self { least: (&self.least).min(&other.least).clone(), most: (&self.most).max(&other.most).clone() }
+    }
+
+    /// The members that both have, if there are any.
+    pub(crate) fn meet(&self, other: &Self) -> Option<Self> {
+        let least = (&self.least).max(&other.least).clone();
+        let most = (&self.most).min(&other.most).clone();
+        (least <= most).then_some(Self { least, most })
+    }
+
+    /// The results of an operation that is monotone in each operand, which is extreme at a pair of ends.
+    #[inline(always)]
+    fn corners(&self, other: &Self, op: impl Fn(&End, &End) -> End) -> Self {
+        let edge = |end: &End| {
+            let (first, second) = (op(end, &other.least), op(end, &other.most));
+            if first <= second { Self { least: first, most: second } } else { Self { least: second, most: first } }
+        };
+        edge(&self.least).join(&edge(&self.most))
+    }
 }
 
 fn is_endless(end: &Int) -> bool {
@@ -41,69 +73,57 @@ fn power(base: &Int, exponent: &Int) -> Int {
 }
 
 impl Interval {
-    pub(in crate::emit) fn new(least: impl Into<Int>, most: impl Into<Int>) -> Self {
+    /// An end that is too large becomes endless, and `most` is raised to `least` if it is lower.
+    pub(crate) fn new(least: impl Into<Int>, most: impl Into<Int>) -> Self {
         let least = -&upper_end(-&least.into());
         Self { most: upper_end(most.into()).max(least.clone()), least }
     }
 
-    pub(in crate::emit) fn exactly(number: impl Into<Int>) -> Self {
+    pub(crate) fn exactly(number: impl Into<Int>) -> Self {
         let number = number.into();
         Self::new(number.clone(), number)
     }
 
-    pub(in crate::emit) fn natural() -> Self {
+    pub(crate) fn natural() -> Self {
         Self::new(0, ENDLESS.clone())
     }
 
-    pub(super) fn at_least(least: Int) -> Self {
+    pub(crate) fn at_least(least: Int) -> Self {
         Self::new(least, ENDLESS.clone())
     }
 
-    pub(super) fn at_most(most: Int) -> Self {
+    pub(crate) fn at_most(most: Int) -> Self {
         Self::new(-&*ENDLESS, most)
-    }
-
-    fn spanning(numbers: [Int; 4]) -> Self {
-        Self::new(numbers.iter().min().cloned().unwrap_or_default(), numbers.into_iter().max().unwrap_or_default())
     }
 
     fn either_sign(magnitude: Int) -> Self {
         Self::new(-&magnitude, magnitude)
     }
 
-    pub(in crate::emit) fn magnitude(&self) -> Int {
+    pub(crate) fn magnitude(&self) -> Int {
         self.least.abs().max(self.most.abs())
     }
 
-    pub(in crate::emit) fn is_endless(&self) -> bool {
+    pub(crate) fn is_endless(&self) -> bool {
         is_endless(&self.least) || is_endless(&self.most)
     }
 
-    pub(in crate::emit) fn is_natural(&self) -> bool {
+    pub(crate) fn is_natural(&self) -> bool {
         !self.least.is_negative()
     }
 
-    pub(in crate::emit) fn only(&self) -> Option<&Int> {
+    /// The member, if there is just one.
+    pub(crate) fn only(&self) -> Option<&Int> {
         (self.least == self.most && !self.is_endless()).then_some(&self.least)
     }
 
-    pub(in crate::emit) fn join(&self, other: &Self) -> Self {
-        Self::new((&self.least).min(&other.least).clone(), (&self.most).max(&other.most).clone())
-    }
-
-    pub(super) fn meet(&self, other: &Self) -> Option<Self> {
-        let least = (&self.least).max(&other.least);
-        let most = (&self.most).min(&other.most);
-        (least <= most).then(|| Self::new(least.clone(), most.clone()))
-    }
-
     /// The part from `floor` up, for an operand that is a fault below it.
-    pub(super) fn from(&self, floor: i64) -> Self {
+    pub(crate) fn not_below(&self, floor: i64) -> Self {
         Self::new(self.least.clone().max(floor.into()), self.most.clone())
     }
 
     /// The least operand for which the function is no fault, if there is such a limit.
-    pub(super) fn floor_of(op: Unary) -> Option<i64> {
+    pub(crate) fn floor_of(op: Unary) -> Option<i64> {
         match op {
             Unary::Popcount | Unary::Bitlen | Unary::Isqrt | Unary::PrimesUpTo => Some(0),
             Unary::TrailingZeros | Unary::FactorCount => Some(1),
@@ -112,39 +132,35 @@ impl Interval {
         }
     }
 
-    pub(super) fn under(&self, op: Unary) -> Self {
-        let own = Self::floor_of(op).map_or_else(|| self.clone(), |floor| self.from(floor));
-        let bits = Int::from(own.most.bit_length());
+    /// The result of a function that takes an integer and gives one.
+    pub(crate) fn under(&self, op: Unary) -> Self {
+        let operand = Self::floor_of(op).map_or_else(|| self.clone(), |floor| self.not_below(floor));
+        let bits = Int::from(operand.most.bit_length());
         match op {
-            Unary::Negate => Self::new(-&own.most, -&own.least),
-            Unary::Abs if own.is_natural() => own,
-            Unary::Abs => Self::new(0, own.magnitude()),
-            Unary::Lowbit => Self::new(i64::from(own.least > 0), own.magnitude()),
-            _ if own.is_endless() => Self::natural(),
-            Unary::Isqrt => Self::new(root(&own.least, 2), root(&own.most, 2)),
-            Unary::Bitlen => Self::new(own.least.bit_length(), bits),
-            Unary::LeastPrime => Self::new(2, own.most),
-            Unary::PrimesUpTo => Self::new(0, own.most),
+            Unary::Negate => Self::new(-&operand.most, -&operand.least),
+            Unary::Abs if operand.is_natural() => operand,
+            Unary::Abs => Self::new(0, operand.magnitude()),
+            Unary::Lowbit => Self::new(i64::from(operand.least > 0), operand.magnitude()),
+            _ if operand.is_endless() => Self::natural(),
+            Unary::Isqrt => Self::new(root(&operand.least, 2), root(&operand.most, 2)),
+            Unary::Bitlen => Self::new(operand.least.bit_length(), bits),
+            Unary::LeastPrime => Self::new(2, operand.most),
+            Unary::PrimesUpTo => Self::new(0, operand.most),
             Unary::TrailingZeros => Self::new(0, bits - 1),
             _ => Self::new(0, bits),
         }
     }
 
     /// The result of an operator that takes two integers and gives one.
-    pub(in crate::emit) fn with(&self, op: Binary, other: &Self) -> Self {
+    pub(crate) fn with(&self, op: Binary, other: &Self) -> Self {
         if let Some((left, right)) = self.only().and_then(Int::to_i64).zip(other.only().and_then(Int::to_i64))
             && let Some(exact) = op.on_words(left, right)
         {
             return Self::exactly(exact);
         }
-        let corners = |right: &Self, join: fn(&Int, &Int) -> Int| {
-            let pairs = [
-                (&self.least, &right.least),
-                (&self.least, &right.most),
-                (&self.most, &right.least),
-                (&self.most, &right.most),
-            ];
-            Self::spanning(pairs.map(|(a, b)| join(a, b)))
+        let corners = |right: &Self, op: fn(&Int, &Int) -> Int| {
+            let Self { least, most } = self.corners(right, op);
+            Self::new(least, most)
         };
         let twos = || Self::exactly(2).with(Binary::Power, other);
         match op {
@@ -152,7 +168,7 @@ impl Interval {
             Binary::Subtract => self.added(&other.under(Unary::Negate)),
             Binary::Multiply => corners(other, |a, b| a * b),
             Binary::Divide if other.is_natural() => {
-                let quotients = corners(&other.from(1), |a, b| a / b);
+                let quotients = corners(&other.not_below(1), |a, b| a / b);
                 let keep = |end: &Int, quotient: Int| if is_endless(end) { end.clone() } else { quotient };
                 Self::new(keep(&self.least, quotients.least), keep(&self.most, quotients.most))
             }
@@ -163,7 +179,7 @@ impl Interval {
             }
             Binary::Remainder if other.is_natural() => Self::new(0, other.below()),
             Binary::Remainder => Self::either_sign(other.magnitude()),
-            Binary::Power => self.raised(&other.from(0)),
+            Binary::Power => self.raised(&other.not_below(0)),
             Binary::ShiftLeft => self.with(Binary::Multiply, &twos()),
             Binary::ShiftRight => self.with(Binary::Divide, &twos()),
             Binary::BitAnd if self.is_natural() || other.is_natural() => {
@@ -179,7 +195,7 @@ impl Interval {
                 Self::new(0, Int::power_of_two(bits) - 1)
             }
             _ if self.is_endless() => Self::natural(),
-            _ => Self::new(0, root(&self.from(0).most, other.from(1).least.saturate())),
+            _ => Self::new(0, root(&self.not_below(0).most, other.not_below(1).least.saturate())),
         }
     }
 
@@ -197,7 +213,7 @@ impl Interval {
     }
 
     /// The greatest number that is surely below some member.
-    pub(super) fn below(&self) -> Int {
+    pub(crate) fn below(&self) -> Int {
         self.added(&Self::exactly(-1)).most
     }
 
@@ -212,44 +228,8 @@ impl Interval {
     }
 
     /// All that bitwise operations can make of its members.
-    pub(super) fn of_same_bits(&self) -> Self {
+    pub(crate) fn of_same_bits(&self) -> Self {
         let end = Int::power_of_two(self.magnitude().bit_length());
         Self::new(if self.is_natural() { Int::ZERO } else { -&end }, end - 1)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::ir::Value;
-
-    #[test]
-    fn every_result_lies_in_its_interval() {
-        use {Binary::*, Unary::*};
-        let budget = &Budget::unlimited();
-        let ends = [-9, -4, -1, 0, 1, 2, 3, 8, 17];
-        let intervals =
-            || ends.into_iter().flat_map(|a| ends.into_iter().filter(move |&b| a <= b).map(move |b| (a, b)));
-        let holds = |interval: &Interval, result: crate::base::Result<Value>| {
-            result.ok().is_none_or(|result| interval.meet(&Interval::exactly(result.int().unwrap().clone())).is_some())
-        };
-        for (a, b) in intervals() {
-            let left = Interval::new(a, b);
-            for op in [Negate, Abs, Lowbit, TrailingZeros, Popcount, Bitlen, Isqrt, FactorCount, LeastPrime, PrimesUpTo]
-            {
-                assert!((a..=b).all(|x: i64| holds(&left.under(op), op.apply(&x.into(), budget))), "{op:?} {left:?}");
-            }
-            let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, ShiftLeft, ShiftRight];
-            for op in arithmetic.into_iter().chain([BitAnd, BitOr, Xor, Min, Max, Gcd, NimMul, Iroot]) {
-                for (c, d) in intervals() {
-                    let result = left.with(op, &Interval::new(c, d));
-                    let mut pairs = (a..=b).flat_map(|x| (c..=d).map(move |y: i64| (x, y)));
-                    assert!(
-                        pairs.all(|(x, y)| holds(&result, op.apply(&x.into(), &y.into(), budget))),
-                        "{left:?} {op:?} {c} {d}"
-                    );
-                }
-            }
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! Moves that take an amount from one heap, where the heap only says how much is there to take.
 
-use super::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};
-use crate::base::{Halt, Int, Result, Walked};
+use crate::base::{Halt, Int, Result, Walked, stop_if};
+use crate::ir::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};
 
 /// A move whose passes at a small heap are among its passes at any larger one.
 pub(crate) struct Taking<'m> {
@@ -11,18 +11,23 @@ pub(crate) struct Taking<'m> {
     bounds: Vec<Node>,
 }
 
-impl Move {
+impl<'m> Taking<'m> {
     /// The move as one that takes from the argument in `slot`, if it is one.
-    pub(crate) fn taking(&self, game: GameId, slot: usize) -> Option<Taking<'_>> {
-        let args = &self.option.args;
+    pub(crate) fn of(form: &'m Move, game: GameId, slot: usize) -> Option<Self> {
+        let args = &form.option.args;
         let keeps_the_rest = (0..args.len()).all(|other| other == slot || args[other].is_slot(other));
-        let mut left = args.get(slot).filter(|_| self.option.called_game() == Some(game) && keeps_the_rest)?;
-        while let Some((Binary::Subtract, rest, _)) = left.sides().filter(|sides| !sides.2.mentions(slot)) {
+        if form.option.called_game() != Some(game) || !keeps_the_rest {
+            return None;
+        }
+        let mut left = args.get(slot)?;
+        while let Some((Binary::Subtract, rest, amount)) = left.sides()
+            && !amount.mentions(slot)
+        {
             left = rest;
         }
         let mut bounds = Vec::new();
         let mut positive = Vec::new();
-        for clause in &self.clauses {
+        for clause in &form.clauses {
             let source = &clause.args[0];
             let bound = match (&clause.op, source.sides()) {
                 (
@@ -31,7 +36,9 @@ impl Move {
                 ) => {
                     let op = if op == Binary::Through { Binary::AtMost } else { Binary::Less };
                     let rises = !first.mentions(slot) && rises(last, slot, &positive);
-                    positive.extend(is_positive(first, &positive).then_some(*variable));
+                    if is_positive(first, &positive) {
+                        positive.push(*variable);
+                    }
                     rises.then(|| Node::binary(op, Node::slot(*variable), last.clone()))
                 }
                 (
@@ -44,7 +51,7 @@ impl Move {
                 bounds.push(bound?);
             }
         }
-        left.is_slot(slot).then_some(Taking { form: self, slot, bounds })
+        left.is_slot(slot).then_some(Self { form, slot, bounds })
     }
 }
 
@@ -95,7 +102,8 @@ impl Taking<'_> {
                     is_possible = is_possible && machine.test(bound)?;
                 }
                 machine.set(self.slot, heap.clone().into());
-                amount.to_usize().filter(|_| is_possible).map(&mut *visit).ok_or(Halt::Stopped)
+                stop_if(!is_possible)?;
+                amount.to_usize().map(&mut *visit).ok_or(Halt::Stopped)
             })
         });
         Ok(!walk.stopped()?)

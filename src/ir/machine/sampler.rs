@@ -1,10 +1,10 @@
 //! Visits some of the options of a position that has too many to list.
 
-use super::machine::Pass;
+use super::Pass;
 use super::options::first_fitting;
-use super::value::Range;
-use super::{Binary, Component, Machine, Node, Op, Piece, Position, Term, Value};
 use crate::base::{Int, OrLimit, Result, Walk, Walked, stop_if};
+use crate::ir::value::Range;
+use crate::ir::{Binary, Component, Machine, Node, Op, Piece, Position, Term, Value};
 
 /// However small the effort, a loop gets this many passes.
 const LEAST_PASSES: u64 = 16;

@@ -11,8 +11,8 @@ mod tableau;
 #[cfg(test)]
 mod tests;
 
-use super::{Binary, DefId, GameId, Machine, Node, Op, Pattern, Program, Type, Unary, Value};
 use crate::base::{Budget, Result, Walk};
+use crate::ir::{Binary, DefId, GameId, Machine, Node, Op, Pattern, Program, Type, Unary, Value};
 
 /// Within a term, definitions are written out to this depth.
 const DEEPEST_INLINED: usize = 3;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::machine::Pass;
-use super::{
+use super::Pass;
+use crate::base::{Error, Halt, Int, Result, Walk, Walked, stop_if, text};
+use crate::ir::{
     Args, Binary, Board, Coins, Component, DefId, Formula, Machine, Membership, Move, Node, Op, Piece, Position,
     Question, Referee, Rules, Run, Term, Type, Value,
 };
-use crate::base::{Error, Halt, Int, Result, Walk, Walked, stop_if, text};
 
 /// The steps that one option costs, beyond the passes through its loops.
 const OPTION_STEPS: u64 = 2;
@@ -96,7 +96,7 @@ impl<'a> Machine<'a> {
 
     /// Appends the terms of a node that must be a position.
     #[inline]
-    pub(super) fn emit(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
+    pub(in crate::ir) fn emit(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
         self.emit_terms(node, terms).map_err(|error| error.at(node.span))
     }
 

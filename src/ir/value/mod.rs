@@ -1,4 +1,6 @@
-//! The values of the language.
+//! The values of the language. A position is a value, and its components have values for arguments.
+
+mod position;
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -6,8 +8,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::Position;
 use crate::base::{Budget, Error, Int, Result, text};
+pub(crate) use position::{Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, merged};
 
 /// How deep lists may lie inside lists.
 const MAX_DEPTH: u8 = 200;

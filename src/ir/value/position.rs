@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{GameId, Value};
+use super::Value;
 use crate::base::{Budget, Error, Int, Result, text};
+
+/// The place of a game in its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct GameId(pub u32);
 
 pub(crate) type Args = SmallVec<[Value; 2]>;
 

@@ -12,12 +12,12 @@ enum Binding<'p> {
     CaseNumber,
 }
 
-pub(super) struct Signs<'p> {
+pub(crate) struct Signs<'p> {
     bindings: Vec<(usize, Binding<'p>)>,
 }
 
 impl<'p> Signs<'p> {
-    pub(super) fn new(problem: &'p Problem) -> Self {
+    pub(crate) fn new(problem: &'p Problem) -> Self {
         let mut signs = Self { bindings: Vec::new() };
         for statement in &problem.statements {
             match statement {
@@ -64,7 +64,7 @@ impl<'p> Signs<'p> {
     }
 
     /// Whether the variable surely holds one integer.
-    pub(super) fn is_integer(&self, slot: usize) -> bool {
+    pub(crate) fn is_integer(&self, slot: usize) -> bool {
         match self.binding(slot) {
             Some(Binding::Read(Item::Integer { .. }) | Binding::CaseNumber) => true,
             Some(Binding::Is(value)) => self.gives_integer(value),
@@ -104,7 +104,7 @@ impl<'p> Signs<'p> {
     }
 
     /// Whether the variable surely holds no negative number, at any depth.
-    pub(super) fn is_natural(&self, slot: usize) -> bool {
+    pub(crate) fn is_natural(&self, slot: usize) -> bool {
         match self.binding(slot) {
             Some(Binding::Read(Item::Integer { range: node, .. })) => self.gives_naturals(node),
             Some(Binding::Is(node) | Binding::ItemOf(node)) => self.gives_naturals(node),
