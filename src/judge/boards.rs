@@ -8,7 +8,9 @@ use crate::games::block::{self, BoardSum, Cell};
 
 pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -> Result<()> {
     let count = scanner.count("board", "boards")?;
-    let (mut sum, mut patches, budget) = (BoardSum::default(), Vec::new(), Budget::unlimited());
+    let mut sum = BoardSum::default();
+    let mut patches = Vec::new();
+    let budget = Budget::unlimited();
     for done in 0..count.total {
         scanner.expect_item(&count, done)?;
         let board = Board::read_header(scanner, done + 1)?;
@@ -56,7 +58,7 @@ impl Board {
         Ok(Self { number, rows: side("rows")?, columns: side("columns")?, next: [1, 1] })
     }
 
-    /// Shows `add` the tails, a patch at a time, with the cell at which the patch starts.
+    /// Passes the tails to `add`, a patch at a time, with the cell at which the patch starts.
     fn read_coins<K: Kernel>(
         mut self,
         scanner: &mut Scanner<K>,
@@ -68,8 +70,9 @@ impl Board {
             budget.spend(1)?;
             let start = self.next;
             if start[1] == 1 && scanner.skip_spaces()?.is_none() {
-                let (done, board, rows) = (text::counted(start[0] - 1, "row"), self.number, self.rows);
-                let cause = format!("the input ends after {done} of board {board}, but its header says {rows}");
+                let done = text::counted(start[0] - 1, "row");
+                let Self { number, rows, .. } = self;
+                let cause = format!("the input ends after {done} of board {number}, but its header says {rows}");
                 return Err(scanner.fault(cause));
             }
             scanner.kernel.enter(
@@ -95,12 +98,16 @@ impl Board {
     /// Reads up to 64 buffered rows that are bare coins and end in the same ASCII spaces, and returns how many.
     #[inline(always)]
     fn clean_rows<K: Kernel>(&mut self, scanner: &mut Scanner<K>, patches: &mut Vec<Patch>) -> usize {
-        let (start, available, columns) = (scanner.at, scanner.end - scanner.at, self.columns);
+        let start = scanner.at;
+        let available = scanner.end - start;
+        let columns = self.columns;
         if columns >= available {
             return 0;
         }
         let block = |offset: usize| scanner.block(start + offset);
-        let gap = scanner.kernel.digits_and_spaces(block(columns))[1].trailing_ones() as usize;
+        let [_, spaces] = scanner.kernel.digits_and_spaces(block(columns));
+        let gap = spaces.trailing_ones() as usize;
+        // The spaces after each row are compared as one word, so there can be at most eight.
         if !(1..=8).contains(&gap) {
             return 0;
         }
@@ -169,7 +176,7 @@ impl Board {
     /// The error for `found`, where the row should go on with a coin or end.
     #[cold]
     fn fault<K: Kernel>(&self, scanner: &Scanner<K>, found: Option<char>) -> Error {
-        let ([row, column], Self { number, rows, columns, .. }) = (self.next, self);
+        let Self { number, rows, columns, next: [row, column] } = *self;
         let wrong_length = |length: String| {
             let header = format!("its header says {}", text::counted(columns, "column"));
             scanner.fault(format_args!("row {row} of board {number} has {length}, but {header}"))
@@ -180,11 +187,12 @@ impl Board {
             Some(found) => {
                 let error = scanner.stray(found, format_args!("in row {row}, column {column} of board {number}"));
                 let error = error.help("a coin is `H` or `T`");
-                match column == 1 && found.is_ascii_digit() {
-                    true => error.help(format!(
+                if column == 1 && found.is_ascii_digit() {
+                    error.help(format!(
                         "if the next board starts here, this one has too few rows: its header says {rows}"
-                    )),
-                    false => error,
+                    ))
+                } else {
+                    error
                 }
             }
         }
@@ -195,7 +203,8 @@ fn is_coin(character: char) -> bool {
     matches!(character, 'H' | 'T' | 'h' | 't')
 }
 
-/// For each bit, a coin that shows tails and has it as its value, which is all that a move needs of the board.
+/// For each bit, one coin that shows tails and whose value is that bit. A winning move can be found from these alone,
+/// so the board need not be stored.
 #[derive(Default)]
 struct Anchors(Vec<Cell>);
 

@@ -1,4 +1,4 @@
-//! What the fast paths ask of a processor, and a version that needs only 64-bit words.
+//! The vector operations that the fast parsers need, and a portable version of them that works on 64-bit words.
 
 /// The bytes that a kernel classifies at once, one for each bit of a mask.
 pub(super) const BLOCK: usize = 64;
@@ -73,7 +73,8 @@ fn eight_digits(word: u64) -> u64 {
 
 #[inline(always)]
 fn number(field: Field) -> Option<u64> {
-    let (words, masks) = (field.window.as_chunks().0, field.mask()?.as_chunks().0);
+    let (words, _) = field.window.as_chunks();
+    let (masks, _) = field.mask()?.as_chunks();
     let group = |at: usize| eight_digits(u64::from_le_bytes(words[at]) & u64::from_le_bytes(masks[at]));
     join(group(0) * 10_u64.pow(8) + group(1), group(2) * 10_u64.pow(8) + group(3))
 }

@@ -1,4 +1,5 @@
-//! Inputs that are a count and then pairs of numbers.
+//! Reads inputs that are a count and then pairs of numbers. Plain pairs are parsed in batches by the kernel, and any
+//! other pair by the scanner.
 
 use super::kernel::{BLOCK, Field, Kernel, WINDOW};
 use super::scanner::Scanner;
@@ -6,7 +7,8 @@ use crate::base::{Int, Result};
 
 /// The most pairs that the fast path reads at once.
 const BATCH: usize = 128;
-/// How many ends of numbers are taken from a block with no look at how many it has, which would be hard to predict.
+/// The ends of numbers are taken from a block in groups of this many, even if it has fewer. That avoids a branch which
+/// would be hard to predict.
 const ENDS_AT_ONCE: usize = 4;
 
 /// What a format does with its pairs.
@@ -26,7 +28,9 @@ pub(super) trait Pairs {
 /// Reads the whole input into `sink`.
 pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) -> Result<()> {
     let count = scanner.count(P::NOUN, P::PLURAL)?;
-    let (mut batch, mut ends, mut done) = ([[0; 2]; BATCH], [0; 2 * BATCH + BLOCK], 0);
+    let mut batch = [[0; 2]; BATCH];
+    let mut ends = [0; 2 * BATCH + BLOCK];
+    let mut done = 0;
     while done < count.total {
         let wanted = (count.total - done).min(BATCH as u64) as usize;
         let found = scanner.kernel.enter(
@@ -51,14 +55,18 @@ pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) 
 #[inline(always)]
 fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends: &mut [usize]) -> usize {
     let count = find_ends(scanner, 2 * batch.len(), ends);
-    let (kernel, buffer, mut at, mut found) = (scanner.kernel, &*scanner.buffer, scanner.at, 0);
+    let Scanner { kernel, mut at, .. } = *scanner;
+    let buffer = &*scanner.buffer;
+    let mut found = 0;
     for (pair, &[middle, end]) in batch.iter_mut().zip(ends[..count].as_chunks().0) {
         let field = |start: usize, end: usize| Field {
             window: buffer[end - WINDOW..end].try_into().expect("the range is one window long"),
             length: end - start,
         };
         let Some(numbers) = kernel.pair([field(at, middle), field(middle, end)]) else { break };
-        (*pair, at, found) = (numbers, end, found + 1);
+        *pair = numbers;
+        at = end;
+        found += 1;
     }
     scanner.at = at;
     found
@@ -68,7 +76,9 @@ fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends
 /// digit nor a space. Returns how many were listed, which may be up to a block's worth more than `wanted`.
 #[inline(always)]
 fn find_ends<K: Kernel>(scanner: &Scanner<K>, wanted: usize, ends: &mut [usize]) -> usize {
-    let (mut at, mut count, mut after_digit) = (scanner.at, 0, 0);
+    let mut at = scanner.at;
+    let mut count = 0;
+    let mut after_digit = 0;
     for block in scanner.buffer[at..scanner.end].as_chunks().0 {
         let [digits, spaces] = scanner.kernel.digits_and_spaces(block);
         if digits | spaces != u64::MAX {
@@ -78,23 +88,25 @@ fn find_ends<K: Kernel>(scanner: &Scanner<K>, wanted: usize, ends: &mut [usize])
         if count >= wanted {
             return count;
         }
-        (at, after_digit) = (at + BLOCK, digits >> 63);
+        at += BLOCK;
+        after_digit = digits >> 63;
     }
     let [digits, spaces] = scanner.kernel.digits_and_spaces(scanner.block(at));
     let clean = (1 << (scanner.end - at).min((digits | spaces).trailing_ones() as usize)) - 1;
     count + list(spaces & (digits << 1 | after_digit) & clean, at, &mut ends[count..])
 }
 
-/// Writes the places of the marks in the block at `at`, and perhaps some rubbish after them. Returns how many there are.
+/// Writes the place of each set bit in the mask of the block at `at`, and returns how many there are. A few entries
+/// after those may be overwritten.
 #[inline(always)]
-fn list(mut marks: u64, at: usize, places: &mut [usize]) -> usize {
-    let count = marks.count_ones() as usize;
+fn list(mut mask: u64, at: usize, places: &mut [usize]) -> usize {
+    let count = mask.count_ones() as usize;
     for group in places[..BLOCK / 2].as_chunks_mut::<ENDS_AT_ONCE>().0 {
         for place in group {
-            *place = at + marks.trailing_zeros() as usize;
-            marks &= marks.wrapping_sub(1);
+            *place = at + mask.trailing_zeros() as usize;
+            mask &= mask.wrapping_sub(1);
         }
-        if marks == 0 {
+        if mask == 0 {
             break;
         }
     }

@@ -1,4 +1,4 @@
-//! The `nim-product` format.
+//! The `nim-product` format: the nim product of each pair of numbers.
 
 use std::fmt::Display;
 

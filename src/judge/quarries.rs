@@ -16,7 +16,7 @@ pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -
     sum.holders.map_or(Ok(()), |holders| holders.explain(&total, output))
 }
 
-/// The xor of the quarries so far, in two parts.
+/// The nim-sum of the quarries so far. The fast path adds to `word`, and the exact path to `large`.
 #[derive(Default)]
 struct Sum {
     word: u64,

@@ -1,4 +1,4 @@
-//! A window on the input, and the slow path that reads one character at a time and names every fault.
+//! A buffer over the input, and the slow path that reads one character at a time and reports every fault.
 //!
 //! The fast paths look at the buffered bytes and stop before anything unusual, so they never report an error.
 
@@ -37,8 +37,17 @@ pub(super) struct Scanner<'a, K> {
 impl<'a, K: Kernel> Scanner<'a, K> {
     pub(super) fn new(kernel: K, input: &'a mut dyn Read) -> Self {
         let buffer = vec![0; size_of::<Buffer>()].try_into().expect("the length is the buffer's");
-        let (at, end, start) = (MARGIN, MARGIN, MARGIN);
-        Self { kernel, buffer, at, end, input, exhausted: false, first_line: 1, start, digits: String::new() }
+        Self {
+            kernel,
+            buffer,
+            at: MARGIN,
+            end: MARGIN,
+            input,
+            exhausted: false,
+            first_line: 1,
+            start: MARGIN,
+            digits: String::new(),
+        }
     }
 
     /// The block that starts at `at`, which may reach past the data.
@@ -47,12 +56,13 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         self.buffer[at..].first_chunk().expect("a margin follows the data")
     }
 
-    /// Reads more, after the few unread bytes of a character that the last read cut.
+    /// Refills the buffer. The few unread bytes of a character that the last read split are kept in front.
     fn refill(&mut self) -> Result<()> {
         self.first_line = self.line();
         self.start = MARGIN - (self.end - self.at);
         self.buffer.copy_within(self.at - 1..self.end, self.start - 1);
-        (self.at, self.end) = (self.start, MARGIN);
+        self.at = self.start;
+        self.end = MARGIN;
         let count = loop {
             match self.input.read(&mut self.buffer[MARGIN..MARGIN + CAPACITY]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -66,7 +76,8 @@ impl<'a, K: Kernel> Scanner<'a, K> {
 
     /// The line of the next character. Lines are counted in bulk, when bytes are dropped or a fault is found.
     pub(super) fn line(&self) -> u64 {
-        let (bytes, previous) = (&self.buffer[self.start..self.at], &self.buffer[self.start - 1..self.at - 1]);
+        let bytes = &self.buffer[self.start..self.at];
+        let previous = &self.buffer[self.start - 1..self.at - 1];
         self.first_line
             + self.kernel.enter(
                 #[inline(always)]
@@ -114,7 +125,7 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         }
     }
 
-    /// Passes the characters that `skip` accepts, and shows the first that it does not.
+    /// Skips the characters that `skip` accepts, and returns the next one, which stays unread.
     #[inline]
     pub(super) fn skip_while(&mut self, skip: impl Fn(char) -> bool) -> Result<Option<char>> {
         loop {
@@ -177,9 +188,10 @@ impl<'a, K: Kernel> Scanner<'a, K> {
 
     #[cold]
     fn not_a_digit(&self, found: char, first: char, name: &dyn Display) -> Error {
-        let error = match found == first {
-            true => self.stray(found, format_args!("where {name} should be")),
-            false => self.stray(found, format_args!("in {name}")),
+        let error = if found == first {
+            self.stray(found, format_args!("where {name} should be"))
+        } else {
+            self.stray(found, format_args!("in {name}"))
         };
         match found {
             '-' | '\u{2212}' if found == first => error.help("no number in this format is negative"),
@@ -235,7 +247,8 @@ pub(super) fn is_line_end(character: char) -> bool {
 #[inline(always)]
 fn line_ends(bytes: &[u8], previous: &[u8]) -> u64 {
     let is_end = |byte: u8, before: u8| u8::from((byte == b'\r') | (byte == b'\n') & (before != b'\r'));
-    let ((blocks, rest), (blocks_before, rest_before)) = (bytes.as_chunks::<BLOCK>(), previous.as_chunks::<BLOCK>());
+    let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+    let (blocks_before, rest_before) = previous.as_chunks::<BLOCK>();
     let mut total: u64 = rest.iter().zip(rest_before).map(|(&byte, &before)| u64::from(is_end(byte, before))).sum();
     for (blocks, blocks_before) in blocks.chunks(u8::MAX.into()).zip(blocks_before.chunks(u8::MAX.into())) {
         let mut sums = [0_u8; BLOCK];

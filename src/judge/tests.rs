@@ -23,7 +23,8 @@ impl Read for Trickle<'_> {
 /// The output or the error's message, which must not depend on the kernel or on how the input arrives.
 fn judged(format: Format, input: impl AsRef<[u8]>) -> Result<String, String> {
     let attempt = |level, step| {
-        let (mut bytes, mut input) = (Vec::new(), text::decoded(Trickle(input.as_ref(), step)));
+        let mut bytes = Vec::new();
+        let mut input = text::decoded(Trickle(input.as_ref(), step));
         let result = Output::scope(&mut bytes, None, |output| answer(level, format, &mut input, output));
         result.map(|()| String::from_utf8(bytes).unwrap()).map_err(|error| error.message().to_owned())
     };
@@ -36,7 +37,8 @@ fn judged(format: Format, input: impl AsRef<[u8]>) -> Result<String, String> {
 
 /// The output and the explanation.
 fn explained(format: Format, input: &str) -> [String; 2] {
-    let (mut output, mut notes) = (Vec::new(), Vec::new());
+    let mut output = Vec::new();
+    let mut notes = Vec::new();
     run(format, input.as_bytes(), &mut output, Some(&mut notes)).unwrap();
     [output, notes].map(|bytes| String::from_utf8(bytes).unwrap())
 }
@@ -53,7 +55,8 @@ fn pairs_of(input: &str) -> Vec<[Int; 2]> {
 }
 
 fn boards_of(input: &str) -> Vec<Coins> {
-    let (mut lines, mut boards) = (input.lines().skip(1), Vec::new());
+    let mut lines = input.lines().skip(1);
+    let mut boards = Vec::new();
     while let Some(header) = lines.next() {
         let rows = header.split(' ').next().unwrap().parse().unwrap();
         let drawing = text::joined(lines.by_ref().take(rows), "/");
@@ -172,7 +175,8 @@ fn explained_moves_leave_lost_boards() {
 fn boards_past_the_limits_have_the_sum_of_their_coins() {
     let mut random = fastrand::Rng::with_seed(1);
     for (rows, columns) in [(1, 300_000), (300_000, 1), (3, 140_000), (700, 2), (449, 449), (128, 64)] {
-        let (mut coins, mut bits) = (Coins::blank(rows, columns), num_bigint::BigUint::ZERO);
+        let mut coins = Coins::blank(rows, columns);
+        let mut bits = num_bigint::BigUint::ZERO;
         for _ in 0..3000 {
             let cell = [random.usize(1..=rows), random.usize(1..=columns)];
             coins.turn(cell);
@@ -190,7 +194,8 @@ fn boards_past_the_limits_have_the_sum_of_their_coins() {
 #[test]
 fn generated_quarries_keep_the_limits_and_the_verdict() {
     for (seed, is_lost) in (0..16).flat_map(|seed| [(seed, false), (seed, true)]) {
-        let (input, mut output) = (generated(Cf15c, seed, f64::from(is_lost)), Vec::new());
+        let input = generated(Cf15c, seed, f64::from(is_lost));
+        let mut output = Vec::new();
         let pairs = pairs_of(&input);
         assert!((1..=100_000).contains(&pairs.len()));
         assert!(pairs.as_flattened().iter().all(|number| *number >= 1 && *number <= 10_i64.pow(16)));
@@ -245,7 +250,8 @@ proptest! {
         let boards = format!("2\n2 {columns}\n{0}\n{1}\n3 {columns}\r\n{1}\r\n{0}\r\n{0}\r\n", row(), row());
         let pairs = format!("20\n{}", text::joined((0..40).map(|_| random.u64(..)), "\n"));
         for (format, input) in [(Zjoi2009, &boards), (Cf15c, &pairs), (NimProduct, &pairs)] {
-            let (mut bytes, at) = (input.clone().into_bytes(), random.usize(..input.len()));
+            let mut bytes = input.clone().into_bytes();
+            let at = random.usize(..input.len());
             let patch = random.choice(["", " ", "\n", "\r", "T", "9", "\u{a0}", "\0", "x"]).unwrap();
             bytes.splice(at..at + random.usize(0..=1), patch.bytes());
             if let Err(message) = judged(format, bytes) {

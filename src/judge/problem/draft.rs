@@ -1,11 +1,12 @@
-//! An input that is being made up: its numbers and words, which are drawn at random or taken over from another draft.
+//! A draft is an input under construction, as tokens and as text. A [`Drafter`] makes one by running the problem, and
+//! either draws each token at random or takes it from an earlier draft.
 
 use std::ops::Range;
 
 use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::run::{Mark, Place, Source, is_within};
+use super::run::{Boundary, Place, Source, is_within};
 use super::totals::{Amounts, Caps};
 use crate::base::{Budget, Error, ErrorKind, Int, Result, text};
 use crate::ir::{Binary, Problem, Value};
@@ -42,9 +43,11 @@ pub(super) struct Draft {
     pub is_closed: bool,
 }
 
+/// How the tokens of a draft are drawn.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
-    /// Numbers lie at most this far from the simplest, and counts and lengths about a third as far.
+    /// Numbers lie at most this far from the *simplest* allowed value, which is the one nearest to 0. Counts and
+    /// lengths lie about a third as far. This distance is called the *reach*.
     Small(u32),
     /// Counts and lengths are the largest, and the rest is random.
     Large,
@@ -66,14 +69,15 @@ impl Style {
     }
 }
 
+/// Where a drafter's tokens come from.
 pub(super) enum Choices<'a> {
     Drawn(Style, &'a mut fastrand::Rng),
-    /// Each is moved into its limits, unless it is part of a closing line. Past their end comes the simplest that is
-    /// allowed.
+    /// Each token is clamped to its limits, unless it is part of a closing line. When the tokens run out, the simplest
+    /// allowed values follow.
     Given(std::slice::Iter<'a, Token>),
 }
 
-/// A source that writes down what it gives.
+/// A source of input that records what it gives as a draft.
 pub(super) struct Drafter<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
@@ -92,21 +96,13 @@ pub(super) struct Drafter<'a> {
 }
 
 /// The integers that a number may be, by index.
-struct Limits<'a> {
+struct Allowed<'a> {
     items: &'a Value,
     count: Int,
     budget: &'a Budget,
 }
 
-impl<'a> Limits<'a> {
-    fn new(items: &'a Value, place: &Place, budget: &'a Budget) -> Result<Self> {
-        let count = items.length()?;
-        if count.is_zero() {
-            return Err(Error::input(format!("the range of {place} is empty")));
-        }
-        Ok(Self { items, count, budget })
-    }
-
+impl Allowed<'_> {
     fn at(&self, index: Int) -> Result<Int> {
         let index = index.clamp(Int::ZERO, &self.count - 1);
         Binary::Index.apply(self.items, &index.into(), self.budget)?.int().cloned()
@@ -138,7 +134,7 @@ impl<'a> Drafter<'a> {
         }
     }
 
-    /// The next of the given numbers as it is, if it starts a closing line or carries one on.
+    /// The next given number, unclamped, if it starts or continues a closing line.
     fn closing_number(&mut self, place: &Place, range: &Value) -> Result<Option<Int>> {
         let Choices::Given(tokens) = &mut self.choices else { return Ok(None) };
         let number = match tokens.as_slice().first() {
@@ -159,12 +155,12 @@ impl<'a> Drafter<'a> {
         Ok(Some(number))
     }
 
-    /// The integers that may be given for a place. A cap cuts short only a range that is drawn from.
-    fn limits<'v>(&mut self, items: &'v Value, place: &Place) -> Result<Limits<'v>>
+    /// The integers that are allowed in a place. A cap applies only when they are drawn from a rising range.
+    fn limits<'v>(&mut self, items: &'v Value, place: &Place) -> Result<Allowed<'v>>
     where
         'a: 'v,
     {
-        let mut limits = Limits::new(items, place, self.budget)?;
+        let mut limits = Allowed { items, count: place.count_allowed(items)?, budget: self.budget };
         if let Some(cap) = self.caps.and_then(|caps| caps.of(place.variable.slot))
             && matches!(self.choices, Choices::Drawn(..))
             && matches!(items, Value::Range(range) if range.step > 0)
@@ -195,7 +191,8 @@ impl<'a> Drafter<'a> {
     }
 }
 
-fn draw(limits: &Limits, is_size: bool, place: &Place, style: Style, random: &mut fastrand::Rng) -> Result<Int> {
+/// Draws a number in the given style. Each arm gives an index into the allowed values.
+fn draw(limits: &Allowed, is_size: bool, place: &Place, style: Style, random: &mut fastrand::Rng) -> Result<Int> {
     let index = place.indices.last().copied().unwrap_or(0);
     let simplest = limits.nearest(&Int::ZERO)?;
     limits.at(match style {
@@ -233,13 +230,11 @@ impl Source for Drafter<'_> {
                 limits.at(limits.count.clone())?
             }
             Choices::Drawn(style, random) => draw(&limits, is_size, place, *style, random)?,
-            Choices::Given(tokens) => match tokens.next() {
-                Some(Token::Integer(number)) if is_size => {
-                    limits.at(limits.nearest(number.min(&LARGEST_SIZE.into()))?)?
-                }
-                Some(Token::Integer(number)) => limits.at(limits.nearest(number)?)?,
-                _ => limits.at(limits.nearest(&Int::ZERO)?)?,
-            },
+            Choices::Given(tokens) => limits.at(match tokens.next() {
+                Some(Token::Integer(number)) if is_size => limits.nearest(number.min(&LARGEST_SIZE.into()))?,
+                Some(Token::Integer(number)) => limits.nearest(number)?,
+                _ => limits.nearest(&Int::ZERO)?,
+            })?,
         };
         self.record(place, Token::Integer(number.clone())).map(|()| number)
     }
@@ -270,7 +265,9 @@ impl Source for Drafter<'_> {
         let letter = |index: u64| match &mut self.choices {
             Choices::Drawn(Style::Extreme(is_last), _) => symbols[if *is_last { symbols.len() - 1 } else { 0 }],
             Choices::Drawn(_, random) => symbols[random.u32(0..symbols.len() as u32) as usize],
-            Choices::Given(_) => *given.get(index as usize).filter(|own| symbols.contains(own)).unwrap_or(&symbols[0]),
+            Choices::Given(_) => {
+                *given.get(index as usize).filter(|letter| symbols.contains(letter)).unwrap_or(&symbols[0])
+            }
         };
         let word: String = (0..length.saturate()).map(letter).collect();
         self.record(place, Token::Word(word.clone())).map(|()| word)
@@ -292,16 +289,18 @@ impl Source for Drafter<'_> {
         &mut self.totals
     }
 
-    fn mark(&mut self, mark: Mark) {
+    fn mark(&mut self, boundary: Boundary) {
         let Draft { tokens, passes, text, is_closed, .. } = &mut self.draft;
-        match mark {
-            Mark::LineEnd if text.is_empty() || text.ends_with('\n') => {}
-            Mark::LineEnd => text.push('\n'),
-            Mark::Stop => *is_closed = true,
-            Mark::Start => self.open_passes.push(tokens.len()),
-            Mark::End(slot) => {
+        match boundary {
+            Boundary::LineEnd if text.is_empty() || text.ends_with('\n') => {}
+            Boundary::LineEnd => text.push('\n'),
+            Boundary::Stop => *is_closed = true,
+            Boundary::Start => self.open_passes.push(tokens.len()),
+            Boundary::End(slot) => {
                 let count = slot.and_then(|slot| self.latest.get(&slot).copied());
-                passes.extend(self.open_passes.pop().map(|start| Pass { tokens: start..tokens.len(), count }));
+                if let Some(start) = self.open_passes.pop() {
+                    passes.push(Pass { tokens: start..tokens.len(), count });
+                }
             }
         }
     }
@@ -335,7 +334,7 @@ impl Draft {
         passes.chunk_by(|a, b| kind(a) == kind(b) && a.tokens.end == b.tokens.start).map(<[_]>::to_vec).collect()
     }
 
-    /// Adds to an error that it was met on this generated input, or case of one, and shows the text.
+    /// Adds a remark to the error that shows the generated input on which it was met.
     pub(super) fn blame(&self, error: Error) -> Error {
         if error.is_spent() || error.kind() == ErrorKind::Interrupted || self.text.is_empty() {
             return error;

@@ -1,36 +1,42 @@
-//! Makes valid inputs, a case at a time, with a chosen share of lost positions.
+//! Generates valid inputs, a case at a time, with a chosen share of lost positions. It uses rejection sampling, and
+//! repairs a draft that breaks a promise or has the wrong winner where it can.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashSet;
-
-use super::draft::{Choices, Draft, Drafter, Style, Token};
+use super::draft::{Choices, Draft, Style, Token};
+use super::fit::Fit;
 use super::losing;
 use super::referee::Referee;
-use super::run::{Flow, Run, limits};
-use super::totals::{Amounts, Caps, Fit, Spread};
-use crate::base::{Error, ErrorKind, Int, MILLION, Result, text};
-use crate::ir::{Binary, Machine, Node, Position, Problem, Statement, Value};
+use super::reorder::{Order, shuffle};
+use super::run::limits;
+use super::section::{Attempt, Sampler, Section};
+use super::totals::{Amounts, Caps, Spread};
+use crate::base::{Error, Int, MILLION, Result, text};
+use crate::ir::{Binary, Machine, Node, Problem, Statement, Value};
 use crate::solve::Need;
 
 /// The cases of a large input hold about this many numbers and letters at most, unless their range asks for more.
 const LARGEST_INPUT: usize = 1 << 21;
-/// How many cases a large input has where only its end says.
+/// How many cases a large input has if it does not state their number.
 const CASES_UNTIL_END: i64 = 100;
 const MOST_SMALL_CASES: u32 = 4;
-/// How many numbers and letters are drawn in all, and how many drafts, in search of a valid case.
+/// The search for a valid case turns to small ones after drawing this many numbers and letters, and gives up after this
+/// many drafts.
 const DRAWING_WEIGHT: usize = 1 << 23;
 const MOST_DRAFTS: u32 = 4000;
 /// How many valid cases are tried for the wanted winner.
 const MOST_TRIES: u32 = 40;
-/// After so many cases in a row that miss a winner, it is taken to be out of reach, and each case gets one try for it.
+/// The tries also end once their cases hold this many numbers and letters, so that large cases get few.
+const TRYING_WEIGHT: usize = DRAWING_WEIGHT / 8;
+/// Small numbers may be unable to keep a promise, so their reach grows by one after this many invalid drafts.
+const DRAFTS_AT_EACH_REACH: u32 = 16;
+/// After this many cases in a row miss the wanted winner, it is assumed to be out of reach, and each later case gets
+/// only one try.
 const MOST_MISSES_IN_A_ROW: u32 = 64;
-/// Once so much has gone on fruitless searches for a lost position near a won one, no more are made.
+/// Searches for a lost position near a won one are abandoned once the failed ones have taken this many steps.
 const MOST_WASTED_STEPS: u64 = 40 * MILLION;
-/// Where no large case has the wanted winner, smaller ones are drawn, from a reach of so many bits down.
+/// If no large case has the wanted winner, smaller ones are drawn. Their reach starts at this many bits and halves.
 const SMALLER_REACH_BITS: u32 = 10;
 const DRAWS_AT_EACH_REACH: usize = 12;
-/// A large case that cannot be made valid gives way to smaller ones, of which this is the reach.
+/// If no large case can be made valid, small ones are drawn with at most this reach.
 const FALLBACK_REACH: u32 = 60;
 /// How many of the smallest cases are drawn, to learn the least that a case adds to a `total`.
 const SMALLEST_CASES: u32 = 12;
@@ -38,74 +44,6 @@ const SMALLEST_CASES: u32 = 12;
 const LONGEST_CLOSING: usize = 16;
 /// The one round in which a closing line of the largest numbers is tried. It comes late, since that line may be long.
 const LARGE_CLOSING_ROUND: u32 = 400;
-
-/// A valid part of an input, up to the next `cases`.
-pub(super) struct Section {
-    pub draft: Draft,
-    pub played: Option<Arc<Position>>,
-}
-
-/// Runs the statements of one section again and again.
-pub(super) struct Trial<'a, 'm> {
-    pub problem: &'a Problem,
-    pub statements: &'a [Statement],
-    pub machine: &'a mut Machine<'m>,
-    /// How much the section may add to each `total`.
-    pub allowance: &'a Amounts,
-}
-
-/// What a section adds to each `total` under some caps, and the variables that they held back.
-pub(super) struct Measure {
-    pub cost: Amounts,
-    pub capped: FxHashSet<usize>,
-}
-
-pub(super) enum Attempt {
-    Valid(Section),
-    /// It meets a `stop`.
-    Closing(Draft),
-    Invalid(Draft, Error),
-}
-
-impl Trial<'_, '_> {
-    pub(super) fn attempt(&mut self, choices: Choices, caps: &Caps) -> Result<Attempt> {
-        self.run(choices, caps).map(|(attempt, _)| attempt)
-    }
-
-    /// A section that is not valid is measured as far as it goes.
-    pub(super) fn measure(&mut self, choices: Choices, caps: &Caps) -> Result<Measure> {
-        let (attempt, capped) = self.run(choices, caps)?;
-        let (Attempt::Valid(Section { draft, .. }) | Attempt::Closing(draft) | Attempt::Invalid(draft, _)) = attempt;
-        Ok(Measure { cost: draft.spent, capped })
-    }
-
-    fn run(&mut self, choices: Choices, caps: &Caps) -> Result<(Attempt, FxHashSet<usize>)> {
-        let mut drafter = Drafter::new(self.problem, choices, self.machine.budget);
-        // The sums start so high that only the allowance is left.
-        let reserved = Amounts::bounds(self.problem).minus(self.allowance);
-        drafter.totals.clone_from(&reserved.0);
-        drafter.caps = Some(caps);
-        let mut run = Run::new(self.problem, self.machine, &mut drafter);
-        let flow = run.statements(self.statements);
-        let played = run.played;
-        let draft = Draft { spent: Amounts(drafter.totals).minus(&reserved), ..drafter.draft };
-        let attempt = match flow {
-            Ok(Flow::Finished) => Attempt::Valid(Section { draft, played }),
-            Ok(Flow::Stopped) => Attempt::Closing(draft),
-            Err(error) if error.kind() == ErrorKind::Input => Attempt::Invalid(draft, error),
-            Err(error) => return Err(draft.blame(error)),
-        };
-        Ok((attempt, drafter.capped))
-    }
-
-    pub(super) fn replay(&mut self, tokens: &[Token]) -> Result<Option<Section>> {
-        Ok(if let Attempt::Valid(section) = self.attempt(Choices::Given(tokens.iter()), &Caps::default())? {
-            Some(section)
-        } else {
-            None
-        })
-    }
-}
 
 /// The whole input, or one case: a section, and any cases after it.
 #[derive(Clone, Copy)]
@@ -128,24 +66,23 @@ pub(super) struct Generator<'a, 's> {
     pub most_cases: u64,
     /// How many positions did not get the winner that was wanted.
     pub missed: u64,
-    /// How many of the latest positions that were to be won, and that were to be lost, did not.
+    /// The current run of misses, for positions that should be won and for those that should be lost.
     misses_in_a_row: [u32; 2],
     /// The steps that have gone on searches for a lost position near a won one, and found none.
     wasted_steps: u64,
     pub spread: Spread,
     /// The latest caps that were found for the section at each depth of `cases`.
     fits: Vec<Option<Fit>>,
-    /// Those under which sections are now drawn.
+    /// The caps under which sections are now drawn.
     caps: Caps,
 }
 
 impl<'a, 's> Generator<'a, 's> {
     pub(super) fn new(problem: &'a Problem, referee: &'a Referee<'s>, style: Style, seed: u64) -> Self {
-        let random = fastrand::Rng::with_seed(seed);
         Self {
             problem,
             referee,
-            random,
+            random: fastrand::Rng::with_seed(seed),
             style,
             lost_share: None,
             most_cases: u64::MAX,
@@ -162,22 +99,23 @@ impl<'a, 's> Generator<'a, 's> {
     pub(super) fn input(&mut self) -> Result<Draft> {
         let Self { problem, referee, .. } = *self;
         let mut input = Draft::default();
-        let is_lost = self.outcomes(1)[0];
+        let is_lost = self.wanted_losses(1)[0];
         self.fits.clear();
         let whole = Case { statements: &problem.statements, depth: 0, is_lost, is_last: true };
-        referee.attend(problem, |machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
+        referee
+            .with_machine(problem, |machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
         Ok(input)
     }
 
-    /// Whether each of so many positions is to be lost.
-    fn outcomes(&mut self, count: u64) -> Vec<Option<bool>> {
+    /// Decides at random which of `count` positions should be lost. Each is `None` if any winner will do.
+    fn wanted_losses(&mut self, count: u64) -> Vec<Option<bool>> {
         let lost = self.lost_share.map(|share| (share * count as f64 + self.random.f64()) as u64);
-        let mut outcomes: Vec<_> = (0..count).map(|index| lost.map(|lost| index < lost)).collect();
-        shuffle(&mut outcomes, &mut self.random);
-        outcomes
+        let mut wanted_losses: Vec<_> = (0..count).map(|index| lost.map(|lost| index < lost)).collect();
+        shuffle(&mut wanted_losses, &mut self.random);
+        wanted_losses
     }
 
-    /// Appends a case to the input, and gives what it has left of its allowance.
+    /// Appends a case to the input, with all the cases nested in it, and returns the unspent part of its allowance.
     fn sections(
         &mut self,
         case: Case,
@@ -187,9 +125,9 @@ impl<'a, 's> Generator<'a, 's> {
     ) -> Result<Amounts> {
         let problem = self.problem;
         let head = section_of(case.statements);
-        let trial = &mut Trial { problem, statements: head, machine, allowance };
-        self.fit_caps(trial, case)?;
-        let section = self.wanted(trial, case.is_lost)?;
+        let sampler = &mut Sampler { problem, statements: head, machine, allowance };
+        self.fit_caps(sampler, case)?;
+        let section = self.wanted(sampler, case.is_lost)?;
         let mut left = allowance.minus(&section.draft.spent);
         append(input, section.draft);
         let [Statement::Cases { range, counter }, rest @ ..] = &case.statements[head.len()..] else { return Ok(left) };
@@ -203,29 +141,29 @@ impl<'a, 's> Generator<'a, 's> {
                 Draft { tokens: vec![Token::Integer(count.into())], text: format!("{count}\n"), ..Draft::default() },
             );
         }
-        for (number, is_lost) in (1_u64..).zip(self.outcomes(count)) {
+        for (number, is_lost) in (1_u64..).zip(self.wanted_losses(count)) {
             machine.set(counter.slot, number.into());
             let share = left.share(count - number + 1, &least, self.spread);
             let unspent = self.sections(Case { is_lost, is_last: number == count, ..inner }, &share, machine, input)?;
             left = left.minus(&share.minus(&unspent));
         }
         if range.is_none() {
-            let trial = &mut Trial { problem, statements: section_of(rest), machine, allowance: &left };
-            append(input, self.closing(trial)?);
+            let sampler = &mut Sampler { problem, statements: section_of(rest), machine, allowance: &left };
+            append(input, self.closing(sampler)?);
         }
         Ok(left)
     }
 
-    /// Sets the caps that keep the trial's section to its allowance.
-    fn fit_caps(&mut self, trial: &mut Trial, case: Case) -> Result<()> {
-        if !has_total(trial.statements) {
+    /// Sets the caps that keep the sampler's section to its allowance.
+    fn fit_caps(&mut self, sampler: &mut Sampler, case: Case) -> Result<()> {
+        if !has_total(sampler.statements) {
             self.caps = Caps::default();
             return Ok(());
         }
         self.fits.resize(self.fits.len().max(case.depth + 1), None);
         let fit = match self.fits[case.depth].take() {
-            Some(fit) if fit.suits(trial.allowance) && !case.is_last => fit,
-            _ => Fit::new(trial, self.style, self.random.u64(..))?,
+            Some(fit) if fit.suits(sampler.allowance) && !case.is_last => fit,
+            _ => Fit::new(sampler, self.style, self.random.u64(..))?,
         };
         self.caps = fit.caps.clone();
         self.caps.fills = case.is_last || self.spread == Spread::FewLarge;
@@ -261,8 +199,8 @@ impl<'a, 's> Generator<'a, 's> {
             Some(range) => limits(machine, range).map_err(|error| error.within(&self.problem.source))?,
             None => Value::range(Int::ONE, &(CASES_UNTIL_END + 1).into()),
         };
-        let [least, most] = [Binary::Min, Binary::Max].map(|end| end.fold(&allowed, machine.budget)?.int().cloned());
-        let [least, most] = [least?.max(Int::ZERO), most?];
+        let least = Binary::Min.fold(&allowed, machine.budget)?.int()?.clone().max(Int::ZERO);
+        let most = Binary::Max.fold(&allowed, machine.budget)?.int()?.clone();
         let affordable =
             allowance.cases_paid(least_cost).min(self.most_cases).min(most.clone().max(Int::ONE).saturate());
         let wanted = match self.style {
@@ -274,13 +212,13 @@ impl<'a, 's> Generator<'a, 's> {
                     Spread::FewLarge => allowance.clone(),
                     Spread::ManySmall => allowance.share(affordable, least_cost, self.spread),
                 };
-                let trial = &mut Trial { problem: self.problem, statements, machine, allowance: &share };
-                self.fit_caps(trial, case)?;
-                let probe = self.valid(trial)?.draft;
+                let sampler = &mut Sampler { problem: self.problem, statements, machine, allowance: &share };
+                self.fit_caps(sampler, case)?;
+                let probe = self.valid(sampler)?.draft;
                 let is_nested = statements.len() < case.statements.len() || case.depth > 1;
                 let room = LARGEST_INPUT / (probe.weight() + 1);
                 let room = if is_nested { room.isqrt() / 4 } else { room }.max(1) as u64;
-                // One more case takes what the whole ones leave, if that is enough for it.
+                // A last, smaller case takes what the full ones leave, if that is enough for it.
                 room.min(allowance.minus(least_cost).cases_paid(&probe.spent).saturating_add(1))
             }
         };
@@ -292,74 +230,74 @@ impl<'a, 's> Generator<'a, 's> {
     }
 
     /// A valid section with the wanted winner, if one is found. The machine is left with its values.
-    fn wanted(&mut self, trial: &mut Trial, is_lost: Option<bool>) -> Result<Section> {
+    fn wanted(&mut self, sampler: &mut Sampler, is_lost: Option<bool>) -> Result<Section> {
         let mut weight = 0;
         for tries in 1.. {
-            let section = self.valid(trial)?;
+            let section = self.valid(sampler)?;
             let Some((position, is_lost)) = section.played.as_ref().zip(is_lost) else { return Ok(section) };
             let verdict = self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?;
+            let side = usize::from(is_lost);
             if verdict.first_wins() != is_lost {
-                self.misses_in_a_row[usize::from(is_lost)] = 0;
+                self.misses_in_a_row[side] = 0;
                 return Ok(section);
             }
-            if self.misses_in_a_row[usize::from(is_lost)] >= MOST_MISSES_IN_A_ROW {
+            if self.misses_in_a_row[side] >= MOST_MISSES_IN_A_ROW {
                 self.missed += 1;
                 return Ok(section);
             }
             weight += section.draft.weight();
-            let is_last = tries == MOST_TRIES || weight > DRAWING_WEIGHT / 8;
+            let is_last = tries == MOST_TRIES || weight > TRYING_WEIGHT;
             let mut found = None;
             if is_lost && self.wasted_steps < MOST_WASTED_STEPS {
-                let start = trial.machine.budget.steps();
-                found = losing::near(&section, is_last, trial, self.referee, &mut self.random)
+                let start = sampler.machine.budget.steps();
+                found = losing::near(&section, is_last, sampler, self.referee, &mut self.random)
                     .map_err(|error| section.draft.blame(error))?;
                 if found.is_none() {
-                    self.wasted_steps += trial.machine.budget.steps() - start;
+                    self.wasted_steps += sampler.machine.budget.steps() - start;
                 }
             }
             if found.is_none() && is_last && self.style == Style::Large {
-                found = self.among_smaller(trial, is_lost)?;
+                found = self.among_smaller(sampler, is_lost)?;
             }
             if let Some(found) = found {
-                self.misses_in_a_row[usize::from(is_lost)] = 0;
+                self.misses_in_a_row[side] = 0;
                 return Ok(found);
             }
             if is_last {
-                self.misses_in_a_row[usize::from(is_lost)] += 1;
+                self.misses_in_a_row[side] += 1;
                 self.missed += 1;
-                return Ok(trial.replay(&section.draft.tokens)?.unwrap_or(section));
+                return Ok(sampler.replay(&section.draft.tokens)?.unwrap_or(section));
             }
         }
         unreachable!("the last try returns")
     }
 
-    /// A section with the wanted winner among ever smaller ones, where a rare winner is less rare.
-    fn among_smaller(&mut self, trial: &mut Trial, is_lost: bool) -> Result<Option<Section>> {
+    /// Looks for the wanted winner among ever smaller sections, since lost positions are usually denser among small
+    /// ones.
+    fn among_smaller(&mut self, sampler: &mut Sampler, is_lost: bool) -> Result<Option<Section>> {
         let style = self.style;
-        let mut found = None;
         for reach in (1..=SMALLER_REACH_BITS).rev().flat_map(|bits| [1 << bits; DRAWS_AT_EACH_REACH]) {
             self.style = Style::Small(reach);
-            let section = self.valid(trial);
+            let section = self.valid(sampler);
             self.style = style;
             let section = section?;
             let Some(position) = &section.played else { break };
-            if self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?.first_wins()
-                != is_lost
-            {
-                found = Some(section);
-                break;
+            let verdict = self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?;
+            if verdict.first_wins() != is_lost {
+                return Ok(Some(section));
             }
         }
-        Ok(found)
+        Ok(None)
     }
 
-    fn valid(&mut self, trial: &mut Trial) -> Result<Section> {
+    /// Draws sections until one is valid, as it is or rearranged. If that takes long, it turns to simpler styles.
+    fn valid(&mut self, sampler: &mut Sampler) -> Result<Section> {
         let mut weight = 0;
         let mut last_fault = None;
         for round in 0..MOST_DRAFTS {
             let style = match self.style {
-                Style::Small(reach) => Style::Small(reach + round / 16),
-                Style::Corner(_) | Style::Pinned { .. } if round > 0 => Style::Small(2 + round / 16),
+                Style::Small(reach) => Style::Small(reach + round / DRAFTS_AT_EACH_REACH),
+                Style::Corner(_) | Style::Pinned { .. } if round > 0 => Style::Small(2 + round / DRAFTS_AT_EACH_REACH),
                 _ if weight > DRAWING_WEIGHT || round > MOST_DRAFTS / 2 => Style::Small(FALLBACK_REACH >> (round % 5)),
                 _ if round > 0 => Style::Large,
                 style => style,
@@ -367,14 +305,14 @@ impl<'a, 's> Generator<'a, 's> {
             // A count at its cap may break a promise, such as that it is even.
             let caps =
                 if style == self.style || style == Style::Large { self.caps.lowered(round) } else { Caps::default() };
-            let (draft, _) = match trial.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
+            let (draft, _) = match sampler.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
                 Attempt::Valid(section) => return Ok(section),
                 Attempt::Closing(_) => continue,
                 Attempt::Invalid(draft, error) => &*last_fault.insert((draft, error)),
             };
             for order in [Order::Rising, Order::Distinct, Order::Falling, Order::WithinPasses, Order::Smaller] {
                 weight += draft.weight();
-                if let Some(section) = trial.replay(&order.of(draft, &mut self.random))? {
+                if let Some(section) = sampler.replay(&order.of(draft, &mut self.random))? {
                     return Ok(section);
                 }
             }
@@ -387,9 +325,9 @@ impl<'a, 's> Generator<'a, 's> {
         Err(draft.blame(error).help("state limits as ranges where you can, as in `read l in 1..=n, r in l..=n`"))
     }
 
-    /// What ends the cases, such as `0 0`, or nothing if they have no `stop`.
-    fn closing(&mut self, trial: &mut Trial) -> Result<Draft> {
-        if !trial.statements.iter().any(|statement| matches!(statement, Statement::Stop(_))) {
+    /// The closing line, such as `0 0`, or nothing if the cases have no `stop`.
+    fn closing(&mut self, sampler: &mut Sampler) -> Result<Draft> {
+        if !sampler.statements.iter().any(|statement| matches!(statement, Statement::Stop(_))) {
             return Ok(Draft::default());
         }
         let token = |value: &Value| match value {
@@ -398,7 +336,8 @@ impl<'a, 's> Generator<'a, 's> {
         };
         let named: Vec<Token> = self.problem.closing.values.iter().map(token).collect::<Result<_>>()?;
         for round in 0..MOST_DRAFTS {
-            // Each named value fills the whole line at first. Then mixtures of them take turns with drawn lines.
+            // First each value that the `stop` names fills the whole line. Then mixtures of those values alternate with
+            // random lines.
             let line: Vec<Token> = match named.get(round as usize) {
                 Some(token) => vec![token.clone(); LONGEST_CLOSING],
                 None if named.is_empty() || round % 2 == 0 => Vec::new(),
@@ -411,7 +350,7 @@ impl<'a, 's> Generator<'a, 's> {
                 LARGE_CLOSING_ROUND => Choices::Drawn(Style::Extreme(false), &mut self.random),
                 _ => Choices::Drawn(Style::Small(round % 3), &mut self.random),
             };
-            if let Attempt::Closing(draft) = trial.attempt(choices, &Caps::default())? {
+            if let Attempt::Closing(draft) = sampler.attempt(choices, &Caps::default())? {
                 return Ok(draft);
             }
         }
@@ -431,68 +370,4 @@ fn has_total(statements: &[Statement]) -> bool {
 fn append(input: &mut Draft, part: Draft) {
     input.tokens.extend(part.tokens);
     input.text.push_str(&part.text);
-}
-
-/// The same on every platform, which the library's own shuffle is not.
-pub(super) fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
-    (1..items.len()).for_each(|last| items.swap(last, random.u64(0..=last as u64) as usize));
-}
-
-/// Rearrangements that meet the promises which contests often make.
-#[derive(Clone, Copy, PartialEq)]
-enum Order {
-    Rising,
-    Falling,
-    Distinct,
-    /// The numbers of each pass rise, as the ends of an edge or an interval may have to.
-    WithinPasses,
-    /// Each number is divided by the length of its list, which bounds their sum.
-    Smaller,
-}
-
-impl Order {
-    fn of(self, draft: &Draft, random: &mut fastrand::Rng) -> Vec<Token> {
-        let mut tokens = draft.tokens.clone();
-        for passes in draft.repetitions() {
-            if self == Self::WithinPasses {
-                passes.iter().for_each(|pass| tokens[pass.tokens.clone()].sort());
-                continue;
-            }
-            let places = passes.iter().map(|pass| pass.tokens.start);
-            let mut column: Vec<Token> = places.clone().map(|place| tokens[place].clone()).collect();
-            column.sort();
-            match self {
-                Self::Falling => column.reverse(),
-                Self::Smaller => {
-                    integers(&mut column).for_each(|number| *number = &*number / passes.len() as i64);
-                    shuffle(&mut column, random);
-                }
-                Self::Distinct => {
-                    spread(&mut column);
-                    if random.bool() {
-                        shuffle(&mut column, random);
-                    }
-                }
-                _ => {}
-            }
-            places.zip(column).for_each(|(place, token)| tokens[place] = token);
-        }
-        tokens
-    }
-}
-
-fn integers(tokens: &mut [Token]) -> impl DoubleEndedIterator<Item = &mut Int> {
-    tokens.iter_mut().filter_map(|token| if let Token::Integer(number) = token { Some(number) } else { None })
-}
-
-/// Makes sorted numbers distinct, between the same ends if there is room.
-fn spread(column: &mut [Token]) {
-    let count = column.len() as i64;
-    let Some(least) = integers(column).next().cloned() else { return };
-    let most = integers(column).next_back().cloned().unwrap_or_default().max(&least + (count - 1));
-    let mut floor = least;
-    for (index, number) in (1..).zip(integers(column)) {
-        *number = number.clone().max(floor).min(&most - (count - index));
-        floor = &*number + 1;
-    }
 }

@@ -1,8 +1,9 @@
-//! A problem's input as text, with the line and the name in every fault.
+//! Reads a problem's input from text. An error names the line and the variable. A value outside its stated limits is
+//! only a warning.
 
 use std::io::Read;
 
-use super::run::{Mark, Place, Source, is_within};
+use super::run::{Boundary, Place, Source, is_within};
 use crate::base::{Budget, Error, Int, Result, text};
 use crate::ir::{Binary, Value};
 use crate::judge::kernel::Portable;
@@ -65,7 +66,7 @@ impl<'a> Input<'a> {
     /// Reads on for as long as the letters could spell one of the place's closing words, and gives them.
     fn closing_prefix(&mut self, place: &Place) -> Result<String> {
         let mut prefix = String::new();
-        while let Some(next) = self.scanner.skip_while(|_| false)?
+        while let Some(next) = self.scanner.peek()?
             && place.closing_words().any(|word| word.strip_prefix(&prefix).is_some_and(|rest| rest.starts_with(next)))
         {
             prefix.push(next);
@@ -74,9 +75,13 @@ impl<'a> Input<'a> {
         Ok(prefix)
     }
 
-    /// The symbol that a letter of the word at `place` stands for.
+    /// The symbol that a character of the word at `place` stands for: itself, or else the same letter in the other
+    /// case.
     fn letter(&mut self, character: char, symbols: &str, place: &Place) -> Result<char> {
-        symbol(character, symbols).ok_or_else(|| {
+        if symbols.contains(character) {
+            return Ok(character);
+        }
+        symbols.chars().find(|symbol| symbol.eq_ignore_ascii_case(&character)).ok_or_else(|| {
             let error = self.scanner.stray(character, format_args!("in {place}"));
             error.help(format!("its symbols are \"{}\"", text::shortened(symbols)))
         })
@@ -96,19 +101,13 @@ impl<'a> Input<'a> {
     }
 
     /// Warns if `number` is not among `limits`. `subject` ends in its verb.
-    fn hold_to(&mut self, limits: &Value, number: &Int, subject: impl FnOnce() -> String) -> Result<()> {
+    fn check_limits(&mut self, limits: &Value, number: &Int, subject: impl FnOnce() -> String) -> Result<()> {
         if Binary::NotIn.apply(&number.clone().into(), limits, self.budget)?.bool()? {
             let [number, limits] = [number.to_string(), limits.to_string()].map(|shown| text::shortened(&shown));
             self.warn(|| format!("{} {number}, outside the stated {limits}", subject()));
         }
         Ok(())
     }
-}
-
-/// The symbol that a character stands for: itself, or failing that the same letter in the other case.
-fn symbol(character: char, symbols: &str) -> Option<char> {
-    let exact = symbols.contains(character).then_some(character);
-    exact.or_else(|| symbols.chars().find(|symbol| symbol.eq_ignore_ascii_case(&character)))
 }
 
 impl Source for Input<'_> {
@@ -119,7 +118,7 @@ impl Source for Input<'_> {
             None => self.any_integer(place)?,
         };
         if !matches!(range, Value::Range(range) if range.contains(&number)) {
-            self.hold_to(range, &number, || format!("{place} is"))?;
+            self.check_limits(range, &number, || format!("{place} is"))?;
         }
         Ok(number)
     }
@@ -135,9 +134,7 @@ impl Source for Input<'_> {
             return Err(self.scanner.fault(format_args!("the input ends before {place}")));
         }
         let prefix = self.closing_prefix(place)?;
-        if place.closing_words().any(|closing| closing == prefix)
-            && self.scanner.skip_while(|_| false)?.is_none_or(text::is_space)
-        {
+        if place.closing_words().any(|closing| closing == prefix) && self.scanner.peek()?.is_none_or(text::is_space) {
             if !is_within(&prefix, lengths, symbols, self.budget)? {
                 self.warn(|| format!("{place} is the closing word `{prefix}`, but the input does not stop there"));
             }
@@ -161,7 +158,7 @@ impl Source for Input<'_> {
                 return Err(self.scanner.fault(format_args!("{place} has {found}, but should have {fixed}")));
             }
             Some(_) => {}
-            None => self.hold_to(lengths, &word.len().into(), || format!("the length of {place} is"))?,
+            None => self.check_limits(lengths, &word.len().into(), || format!("the length of {place} is"))?,
         }
         self.weight += word.len() as u64;
         Ok(word.into_iter().collect())
@@ -181,8 +178,8 @@ impl Source for Input<'_> {
         Ok(())
     }
 
-    fn mark(&mut self, mark: Mark) {
-        if matches!(mark, Mark::Stop) {
+    fn mark(&mut self, boundary: Boundary) {
+        if matches!(boundary, Boundary::Stop) {
             self.breaches = self.accepted_breaches;
             self.warnings.truncate(self.breaches);
         }

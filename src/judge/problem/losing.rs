@@ -1,37 +1,38 @@
-//! Turns a case that the first player wins into a near one that is lost. Each way is a guess at how the input
-//! becomes the position, so what it proposes is solved before it is used.
+//! Turns a case that the first player wins into a similar one that is lost, since random positions are rarely lost.
+//! Each heuristic guesses how the input maps to the position, so its proposal is solved before it is used.
 
 use super::draft::{Draft, Pass, Token};
-use super::generate::{Section, Trial, shuffle};
 use super::referee::Referee;
+use super::reorder::shuffle;
+use super::section::{Sampler, Section};
 use crate::base::{Int, MILLION, OrLimit, Result};
 use crate::ir::{Term, Value};
 use crate::solve::{Grounds, Need, Solved};
 
-/// How many numbers and letters may be read again while single numbers are changed.
+/// The local search rereads the case after each change, and may read this many numbers and letters in all.
 const NUDGING_WEIGHT: usize = 1 << 16;
-/// How many of a case's numbers are changed, and by how much in steps of one.
+/// How many of a case's numbers the local search changes, and the largest amount that it adds or subtracts.
 const MOST_NUDGED: usize = 4;
 const LONGEST_NUDGE: i64 = 6;
 const MOVE_STEPS: u64 = 20 * MILLION;
 
 struct Search<'a, 't, 'm, 's> {
-    trial: &'a mut Trial<'t, 'm>,
+    sampler: &'a mut Sampler<'t, 'm>,
     referee: &'a Referee<'s>,
     random: &'a mut fastrand::Rng,
 }
 
-/// A lost section near one that is won. The machine is left with its values. Pairs of equal parts make a weak test, so
-/// they are only the `last_resort`.
+/// A lost section near one that is won. The machine is left with its values. A sum of equal pairs is always lost but
+/// makes a weak test, so it is tried only as the `last_resort`.
 pub(super) fn near(
     won: &Section,
     last_resort: bool,
-    trial: &mut Trial,
+    sampler: &mut Sampler,
     referee: &Referee,
     random: &mut fastrand::Rng,
 ) -> Result<Option<Section>> {
     let Some(position) = &won.played else { return Ok(None) };
-    let mut search = Search { trial, referee, random };
+    let mut search = Search { sampler, referee, random };
     let terms = referee.plain(position);
     let draft = &won.draft;
     let spare = search.spare_terms(&terms)?;
@@ -51,7 +52,7 @@ pub(super) fn near(
 impl Search<'_, '_, '_, '_> {
     /// The section that the tokens make, with its value, or 1 for a win if it has none.
     fn valued(&mut self, tokens: &[Token]) -> Result<Option<(Section, Int)>> {
-        let Some(section) = self.trial.replay(tokens)? else { return Ok(None) };
+        let Some(section) = self.sampler.replay(tokens)? else { return Ok(None) };
         let Some(position) = &section.played else { return Ok(None) };
         let value = self.referee.verdict(position, Need::Winner)?.into_nimber().0;
         Ok(Some((section, value)))
@@ -61,7 +62,8 @@ impl Search<'_, '_, '_, '_> {
         Ok(self.valued(tokens)?.filter(|(_, value)| value.is_zero()).map(|(section, _)| section))
     }
 
-    /// Some terms whose values add up to that of all, by elimination. They are at most as many as a value has bits.
+    /// Terms whose nim-sum equals that of all the terms, so that removing them leaves a lost position. Gaussian
+    /// elimination over GF(2) finds them, and they are no more than the bits of a value.
     fn spare_terms(&mut self, terms: &[Term]) -> Result<Vec<usize>> {
         let mut solver = self.referee.solver();
         let solver = solver.playing(terms);
@@ -71,14 +73,19 @@ impl Search<'_, '_, '_, '_> {
         let budget = &*self.referee.budget.borrow();
         let mut order: Vec<usize> = (0..terms.len()).collect();
         shuffle(&mut order, self.random);
-        // Each row is a value, and as a mask the chosen terms that add up to it.
+        // Each row of the basis is a value, with the mask of the chosen terms whose nim-sum it is.
         let mut rows: Vec<(Int, Int)> = Vec::new();
         let mut chosen = Vec::new();
         let mut total = Int::ZERO;
-        let reduced = |rows: &[(Int, Int)], value: Int| {
-            rows.iter().fold((value, Int::ZERO), |(value, mask), (row, parts)| {
-                if value.bit(row.bit_length() - 1) { (value ^ row, mask ^ parts) } else { (value, mask) }
-            })
+        let reduced = |rows: &[(Int, Int)], mut value: Int| {
+            let mut mask = Int::ZERO;
+            for (row, parts) in rows {
+                if value.bit(row.bit_length() - 1) {
+                    value = value ^ row;
+                    mask = mask ^ parts;
+                }
+            }
+            (value, mask)
         };
         for place in order {
             let value = solver.term_value(&terms[place], budget)?.on(&mut Grounds::default()).0;
@@ -93,7 +100,7 @@ impl Search<'_, '_, '_, '_> {
         Ok((0..).zip(chosen).filter(|(bit, _)| mask.bit(*bit)).map(|(_, place)| place).collect())
     }
 
-    /// The input with the numbers that a winning move changes, changed alike.
+    /// The input after a winning move: each number that the move changes is looked up among the tokens and replaced.
     fn after_winning_move(&mut self, won: &Section, terms: &[Term]) -> Result<Option<Vec<Token>>> {
         let Some(position) = &won.played else { return Ok(None) };
         let verdict = &self.referee.verdict(position, Need::Winner)?;
@@ -108,13 +115,13 @@ impl Search<'_, '_, '_, '_> {
         let [left] = &step.to[..] else { return Ok(None) };
         let [before, after] = [&step.from, &left.piece].map(|piece| numbers(&piece.sample().args));
         let mut tokens = won.draft.tokens.clone();
-        let is_resized = before.len() != after.len();
-        if let Some(passes) = won.draft.repetitions().into_iter().find(|own| is_resized && own.len() == before.len()) {
+        if before.len() != after.len()
+            && let Some(passes) = won.draft.repetitions().into_iter().find(|passes| passes.len() == before.len())
+        {
             let mut draft = won.draft.clone();
-            passes
-                .iter()
-                .zip(&after)
-                .for_each(|(pass, new)| draft.tokens[pass.tokens.start] = Token::Integer(new.clone()));
+            for (pass, new) in passes.iter().zip(&after) {
+                draft.tokens[pass.tokens.start] = Token::Integer(new.clone());
+            }
             return Ok(Some(draft.without(passes.get(after.len()..).unwrap_or_default())));
         }
         // The numbers of a component are looked for in the order in which they were read, and then anywhere.
@@ -130,27 +137,34 @@ impl Search<'_, '_, '_, '_> {
         Ok(Some(tokens))
     }
 
-    /// Changes one number at a time: by a little, and then by single bits for as long as that lowers the value.
+    /// A local search that changes one number at a time, by small amounts and then by single bits. It keeps each change
+    /// that lowers the value.
     fn nudged(&mut self, draft: &Draft) -> Result<Option<Section>> {
         let mut left = NUDGING_WEIGHT / (draft.weight() + 1);
         let mut places: Vec<usize> = (0..draft.tokens.len()).collect();
-        places.retain(|&place| !self.trial.problem.is_size(draft.slots[place]));
+        places.retain(|&place| !self.sampler.problem.is_size(draft.slots[place]));
         shuffle(&mut places, self.random);
-        let Some(mut best) = self.valued(&draft.tokens)? else { return Ok(None) };
+        let Some((mut best, mut best_value)) = self.valued(&draft.tokens)? else { return Ok(None) };
         for place in places.into_iter().take(MOST_NUDGED) {
             let Token::Integer(start) = draft.tokens[place].clone() else { continue };
             let flips = (0..=start.bit_length()).rev().map(Change::Flip);
             let steps = (1..=LONGEST_NUDGE).flat_map(|step| [Change::Add(step), Change::Add(-step)]);
             for change in steps.chain(flips) {
-                let Some(Token::Integer(number)) = best.0.draft.tokens.get(place).filter(|_| left > 0) else { break };
+                if left == 0 {
+                    break;
+                }
+                let Some(Token::Integer(number)) = best.draft.tokens.get(place) else { break };
                 left -= 1;
                 let changed = match change {
                     Change::Add(step) => number + step,
                     Change::Flip(bit) => number ^ Int::power_of_two(bit),
                 };
-                match self.valued(&best.0.draft.with(place, Token::Integer(changed)))? {
+                match self.valued(&best.draft.with(place, Token::Integer(changed)))? {
                     Some((section, value)) if value.is_zero() => return Ok(Some(section)),
-                    Some(better) if better.1 < best.1 => best = better,
+                    Some((section, value)) if value < best_value => {
+                        best = section;
+                        best_value = value;
+                    }
                     _ => {}
                 }
             }
@@ -173,15 +187,15 @@ fn numbers(values: &[Value]) -> Vec<Int> {
     values.iter().flat_map(of).collect()
 }
 
-/// Inputs that may lack just the `spare` terms: where the terms are as many as the passes of a repetition, or as the
-/// letters of one kind.
+/// Inputs that may be the draft without the `spare` terms. A term is guessed to be a pass of a repetition, or an
+/// occurrence of one letter, wherever there are as many of those as there are terms.
 fn without_terms(draft: &Draft, terms: usize, spare: &[usize]) -> Vec<Vec<Token>> {
     if spare.is_empty() {
         return Vec::new();
     }
     let of_passes = |passes: Vec<&Pass>| draft.without(&spare.iter().map(|&term| passes[term]).collect::<Vec<_>>());
     let mut proposals: Vec<_> =
-        draft.repetitions().into_iter().filter(|own| own.len() == terms).map(of_passes).collect();
+        draft.repetitions().into_iter().filter(|passes| passes.len() == terms).map(of_passes).collect();
     let words = draft.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None });
     let mut letters: Vec<char> = words.flat_map(|word| word.chars()).collect();
     letters.sort_unstable();
@@ -210,7 +224,9 @@ fn paired(draft: &Draft) -> Vec<Token> {
         for (from, to) in passes[..half].iter().zip(&passes[half..]).filter(|(a, b)| a.tokens.len() == b.tokens.len()) {
             copy.tokens[to.tokens.clone()].clone_from_slice(&draft.tokens[from.tokens.clone()]);
         }
-        odd.extend(passes.get(2 * half).filter(|_| odd.is_empty()));
+        if odd.is_empty() {
+            odd.extend(passes.get(2 * half));
+        }
     }
     copy.without(&odd)
 }

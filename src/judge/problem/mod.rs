@@ -1,31 +1,37 @@
-//! The requests about a `problem` in the rules.
+//! The requests about a `problem` in the rules: judging an input, generating one, stress testing a solution, and
+//! writing a program to submit.
 //!
 //! | Files | Job |
 //! |---|---|
 //! | `run`, `input`, `referee` | Running the statements on a text |
-//! | `draft`, `generate`, `losing`, `totals` | Making inputs |
-//! | `stress`, `corners`, `shrink` | Testing a solution |
+//! | `draft`, `section`, `generate` | Making inputs |
+//! | `reorder`, `losing`, `totals`, `fit` | Making them keep their promises, be lost, and share a `total` |
+//! | `tester`, `stress`, `corners`, `shrink` | Testing a solution |
 //! | `laws`, `planner` | Listing the methods that could solve it |
-//! | `submission`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
-//! | `pace`, `runner` | Answering a large input with compiled code |
+//! | `submission`, `small_tests`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
+//! | `adaptive`, `runner` | Answering a large input with compiled code |
 
+mod adaptive;
 mod corners;
 mod draft;
+mod fit;
 mod generate;
 mod input;
 mod laws;
 mod losing;
-mod pace;
 mod planner;
 mod recipe;
 mod referee;
 mod refusal;
+mod reorder;
 mod run;
 mod runner;
+mod section;
 mod shrink;
 mod small_tests;
 mod stress;
 mod submission;
+mod tester;
 #[cfg(test)]
 mod tests;
 mod totals;
@@ -39,18 +45,19 @@ use crate::Certainty;
 use crate::base::{Error, Result, text};
 use crate::ir::Problem;
 use crate::query::{Context, Session, Time};
+use adaptive::Adaptive;
 use draft::Style;
 use generate::Generator;
 use input::Input;
-use pace::Pace;
 use referee::Referee;
 use run::{Event, Flow, Run, Source};
-#[cfg(feature = "cli")]
-pub(crate) use stress::Subject;
-pub use stress::{Mismatch, Reply, Stressed};
+pub use stress::{Mismatch, Stressed};
 pub use submission::Submission;
+pub use tester::Reply;
+#[cfg(feature = "cli")]
+pub(crate) use tester::Subject;
 
-/// How far the numbers of a small input lie from their simplest.
+/// The reach of a small input: how far its numbers may lie from the allowed value that is nearest to 0.
 const SMALL_REACH: u32 = 12;
 
 /// How far an output can be trusted.
@@ -129,7 +136,7 @@ impl Context {
         let mut is_cut_short = false;
         // Only the solver can say how a position is won.
         let is_explained = explain.is_some();
-        let mut pace = Pace::new(&session, problem, &referee);
+        let mut evaluator = Adaptive::new(&session, problem, &referee);
         Output::scope(&mut output, explain, |output| {
             let mut listen = |event: Event| match event {
                 Event::Printed(line) => output.write(line.as_bytes()).and_then(|()| output.write(b"\n")),
@@ -138,11 +145,11 @@ impl Context {
                 }
                 Event::Played(_) => Ok(()),
             };
-            let flow = referee.attend(problem, |machine| {
+            let flow = referee.with_machine(problem, |machine| {
                 let mut run = Run::new(problem, machine, &mut input).listening(&mut listen);
                 if !is_explained {
-                    pace.start();
-                    run = run.by(&mut pace);
+                    evaluator.start();
+                    run = run.by(&mut evaluator);
                 }
                 run.statements(&problem.statements)
             });
@@ -152,9 +159,11 @@ impl Context {
             }
         })?;
         let mut warnings = input.warnings();
-        warnings.extend(is_cut_short.then(|| "the input goes on after `stop`, and the rest was not read".into()));
+        if is_cut_short {
+            warnings.push("the input goes on after `stop`, and the rest was not read".into());
+        }
         let mut judged = Judged::new(&session, &referee, warnings);
-        for law in &pace.conjectures {
+        for law in &evaluator.conjectures {
             judged.certainty = Certainty::Conjectured;
             judged
                 .warnings
@@ -188,8 +197,11 @@ impl Context {
         generator.lost_share = Some(request.lost);
         let input = generator.input()?;
         Output::scope(&mut output, None, |output| output.write(input.text.as_bytes()))?;
-        let missed = (generator.missed > 0)
-            .then(|| format!("the wanted winner was not reached in {}", text::counted(generator.missed, "position")));
-        Ok(Judged::new(&session, &referee, missed.into_iter().collect()))
+        let mut warnings = Vec::new();
+        if generator.missed > 0 {
+            warnings
+                .push(format!("the wanted winner was not reached in {}", text::counted(generator.missed, "position")));
+        }
+        Ok(Judged::new(&session, &referee, warnings))
     }
 }

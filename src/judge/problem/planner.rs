@@ -1,4 +1,4 @@
-//! Lists the methods that could solve a problem, from the most wanted, with a bound on what each takes.
+//! Lists the methods that could solve a problem, in order of preference, each with a bound on its time and memory.
 //!
 //! A proved law comes first, then a table or a search by the rules, then a conjectured law.
 
@@ -47,10 +47,11 @@ pub(super) struct Planner<'a> {
     pub laws: Laws<'a>,
     /// The sets of laws that have been planned with.
     tried: Vec<Vec<Shortcut>>,
-    /// Why the latest plan came to no method.
+    /// Why the latest plan gave no method.
     pub obstacle: Option<Error>,
 }
 
+/// Whether the law is proved, and is not a long table of values.
 fn is_plain(law: &Shortcut) -> bool {
     let values = law.formula.period.as_ref().map(|(period, preperiod, _)| period + preperiod);
     law.formula.is_proved && values.is_none_or(|values| values <= MOST_PLAIN_VALUES)
@@ -70,7 +71,7 @@ impl<'a> Planner<'a> {
         Ok(Self { session, problem, language, bare, laws, tried: Vec::new(), obstacle: None })
     }
 
-    /// Seeks the laws of a round, and shows each new method to `take` until that gives something.
+    /// Searches for the laws of a round, and passes each new method to `take` until it returns `Some`.
     pub(super) fn round<T>(
         &mut self,
         round: Round,
@@ -80,9 +81,10 @@ impl<'a> Planner<'a> {
         for is_stated in [true, false] {
             if is_stated { self.laws.check_stated(round) } else { self.laws.search(round) }?;
             let found = self.laws.found();
-            let those = |is_used: fn(&Shortcut) -> bool| found.iter().filter(|law| is_used(law)).cloned().collect();
+            let laws_where =
+                |is_used: fn(&Shortcut) -> bool| found.iter().filter(|law| is_used(law)).cloned().collect();
             let selections: [Vec<Shortcut>; 4] =
-                [those(is_plain), those(|law| law.formula.is_proved), Vec::new(), those(|_| true)];
+                [laws_where(is_plain), laws_where(|law| law.formula.is_proved), Vec::new(), laws_where(|_| true)];
             for shortcuts in selections {
                 // With no law yet, a table must wait for the quick search that might make it needless.
                 let is_early = is_stated && round == Round::Quick && !self.laws.are_covered_by(&shortcuts);
@@ -100,7 +102,8 @@ impl<'a> Planner<'a> {
         Ok(None)
     }
 
-    /// The ways of keeping results that the plan's laws leave open, those with the lowest bound first.
+    /// The methods for each way of memoising what the laws of the plan do not cover. Those with the lowest bound come
+    /// first.
     pub(super) fn methods(&mut self, problem: &Problem, plan: Plan) -> Result<Vec<Method>> {
         let mut methods = Vec::new();
         let mut plans = vec![plan.clone()];

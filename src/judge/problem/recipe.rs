@@ -1,20 +1,21 @@
-//! Inputs that are made to a recipe, which says for each variable where in its limits it lies.
+//! Describes an input by a recipe, which says for each variable where its values lie within its limits. The search for
+//! a worst input works on recipes.
 //!
 //! A recipe does not depend on the size of the input, so one small change to it gives a new input of millions of
 //! numbers at once.
 
 use std::collections::BTreeMap;
 
-use super::run::{Mark, Place, Source};
+use super::run::{Boundary, Place, Source};
 use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Binary, Item, Problem, Statement, Type, Value};
 
-/// A case with more numbers than this is given up. A letter counts for an eighth of a number.
+/// A case with more numbers than this is abandoned. A letter counts for an eighth of a number.
 const HEAVIEST_CASE: u64 = 12_000_000;
 const LETTERS_TO_A_NUMBER: u64 = 8;
 /// So many bytes of an input are kept for showing it.
 const SHOWN_BYTES: usize = 70;
-/// The steps of a level in each halving.
+/// How many levels it takes to halve a number.
 pub(super) const LEVELS_IN_A_BIT: u32 = 8;
 /// A prime past any length of a list, and far from any round number. Its multiples pass through all the residues of that
 /// length, out of order.
@@ -76,7 +77,7 @@ impl Fill {
     pub(super) const RANDOM: Self = Self::Random(0);
     pub(super) const LEAST: Self = Self::Level(u32::MAX);
 
-    /// Those that can make a difference to a choice with this role.
+    /// The fills that are worth trying for a choice with this role.
     pub(super) fn all_for(role: Role) -> &'static [Self] {
         use Fill::*;
         const ALL: [Fill; 14] = [
@@ -134,12 +135,12 @@ pub(super) struct Scale {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Recipe {
     pub fills: BTreeMap<Choice, Fill>,
-    /// How far equal values lie below their level, as they must to keep a promise such as that a count is even.
+    /// How far equal values are moved below their level, in order to keep a promise such as that a count is even.
     pub shift: u64,
 }
 
 impl Recipe {
-    /// The same with these choices so many levels lower, where they stand at a level.
+    /// The recipe with these choices lowered by so many levels. Fills that have no level stay as they are.
     pub(super) fn lowered(&self, choices: &[Choice], levels: u32) -> Self {
         let mut lowered = self.clone();
         for choice in choices {
@@ -165,7 +166,7 @@ impl Recipe {
     }
 }
 
-/// All that a recipe for the problem chooses.
+/// Every choice that a recipe for the problem makes.
 pub(super) fn choices(problem: &Problem) -> Vec<(Choice, Role)> {
     fn collect(items: &[Item], role: Role, problem: &Problem, choices: &mut Vec<(Choice, Role)>) {
         for item in items {
@@ -200,8 +201,8 @@ pub(super) enum Flaw {
     BrokenPromise,
 }
 
-/// A source that follows a recipe.
-pub(super) struct Cook<'a> {
+/// A source of input that follows a recipe.
+pub(super) struct RecipeSource<'a> {
     recipe: &'a Recipe,
     budget: &'a Budget,
     random: fastrand::Rng,
@@ -218,7 +219,7 @@ pub(super) struct Cook<'a> {
     opening: String,
 }
 
-impl<'a> Cook<'a> {
+impl<'a> RecipeSource<'a> {
     pub(super) fn new(recipe: &'a Recipe, is_lenient: bool, budget: &'a Budget) -> Self {
         Self {
             recipe,
@@ -245,6 +246,7 @@ impl<'a> Cook<'a> {
         self.opening.trim_end_matches(" /")
     }
 
+    /// Appends a token to the excerpt of the first case, unless that is full.
     fn show(&mut self, token: impl FnOnce() -> String) {
         if self.case > 0 || self.opening.ends_with("...") {
             return;
@@ -259,6 +261,7 @@ impl<'a> Cook<'a> {
         }
     }
 
+    /// Counts numbers and letters, and fails if the case becomes too large.
     fn weigh(&mut self, numbers: u64, letters: u64) -> Result<()> {
         self.weight = self.weight.saturating_add(numbers).saturating_add(letters);
         self.letters = self.letters.saturating_add(letters);
@@ -274,10 +277,7 @@ impl<'a> Cook<'a> {
     }
 
     fn pick(&mut self, allowed: &Value, fill: Fill, place: &Place, shift: u64) -> Result<Int> {
-        let last = allowed.length()? - 1;
-        if last.is_negative() {
-            return Err(Error::input(format!("the range of {place} is empty")));
-        }
+        let last = place.count_allowed(allowed)? - 1;
         let index = fill.index(&last, place.indices.last().copied().unwrap_or(0), place.count, shift, &mut self.random);
         match allowed {
             Value::Range(range) => Ok(range.at(&index)),
@@ -291,7 +291,7 @@ impl<'a> Cook<'a> {
     }
 }
 
-impl Source for Cook<'_> {
+impl Source for RecipeSource<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
         self.weigh(1, 0)?;
         let number = self.pick(range, self.fill(place.variable.slot, false), place, self.recipe.shift + self.case)?;
@@ -334,16 +334,12 @@ impl Source for Cook<'_> {
         Err(Error::input(format!("it does not keep to `require {promise}`")))
     }
 
-    fn accept(&mut self) -> Result<()> {
-        Ok(())
-    }
-
     fn totals(&mut self) -> &mut Vec<Int> {
         &mut self.totals
     }
 
-    fn mark(&mut self, mark: Mark) {
-        if matches!(mark, Mark::LineEnd) && !self.opening.is_empty() && !self.opening.ends_with('/') {
+    fn mark(&mut self, boundary: Boundary) {
+        if matches!(boundary, Boundary::LineEnd) && !self.opening.is_empty() && !self.opening.ends_with('/') {
             self.show(|| "/".into());
         }
     }

@@ -13,8 +13,9 @@ pub(super) struct Referee<'s> {
     session: &'s Session<'s>,
     pub budget: RefCell<Budget>,
     solver: RefCell<Solver<'s>>,
-    /// Those of every answer so far.
+    /// The grounds of every answer so far.
     grounds: RefCell<Grounds>,
+    /// The latest position with its verdict, since a problem often asks several questions about one position.
     last: RefCell<Option<(Arc<Position>, Verdict)>>,
 }
 
@@ -43,8 +44,9 @@ impl<'s> Referee<'s> {
         self.grounds.borrow().clone()
     }
 
-    /// Runs `work` on a machine that stands in a fresh frame of the problem, and whose questions come here.
-    pub(super) fn attend<T>(&self, problem: &Problem, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+    /// Runs `work` on an interpreter that has a fresh frame for the problem's variables, and that asks this referee
+    /// about positions.
+    pub(super) fn with_machine<T>(&self, problem: &Problem, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
         let budget = &self.budget.borrow().clone();
         let answer = |question, position: &Arc<Position>, aliases| self.answer(question, position, aliases);
         Machine::new(&self.session.program, budget).refereed(&answer).framed(&[], problem.slots, work)
@@ -96,7 +98,9 @@ impl<'s> Referee<'s> {
         let verdict = &self.verdict(position, Need::Either)?;
         let position = &self.plain(position);
         let mut line = format!("{} player wins", if verdict.first_wins() { "First" } else { "Second" });
-        line.extend(verdict.value().map(|value| format!(" (value {value})")));
+        if let Some(value) = verdict.value() {
+            line += &format!(" (value {value})");
+        }
         if verdict.first_wins() {
             let grounds = &mut self.grounds.borrow_mut();
             let step = self.solver().playing(position).winning_step(
@@ -104,8 +108,9 @@ impl<'s> Referee<'s> {
                 grounds,
                 &self.budget.borrow(),
             );
-            let step = step.or_limit()?.flatten();
-            line.extend(step.map(|step| format!(". Move: {}", Move::new(&self.session.program, position, &step))));
+            if let Some(step) = step.or_limit()?.flatten() {
+                line += &format!(". Move: {}", Move::new(&self.session.program, position, &step));
+            }
         }
         Ok(line)
     }

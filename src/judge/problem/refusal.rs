@@ -11,8 +11,8 @@ use crate::query::Session;
 /// The sizes that are offered are these, times a power of ten below 10^19.
 const ROUND_SIZES: [i64; 3] = [1, 2, 5];
 const POWERS_OF_TEN: u32 = 19;
-/// A bound on a search is often met only by the very smallest inputs. Below this size, each size is also given a short
-/// search for its worst input, with this effort.
+/// The bound on a search often fits only the very smallest inputs. If it gives a size below this, sizes are tried again
+/// by a short search for the worst input, with this effort.
 const LEAST_TELLING_SIZE: i64 = 20;
 const SIZING_OPERATIONS: u64 = 60_000_000;
 
@@ -32,7 +32,7 @@ pub(super) fn memory(limits: Limits) -> String {
     format!("{} MB", limits.bytes.div_ceil(1 << 20))
 }
 
-/// What a method does with the games that it has no law for.
+/// A phrase that names the method by its first store, or else by its first law.
 fn described(method: &Method, program: &Program) -> String {
     match method.solution.stores().next() {
         Some((_, game, Storage::Table)) => format!("a table of `{}`", program.game(game).name),
@@ -99,11 +99,9 @@ pub(super) fn too_costly(
 ) -> Result<Error> {
     let subject = described(method, &session.program);
     let cause = match worst {
-        Worst::Exceeds { resource: Resource::Time, input } => {
-            format!("{subject} would take more than {} on {input}", time(problem.limits))
-        }
-        Worst::Exceeds { resource: Resource::Memory, input } => {
-            format!("{subject} would take more than {} on {input}", memory(problem.limits))
+        Worst::Exceeds { resource, input } => {
+            let limit = if resource == Resource::Time { time } else { memory };
+            format!("{subject} would take more than {} on {input}", limit(problem.limits))
         }
         Worst::Undecided { input: Some(input) } => {
             format!("{subject} could not be shown to keep to {} on {input}", time(problem.limits))
@@ -112,7 +110,7 @@ pub(super) fn too_costly(
             format!("{subject} has no bound on its time, and no large input was found to try it on")
         }
     };
-    let mut error = Error::limit(cause);
+
     let plan = Plan { shares_stores: false, avoids_tables: false, runs_by_table: false, ..method.plan.clone() };
     let mut met =
         size_met(problem, &mut |capped| Ok(planner.methods(capped, plan.clone())?.iter().any(Method::is_bounded)))?;
@@ -125,8 +123,10 @@ pub(super) fn too_costly(
         met = searched.or(met);
     }
     let in_the_way = met.as_ref().and_then(|(_, variables)| variables.first().map(|variable| variable.range.span));
-    error = error.at(in_the_way.unwrap_or_else(|| first_question(problem)));
-    if let Some((size, variables)) = met.filter(|(_, variables)| !variables.is_empty()) {
+    let mut error = Error::limit(cause).at(in_the_way.unwrap_or_else(|| first_question(problem)));
+    if let Some((size, variables)) = met
+        && !variables.is_empty()
+    {
         let names = text::joined(variables.iter().map(|variable| &variable.name), " and ");
         error = error.help(format!("the limits would be met with {names} at most {size}"));
     }
@@ -140,7 +140,7 @@ fn first_question(problem: &Problem) -> Span {
     nodes.map(|node| node.span).next().unwrap_or_default()
 }
 
-/// The refusal for a cause that may have no place yet.
+/// Turns a cause into a refusal. If the cause has no span, it points at the first question.
 pub(super) fn placed(cause: Error, problem: &Problem) -> Error {
     cause.into_reason_for("no program is written").at(first_question(problem)).within(&problem.source)
 }

@@ -1,4 +1,5 @@
-//! Runs a problem's statements on numbers and words from some source.
+//! Interprets a problem's statements. The input comes from a [`Source`], which may read a file or generate it, so
+//! judging and generating share this one interpreter.
 
 use std::fmt::{self, Write};
 use std::sync::Arc;
@@ -31,6 +32,15 @@ impl<'a> Place<'a> {
         }
     }
 
+    /// How many values a generator can choose from. It is an error if there are none.
+    pub(super) fn count_allowed(&self, allowed: &Value) -> Result<Int> {
+        let count = allowed.length()?;
+        if count.is_zero() {
+            return Err(Error::input(format!("the range of {self} is empty")));
+        }
+        Ok(count)
+    }
+
     pub(super) fn closing_words(&self) -> impl Iterator<Item = &str> {
         self.closing_values.iter().filter_map(|value| if let Value::Text(word) = value { Some(&***word) } else { None })
     }
@@ -47,9 +57,9 @@ impl fmt::Display for Place<'_> {
     }
 }
 
-/// The structure of an input, for a source that writes one.
+/// A boundary in the structure of an input, for a source that records one.
 #[derive(Clone, Copy)]
-pub(super) enum Mark {
+pub(super) enum Boundary {
     LineEnd,
     /// A case, or one pass of a repeated item, starts.
     Start,
@@ -67,11 +77,13 @@ pub(super) trait Source {
 
     fn has_more(&mut self) -> Result<bool>;
 
-    /// The input does not keep the promise of a `require`.
+    /// Called when the input breaks the promise of a `require`.
     fn breaks(&mut self, promise: &str) -> Result<()>;
 
-    /// All that has been read so far is used, so none of it belongs to a closing line.
-    fn accept(&mut self) -> Result<()>;
+    /// Called when everything read so far has been used, so none of it can belong to a closing line.
+    fn accept(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     /// The running sum of each `total` that has been met, in the order of the statements.
     fn totals(&mut self) -> &mut Vec<Int>;
@@ -81,7 +93,7 @@ pub(super) trait Source {
         error
     }
 
-    fn mark(&mut self, _mark: Mark) {}
+    fn mark(&mut self, _boundary: Boundary) {}
 
     /// Whether it has given something that the problem's limits and promises do not allow.
     fn has_passed_its_limits(&self) -> bool {
@@ -94,7 +106,7 @@ pub(super) trait Source {
     }
 }
 
-/// Works out statements in place of the interpreter.
+/// Evaluates statements in place of the interpreter.
 pub(super) trait Evaluator {
     /// The `cases` in this place starts a case.
     fn begin_case(&mut self, place: usize);
@@ -118,7 +130,7 @@ pub(super) fn is_positional(statement: &Statement) -> bool {
     }
 }
 
-/// What a run gives as it goes.
+/// What a run reports to its listener.
 pub(super) enum Event<'a> {
     Played(&'a Arc<Position>),
     Printed(&'a str),
@@ -134,10 +146,10 @@ pub(super) enum Flow {
 
 pub(super) struct Run<'r, 'm> {
     problem: &'r Problem,
-    /// It stands in the problem's frame.
+    /// The interpreter, whose current frame holds the problem's variables.
     machine: &'r mut Machine<'m>,
     source: &'r mut dyn Source,
-    /// With none, nothing is worked out for `print`.
+    /// Without a listener, `print` statements are skipped.
     listener: Option<&'r mut Listener<'r>>,
     evaluator: Option<&'r mut dyn Evaluator>,
     /// The places of the statements whose positions the evaluator has dealt with, and the interpreter has not built.
@@ -176,10 +188,10 @@ impl<'r, 'm> Run<'r, 'm> {
                 }
                 Statement::Read(items) => {
                     self.items(items, &mut Vec::new(), 1)?;
-                    self.source.mark(Mark::LineEnd);
+                    self.source.mark(Boundary::LineEnd);
                 }
                 Statement::Stop(condition) if self.holds(place, condition)? => {
-                    self.source.mark(Mark::Stop);
+                    self.source.mark(Boundary::Stop);
                     return Ok(Flow::Stopped);
                 }
                 Statement::Require(condition) if !self.holds(place, condition)? => {
@@ -187,15 +199,15 @@ impl<'r, 'm> Run<'r, 'm> {
                 }
                 Statement::Stop(_) | Statement::Require(_) => {}
                 Statement::Total { term, most, span } => self.add_to_total(term, most, *span)?,
-                Statement::Let(..) | Statement::Play(..) if is_positional(statement) => self.name_position(place)?,
+                _ if is_positional(statement) => self.name_position(place)?,
                 Statement::Let(pattern, node) => {
                     let value = self.values(place)?.swap_remove(0);
-                    self.work(|machine| machine.bind(pattern, value).map_err(|error| error.at(node.span)))?;
+                    self.interpret(|machine| machine.bind(pattern, value).map_err(|error| error.at(node.span)))?;
                 }
                 Statement::Print(parts) if self.listener.is_some() => {
                     let values = self.values(place)?;
-                    let line = self.work(|machine| line(machine, parts, &values))?;
-                    self.tell(Event::Printed(&line))?;
+                    let line = self.interpret(|machine| line(machine, parts, &values))?;
+                    self.notify(Event::Printed(&line))?;
                 }
                 Statement::Print(_) | Statement::Play(..) => {}
             }
@@ -217,7 +229,8 @@ impl<'r, 'm> Run<'r, 'm> {
                 return Ok(values);
             }
             self.build_positions_in(statement)?;
-            let values = self.work(|machine| statement.nodes().into_iter().map(|node| machine.eval(node)).collect());
+            let values =
+                self.interpret(|machine| statement.nodes().into_iter().map(|node| machine.eval(node)).collect());
             let is_retried = match (&values, &mut self.evaluator) {
                 (Err(error), Some(evaluator)) => evaluator.recovers_from(error)?,
                 _ => false,
@@ -230,7 +243,7 @@ impl<'r, 'm> Run<'r, 'm> {
 
     fn holds(&mut self, place: usize, condition: &Node) -> Result<bool> {
         let values = self.values(place)?;
-        self.work(|_| values[0].bool().map_err(|error| error.at(condition.span)))
+        self.interpret(|_| values[0].bool().map_err(|error| error.at(condition.span)))
     }
 
     fn name_position(&mut self, place: usize) -> Result<()> {
@@ -249,7 +262,7 @@ impl<'r, 'm> Run<'r, 'm> {
         self.build_positions_in(statement)?;
         match statement {
             Statement::Play(variable, node) => self.play(variable, node),
-            Statement::Let(pattern, node) => self.work(|machine| {
+            Statement::Let(pattern, node) => self.interpret(|machine| {
                 let position = machine.eval(node)?;
                 machine.bind(pattern, position).map_err(|error| error.at(node.span))
             }),
@@ -269,11 +282,12 @@ impl<'r, 'm> Run<'r, 'm> {
         Ok(())
     }
 
-    fn work<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+    /// Runs the interpreter, and adds to its errors where they arose in the rules and in the input.
+    fn interpret<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
         work(self.machine).map_err(|error| self.source.blame(error.within(&self.problem.source)))
     }
 
-    fn tell(&mut self, event: Event) -> Result<()> {
+    fn notify(&mut self, event: Event) -> Result<()> {
         self.listener.as_mut().map_or(Ok(()), |listener| listener(event))
     }
 
@@ -284,7 +298,7 @@ impl<'r, 'm> Run<'r, 'm> {
 
     /// Only the case that takes the sum past its bound breaks the promise, so that it is reported once.
     fn add_to_total(&mut self, term: &Node, most: &Int, span: Span) -> Result<()> {
-        let amount = self.work(|machine| machine.int(term))?;
+        let amount = self.interpret(|machine| machine.int(term))?;
         let index = self.problem.totals().take_while(|(earlier, _)| !std::ptr::eq(*earlier, term)).count();
         let sums = self.source.totals();
         if sums.len() <= index {
@@ -299,12 +313,12 @@ impl<'r, 'm> Run<'r, 'm> {
     }
 
     fn play(&mut self, variable: &Variable, node: &Node) -> Result<()> {
-        let position = self.work(|machine| {
+        let position = self.interpret(|machine| {
             let position = machine.named_position(node)?;
             machine.require_inside(&position).map_err(|error| error.at(node.span))?;
             Ok(position)
         })?;
-        self.tell(Event::Played(&position))?;
+        self.notify(Event::Played(&position))?;
         self.played.get_or_insert_with(|| position.clone());
         self.machine.set(variable.slot, Value::Position(position));
         Ok(())
@@ -313,19 +327,26 @@ impl<'r, 'm> Run<'r, 'm> {
     fn cases(&mut self, place: usize, range: Option<&Node>, counter: &Variable, rest: &[Statement]) -> Result<Flow> {
         let mut count = None;
         if let Some(range) = range {
-            let range = self.work(|machine| limits(machine, range))?;
+            let range = self.interpret(|machine| limits(machine, range))?;
             let count_place =
                 Place { variable: counter, indices: &[], count: 1, is_case_count: true, closing_values: &[] };
             let read = self.source.integer(&count_place, &range)?;
             self.source.accept()?;
             count = Some(self.natural(read, "the count of cases")?);
-            self.source.mark(Mark::LineEnd);
-        } else if !rest.iter().any(|own| matches!(own, Statement::Read(_) | Statement::Cases { range: Some(_), .. })) {
+            self.source.mark(Boundary::LineEnd);
+        } else if !rest
+            .iter()
+            .any(|later| matches!(later, Statement::Read(_) | Statement::Cases { range: Some(_), .. }))
+        {
             let error = Error::input("these cases read nothing, so the input never ends").at(counter.name.span);
             return Err(error.within(&self.problem.source));
         }
         for case in 1_u64.. {
-            if !count.map_or_else(|| self.source.has_more(), |count| Ok(case <= count))? {
+            let has_more = match count {
+                Some(count) => case <= count,
+                None => self.source.has_more()?,
+            };
+            if !has_more {
                 break;
             }
             self.machine.budget.spend(1)?;
@@ -334,9 +355,9 @@ impl<'r, 'm> Run<'r, 'm> {
             if let Some(evaluator) = &mut self.evaluator {
                 evaluator.begin_case(place);
             }
-            self.source.mark(Mark::Start);
+            self.source.mark(Boundary::Start);
             let flow = self.statements(rest)?;
-            self.source.mark(Mark::End(count.map(|_| counter.slot)));
+            self.source.mark(Boundary::End(count.map(|_| counter.slot)));
             if flow == Flow::Stopped {
                 return Ok(flow);
             }
@@ -359,14 +380,14 @@ impl<'r, 'm> Run<'r, 'm> {
         self.machine.budget.spend(1)?;
         match item {
             Item::Integer { variable, range } => {
-                let range = self.work(|machine| limits(machine, range))?;
+                let range = self.interpret(|machine| limits(machine, range))?;
                 let number = self.source.integer(&Place::new(self.problem, variable, indices, count), &range)?;
                 self.machine.set(variable.slot, number.into());
             }
             Item::Word { variable, length, symbols } => {
-                let lengths = match self.work(|machine| machine.eval(length))? {
+                let lengths = match self.interpret(|machine| machine.eval(length))? {
                     Value::Int(fixed) => self.natural(fixed, "the length of a word")?.into(),
-                    _ => self.work(|machine| limits(machine, length))?,
+                    _ => self.interpret(|machine| limits(machine, length))?,
                 };
                 let word = self.source.word(&Place::new(self.problem, variable, indices, count), &lengths, symbols)?;
                 self.machine.budget.reserve(word.len() as u64, 1)?;
@@ -388,26 +409,31 @@ impl<'r, 'm> Run<'r, 'm> {
             if items.iter().flat_map(Item::variables).any(|sibling| range.mentions(sibling.slot)) {
                 return Ok(None);
             }
-            numbers.push((Place::new(self.problem, variable, &[], 1), self.work(|machine| limits(machine, range))?));
+            numbers
+                .push((Place::new(self.problem, variable, &[], 1), self.interpret(|machine| limits(machine, range))?));
         }
         Ok(Some(numbers))
     }
 
     fn repeated(&mut self, count: &Node, items: &[Item], lists: &[Variable], indices: &mut Vec<u64>) -> Result<()> {
-        let passes = self.work(|machine| machine.int(count))?;
+        let passes = self.interpret(|machine| machine.int(count))?;
         let passes = self.natural(passes, &format!("the count of `{}`", lists[0].name.text))?;
         let mut counted_by = None;
-        count.walk(&mut |node| counted_by = if let Op::Slot(slot) = node.op { Some(slot) } else { counted_by });
+        count.walk(&mut |node| {
+            if let Op::Slot(slot) = node.op {
+                counted_by = Some(slot);
+            }
+        });
         let takes_lines = !matches!(items, [Item::Integer { .. }]);
-        // The count may be a slip, so only so much room is taken on its word.
+        // The count may be wrong, so the memory that is reserved for it is capped.
         let mut columns: Vec<Vec<Value>> =
             lists.iter().map(|_| Vec::with_capacity(passes.min(MOST_RESERVED) as usize)).collect();
         let numbers = if passes > 0 { self.plain_numbers(items)? } else { None };
         for index in 0..passes {
             if takes_lines {
-                self.source.mark(Mark::LineEnd);
+                self.source.mark(Boundary::LineEnd);
             }
-            self.source.mark(Mark::Start);
+            self.source.mark(Boundary::Start);
             indices.push(index);
             if let Some(numbers) = &numbers {
                 self.machine.budget.spend(1)?;
@@ -423,10 +449,10 @@ impl<'r, 'm> Run<'r, 'm> {
                 }
             }
             indices.pop();
-            self.source.mark(Mark::End(counted_by));
+            self.source.mark(Boundary::End(counted_by));
         }
         if takes_lines {
-            self.source.mark(Mark::LineEnd);
+            self.source.mark(Boundary::LineEnd);
         }
         for (list, column) in lists.iter().zip(columns) {
             self.machine.set(list.slot, Value::list(column)?);
@@ -435,7 +461,7 @@ impl<'r, 'm> Run<'r, 'm> {
     }
 }
 
-/// The integers that something may be.
+/// Evaluates the limits of a variable, which must be a range or a list of integers.
 pub(super) fn limits(machine: &mut Machine, node: &Node) -> Result<Value> {
     match machine.eval(node)? {
         range @ Value::Range(_) => Ok(range),

@@ -48,27 +48,27 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Compiled code as the only way to work out a statement, as in the written program.
-pub(super) struct Strict<'a> {
+/// Evaluates by compiled code with no oracle and no fallback to the solver, as the emitted program would.
+pub(super) struct CompiledOnly<'a> {
     pub runner: Runner<'a>,
     budget: &'a Budget,
-    /// What the code took too much of, if that is why it failed.
+    /// The resource that the code exceeded, if that is why it failed.
     pub exceeded: Option<Resource>,
 }
 
-impl<'a> Strict<'a> {
+impl<'a> CompiledOnly<'a> {
     pub(super) fn new(problem: &'a Problem, solution: &Solution, budget: &'a Budget) -> Self {
         Self { runner: Runner::new(problem, solution.compiled()), budget, exceeded: None }
     }
 
-    /// Forgets everything, for a new input that may take so much.
+    /// Resets the code for a new input, on which it may use up to `allowed`.
     pub(super) fn restart(&mut self, allowed: Usage) {
         self.runner.code.restart(allowed);
         self.runner.go_back_to(0);
     }
 }
 
-impl Evaluator for Strict<'_> {
+impl Evaluator for CompiledOnly<'_> {
     fn begin_case(&mut self, place: usize) {
         self.runner.go_back_to(place);
     }

@@ -1,12 +1,12 @@
-//! Makes a failing input simpler, for as long as the solution still fails on it.
+//! Shrinks a failing input: drops its parts and lowers its numbers, for as long as the solution still fails on it.
 
 use std::time::Duration;
 
 use super::draft::Token;
-use super::stress::{Failure, Stress, Test};
+use super::tester::{Failure, Test, Tester};
 use crate::base::{Int, OrLimit, Result};
 
-/// How often the solution is run.
+/// The solution is run at most this many times.
 const MOST_RUNS: u32 = 1000;
 /// No run starts after this long, so a slow solution gets far fewer. Only the clock can tell how slow it is.
 const MOST_TIME: Duration = Duration::from_secs(12);
@@ -22,15 +22,15 @@ pub(super) enum Shrunk {
 }
 
 struct Shrinker<'t, 'a, 's> {
-    stress: &'t mut Stress<'a, 's>,
+    tester: &'t mut Tester<'a, 's>,
     runs_left: u32,
     deadline: Duration,
 }
 
 /// Replaces `failure` by simpler ones. At the request's own limit of time, the simplest so far is kept.
-pub(super) fn shrink(stress: &mut Stress, failure: &mut Failure) -> Result<Shrunk> {
-    let deadline = stress.budget.elapsed() + MOST_TIME;
-    let mut shrinker = Shrinker { stress, runs_left: MOST_RUNS, deadline };
+pub(super) fn shrink(tester: &mut Tester, failure: &mut Failure) -> Result<Shrunk> {
+    let deadline = tester.budget.elapsed() + MOST_TIME;
+    let mut shrinker = Shrinker { tester, runs_left: MOST_RUNS, deadline };
     let has_ended = shrinker.shrink(failure).or_any_limit()?.is_some();
     Ok(if has_ended && shrinker.may_go_on() { Shrunk::Fully } else { Shrunk::Partly })
 }
@@ -42,7 +42,7 @@ fn size(test: &Test) -> (usize, &str) {
 
 impl Shrinker<'_, '_, '_> {
     fn may_go_on(&self) -> bool {
-        self.runs_left > 0 && self.stress.budget.elapsed() < self.deadline
+        self.runs_left > 0 && self.tester.budget.elapsed() < self.deadline
     }
 
     /// Takes the tokens in place of `best`, if they make a simpler input on which the solution still fails.
@@ -50,13 +50,13 @@ impl Shrinker<'_, '_, '_> {
         if !self.may_go_on() {
             return Ok(false);
         }
-        let Some(test) = self.stress.test(tokens).or_fault()? else { return Ok(false) };
-        // A solution may count on the closing line.
+        let Some(test) = self.tester.test(tokens).or_fault()? else { return Ok(false) };
+        // A solution may rely on the closing line, so that line is never dropped.
         if size(&test) >= size(&best.test) || test.draft.is_closed != best.test.draft.is_closed {
             return Ok(false);
         }
         self.runs_left -= 1;
-        let Some(failure) = self.stress.failure(test)? else { return Ok(false) };
+        let Some(failure) = self.tester.failure(test)? else { return Ok(false) };
         *best = failure;
         Ok(true)
     }
@@ -102,6 +102,7 @@ impl Shrinker<'_, '_, '_> {
         Ok(())
     }
 
+    /// Tries the smallest numbers in this place, and then moves the number towards 0 by halving steps.
     fn simplify(&mut self, best: &mut Failure, place: usize) -> Result<()> {
         let Some(Token::Integer(start)) = best.test.draft.tokens.get(place).cloned() else {
             return self.simplify_word(best, place);
@@ -132,7 +133,10 @@ impl Shrinker<'_, '_, '_> {
             && let Some(Token::Word(word)) = best.test.draft.tokens.get(place)
         {
             let letters: Vec<char> = word.chars().collect();
-            let (Some(least), true) = (letters.iter().min(), index < letters.len()) else { break };
+            let Some(least) = letters.iter().min() else { break };
+            if index >= letters.len() {
+                break;
+            }
             let changed = |middle: &[char]| {
                 Token::Word([&letters[..index], middle, &letters[index + 1..]].concat().into_iter().collect())
             };

@@ -4,7 +4,7 @@ use super::draft::Style;
 use super::generate::Generator;
 use super::referee::Referee;
 use super::refusal;
-use super::stress::{Test, answered};
+use super::tester::{Test, answered};
 use crate::ErrorKind;
 use crate::base::{Error, MILLION, Result};
 use crate::ir::Problem;
@@ -21,19 +21,20 @@ const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
 #[derive(Default)]
 pub(super) struct SmallTests {
     pub tests: Vec<Test>,
-    /// Why the first input that was passed over has no output, unless the effort ran out on it.
+    /// Why the first skipped input has no output. An input on which the effort ran out does not count.
     pub fault: Option<Error>,
 }
 
 impl SmallTests {
-    /// At least one test. They rest on a conjecture only if no input can be answered without.
+    /// Makes at least one test, or fails. The outputs rest on a conjecture only if no input can be answered without
+    /// one.
     pub(super) fn new(session: &Session, problem: &Problem, referee: &Referee) -> Result<Self> {
         session.budget.report("answering small inputs", 0, None);
         let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
-        let mut made = Self::made(session, problem, referee, TEST_STEPS)?;
+        let mut made = Self::generate(session, problem, referee, TEST_STEPS)?;
         referee.solver().conjectures = may_conjecture;
         if made.tests.is_empty() && may_conjecture {
-            made = Self::made(session, problem, referee, FIRST_TEST_STEPS)?;
+            made = Self::generate(session, problem, referee, FIRST_TEST_STEPS)?;
         }
         referee.budget.replace(session.budget.clone());
         if !made.tests.is_empty() {
@@ -49,7 +50,7 @@ impl SmallTests {
         })
     }
 
-    fn made(session: &Session, problem: &Problem, referee: &Referee, first_steps: u64) -> Result<Self> {
+    fn generate(session: &Session, problem: &Problem, referee: &Referee, first_steps: u64) -> Result<Self> {
         let mut made = Self::default();
         let start = session.budget.steps();
         for (reach, count) in SMALL_ROUNDS {
@@ -61,12 +62,12 @@ impl SmallTests {
                 referee.budget.replace(session.budget.allowing(steps));
                 let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
                 generator.lost_share = Some(0.5);
-                match generator.input().map(|input| answered(problem, referee, &input.tokens)) {
+                match generator.input().map(|input| answered(problem, referee, &input.tokens, None)) {
                     Ok(Ok(test)) => made.add(test),
-                    Ok(Err(error)) => made.pass_over(error)?,
+                    Ok(Err(error)) => made.skip(error)?,
                     // Other seeds of this reach would meet the same limit.
                     Err(error) if error.kind() == ErrorKind::Limit => {
-                        made.pass_over(error)?;
+                        made.skip(error)?;
                         break;
                     }
                     Err(error) => return Err(error),
@@ -82,7 +83,7 @@ impl SmallTests {
         }
     }
 
-    fn pass_over(&mut self, error: Error) -> Result<()> {
+    fn skip(&mut self, error: Error) -> Result<()> {
         if error.ends_request() {
             return Err(error);
         }

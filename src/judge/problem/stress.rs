@@ -1,19 +1,18 @@
-//! Holds a solution against a problem on generated inputs, from small to large, until it fails on one.
+//! Stress testing: runs a user's solution on generated inputs, from small to large, until it fails on one.
 
 use std::fmt;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::draft::{Choices, Draft, Drafter, Style, Token, excerpt};
+use super::draft::{Style, excerpt};
 use super::generate::Generator;
 use super::referee::Referee;
-use super::run::{Event, Run};
 use super::shrink::{Shrunk, shrink};
+use super::tester::{Failure, Reply, Subject, Tester};
 use super::totals::Spread;
 use super::{Judged, corners, stated};
-use crate::base::{Budget, Error, MILLION, Result, text};
-use crate::ir::Problem;
+use crate::base::{Error, MILLION, Result, text};
 use crate::query::{Context, Time};
 
 /// The reach of the small inputs, and how many are made with each.
@@ -28,18 +27,8 @@ const LARGE_ROUNDS: [(Style, Spread); 5] = [
 ];
 /// The effort for making an input, and for answering it. One that needs more is passed over.
 const INPUT_STEPS: u64 = 3_000 * MILLION;
-/// A ladder has hundreds of inputs, so it is climbed only until one costs this much.
+/// A sweep through the powers of two has hundreds of inputs, so it ends at the first that costs this much.
 const COSTLY_RUNG_STEPS: u64 = 100 * MILLION;
-
-/// What a solution did with an input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reply {
-    /// It printed this.
-    Output(String),
-    /// It gave no answer. The text follows "the program", as `crashes` does.
-    Failure(String),
-}
 
 /// An input on which a solution is wrong.
 #[derive(Clone, Debug)]
@@ -53,21 +42,6 @@ pub struct Mismatch {
     pub got: Reply,
     /// The end of what it wrote to standard error, if it is a program that the command ran.
     pub(crate) errors: String,
-}
-
-/// A solution that is being tested.
-pub(crate) trait Subject {
-    /// Its reply, and the end of what it wrote to standard error.
-    fn run(&mut self, input: &str) -> Result<(Reply, String)>;
-
-    /// Hears of its first failure, in a sentence, before that is shrunk.
-    fn has_failed(&mut self, _summary: &str) {}
-}
-
-impl<F: FnMut(&str) -> Result<Reply>> Subject for F {
-    fn run(&mut self, input: &str) -> Result<(Reply, String)> {
-        Ok((self(input)?, String::new()))
-    }
 }
 
 /// The result of [`Context::stress_solution`]. It displays as the command prints it.
@@ -99,6 +73,7 @@ impl fmt::Display for Stressed {
     }
 }
 
+/// What went wrong, as a clause.
 fn conduct(failed: &Reply) -> String {
     match failed {
         Reply::Output(_) => "the program's output is wrong".into(),
@@ -106,51 +81,15 @@ fn conduct(failed: &Reply) -> String {
     }
 }
 
-/// An input with its structure, and its output.
-pub(super) struct Test {
-    pub draft: Draft,
-    pub output: String,
-}
-
-/// The valid input that is nearest to the tokens. It is an error, which shows the input, if they break a promise or
-/// are beyond the referee's effort.
-pub(super) fn answered(problem: &Problem, referee: &Referee, tokens: &[Token]) -> Result<Test> {
-    referee.attend(problem, |machine| {
-        let mut drafter = Drafter::new(problem, Choices::Given(tokens.iter()), machine.budget);
-        let mut output = String::new();
-        let mut listen = |event: Event| {
-            if let Event::Printed(line) = event {
-                output.extend([line, "\n"]);
-            }
-            Ok(())
-        };
-        Run::new(problem, machine, &mut drafter)
-            .listening(&mut listen)
-            .statements(&problem.statements)
-            .map_err(|error| drafter.draft.blame(error))?;
-        Ok(Test { draft: drafter.draft, output })
-    })
-}
-
-pub(super) struct Stress<'a, 's> {
-    problem: &'a Problem,
-    referee: &'a Referee<'s>,
-    subject: &'a mut dyn Subject,
-    /// That of the whole request.
-    pub budget: &'a Budget,
+struct Stress<'a, 's> {
+    tester: Tester<'a, 's>,
     seeds: fastrand::Rng,
-    /// The hashes of the inputs that have been made, since limits make many styles give the same.
+    /// The hashes of the inputs so far. Under tight limits many styles give the same input, which is run only once.
     seen: FxHashSet<u64>,
     passed: u64,
     /// How many inputs the rules gave no output for, and why for the first.
     unanswered: u64,
     obstacle: Option<Error>,
-}
-
-pub(super) struct Failure {
-    pub test: Test,
-    got: Reply,
-    errors: String,
 }
 
 impl Context {
@@ -174,10 +113,7 @@ impl Context {
         let problem = stated(&session)?;
         let referee = &Referee::new(&session, problem);
         let mut stress = Stress {
-            problem,
-            referee,
-            subject,
-            budget: &session.budget,
+            tester: Tester { problem, referee, subject, budget: &session.budget, steps_per_input: INPUT_STEPS },
             seeds: fastrand::Rng::with_seed(seed),
             seen: FxHashSet::default(),
             passed: 0,
@@ -188,8 +124,8 @@ impl Context {
         let mut mismatch = None;
         if let Some(mut failure) = stress.first_failure()? {
             let input = excerpt(&failure.test.draft.text);
-            stress.subject.has_failed(&format!("{} on the input `{input}`", conduct(&failure.got)));
-            if shrink(&mut stress, &mut failure)? == Shrunk::Partly {
+            stress.tester.subject.has_failed(&format!("{} on the input `{input}`", conduct(&failure.got)));
+            if shrink(&mut stress.tester, &mut failure)? == Shrunk::Partly {
                 warnings.push("the shrinking was cut short, so a simpler input may fail too".into());
             }
             let Failure { test, got, errors } = failure;
@@ -214,6 +150,8 @@ fn nothing_checked(obstacle: Error) -> Error {
 }
 
 impl<'a, 's> Stress<'a, 's> {
+    /// Tries small random inputs, then numbers around the powers of two, then the corners of the limits, and last the
+    /// largest inputs.
     fn first_failure(&mut self) -> Result<Option<Failure>> {
         for (reach, count) in SMALL_ROUNDS {
             for _ in 0..count {
@@ -226,19 +164,19 @@ impl<'a, 's> Stress<'a, 's> {
                 return Ok(None);
             }
         }
-        for ladder in corners::ladders(self.problem) {
-            for style in ladder {
-                let start = self.budget.steps();
+        for sweep in corners::sweeps(self.tester.problem) {
+            for style in sweep {
+                let start = self.tester.budget.steps();
                 let generator = self.generator(style);
                 if let Some(failure) = self.round(generator)? {
                     return Ok(Some(failure));
                 }
-                if self.budget.steps() - start > COSTLY_RUNG_STEPS {
+                if self.tester.budget.steps() - start > COSTLY_RUNG_STEPS {
                     break;
                 }
             }
         }
-        let corners = corners::corners(self.problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
+        let corners = corners::corners(self.tester.problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
         for (style, spread, most_cases) in corners.chain(LARGE_ROUNDS.map(|(style, spread)| (style, spread, u64::MAX)))
         {
             let mut generator = self.generator(style);
@@ -252,7 +190,7 @@ impl<'a, 's> Stress<'a, 's> {
     }
 
     fn generator(&mut self, style: Style) -> Generator<'a, 's> {
-        let mut generator = Generator::new(self.problem, self.referee, style, self.seeds.u64(..));
+        let mut generator = Generator::new(self.tester.problem, self.tester.referee, style, self.seeds.u64(..));
         match style {
             Style::Small(_) | Style::Large => generator.lost_share = Some(0.5),
             Style::Pinned { .. } => generator.most_cases = 1,
@@ -263,17 +201,17 @@ impl<'a, 's> Stress<'a, 's> {
 
     /// Runs the solution on the generator's input, if that is new and the rules give its output.
     fn round(&mut self, mut generator: Generator) -> Result<Option<Failure>> {
-        self.referee.budget.replace(self.budget.allowing(INPUT_STEPS));
+        self.tester.renew_allowance();
         let test = match generator.input() {
             Ok(input) if !self.seen.insert(FxBuildHasher.hash_one(&input.text)) => return Ok(None),
-            Ok(input) => self.test(&input.tokens),
+            Ok(input) => self.tester.test(&input.tokens),
             // If not even the first and smallest input can be made, no other will be.
             Err(error) if self.seen.is_empty() => return Err(error),
             Err(error) => Err(error),
         };
         match test {
             Ok(test) => {
-                let failure = self.failure(test)?;
+                let failure = self.tester.failure(test)?;
                 self.passed += u64::from(failure.is_none());
                 Ok(failure)
             }
@@ -284,17 +222,5 @@ impl<'a, 's> Stress<'a, 's> {
                 Ok(None)
             }
         }
-    }
-
-    pub(super) fn test(&self, tokens: &[Token]) -> Result<Test> {
-        self.referee.budget.replace(self.budget.allowing(INPUT_STEPS));
-        answered(self.problem, self.referee, tokens)
-    }
-
-    pub(super) fn failure(&mut self, test: Test) -> Result<Option<Failure>> {
-        Ok(match self.subject.run(&test.draft.text)? {
-            (Reply::Output(output), _) if output.split_whitespace().eq(test.output.split_whitespace()) => None,
-            (got, errors) => Some(Failure { test, got, errors }),
-        })
     }
 }

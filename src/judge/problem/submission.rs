@@ -1,18 +1,17 @@
-//! Chooses the method of a program to submit, and makes sure of its two claims.
+//! Chooses the method for a program to submit, and checks its two claims: that it is right, and that it is fast enough.
 //!
-//! Its answers are right by a proof or by a named conjecture, and are held against the rules on small inputs. It is fast
+//! Its answers are right by a proof or by a named conjecture, and are checked against the rules on small inputs. It is fast
 //! enough by a bound from the limits, or failing that by a search for its worst input. A method with a bound is taken
 //! before any without.
 
-use super::draft::{Choices, Drafter};
 use super::laws::Round;
 use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::refusal::{self, memory, time};
-use super::run::{Event, Run};
-use super::runner::Strict;
+
+use super::runner::CompiledOnly;
 use super::small_tests::SmallTests;
-use super::stress::Test;
+use super::tester::{Test, answered};
 use super::worst::{self, Worst};
 use super::{Judged, stated};
 use crate::base::{Error, MILLION, OrLimit, Result, text};
@@ -23,10 +22,11 @@ use crate::{Certainty, ErrorKind, Language};
 
 /// The effort for running one method on all the small inputs.
 const CHECKING_STEPS: u64 = 20 * MILLION;
-/// The last searches for a worst input may together spend what one run of the program may, and this much more for the
-/// cheap inputs that come before that run.
+/// The final searches for a worst input may together spend the operations of one run of the program, and this many more
+/// for the cheap inputs that come before that run.
 const EXPLORING_OPERATIONS: u64 = 500_000_000;
-/// A method that stores nothing is searched at once, but all such searches get only this, since a law may follow.
+/// For a method with no stores, the search for a worst input starts at once. These early searches share this small
+/// allowance, since a better law may still be found.
 const EARLY_OPERATIONS: u64 = 750_000_000;
 /// A bound is often a few times the worst input, so one that is at most this many times too much may well be met.
 const NEAR_MISS: u64 = 8;
@@ -50,7 +50,7 @@ struct Candidate {
     text: Vec<String>,
     /// How many of those inputs it was run on.
     agreements: usize,
-    /// What the latest search for its worst input came to.
+    /// The result of the latest search for its worst input.
     worst: Option<Worst>,
 }
 
@@ -64,7 +64,7 @@ struct Chooser<'a, 's> {
     /// The operations that the early searches for a worst input may still spend, and the last ones.
     early_effort: u64,
     effort: u64,
-    /// Why the latest method was no candidate.
+    /// Why the latest method was rejected.
     obstacle: Option<Error>,
 }
 
@@ -128,7 +128,7 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: emit::Language) 
     };
     let runtime = if language == emit::Language::Python { " in PyPy" } else { "" };
     let bound = chosen.method.bound;
-    let has_cases = problem.statements.iter().any(|own| matches!(own, Statement::Cases { .. }));
+    let has_cases = problem.statements.iter().any(|statement| matches!(statement, Statement::Cases { .. }));
     let (grounds, assumes_weight) = match chosen.worst {
         Some(Worst::Fits { inputs, usage }) => {
             let tried = text::counted(inputs, "input");
@@ -140,7 +140,7 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: emit::Language) 
         ),
     };
     let mut assumed = Vec::new();
-    if problem.statements.iter().any(|own| matches!(own, Statement::Cases { range: None, .. })) {
+    if problem.statements.iter().any(|statement| matches!(statement, Statement::Cases { range: None, .. })) {
         assumed.push(format!("{MOST_CASES_UNTIL_END} cases"));
     }
     if assumes_weight {
@@ -158,8 +158,8 @@ impl Chooser<'_, '_> {
                 return Ok(Some(chosen));
             }
         }
-        // The likeliest to fit come first. Each law that a candidate uses takes the place of a store, and the first among
-        // equals is the most wanted.
+        // Candidates that nearly fit come first, and then those with the fewest stores. The sort is stable, so ties
+        // keep the order of preference.
         self.unbounded
             .sort_by_key(|Candidate { method, .. }| (!is_near_miss(method), method.solution.stores().count()));
         for place in 0..self.unbounded.len() {
@@ -176,7 +176,7 @@ impl Chooser<'_, '_> {
         Ok(None)
     }
 
-    /// The method as the choice, if it can be taken at once.
+    /// Returns the method if it can be chosen at once. Otherwise a correct one is kept for the final searches.
     fn consider(&mut self, method: Method) -> Result<Option<Candidate>> {
         let mut candidate = match self.candidate(method) {
             Ok(Some(candidate)) => candidate,
@@ -202,7 +202,7 @@ impl Chooser<'_, '_> {
         Ok(None)
     }
 
-    /// `None` if the same program has been seen before.
+    /// Writes the method and checks it on the small inputs. It is `None` if the same program has been seen before.
     fn candidate(&self, method: Method) -> Result<Option<Candidate>> {
         let text = method.solution.text(&self.session.budget)?;
         if text.iter().map(String::len).sum::<usize>() + HEADER_MARGIN >= TOO_LONG {
@@ -211,34 +211,21 @@ impl Chooser<'_, '_> {
         if self.unbounded.iter().any(|earlier| earlier.text == text) {
             return Ok(None);
         }
-        let agreements = self.hold_to_the_rules(&method)?;
+        let agreements = self.count_agreements(&method)?;
         Ok(Some(Candidate { method, text, agreements, worst: None }))
     }
 
     /// Runs the method on as many of the small inputs as the effort allows, and says on how many.
-    fn hold_to_the_rules(&self, method: &Method) -> Result<usize> {
+    fn count_agreements(&self, method: &Method) -> Result<usize> {
         let budget = &self.session.budget.allowing(CHECKING_STEPS);
-        let mut code = Strict::new(self.problem, &method.solution, budget);
+        let mut code = CompiledOnly::new(self.problem, &method.solution, budget);
         for (done, Test { draft, output }) in self.tests.iter().enumerate() {
             code.restart(Usage::UNLIMITED);
-            let mut printed = String::new();
-            let mut listen = |event: Event| {
-                if let Event::Printed(line) = event {
-                    printed.extend([line, "\n"]);
-                }
-                Ok(())
-            };
-            let source = &mut Drafter::new(self.problem, Choices::Given(draft.tokens.iter()), &self.session.budget);
-            let flow = self.referee.attend(self.problem, |machine| {
-                Run::new(self.problem, machine, source)
-                    .listening(&mut listen)
-                    .by(&mut code)
-                    .statements(&self.problem.statements)
-            });
-            if flow.as_ref().is_err_and(Error::is_spent) {
+            let replayed = answered(self.problem, self.referee, &draft.tokens, Some(&mut code));
+            if replayed.as_ref().is_err_and(Error::is_spent) {
                 return Ok(done);
             }
-            if flow.or_fault()?.is_none() || printed != *output {
+            if replayed.or_fault()?.is_none_or(|replayed| replayed.output != *output) {
                 let input = text::caption(&draft.text.trim_end().replace('\n', " / "));
                 return Err(Error::limit(format!(
                     "the method that was found disagrees with the rules on the generated input `{input}`"
@@ -249,7 +236,8 @@ impl Chooser<'_, '_> {
     }
 
     fn refusal(mut self, planner: &mut Planner) -> Result<Error> {
-        // A method that nearly fits says the most. Next best is an input that is known to be too much.
+        // The refusal is about the first method that nearly fits or is known to exceed the limits, since that tells the
+        // user most.
         let is_telling = |candidate: &Candidate| {
             is_near_miss(&candidate.method) || matches!(candidate.worst, Some(Worst::Exceeds { .. }))
         };

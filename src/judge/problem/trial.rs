@@ -1,15 +1,15 @@
-//! Runs a method on the input of one recipe, and tells what a whole input of such cases would take.
+//! Runs a method on the input of one recipe, and extrapolates to the time and memory of a whole input of such cases.
 
-use super::recipe::{Cook, Flaw, Recipe};
+use super::recipe::{Flaw, Recipe, RecipeSource};
 use super::referee::Referee;
 use super::run::{Evaluator, Event, Flow, Run};
-use super::runner::Strict;
+use super::runner::CompiledOnly;
 use crate::base::{Budget, Result, text};
 use crate::emit::{HEAVIEST_INPUT, Resource, Solution, Usage};
 use crate::ir::{Machine, Problem, Statement};
 
 /// What making one number or letter of an input costs, and starting a run, in operations.
-const OPERATIONS_TO_COOK: u64 = 20;
+const OPERATIONS_TO_GENERATE: u64 = 20;
 const OPERATIONS_TO_START: u64 = 20_000;
 
 /// How a run ended.
@@ -18,7 +18,7 @@ pub(super) enum End {
     Finished,
     /// The recipe gives no valid input: it has this flaw, or it stops, or the rules have no answer for it.
     Invalid(Option<Flaw>),
-    /// The run was cut short where it passed what it was granted.
+    /// The run was cut short when it exceeded its allowance of this resource.
     Cut(Resource),
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Trial {
     pub repeats: u64,
     /// How many numbers and letters a case has.
     pub weight: u64,
-    /// The input, described to follow "on".
+    /// A phrase that describes the input, for use after "on".
     pub input: String,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Trials<'a, 's> {
     problem: &'a Problem,
     referee: &'a Referee<'s>,
     budget: &'a Budget,
-    code: Strict<'a>,
+    code: CompiledOnly<'a>,
     pub allowed: Usage,
     most_cases: u64,
     /// Whether an input may break a `require`.
@@ -62,7 +62,7 @@ impl<'a, 's> Trials<'a, 's> {
             problem,
             referee,
             budget,
-            code: Strict::new(problem, solution, budget),
+            code: CompiledOnly::new(problem, solution, budget),
             allowed: solution.allowed(),
             most_cases: solution.most_cases(),
             is_lenient: false,
@@ -75,7 +75,7 @@ impl<'a, 's> Trials<'a, 's> {
         self.run_statements(&self.problem.statements, recipe, operations, self.most_cases)
     }
 
-    /// Reads one case and tests its promises, with as little else as can be.
+    /// Reads one case and tests its promises, and skips the statements after those.
     pub(super) fn read(&mut self, recipe: &Recipe) -> Result<Trial> {
         let statements = &self.problem.statements;
         let bears_on_validity = |statement: &Statement| {
@@ -89,6 +89,17 @@ impl<'a, 's> Trials<'a, 's> {
         self.code.runner.code.usage()
     }
 
+    /// The trial as far as it has run, described as an input of so many cases.
+    fn measured(&self, end: End, cases: u64, source: &RecipeSource) -> Trial {
+        let opening = source.opening();
+        let input = match cases {
+            1 => format!("the input `{opening}`"),
+            _ => format!("an input of {} like `{opening}`", text::counted(cases, "case")),
+        };
+        let usage = self.usage();
+        Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: source.weight, input }
+    }
+
     fn run_statements(
         &mut self,
         statements: &[Statement],
@@ -96,20 +107,17 @@ impl<'a, 's> Trials<'a, 's> {
         operations: u64,
         most_cases: u64,
     ) -> Result<Trial> {
-        let cook = &mut Cook::new(recipe, self.is_lenient, self.budget);
+        let source = &mut RecipeSource::new(recipe, self.is_lenient, self.budget);
         self.code.restart(Usage { operations, ..self.allowed });
         let first_case = statements.iter().position(|statement| matches!(statement, Statement::Cases { .. }));
         let (head, cases) = statements.split_at(first_case.unwrap_or(statements.len()));
-        let trial = self.referee.attend(self.problem, |machine| {
-            let end = self.run_part(head, machine, cook)?;
-            let usage = self.usage();
-            let input = format!("the input `{}`", cook.opening());
-            let trial =
-                Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: cook.weight, input };
+        let trial = self.referee.with_machine(self.problem, |machine| {
+            let end = self.run_part(head, machine, source)?;
+
             if end != End::Finished || cases.is_empty() {
-                Ok(trial)
+                Ok(self.measured(end, 1, source))
             } else {
-                self.run_cases(head.len(), cases, most_cases, machine, cook)
+                self.run_cases(head.len(), cases, most_cases, machine, source)
             }
         });
         self.effort = self.effort.saturating_sub(self.usage().operations.min(operations) + OPERATIONS_TO_START);
@@ -124,29 +132,23 @@ impl<'a, 's> Trials<'a, 's> {
         statements: &[Statement],
         most_cases: u64,
         machine: &mut Machine,
-        cook: &mut Cook,
+        source: &mut RecipeSource,
     ) -> Result<Trial> {
         let [Statement::Cases { counter, .. }, rest @ ..] = statements else { unreachable!("they start with `cases`") };
-        let mut run_case = |trials: &mut Self, case: u64, cook: &mut Cook| {
-            cook.start_case(case);
+        let mut run_case = |trials: &mut Self, case: u64, source: &mut RecipeSource| {
+            source.start_case(case);
             machine.set(counter.slot, (case + 1).into());
             trials.code.begin_case(place);
-            trials.run_part(rest, machine, cook)
+            trials.run_part(rest, machine, source)
         };
         let mut before = self.usage().operations;
         let mut shared_before = self.code.runner.code.shared_bytes();
-        let end = run_case(self, 0, cook)?;
-        let cases = self.cases_like(cook).min(most_cases).max(1);
-        let input = match cases {
-            1 => format!("the input `{}`", cook.opening()),
-            _ => format!("an input of {} like `{}`", text::counted(cases, "case"), cook.opening()),
-        };
-        let usage = self.usage();
-        let mut trial =
-            Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: cook.weight, input };
+        let end = run_case(self, 0, source)?;
+        let cases = self.cases_like(source).min(most_cases).max(1);
+        let mut trial = self.measured(end, cases, source);
         if shared_before.is_none() {
             trial.repeats = cases;
-            trial.usage.operations = before.saturating_add((usage.operations - before).saturating_mul(cases));
+            trial.usage.operations = before.saturating_add((trial.first_operations - before).saturating_mul(cases));
             return Ok(trial);
         }
         // Cases that share a store get cheaper as it fills. So they are run in batches that double, and those to come are
@@ -168,7 +170,7 @@ impl<'a, 's> Trials<'a, 's> {
             shared_before = shared;
             batch = done.min(cases - done);
             for case in done..done + batch {
-                if let cut @ End::Cut(_) = run_case(self, case, cook)? {
+                if let cut @ End::Cut(_) = run_case(self, case, source)? {
                     return Ok(Trial { end: cut, usage: self.usage(), ..trial });
                 }
             }
@@ -177,23 +179,23 @@ impl<'a, 's> Trials<'a, 's> {
         Ok(trial)
     }
 
-    /// How many cases like the one in hand fit the totals and the heaviest input.
-    fn cases_like(&self, cook: &Cook) -> u64 {
-        let totals = self.problem.totals().zip(&cook.totals).filter(|(_, term)| **term > 0);
-        totals.map(|((_, most), term)| (most / term).saturate()).fold(HEAVIEST_INPUT / cook.weight.max(1), u64::min)
+    /// How many cases like the current one fit the totals and the heaviest input.
+    fn cases_like(&self, source: &RecipeSource) -> u64 {
+        let totals = self.problem.totals().zip(&source.totals).filter(|(_, term)| **term > 0);
+        totals.map(|((_, most), term)| (most / term).saturate()).fold(HEAVIEST_INPUT / source.weight.max(1), u64::min)
     }
 
-    fn run_part(&mut self, statements: &[Statement], machine: &mut Machine, cook: &mut Cook) -> Result<End> {
+    fn run_part(&mut self, statements: &[Statement], machine: &mut Machine, source: &mut RecipeSource) -> Result<End> {
         let mut ignore = |_: Event| Ok(());
         let flow =
-            Run::new(self.problem, machine, cook).listening(&mut ignore).by(&mut self.code).statements(statements);
-        self.effort = self.effort.saturating_sub(cook.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_COOK);
+            Run::new(self.problem, machine, source).listening(&mut ignore).by(&mut self.code).statements(statements);
+        self.effort = self.effort.saturating_sub(source.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_GENERATE);
         match (flow, self.code.exceeded.take()) {
             (Ok(Flow::Finished), _) => Ok(End::Finished),
             (Err(_), Some(resource)) => Ok(End::Cut(resource)),
             (Err(error), _) if error.ends_request() => Err(error),
             (Err(error), _) if error.is_exhaustion() => Ok(End::Cut(Resource::Memory)),
-            (Ok(Flow::Stopped) | Err(_), _) => Ok(End::Invalid(cook.flaw.take())),
+            (Ok(Flow::Stopped) | Err(_), _) => Ok(End::Invalid(source.flaw.take())),
         }
     }
 }

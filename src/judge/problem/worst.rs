@@ -1,15 +1,15 @@
 //! Searches for the input on which a method is slowest, where no bound shows that it is fast enough.
 //!
 //! The search tries each number at either end of its limits and between them, apart from the others, and lists of every
-//! [`Fill`]. It then climbs from the dearest input that it has found. Where full-size inputs are costly, it does all
-//! this on scaled-down ones, and runs only the dearest few at their full size.
+//! [`Fill`]. It then climbs from the costliest input that it has found. Where full-size inputs are costly, it does all
+//! this on scaled-down ones, and runs only the costliest few at their full size.
 
 use rustc_hash::FxHashSet;
 
 use super::recipe::{Choice, Fill, Flaw, LEVELS_IN_A_BIT, Recipe, Role, Scale, choices};
 use super::referee::Referee;
 use super::trial::{End, Trial, Trials};
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Error, Int, Result};
 use crate::emit::{Resource, Solution, Usage};
 use crate::ir::Problem;
 
@@ -20,44 +20,51 @@ const CHEAP_OPERATIONS: u64 = 4_000_000;
 const HOPELESS: f64 = 1.5;
 /// The effort for climbing, once the corners are done.
 const CLIMBING_OPERATIONS: u64 = 300_000_000;
-/// How many of the dearest scaled-down inputs are run at their full size, if the effort lasts.
+/// How many of the costliest scaled-down inputs are run at their full size, if the effort lasts.
 const CONFIRMED: usize = 3;
 /// How far below their level equal numbers are moved to keep a promise.
 const LONGEST_SHIFT: u64 = 3;
 /// Few limits are past 2 to this power, so a number that is halved so often is the least.
 const MOST_HALVINGS: u32 = 64;
 const LOWEST_LEVEL: u32 = MOST_HALVINGS * LEVELS_IN_A_BIT;
-/// If every valid case is lighter than this, while one so many times heavier broke a promise, the recipes miss the
-/// shape that the promise asks for.
+/// If every valid case is lighter than `LIGHT_CASE`, and one that is `FAR_HEAVIER` times as heavy broke a promise, then
+/// the recipes cannot produce the shape that the promise asks for.
 const LIGHT_CASE: u64 = 1000;
 const FAR_HEAVIER: u64 = 4;
 
-/// What the search came to.
+/// The result of the search.
 pub(super) enum Worst {
-    /// Each of so many inputs fits the limits. The dearest takes this.
+    /// Each of so many inputs fits the limits. The costliest takes this.
     Fits { inputs: usize, usage: Usage },
-    /// This input does not. It is described to follow "on".
+    /// This input exceeds them. It is described by a phrase for use after "on".
     Exceeds { resource: Resource, input: String },
     /// The effort ran out on this input, or no valid one was found.
     Undecided { input: Option<String> },
 }
 
-/// Why exploring cannot go on as it is.
+/// Why exploration ends early.
 enum Break {
+    /// The search has its result.
     Ends(Worst),
-    /// It must start again at a smaller scale.
+    /// The search must start again at a smaller scale.
     Rescaled,
+    Failed(Error),
 }
 
-/// The result of a part of the search, unless the request failed or exploring broke off.
-type Explored = Result<Result<(), Break>>;
+impl From<Error> for Break {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+type Explored = Result<(), Break>;
 
 struct Search<'a, 's> {
     trials: Trials<'a, 's>,
     choices: Vec<(Choice, Role)>,
     scale: Scale,
     seen: FxHashSet<Recipe>,
-    /// The valid recipes so far with what they take at this scale, the dearest first.
+    /// The valid recipes so far with what they take at this scale, the costliest first.
     ranking: Vec<(Usage, Recipe)>,
     /// The weights of the heaviest valid case, and of the heaviest that broke a promise.
     heaviest_valid: u64,
@@ -96,18 +103,19 @@ impl Search<'_, '_> {
         loop {
             self.seen.clear();
             self.ranking.clear();
-            let explored = match self.corners()? {
+            let explored = match self.corners() {
                 // A program that also copes with inputs that break the promise is safe, whatever shape it gives them.
                 Ok(()) if self.misses_the_promised_shape() => {
                     self.trials.is_lenient = true;
                     continue;
                 }
-                Ok(()) => self.climb()?,
+                Ok(()) => self.climb(),
                 broken_off => broken_off,
             };
             match explored {
                 Ok(()) => return self.confirm(),
                 Err(Break::Ends(worst)) => return Ok(worst),
+                Err(Break::Failed(error)) => return Err(error),
                 Err(Break::Rescaled) => {}
             }
         }
@@ -119,7 +127,7 @@ impl Search<'_, '_> {
             && self.heaviest_broken > FAR_HEAVIER * self.heaviest_valid
     }
 
-    fn those(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<Choice> {
+    fn choices_where(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<Choice> {
         self.choices.iter().filter(|(_, role)| is_wanted(*role)).map(|(choice, _)| *choice).collect()
     }
 
@@ -134,9 +142,9 @@ impl Search<'_, '_> {
         Recipe { fills: self.choices.iter().map(|&(choice, role)| (choice, fill(role))).collect(), shift: 0 }
     }
 
-    /// Tries the sizes first, and then the other choices at the sizes that were dearest.
+    /// Tries the sizes first, and then the other choices at the sizes that were costliest.
     fn corners(&mut self) -> Explored {
-        let sizes = self.those(|role| role == Role::Size);
+        let sizes = self.choices_where(|role| role == Role::Size);
         let mut recipes = Vec::new();
         for fill in [Fill::MOST, Fill::RANDOM, Fill::Shuffled] {
             let [most, root, least] = [Fill::MOST, Fill::Root, Fill::LEAST].map(|size| self.uniform(size, fill));
@@ -144,19 +152,18 @@ impl Search<'_, '_> {
             recipes.extend(sizes.iter().map(|&size| most.with(size, Fill::LEAST)));
             recipes.extend(sizes.iter().map(|&size| least.with(size, Fill::MOST)));
         }
-        if let Err(broken_off) = self.try_all(recipes)? {
-            return Ok(Err(broken_off));
-        }
-        let at_dearest_sizes = |fill: Fill| {
+        self.try_all(recipes)?;
+        let at_costliest_sizes = |fill: Fill| {
             let mut recipe = self.uniform(Fill::MOST, fill);
-            if let Some((_, dearest)) = self.ranking.first() {
-                recipe.fills.extend(sizes.iter().map(|size| (*size, dearest.fills[size])));
+            if let Some((_, costliest)) = self.ranking.first() {
+                recipe.fills.extend(sizes.iter().map(|size| (*size, costliest.fills[size])));
             }
             recipe
         };
         let mut recipes: Vec<Recipe> =
-            Fill::all_for(Role::Entries).iter().map(|&fill| at_dearest_sizes(fill)).collect();
+            Fill::all_for(Role::Entries).iter().map(|&fill| at_costliest_sizes(fill)).collect();
         recipes.extend(Fill::all_for(Role::Entries).iter().map(|&fill| self.uniform(Fill::MOST, fill)));
+        // Each pair is the fill of all the other choices, and the fill of the one that is singled out.
         let apart = [
             (Fill::MOST, Fill::LEAST),
             (Fill::MOST, Fill::Root),
@@ -167,24 +174,22 @@ impl Search<'_, '_> {
             (Fill::Rising(0), Fill::Rising(1)),
             (Fill::LEAST, Fill::Rising(1)),
         ];
-        for (others, own) in apart {
-            recipes.extend(
-                self.those(|role| role != Role::Size)
-                    .into_iter()
-                    .map(|value| at_dearest_sizes(others).with(value, own)),
-            );
+        for (others, fill) in apart {
+            for choice in self.choices_where(|role| role != Role::Size) {
+                recipes.push(at_costliest_sizes(others).with(choice, fill));
+            }
         }
         self.try_all(recipes)
     }
 
-    /// Changes one choice of the dearest recipe at a time, for as long as that finds a dearer one.
+    /// Hill climbing: changes one choice of the costliest recipe at a time, for as long as that finds a costlier one.
     fn climb(&mut self) -> Explored {
         let reserve = self.trials.effort.saturating_sub(CLIMBING_OPERATIONS).max(self.trials.effort / 2);
         let mut start = None;
         while self.ranking.first().map(|(_, recipe)| recipe) != start.as_ref() {
             start = self.ranking.first().map(|(_, recipe)| recipe.clone());
             for (choice, role) in self.choices.clone() {
-                let recipe = self.ranking[0].1.clone();
+                let (_, recipe) = self.ranking[0].clone();
                 let level = match recipe.fills[&choice] {
                     Fill::Level(level) if level < LOWEST_LEVEL => level,
                     _ => 0,
@@ -194,38 +199,32 @@ impl Search<'_, '_> {
                 let levels = steps.flat_map(|step| [level + step, level.saturating_sub(step)]).map(Fill::Level);
                 for fill in Fill::all_for(role).iter().copied().chain(levels) {
                     if self.trials.effort <= reserve {
-                        return Ok(Ok(()));
+                        return Ok(());
                     }
-                    if let Err(broken_off) = self.try_all(vec![recipe.with(choice, fill)])? {
-                        return Ok(Err(broken_off));
-                    }
+                    self.explore(recipe.with(choice, fill))?;
                 }
             }
         }
-        Ok(Ok(()))
+        Ok(())
     }
 
     fn try_all(&mut self, recipes: Vec<Recipe>) -> Explored {
-        for recipe in recipes {
-            if self.seen.insert(recipe.clone())
-                && let Err(broken_off) = self.explore(recipe)?
-            {
-                return Ok(Err(broken_off));
-            }
-        }
-        Ok(Ok(()))
+        recipes.into_iter().try_for_each(|recipe| self.explore(recipe))
     }
 
-    /// Ranks a recipe by what it takes at the present scale.
+    /// Ranks a new recipe by its cost at the present scale.
     fn explore(&mut self, recipe: Recipe) -> Explored {
+        if !self.seen.insert(recipe.clone()) {
+            return Ok(());
+        }
         let mut scaled = recipe.scaled(self.scale, &self.choices);
         let mut trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         if let End::Invalid(Some(flaw)) = trial.end {
             if flaw == Flaw::BrokenPromise {
                 self.heaviest_broken = self.heaviest_broken.max(trial.weight);
             }
-            let Some(mended) = self.mended(&scaled, flaw)? else { return Ok(Ok(())) };
-            scaled = mended;
+            let Some(repaired) = self.repaired(&scaled, flaw)? else { return Ok(()) };
+            scaled = repaired;
             trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         }
         if trial.end == End::Cut(Resource::Time) && trial.usage.excess(self.trials.allowed).is_none() {
@@ -235,31 +234,30 @@ impl Search<'_, '_> {
             {
                 if self.is_hopeless(&largest, scale, trial.repeats)? {
                     let input = self.trials.run(&largest, CHEAP_OPERATIONS)?.input;
-                    return Ok(Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input })));
+                    return Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input }));
                 }
                 if scale > self.scale {
                     self.scale = scale;
-                    return Ok(Err(Break::Rescaled));
+                    return Err(Break::Rescaled);
                 }
             }
             trial = self.run_in_full(&scaled, trial.repeats)?;
         }
         if let Some(worst) = self.verdict(&trial) {
-            return Ok(Err(Break::Ends(worst)));
+            return Err(Break::Ends(worst));
         }
         if trial.end == End::Finished {
             self.heaviest_valid = self.heaviest_valid.max(trial.weight);
             let place = self.ranking.partition_point(|(usage, _)| usage.operations >= trial.usage.operations);
             self.ranking.insert(place, (trial.usage, recipe));
         }
-        Ok(if self.trials.effort == 0 {
-            Err(Break::Ends(Worst::Undecided { input: Some(trial.input) }))
-        } else {
-            Ok(())
-        })
+        if self.trials.effort == 0 {
+            return Err(Break::Ends(Worst::Undecided { input: Some(trial.input) }));
+        }
+        Ok(())
     }
 
-    /// Runs a recipe with all that one of so many cases may take, as far as the effort goes.
+    /// Runs a recipe with the share of the time limit that one of `repeats` cases has, as far as the effort allows.
     fn run_in_full(&mut self, recipe: &Recipe, repeats: u64) -> Result<Trial> {
         let share = self.trials.allowed.operations / repeats + COSTLY_OPERATIONS;
         self.trials.run(recipe, share.min(self.trials.effort))
@@ -306,7 +304,7 @@ impl Search<'_, '_> {
             }
             costs.push(trial.first_operations as f64);
         }
-        // Scaling may change what the input is like, as it does a parity. Then the full size proves cheap after all.
+        // Scaling can change the nature of an input, such as a parity, so the full size may turn out to be cheap.
         if !matches!(self.trials.run(recipe, COSTLY_OPERATIONS)?.end, End::Cut(_)) {
             return Ok(false);
         }
@@ -315,21 +313,25 @@ impl Search<'_, '_> {
         Ok(predicted > HOPELESS * self.trials.allowed.operations as f64)
     }
 
-    /// Runs the dearest recipes at their full size, if they were ranked at a smaller one.
+    /// Runs the costliest recipes at their full size, if they were ranked at a smaller one.
     fn confirm(&mut self) -> Result<Worst> {
         let inputs = self.ranking.len();
         let mut usages: Vec<Usage> = self.ranking.iter().map(|(usage, _)| *usage).collect();
         if self.scale != Scale::default() {
             usages.clear();
-            let mut dearest = std::mem::take(&mut self.ranking);
-            dearest.dedup_by_key(|(usage, _)| *usage);
+            let mut costliest = std::mem::take(&mut self.ranking);
+            costliest.dedup_by_key(|(usage, _)| *usage);
             // The input that takes the most memory need not be among the slowest.
-            if let Some(largest) =
-                (0..dearest.len()).rev().max_by_key(|&place| dearest[place].0.bytes).filter(|&place| place > 1)
+            let bytes = |&place: &usize| {
+                let (usage, _) = costliest[place];
+                usage.bytes
+            };
+            if let Some(largest) = (0..costliest.len()).rev().max_by_key(bytes)
+                && largest > 1
             {
-                dearest.swap(1, largest);
+                costliest.swap(1, largest);
             }
-            for (_, recipe) in dearest {
+            for (_, recipe) in costliest {
                 let can_afford_more = usages.iter().all(|usage| usage.operations < self.trials.effort);
                 if usages.len() == CONFIRMED || !can_afford_more {
                     break;
@@ -353,7 +355,7 @@ impl Search<'_, '_> {
 
     fn valid_near(&mut self, recipe: &Recipe) -> Result<Option<Recipe>> {
         match self.trials.read(recipe)?.end {
-            End::Invalid(Some(flaw)) => self.mended(recipe, flaw),
+            End::Invalid(Some(flaw)) => self.repaired(recipe, flaw),
             End::Invalid(None) => Ok(None),
             End::Finished | End::Cut(_) => Ok(Some(recipe.clone())),
         }
@@ -363,16 +365,19 @@ impl Search<'_, '_> {
         Ok(self.trials.effort > 0 && self.trials.read(recipe)?.end == End::Finished)
     }
 
-    /// The nearest recipe that is valid: a little below its levels, or as far below as it must be.
-    fn mended(&mut self, recipe: &Recipe, flaw: Flaw) -> Result<Option<Recipe>> {
+    /// The nearest valid recipe. It first tries values just below their levels, and then lowers the levels as far as it
+    /// must.
+    fn repaired(&mut self, recipe: &Recipe, flaw: Flaw) -> Result<Option<Recipe>> {
         for shift in 1..=LONGEST_SHIFT {
             let shifted = Recipe { shift, ..recipe.clone() };
             if flaw == Flaw::BrokenPromise && self.is_valid(&shifted)? {
                 return Ok(Some(shifted));
             }
         }
-        let groups =
-            [self.those(|role| matches!(role, Role::Number | Role::Entries)), self.those(|role| role == Role::Size)];
+        let groups = [
+            self.choices_where(|role| matches!(role, Role::Number | Role::Entries)),
+            self.choices_where(|role| role == Role::Size),
+        ];
         for group in groups {
             let lowered = |levels: &Int| recipe.lowered(&group, levels.saturate() as u32);
             let lowest = Int::from(i64::from(LOWEST_LEVEL));

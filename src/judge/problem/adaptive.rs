@@ -1,4 +1,4 @@
-//! Decides how `judge` works out each statement: by the solver, or by compiled code.
+//! Decides how `judge` evaluates each statement: by the solver, or by compiled code.
 //!
 //! The solver answers a small input soonest, since it needs no plan. Once an input turns out to be large, or the solver
 //! slow, a method is chosen as for a program to submit, and is run as compiled code. A game that has no law is still
@@ -24,7 +24,7 @@ const SOLVER_STEPS: u64 = 4 * MILLION;
 enum Stage<'a> {
     /// The solver has its first turn, unless the input turns out to be large.
     Fresh,
-    /// The quick round came to no method. The solver goes on for as long as the input is small.
+    /// The quick search for laws found no method. The solver goes on for as long as the input is small.
     Small(Box<Planner<'a>>),
     /// The input is large, and the solver has one more turn before a law is conjectured.
     Large(Box<Planner<'a>>),
@@ -33,25 +33,25 @@ enum Stage<'a> {
     SolverOnly,
 }
 
-pub(super) struct Pace<'a, 's> {
+pub(super) struct Adaptive<'a, 's> {
     session: &'a Session<'a>,
     problem: &'a Problem,
     referee: &'a Referee<'s>,
     stage: Stage<'a>,
-    /// The latest method that was seen, in case none is good enough to be taken at once.
+    /// The method with the fewest stores so far, in case none is good enough to be taken at once.
     fallback: Option<Method>,
     /// The conjectured laws that the code rests on.
     pub conjectures: Vec<Formula>,
 }
 
-impl<'a, 's> Pace<'a, 's> {
+impl<'a, 's> Adaptive<'a, 's> {
     pub(super) fn new(session: &'a Session<'a>, problem: &'a Problem, referee: &'a Referee<'s>) -> Self {
         Self { session, problem, referee, stage: Stage::SolverOnly, fallback: None, conjectures: Vec::new() }
     }
 
     /// Starts the solver's first turn. The interpreter must already have its budget, which is not to be cut short.
     pub(super) fn start(&mut self) {
-        // Written code takes it that no move reaches off a coin board, which the solver checks.
+        // Compiled code assumes that no move reaches off a coin board. Only the solver checks that.
         if !self.problem.has_board(&self.session.program) {
             self.give_the_solver_a_turn(Stage::Fresh);
         }
@@ -71,7 +71,7 @@ impl<'a, 's> Pace<'a, 's> {
         Ok(())
     }
 
-    /// Whether a round of the search for laws has led to a method, which is then in use.
+    /// Runs a round of the search for laws, and switches to compiled code if it finds a method. Returns whether it did.
     fn plan(&mut self, planner: &mut Planner, round: Round) -> Result<bool> {
         let chosen = planner.round(round, &mut |method| {
             // A stated law may be far slower than one that is found, and only a bound tells that it is not.
@@ -101,7 +101,7 @@ impl<'a, 's> Pace<'a, 's> {
     }
 }
 
-impl Evaluator for Pace<'_, '_> {
+impl Evaluator for Adaptive<'_, '_> {
     fn begin_case(&mut self, place: usize) {
         if let Stage::Compiled(runner) = &mut self.stage {
             runner.go_back_to(place);
