@@ -262,7 +262,8 @@ impl Int {
     }
 
     pub(crate) fn gcd(&self, other: &Self, budget: &Budget) -> Result<Self> {
-        let (mut larger, mut smaller) = (self.abs(), other.abs());
+        let mut larger = self.abs();
+        let mut smaller = other.abs();
         while !smaller.is_zero() {
             budget.spend(larger.bit_length() / 256)?;
             let rest = &larger % &smaller;
@@ -274,7 +275,8 @@ impl Int {
     /// The least integer in `low..high` at which `holds` is true, or `high` if there is none. Once `holds` is true, it
     /// must be true for every larger integer.
     pub(crate) fn bisect(low: &Self, high: &Self, mut holds: impl FnMut(&Self) -> Result<bool>) -> Result<Self> {
-        let (mut low, mut high) = (low.clone(), high.clone());
+        let mut low = low.clone();
+        let mut high = high.clone();
         while low < high {
             let middle = (&low + &high) / 2;
             if holds(&middle)? {
@@ -348,7 +350,8 @@ macro_rules! operator {
             type Output = Int;
             #[inline]
             fn $method(self, other: $right) -> Int {
-                let ($a, $b) = (self, other);
+                let $a = self;
+let $b = other;
                 <&Int as ops::$name<&Int>>::$method($first, $second)
             }
         }
@@ -431,7 +434,9 @@ mod tests {
     fn word_arithmetic_agrees_with_big_arithmetic_at_the_edges() {
         let edges = [i64::MIN, i64::MIN + 1, -(1 << 32), -7, -1, 0, 1, 2, 7, 1 << 32, i64::MAX - 1, i64::MAX];
         for (a, b) in edges.iter().flat_map(|&a| edges.map(|b| (a, b))) {
-            let (left, x, y) = (Int::from(a), BigInt::from(a), BigInt::from(b));
+            let left = Int::from(a);
+            let x = BigInt::from(a);
+            let y = BigInt::from(b);
             assert_eq!(&left + b, Int::from(&x + &y));
             assert_eq!(&left - b, Int::from(&x - &y));
             assert_eq!(&left * b, Int::from(&x * &y));

@@ -116,7 +116,9 @@ pub(crate) fn least_prime(n: &Int, budget: &Budget) -> Result<Int> {
 }
 
 fn factors_by_trial(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
-    let (mut rest, mut factors, mut divisor) = (n.clone(), Vec::new(), 2);
+    let mut rest = n.clone();
+    let mut factors = Vec::new();
+    let mut divisor = 2;
     while divisor < TRIAL_DIVISORS && rest >= divisor * divisor {
         budget.spend(rest.bit_length() / 64)?;
         if (&rest % divisor).is_zero() {
@@ -148,10 +150,13 @@ fn pollard_rho(n: &Int, budget: &Budget) -> Result<Int> {
         Some(word) => Int::from(u128::from(a.saturate()) * u128::from(b.saturate()) % word),
         None => a * b % n,
     };
-    let (mut increment, mut batch) = (1, 64);
+    let mut increment = 1;
+    let mut batch = 64;
     loop {
         let step = |x: &Int| (multiply(x, x) + increment) % n;
-        let (mut slow, mut fast, mut common) = (Int::from(2), Int::from(2), Int::ONE);
+        let mut slow = Int::from(2);
+        let mut fast = Int::from(2);
+        let mut common = Int::ONE;
         while common == 1 {
             let mut product = Int::ONE;
             for _ in 0..batch {

@@ -1,4 +1,4 @@
-//! A sequence of values, stored as narrowly as the largest allows.
+//! A sequence of Grundy values, stored in the narrowest cells that hold the largest of them.
 
 use crate::base::{Budget, Result};
 use crate::nimber::Nimber;
@@ -31,7 +31,7 @@ macro_rules! cell {
 }
 cell!(u8, u16, u32);
 
-/// Values that widen before they could wrap.
+/// The cells are widened before a value is pushed that would not fit, so no value ever wraps.
 #[derive(Clone, Debug)]
 pub(crate) enum Column {
     U8(Vec<u8>),
@@ -40,7 +40,8 @@ pub(crate) enum Column {
     Any(Vec<Nimber>),
 }
 
-/// Runs `$narrow` on the vector of a narrow column, whatever its width, or `$any` on that of a wide one.
+/// Evaluates `$narrow` on the vector of a column of machine words, whatever their width, or `$any` on that of a column
+/// of nimbers.
 macro_rules! with_cells {
     ($column:expr, $cells:pat => $narrow:expr, $values:pat => $any:expr) => {
         match $column {
@@ -89,7 +90,7 @@ impl Column {
         }
     }
 
-    /// The values' memory, in which equal values have equal bytes. A column of huge values has none.
+    /// The values as raw bytes, in which equal values have equal bytes. It is `None` for a column of nimbers.
     pub(crate) fn bytes(&self) -> Option<&[u8]> {
         with_cells!(self, cells => Some(bytemuck::cast_slice(cells)), _ => None)
     }
@@ -105,7 +106,7 @@ impl Column {
 
     /// Appends part of another column.
     pub(crate) fn extend(&mut self, other: &Self, range: std::ops::Range<usize>, budget: &Budget) -> Result<()> {
-        self.widen_for(other.capacity_of_cell(), budget)?;
+        self.widen_for(other.largest_storable(), budget)?;
         self.grow(range.len(), budget)?;
         match (&mut *self, other) {
             (Self::U8(cells), Self::U8(more)) => cells.extend_from_slice(&more[range]),
@@ -121,14 +122,14 @@ impl Column {
     }
 
     #[inline]
-    fn capacity_of_cell(&self) -> u64 {
+    fn largest_storable(&self) -> u64 {
         if self.width() > 4 { u64::MAX } else { (1 << (8 * self.width())) - 1 }
     }
 
     /// Widens the cells until they can hold `value`.
     #[inline]
     pub(crate) fn widen_for(&mut self, value: u64, budget: &Budget) -> Result<()> {
-        while value > self.capacity_of_cell() {
+        while value > self.largest_storable() {
             budget.reserve(self.len() as u64, 4 * self.width())?;
             *self = match &*self {
                 Self::U8(cells) => Self::U16(cells.iter().map(|&cell| cell.into()).collect()),

@@ -1,4 +1,7 @@
-//! Depth-first evaluation on a stack of its own, so that depth is bounded only by memory.
+//! Depth-first evaluation on an explicit stack, so that depth is bounded only by memory.
+//!
+//! An *attempt* at a position goes through its options. If some are unsolved, they are pushed on the stack, and the
+//! position is attempted again once they are solved.
 
 use std::hash::Hash;
 
@@ -8,6 +11,8 @@ use crate::base::{Budget, Error, Result, Walk, Walked, stop_if, text};
 
 /// The steps that an attempt costs beyond its options: a frame, a look in the table, and a place there.
 const ATTEMPT_STEPS: u64 = 12;
+/// How many unsolved positions the first attempt at a position may report.
+const FIRST_MISSING: usize = 32;
 
 /// The unsolved positions that one attempt to solve a position ran into.
 pub(crate) struct Missing<P> {
@@ -21,7 +26,7 @@ impl<P> Missing<P> {
     /// the path would take quadratic memory. The allowance doubles with each retry, so little work is repeated.
     pub(crate) fn push(&mut self, position: P) -> Walk {
         self.positions.push(position);
-        stop_if(self.positions.len() >= 32 << self.retries.min(16))
+        stop_if(self.positions.len() >= FIRST_MISSING << self.retries.min(16))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -31,13 +36,15 @@ impl<P> Missing<P> {
 
 struct Frame<P> {
     position: P,
-    /// Frames with an attempt form the path from the root. The others wait their turn.
+    /// The frames that have been attempted form the path from the root. The others are their unsolved options.
     attempts: u32,
 }
 
+/// How far an unfinished evaluation has come.
 pub(crate) struct Path<P> {
-    /// How many positions wait to be solved, and the one whose turn it is.
+    /// How many positions wait to be solved.
     pub depth: usize,
+    /// The position that is being worked on.
     pub top: P,
     pub root_attempts: u32,
 }
@@ -79,7 +86,7 @@ impl<P: Clone + Eq + Hash> Descent<P> {
                 continue;
             }
             frame.attempts = frame.attempts.saturating_add(1);
-            // Play that loops makes the path grow for ever, so a look whenever its depth has doubled finds the loop.
+            // If play loops, the path grows for ever. So it is enough to look for a cycle each time its depth doubles.
             if self.stack.len() >= self.next_cycle_check {
                 self.refuse_cycle(budget, &describe)?;
                 self.next_cycle_check = 2 * self.stack.len();
@@ -98,12 +105,12 @@ impl<P: Clone + Eq + Hash> Descent<P> {
 
     fn refuse_cycle(&self, budget: &Budget, describe: impl Fn(&P) -> String) -> Result<()> {
         let path = || self.stack.iter().filter(|frame| frame.attempts > 0).map(|frame| &frame.position);
-        // Each position is compared with the last one at a power of two (Brent), which needs no memory.
-        let mut mark = None;
+        // Brent's method compares each position with the one at the last power of two, and so needs no memory.
+        let mut saved = None;
         let repeats = path().enumerate().any(|(depth, position)| {
-            let repeated = mark == Some(position);
+            let repeated = saved == Some(position);
             if (depth + 1).is_power_of_two() {
-                mark = Some(position);
+                saved = Some(position);
             }
             repeated
         });

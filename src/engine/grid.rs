@@ -1,4 +1,6 @@
 //! A dense table of values over integer arguments, in the layout that compiled rules read.
+//!
+//! It grows along each axis as larger arguments arrive.
 
 use crate::base::Budget;
 
@@ -63,8 +65,12 @@ impl Grid {
     #[inline]
     pub(crate) fn set(&mut self, point: &[usize], value: u64) -> bool {
         match (self.index(point), &mut self.cells) {
-            (Some(index), Cells::Narrow(cells)) if value < Self::NARROW_BOUND => cells[index] = value as u16 | 1 << 15,
-            (Some(index), Cells::Wide(cells)) if value < Self::BOUND as u64 => cells[index] = value as u32 | 1 << 31,
+            (Some(index), Cells::Narrow(cells)) if value < Self::NARROW_BOUND => {
+                cells[index] = (value | Self::NARROW_BOUND) as u16
+            }
+            (Some(index), Cells::Wide(cells)) if value < Self::BOUND as u64 => {
+                cells[index] = (value | Self::BOUND as u64) as u32
+            }
             _ => return false,
         }
         true
@@ -95,10 +101,13 @@ impl Grid {
     }
 
     fn grow(&mut self, point: &[usize], most: u64, budget: &Budget) -> bool {
-        let (old, axes) = (self.extents, point.len());
+        let old = self.extents;
+        let axes = point.len();
         let mut extents = old;
-        for (extent, &at) in extents.iter_mut().zip(point).filter(|(extent, at)| **at >= **extent) {
-            *extent = (at.saturating_add(1)).max(*extent + *extent / 2).max(4);
+        for (extent, &at) in extents.iter_mut().zip(point) {
+            if at >= *extent {
+                *extent = at.saturating_add(1).max(*extent + *extent / 2).max(4);
+            }
         }
         let volume = extents[..axes].iter().fold(1_u64, |volume, &extent| volume.saturating_mul(extent as u64));
         let width = if self.is_wide() { 4 } else { 2 };
@@ -109,22 +118,27 @@ impl Grid {
             return false;
         }
         match &mut self.cells {
-            Cells::Narrow(cells) => *cells = relaid(cells, &old[..axes], &extents[..axes]),
-            Cells::Wide(cells) => *cells = relaid(cells, &old[..axes], &extents[..axes]),
+            Cells::Narrow(cells) => *cells = resized(cells, &old[..axes], &extents[..axes]),
+            Cells::Wide(cells) => *cells = resized(cells, &old[..axes], &extents[..axes]),
         }
         self.extents = extents;
         true
     }
 }
 
-fn relaid<T: Copy + Default + PartialEq>(cells: &[T], old: &[usize], new: &[usize]) -> Vec<T> {
+/// The same cells in a grid whose extents are `new` and not `old`. Unknown cells at the end of a row are not copied, so
+/// the pages that hold only those stay untouched.
+fn resized<T: Copy + Default + PartialEq>(cells: &[T], old: &[usize], new: &[usize]) -> Vec<T> {
     let mut larger = vec![T::default(); new.iter().product()];
     let last = old.len() - 1;
     for (row, cells) in cells.chunks(old[last].max(1)).enumerate() {
-        let (mut rest, mut start, mut stride) = (row, 0, new[last]);
+        let mut rest = row;
+        let mut start = 0;
+        let mut stride = new[last];
         for axis in (0..last).rev() {
             start += rest % old[axis] * stride;
-            (rest, stride) = (rest / old[axis], stride * new[axis]);
+            rest /= old[axis];
+            stride *= new[axis];
         }
         let used = cells.iter().rposition(|&cell| cell != T::default()).map_or(0, |at| at + 1);
         larger[start..start + used].copy_from_slice(&cells[..used]);
@@ -138,8 +152,10 @@ mod tests {
 
     #[test]
     fn values_survive_growing_and_widening() {
-        let (budget, mut random) = (Budget::unlimited(), fastrand::Rng::with_seed(3));
-        let (mut grid, mut stored) = (Grid::default(), std::collections::HashMap::new());
+        let budget = Budget::unlimited();
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut grid = Grid::default();
+        let mut stored = std::collections::HashMap::new();
         for step in 1..400 {
             let point = [(); 3].map(|()| random.usize(0..step / 8 + 1));
             let value = step as u64 * 100;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::base::{Budget, Result};
 use crate::nimber::Nimber;
 
-/// Nodes, and the value of any other components, in which play ends.
+/// A sum of nodes, and of components in which play always ends, whose values have the xor `rest`.
 #[derive(Clone, Default)]
 pub(crate) struct LoopySum {
     pub nodes: SmallVec<[usize; 2]>,
@@ -20,11 +20,14 @@ pub(crate) struct LoopySum {
 #[derive(Clone, Copy)]
 pub(crate) struct Label {
     pub value: u64,
-    /// It depends only on the play from the node. After any move from a lost sum, some winning reply leaves lower
-    /// rounds than that sum had, when they are compared from the highest down.
+    /// The round in which the node got its value, which depends only on the play from the node.
+    ///
+    /// It tells the winner how to make progress. After any move from a lost sum, some winning reply leaves a sum with
+    /// lower rounds than the lost one had, comparing from the highest round down.
     pub round: usize,
 }
 
+/// What is known of a sum. One with no value is a win for the player to move, or a draw.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
     Value(Nimber),
@@ -35,46 +38,53 @@ pub(crate) enum Standing {
 
 pub(crate) struct Loopy {
     labels: Vec<Option<Label>>,
-    /// Each node with the value of each of its options that has one.
+    /// The pairs of a node and the value of one of its options.
     reached: FxHashSet<(usize, Nimber)>,
 }
 
-/// How far the test of a node has come: its mex so far, and how many of its options pass at that.
+/// How far [`Loopy::has_value`] has come for a node: the mex so far, and how many options are known to allow it.
 #[derive(Clone, Copy, Default)]
-struct Test {
+struct MexTest {
     mex: u64,
     passed: usize,
 }
 
 impl Loopy {
-    /// Labels the nodes that have these options.
+    /// Gives a value to every node that has one. `options` lists the options of each node.
     pub(crate) fn new(options: &[Vec<LoopySum>], budget: &Budget) -> Result<Self> {
-        budget.reserve(options.len() as u64, size_of::<(Option<Label>, Test, Vec<usize>)>())?;
+        budget.reserve(options.len() as u64, size_of::<(Option<Label>, MexTest, Vec<usize>)>())?;
         let mut loopy = Self { labels: vec![None; options.len()], reached: FxHashSet::default() };
+        // For each node, the options that hold it, with the nodes whose options those are.
         let mut uses: Vec<Vec<(usize, &LoopySum)>> = vec![Vec::new(); options.len()];
-        for (owner, option) in
-            options.iter().enumerate().flat_map(|(owner, own)| own.iter().map(move |option| (owner, option)))
-        {
-            budget.spend(2 + option.nodes.len() as u64)?;
-            option.nodes.iter().for_each(|&node| uses[node].push((owner, option)));
-            loopy.note(owner, option);
+        for (parent, listed) in options.iter().enumerate() {
+            for option in listed {
+                budget.spend(2 + option.nodes.len() as u64)?;
+                for &node in &option.nodes {
+                    uses[node].push((parent, option));
+                }
+                loopy.record_option(parent, option);
+            }
         }
-        let mut tests = vec![Test::default(); options.len()];
+        let mut tests = vec![MexTest::default(); options.len()];
         let mut touched: Vec<usize> = (0..options.len()).collect();
         let mut round = 0;
         while !touched.is_empty() {
             round += 1;
             let mut settled = Vec::new();
-            for node in touched.drain(..).filter(|&node| loopy.labels[node].is_none()) {
-                settled.extend(loopy.passes(node, &options[node], &mut tests[node], budget)?.then_some(node));
+            for node in touched.drain(..) {
+                if loopy.labels[node].is_none() && loopy.has_value(node, &options[node], &mut tests[node], budget)? {
+                    settled.push(node);
+                }
             }
-            settled.iter().for_each(|&node| loopy.labels[node] = Some(Label { value: tests[node].mex, round }));
-            for &(owner, option) in settled.iter().flat_map(|&node| &uses[node]) {
+            for &node in &settled {
+                loopy.labels[node] = Some(Label { value: tests[node].mex, round });
+            }
+            for &(parent, option) in settled.iter().flat_map(|&node| &uses[node]) {
                 budget.spend(2 + option.nodes.len() as u64)?;
-                touched.push(owner);
-                if loopy.labels[owner].is_none() && loopy.note(owner, option) {
-                    budget.grow(&mut touched, uses[owner].len())?;
-                    touched.extend(uses[owner].iter().map(|&(before, _)| before));
+                touched.push(parent);
+                if loopy.labels[parent].is_none() && loopy.record_option(parent, option) {
+                    budget.grow(&mut touched, uses[parent].len())?;
+                    touched.extend(uses[parent].iter().map(|&(grandparent, _)| grandparent));
                 }
             }
             touched.sort_unstable();
@@ -83,18 +93,20 @@ impl Loopy {
         Ok(loopy)
     }
 
-    /// Records the value of a node's option, and says whether it has one that is new to the node.
-    fn note(&mut self, owner: usize, option: &LoopySum) -> bool {
-        matches!(self.standing(option), Standing::Value(value) if self.reached.insert((owner, value.clone())))
+    /// Records that `parent` has a move to the value of `option`. Says whether the option has a value that is new to
+    /// it.
+    fn record_option(&mut self, parent: usize, option: &LoopySum) -> bool {
+        matches!(self.standing(option), Standing::Value(value) if self.reached.insert((parent, value.clone())))
     }
 
-    fn passes(&self, node: usize, options: &[LoopySum], test: &mut Test, budget: &Budget) -> Result<bool> {
+    /// Whether the node has the value `test.mex`, which it has if no option is drawn beside a Nim heap of that size.
+    fn has_value(&self, node: usize, options: &[LoopySum], test: &mut MexTest, budget: &Budget) -> Result<bool> {
         while self.reached.contains(&(node, test.mex.into())) {
-            *test = Test { mex: test.mex + 1, passed: 0 };
+            *test = MexTest { mex: test.mex + 1, passed: 0 };
         }
         for option in &options[test.passed..] {
             budget.spend(1 + option.nodes.len() as u64)?;
-            if self.beside(option, test.mex.into()) == Standing::Drawn {
+            if self.standing_with_heap(option, test.mex.into()) == Standing::Drawn {
                 return Ok(false);
             }
             test.passed += 1;
@@ -107,11 +119,11 @@ impl Loopy {
     }
 
     pub(crate) fn standing(&self, sum: &LoopySum) -> Standing {
-        self.beside(sum, Nimber::ZERO)
+        self.standing_with_heap(sum, Nimber::ZERO)
     }
 
     /// The standing of a sum together with a Nim heap.
-    fn beside(&self, sum: &LoopySum, heap: Nimber) -> Standing {
+    fn standing_with_heap(&self, sum: &LoopySum, heap: Nimber) -> Standing {
         let labelled = sum.nodes.iter().filter_map(|&node| self.labels[node]).fold(0, |all, label| all ^ label.value);
         let value = heap ^ Nimber::from(labelled) ^ sum.rest.clone();
         let mut unlabelled = sum.nodes.iter().filter(|&&node| self.labels[node].is_none());

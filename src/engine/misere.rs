@@ -9,7 +9,8 @@ use crate::base::{Halt, Result, Walked, text};
 pub(crate) struct Misere<'a, R>(pub &'a R);
 
 impl<R: Ruleset<Position: Ord>> Misere<'_, R> {
-    /// The one form of a sum: sorted, without the components in which nobody can move.
+    /// The canonical form of a sum: sorted, and without the components in which nobody can move. `others` has none of
+    /// those already.
     pub(crate) fn whole(&self, others: Vec<R::Position>, added: &[R::Position]) -> Result<Vec<R::Position>> {
         let mut sum = others;
         for component in added {

@@ -1,5 +1,6 @@
 //! The mex of any suffix of a growing sequence, in logarithmic time.
 
+/// The children of each node. Sixteen times of 32 bits fill one cache line.
 const FAN: usize = 16;
 
 /// For each value, when it last occurred, under a tree of minima with one cache line a node.
@@ -27,7 +28,8 @@ impl RangeMex {
         while value + 1 >= FAN.pow(self.levels.len() as u32) {
             self.levels.push(vec![[0; FAN]]);
         }
-        let (mut index, mut least) = (value, self.length);
+        let mut index = value;
+        let mut least = self.length;
         for level in &mut self.levels {
             if index / FAN >= level.len() {
                 level.resize(index / FAN + 1, [0; FAN]);
@@ -36,7 +38,8 @@ impl RangeMex {
             if std::mem::replace(&mut node[index % FAN], least) == least {
                 break;
             }
-            (index, least) = (index / FAN, node.iter().copied().fold(u32::MAX, u32::min));
+            index /= FAN;
+            least = node.iter().copied().fold(u32::MAX, u32::min);
         }
     }
 
@@ -57,7 +60,8 @@ mod tests {
     #[test]
     fn agrees_with_a_plain_mex() {
         let mut random = fastrand::Rng::with_seed(2);
-        let (mut tree, mut values) = (RangeMex::new(), Vec::new());
+        let mut tree = RangeMex::new();
+        let mut values = Vec::new();
         for length in 1..3000 {
             let start = random.usize(0..length) / random.usize(1..40);
             let mex = tree.mex_from(start);

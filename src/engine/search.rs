@@ -6,8 +6,8 @@
 //! pruning search trees of impartial games", 2020). Refuted values are kept, and so is the value of any option that
 //! is known already, which its parent cannot have.
 //!
-//! All threads search from the root and share one table. A thread leaves for last the options that another is in, and
-//! gives up a position that another has settled.
+//! All threads search from the root and share one table. A thread leaves for last the options that another is
+//! searching, and abandons a position that another has settled.
 
 #[cfg(test)]
 mod tests;
@@ -22,7 +22,7 @@ use worker::{Signals, Worker};
 
 pub(crate) struct Search<P> {
     table: Table<P>,
-    /// Set once the search has gone too deep.
+    /// The solver that takes over once play has proved too long, or values too large, for the pruned search.
     fallback: Option<Naive<P>>,
 }
 
@@ -63,7 +63,8 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         }
     }
 
-    /// The first option of `position`, in the order of size, with the value `target`. No race of threads can change it.
+    /// The first option of `position`, in order of size, that has the value `target`. The order makes the answer the
+    /// same however the threads race.
     pub(crate) fn option<R>(&mut self, rules: &R, position: &P, target: u64, budget: &Budget) -> Result<Option<Vec<P>>>
     where
         R: Ruleset<Position = P>,
@@ -82,10 +83,13 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     /// Whether the value of `sum` is known without more search.
     pub(crate) fn settles<R: Ruleset<Position = P>>(&self, rules: &R, sum: &[P]) -> bool {
         let table = self.table.view();
-        let paired = |part| sum.len() <= 16 && sum.iter().filter(|&other| other == part).count() % 2 == 0;
+        /// Seeking pairs takes quadratic time, so it is done only in a sum of at most this many parts.
+        const MOST_PAIRED: usize = 16;
+        let paired = |part| sum.len() <= MOST_PAIRED && sum.iter().filter(|&other| other == part).count() % 2 == 0;
         sum.iter().all(|part| rules.known(part).is_some() || table.value(part).is_some() || paired(part))
     }
 
+    /// Races `job` on all threads. It gives `None` if the fallback must answer.
     fn run<R: Ruleset<Position = P>, T: Send>(
         &mut self,
         rules: &R,
@@ -99,7 +103,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         let signals = &Signals::default();
         let Signals { done, too_deep } = signals;
         let result =
-            race(budget, done, |budget, in_company| job(&mut Worker::new(rules, table, budget, signals, in_company)));
+            race(budget, done, |budget, is_parallel| job(&mut Worker::new(rules, table, budget, signals, is_parallel)));
         if result.is_err() && too_deep.load(Relaxed) {
             self.fallback = Some(Naive::default());
             return Ok(None);

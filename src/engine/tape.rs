@@ -1,4 +1,5 @@
-//! A long sequence of 16-bit values, in memory or in a mapped file.
+//! A growing array of 16-bit values, which lies in memory or in a memory-mapped file. The file lets a table outgrow the
+//! memory, and can be its checkpoint too.
 
 use std::io;
 use std::ops::Deref;
@@ -8,13 +9,13 @@ use crate::base::host::MappedFile;
 use crate::base::{Budget, Error, Result};
 
 const WIDTH: usize = size_of::<u16>();
-/// A tape that may leave the memory does so before it takes this share of what is allowed.
+/// A tape always stays in memory while it takes less than the memory limit divided by this.
 const MEMORY_SHARE: u64 = 4;
 /// A file grows by at most this many values beyond what is asked for.
 const MOST_GROWTH: usize = 1 << 25;
 
 pub(crate) enum Tape {
-    /// It moves to a temporary file when it outgrows the memory, if it `may_spill`.
+    /// With `may_spill`, the values move to a temporary file when they outgrow the memory.
     Memory {
         cells: Vec<u16>,
         may_spill: bool,
@@ -30,7 +31,8 @@ pub(crate) struct Mapped {
 }
 
 impl Mapped {
-    fn room(&mut self) -> &mut [u16] {
+    /// All the cells that the file has room for, in use or not.
+    fn capacity(&mut self) -> &mut [u16] {
         let bytes = &mut self.file.bytes_mut()[self.offset..];
         let whole = bytes.len() / WIDTH * WIDTH;
         bytemuck::cast_slice_mut(&mut bytes[..whole])
@@ -82,7 +84,7 @@ impl Tape {
             }
             Self::Memory { cells, .. } => budget.grow(cells, length.saturating_sub(cells.len())),
             Self::Mapped(mapped) => {
-                if length <= mapped.room().len() {
+                if length <= mapped.capacity().len() {
                     return Ok(());
                 }
                 let more = (length / 8).min(MOST_GROWTH).min((budget.memory() / 16) as usize);
@@ -99,8 +101,8 @@ impl Tape {
             Self::Memory { cells, .. } => cells.extend_from_slice(values),
             Self::Mapped(mapped) => {
                 let start = mapped.length;
-                let place = &mut mapped.room()[start..][..values.len()];
-                // A private map copies each page that is written, and mostly has the values already.
+                let place = &mut mapped.capacity()[start..][..values.len()];
+                // A private map copies each page that is written to, and usually holds these values already.
                 if place != values {
                     place.copy_from_slice(values);
                 }
@@ -122,7 +124,7 @@ impl Tape {
         file.commit(*offset + range.start * WIDTH..*offset + range.end * WIDTH, header)
     }
 
-    /// Keeps `length` values, and if it is in a file gives back the room after them.
+    /// Keeps `length` values. If they are in a file, it cuts the file off after them.
     pub(crate) fn trim(&mut self, length: usize) -> io::Result<()> {
         self.truncate(length);
         match self {

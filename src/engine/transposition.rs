@@ -1,7 +1,9 @@
-//! What the search has learnt, shared between threads and held within the memory limit.
+//! The transposition table: what the search has learnt of each position, shared between threads and held within the
+//! memory limit.
 //!
-//! Lookups take no lock: a slot's key is written once, and what is known of it is one atomic word. Slots move only
-//! when the table is crowded. Then every thread lets go of it, and one of them doubles it or thins it out.
+//! Lookups take no lock, because a slot's key is written once and what is known of it is one atomic word. Slots move
+//! only when the table is half full. Then every thread releases its view, and one of them doubles the table or evicts
+//! half of its entries.
 
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -13,7 +15,7 @@ use crate::base::cpu::prefetch;
 use crate::base::{Budget, Result};
 
 const FIRST_SLOTS: usize = 1 << 10;
-/// Roughly what the processor's caches hold. Tests take a small figure, so that they meet both kinds of table.
+/// Roughly what the processor's caches hold. Tests use a small figure, so that they cover both small and large tables.
 const CACHED_BYTES: usize = if cfg!(test) { 1 << 15 } else { 32 << 20 };
 /// How many values above the least possible one can be remembered as ruled out.
 const WINDOW: u32 = 32;
@@ -55,6 +57,7 @@ impl Knowledge {
         }
     }
 
+    /// Adds what `other` knows. Ruling out the least candidate moves the window of excluded values up.
     #[inline]
     pub(super) fn merge(&mut self, other: Self) {
         if other.exact {
@@ -125,6 +128,7 @@ impl Filter {
         filter
     }
 
+    /// The word that a hash selects, and its two bits there.
     #[inline]
     fn place(&self, hash: u64) -> Option<(&AtomicU64, u64)> {
         Some((self.0.get(home(hash, self.0.len()))?, 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63)))
@@ -143,18 +147,19 @@ impl Filter {
     }
 }
 
-/// Every insertion writes this, so it has a cache line to itself.
+/// Every insertion writes this count, so it has a cache line to itself to avoid false sharing.
 #[derive(Default)]
 #[repr(align(128))]
-struct Count(AtomicUsize);
+struct PaddedCount(AtomicUsize);
 
-/// A hash table with exact keys. Once it may not grow, it forgets the positions that were cheapest to search.
+/// A hash table with exact keys and linear probing. Once it may not grow, it evicts the positions that were cheapest to
+/// search.
 pub(super) struct Table<P> {
     storage: RwLock<Storage<P>>,
-    filled: Count,
-    crowded: AtomicBool,
+    filled: PaddedCount,
+    needs_room: AtomicBool,
     /// Held by the one thread that makes room.
-    keeper: Mutex<()>,
+    resize_lock: Mutex<()>,
     /// It stops growing here, or sooner if the memory runs short.
     pub most_slots: usize,
 }
@@ -170,9 +175,9 @@ impl<P: Clone + Eq + Hash> Table<P> {
     pub(super) fn new() -> Self {
         Self {
             storage: RwLock::new(Storage { slots: Vec::new(), solved: Filter::default() }),
-            filled: Count::default(),
-            crowded: true.into(),
-            keeper: Mutex::default(),
+            filled: PaddedCount::default(),
+            needs_room: true.into(),
+            resize_lock: Mutex::default(),
             most_slots: 1 << 31,
         }
     }
@@ -187,8 +192,8 @@ impl<P: Clone + Eq + Hash> Table<P> {
 
     #[cold]
     fn make_room(&self, budget: &Budget) -> Result<()> {
-        let _keeper = self.keeper.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.crowded.load(Relaxed) {
+        let _lock = self.resize_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.needs_room.load(Relaxed) {
             return Ok(());
         }
         let Storage { slots, solved } = &mut *self.storage.write().unwrap_or_else(PoisonError::into_inner);
@@ -198,10 +203,10 @@ impl<P: Clone + Eq + Hash> Table<P> {
         if slots.is_empty() || slots.len() < self.most_slots && budget.memory_left() > spare + bytes {
             double(slots, budget)?;
         } else {
-            self.filled.0.store(thin_out(slots), Relaxed);
+            self.filled.0.store(evict_half(slots), Relaxed);
         }
         *solved = Filter::of(slots);
-        self.crowded.store(false, Relaxed);
+        self.needs_room.store(false, Relaxed);
         Ok(())
     }
 }
@@ -212,10 +217,10 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
         self.storage.as_ref().map_or(&[], |storage| &storage.slots)
     }
 
-    /// Lets go of the table if it is crowded, until some thread has made room.
+    /// If the table needs room, releases this view until some thread has made it.
     #[inline]
     pub(super) fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        if self.table.crowded.load(Relaxed) {
+        if self.table.needs_room.load(Relaxed) {
             self.storage = None;
             self.table.make_room(budget)?;
             *self = self.table.view();
@@ -273,26 +278,30 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
         Entry::default()
     }
 
-    /// Adds to what is known of `position`, and gives all of it.
-    pub(super) fn learn(&self, position: &P, news: Entry) -> Knowledge {
-        let (slots, mut is_new) = (self.slots(), false);
+    /// Merges `update` into what is known of `position`, and gives the result.
+    pub(super) fn learn(&self, position: &P, update: Entry) -> Knowledge {
+        let slots = self.slots();
+        let mut is_new = false;
         let mut claim = || {
             is_new = true;
             position.clone()
         };
         let mut candidates = probes(position, slots.len()).map(|index| &slots[index]);
         let Some(slot) = candidates.find(|slot| slot.position.get_or_init(&mut claim) == position) else {
-            return news.known;
+            return update.known;
         };
-        // If two threads write at once, one's news is lost. That costs only time, since either word is true.
+        // If two threads write at once, one update is lost. That costs only time, since either word is true.
         let mut entry = Entry::unpack(slot.entry.load(Relaxed));
-        entry.known.merge(news.known);
-        slot.entry.store(Entry { known: entry.known, effort: entry.effort.max(news.effort), ..news }.pack(), Relaxed);
-        if let Some(storage) = self.storage.as_ref().filter(|_| news.known.exact) {
+        entry.known.merge(update.known);
+        slot.entry
+            .store(Entry { known: entry.known, effort: entry.effort.max(update.effort), ..update }.pack(), Relaxed);
+        if update.known.exact
+            && let Some(storage) = &self.storage
+        {
             storage.solved.insert(hash(position));
         }
         if is_new && self.table.filled.0.fetch_add(1, Relaxed) >= slots.len() / 2 {
-            self.table.crowded.store(true, Relaxed);
+            self.table.needs_room.store(true, Relaxed);
         }
         entry.known
     }
@@ -320,47 +329,54 @@ fn probes<P: Hash>(position: &P, slots: usize) -> impl Iterator<Item = usize> + 
 }
 
 /// The first free slot from the position's home on.
-fn vacancy<P: Hash>(slots: &[Slot<P>], position: &P) -> Option<usize> {
+fn free_slot<P: Hash>(slots: &[Slot<P>], position: &P) -> Option<usize> {
     probes(position, slots.len()).find(|&index| slots[index].position.get().is_none())
 }
 
 fn double<P: Hash>(slots: &mut Vec<Slot<P>>, budget: &Budget) -> Result<()> {
-    // Fresh memory is the slow part. It comes first, so that a limit met here loses nothing.
-    let (mut larger, length) = (Vec::new(), (2 * slots.len()).max(FIRST_SLOTS));
+    // Touching fresh memory is the slow part. It comes before any entry moves, so a limit met here loses nothing.
+    let mut larger = Vec::new();
+    let length = (2 * slots.len()).max(FIRST_SLOTS);
     budget.grow(&mut larger, length)?;
     while larger.len() < length {
         budget.spend(FIRST_SLOTS as u64 / 4)?;
         larger.resize_with(larger.len() + FIRST_SLOTS, Slot::default);
     }
     for slot in std::mem::replace(slots, larger) {
-        if let Some(index) = slot.position.get().and_then(|position| vacancy(slots, position)) {
+        if let Some(index) = slot.position.get().and_then(|position| free_slot(slots, position)) {
             slots[index] = slot;
         }
     }
     Ok(())
 }
 
-/// Forgets the cheaper half of the entries, in place. Gives how many are left.
-fn thin_out<P: Hash>(slots: &mut [Slot<P>]) -> usize {
+/// Evicts the cheaper half of the entries, in place, and gives how many are left.
+fn evict_half<P: Hash>(slots: &mut [Slot<P>]) -> usize {
     let effort = |slot: &Slot<P>| Entry::unpack(slot.entry.load(Relaxed)).effort as usize;
     let mut counts = [0_usize; 64];
-    slots.iter().filter(|slot| slot.position.get().is_some()).for_each(|slot| counts[effort(slot)] += 1);
-    // For each effort, the share of its entries that stay. They are spread evenly, lest they form long runs.
-    let (mut room, mut shares, mut credits) = (slots.len() / 4, [0; 64], [0; 64]);
+    for slot in slots.iter().filter(|slot| slot.position.get().is_some()) {
+        counts[effort(slot)] += 1;
+    }
+    // `shares` says how many entries of each effort stay. `credits` spreads those evenly, so that they form no long
+    // runs.
+    let mut room = slots.len() / 4;
+    let mut shares = [0; 64];
+    let mut credits = [0; 64];
     for (share, &count) in shares.iter_mut().zip(&counts).rev() {
         *share = count.min(room);
         room -= *share;
     }
-    // Starting at a gap means that each entry can only move back, among slots that have had their turn.
+    // Starting at an empty slot means that an entry can only move back, into slots that have been dealt with.
     let gap = slots.iter().position(|slot| slot.position.get().is_none());
-    let (start, mut kept) = (gap.unwrap_or(0), 0);
+    let start = gap.unwrap_or(0);
+    let mut kept = 0;
     for index in (start..slots.len()).chain(0..start) {
         let slot = std::mem::take(&mut slots[index]);
         let Some(position) = slot.position.get() else { continue };
         let class = effort(&slot);
         credits[class] += shares[class];
         if credits[class] >= counts[class]
-            && let Some(place) = vacancy(slots, position)
+            && let Some(place) = free_slot(slots, position)
         {
             credits[class] -= counts[class];
             slots[place] = slot;
@@ -375,15 +391,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn thinning_keeps_the_dearest_entries_within_reach() {
-        let (table, budget) = (Table::new(), Budget::unlimited());
+    fn eviction_keeps_the_costliest_entries() {
+        let table = Table::new();
+        let budget = Budget::unlimited();
         let mut view = table.view();
         for key in 0..4000_u32 {
             view.make_room(&budget).unwrap();
             view.learn(&key, Entry { known: Knowledge::exactly(key), busy: false, effort: key % 4 });
         }
         drop(view);
-        assert_eq!(thin_out(&mut table.storage.write().unwrap().slots), 2048);
+        assert_eq!(evict_half(&mut table.storage.write().unwrap().slots), 2048);
         let found = |effort| {
             (effort..4000).step_by(4).filter(|key| table.view().get(key).known == Knowledge::exactly(*key)).count()
         };

@@ -1,17 +1,21 @@
-//! A module of machine code, for both compilers.
+//! What the two compilers share: a Cranelift module that owns its machine code, and the shapes of calls and
+//! comparisons.
 
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
+use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{AbiParam, Signature, types::I64};
 use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 
-/// Frees its code when it is dropped, so whoever takes a function's address keeps the module beside it.
-pub(super) struct Loaded(ManuallyDrop<JITModule>);
+use crate::ir::Binary;
 
-impl Loaded {
+/// It frees its machine code when it is dropped, so whoever keeps a function's address must keep the module too.
+pub(super) struct CodeModule(ManuallyDrop<JITModule>);
+
+impl CodeModule {
     /// `None` if the processor is not supported.
     pub(super) fn new() -> Option<Self> {
         if !cfg!(all(target_pointer_width = "64", target_endian = "little")) {
@@ -28,7 +32,7 @@ impl Loaded {
     }
 }
 
-impl Deref for Loaded {
+impl Deref for CodeModule {
     type Target = JITModule;
 
     fn deref(&self) -> &JITModule {
@@ -36,17 +40,30 @@ impl Deref for Loaded {
     }
 }
 
-impl DerefMut for Loaded {
+impl DerefMut for CodeModule {
     fn deref_mut(&mut self) -> &mut JITModule {
         &mut self.0
     }
 }
 
-impl Drop for Loaded {
+impl Drop for CodeModule {
     fn drop(&mut self) {
         // SAFETY: the module is taken once, here, and every pointer into it goes with its holder.
         unsafe { ManuallyDrop::take(&mut self.0).free_memory() };
     }
+}
+
+/// The signed comparison that an operator makes, if it is one.
+pub(super) fn comparison(op: Binary) -> Option<IntCC> {
+    Some(match op {
+        Binary::Equal => IntCC::Equal,
+        Binary::NotEqual => IntCC::NotEqual,
+        Binary::Less => IntCC::SignedLessThan,
+        Binary::AtMost => IntCC::SignedLessThanOrEqual,
+        Binary::Greater => IntCC::SignedGreaterThan,
+        Binary::AtLeast => IntCC::SignedGreaterThanOrEqual,
+        _ => return None,
+    })
 }
 
 /// The signature of a function from `arity` words to one.

@@ -1,4 +1,5 @@
-//! Games whose options are an interval of smaller heaps, tabulated in logarithmic time for each heap.
+//! Games whose options from each heap are an interval of smaller heaps, such as "take at most half". A range-mex tree
+//! tabulates them in logarithmic time for each heap.
 
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::engine::{Column, RangeMex};
@@ -22,7 +23,7 @@ pub(crate) struct Interval<'p> {
     least_heap: usize,
     suffixes: RangeMex,
     /// Set once some heap's options turn out not to fit: the general solver takes the rest.
-    stuck: bool,
+    is_stuck: bool,
 }
 
 impl<'p> Interval<'p> {
@@ -39,42 +40,46 @@ impl<'p> Interval<'p> {
             values: Column::default(),
             least_heap: 0,
             suffixes: RangeMex::new(),
-            stuck: false,
+            is_stuck: false,
         })
     }
 
-    /// Takes the values of the next heaps, those after the `skipped` first ones, from an earlier run. It takes none
-    /// unless the method applies to the first few.
+    /// Appends values that an earlier run computed: all of `values` but the first `skipped`. It first computes a few
+    /// itself, and says whether the method applies.
     pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<bool> {
         let start = self.values.len() - skipped;
         self.extend((start + values.len().min(skipped + TRIAL_HEAPS)) as u64, budget)?;
         let has_begun = self.least_heap < self.values.len();
-        if !self.stuck && has_begun && self.values.len() < start + values.len() {
+        if !self.is_stuck && has_begun && self.values.len() < start + values.len() {
             self.values.extend(values, self.values.len() - start..values.len(), budget)?;
         }
-        Ok(!self.stuck)
+        Ok(!self.is_stuck)
     }
 
     /// Tabulates the heaps below `end`, as far as the method applies.
     pub(crate) fn extend(&mut self, end: u64, budget: &Budget) -> Result<()> {
         let mut machine = Machine::new(self.program, budget);
         let mut component = self.template.clone();
-        while !self.stuck && (self.values.len() as u64) < end.min(u32::MAX.into()) {
+        while !self.is_stuck && (self.values.len() as u64) < end.min(u32::MAX.into()) {
             budget.spend(HEAP_STEPS)?;
             let heap = self.values.len();
             if heap.is_multiple_of(1 << 16) {
                 budget.report("tabulating", heap as u64, Some(end));
             }
             component.args[self.slot] = heap.into();
-            // A fault counts only where it can be reached, which the general solver decides.
+            // A fault in the rules matters only if play can reach it, and the general solver finds that out.
             match self.next_value(&mut machine, &component, heap).or_fault()?.flatten() {
                 Some(value) => self.values.push((value as u64).into(), budget)?,
-                None => self.stuck = budget.check().map(|()| true)?,
+                None => {
+                    budget.check()?;
+                    self.is_stuck = true;
+                }
             }
         }
         Ok(())
     }
 
+    /// The value of the next heap, or `None` if the method does not apply to it.
     fn next_value(&mut self, machine: &mut Machine, component: &Component, heap: usize) -> Result<Option<usize>> {
         if !machine.admits(component)? {
             let leading = heap == self.least_heap;
@@ -121,7 +126,8 @@ impl<'p> Interval<'p> {
             machine.set(*variable, k.clone().into());
             machine.int(heap)
         };
-        let (first, last) = (heap_at(&ends[0])?, heap_at(&ends[1])?);
+        let first = heap_at(&ends[0])?;
+        let last = heap_at(&ends[1])?;
         Ok(((&last - &first).abs() == &ends[1] - &ends[0]).then(|| [first.clone().min(last.clone()), first.max(last)]))
     }
 }

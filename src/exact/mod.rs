@@ -1,4 +1,8 @@
 //! Exact values of games written in the rule language.
+//!
+//! [`Exact`] starts each game in the interpreter. Once that has cost as much as compiling would, a game on a few small
+//! integers moves to compiled code over grids (`jit`), and any other to the packed form (`packed`). The other modules
+//! solve rules of one special form each.
 
 #[cfg(feature = "jit")]
 mod cranelift;
@@ -33,10 +37,10 @@ const STEPS_BEFORE_COMPILING: u64 = 50_000;
 /// Compiled rules report one missing position at a time. After this many, the interpreter lists them in bulk.
 const COMPILED_RETRIES: u32 = 32;
 
-/// A position with more entries or letters than this costs more to keep than to visit. Each step then pays for keeping
-/// the second number of bytes, about as it does for short positions, so that an allowance of steps bounds the memory too.
+/// An argument with more items or letters than this costs more to store than to visit.
 const LONG_ARGUMENT: u64 = 128;
-const BYTES_KEPT_PER_STEP: usize = 4;
+/// Storing this many bytes of such an argument is charged as a step, so that an allowance of steps bounds the memory.
+const BYTES_STORED_PER_STEP: usize = 4;
 
 /// A sweep gives up once it has skipped this many more positions than it has solved.
 const SWEEP_CREDIT: i64 = 1000;
@@ -56,22 +60,15 @@ pub(crate) struct Exact {
     has_remembered: bool,
 }
 
+/// The values so far, and the compiled rules that read them.
 #[derive(Default)]
 struct Known {
     store: Store,
     jit: Jit,
     /// The effort that the interpreter has spent on each game.
     interpreted: FxHashMap<GameId, u64>,
-    /// Set in tests that hold compiled rules to the interpreter.
+    /// Set in tests that compare compiled rules with the interpreter.
     interprets_only: bool,
-}
-
-/// What came of one attempt at a component.
-#[derive(PartialEq)]
-enum Fit {
-    InGrids,
-    /// Grids are of no use for it, and the interpreter has worked long enough.
-    Gridless,
 }
 
 impl Exact {
@@ -79,7 +76,7 @@ impl Exact {
         self.known.store.get(component)
     }
 
-    /// The value from every line of play.
+    /// The value of a component. Every line of play is followed, so every fault in the rules is met.
     pub(crate) fn value(
         &mut self,
         program: &Program,
@@ -122,7 +119,7 @@ impl Exact {
         Ok(solution)
     }
 
-    /// The value that a search has left, whole or not.
+    /// The value, if it has been computed or a pruned search has found it.
     pub(crate) fn searched(&mut self, component: &Component) -> Option<Nimber> {
         self.get(component).or_else(|| self.packed.peek(component).map(|solution| solution.value.into()))
     }
@@ -131,11 +128,11 @@ impl Exact {
     fn descend(&mut self, program: &Program, root: &Component, theorems: &mut Theorems, budget: &Budget) -> Result<()> {
         let may_pack = !self.known.interprets_only && self.packed.may_take(root);
         let known = &mut self.known;
-        let mut fit = Fit::InGrids;
+        let mut should_pack = false;
         let mut machine = Machine::new(program, budget);
         let describe = |component: &Component| program.show_component(component);
         self.descent.run(root, budget, describe, |component, missing| {
-            if known.store.get(component).is_some() || fit == Fit::Gridless {
+            if known.store.get(component).is_some() || should_pack {
                 return Ok(());
             }
             let proved = if program.is_user_game(component.game) {
@@ -149,10 +146,8 @@ impl Exact {
                     None if missing.is_empty() => {
                         let start = budget.steps();
                         let value = known.interpret(&mut machine, component, missing, theorems);
-                        if known.charge(program, component, budget.steps() - start, budget) == Fit::Gridless && may_pack
-                        {
-                            fit = Fit::Gridless;
-                        }
+                        let is_gridless = known.outgrows_grids(program, component, budget.steps() - start, budget);
+                        should_pack = is_gridless && may_pack;
                         value?
                     }
                     value => value,
@@ -160,13 +155,15 @@ impl Exact {
             };
             Ok(value.map_or(Ok(()), |value| known.store.set(component, value, budget))?)
         })?;
-        self.gridless.extend((fit == Fit::Gridless).then_some(root.game));
+        if should_pack {
+            self.gridless.insert(root.game);
+        }
         Ok(())
     }
 
-    /// Shows the values of `first` and of the components that follow it along `slot`, up to `most` in all, while
-    /// compiled rules can give them from what is known. That is the usual case in a table. All must lie in the domain.
-    /// Returns how many it showed.
+    /// Visits the values of up to `most` components: `first`, and those that follow it along `slot`. All must lie in
+    /// the domain. It stops at one that compiled rules cannot compute from what is known, which is rare in a table, and
+    /// gives how many it visited.
     #[inline]
     pub(crate) fn values_along(
         &mut self,
@@ -176,7 +173,8 @@ impl Exact {
         budget: &Budget,
         mut visit: impl FnMut(u64) -> Result<()>,
     ) -> Result<u64> {
-        let (Known { store, jit, .. }, game) = (&mut self.known, first.game);
+        let Known { store, jit, .. } = &mut self.known;
+        let game = first.game;
         let Some(mut point) = Point::of(first) else { return Ok(0) };
         for done in 0..most {
             if done > 0 && !point.advance(slot) {
@@ -241,7 +239,7 @@ impl Exact {
         self.known.store.set(component, value, budget)
     }
 
-    /// Keeps this solver to the interpreter, for tests that hold the compiler to it.
+    /// Turns compiling off, for tests that compare compiled rules with the interpreter.
     #[cfg(test)]
     pub(crate) fn interpret_only(&mut self) {
         self.known.interprets_only = true;
@@ -253,12 +251,12 @@ impl Exact {
     }
 }
 
-/// What it costs to keep a new component. An argument that it shares with the position before takes no more memory.
-fn keeping_steps(component: &Component, before: &Component) -> u64 {
+/// The steps charged for storing a new component. An argument that it shares with its parent `before` is free.
+fn storing_steps(component: &Component, before: &Component) -> u64 {
     let steps = |arg: &Value| match arg {
         _ if arg.weight() <= LONG_ARGUMENT || before.args.contains(arg) => 0,
-        Value::List(list) => (size_of_val(&list.items[..]) / BYTES_KEPT_PER_STEP) as u64,
-        _ => arg.weight() / BYTES_KEPT_PER_STEP as u64,
+        Value::List(list) => (size_of_val(&list.items[..]) / BYTES_STORED_PER_STEP) as u64,
+        _ => arg.weight() / BYTES_STORED_PER_STEP as u64,
     };
     component.args.iter().map(steps).sum()
 }
@@ -304,7 +302,7 @@ impl Known {
                 let mut look_up = |part: &Component| {
                     budget.count(2);
                     let Some(value) = store.get(part) else {
-                        budget.count(keeping_steps(part, component));
+                        budget.count(storing_steps(part, component));
                         return missing.push(part.clone());
                     };
                     add(value);
@@ -328,15 +326,16 @@ impl Known {
         Ok(missing.is_empty().then(|| mex.least().into()))
     }
 
-    /// Counts the interpreter's work on a component, and compiles its game for the grids once that is worth it.
-    fn charge(&mut self, program: &Program, component: &Component, steps: u64, budget: &Budget) -> Fit {
+    /// Counts the interpreter's steps on a component, and compiles its game once that is worth it. Says whether the
+    /// interpreter has worked long enough and grids have turned out to be of no use.
+    fn outgrows_grids(&mut self, program: &Program, component: &Component, steps: u64, budget: &Budget) -> bool {
         let spent = self.interpreted.entry(component.game).or_default();
         *spent += steps + 1;
         if *spent < STEPS_BEFORE_COMPILING || self.interprets_only {
-            return Fit::InGrids;
+            return false;
         }
         let is_compiled =
             Point::of(component).is_some() && self.jit.compile(program, &mut self.store, component.game, budget);
-        if is_compiled && !self.store.is_scattered() { Fit::InGrids } else { Fit::Gridless }
+        !is_compiled || self.store.is_scattered()
     }
 }

@@ -1,4 +1,4 @@
-//! What stands for the compiler in a build without the feature `jit`. It leaves every position to the interpreter.
+//! The stand-in for the compiler in a build without the feature `jit`. It leaves every position to the interpreter.
 
 use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};

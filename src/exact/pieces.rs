@@ -1,4 +1,4 @@
-//! Games written in the rule language, as the engine's searches see them.
+//! Adapters that show games written in the rule language to the engine's searches, as a [`Ruleset`].
 
 use crate::base::{Budget, Result, Walked};
 use crate::engine::Ruleset;
@@ -44,7 +44,7 @@ impl Ruleset for Components<'_> {
     }
 }
 
-/// Any convention: every copy is kept, and a board stays a board, on which two turns of a coin cancel.
+/// Rules for any convention of play. Every copy is kept, and a board stays whole, so two turns of a coin cancel.
 pub(crate) struct Pieces<'a> {
     pub program: &'a Program,
     pub budget: &'a Budget,

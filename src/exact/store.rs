@@ -10,8 +10,9 @@ use crate::nimber::Nimber;
 /// A grid may always have this many cells, and this many more for each value stored. Untouched cells cost no memory.
 const FREE_CELLS: u64 = 1 << 22;
 const CELLS_PER_VALUE: u64 = 64;
-/// The steps that a value in the hash map costs, with the looks at it that follow.
+/// The steps charged for a value in the hash map, which cover the later lookups of it too.
 const SPARSE_STEPS: u64 = 64;
+/// With fewer values than this in the hash map, a game never counts as scattered.
 const LEAST_SCATTERED: u64 = 512;
 
 #[derive(Default)]
@@ -25,11 +26,13 @@ pub(super) struct Store {
     pub value_bits: u64,
 }
 
-/// What compiled rules make of one place.
+/// What came of running compiled rules on one position.
 #[cfg_attr(not(feature = "jit"), allow(dead_code))]
 pub(super) enum JitResult {
     Value(u64),
+    /// This option's value is needed first.
     Missing(Component),
+    /// The interpreter must do this position.
     Declined,
 }
 
@@ -74,9 +77,11 @@ impl Store {
     #[inline]
     pub(super) fn get(&self, component: &Component) -> Option<Nimber> {
         let dense = Point::of(component).and_then(|point| self.get_dense(component.game, &point));
-        dense
-            .map(Nimber::from)
-            .or_else(|| if self.sparse.is_empty() { None } else { self.sparse.get(component).cloned() })
+        match dense {
+            Some(value) => Some(value.into()),
+            None if self.sparse.is_empty() => None,
+            None => self.sparse.get(component).cloned(),
+        }
     }
 
     #[inline]
@@ -124,7 +129,7 @@ impl Store {
     /// Puts a value in its grid if it can go there, and says whether it did.
     #[inline]
     pub(super) fn set_dense(&mut self, game: GameId, point: &Point, value: u64, budget: &Budget) -> bool {
-        // Compiled rules keep a flag for every value up to the largest, so one far beyond the count of values stays out.
+        // Compiled rules keep a flag for every value up to the largest in a grid, so a very large value stays out.
         if value >= (FREE_CELLS + 2 * self.count).min(Grid::BOUND as u64) {
             return false;
         }
@@ -150,8 +155,11 @@ impl Store {
     #[inline]
     pub(super) fn grid(&mut self, game: GameId) -> &mut Grid {
         while self.grids.len() <= game.0 as usize {
-            self.grids.push(Grid::default());
-            self.grids.last_mut().filter(|_| self.wide).into_iter().for_each(Grid::widen);
+            let mut grid = Grid::default();
+            if self.wide {
+                grid.widen();
+            }
+            self.grids.push(grid);
         }
         &mut self.grids[game.0 as usize]
     }

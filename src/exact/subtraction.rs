@@ -1,15 +1,17 @@
-//! Games that take any amount from a set without end, such as the primes. The set is worked out once.
+//! Subtraction games with an infinite set of amounts, such as the primes. The set is computed once, and not for each
+//! heap.
 //!
-//! Where the set is dense and the values are few, each value has a bit for every heap that can move to it, and a heap
-//! sets its bits for all later heaps at once.
+//! If the set is dense and the values are few, each value has a bitset of the heaps that can move to it. A new heap
+//! then shifts the set of amounts into its value's bitset, which updates all later heaps at once.
 
 use crate::analysis::Taking;
 use crate::base::{Budget, OrLimit, Result};
 use crate::engine::{Cell, Column, with_cells};
 use crate::ir::{Component, Machine, Program, Written};
 
-/// Bits are used while they take at most this many bytes, and there is one amount at least among this many heaps.
-const MOST_LANE_BYTES: usize = 1 << 27;
+/// Bitsets are used while they take at most this many bytes.
+const MOST_BITSET_BYTES: usize = 1 << 27;
+/// They also need at least one amount for every so many heaps.
 const SPARSEST: usize = 128;
 /// One step joins this many bytes of bits, or looks at this many options.
 const BYTES_PER_STEP: usize = 512;
@@ -28,12 +30,12 @@ pub(crate) struct Subtraction<'p> {
     /// The amounts, ascending, as far as the heaps below `end` need them.
     amounts: Vec<u32>,
     end: usize,
-    lanes: Option<Lanes>,
+    bitsets: Option<Bitsets>,
     /// Set once the rules turn out not to fit: the general solver takes the rest.
-    stuck: bool,
+    is_stuck: bool,
 }
 
-struct Lanes {
+struct Bitsets {
     /// The amounts as bits, moved up by each number of places below 8.
     shifted: [Vec<u8>; 8],
     /// For each value, a bit for each heap that can move to it from the first `marked`.
@@ -57,27 +59,29 @@ impl<'p> Subtraction<'p> {
             values: Column::default(),
             amounts: Vec::new(),
             end: 0,
-            lanes: None,
-            stuck: false,
+            bitsets: None,
+            is_stuck: false,
         })
     }
 
-    /// Takes the values of the next heaps, those after the `skipped` first ones, from an earlier run.
+    /// Appends values that an earlier run computed: all of `values` but the first `skipped`. Says whether the method
+    /// applies.
     pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<bool> {
         self.prepare(self.values.len() - skipped + values.len(), budget)?;
-        if !self.stuck {
+        if !self.is_stuck {
             self.values.extend(values, skipped..values.len(), budget)?;
         }
-        Ok(!self.stuck)
+        Ok(!self.is_stuck)
     }
 
     /// Tabulates the heaps below `end`, as far as the method applies. The set is worked out a stretch at a time, since
     /// the caller may have no use for the far end.
     pub(crate) fn extend(&mut self, end: usize, budget: &Budget) -> Result<()> {
         let mut seen = Vec::new();
-        while !self.stuck && self.values.len() < end {
+        while !self.is_stuck && self.values.len() < end {
             let heap = self.values.len();
             if heap == self.end {
+                // The stretches grow fourfold, and are chosen so that the last one ends at `end`.
                 let stretches = std::iter::successors(Some(end), |end| Some(end / 4));
                 let next =
                     stretches.take_while(|&next| next > heap.max(LEAST_HEAPS)).last().unwrap_or(end.max(LEAST_HEAPS));
@@ -85,13 +89,14 @@ impl<'p> Subtraction<'p> {
                 budget.report("tabulating", heap as u64, Some(end as u64));
                 continue;
             }
-            let value = match self.lanes.as_mut().map(|lanes| lanes.mex(&self.values, budget)).transpose()?.flatten() {
-                Some(value) => value,
-                None => {
-                    self.lanes = None;
-                    self.scan(heap, &mut seen, budget)?
-                }
-            };
+            let value =
+                match self.bitsets.as_mut().map(|bitsets| bitsets.mex(&self.values, budget)).transpose()?.flatten() {
+                    Some(value) => value,
+                    None => {
+                        self.bitsets = None;
+                        self.scan(heap, &mut seen, budget)?
+                    }
+                };
             self.values.push((value as u64).into(), budget)?;
         }
         Ok(())
@@ -107,14 +112,14 @@ impl<'p> Subtraction<'p> {
         let top = self.template.with(self.slot, end - 1);
         let mut machine = Machine::new(self.program, budget);
         for form in &self.moves {
-            // A fault counts only where it can be reached, which the general solver decides.
+            // A fault in the rules matters only if play can reach it, and the general solver finds that out.
             let fits =
                 form.amounts(&top, self.rules, &mut machine, &mut |amount| is_amount[amount] = true).or_fault()?;
             budget.check()?;
-            self.stuck |= fits != Some(true);
+            self.is_stuck |= fits != Some(true);
         }
         self.amounts = (0..end as u32).filter(|&amount| is_amount[amount as usize]).collect();
-        self.lanes = (self.amounts.len() * SPARSEST >= end).then(|| Lanes::new(&self.amounts, end));
+        self.bitsets = (self.amounts.len() * SPARSEST >= end).then(|| Bitsets::new(&self.amounts, end));
         self.end = end;
         Ok(())
     }
@@ -125,7 +130,11 @@ impl<'p> Subtraction<'p> {
         budget.spend((1 + amounts.len() / OPTIONS_PER_STEP) as u64)?;
         seen.resize(amounts.len() + 1, 0);
         let stamp = heap as u32 + 1;
-        let mut mark = |value: usize| seen.get_mut(value).into_iter().for_each(|mark| *mark = stamp);
+        let mut mark = |value: usize| {
+            if let Some(mark) = seen.get_mut(value) {
+                *mark = stamp;
+            }
+        };
         let options = amounts.iter().map(|&amount| heap - amount as usize);
         with_cells!(&self.values,
             cells => options.for_each(|option| mark(cells[option].index())),
@@ -134,7 +143,7 @@ impl<'p> Subtraction<'p> {
     }
 }
 
-impl Lanes {
+impl Bitsets {
     fn new(amounts: &[u32], end: usize) -> Self {
         let shifted = std::array::from_fn(|places| {
             let mut bits = vec![0; end / 8 + 2];
@@ -150,7 +159,7 @@ impl Lanes {
         while self.marked < heap {
             let value = values.word(self.marked) as usize;
             let bits = &self.shifted[self.marked % 8];
-            if value >= MOST_LANE_BYTES / bits.len() {
+            if value >= MOST_BITSET_BYTES / bits.len() {
                 return Ok(None);
             }
             budget.spend((1 + value / OPTIONS_PER_STEP + (bits.len() - self.marked / 8) / BYTES_PER_STEP) as u64)?;
@@ -174,7 +183,8 @@ mod tests {
     fn agreed(moves: &str) -> usize {
         let context = Context::new().rules("rules", format!("game g(n): move {moves}"));
         let session = context.open(Time::Unlimited).unwrap();
-        let (program, budget) = (&session.program, &session.budget);
+        let program = &session.program;
+        let budget = &session.budget;
         let start = session.position("g(0)").unwrap().0[0].piece.sample().clone();
         let Some(mut table) = Subtraction::recognise(program, &start, 0) else { return 0 };
         for end in [10, 300, 700] {

@@ -1,4 +1,5 @@
-//! Games whose only move takes from `least` to `most` tokens, solved in closed form however wide that window is.
+//! Games whose only move takes from `least` to `most` tokens. A heap n has the value `n % (least + most) / least`,
+//! however wide that window is.
 
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Component, Machine, Node, Program, Sweep, Value};
@@ -20,13 +21,17 @@ impl Window {
         let Some(rules) = program.game(component.game).written() else { return Ok(None) };
         let [only] = &rules.moves[..] else { return Ok(None) };
         let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
-        let Some(sweep) = only.sweep(component.game, slot).filter(|_| is_unbroken) else { return Ok(None) };
+        if !is_unbroken {
+            return Ok(None);
+        }
+        let Some(sweep) = only.sweep(component.game, slot) else { return Ok(None) };
         let read = Machine::new(program, budget)
             .framed(&component.args, rules.slots, |machine| Self::read(&sweep, slot, machine));
         Ok(read.or_fault()?.flatten())
     }
 
     fn read(sweep: &Sweep, slot: usize, machine: &mut Machine) -> Result<Option<Self>> {
+        // Each bound on the loop becomes a *gap*: an expression that a legal move keeps at 0 or above.
         let mut gaps = Vec::new();
         for &clause in &sweep.clauses {
             let source = &clause.args[0];
@@ -46,12 +51,12 @@ impl Window {
                 None => return Ok(None),
             }
         }
-        let mut plane = |node: &Node| Plane::of(node, [sweep.variable, slot], machine);
-        let Some(left) = plane(&sweep.heap)?.filter(|left| left.variable.abs() == 1) else { return Ok(None) };
+        let mut linear = |node: &Node| Linear::of(node, [sweep.variable, slot], machine);
+        let Some(left) = linear(&sweep.heap)?.filter(|left| left.variable.abs() == 1) else { return Ok(None) };
         let mut least = None::<Int>;
         let mut most = None::<Int>;
         for gap in &gaps {
-            let Some(gap) = plane(gap)? else { return Ok(None) };
+            let Some(gap) = linear(gap)? else { return Ok(None) };
             // The same gap in terms of the amount taken, in place of the variable.
             let taken = -&(&gap.variable * &left.variable);
             let heap = &gap.heap + &taken * (&left.heap - 1);
@@ -89,13 +94,13 @@ impl Window {
 }
 
 /// An expression that is linear in the loop's variable and the heap together, by its coefficients.
-struct Plane {
+struct Linear {
     variable: Int,
     heap: Int,
     constant: Int,
 }
 
-impl Plane {
+impl Linear {
     fn of(node: &Node, slots: [usize; 2], machine: &mut Machine) -> Result<Option<Self>> {
         if !slots.iter().all(|&slot| node.is_affine_in(slot)) {
             return Ok(None);

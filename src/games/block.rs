@@ -4,6 +4,7 @@
 
 use num_bigint::BigUint;
 
+use super::coins::from_gray;
 use super::{Leaves, Native};
 use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Coins, Value};
@@ -12,7 +13,8 @@ use crate::nimber::Nimber;
 /// A row and a column, each from 1.
 pub(crate) type Cell = [usize; 2];
 
-/// The most coins that a move along row 1 or column 1 lists. Other blocks are no longer, since values are bounded.
+/// The most coins that are listed for a move along row 1 or column 1. No other block is larger, since the size of a
+/// value is bounded.
 const MAX_LISTED: u64 = 2 * Int::MAX_BITS;
 
 /// For each value below 8, cells of the 2 x 2 corner that have it as their xor and are connected through (1, 2).
@@ -53,7 +55,8 @@ impl Native for Block {
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let (row, column) = (args[0].int()?, args[1].int()?);
+        let row = args[0].int()?;
+        let column = args[1].int()?;
         let change = &coin_value(row, column)? ^ target;
         let leaf = |cell: [Int; 2]| cell.into_iter().map(Value::from).collect();
         if *row > 1 && *column > 1 {
@@ -84,7 +87,7 @@ pub(crate) fn coin_bit([row, column]: Cell) -> usize {
     if row == 1 || column == 1 { (row + column - 1).trailing_zeros() as usize } else { row + column - 2 }
 }
 
-/// The value of a board that is read a patch at a time. It holds one bit for each anti-diagonal.
+/// The value of a board that is read one patch at a time. Away from the edges, each anti-diagonal gives one bit.
 #[derive(Default)]
 pub(crate) struct BoardSum {
     /// The xor of the coins in row 1 and column 1.
@@ -99,10 +102,12 @@ impl BoardSum {
     pub(crate) fn add(&mut self, [mut row, column]: Cell, mut patch: &[u64]) {
         if let (1, [top, rest @ ..]) = (row, patch) {
             self.edges ^= lowbit_xor(column as u64, *top);
-            (row, patch) = (2, rest);
+            row = 2;
+            patch = rest;
         }
         // Shifting each row by its index lines up the anti-diagonals.
-        let (mut skewed, mut firsts) = (0, 0);
+        let mut skewed = 0;
+        let mut firsts = 0;
         for (index, &live) in patch.iter().take(64).enumerate() {
             skewed ^= u128::from(live) << index;
             firsts |= (live & 1) << index;
@@ -114,7 +119,8 @@ impl BoardSum {
         if skewed == 0 {
             return;
         }
-        let (word, shift) = ((row + column - 2) / 64, (row + column - 2) % 64);
+        let word = (row + column - 2) / 64;
+        let shift = (row + column - 2) % 64;
         if self.diagonals.len() < word + 3 {
             self.diagonals.resize(word + 3, 0);
         }
@@ -195,12 +201,7 @@ pub(crate) fn block(anchor: Cell, change: &Nimber, budget: &Budget) -> Result<Ve
 ///
 /// The xor of `lowbit(1..=n)` is the Gray code of `n`, which is linear, so decoding `change` says where to start.
 fn strip_length(place: &Int, change: &Nimber) -> Int {
-    let (mut decoded, mut shift) = (change.0.clone(), 1);
-    while shift < decoded.bit_length() {
-        decoded = &decoded ^ decoded.shift_right(shift);
-        shift *= 2;
-    }
-    place - (place ^ decoded)
+    place - (place ^ from_gray(change.0.clone()))
 }
 
 /// The block for an anchor that is (2, 2), or lies below row 1 and right of column 2.
@@ -211,32 +212,34 @@ fn strip_length(place: &Int, change: &Nimber) -> Int {
 fn inner_block(anchor: Cell, change: &Nimber) -> Vec<Cell> {
     let [row, column] = anchor;
     let wrong = (0..=coin_bit(anchor) as u64).map(|bit| change.0.bit(bit)).collect();
-    let mut draft = Draft { cells: Vec::new(), wrong, wrong_count: change.0.popcount() };
-    draft.take(anchor);
-    let up = (1..row).rev().filter(|_| column > 2).map(|row| ([row, column], [row + 1, column - 1]));
+    let mut partial = PartialBlock { cells: Vec::new(), wrong, wrong_count: change.0.popcount() };
+    partial.take(anchor);
+    // For the anchor (2, 2) there is no spine, and the corner does it all.
+    let spine_height = if column > 2 { row } else { 1 };
+    let up = (1..spine_height).rev().map(|row| ([row, column], [row + 1, column - 1]));
     let along = (3..column).rev().map(|column| ([1, column], [2, column]));
     for (spine, side) in up.chain(along) {
-        if draft.wrong_count == 0 {
+        if partial.wrong_count == 0 {
             break;
         }
-        draft.take(spine);
-        if draft.wrong[coin_bit(side)] {
-            draft.take(side);
+        partial.take(spine);
+        if partial.wrong[coin_bit(side)] {
+            partial.take(side);
         }
     }
-    let rest: usize = (0..3).map(|bit| usize::from(draft.wrong[bit]) << bit).sum();
-    draft.cells.extend(CORNERS[rest]);
-    draft.cells
+    let rest: usize = (0..3).map(|bit| usize::from(partial.wrong[bit]) << bit).sum();
+    partial.cells.extend(CORNERS[rest]);
+    partial.cells
 }
 
 /// A block being built, and the bits in which its xor still differs from the goal.
-struct Draft {
+struct PartialBlock {
     cells: Vec<Cell>,
     wrong: Vec<bool>,
     wrong_count: u64,
 }
 
-impl Draft {
+impl PartialBlock {
     fn take(&mut self, cell: Cell) {
         let wrong = &mut self.wrong[coin_bit(cell)];
         *wrong = !*wrong;
@@ -286,7 +289,8 @@ mod tests {
         let anchor = *cells.last().unwrap();
         assert!(cells.is_sorted_by(|a, b| a < b), "{cells:?}");
         assert!(cells.iter().all(|cell| (0..2).all(|axis| (1..=anchor[axis]).contains(&cell[axis]))), "{cells:?}");
-        let (mut unreached, mut stack) = (cells.iter().copied().collect::<HashSet<_>>(), vec![anchor]);
+        let mut unreached = cells.iter().copied().collect::<HashSet<_>>();
+        let mut stack = vec![anchor];
         while let Some([row, column]) = stack.pop() {
             if unreached.remove(&[row, column]) {
                 stack.extend([[row - 1, column], [row + 1, column], [row, column - 1], [row, column + 1]]);
@@ -306,7 +310,9 @@ mod tests {
 
     #[test]
     fn closed_form_agrees_with_the_rules_for_anchors_of_up_to_20_cells() {
-        let ((program, template), budget, mut naive) = (rules(), Budget::unlimited(), Naive::default());
+        let (program, template) = rules();
+        let budget = Budget::unlimited();
+        let mut naive = Naive::default();
         for cell in rectangle(20, 20).filter(|[row, column]| row * column <= 20) {
             let component = Component { args: arguments(cell).into(), ..template };
             let found = naive.value(&Components { program: &program, budget: &budget }, &component, &budget);
@@ -316,7 +322,9 @@ mod tests {
 
     #[test]
     fn board_values_agree_with_play_on_whole_boards_of_up_to_3_by_4() {
-        let ((program, template), budget, mut naive) = (rules(), Budget::unlimited(), Naive::default());
+        let (program, template) = rules();
+        let budget = Budget::unlimited();
+        let mut naive = Naive::default();
         for [rows, columns] in rectangle(3, 4) {
             for pattern in 0..1 << (rows * columns) {
                 let mut coins = Coins::blank(rows, columns);
@@ -348,7 +356,8 @@ mod tests {
 
     #[test]
     fn huge_arguments_are_answered_or_reach_a_limit() {
-        let (budget, far) = (Budget::unlimited(), Int::power_of_two(100));
+        let budget = Budget::unlimited();
+        let far = Int::power_of_two(100);
         let edge = [Int::ONE, &far + 4].map(Value::from);
         let leaves = Block.reach(&edge, &1.into(), &budget).unwrap().unwrap();
         assert_eq!(leaves[..], [[Int::ONE, &far + 3].map(Value::from).into()]);
@@ -366,8 +375,10 @@ mod tests {
 
         #[test]
         fn board_moves_cancel_the_sum_of_the_coins(rows in 1..=70_usize, columns in 1..=200_usize, seed: u64) {
-            let (budget, mut random) = (Budget::unlimited(), fastrand::Rng::with_seed(seed));
-            let (mut coins, rarity) = (Coins::blank(rows, columns), 2 << random.u32(0..10));
+            let budget = Budget::unlimited();
+            let mut random = fastrand::Rng::with_seed(seed);
+            let mut coins = Coins::blank(rows, columns);
+            let rarity = 2 << random.u32(0..10);
             rectangle(rows, columns).filter(|_| random.u32(0..rarity) == 0).for_each(|cell| coins.turn(cell));
             let total = board_value(&coins, &budget).unwrap();
             prop_assert_eq!(&total, &xor(coins.live()));

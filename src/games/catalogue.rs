@@ -10,8 +10,16 @@ pub(crate) struct Entry {
     pub name: &'static str,
     /// A line of description and a line of source, as comments, and then the rules if the language can state them.
     pub text: &'static str,
-    native_rules: Option<(&'static dyn NativeRules, &'static [&'static str], usize)>,
+    built_in: Option<BuiltIn>,
     solver: Option<fn() -> Box<dyn Native>>,
+}
+
+/// Rules that the language cannot state, and that are written in Rust.
+struct BuiltIn {
+    rules: &'static dyn NativeRules,
+    params: [&'static str; 2],
+    /// The fewest arguments that a call may have.
+    least_arity: usize,
 }
 
 fn boxed<N: Native + Default + 'static>() -> Box<dyn Native> {
@@ -23,7 +31,7 @@ macro_rules! written {
         Entry {
             name: $name,
             text: include_str!(concat!("../../games/", $name, ".game")),
-            native_rules: None,
+            built_in: None,
             solver: written!(@solver $($solver)?),
         }
     };
@@ -46,7 +54,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Guy and Smith, 1956.\n\
                # Built in, as octal(\"0.16\", n). Digits run to F; 4.07, .77 and a repeating tail 0.[3] are codes too.\n\
                # A digit may be {2,3}, {2+} or *. After it, ! ? = make the heaps all different, not all equal, all equal.\n",
-        native_rules: Some((&coded::OctalRules, &["code", "n"], 2)),
+        built_in: Some(BuiltIn { rules: &coded::OctalRules, params: ["code", "n"], least_arity: 2 }),
         solver: None,
     },
     written!("wythoff", linked::Wythoff),
@@ -63,7 +71,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Berlekamp, Conway and Guy, Winning Ways.\n\
                # Built in, as turning(\"1-3\", i). After a count: C consecutive, C(n) within n coins, E equally spaced,\n\
                # S symmetric, F with the first coin.\n",
-        native_rules: Some((&turning::TurningRules, &["code", "i"], 2)),
+        built_in: Some(BuiltIn { rules: &turning::TurningRules, params: ["code", "i"], least_arity: 2 }),
         solver: Some(boxed::<turning::Turning>),
     },
     written!("block", block::Block),
@@ -74,7 +82,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
         text: "# Place a domino on two free cells that share a side.\n\
                # Source: Gardner, 1974.\n\
                # Built in, as cram(rows, columns) or cram(\"..#/...\"), where # is a cell that is taken.\n",
-        native_rules: Some((&boards::CramRules, &["rows", "columns"], 1)),
+        built_in: Some(BuiltIn { rules: &boards::CramRules, params: ["rows", "columns"], least_arity: 1 }),
         solver: Some(boxed::<boards::Cram>),
     },
     Entry {
@@ -82,7 +90,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
         text: "# Eat a square and all below it and to its right. The poisoned first square cannot be taken.\n\
                # Source: Gale, 1974.\n\
                # Built in, as chomp(rows, columns) or chomp([4, 4, 2]), which lists the lengths of the rows.\n",
-        native_rules: Some((&boards::ChompRules, &["rows", "columns"], 1)),
+        built_in: Some(BuiltIn { rules: &boards::ChompRules, params: ["rows", "columns"], least_arity: 1 }),
         solver: Some(boxed::<boards::Chomp>),
     },
     written!("hackenbush", boards::Hackenbush),
@@ -106,10 +114,13 @@ pub(crate) fn nim(program: &Program) -> Option<GameId> {
 
 /// A fresh native solver, if the game is the catalogue's and has one.
 pub(crate) fn native(program: &Program, game: GameId) -> Option<Box<dyn Native>> {
-    Entry::named(&program.game(game).name).filter(|_| !program.is_user_game(game))?.solver.map(|make| make())
+    if program.is_user_game(game) {
+        return None;
+    }
+    Some(Entry::named(&program.game(game).name)?.solver?())
 }
 
-/// Whether play from the component surely ends. `false` says nothing.
+/// Whether every line of play from the component is known to end. `false` means only that this is not known.
 pub(crate) fn surely_ends(program: &Program, component: &Component, budget: &Budget) -> Result<bool> {
     Ok(match program.game(component.game).name.as_str() {
         _ if program.is_user_game(component.game) => always_ends(program, component),
@@ -135,12 +146,12 @@ pub(crate) fn drawing(program: &Program, piece: &Piece) -> Option<Vec<String>> {
 pub(crate) fn program() -> Result<Program> {
     let mut program = Program::default();
     let mut texts = Vec::new();
-    for &Entry { name, text, native_rules, .. } in ENTRIES {
-        let Some((rules, params, least_arity)) = native_rules else {
+    for &Entry { name, text, ref built_in, .. } in ENTRIES {
+        let &Some(BuiltIn { rules, params, least_arity }) = built_in else {
             texts.push(Text::closed(format!("{name}.game"), text));
             continue;
         };
-        let params: Vec<String> = params.iter().map(|&param| param.to_owned()).collect();
+        let params = params.map(String::from).to_vec();
         let id = GameId(program.game_count() as u32);
         let global = Global::Game { id, params: params.clone(), least_arity, file_form: FileForm::Integers };
         program.globals.insert(name.into(), global);

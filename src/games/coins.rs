@@ -1,11 +1,13 @@
-//! Coin-turning games on one row.
+//! Coin-turning games on one row that a theorem solves. A move turns a live coin and some coins before it, so a board
+//! is the sum of its live coins, and a component is one coin, counted from 1.
 
 use super::native::component;
-use super::{Leaves, Native, quarry};
+use super::{Leaves, Native};
 use crate::base::{Budget, Int, Result};
 use crate::ir::{Component, Position, Run, Term, Value};
 use crate::nimber::Nimber;
 
+/// A move turns one coin or two. Coin i has the value i.
 #[derive(Default)]
 pub(super) struct TurningTurtles;
 
@@ -27,15 +29,15 @@ impl Native for TurningTurtles {
     }
 
     fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
-        Ok(Some((!target.is_zero()).then(|| component([target.0.clone()])).into_iter().collect()))
+        Ok(Some(if target.is_zero() { Vec::new() } else { vec![component([target.0.clone()])] }))
     }
 
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
-        Some(quarry::value(&Int::ZERO, end))
+        Some(Nimber(end.xor_below()))
     }
 }
 
-/// Coin i has the i-th number with an odd count of ones.
+/// A move turns up to three coins. Coin i has the i-th odious number, one with an odd count of ones, as its value.
 #[derive(Default)]
 pub(super) struct MockTurtles;
 
@@ -69,13 +71,15 @@ impl Native for MockTurtles {
     /// Each value has an odd count of ones, which settles the last bit of their xor.
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
         let coins = (end - 1).max(Int::ZERO);
-        let indices = quarry::value(&Int::ZERO, &coins).0;
+        let indices = coins.xor_below();
         Some(Nimber(&indices * 2 + i64::from(coins.is_odd() != (indices.popcount() % 2 == 1))))
     }
 }
 
-/// A move turns at least `spare + 1` coins. That is the game which may also turn fewer, after `spare` coins of the
-/// value 0 that make up the number.
+/// A game whose moves must turn at least `spare + 1` coins.
+///
+/// Its first `spare` coins have the value 0, and can make up the number for any move. So after them it plays as
+/// `at_most`, the game whose moves may also turn fewer coins.
 pub(super) struct Padded<N> {
     pub at_most: N,
     pub spare: i64,
@@ -119,6 +123,7 @@ impl Native for Motley {
     }
 }
 
+/// A move turns any run of consecutive coins. Coin i has the value `lowbit(i)`.
 #[derive(Default)]
 pub(super) struct Ruler;
 
@@ -127,10 +132,19 @@ fn gray(coins: &Int) -> Int {
     coins ^ coins.shift_right(1)
 }
 
+/// The number whose Gray code is `code`.
+pub(super) fn from_gray(mut code: Int) -> Int {
+    let mut shift = 1;
+    while shift < code.bit_length() {
+        code = &code ^ code.shift_right(shift);
+        shift *= 2;
+    }
+    code
+}
+
 /// The first coin of the run that ends just before `coin` and has the value `target`, which is below `lowbit(coin)`.
 pub(super) fn run_start(coin: &Int, target: &Int) -> Int {
-    let shifts = (0..u64::BITS - coin.bit_length().leading_zeros()).map(|doubling| 1 << doubling);
-    shifts.fold(gray(&(coin - 1)) ^ target, |code, shift| &code ^ code.shift_right(shift)) + 1
+    from_gray(gray(&(coin - 1)) ^ target) + 1
 }
 
 /// The components whose argument in `slot` runs from `first` up to, but not including, `end`.

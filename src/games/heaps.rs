@@ -23,11 +23,12 @@ impl Native for Nim {
     }
 
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
-        Some(quarry::value(&Int::ZERO, end))
+        Some(Nimber(end.xor_below()))
     }
 }
 
-/// Gives only values: to play in a quarry, the solver turns it into a run of Nim heaps.
+/// A range of Nim heaps, taken as one component. It gives only values: to find a move, the solver turns it into a run
+/// of heaps.
 #[derive(Default)]
 pub(super) struct Quarry;
 
@@ -41,6 +42,7 @@ impl Native for Quarry {
     }
 }
 
+/// Nim in which a move may also split a heap in two.
 #[derive(Default)]
 pub(super) struct Lasker;
 
@@ -67,7 +69,8 @@ impl Native for Lasker {
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
-        let (heap, left) = (args[0].int()?, swapped(&target.0));
+        let heap = args[0].int()?;
+        let left = swapped(&target.0);
         // Only a heap of 4k + 3 needs a split: 1 and 4k + 2 have the value 4k + 3.
         Ok(Some(if left < *heap {
             vec![component([left])]
@@ -77,7 +80,8 @@ impl Native for Lasker {
     }
 
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
+        // The swaps only reorder the values below `end`, unless they swap the last heap with `end` itself.
         let half_swapped = !end.is_zero() && (end % 4).is_zero();
-        Some(quarry::value(&Int::ZERO, end) ^ Nimber(if half_swapped { end ^ (end - 1) } else { Int::ZERO }))
+        Some(Nimber(end.xor_below() ^ if half_swapped { end ^ (end - 1) } else { Int::ZERO }))
     }
 }

@@ -8,7 +8,8 @@ use crate::nimber::Nimber;
 
 /// The smaller and the larger argument, and a function that puts a pair back in the original order.
 fn ordered(args: &[Value]) -> Result<(Int, Int, impl Fn(Int, Int) -> Leaves + use<>)> {
-    let (x, y) = (args[0].int()?.clone(), args[1].int()?.clone());
+    let x = args[0].int()?.clone();
+    let y = args[1].int()?.clone();
     let swapped = x > y;
     let restore = move |small, large| vec![component(if swapped { [large, small] } else { [small, large] })];
     Ok(if swapped { (y, x, restore) } else { (x, y, restore) })
@@ -27,18 +28,18 @@ impl Native for Wythoff {
         "Wythoff's theorem"
     }
 
-    fn value(&mut self, _: &[Value], _: &Budget) -> Result<Option<Nimber>> {
-        Ok(None)
-    }
-
     /// The lost positions are (golden(k), golden(k) + k), and each number lies in exactly one.
     fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
         let (small, large, restore) = ordered(args)?;
         let gap = &large - &small;
         let diagonal = golden(&gap, budget)?;
         if diagonal <= small {
-            return Ok(Some((diagonal < small).then(|| restore(diagonal.clone(), diagonal + gap)).into()));
+            if diagonal == small {
+                return Ok(Some(OutcomeClass::Lost));
+            }
+            return Ok(Some(OutcomeClass::WonBy(restore(diagonal.clone(), diagonal + gap))));
         }
+        // The smaller heap stays, and the larger is lowered to its partner in a lost position.
         let below = golden(&small, budget)? - &small;
         let partner = if golden(&(&below + 1), budget)? == small { &small + below + 1 } else { below };
         Ok(Some(OutcomeClass::WonBy(restore(small, partner))))
@@ -51,16 +52,19 @@ pub(super) struct Euclid;
 /// The positions (a, r + j a) for j = 0, 1, ... can each move to any before them, so their values are that of (r, a)
 /// and then the other numbers in order.
 fn euclid_value(small: &Int, large: &Int, budget: &Budget) -> Result<Int> {
-    let (mut small, mut large, mut quotients) = (small.clone(), large.clone(), Vec::new());
+    let mut small = small.clone();
+    let mut large = large.clone();
+    let mut quotients = Vec::new();
     while !small.is_zero() {
         budget.spend(large.bit_length() / 64)?;
         quotients.push(&large / &small);
         (small, large) = (large % &small, small);
     }
-    Ok(quotients
-        .into_iter()
-        .rev()
-        .fold(Int::ZERO, |below, quotient| if quotient <= below { quotient - 1 } else { quotient }))
+    let mut value = Int::ZERO;
+    for quotient in quotients.into_iter().rev() {
+        value = if quotient <= value { quotient - 1 } else { quotient };
+    }
+    Ok(value)
 }
 
 impl Native for Euclid {
@@ -90,14 +94,13 @@ impl Native for Fibonacci {
         "Zeckendorf's representation"
     }
 
-    fn value(&mut self, _: &[Value], _: &Budget) -> Result<Option<Nimber>> {
-        Ok(None)
-    }
-
     /// Taking the smallest Zeckendorf term wins, and if the limit forbids it nothing does.
     fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
-        let (heap, limit) = (args[0].int()?, args[1].int()?);
-        let (mut rest, mut term, mut next) = (heap.clone(), Int::ONE, Int::from(2));
+        let heap = args[0].int()?;
+        let limit = args[1].int()?;
+        let mut rest = heap.clone();
+        let mut term = Int::ONE;
+        let mut next = Int::from(2);
         while term != rest && !rest.is_zero() {
             budget.spend(1 + heap.bit_length() / 64)?;
             if next <= rest {
@@ -108,7 +111,10 @@ impl Native for Fibonacci {
                 (term, next) = (next - &term, term);
             }
         }
-        Ok(Some((!rest.is_zero() && term <= *limit).then(|| vec![component([heap - &term, term * 2])]).into()))
+        if rest.is_zero() || term > *limit {
+            return Ok(Some(OutcomeClass::Lost));
+        }
+        Ok(Some(OutcomeClass::WonBy(vec![component([heap - &term, term * 2])])))
     }
 }
 
@@ -125,7 +131,8 @@ impl Native for Staircase {
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let (mut steps, change) = (args[0].ints(budget)?, &self.value(args, budget)?.unwrap_or_default().0 ^ &target.0);
+        let mut steps = args[0].ints(budget)?;
+        let change = &self.value(args, budget)?.unwrap_or_default().0 ^ &target.0;
         let Some(step) = (0..steps.len()).step_by(2).find(|&step| &steps[step] ^ &change < steps[step]) else {
             return Ok(None);
         };
@@ -138,6 +145,7 @@ impl Native for Staircase {
     }
 }
 
+/// Nim in which a move may lower up to k heaps. Its value is known where k is 0 or 1, or covers all the heaps.
 #[derive(Default)]
 pub(super) struct Moore;
 
@@ -147,7 +155,8 @@ impl Native for Moore {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        let (heaps, most) = (args[0].ints(budget)?, args[1].int()?);
+        let heaps = args[0].ints(budget)?;
+        let most = args[1].int()?;
         Ok(match most {
             Int::Small(0) => Some(Int::ZERO),
             Int::Small(1) => Some(heaps.iter().fold(Int::ZERO, |sum, heap| sum ^ heap)),
@@ -158,14 +167,13 @@ impl Native for Moore {
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let (mut heaps, value) = (args[0].ints(budget)?, self.value(args, budget)?.unwrap_or_default().0);
+        let mut heaps = args[0].ints(budget)?;
+        let value = self.value(args, budget)?.unwrap_or_default().0;
         if *args[1].int()? == 1 {
             let change = value ^ &target.0;
-            heaps
-                .iter_mut()
-                .find(|heap| &**heap ^ &change < **heap)
-                .into_iter()
-                .for_each(|heap| *heap = &*heap ^ &change);
+            if let Some(heap) = heaps.iter_mut().find(|heap| &**heap ^ &change < **heap) {
+                *heap = &*heap ^ &change;
+            }
         } else {
             let mut left = target.0.clone();
             for heap in &mut heaps {
@@ -179,23 +187,28 @@ impl Native for Moore {
     /// A position is lost when each bit is set in a multiple of k + 1 heaps. From the top bit down, a heap that has been
     /// lowered may take any bits, and others are lowered only when those cannot make up the count.
     fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
-        let (mut heaps, modulus) = (args[0].ints(budget)?, args[1].int()?.saturate().saturating_add(1));
+        let mut heaps = args[0].ints(budget)?;
+        let modulus = args[1].int()?.saturate().saturating_add(1);
         let mut lowered = vec![false; heaps.len()];
         for bit in (0..heaps.iter().map(Int::bit_length).max().unwrap_or(0)).rev() {
             budget.spend(heaps.len() as u64 * (1 + bit / 64))?;
             let ones = heaps.iter().zip(&lowered).filter(|(heap, lowered)| !**lowered && heap.bit(bit)).count() as u64;
-            let (excess, free) = (ones % modulus, lowered.iter().filter(|&&lowered| lowered).count() as u64);
+            let excess = ones % modulus;
+            let free = lowered.iter().filter(|&&lowered| lowered).count() as u64;
             let lacking = (modulus - excess) % modulus;
             let (mut to_set, mut to_lower) = if lacking <= free { (lacking, 0) } else { (0, excess) };
             for (heap, lowered) in heaps.iter_mut().zip(&mut lowered) {
                 if *lowered && to_set > 0 {
-                    (*heap, to_set) = (&*heap | Int::power_of_two(bit), to_set - 1);
+                    *heap = &*heap | Int::power_of_two(bit);
+                    to_set -= 1;
                 } else if !*lowered && heap.bit(bit) && to_lower > 0 {
-                    (*heap, *lowered, to_lower) = (heap.shift_right(bit + 1).shift_left(bit + 1)?, true, to_lower - 1);
+                    *heap = heap.shift_right(bit + 1).shift_left(bit + 1)?;
+                    *lowered = true;
+                    to_lower -= 1;
                 }
             }
         }
         let after = vec![[Value::integers(heaps)?, args[1].clone()].into()];
-        Ok(Some(lowered.contains(&true).then_some(after).into()))
+        Ok(Some(if lowered.contains(&true) { OutcomeClass::WonBy(after) } else { OutcomeClass::Lost }))
     }
 }

@@ -1,4 +1,7 @@
-//! The catalogue, and the native solvers that stand beside its rules.
+//! The catalogue of games, and their native solvers.
+//!
+//! Most games are written in the rule language, in `games/*.game`. A native solver answers for one of them by a theorem
+//! or a special search, and the tests compare it with the written rules.
 
 pub(crate) mod block;
 mod boards;

@@ -7,26 +7,23 @@ use crate::nimber::Nimber;
 /// The components that a move leaves, each given by its arguments in the same game.
 pub(crate) type Leaves = Vec<Args>;
 
+/// Who wins a position: a P-position is lost, and an N-position comes with what a winning move leaves.
 pub(crate) enum OutcomeClass {
     Lost,
     WonBy(Leaves),
-}
-
-impl From<Option<Leaves>> for OutcomeClass {
-    fn from(winning_move: Option<Leaves>) -> Self {
-        winning_move.map_or(Self::Lost, Self::WonBy)
-    }
 }
 
 /// A solver for one game under normal play. Its answers are proved, and it may keep tables between calls.
 ///
 /// The arguments lie in the game's domain, but may have the wrong type, which is an input error.
 pub(crate) trait Native: Send {
-    /// How the last value was known, to follow "by", such as `Bouton's theorem`.
+    /// The reason for the last value, as it follows "by" in a report, such as `Bouton's theorem`.
     fn method(&self) -> &'static str;
 
     /// The value, or `None` to leave it to the rules.
-    fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>>;
+    fn value(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<Nimber>> {
+        Ok(None)
+    }
 
     /// A move to the value `target`, which is less than the value. `None` leaves the search for one to the rules.
     fn reach(&mut self, _args: &[Value], _target: &Nimber, _budget: &Budget) -> Result<Option<Leaves>> {
@@ -48,7 +45,7 @@ pub(crate) trait Native: Send {
         None
     }
 
-    /// For a game whose winner is known at any size though its value is not.
+    /// Who wins, for a game whose winner is known at any size though its value is not.
     fn outcome(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<OutcomeClass>> {
         Ok(None)
     }
@@ -76,7 +73,8 @@ pub(crate) trait Native: Send {
         Ok(None)
     }
 
-    /// Where [`Native::board_value`] gives one: the coins of a move that changes it by `total`, unless they are too many.
+    /// For a game with a [`Native::board_value`], the coins of a move that changes that value by xor `total`. It is
+    /// `None` if they are too many to list.
     fn board_move(&self, _coins: &Coins, _total: &Nimber, _budget: &Budget) -> Result<Option<Vec<[usize; 2]>>> {
         Ok(None)
     }
@@ -87,6 +85,7 @@ pub(crate) trait Native: Send {
     }
 }
 
+/// The sum of `leaves` as components of `game`.
 pub(crate) fn position(game: GameId, leaves: Leaves) -> Position {
     leaves.into_iter().map(|args| Component { game, args }.into()).collect()
 }

@@ -7,11 +7,13 @@ use crate::base::{Budget, Int, Result};
 use crate::ir::{Component, Position, Value};
 use crate::nimber::{Nimber, nim_mul};
 
-/// A rug with more rows and more columns than this is not listed.
+/// A move in Rugs is not listed if both sides of its rectangle are longer than this.
 const LONGEST_LIST: i64 = 1 << 16;
-/// A random choice works at least about half the time, unless there are very few to choose from.
+/// How many random choices [`factorise`] tries. Each works about half the time, unless there are very few to choose
+/// from.
 const TRIES: usize = 256;
 
+/// A move turns the four corners of a rectangle.
 #[derive(Default)]
 pub(super) struct Corners;
 
@@ -29,12 +31,14 @@ impl Native for Corners {
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let (i, j) = (args[0].int()?, args[1].int()?);
+        let i = args[0].int()?;
+        let j = args[1].int()?;
         Ok(lower_factors([i - 1, j - 1], target, budget)?
             .map(|[a, b]| [[&a + 1, &b + 1], [a + 1, j.clone()], [i.clone(), b + 1]].map(component).into()))
     }
 }
 
+/// A move turns a whole rectangle.
 #[derive(Default)]
 pub(super) struct Rugs;
 
@@ -59,13 +63,18 @@ impl Native for Rugs {
         let Some(values) = lower_factors(last.map(Int::lowbit), target, budget)? else { return Ok(None) };
         let first = [0, 1].map(|axis| run_start(last[axis], &values[axis]));
         let short = usize::from(last[0] - &first[0] > last[1] - &first[1]);
-        let (long, lines) = (1 - short, last[short] - &first[short]);
-        let full =
-            (0..lines.saturate()).map(|line| (from.with(short, &first[short] + Int::from(line)), last[long] + 1));
-        let rug = full
-            .chain([(from.clone(), last[long].clone())])
-            .filter_map(|(line, end)| span(&line, long, &first[long], &end));
-        Ok((lines <= LONGEST_LIST).then(|| rug.collect()))
+        let long = 1 - short;
+        let lines = last[short] - &first[short];
+        if lines > LONGEST_LIST {
+            return Ok(None);
+        }
+        let mut rug = Vec::new();
+        for line in 0..lines.saturate() {
+            rug.extend(span(&from.with(short, &first[short] + Int::from(line)), long, &first[long], &(last[long] + 1)));
+        }
+        // The last line stops short of the coin that is moved from.
+        rug.extend(span(from, long, &first[long], last[long]));
+        Ok(Some(rug))
     }
 }
 
@@ -101,7 +110,8 @@ fn factorise(product: &Int, i: u64, j: u64, budget: &Budget) -> Result<Option<[I
     // Numbers are pairs (high, low) over the field of `half` bits.
     let half = 1 << i.ilog2();
     let fermat = Int::power_of_two(half);
-    let (high, low) = (product / &fermat, product % &fermat);
+    let high = product / &fermat;
+    let low = product % &fermat;
     let divide = |dividend: &Int, divisor: &Int| solve_linear(half, dividend, |x| nim_mul(x, divisor, budget), budget);
     if j < half {
         let Some([u, v]) = factorise(&high, i - half, j, budget)? else { return Ok(None) };
@@ -122,21 +132,27 @@ fn factorise(product: &Int, i: u64, j: u64, budget: &Budget) -> Result<Option<[I
     Ok(None)
 }
 
-/// Some x of `bits` bits that `map`, which is linear over xor, sends to `image`.
+/// Some x of `bits` bits that `map` sends to `image`, by Gaussian elimination. The map is linear over xor.
 fn solve_linear(bits: u64, image: &Int, map: impl Fn(&Int) -> Result<Int>, budget: &Budget) -> Result<Option<Int>> {
     budget.reserve(bits * bits / 4, 1)?;
     let mut basis: Vec<[Int; 2]> = Vec::new();
-    let reduce = |basis: &[[Int; 2]], pair: [Int; 2]| {
-        let lowers = |[image, source]: [Int; 2], [row, origin]: &[Int; 2]| {
-            if image.bit(row.bit_length() - 1) { [image ^ row, source ^ origin] } else { [image, source] }
-        };
-        basis.iter().fold(pair, lowers)
+    let reduce = |basis: &[[Int; 2]], mut image: Int, mut source: Int| {
+        for [row, origin] in basis {
+            if image.bit(row.bit_length() - 1) {
+                image = image ^ row;
+                source = source ^ origin;
+            }
+        }
+        [image, source]
     };
     for source in (0..bits).map(Int::power_of_two) {
         budget.spend(bits * (1 + bits / 64))?;
-        basis.extend(Some(reduce(&basis, [map(&source)?, source])).filter(|[row, _]| !row.is_zero()));
+        let [row, origin] = reduce(&basis, map(&source)?, source);
+        if !row.is_zero() {
+            basis.push([row, origin]);
+        }
     }
-    let [rest, source] = reduce(&basis, [image.clone(), Int::ZERO]);
+    let [rest, source] = reduce(&basis, image.clone(), Int::ZERO);
     Ok(rest.is_zero().then_some(source))
 }
 
@@ -151,8 +167,8 @@ mod tests {
 
     proptest! {
         #[test]
-        fn factors_of_any_size_are_lowered_to_any_smaller_target(x: u128, y: u128, drop: (u8, u8), seed: u64) {
-            let [x, y] = [x >> (drop.0 / 2), y >> (drop.1 / 2)].map(|factor| Int::from(factor.max(1)));
+        fn factors_of_any_size_are_lowered_to_any_smaller_target(x: u128, y: u128, shifts: [u8; 2], seed: u64) {
+            let [x, y] = [x >> (shifts[0] / 2), y >> (shifts[1] / 2)].map(|factor| Int::from(factor.max(1)));
             let target = Nimber(nim_mul(&x, &y).random_below(&mut fastrand::Rng::with_seed(seed)));
             let [a, b] = lower_factors([x.clone(), y.clone()], &target, &Budget::unlimited()).unwrap().unwrap();
             prop_assert!(a < x && b < y);

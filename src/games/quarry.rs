@@ -52,7 +52,8 @@ mod tests {
         let bases = [Int::ZERO, Int::power_of_two(63) - 20, Int::power_of_two(64) - 20, Int::power_of_two(130) - 20];
         for first in bases.iter().flat_map(|base| (0..24).map(move |offset| base + offset)) {
             for length in 0..24 {
-                let (count, heaps) = (Int::from(length), (0..length).map(|index: i64| &first + index));
+                let count = Int::from(length);
+                let heaps = (0..length).map(|index: i64| &first + index);
                 let xor = heaps.clone().fold(Int::ZERO, |xor, heap| xor ^ heap);
                 assert_eq!(value(&first, &count).0, xor);
                 if let Some(word) = first.to_i64() {

@@ -24,6 +24,7 @@ impl ValueSet {
         self.word(value) >> (value % 64) & 1 == 1
     }
 
+    /// The least number from `value` on that is not a member. From 0, that is the mex.
     pub(super) fn next_absent(&self, mut value: u64) -> u64 {
         while let run @ 1.. = (self.word(value) >> (value % 64)).trailing_ones() {
             value += u64::from(run);
@@ -37,7 +38,7 @@ impl ValueSet {
         self.0[word] |= 1 << (value % 64);
     }
 
-    /// Gives back the room above the largest member, and gives the least number above every member.
+    /// Frees the storage above the largest member, and gives the least number above every member.
     pub(super) fn trim(&mut self) -> u64 {
         self.0.truncate(self.0.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1));
         self.0.shrink_to_fit();
@@ -54,8 +55,8 @@ impl ValueSet {
         let length = other.0.len().max(far + 1).next_power_of_two().min(other.0.len() + far);
         if length < LANES {
             self.0.resize(self.0.len().max(length), 0);
-            for (index, own) in self.0[..length].iter_mut().enumerate() {
-                *own |= permuted([other.0.get(index ^ far).copied().unwrap_or(0)], mask)[0];
+            for (index, united) in self.0[..length].iter_mut().enumerate() {
+                *united |= permuted([other.0.get(index ^ far).copied().unwrap_or(0)], mask)[0];
             }
             return;
         }
@@ -85,13 +86,13 @@ fn permuted<const N: usize>(mut words: [u64; N], mask: u64) -> [u64; N] {
 
 kernel! {
     /// Does [`ValueSet::unite_xor`] for some groups of words.
-    fn unite_lanes(own: &mut [u64], other: &[u64], mask: u64, groups: Range<usize>) -> () {
+    fn unite_lanes(united: &mut [u64], other: &[u64], mask: u64, groups: Range<usize>) -> () {
         let far = (mask / 64) as usize;
         for group in groups {
-            let own = &mut own.as_chunks_mut::<LANES>().0[group];
+            let united = &mut united.as_chunks_mut::<LANES>().0[group];
             let start = (group ^ (far / LANES)) * LANES;
             let mut words = [0; LANES];
-            if start >= other.len() || *own == [u64::MAX; LANES] {
+            if start >= other.len() || *united == [u64::MAX; LANES] {
                 continue;
             }
             for (lane, word) in words.iter_mut().enumerate() {
@@ -99,7 +100,7 @@ kernel! {
             }
             let words = permuted(words, mask);
             for lane in 0..LANES {
-                own[lane] |= words[lane];
+                united[lane] |= words[lane];
             }
         }
     }
@@ -122,9 +123,9 @@ mod tests {
             united.unite_xor(&other, mask, 0);
             assert!((0..4096).all(|value| united.contains(value) == expected.contains(value)));
             for level in Vectors::available() {
-                let mut own = [0; 32];
-                unite_lanes(level, &mut own, &other.0, mask, 0..32 / LANES);
-                assert_eq!(own[..], expected.0, "{level:?}");
+                let mut united = [0; 32];
+                unite_lanes(level, &mut united, &other.0, mask, 0..32 / LANES);
+                assert_eq!(united[..], expected.0, "{level:?}");
             }
         }
     }

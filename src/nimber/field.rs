@@ -120,7 +120,8 @@ mod tests {
         for field in Vectors::available().map(Field::new) {
             let mut random = fastrand::Rng::with_seed(1);
             for _ in 0..2000 {
-                let (left, right) = (random.u64(..), random.u64(..) >> random.u32(0..64));
+                let left = random.u64(..);
+                let right = random.u64(..) >> random.u32(0..64);
                 assert_eq!(field.multiply(left, right), by_halves(left, right, 64));
             }
         }

@@ -32,8 +32,10 @@ fn random_game(seed: u64, positions: usize, options: usize) -> Listed {
 proptest! {
     #[test]
     fn agrees_with_the_naive_solver(seed: u64, options in 1..400_usize, target in 0..8_u64) {
-        let (game, budget) = (random_game(seed, 120, options), Budget::unlimited());
-        let (mut search, mut naive) = (Search::new(), Naive::default());
+        let game = random_game(seed, 120, options);
+        let budget = Budget::unlimited();
+        let mut search = Search::new();
+        let mut naive = Naive::default();
         for position in (0..120).rev().step_by(7) {
             let value = naive.value(&game, &position, &budget).unwrap();
             prop_assert_eq!(search.equals(&game, &[position], target, &budget).unwrap(), value == target);
@@ -49,8 +51,10 @@ proptest! {
 
 #[test]
 fn threads_agree_with_the_naive_solver() {
-    let (game, budget) = (random_game(5, 30_000, 30), on_threads(4));
-    let (mut search, mut naive) = (Search::new(), Naive::default());
+    let game = random_game(5, 30_000, 30);
+    let budget = on_threads(4);
+    let mut search = Search::new();
+    let mut naive = Naive::default();
     for position in 29_990..30_000 {
         assert_eq!(search.value(&game, &position, &budget).unwrap(), naive.value(&game, &position, &budget).unwrap());
     }
@@ -64,7 +68,8 @@ fn a_table_that_may_not_grow_gives_the_same_values() {
     let unlimited = Budget::unlimited();
     let mut naive = Naive::default();
     for threads in [1, 3] {
-        let (mut search, budget) = (Search::new(), on_threads(threads));
+        let mut search = Search::new();
+        let budget = on_threads(threads);
         search.table.most_slots = 1024;
         for position in 0..3000 {
             let value = naive.value(&game, &position, &unlimited).unwrap();

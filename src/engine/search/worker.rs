@@ -1,4 +1,4 @@
-//! One thread of the search.
+//! One thread of the pruned search. Its stacks hold the unsolved options of every position on its path.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -9,7 +9,7 @@ use super::super::transposition::{Entry, Knowledge, Table, View};
 use crate::base::{Budget, Error, Result, Walk, Walked, host, stop_if};
 use crate::engine::each_option;
 
-/// Deeper play is left to the naive solver, which has a stack of its own and names cycles.
+/// Deeper play is left to the naive solver, which has an explicit stack and reports cycles.
 const MAX_DEPTH: usize = host::depth(4000);
 /// Positions with fewer open options are searched too quickly to be worth marking as busy.
 const BUSY_OPTIONS: usize = 8;
@@ -17,8 +17,8 @@ const BUSY_OPTIONS: usize = 8;
 const COMMON_VALUES: u64 = 4;
 /// How many options are looked up together in a large table, so that their waits for memory overlap.
 const BATCH: usize = 6;
-/// How many positions a thread searches between looks at what the others have settled on its path.
-const NODES_PER_LOOK: u64 = 256;
+/// How many positions a thread searches between checks of whether another has settled a position on its path.
+const NODES_PER_SYNC: u64 = 256;
 
 /// What tells all threads to stop.
 #[derive(Default)]
@@ -27,9 +27,9 @@ pub(super) struct Signals {
     pub too_deep: AtomicBool,
 }
 
-/// An option whose value is still open: `parts[start..end]`, smallest first, plus the nimber `rest`.
+/// An option whose value is not yet known: the sum of `parts[start..end]`, smallest first, and the nimber `rest`.
 #[derive(Clone, Copy)]
-struct Choice {
+struct OpenOption {
     start: usize,
     end: usize,
     rest: u64,
@@ -46,15 +46,15 @@ pub(super) struct Worker<'a, R: Ruleset> {
     budget: &'a Budget,
     signals: &'a Signals,
     /// Whether other threads are searching too.
-    in_company: bool,
+    is_parallel: bool,
     /// The positions being searched, from the root, each with the value that it is asked about.
     path: Vec<(R::Position, Option<u64>)>,
-    /// The place on the path to return to at once, because another thread has settled it.
-    overtaken: Option<usize>,
-    /// The open options of every position on the path, end to end.
+    /// The depth to unwind to at once, because another thread has settled the position there.
+    settled_ancestor: Option<usize>,
+    /// The open options of every position on the path, and their parts, end to end.
     parts: Vec<R::Position>,
-    choices: Vec<Choice>,
-    /// The values of their other options.
+    open_options: Vec<OpenOption>,
+    /// The values of the options that are already solved.
     values: Vec<u64>,
     nodes: u64,
 }
@@ -65,21 +65,20 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         table: &'a Table<R::Position>,
         budget: &'a Budget,
         signals: &'a Signals,
-        in_company: bool,
+        is_parallel: bool,
     ) -> Self {
-        let (view, path, parts, choices, values) = (table.view(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
         Self {
             rules,
             table,
-            view,
+            view: table.view(),
             budget,
             signals,
-            in_company,
-            path,
-            overtaken: None,
-            parts,
-            choices,
-            values,
+            is_parallel,
+            path: Vec::new(),
+            settled_ancestor: None,
+            parts: Vec::new(),
+            open_options: Vec::new(),
+            values: Vec::new(),
             nodes: 0,
         }
     }
@@ -100,23 +99,26 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         }
     }
 
-    /// Learns the value, unless it turns out sooner that the value is not `target`.
+    /// Searches until the value is known, or is known not to be `target`.
     fn settle(&mut self, position: &R::Position, target: Option<u64>, mut known: Knowledge) -> Walk<Knowledge> {
         if is_settled(known, target) {
             return Ok(known);
         }
         self.enter()?;
-        let (parts, choices, values, nodes) = (self.parts.len(), self.choices.len(), self.values.len(), self.nodes);
+        let parts = self.parts.len();
+        let open_options = self.open_options.len();
+        let values = self.values.len();
+        let nodes = self.nodes;
         self.path.push((position.clone(), target));
         let mut result = stacker::maybe_grow(1 << 19, 1 << 22, || self.expand(position, target, &mut known));
         self.path.pop();
         self.parts.truncate(parts);
-        self.choices.truncate(choices);
+        self.open_options.truncate(open_options);
         self.values.truncate(values);
         let entry = Entry { known, busy: false, effort: (self.nodes - nodes + 1).ilog2() };
         known = self.view.learn(position, entry);
-        if self.overtaken.take_if(|&mut depth| depth == self.path.len()).is_some() {
-            // The table has forgotten the answer only if it was thinned out just now.
+        if self.settled_ancestor.take_if(|&mut depth| depth == self.path.len()).is_some() {
+            // This returns at once, unless the table has just evicted the other thread's answer.
             known = self.settle(position, target, known)?;
             result = Ok(());
         }
@@ -136,29 +138,31 @@ impl<'a, R: Ruleset> Worker<'a, R> {
             return Err(Error::limit("play is too long for the search").into());
         }
         self.view.make_room(self.budget)?;
-        if self.nodes.is_multiple_of(NODES_PER_LOOK) {
+        if self.nodes.is_multiple_of(NODES_PER_SYNC) {
             self.budget.report("searching", self.table.len(), None);
-            if self.in_company {
-                self.overtaken =
+            if self.is_parallel {
+                self.settled_ancestor =
                     self.path.iter().position(|(above, target)| is_settled(self.view.get(above).known, *target));
             }
         }
-        stop_if(self.overtaken.is_some())
+        stop_if(self.settled_ancestor.is_some())
     }
 
+    /// Rules out values from the least up, until one is the value or `target` is ruled out.
     fn expand(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Walk {
-        let (first, first_value) = (self.choices.len(), self.values.len());
+        let first = self.open_options.len();
+        let first_value = self.values.len();
         if self.list(position, target, known)? {
             return Ok(());
         }
-        self.rank(first);
+        self.sort_by_size(first);
         self.values[first_value..].sort_unstable();
-        if self.in_company && self.choices.len() - first >= BUSY_OPTIONS {
+        if self.is_parallel && self.open_options.len() - first >= BUSY_OPTIONS {
             self.view.learn(position, Entry { known: *known, busy: true, effort: 0 });
         }
         // A common target is likely to be refuted by an option, and then the smaller values need no search.
-        let early = target.filter(|&target| target < COMMON_VALUES);
-        if let Some(target) = early
+        let tried_first = target.filter(|&target| target < COMMON_VALUES);
+        if let Some(target) = tried_first
             && self.some_option_equals(first, target)?
         {
             known.exclude(target);
@@ -171,7 +175,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
                 return Err(Error::limit("a value is too large for the search").into());
             }
             let is_listed = self.values[first_value..].binary_search(&candidate).is_ok();
-            if is_listed || early != Some(candidate) && self.some_option_equals(first, candidate)? {
+            if is_listed || tried_first != Some(candidate) && self.some_option_equals(first, candidate)? {
                 known.exclude(candidate);
             } else {
                 *known = Knowledge::exactly(known.least);
@@ -185,12 +189,13 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     /// Stops and gives `true` at an option that is known to have the value `target`. Most searches end this way.
     #[inline]
     fn list(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
-        let (batch, mut fresh) = (if self.view.is_large() { BATCH } else { 1 }, self.choices.len());
+        let batch = if self.view.is_large() { BATCH } else { 1 };
+        let mut fresh = self.open_options.len();
         let walk = each_option(self.rules, position, |option| {
             self.push(option)?;
-            if self.choices.len() - fresh >= batch {
+            if self.open_options.len() - fresh >= batch {
                 stop_if(self.look_up(fresh, target, known)?)?;
-                fresh = self.choices.len();
+                fresh = self.open_options.len();
             }
             Ok(())
         });
@@ -200,73 +205,77 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     /// Appends one option.
     #[inline]
     fn push(&mut self, option: &[R::Position]) -> Result<()> {
-        let Self { rules, view, parts, choices, budget, .. } = self;
+        let Self { rules, view, parts, open_options, budget, .. } = self;
         budget.spend(1 + (option.len() as u64).pow(2) / 8)?;
-        let (start, mut rest) = (parts.len(), 0);
+        let start = parts.len();
+        let mut rest = 0;
         for part in option {
             if let Some(value) = rules.known(part) {
                 rest ^= value;
-            } else if let Some(twin) = parts[start..].iter().position(|other| other == part) {
-                parts.swap_remove(start + twin);
+            } else if let Some(equal_part) = parts[start..].iter().position(|other| other == part) {
+                parts.swap_remove(start + equal_part);
             } else {
                 view.prefetch_filter(part);
                 budget.grow(parts, 1)?;
                 parts.push(part.clone());
             }
         }
-        budget.grow(choices, 1)?;
-        choices.push(Choice { start, end: parts.len(), rest, size: 0, known: Knowledge::default() });
+        budget.grow(open_options, 1)?;
+        open_options.push(OpenOption { start, end: parts.len(), rest, size: 0, known: Knowledge::default() });
         Ok(())
     }
 
-    /// Folds in the solved parts of the choices from `fresh` on, and gives whether one has the value `target`.
+    /// Replaces the solved parts of the options from `fresh` on by their values. Says whether an option is thereby
+    /// known to have the value `target`.
     fn look_up(&mut self, fresh: usize, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
-        let Self { view, parts, choices, values, budget, .. } = self;
-        if let [first, _, ..] = &choices[fresh..] {
+        let Self { view, parts, open_options, values, budget, .. } = self;
+        if let [first, _, ..] = &open_options[fresh..] {
             parts[first.start..].iter().filter(|part| view.may_be_solved(part)).for_each(|part| view.prefetch(part));
         }
-        let (mut open, mut found) = (fresh, false);
-        for index in fresh..choices.len() {
-            let mut choice = choices[index];
-            for place in (choice.start..choice.end).rev() {
+        let mut kept = fresh;
+        let mut found = false;
+        for index in fresh..open_options.len() {
+            let mut open = open_options[index];
+            for place in (open.start..open.end).rev() {
                 if let Some(value) = view.value(&parts[place]) {
-                    choice.rest ^= value;
-                    choice.end -= 1;
-                    parts.swap(place, choice.end);
+                    open.rest ^= value;
+                    open.end -= 1;
+                    parts.swap(place, open.end);
                 }
             }
-            if choice.start < choice.end {
-                choices[open] = choice;
-                open += 1;
+            if open.start < open.end {
+                open_options[kept] = open;
+                kept += 1;
             } else {
-                found |= target == Some(choice.rest);
-                known.exclude(choice.rest);
+                found |= target == Some(open.rest);
+                known.exclude(open.rest);
                 budget.grow(values, 1)?;
-                values.push(choice.rest);
+                values.push(open.rest);
             }
         }
-        choices.truncate(open);
+        open_options.truncate(kept);
         Ok(found)
     }
 
-    /// Puts the choices from `first` on in order of size, and the parts of each too.
-    fn rank(&mut self, first: usize) {
-        for choice in &mut self.choices[first..] {
-            let parts = &mut self.parts[choice.start..choice.end];
+    /// Sorts the parts of each open option from `first` on by size, and then the options by their largest parts.
+    fn sort_by_size(&mut self, first: usize) {
+        for open in &mut self.open_options[first..] {
+            let parts = &mut self.parts[open.start..open.end];
             parts.sort_unstable_by_key(|part| self.rules.size(part));
-            choice.size = self.rules.size(&parts[parts.len() - 1]);
+            open.size = self.rules.size(&parts[parts.len() - 1]);
         }
-        self.choices[first..].sort_by_key(|choice| choice.size);
+        self.open_options[first..].sort_by_key(|open| open.size);
     }
 
+    /// Whether an open option from `first` on has the value `target`. Those that another thread is searching come last.
     fn some_option_equals(&mut self, first: usize, target: u64) -> Walk<bool> {
-        self.budget.spend((self.choices.len() - first) as u64 / 4)?;
+        self.budget.spend((self.open_options.len() - first) as u64 / 4)?;
         let mut postponed = SmallVec::<[usize; 8]>::new();
-        for index in first..self.choices.len() {
-            if let Some(next) = self.choices.get(index + 1).filter(|next| !next.known.exact) {
+        for index in first..self.open_options.len() {
+            if let Some(next) = self.open_options.get(index + 1).filter(|next| !next.known.exact) {
                 self.view.prefetch(&self.parts[next.end - 1]);
             }
-            match self.option_equals(index, target, self.in_company)? {
+            match self.option_equals(index, target, self.is_parallel)? {
                 Some(true) => return Ok(true),
                 Some(false) => {}
                 None => postponed.push(index),
@@ -280,26 +289,26 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         Ok(false)
     }
 
-    /// Whether an option has the value `target`, or `None` if `polite` and another thread is in it.
+    /// Whether an option has the value `target`. With `skips_busy`, it gives `None` if another thread is searching it.
     #[inline]
-    fn option_equals(&mut self, index: usize, target: u64, polite: bool) -> Walk<Option<bool>> {
-        while self.choices[index].end - self.choices[index].start > 1 {
-            let value = self.value(&self.parts[self.choices[index].start].clone())?;
-            self.choices[index].rest ^= value;
-            self.choices[index].start += 1;
+    fn option_equals(&mut self, index: usize, target: u64, skips_busy: bool) -> Walk<Option<bool>> {
+        while self.open_options[index].end - self.open_options[index].start > 1 {
+            let value = self.value(&self.parts[self.open_options[index].start].clone())?;
+            self.open_options[index].rest ^= value;
+            self.open_options[index].start += 1;
         }
-        let Choice { start, rest, known, .. } = self.choices[index];
+        let OpenOption { start, rest, known, .. } = self.open_options[index];
         let wanted = target ^ rest;
         if let Some(equal) = known.equals(wanted) {
             return Ok(Some(equal));
         }
         let largest = self.parts[start].clone();
         let Entry { known, busy, .. } = self.view.get(&largest);
-        if polite && busy && known.equals(wanted).is_none() {
+        if skips_busy && busy && known.equals(wanted).is_none() {
             return Ok(None);
         }
         let known = self.settle(&largest, Some(wanted), known)?;
-        self.choices[index].known = known;
+        self.open_options[index].known = known;
         Ok(Some(known.equals(wanted) == Some(true)))
     }
 }

@@ -6,16 +6,17 @@ use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
 use super::helpers;
 use super::translator::{LEAST, MOST, Translator, Word};
-use crate::exact::cranelift::signature;
+use crate::exact::cranelift::{comparison, signature};
 use crate::ir::{Binary, Machine, Node, Op, Unary, Value};
 
 /// The fuel that a call to a helper burns.
 const HELPER_FUEL: i64 = 64;
 
 impl Translator<'_> {
+    /// Declines the position if the word is below `least`, and narrows its range to match.
     fn at_least(&mut self, word: Word, least: i64) -> Word {
         if word.least < least.into() {
-            self.demand(IntCC::SignedGreaterThanOrEqual, word.ssa, least);
+            self.decline_unless(IntCC::SignedGreaterThanOrEqual, word.ssa, least);
         }
         Word::int(word.ssa, word.least.max(least.into()), word.most.max(least.into()))
     }
@@ -29,9 +30,9 @@ impl Translator<'_> {
 
     fn helper(&mut self, function: helpers::Arithmetic, left: Word, right: Word) -> ir::Value {
         let fuel = self.number(HELPER_FUEL).ssa;
-        self.burn(fuel);
+        self.spend_fuel(fuel);
         let result = self.call(function as usize, [left.ssa, right.ssa]);
-        self.demand(IntCC::NotEqual, result, helpers::NO_RESULT);
+        self.decline_unless(IntCC::NotEqual, result, helpers::NO_RESULT);
         result
     }
 
@@ -56,7 +57,8 @@ impl Translator<'_> {
         Word { ssa: self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0), ..table }
     }
 
-    /// `None` if the node is not a range; else its first and last item, if they can be compiled.
+    /// The first and last item of a range. The outer `None` means that the node is no range, and the inner one that its
+    /// ends cannot be compiled.
     pub(super) fn range(&mut self, node: &Node) -> Option<Option<[Word; 2]>> {
         match node.op {
             Op::Binary(op @ (Binary::Through | Binary::Until)) => Some(self.ints(&node.args).map(|ends| {
@@ -96,15 +98,17 @@ impl Translator<'_> {
             Op::Slot(slot) => self.slots[*slot],
             Op::Binary(Binary::Index) => {
                 let Value::List(list) = self.constant(&args[0])? else { return None };
-                let (table, index) = (self.table(&list.items)?, self.int(&args[1])?.ssa);
-                self.demand(IntCC::UnsignedLessThan, index, list.items.len() as i64);
+                let table = self.table(&list.items)?;
+                let index = self.int(&args[1])?.ssa;
+                self.decline_unless(IntCC::UnsignedLessThan, index, list.items.len() as i64);
                 Some(self.item(table, index))
             }
             Op::Unary(Unary::Not) => {
                 self.test(&args[0]).map(|holds| self.compare(IntCC::Equal, holds, 0)).map(|fails| self.flag(fails))
             }
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
-                let (first, decisive) = (self.word(&args[0]).filter(|word| word.boolean)?, *op == Binary::Or);
+                let first = self.word(&args[0]).filter(|word| word.boolean)?;
+                let decisive = *op == Binary::Or;
                 self.choice(first.ssa, |this, holds| {
                     if holds == decisive { Some(Word { least: 0, most: 1, ..first }) } else { this.word(&args[1]) }
                 })
@@ -139,17 +143,20 @@ impl Translator<'_> {
         condition: ir::Value,
         mut branch: impl FnMut(&mut Self, bool) -> Option<Word>,
     ) -> Option<Word> {
-        let (result, mut words) = (self.variable(0), Vec::new());
+        let result = self.variable(0);
+        let mut words = Vec::new();
         self.either(condition, |this, holds| {
             words.push(branch(this, holds)?);
             this.builder.def_var(result, words.last()?.ssa);
             Some(())
         })?;
-        let (least, most, boolean) =
-            (words[0].least.min(words[1].least), words[0].most.max(words[1].most), words[0].boolean);
+        let least = words[0].least.min(words[1].least);
+        let most = words[0].most.max(words[1].most);
+        let boolean = words[0].boolean;
         (boolean == words[1].boolean).then(|| Word { ssa: self.builder.use_var(result), least, most, boolean })
     }
 
+    /// A chain of comparisons such as `a < b <= c`, whose first operand is `left`.
     fn chain(&mut self, left: Word, chain: &[Binary], rest: &[Node]) -> Option<Word> {
         let condition = match chain[0] {
             Binary::In | Binary::NotIn if chain.len() == 1 && !left.boolean => {
@@ -158,13 +165,7 @@ impl Translator<'_> {
                 let holds = self.builder.ins().icmp(IntCC::Equal, found, wanted);
                 return Some(self.flag(holds));
             }
-            Binary::Equal => IntCC::Equal,
-            Binary::NotEqual => IntCC::NotEqual,
-            Binary::Less => IntCC::SignedLessThan,
-            Binary::AtMost => IntCC::SignedLessThanOrEqual,
-            Binary::Greater => IntCC::SignedGreaterThan,
-            Binary::AtLeast => IntCC::SignedGreaterThanOrEqual,
-            _ => return None,
+            op => comparison(op)?,
         };
         let right = self.word(&rest[0]).filter(|right| right.boolean == left.boolean)?;
         let holds = self.builder.ins().icmp(condition, left.ssa, right.ssa);
@@ -200,7 +201,8 @@ impl Translator<'_> {
     /// `sum`, `any` or `all` over a comprehension.
     fn fold(&mut self, op: Binary, comprehension: &Node) -> Option<Word> {
         let (clauses, body) = comprehension.clauses();
-        let (result, done) = (self.variable((op == Binary::And).into()), self.builder.create_block());
+        let result = self.variable((op == Binary::And).into());
+        let done = self.builder.create_block();
         self.each(clauses, None, &mut |this| {
             if op == Binary::Add {
                 let term = this.int(body)?;
@@ -215,7 +217,7 @@ impl Translator<'_> {
         })?;
         self.enter(done);
         let ssa = self.builder.use_var(result);
-        Some(if op == Binary::Add { Word::any(ssa) } else { Word { ssa, least: 0, most: 1, boolean: true } })
+        Some(if op == Binary::Add { Word::any(ssa) } else { Word::boolean(ssa) })
     }
 
     pub(super) fn negated(&mut self, word: Word) -> Word {
@@ -231,9 +233,11 @@ impl Translator<'_> {
             _ => a * b,
         };
         let corners = [left.least, left.most].map(|a| [right.least, right.most].map(|b| apply(a, b))).concat();
-        let (least, most) =
-            corners.iter().fold((i128::MAX, i128::MIN), |(least, most), &at| (least.min(at), most.max(at)));
-        let (ins, a, b) = (self.builder.ins(), left.ssa, right.ssa);
+        let least = corners.iter().copied().fold(i128::MAX, Ord::min);
+        let most = corners.into_iter().fold(i128::MIN, Ord::max);
+        let ins = self.builder.ins();
+        let a = left.ssa;
+        let b = right.ssa;
         if LEAST <= least && most <= MOST {
             let result = match op {
                 Binary::Add => ins.iadd(a, b),
@@ -248,15 +252,19 @@ impl Translator<'_> {
             _ => ins.smul_overflow(a, b),
         };
         let overflow = self.flag(overflow).ssa;
-        self.demand(IntCC::Equal, overflow, 0);
+        self.decline_unless(IntCC::Equal, overflow, 0);
         Word::int(result, least, most)
     }
 
     pub(super) fn binary(&mut self, op: Binary, left: Word, right: Word) -> Option<Word> {
-        let (a, b) = (left.ssa, right.ssa);
-        let bitwise = |ssa| match left.least >= 0 && right.least >= 0 {
-            true => Word::int(ssa, 0, (left.most.max(right.most) as u128 + 1).next_power_of_two() as i128 - 1),
-            false => Word::any(ssa),
+        let a = left.ssa;
+        let b = right.ssa;
+        let bitwise = |ssa| {
+            if left.least >= 0 && right.least >= 0 {
+                Word::int(ssa, 0, (left.most.max(right.most) as u128 + 1).next_power_of_two() as i128 - 1)
+            } else {
+                Word::any(ssa)
+            }
         };
         Some(match op {
             Binary::Add | Binary::Subtract | Binary::Multiply => self.arithmetic(op, left, right),
@@ -269,7 +277,7 @@ impl Translator<'_> {
                 Word::int(self.builder.ins().smax(a, b), left.least.max(right.least), left.most.max(right.most))
             }
             Binary::ShiftRight => {
-                self.demand(IntCC::UnsignedLessThan, b, 64);
+                self.decline_unless(IntCC::UnsignedLessThan, b, 64);
                 Word::int(self.builder.ins().sshr(a, b), left.least.min(0), left.most.max(0))
             }
             Binary::BitAnd => bitwise(self.builder.ins().band(a, b)),
@@ -319,9 +327,7 @@ impl Translator<'_> {
                 Word::int(result, 0, operand.magnitude())
             }
             Unary::Isqrt => Word::int(self.helper(helpers::isqrt, operand, operand), 0, operand.magnitude().isqrt()),
-            Unary::IsPrime => {
-                Word { ssa: self.helper(helpers::is_prime, operand, operand), least: 0, most: 1, boolean: true }
-            }
+            Unary::IsPrime => Word::boolean(self.helper(helpers::is_prime, operand, operand)),
             Unary::Popcount | Unary::Bitlen | Unary::TrailingZeros => {
                 let value = self.at_least(operand, (op == Unary::TrailingZeros).into()).ssa;
                 let count = match op {

@@ -37,7 +37,7 @@ pub(super) extern "C" fn is_prime(value: i64, _: i64) -> i64 {
     (value > 0 && primes::is_prime_word(value as u64)).into()
 }
 
-/// The marker for options of `lanes` components.
+/// The function that marks options of `lanes` components each, if there is one for so many.
 pub(super) fn marker(wide: bool, lanes: usize) -> Option<Marker> {
     let markers: [[Marker; 3]; 2] =
         [[mark::<u16, 1>, mark::<u16, 2>, mark::<u16, 3>], [mark::<u32, 1>, mark::<u32, 2>, mark::<u32, 3>]];
@@ -54,19 +54,21 @@ unsafe extern "C" fn mark<C: Cell, const LANES: usize>(words: *const u64, count:
     const GROUP: usize = 4;
     // SAFETY: the caller passes the whole array of words.
     let words = unsafe { std::slice::from_raw_parts(words, word::GRIDS) };
-    let (seen, stamp) =
-        (std::ptr::with_exposed_provenance_mut::<u8>(words[word::SEEN] as usize), words[word::STAMP] as u8);
+    let seen = std::ptr::with_exposed_provenance_mut::<u8>(words[word::SEEN] as usize);
+    let stamp = words[word::STAMP] as u8;
     let mut cells: [*const C; LANES] =
         std::array::from_fn(|lane| std::ptr::with_exposed_provenance(words[word::LANES + 2 * lane] as usize));
     let strides: [isize; LANES] = std::array::from_fn(|lane| words[word::LANES + 2 * lane + 1] as isize);
     let known = C::MAX as usize / 2 + 1;
     for group in 0..count / GROUP as u64 {
-        let (mut sums, mut all) = ([0; GROUP], known);
+        let mut sums = [0; GROUP];
+        let mut all = known;
         for (cell, stride) in cells.iter_mut().zip(strides) {
             for (step, sum) in sums.iter_mut().enumerate() {
                 // SAFETY: this is one of the lane's first `count` cells.
                 let value = unsafe { cell.byte_offset(stride * step as isize).read() }.index();
-                (*sum, all) = (*sum ^ value, all & value);
+                *sum ^= value;
+                all &= value;
             }
             *cell = cell.wrapping_byte_offset(stride * GROUP as isize);
         }
@@ -74,7 +76,7 @@ unsafe extern "C" fn mark<C: Cell, const LANES: usize>(words: *const u64, count:
             return group * GROUP as u64;
         }
         for sum in sums {
-            // SAFETY: once the marks of being known are taken off, a xor of stored values is below the bound.
+            // SAFETY: without the bit that marks a cell as known, a xor of stored values is below the bound.
             unsafe { seen.add(sum - LANES % 2 * known).write(stamp) };
         }
     }

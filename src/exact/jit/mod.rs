@@ -14,7 +14,7 @@ mod word;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::Module;
 
-use super::cranelift::{Loaded, signature};
+use super::cranelift::{CodeModule, signature};
 use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};
 use crate::engine::MAX_AXES;
@@ -22,7 +22,7 @@ use crate::ir::{Component, GameId, Program};
 use translator::Translator;
 use word::{DECLINED, FLAG_VECTOR, MISSING};
 
-/// The passes through loops that one position may take, which is a fraction of a second.
+/// The most passes through loops that one position may take. They take a fraction of a second.
 const FUEL: u64 = 1 << 27;
 
 #[derive(Default)]
@@ -30,6 +30,7 @@ pub(super) struct Jit {
     /// By game.
     states: Vec<State>,
     words: Vec<u64>,
+    /// The flags for the mex, as [`word::SEEN`] describes.
     seen: Vec<u8>,
     stamp: u8,
 }
@@ -43,7 +44,7 @@ enum State {
 }
 
 struct Compiled {
-    _module: Loaded,
+    _module: CodeModule,
     entry: unsafe extern "C" fn(*mut u64) -> i64,
     callees: Vec<GameId>,
     wide: bool,
@@ -63,6 +64,7 @@ impl Jit {
         matches!(state, State::Ready(_))
     }
 
+    /// Computes the value of one position from the values in the grids.
     #[inline]
     pub(super) fn run(
         &mut self,
@@ -113,6 +115,7 @@ impl Jit {
                     words[word::POINT..][..program.game(game).params.len()].iter().map(|&at| at.into()).collect();
                 JitResult::Missing(Component { game, args })
             }
+            // Only the interpreter can give the warning for an option that lies partly outside its domain.
             _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => JitResult::Declined,
             mex => JitResult::Value(mex as u64),
         })
@@ -128,8 +131,12 @@ fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Op
     if program.has_range_sum(game) && program.is_user_game(game) && program.moving(game).len() == 1 {
         return None;
     }
-    let mut module = (fits(&game) && callees.iter().all(fits)).then(Loaded::new)??;
-    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    if !fits(&game) || !callees.iter().all(fits) {
+        return None;
+    }
+    let mut module = CodeModule::new()?;
+    let mut context = module.make_context();
+    let mut scratch = FunctionBuilderContext::new();
     context.func.signature = signature(context.func.signature.call_conv, 1);
     let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
     let (builder, lists) = Translator::new(builder, program, &callees, wide, budget).game(game)?;

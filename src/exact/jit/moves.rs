@@ -30,6 +30,7 @@ impl<'a> Translator<'a> {
         Some((self.builder, self.lists))
     }
 
+    /// Emits the scan for the first flag that does not hold the stamp, and returns its index.
     fn return_mex(&mut self) {
         let [scan, found] = [(); 2].map(|()| self.builder.create_block());
         let start = self.variable(0);
@@ -50,12 +51,15 @@ impl<'a> Translator<'a> {
         self.builder.ins().return_(&[mex]);
     }
 
-    /// Runs `pass` for each pass through `clauses`. `option` is the body, if they are a move's.
+    /// Emits the loops and tests of `clauses`, with the code of `pass` inside. For a move's clauses, `option` is its
+    /// body.
     pub(super) fn each(&mut self, clauses: &[Node], option: Option<&Node>, pass: &mut Body<'_, 'a>) -> Option<()> {
         self.count()?;
         let Some((clause, rest)) = clauses.split_first() else { return pass(self) };
         let source = &clause.args[0];
         let inner = &mut |this: &mut Self| this.each(rest, option, pass);
+        // Only the innermost loop of a move can mark its options by a shortcut.
+        let innermost = if rest.is_empty() { option } else { None };
         match (&clause.op, &source.op) {
             (Op::Let(pattern), _) => self.bind(pattern, source).and_then(|()| inner(self)),
             (Op::For(pattern), Op::List) => {
@@ -64,9 +68,9 @@ impl<'a> Translator<'a> {
             (Op::For(pattern), _) => match (self.range(source), pattern) {
                 (Some(ends), Pattern::Bind { slot, .. }) => {
                     let ends = self.within_cuts(*slot, ends?, &clause.args[1..])?;
-                    self.counted(*slot, ends, option.filter(|_| rest.is_empty()), inner)
+                    self.counted(*slot, ends, innermost, inner)
                 }
-                _ => self.listed(pattern, source, option.filter(|_| rest.is_empty()), inner),
+                _ => self.listed(pattern, source, innermost, inner),
             },
             _ => self
                 .test(source)
@@ -119,9 +123,10 @@ impl<'a> Translator<'a> {
         let any = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, first.ssa, last.ssa);
         self.require(any, done);
         let span = self.builder.ins().isub(last.ssa, first.ssa);
-        self.burn(span);
+        self.spend_fuel(span);
         let length = self.plus(span, 1);
-        let (end, skipped) = (self.plus(last.ssa, 1), skip(self, length)?);
+        let end = self.plus(last.ssa, 1);
+        let skipped = skip(self, length)?;
         let counter = self.variable(0);
         self.update(counter, |this, _| this.builder.ins().iadd(first.ssa, skipped));
         let more = self.builder.ins().icmp(IntCC::NotEqual, skipped, length);
@@ -138,7 +143,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Takes an unsigned `amount` from the fuel, or declines.
-    pub(super) fn burn(&mut self, amount: ir::Value) {
+    pub(super) fn spend_fuel(&mut self, amount: ir::Value) {
         let fuel = self.builder.ins().load(I64, MemFlagsData::trusted(), self.words, 8 * word::FUEL as i32);
         let enough = self.builder.ins().icmp(IntCC::UnsignedLessThan, amount, fuel);
         self.require(enough, self.decline);
@@ -146,6 +151,7 @@ impl<'a> Translator<'a> {
         self.store(word::FUEL, left);
     }
 
+    /// A loop over a range of integers.
     fn counted(&mut self, slot: usize, ends: [Word; 2], option: Option<&Node>, inner: &mut Body<'_, 'a>) -> Option<()> {
         let bind = |this: &mut Self, at| this.slots[slot] = Some(at);
         let skip = |this: &mut Self, length| match shortcuts::marker(option, slot, this.wide) {

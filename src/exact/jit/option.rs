@@ -1,4 +1,7 @@
 //! Translates one option: its components are looked up in the grids, and the xor of their values is marked as seen.
+//!
+//! Each option is emitted twice. The fast path assumes that every component is known. If one is not, the slow path
+//! finds out whether it is missing or lies outside its game's domain.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -10,7 +13,7 @@ use super::word::{self, MISSING};
 use crate::engine::Grid;
 use crate::ir::{Binary, GameId, Node, Op, Type};
 
-/// In careful code, an option's flags gain one of these for each component, by where it lies.
+/// On the slow path, each component adds one of these to the flags, by whether it lies in its game's domain.
 const INSIDE: i64 = 1;
 const OUTSIDE: i64 = 1 << 32;
 
@@ -18,26 +21,28 @@ const OUTSIDE: i64 = 1 << 32;
 #[derive(Clone, Copy)]
 struct Sum {
     value: Variable,
-    /// In quick code, the or of the values, which is out of bounds if one is unknown. In careful code, see `INSIDE`.
+    /// On the fast path, the or of the values, which is out of bounds if one is unknown. On the slow path, see
+    /// `INSIDE`.
     flags: Variable,
-    /// Where quick code goes when a component is not in its grid. Careful code has none.
+    /// Where the fast path goes when a component is not in its grid. It is `None` on the slow path.
     escape: Option<Block>,
 }
 
 impl Translator<'_> {
-    /// Marks one option. Quick code assumes that all its components are known; if not, careful code finds out why.
+    /// Emits the code that marks one option.
     pub(super) fn option(&mut self, body: &Node) -> Option<()> {
-        let [careful, outside, done] = [(); 3].map(|()| self.builder.create_block());
-        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: Some(careful) };
+        let [slow_path, outside, done] = [(); 3].map(|()| self.builder.create_block());
+        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: Some(slow_path) };
         self.emit(body, sum)?;
-        let (value, flags) = (self.builder.use_var(sum.value), self.builder.use_var(sum.flags));
+        let value = self.builder.use_var(sum.value);
+        let flags = self.builder.use_var(sum.flags);
         let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, flags, self.fixed[word::VALUE_BOUND]);
-        self.require(known, careful);
+        self.require(known, slow_path);
         let flag = self.builder.ins().iadd(self.fixed[word::SEEN], value);
         self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, 0);
         self.builder.ins().jump(done, &[]);
 
-        self.builder.switch_to_block(careful);
+        self.builder.switch_to_block(slow_path);
         let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: None };
         self.emit(body, sum)?;
         let flags = self.builder.use_var(sum.flags);
@@ -49,9 +54,11 @@ impl Translator<'_> {
         self.require(some_inside, done);
         self.store(word::PARTLY_OUTSIDE, flags);
         self.builder.ins().jump(done, &[]);
-        // Everything since the quick code is rarely run, and is laid out of its way.
-        let blocks: Vec<Block> = self.builder.func.layout.blocks().skip_while(|&block| block != careful).collect();
-        blocks.into_iter().for_each(|block| self.builder.set_cold_block(block));
+        // Everything after the fast path is rarely run, so it is laid out of the way.
+        let blocks: Vec<Block> = self.builder.func.layout.blocks().skip_while(|&block| block != slow_path).collect();
+        for block in blocks {
+            self.builder.set_cold_block(block);
+        }
         self.builder.switch_to_block(done);
         Some(())
     }
@@ -78,8 +85,9 @@ impl Translator<'_> {
             Op::Binary(Binary::Multiply) => {
                 let reversed = usize::from(args[0].ty == Type::Position);
                 let copies = self.int(&args[reversed])?.ssa;
-                self.demand(IntCC::SignedGreaterThan, copies, 0);
-                let (before, one) = (self.builder.use_var(sum.value), self.number(1).ssa);
+                self.decline_unless(IntCC::SignedGreaterThan, copies, 0);
+                let before = self.builder.use_var(sum.value);
+                let one = self.number(1).ssa;
                 self.emit(&args[1 - reversed], sum)?;
                 let odd = self.builder.ins().band(copies, one);
                 self.update(sum.value, |this, after| this.builder.ins().select(odd, after, before));
@@ -110,18 +118,20 @@ impl Translator<'_> {
     }
 
     /// The bit that is set in every known cell.
-    pub(super) fn known_mark(&self) -> i64 {
+    pub(super) fn known_bit(&self) -> i64 {
         if self.wide { Grid::BOUND as i64 } else { Grid::NARROW_BOUND as i64 }
     }
 
     pub(super) fn cell(&mut self, address: ir::Value) -> ir::Value {
-        let (ins, flags) = (self.builder.ins(), MemFlagsData::trusted());
+        let ins = self.builder.ins();
+        let flags = MemFlagsData::trusted();
         if self.wide { ins.uload32(flags, address, 0) } else { ins.uload16(I64, flags, address, 0) }
     }
 
     /// The value in a cell. An unknown one reads as a power of two above every value.
     fn value(&mut self, address: ir::Value) -> ir::Value {
-        let (cell, known) = (self.cell(address), self.number(self.known_mark()).ssa);
+        let cell = self.cell(address);
+        let known = self.number(self.known_bit()).ssa;
         self.builder.ins().bxor(cell, known)
     }
 
@@ -149,7 +159,9 @@ impl Translator<'_> {
         }
         let callee = self.callee(call).map(|callee| self.number(callee as i64).ssa)?;
         self.store(word::MISSING_GAME, callee);
-        args.iter().enumerate().for_each(|(axis, arg)| self.store(word::POINT + axis, arg.ssa));
+        for (axis, arg) in args.iter().enumerate() {
+            self.store(word::POINT + axis, arg.ssa);
+        }
         self.enter(inside);
         self.update(sum.flags, |this, flags| this.plus(flags, INSIDE));
         self.builder.ins().jump(done, &[]);

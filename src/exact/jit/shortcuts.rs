@@ -1,5 +1,5 @@
-//! Quicker forms of a loop over options. Each marks what it can and gives the number of passes done; the plain loop
-//! does the rest. Marking an option twice does no harm.
+//! Faster forms of a loop over options. Each marks the options that it can, and gives the number of passes that it did.
+//! The plain loop does the rest. Marking an option twice does no harm.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
@@ -26,7 +26,7 @@ fn calls(option: Option<&Node>) -> Option<&[Node]> {
 pub(super) fn marker(option: Option<&Node>, slot: usize, wide: bool) -> Option<(helpers::Marker, &[Node])> {
     let calls = calls(option)?;
     let evenly = calls.iter().flat_map(|call| &call.args).all(|arg| arg.is_affine_in(slot));
-    helpers::marker(wide, calls.len()).filter(|_| evenly).map(|marker| (marker, calls))
+    if evenly { Some((helpers::marker(wide, calls.len())?, calls)) } else { None }
 }
 
 impl Translator<'_> {
@@ -39,7 +39,8 @@ impl Translator<'_> {
         [first, last]: [Word; 2],
         length: ir::Value,
     ) -> Option<ir::Value> {
-        let (done, passes) = (self.builder.create_block(), self.variable(0));
+        let done = self.builder.create_block();
+        let passes = self.variable(0);
         let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, LEAST_PASSES);
         self.require(long, done);
         let second = Word::int(self.plus(first.ssa, 1), first.least, last.most.max(first.least));
@@ -49,7 +50,9 @@ impl Translator<'_> {
                 let args = self.ints(&call.args)?;
                 self.address(call, &args, done)
             };
-            let (start, next, _) = (address_at(first)?, address_at(second)?, address_at(last)?);
+            let start = address_at(first)?;
+            let next = address_at(second)?;
+            let _ = address_at(last)?;
             let stride = self.builder.ins().isub(next, start);
             self.store(word::LANES + 2 * lane, start);
             self.store(word::LANES + 2 * lane + 1, stride);
@@ -69,13 +72,17 @@ impl Translator<'_> {
         bind: &dyn Fn(&mut Self, Word),
     ) -> Option<ir::Value> {
         let mut size = 0;
-        option.iter().for_each(|option| {
-            option.walk(&mut |node| size += if matches!(node.op, Op::Def(_)) { MAX_GROUPED_NODES } else { 1 })
-        });
+        if let Some(option) = option {
+            option.walk(&mut |node| size += if matches!(node.op, Op::Def(_)) { MAX_GROUPED_NODES } else { 1 });
+        }
         let worthwhile =
             size <= MAX_GROUPED_NODES && self.nodes < MAX_NODES / 4 && last.most - first.least >= LEAST_PASSES.into();
-        let Some(calls) = calls(option).filter(|_| worthwhile) else { return Some(self.number(0).ssa) };
-        let ([group, done], next) = ([(); 2].map(|()| self.builder.create_block()), self.variable(0));
+        let calls = match calls(option) {
+            Some(calls) if worthwhile => calls,
+            _ => return Some(self.number(0).ssa),
+        };
+        let [group, done] = [(); 2].map(|()| self.builder.create_block());
+        let next = self.variable(0);
         self.builder.def_var(next, first.ssa);
         let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, GROUP);
         self.require(long, done);
@@ -83,8 +90,10 @@ impl Translator<'_> {
         let whole = self.builder.ins().band(length, mask);
         let end = self.builder.ins().iadd(first.ssa, whole);
         self.enter(group);
-        let (start, known) = (self.builder.use_var(next), self.known_mark());
-        let (mut sums, mut all) = (Vec::new(), self.number(known).ssa);
+        let start = self.builder.use_var(next);
+        let known = self.known_bit();
+        let mut sums = Vec::new();
+        let mut all = self.number(known).ssa;
         for step in 0..GROUP {
             let at = Word::int(self.plus(start, step), first.least, last.most);
             bind(self, at);
@@ -92,12 +101,13 @@ impl Translator<'_> {
             for call in calls {
                 let args = self.ints(&call.args)?;
                 let cell = self.address(call, &args, done).map(|address| self.cell(address))?;
-                (sum, all) = (self.builder.ins().bxor(sum, cell), self.builder.ins().band(all, cell));
+                sum = self.builder.ins().bxor(sum, cell);
+                all = self.builder.ins().band(all, cell);
             }
             sums.push(sum);
         }
         self.require(all, done);
-        // An odd number of cells leaves the mark of being known in their xor.
+        // The xor of an odd number of cells still has the bit that marks a cell as known, so the address is moved back.
         let offset = (-known * (calls.len() as i64 % 2)) as i32;
         for sum in sums {
             let flag = self.builder.ins().iadd(self.fixed[word::SEEN], sum);

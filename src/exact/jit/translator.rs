@@ -1,4 +1,4 @@
-//! The state of one translation, and the pieces of code that all its parts are made of.
+//! The state of one translation to machine code, and the small pieces of code that every part of it emits.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -30,6 +30,10 @@ impl Word {
         Self::int(ssa, LEAST, MOST)
     }
 
+    pub(super) fn boolean(ssa: ir::Value) -> Self {
+        Self { ssa, least: 0, most: 1, boolean: true }
+    }
+
     pub(super) fn magnitude(self) -> i128 {
         self.least.abs().max(self.most.abs())
     }
@@ -37,16 +41,22 @@ impl Word {
 
 /// Rules that unfold to more nodes than this, as recursive ones do, stay with the interpreter.
 pub(super) const MAX_NODES: usize = 4000;
+/// The stack that translating one more node may need.
+const STACK_PER_NODE: usize = 1 << 17;
 
 pub(super) struct Translator<'a> {
     pub builder: FunctionBuilder<'a>,
     pub program: &'a Program,
     pub budget: &'a Budget,
     pub slots: Vec<Option<Word>>,
+    /// The block that returns `DECLINED`.
     pub decline: Block,
+    /// The constant lists whose addresses are in the code.
     pub lists: Vec<Box<[i64]>>,
     pub callees: &'a [GameId],
+    /// Whether the grids have cells of 32 bits.
     pub wide: bool,
+    /// The address of the array that [`word`] lays out.
     pub words: ir::Value,
     /// The words that do not change during a call, loaded once.
     pub fixed: Vec<ir::Value>,
@@ -61,7 +71,8 @@ impl<'a> Translator<'a> {
         wide: bool,
         budget: &'a Budget,
     ) -> Self {
-        let (entry, decline) = (builder.create_block(), builder.create_block());
+        let entry = builder.create_block();
+        let decline = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.set_cold_block(decline);
         builder.switch_to_block(entry);
@@ -88,7 +99,7 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn flag(&mut self, condition: ir::Value) -> Word {
-        Word { ssa: self.builder.ins().uextend(I64, condition), least: 0, most: 1, boolean: true }
+        Word::boolean(self.builder.ins().uextend(I64, condition))
     }
 
     pub(super) fn plus(&mut self, value: ir::Value, amount: i64) -> ir::Value {
@@ -102,7 +113,7 @@ impl<'a> Translator<'a> {
     }
 
     /// Declines the position unless the comparison holds.
-    pub(super) fn demand(&mut self, condition: IntCC, value: ir::Value, bound: i64) {
+    pub(super) fn decline_unless(&mut self, condition: IntCC, value: ir::Value, bound: i64) {
         let holds = self.compare(condition, value, bound);
         self.require(holds, self.decline);
     }
@@ -115,9 +126,10 @@ impl<'a> Translator<'a> {
     /// Counts a node, and fails once there are too many.
     pub(super) fn count(&mut self) -> Option<()> {
         self.nodes += 1;
-        (self.nodes < MAX_NODES && stacker::remaining_stack().is_none_or(|left| left > 1 << 17)).then_some(())
+        (self.nodes < MAX_NODES && stacker::remaining_stack().is_none_or(|left| left > STACK_PER_NODE)).then_some(())
     }
 
+    /// Translates `work` in a new frame of variables that starts with `args`.
     pub(super) fn framed<T>(
         &mut self,
         args: Vec<Word>,
@@ -133,7 +145,8 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn variable(&mut self, initial: i64) -> Variable {
-        let (variable, initial) = (self.builder.declare_var(I64), self.number(initial).ssa);
+        let variable = self.builder.declare_var(I64);
+        let initial = self.number(initial).ssa;
         self.builder.def_var(variable, initial);
         variable
     }
@@ -161,7 +174,7 @@ impl<'a> Translator<'a> {
         self.builder.switch_to_block(next);
     }
 
-    /// Runs one of two bodies.
+    /// Emits an `if`. `body` is called once for each branch, with the truth of the condition there.
     pub(super) fn either(
         &mut self,
         condition: ir::Value,

@@ -1,4 +1,4 @@
-//! The words through which compiled code and its caller talk.
+//! The layout of the array of words through which compiled code gets its arguments and gives its results.
 
 use crate::engine::MAX_AXES;
 
@@ -6,10 +6,13 @@ use crate::engine::MAX_AXES;
 pub(super) const SEEN: usize = 0;
 /// A power of two above every value in the grids.
 pub(super) const VALUE_BOUND: usize = 1;
+/// A byte that changes with each position, so that the flags need not be cleared in between.
 pub(super) const STAMP: usize = 2;
+/// How many more passes through loops the code may make before it declines.
 pub(super) const FUEL: usize = 3;
 /// Set if an option was skipped although some of its components lie in their domain.
 pub(super) const PARTLY_OUTSIDE: usize = 4;
+/// On return, the index among the callees of the missing position's game.
 pub(super) const MISSING_GAME: usize = 5;
 /// The position to solve on entry, and the missing one on return.
 pub(super) const POINT: usize = 6;

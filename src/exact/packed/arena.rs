@@ -1,6 +1,7 @@
-//! Where lists and strings lie while a position's options are listed, and what can be done with them there.
+//! The memory in which lists and strings lie while a position's options are listed, and the operations on them.
 //!
-//! A sequence is one word: its first byte's offset, above its number of items. A slice is thus a view and no copy.
+//! A sequence is one word: the offset of its first byte, above its number of items. So a slice is a view and not a
+//! copy. An item takes `1 << shift` bytes. An operation gives `None` where the interpreter must take over.
 
 use std::cmp::Ordering;
 
@@ -135,7 +136,8 @@ impl Arena {
         self.close(opened)
     }
 
-    /// A list made from the items of another. `change` gets them after the items of any unfinished lists, and their start.
+    /// A new list made from the items of `list`. `change` edits them in the vector of pending items, from the index
+    /// that it is given.
     #[inline]
     fn rebuilt(&mut self, list: i64, change: impl FnOnce(&Self, &mut Vec<i64>, usize)) -> Option<i64> {
         let mut items = std::mem::take(&mut self.pending);
@@ -146,6 +148,7 @@ impl Arena {
         self.close(start as i64)
     }
 
+    /// Copies a sequence to the top of the arena, and gives its new offset.
     #[inline]
     fn append(&mut self, sequence: i64, shift: i64) -> Option<usize> {
         let size = length(sequence) << shift;
@@ -159,7 +162,7 @@ impl Arena {
         if length(right) == 0 || length(left) == 0 {
             return Some(if length(right) == 0 { left } else { right });
         }
-        // Nothing is ever changed in place, so a sequence at the top can be carried on where it is.
+        // Nothing is ever changed in place, so a sequence at the top of the arena can be extended without a copy.
         let is_at_top = offset(left) + (length(left) << shift) == self.top;
         let start = if is_at_top { offset(left) } else { self.append(left, shift)? };
         self.append(right, shift)?;
@@ -185,7 +188,7 @@ impl Arena {
         Some(sequence(start, length(whole)))
     }
 
-    /// The language's order.
+    /// Compares two values of one sort as the rule language does.
     pub(super) fn compare(&self, left: i64, right: i64, sort: &Sort) -> Ordering {
         match sort {
             Sort::Text => self.text(left).cmp(self.text(right)),
@@ -199,24 +202,28 @@ impl Arena {
     }
 
     pub(super) fn contains(&self, list: i64, sought: i64, item: &Sort) -> bool {
-        match item.is_scalar() {
-            true => self.words(list).any(|own| own == sought),
-            false => self.words(list).any(|own| self.compare(own, sought, item).is_eq()),
+        if item.is_scalar() {
+            self.words(list).any(|word| word == sought)
+        } else {
+            self.words(list).any(|word| self.compare(word, sought, item).is_eq())
         }
     }
 
     pub(super) fn has_substring(&self, text: i64, sought: i64) -> bool {
         match self.text(sought) {
             [] => true,
-            [letter] => self.text(text).iter().any(|own| own == letter),
+            [letter] => self.text(text).iter().any(|byte| byte == letter),
             sought => self.text(text).windows(sought.len()).any(|window| window == sought),
         }
     }
 
     pub(super) fn sorted(&mut self, list: i64, item: &Sort) -> Option<i64> {
-        self.rebuilt(list, |arena, items, start| match item.is_scalar() {
-            true => items[start..].sort_unstable(),
-            false => items[start..].sort_unstable_by(|&left, &right| arena.compare(left, right, item)),
+        self.rebuilt(list, |arena, items, start| {
+            if item.is_scalar() {
+                items[start..].sort_unstable();
+            } else {
+                items[start..].sort_unstable_by(|&left, &right| arena.compare(left, right, item));
+            }
         })
     }
 
@@ -260,7 +267,8 @@ impl Arena {
         })
     }
 
-    /// The partition that follows one with a part above 1, written over it. There is room for all ones at `partition`.
+    /// Overwrites a partition with the next in reverse lexicographic order. It must have a part above 1, and room for
+    /// as many parts as its sum.
     pub(super) fn next_partition(&mut self, partition: i64) -> Option<i64> {
         let last = self.words(partition).rposition(|part| part > 1)?;
         let size = self.item(partition, last as i64, 3)? - 1;
@@ -300,7 +308,7 @@ impl Arena {
             Sort::Bool => Some(Value::Bool(word != 0)),
             Sort::Text => Some(Value::text(String::from_utf8_lossy(self.text(word)))),
             Sort::List(item) => {
-                Value::list(self.words(word).map(|own| self.export(own, item)).collect::<Option<_>>()?).ok()
+                Value::list(self.words(word).map(|word| self.export(word, item)).collect::<Option<_>>()?).ok()
             }
             _ => Some(word.into()),
         }

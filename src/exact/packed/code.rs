@@ -67,11 +67,13 @@ pub(super) enum Instruction {
         index: Register,
         shift: u8,
     },
-    /// Notes how full the arena is, and frees all that came later.
+    /// Saves the top of the arena in a register.
     Mark(Register),
+    /// Frees all that was allocated since the `Mark` that set the register.
     Release(Register),
     /// Burns [`PASS_FUEL`].
     Pass,
+    /// Calls a function written in Rust, and halts if that gives [`HALT`].
     Help {
         helper: Helper,
         to: Register,

@@ -1,17 +1,18 @@
-//! One set of lowered games, with all that is known of their positions.
+//! One set of lowered games, with all that is known of their positions. It starts their code in the virtual machine,
+//! and compiles it once that pays.
 
 use rustc_hash::FxHashMap;
 
 use super::key::{Form, Key};
-use super::listing::Floor;
+use super::listing::Heights;
 use super::lower::lower;
 use super::native::Native;
-use super::runtime::{Halt, Runtime};
+use super::runtime::{HaltReason, Runtime};
 use super::sort::Sort;
 use super::table::{Fact, Table};
 use super::variant::{Param, Variant};
 use super::vm::Vm;
-use super::walk::{Listed, Stop, Walk};
+use super::walk::{Listed, Stop, Traversal};
 use super::{Depth, Recall, Solution};
 use crate::base::{Budget, Result, Walked};
 use crate::engine::{Path, cycle_error};
@@ -19,19 +20,22 @@ use crate::ir::{Args, Component, Machine, Program};
 
 /// Code is compiled once it has run for this many steps for each instruction, which takes as long as compiling.
 const STEPS_PER_COMPILED: u64 = 200;
-/// The stack that the deepest calls of routines may need, and how much is added if less is left.
+/// The stack that the deepest calls of routines may need.
 const STACK_NEEDED: usize = 1 << 20;
+/// How much stack is added if less than that is left.
 const STACK_ADDED: usize = 1 << 23;
 
 pub(super) struct Engine {
     runtime: Box<Runtime>,
     rules: Rules,
-    walk: Walk,
+    walk: Traversal,
     /// The position that the walk started from, and what was asked.
     root: Option<(Component, Depth)>,
-    /// The fixed arguments that the runtime's table is for, and the tables for others.
+    /// The fixed arguments that the runtime's table is for.
     context: Option<Args>,
+    /// The tables for other fixed arguments.
     tables: FxHashMap<Args, Table>,
+    /// The top of the arena above the code's constants.
     constants_top: usize,
 }
 
@@ -58,7 +62,8 @@ impl Engine {
         // An argument stays fixed only if every game keeps it, so that all positions in a table share it.
         let (code, arena) = loop {
             let (code, arena) = lower(program, Variant { game: root.game, params: params.clone() }, budget)?;
-            let is_kept = |place| code.variants.iter().all(|own| own.params.iter().any(|param| param.fixed == place));
+            let is_kept =
+                |place| code.variants.iter().all(|variant| variant.params.iter().any(|param| param.fixed == place));
             let mut dropped =
                 params.iter_mut().filter(|param| param.fixed.is_some() && !is_kept(param.fixed)).peekable();
             if dropped.peek().is_none() {
@@ -81,7 +86,7 @@ impl Engine {
         Some(Self {
             runtime,
             rules,
-            walk: Walk::default(),
+            walk: Traversal::default(),
             root: None,
             context: None,
             tables: FxHashMap::default(),
@@ -94,7 +99,7 @@ impl Engine {
         let Some(sorts) = component.args.iter().map(Sort::of).collect::<Option<Vec<_>>>() else { return Vec::new() };
         let fits = |variant: &Variant| {
             let agrees = |(place, param): (usize, &Param)| {
-                let first = variant.params.iter().position(|own| own.fixed.is_some() && own.fixed == param.fixed);
+                let first = variant.params.iter().position(|other| other.fixed.is_some() && other.fixed == param.fixed);
                 param.sort.holds(&sorts[place])
                     && first.is_none_or(|first| component.args[first] == component.args[place])
             };
@@ -103,17 +108,21 @@ impl Engine {
         (0..self.rules.variants.len()).filter(|&number| fits(&self.rules.variants[number])).collect()
     }
 
-    /// Turns to the table of the component's fixed arguments, and gives its key, written at the end of the listing.
+    /// Switches to the table for the component's fixed arguments, and gives its key. A long key is written at the end
+    /// of the listing.
     fn locate(&mut self, component: &Component, variant: usize) -> Option<Key> {
         let params = &self.rules.variants[variant].params;
-        let fixed =
-            |place| params.iter().position(|own| own.fixed == Some(place)).map(|own| component.args[own].clone());
+        let fixed = |place| {
+            params.iter().position(|param| param.fixed == Some(place)).map(|index| component.args[index].clone())
+        };
         let context: Args = (0..self.rules.fixed.len()).map(|place| fixed(place).unwrap_or(0.into())).collect();
         if self.context.as_ref() != Some(&context) {
             self.abandon();
             let table = self.tables.remove(&context).unwrap_or_else(|| Table::new(self.rules.variants.len()));
             let old = std::mem::replace(&mut self.runtime.table, table);
-            self.tables.extend(self.context.take().map(|context| (context, old)));
+            if let Some(context) = self.context.take() {
+                self.tables.insert(context, old);
+            }
             self.runtime.arena.reset(self.constants_top);
             self.rules.fixed = context.iter().map(|arg| self.runtime.arena.import(arg)).collect::<Option<_>>()?;
             self.rules.top = self.runtime.arena.top;
@@ -134,12 +143,14 @@ impl Engine {
             let Runtime { table, listing, .. } = &mut *self.runtime;
             let fact = table.get(key, &listing.bytes);
             listing.unwrite(key);
-            let value = fact.value().filter(|_| depth == Depth::Pruned || fact.is_whole())?;
-            Some(Solution { value: value.into(), is_whole: fact.is_whole() })
+            if depth == Depth::Whole && !fact.is_whole() {
+                return None;
+            }
+            Some(Solution { value: fact.value()?.into(), is_whole: fact.is_whole() })
         })
     }
 
-    /// `None` if the code has met what it cannot do, so that it is of no more use.
+    /// Solves a component. It gives `None` if the code has met something that it cannot do, and is then of no more use.
     pub(super) fn solve(
         &mut self,
         program: &Program,
@@ -151,7 +162,7 @@ impl Engine {
         if let Some(solution) = self.peek(component, depth) {
             return Ok(Some(solution));
         }
-        if self.root.as_ref().is_none_or(|root| (&root.0, root.1) != (component, depth)) {
+        if self.root.as_ref().is_none_or(|(root, asked)| root != component || *asked != depth) {
             self.abandon();
             let variant = self.variants_of(component).first().copied();
             let Some(key) = variant.and_then(|variant| self.locate(component, variant)) else { return Ok(None) };
@@ -174,11 +185,13 @@ impl Engine {
                 let keys = self.walk.path().take(end + 1).skip(start);
                 let cycle: Option<Vec<_>> = keys.map(|key| self.rules.component(key, &mut self.runtime)).collect();
                 self.abandon();
-                cycle.map_or(Ok(None), |cycle| Err(cycle_error(&cycle, |own| program.show_component(own))))
+                cycle.map_or(Ok(None), |cycle| Err(cycle_error(&cycle, |position| program.show_component(position))))
             }
             Stop::Declined => {
-                let top = self.path().map(|path| path.top);
-                top.map_or(Ok(()), |top| interpret(program, &top, budget)).map(|()| None)
+                if let Some(path) = self.path() {
+                    interpret(program, &path.top, budget)?;
+                }
+                Ok(None)
             }
         }
     }
@@ -190,19 +203,19 @@ impl Engine {
     }
 
     pub(super) fn abandon(&mut self) {
-        self.walk = Walk::default();
+        self.walk = Traversal::default();
         self.root = None;
-        self.runtime.listing.cut_to(Floor::default());
+        self.runtime.listing.cut_to(Heights::default());
     }
 
-    /// Sets how soon the code is compiled, for tests that hold the two ways to run it together.
+    /// Sets how soon the code is compiled, for tests that compare machine code with the virtual machine.
     #[cfg(test)]
     pub(super) fn compile_after(&mut self, steps: Option<u64>) {
         self.rules.countdown = steps;
     }
 }
 
-/// Lists a position's options by the reference, which reports any fault or warning.
+/// Lists a position's options with the interpreter, so that it reports any fault or warning.
 fn interpret(program: &Program, component: &Component, budget: &Budget) -> Result<()> {
     Machine::new(program, budget).options(component, &mut |_| Ok(())).finished()
 }
@@ -247,16 +260,16 @@ impl Rules {
         };
         let listed = match finished.ok_or_else(|| std::mem::take(&mut runtime.halt)) {
             Ok(_) => Listed::All,
-            Err(Halt::Enough) => Listed::Some,
-            Err(Halt::Declined) => return Err(Stop::Declined),
-            Err(Halt::Failed(error)) => return Err(error.into()),
+            Err(HaltReason::Enough) => Listed::Some,
+            Err(HaltReason::Declined) => return Err(Stop::Declined),
+            Err(HaltReason::Failed(error)) => return Err(error.into()),
         };
         if std::mem::take(&mut runtime.listing.is_partly_outside) && program.warning().is_none() {
             let component = self.component(key, runtime).ok_or(Stop::Declined)?;
             interpret(program, &component, &runtime.budget)?;
         }
         if let Some(left) = self.countdown {
-            runtime.settle()?;
+            runtime.charge_fuel()?;
             self.countdown = left.checked_sub(runtime.budget.steps() - start + 1);
             if self.countdown.is_none() {
                 self.native = Native::compile(self.vm.routines());

@@ -1,4 +1,5 @@
-//! Positions as exact keys of 96 bits. A position that needs more is written out, and its key says where.
+//! Positions as exact keys of 96 bits. A position that needs more is serialised, or *written*, into an array of bytes,
+//! and its key holds a hash and the offset.
 
 use std::hash::Hasher;
 
@@ -26,13 +27,15 @@ const MOST_DENSE: i64 = 1 << 21;
 pub(super) enum Form {
     /// Integers that share the payload equally.
     Fields,
+    /// One small integer, which indexes an array.
     Dense,
     /// The written form, where it is short enough.
     Inline,
+    /// A hash of the written form, and where that lies.
     Written,
 }
 
-/// A key, and 32 bits above it that its holder may use.
+/// A key, with a *tag* of 32 bits above it. A listing keeps the position's size there, and a table its fact.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Key(u128);
 
@@ -77,7 +80,7 @@ impl Key {
         Self(self.bare() | u128::from(tag) << KEY_BITS)
     }
 
-    /// All that says which position this is, and nothing of where it is written.
+    /// The bits that depend on the position alone, and not on where it is written.
     #[inline]
     fn identity(self) -> u128 {
         if self.form() == Form::Written { self.0 & ((1 << PLACE_SHIFT) - 1) } else { self.bare() }
@@ -99,6 +102,7 @@ impl Key {
         place..place + LENGTH_BYTES + length as usize
     }
 
+    /// The same key for a written position that has moved to `place`.
     #[inline]
     pub(super) fn placed(self, place: usize) -> Self {
         Self(self.identity() | (place as u128) << PLACE_SHIFT).tagged(self.tag())
@@ -127,9 +131,12 @@ pub(super) struct Layout {
 
 impl Layout {
     pub(super) fn new(number: usize, variant: &Variant) -> Self {
-        let params = variant.params.iter().enumerate();
-        let moving: Vec<_> =
-            params.filter(|own| own.1.fixed.is_none()).map(|own| (own.0, own.1.sort.clone())).collect();
+        let mut moving = Vec::new();
+        for (place, param) in variant.params.iter().enumerate() {
+            if param.fixed.is_none() {
+                moving.push((place, param.sort.clone()));
+            }
+        }
         let are_scalar = moving.iter().all(|(_, sort)| sort.is_scalar());
         let field_bits = are_scalar.then(|| (PAYLOAD_BITS / moving.len().max(1) as u32).min(i64::BITS - 1));
         Self { variant: number, moving, field_bits }
@@ -231,8 +238,8 @@ fn write(word: i64, sort: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
     let length = arena::length(word) as u32;
     write_number(length.into(), bytes);
     match sort {
-        Sort::List(item) if item.is_scalar() && arena.words(word).fold(0, |any, own| any | own) >> 7 == 0 => {
-            bytes.extend(arena.words(word).map(|own| own as u8));
+        Sort::List(item) if item.is_scalar() && arena.words(word).fold(0, |any, entry| any | entry) >> 7 == 0 => {
+            bytes.extend(arena.words(word).map(|entry| entry as u8));
             length + arena.words(word).sum::<i64>() as u32
         }
         Sort::List(item) => write_items(word, item, arena, bytes).saturating_add(length),
@@ -245,7 +252,7 @@ fn write(word: i64, sort: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
 
 #[inline(never)]
 fn write_items(list: i64, item: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
-    arena.words(list).fold(0, |size, own| write(own, item, arena, bytes).saturating_add(size))
+    arena.words(list).fold(0, |size, entry| write(entry, item, arena, bytes).saturating_add(size))
 }
 
 fn read(bytes: &mut &[u8], sort: &Sort, arena: &mut Arena) -> Option<i64> {

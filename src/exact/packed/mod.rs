@@ -89,7 +89,9 @@ impl Packed {
                 self.engines.remove(self.latest);
             }
         }
-        self.refused.extend(solution.is_none().then_some(component.game));
+        if solution.is_none() {
+            self.refused.insert(component.game);
+        }
         Ok(solution)
     }
 

@@ -1,4 +1,5 @@
-//! Compiles lowered code to machine code that does just what [`Vm`](super::vm::Vm) does.
+//! Compiles lowered code to machine code with Cranelift. It gives the same results as [`Vm`](super::vm::Vm), and
+//! charges the same steps.
 
 use std::mem::offset_of;
 
@@ -11,9 +12,10 @@ use cranelift_module::Module;
 use super::arena::{Arena, LENGTH_BITS};
 use super::code::{HALT, Helper, Instruction, MOST_DEPTH, PASS_FUEL, Register, Routine, helper};
 use super::runtime::Runtime;
-use crate::exact::cranelift::{Loaded, signature};
+use crate::exact::cranelift::{CodeModule, comparison, signature};
 use crate::ir::{Binary, Unary};
 
+/// The offsets of the runtime's fields that machine code reads and writes.
 const BASE: usize = offset_of!(Runtime, arena) + offset_of!(Arena, base);
 const TOP: usize = offset_of!(Runtime, arena) + offset_of!(Arena, top);
 const FUEL: usize = offset_of!(Runtime, fuel);
@@ -24,13 +26,13 @@ type Entry = unsafe extern "C" fn(&mut Runtime) -> i64;
 
 pub(super) struct Native {
     entries: Vec<Entry>,
-    _module: Loaded,
+    _module: CodeModule,
 }
 
 impl Native {
     /// `None` if the processor is not supported.
     pub(super) fn compile(routines: &[Routine]) -> Option<Self> {
-        let mut module = Loaded::new()?;
+        let mut module = CodeModule::new()?;
         let mut context = module.make_context();
         let mut scratch = FunctionBuilderContext::new();
         let shape = signature(context.func.signature.call_conv, 1);
@@ -74,15 +76,7 @@ struct Translator<'f> {
 }
 
 fn condition(op: Binary) -> IntCC {
-    match op {
-        Binary::Equal => IntCC::Equal,
-        Binary::NotEqual => IntCC::NotEqual,
-        Binary::Less => IntCC::SignedLessThan,
-        Binary::AtMost => IntCC::SignedLessThanOrEqual,
-        Binary::Greater => IntCC::SignedGreaterThan,
-        Binary::AtLeast => IntCC::SignedGreaterThanOrEqual,
-        _ => unreachable!("lowering leaves {op:?} to a helper"),
-    }
+    comparison(op).expect("lowering leaves any other operator to a helper")
 }
 
 impl<'f> Translator<'f> {
@@ -158,18 +152,19 @@ impl<'f> Translator<'f> {
         self.builder.switch_to_block(next);
     }
 
-    fn halt_if(&mut self, comparison: IntCC, value: ir::Value, bound: i64) {
+    fn halt_if(&mut self, test: IntCC, value: ir::Value, bound: i64) {
         let bound = self.number(bound);
-        let holds = self.builder.ins().icmp(comparison, value, bound);
+        let holds = self.builder.ins().icmp(test, value, bound);
         self.leave_if(holds, self.halt);
     }
 
-    /// Starts a block that nothing falls into.
+    /// Starts a new block after a jump or a return. Nothing falls through into it.
     fn break_off(&mut self) {
         let next = self.builder.create_block();
         self.builder.switch_to_block(next);
     }
 
+    /// Calls a helper, and halts if it does.
     fn help(&mut self, helper: Helper, [a, b, c, d]: [ir::Value; 4]) -> ir::Value {
         let shape = self.builder.import_signature(signature(self.builder.func.signature.call_conv, 5));
         let address = self.number(helper as usize as i64);

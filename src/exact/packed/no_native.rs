@@ -1,4 +1,5 @@
-//! What stands for the compiler in a build without the feature `jit`.
+//! The stand-in for the compiler in a build without the feature `jit`. It compiles nothing, so the virtual machine
+//! runs.
 
 use super::code::Routine;
 use super::runtime::Runtime;

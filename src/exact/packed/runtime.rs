@@ -1,4 +1,6 @@
-//! What running code works on: the arena, the fuel, and the list of options that it adds to.
+//! The state that lowered code works on: the arena, the fuel, and the list of options that it adds to.
+//!
+//! *Fuel* is a finer unit than steps. Code only decrements a counter, and the budget is charged when that runs out.
 
 use super::arena::Arena;
 use super::key::{Form, Key, Layout};
@@ -7,20 +9,22 @@ use super::sort::Sort;
 use super::table::{Fact, Table};
 use super::variant::{MOST_ARGS, Variant};
 use crate::base::{Budget, Error, Int, Result};
-use crate::exact::{BYTES_KEPT_PER_STEP, LONG_ARGUMENT};
+use crate::exact::{BYTES_STORED_PER_STEP, LONG_ARGUMENT};
 
-/// The fuel that makes one step, and how much is burnt between looks at the budget.
+/// The fuel that makes one step.
 const FUEL_PER_STEP: i64 = 32;
-const TANK: i64 = 1 << 14;
-/// The fuel for a component, which is packed and looked up, and for one that is read from an array.
+/// How much fuel is used between two checks of the budget.
+const FULL_FUEL: i64 = 1 << 14;
+/// The fuel for a component that is packed into a key and looked up.
 const PART_FUEL: i64 = 16;
+/// The fuel for a component that is read from an array.
 const DENSE_FUEL: i64 = 2;
 /// One unit of fuel copies this many bytes.
 const BYTES_PER_FUEL: usize = 16;
 
 /// Why code stopped early.
 #[derive(Default)]
-pub(super) enum Halt {
+pub(super) enum HaltReason {
     /// It met something that only the interpreter can judge.
     #[default]
     Declined,
@@ -36,7 +40,7 @@ pub(super) struct Runtime {
     pub depth: i64,
     /// The arguments of the next routine or component.
     pub args: [i64; MOST_ARGS],
-    pub halt: Halt,
+    pub halt: HaltReason,
     pub budget: Budget,
     pub sorts: Vec<Sort>,
     pub layouts: Vec<Layout>,
@@ -50,10 +54,10 @@ impl Runtime {
     pub(super) fn new(variants: &[Variant], sorts: Vec<Sort>, arena: Arena) -> Self {
         Self {
             arena,
-            fuel: TANK,
+            fuel: FULL_FUEL,
             depth: 0,
             args: [0; MOST_ARGS],
-            halt: Halt::Declined,
+            halt: HaltReason::Declined,
             budget: Budget::endless(),
             sorts,
             layouts: variants.iter().enumerate().map(|(number, variant)| Layout::new(number, variant)).collect(),
@@ -64,19 +68,19 @@ impl Runtime {
     }
 
     /// Charges the budget for the fuel that has been burnt.
-    pub(super) fn settle(&mut self) -> Result<()> {
-        let burnt = TANK - self.fuel;
-        self.fuel = TANK - burnt % FUEL_PER_STEP;
+    pub(super) fn charge_fuel(&mut self) -> Result<()> {
+        let burnt = FULL_FUEL - self.fuel;
+        self.fuel = FULL_FUEL - burnt % FUEL_PER_STEP;
         self.budget.spend((burnt / FUEL_PER_STEP) as u64)
     }
 
-    /// Charges for the memory that has been taken since the last call, if the position in hand is long.
+    /// Charges for the memory that has been taken since the last call, if the current position is long.
     #[inline]
     pub(super) fn charge_for_memory(&mut self, key: Key) {
         if key.form() == Form::Written {
             let bytes = self.table.written_bytes() + self.listing.bytes.len();
             if key.span(&self.listing.bytes).len() as u64 > LONG_ARGUMENT {
-                self.budget.count((bytes.saturating_sub(self.peak_bytes) / BYTES_KEPT_PER_STEP) as u64);
+                self.budget.count((bytes.saturating_sub(self.peak_bytes) / BYTES_STORED_PER_STEP) as u64);
             }
             self.peak_bytes = self.peak_bytes.max(bytes);
         }
@@ -84,7 +88,7 @@ impl Runtime {
 
     #[cold]
     pub(super) fn refuel(&mut self) -> Option<i64> {
-        let settled = self.settle();
+        let settled = self.charge_fuel();
         self.unless_failed(settled).map(|()| 0)
     }
 
@@ -97,17 +101,20 @@ impl Runtime {
 
     #[inline]
     fn unless_failed<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.halt = Halt::Failed(error)).ok()
+        result.map_err(|error| self.halt = HaltReason::Failed(error)).ok()
     }
 
     /// The list that a function of a positive integer gives.
     pub(super) fn list_of(&mut self, number: i64, function: fn(&Int, &Budget) -> Result<Vec<Int>>) -> Option<i64> {
-        let items = function(&(number >= 1).then_some(number)?.into(), &self.budget);
+        if number < 1 {
+            return None;
+        }
+        let items = function(&number.into(), &self.budget);
         let items = self.unless_failed(items)?;
         self.arena.store_list(items.iter().filter_map(Int::to_i64))
     }
 
-    /// Adds a component with the arguments that were set to the option in hand.
+    /// Adds the component whose arguments are in `args` to the current option.
     #[inline]
     pub(super) fn add_part(&mut self, variant: i64) -> Option<i64> {
         let Self { layouts, args, arena, listing, table, .. } = self;
@@ -129,10 +136,12 @@ impl Runtime {
         self.add_part(variant)
     }
 
-    /// Adds the components of such a variant with heaps from `first` up to `past` if all are known, and says whether.
+    /// Adds the components of such a variant with heaps in `first..past`, if all are known. Says whether it did.
     pub(super) fn add_range(&mut self, variant: i64, first: i64, past: i64) -> bool {
-        let range = usize::try_from(first).ok().zip(usize::try_from(past).ok()).filter(|_| first < past);
-        let xor = range.and_then(|(first, past)| self.table.range_xor(variant as usize, first..past));
+        let xor = match (usize::try_from(first), usize::try_from(past)) {
+            (Ok(first), Ok(past)) if first < past => self.table.range_xor(variant as usize, first..past),
+            _ => None,
+        };
         self.fuel -= DENSE_FUEL;
         xor.is_some_and(|xor| self.listing.add_known(Fact::solved(xor, true)))
     }
@@ -140,7 +149,7 @@ impl Runtime {
     #[inline]
     pub(super) fn end_option(&mut self) -> Option<i64> {
         if self.listing.end_option(&self.table) {
-            self.halt = Halt::Enough;
+            self.halt = HaltReason::Enough;
             return None;
         }
         Some(0)

@@ -1,4 +1,4 @@
-//! The types of lowered code, in which every value is one machine word.
+//! The types of lowered code, which are called *sorts*. A value of any sort is one machine word.
 
 use std::sync::Arc;
 
@@ -45,6 +45,7 @@ impl Sort {
         }
     }
 
+    /// Whether every value of `other` is a value of this sort.
     pub(super) fn holds(&self, other: &Self) -> bool {
         self.join(other).as_ref() == Some(self)
     }

@@ -1,4 +1,5 @@
-//! What is known of each position, in a flat hash table of 16 bytes a place.
+//! What is known of each position, in a hash table with linear probing and 16 bytes a slot. A game of one small integer
+//! has an array instead.
 
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ const NEAR: usize = 1 << 14;
 /// request may have thousands of tables.
 const DENSE_PLACES_FOR_EACH: usize = 64;
 
-/// A position's value, or some values that its options have and that it therefore lacks.
+/// A position's value, or else some values that it is known not to have because its options do.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Fact(u32);
 
@@ -46,6 +47,12 @@ impl Fact {
         self.0 & Self::WHOLE != 0
     }
 
+    /// The value, if it is whole.
+    #[inline]
+    pub(super) fn whole_value(self) -> Option<u32> {
+        if self.is_whole() { self.value() } else { None }
+    }
+
     /// A bit for each value that is ruled out, where the value is not known.
     pub(super) fn excluded(self) -> u64 {
         if self.0 < Self::SOLVED { self.0.into() } else { 0 }
@@ -70,12 +77,12 @@ pub(super) struct Table {
     dense: Vec<Vec<Fact>>,
     /// How many facts have been put there.
     dense_count: usize,
-    stretches: Vec<Stretch>,
+    prefix_xors: Vec<PrefixXors>,
 }
 
 /// The running xor of the values of neighbouring integers, from 0 before the one at `start`.
 #[derive(Clone, Default)]
-struct Stretch {
+struct PrefixXors {
     start: usize,
     xors: Vec<u32>,
 }
@@ -88,7 +95,7 @@ impl Table {
             written: Vec::new(),
             dense: vec![Vec::new(); variants],
             dense_count: 0,
-            stretches: vec![Stretch::default(); variants],
+            prefix_xors: vec![PrefixXors::default(); variants],
         }
     }
 
@@ -139,7 +146,7 @@ impl Table {
             {
                 fact
             }
-            _ => Fact(self.slots[self.probe(key, |own| key.same(bytes, own, &self.written))].tag()),
+            _ => Fact(self.slots[self.probe(key, |stored| key.same(bytes, stored, &self.written))].tag()),
         }
     }
 
@@ -159,7 +166,7 @@ impl Table {
         if 4 * self.used >= 3 * self.slots.len() {
             self.grow(budget)?;
         }
-        let place = self.probe(key, |own| key.same(bytes, own, &self.written));
+        let place = self.probe(key, |stored| key.same(bytes, stored, &self.written));
         let mut stored = self.slots[place];
         if stored.is_empty() {
             stored = key;
@@ -175,7 +182,8 @@ impl Table {
         Ok(())
     }
 
-    /// Grows by half in place, so that no second table is ever held. Homes only move up, so the keys go from the top.
+    /// Grows by half in place, so that no second table is ever held. A key's home only moves up, so the keys are moved
+    /// from the top down.
     #[cold]
     fn grow(&mut self, budget: &Budget) -> Result<()> {
         let old = self.slots.len();
@@ -190,9 +198,9 @@ impl Table {
                 continue;
             }
             let home = self.home(key);
-            match self.slots[home..].iter_mut().find(|slot| slot.is_empty()).filter(|_| home >= place) {
-                Some(slot) => *slot = key,
-                None => waiting.push(key),
+            match self.slots[home..].iter_mut().find(|slot| slot.is_empty()) {
+                Some(slot) if home >= place => *slot = key,
+                _ => waiting.push(key),
             }
         }
         for key in waiting {
@@ -205,8 +213,8 @@ impl Table {
     /// The xor of the values of a variant's integers in a range, if all of those are whole.
     pub(super) fn range_xor(&mut self, variant: usize, range: Range<usize>) -> Option<u32> {
         let facts = &self.dense[variant];
-        let Stretch { start, xors } = &mut self.stretches[variant];
-        let value = |index: usize| facts.get(index).filter(|fact| fact.is_whole())?.value();
+        let PrefixXors { start, xors } = &mut self.prefix_xors[variant];
+        let value = |index: usize| facts.get(index)?.whole_value();
         value(range.start).and(value(range.end.checked_sub(1)?))?;
         if !(*start..*start + xors.len()).contains(&range.start) {
             *start = (0..range.start).rev().take_while(|&index| value(index).is_some()).last().unwrap_or(range.start);

@@ -1,4 +1,4 @@
-//! Holds both ways to run lowered code, whole and pruned, to the naive solver on random rules.
+//! Compares lowered code with the naive solver on random rules: interpreted and compiled, whole and pruned.
 
 use super::engine::Engine;
 use super::{Depth, Solution};
@@ -154,7 +154,7 @@ const OPTIONS: [&str; 8] = [
 ];
 
 fn fill(template: &str, depth: u32, random: &mut fastrand::Rng) -> String {
-    let part = |character: char| match KINDS.iter().find(|kind| kind.0 == character) {
+    let part = |character: char| match KINDS.iter().find(|(symbol, ..)| *symbol == character) {
         Some(&(_, simple, templates)) => {
             let template = templates[random.usize(..if depth == 0 { simple } else { templates.len() })];
             fill(template, depth.saturating_sub(1), random)

@@ -1,4 +1,5 @@
-//! Runs lowered code as it stands. It is all that a build without the compiler has.
+//! A virtual machine that interprets lowered code. It runs the code until compiling pays, and always in a build without
+//! the compiler.
 
 use super::code::{HALT, Instruction, MOST_DEPTH, PASS_FUEL, Routine};
 use super::runtime::Runtime;
@@ -48,7 +49,9 @@ impl Run<'_> {
         let routine = &self.routines[number];
         let mut frame = self.frames[number].pop().unwrap_or_else(|| {
             let mut frame = vec![0; routine.registers];
-            routine.constants.iter().for_each(|&(register, value)| frame[usize::from(register)] = value);
+            for &(register, value) in &routine.constants {
+                frame[usize::from(register)] = value;
+            }
             frame
         });
         frame[..routine.params].copy_from_slice(&self.runtime.args[..routine.params]);

@@ -1,27 +1,28 @@
-//! Works down from a position on a stack of its own, so that it can be resumed and only memory bounds its depth.
+//! A depth-first search on an explicit stack, so that it can be resumed and only memory bounds its depth.
 //!
 //! Unpruned, it solves every option. Pruned, it asks "is the value k?" as [`Search`](crate::engine::Search) does: one
 //! option of value k settles that, and in a sum only the parts other than the largest are solved.
 
 use super::key::{Form, Key};
-use super::listing::{Choice, Floor, Listing, Seen};
+use super::listing::{Heights, Listing, OpenOption, Seen};
 use super::runtime::Runtime;
 use super::table::{Fact, Table};
 use crate::base::{Budget, Error};
 
 /// Most positions have options with each value below this.
 const COMMON_VALUES: u32 = 4;
-/// How many open parts a position lists at first where the path is crowded, and where it is not. Each retry doubles it.
+/// How many open parts a position lists at first while the listing is large. Each retry doubles it.
 const FEW_PARTS: usize = 32;
+/// The same while the listing is small.
 const MANY_PARTS: usize = 8192;
 /// The fuel for visiting a position, and for one more look at an option.
 const VISIT_FUEL: i64 = 96;
 const LOOK_FUEL: i64 = 6;
-/// Below this depth a position in the hash table waits for memory on its way down and up, which burns this much more.
+/// On a path longer than this, a hashed position misses the cache on the way down and up, and costs `DEEP_FUEL` more.
 const DEEP_PATH: usize = 1 << 14;
 const DEEP_FUEL: i64 = 768;
-/// This many questions show whether asking pays.
-const TELLING_QUESTIONS: u64 = 1 << 14;
+/// After this many first questions, the counts show whether pruning pays.
+const TRIAL_QUESTIONS: u64 = 1 << 14;
 /// The stacks count in 32 bits.
 const MOST_LISTED_BYTES: usize = 1 << 31;
 
@@ -52,24 +53,24 @@ pub(super) enum Listed {
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Unlisted,
-    /// It solves each choice. With only some options listed, it then lists again.
+    /// It solves each open option. If only some options were listed, it then lists them again.
     Solving {
         has_all: bool,
     },
-    /// It seeks a choice with this value.
+    /// It seeks an option with this value.
     Seeking(u8),
 }
 
 struct Frame {
     key: Key,
     seen: Seen,
-    floor: Floor,
-    /// The next choice to look at.
+    heights: Heights,
+    /// The next open option to look at.
     cursor: u32,
-    /// The value that it is asked about, if its own is not needed.
+    /// The value that the position is asked about, or `None` if its exact value is needed.
     target: Option<u8>,
     phase: Phase,
-    /// Whether all choices are known to lack the target.
+    /// Whether it is known that no option has the target as its value.
     lacks_target: bool,
     retries: u8,
 }
@@ -81,30 +82,30 @@ enum Next {
 }
 
 #[derive(Default)]
-pub(super) struct Walk {
+pub(super) struct Traversal {
     frames: Vec<Frame>,
     next_cycle_check: usize,
-    tally: Tally,
+    questions: QuestionCounts,
 }
 
 /// How often a position is asked about for the first time, and how often again.
 #[derive(Default)]
-struct Tally {
+struct QuestionCounts {
     fresh: u64,
     repeated: u64,
 }
 
-impl Tally {
+impl QuestionCounts {
     /// Each question lists a position's options anew. Where most positions are asked about again and again, it is
     /// cheaper to find their values at once.
     fn favours_asking(&mut self, known: Fact) -> bool {
         let is_fresh = known.excluded() == 0;
         *if is_fresh { &mut self.fresh } else { &mut self.repeated } += 1;
-        self.fresh < TELLING_QUESTIONS || self.repeated < self.fresh / if is_fresh { 2 } else { 3 }
+        self.fresh < TRIAL_QUESTIONS || self.repeated < self.fresh / if is_fresh { 2 } else { 3 }
     }
 }
 
-impl Walk {
+impl Traversal {
     /// The positions from the root down. They are written in the listing's bytes.
     pub(super) fn path(&self) -> impl DoubleEndedIterator<Item = Key> + ExactSizeIterator {
         self.frames.iter().map(|frame| frame.key)
@@ -122,12 +123,12 @@ impl Walk {
     }
 
     fn push(&mut self, key: Key, target: Option<u8>, listing: &Listing) {
-        let floor = listing.floor();
+        let heights = listing.heights();
         let phase = Phase::Unlisted;
         self.frames.push(Frame {
             key,
             seen: Seen::default(),
-            floor,
+            heights,
             cursor: 0,
             target,
             phase,
@@ -142,13 +143,13 @@ impl Walk {
             let next = match frame.phase {
                 Phase::Unlisted => frame.list(runtime, list)?,
                 Phase::Solving { has_all } => frame.solve(has_all, runtime),
-                Phase::Seeking(value) => frame.seek(value, &mut self.tally, runtime),
+                Phase::Seeking(value) => frame.seek(value, &mut self.questions, runtime),
             };
             match next {
                 Next::Again => {}
                 Next::Conclude(fact) => {
                     runtime.table.set(frame.key, &runtime.listing.bytes, fact, budget)?;
-                    runtime.listing.cut_to(frame.floor);
+                    runtime.listing.cut_to(frame.heights);
                     runtime.charge_for_memory(frame.key);
                     self.frames.pop();
                 }
@@ -164,40 +165,43 @@ impl Walk {
                 }
             }
         }
-        Ok(runtime.settle()?)
+        Ok(runtime.charge_fuel()?)
     }
 
-    /// Play that loops makes the path grow for ever, so a look whenever its depth has doubled finds the loop. Each
-    /// position is compared with the last one at a power of two (Brent).
+    /// If play loops, the path grows for ever, so it is enough to look for a cycle each time its depth doubles. Brent's
+    /// method compares each position with the one at the last power of two.
     #[cold]
     fn refuse_cycle(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         self.next_cycle_check = 2 * self.frames.len();
-        let pairs = (1..self.frames.len()).map(|depth| ((1 << depth.ilog2()) - 1, depth));
-        let mut repeats =
-            pairs.filter(|&(mark, depth)| self.frames[mark].key.same(bytes, self.frames[depth].key, bytes));
-        repeats.next().map_or(Ok(()), |(mark, depth)| Err(Stop::Cycle(mark, depth)))
+        for depth in 1..self.frames.len() {
+            let earlier = (1 << depth.ilog2()) - 1;
+            if self.frames[earlier].key.same(bytes, self.frames[depth].key, bytes) {
+                return Err(Stop::Cycle(earlier, depth));
+            }
+        }
+        Ok(())
     }
 }
 
 impl Frame {
     fn list(&mut self, runtime: &mut Runtime, list: &mut Lister) -> Result<Next, Stop> {
         runtime.fuel -= VISIT_FUEL;
-        runtime.settle()?;
+        runtime.charge_fuel()?;
         let listing = &mut runtime.listing;
-        listing.cut_to(self.floor);
+        listing.cut_to(self.heights);
         if listing.size() > MOST_LISTED_BYTES {
             return Err(Error::limit("play is too long to be followed").into());
         }
-        let is_crowded = listing.is_crowded();
+        let is_large = listing.is_large();
         let wanted = self.target.map_or(0, |target| 1 << target);
-        listing.begin(wanted, if is_crowded { FEW_PARTS } else { MANY_PARTS } << self.retries.min(16));
+        listing.begin(wanted, if is_large { FEW_PARTS } else { MANY_PARTS } << self.retries.min(16));
         let mut has_all = match list(self.key, runtime)? {
             Listed::Recalled(fact) => return Ok(Next::Conclude(fact)),
             listed => matches!(listed, Listed::All),
         };
         let Runtime { listing, table, .. } = runtime;
         listing.look_up(table);
-        let has_choices = listing.choices.len() > self.floor.choices as usize;
+        let has_choices = listing.open_options.len() > self.heights.open_options as usize;
         if has_all && !has_choices {
             self.seen = listing.seen;
             return Ok(self.solved(listing));
@@ -207,14 +211,14 @@ impl Frame {
             if listing.seen.small & wanted != 0 {
                 return Ok(Next::Conclude(Fact::excluding(listing.seen.small)));
             }
-            listing.rank(self.floor);
+            listing.sort_by_size(self.heights);
         }
-        if is_crowded && listing.has_values(self.floor) {
-            listing.forget_values(self.floor);
+        if is_large && listing.has_values(self.heights) {
+            listing.forget_values(self.heights);
             has_all = false;
         }
         self.seen = listing.seen;
-        self.cursor = self.floor.choices;
+        self.cursor = self.heights.open_options;
         self.phase = match self.target {
             _ if !listing.prunes || !has_all => Phase::Solving { has_all },
             // A common target is likely to be refuted by an option, and then the smaller values need no search.
@@ -225,27 +229,28 @@ impl Frame {
     }
 
     fn solved(&self, listing: &mut Listing) -> Next {
-        Next::Conclude(Fact::solved(listing.mex(self.seen, self.floor), !self.seen.is_partial))
+        Next::Conclude(Fact::solved(listing.mex(self.seen, self.heights), !self.seen.is_partial))
     }
 
-    /// Folds known parts into the choice at the cursor until `left` remain, or gives the first that is not known.
+    /// Replaces parts of the option at the cursor by their values until `left` remain. The error is the first part that
+    /// is not solved.
     #[inline]
-    fn reduce(&mut self, left: u32, listing: &mut Listing, table: &Table) -> Result<Choice, Key> {
-        let mut choice = listing.choices[self.cursor as usize];
-        while choice.end - choice.start > left {
-            let part = listing.parts[choice.start as usize];
-            choice.rest ^= listing.take(table.get(part, &listing.bytes), &mut self.seen).ok_or(part)?;
-            choice.start += 1;
-            listing.choices[self.cursor as usize] = choice;
+    fn reduce(&mut self, left: u32, listing: &mut Listing, table: &Table) -> Result<OpenOption, Key> {
+        let mut option = listing.open_options[self.cursor as usize];
+        while option.end - option.start > left {
+            let part = listing.parts[option.start as usize];
+            option.rest ^= listing.usable_value(table.get(part, &listing.bytes), &mut self.seen).ok_or(part)?;
+            option.start += 1;
+            listing.open_options[self.cursor as usize] = option;
         }
-        Ok(choice)
+        Ok(option)
     }
 
     fn solve(&mut self, has_all: bool, Runtime { listing, table, fuel, .. }: &mut Runtime) -> Next {
-        while (self.cursor as usize) < listing.choices.len() {
+        while (self.cursor as usize) < listing.open_options.len() {
             *fuel -= LOOK_FUEL;
             match self.reduce(0, listing, table) {
-                Ok(choice) => self.seen = listing.note(choice.rest, self.seen),
+                Ok(option) => self.seen = listing.record_value(option.rest, self.seen),
                 Err(part) => return Next::Descend(part, None),
             }
             self.cursor += 1;
@@ -258,25 +263,30 @@ impl Frame {
         Next::Again
     }
 
-    fn seek(&mut self, value: u8, tally: &mut Tally, Runtime { listing, table, fuel, .. }: &mut Runtime) -> Next {
-        while (self.cursor as usize) < listing.choices.len() && self.seen.small >> value & 1 == 0 {
+    fn seek(
+        &mut self,
+        value: u8,
+        questions: &mut QuestionCounts,
+        Runtime { listing, table, fuel, .. }: &mut Runtime,
+    ) -> Next {
+        while (self.cursor as usize) < listing.open_options.len() && self.seen.small >> value & 1 == 0 {
             *fuel -= LOOK_FUEL;
-            let choice = match self.reduce(1, listing, table) {
-                Ok(choice) => choice,
+            let option = match self.reduce(1, listing, table) {
+                Ok(option) => option,
                 Err(part) => return Next::Descend(part, None),
             };
-            if choice.start == choice.end {
-                self.seen = listing.note(choice.rest, self.seen);
+            if option.start == option.end {
+                self.seen = listing.record_value(option.rest, self.seen);
             } else {
-                let largest = listing.parts[choice.start as usize];
+                let largest = listing.parts[option.start as usize];
                 let fact = table.get(largest, &listing.bytes);
-                let wanted = u32::from(value) ^ choice.rest;
-                if let Some(own) = listing.take(fact, &mut self.seen) {
-                    listing.choices[self.cursor as usize] =
-                        Choice { start: choice.end, rest: choice.rest ^ own, ..choice };
-                    self.seen = listing.note(choice.rest ^ own, self.seen);
+                let wanted = u32::from(value) ^ option.rest;
+                if let Some(found) = listing.usable_value(fact, &mut self.seen) {
+                    listing.open_options[self.cursor as usize] =
+                        OpenOption { start: option.end, rest: option.rest ^ found, ..option };
+                    self.seen = listing.record_value(option.rest ^ found, self.seen);
                 } else if fact.equals(wanted).is_none() {
-                    let asks = wanted < Fact::EXCLUDABLE && tally.favours_asking(fact);
+                    let asks = wanted < Fact::EXCLUDABLE && questions.favours_asking(fact);
                     return Next::Descend(largest, asks.then_some(wanted as u8));
                 }
             }
@@ -291,12 +301,14 @@ impl Frame {
         self.next_candidate(listing)
     }
 
-    /// The least value that has not been seen is known to be that of no option.
+    /// Concludes that the value is the least one not seen, once no option can have that.
     fn settled(&mut self, listing: &mut Listing) -> Next {
-        self.seen.is_partial |= listing.choices[self.floor.choices as usize..].iter().any(|own| own.start < own.end);
+        self.seen.is_partial |=
+            listing.open_options[self.heights.open_options as usize..].iter().any(|option| option.start < option.end);
         self.solved(listing)
     }
 
+    /// Moves on to the least value that no option is yet known to have, unless the question is answered.
     fn next_candidate(&mut self, listing: &mut Listing) -> Next {
         let least = self.seen.small.trailing_ones();
         match self.target {
@@ -306,7 +318,7 @@ impl Frame {
             Some(target) if self.lacks_target && least == u32::from(target) => return self.settled(listing),
             _ => {}
         }
-        self.cursor = self.floor.choices;
+        self.cursor = self.heights.open_options;
         self.phase =
             if least < Fact::EXCLUDABLE { Phase::Seeking(least as u8) } else { Phase::Solving { has_all: true } };
         Next::Again

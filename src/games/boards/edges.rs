@@ -7,6 +7,7 @@ use crate::ir::Value;
 
 /// Roughly the memory that a solver needs for each edge, at most.
 const BYTES_PER_EDGE: usize = 200;
+const USAGE: &str = "write the edges as in `[(0, 1), (1, 2)]`";
 
 pub(super) struct Edges {
     /// The numbers of each edge's two vertices.
@@ -19,7 +20,7 @@ pub(super) struct Edges {
 impl Edges {
     pub(super) fn read(list: &Value, budget: &Budget) -> Result<Self> {
         if !matches!(list, Value::List(_) | Value::Range(_)) {
-            return Err(list.mismatch("a list of edges").help("write the edges as in `[(0, 1), (1, 2)]`"));
+            return Err(list.mismatch("a list of edges").help(USAGE));
         }
         let mut edges = Self { ends: Vec::new(), names: Vec::new(), numbers: FxHashMap::default() };
         if let Value::List(list) = list {
@@ -32,16 +33,16 @@ impl Edges {
             let [Value::Int(from), Value::Int(to)] = items else {
                 let shown = if edge.weight() > 10_000 { "a long list".into() } else { edge.to_string() };
                 let problem = format!("edge {} is {}, but an edge is two integers", index + 1, text::shortened(&shown));
-                return Err(Error::input(problem).help("write the edges as in `[(0, 1), (1, 2)]`"));
+                return Err(Error::input(problem).help(USAGE));
             };
-            let ends = [edges.enter(from), edges.enter(to)];
+            let ends = [edges.intern(from), edges.intern(to)];
             edges.ends.push(ends);
         }
         Ok(edges)
     }
 
-    /// A list holds fewer than 2^28 values, so the numbers fit.
-    fn enter(&mut self, name: &Int) -> u32 {
+    /// The number of a vertex, which is new if the name is. A list holds fewer than 2^28 values, so the numbers fit.
+    fn intern(&mut self, name: &Int) -> u32 {
         *self.numbers.entry(name.clone()).or_insert_with(|| {
             self.names.push(name.clone());
             self.names.len() as u32 - 1
@@ -54,7 +55,7 @@ impl Edges {
     }
 }
 
-/// An edge as one of its ends sees it.
+/// An edge as it leaves one of its ends.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Exit {
     pub to: u32,

@@ -89,7 +89,10 @@ impl Labelled {
     fn label(&mut self, start: usize, budget: &Budget) -> Result<()> {
         let mut path = if self.values[start] == UNSEEN { vec![(start, 0)] } else { Vec::new() };
         let result = self.descend(&mut path, budget);
-        path.iter().for_each(|&(vertex, _)| self.values[vertex] = UNSEEN);
+        // After an error, the vertices on the path are left for a later call.
+        for (vertex, _) in path {
+            self.values[vertex] = UNSEEN;
+        }
         result
     }
 
@@ -122,26 +125,28 @@ impl Labelled {
 
 #[cfg(test)]
 mod tests {
-    use super::super::testing::{Referee, edge_list};
+    use super::super::testing::{Oracle, edge_list};
     use super::*;
 
     #[test]
     fn agrees_with_its_rules() {
-        let mut referee = Referee::written(include_str!("../../../games/graph.game"));
-        let (mut graph, mut random) = (Graph::default(), fastrand::Rng::with_seed(1));
+        let mut oracle = Oracle::written(include_str!("../../../games/graph.game"));
+        let mut graph = Graph::default();
+        let mut random = fastrand::Rng::with_seed(1);
         for count in 0..80 {
             let edge = |_| {
                 let from = random.i64(1..12);
                 [from, random.i64(0..from)]
             };
             let edges = edge_list((0..count).map(edge));
-            (0..13).rev().for_each(|token| referee.check(&mut graph, &[edges.clone(), token.into()]));
+            (0..13).rev().for_each(|token| oracle.check(&mut graph, &[edges.clone(), token.into()]));
         }
     }
 
     #[test]
     fn only_a_cycle_that_the_token_reaches_is_an_error() {
-        let (mut graph, budget) = (Graph::default(), Budget::unlimited());
+        let mut graph = Graph::default();
+        let budget = Budget::unlimited();
         let edges = edge_list([[9, 5], [5, 6], [6, 7], [7, 5], [7, 1], [1, 0]]);
         let mut value = |token: i64| graph.value(&[edges.clone(), token.into()], &budget);
         assert!(value(9).unwrap_err().message().ends_with("cycle: 5 -> 6 -> 7 -> 5"));

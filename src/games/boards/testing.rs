@@ -1,4 +1,4 @@
-//! Holds a native solver to the rules of its game.
+//! Compares a native solver with the naive solver on the rules of its game.
 
 use crate::base::Budget;
 use crate::engine::{Naive, Ruleset};
@@ -7,29 +7,30 @@ use crate::games::Native;
 use crate::ir::{Args, Component, Game, GameId, NativeRules, Program, Rules, Value};
 use crate::lang::{self, Text};
 
-pub(super) struct Referee {
+pub(super) struct Oracle {
     program: Program,
     naive: Naive<Component>,
     pub budget: Budget,
 }
 
-impl Referee {
+impl Oracle {
     pub(super) fn written(rules: &str) -> Self {
-        let (mut program, budget) = (Program::default(), Budget::unlimited());
+        let mut program = Program::default();
+        let budget = Budget::unlimited();
         lang::load(&mut program, &[Text::closed("rules", rules)], &budget).unwrap();
         Self { program, naive: Naive::default(), budget }
     }
 
     pub(super) fn native(rules: &'static dyn NativeRules) -> Self {
-        let mut referee = Self::written("");
-        referee.program.add_game(Game {
+        let mut oracle = Self::written("");
+        oracle.program.add_game(Game {
             name: "board".into(),
             params: vec!["rows".into(), "columns".into()],
             misere: false,
             law: None,
             rules: Rules::Native(rules),
         });
-        referee
+        oracle
     }
 
     /// The value of a sum, by the rules alone.
@@ -39,7 +40,8 @@ impl Referee {
     }
 
     pub(super) fn is_option(&self, args: &[Value], leaves: &[Args]) -> bool {
-        let (rules, mut found) = (Components { program: &self.program, budget: &self.budget }, false);
+        let rules = Components { program: &self.program, budget: &self.budget };
+        let mut found = false;
         let walk = rules.options(&component(args), &mut |option| {
             found |= option.iter().map(|part| &part.args).eq(leaves);
             Ok(())

@@ -1,4 +1,7 @@
 //! The code of a take-and-break game: its syntax, and the moves that it allows.
+//!
+//! Digit k of a code says what may be left of a heap when k tokens are taken from it. In Kayles, `0.77`, taking one
+//! token or two may leave no heap, one heap or two.
 
 use std::fmt;
 
@@ -97,13 +100,17 @@ impl Code {
         Self::finite([(0, Digit::new(TWO.into(), Shape::Different))])
     }
 
+    /// The digit that the repeating tail gives to an amount.
     fn usual(&self, amount: usize) -> Digit {
         if amount == 0 { Digit::default() } else { self.cycle[amount % self.cycle.len()] }
     }
 
+    /// The digit for taking `amount` tokens, with its modifier.
     pub(crate) fn full_digit(&self, amount: usize) -> Digit {
-        let found = self.exceptions.binary_search_by_key(&amount, |exception| exception.0);
-        found.map_or_else(|_| self.usual(amount), |index| self.exceptions[index].1)
+        let found = self.exceptions.binary_search_by_key(&amount, |&(amount, _)| amount);
+        let Ok(index) = found else { return self.usual(amount) };
+        let (_, digit) = self.exceptions[index];
+        digit
     }
 
     /// The digit's bits for up to three heaps, without its modifier.
@@ -113,7 +120,7 @@ impl Code {
 
     /// Every digit that occurs.
     pub(super) fn digits(&self) -> impl Iterator<Item = Digit> {
-        self.exceptions.iter().map(|exception| exception.1).chain(self.cycle.iter().copied())
+        self.exceptions.iter().map(|&(_, digit)| digit).chain(self.cycle.iter().copied())
     }
 
     pub(super) fn is_finite(&self) -> bool {
@@ -130,12 +137,14 @@ impl Code {
         self.is_finite() && self.most_heaps == 2 && self.digits().all(|digit| digit.shape != Shape::Equal)
     }
 
-    /// The `h` of [`Period::prove`](super::Period::prove), if its theorem applies.
+    /// How many times over a table must cover a preperiod and a period to prove them. That is the `h` of
+    /// [`Period::prove`](super::Period::prove), and it is `None` if the theorem does not apply.
     pub(crate) fn laps(&self) -> Option<usize> {
         let has_modifier = self.most_heaps > 1 && self.digits().any(|digit| digit.shape != Shape::Any);
-        match has_modifier {
-            true => self.splits_in_two().then_some(3),
-            false => (self.is_finite() && self.most_heaps < MANY).then_some(self.most_heaps),
+        if has_modifier {
+            self.splits_in_two().then_some(3)
+        } else {
+            (self.is_finite() && self.most_heaps < MANY).then_some(self.most_heaps)
         }
     }
 
@@ -148,7 +157,7 @@ impl Code {
 
     /// The last amount before the repeating digits.
     pub(crate) fn head_length(&self) -> usize {
-        self.exceptions.last().map_or(0, |exception| exception.0)
+        self.exceptions.last().map_or(0, |&(amount, _)| amount)
     }
 
     pub(super) fn cycle_length(&self) -> usize {
@@ -157,7 +166,7 @@ impl Code {
 
     /// The amounts at which the digits leave their cycle.
     pub(super) fn irregular(&self) -> impl Iterator<Item = usize> {
-        self.exceptions.iter().map(|exception| exception.0)
+        self.exceptions.iter().map(|&(amount, _)| amount)
     }
 
     pub(super) fn most_heaps(&self) -> usize {
@@ -170,8 +179,8 @@ impl Code {
         if self.cycle.iter().any(|digit| digit.counts & bits != 0) {
             return Box::new((0..=last).filter(move |&amount| self.full_digit(amount).counts & bits != 0));
         }
-        let listed = self.exceptions.iter().take_while(move |exception| exception.0 <= last);
-        Box::new(listed.filter(move |exception| exception.1.counts & bits != 0).map(|exception| exception.0))
+        let listed = self.exceptions.iter().take_while(move |&&(amount, _)| amount <= last);
+        Box::new(listed.filter(move |(_, digit)| digit.counts & bits != 0).map(|&(amount, _)| amount))
     }
 
     /// The amounts up to `last` that some move takes, ascending.
@@ -179,14 +188,17 @@ impl Code {
         self.amounts(u32::MAX, last)
     }
 
-    /// Shows the moves from a heap, for each amount and each number of heaps together.
+    /// Visits the moves from a heap in classes: one for each amount taken and each number of heaps left.
     pub(crate) fn leavings(&self, heap: &Int, budget: &Budget, visit: &mut dyn FnMut(Leaving) -> Walk) -> Walk {
-        for amount in self.all_amounts(heap.to_usize().unwrap_or(usize::MAX)).take_while(|_| !heap.is_negative()) {
+        if heap.is_negative() {
+            return Ok(());
+        }
+        for amount in self.all_amounts(heap.saturate_usize()) {
             let digit = self.full_digit(amount);
             let total = heap - &Int::from(amount);
             let most = if digit.has(MANY) { usize::MAX } else { digit.counts.ilog2() as usize };
             budget.spend(1)?;
-            for count in usize::from(!total.is_zero())..=most.min(total.to_usize().unwrap_or(usize::MAX)) {
+            for count in usize::from(!total.is_zero())..=most.min(total.saturate_usize()) {
                 if digit.has(count) {
                     budget.spend(1)?;
                     visit(Leaving { total: total.clone(), count, shape: digit.shape })?;
@@ -196,7 +208,7 @@ impl Code {
         Ok(())
     }
 
-    /// Shows the non-empty heaps that each move leaves, smallest first. Each unordered split comes once.
+    /// Visits the non-empty heaps that each move leaves, smallest first. Each unordered split comes once.
     pub(crate) fn options(&self, heap: &Int, budget: &Budget, visit: &mut dyn FnMut(&[Int]) -> Walk) -> Walk {
         self.leavings(heap, budget, &mut |leaving| leaving.each(budget, visit))
     }
@@ -204,13 +216,13 @@ impl Code {
     /// The least amount that a move takes, if it is a subtraction game with a move.
     pub(crate) fn least_subtracted(&self) -> Option<usize> {
         let subtracts = self.digits().all(|digit| digit.counts == 0 || digit == (NONE | ONE).into());
-        self.all_amounts(usize::MAX).next().filter(|_| subtracts)
+        if subtracts { self.all_amounts(usize::MAX).next() } else { None }
     }
 
     /// Such as `subtract([1, 3])` or `all_but([2])`, if it is such a game.
     pub(crate) fn as_set(&self) -> Option<String> {
         let fits = |&(_, inside, outside): &(&str, u8, u8)| {
-            self.cycle == [outside.into()] && self.exceptions.iter().all(|each| each.1 == inside.into())
+            self.cycle == [outside.into()] && self.exceptions.iter().all(|&(_, digit)| digit == inside.into())
         };
         let (name, ..) = [("subtract", NONE | ONE, 0), ("all_but", 0, NONE | ONE)].into_iter().find(fits)?;
         Some(format!("{name}([{}])", text::joined(self.irregular(), ", ")))
@@ -221,11 +233,11 @@ impl Code {
         let digits =
             |amounts: std::ops::RangeInclusive<usize>| text::joined(amounts.map(|amount| self.full_digit(amount)), "");
         let head = self.head_length();
-        match self.is_finite() {
-            true => format!("{}.{}", self.full_digit(0), digits(1..=head.max(1))),
-            false => {
-                format!("{}.{}[{}]", self.full_digit(0), digits(1..=head), digits(head + 1..=head + self.cycle.len()))
-            }
+        let first = self.full_digit(0);
+        if self.is_finite() {
+            format!("{first}.{}", digits(1..=head.max(1)))
+        } else {
+            format!("{first}.{}[{}]", digits(1..=head), digits(head + 1..=head + self.cycle.len()))
         }
     }
 }

@@ -40,6 +40,7 @@ impl From<u8> for Digit {
 }
 
 impl Digit {
+    /// Normalises a modifier that makes no difference for these counts, so that equal moves have equal digits.
     pub(super) fn new(counts: u32, shape: Shape) -> Self {
         let shape = match shape {
             _ if counts < TWO.into() => Shape::Any,
@@ -64,9 +65,12 @@ impl Digit {
                 '!' | '?' | '=' => return Err(format!("`{first}` must follow a digit that has no other modifier")),
                 _ => first.to_digit(16).ok_or_else(|| format!("{} is not a digit from 0 to F", text::quoted(first)))?,
             };
-            let modifier = MODIFIERS.iter().find(|modifier| text.starts_with(modifier.0));
-            text = &text[usize::from(modifier.is_some())..];
-            digits.push(Self::new(counts, modifier.map_or(Shape::Any, |modifier| modifier.1)));
+            let mut shape = Shape::Any;
+            if let Some(&(symbol, modifier)) = MODIFIERS.iter().find(|(symbol, _)| text.starts_with(*symbol)) {
+                text = &text[symbol.len_utf8()..];
+                shape = modifier;
+            }
+            digits.push(Self::new(counts, shape));
         }
         Ok(digits)
     }
@@ -107,10 +111,10 @@ impl fmt::Display for Digit {
             u32::MAX => f.write_str("*")?,
             _ => write!(f, "{{{}}}", text::joined(listed.chain(self.has(MANY).then(|| format!("{endless}+"))), ","))?,
         }
-        MODIFIERS
-            .iter()
-            .filter(|modifier| modifier.1 == self.shape)
-            .try_for_each(|modifier| write!(f, "{}", modifier.0))
+        match MODIFIERS.iter().find(|(_, shape)| *shape == self.shape) {
+            Some((symbol, _)) => write!(f, "{symbol}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -122,7 +126,7 @@ pub(crate) struct Leaving {
 }
 
 impl Leaving {
-    /// Shows the heaps of each move, smallest first.
+    /// Visits the heaps of each move, smallest first.
     pub(crate) fn each(&self, budget: &Budget, visit: &mut dyn FnMut(&[Int]) -> Walk) -> Walk {
         let count = Int::from(self.count);
         match self.shape {

@@ -1,4 +1,5 @@
-//! Tables of any code of hexadecimal digits, repeating tails included, and with modifiers if no move leaves three heaps.
+//! Tables for any code of hexadecimal digits, with or without a repeating tail. It also takes modifiers, if no move
+//! leaves three heaps.
 //!
 //! The values of the splits of each total are gathered once. A move that leaves three heaps is one heap and such a
 //! split, and `triples` looks for it only when a value has no other move.
@@ -24,11 +25,13 @@ pub(super) struct General {
     largest: u64,
 }
 
+/// What is kept for one number of tokens.
 struct Total {
     /// The values of its splits in two unequal heaps. Two equal ones have the value 0.
     splits: ValueSet,
-    /// What the repeating digits alone add to its options, and to the pairs that it leaves beside a third heap.
+    /// The values of the options that the repeating digits give to a heap of this size.
     tail_options: ValueSet,
+    /// The values of the pairs that those digits leave beside a third heap.
     tail_beside_third: ValueSet,
 }
 
@@ -46,7 +49,9 @@ impl General {
             let heap = self.next;
             let span = self.largest.saturating_add(1).checked_next_power_of_two().unwrap_or(u64::MAX);
             budget.reserve(span, 2)?;
-            self.triples.as_mut().map_or(Ok(()), |triples| triples.reserve(budget))?;
+            if let Some(triples) = &mut self.triples {
+                triples.reserve(budget)?;
+            }
             let parted = if splits_unequally { heap } else { 0 };
             budget.spend(4 + parted as u64 / 32)?;
             let splits = with_cells!(&*values, cells => splits(&cells[..parted], span as usize), _ => {
@@ -83,7 +88,8 @@ impl General {
             let (mut tail_options, mut tail_beside_third) =
                 before.map(|total| (total.tail_options.clone(), total.tail_beside_third.clone())).unwrap_or_default();
             gather(&mut (head + 1..=head + cycle), &mut tail_options, &mut tail_beside_third)?;
-            let (mut options, mut beside_third) = (tail_options.clone(), tail_beside_third.clone());
+            let mut options = tail_options.clone();
+            let mut beside_third = tail_beside_third.clone();
             gather(&mut code.amounts(ONE | TWO | THREE, head), &mut options, &mut beside_third)?;
             if heap == values.len() {
                 if code.digit(heap) & NONE != 0 {

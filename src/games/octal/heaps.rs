@@ -1,9 +1,10 @@
-//! The growing table of one code, and the answers that it gives.
+//! The table of one code's values. It grows until it proves a period, and then gives values and moves for heaps of any
+//! size.
 
 use super::digit::{NONE, ONE, Shape, THREE, TWO};
 use super::general::General;
 use super::partitions::Partitions;
-use super::period::Searches;
+use super::period::PeriodSchedule;
 use super::rarity::Rarity;
 use super::splitting::Splitting;
 use super::taking::Taking;
@@ -23,7 +24,7 @@ pub(crate) struct Heaps {
     /// What the method has gathered from the values. It can always be built again from them.
     method: Option<Method>,
     period: Option<Period>,
-    searches: Searches,
+    schedule: PeriodSchedule,
 }
 
 enum Method {
@@ -52,11 +53,11 @@ impl Heaps {
             values: Column::default(),
             method: None,
             period: None,
-            searches: Searches::default(),
+            schedule: PeriodSchedule::default(),
         }
     }
 
-    /// Takes the values of the next heaps, those after the `skipped` first ones, from an earlier run on the same code.
+    /// Appends values that an earlier run on the same code computed: all of `values` but the first `skipped`.
     pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<()> {
         self.values.extend(values, skipped..values.len(), budget)?;
         self.search_period();
@@ -64,8 +65,8 @@ impl Heaps {
     }
 
     fn search_period(&mut self) {
-        self.period = with_cells!(&self.values, cells => self.searches.make(&self.code, cells), values => {
-            self.searches.skip(values.len());
+        self.period = with_cells!(&self.values, cells => self.schedule.search(&self.code, cells), values => {
+            self.schedule.skip(values.len());
             None
         });
     }
@@ -80,7 +81,7 @@ impl Heaps {
         let end = usize::try_from(length).unwrap_or(usize::MAX);
         while self.period.is_none() && self.values.len() < end {
             budget.report("tabulating", self.values.len() as u64, Some(length));
-            let next_search = self.searches.next(end);
+            let next_search = self.schedule.next(end);
             if self.values.len() < next_search {
                 self.advance(next_search, budget)?;
             }
@@ -96,7 +97,8 @@ impl Heaps {
 
     /// Grows the table toward `end`.
     fn advance(&mut self, end: usize, budget: &Budget) -> Result<()> {
-        let (code, values) = (&self.code, &mut self.values);
+        let code = &self.code;
+        let values = &mut self.values;
         let method = match &mut self.method {
             Some(method) => method,
             vacant => vacant.insert(match code.most_heaps() {
@@ -140,11 +142,15 @@ impl Heaps {
         self.stand_in(heap).map(|heap| self.values.get(self.index(heap)))
     }
 
+    /// Where the table has the value of `heap`.
     fn index(&self, heap: usize) -> usize {
-        self.period.filter(|_| heap >= self.values.len()).map_or(heap, |period| period.fold(heap))
+        match self.period {
+            Some(period) if heap >= self.values.len() => period.fold(heap),
+            _ => heap,
+        }
     }
 
-    /// A heap of modest size whose moves match those of `heap`, but for whole periods in the largest heap left.
+    /// A heap whose moves the table covers and that stands for `heap`, as [`Period::stand_in`] explains.
     fn stand_in(&self, heap: &Int) -> Option<usize> {
         match self.period.zip(self.laps) {
             Some((period, laps)) => period.stand_in(heap, laps, self.code.head_length()),
@@ -164,9 +170,10 @@ impl Heaps {
         }))
     }
 
-    /// Tries the moves that leave the fewest heaps first.
+    /// The heaps left by a move to the value `target`. It tries the moves that leave the fewest heaps first.
     fn search(&self, heap: usize, target: u64, budget: &Budget) -> Result<Option<Vec<usize>>> {
-        let (code, value) = (&self.code, |heap| self.values.word(self.index(heap)));
+        let code = &self.code;
+        let value = |heap| self.values.word(self.index(heap));
         if target == value(heap) {
             return Ok(None);
         }
@@ -191,15 +198,17 @@ impl Heaps {
                 return Ok(Some(vec![small, rest - small]));
             }
         }
-        for (rest, least) in rests(THREE).flat_map(|rest| (1..=rest / 3).map(move |least| (rest, least))) {
-            if let Some(middle) = split(least, rest - least, target ^ value(least), Shape::Any)? {
-                return Ok(Some(vec![least, middle, rest - least - middle]));
+        for rest in rests(THREE) {
+            for least in 1..=rest / 3 {
+                if let Some(middle) = split(least, rest - least, target ^ value(least), Shape::Any)? {
+                    return Ok(Some(vec![least, middle, rest - least - middle]));
+                }
             }
         }
         Ok(None)
     }
 
-    /// Tries every move.
+    /// The same by trying every move, for codes with many heaps or with modifiers.
     fn scan(&self, heap: usize, target: u64, budget: &Budget) -> Result<Option<Vec<usize>>> {
         let mut found = None;
         let walk = self.code.options(&heap.into(), budget, &mut |parts| {

@@ -47,9 +47,11 @@ impl Named {
         else {
             return Code::parse(word).map(Self::from);
         };
-        let amounts =
-            set.split(',').filter(|_| !set.is_empty()).map(|amount| amount.trim().parse::<u64>().map(Int::from));
-        let code = match amounts.collect::<Result<Vec<_>, _>>() {
+        let amounts = match set {
+            "" => Ok(Vec::new()),
+            _ => set.split(',').map(|amount| amount.trim().parse::<u64>().map(Int::from)).collect(),
+        };
+        let code = match amounts {
             Ok(amounts) if game == "subtract" => Code::subtraction(&amounts, budget)?,
             Ok(amounts) => Code::all_but(&amounts, budget)?,
             Err(_) => None,
@@ -81,7 +83,8 @@ pub(crate) fn codes(text: &str) -> Result<Vec<Named>> {
 }
 
 impl Codes {
-    /// Adds codes and ranges such as `0.000..=0.777`, parted as a data file's numbers are. `#` starts a comment.
+    /// Adds codes and ranges such as `0.000..=0.777`, separated as the numbers of a data file are. `#` starts a
+    /// comment.
     ///
     /// A range counts in octal, or in hexadecimal if one of its ends has a digit above 7 after the point.
     pub(crate) fn read(&mut self, text: &str, budget: &Budget) -> Result<()> {
@@ -103,12 +106,13 @@ impl Codes {
     fn read_line(&mut self, line: &str, most: usize, budget: &Budget) -> Result<()> {
         budget.spend(1)?;
         let data = cells::uncommented(line).map_err(|bad| bad.error)?;
+        // A comma inside braces or parentheses belongs to the word.
         let mut is_inside = false;
-        let parts_words = |character| {
+        let separates_words = |character| {
             is_inside = matches!(character, '{' | '(') || is_inside && !matches!(character, '}' | ')');
             !is_inside && cells::is_separator(character)
         };
-        for word in data.split(parts_words).filter(|word| !word.is_empty()) {
+        for word in data.split(separates_words).filter(|word| !word.is_empty()) {
             budget.spend(word.len() as u64)?;
             self.push(entry(word.strip_prefix(cells::TEXT_MARK).unwrap_or(word), budget)?, most, budget)?;
         }
@@ -119,6 +123,7 @@ impl Codes {
         self.push(Entry::One(code), MAX_CODES.max(self.length), budget)
     }
 
+    /// Adds an entry, unless the list would then have more than `most` codes.
     fn push(&mut self, entry: Entry, most: usize, budget: &Budget) -> Result<()> {
         let count = if let Entry::Range { count, .. } = entry { count } else { 1 };
         if count > most - self.length {

@@ -1,15 +1,16 @@
-//! The table of a splitting code on a tape, for runs that need only a summary and may outgrow the memory.
+//! The table of a splitting code on a [`Tape`]. It serves runs that need only a summary, and that may outgrow the
+//! memory.
 
-use super::period::Searches;
+use super::period::PeriodSchedule;
 use super::rarity::Rarity;
 use super::splitting::Splitting;
 use super::{Code, Period};
 use crate::base::{Budget, Int, Result, vectors};
 use crate::engine::Tape;
 
-/// How many values are added up between looks at the budget. Their sum fits 32 bits.
+/// How many values are added up between two checks of the budget. Their sum fits 32 bits.
 const CHUNK: usize = 1 << 16;
-/// The saved heaps that are held to the rules: this many at even distances, and the last.
+/// How many saved values are recomputed from the rules on resuming. They lie at even distances, up to the last.
 const SAMPLES: usize = 8;
 
 pub(crate) struct LongTable {
@@ -17,7 +18,7 @@ pub(crate) struct LongTable {
     splitting: Splitting,
     /// How far the table has been asked for. The tape may hold more.
     length: usize,
-    searches: Searches,
+    schedule: PeriodSchedule,
     period: Option<Period>,
 }
 
@@ -45,14 +46,15 @@ impl LongTable {
         code.splits_in_two()
     }
 
-    /// Takes the values on `tape` for true.
+    /// A table that trusts the values that are already on `tape`.
     pub(crate) fn new(code: Code, tape: Tape, budget: &Budget) -> Result<Self> {
         let mut splitting = Splitting::new(&code, vectors(), tape);
-        splitting.take_up(budget)?;
-        Ok(Self { code, splitting, length: 0, searches: Searches::default(), period: None })
+        splitting.resume(budget)?;
+        Ok(Self { code, splitting, length: 0, schedule: PeriodSchedule::default(), period: None })
     }
 
-    /// One of a sample of the heaps whose value does not follow from those before it.
+    /// Recomputes a sample of the stored values, and gives the first heap whose value does not follow from those
+    /// before.
     pub(crate) fn misfit(&mut self, budget: &Budget) -> Result<Option<usize>> {
         let Some(last) = self.stored().len().checked_sub(1) else { return Ok(None) };
         for heap in (1..SAMPLES).map(|sample| last / SAMPLES * sample).chain([last]) {
@@ -64,17 +66,18 @@ impl LongTable {
         Ok(None)
     }
 
-    /// Does some work toward `length` values, or a period. It finds what [`Heaps`](super::Heaps) finds, as soon.
+    /// Does some work toward `length` values or a period. It finds a period at the same length as
+    /// [`Heaps`](super::Heaps) does.
     pub(crate) fn advance(&mut self, length: u64, budget: &Budget) -> Result<Growth> {
         let end = usize::try_from(length).unwrap_or(usize::MAX);
         if self.period.is_some() || self.length >= end {
             return Ok(Growth::Finished);
         }
-        let next_search = self.searches.next(end);
+        let next_search = self.schedule.next(end);
         if self.stored().len() >= next_search {
             budget.spend(next_search as u64 / 256)?;
             self.length = next_search;
-            self.period = self.searches.make(&self.code, &self.splitting.values()[..next_search]);
+            self.period = self.schedule.search(&self.code, &self.splitting.values()[..next_search]);
             return Ok(Growth::Unfinished);
         }
         budget.report("tabulating", self.stored().len() as u64, Some(length));
@@ -95,7 +98,7 @@ impl LongTable {
         self.splitting.values()
     }
 
-    /// The values that it took to finish.
+    /// The values up to the last search for a period. In a finished table, those are all that the answer rests on.
     pub(crate) fn values(&self) -> &[u16] {
         &self.stored()[..self.length]
     }
@@ -147,8 +150,12 @@ impl LongTable {
 }
 
 impl Totals {
+    /// Counts each of `values` as often as `times` says.
     fn add(&mut self, values: &[u16], times: &Int, budget: &Budget) -> Result<()> {
-        for chunk in values.chunks(CHUNK).take_while(|_| !times.is_zero()) {
+        if times.is_zero() {
+            return Ok(());
+        }
+        for chunk in values.chunks(CHUNK) {
             budget.spend(chunk.len() as u64 / 64)?;
             let total = |weight: fn(u16) -> u32| times * i64::from(chunk.iter().copied().map(weight).sum::<u32>());
             self.sum = &self.sum + total(u32::from);

@@ -1,6 +1,7 @@
 //! Tables of codes whose moves leave more than three heaps, or three with a modifier.
 //!
-//! As in a knapsack, each heap in turn joins the ways to part every total into every number of heaps.
+//! This is the knapsack recurrence for partitions. For each total and each number of parts it keeps the set of the
+//! partitions' values, and it admits the heap sizes as parts one at a time.
 
 use super::Code;
 use super::digit::{MANY, Shape};
@@ -11,20 +12,21 @@ use crate::games::value_set::ValueSet;
 /// The totals are gathered at least this far.
 const LEAST_HORIZON: usize = 64;
 
-/// For each number of heaps and each total, the values of some of the ways to part it.
+/// For each number of parts and each total, the values of the partitions of one kind.
 type Grid = Vec<Vec<ValueSet>>;
 
 #[derive(Default)]
 pub(super) struct Partitions {
     /// The first total that the grids lack.
     horizon: usize,
-    /// The first heap that has not joined them, and the largest value that has.
+    /// The least heap that is not yet admitted as a part.
     next: usize,
+    /// The largest value among the heaps that are.
     largest: u64,
     /// The last number of heaps in the grids, and whether it stands for any more too.
     top: usize,
     is_open: bool,
-    /// The ways whose heaps are all equal, not all equal, and all different. A grid that no digit needs is empty.
+    /// The partitions whose parts are all equal, not all equal, and all different. A grid that no digit needs is empty.
     equal: Grid,
     mixed: Grid,
     different: Grid,
@@ -46,7 +48,9 @@ impl Partitions {
         let equal = grid(&[Shape::Any, Shape::NotAllEqual, Shape::Equal]);
         let mixed = grid(&[Shape::Any, Shape::NotAllEqual]);
         let mut different = grid(&[Shape::Different]);
-        different.iter_mut().take(1).for_each(|no_heaps| no_heaps[0].insert(0));
+        if let Some(no_heaps) = different.first_mut() {
+            no_heaps[0].insert(0);
+        }
         Ok(Self { horizon, next: 1, largest: 0, top, is_open, equal, mixed, different })
     }
 
@@ -57,22 +61,24 @@ impl Partitions {
                 *self = Self::new(code, LEAST_HORIZON + heap + heap / 2, budget)?;
             }
             while self.next < heap {
-                self.join(values.word(self.next), budget)?;
+                self.add_part(values.word(self.next), budget)?;
             }
             values.push(self.value(code, values, budget)?.into(), budget)?;
         }
         Ok(())
     }
 
-    /// Adds the next heap to the grids. All that can fail comes first.
-    fn join(&mut self, value: u64, budget: &Budget) -> Result<()> {
+    /// Admits the next heap, which has this value, as a part. All that can fail comes before the grids change.
+    fn add_part(&mut self, value: u64, budget: &Budget) -> Result<()> {
         let heap = self.next;
         self.largest = self.largest.max(value);
         let cells = (self.mixed.len() + self.different.len()) * (self.horizon - heap) + self.horizon / heap;
         budget.reserve(cells as u64 * (1 + self.largest / 32), size_of::<u64>())?;
         budget.spend(1 + cells as u64 / 4)?;
-        let stay = self.is_open.then_some([self.top; 2]);
-        let steps: Vec<[usize; 2]> = (0..self.top).map(|count| [count, count + 1]).chain(stay).collect();
+        let mut steps: Vec<[usize; 2]> = (0..self.top).map(|count| [count, count + 1]).collect();
+        if self.is_open {
+            steps.push([self.top; 2]);
+        }
         let totals = |grid: &Grid| heap..grid.first().map_or(0, Vec::len);
         for total in totals(&self.mixed) {
             for &[count, more] in &steps {

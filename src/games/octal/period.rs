@@ -1,4 +1,4 @@
-//! Proofs that a table repeats for ever.
+//! Proofs that a table of values repeats for ever, by the periodicity theorem of Guy and Smith.
 
 use memchr::memmem::FinderRev;
 use rustc_hash::FxHashSet;
@@ -7,25 +7,27 @@ use super::Code;
 use crate::base::Int;
 use crate::engine::Cell;
 
+/// The length of the *probe*: the last bytes of the table, which must occur earlier if there is a period.
 const PROBE_BYTES: usize = 1 << 14;
-/// The length of the pieces of a probe that are looked for, in a text that is so many times as long as the probe.
+/// A long text is sampled in pieces of this length, which are looked up among the pieces of the probe.
 const PIECE_BYTES: usize = 256;
+/// A text is sampled only if it is this many times as long as the probe.
 const SAMPLED_RATIO: usize = 32;
 
-/// When a growing table is searched for a period: often enough to waste at most a quarter of its length.
+/// Says when to search a growing table for a period: often enough that the table overshoots by at most a quarter.
 #[derive(Default)]
-pub(super) struct Searches {
-    /// The table's length at the last one.
+pub(super) struct PeriodSchedule {
+    /// The table's length at the last search.
     latest: usize,
 }
 
-impl Searches {
+impl PeriodSchedule {
     /// The length at which the next is due, in a table that ends at `end`.
     pub(super) fn next(&self, end: usize) -> usize {
         end.min(self.latest + self.latest / 4 + 64)
     }
 
-    pub(super) fn make<T: Cell>(&mut self, code: &Code, values: &[T]) -> Option<Period> {
+    pub(super) fn search<T: Cell>(&mut self, code: &Code, values: &[T]) -> Option<Period> {
         self.skip(values.len());
         Period::prove(code, values)
     }
@@ -86,17 +88,18 @@ impl Period {
             end = found + finder.needle().len() - 1;
         };
         let period = repeat - start;
-        let last_misfit = (0..start).rfind(|&heap| values[heap] != values[heap + period]);
+        let last_mismatch = (0..start).rfind(|&heap| values[heap] != values[heap + period]);
         let theorem = match code.most_heaps() {
             1 => "the window theorem for subtraction games",
             2 => "the theorem of Guy and Smith",
             3 => "the theorem of Guy and Smith, for moves that leave three heaps",
             _ => "the theorem of Guy and Smith, for moves that leave many heaps",
         };
-        Some(Self { preperiod: last_misfit.map_or(0, |heap| heap + 1), period, theorem })
+        Some(Self { preperiod: last_mismatch.map_or(0, |heap| heap + 1), period, theorem })
     }
 
-    /// A heap of modest size whose moves match those of `heap`, but for whole periods in the largest heap left.
+    /// A heap of modest size that stands for `heap`. Its moves are those of `heap`, except that the largest heap left
+    /// is smaller by a whole number of periods.
     ///
     /// `laps` and `most_taken` are the `h` and `t` of [`Self::prove`].
     pub(crate) fn stand_in(&self, heap: &Int, laps: usize, most_taken: usize) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! The division of values into rare and common.
+//! The division of values into rare and common, on which the sparse-space method of Berlekamp, Conway and Guy rests.
 
 use super::Code;
 use super::digit::TWO;
@@ -44,13 +44,13 @@ impl Rarity {
         ((key(heap, value) ^ self.parity) & self.mask).count_ones().is_multiple_of(2)
     }
 
-    /// Whether half of the values are common at every heap.
+    /// Whether half of the values are common at every heap, as [`Self::index`] requires.
     pub(super) fn has_indices(self) -> bool {
         self.mask > 1
     }
 
-    /// The value without the lowest bit of the mask, which the others decide. For a common value, that is its place
-    /// among the common values.
+    /// For a common value, its rank among the common values. That is the value without the mask's lowest bit, which the
+    /// other bits determine.
     #[inline]
     pub(super) fn index(self, value: usize) -> usize {
         let bits = self.mask >> 1;

@@ -1,11 +1,15 @@
 //! Tables of games that take tokens and never split a heap.
+//!
+//! With few amounts, each heap looks at all its options. With many, a multiset of the options' values slides along the
+//! table, and changes only where the digits do.
 
 use super::Code;
 use super::digit::{NONE, ONE};
 use crate::base::{Budget, Result};
 use crate::engine::{Cell, Column};
 
-/// So many looks at earlier heaps take about as long as a step of the search for a law, with which they take turns.
+/// This many lookups of earlier heaps are charged as one step. They take about as long as a step of the search for a
+/// law, with which they take turns.
 const LOOKS_IN_A_STEP: usize = 4;
 
 /// Up to this many amounts, every value fits a byte and every set of values a word.
@@ -70,14 +74,15 @@ impl Sliding {
     fn extend(&mut self, code: &Code, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
         while self.next < end {
             // All that can fail comes before the tally changes.
-            let (heap, tally) = (self.next, &mut self.tallies[self.next % code.cycle_length()]);
+            let heap = self.next;
+            let tally = &mut self.tallies[self.next % code.cycle_length()];
             budget.spend(1 + self.edges.len() as u64 / 16)?;
             let recent = heap.saturating_sub(code.cycle_length())..heap;
             let ceiling = recent.map(|heap| values.word(heap)).max().unwrap_or(0).saturating_add(2);
             tally.make_room(ceiling, budget)?;
             values.widen_for(tally.counts.len() as u64, budget)?;
             values.grow(1, budget)?;
-            for &(amount, enters) in self.edges.iter().take_while(|edge| edge.0 < heap) {
+            for &(amount, enters) in self.edges.iter().take_while(|&&(amount, _)| amount < heap) {
                 tally.change(values.word(heap - amount) as usize, enters);
             }
             self.next += 1;
@@ -110,7 +115,9 @@ impl Tally {
     }
 
     fn change(&mut self, value: usize, enters: bool) {
-        let (count, word, bit) = (&mut self.counts[value], &mut self.present[value / 64], 1 << (value % 64));
+        let count = &mut self.counts[value];
+        let word = &mut self.present[value / 64];
+        let bit = 1 << (value % 64);
         *count = if enters { *count + 1 } else { *count - 1 };
         *word |= bit;
         if *count == 0 {

@@ -61,7 +61,8 @@ fn by_plain_loop(code: &Code, length: usize) -> Vec<u64> {
     for heap in 0..length {
         let mut seen = [false; 4096];
         for amount in 0..=heap.min(code.head_length()) {
-            let (digit, rest) = (code.digit(amount), heap - amount);
+            let digit = code.digit(amount);
+            let rest = heap - amount;
             let unequal = code.full_digit(amount).shape == Shape::Different;
             seen[0] |= digit & 1 != 0 && rest == 0;
             if digit & 2 != 0 && rest > 0 {
@@ -88,7 +89,9 @@ proptest! {
         text in r"[04]\.[0-7]{1,5}|[048C]\.[0-9A-F]{1,3}|0\.[0-3]{0,5}\[[0-3]{1,3}\]|[048]\.[0-9a-f]{0,2}\[[0-9a-f]{1,3}\]",
         resumed_at in 0..40_usize,
     ) {
-        let (code, budget, length) = (code(&text), Budget::unlimited(), 40);
+        let code = code(&text);
+        let budget = Budget::unlimited();
+        let length = 40;
         prop_assert_eq!(&Code::parse(&code.to_string()).unwrap(), &code);
         let mut heaps = resumed(code.clone(), extended(&code, resumed_at).values().clone());
         heaps.extend(length as u64, &budget).unwrap();
@@ -139,7 +142,8 @@ proptest! {
 
 #[test]
 fn every_period_proved_at_any_length_holds_and_is_least() {
-    let (mut proved, budget) = (0, Budget::unlimited());
+    let mut proved = 0;
+    let budget = Budget::unlimited();
     let unequal = (0..256).map(|bits| {
         code(&format!("{}!.{:o}!{:o}!", bits / 64 % 2 * 4, bits / 8 % 8, bits % 8).replacen(
             "!.",
@@ -148,7 +152,8 @@ fn every_period_proved_at_any_length_holds_and_is_least() {
         ))
     });
     for code in codes("0.000..=0.777 4.00..=4.77").unwrap().into_iter().map(|named| named.code).chain(unequal) {
-        let (mut heaps, values) = (Heaps::new(code.clone()), by_plain_loop(&code, 450));
+        let mut heaps = Heaps::new(code.clone());
+        let values = by_plain_loop(&code, 450);
         (1..200).for_each(|length| heaps.extend(length, &budget).unwrap());
         let Some(found) = heaps.period() else { continue };
         let repeats = |start: usize, period: usize| values[start + period..] == values[start..values.len() - period];
@@ -170,10 +175,12 @@ fn periods_of_wide_cells_ignore_matches_between_cells() {
 #[test]
 fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
     for text in ["0.106", "0.354", "0.161", "0.127", "0.007", "0.56", "0.156", "grundy", "0.16!", "0.7!7", "0.56!"] {
-        let (code, length) = (code(text), 9000);
+        let code = code(text);
+        let length = 9000;
         let expected = by_plain_loop(&code, length);
         for level in Vectors::available() {
-            let (mut splitting, mut values) = (Splitting::new(&code, level, Tape::in_memory()), Column::default());
+            let mut splitting = Splitting::new(&code, level, Tape::in_memory());
+            let mut values = Column::default();
             for end in [5001, length] {
                 while values.len() < end {
                     assert!(splitting.extend(&mut values, end, &Budget::unlimited()).unwrap());
@@ -245,7 +252,9 @@ fn published_periods_are_proved() {
 #[test]
 fn a_run_in_slices_gives_the_same_values() {
     for (text, length) in [("0.161", 30_000), ("0.3F", 1500), ("0.30[3]", 70_000), ("4.[3]", 2000)] {
-        let (mut heaps, budget, mut stops) = (Heaps::new(code(text)), Budget::unlimited(), 0);
+        let mut heaps = Heaps::new(code(text));
+        let budget = Budget::unlimited();
+        let mut stops = 0;
         // The first slice has no time, so it ends at the first look at the clock.
         while let Err(error) = heaps.extend(length, &budget.allowing(500 * stops)) {
             assert_eq!(error.kind(), ErrorKind::Limit);
@@ -258,7 +267,8 @@ fn a_run_in_slices_gives_the_same_values() {
 #[test]
 fn huge_heaps_have_a_move_to_every_smaller_value() {
     for text in ["0.77", "0.137", "0.4", "0.30303", "4.7"] {
-        let (code, heaps) = (code(text), extended(&code(text), 1000));
+        let code = code(text);
+        let heaps = extended(&code, 1000);
         for heap in (0..40).map(|step| Int::power_of_two(100) + step) {
             for target in (0..heaps.get(&heap).unwrap().to_u64().unwrap()).map(Nimber::from) {
                 let left = heaps.reach(&heap, &target, &Budget::unlimited()).unwrap().unwrap();

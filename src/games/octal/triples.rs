@@ -16,13 +16,14 @@ pub(super) struct Triples {
     /// The value of each heap so far.
     values: Vec<u32>,
     /// For each of those heaps, the values of the pairs that its moves leave, where the move may also leave a third
-    /// heap; and a number above them all.
+    /// heap.
     pairs: Vec<ValueSet>,
+    /// For each of those sets, the least number above its members.
     bounds: Vec<u32>,
     /// The least even and the least odd number of tokens that a move can turn into two equal heaps.
-    twins: [Option<usize>; 2],
+    equal_pairs: [Option<usize>; 2],
     /// For even and odd heaps, the values that are left beside such a pair.
-    beside_twins: [ValueSet; 2],
+    beside_equal_pairs: [ValueSet; 2],
     /// For each value, the smallest heap of the last move that was found for it.
     witnesses: Vec<u32>,
 }
@@ -36,8 +37,8 @@ impl Triples {
             values: Vec::new(),
             pairs: Vec::new(),
             bounds: Vec::new(),
-            twins: [0, 1].map(|parity| amounts().find(|amount| amount % 2 == parity).map(|amount| amount + 2)),
-            beside_twins: Default::default(),
+            equal_pairs: [0, 1].map(|parity| amounts().find(|amount| amount % 2 == parity).map(|amount| amount + 2)),
+            beside_equal_pairs: Default::default(),
             witnesses: Vec::new(),
         }
     }
@@ -53,15 +54,15 @@ impl Triples {
         self.bounds.push(pairs.trim() as u32);
         self.pairs.push(pairs);
         let next = self.values.len();
-        for third in self.twins.into_iter().flatten().filter(|&total| total < next).map(|total| next - total) {
-            self.beside_twins[next % 2].insert(self.values[third].into());
+        for third in self.equal_pairs.into_iter().flatten().filter(|&total| total < next).map(|total| next - total) {
+            self.beside_equal_pairs[next % 2].insert(self.values[third].into());
         }
     }
 
     /// The value of the next heap, given those of its options that have fewer than three heaps.
     pub(super) fn mex(&mut self, mut options: ValueSet, budget: &Budget) -> Result<u64> {
         let heap = self.values.len();
-        options.unite(&self.beside_twins[heap % 2]);
+        options.unite(&self.beside_equal_pairs[heap % 2]);
         let mut value = options.next_absent(0);
         while let Some(least) = self.smallest_heap(value as u32, budget)? {
             self.witnesses.resize(self.witnesses.len().max(value as usize + 1), 0);
@@ -86,14 +87,14 @@ impl Triples {
             let first = 1 + block * SCREENED;
             let count = SCREENED.min(heap / 3 + 1 - first);
             let bounds = &self.bounds[heap + 1 - first - count..][..count];
-            let mut hopeful = screen(self.level, &self.values[first..][..count], bounds, value);
-            budget.spend(1 + u64::from(hopeful.count_ones()) / 8)?;
-            while hopeful != 0 {
-                let least = first + hopeful.trailing_zeros() as usize;
+            let mut candidates = screen(self.level, &self.values[first..][..count], bounds, value);
+            budget.spend(1 + u64::from(candidates.count_ones()) / 8)?;
+            while candidates != 0 {
+                let least = first + candidates.trailing_zeros() as usize;
                 if self.pairs[heap - least].contains((value ^ self.values[least]).into()) {
                     return Ok(Some(least));
                 }
-                hopeful &= hopeful - 1;
+                candidates &= candidates - 1;
             }
         }
         Ok(None)

@@ -24,7 +24,7 @@ pub(super) struct Rule {
     pub has_first: bool,
 }
 
-/// Sees the coins that a move turns before its last, ascending.
+/// Is called with the coins that a move turns before its last one, ascending.
 pub(super) type Visitor<'v> = dyn FnMut(&[u64]) -> Walk + 'v;
 
 /// Reads a code such as `1-3`, `1+C` or `2,4SF`.
@@ -104,7 +104,7 @@ impl Rule {
         last.saturating_sub(span) + 1..if self.has_first { last.min(2) } else { last }
     }
 
-    /// Shows each move from the coin `last`.
+    /// Visits each move from the coin `last`.
     pub(super) fn moves(&self, last: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
         if self.allows(&[], last) {
             visit(&[])?;
@@ -112,7 +112,7 @@ impl Rule {
         self.firsts(last).rev().try_for_each(|first| self.moves_between(first, last, budget, visit))
     }
 
-    /// Shows each move whose first and last coins are these two.
+    /// Visits each move whose first and last coins are these two.
     pub(super) fn moves_between(&self, first: u64, last: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
         budget.spend(1)?;
         let distance = last - first;
@@ -123,16 +123,18 @@ impl Rule {
             budget.spend(1)?;
             let inner = count - 2;
             match self.pattern {
-                Pattern::Any => choices(distance - 1, inner, budget, &mut |offsets| {
+                Pattern::Any => each_subset(distance - 1, inner, budget, &mut |offsets| {
                     coins.clear();
                     coins.extend([0].iter().chain(offsets).map(|offset| first + offset));
                     visit(&coins)
                 })?,
                 Pattern::Symmetric if inner % 2 == 1 && distance % 2 == 1 => {}
-                Pattern::Symmetric => choices((distance - 1) / 2, inner / 2, budget, &mut |offsets| {
+                Pattern::Symmetric => each_subset((distance - 1) / 2, inner / 2, budget, &mut |offsets| {
                     coins.clear();
                     coins.extend([0].iter().chain(offsets).map(|offset| first + offset));
-                    coins.extend((inner % 2 == 1).then_some(first + distance / 2));
+                    if inner % 2 == 1 {
+                        coins.push(first + distance / 2);
+                    }
                     coins.extend(offsets.iter().rev().map(|offset| last - offset));
                     visit(&coins)
                 })?,
@@ -148,8 +150,8 @@ impl Rule {
     }
 }
 
-/// Shows each set of `size` numbers from 1 to `most`, ascending.
-fn choices(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
+/// Visits each set of `size` numbers from 1 to `most`, ascending.
+fn each_subset(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
     let mut chosen: Vec<u64> = (1..=size).collect();
     let mut has_more = size <= most;
     while has_more {
@@ -160,7 +162,7 @@ fn choices(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
         has_more = place.is_some();
         if let Some(place) = place {
             chosen[place] += 1;
-            chosen[..place].iter_mut().zip(1..).for_each(|(own, least)| *own = least);
+            chosen[..place].iter_mut().zip(1..).for_each(|(number, least)| *number = least);
         }
     }
     Ok(())

@@ -26,7 +26,10 @@ impl NativeRules for TurningRules {
         let rules = code::parse(args[0].str()?)?;
         let too_far = || Error::limit("the moves of a coin beyond 2^63 cannot be listed");
         let last = args[1].int()?.to_i64().ok_or_else(too_far)?.unsigned_abs();
-        for (index, rule) in rules.iter().enumerate().filter(|_| last > 0) {
+        if last == 0 {
+            return Ok(());
+        }
+        for (index, rule) in rules.iter().enumerate() {
             rule.moves(last, budget, &mut |coins| {
                 if rules[..index].iter().any(|earlier| earlier.allows(coins, last)) {
                     return Ok(());
@@ -61,31 +64,30 @@ enum Solver {
 
 impl Solver {
     fn new(mut rules: Vec<Rule>) -> Self {
+        // Rules that differ only in adjoining counts are merged, so that `2,1,3` is known for `1-3`.
         rules.sort_by_key(|rule| rule.least);
         rules.dedup_by(|later, kept| {
             let adjoins =
                 Rule { least: kept.least, most: kept.most, ..*later } == *kept && later.least - 1 <= kept.most;
-            kept.most = if adjoins { kept.most.max(later.most) } else { kept.most };
+            if adjoins {
+                kept.most = kept.most.max(later.most);
+            }
             adjoins
         });
-        match rules[..] {
-            _ if rules.contains(&Rule::FREE) => Self::Theorem(Box::new(coins::Motley)),
-            [only] if only == Rule { most: 2, ..Rule::FREE } => Self::Theorem(Box::new(coins::TurningTurtles)),
-            [only] if only == Rule { most: 3, ..Rule::FREE } => Self::Theorem(Box::new(coins::MockTurtles)),
-            [only] if only == Rule { pattern: Pattern::Consecutive, ..Rule::FREE } => {
-                Self::Theorem(Box::new(coins::Ruler))
+        let is_only = |rule| rules == [rule];
+        let counting = |least, most| Rule { least, most, ..Rule::FREE };
+        Self::Theorem(match rules[..] {
+            _ if rules.contains(&Rule::FREE) => Box::new(coins::Motley),
+            _ if is_only(counting(1, 2)) => Box::new(coins::TurningTurtles),
+            _ if is_only(counting(1, 3)) => Box::new(coins::MockTurtles),
+            _ if is_only(Rule { pattern: Pattern::Consecutive, ..Rule::FREE }) => Box::new(coins::Ruler),
+            _ if is_only(counting(2, 2)) => Box::new(coins::Padded { at_most: coins::TurningTurtles, spare: 1 }),
+            _ if is_only(counting(3, 3)) => Box::new(coins::Padded { at_most: coins::MockTurtles, spare: 2 }),
+            [Rule { least, .. }] if is_only(counting(least, u64::MAX)) => {
+                Box::new(coins::Padded { at_most: coins::Motley, spare: least as i64 - 1 })
             }
-            [only] if only == Rule { least: 2, most: 2, ..Rule::FREE } => {
-                Self::Theorem(Box::new(coins::Padded { at_most: coins::TurningTurtles, spare: 1 }))
-            }
-            [only] if only == Rule { least: 3, most: 3, ..Rule::FREE } => {
-                Self::Theorem(Box::new(coins::Padded { at_most: coins::MockTurtles, spare: 2 }))
-            }
-            [only] if only == Rule { least: only.least, ..Rule::FREE } => {
-                Self::Theorem(Box::new(coins::Padded { at_most: coins::Motley, spare: only.least as i64 - 1 }))
-            }
-            _ => Self::Table(Table::new(rules)),
-        }
+            _ => return Self::Table(Table::new(rules)),
+        })
     }
 }
 
@@ -99,7 +101,7 @@ impl Turning {
     }
 }
 
-/// A further coin is left to the methods that take turns, so that a law may answer.
+/// A later coin is left to the general methods, so that a law may answer for it.
 const LAST_TABULATED: u64 = 1 << 22;
 
 impl Native for Turning {

@@ -11,7 +11,8 @@ pub(super) struct Table {
     rules: Vec<Rule>,
     /// From coin 0, which has the value 0.
     values: Vec<u64>,
-    /// For each rule that may turn any earlier coins, those that it has gathered, and the first that it has not.
+    /// For each rule that may turn any earlier coins, the subsets of the coins so far, and the first coin not yet
+    /// added.
     gathered: Vec<(Subsets, u64)>,
 }
 
@@ -26,10 +27,13 @@ impl Subsets {
     /// For moves that turn `count` coins for certain, of which those before the last have the value `value`.
     fn new(rule: Rule, count: u64, value: u64) -> Self {
         let mut subsets = Self { rule, by_count: Vec::new() };
-        subsets.entry(count).into_iter().for_each(|entry| entry.insert(value));
+        if let Some(entry) = subsets.entry(count) {
+            entry.insert(value);
+        }
         subsets
     }
 
+    /// The values of the moves that turn `count` coins, or `None` if the rule allows no move with so many.
     fn entry(&mut self, count: u64) -> Option<&mut ValueSet> {
         let place = if self.rule.most == u64::MAX { count.min(self.rule.least) } else { count } as usize;
         (count <= self.rule.most).then(|| {
@@ -38,14 +42,16 @@ impl Subsets {
         })
     }
 
-    /// Offers `count` more coins, which turn together or not at all.
-    fn offer(&mut self, count: u64, value: u64, budget: &Budget) -> Result<()> {
-        let words = self.by_count.iter().map(|own| own.words() + 1 + value / 32).sum::<u64>();
+    /// Adds a group of `count` coins whose values have the xor `value`, and that turn together or not at all.
+    fn add_coins(&mut self, count: u64, value: u64, budget: &Budget) -> Result<()> {
+        let words = self.by_count.iter().map(|values| values.words() + 1 + value / 32).sum::<u64>();
         budget.reserve(words, size_of::<u64>())?;
         budget.spend(1 + words / 4)?;
         for before in (0..self.by_count.len()).rev() {
             let without = self.by_count[before].clone();
-            self.entry(before as u64 + count).into_iter().for_each(|entry| entry.unite_xor(&without, value, 0));
+            if let Some(entry) = self.entry(before as u64 + count) {
+                entry.unite_xor(&without, value, 0);
+            }
         }
         Ok(())
     }
@@ -98,7 +104,7 @@ impl Table {
                     *next = firsts.start;
                 }
                 while *next < last {
-                    subsets.offer(1, value(*next), budget)?;
+                    subsets.add_coins(1, value(*next), budget)?;
                     *next += 1;
                 }
                 subsets.add_to(options);
@@ -113,8 +119,8 @@ impl Table {
                     let mut subsets = Subsets::new(rule, 2, value(first));
                     for left in first + 1..=(first + last) / 2 {
                         match first + last - left {
-                            right if right == left => subsets.offer(1, value(left), budget)?,
-                            right => subsets.offer(2, value(left) ^ value(right), budget)?,
+                            right if right == left => subsets.add_coins(1, value(left), budget)?,
+                            right => subsets.add_coins(2, value(left) ^ value(right), budget)?,
                         }
                     }
                     subsets.add_to(options);

@@ -3,7 +3,7 @@
 use crate::exact::packed::code::{Helper, Instruction, Label, Register, Routine};
 use crate::ir::Binary;
 
-/// No node takes as many registers or labels as lie between this and the end of their range.
+/// The most registers or labels in a routine. It is half of their range, so the node that passes it cannot overflow.
 const MOST_NUMBERED: usize = 1 << 15;
 
 pub(super) struct Builder(Routine);
@@ -69,16 +69,19 @@ impl Builder {
         self.set(|to| Instruction::Copy { to, from })
     }
 
+    /// A register that holds a constant.
     pub(super) fn number(&mut self, value: i64) -> Register {
-        self.0.constants.iter().find(|own| own.1 == value).map(|own| own.0).unwrap_or_else(|| {
-            let register = self.register();
-            self.0.constants.push((register, value));
-            register
-        })
+        if let Some(&(register, _)) = self.0.constants.iter().find(|&&(_, constant)| constant == value) {
+            return register;
+        }
+        let register = self.register();
+        self.0.constants.push((register, value));
+        register
     }
 
+    /// The constant in a register, if it holds one.
     pub(super) fn constant(&self, register: Register) -> Option<i64> {
-        self.0.constants.iter().find(|own| own.0 == register).map(|own| own.1)
+        self.0.constants.iter().find(|&&(holder, _)| holder == register).map(|&(_, value)| value)
     }
 
     pub(super) fn binary(&mut self, left: Register, op: Binary, right: Register) -> Register {

@@ -8,9 +8,9 @@ use crate::exact::packed::code::{Instruction, Label, Register, helper};
 use crate::exact::packed::sort::Sort;
 use crate::ir::{Binary, Cut, ListFunction, Move, Node, Op, Pattern, Slope};
 
-/// A loop over a list that is written out, with at most this many items, is written out too.
+/// A loop over a list literal with at most this many items is unrolled.
 const MOST_UNROLLED: usize = 8;
-/// No larger number has few enough partitions to go through.
+/// A larger number has too many partitions to go through.
 const LARGEST_PARTITIONED: i64 = 1 << 16;
 
 pub(super) type Visit<'v, L> = dyn FnMut(&mut L, Lowered) -> Option<()> + 'v;
@@ -64,6 +64,7 @@ impl Lowerer<'_> {
             Op::Function(function) if function.is_stream() => None,
             // A range is built, which halts at one so long that only a formula could deal with it.
             _ => match self.value(list)? {
+                // Building a range halts if it is very long, which leaves it to the interpreter's closed forms.
                 range @ Lowered::Range { .. } => {
                     self.built(range).and_then(|list| self.each_of(Lowered::Word(list), keeps, visit))
                 }
@@ -130,7 +131,9 @@ impl Lowerer<'_> {
         self.builder.place(again);
         self.builder.add(Instruction::Pass);
         pass(self, counter, done)?;
-        mark.into_iter().for_each(|mark| self.builder.add(Instruction::Release(mark)));
+        if let Some(mark) = mark {
+            self.builder.add(Instruction::Release(mark));
+        }
         let one = self.builder.number(1);
         self.builder.update(counter, Binary::Add, one);
         self.builder.branch(counter, Binary::Less, past, again);
@@ -141,21 +144,22 @@ impl Lowerer<'_> {
     /// A loop over a range, without the passes that the interpreter leaves out for its cuts.
     fn cut_loop(
         &mut self,
-        ends: [Register; 2],
+        mut ends: [Register; 2],
         slot: usize,
         cuts: &[Node],
         keeps: bool,
         visit: &mut Visit<'_, Self>,
     ) -> Option<()> {
-        let is_falling = |cut: &&Node| matches!(cut.op, Op::Cut(Cut { slope: Slope::Falling, .. }));
-        let mut ends = ends;
         if !cuts.is_empty() {
             let uncut = self.builder.label();
             let span = self.builder.binary(ends[1], Binary::Subtract, ends[0]);
             ends = ends.map(|end| self.builder.variable(end));
             self.builder.branch_on_number(span, Binary::AtMost, Move::LONGEST_UNCUT, uncut);
             for cut in cuts {
-                if is_falling(&cut) { self.cut_falling(cut, slot, ends) } else { self.cut_straight(cut, slot, ends) }?;
+                match cut.op {
+                    Op::Cut(Cut { slope: Slope::Falling, .. }) => self.cut_falling(cut, slot, ends)?,
+                    _ => self.cut_straight(cut, slot, ends)?,
+                }
             }
             self.builder.place(uncut);
         }
@@ -169,6 +173,7 @@ impl Lowerer<'_> {
         Some([self.int(&cut.args[0])?, self.builder.number(is_loose.into())])
     }
 
+    /// Narrows the loop's ends by a cut whose quantity is linear in the loop's variable.
     fn cut_straight(&mut self, cut: &Node, slot: usize, [first, past]: [Register; 2]) -> Option<()> {
         let [zero, one] = [0, 1].map(|number| self.builder.number(number));
         let [offset, slack] = self.gap(cut, slot, zero)?;

@@ -13,7 +13,7 @@ impl Lowerer<'_> {
         self.flag(false, |this, done| this.jump_if(node, false, done))
     }
 
-    /// The truth `early` if `test` jumps to the label that it is given, and else the other.
+    /// A boolean that is `early` if the code of `test` jumps to the label that it is given, and else the opposite.
     fn flag(&mut self, early: bool, test: impl FnOnce(&mut Self, Label) -> Option<()>) -> Option<Word> {
         let [first, last] = [early, !early].map(|truth| self.builder.number(truth.into()));
         let result = self.builder.variable(first);
@@ -24,7 +24,7 @@ impl Lowerer<'_> {
         Some(Word::new(result, Sort::Bool))
     }
 
-    /// `any` if true is decisive, and else `all`.
+    /// Lowers `any` if `decisive` is true, and `all` if it is false.
     pub(super) fn quantified(&mut self, decisive: bool, list: &Node) -> Option<Word> {
         self.flag(decisive, |this, done| match list.comprehension() {
             Some((clauses, body)) => this.each(clauses, false, &mut |this| this.jump_if(body, decisive, done)),
@@ -55,7 +55,8 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    /// Joins `count` tests in order, of which the first with the truth `decisive` gives the whole that truth.
+    /// Lowers `count` tests joined by `or` if `decisive` is true, and by `and` if it is false. The code jumps to
+    /// `label` if the whole has the truth `wanted`.
     fn connect(
         &mut self,
         count: usize,
@@ -80,7 +81,10 @@ impl Lowerer<'_> {
     }
 
     fn chain(&mut self, ops: &[Binary], args: &[Node], wanted: bool, label: Label) -> Option<()> {
-        let mut left = self.value(args.first().filter(|_| args.len() == ops.len() + 1)?)?;
+        if args.len() != ops.len() + 1 {
+            return None;
+        }
+        let mut left = self.value(&args[0])?;
         self.connect(ops.len(), false, wanted, label, &mut |this, place, wanted, label| {
             let right = this.value(&args[place + 1])?;
             let left = std::mem::replace(&mut left, right.clone());
@@ -111,11 +115,11 @@ impl Lowerer<'_> {
                 self.builder.branch_on_number(found, equality(op == Binary::NotIn), 0, label);
                 Some(())
             }
-            (Binary::Equal | Binary::NotEqual, Lowered::Items(own), Lowered::Items(other))
-                if own.len() == other.len() =>
+            (Binary::Equal | Binary::NotEqual, Lowered::Items(items), Lowered::Items(other))
+                if items.len() == other.len() =>
             {
-                self.connect(own.len(), false, op == Binary::Equal, label, &mut |this, place, wanted, label| {
-                    this.relate(own[place].clone(), equality(wanted), other[place].clone(), label)
+                self.connect(items.len(), false, op == Binary::Equal, label, &mut |this, place, wanted, label| {
+                    this.relate(items[place].clone(), equality(wanted), other[place].clone(), label)
                 })
             }
             (_, _, right) => {
@@ -150,7 +154,8 @@ impl Lowerer<'_> {
             Sort::Text if sort == Sort::Text => helper!(|runtime, text, sought| {
                 Some(runtime.burn(4 * arena::length(text)).has_substring(text, sought).into())
             }),
-            Sort::Text => return Some(self.builder.number(0)).filter(|_| sought.sort == Sort::Nothing),
+            Sort::Text if sought.sort == Sort::Nothing => return Some(self.builder.number(0)),
+            Sort::Text => return None,
             _ => helper!(|runtime, list, sought, item| {
                 runtime.burn(8 * arena::length(list));
                 Some(runtime.arena.contains(list, sought, &runtime.sorts[item as usize]).into())

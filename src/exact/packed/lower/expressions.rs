@@ -6,12 +6,15 @@ use crate::exact::packed::code::{Instruction, Register, helper};
 use crate::exact::packed::sort::Sort;
 use crate::ir::{Binary, Machine, Node, Op, Type, Unary, Value};
 
-/// The bytes that take as long to copy as a costly operator takes.
+/// A costly operator uses as much fuel as copying this many bytes.
 const COSTLY_BYTES: usize = 256;
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, node: &Node) -> Option<Lowered> {
-        self.count().filter(|()| node.ty != Type::Position)?;
+        self.count()?;
+        if node.ty == Type::Position {
+            return None;
+        }
         if let Some(constant) = Machine::closed(self.program, node, self.budget).and_then(|value| self.constant(&value))
         {
             return Some(constant);
@@ -49,7 +52,10 @@ impl Lowerer<'_> {
 
     fn constant(&mut self, value: &Value) -> Option<Lowered> {
         if let Value::Range(range) = value {
-            let first = range.first.to_i64().filter(|_| range.step == 1)?;
+            if range.step != 1 {
+                return None;
+            }
+            let first = range.first.to_i64()?;
             let past = range.at(&range.length).to_i64()?;
             return Some(Lowered::Range { first: self.builder.number(first), past: self.builder.number(past) });
         }
@@ -146,7 +152,8 @@ impl Lowerer<'_> {
         Some(Word::new(register, Sort::Int))
     }
 
-    /// An `if`. The first branch learns only after the second what sort it must give, so it ends behind that.
+    /// Lowers an `if`. The sort of the result is known only after both branches, so the code that converts the first
+    /// branch's value comes after the second branch.
     fn choice(&mut self, args: &[Node]) -> Option<Word> {
         let [otherwise, first_end, done] = [(); 3].map(|()| self.builder.label());
         self.jump_if(&args[0], false, otherwise)?;
@@ -173,7 +180,7 @@ impl Lowerer<'_> {
         let has_item = self.builder.variable(zero);
         let mut sort = Sort::Nothing;
         let is_extreme = matches!(op, Binary::Min | Binary::Max);
-        // An extreme may be a list that one pass has built.
+        // A minimum or maximum may be a list that one pass built, so the passes must not free their lists.
         self.each_member(list, is_extreme, &mut |this, item| {
             let item = this.stored(item)?;
             sort = sort.join(&item.sort)?;

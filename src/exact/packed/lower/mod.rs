@@ -43,7 +43,7 @@ impl Word {
 #[derive(Clone)]
 enum Lowered {
     Word(Word),
-    /// The items of a list that was written out.
+    /// The items of a list literal.
     Items(Vec<Lowered>),
     Range {
         first: Register,
@@ -51,7 +51,7 @@ enum Lowered {
     },
 }
 
-/// Whether a definition is called for its value, or to add components to the option in hand.
+/// Whether a definition is called for its value, or to add components to the current option.
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Value,
@@ -77,7 +77,7 @@ struct Lowerer<'a> {
     nodes: usize,
     builder: Builder,
     slots: Vec<Option<Lowered>>,
-    /// The definitions that are being written out in the present routine.
+    /// The definitions that are being inlined into the current routine.
     unfolding: Vec<DefId>,
 }
 
@@ -116,12 +116,10 @@ impl Lowerer<'_> {
         (self.nodes < MOST_NODES && has_stack && !self.builder.is_full()).then_some(())
     }
 
-    /// The number of a variant. The catalogue's games have theorems, which only the interpreter's descent asks.
+    /// The number of a variant. A catalogue game is refused, since only the interpreter's descent uses its theorems.
     fn variant(&mut self, variant: Variant) -> Option<usize> {
-        let variants = &mut self.code.variants;
-        let number = variants.iter().position(|own| *own == variant).unwrap_or(variants.len());
         let fits = self.program.is_user_game(variant.game) && variant.params.len() <= MOST_ARGS;
-        variants.extend((number == variants.len()).then_some(variant));
+        let number = intern(&mut self.code.variants, variant);
         (fits && number < MOST_VARIANTS).then_some(number)
     }
 
@@ -160,7 +158,7 @@ impl Lowerer<'_> {
         result
     }
 
-    /// A call of a definition, which is written out in place unless it is within itself. A position gives 0.
+    /// Lowers a call of a definition. It is inlined, unless it is recursive. A call for a position gives 0.
     fn call(&mut self, def: DefId, args: &[Node], purpose: Purpose) -> Option<Lowered> {
         let args: Vec<Lowered> = args.iter().map(|arg| self.value(arg)).collect::<Option<_>>()?;
         if !self.unfolding.contains(&def) {
@@ -168,8 +166,9 @@ impl Lowerer<'_> {
         }
         let args: Vec<Word> = args.into_iter().map(|arg| self.stored(arg)).collect::<Option<_>>()?;
         let params: Vec<Param> = args.iter().map(|arg| Param { sort: arg.sort.clone(), fixed: arg.fixed }).collect();
-        let is_it = |own: &Instance| own.def == def && own.purpose == purpose && own.params == params;
-        let place = self.instances.iter().position(is_it).or_else(|| self.instance(def, purpose, params))?;
+        let matches =
+            |instance: &Instance| instance.def == def && instance.purpose == purpose && instance.params == params;
+        let place = self.instances.iter().position(matches).or_else(|| self.instance(def, purpose, params))?;
         for (place, arg) in args.iter().enumerate() {
             self.builder.add(Instruction::Argument { place: place as u8, from: arg.register });
         }
@@ -190,9 +189,12 @@ impl Lowerer<'_> {
         result
     }
 
-    /// Lowers a recursive definition again and again, until its calls of itself give the sort that it does.
+    /// Lowers a recursive definition repeatedly, until the sort that it assumes for its own calls holds its result.
     fn instance(&mut self, def: DefId, purpose: Purpose, params: Vec<Param>) -> Option<usize> {
-        let routine = self.new_routine().filter(|_| params.len() <= MOST_ARGS)?;
+        let routine = self.new_routine()?;
+        if params.len() > MOST_ARGS {
+            return None;
+        }
         let place = self.instances.len();
         self.instances.push(Instance { def, purpose, params: params.clone(), routine, result: Sort::Nothing });
         loop {
@@ -215,9 +217,15 @@ impl Lowerer<'_> {
 
     /// A register that tells a helper of a sort.
     fn sort_number(&mut self, sort: &Sort) -> Register {
-        let sorts = &mut self.code.sorts;
-        let number = sorts.iter().position(|own| own == sort).unwrap_or(sorts.len());
-        sorts.extend((number == sorts.len()).then(|| sort.clone()));
+        let number = intern(&mut self.code.sorts, sort.clone());
         self.builder.number(number as i64)
     }
+}
+
+/// The index of `item` in `items`, to which it is added if it is new.
+fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+    items.iter().position(|other| *other == item).unwrap_or_else(|| {
+        items.push(item);
+        items.len() - 1
+    })
 }

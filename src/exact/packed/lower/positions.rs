@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Adds the components of a position to the option in hand.
+    /// Adds the components of a position to the current option.
     pub(super) fn position(&mut self, node: &Node) -> Option<()> {
         self.count()?;
         let args = &node.args[..];
@@ -46,7 +46,8 @@ impl Lowerer<'_> {
             }
             Op::Binary(Binary::Multiply) if args.len() == 2 => {
                 let counter = usize::from(args[0].ty == Type::Position || args[1].ty == Type::Int);
-                // An even number of copies is worth nothing, but play in them must still end.
+                // Copies cancel in pairs, so one or two stand for any number. Two are kept so that play in them is
+                // still checked.
                 let passes = helper!(|_, copies| (copies > 0).then_some(2 - copies % 2));
                 let copies = self.int(&args[counter])?;
                 let ends = [self.builder.number(0), self.builder.help(passes, &[copies])];
@@ -58,7 +59,7 @@ impl Lowerer<'_> {
 
     /// Jumps to `done` if a running xor gives the sum of a call over a range, in the argument at `place`.
     fn known_range(&mut self, range: &Node, call: &Node, place: usize, done: Label) -> Option<()> {
-        let param = |(own, arg): (usize, &Node)| match (&arg.op, own == place) {
+        let param = |(index, arg): (usize, &Node)| match (&arg.op, index == place) {
             (_, true) => Some(Param { sort: Sort::Int, fixed: None }),
             (Op::Slot(slot), _)
                 if let Some(Lowered::Word(Word { sort, fixed: fixed @ Some(_), .. })) = &self.slots[*slot] =>

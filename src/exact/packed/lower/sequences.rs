@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The value as a list or a game holds it.
+    /// The value as one word, in the form in which a list or a position holds it.
     pub(super) fn stored(&mut self, value: Lowered) -> Option<Word> {
         self.built(value).map(|word| self.boxed(word))
     }

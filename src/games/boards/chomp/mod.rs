@@ -9,8 +9,8 @@ mod tests;
 
 use smallvec::smallvec;
 
-use super::{LONGEST_SHOWN_SIDE, sides};
-use crate::base::{Budget, Int, Result, Walk};
+use super::{LONGEST_SHOWN_SIDE, long_strip, sides};
+use crate::base::{Budget, Result, Walk};
 use crate::games::{Leaves, Native};
 use crate::ir::{Args, NativeRules, Value};
 use crate::nimber::Nimber;
@@ -44,17 +44,10 @@ pub(crate) struct Chomp {
     tabulated: bool,
 }
 
-/// The two heaps of Nim that a bar amounts to when it has only its first row and column.
+/// If the bar has only its first row and column, the lengths of those two arms, which play as heaps of Nim.
 fn arms(shape: &Shape) -> Option<[u64; 2]> {
     let is_hook = shape.0.get(1).is_none_or(|&second| second == 1);
     is_hook.then(|| [shape.width(), shape.height() as u64].map(|arm| arm.saturating_sub(1)))
-}
-
-/// The length of a rectangle that is one square wide and too long to show. Its rows are never listed.
-fn long_strip(args: &[Value]) -> Option<&Int> {
-    let [Value::Int(rows), Value::Int(columns)] = args else { return None };
-    let (short, long) = (rows.min(columns), rows.max(columns));
-    (*short == 1 && *long > LONGEST_SHOWN_SIDE as i64).then_some(long)
 }
 
 impl Native for Chomp {
@@ -68,7 +61,7 @@ impl Native for Chomp {
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
         self.tabulated = false;
-        if let Some(length) = long_strip(args) {
+        if let Some(length) = long_strip(args, 1) {
             return Ok(Some(Nimber(length - 1)));
         }
         let shape = Shape::read(args, budget)?;
@@ -76,30 +69,32 @@ impl Native for Chomp {
             return Ok(Some((across ^ down).into()));
         }
         self.tabulated = true;
-        Ok(Some(self.table.value(&shape.lying(), budget)?.into()))
+        Ok(Some(self.table.value(&shape.landscape(), budget)?.into()))
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        if long_strip(args).is_some() {
-            let (length, is_row) = (Value::from(&target.0 + 1), args[0] == 1.into());
+        if long_strip(args, 1).is_some() {
+            let length = Value::from(&target.0 + 1);
+            let is_row = args[0] == 1.into();
             return Ok(Some(vec![if is_row {
                 smallvec![Value::list(vec![length])?]
             } else {
                 smallvec![length, 1.into()]
             }]));
         }
-        let (shape, Some(target)) = (Shape::read(args, budget)?, target.to_u64()) else { return Ok(None) };
+        let shape = Shape::read(args, budget)?;
+        let Some(target) = target.to_u64() else { return Ok(None) };
         if let Some([across, down]) = arms(&shape) {
             let bite =
                 if down ^ target < across { (0, (down ^ target) + 1) } else { ((across ^ target) as usize + 1, 0) };
             return Ok(Some(vec![shape.bitten(bite).args()?]));
         }
-        let lying = shape.lying();
-        self.table.value(&lying, budget)?;
-        for (row, column) in lying.bites() {
-            budget.spend(1 + lying.height() as u64 / 4)?;
-            if self.table.inner_value(&lying.bitten((row, column))) == target {
-                let bite = if lying == shape { (row, column) } else { (column as usize, row as u64) };
+        let landscape = shape.landscape();
+        self.table.value(&landscape, budget)?;
+        for (row, column) in landscape.bites() {
+            budget.spend(1 + landscape.height() as u64 / 4)?;
+            if self.table.inner_value(&landscape.bitten((row, column))) == target {
+                let bite = if landscape == shape { (row, column) } else { (column as usize, row as u64) };
                 return Ok(Some(vec![shape.bitten(bite).args()?]));
             }
         }

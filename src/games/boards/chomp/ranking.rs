@@ -24,7 +24,7 @@ impl Ranking {
     pub(super) fn new(outline: Shape, budget: &Budget) -> Result<Self> {
         let too_many =
             || Error::limit("more than 2 ** 32 shapes can arise from this bar, which is too many to tabulate");
-        // Each square marks off a rectangle, which is one of the shapes.
+        // Each square is the corner of a different rectangle, so there are at least as many shapes as squares.
         u32::try_from(outline.squares()).map_err(|_| too_many())?;
         let mut terms: Vec<Vec<u32>> = Vec::new();
         for &longest in outline.0.iter().rev() {

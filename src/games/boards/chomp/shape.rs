@@ -29,7 +29,8 @@ impl Shape {
                     return Err(Error::input(format!("row {} has a negative length ({})", row + 1, rows[row])));
                 }
                 if let Some(row) = rows.windows(2).position(|pair| pair[0] < pair[1]) {
-                    let (upper, lower) = (&rows[row], &rows[row + 1]);
+                    let upper = &rows[row];
+                    let lower = &rows[row + 1];
                     let problem = format!("row {} is longer than row {} ({lower} against {upper})", row + 2, row + 1);
                     return Err(Error::input(problem).help("list the rows from the longest, which holds the poison"));
                 }
@@ -67,8 +68,8 @@ impl Shape {
         Self(self.0.iter().enumerate().map(cut).take_while(|&length| length > 0).collect())
     }
 
-    /// The same game with no more rows than columns.
-    pub(super) fn lying(&self) -> Self {
+    /// The shape, transposed if it has more rows than columns. That changes no value.
+    pub(super) fn landscape(&self) -> Self {
         if self.height() as u64 <= self.width() {
             return self.clone();
         }
@@ -76,7 +77,7 @@ impl Shape {
     }
 
     pub(super) fn contains(&self, other: &Self) -> bool {
-        self.height() >= other.height() && self.0.iter().zip(&other.0).all(|(own, other)| own >= other)
+        self.height() >= other.height() && self.0.iter().zip(&other.0).all(|(outer, inner)| outer >= inner)
     }
 }
 

@@ -20,7 +20,8 @@ impl Table {
         if !self.ranking.outline.contains(shape) {
             self.cover(shape, budget)?;
         }
-        let (rank, before) = (self.ranking.rank(shape), self.values.len());
+        let rank = self.ranking.rank(shape);
+        let before = self.values.len();
         if rank >= before {
             self.values.widen_for(self.ranking.outline.squares() - 1, budget)?;
             self.values.grow(rank + 1 - before, budget)?;
@@ -44,7 +45,8 @@ impl Table {
     /// A rectangle serves more of the shapes that may be asked next, and can be widened without starting again. It is
     /// chosen once it costs little more than the work so far, so a family of boards costs a few times its largest.
     fn cover(&mut self, shape: &Shape, budget: &Budget) -> Result<()> {
-        let (tight, old) = (Ranking::new(shape.clone(), budget)?, &self.ranking.outline);
+        let tight = Ranking::new(shape.clone(), budget)?;
+        let old = &self.ranking.outline;
         let allowance = u64::from(tight.count) + 2 * self.computed;
         let rectangles =
             [(shape.width().max(old.width()), shape.height().max(old.height())), (shape.width(), shape.height())];

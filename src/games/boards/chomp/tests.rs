@@ -1,6 +1,6 @@
-use super::super::testing::Referee;
+use super::super::testing::Oracle;
 use super::*;
-use crate::base::ErrorKind;
+use crate::base::{ErrorKind, Int};
 
 fn bar(rows: &[i64]) -> [Value; 1] {
     [Value::integers(rows.iter().copied()).unwrap()]
@@ -8,19 +8,20 @@ fn bar(rows: &[i64]) -> [Value; 1] {
 
 #[test]
 fn agrees_with_its_rules_whatever_was_asked_before() {
-    let (mut referee, mut chomp) = (Referee::native(&ChompRules), Chomp::default());
+    let mut oracle = Oracle::native(&ChompRules);
+    let mut chomp = Chomp::default();
     let mut random = fastrand::Rng::with_seed(5);
     for round in 0..300 {
         let longest = random.i64(1..9);
         let mut rows: Vec<i64> = (0..random.usize(0..7)).map(|_| random.i64(0..=longest)).collect();
         rows.sort_unstable_by_key(|&row| -row);
-        referee.check(&mut chomp, &bar(&rows));
+        oracle.check(&mut chomp, &bar(&rows));
         if round % 10 == 0 {
             chomp = Chomp::default();
         }
     }
     for (rows, columns) in (0..6).flat_map(|rows| (0..8).map(move |columns| (rows, columns))) {
-        referee.check(&mut chomp, &[rows.into(), columns.into()]);
+        oracle.check(&mut chomp, &[rows.into(), columns.into()]);
     }
 }
 
@@ -29,7 +30,9 @@ fn filling_by_rows_agrees_with_filling_by_bites() {
     let budget = Budget::unlimited();
     for outline in [vec![7; 7], vec![200, 200], vec![40; 3], vec![30, 9, 9, 4, 1, 1], vec![64, 63, 1], vec![5]] {
         let ranking = ranking::Ranking::new(Shape(outline), &budget).unwrap();
-        let (last, mut by_bites, mut by_rows) = (ranking.count as usize - 1, Vec::<u16>::new(), Vec::<u16>::new());
+        let last = ranking.count as usize - 1;
+        let mut by_bites = Vec::<u16>::new();
+        let mut by_rows = Vec::<u16>::new();
         ranking.fill_by_bites(&mut by_bites, last, &budget).unwrap();
         for end in [last / 3, last] {
             assert!(ranking.fill_by_rows(&mut by_rows, end, &budget).unwrap());
@@ -40,16 +43,18 @@ fn filling_by_rows_agrees_with_filling_by_bites() {
 
 #[test]
 fn values_widen_past_a_byte() {
-    let (mut referee, mut chomp) = (Referee::native(&ChompRules), Chomp::default());
+    let mut oracle = Oracle::native(&ChompRules);
+    let mut chomp = Chomp::default();
     for length in [100, 250, 262, 300] {
-        referee.check(&mut chomp, &bar(&[length, 2]));
+        oracle.check(&mut chomp, &bar(&[length, 2]));
     }
-    assert!(referee.value(&[bar(&[300, 2])[..].into()]) > 255);
+    assert!(oracle.value(&[bar(&[300, 2])[..].into()]) > 255);
 }
 
 #[test]
 fn a_family_of_boards_shares_its_work() {
-    let (mut chomp, budget) = (Chomp::default(), Budget::unlimited());
+    let mut chomp = Chomp::default();
+    let budget = Budget::unlimited();
     for first in 0..=30 {
         for (second, third) in (0..=first).flat_map(|second| (0..=second).map(move |third| (second, third))) {
             chomp.value(&bar(&[first, second, third]), &budget).unwrap();
@@ -61,7 +66,9 @@ fn a_family_of_boards_shares_its_work() {
 
 #[test]
 fn a_strip_has_any_length_and_a_large_bar_meets_a_limit() {
-    let (mut chomp, budget, long) = (Chomp::default(), Budget::unlimited(), Int::power_of_two(80));
+    let mut chomp = Chomp::default();
+    let budget = Budget::unlimited();
+    let long = Int::power_of_two(80);
     let strip = [long.clone().into(), 1.into()];
     assert_eq!(chomp.value(&strip, &budget).unwrap(), Some(Nimber(&long - 1)));
     let leaves = chomp.reach(&strip, &500.into(), &budget).unwrap().unwrap();

@@ -1,4 +1,4 @@
-//! Connected regions that fit one word, each in one form whatever the board that it came from.
+//! Connected regions that fit one word, in a canonical form that does not depend on the board that they came from.
 
 use super::layout::{Layout, SQUARE};
 use super::row;
@@ -15,8 +15,8 @@ const MOST_PARTS: usize = 6;
 #[repr(C, packed(4))]
 pub(super) struct Bitboard {
     pub cells: u64,
-    /// The low byte is the stride: 8, or the width if that is more. The next byte is the value, where a theorem gives
-    /// it, or `UNKNOWN`. They are one field because they are copied as one.
+    /// The low byte is the stride, which is 8 or the width if that is more. The next byte is the value if a theorem
+    /// gives it, and else `UNKNOWN`. They share a field so that they are copied in one move.
     details: u32,
 }
 
@@ -34,8 +34,8 @@ impl Bitboard {
         let with =
             |cells, layout: Layout, value: u8| Self { cells, details: layout.stride as u32 | u32::from(value) << 8 };
         let count = cells.count_ones() as usize;
-        let [_, inner, forks] = layout.links(Words::one(cells)).degrees().map(Words::word);
-        if forks == 0 {
+        let [_, inner, junctions] = layout.links(Words::one(cells)).degrees().map(Words::word);
+        if junctions == 0 {
             return with(cells, layout, if inner == cells { row::loop_value(count) } else { row::value(count) });
         }
         let (cells, layout) =
@@ -43,7 +43,7 @@ impl Bitboard {
         let form = layout.forms(Words::one(cells), layout.rows(cells));
         let half = (1_u64 << (count / 2)) - 1;
         let is_two_rows = count as u64 <= 2 * layout.stride && form.cells.word() == half | half << layout.stride;
-        let value = match (form.is_copied.is_zero(), is_two_rows) {
+        let value = match (form.is_mirror_win.is_zero(), is_two_rows) {
             (false, _) => 0,
             (true, true) => 1,
             (true, false) => UNKNOWN,
@@ -63,7 +63,7 @@ impl Bitboard {
     }
 }
 
-/// The region against the first column, with the least stride that holds it.
+/// The region moved against the first column, in the layout of the least stride that holds it.
 #[inline(always)]
 fn narrowed(cells: u64, layout: Layout) -> (u64, Layout) {
     let rows = (0..layout.rows(cells)).map(|row| cells >> (row * layout.stride) & ((1 << layout.stride) - 1));
@@ -73,7 +73,7 @@ fn narrowed(cells: u64, layout: Layout) -> (u64, Layout) {
     (rows.rfold(0, |below, row| below << stride | row >> margin), Layout::new(stride))
 }
 
-/// Cram on bitboards, for the parts of a region that is too wide for one.
+/// The rules of Cram on bitboards. The engine's search uses them for the narrow parts that break off a wide region.
 pub(super) struct Bitboards;
 
 impl Ruleset for Bitboards {
@@ -99,7 +99,7 @@ impl Ruleset for Bitboards {
 
     #[inline]
     fn size(&self, board: &Bitboard) -> u32 {
-        board.layout().census(Words::one(board.cells)).size().word() as u32
+        board.layout().counts(Words::one(board.cells)).size().word() as u32
     }
 
     #[inline]

@@ -1,6 +1,7 @@
-//! Regions as words, row after row from the lowest bit, and their geometry. Most operations take several at once.
+//! The geometry of regions that are stored as bitboards, row after row from the lowest bit. Most operations work on
+//! several regions at once.
 
-use super::census::Census;
+use super::counts::Counts;
 use super::words::Words;
 
 const LONGEST_SIDE: u32 = 32;
@@ -17,7 +18,7 @@ pub(super) struct Layout {
     black: u64,
 }
 
-/// The cells that have a free neighbour on each side.
+/// For each direction, the cells that have a free neighbour that way.
 pub(super) struct Links<const N: usize> {
     pub right: Words<N>,
     left: Words<N>,
@@ -37,11 +38,12 @@ impl<const N: usize> Links<N> {
     }
 }
 
-/// Regions moved into the corner, each the least of its turns and reflections.
+/// Regions in canonical form: moved into the corner, and the least of their rotations and reflections.
 pub(super) struct Forms<const N: usize> {
     pub cells: Words<N>,
-    /// All ones where a half turn leaves the region the same, and no domino meets its own image.
-    pub is_copied: Words<N>,
+    /// All ones where the second player wins by mirroring: a half turn maps the region to itself, and no domino
+    /// overlaps its own image.
+    pub is_mirror_win: Words<N>,
 }
 
 impl Layout {
@@ -82,7 +84,8 @@ impl Layout {
         Links { right, left: right << 1, down, up: down << self.stride }
     }
 
-    /// Drops the cells that make no difference: those with no neighbour, and all dead ends of one cell but the first.
+    /// Drops the cells that cannot change the value: those with no neighbour, and all but one of the dead ends that
+    /// share a neighbour.
     #[inline(always)]
     pub(super) fn pruned<const N: usize>(self, cells: Words<N>) -> Words<N> {
         let links = self.links(cells);
@@ -113,6 +116,7 @@ impl Layout {
         }
     }
 
+    /// One step of a flood fill from `part` within `cells`.
     #[inline(always)]
     fn spread<const N: usize>(self, part: Words<N>, cells: Words<N>, right: Words<N>) -> Words<N> {
         // The carry of an addition runs along a whole row at once.
@@ -120,7 +124,7 @@ impl Layout {
         part | (part << self.stride | part >> self.stride) & cells
     }
 
-    /// The connected parts that make a difference.
+    /// The connected parts of the pruned region.
     #[inline(always)]
     pub(super) fn parts(self, cells: u64) -> impl Iterator<Item = u64> {
         let mut rest = self.pruned(Words::one(cells));
@@ -137,6 +141,7 @@ impl Layout {
         if self.stride == u64::from(SQUARE) { square_forms(cells) } else { self.strip_forms(cells, rows) }
     }
 
+    /// The forms of regions wider than 8 columns, which cannot be transposed and so have four symmetries.
     #[inline(always)]
     fn strip_forms<const N: usize>(self, cells: Words<N>, rows: u64) -> Forms<N> {
         let first_row = (1 << self.stride) - 1;
@@ -156,17 +161,17 @@ impl Layout {
         let turned = upright.map(u64::reverse_bits) >> spare;
         let mirrored = flipped.map(u64::reverse_bits) >> spare;
         let is_even_high = !(Words::<N>::from(self.black) >> last_row & 1).where_zero();
-        let is_copied = is_copied(upright, turned, is_even_high, last_row, last_column, self.stride);
-        Forms { cells: upright.min(flipped).min(turned).min(mirrored), is_copied }
+        let is_mirror_win = is_mirror_win(upright, turned, is_even_high, last_row, last_column, self.stride);
+        Forms { cells: upright.min(flipped).min(turned).min(mirrored), is_mirror_win }
     }
 
     #[inline(always)]
-    pub(super) fn census<const N: usize>(self, cells: Words<N>) -> Census<N> {
+    pub(super) fn counts<const N: usize>(self, cells: Words<N>) -> Counts<N> {
         let Links { right, down, .. } = self.links(cells);
         let squares = right & right >> self.stride;
         let narrow_right = right & !(squares | squares << self.stride);
         let narrow_down = down & !(squares | squares << 1);
-        Census {
+        Counts {
             cells: cells.count(),
             black_cells: (cells & self.black).count(),
             dominoes: right.count() + down.count(),
@@ -180,14 +185,14 @@ impl Layout {
         u64::from(cells.checked_ilog2().unwrap_or(0) / self.stride as u32 + 1)
     }
 
-    /// Shows each domino. Those in the thick of the region come first: they leave the least, which is the likeliest to
-    /// be solved.
+    /// Visits each domino. Those on two junctions come first, since they leave the smallest parts, which are the
+    /// likeliest to be solved already.
     #[inline(always)]
     pub(super) fn each_domino(self, cells: u64, mut visit: impl FnMut(u64)) {
         let links = self.links(Words::one(cells));
-        let forks = links.degrees()[2].word();
-        let thick_down = forks & forks >> self.stride;
-        let thick_right = forks & forks >> 1 & self.before_last;
+        let junctions = links.degrees()[2].word();
+        let thick_down = junctions & junctions >> self.stride;
+        let thick_right = junctions & junctions >> 1 & self.before_last;
         for (mut starts, step) in [
             (thick_down, self.stride),
             (thick_right, 1),
@@ -210,9 +215,9 @@ fn extent<const N: usize>(bits: Words<N>) -> (Words<N>, Words<N>) {
     (margin, Words::<N>::from(63) - bits.map(|bits| bits.leading_zeros().into()) - margin)
 }
 
-/// `last_row` is the first bit of that row.
+/// Computes [`Forms::is_mirror_win`] from a region and its half turn. `last_row` is the index of that row's first bit.
 #[inline(always)]
-fn is_copied<const N: usize>(
+fn is_mirror_win<const N: usize>(
     upright: Words<N>,
     turned: Words<N>,
     is_even_high: Words<N>,
@@ -226,6 +231,7 @@ fn is_copied<const N: usize>(
     (upright ^ turned).where_zero() & (is_even_high & is_even_wide | (centre & 1).where_zero())
 }
 
+/// The forms of regions in 8 by 8 boards, which have all eight symmetries.
 #[inline(always)]
 fn square_forms<const N: usize>(cells: Words<N>) -> Forms<N> {
     let columns = cells | cells >> 32;
@@ -235,8 +241,8 @@ fn square_forms<const N: usize>(cells: Words<N>) -> Forms<N> {
     let last_row = (Words::<N>::from(63) - upright.map(|cells| cells.leading_zeros().into())) & 56;
     let (least, turned) = reflections(upright, last_row, last_column);
     let (other, _) = reflections(transposed(upright), last_column << 3, last_row >> 3);
-    let is_copied = is_copied(upright, turned, !(last_row & 8).where_zero(), last_row, last_column, 8);
-    Forms { cells: least.min(other), is_copied }
+    let is_mirror_win = is_mirror_win(upright, turned, !(last_row & 8).where_zero(), last_row, last_column, 8);
+    Forms { cells: least.min(other), is_mirror_win }
 }
 
 /// The least of the four reflections of cells in the corner, and their half turn.

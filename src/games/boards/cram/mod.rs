@@ -7,7 +7,7 @@
 //!   one along them cannot leave this parity, since the domino beside it then does.
 
 mod bitboard;
-mod census;
+mod counts;
 mod layout;
 mod narrow;
 mod region;
@@ -19,7 +19,7 @@ mod words;
 
 use smallvec::smallvec;
 
-use super::{LONGEST_SHOWN_SIDE, sides};
+use super::{LONGEST_SHOWN_SIDE, long_strip, sides};
 use crate::base::{Budget, Int, Result};
 use crate::engine::{Ruleset, Search};
 use crate::games::{Leaves, Native};
@@ -48,7 +48,8 @@ const BY_SEARCH: &str = "a pruned search of the board's regions";
 
 /// The value of a rectangle that a theorem covers, and that theorem.
 fn rectangle_value([rows, columns]: [&Int; 2]) -> Option<(u8, &'static str)> {
-    let (short, long) = (rows.min(columns), rows.max(columns));
+    let short = rows.min(columns);
+    let long = rows.max(columns);
     match short.to_u64() {
         Some(0) => Some((0, "the lack of any move")),
         Some(1) => Some((row::long_value(long), "the proved period of a single row, the octal game 0.07")),
@@ -114,7 +115,8 @@ impl Cram {
         for domino in region::dominoes(cells) {
             options.push((domino, Region::after(cells, domino, budget)?));
         }
-        // This is the search's own order, so it has done most of the work. What else it has settled depends on its threads.
+        // The search uses this order too, so it has done most of the work. A fixed order makes the move the same
+        // however the threads raced.
         options.sort_by_cached_key(|(_, parts)| parts.iter().map(|part| rules.size(part)).max());
         for (domino, parts) in options {
             if self.wide.equals(rules, &parts, target, budget)? {
@@ -148,10 +150,10 @@ impl Native for Cram {
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
         let Some(target) = target.to_u64() else { return Ok(None) };
-        if let Some(length) = rules::long_strip(args, 1) {
+        if let Some(length) = long_strip(args, 1) {
             return Ok(row::split(length, target).map(|left| rules::split_row(length, &left.into())));
         }
-        if let Some(length) = rules::long_strip(args, 2) {
+        if let Some(length) = long_strip(args, 2) {
             return Ok(Some(vec![smallvec![2.into(), (length - 1).into()]]));
         }
         let board = rules::board(args, budget)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bitboard::{Bitboard, Bitboards};
-use super::census::Census;
+use super::counts::Counts;
 use super::layout::Layout;
 use super::row;
 use super::words::Words;
@@ -28,7 +28,7 @@ pub(super) enum Region {
     Solved(u8),
 }
 
-fn census(cells: &[Cell]) -> Census<1> {
+fn counts(cells: &[Cell]) -> Counts<1> {
     let is_free = |cell: Cell| cells.binary_search(&cell).is_ok();
     let is_corridor = |domino: &[Cell; 2]| {
         let across = usize::from(domino[0][1] == domino[1][1]);
@@ -40,7 +40,7 @@ fn census(cells: &[Cell]) -> Census<1> {
         };
         !has_twin(1) && !has_twin(-1)
     };
-    Census {
+    Counts {
         cells: Words::one(cells.len() as u64),
         black_cells: Words::one(cells.iter().filter(|[row, column]| (row + column) % 2 == 1).count() as u64),
         dominoes: Words::one(dominoes(cells).count() as u64),
@@ -72,7 +72,7 @@ impl Region {
             }))
         };
         let least = (1..if last_row == last_column { 8 } else { 4 }).map(image).fold(cells.clone(), Ord::min);
-        let size = census(&cells).size().word() as u32;
+        let size = counts(&cells).size().word() as u32;
         Ok(Self::Wide { cells: least.into(), size })
     }
 
@@ -150,7 +150,8 @@ pub(super) fn dominoes(cells: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
 pub(super) fn as_path(cells: &[Cell]) -> Option<Vec<Cell>> {
     let mut path = vec![*cells.iter().find(|&&cell| neighbours(cells, cell).count() == 1)?];
     while path.len() < cells.len() {
-        let (last, before) = (path[path.len() - 1], path[path.len().saturating_sub(2)]);
+        let last = path[path.len() - 1];
+        let before = path[path.len().saturating_sub(2)];
         let mut onward = neighbours(cells, last).map(|place| cells[place]).filter(|&cell| cell != before);
         let (Some(next), None) = (onward.next(), onward.next()) else { return None };
         path.push(next);
@@ -160,12 +161,14 @@ pub(super) fn as_path(cells: &[Cell]) -> Option<Vec<Cell>> {
 
 /// The connected parts that have room for a domino.
 pub(super) fn connected_parts(cells: &[Cell], budget: &Budget) -> Result<Vec<Vec<Cell>>> {
-    let (mut parts, mut seen) = (Vec::new(), vec![false; cells.len()]);
+    let mut parts = Vec::new();
+    let mut seen = vec![false; cells.len()];
     for start in 0..cells.len() {
         if std::mem::replace(&mut seen[start], true) {
             continue;
         }
-        let (mut part, mut done) = (vec![cells[start]], 0);
+        let mut part = vec![cells[start]];
+        let mut done = 0;
         while let Some(&cell) = part.get(done) {
             budget.spend(2)?;
             let fresh = neighbours(cells, cell).filter(|&place| !std::mem::replace(&mut seen[place], true));

@@ -11,6 +11,7 @@ struct Rows {
     period: usize,
 }
 
+/// The table doubles until it proves its period.
 static ROWS: LazyLock<Rows> = LazyLock::new(|| {
     let mut values = vec![0_u8; 2];
     loop {
@@ -45,7 +46,7 @@ pub(super) fn loop_value(length: usize) -> u8 {
     u8::from(value(length - 2) == 0)
 }
 
-/// A length in the table whose row has the same value, and the same values among its options.
+/// A modest length whose row has the same value as one of `length` cells, and the same values among its options.
 fn shortened(length: &Int) -> usize {
     let start = ROWS.values.len();
     match length.to_usize() {

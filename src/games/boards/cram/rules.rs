@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::super::{LONGEST_SHOWN_SIDE, sides};
+use super::super::{long_strip, sides};
 use crate::base::{Budget, Error, Int, Result, Walk, text};
 use crate::games::Leaves;
 use crate::ir::{Args, Coins, NativeRules, Value};
@@ -39,13 +39,6 @@ pub(super) fn covered(board: &Coins, domino: [[usize; 2]; 2]) -> Leaves {
     let mut after = board.clone();
     domino.into_iter().for_each(|cell| after.turn(cell));
     vec![smallvec![Value::text(text::joined(after.draw(MARKS), "/"))]]
-}
-
-/// The length of a rectangle that is `breadth` cells across and too long to show.
-pub(super) fn long_strip(args: &[Value], breadth: i64) -> Option<&Int> {
-    let [Value::Int(rows), Value::Int(columns)] = args else { return None };
-    let (short, long) = (rows.min(columns), rows.max(columns));
-    (*short == breadth && *long > LONGEST_SHOWN_SIDE as i64).then_some(long)
 }
 
 /// The rows on either side of a domino that has `left` cells before it.

@@ -1,4 +1,4 @@
-use super::super::testing::Referee;
+use super::super::testing::Oracle;
 use super::*;
 use crate::base::{ErrorKind, Limits, Vectors, text};
 use crate::engine::Naive;
@@ -10,7 +10,9 @@ fn drawn(board: &Coins) -> [Value; 1] {
 
 /// A board on which a walk has freed `cells` cells. The walk leans to the right, so as to cross wide boards.
 fn walked(random: &mut fastrand::Rng, [rows, columns]: [usize; 2], cells: usize) -> Coins {
-    let (mut board, mut at, mut freed) = (Coins::blank(rows, columns), [1, 1], 0);
+    let mut board = Coins::blank(rows, columns);
+    let mut at = [1, 1];
+    let mut freed = 0;
     while freed < cells.min(rows * columns) {
         if !board.is_live(at) {
             board.turn(at);
@@ -32,16 +34,18 @@ fn walked(random: &mut fastrand::Rng, [rows, columns]: [usize; 2], cells: usize)
 
 #[test]
 fn agrees_with_its_rules() {
-    let (mut referee, mut cram) = (Referee::native(&CramRules), Cram::default());
+    let mut oracle = Oracle::native(&CramRules);
+    let mut cram = Cram::default();
     for (rows, columns) in (0..16).flat_map(|rows| (0..16).map(move |columns| (rows, columns))) {
         if rows * columns <= 18 {
-            referee.check(&mut cram, &[rows.into(), columns.into()]);
+            oracle.check(&mut cram, &[rows.into(), columns.into()]);
         }
     }
     let mut random = fastrand::Rng::with_seed(6);
     for _ in 0..150 {
-        let (sides, cells) = ([random.usize(1..7), random.usize(1..13)], random.usize(1..16));
-        referee.check(&mut cram, &drawn(&walked(&mut random, sides, cells)));
+        let sides = [random.usize(1..7), random.usize(1..13)];
+        let cells = random.usize(1..16);
+        oracle.check(&mut cram, &drawn(&walked(&mut random, sides, cells)));
     }
 }
 
@@ -60,7 +64,8 @@ impl Ruleset for Plain {
 }
 
 fn assert_agrees_with_plain_search(cram: &mut Cram, board: &Coins) {
-    let (plain, mut naive) = (Plain(Budget::unlimited()), Naive::default());
+    let plain = Plain(Budget::unlimited());
+    let mut naive = Naive::default();
     let mut plain_value = |args: &[Value]| {
         let parts = regions(&rules::board(args, &plain.0).unwrap(), &plain.0).unwrap();
         parts.iter().fold(0, |sum, part| sum ^ naive.value(&plain, part, &plain.0).unwrap())
@@ -70,14 +75,15 @@ fn assert_agrees_with_plain_search(cram: &mut Cram, board: &Coins) {
     assert_eq!(cram.value(&args, &plain.0).unwrap(), Some(value.into()), "{args:?}");
     for target in 0..value {
         let leaves = cram.reach(&args, &target.into(), &plain.0).unwrap().unwrap();
-        assert!(Referee::native(&CramRules).is_option(&args, &leaves), "{args:?} -> {leaves:?}");
+        assert!(Oracle::native(&CramRules).is_option(&args, &leaves), "{args:?} -> {leaves:?}");
         assert_eq!(plain_value(&leaves[0]), target, "{args:?} -> {leaves:?}");
     }
 }
 
 #[test]
 fn long_and_wide_regions_agree_with_a_plain_search() {
-    let (mut cram, mut random) = (Cram::default(), fastrand::Rng::with_seed(7));
+    let mut cram = Cram::default();
+    let mut random = fastrand::Rng::with_seed(7);
     for sides in [[2, 32], [3, 21], [21, 3], [4, 16], [7, 9], [8, 8], [12, 12], [3, 40]] {
         for cells in 18..26 {
             assert_agrees_with_plain_search(&mut cram, &walked(&mut random, sides, cells));
@@ -94,7 +100,10 @@ fn loops_and_symmetric_regions_agree_with_a_plain_search() {
             let ring = (2..=side + 1).flat_map(|row| (1..=width).map(move |column| [row, column]));
             ring.filter(|&[row, column]| row == 2 || row == side + 1 || column == 1 || column == width)
                 .for_each(|cell| board.turn(cell));
-            [[1, 1], [side + 2, width]].into_iter().filter(|_| spurs).for_each(|cell| board.turn(cell));
+            if spurs {
+                board.turn([1, 1]);
+                board.turn([side + 2, width]);
+            }
             assert_agrees_with_plain_search(&mut cram, &board);
         }
     }
@@ -132,7 +141,8 @@ fn the_value_and_the_move_are_the_same_on_any_threads() {
 /// The values are those of Lemoine and Viennot, "Nimbers are inevitable".
 #[test]
 fn rectangles_have_their_published_values() {
-    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    let mut cram = Cram::default();
+    let budget = Budget::unlimited();
     for (rows, columns, value) in
         [(3, 6, 4), (3, 8, 3), (3, 10, 2), (3, 11, 0), (4, 5, 2), (4, 7, 3), (5, 5, 0), (5, 6, 2)]
     {
@@ -142,7 +152,8 @@ fn rectangles_have_their_published_values() {
 
 #[test]
 fn strips_of_any_length_are_solved_without_being_built() {
-    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    let mut cram = Cram::default();
+    let budget = Budget::unlimited();
     let lengths = (0..70).flat_map(|more| [Int::from(101 + more), Int::power_of_two(100) + more]);
     let strips = lengths.flat_map(|length| [[1.into(), length.clone().into()], [length.into(), 2.into()]]);
     let drawn_strips = ["../".repeat(201), [".".repeat(201), ".".repeat(201)].join("/"), ".".repeat(999)];
@@ -155,12 +166,13 @@ fn strips_of_any_length_are_solved_without_being_built() {
     }
     let row = [1.into(), 150.into()];
     let leaves = cram.reach(&row, &Nimber::ZERO, &budget).unwrap().unwrap();
-    assert!(Referee::native(&CramRules).is_option(&row, &leaves));
+    assert!(Oracle::native(&CramRules).is_option(&row, &leaves));
 }
 
 #[test]
 fn large_boards_meet_a_limit_and_bad_ones_are_named() {
-    let (mut cram, budget) = (Cram::default(), Budget::unlimited());
+    let mut cram = Cram::default();
+    let budget = Budget::unlimited();
     for side in [17, 1_000_000_001] {
         assert_eq!(cram.value(&[side.into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
     }

@@ -1,4 +1,4 @@
-//! Words that go through each operation together, which the compiler turns into vector instructions.
+//! Arrays of words on which each operator works lane by lane. The compiler turns them into vector instructions.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 

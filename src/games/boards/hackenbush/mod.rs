@@ -21,27 +21,27 @@ use tree::Tree;
 #[derive(Default)]
 pub(crate) struct Hackenbush {
     /// The last graph, since a move is usually wanted right after the value.
-    last: Option<Picture>,
+    last: Option<RootedGraph>,
 }
 
-struct Picture {
+struct RootedGraph {
     list: Value,
     edges: Edges,
     tree: Tree,
 }
 
 impl Hackenbush {
-    fn picture(&mut self, args: &[Value], budget: &Budget) -> Result<&Picture> {
+    fn rooted_graph(&mut self, args: &[Value], budget: &Budget) -> Result<&RootedGraph> {
         let [list] = args else { return Err(Error::input("`hackenbush` takes one list of edges")) };
-        let picture = match self.last.take().filter(|picture| picture.list == *list) {
-            Some(picture) => picture,
+        let rooted_graph = match self.last.take().filter(|rooted_graph| rooted_graph.list == *list) {
+            Some(rooted_graph) => rooted_graph,
             None => {
                 let edges = Edges::read(list, budget)?;
                 let tree = Tree::grow(edges.names.len(), &edges.ends, edges.number(&Int::ZERO), budget)?;
-                Picture { list: list.clone(), edges, tree }
+                RootedGraph { list: list.clone(), edges, tree }
             }
         };
-        Ok(self.last.insert(picture))
+        Ok(self.last.insert(rooted_graph))
     }
 }
 
@@ -51,11 +51,11 @@ impl Native for Hackenbush {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(u64::from(self.picture(args, budget)?.tree.value()).into()))
+        Ok(Some(u64::from(self.rooted_graph(args, budget)?.tree.value()).into()))
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let Picture { list, edges, tree } = self.picture(args, budget)?;
+        let RootedGraph { list, edges, tree } = self.rooted_graph(args, budget)?;
         let Some(target) = target.0.to_u64().filter(|&target| target < tree.value().into()) else { return Ok(None) };
         budget.reserve(edges.ends.len() as u64, 150)?;
         let Some(cut) = tree.cut_to(target as u32, budget)? else { return Ok(None) };

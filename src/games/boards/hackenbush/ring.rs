@@ -7,7 +7,8 @@
 
 use crate::base::{Budget, Result};
 
-/// A bijection of the numbers below a power of two. Any will do to start from, so it is never reset.
+/// A composition of such steps, as a bijection of the numbers below a power of two. The method works from any
+/// bijection, so it is never reset between rings.
 pub(super) struct Rings {
     bits: u32,
     /// Whether bit d of the input is flipped, at the index `1 << d | its lower bits`.
@@ -72,7 +73,8 @@ mod tests {
 
     #[test]
     fn agrees_with_valuing_each_stalk() {
-        let (mut rings, mut random) = (Rings::new(60 * 16), fastrand::Rng::with_seed(2));
+        let mut rings = Rings::new(60 * 16);
+        let mut random = fastrand::Rng::with_seed(2);
         let step = |above: u32, bead: &u32| 1 + (above ^ bead);
         for count in 0..60 {
             let beads: Vec<u32> = (0..count).map(|_| random.u32(0..16)).collect();

@@ -1,4 +1,4 @@
-//! A depth-first tree of the graph, which shows its bridges and the pairs of edges that would part it.
+//! A depth-first tree of the graph, which shows its bridges and the pairs of edges that would disconnect it.
 
 use super::super::edges::Adjacency;
 use super::ring::Rings;
@@ -95,9 +95,10 @@ impl Tree {
 
     /// An edge whose cut leaves the value `target`, which is less than the value.
     ///
-    /// The bridges that leave a fused vertex are heaps of Nim, so the question climbs one that must shrink.
+    /// The bridges that leave a fused vertex are heaps of Nim, so the search climbs one whose value must fall.
     pub(super) fn cut_to(&self, mut target: u32, budget: &Budget) -> Result<Option<usize>> {
-        let (mut base, mut next) = (0, 1);
+        let mut base = 0;
+        let mut next = 1;
         while next < self.nodes[base].end as usize {
             budget.spend(1)?;
             let node = self.nodes[next];
@@ -105,7 +106,11 @@ impl Tree {
             match wanted {
                 _ if node.escapes != 0 => next += 1,
                 0 => return Ok(Some(node.edge as usize)),
-                _ if wanted <= node.value => (base, next, target) = (next, next + 1, wanted - 1),
+                _ if wanted <= node.value => {
+                    base = next;
+                    next += 1;
+                    target = wanted - 1;
+                }
                 _ => next = node.end as usize,
             }
         }
@@ -132,8 +137,10 @@ impl Tree {
     ///
     /// Each chord takes a random label, and a tree edge the xor of the chords that pass over it.
     fn links(&self, base: usize) -> Vec<Link> {
-        let (mut random, mut links) = (fastrand::Rng::with_seed(0), Vec::new());
-        let (mut labels, mut fused) = (vec![0; self.nodes.len()], vec![false; self.nodes.len()]);
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut links = Vec::new();
+        let mut labels = vec![0; self.nodes.len()];
+        let mut fused = vec![false; self.nodes.len()];
         let above = base + 1..self.nodes[base].end as usize;
         fused[base] = true;
         for node in above.clone() {
@@ -146,7 +153,8 @@ impl Tree {
             links.push(Link { label, is_chord: true, node: chord.from as u32, edge: chord.edge });
         }
         for node in above.rev().filter(|&node| fused[node]) {
-            let (label, Node { parent, edge, .. }) = (labels[node], self.nodes[node]);
+            let label = labels[node];
+            let Node { parent, edge, .. } = self.nodes[node];
             labels[parent as usize] ^= label;
             links.push(Link { label, is_chord: false, node: node as u32, edge });
         }

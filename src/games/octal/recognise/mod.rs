@@ -31,25 +31,25 @@ pub(crate) fn recognise(
     slot: usize,
     budget: &Budget,
 ) -> Result<Option<Code>> {
-    let attempt = Subject { program, component, slot, budget: &budget.apart(STEPS) }.code();
+    let attempt = HeapLine { program, component, slot, budget: &budget.apart(STEPS) }.code();
     match attempt {
         Ok(code) => Ok(Some(code)),
-        // A fault counts only where it can be reached, which the general solver decides.
+        // A fault in the rules matters only if play can reach it, and the general solver finds that out.
         Err(Stop::Failed(error)) => Err::<Code, _>(error).or_fault(),
         Err(_) => Ok(None),
     }
 }
 
-/// The line of positions in question.
+/// The positions that differ from `component` only in the heap, which is the argument in `slot`.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct HeapLine<'a> {
     program: &'a Program,
     component: &'a Component,
     slot: usize,
     budget: &'a Budget,
 }
 
-impl Subject<'_> {
+impl HeapLine<'_> {
     fn at(&self, heap: usize) -> Component {
         self.component.with(self.slot, heap)
     }
@@ -60,7 +60,8 @@ impl Subject<'_> {
         let has_zero = machine.admits(&self.at(0))?;
         let of_large_heaps =
             |parity| moves::of_large_heaps(self.program, self.component, self.slot, parity, has_zero, self.budget);
-        let (even, odd) = (of_large_heaps(0)?, of_large_heaps(1)?);
+        let even = of_large_heaps(0)?;
+        let odd = of_large_heaps(1)?;
         require(even.digits == odd.digits)?;
         let unequal = even.unequal || odd.unequal;
         let small = even.from.max(odd.from);
@@ -126,6 +127,7 @@ impl Subject<'_> {
 /// At most two non-empty heaps, the smaller first, with 0 for one that is missing.
 fn pair<'a>(heaps: impl Iterator<Item = &'a Int>) -> Option<[u64; 2]> {
     let mut heaps = heaps.filter(|heap| !heap.is_zero()).map(Int::saturate);
-    let (first, second) = (heaps.next().unwrap_or(0), heaps.next().unwrap_or(0));
+    let first = heaps.next().unwrap_or(0);
+    let second = heaps.next().unwrap_or(0);
     heaps.next().is_none().then(|| [first.min(second), first.max(second)])
 }

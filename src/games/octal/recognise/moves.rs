@@ -33,29 +33,39 @@ pub(super) fn of_large_heaps(
     if let Some(domain) = &written.domain {
         require(evaluator.test(domain)?)?;
     }
-    let (digits, splits) = Default::default();
-    let mut walk = Walk { evaluator, component, slot, budget, heap, has_zero, guard: 0, digits, splits };
+
+    let mut reader = MoveReader {
+        evaluator,
+        component,
+        slot,
+        budget,
+        heap,
+        has_zero,
+        guard: 0,
+        digits: BTreeMap::new(),
+        splits: BTreeMap::new(),
+    };
     for Move { clauses, option } in &written.moves {
-        walk.clauses(clauses, option)?;
+        reader.clauses(clauses, option)?;
     }
-    walk.finish()
+    reader.finish()
 }
 
-struct Walk<'a> {
+struct MoveReader<'a> {
     evaluator: Evaluator<'a>,
     component: &'a Component,
     slot: usize,
     budget: &'a Budget,
     heap: Line,
     has_zero: bool,
-    /// The `m` below which the conditions passed so far shut the current move out.
+    /// The heap is `2 * m + parity`. The conditions passed so far forbid the current move for each `m` below this.
     guard: i128,
     digits: BTreeMap<usize, u8>,
     /// For each amount, the ranges of sizes that one of two heaps can have.
     splits: BTreeMap<usize, Vec<[Line; 2]>>,
 }
 
-impl Walk<'_> {
+impl MoveReader<'_> {
     fn clauses(&mut self, clauses: &[Node], body: &Node) -> Outcome<()> {
         let Some((clause, rest)) = clauses.split_first() else { return self.option(body) };
         let source = &clause.args[0];
@@ -75,7 +85,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Tests a condition. A plain lower bound on the heap becomes a guard, so that `if k <= n` costs no small heaps.
+    /// Tests a condition. A plain lower bound on the heap only raises the guard, so that `if k <= n` does not add to
+    /// the small heaps that must be checked one by one.
     fn filter(&mut self, condition: &Node) -> Outcome<bool> {
         let (low, high, margin) = match condition.sides() {
             Some((op @ (Binary::AtMost | Binary::Less), low, high)) => (low, high, i128::from(op == Binary::Less)),
@@ -84,7 +95,8 @@ impl Walk<'_> {
             }
             _ => return self.evaluator.test(condition),
         };
-        let (low, high) = (self.evaluator.line(low)?, self.evaluator.line(high)?);
+        let low = self.evaluator.line(low)?;
+        let high = self.evaluator.line(high)?;
         let gap = high.minus(low)?.offset(-margin)?;
         if gap.variable != 0 || gap.half <= 0 {
             return self.evaluator.order.at_most(Line::ZERO, gap);
@@ -146,7 +158,7 @@ impl Walk<'_> {
         let order = &mut self.evaluator.order;
         match heaps[..] {
             [heap] => {
-                // A guard is idle where the heap left would be outside the domain.
+                // The guard changes nothing where the heap left would be outside the domain anyway.
                 if self.guard > heap.offset(-least)?.settles().1 {
                     order.from = order.from.max(self.guard);
                 }

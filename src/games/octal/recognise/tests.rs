@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{Subject, recognise};
+use super::{HeapLine, recognise};
 use crate::base::Budget;
 use crate::games::octal::Code;
 use crate::ir::{Component, Machine, Program, Value};
@@ -101,13 +101,15 @@ fn a_recognised_code_has_the_options_of_the_rules_at_every_size() {
     let outcome = runner.run(&rules(), |rules| {
         let Some(code) = code_of(&rules, &[]) else { return Ok(()) };
         accepted.set(accepted.get() + 1);
-        let ((program, component), budget) = (load(&rules, &[]), Budget::unlimited());
-        let subject = Subject { program: &program, component: &component, slot: 0, budget: &budget };
+        let (program, component) = load(&rules, &[]);
+        let budget = Budget::unlimited();
+        let line = HeapLine { program: &program, component: &component, slot: 0, budget: &budget };
         for heap in (1..70).chain([500, 501]) {
-            let (mut written, mut coded) = (std::collections::BTreeSet::new(), std::collections::BTreeSet::new());
+            let mut written = std::collections::BTreeSet::new();
+            let mut coded = std::collections::BTreeSet::new();
             let mut machine = Machine::new(&program, &budget);
-            let by_rules = machine.options(&subject.at(heap), &mut |option| {
-                written.insert(subject.heaps(option));
+            let by_rules = machine.options(&line.at(heap), &mut |option| {
+                written.insert(line.heaps(option));
                 Ok(())
             });
             let by_code = code.options(&heap.into(), &budget, &mut |heaps| {

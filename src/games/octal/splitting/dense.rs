@@ -8,9 +8,11 @@ use super::kernels::{self, Flags, PAGE, Page, Planes, SIFTED};
 use super::table::Table;
 use crate::base::Executor;
 
-/// The least and the most heaps that have their splits shared out at once. Between those, a block is this share of the
-/// table, which keeps many threads busy and leaves few splits within it.
-const BLOCKS: [usize; 2] = [128, 1024];
+/// The bounds on the number of heaps in a block.
+const LEAST_BLOCK: usize = 128;
+const MOST_BLOCK: usize = 1024;
+/// Between those, a block is the table's length divided by this. That keeps many threads busy, and leaves few splits
+/// with a heap inside the block.
 const BLOCK_SHARE: usize = 1024;
 /// How many totals a thread takes at a time.
 const SHARE: usize = 8;
@@ -18,7 +20,7 @@ const SHARE: usize = 8;
 const LONGEST_SIFT: usize = 64;
 /// How many splits are flagged one by one, for each value sought.
 const FLAGGED_PER_VALUE: usize = 3;
-/// The bound on the values sought comes from so many of the latest heaps.
+/// The bound on the values that are sought is the largest among this many of the latest heaps.
 const RECENT: usize = 256;
 
 /// The values as planes of bytes, forwards and backwards, so that both heaps of a split are read in rising order.
@@ -29,21 +31,22 @@ pub(super) struct Dense {
     backwards: [Vec<u8>; 2],
 }
 
-/// What the splits of a block's totals into two earlier heaps do not reach.
+/// For each total that a heap of the block can leave, the values that no split of it into two heaps before the block
+/// has.
 pub(super) struct Unreached {
     /// The block's first heap.
     start: usize,
-    /// Ascending.
+    /// The totals, ascending.
     totals: Vec<usize>,
     /// Nothing is known of the values from here on.
     bound: usize,
-    /// For each total, the pages that cover the bound.
+    /// For each total, a bit for each value below the bound, in whole pages.
     missing: Vec<Page>,
 }
 
 /// How many heaps to take at once after a table of this length.
 pub(super) fn block(length: usize) -> usize {
-    (length / BLOCK_SHARE).clamp(BLOCKS[0], BLOCKS[1])
+    (length / BLOCK_SHARE).clamp(LEAST_BLOCK, MOST_BLOCK)
 }
 
 impl Dense {
@@ -52,6 +55,7 @@ impl Dense {
         if length > self.backwards[0].len() { 8 * length as u64 } else { 0 }
     }
 
+    /// Copies the values that are new since the last call into the planes.
     fn catch_up(&mut self, cells: &[u16]) {
         for (plane, (forwards, backwards)) in self.forwards.iter_mut().zip(&mut self.backwards).enumerate() {
             if backwards.len() < cells.len() {
@@ -65,12 +69,14 @@ impl Dense {
     }
 
     /// Looks at the splits of the `count` heaps after the table, which is at least twice as long as a block.
-    pub(super) fn survey(&mut self, table: Table, count: usize, executor: Executor) -> Unreached {
+    pub(super) fn scan_block(&mut self, table: Table, count: usize, executor: Executor) -> Unreached {
         self.catch_up(table.cells);
         let start = table.cells.len();
         let mut totals = Vec::new();
         for total in table.rules.splits.iter().rev().flat_map(|amount| start - amount..start + count - amount) {
-            totals.extend(Some(total).filter(|total| totals.last() < Some(total)));
+            if totals.last() < Some(&total) {
+                totals.push(total);
+            }
         }
         let largest = table.cells[start - RECENT..].iter().copied().fold(0, Ord::max);
         let bound = (usize::from(largest) + 1).next_multiple_of(8);
@@ -102,8 +108,8 @@ impl Dense {
                 *missing = !packed(flags);
             }
         }
-        // The totals take turns on one stretch while it is in the cache. The stretches are short at first, while the
-        // sets are shrinking fast.
+        // Every total is sifted on one stretch of the table while that is in the cache. The stretches are short at
+        // first, while the sets of missing values are shrinking fast.
         let mut small = flagged;
         let mut hits = [0; LONGEST_SIFT];
         while totals.last().is_some_and(|&total| small < end(total)) {
@@ -139,8 +145,8 @@ impl Unreached {
         let mut missing = smallvec::SmallVec::<[u64; 2 * PAGE / 64]>::from_elem(u64::MAX, pages * PAGE / 64);
         for (total, most) in table.totals(heap) {
             let place = self.totals.partition_point(|&other| other < total);
-            let own = self.missing[place * pages..][..pages].as_flattened().as_chunks().0;
-            missing.iter_mut().zip(own).for_each(|(word, &own)| *word &= u64::from_le_bytes(own));
+            let unreached = self.missing[place * pages..][..pages].as_flattened().as_chunks().0;
+            missing.iter_mut().zip(unreached).for_each(|(word, &unreached)| *word &= u64::from_le_bytes(unreached));
             missing[0] &= !u64::from(2 * most == total);
         }
         for value in table.taken(heap).map(usize::from).filter(|&value| value < self.bound) {

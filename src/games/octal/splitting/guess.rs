@@ -8,7 +8,7 @@ use super::kernels::{self, BLOCK, GROUP, Marks, Move, NO_INDEX, Nibbles};
 use super::table::Table;
 use crate::base::{Executor, kernel};
 
-/// Indices must fit the marking kernel, so no wider table is guessed.
+/// Indices must fit the marking kernel, so a table with larger values is not guessed.
 pub(super) const WIDEST_SPAN: usize = 2 * 128 * GROUP;
 /// The moves that reach back past a batch are marked for all its blocks at once, on any thread.
 const BATCH: usize = 8 * BLOCK;
@@ -16,13 +16,13 @@ const BATCH: usize = 8 * BLOCK;
 const SHARE: usize = 2048;
 /// The window drops its oldest heaps once it has this many to spare.
 const SLACK: usize = 1 << 18;
-/// So many of the latest heaps show which indices are usual.
+/// This many of the latest heaps are sampled to choose how many groups to mark.
 const SAMPLE: usize = 1 << 12;
-/// Marking one more group costs as much as guessing one heap in so many on its own.
+/// Marking one more group for this many heaps costs as much as guessing one heap on its own.
 const HEAPS_PER_GROUP: usize = 100;
 
 /// The marks that one heap adds to the later heaps of its block. Entry `LEAD + d` is for the heap `d` after it.
-type Echo = [u64; LEAD + BLOCK];
+type BlockMarks = [u64; LEAD + BLOCK];
 /// Marks are added eight heaps at a time, from the eight that hold the heap itself.
 const LEAD: usize = 8;
 
@@ -35,8 +35,8 @@ pub(super) struct Guesser {
     /// The moves that can reach a common value, nearest first, and how many rare heaps they cover.
     moves: Vec<Move>,
     listed: usize,
-    /// For each index, an echo for each word of marks.
-    echoes: Vec<Echo>,
+    /// For each index and each word of marks, what a heap of that index adds to the later heaps of its block.
+    block_marks: Vec<BlockMarks>,
     /// The indices of the heaps from `origin` on.
     window: Nibbles,
     origin: usize,
@@ -62,7 +62,7 @@ impl Guesser {
             groups: (1..=table.span.div_ceil(2 * GROUP)).min_by_key(cost).unwrap_or(1),
             moves: takes.map(|&amount| Move::new(amount, 0)).collect(),
             listed: 0,
-            echoes: Vec::new(),
+            block_marks: Vec::new(),
             window: Nibbles::default(),
             origin: 0,
             reach,
@@ -71,7 +71,7 @@ impl Guesser {
 
     /// The most memory that one with this reach takes, beside its moves.
     pub(super) fn bytes(table: Table, last_rare: usize, reach: usize) -> usize {
-        4 * (2 * last_rare.min(reach) + SLACK) + table.span / 2 * table.span.div_ceil(128) * size_of::<Echo>()
+        4 * (2 * last_rare.min(reach) + SLACK) + table.span / 2 * table.span.div_ceil(128) * size_of::<BlockMarks>()
     }
 
     fn words(&self) -> usize {
@@ -84,9 +84,10 @@ impl Guesser {
         self.window.high.truncate(self.window.low.len());
     }
 
+    /// Adds the moves that leave a new rare heap, and rebuilds `block_marks` if one of them stays within a block.
     fn list_moves(&mut self, table: Table, rares: &[usize]) {
         let near = |moves: &[Move]| moves.partition_point(|step| step.back < BLOCK);
-        let echoed = near(&self.moves);
+        let near_before = near(&self.moves);
         for &rare in &rares[self.listed..] {
             let index = self.rarity.index(table.cells[rare].into());
             self.moves.extend(table.rules.splits.iter().map(|amount| Move::new(rare + amount, index)));
@@ -94,14 +95,14 @@ impl Guesser {
         if std::mem::replace(&mut self.listed, rares.len()) < rares.len() {
             self.moves.sort();
         }
-        if self.echoes.is_empty() || echoed < near(&self.moves) {
+        if self.block_marks.is_empty() || near_before < near(&self.moves) {
             let words = self.words();
-            self.echoes = vec![[0; LEAD + BLOCK]; self.values[0].len() * words];
-            for (index, echoes) in self.echoes.chunks_mut(words).enumerate() {
+            self.block_marks = vec![[0; LEAD + BLOCK]; self.values[0].len() * words];
+            for (index, block_marks) in self.block_marks.chunks_mut(words).enumerate() {
                 for step in &self.moves[..near(&self.moves)] {
                     let reached = index ^ step.index();
-                    if let Some(echo) = echoes.get_mut(reached / 64) {
-                        echo[LEAD + step.back] |= 1 << (reached % 64);
+                    if let Some(added) = block_marks.get_mut(reached / 64) {
+                        added[LEAD + step.back] |= 1 << (reached % 64);
                     }
                 }
             }
@@ -174,7 +175,8 @@ impl Guesser {
         marks.resize(shares * size, [0; BLOCK]);
         if !far.is_empty() {
             executor.for_each_chunk(marks, words, |piece, marks| {
-                let (share, block) = (piece / (BATCH / BLOCK), piece % (BATCH / BLOCK));
+                let share = piece / (BATCH / BLOCK);
+                let block = piece % (BATCH / BLOCK);
                 let moves = &far[far.len() * share / shares..far.len() * (share + 1) / shares];
                 kernels::mark(table.rules.level, &self.window, start + block * BLOCK, moves, self.groups, marks);
             });
@@ -213,6 +215,7 @@ impl Guesser {
         memchr::memchr(0, &flags[..self.values[0].len()])
     }
 
+    /// Does [`finish_block`] for marks of `words` words. Each guess adds marks to the later heaps of the block.
     #[inline(always)]
     fn finish_words(&mut self, cells: &[u16], start: usize, heaps: usize, marks: &mut [Marks], words: usize) -> usize {
         let bound = (self.groups * GROUP).min(self.values[0].len());
@@ -223,12 +226,13 @@ impl Guesser {
             let Some(index) = index else { return lane };
             self.window.low[start + lane] = (index % GROUP) as u8;
             self.window.high[start + lane] = (index / GROUP) as u8;
-            let echoes = &self.echoes[index * words..][..words];
-            // The next heap does not wait for the vectors below to be stored and read back.
-            least = least_unmarked(words, |word| marks[word][(lane + 1) % BLOCK] | echoes[word][LEAD + 1]);
+            let block_marks = &self.block_marks[index * words..][..words];
+            // The next heap's marks are computed here too, so that it need not wait for the stores below to be read
+            // back.
+            least = least_unmarked(words, |word| marks[word][(lane + 1) % BLOCK] | block_marks[word][LEAD + 1]);
             for word in 0..words {
                 for first in (lane / LEAD..BLOCK / LEAD).map(|eight| eight * LEAD) {
-                    let mut sum: [u64; LEAD] = echoes[word][LEAD + first - lane..][..LEAD].as_chunks().0[0];
+                    let mut sum: [u64; LEAD] = block_marks[word][LEAD + first - lane..][..LEAD].as_chunks().0[0];
                     for place in 0..LEAD {
                         sum[place] |= marks[word][first + place];
                     }
@@ -244,8 +248,8 @@ impl Guesser {
 fn least_unmarked(words: usize, marks: impl Fn(usize) -> u64) -> usize {
     let mut least = 0;
     for word in (0..words).rev() {
-        let own = marks(word).trailing_ones() as usize;
-        least = own + std::hint::select_unpredictable(own == 64, least, 0);
+        let ones = marks(word).trailing_ones() as usize;
+        least = ones + std::hint::select_unpredictable(ones == 64, least, 0);
     }
     least
 }

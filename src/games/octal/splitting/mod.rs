@@ -1,7 +1,10 @@
 //! Tables of finite codes that split a heap in two, and the choice between the dense and the sparse method.
 //!
-//! The sparse method works in rounds. Each guesses a stretch while the one before is verified, and a rare value takes
-//! back every guess after it. What is done when depends on the values alone, and threads only share the work.
+//! The dense method looks at every split. The sparse one *guesses* that each heap has a common value, which takes only
+//! the moves that leave a rare heap, and then *verifies* the guesses. It works in rounds: each guesses a stretch of
+//! heaps while the stretch before is verified, and a rare value discards every guess after it.
+//!
+//! The order of the work depends on the values alone, so the number of threads changes neither values nor steps.
 
 mod dense;
 mod guess;
@@ -28,9 +31,11 @@ const TOO_WIDE: usize = 1 << 14;
 const LEAST_LENGTH: usize = 2048;
 /// How many pieces a round verifies, at most.
 const PIECES: usize = 16;
-/// The most heaps, and the least and most machine cycles, between two looks at the budget.
-const SLICE_HEAPS: usize = 1 << 20;
-const SLICE_CYCLES: [u64; 2] = [1 << 21, 1 << 28];
+/// The most heaps between two checks of the budget.
+const MOST_HEAPS: usize = 1 << 20;
+/// The bounds on the machine cycles between two checks of the budget.
+const LEAST_CYCLES: u64 = 1 << 21;
+const MOST_CYCLES: u64 = 1 << 28;
 const CYCLES_PER_STEP: u64 = 64;
 /// What a round costs however short it is, for each value in the span.
 const ROUND_CYCLES_PER_VALUE: u64 = 512;
@@ -57,20 +62,20 @@ struct State {
     /// The rare heaps, ascending, or `None` while there are too many for the sparse method.
     rares: Option<Vec<usize>>,
     /// The length at which the mask is chosen afresh.
-    next_review: usize,
+    next_mask_choice: usize,
     flags: Box<Flags>,
     dense: Dense,
     sparse: Option<(Guesser, Verifier)>,
 }
 
 impl Splitting {
-    /// A table that keeps its values on `cells`. If that has some already, [`Self::take_up`] must come next.
+    /// A table that keeps its values on `cells`. If that has some already, [`Self::resume`] must come next.
     pub(super) fn new(code: &Code, level: Vectors, cells: Tape) -> Self {
         let [wholes, takes, splits] = [NONE, ONE, TWO].map(|bit| code.amounts(bit, usize::MAX).collect::<Vec<_>>());
         let unequal = splits.iter().map(|&amount| code.full_digit(amount).shape == Shape::Different).collect();
         let rules = Rules { level, wholes, takes, splits, unequal };
         let state = State {
-            next_review: LEAST_LENGTH + 2 * rules.longest(),
+            next_mask_choice: LEAST_LENGTH + 2 * rules.longest(),
             rules,
             cells,
             verified: 0,
@@ -99,14 +104,14 @@ impl Splitting {
         &mut self.state.cells
     }
 
-    /// Takes all the values on the tape for true.
-    pub(super) fn take_up(&mut self, budget: &Budget) -> Result<()> {
+    /// Accepts all the values that are on the tape as verified.
+    pub(super) fn resume(&mut self, budget: &Budget) -> Result<()> {
         let state = &mut self.state;
         while state.verified < state.cells.len() {
-            let end = state.cells.len().min(state.verified + SLICE_HEAPS);
+            let end = state.cells.len().min(state.verified + MOST_HEAPS);
             budget.report("resuming", state.verified as u64, Some(state.cells.len() as u64));
             budget.spend((end - state.verified) as u64 / 16)?;
-            (state.verified..end).for_each(|heap| state.count_in(state.cells[heap]));
+            (state.verified..end).for_each(|heap| state.count_verified(state.cells[heap]));
         }
         Ok(())
     }
@@ -148,10 +153,10 @@ impl Splitting {
     pub(super) fn advance(&mut self, end: usize, budget: &Budget) -> Result<u64> {
         let Self { state, pool } = self;
         let length = state.verified;
-        let end = end.min(length + SLICE_HEAPS.min(length + LEAST_LENGTH));
+        let end = end.min(length + MOST_HEAPS.min(length + LEAST_LENGTH));
         state.cells.reserve(end, budget)?;
         let threads = if length < 4 * LEAST_LENGTH { 1 } else { budget.workers() };
-        let allowed = (length as u64).saturating_mul(256).clamp(SLICE_CYCLES[0], SLICE_CYCLES[1]);
+        let allowed = (length as u64).saturating_mul(256).clamp(LEAST_CYCLES, MOST_CYCLES);
         pool.run(threads, |executor| {
             let mut cycles = 0;
             while cycles < allowed && state.verified < end && state.span <= TOO_WIDE {
@@ -171,9 +176,9 @@ impl State {
     fn step(&mut self, end: usize, executor: Executor, budget: &Budget) -> Result<u64> {
         let length = self.cells.len();
         let is_settled = self.verified == length;
-        let is_due = length >= self.next_review;
+        let is_due = length >= self.next_mask_choice;
         if is_settled && is_due {
-            self.review(budget)?;
+            self.choose_mask(budget)?;
             return Ok(self.counts.len() as u64 * 16);
         }
         let stretch = if is_due { 0 } else { self.stretch().min(end.saturating_sub(length)) };
@@ -185,14 +190,14 @@ impl State {
             return Ok(self.single_heap());
         }
         let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
-        let unreached = self.dense.survey(table, count, executor);
+        let unreached = self.dense.scan_block(table, count, executor);
         while self.cells.len() < length + count && self.span <= TOO_WIDE {
             self.accept(unreached.mex(self.table()));
         }
         Ok(count as u64 * self.dense_cycles())
     }
 
-    /// Whether the dense method's planes would take much of the memory that is left. They are let go if so.
+    /// Whether the dense method's copy of the table would take much of the memory that is left. If so, it is freed.
     fn is_short_of_memory(&mut self, budget: &Budget) -> bool {
         let needed = self.dense.bytes_needed(self.cells.len());
         let is_short = needed > budget.memory() / 2 || needed > 0 && 2 * needed > budget.memory_left();
@@ -202,6 +207,7 @@ impl State {
         is_short
     }
 
+    /// Computes one heap directly, and gives the machine cycles that it takes.
     fn single_heap(&mut self) -> u64 {
         let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
         let value = table.mex(self.cells.len(), &mut self.flags);
@@ -212,12 +218,12 @@ impl State {
     /// Appends a value that may be rare, or larger than all before it.
     fn accept(&mut self, value: u16) {
         self.cells.append(&[value]);
-        self.count_in(value);
+        self.count_verified(value);
     }
 
-    /// Counts the first value that is not verified as true.
+    /// Marks the first unverified heap, which has this value, as verified, and updates the counts.
     #[inline]
-    fn count_in(&mut self, value: u16) {
+    fn count_verified(&mut self, value: u16) {
         let heap = self.verified;
         let index = usize::from(value);
         self.verified += 1;
@@ -227,7 +233,9 @@ impl State {
             self.sparse = None;
         }
         self.counts[key(heap, index)] += u64::from(heap > 0);
-        if let Some(rares) = self.rares.as_mut().filter(|_| self.rarity.is_rare(heap, index)) {
+        if let Some(rares) = &mut self.rares
+            && self.rarity.is_rare(heap, index)
+        {
             rares.push(heap);
         }
     }
@@ -246,7 +254,7 @@ impl State {
     }
 
     /// Chooses the mask, and whether the sparse method would pay.
-    fn review(&mut self, budget: &Budget) -> Result<()> {
+    fn choose_mask(&mut self, budget: &Budget) -> Result<()> {
         let rarity = Rarity::best(&self.counts, &self.rules.splits);
         let is_rare = |&key: &usize| rarity.is_rare(key & 1, key >> 1);
         let count: u64 = (0..self.counts.len()).filter(is_rare).map(|key| self.counts[key]).sum();
@@ -262,21 +270,24 @@ impl State {
         }
         self.rarity = rarity;
         self.sparse = None;
-        self.next_review = length + length / 2;
+        self.next_mask_choice = length + length / 2;
         if self.stretch() > LANES {
             self.dense = Dense::default();
         }
         Ok(())
     }
 
-    /// How many heaps to guess next. It is none while rare values come too often for guessing to pay.
+    /// How many heaps to guess next. It is 0 while rare values come too often for guessing to pay.
     fn stretch(&self) -> usize {
-        let Some(rares) = self.rares.as_ref().filter(|_| self.span <= guess::WIDEST_SPAN) else { return 0 };
+        let Some(rares) = &self.rares else { return 0 };
+        if self.span > guess::WIDEST_SPAN {
+            return 0;
+        }
         let since = |rare: Option<&usize>| self.cells.len() - rare.unwrap_or(&0);
         let gap = since(rares.iter().nth_back(RECENT_RARES - 1)) / RECENT_RARES;
         let each = self.sparse_cycles(rares.len() as u64);
-        let stretch = (gap / 2).min((SLICE_CYCLES[1] / each) as usize).clamp(LANES, PIECES * PIECE) / LANES * LANES;
-        // A rare value wastes a stretch and a half, and each round has the bitmaps to draw.
+        let stretch = (gap / 2).min((MOST_CYCLES / each) as usize).clamp(LANES, PIECES * PIECE) / LANES * LANES;
+        // A rare value discards a stretch and a half on average, and each round must also build the verifier's bitmaps.
         let wasted = 2 * stretch as u64 * each + ROUND_CYCLES_PER_VALUE * self.span as u64;
         let saved = (gap as u64).saturating_mul(self.dense_cycles());
         if saved > wasted && since(rares.last()) > self.rules.longest() { stretch } else { 0 }

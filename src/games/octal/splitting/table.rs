@@ -20,7 +20,8 @@ impl Rules {
         [&self.wholes, &self.takes, &self.splits]
             .into_iter()
             .filter_map(|amounts| amounts.last())
-            .fold(0, |a, &b| a.max(b))
+            .copied()
+            .fold(0, Ord::max)
     }
 }
 
@@ -41,8 +42,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// The values of the two heaps in the splits of `total` whose smaller heap is above `skip` and at most `most`. The
-    /// lists mirror each other.
+    /// The values of the smaller and of the larger heaps in the splits of `total` whose smaller heap is above `skip`
+    /// and at most `most`. The first of one list pairs with the last of the other.
     pub(super) fn sides(self, total: usize, skip: usize, most: usize) -> [&'a [u16]; 2] {
         if most > skip { [&self.cells[1 + skip..=most], &self.cells[total - most..total - skip]] } else { [&[]; 2] }
     }

@@ -36,7 +36,7 @@ fn values_and_steps_are_the_same_for_any_threads_and_level() {
 }
 
 #[test]
-fn a_rare_value_takes_back_the_guesses_after_it() {
+fn a_rare_value_discards_the_guesses_after_it() {
     let (whole, _) = grown("0.6", 30_000, vectors(), 1);
     let last_rare = *whole.state.rares.as_ref().unwrap().last().unwrap();
     assert_eq!(last_rare, 20_627);
@@ -44,7 +44,7 @@ fn a_rare_value_takes_back_the_guesses_after_it() {
         let budget = on_threads(threads);
         let (Splitting { mut state, pool }, _) = grown("0.6", 20_000, vectors(), 1);
         state.cells.reserve(30_000, &budget).unwrap();
-        state.review(&budget).unwrap();
+        state.choose_mask(&budget).unwrap();
         let round =
             |state: &mut State| pool.run(threads, |executor| state.sparse_round(4000, executor, &budget)).unwrap();
         round(&mut state);
@@ -74,7 +74,7 @@ fn the_dense_method_takes_values_of_several_pages_and_longer_blocks() {
     for (text, length, span) in [("0.7!7", 40_000, 4096), ("4.04", 40_000, 4096), ("0.04", 150_000, 8192)] {
         let cells = (0..length).map(|_| random.u16(..span)).collect();
         let mut splitting = Splitting::new(&code(text), vectors(), Tape::Memory { cells, may_spill: false });
-        splitting.take_up(&on_threads(1)).unwrap();
+        splitting.resume(&on_threads(1)).unwrap();
         let end = length + 300;
         while splitting.values().len() < end {
             splitting.advance(end, &on_threads(2)).unwrap();

@@ -20,6 +20,8 @@ pub(super) const PIECE: usize = 32 * LANES;
 pub(super) const LONGEST_MOVE: usize = 1 << 15;
 /// The most shifted bitmaps tried for one value. The heaps that they leave are scanned one by one.
 const MOST_WITNESSES: usize = 1024;
+/// The most of those that come from moves which leave one heap.
+const MOST_TAKES: usize = 16;
 /// How far back the bitmaps reach, for each value in the span.
 const HORIZON_PER_VALUE: usize = 32;
 const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
@@ -75,6 +77,7 @@ impl Verifier {
         found.into_iter().flatten().next()
     }
 
+    /// Draws the piece's bitmaps in a spare buffer, checks the piece, and blanks the buffer again.
     fn check_piece(&self, table: Table, piece: Range<usize>) -> Option<usize> {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let taken = spare().pop();
@@ -96,7 +99,7 @@ impl Verifier {
     fn check_recorded(&self, table: Table, piece: Range<usize>, bits: &[u8]) -> Option<usize> {
         let largest = table.cells[piece.clone()].iter().copied().fold(0, Ord::max);
         let mut end = piece.end;
-        // For each block, the heaps whose guess is above the value in hand.
+        // For each block, the heaps whose guess is above the current value.
         let mut above = vec![Lanes::default(); piece.len().div_ceil(LANES)];
         for value in (0..usize::from(largest)).rev() {
             let rare_lanes =
@@ -139,10 +142,12 @@ fn witnesses(table: Table, rarity: Rarity, layout: Layout) -> Vec<Vec<Witnesses>
     let for_value = |value: usize| {
         let mut bits = Vec::new();
         if rarity.is_rare(0, value) || rarity.is_rare(1, value) {
-            let takes = rules.takes.iter().filter(|_| counts[value] > 0);
-            bits.extend(takes.take(16).map(|&amount| layout.bit(value, amount)));
+            if counts[value] > 0 {
+                bits.extend(rules.takes.iter().take(MOST_TAKES).map(|&amount| layout.bit(value, amount)));
+            }
             for &large in &frequent {
-                // Enough to meet most heaps that can leave this value. Some never can, so other values get a turn.
+                // These are enough to cover most heaps that can leave this value. Some never can, so other values
+                // follow.
                 let share = (3 * recent.len() / counts[large]).min(MOST_WITNESSES - bits.len());
                 let backs = places[value ^ large]
                     .iter()
@@ -155,14 +160,15 @@ fn witnesses(table: Table, rarity: Rarity, layout: Layout) -> Vec<Vec<Witnesses>
     (0..span).map(for_value).collect()
 }
 
-/// Gathers places of bits, nearly in their order. A group that is not full repeats its first place.
+/// Groups bit offsets that are equal modulo 8, nearly in their order. A group that is not full repeats its first.
 fn by_shift(bits: &[usize]) -> Vec<Witnesses> {
     let mut groups: Vec<Witnesses> = Vec::new();
     // For each shift, its latest group and how many places it has had.
     let mut latest = [0; 8];
     let mut counts = [0; 8];
     for &bit in bits {
-        let (byte, shift) = ((bit / 8) as u32, bit % 8);
+        let byte = (bit / 8) as u32;
+        let shift = bit % 8;
         match counts[shift] % 8 {
             0 => {
                 latest[shift] = groups.len();

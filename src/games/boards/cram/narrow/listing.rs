@@ -11,14 +11,16 @@ pub(super) const MOST_MOVES: usize = 128;
 /// A domino has six neighbours, so it leaves at most six parts.
 const MOST_PARTS: usize = 6 * MOST_MOVES;
 
-/// A listing goes a vector at a time, since most end early, at an option that is known to have some value.
+/// Lists the parts one vector at a time, since most searches end early, at an option that is known to have the wanted
+/// value.
 #[repr(C, align(64))]
 pub(super) struct Listing {
     /// Each part in its form, its key, and the bits of what is known of it.
     pub parts: [u64; MOST_PARTS],
     pub keys: [u64; MOST_PARTS],
     pub known: [u64; MOST_PARTS],
-    /// What the moves leave, and then zeros. An entry loses one connected part at a time, and the next one is at `head`.
+    /// What each move leaves, and then zeros. The next entry is at `head`, and each round takes one connected part from
+    /// it.
     queue: [u64; MOST_MOVES + 2 * LANES],
     /// The move that leaves each part, and whether it leaves no more.
     pub owners: [u8; MOST_PARTS],
@@ -26,7 +28,7 @@ pub(super) struct Listing {
     /// The move of each entry of the queue.
     movers: [u8; MOST_MOVES + 2 * LANES],
     pub layout: Layout,
-    /// The bits of the value of a path, each as a word with a bit for each length up to 63.
+    /// The values of paths, bit-sliced: bit `n` of word `k` is bit `k` of the value of a path of `n` cells.
     path_bits: [u64; 4],
     /// How many rows the region has.
     rows: u64,
@@ -85,13 +87,13 @@ impl Listing {
         let cells = layout.pruned(Words::<LANES>::at(&self.queue, head));
         let part = layout.connected(cells);
         let forms = layout.forms(part, self.rows);
-        let [_, inner, forks] = layout.links(part).degrees();
-        let is_path = forks.where_zero() & !(part ^ inner).where_zero();
+        let [_, inner, junctions] = layout.links(part).degrees();
+        let is_path = junctions.where_zero() & !(part ^ inner).where_zero();
         let mut value = Words::<LANES>::ZERO;
         for bit in (0..self.path_bits.len()).rev() {
             value = value << 1 | Words::<LANES>::from(self.path_bits[bit]) >> part.count() & 1;
         }
-        let is_solved = is_path | forms.is_copied | part.where_zero();
+        let is_solved = is_path | forms.is_mirror_win | part.where_zero();
         let known = is_path & value | is_solved & u64::from(Knowledge::exactly(0).0);
         let movers: [u8; LANES] = self.movers[head..][..LANES].as_chunks().0[0];
         let rests = cells ^ part;

@@ -1,7 +1,8 @@
-//! What is known of regions, in one word each, shared between threads and held within the memory limit.
+//! The transposition table for narrow regions. It has one word for each region, is shared between threads, and stays
+//! within the memory limit.
 //!
 //! Keys are exact. A region is scrambled by a bijection, whose top bits choose a bucket, and its slot holds all the
-//! other bits. A full bucket forgets its smallest region.
+//! other bits. A full bucket evicts its smallest region.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
@@ -10,10 +11,11 @@ use super::super::words::Words;
 use crate::base::cpu::prefetch;
 use crate::base::{Budget, Result, host};
 
-/// The bits of a slot that say what is known. As many bits of the scrambled region must choose its bucket.
-const NEWS_BITS: u32 = 12;
-const FIRST_BUCKETS: usize = 1 << NEWS_BITS;
-const NEWS: u64 = (1 << NEWS_BITS) - 1;
+/// The bits of a slot that say what is known. They replace as many bits of the key, so at least that many must choose
+/// the bucket.
+const KNOWLEDGE_BITS: u32 = 12;
+const FIRST_BUCKETS: usize = 1 << KNOWLEDGE_BITS;
+const KNOWLEDGE: u64 = (1 << KNOWLEDGE_BITS) - 1;
 /// Says that some thread is searching the region.
 const BUSY: u64 = 1 << 11;
 const EXACT: u32 = 1 << 10;
@@ -21,8 +23,8 @@ const EXACT: u32 = 1 << 10;
 const FEW_BUCKETS: usize = 1 << 18;
 /// It grows when half of the slots are taken, so that few buckets are full.
 const ENTRIES_PER_BUCKET: usize = 2;
-/// A thread tells the others of its new entries after so many.
-const UNTOLD: usize = 64;
+/// A thread adds its new entries to the shared count in batches of this many.
+const COUNT_BATCH: usize = 64;
 const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 const UNSCRAMBLER: u64 = 0xf1de_83e1_9937_733d;
 const _: () = assert!(SCRAMBLER.wrapping_mul(UNSCRAMBLER) == 1);
@@ -75,6 +77,7 @@ impl Knowledge {
 #[repr(align(32))]
 struct Bucket([AtomicU64; 4]);
 
+/// Scrambles regions by a bijection, which [`cell_count`] undoes.
 #[inline(always)]
 pub(super) fn keys<const N: usize>(cells: Words<N>) -> Words<N> {
     (cells ^ cells >> 32) * SCRAMBLER
@@ -87,7 +90,7 @@ fn scrambled(cells: u64) -> u64 {
 
 /// The scrambled region in a slot of the bucket `index`, of `2^bits`.
 fn scrambled_in(slot: u64, index: usize, bits: u32) -> u64 {
-    (index as u64) << (64 - bits) | slot >> NEWS_BITS
+    (index as u64) << (64 - bits) | slot >> KNOWLEDGE_BITS
 }
 
 fn cell_count(scrambled: u64) -> u32 {
@@ -95,43 +98,43 @@ fn cell_count(scrambled: u64) -> u32 {
     (folded ^ folded >> 32).count_ones()
 }
 
-/// Every thread writes this, so it has a cache line to itself.
+/// Every thread writes this count, so it has a cache line to itself to avoid false sharing.
 #[derive(Default)]
 #[repr(align(128))]
-struct Count(AtomicUsize);
+struct PaddedCount(AtomicUsize);
 
 pub(super) struct Memo {
     buckets: RwLock<Vec<Bucket>>,
-    filled: Count,
+    filled: PaddedCount,
     /// The count of entries at which it grows next.
     room: AtomicUsize,
-    crowded: AtomicBool,
+    needs_room: AtomicBool,
     /// Held by the one thread that makes room.
-    keeper: Mutex<()>,
+    resize_lock: Mutex<()>,
 }
 
 /// One thread's access to the memo. While it is held, the thread must call [`View::make_room`] often.
 pub(super) struct View<'a> {
     memo: &'a Memo,
     buckets: Option<RwLockReadGuard<'a, Vec<Bucket>>>,
-    untold: usize,
+    uncounted: usize,
 }
 
 impl Default for Memo {
     fn default() -> Self {
         Self {
             buckets: RwLock::new(std::iter::repeat_with(Bucket::default).take(FIRST_BUCKETS).collect()),
-            filled: Count::default(),
+            filled: PaddedCount::default(),
             room: (FIRST_BUCKETS * ENTRIES_PER_BUCKET).into(),
-            crowded: false.into(),
-            keeper: Mutex::default(),
+            needs_room: false.into(),
+            resize_lock: Mutex::default(),
         }
     }
 }
 
 impl Memo {
     pub(super) fn view(&self) -> View<'_> {
-        View { memo: self, buckets: Some(self.buckets.read().unwrap_or_else(PoisonError::into_inner)), untold: 0 }
+        View { memo: self, buckets: Some(self.buckets.read().unwrap_or_else(PoisonError::into_inner)), uncounted: 0 }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -140,8 +143,8 @@ impl Memo {
 
     #[cold]
     fn make_room(&self, budget: &Budget) -> Result<()> {
-        let _keeper = self.keeper.lock().unwrap_or_else(PoisonError::into_inner);
-        if !self.crowded.load(Relaxed) {
+        let _lock = self.resize_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.needs_room.load(Relaxed) {
             return Ok(());
         }
         let buckets = &mut *self.buckets.write().unwrap_or_else(PoisonError::into_inner);
@@ -149,22 +152,22 @@ impl Memo {
         let fits = |&factor: &usize| (size_of_val(&buckets[..]) as u64) < free / factor as u64;
         match [4, 2].into_iter().skip((buckets.len() >= FEW_BUCKETS).into()).find(fits) {
             Some(factor) => {
-                *buckets = spread(buckets, factor, budget)?;
+                *buckets = rehashed(buckets, factor, budget)?;
                 self.room.store(buckets.len() * ENTRIES_PER_BUCKET, Relaxed);
             }
             None => self.room.store(usize::MAX, Relaxed),
         }
-        self.crowded.store(false, Relaxed);
+        self.needs_room.store(false, Relaxed);
         Ok(())
     }
 }
 
 /// The same entries in `factor` times as many buckets.
-fn spread(buckets: &[Bucket], factor: usize, budget: &Budget) -> Result<Vec<Bucket>> {
+fn rehashed(buckets: &[Bucket], factor: usize, budget: &Budget) -> Result<Vec<Bucket>> {
     let mut larger = Vec::new();
     budget.grow(&mut larger, factor * buckets.len())?;
     host::prefer_large_pages(&mut larger);
-    let shift = 64 + NEWS_BITS - (factor * buckets.len()).ilog2();
+    let shift = 64 + KNOWLEDGE_BITS - (factor * buckets.len()).ilog2();
     for buckets in buckets.chunks(FIRST_BUCKETS) {
         budget.spend(FIRST_BUCKETS as u64)?;
         for bucket in buckets {
@@ -203,9 +206,9 @@ impl Buckets<'_> {
     pub(super) fn by_key(self, key: u64) -> Knowledge {
         let mut nearest = u64::MAX;
         for slot in &self.buckets[(key >> self.shift) as usize].0 {
-            nearest = nearest.min(slot.load(Relaxed) ^ key << NEWS_BITS);
+            nearest = nearest.min(slot.load(Relaxed) ^ key << KNOWLEDGE_BITS);
         }
-        Knowledge(std::hint::select_unpredictable(nearest <= NEWS, nearest as u32, 0))
+        Knowledge(std::hint::select_unpredictable(nearest <= KNOWLEDGE, nearest as u32, 0))
     }
 }
 
@@ -216,10 +219,10 @@ impl View<'_> {
         Buckets { buckets, shift: 64 - buckets.len().trailing_zeros() }
     }
 
-    /// Lets go of the memo if it is crowded, until some thread has made room.
+    /// If the memo needs room, releases this view until some thread has made it.
     #[inline(always)]
     pub(super) fn make_room(&mut self, budget: &Budget) -> Result<()> {
-        if self.memo.crowded.load(Relaxed) {
+        if self.memo.needs_room.load(Relaxed) {
             self.buckets = None;
             let made = self.memo.make_room(budget);
             *self = self.memo.view();
@@ -230,35 +233,36 @@ impl View<'_> {
 
     /// Adds to what is known of a region.
     #[inline(always)]
-    pub(super) fn learn(&mut self, cells: u64, news: Knowledge) {
+    pub(super) fn learn(&mut self, cells: u64, update: Knowledge) {
         let Buckets { buckets, shift } = self.buckets();
         let scrambled = scrambled(cells);
         let index = (scrambled >> shift) as usize;
-        let key = scrambled << NEWS_BITS;
+        let key = scrambled << KNOWLEDGE_BITS;
         let mut slots = [0; 4];
-        let mut own = 0;
+        let mut matching = 0;
         let mut vacant = 0;
         for (place, slot) in buckets[index].0.iter().enumerate() {
             slots[place] = slot.load(Relaxed);
-            own |= u32::from(slots[place] ^ key <= NEWS) << place;
+            matching |= u32::from(slots[place] ^ key <= KNOWLEDGE) << place;
             vacant |= u32::from(slots[place] == 0) << place;
         }
         let smallest =
             || (0..4).min_by_key(|&place| cell_count(scrambled_in(slots[place], index, 64 - shift))).unwrap_or(0);
-        let place = if own | vacant == 0 { smallest() } else { (own | vacant << 4).trailing_zeros() as usize % 4 };
-        let earlier = Knowledge(if own == 0 { 0 } else { (slots[place] & NEWS & !BUSY) as u32 });
-        let merged = match (earlier.value(), news.value()) {
-            (_, Some(_)) => news.0,
+        let place =
+            if matching | vacant == 0 { smallest() } else { (matching | vacant << 4).trailing_zeros() as usize % 4 };
+        let earlier = Knowledge(if matching == 0 { 0 } else { (slots[place] & KNOWLEDGE & !BUSY) as u32 });
+        let merged = match (earlier.value(), update.value()) {
+            (_, Some(_)) => update.0,
             (Some(_), None) => earlier.0,
-            (None, None) => earlier.0 | news.0,
+            (None, None) => earlier.0 | update.0,
         };
-        // If two threads write at once, one's news is lost. That costs only time, since either word is true.
+        // If two threads write at once, one update is lost. That costs only time, since either word is true.
         buckets[index].0[place].store(key | u64::from(merged), Relaxed);
-        self.untold += usize::from(own == 0);
-        if self.untold == UNTOLD {
-            self.untold = 0;
-            if self.memo.filled.0.fetch_add(UNTOLD, Relaxed) >= self.memo.room.load(Relaxed) {
-                self.memo.crowded.store(true, Relaxed);
+        self.uncounted += usize::from(matching == 0);
+        if self.uncounted == COUNT_BATCH {
+            self.uncounted = 0;
+            if self.memo.filled.0.fetch_add(COUNT_BATCH, Relaxed) >= self.memo.room.load(Relaxed) {
+                self.memo.needs_room.store(true, Relaxed);
             }
         }
     }
@@ -266,7 +270,7 @@ impl View<'_> {
 
 impl Drop for View<'_> {
     fn drop(&mut self) {
-        self.memo.filled.0.fetch_add(self.untold, Relaxed);
+        self.memo.filled.0.fetch_add(self.uncounted, Relaxed);
     }
 }
 

@@ -2,9 +2,9 @@
 //!
 //! It finds the parts of eight options at once, and keeps all that it knows of a region in one word.
 
-mod choices;
 mod listing;
 mod memo;
+mod open_options;
 mod worker;
 
 use std::sync::atomic::AtomicBool;
@@ -20,7 +20,7 @@ use worker::Worker;
 
 pub(super) struct Narrow {
     level: Vectors,
-    /// For each stride, since one word is another region under another.
+    /// One memo for each stride, since the same word stands for different regions under different strides.
     memos: FxHashMap<u64, Memo>,
 }
 
@@ -40,16 +40,17 @@ impl Narrow {
         Ok(self.settle(layout, cells, None, budget)?.unwrap_or_default().into())
     }
 
-    /// The first domino, in the order of size, that leaves the value `target`. No race of threads can change it.
+    /// The first domino, in order of size, that leaves the value `target`. The order makes the answer the same however
+    /// the threads race.
     pub(super) fn domino(&mut self, layout: Layout, cells: u64, target: u64, budget: &Budget) -> Result<Option<u64>> {
-        let size = |&part: &u64| layout.census(Words::one(part)).size().word();
+        let size = |&part: &u64| layout.counts(Words::one(part)).size().word();
         let mut options = Vec::new();
         layout.each_domino(cells, |domino| {
             let mut parts: Vec<u64> = layout.parts(cells ^ domino).collect();
             parts.sort_by_key(size);
             options.push((domino, parts));
         });
-        // This is about the search's own order, so it has done most of the work.
+        // The search uses nearly this order too, so it has done most of the work.
         options.sort_by_key(|(_, parts)| parts.last().map(size));
         for (domino, parts) in options {
             if self.equals(layout, &parts, target, budget)? {
@@ -80,8 +81,8 @@ impl Narrow {
         }
         let memo = &*self.memos.entry(layout.stride).or_default();
         let done = &AtomicBool::new(false);
-        race(budget, done, |budget, in_company| {
-            Worker::new(self.level, layout, memo, budget, in_company.then_some(done)).settle(form, target)
+        race(budget, done, |budget, is_parallel| {
+            Worker::new(self.level, layout, memo, budget, is_parallel.then_some(done)).settle(form, target)
         })
     }
 }

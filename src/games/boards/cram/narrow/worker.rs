@@ -1,24 +1,25 @@
-//! One thread of the search.
+//! One thread of the search for narrow regions.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::super::layout::Layout;
-use super::choices::{Choice, Other, Stacks, list};
 use super::listing::{Listing, MOST_MOVES};
 use super::memo::{Knowledge, Memo, View};
+use super::open_options::{OpenOption, Other, Stacks, list};
 use crate::base::{Budget, Vectors, Walk, stop_if};
 
 /// Smaller regions are searched too quickly to be worth marking as busy.
 const BUSY_CELLS: u32 = 16;
 /// Most regions have options with each value below this.
 const COMMON_VALUES: u32 = 4;
-/// How many regions a thread searches between looks at what the others have settled on its path.
-const NODES_PER_LOOK: u64 = 256;
-/// What is added to the size of a region that was never searched, and for each smaller value that must be ruled out.
+/// How many regions a thread searches between checks of whether another has settled a region on its path.
+const NODES_PER_SYNC: u64 = 256;
+/// What is added to the cost of a region that was never searched.
 const UNTRIED_COST: u32 = 10;
+/// What is added for each smaller value that must be ruled out first.
 const SMALLER_VALUE_COST: u32 = 5;
 
-/// A region, and the value that it is asked about, if not about any.
+/// Whether a region has the value `target`, or with no target, what its value is.
 #[derive(Clone, Copy)]
 struct Question {
     cells: u64,
@@ -34,12 +35,12 @@ pub(super) struct Worker<'a> {
     race: Option<&'a AtomicBool>,
     listing: Box<Listing>,
     stacks: Stacks,
-    /// The choices that wait for their turn: a cost, above the choice's number among its region's.
+    /// The options that wait to be tried. Each entry is a cost, above the option's number among those of its region.
     queue: Vec<u32>,
     /// The regions being searched, from the root.
     path: Vec<Question>,
-    /// The place on the path to return to at once, because another thread has settled it.
-    overtaken: Option<usize>,
+    /// The depth to unwind to at once, because another thread has settled the region there.
+    settled_ancestor: Option<usize>,
     nodes: u64,
 }
 
@@ -61,13 +62,13 @@ impl<'a> Worker<'a> {
             stacks: Stacks::default(),
             queue: Vec::new(),
             path: Vec::new(),
-            overtaken: None,
+            settled_ancestor: None,
             nodes: 0,
         }
     }
 
-    /// The value of a region in its form, which no theorem solves. It is `None` if it turns out sooner that the value is
-    /// not `target`.
+    /// The value of a region in canonical form that no theorem solves. It gives `None` as soon as the value is known
+    /// not to be `target`.
     #[inline(always)]
     pub(super) fn settle(&mut self, cells: u64, target: Option<u32>) -> Walk<Option<u32>> {
         let known = self.view.buckets().get(cells);
@@ -76,19 +77,19 @@ impl<'a> Worker<'a> {
 
     fn search(&mut self, cells: u64, target: Option<u32>, mut excluded: u64) -> Walk<Option<u32>> {
         self.enter()?;
-        let choices = self.stacks.choices.len();
+        let open_options = self.stacks.open_options.len();
         let others = self.stacks.others.len();
         let queue = self.queue.len();
         self.path.push(Question { cells, target });
         let result = self.expand(cells, target, &mut excluded);
         self.path.pop();
-        self.stacks.choices.truncate(choices);
+        self.stacks.open_options.truncate(open_options);
         self.stacks.others.truncate(others);
         self.queue.truncate(queue);
-        let news =
+        let update =
             if let Ok(Some(value)) = result { Knowledge::exactly(value) } else { Knowledge::excluding(excluded) };
-        self.view.learn(cells, news);
-        if self.overtaken.take_if(|&mut depth| depth == self.path.len()).is_some() {
+        self.view.learn(cells, update);
+        if self.settled_ancestor.take_if(|&mut depth| depth == self.path.len()).is_some() {
             return self.settle(cells, target);
         }
         result
@@ -99,12 +100,13 @@ impl<'a> Worker<'a> {
     fn enter(&mut self) -> Walk {
         self.nodes += 1;
         self.view.make_room(self.budget)?;
-        if self.nodes.is_multiple_of(NODES_PER_LOOK) {
+        if self.nodes.is_multiple_of(NODES_PER_SYNC) {
             self.budget.report("searching", self.memo.len(), None);
             if let Some(done) = self.race {
                 let buckets = self.view.buckets();
-                self.overtaken = self.path.iter().position(|above| is_settled(buckets.get(above.cells), above.target));
-                stop_if(self.overtaken.is_some() || done.load(Relaxed))?;
+                self.settled_ancestor =
+                    self.path.iter().position(|above| is_settled(buckets.get(above.cells), above.target));
+                stop_if(self.settled_ancestor.is_some() || done.load(Relaxed))?;
             }
         }
         Ok(())
@@ -113,7 +115,7 @@ impl<'a> Worker<'a> {
     /// `excluded` has a bit for each value that is ruled out.
     #[inline(always)]
     fn expand(&mut self, cells: u64, target: Option<u32>, excluded: &mut u64) -> Walk<Option<u32>> {
-        let first = self.stacks.choices.len();
+        let first = self.stacks.open_options.len();
         let wanted = target.map_or(0, |target| 1 << target);
         *excluded |= list(self.level, &mut self.listing, self.view.buckets(), cells, wanted, &mut self.stacks);
         self.budget.spend(self.listing.count as u64)?;
@@ -124,15 +126,15 @@ impl<'a> Worker<'a> {
             self.view.learn(cells, Knowledge::excluding(*excluded).busy());
         }
         // A common target is likely to be refuted by an option, and then the smaller values need no search.
-        let early = target.filter(|&target| target < COMMON_VALUES);
-        if let Some(target) = early
+        let tried_first = target.filter(|&target| target < COMMON_VALUES);
+        if let Some(target) = tried_first
             && self.some_option_equals(first, target)?
         {
             *excluded |= wanted;
         }
         while *excluded & wanted == 0 {
             let candidate = excluded.trailing_ones();
-            if early == Some(candidate) || !self.some_option_equals(first, candidate)? {
+            if tried_first == Some(candidate) || !self.some_option_equals(first, candidate)? {
                 return Ok(Some(candidate));
             }
             *excluded |= 1 << candidate;
@@ -140,25 +142,25 @@ impl<'a> Worker<'a> {
         Ok(None)
     }
 
-    /// Whether one of the choices from `first` on has the value `target`.
+    /// Whether one of the open options from `first` on has the value `target`.
     fn some_option_equals(&mut self, first: usize, target: u32) -> Walk<bool> {
-        let choices = &self.stacks.choices[first..];
+        let open_options = &self.stacks.open_options[first..];
         let start = self.queue.len();
-        self.queue.resize(start + choices.len(), 0);
+        self.queue.resize(start + open_options.len(), 0);
         let mut end = start;
-        for (number, &choice) in choices.iter().enumerate() {
-            let wanted = target ^ choice.rest;
-            self.queue[end] = cost(choice, wanted) * MOST_MOVES as u32 + number as u32;
-            end += usize::from(!choice.is_whole() | (choice.known.excluded() >> wanted & 1 == 0));
+        for (number, &option) in open_options.iter().enumerate() {
+            let wanted = target ^ option.rest;
+            self.queue[end] = cost(option, wanted) * MOST_MOVES as u32 + number as u32;
+            end += usize::from(!option.is_whole() | (option.known.excluded() >> wanted & 1 == 0));
         }
         self.queue.truncate(end);
         self.queue[start..].sort_unstable();
-        // An option that another thread is in goes to the end of the queue.
+        // An option that another thread is searching goes to the end of the queue.
         let mut next = start;
         let mut found = false;
         while !found && let Some(&entry) = self.queue.get(next) {
-            let is_polite = self.race.is_some() && next < end;
-            match self.option_equals(first + entry as usize % MOST_MOVES, target, is_polite)? {
+            let skips_busy = self.race.is_some() && next < end;
+            match self.option_equals(first + entry as usize % MOST_MOVES, target, skips_busy)? {
                 Some(is_equal) => found = is_equal,
                 None => self.queue.push(entry),
             }
@@ -168,35 +170,35 @@ impl<'a> Worker<'a> {
         Ok(found)
     }
 
-    /// Whether an option has the value `target`, or `None` if it is polite to leave it to another thread.
+    /// Whether an option has the value `target`. With `skips_busy`, it gives `None` if another thread is searching it.
     #[inline(always)]
-    fn option_equals(&mut self, index: usize, target: u32, is_polite: bool) -> Walk<Option<bool>> {
-        let mut choice = self.stacks.choices[index];
-        while let Some(&Other { cells, next }) = self.stacks.others.get(choice.others as usize) {
-            choice.rest ^= self.settle(cells, None)?.unwrap_or_default();
-            choice.others = next;
+    fn option_equals(&mut self, index: usize, target: u32, skips_busy: bool) -> Walk<Option<bool>> {
+        let mut option = self.stacks.open_options[index];
+        while let Some(&Other { cells, next }) = self.stacks.others.get(option.others as usize) {
+            option.rest ^= self.settle(cells, None)?.unwrap_or_default();
+            option.others = next;
         }
-        let wanted = target ^ choice.rest;
-        if choice.known.value().is_none() {
-            choice.known = self.view.buckets().get(choice.cells);
+        let wanted = target ^ option.rest;
+        if option.known.value().is_none() {
+            option.known = self.view.buckets().get(option.cells);
         }
-        let mut is_equal = choice.known.equals(wanted);
-        if is_equal.is_none() && !(is_polite && choice.known.is_busy()) {
-            let value = self.search(choice.cells, Some(wanted), choice.known.excluded())?;
-            choice.known = value.map_or(choice.known, Knowledge::exactly);
+        let mut is_equal = option.known.equals(wanted);
+        if is_equal.is_none() && !(skips_busy && option.known.is_busy()) {
+            let value = self.search(option.cells, Some(wanted), option.known.excluded())?;
+            option.known = value.map_or(option.known, Knowledge::exactly);
             is_equal = Some(value == Some(wanted));
         }
-        self.stacks.choices[index] = choice;
+        self.stacks.open_options[index] = option;
         Ok(is_equal)
     }
 }
 
-/// Roughly how hard it is to show that the largest part of a choice has the value `wanted`.
+/// Roughly how hard it is to show that the largest part of an option has the value `wanted`.
 #[inline(always)]
-fn cost(choice: Choice, wanted: u32) -> u32 {
-    let excluded = choice.known.excluded();
+fn cost(option: OpenOption, wanted: u32) -> u32 {
+    let excluded = option.known.excluded();
     let smaller = (!excluded & ((1 << wanted) - 1)).count_ones();
-    choice.size + UNTRIED_COST * u32::from(excluded == 0) + SMALLER_VALUE_COST * smaller
+    option.size + UNTRIED_COST * u32::from(excluded == 0) + SMALLER_VALUE_COST * smaller
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! The options of a region, with what the memo knows of their parts folded in.
+//! Lists the options of a region, and replaces each part that the memo has solved by its value.
 
 use std::hint::select_unpredictable;
 
@@ -9,12 +9,12 @@ use crate::base::kernel;
 
 /// Marks the end of a chain of parts.
 const NO_PART: u32 = u32::MAX;
-/// Set beside an option's xor if it has an open part.
+/// This bit is set in the xor of an option's solved parts if the option also has an unsolved one.
 const OPEN: u8 = 64;
 
 /// An option whose value is still open.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Choice {
+pub(super) struct OpenOption {
     /// Its largest open part, that part's size, and what was last known of it.
     pub cells: u64,
     pub size: u32,
@@ -25,7 +25,7 @@ pub(super) struct Choice {
     pub others: u32,
 }
 
-impl Choice {
+impl OpenOption {
     /// Whether only one part is open.
     #[inline(always)]
     pub(super) fn is_whole(self) -> bool {
@@ -43,13 +43,13 @@ pub(super) struct Other {
 /// The open options of every region on the path, end to end.
 #[derive(Default)]
 pub(super) struct Stacks {
-    pub choices: Vec<Choice>,
+    pub open_options: Vec<OpenOption>,
     pub others: Vec<Other>,
 }
 
 kernel! {
-    /// Gives a bit for each value that an option of the region is known to have. Unless one of those is `wanted`, as
-    /// it often is, the other options go on the stacks.
+    /// Gives a bit for each value that an option of the region is known to have. If one of those is in `wanted`, as it
+    /// often is, it returns at once. Otherwise the unsolved options go on the stacks.
     pub(super) fn list(listing: &mut Listing, buckets: Buckets, cells: u64, wanted: u64, stacks: &mut Stacks) -> u64 {
         let mut sums = [0_u8; MOST_MOVES];
         let mut values = 0;
@@ -61,7 +61,7 @@ kernel! {
             for key in Words::<LANES>::at(&listing.keys, before).0 {
                 buckets.prefetch(key);
             }
-            // The lookups trail by a vector, which hides the wait for memory.
+            // Each vector of parts is looked up one round after it was prefetched, which hides the wait for memory.
             let end = if listing.is_done() { listing.count } else { before };
             for part in looked_up..end.min(listing.parts.len()) {
                 // A region that a theorem solves is never in the memo.
@@ -84,34 +84,34 @@ kernel! {
 #[inline(always)]
 fn push_open(listing: &Listing, sums: &[u8], stacks: &mut Stacks) {
     let Listing { layout, count, ref parts, ref owners, ref known, .. } = *listing;
-    let first = stacks.choices.len();
-    // The solved parts are written to a spare choice, which saves a branch.
-    stacks.choices.resize(first + sums.len() + 1, Choice { others: NO_PART, ..Choice::default() });
-    let choices = &mut stacks.choices[first..];
+    let first = stacks.open_options.len();
+    // Solved parts are written to one spare entry at the end, which saves a branch.
+    stacks.open_options.resize(first + sums.len() + 1, OpenOption { others: NO_PART, ..OpenOption::default() });
+    let open_options = &mut stacks.open_options[first..];
     for start in (0..count).step_by(LANES) {
-        let sizes = layout.census(Words::<LANES>::at(parts, start)).size();
+        let sizes = layout.counts(Words::<LANES>::at(parts, start)).size();
         for part in start..count.min(start + LANES) {
             let known = Knowledge(known[part] as u32);
             let size = sizes.0[part % LANES] as u32;
             let is_open = known.value().is_none();
-            let choice = &mut choices[select_unpredictable(is_open, owners[part].into(), sums.len())];
-            if is_open & (choice.cells != 0) {
-                let cells = if size > choice.size { choice.cells } else { parts[part] };
-                stacks.others.push(Other { cells, next: choice.others });
-                choice.others = stacks.others.len() as u32 - 1;
-                if size <= choice.size {
+            let option = &mut open_options[select_unpredictable(is_open, owners[part].into(), sums.len())];
+            if is_open & (option.cells != 0) {
+                let cells = if size > option.size { option.cells } else { parts[part] };
+                stacks.others.push(Other { cells, next: option.others });
+                option.others = stacks.others.len() as u32 - 1;
+                if size <= option.size {
                     continue;
                 }
             }
-            choice.cells = parts[part];
-            choice.size = size;
-            choice.known = known;
+            option.cells = parts[part];
+            option.size = size;
+            option.known = known;
         }
     }
     let mut open = 0;
     for (number, &sum) in sums.iter().enumerate() {
-        choices[open] = Choice { rest: (sum % OPEN).into(), ..choices[number] };
+        open_options[open] = OpenOption { rest: (sum % OPEN).into(), ..open_options[number] };
         open += usize::from(sum >= OPEN);
     }
-    stacks.choices.truncate(first + open);
+    stacks.open_options.truncate(first + open);
 }

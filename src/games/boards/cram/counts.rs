@@ -1,8 +1,8 @@
-//! The counts that tell how hard a region is to search.
+//! The counts from which the search estimates how hard a region is, so as to try easy options first.
 
 use super::words::Words;
 
-pub(super) struct Census<const N: usize> {
+pub(super) struct Counts<const N: usize> {
     pub cells: Words<N>,
     pub black_cells: Words<N>,
     pub dominoes: Words<N>,
@@ -10,7 +10,7 @@ pub(super) struct Census<const N: usize> {
     pub corridors: Words<N>,
 }
 
-impl<const N: usize> Census<N> {
+impl<const N: usize> Counts<N> {
     /// The weights were fitted to make the search of boards with about 30 cells short. They never affect a value.
     #[inline(always)]
     pub(super) fn size(&self) -> Words<N> {
