@@ -1,15 +1,28 @@
-//! Text as people save it: any encoding mark, and any kind of space.
+//! Reading text as people save it, and wording the parts of messages.
 
 pub(crate) mod cells;
-mod comments;
-mod end_mark;
 mod reading;
 
 pub(crate) use reading::{MAX_BYTES, decoded, read_path, unreadable};
 
-/// Whether `character` only parts things: white space, or an invisible mark that editors leave.
+use super::Error;
+
+/// Whether `character` is white space. So are the marks that editors leave: the byte-order mark, the zero-width space,
+/// and the Ctrl-Z with which DOS ends a file.
 pub(crate) fn is_space(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\x1a')
+}
+
+/// Whether `character` shows that a text is not UTF-8.
+///
+/// Bytes of a legacy encoding are read as replacement characters, and UTF-16 with no byte-order mark is full of zeros.
+/// In a comment these do no harm. Anywhere else they get the error [`not_utf8`].
+pub(crate) fn is_misread(character: char) -> bool {
+    matches!(character, char::REPLACEMENT_CHARACTER | '\0')
+}
+
+pub(crate) fn not_utf8() -> Error {
+    Error::input("this is not UTF-8 text").help("save the file as UTF-8")
 }
 
 /// A character as an error names it, with its code point when it is not plain ASCII.
@@ -23,16 +36,18 @@ pub(crate) fn quoted(character: char) -> String {
 
 /// `text`, with its middle left out if it is too long for a message.
 pub(crate) fn shortened(text: &str) -> String {
-    if text.len() <= 120 {
+    // In bytes. What is kept fits one line of a wide terminal.
+    const LINE: usize = 120;
+    const HEAD: usize = 80;
+    const TAIL: usize = 30;
+    if text.len() <= LINE {
         return text.to_owned();
     }
-    format!("{} ... {}", &text[..text.floor_char_boundary(80)], &text[text.floor_char_boundary(text.len() - 30)..])
+    format!("{} ... {}", &text[..text.floor_char_boundary(HEAD)], &text[text.floor_char_boundary(text.len() - TAIL)..])
 }
 
-/// Text of the rule language as one line with no comments, and no character that could break a file that quotes it.
-pub(crate) fn caption(written: &str) -> String {
-    let mut place = comments::Place::Code;
-    let code: Vec<u8> = written.bytes().filter(|&byte| !place.pass(byte).is_comment()).collect();
+/// `text` as one line, with no character that could break a file that quotes it.
+pub(crate) fn caption(text: &str) -> String {
     let is_visible = |character: char| match character {
         // At the end of a line it would carry a comment of C++ on.
         '\\' => false,
@@ -40,10 +55,7 @@ pub(crate) fn caption(written: &str) -> String {
         // What has to be escaped is invisible or unassigned, such as the marks that reverse text.
         _ => character.escape_debug().len() == 1,
     };
-    joined(
-        String::from_utf8_lossy(&code).split(|character| !is_visible(character)).filter(|word| !word.is_empty()),
-        " ",
-    )
+    joined(text.split(|character| !is_visible(character)).filter(|word| !word.is_empty()), " ")
 }
 
 /// `text` as a report for people shows it: whole, unless it would fill more than a screen.
@@ -62,7 +74,7 @@ pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     }
 }
 
-/// The items, parted by `separator`.
+/// The items, with `separator` between them.
 pub(crate) fn joined(items: impl IntoIterator<Item = impl std::fmt::Display>, separator: &str) -> String {
     use std::fmt::Write;
     let mut text = String::new();

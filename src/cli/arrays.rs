@@ -7,7 +7,7 @@ use super::args::Emit;
 use super::lattice::{Lattice, Point};
 use super::metered::Metered;
 use crate::base::{Budget, text};
-use crate::{Error, Nimber, Result, Table};
+use crate::{Error, Nimber, Result, Table, lang};
 
 /// An axis that starts no later than this is padded from 0, so that a variable is its own index.
 const MOST_PADDING: i64 = 16;
@@ -82,7 +82,9 @@ impl<'t> Array<'t> {
         let mark = if self.language == Emit::Python { "#" } else { "//" };
         let meaning = if table.holds_winners() { "1 where the first player wins" } else { "the Grundy value of" };
         // Python takes `coding:` or `coding=` in a first comment for the file's encoding.
-        let family = text::caption(&table.family).replace("coding:", "coding :").replace("coding=", "coding =");
+        let family = text::caption(&lang::uncommented(&table.family))
+            .replace("coding:", "coding :")
+            .replace("coding=", "coding =");
         let family = text::shortened(&family);
         writeln!(out, "{mark} {}{indices} is {meaning} {family} ({}).", self.name(), table.certainty())?;
         if volume(&self.axes) > table.len() {

@@ -98,6 +98,9 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         let error = self.fault(format_args!("unexpected {} {place}", text::quoted(found)));
         match found {
             '\0' => error.help("the file may be UTF-16 with no byte-order mark; save it as UTF-8"),
+            char::REPLACEMENT_CHARACTER => {
+                error.help("it stands for bytes that were not UTF-8; save the file as UTF-8")
+            }
             _ => error,
         }
     }

@@ -12,6 +12,9 @@ pub(super) fn open(path: &str, budget: &Budget) -> Result<Arc<Source>> {
 
 pub(crate) fn value(source: &Arc<Source>, form: FileForm, budget: &Budget) -> Result<Value> {
     if form == FileForm::Drawing {
+        if let Some((at, found)) = source.text.match_indices(text::is_misread).next() {
+            return Err(text::not_utf8().at(Span::new(at, at + found.len())).within(source));
+        }
         budget.reserve(source.text.len() as u64, 1)?;
         return Ok(Value::text(source.text.as_str()));
     }

@@ -89,6 +89,23 @@ fn ascii_twin(character: char) -> Option<String> {
     Some(twin.into())
 }
 
+/// Text that has been parsed, without its comments.
+pub(crate) fn uncommented(written: &str) -> String {
+    let mut lexer = Lexer::new(written);
+    let mut code = String::new();
+    let mut end = 0;
+    while let Ok((token, span)) = lexer.next()
+        && token != Token::EndOfText
+    {
+        if span.start > end {
+            code.push(' ');
+        }
+        code += &written[span.range()];
+        end = span.end;
+    }
+    code
+}
+
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { text, offset: 0 }
@@ -118,6 +135,9 @@ impl<'a> Lexer<'a> {
         };
         let token = self.token(first);
         let span = Span::new(start, self.offset.max(start + first.len_utf8()));
+        if let Some((at, found)) = self.text[span.range()].match_indices(text::is_misread).next() {
+            return Err(text::not_utf8().at(Span::new(start + at, start + at + found.len())));
+        }
         Ok((token.map_err(|error| error.at(span))?, span))
     }
 
@@ -233,6 +253,8 @@ impl<'a> Lexer<'a> {
                     (*meant, 2)
                 }
                 [b'\\', ..] => ('\\', 1),
+                // The second byte of a GBK character can be a backslash, which hides the closing quote.
+                _ if content.contains(text::is_misread) => return Err(text::not_utf8()),
                 _ => {
                     self.offset = start;
                     return Err(Error::input("this string has no closing `\"`"));

@@ -11,4 +11,5 @@ pub(crate) use checker::Text;
 #[cfg(feature = "json")]
 pub(crate) use functions::built_ins;
 pub(crate) use functions::is_built_in;
+pub(crate) use lexer::uncommented;
 pub(crate) use load::{expression, family, law, load, position};

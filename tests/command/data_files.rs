@@ -28,6 +28,7 @@ fn a_number_with_grouped_digits_is_not_read_as_two() {
         ("\"-1,20,000\"", "-1,20,000"),
         ("\"1 200\"", "1 200"),
         ("5;2,5;9", "2,5"),
+        ("5;2,5\x1a", "2,5"),
         ("5\t1,200", "1,200"),
         ("5;1 200", "1 200"),
         ("1\u{a0}200", "1\u{a0}200"),
@@ -66,7 +67,7 @@ fn boards_and_codes_may_be_quoted_csv() {
 }
 
 #[test]
-fn only_a_closing_ctrl_z_is_dropped() {
+fn ctrl_z_is_white_space() {
     let uses = [
         (LIST, "5 7", "[5, 7]"),
         ("sprague eval @- < data", "5 7\r\n", "[5, 7]"),
@@ -76,11 +77,12 @@ fn only_a_closing_ctrl_z_is_dropped() {
         ("sprague check 'nim(n)' --to 5 --law @data", "n\r\n", "No counterexample"),
         ("sprague survey @data --to 1000", "0.77\r\n", "0.77,12,"),
         ("sprague judge cf15c data", "2\r\n2 1\r\n3 2\r\n", "tolik"),
+        ("sprague judge -e 'problem: cases until end read n in 1..=9 print n' < data", "2 3\r\n", "2\n3\n"),
         ("sprague judge zjoi2009 < data", "1\r\n1 2\r\nHH", "=_="),
     ];
     for (script, text, answer) in uses {
         assert!(run_with(script, format!("{text}\x1a")).answer().contains(answer), "{script}");
-        assert_eq!(run_with(script, format!("{text}\x1a 1")).status, Some(2), "{script}");
+        assert!(run_with(script, format!("\x1a{}", text.replace(' ', "\x1a"))).answer().contains(answer), "{script}");
     }
 }
 
@@ -91,8 +93,20 @@ fn only_comments_may_be_in_a_legacy_encoding() {
     let rules = b"# \xc8\xa1\xca\xaf\xd7\xd3\x95\\\r\ngame g(n): move g(n - 1) # \"caf\xe9\r\n move g(n - 3) #\xe9";
     assert!(run_with(solve, rules).answer().contains("value 1,"));
     assert_eq!(run_with(LIST, b"5 # \xb6\xd1\n7").answer(), "[5, 7]\n");
-    run_with(solve, b"# \xe9\ngame g(\xe9): move end").fails(2, "line 2: this is not UTF-8");
-    run_with(solve, b"def s = \"#\xe9\"").fails(2, "line 1: this is not UTF-8");
+    let refused: [(&str, &[u8], &str); _] = [
+        (solve, b"# \xe9\ngame g(\xe9): move end", "data:2:8"),
+        (solve, b"def s = \"#\xe9\"", "data:1:11"),
+        (solve, b"def s = \"\x95\\\"", "data:1:10"),
+        (solve, b"d\0e\0f\0", "data:1:2"),
+        (LIST, b"5\n1\xa0200 # \xb6", "data:2:2"),
+        ("sprague solve 'tails(block, @data)'", b"HH\nH\xa1\n", "data:2:2"),
+        ("sprague survey @data --to 9", b"0.07\n0.\xa3\xb7", "line 2"),
+    ];
+    for (script, bytes, place) in refused {
+        let ran = run_with(script, bytes);
+        ran.fails(2, "this is not UTF-8 text");
+        ran.fails(2, place);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Every result is a part of the line that was given, so that [`offset_in`] finds its place.
 
-use super::{is_space, shortened};
+use super::{is_misread, is_space, not_utf8, shortened};
 use crate::base::Error;
 
 /// The errors of spreadsheets that end in neither `!` nor `?`. Most are "not available" in some language.
@@ -24,7 +24,7 @@ const BARE_ERRORS: [&str; 14] = [
 ];
 /// No-break, figure, thin and narrow spaces, which group digits.
 const GROUPING_SPACES: [char; 4] = ['\u{a0}', '\u{2007}', '\u{2009}', '\u{202f}'];
-/// What parts cells in a file whose numbers may hold commas.
+/// What separates cells in a file whose numbers may hold commas.
 const STRONG_DELIMITERS: [char; 2] = [';', '\t'];
 /// What stands before a cell that a spreadsheet is to keep as text.
 pub(crate) const TEXT_MARK: char = '\'';
@@ -40,15 +40,20 @@ pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
-/// Whether `character` parts or quotes cells.
+/// Whether `character` separates or quotes cells.
 pub(crate) fn is_separator(character: char) -> bool {
     is_space(character) || matches!(character, ',' | ';' | '，' | '"')
 }
 
 /// The line without its comment. A cell such as `#N/A` is no comment.
 pub(crate) fn uncommented(line: &str) -> Result<&str, BadCell<'_>> {
-    let Some(start) = line.find('#') else { return Ok(line) };
-    let (data, comment) = line.split_at(start);
+    let (data, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+    if let Some(cell) = data.matches(is_misread).next() {
+        return Err(BadCell { cell, error: not_utf8() });
+    }
+    if comment.is_empty() {
+        return Ok(data);
+    }
     let (cell, rest) = comment.split_at(comment.find(is_separator).unwrap_or(comment.len()));
     let word = &cell[1..];
     let prose_follows = rest.starts_with(' ') && rest.trim_start().starts_with(char::is_alphabetic);
@@ -69,15 +74,19 @@ pub(crate) fn uncommented(line: &str) -> Result<&str, BadCell<'_>> {
 /// Refuses a number with grouped digits or a decimal comma, which would be read as several.
 pub(crate) fn refuse_split_numbers(data: &str) -> Result<(), BadCell<'_>> {
     let quoted = data.split('"').skip(1).step_by(2);
-    let delimited = data.split(STRONG_DELIMITERS).map(str::trim).filter(|cell| !cell.is_empty());
-    let has_delimiters = delimited.clone().nth(1).is_some();
-    let mut cells = quoted.map(str::trim).chain(delimited.filter(|_| has_delimiters));
-    let Some(cell) = cells.find(|cell| is_one_number(cell)).or_else(|| grouped_outside_cells(data)) else {
-        return Ok(());
-    };
+    let mut delimited = data.split(STRONG_DELIMITERS).map(trimmed).filter(|cell| !cell.is_empty());
+    let mut found = quoted.map(trimmed).find(|cell| is_one_number(cell));
+    if found.is_none() && delimited.clone().count() > 1 {
+        found = delimited.find(|cell| is_one_number(cell));
+    }
+    let Some(cell) = found.or_else(|| grouped_outside_cells(data)) else { return Ok(()) };
     let error = Error::input(format!("the cell `{}` could be one number or several", shortened(cell)));
     let help = "write an integer with nothing between its digits, and part several with a comma and a space";
     Err(BadCell { cell, error: error.help(help) })
+}
+
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(is_space)
 }
 
 fn is_digits(text: &str) -> bool {

@@ -5,26 +5,26 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::comments::Place;
-use super::end_mark::WithoutEndMark;
 use crate::base::{Budget, Error, Result, host};
 
 /// The size of the largest text that is read whole.
 pub(crate) const MAX_BYTES: usize = 256 << 20;
-/// The bytes read between looks at the limits.
+/// The bytes read between checks of the limits.
 const CHUNK: u64 = 1 << 18;
-/// How often the limits are looked at while a pipe is silent.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// How often the limits are checked while a pipe is silent.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Passes UTF-8 through without its mark, turns marked UTF-16 into UTF-8, and drops a closing Ctrl-Z.
+/// Drops a byte-order mark, and turns UTF-16 that has one into UTF-8. Other bytes pass through with no copy.
 pub(crate) fn decoded(reader: impl Read) -> impl Read {
     // A web page has decoded its text already, and the decoder's tables would be a tenth of its size.
-    #[cfg(not(target_family = "wasm"))]
-    let reader = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-    WithoutEndMark::new(reader)
+    cfg_select! {
+        target_family = "wasm" => reader,
+        _ => encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader),
+    }
 }
 
-/// Reads the file at `path`, or standard input for `-`. Every line of the text ends in `\n`.
+/// Reads the file at `path`, or standard input for `-`. Line ends become `\n`, and bytes that are not UTF-8 become
+/// replacement characters.
 pub(crate) fn read_path(path: &Path, budget: &Budget) -> Result<String> {
     let is_input = path.as_os_str() == "-";
     let name = if is_input { "standard input".into() } else { path.display().to_string() };
@@ -45,7 +45,7 @@ pub(crate) fn read_path(path: &Path, budget: &Budget) -> Result<String> {
     } else {
         let stream = stream(path).map_err(failed)?;
         loop {
-            match stream.recv_timeout(PATIENCE) {
+            match stream.recv_timeout(POLL_INTERVAL) {
                 Ok(chunk) => append(chunk)?,
                 Err(RecvTimeoutError::Timeout) => budget.check()?,
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -53,7 +53,8 @@ pub(crate) fn read_path(path: &Path, budget: &Budget) -> Result<String> {
         }
     }
     unify_line_ends(&mut bytes);
-    into_text(&name, bytes, budget)
+    budget.reserve((bytes.len() + bytes.utf8_chunks().count() * char::REPLACEMENT_CHARACTER.len_utf8()) as u64, 1)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub(crate) fn unreadable(name: &str, error: &io::Error) -> Error {
@@ -104,34 +105,4 @@ fn unify_line_ends(bytes: &mut Vec<u8>) {
         }
         !is_second_half
     });
-}
-
-/// Comments mean nothing, so they may be in any encoding. Everything else must be UTF-8.
-fn into_text(name: &str, bytes: Vec<u8>, budget: &Budget) -> Result<String> {
-    let not_text = |before: &[u8]| {
-        let line = 1 + memchr::memchr_iter(b'\n', before).count();
-        Error::input(format!("{name}, line {line}: this is not UTF-8 text")).help("save the file as UTF-8")
-    };
-    if let Some(at) = memchr::memchr(0, &bytes) {
-        return Err(not_text(&bytes[..at]));
-    }
-    let bytes = match String::from_utf8(bytes) {
-        Ok(text) => return Ok(text),
-        Err(error) => error.into_bytes(),
-    };
-    let mut place = Place::Code;
-    let mut offset = 0;
-    for chunk in bytes.utf8_chunks() {
-        budget.spend(1)?;
-        for byte in chunk.valid().bytes() {
-            place.pass(byte);
-        }
-        offset += chunk.valid().len();
-        if !chunk.invalid().is_empty() && !place.is_comment() {
-            return Err(not_text(&bytes[..offset]));
-        }
-        offset += chunk.invalid().len();
-    }
-    budget.reserve(bytes.len() as u64, char::REPLACEMENT_CHARACTER.len_utf8())?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

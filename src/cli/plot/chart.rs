@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::figure::{Colour, Figure, INK, LETTER_WIDTH, Patch, width_of};
 use crate::base::{Budget, text};
-use crate::{Certainty, Error, Result, Table};
+use crate::{Certainty, Error, Result, Table, lang};
 
 /// Blue, vermilion and a tint of orange from the Okabe-Ito palette, which colour-blind readers can tell apart.
 const WON: Colour = [0x00, 0x72, 0xb2];
@@ -276,7 +276,7 @@ fn viridis(share: f64) -> Colour {
 fn title(table: &Table, letters: usize) -> String {
     let subject = if table.holds_winners() { "Lost positions" } else { "Values" };
     let doubt = if table.certainty() == Certainty::Conjectured { " (conjectured)" } else { "" };
-    fitted(&format!("{subject}{doubt} of {}", table.family), letters)
+    fitted(&format!("{subject}{doubt} of {}", lang::uncommented(&table.family)), letters)
 }
 
 /// `text` on one line of at most `letters` letters.

@@ -298,7 +298,7 @@ impl<'a> Laws<'a> {
             target.has_unproved_law |= !self.may_conjecture;
             return;
         }
-        let formula = law.formula(&text::caption(target.family.text()));
+        let formula = law.formula(&text::caption(&crate::lang::uncommented(target.family.text())));
         let Target { covered, variables, fixed, positive, .. } = &*target;
         target.found = Some(Shortcut {
             covered: *covered,

@@ -293,7 +293,9 @@ impl<'r, 'm> Run<'r, 'm> {
 
     fn breaks(&mut self, promise: Span) -> Result<()> {
         let rules = &self.problem.source;
-        self.source.breaks(rules.at(promise)).map_err(|error| error.at(promise).within(rules))
+        self.source
+            .breaks(&crate::lang::uncommented(rules.at(promise)))
+            .map_err(|error| error.at(promise).within(rules))
     }
 
     /// Only the case that takes the sum past its bound breaks the promise, so that it is reported once.
