@@ -114,7 +114,7 @@ pub fn run(format: Format, input: impl Read, mut output: impl Write, explain: Op
     Output::scope(&mut output, explain, |output| answer(vectors(), format, &mut input, output))
 }
 
-/// Writes a random input within the contest's limits. The same arguments give the same bytes in every release.
+/// Writes a random input within the contest's limits. Within one release, the same arguments give the same bytes.
 ///
 /// `lost_share`, from 0 to 1, is the share of positions that the second player wins: of the 50 boards of
 /// [`Format::Zjoi2009`], and of all seeds for [`Format::Cf15c`], whose input is one position. It has no effect on

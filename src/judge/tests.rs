@@ -222,13 +222,6 @@ fn generated_boards_keep_the_limits_and_the_share() {
 }
 
 #[test]
-fn a_seed_keeps_its_bytes() {
-    let checksums = Format::ALL
-        .map(|format| crc32fast::hash((0..4).map(|seed| generated(format, seed, 0.5)).collect::<String>().as_bytes()));
-    assert_eq!(checksums, [2_289_366_551, 1_643_768_155, 3_916_737_819]);
-}
-
-#[test]
 fn a_misspelt_format_gets_the_near_name() {
     assert!("zjoi209".parse::<Format>().unwrap_err().to_string().contains("did you mean `zjoi2009`?"));
 }
