@@ -135,7 +135,9 @@ impl<'a> Lexer<'a> {
         };
         let token = self.token(first);
         let span = Span::new(start, self.offset.max(start + first.len_utf8()));
-        if let Some((at, found)) = self.text[span.range()].match_indices(text::is_misread).next() {
+        // The next character counts too, since one that was misread may have cut a word short.
+        let end = self.text.ceil_char_boundary(span.range().end + 1);
+        if let Some((at, found)) = self.text[start..end].match_indices(text::is_misread).next() {
             return Err(text::not_utf8().at(Span::new(start + at, start + at + found.len())));
         }
         Ok((token.map_err(|error| error.at(span))?, span))

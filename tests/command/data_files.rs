@@ -110,6 +110,12 @@ fn only_comments_may_be_in_a_legacy_encoding() {
 }
 
 #[test]
+fn a_path_with_a_space_asks_for_quotes() {
+    run_with("mv data 'my heaps'; sprague eval '@my heaps'", "5").fails(2, "needs quotes");
+    assert_eq!(run_with("mv data 'my heaps'; sprague eval '@\"my heaps\"'", "5").answer(), "[5]\n");
+}
+
+#[test]
 fn reading_keeps_the_limits() {
     let long = "# a comment\n".repeat(2 << 20);
     for script in ["eval @data", "eval 1 -r data", "survey @data --to 1", "check nim --law @data"] {

@@ -151,6 +151,9 @@ impl<'a> Parser<'a> {
             Token::Name("mod") => error.help("write `%`"),
             Token::Name("when" | "unless" | "while") => error.help("a move's condition starts with `if`"),
             Token::Name("to") => error.help("a range is written `1..=n`"),
+            Token::Name(_) | Token::Int(_) | Token::Mark("(") if self.text[self.previous.range()].starts_with('@') => {
+                error.help("a path with a space or a bracket needs quotes, as in `@\"my files/heaps.txt\"`")
+            }
             Token::Name(name) => error.suggest(name, RESERVED.into_iter()),
             _ => error,
         }
