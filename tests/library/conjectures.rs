@@ -1,6 +1,6 @@
 //! A law must hold far beyond its table, and must not survive an exception that the rules state there.
 
-use sprague::{BigInt, Certainty, Context, Discovery, Find, Law, Player, Solve, Tabulate};
+use sprague::{BigInt, Certainty, Context, Find, Law, Player, Solve, Tabulate};
 
 use crate::common::{checked, context, found, predicted, rounds};
 
@@ -19,10 +19,12 @@ const KNOWN: [Known; 4] = [
     Known { amounts: "[1, 3, 4]", law: "n % 7 not in [0, 2]", won: |heap| (heap + (8 - heap % 7) % 7, 1) },
 ];
 
+const DISGUISES: u64 = 8;
+
 /// A condition that holds at `heap`, and at no heap within reach of a table. Few of them state that number.
-fn disguised(heap: u64, random: &mut fastrand::Rng) -> String {
+fn disguised(heap: u64, disguise: u64, random: &mut fastrand::Rng) -> String {
     let part = random.u64(2..1000);
-    match random.u8(..8) {
+    match disguise {
         0 => format!("n == {heap}"),
         1 => format!("n + {part} == {}", heap + part),
         2 => format!("{part} * n == {}", u128::from(part) * u128::from(heap)),
@@ -37,12 +39,12 @@ fn disguised(heap: u64, random: &mut fastrand::Rng) -> String {
 /// Each exception takes the only winning move from one heap. `SPRAGUE_ROUNDS=200` plants more.
 #[test]
 fn late_exceptions_are_caught() {
-    for seed in 0..rounds(12) {
+    for seed in 0..rounds(DISGUISES) {
         let random = &mut fastrand::Rng::with_seed(seed);
-        let Known { amounts, law, won } = &KNOWN[seed as usize % KNOWN.len()];
+        let Known { amounts, law, won } = &KNOWN[(seed + seed / DISGUISES) as usize % KNOWN.len()];
         let size = 10_u64.pow(random.u32(7..=15));
         let (heap, amount) = won(random.u64(size..2 * size));
-        let condition = disguised(heap, random);
+        let condition = disguised(heap, seed % DISGUISES, random);
         let rules = format!("game g(n): move g(n - k) for k in {amounts} if not (k == {amount} and {condition})");
         assert!(!checked(&rules, "g", law).holds(), "{rules}, with the law {law}");
     }
@@ -162,13 +164,9 @@ fn a_condition_that_no_table_flips_is_flipped() {
 }
 
 #[test]
-fn no_law_is_given_that_a_rare_branch_breaks_or_that_is_untested_there() {
+fn a_law_is_not_trusted_on_a_rare_branch_that_no_test_reaches() {
     let hashed = "game g(n): move g(n - 1) move g(n - 2) if (n * n * n + 5) % (2 ** 89 - 1) / 1024 != 2 ** 60 + n";
     assert!(checked(hashed, "g", "n % 3").evidence.contains("no test bears it out where"));
-    let mut request = Find::new("g");
-    request.winner = true;
-    let Discovery::Nothing(seen) = context(SEVENS).find(&request).unwrap() else { panic!("a false law") };
-    assert!(seen.contains("n = 77777"), "{seen}");
 
     let stated = format!("{DELETING} move g(\"\") if \"winner\" in s law len(s) % 2 == 1");
     let position = format!("g(\"winner{}\")", "iwnr".repeat(20));

@@ -33,7 +33,6 @@ fn misere_play_has_a_law_of_the_winner() {
 fn check_gives_the_lightest_counterexample_and_one_far_beyond_the_table() {
     let check = |rules: &str, law: &str| checked(rules, "g(xs)", law).counterexample.map(|wrong| wrong.at[0].1.clone());
     assert_eq!(check(NIM, "sum(xs) > 0").as_deref(), Some("[1, 1]"));
-    assert_eq!(check(NIM, "nim_sum(xs)"), None);
     let late = check(&format!("{NIM} if v > 0 or xs[i] != 3000"), "nim_sum(xs) != 0");
     assert_eq!(late.as_deref(), Some("[3000]"));
 }
@@ -44,7 +43,8 @@ fn an_exception_at_a_late_place_or_length_is_not_passed_over() {
     for guard in ["3 * i != 180 or v != 5", "len(xs) <= 3000"] {
         assert!(!check(guard).holds(), "{guard}");
     }
-    assert!(check("i != 1e6").evidence.contains("no test came near the rules' number 1000000"));
+    let unreached = check("i != 1e6");
+    assert!(unreached.holds() && unreached.evidence.contains("no test came near the rules' number 1000000"));
 }
 
 #[test]

@@ -11,6 +11,12 @@ use tempfile::TempDir;
 
 pub const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Python, Language::Rust];
 
+/// The interpreter itself. `python3` is often a version manager's script, which takes longer than the program.
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+});
+
 pub struct Program {
     pub language: Language,
     pub code: String,
@@ -54,7 +60,7 @@ impl Program {
     }
 
     pub fn run(&self, input: &[u8]) -> String {
-        self.run_with("python3", input)
+        self.run_with(&PYTHON, input)
     }
 
     /// The output under each Python that is installed, or the one output of a compiled program.
@@ -71,7 +77,7 @@ impl Program {
     pub fn run_on_a_small_stack(&self, input: &str) -> String {
         fs::write(self.folder.path().join("input"), input).unwrap();
         let start = match self.language {
-            Language::Python => "python3 source",
+            Language::Python => &format!("'{}' source", *PYTHON),
             // The sanitisers of the C++ need far more addresses than this.
             Language::Rust => "ulimit -v 262144 && ./program",
             _ => "ASAN_OPTIONS=detect_leaks=0 ./program",

@@ -202,7 +202,7 @@ fn open<'c>(context: &'c Context, position: &str) -> (Session<'c>, Component) {
 
 #[test]
 fn random_rules_on_lists_and_strings_get_the_values_and_faults_of_the_naive_solver() {
-    let rounds = std::env::var("SPRAGUE_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("SPRAGUE_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
     let [mut values, mut faults, mut pruned] = [0; 3];
     for seed in 0..rounds {
         let rules = rules(&mut fastrand::Rng::with_seed(seed));

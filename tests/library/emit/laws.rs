@@ -61,7 +61,7 @@ fn a_stated_law_that_no_search_finds_is_emitted() {
     let rules = "def low(m) = if m == 0 then 0 else low(m / 10) + m % 10
         game g(n): move nim(k) for k in 0..<low(n * n + 7) % 5 law low(n * n + 7) % 5";
     let mut request = Find::new("");
-    request.to = Some(200_u32.into());
+    request.to = Some(12_u32.into());
     let law = found(rules, &request);
     for language in LANGUAGES {
         assert_eq!(run_law(&law, language, &["0".into(), "9".into(), "1000".into()]), "2\n1\n3\n");

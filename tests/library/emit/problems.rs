@@ -52,14 +52,27 @@ fn the_rest_of_the_examples_are_solved() {
     solve_the_examples(1);
 }
 
+/// Most examples share the shape of their input with several others, so one stands for each shape.
 /// The only warnings are those of conjectures, so the input keeps to its limits.
 #[test]
-fn a_largest_input_is_generated_for_every_example() {
-    for path in games_in("examples") {
-        let context = &Context::new().rules_file(&path).unwrap();
+fn a_largest_input_of_every_shape_keeps_to_its_limits() {
+    let examples = [
+        ("alice-and-brown", "one case of two numbers"),
+        ("paper-strip", "many cases of one number"),
+        ("multiplication-game", "cases until the end"),
+        ("kikis-game", "a closing line"),
+        ("constrained-nim", "a limit that depends on an earlier number"),
+        ("industrial-nim", "a list of pairs"),
+        ("e-and-d", "a `require`, and a length that is computed"),
+        ("daizhenyangs-coin", "lists that may be empty"),
+        ("nim-or-not-nim", "more numbers than one input can hold"),
+        ("block-turning", "boards"),
+    ];
+    for (name, shape) in examples {
+        let context = &example(name);
         let input = generated(context, 0, Size::Max);
         let warnings = context.judge(&input[..], std::io::sink(), None).unwrap().warnings;
-        assert!(warnings.iter().all(|warning| warning.starts_with("This ")), "{}: {warnings:?}", path.display());
+        assert!(warnings.iter().all(|warning| warning.starts_with("This ")), "{name}, for {shape}: {warnings:?}");
     }
 }
 
