@@ -1,4 +1,4 @@
-//! Errors in parts, so that the page can mark their places.
+//! An error as JSON, with its place in the source apart from its message, so that the editor can underline it.
 
 use serde_json::{Value, json};
 

@@ -24,12 +24,12 @@ use request::Request;
 /// WebAssembly cannot tell how much stack is left, so a request starts on one whose size is known.
 const STACK: usize = 16 << 20;
 
-/// What the page lends to a request.
+/// The services that the page provides, since WebAssembly has no clock or output of its own.
 #[derive(Clone, Copy)]
 pub struct Host {
     /// The time since any fixed moment.
     pub clock: fn() -> Duration,
-    /// Hears of long work, as JSON.
+    /// Receives the progress of long work, as JSON.
     pub progress: fn(&str),
 }
 
@@ -50,6 +50,7 @@ fn context(request: &Request, host: Host) -> Context {
     };
     let mut context = Context::new().rules("rules", request.text("rules")).misere(request.flag("misere")).watch(watch);
     context.limits.clock = Some(Arc::new(host.clock));
+    // The user has asked to go on with no time limit.
     if request.flag("patient") { context.time(None) } else { context }
 }
 

@@ -1,4 +1,5 @@
-//! The names that the editor completes, and what to ask about when the user has not said.
+//! What the page needs before any question is asked: the names that its editor completes, and the family and position
+//! that it uses while the user has typed none.
 
 use serde_json::{Value, json};
 
@@ -8,8 +9,8 @@ use crate::ir::{self, Family, Machine, Sort};
 use crate::query::{Session, Time};
 use crate::{Context, Result, lang};
 
-/// Sizes for the arguments of a first position, each row in turn until one lies in the domain. They are small enough to
-/// play by hand, and both rise and fall.
+/// Arguments for a default position. Each row is tried until one lies in the game's domain, so some rows rise and some
+/// fall. All are small enough to play by hand.
 const SAMPLE_SIZES: [[i64; 3]; 4] = [[13, 3, 5], [5, 8, 13], [13, 8, 5], [1, 1, 1]];
 const SAMPLE_LIST: [i64; 3] = [2, 3, 5];
 
@@ -27,15 +28,21 @@ pub(super) fn library() -> Result<Value> {
 /// Checks the rules, and gives the family of their first game and a position of it.
 pub(super) fn rules(context: &Context) -> Result<Value> {
     let session = context.open(Time::Limited)?;
-    let family = session.program.user_games().first().map(|game| session.family(&game.name));
-    let family = family.transpose().or_fault()?.flatten();
+    let family = match session.program.user_games().first() {
+        Some(game) => session.family(&game.name).or_fault()?,
+        None => None,
+    };
+    let position = match &family {
+        Some(family) => sample(&session, family).or_fault()?.flatten(),
+        None => None,
+    };
     let is_on_integers =
         |family: &&Family| !family.sorts.is_empty() && family.sorts.iter().all(|sort| *sort == Sort::Integer);
     Ok(json!({
         "hasProblem": session.program.problem.is_some(),
         "family": family.as_ref().map(Family::text),
         "integers": family.as_ref().filter(is_on_integers).map(|family| &family.variables),
-        "position": family.as_ref().map(|family| sample(&session, family)).transpose().or_fault()?.flatten().flatten(),
+        "position": position,
     }))
 }
 

@@ -9,6 +9,7 @@ use crate::query::play::{Advice, Figure, Match, Menu};
 use crate::solve::Step;
 use crate::{Context, Result};
 
+/// The page draws this many heaps or boards of a position, and lists this many moves.
 const MOST_FIGURES: usize = 24;
 const MOST_LISTED: usize = 300;
 
@@ -38,7 +39,7 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
             };
             Ok(json!({
                 "outlook": outlook,
-                "certainty": certainty.map(|certainty| certainty.to_string()),
+                "certainty": certainty,
                 "turn": step.map(|step| make(&mut state, step)).transpose()?,
             }))
         }

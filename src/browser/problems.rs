@@ -40,5 +40,5 @@ pub(super) fn submit(context: &Context, request: &Request) -> Result<Value> {
 }
 
 fn written(text: &str, judged: &Judged) -> Value {
-    json!({ "text": text, "certainty": judged.certainty.to_string(), "warnings": judged.warnings })
+    json!({ "text": text, "certainty": judged.certainty, "warnings": judged.warnings })
 }

@@ -15,9 +15,11 @@ use crate::{Certainty, Context, Error, Nimber, Player, Result, Tabulate, lang};
 
 /// A longer table is too much text to pass to the page.
 const MOST_ROWS: usize = 1 << 21;
-/// The options that are valued, the effort for listing them, and how many of them are shown.
+/// A position with more options than this gets no mex, and only the options that are shown are valued.
 const MOST_OPTIONS: usize = 20_000;
+/// The effort for listing the options.
 const LISTING_STEPS: u64 = 100 * MILLION;
+/// The page has room for this many options.
 const MOST_SHOWN: usize = 100;
 
 /// A bound that gives enough rows to show a pattern, and few enough to come at once.
@@ -62,8 +64,8 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     let mut machine = Machine::new(program, budget);
     let read = |written| machine.evaluate(&lang::expression(program, &session.text("variable", written), budget)?);
     let at = request.texts("at").map(read).collect::<Result<Vec<_>>>()?;
-    let member = (at.len() == family.variables.len()).then(|| family.at_values(&mut machine, at));
-    let position = member.transpose()?.flatten().ok_or_else(|| Error::input("the family has no such member"))?;
+    let member = if at.len() == family.variables.len() { family.at_values(&mut machine, at)? } else { None };
+    let position = member.ok_or_else(|| Error::input("the family has no such member"))?;
     let position = program.with_runs(position);
 
     let mut options = Vec::new();
@@ -88,13 +90,13 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     let mut shown = Vec::new();
     for option in &options {
         let verdict = solver.position(option, need, budget)?.on(&mut grounds);
-        let value = verdict.value().filter(|_| need == Need::Value);
+        let value = if need == Need::Value { verdict.value() } else { None };
         values.extend(value.cloned());
         if shown.len() < MOST_SHOWN {
             shown.push(json!({
                 "position": text::shortened(&program.show(option)),
                 "value": value.map(Nimber::to_string),
-                "winner": Player::winner(verdict.first_wins()).to_string(),
+                "winner": Player::winner(verdict.first_wins()),
             }));
         }
     }
@@ -105,6 +107,6 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
         "count": count,
         "values": values.iter().map(Nimber::to_string).collect::<Value>(),
         "mex": has_mex.then(|| Nimber::mex(values).to_string()),
-        "certainty": Certainty::of(&grounds).to_string(),
+        "certainty": Certainty::of(&grounds),
     }))
 }

@@ -13,19 +13,19 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { System.alloc(layout) })
+        checked(unsafe { System.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        granted(unsafe { System.alloc_zeroed(layout) })
+        checked(unsafe { System.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: the caller keeps the same contract, and the block came from `System`.
-        granted(unsafe { System.realloc(block, layout, size) })
+        checked(unsafe { System.realloc(block, layout, size) })
     }
 
     #[inline]
@@ -36,11 +36,12 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[inline]
-fn granted(block: *mut u8) -> *mut u8 {
+fn checked(block: *mut u8) -> *mut u8 {
     if block.is_null() { out_of_memory() } else { block }
 }
 
-/// Stacks are mapped without the allocator, by code that panics with the system's error if it cannot.
+/// Treats a failure to map a stack as running out of memory. Stacks bypass the allocator, and the code that maps them
+/// panics with the system's error.
 pub(super) fn catch_failed_mappings() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -1,11 +1,14 @@
-//! The command's arguments.
+//! The command's verbs and flags. Their doc comments are the text of `--help` and of the manual page.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
-use super::contest::JudgeArgs;
+use crate::Language;
+
+/// A smaller `--memory` is most likely a number whose unit was left out.
+const LEAST_MEMORY: f64 = 1024.0 * 1024.0;
 
 const EXAMPLES: &str = "Examples:
   sprague solve 'quarry(2, 1) + quarry(3, 2)'
@@ -64,6 +67,16 @@ pub(super) enum Emit {
     Cpp,
     Python,
     Rust,
+}
+
+impl From<Emit> for Language {
+    fn from(language: Emit) -> Self {
+        match language {
+            Emit::Cpp => Self::Cpp,
+            Emit::Python => Self::Python,
+            Emit::Rust => Self::Rust,
+        }
+    }
 }
 
 #[derive(Subcommand)]
@@ -267,6 +280,50 @@ pub(super) struct ProveArgs {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("job").conflicts_with_all(["file", "explain"])), group(ArgGroup::new("seeded")))]
+pub(super) struct JudgeArgs {
+    /// A .game file that states a problem, or a built-in format: cf15c, zjoi2009 or nim-product [default: the problem
+    /// in -r or -e]
+    #[arg(value_name = "PROBLEM")]
+    pub contest: Option<PathBuf>,
+    /// The input [default: standard input]
+    pub file: Option<PathBuf>,
+    /// Add each value and move on standard error
+    #[arg(long)]
+    pub explain: bool,
+    /// Refuse an output, an input or a program that would rest on a conjecture
+    #[arg(long)]
+    pub proved: bool,
+    /// Print a whole program to submit
+    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, group = "job")]
+    pub emit: Option<Emit>,
+    /// Write a random valid input
+    #[arg(long, groups = ["job", "seeded"])]
+    pub generate: bool,
+    /// Run this command, with no shell, on generated inputs, and shrink the first on which it is wrong
+    #[arg(long, value_name = "COMMAND", groups = ["job", "seeded"])]
+    pub program: Option<String>,
+    /// The same seed gives the same input
+    #[arg(long, value_name = "S", requires = "seeded", default_value_t = 0)]
+    pub seed: u64,
+    /// The share of generated positions that the second player wins, from 0 to 1
+    #[arg(long, value_name = "SHARE", requires = "generate", default_value_t = 0.5)]
+    pub lost: f64,
+    /// How large a generated input is
+    #[arg(long, value_enum, requires = "generate", default_value_t = Size::Max, ignore_case = true)]
+    pub size: Size,
+    /// The time for each run of the program [default: 5, and at most half of --time]
+    #[arg(long, value_name = "SECONDS", requires = "program", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Size {
+    Small,
+    Max,
+}
+
+#[derive(Args)]
 pub(super) struct PlayArgs {
     /// A position, such as 'nim(3) + kayles(10)', or @FILE
     pub position: String,
@@ -318,37 +375,37 @@ pub(super) struct VerifyArgs {
     pub to: Option<String>,
 }
 
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    let positive = text.trim_end_matches('s').parse::<f64>().ok().filter(|&seconds| seconds > 0.0);
-    positive
-        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        .ok_or_else(|| "expected a positive number of seconds, or inf".into())
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    match text.trim_end_matches('s').parse() {
+        Ok(seconds) if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        _ => Err("expected a positive number of seconds, or inf"),
+    }
 }
 
-fn size(text: &str) -> Result<u64, String> {
+/// Bytes, written as `500M`, `500MB` or `500MiB`. Each unit is 1024 of the one before.
+fn size(text: &str) -> Result<u64, &'static str> {
     let upper = text.to_ascii_uppercase();
-    let unit = upper.trim_end_matches('B').trim_end_matches('I');
-    let power = unit.chars().last().and_then(|last| "KMGT".find(last));
-    let number = unit[..unit.len() - usize::from(power.is_some())].trim().parse::<f64>().ok();
-    let bytes = number.map(|number| number * 1024_f64.powi(power.map_or(0, |power| power as i32 + 1)));
-    bytes
-        .filter(|&bytes| bytes >= f64::from(1 << 20))
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| "expected a size of at least 1M, such as 500M or 8G".into())
+    let written = upper.trim_end_matches('B').trim_end_matches('I');
+    let scaled = "KMGT".chars().zip(1..).find_map(|(unit, power)| Some((written.strip_suffix(unit)?, power)));
+    let (number, power) = scaled.unwrap_or((written, 0));
+    match number.trim().parse().map(|number: f64| number * 1024_f64.powi(power)) {
+        Ok(bytes) if bytes >= LEAST_MEMORY => Ok(bytes as u64),
+        _ => Err("expected a size of at least 1M, such as 500M or 8G"),
+    }
 }
 
-fn verdicts(text: &str) -> Result<[String; 2], String> {
+fn verdicts(text: &str) -> Result<[String; 2], &'static str> {
     match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
         [first, second] if first != second && !first.is_empty() && !second.is_empty() => {
             Ok([first, second].map(String::from))
         }
-        _ => Err("expected two different words, such as Alice,Bob".into()),
+        _ => Err("expected two different words, such as Alice,Bob"),
     }
 }
 
-fn shard(text: &str) -> Result<(usize, usize), String> {
-    let parts = text.split_once('/').and_then(|(part, parts)| part.trim().parse().ok().zip(parts.trim().parse().ok()));
-    parts
-        .filter(|(part, parts)| (1..=*parts).contains(part))
-        .ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".into())
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    match text.split('/').map(|number| number.trim().parse()).collect::<Vec<_>>()[..] {
+        [Ok(part), Ok(parts)] if (1..=parts).contains(&part) => Ok((part, parts)),
+        _ => Err("expected I/N with I from 1 to N, such as 2/8"),
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Outcome;
 use super::args::Emit;
-use super::lattice::{Lattice, Point};
 use super::metered::Metered;
+use super::row_index::{Point, RowIndex};
+use super::status::Ending;
 use crate::base::{Budget, text};
 use crate::{Error, Nimber, Result, Table, lang};
 
@@ -17,7 +17,7 @@ const SPARE_ENTRIES: usize = 5000;
 const LINE_WIDTH: usize = 100;
 const INDENT: &str = "    ";
 
-pub(super) fn print(table: &Table, language: Emit, budget: &Budget, out: &mut impl Write) -> Outcome {
+pub(super) fn print(table: &Table, language: Emit, budget: &Budget, out: &mut impl Write) -> Ending {
     let array = Array::new(table, language, budget)?;
     let out = &mut Metered::new(out, budget);
     array.comment(out)?;
@@ -28,10 +28,10 @@ pub(super) fn print(table: &Table, language: Emit, budget: &Budget, out: &mut im
 
 struct Array<'t> {
     table: &'t Table,
-    lattice: Lattice,
+    row_index: RowIndex,
     axes: Vec<Axis>,
     language: Emit,
-    /// The width of an entry.
+    /// The width of an entry: a power of two from 8 up.
     bits: u64,
 }
 
@@ -51,10 +51,10 @@ fn volume(axes: &[Axis]) -> usize {
 
 impl<'t> Array<'t> {
     fn new(table: &'t Table, language: Emit, budget: &Budget) -> Result<Self> {
-        let lattice = Lattice::new(table, budget)?.ok_or_else(|| unfit("it needs rows, and integer variables"))?;
+        let row_index = RowIndex::new(table, budget)?.ok_or_else(|| unfit("it needs rows, and integer variables"))?;
         let mut axes = Vec::new();
         for variable in 0..table.variables().len() {
-            let labels = lattice.labels(variable, budget)?;
+            let labels = row_index.labels(variable, budget)?;
             let start = if (0..=MOST_PADDING).contains(&labels.least()) { 0 } else { labels.least() };
             axes.push(Axis { start, extent: labels.greatest().abs_diff(start).saturating_add(1) as usize });
         }
@@ -65,7 +65,7 @@ impl<'t> Array<'t> {
         if bits > 64 && language != Emit::Python {
             return Err(unfit("its values need more than 64 bits, which only Python has"));
         }
-        Ok(Self { table, lattice, axes, language, bits })
+        Ok(Self { table, row_index, axes, language, bits })
     }
 
     fn name(&self) -> &'static str {
@@ -79,16 +79,16 @@ impl<'t> Array<'t> {
             _ => format!("[{name} {} {}]", if start < 0 { '+' } else { '-' }, start.unsigned_abs()),
         };
         let indices: String = table.variables().iter().zip(&self.axes).map(index).collect();
-        let mark = if self.language == Emit::Python { "#" } else { "//" };
+        let comment = if self.language == Emit::Python { "#" } else { "//" };
         let meaning = if table.holds_winners() { "1 where the first player wins" } else { "the Grundy value of" };
         // Python takes `coding:` or `coding=` in a first comment for the file's encoding.
         let family = text::caption(&lang::uncommented(&table.family))
             .replace("coding:", "coding :")
             .replace("coding=", "coding =");
         let family = text::shortened(&family);
-        writeln!(out, "{mark} {}{indices} is {meaning} {family} ({}).", self.name(), table.certainty())?;
+        writeln!(out, "{comment} {}{indices} is {meaning} {family} ({}).", self.name(), table.certainty())?;
         if volume(&self.axes) > table.len() {
-            writeln!(out, "{mark} Entries outside the family are 0.")?;
+            writeln!(out, "{comment} Entries outside the family are 0.")?;
         }
         Ok(())
     }
@@ -136,11 +136,12 @@ impl<'t> Array<'t> {
     fn numbers(&self, point: &mut Point, indent: &str, out: &mut impl Write) -> io::Result<()> {
         let Axis { start, extent } = self.axes[point.len()];
         let suffix = if self.language == Emit::Cpp && self.bits == 64 { "ULL" } else { "" };
+        // An array of one axis starts on a fresh line, as if the declaration had filled its own.
         let mut used = if point.is_empty() { LINE_WIDTH } else { indent.len() };
         let mut item = Vec::new();
         for index in 0..extent {
             point.push(start + index as i64);
-            let value = self.lattice.row(point).map_or(Nimber::ZERO, |row| self.table.values.get(row));
+            let value = self.row_index.row(point).map_or(Nimber::ZERO, |row| self.table.values.get(row));
             point.pop();
             item.clear();
             write!(item, "{value}{suffix}{}", if index + 1 < extent { "," } else { "" })?;

@@ -1,14 +1,16 @@
-//! The one program that the command may be running, which must never outlive it.
+//! The user's program during a stress test. At most one runs at a time, and it must never outlive the command.
 
 use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// The number of the running program, which on Unix leads a process group of its own.
+/// The process ID of the running program, which on Unix leads a process group of its own.
 static RUNNING: Mutex<Option<u32>> = Mutex::new(None);
 
 /// Ends the program when dropped, and on Unix whatever it started.
-pub(super) struct Running(pub Child);
+pub(super) struct Running {
+    pub child: Child,
+}
 
 impl Running {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
@@ -18,7 +20,7 @@ impl Running {
         let mut running = running();
         let child = command.spawn()?;
         *running = Some(child.id());
-        Ok(Self(child))
+        Ok(Self { child })
     }
 }
 
@@ -26,12 +28,13 @@ impl Drop for Running {
     fn drop(&mut self) {
         end_group(running().take());
         // Each of these fails only if the program is gone already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
-/// Ends the program for good: from here on no other starts, and its death is not reported as a crash.
+/// Ends the program as the command exits. The lock is never released, so no other program starts, and this one's death
+/// is not reported as a crash.
 pub(super) fn end() {
     let running = running();
     end_group(*running);

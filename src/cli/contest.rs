@@ -1,95 +1,49 @@
-//! The verb `judge`.
+//! The verb `judge`, for a problem that is stated in rules or for a built-in contest format.
 
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::io::{self, Read, Write};
+use std::path::Path;
 
-use clap::{ArgGroup, Args, ValueEnum};
-
-use super::args::{Emit, Shared, seconds};
+use super::args::{JudgeArgs, Size};
+use super::output::{tell, warn};
 use super::setup::Setup;
-use super::{Outcome, progress, rule_files, status, stress, tell, warn};
+use super::status::{self, Ending};
+use super::{progress, rule_files, stress};
 use crate::base::text;
 use crate::judge::{self, Format, Generate};
-use crate::{Error, Language, Result};
+use crate::{Error, Result};
 
-#[derive(Args)]
-#[command(group(ArgGroup::new("job").conflicts_with_all(["file", "explain"])), group(ArgGroup::new("seeded")))]
-pub(super) struct JudgeArgs {
-    /// A .game file that states a problem, or a built-in format: cf15c, zjoi2009 or nim-product [default: the problem
-    /// in -r or -e]
-    #[arg(value_name = "PROBLEM")]
-    contest: Option<PathBuf>,
-    /// The input [default: standard input]
-    file: Option<PathBuf>,
-    /// Add each value and move on standard error
-    #[arg(long)]
-    explain: bool,
-    /// Refuse an output, an input or a program that would rest on a conjecture
-    #[arg(long)]
-    pub proved: bool,
-    /// Print a whole program to submit
-    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, group = "job")]
-    emit: Option<Emit>,
-    /// Write a random valid input
-    #[arg(long, groups = ["job", "seeded"])]
-    generate: bool,
-    /// Run this command, with no shell, on generated inputs, and shrink the first on which it is wrong
-    #[arg(long, value_name = "COMMAND", groups = ["job", "seeded"])]
-    program: Option<String>,
-    /// The same seed gives the same input
-    #[arg(long, value_name = "S", requires = "seeded", default_value_t = 0)]
-    seed: u64,
-    /// The share of generated positions that the second player wins, from 0 to 1
-    #[arg(long, value_name = "SHARE", requires = "generate", default_value_t = 0.5)]
-    lost: f64,
-    /// How large a generated input is
-    #[arg(long, value_enum, requires = "generate", default_value_t = Size::Max, ignore_case = true)]
-    size: Size,
-    /// The time for each run of the program [default: 5, and at most half of --time]
-    #[arg(long, value_name = "SECONDS", requires = "program", value_parser = seconds)]
-    timeout: Option<Duration>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Size {
-    Small,
-    Max,
-}
-
-pub(super) fn run(setup: &Setup, args: &JudgeArgs, shared: &Shared, out: &mut impl Write) -> Outcome {
-    let has_rules = !shared.rules.is_empty() || !shared.define.is_empty();
+pub(super) fn run(setup: &Setup, args: &JudgeArgs, out: &mut impl Write) -> Ending {
+    let has_rules = !setup.shared.rules.is_empty() || !setup.shared.define.is_empty();
     let Some(first) = args.contest.as_deref() else {
         if !has_rules {
             let error = Error::input("`judge` needs a problem");
             return Err(error.help("name a .game file or a built-in format, or give rules with `-r` or `-e`").into());
         }
-        return stated(setup, args, None, shared, out);
+        return stated(setup, args, None, out);
     };
     let is_rules = rule_files::has_game_extension(first);
     match first.to_string_lossy().parse() {
-        Ok(format) => built_in(format, args, shared, out),
-        Err(_) if has_rules && !is_rules && args.file.is_none() => stated(setup, args, Some(first), shared, out),
+        Ok(format) => built_in(setup, format, args, out),
+        // The rules come from flags, so the only argument is the input.
+        Err(_) if has_rules && !is_rules && args.file.is_none() => stated(setup, args, Some(first), out),
         Err(error) if !is_rules && !first.exists() => Err(error.help("a problem of your own is a .game file").into()),
-        Err(_) => stated(&setup.with_rules_file(first)?, args, args.file.as_deref(), shared, out),
+        Err(_) => stated(&setup.with_rules_file(first)?, args, args.file.as_deref(), out),
     }
 }
 
-/// Does the job for the `problem` in the rules.
-fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, shared: &Shared, out: &mut impl Write) -> Outcome {
+/// Judges, generates, stresses or writes a program for the `problem` in the rules. `file` is the input.
+fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl Write) -> Ending {
     let context = &setup.context;
-    if let Some(file) = file.filter(|_| args.generate || args.emit.is_some() || args.program.is_some()) {
+    if let Some(file) = file
+        && (args.generate || args.emit.is_some() || args.program.is_some())
+    {
         return Err(Error::input(format!("no input is read here, so `{}` has no use", file.display())).into());
     }
     if let Some(command) = &args.program {
-        return stress::solution(setup, command, args.seed, stress::timeout(args.timeout, shared.time), out);
+        return stress::solution(setup, command, args.seed, args.timeout, out);
     }
     let judged = if let Some(language) = args.emit {
-        let submission = context.submission(match language {
-            Emit::Cpp => Language::Cpp,
-            Emit::Python => Language::Python,
-            Emit::Rust => Language::Rust,
-        })?;
+        let submission = context.submission(language.into())?;
         progress::clear();
         out.write_all(submission.code.as_bytes())?;
         submission.judged
@@ -97,15 +51,15 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, shared: &Shared,
         let size = if args.size == Size::Small { judge::Size::Small } else { judge::Size::Max };
         context.generate(&Generate { seed: args.seed, lost: args.lost, size }, out)?
     } else {
-        keep_time(shared.time)?;
-        context.judge(open(file)?, out, args.explain.then_some(&mut std::io::stderr()))?
+        start_timer(setup)?;
+        context.judge(open(file)?, out, args.explain.then_some(&mut io::stderr()))?
     };
     warn(&judged.warnings);
     Ok(())
 }
 
-fn built_in(format: Format, args: &JudgeArgs, shared: &Shared, out: &mut impl Write) -> Outcome {
-    if shared.misere {
+fn built_in(setup: &Setup, format: Format, args: &JudgeArgs, out: &mut impl Write) -> Ending {
+    if setup.shared.misere {
         return Err(
             Error::input("the built-in formats are for normal play, so `--misere` does not go with them").into()
         );
@@ -118,13 +72,13 @@ fn built_in(format: Format, args: &JudgeArgs, shared: &Shared, out: &mut impl Wr
     if args.generate {
         return Ok(judge::generate(format, args.seed, args.lost, out)?);
     }
-    keep_time(shared.time)?;
-    Ok(judge::run(format, open(args.file.as_deref())?, out, args.explain.then_some(&mut std::io::stderr()))?)
+    start_timer(setup)?;
+    Ok(judge::run(format, open(args.file.as_deref())?, out, args.explain.then_some(&mut io::stderr()))?)
 }
 
-/// The judge may be waiting for input, where no budget is looked at, so a timer keeps its time.
-fn keep_time(time: Option<Duration>) -> Outcome {
-    if let Some(time) = time {
+/// Ends the process when `--time` is up. The judge may be blocked on its input, where it cannot check a budget.
+fn start_timer(setup: &Setup) -> io::Result<()> {
+    if let Some(time) = setup.shared.time {
         std::thread::Builder::new().spawn(move || {
             std::thread::sleep(time);
             tell("error", &format!("no answer within the time limit of {} s", time.as_secs_f64()));
@@ -135,6 +89,6 @@ fn keep_time(time: Option<Duration>) -> Outcome {
 }
 
 fn open(file: Option<&Path>) -> Result<Box<dyn Read>> {
-    let Some(path) = file.filter(|path| path.as_os_str() != "-") else { return Ok(Box::new(std::io::stdin().lock())) };
+    let Some(path) = file.filter(|path| path.as_os_str() != "-") else { return Ok(Box::new(io::stdin().lock())) };
     Ok(Box::new(std::fs::File::open(path).map_err(|error| text::unreadable(&path.display().to_string(), &error))?))
 }

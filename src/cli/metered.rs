@@ -1,4 +1,4 @@
-//! An output that keeps the limits.
+//! Makes printing obey the limits on time and memory, since a long table can take longer to print than to compute.
 
 use std::io::{self, Write};
 
@@ -12,14 +12,14 @@ pub(super) struct Metered<'a, W> {
     out: W,
     budget: &'a Budget,
     /// The bytes that are not yet charged.
-    owed: u64,
+    uncharged: u64,
     at_line_start: bool,
 }
 
 impl<'a, W> Metered<'a, W> {
     pub(super) fn new(out: W, budget: &'a Budget) -> Self {
         budget.report("printing", 0, None);
-        Self { out, budget, owed: 0, at_line_start: true }
+        Self { out, budget, uncharged: 0, at_line_start: true }
     }
 }
 
@@ -30,10 +30,10 @@ impl<W: Write> Write for Metered<'_, W> {
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.at_line_start || self.owed > LONGEST_WHOLE_LINE {
-            self.budget.spend(std::mem::take(&mut self.owed)).map_err(io::Error::other)?;
+        if self.at_line_start || self.uncharged > LONGEST_WHOLE_LINE {
+            self.budget.spend(std::mem::take(&mut self.uncharged)).map_err(io::Error::other)?;
         }
-        self.owed += bytes.len() as u64;
+        self.uncharged += bytes.len() as u64;
         self.at_line_start = bytes.last() == Some(&b'\n');
         self.out.write_all(bytes)
     }

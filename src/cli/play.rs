@@ -3,7 +3,9 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use super::args::PlayArgs;
-use super::{Failure, Outcome, progress, warn};
+use super::output::warn;
+use super::progress;
+use super::status::{Ending, Failure};
 use crate::base::text;
 use crate::ir::Position;
 use crate::query::Time;
@@ -13,11 +15,11 @@ use crate::{Certainty, Context, Error, ErrorKind, Result};
 
 const COMMANDS: &str = "Type `hint`, `undo`, `help` or `quit` at any turn.";
 
-pub(super) fn run(context: &Context, args: &PlayArgs, out: &mut impl Write) -> Outcome {
+pub(super) fn run(context: &Context, args: &PlayArgs, out: &mut impl Write) -> Ending {
     let session = context.open(Time::Limited)?;
     let state = Match::new(context, &session, &args.position)?;
-    let ending = if state.is_misere() { "wins" } else { "loses" };
-    writeln!(out, "The player who cannot move {ending}. {COMMANDS}")?;
+    let result = if state.is_misere() { "wins" } else { "loses" };
+    writeln!(out, "The player who cannot move {result}. {COMMANDS}")?;
     Game { state, earlier: Vec::new(), out }.play(!args.second)?;
     out.flush()?;
     warn(session.program.warning().map(str::to_owned).as_slice());
@@ -38,7 +40,7 @@ enum Choice {
 }
 
 impl<W: Write> Game<'_, W> {
-    fn play(&mut self, mut users_turn: bool) -> Outcome {
+    fn play(&mut self, mut users_turn: bool) -> Ending {
         loop {
             let menu = self.state.menu()?;
             if menu.complete && menu.steps.is_empty() {
@@ -50,11 +52,14 @@ impl<W: Write> Game<'_, W> {
             if users_turn || self.earlier.is_empty() {
                 self.show_position()?;
             }
-            match if users_turn { self.ask(menu)? } else { Choice::Move(self.answer(menu)?) } {
+            let choice = if users_turn { self.users_choice(menu)? } else { Choice::Move(self.engines_move(menu)?) };
+            match choice {
                 Choice::Move(step) => {
                     let mover = if users_turn { "You" } else { "Engine" };
-                    writeln!(self.out, "{mover}: {}", text::legible(&self.state.describe(&step)))?;
-                    self.earlier.extend(users_turn.then(|| self.state.position.clone()));
+                    writeln!(self.out, "{mover}: {}", self.describe(&step))?;
+                    if users_turn {
+                        self.earlier.push(self.state.position.clone());
+                    }
                     self.state.make(step)?;
                     users_turn = !users_turn;
                 }
@@ -64,12 +69,16 @@ impl<W: Write> Game<'_, W> {
         }
     }
 
+    fn describe(&self, step: &Step) -> String {
+        text::legible(&self.state.describe(step))
+    }
+
     fn advise(&mut self) -> Result<Advice> {
         self.state.advise().inspect(|_| progress::clear())
     }
 
-    /// The engine's move. With no win in sight it takes a late one from the menu, which tends to leave the most.
-    fn answer(&mut self, mut menu: Menu) -> Result<Step, Failure> {
+    /// A winning move if one is found. Otherwise the menu's last, which tends to leave the largest position.
+    fn engines_move(&mut self, mut menu: Menu) -> Result<Step, Failure> {
         self.out.flush()?;
         match self.advise()? {
             Advice::Win(step, _) => return Ok(step),
@@ -81,7 +90,7 @@ impl<W: Write> Game<'_, W> {
         Ok(menu.steps.pop().ok_or_else(|| Error::limit("the engine cannot find any move within the limits"))?)
     }
 
-    fn ask(&mut self, mut menu: Menu) -> Result<Choice, Failure> {
+    fn users_choice(&mut self, mut menu: Menu) -> Result<Choice, Failure> {
         self.show_menu(&menu)?;
         loop {
             let Some(line) = self.read_line()? else { return Ok(Choice::Quit) };
@@ -109,18 +118,15 @@ impl<W: Write> Game<'_, W> {
         }
     }
 
-    fn hint(&mut self, menu: &mut Menu) -> Outcome {
+    fn hint(&mut self, menu: &mut Menu) -> Ending {
         let doubt = |certainty| if certainty == Certainty::Proved { "" } else { " (conjectured)" };
         match self.advise()? {
             Advice::Win(step, certainty) => {
-                writeln!(
-                    self.out,
-                    "A winning move{}: {}",
-                    doubt(certainty),
-                    text::legible(&self.state.describe(&step))
-                )?;
-                // The move is known to be legal, even if a search of the rules would never come to it.
-                menu.steps.extend((!menu.complete).then_some(step));
+                writeln!(self.out, "A winning move{}: {}", doubt(certainty), self.describe(&step))?;
+                // The menu must accept the hinted move, which a search through the options might never reach.
+                if !menu.complete {
+                    menu.steps.push(step);
+                }
             }
             Advice::Lost(certainty) => writeln!(self.out, "Every move loses against best play{}.", doubt(certainty))?,
             Advice::Unknown => writeln!(self.out, "No hint can be found within the limits.")?,
@@ -157,12 +163,12 @@ impl<W: Write> Game<'_, W> {
     fn show_menu(&mut self, menu: &Menu) -> io::Result<()> {
         if menu.complete {
             for (number, step) in (1..).zip(&menu.steps) {
-                writeln!(self.out, "{number:>3}. {}", text::legible(&self.state.describe(step)))?;
+                writeln!(self.out, "{number:>3}. {}", self.describe(step))?;
             }
             return writeln!(self.out, "Pick a move by its number, or type it.");
         }
         match menu.steps.last() {
-            Some(step) => writeln!(self.out, "Type a move, such as `{}`.", text::legible(&self.state.describe(step))),
+            Some(step) => writeln!(self.out, "Type a move, such as `{}`.", self.describe(step)),
             None => writeln!(self.out, "Type a move, as `FROM -> TO`."),
         }
     }

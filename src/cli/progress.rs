@@ -1,4 +1,4 @@
-//! The line of progress on a terminal.
+//! The line that shows the progress of long work, if standard error is a terminal.
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,16 +6,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::Progress;
 
 /// Work is shown once it has taken this many milliseconds, and then this often.
-const DELAY: u64 = 1000;
-const INTERVAL: u64 = 100;
+const DELAY_MS: u64 = 1000;
+const INTERVAL_MS: u64 = 100;
 
 /// When the line was last drawn, or 0 if it is not on the screen.
-static DRAWN: AtomicU64 = AtomicU64::new(0);
+static DRAWN_AT: AtomicU64 = AtomicU64::new(0);
 
 pub(super) fn show(progress: &Progress) {
     let now = progress.elapsed.as_millis() as u64;
-    if now >= DELAY && now.abs_diff(DRAWN.load(Relaxed)) >= INTERVAL && std::io::stderr().is_terminal() {
-        DRAWN.store(now, Relaxed);
+    if now >= DELAY_MS && now.abs_diff(DRAWN_AT.load(Relaxed)) >= INTERVAL_MS && std::io::stderr().is_terminal() {
+        DRAWN_AT.store(now, Relaxed);
         let amount = match (progress.done, progress.total.filter(|&total| total < u64::MAX)) {
             (0, _) => String::new(),
             (done, Some(total)) => format!(": {done} of {total} positions"),
@@ -26,7 +26,7 @@ pub(super) fn show(progress: &Progress) {
 }
 
 pub(super) fn clear() {
-    if DRAWN.swap(0, Relaxed) != 0 {
+    if DRAWN_AT.swap(0, Relaxed) != 0 {
         let _ = write!(std::io::stderr(), "\r\x1b[K");
     }
 }

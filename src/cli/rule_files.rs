@@ -16,7 +16,7 @@ pub(super) fn has_game_extension(path: &Path) -> bool {
 }
 
 /// The arguments of the process, with `--rules=` before each `.game` file that stands alone.
-pub(super) fn marked(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
+pub(super) fn with_flags(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     if !args.iter().any(|arg| has_game_extension(arg.as_ref())) {
         return Ok(args);
     }
@@ -53,7 +53,7 @@ pub(super) fn marked(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(args)
 }
 
-/// A position may end in `@FILE`, whatever that file is called.
+/// A word with `@` may be a position that reads `@FILE`, so it is a file of rules only if such a file exists.
 fn is_rule_file(word: &str) -> bool {
     let path = Path::new(word);
     has_game_extension(path) && !word.starts_with('-') && (!word.contains('@') || path.exists())

@@ -10,19 +10,27 @@ use crate::base::{Budget, text};
 use crate::query::Time;
 use crate::{Context, Error, ErrorKind, Progress, Result};
 
-pub(super) struct Setup {
+#[derive(Clone)]
+pub(super) struct Setup<'a> {
+    pub shared: &'a Shared,
     pub context: Context,
     pub budget: Budget,
     /// The same limits with no rules, so that no name of the user's changes what a flag means.
     bare: Context,
 }
 
-impl Setup {
-    pub(super) fn new(shared: &Shared, verb: &Verb) -> Result<Self> {
+impl<'a> Setup<'a> {
+    pub(super) fn new(shared: &'a Shared, verb: &Verb) -> Result<Self> {
         let mut bare = Context::new().watch(watch);
-        bare = shared.time.into_iter().fold(bare, |context, time| context.time(Some(time)));
-        bare = shared.memory.into_iter().fold(bare, Context::memory);
-        bare = shared.threads.into_iter().map(usize::from).fold(bare, Context::threads);
+        if shared.time.is_some() {
+            bare = bare.time(shared.time);
+        }
+        if let Some(bytes) = shared.memory {
+            bare = bare.memory(bytes);
+        }
+        if let Some(threads) = shared.threads {
+            bare = bare.threads(threads.into());
+        }
         bare = match verb {
             // Each turn has a clock of its own.
             Verb::Play(_) => bare,
@@ -37,16 +45,12 @@ impl Setup {
         for (number, rules) in (1..).zip(&shared.define) {
             context = context.rules(if shared.define.len() == 1 { "-e".into() } else { format!("-e {number}") }, rules);
         }
-        Ok(Self { budget: context.budget(Time::Unlimited), context, bare })
+        Ok(Self { shared, budget: context.budget(Time::Unlimited), context, bare })
     }
 
     /// The same, with the rules of one more file.
     pub(super) fn with_rules_file(&self, path: &std::path::Path) -> Result<Self> {
-        Ok(Self {
-            context: self.context.clone().rules_file(path)?,
-            budget: self.budget.clone(),
-            bare: self.bare.clone(),
-        })
+        Ok(Self { context: self.context.clone().rules_file(path)?, ..self.clone() })
     }
 
     /// The whole number that `flag` was given, as any expression such as `1e9+7` or `2**20`.
@@ -62,8 +66,13 @@ impl Setup {
     }
 
     /// As [`Self::natural`], for a flag that may be missing.
-    pub(super) fn optional(&self, flag: &str, written: Option<&str>) -> Result<Option<BigUint>> {
-        written.map(|written| self.natural(flag, written)).transpose()
+    pub(super) fn optional(&self, flag: &str, written: Option<String>) -> Result<Option<BigUint>> {
+        written.map(|written| self.natural(flag, &written)).transpose()
+    }
+
+    /// As [`Self::natural`], for a heap. No table reaches the largest `u64`, so that stands for any larger heap.
+    pub(super) fn heap(&self, flag: &str, written: &str) -> Result<u64> {
+        Ok(self.natural(flag, written)?.try_into().unwrap_or(u64::MAX))
     }
 }
 

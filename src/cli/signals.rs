@@ -10,29 +10,30 @@ use signal_hook::consts::SIGINT;
 use super::{child, progress};
 
 /// A signal that comes again this soon is the same request: `timeout` sends one to the process and one to its group.
-const ECHO: Duration = Duration::from_millis(100);
+const REPEAT_WINDOW: Duration = Duration::from_millis(100);
 /// A shell shows death by a signal as this plus the signal's number.
 const SIGNAL_STATUS: c_int = 128;
 
 /// The first signal, and when it came.
 static RECEIVED: OnceLock<(c_int, Instant)> = OnceLock::new();
-static WINDS_DOWN: AtomicBool = AtomicBool::new(false);
+static MUST_SAVE: AtomicBool = AtomicBool::new(false);
 
 /// Whether a signal has asked the work to stop.
 pub(super) fn received() -> bool {
     RECEIVED.get().is_some()
 }
 
-/// Runs work that has something to save. A signal only makes [`received`] true, unless it is a further Ctrl-C.
-pub(super) fn winding_down<T>(work: impl FnOnce() -> T) -> T {
-    WINDS_DOWN.store(true, SeqCst);
+/// Runs work so that a signal lets it save its checkpoint, if it has one. Meanwhile a signal only makes [`received`]
+/// true, which stops the work, but a second Ctrl-C ends the process at once.
+pub(super) fn saving<T, E>(has_checkpoint: bool, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    MUST_SAVE.store(has_checkpoint, SeqCst);
     let result = work();
-    WINDS_DOWN.store(false, SeqCst);
-    result
+    MUST_SAVE.store(false, SeqCst);
+    result.inspect(|_| exit_if_received())
 }
 
 /// Ends the process if a signal has asked for that.
-pub(super) fn obey() {
+pub(super) fn exit_if_received() {
     if let Some(&(signal, _)) = RECEIVED.get() {
         end_by(signal);
     }
@@ -40,7 +41,8 @@ pub(super) fn obey() {
 
 fn receive(signal: c_int) {
     let (_, first) = RECEIVED.get_or_init(|| (signal, Instant::now()));
-    if !WINDS_DOWN.load(SeqCst) || signal == SIGINT && first.elapsed() > ECHO {
+    let is_second_interrupt = signal == SIGINT && first.elapsed() > REPEAT_WINDOW;
+    if !MUST_SAVE.load(SeqCst) || is_second_interrupt {
         end_by(signal);
     }
 }
@@ -69,7 +71,7 @@ pub(super) fn listen() {
         }
     });
     if listener.is_ok() {
-        // What the parent had ignored stays so, or `nohup` would protect nothing.
+        // A signal that the parent process ignored stays ignored, or `nohup` would protect nothing.
         for signal in [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGINT]) {
             let _ = handle.add_signal(signal);
         }
@@ -92,7 +94,7 @@ pub(super) fn listen() {
         let pressed = std::sync::Arc::new(AtomicBool::new(false));
         if signal_hook::flag::register(SIGINT, pressed.clone()).is_ok() {
             loop {
-                std::thread::sleep(ECHO);
+                std::thread::sleep(REPEAT_WINDOW);
                 if pressed.swap(false, SeqCst) {
                     receive(SIGINT);
                 }

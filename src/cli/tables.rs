@@ -1,35 +1,66 @@
-//! Tables as CSV, b-files and JSON. Each streams, row by row.
+//! The verb `table`. Rows are written one at a time, so the text of a long table is never held in memory.
 
 use std::cmp::Ordering;
-use std::io::Write;
+use std::io::{self, Write};
 
-use super::args::Format;
+use super::args::{Format, TableArgs};
 use super::metered::Metered;
-use super::{Outcome, json, page, tell};
+use super::output::{tell, warn};
+use super::setup::Setup;
+use super::status::Ending;
+use super::{arrays, layout, plot, progress, signals};
 use crate::base::{Budget, Int, text};
-use crate::formats::rows;
-use crate::{Certainty, Error, Summary, Table};
+use crate::formats::{json, rows};
+use crate::{Certainty, Error, Summary, Table, Tabulate};
 
 /// The OEIS takes no longer line in a b-file.
 const LONGEST_BFILE_LINE: usize = 1000;
 
-pub(super) fn print(table: &Table, format: Format, budget: &Budget, out: &mut impl Write) -> Outcome {
+pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Ending {
+    let Setup { context, budget, .. } = setup;
+    let format = setup.shared.format;
+    let TableArgs { family, summary, winner, lost, plot, checkpoint, emit, genus, draws } = args;
+    let has_checkpoint = checkpoint.is_some();
+    let to = setup.optional("--to", family.to)?;
+    let request = Tabulate { family: family.family, to, winner, lost, checkpoint, genus, draws };
+    let picture = plot.map(|path| plot::Picture::new(path, context, &request.family)).transpose()?;
+    if summary && picture.is_none() {
+        let (summary, certainty, warnings) =
+            signals::saving(has_checkpoint, || context.summary_and_warnings(&request))?;
+        warn(&warnings);
+        return Ok(print_summary(&summary, certainty, format, out)?);
+    }
+    let table = signals::saving(has_checkpoint, || context.table(&request))?;
+    warn(table.warnings());
+    if table.certainty() == Certainty::Conjectured {
+        tell("warning", "these rows are conjectured: they lie beyond exact computation, and come from a law that fits");
+    }
+    if let Some(picture) = picture {
+        picture.save(&table, budget)?;
+        progress::clear();
+        if summary {
+            return Ok(print_summary(&table.summary(), table.certainty(), format, out)?);
+        }
+        if format == Format::Text {
+            return Ok(writeln!(out, "Plotted {} in {picture}.", text::counted(table.len(), "position"))?);
+        }
+    }
+    if let Some(language) = emit {
+        return arrays::print(&table, language, budget, out);
+    }
     let out = &mut Metered::new(out, budget);
     match format {
-        Format::Text => page::print(table, budget, out),
-        Format::Csv => Ok(rows::csv(table, out)?),
-        Format::Bfile => bfile(table, budget, out),
-        Format::Json => Ok(rows::json(table, out)?),
+        Format::Text if lost => {
+            Ok(table.points().try_for_each(|point| writeln!(out, "{}", text::joined(&point, " ")))?)
+        }
+        Format::Text => layout::print(&table, budget, out),
+        Format::Csv => Ok(rows::csv(&table, out)?),
+        Format::Bfile => bfile(&table, budget, out),
+        Format::Json => Ok(rows::json(&table, out)?),
     }
 }
 
-/// The variables of each row, one row a line.
-pub(super) fn print_points(table: &Table, budget: &Budget, out: &mut impl Write) -> Outcome {
-    let out = &mut Metered::new(out, budget);
-    Ok(table.points().try_for_each(|point| writeln!(out, "{}", text::joined(&point, " ")))?)
-}
-
-fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Outcome {
+fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Ending {
     if table.variables().len() != 1 || table.stretches.iter().any(|stretch| stretch.first[0].int().is_err()) {
         return Err(Error::input("a b-file needs a family of one integer variable").help("use `--format csv`").into());
     }
@@ -39,7 +70,8 @@ fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Outcome {
     for (number, (point, value)) in (1_u64..).zip(table.points().zip(table.values())) {
         line.clear();
         writeln!(line, "{} {value}", point[0])?;
-        if line.trim_ascii_end().len() > LONGEST_BFILE_LINE && !std::mem::replace(&mut warned, true) {
+        if !warned && line.trim_ascii_end().len() > LONGEST_BFILE_LINE {
+            warned = true;
             let length = format!("line {number} of the b-file has more than {LONGEST_BFILE_LINE} characters");
             tell("warning", &format!("{length}, which the OEIS does not take"));
         }
@@ -48,17 +80,18 @@ fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Outcome {
     Ok(())
 }
 
-/// Warns of the first break of each kind in a b-file's indices.
+/// Warns where a b-file's indices are not consecutive, once for each kind of fault.
 fn warn_of_breaks(table: &Table, budget: &Budget) -> crate::Result<()> {
     let mut told = Vec::new();
     for pair in table.stretches.windows(2) {
         budget.spend(1)?;
-        let last: Int = pair[0].first[0].int()? + (pair[0].length as i64 - 1);
+        let first = pair[0].first[0].int()?;
+        let last: Int = first + (pair[0].length as i64 - 1);
         let next = pair[1].first[0].int()?;
         let fault = match next.cmp(&(&last + 1)) {
             Ordering::Equal => continue,
             Ordering::Greater => "has a gap",
-            Ordering::Less if next >= pair[0].first[0].int()? => "repeats an index",
+            Ordering::Less if next >= first => "repeats an index",
             Ordering::Less => "repeats an index or goes back",
         };
         if !told.contains(&fault) {
@@ -70,20 +103,16 @@ fn warn_of_breaks(table: &Table, budget: &Budget) -> crate::Result<()> {
     Ok(())
 }
 
-pub(super) fn print_summary(summary: &Summary, certainty: Certainty, format: Format, out: &mut impl Write) -> Outcome {
+fn print_summary(summary: &Summary, certainty: Certainty, format: Format, out: &mut impl Write) -> io::Result<()> {
     let object = json::summary(summary, certainty);
-    let fields = || json::cells(&object);
     match format {
-        Format::Json => writeln!(out, "{object}")?,
-        Format::Csv => writeln!(
-            out,
-            "{}\n{}",
-            text::joined(fields().map(|field| field.0), ","),
-            text::joined(fields().map(|field| field.1), ",")
-        )?,
-        _ => fields()
+        Format::Json => writeln!(out, "{object}"),
+        Format::Csv => {
+            let (keys, values): (Vec<_>, Vec<_>) = json::cells(&object).unzip();
+            writeln!(out, "{}\n{}", keys.join(","), values.join(","))
+        }
+        _ => json::cells(&object)
             .filter(|(_, value)| !value.is_empty())
-            .try_for_each(|(key, value)| writeln!(out, "{key:10}{value}"))?,
+            .try_for_each(|(key, value)| writeln!(out, "{key:10}{value}")),
     }
-    Ok(())
 }

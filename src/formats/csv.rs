@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use crate::base::text::cells::TEXT_MARK;
 
-/// A spreadsheet keeps this many digits of a number, and writes one with more zeros after its point with an exponent.
-#[cfg(feature = "cli")]
+/// A spreadsheet keeps this many digits of a number.
 const DIGITS_KEPT: usize = 15;
-#[cfg(feature = "cli")]
+/// It switches to an exponent for a number with more zeros than this after its point.
 const ZEROS_SHOWN: usize = 3;
 /// The words that can stand among the digits of a number, a time or a date. A month is known by its first letters.
 const NUMERIC_WORDS: [&str; 4] = ["e", "t", "am", "pm"];
@@ -19,7 +18,6 @@ pub(crate) fn as_text(text: &str) -> Cow<'_, str> {
 }
 
 /// As [`as_text`], but a code such as `0.77` stays as it is, since a spreadsheet gives it back digit for digit.
-#[cfg(feature = "cli")]
 pub(crate) fn code(code: &str) -> Cow<'_, str> {
     let is_kept = code.split_once('.').is_some_and(|(whole, fraction)| {
         let is_decimal = whole.chars().chain(fraction.chars()).all(|character| character.is_ascii_digit());
@@ -33,6 +31,11 @@ pub(crate) fn quoted(cell: &str) -> String {
     format!("\"{}\"", cell.replace('"', "\"\""))
 }
 
+pub(crate) fn quoted_if_needed(cell: &str) -> Cow<'_, str> {
+    if cell.contains(',') { quoted(cell).into() } else { cell.into() }
+}
+
+/// Whether a spreadsheet would take the text for a formula, a truth value, an error value, a number, a time or a date.
 fn is_misread(text: &str) -> bool {
     let lower = text.trim().to_lowercase();
     // A text that starts with the mark gets another, so that removing one always gives the text back.

@@ -1,9 +1,8 @@
-//! A table as CSV or JSON. Each streams, row by row.
+//! A table as CSV or JSON. Rows are written one at a time, so the text is never held in memory.
 
 use std::io::{self, Write};
 
-use super::csv::{as_text, quoted};
-use crate::base::text;
+use super::csv::{as_text, quoted, quoted_if_needed};
 use crate::ir::Value;
 use crate::query::DRAW;
 use crate::{Nimber, Player, Table};
@@ -17,7 +16,8 @@ pub fn heading(table: &Table) -> &'static str {
     }
 }
 
-fn word(table: &Table, row: usize, value: &Nimber) -> String {
+/// A row's last column: its genus, its value or its winner.
+fn entry(table: &Table, row: usize, value: &Nimber) -> String {
     match table.genera() {
         Some(genera) => genera[row].clone(),
         None if !table.holds_winners() => value.to_string(),
@@ -27,11 +27,10 @@ fn word(table: &Table, row: usize, value: &Nimber) -> String {
 }
 
 pub(crate) fn csv(table: &Table, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "{}",
-        text::joined(table.variables().iter().map(|name| as_text(name)).chain([heading(table).into()]), ",")
-    )?;
+    for name in table.variables() {
+        write!(out, "{},", as_text(name))?;
+    }
+    writeln!(out, "{}", heading(table))?;
     for (row, (point, value)) in table.points().zip(table.values()).enumerate() {
         for field in &point {
             match field {
@@ -40,10 +39,7 @@ pub(crate) fn csv(table: &Table, out: &mut impl Write) -> io::Result<()> {
                 _ => write!(out, "{},", quoted(&field.to_string()))?,
             }
         }
-        match word(table, row, &value) {
-            word if word.contains(',') => writeln!(out, "\"{word}\"")?,
-            word => writeln!(out, "{word}")?,
-        }
+        writeln!(out, "{}", quoted_if_needed(&entry(table, row, &value)))?;
     }
     Ok(())
 }
@@ -52,7 +48,7 @@ pub(crate) fn json(table: &Table, out: &mut impl Write) -> io::Result<()> {
     let variables = serde_json::json!(table.variables());
     write!(out, r#"{{"variables":{variables},"of":"{}","certainty":"{}","rows":["#, heading(table), table.certainty())?;
     for (index, (mut row, value)) in table.rows().enumerate() {
-        row.push(word(table, index, &value));
+        row.push(entry(table, index, &value));
         out.write_all(if index == 0 { b"" } else { b"," })?;
         serde_json::to_writer(&mut *out, &row)?;
     }

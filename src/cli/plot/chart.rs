@@ -26,16 +26,24 @@ const VIRIDIS: [Colour; 9] = [
 /// The size of the area that holds the data.
 const WIDE: [usize; 2] = [760, 420];
 const SQUARE: [usize; 2] = [520, 520];
+/// The margins above and below that area.
 const TOP: usize = 78;
 const BOTTOM: usize = 56;
 /// The height of the line that holds the legend.
 const LEGEND: usize = 44;
 /// The room between the data and the axes, so that dots at the edge stay whole.
 const PADDING: usize = 6;
+/// The least distance between the ticks of an upright axis, which keeps their labels apart.
+const TICK_GAP: usize = 40;
+/// The name of an axis is cut to this many letters, so that it fits the narrowest chart.
+const LONGEST_NAME: usize = 40;
+/// A heat map shows lengths in bits once its largest value is about this many times its number of rows.
+const MOST_VALUE_A_ROW: i64 = 64;
 
 pub(super) fn draw(table: &Table, budget: &Budget) -> Result<Figure> {
     let rows = Rows::new(table, budget)?;
-    let (names, [across, up]) = (table.variables(), rows.extent);
+    let names = table.variables();
+    let [across, up] = rows.extent;
     let figure = match (names, table.holds_winners()) {
         ([name], false) => {
             let mut chart = Chart::new(table, [name, rows.quantity()], [across, [0, rows.highest]], WIDE, 0);
@@ -46,7 +54,8 @@ pub(super) fn draw(table: &Table, budget: &Budget) -> Result<Figure> {
             chart.figure
         }
         ([name], true) => {
-            let (lost, mut seen) = (table.values().filter(|value| value.is_zero()).count() as i64, 0);
+            let lost = table.values().filter(|value| value.is_zero()).count() as i64;
+            let mut seen = 0;
             let mut chart = Chart::new(table, [name, "lost positions so far"], [across, [0, lost]], WIDE, 0);
             chart.mark_period(table);
             chart.grid();
@@ -74,7 +83,7 @@ pub(super) fn draw(table: &Table, budget: &Budget) -> Result<Figure> {
     Ok(figure)
 }
 
-/// A table's rows as words. With one variable the second coordinate is 0.
+/// A table's rows as points and values of 64 bits. With one variable the second coordinate is 0.
 struct Rows<'t> {
     table: &'t Table,
     budget: &'t Budget,
@@ -91,12 +100,16 @@ impl<'t> Rows<'t> {
             return Err(Error::input("the family has no members, so there is nothing to plot"));
         }
         let max = table.values.max().0;
-        let plain = max.to_i64().filter(|&max| table.variables().len() == 1 || max / 64 <= table.len() as i64);
+        let is_moderate = |&max: &i64| table.variables().len() == 1 || max / MOST_VALUE_A_ROW <= table.len() as i64;
+        let plain = max.to_i64().filter(is_moderate);
         let highest = plain.unwrap_or(max.bit_length() as i64);
         let mut extent = [[i64::MAX, i64::MIN]; 2];
         let rows = Self { table, budget, in_bits: plain.is_none(), highest, extent };
         rows.each(|point, _| {
-            extent.iter_mut().zip(point).for_each(|([low, high], at)| (*low, *high) = (at.min(*low), at.max(*high)));
+            for ([low, high], at) in extent.iter_mut().zip(point) {
+                *low = at.min(*low);
+                *high = at.max(*high);
+            }
         })?;
         Ok(Self { extent, ..rows })
     }
@@ -142,9 +155,10 @@ impl Chart {
         let title = title(table, (width - left) / LETTER_WIDTH - 1);
         let mut figure = Figure { size: [width, TOP + y.length + BOTTOM], title: title.clone(), ..Figure::default() };
         figure.write(left, 20, title);
-        let (edge, floor) = (left - PADDING, TOP + y.length + PADDING);
-        figure.write(8, TOP - 14, fitted(names[1], 40));
-        figure.write_centred(left + x.length / 2, floor + 36, &fitted(names[0], 40));
+        let edge = left - PADDING;
+        let floor = TOP + y.length + PADDING;
+        figure.write(8, TOP - 14, fitted(names[1], LONGEST_NAME));
+        figure.write_centred(left + x.length / 2, floor + 36, &fitted(names[0], LONGEST_NAME));
         figure.frame.push(Patch::rectangle([edge, TOP], [1, y.length + PADDING], INK));
         figure.frame.push(Patch::rectangle([edge, floor], [x.length + PADDING, 1], INK));
         let mut chart = Self { figure, x, y, left, legend: left, dot: None };
@@ -165,7 +179,11 @@ impl Chart {
         let across = self.x.ticks((self.x.letters() + 5) * LETTER_WIDTH).into_iter();
         [
             across.map(|tick| (tick.to_string(), self.left + self.x.centre(tick))).collect(),
-            self.y.ticks(40).into_iter().map(|tick| (tick.to_string(), self.height(self.y.centre(tick)))).collect(),
+            self.y
+                .ticks(TICK_GAP)
+                .into_iter()
+                .map(|tick| (tick.to_string(), self.height(self.y.centre(tick))))
+                .collect(),
         ]
     }
 
@@ -175,7 +193,8 @@ impl Chart {
     }
 
     fn grid(&mut self) {
-        let ([columns, rows], frame) = (self.ticks(), &mut self.figure.frame);
+        let [columns, rows] = self.ticks();
+        let frame = &mut self.figure.frame;
         frame.extend(columns.iter().map(|&(_, at)| Patch::rectangle([at, TOP], [1, self.y.length], GRID)));
         frame.extend(rows.iter().map(|&(_, at)| Patch::rectangle([self.left, at], [self.x.length, 1], GRID)));
     }
@@ -192,7 +211,8 @@ impl Chart {
         let first = self.x.low.max(preperiod as i64);
         if first <= self.x.high {
             let last = first.saturating_add(period as i64 - 1).min(self.x.high);
-            let (start, end) = (self.x.share(first).start, self.x.share(last).end);
+            let start = self.x.share(first).start;
+            let end = self.x.share(last).end;
             let size = [(end - start).max(2), self.y.length];
             self.figure.frame.push(Patch::rectangle([self.left + start, TOP], size, PERIOD));
             self.add_to_legend(PERIOD, false, &format!("period {period} from {preperiod}, proved"));
@@ -224,7 +244,7 @@ impl Chart {
         });
         for pixel in pixels {
             let centre = [self.left + pixel % across, self.height(pixel / across)];
-            self.figure.marks.push(Patch::dot(centre, width, colour));
+            self.figure.data.push(Patch::dot(centre, width, colour));
         }
         self.add_to_legend(colour, true, meaning);
         Ok(())
@@ -241,21 +261,22 @@ impl Chart {
         let across = self.x.length;
         let mut bins = vec![Bin::default(); across * self.y.length];
         rows.each(|[x, y], value| {
-            let (x, y) = (self.x.share(x), self.y.share(y));
+            let x = self.x.share(x);
+            let y = self.y.share(y);
             let bin = &mut bins[y.start * across + x.start];
             *bin = Bin { size: [x.len(), y.len()], sum: bin.sum + value as f64, count: bin.count + 1.0 };
         })?;
         let colour = |value: f64| viridis(value / scale.high.max(1) as f64);
         for (pixel, Bin { size, sum, count }) in bins.into_iter().enumerate().filter(|(_, bin)| bin.count > 0.0) {
             let corner = [self.left + pixel % across, self.height(pixel / across + size[1] - 1)];
-            self.figure.marks.push(Patch::rectangle(corner, size, colour(sum / count)));
+            self.figure.data.push(Patch::rectangle(corner, size, colour(sum / count)));
         }
         let bar = self.left + across + 20;
         for pixel in (0..scale.length).step_by(4) {
             let value = ((pixel + 2) as f64 / scale.length as f64 * (scale.high as f64 + 1.0)).floor();
             self.figure.frame.push(Patch::rectangle([bar, self.height(pixel + 3)], [18, 4], colour(value)));
         }
-        for tick in scale.ticks(40) {
+        for tick in scale.ticks(TICK_GAP) {
             self.figure.write(bar + 24, self.height(scale.centre(tick)), tick.to_string());
         }
         self.figure.write(bar, TOP - 14, rows.quantity());

@@ -16,7 +16,7 @@ pub(super) struct Figure {
     /// The grid, the axes and the legend.
     pub frame: Vec<Patch>,
     /// The data, at most one patch for each pixel.
-    pub marks: Vec<Patch>,
+    pub data: Vec<Patch>,
     pub labels: Vec<Label>,
 }
 

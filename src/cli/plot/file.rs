@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 /// Symbolic links are followed this far, as the system follows them.
 const MOST_LINKS: usize = 40;
 
-/// Writes a draft beside the file and renames it, so that a full disk or a kill leaves the old contents in place.
+/// Writes a temporary file beside the target and renames it, so that a full disk or a kill leaves the old contents in place.
 pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if let Some(metadata) = &existing {
-        // Renaming would also replace a file that may not be written.
+        // Renaming would replace even a read-only file, so the file is opened for writing first.
         let mut file = File::options().write(true).open(path)?;
         // A pipe or a device has no old contents, and must stay what it is.
         if !metadata.is_file() {
@@ -20,14 +20,15 @@ pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let target = followed(path)?;
     let folder = target.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().prefix(".sprague").make_in(folder, |draft| File::create_new(draft))?;
-    draft.as_file_mut().write_all(bytes)?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".sprague").make_in(folder, |temporary| File::create_new(temporary))?;
+    temporary.as_file_mut().write_all(bytes)?;
     if let Some(metadata) = existing {
         // Some file systems have no permissions to carry over.
-        let _ = draft.as_file().set_permissions(metadata.permissions());
+        let _ = temporary.as_file().set_permissions(metadata.permissions());
     }
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&target)?;
     Ok(())
 }
 

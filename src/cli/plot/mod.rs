@@ -21,7 +21,7 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// Finds what faults it can before the table is computed.
+    /// Checks the file's name and the number of variables, so that a slip is reported before the table is computed.
     pub(super) fn new(path: PathBuf, context: &Context, family: &str) -> Result<Self> {
         let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
         if !has_extension("svg") && !has_extension("png") {

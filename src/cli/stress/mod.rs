@@ -3,17 +3,18 @@
 mod process;
 mod words;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::time::Duration;
 
 use super::args::{CheckArgs, Format};
+use super::output::{self, tell, warn};
 use super::setup::Setup;
-use super::{Failure, Outcome, concluded, tell, warn};
+use super::status::{Ending, concluded, verdict};
 use crate::base::{Budget, text};
 use crate::formats::json::Report;
 use crate::judge::{Reply, Subject};
 use crate::query::stress::{Stress, Trial};
-use crate::{Counterexample, Error, Verification};
+use crate::{Counterexample, Error, Result, Verification};
 use process::Finished;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -21,53 +22,40 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 const MOST_OUTPUT: usize = 1 << 20;
 const MOST_SOLUTION_OUTPUT: usize = 256 << 20;
 
-/// The first run in which the program fails.
-struct Finding {
-    /// What the program does, to follow "the program".
-    conduct: String,
-    input: String,
-    errors: String,
-}
-
-pub(super) fn run(
-    setup: &Setup,
-    command: &str,
-    args: &CheckArgs,
-    time: Option<Duration>,
-    format: Format,
-    out: &mut impl Write,
-) -> Outcome {
-    let words = words_of(command)?;
-    let timeout = timeout(args.timeout, time);
-    let to = setup.optional("--to", args.family.to.as_deref())?;
-    let request = Stress {
-        family: &args.family.family,
-        to: to.as_ref(),
-        input: args.input.as_deref(),
-        verdicts: args.verdicts.as_ref(),
-    };
-    let mut finding = None;
-    let verification = setup.context.stress(&request, &mut |Trial { input, expected }, budget| {
-        let finished = process::run(&words, input, timeout, MOST_OUTPUT, budget)?;
-        let Some((got, conduct)) = fault(&finished, expected, timeout) else { return Ok(None) };
-        finding = Some(Finding { conduct, input: input.into(), errors: finished.errors });
-        Ok(Some(got))
-    })?;
-    let verdict = if verification.holds() { Ok(()) } else { Err(Failure::Negative) };
-    concluded(print(&verification, finding, format, out), verdict)
-}
-
-/// A user's program for the rules' `problem`.
-struct Solution<'a> {
+/// A user's program, with the limits on each run.
+struct Program<'a> {
     words: Vec<String>,
     timeout: Duration,
+    most_output: usize,
     budget: &'a Budget,
 }
 
-impl Subject for Solution<'_> {
-    fn run(&mut self, input: &str) -> crate::Result<(Reply, String)> {
-        let finished = process::run(&self.words, input, self.timeout, MOST_SOLUTION_OUTPUT, self.budget)?;
-        Ok((reply(&finished, self.timeout, MOST_SOLUTION_OUTPUT), finished.errors))
+impl<'a> Program<'a> {
+    fn new(setup: &'a Setup, command: &str, timeout: Option<Duration>, most_output: usize) -> Result<Self> {
+        let words = words::split(command, words::Style::NATIVE).filter(|words| !words.is_empty());
+        let words = words.ok_or_else(|| Error::input("`--program` needs a command, with every quote closed"))?;
+        // A run that hangs must time out while the command still has time to report it.
+        let default = setup.shared.time.map_or(DEFAULT_TIMEOUT, |time| DEFAULT_TIMEOUT.min(time / 2));
+        Ok(Self { words, timeout: timeout.unwrap_or(default), most_output, budget: &setup.budget })
+    }
+
+    /// What the program replies to `input`, and the end of its standard error.
+    fn reply(&self, input: &str, budget: &Budget) -> Result<(Reply, String)> {
+        let Finished { status, output, errors } =
+            process::run(&self.words, input, self.timeout, self.most_output, budget)?;
+        let failure = match (output, status) {
+            (None, _) => format!("prints more than {} MiB", self.most_output >> 20),
+            (_, None) => format!("times out after {} s", self.timeout.as_secs_f64()),
+            (_, Some(status)) if !status.success() => format!("crashes ({status})"),
+            (Some(output), _) => return Ok((Reply::Output(output), errors)),
+        };
+        Ok((Reply::Failure(failure), errors))
+    }
+}
+
+impl Subject for Program<'_> {
+    fn run(&mut self, input: &str) -> Result<(Reply, String)> {
+        self.reply(input, self.budget)
     }
 
     fn has_failed(&mut self, summary: &str) {
@@ -75,70 +63,88 @@ impl Subject for Solution<'_> {
     }
 }
 
-/// Stresses a solution of the rules' `problem`.
-pub(super) fn solution(setup: &Setup, command: &str, seed: u64, timeout: Duration, out: &mut impl Write) -> Outcome {
-    let mut solution = Solution { words: words_of(command)?, timeout, budget: &setup.budget };
-    let stressed = setup.context.stress_subject(seed, &mut solution)?;
+/// `judge --program`: runs a solution of the rules' `problem` on generated inputs.
+pub(super) fn solution(
+    setup: &Setup,
+    command: &str,
+    seed: u64,
+    timeout: Option<Duration>,
+    out: &mut impl Write,
+) -> Ending {
+    let mut program = Program::new(setup, command, timeout, MOST_SOLUTION_OUTPUT)?;
+    let stressed = setup.context.stress_subject(seed, &mut program)?;
     warn(&stressed.judged.warnings);
-    let verdict = if stressed.mismatch.is_none() { Ok(()) } else { Err(Failure::Negative) };
-    concluded(writeln!(out, "{stressed}").map_err(Failure::from), verdict)
+    concluded(writeln!(out, "{stressed}"), verdict(stressed.mismatch.is_none()))
 }
 
-fn words_of(command: &str) -> crate::Result<Vec<String>> {
-    let words = words::split(command, words::Style::NATIVE).filter(|words| !words.is_empty());
-    words.ok_or_else(|| Error::input("`--program` needs a command, with every quote closed"))
+/// A run in which the program was wrong about a member of the family.
+struct FailedRun {
+    /// What the program does, to follow "the program".
+    behaviour: String,
+    input: String,
+    errors: String,
 }
 
-/// The time for one run, given `--timeout` and `--time`.
-pub(super) fn timeout(stated: Option<Duration>, time: Option<Duration>) -> Duration {
-    stated.unwrap_or(time.map_or(DEFAULT_TIMEOUT, |time| DEFAULT_TIMEOUT.min(time / 2)))
-}
-
-fn reply(finished: &Finished, timeout: Duration, most_output: usize) -> Reply {
-    Reply::Failure(match (&finished.output, finished.status) {
-        (None, _) => format!("prints more than {} MiB", most_output >> 20),
-        (_, None) => format!("times out after {} s", timeout.as_secs_f64()),
-        (_, Some(status)) if !status.success() => format!("crashes ({status})"),
-        (Some(output), _) => return Reply::Output(output.clone()),
-    })
-}
-
-/// If the run failed: what stands for the program's answer, and what it did.
-fn fault(finished: &Finished, expected: &str, timeout: Duration) -> Option<(String, String)> {
-    let conduct = match reply(finished, timeout, MOST_OUTPUT) {
-        Reply::Failure(conduct) => conduct,
-        Reply::Output(output) if output == expected => return None,
-        Reply::Output(output) if output.is_empty() => "prints nothing".into(),
-        Reply::Output(output) => {
-            let shown = text::shortened(&output);
-            let plain = shown.chars().all(|letter| letter.is_ascii_graphic());
-            return Some((output, if plain { format!("prints {shown}") } else { format!("prints {shown:?}") }));
-        }
+/// `check --program`: runs a program once for each member of a family, until it is wrong.
+pub(super) fn family(setup: &Setup, command: &str, args: &CheckArgs, out: &mut impl Write) -> Ending {
+    let program = Program::new(setup, command, args.timeout, MOST_OUTPUT)?;
+    let to = setup.optional("--to", args.family.to.clone())?;
+    let request = Stress {
+        family: &args.family.family,
+        to: to.as_ref(),
+        input: args.input.as_deref(),
+        verdicts: args.verdicts.as_ref(),
     };
-    Some((conduct.clone(), conduct))
+    let mut failed = None;
+    let verification = setup.context.stress(&request, &mut |Trial { input, expected }, budget| {
+        let (reply, errors) = program.reply(input, budget)?;
+        // Where there is no output, the behaviour stands in for the program's answer.
+        let (behaviour, output) = match reply {
+            Reply::Output(output) if output == expected => return Ok(None),
+            Reply::Output(output) if output.is_empty() => ("prints nothing".into(), None),
+            Reply::Output(output) => (printing(&output), Some(output)),
+            Reply::Failure(behaviour) => (behaviour, None),
+        };
+        failed = Some(FailedRun { behaviour: behaviour.clone(), input: input.into(), errors });
+        Ok(output.or(Some(behaviour)))
+    })?;
+    warn(&verification.warnings);
+    concluded(print(&verification, failed, setup.shared.format, out), verdict(verification.holds()))
 }
 
-fn print(verification: &Verification, finding: Option<Finding>, format: Format, out: &mut impl Write) -> Outcome {
-    warn(&verification.warnings);
-    match (finding.zip(verification.counterexample.as_ref()), format) {
-        (None, Format::Json) => writeln!(out, "{}", verification.to_json())?,
-        (None, _) => writeln!(out, "{verification}")?,
-        (Some((Finding { input, errors, .. }, _)), Format::Json) => {
-            let mut object = verification.to_json();
-            object["counterexample"]["input"] = input.into();
-            object["counterexample"]["stderr"] = errors.into();
-            writeln!(out, "{object}")?;
-        }
-        (Some((Finding { conduct, input, errors }, Counterexample { at, expected, .. })), _) => {
-            let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
-            let place = if at.is_empty() { at } else { format!(" at {at}") };
-            writeln!(out, "Counterexample{place}: the rules give {expected}, but the program {conduct}.")?;
-            if !errors.is_empty() {
-                writeln!(out, "Standard error:")?;
-                errors.lines().try_for_each(|line| writeln!(out, "  {line}"))?;
-            }
-            write!(out, "Input:\n{input}")?;
-        }
+/// Says what a program printed, in quotes if that has spaces or unusual characters.
+fn printing(output: &str) -> String {
+    let shown = text::shortened(output);
+    if shown.chars().all(|letter| letter.is_ascii_graphic()) {
+        format!("prints {shown}")
+    } else {
+        format!("prints {shown:?}")
     }
-    Ok(())
+}
+
+fn print(
+    verification: &Verification,
+    failed: Option<FailedRun>,
+    format: Format,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let Some((FailedRun { behaviour, input, errors }, Counterexample { at, expected, .. })) =
+        failed.zip(verification.counterexample.as_ref())
+    else {
+        return output::print(verification, || verification.to_json(), format, out);
+    };
+    if format == Format::Json {
+        let mut object = verification.to_json();
+        object["counterexample"]["input"] = input.into();
+        object["counterexample"]["stderr"] = errors.into();
+        return writeln!(out, "{object}");
+    }
+    let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
+    let place = if at.is_empty() { at } else { format!(" at {at}") };
+    writeln!(out, "Counterexample{place}: the rules give {expected}, but the program {behaviour}.")?;
+    if !errors.is_empty() {
+        writeln!(out, "Standard error:")?;
+        errors.lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+    }
+    write!(out, "Input:\n{input}")
 }

@@ -14,8 +14,9 @@ use crate::{Error, Result};
 const KEPT_ERRORS: usize = 2000;
 /// How long the pipes of a program that has ended are waited for. A detached descendant may keep them open for ever.
 const GRACE: Duration = Duration::from_secs(1);
-/// How often the limits are looked at during a wait.
+/// The longest and the shortest sleep between two checks of the program and of the limits.
 const POLL: Duration = Duration::from_millis(10);
+const SHORTEST_POLL: Duration = Duration::from_micros(100);
 
 pub(super) struct Finished {
     /// `None` if the time ran out.
@@ -25,7 +26,7 @@ pub(super) struct Finished {
     pub errors: String,
 }
 
-/// `words` are the program, which must be there, and its arguments.
+/// `words` are the program and its arguments, and must not be empty.
 pub(super) fn run(
     words: &[String],
     input: &str,
@@ -37,11 +38,11 @@ pub(super) fn run(
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut running = Running::start(&mut command).map_err(|error| with_advice(failed(error), &words[0]))?;
-    let child = &mut running.0;
+    let child = &mut running.child;
     let start = Instant::now();
     if let Some(mut pipe) = child.stdin.take() {
         let input = input.to_owned();
-        // A program need not read its input, so a failure to write it is no fault.
+        // A program need not read its input, so a failure to write it is not an error.
         std::thread::Builder::new().spawn(move || pipe.write_all(input.as_bytes())).map_err(failed)?;
     }
     let output = Capture::start(child.stdout.take(), Keep::Head(most_output)).map_err(failed)?;
@@ -53,7 +54,8 @@ pub(super) fn run(
             break status;
         }
         budget.check()?;
-        std::thread::sleep((elapsed / 8).clamp(Duration::from_micros(100), POLL));
+        // Sleeps grow with the time so far, so that waiting adds little to the time of a fast program.
+        std::thread::sleep((elapsed / 8).clamp(SHORTEST_POLL, POLL));
     };
     drop(running);
     let deadline = Instant::now() + GRACE;

@@ -5,7 +5,7 @@
 pub(super) enum Style {
     /// It escapes the next character.
     Posix,
-    /// It parts folders.
+    /// It separates the folders of a path.
     Windows,
 }
 
@@ -25,7 +25,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn backslashes_part_folders_on_windows_and_escape_elsewhere() {
+    fn backslashes_separate_folders_on_windows_and_escape_elsewhere() {
         let words = split(r#".\sol.exe "C:\My Files\" \\host\in"#, Style::Windows).unwrap();
         assert_eq!(words, [r".\sol.exe", r"C:\My Files\", r"\\host\in"]);
         assert_eq!(split(r"./my\ sol 'a b'", Style::Posix).unwrap(), ["./my sol", "a b"]);

@@ -2,8 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::Outcome;
-use super::lattice::{Labels, Lattice};
+use terminal_size::{Width, terminal_size_of};
+
+use super::output::wants_colour;
+use super::row_index::{Labels, RowIndex};
+use super::status::Ending;
 use crate::Table;
 use crate::base::Budget;
 use crate::formats::rows::heading;
@@ -13,18 +16,24 @@ use crate::query::DRAW;
 const PLAIN_WIDTH: usize = 100;
 /// A grid with more cells than this for each row of the table is mostly empty, and is printed as rows.
 const MOST_CELLS_A_ROW: usize = 4;
+/// A sequence is printed with the first of these numbers of values a line that fits, so that a row is easy to find.
+const ROUND_LINE_LENGTHS: [usize; 4] = [50, 20, 10, 5];
+/// A shorter period is repeated across the line, up to this many values.
+const PERIODIC_LINE_LENGTH: usize = 20;
+/// A column of a sequence must hold a heading such as `+49`.
+const NARROWEST_COLUMN: usize = 3;
 
-pub(super) fn print(table: &Table, budget: &Budget, out: &mut impl Write) -> Outcome {
+pub(super) fn print(table: &Table, budget: &Budget, out: &mut impl Write) -> Ending {
     if table.is_empty() {
         return Ok(writeln!(out, "The family has no members.")?);
     }
-    let page = Page::new(table);
+    let layout = Layout::new(table);
     if let Some(first) = first_of_sequence(table) {
-        page.sequence(first, out)?;
+        layout.sequence(first, out)?;
     } else if let Some(grid) = Grid::new(table, budget)? {
-        page.grid(&grid, out)?;
+        layout.grid(&grid, out)?;
     } else {
-        page.rows(budget, out)?;
+        layout.rows(budget, out)?;
     }
     if table.holds_winners() {
         writeln!(out, "L: the player to move loses.{}", if table.allows_draws() { " D: a draw." } else { "" })?;
@@ -40,7 +49,7 @@ fn first_of_sequence(table: &Table) -> Option<i64> {
 }
 
 /// A table laid out for reading.
-struct Page<'a> {
+struct Layout<'a> {
     table: &'a Table,
     width: usize,
     colour: bool,
@@ -48,12 +57,12 @@ struct Page<'a> {
     digits: usize,
 }
 
-impl<'a> Page<'a> {
+impl<'a> Layout<'a> {
     fn new(table: &'a Table) -> Self {
-        let width = terminal_size::terminal_size_of(io::stdout()).map_or(PLAIN_WIDTH, |(width, _)| width.0.into());
+        let width = terminal_size_of(io::stdout()).map_or(PLAIN_WIDTH, |(Width(width), _)| width.into());
         let widest_genus = table.genera().and_then(|genera| genera.iter().map(String::len).max());
         let digits = widest_genus.unwrap_or_else(|| table.values.max().to_string().len());
-        Self { table, width, colour: super::wants_colour(&io::stdout()) && widest_genus.is_none(), digits }
+        Self { table, width, colour: wants_colour(&io::stdout()) && widest_genus.is_none(), digits }
     }
 
     /// A row's value after a space, right-aligned. Lost positions stand out on a terminal.
@@ -70,21 +79,23 @@ impl<'a> Page<'a> {
         if self.colour && value.is_zero() { format!("{padding}\x1b[1;7m{shown}\x1b[0m") } else { padding + &shown }
     }
 
+    /// How many cells of width `cell` fit on a line, after a margin and its bar.
+    fn cells_across(&self, margin: usize, cell: usize) -> usize {
+        (self.width.saturating_sub(margin + " |".len()) / (cell + 1)).max(1)
+    }
+
     fn sequence(&self, first: i64, out: &mut impl Write) -> io::Result<()> {
         let name = &self.table.variables()[0];
         let length = self.table.len();
-        let margin = [first, first + (length as i64 - 1)]
-            .map(|heap| heap.to_string().len())
-            .into_iter()
-            .fold(name.chars().count(), usize::max);
-        let cell = self.digits.max(3);
-        let fitting = (self.width.saturating_sub(margin + 2) / (cell + 1)).max(1);
-        // A proved period that fits a line is shown as columns.
-        let period = self.table.period.map(|(_, period)| period).filter(|&period| period <= fitting);
-        let across = period.map_or_else(
-            || [50, 20, 10, 5].into_iter().find(|&across| across <= fitting).unwrap_or(fitting),
-            |period| fitting.min(period.max(20)) / period * period,
-        );
+        let last = first + (length as i64 - 1);
+        let margin = name.chars().count().max(first.to_string().len()).max(last.to_string().len());
+        let cell = self.digits.max(NARROWEST_COLUMN);
+        let fitting = self.cells_across(margin, cell);
+        let across = match self.table.period {
+            // A line of whole periods makes each column constant.
+            Some((_, period)) if period <= fitting => fitting.min(period.max(PERIODIC_LINE_LENGTH)) / period * period,
+            _ => ROUND_LINE_LENGTHS.into_iter().find(|&across| across <= fitting).unwrap_or(fitting),
+        };
         let offsets = (0..across.min(length)).map(|offset| format!(" {:>cell$}", format!("+{offset}")));
         writeln!(out, "{name:>margin$} |{}", offsets.collect::<String>())?;
         for start in (0..length).step_by(across) {
@@ -99,7 +110,7 @@ impl<'a> Page<'a> {
         let corner = self.table.variables().join("\\");
         let margin = grid.rows.width().max(corner.chars().count());
         let cell = grid.columns.width().max(self.digits);
-        let across = (self.width.saturating_sub(margin + 2) / (cell + 1)).max(1);
+        let across = self.cells_across(margin, cell);
         let mut columns = grid.columns.iter();
         for panel in 0..grid.columns.count().div_ceil(across) {
             let labels: Vec<i64> = columns.by_ref().take(across).collect();
@@ -107,14 +118,14 @@ impl<'a> Page<'a> {
             writeln!(out, "{}{corner:>margin$} |{heading}", if panel == 0 { "" } else { "\n" })?;
             for row in grid.rows.iter() {
                 let cells: String =
-                    labels.iter().map(|&column| self.cell(grid.lattice.row(&[row, column]), cell)).collect();
+                    labels.iter().map(|&column| self.cell(grid.row_index.row(&[row, column]), cell)).collect();
                 writeln!(out, "{row:>margin$} |{}", cells.trim_end())?;
             }
         }
         Ok(())
     }
 
-    fn rows(&self, budget: &Budget, out: &mut impl Write) -> Outcome {
+    fn rows(&self, budget: &Budget, out: &mut impl Write) -> Ending {
         let names = self.table.variables();
         let mut widths: Vec<usize> = names.iter().map(|name| name.chars().count()).collect();
         for point in self.table.points() {
@@ -141,7 +152,7 @@ impl<'a> Page<'a> {
 struct Grid {
     rows: Labels,
     columns: Labels,
-    lattice: Lattice,
+    row_index: RowIndex,
 }
 
 impl Grid {
@@ -150,10 +161,10 @@ impl Grid {
         if table.variables().len() != 2 {
             return Ok(None);
         }
-        let Some(lattice) = Lattice::new(table, budget)? else { return Ok(None) };
-        let rows = lattice.labels(0, budget)?;
-        let columns = lattice.labels(1, budget)?;
+        let Some(row_index) = RowIndex::new(table, budget)? else { return Ok(None) };
+        let rows = row_index.labels(0, budget)?;
+        let columns = row_index.labels(1, budget)?;
         let is_full = rows.count().saturating_mul(columns.count()) <= MOST_CELLS_A_ROW * table.len();
-        Ok(is_full.then_some(Self { rows, columns, lattice }))
+        Ok(is_full.then_some(Self { rows, columns, row_index }))
     }
 }

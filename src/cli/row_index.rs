@@ -10,7 +10,7 @@ use crate::{Result, Table};
 pub(super) type Point = SmallVec<[i64; 2]>;
 
 /// The rows of a table whose variables are all integers of 64 bits.
-pub(super) struct Lattice {
+pub(super) struct RowIndex {
     /// For each variable, the lines along it, in the order of [`Line::key`]. None lies inside another.
     lines: Vec<Vec<Line>>,
 }
@@ -21,6 +21,7 @@ struct Line {
     fixed: Point,
     first: i64,
     last: i64,
+    /// The row at which the variable is `first`.
     row: usize,
 }
 
@@ -30,7 +31,7 @@ impl Line {
     }
 }
 
-impl Lattice {
+impl RowIndex {
     /// `None` unless the table has rows and variables, and all of those are such integers.
     pub(super) fn new(table: &Table, budget: &Budget) -> Result<Option<Self>> {
         if table.is_empty() || table.variables().is_empty() {
@@ -70,10 +71,9 @@ impl Lattice {
         let mut runs = Vec::new();
         for (rising, lines) in self.lines.iter().enumerate() {
             budget.grow(&mut runs, lines.len())?;
-            runs.extend(lines.iter().map(|line| match rising == variable {
-                true => line.first..=line.last,
-                false => line.fixed[variable]..=line.fixed[variable],
-            }));
+            for Line { fixed, first, last, .. } in lines {
+                runs.push(if rising == variable { *first..=*last } else { fixed[variable]..=fixed[variable] });
+            }
         }
         runs.sort_unstable_by_key(|run| *run.start());
         runs.dedup_by(|later, earlier| {
@@ -83,31 +83,33 @@ impl Lattice {
             }
             joins
         });
-        Ok(Labels(runs))
+        Ok(Labels { runs })
     }
 }
 
-/// At least one integer, as ascending runs with gaps between them.
-pub(super) struct Labels(Vec<RangeInclusive<i64>>);
+/// The values of one variable, as ascending runs with gaps between them. There is at least one.
+pub(super) struct Labels {
+    runs: Vec<RangeInclusive<i64>>,
+}
 
 impl Labels {
     pub(super) fn least(&self) -> i64 {
-        *self.0[0].start()
+        *self.runs[0].start()
     }
 
     pub(super) fn greatest(&self) -> i64 {
-        *self.0[self.0.len() - 1].end()
+        *self.runs[self.runs.len() - 1].end()
     }
 
     pub(super) fn count(&self) -> usize {
-        self.0.iter().map(|run| run.end().abs_diff(*run.start()) as usize + 1).sum()
+        self.runs.iter().map(|run| run.end().abs_diff(*run.start()) as usize + 1).sum()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = i64> {
-        self.0.iter().cloned().flatten()
+        self.runs.iter().cloned().flatten()
     }
 
-    /// The length of the longest when it is written.
+    /// How many characters the longest label has.
     pub(super) fn width(&self) -> usize {
         self.least().to_string().len().max(self.greatest().to_string().len())
     }
