@@ -5,57 +5,62 @@ import { firstWork } from "./gallery/entries";
 import { Gallery } from "./gallery/Gallery";
 import { Header } from "./Header";
 import { Results } from "./tabs/Results";
-import { systemTongue, TONGUES, WordsContext } from "./text/words";
+import { systemLocale, LOCALES, WordsContext } from "./text/words";
 import { ThemeContext, useSystemTheme } from "./ui/theme";
-import { useDesk } from "./work/desk";
+import { useWorkspace } from "./work/workspace";
 
-const FIRST_WORK = firstWork(TONGUES[systemTongue()].firstComments);
+const FIRST_WORK = firstWork(LOCALES[systemLocale()].firstComments);
 const askLibrary = (ask: Ask) => ask("library", {});
 
 export function App() {
-  const desk = useDesk(FIRST_WORK);
+  const workspace = useWorkspace(FIRST_WORK);
   const [isBrowsing, setBrowsing] = useState(false);
-  const tongue = desk.tongue ?? systemTongue();
+  const locale = workspace.locale ?? systemLocale();
   const systemTheme = useSystemTheme();
-  const theme = desk.theme ?? systemTheme;
-  const words = TONGUES[tongue];
+  const theme = workspace.theme ?? systemTheme;
+  const words = LOCALES[locale];
   useLayoutEffect(() => {
-    document.documentElement.lang = words.tongue;
+    document.documentElement.lang = words.locale;
     document.documentElement.dataset.theme = theme;
   }, [words, theme]);
 
-  const { rules } = desk.work;
+  const { rules } = workspace.work;
   const library = useJob(askLibrary).value;
   const askOutline = useCallback((ask: Ask) => ask("outline", { rules }), [rules]);
   const outline = useJob(askOutline, TYPING_PAUSE_MS);
-  const [undone] = desk.earlier;
+  const [undone] = workspace.earlier;
 
   return (
     <WordsContext.Provider value={words}>
       <ThemeContext.Provider value={theme}>
-        <Header desk={desk} onBrowse={() => setBrowsing(true)} />
+        <Header workspace={workspace} onBrowse={() => setBrowsing(true)} />
         <main>
           <RulesPane
-            desk={desk}
+            workspace={workspace}
             library={library}
             fault={outline.fault?.place ? outline.fault : undefined}
             onBrowse={() => setBrowsing(true)}
           />
-          <Results desk={desk} outline={outline} />
-          {desk.notice && (
+          <Results workspace={workspace} outline={outline} />
+          {workspace.notice && (
             <div class="notice" role="status">
-              <span>{words.notices[desk.notice]}</span>
-              {desk.notice === "replaced" && undone && (
-                <button onClick={() => desk.open(undone)}>{words.restore}</button>
+              <span>{words.notices[workspace.notice]}</span>
+              {workspace.notice === "replaced" && undone && (
+                <button onClick={() => workspace.open(undone)}>{words.restore}</button>
               )}
-              <button class="quiet" onClick={() => desk.notify(null)}>
+              <button class="quiet" onClick={() => workspace.notify(null)}>
                 {words.close}
               </button>
             </div>
           )}
         </main>
         {isBrowsing && (
-          <Gallery library={library} earlier={desk.earlier} onOpen={desk.open} onClose={() => setBrowsing(false)} />
+          <Gallery
+            library={library}
+            earlier={workspace.earlier}
+            onOpen={workspace.open}
+            onClose={() => setBrowsing(false)}
+          />
         )}
       </ThemeContext.Provider>
     </WordsContext.Provider>

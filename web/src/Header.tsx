@@ -2,7 +2,7 @@ import { useContext } from "preact/hooks";
 import { useWords } from "./text/words";
 import { CopyButton } from "./ui/Code";
 import { ThemeContext } from "./ui/theme";
-import type { Desk } from "./work/desk";
+import type { Workspace } from "./work/workspace";
 import { writeLink } from "./work/link";
 
 const MOON = "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5Z";
@@ -22,12 +22,12 @@ function Logo() {
   );
 }
 
-export function Header({ desk, onBrowse }: { desk: Desk; onBrowse: () => void }) {
+export function Header({ workspace, onBrowse }: { workspace: Workspace; onBrowse: () => void }) {
   const words = useWords();
   const isDark = useContext(ThemeContext) === "dark";
   const link = async () => {
-    const fragment = await writeLink(desk.work);
-    if (fragment === null) desk.notify("longLink");
+    const fragment = await writeLink(workspace.work);
+    if (fragment === null) workspace.notify("longLink");
     return fragment && new URL(fragment, location.href).href;
   };
   return (
@@ -41,13 +41,13 @@ export function Header({ desk, onBrowse }: { desk: Desk; onBrowse: () => void })
         {words.gallery}
       </button>
       <CopyButton label={words.copyLink} text={link} />
-      <button class="quiet" lang={words.other.tongue} onClick={() => desk.prefer({ tongue: words.other.tongue })}>
+      <button class="quiet" lang={words.other.locale} onClick={() => workspace.prefer({ locale: words.other.locale })}>
         {words.other.name}
       </button>
       <button
         class="quiet icon"
         aria-label={isDark ? words.lightTheme : words.darkTheme}
-        onClick={() => desk.prefer({ theme: isDark ? "light" : "dark" })}
+        onClick={() => workspace.prefer({ theme: isDark ? "light" : "dark" })}
       >
         <svg viewBox="0 0 24 24" aria-hidden="true">
           <path d={isDark ? SUN : MOON} />

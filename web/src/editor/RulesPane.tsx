@@ -4,7 +4,7 @@ import type { Fault, Library } from "../engine/protocol";
 import { FOUNDING } from "../gallery/entries";
 import { useWords } from "../text/words";
 import { FaultNote } from "../ui/FaultNote";
-import type { Desk } from "../work/desk";
+import type { Workspace } from "../work/workspace";
 import { Editor } from "./Editor";
 import { ruleLanguage } from "./language";
 import { Reference } from "./Reference";
@@ -12,13 +12,13 @@ import { Reference } from "./Reference";
 const SKELETON = "game g(n): move g(n - k) for k in 1..=3";
 
 interface Props {
-  desk: Desk;
+  workspace: Workspace;
   library: Library | undefined;
   fault: Fault | undefined;
   onBrowse: () => void;
 }
 
-export function RulesPane({ desk, library, fault, onBrowse }: Props) {
+export function RulesPane({ workspace, library, fault, onBrowse }: Props) {
   const words = useWords();
   const [showsReference, setShowsReference] = useState(false);
   const known = useRef(library);
@@ -38,8 +38,8 @@ export function RulesPane({ desk, library, fault, onBrowse }: Props) {
       </div>
       <Editor
         label={words.rules}
-        text={desk.work.rules}
-        onEdit={(rules) => desk.edit({ rules })}
+        text={workspace.work.rules}
+        onEdit={(rules) => workspace.edit({ rules })}
         fault={fault}
         extension={extension}
       />
@@ -48,7 +48,7 @@ export function RulesPane({ desk, library, fault, onBrowse }: Props) {
       <div class="suggestions">
         <span>{words.tryOne}</span>
         {FOUNDING.map((entry) => (
-          <button key={entry.name} class="chip" onClick={() => desk.open(entry.work)}>
+          <button key={entry.name} class="chip" onClick={() => workspace.open(entry.work)}>
             {words.founding[entry.name].title}
           </button>
         ))}

@@ -31,7 +31,7 @@ const syntax = StreamLanguage.define({
 });
 
 /** The user's own games and definitions, and then every other word. They are read from text that may not parse. */
-function ownNames(text: string, typed: string): Completion[] {
+function namesInText(text: string, typed: string): Completion[] {
   const code = text.replace(/#.*|"(?:[^"\\\n]|\\.)*"/g, "");
   const defined = Array.from(code.matchAll(/\b(?:game|def)\s+([\p{L}\p{N}_]+)(\([^)]*\))?/gu), ([, label, detail]) => ({
     label: label ?? "",
@@ -50,12 +50,12 @@ function completions(library: () => Library | undefined): CompletionSource {
     if (inProse || (!context.explicit && (word?.text.length ?? 0) < 2)) return null;
     const known = library();
     const given = [...(known?.functions ?? []), ...(known?.games ?? [])];
-    const own = ownNames(context.state.doc.toString(), word?.text ?? "");
+    const defined = namesInText(context.state.doc.toString(), word?.text ?? "");
     const all: Completion[] = [
-      ...own.filter(({ boost }) => boost),
+      ...defined.filter(({ boost }) => boost),
       ...given.map(({ name, params }) => ({ label: name, detail: `(${params})` })),
       ...[...KEYWORDS, ...STATEMENTS].map((label) => ({ label })),
-      ...own,
+      ...defined,
     ];
     const firstOfEach = new Map(all.toReversed().map((option) => [option.label, option]));
     // With the whole name typed, Enter should start a line.

@@ -6,7 +6,7 @@ import { useWords } from "../text/words";
 import { moveFocus, place } from "../ui/arrows";
 import { Switch } from "../ui/controls";
 import { Status } from "../ui/Outcome";
-import type { Desk } from "../work/desk";
+import type { Workspace } from "../work/workspace";
 import { TABS, type Work } from "../work/work";
 import { LawTab } from "./law/LawTab";
 import { PlayTab } from "./play/PlayTab";
@@ -16,7 +16,7 @@ import { TableTab } from "./table/TableTab";
 
 const PANELS = { law: LawTab, table: TableTab, solve: SolveTab, play: PlayTab, problem: ProblemTab };
 
-export function Results({ desk: { work, edit }, outline }: { desk: Desk; outline: Job<Outline> }) {
+export function Results({ workspace: { work, edit }, outline }: { workspace: Workspace; outline: Job<Outline> }) {
   const words = useWords();
   const { rules, misere } = work;
   const isValid = outline.value !== undefined;

@@ -3,8 +3,8 @@ const pair = (first: string, second: string) => [first, second] as const;
 
 export const en = {
   code: "Code",
-  tongue: "en",
-  other: { tongue: "zh" as "en" | "zh", name: "中文" },
+  locale: "en",
+  other: { locale: "zh" as "en" | "zh", name: "中文" },
   tagline: "State the rules; get the table, the law and the move.",
   firstComments: pair(
     "Two players take turns. Each takes\n# 1 to n/2 tokens from a heap of n.\n# Whoever cannot move loses.",

@@ -5,7 +5,7 @@ import { useContext } from "preact/hooks";
 import { en, type Words } from "./en";
 import { zh } from "./zh";
 
-export const TONGUES = { en, zh };
+export const LOCALES = { en, zh };
 
 export const WordsContext = createContext(en);
 
@@ -13,6 +13,6 @@ export function useWords(): Words {
   return useContext(WordsContext);
 }
 
-export function systemTongue(): keyof typeof TONGUES {
+export function systemLocale(): keyof typeof LOCALES {
   return navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en";
 }

@@ -10,8 +10,8 @@ const TASKS: Record<string, string | undefined> = {
 
 export const zh: Words = {
   code: "代码",
-  tongue: "zh-Hans",
-  other: { tongue: "en", name: "English" },
+  locale: "zh-Hans",
+  other: { locale: "en", name: "English" },
   tagline: "写下规则，得到 SG 表、规律和必胜走法。",
   firstComments: [
     "一堆 n 个石子，两人轮流取，\n# 每次至少取一个，至多取一半。\n# 无法行动的一方输。",

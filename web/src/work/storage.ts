@@ -13,18 +13,18 @@ export interface Saved {
   /** Work that a link or an example replaced, the latest first. */
   earlier: Work[];
   /** Each is `null` while it follows the system. */
-  tongue: "en" | "zh" | null;
+  locale: "en" | "zh" | null;
   theme: "light" | "dark" | null;
 }
 
 function parse(text: string): Saved {
   const stored: unknown = JSON.parse(text);
   if (!isRecord(stored) || !Array.isArray(stored.earlier)) throw new TypeError("this is not saved work");
-  const { tongue, theme } = stored;
+  const { tongue: locale, theme } = stored;
   return {
     work: readWork(stored.work),
     earlier: stored.earlier.map(readWork),
-    tongue: tongue === "en" || tongue === "zh" ? tongue : null,
+    locale: locale === "en" || locale === "zh" ? locale : null,
     theme: theme === "light" || theme === "dark" ? theme : null,
   };
 }
@@ -57,8 +57,9 @@ export function load(): Saved | "nothing" | "damaged" {
 
 /** A contest's input can outgrow the store, and must not cost the rules their place. */
 export function save(saved: Saved): "saved" | "inputUnsaved" | "unsaved" {
-  const writeAll = (kept: Saved) => {
-    const text = JSON.stringify(kept);
+  const writeAll = ({ locale, ...rest }: Saved) => {
+    // The stored format calls the locale `tongue`.
+    const text = JSON.stringify({ ...rest, tongue: locale });
     return STORES.map((store) => write(store, KEY, text)).every(Boolean);
   };
   if (writeAll(saved)) return "saved";

@@ -66,7 +66,7 @@ export function HeapFigure({ heap, position, hint, onMove }: Handling & { heap: 
 export function BoardFigure({ board, isAlone, position, hint, onMove }: Handling & { board: Board; isAlone: boolean }) {
   const words = useWords();
   const [picks, setPicks] = usePicks<string>(position);
-  const [aim, setAim] = useState<[number, number] | null>(null);
+  const [hovered, setHovered] = useState<[number, number] | null>(null);
   const hinted = hintedCells(board, hint);
 
   const click = (cell: string) => {
@@ -88,14 +88,14 @@ export function BoardFigure({ board, isAlone, position, hint, onMove }: Handling
           covered: mark === "#",
           poisoned: mark === "x",
           hinted: hinted.includes(cell),
-          doomed: board.kind === "chomp" && aim !== null && row >= aim[0] && column >= aim[1],
+          doomed: board.kind === "chomp" && hovered !== null && row >= hovered[0] && column >= hovered[1],
         })}
         aria-label={`${cell} ${state}`}
         aria-pressed={board.kind === "chomp" ? undefined : picks.includes(cell)}
         {...place(row, column, row + column === 0)}
         onClick={() => click(cell)}
-        onPointerEnter={() => setAim(row + column > 0 ? [row, column] : null)}
-        onPointerLeave={() => setAim(null)}
+        onPointerEnter={() => setHovered(row + column > 0 ? [row, column] : null)}
+        onPointerLeave={() => setHovered(null)}
       >
         {isCoin ? mark : mark === "x" && "×"}
       </button>

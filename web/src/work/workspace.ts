@@ -1,4 +1,4 @@
-// The page's state: the work in hand, kept in storage and replaced by links.
+// The page's state: the current work, kept in storage and replaced by links.
 
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { readLink } from "./link";
@@ -10,13 +10,13 @@ const SAVING_DELAY_MS = 300;
 
 export type Notice = "laterLink" | "damagedLink" | "damagedSave" | "inputUnsaved" | "unsaved" | "replaced" | "longLink";
 
-export interface Desk extends Saved {
+export interface Workspace extends Saved {
   notice: Notice | null;
   notify: (notice: Notice | null) => void;
   edit: (change: Partial<Work>) => void;
   /** Replaces the work. Unless it was untouched, the old goes to `earlier`. */
   open: (work: Work) => void;
-  prefer: (choice: Partial<Pick<Saved, "tongue" | "theme">>) => void;
+  prefer: (choice: Partial<Pick<Saved, "locale" | "theme">>) => void;
 }
 
 interface State {
@@ -29,7 +29,7 @@ interface State {
 function restore(first: Work): State {
   const saved = load();
   if (typeof saved !== "string") return { saved, notice: null, untouched: first };
-  const fresh = { work: first, earlier: [], tongue: null, theme: null };
+  const fresh = { work: first, earlier: [], locale: null, theme: null };
   return { saved: fresh, notice: saved === "damaged" ? "damagedSave" : null, untouched: first };
 }
 
@@ -40,7 +40,7 @@ function replace({ saved, untouched }: State, work: Work, isExample: boolean): S
   return { saved: { ...saved, work, earlier }, notice: isKept ? "replaced" : null, untouched: isExample ? work : null };
 }
 
-export function useDesk(first: Work): Desk {
+export function useWorkspace(first: Work): Workspace {
   const [state, setState] = useState(() => restore(first));
   const notify = useCallback((notice: Notice | null) => setState((old) => ({ ...old, notice })), []);
   const edit = useCallback((change: Partial<Work>) => {
