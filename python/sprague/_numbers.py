@@ -7,6 +7,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
+# Python's limit on the digits of an integer can be set no lower than this.
+_LOWEST_DIGIT_LIMIT = 640
 # A string of the rule language, or an integer outside one.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(?P<digits>[0-9]+)', re.DOTALL)
 
@@ -25,8 +27,15 @@ def parsed(text: str) -> Any:
         return text
 
 
-def integer(digits: str | int) -> int:
-    return int(Decimal(digits))
+def integer(digits: str) -> int:
+    """As `int`, for any length. Reading by halves avoids the quadratic time of reading digit by digit."""
+    if len(digits) <= _LOWEST_DIGIT_LIMIT:
+        return int(digits)
+    if digits.startswith("-"):
+        return -integer(digits[1:])
+    half = len(digits) // 2
+    shift: int = 10**half
+    return integer(digits[:-half]) * shift + integer(digits[-half:])
 
 
 def shown(value: object) -> str:

@@ -60,7 +60,7 @@ def _converted(kind: Any, value: Any) -> Any:
     if origin is dict:
         return {key: _converted(parts[1], item) for key, item in value.items()}
     if kind is int:
-        return integer(value)
+        return integer(str(value))
     if kind is Any:
         return parsed(value)
     return read(kind, value) if isinstance(value, dict) else value

@@ -64,6 +64,7 @@ def test_huge_values_are_shown():
     assert digits in repr(table)
     assert digits in table._repr_html_()
     assert digits in repr(sprague.check("nim(n)", law="2 ** 20000", to=1).counterexample)
+    assert sprague.count("nim(n)", to=1, sum="-(3 ** 20000)").first_sum == -(3**20000)
     assert list(sprague.table("nim(len(xs)) for xs in [[2 ** 20000, -1]]")) == [([2**20000, -1], 2)]
 
 
