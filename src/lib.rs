@@ -27,6 +27,7 @@ pub mod browser;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod count;
 mod emit;
 mod engine;
 mod exact;

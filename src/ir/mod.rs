@@ -32,7 +32,7 @@ pub(crate) use family::{Family, Members};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lists::ListFunction;
 pub(crate) use machine::{Alias, Decision, Gauge, Machine, Membership, Point, Referee, Sampler, symbolic};
-pub(crate) use moves::{Move, Sweep};
+pub(crate) use moves::{Move, Sweep, conjuncts, gaps};
 pub(crate) use node::{Cut, DefId, Formula, Function, Guard, Named, Node, Op, Origin, Pattern, Question, Slope, Type};
 pub(crate) use operators::{Binary, Unary, undefined};
 pub(crate) use problem::{Closing, Item, Limits, Problem, Statement, Variable};

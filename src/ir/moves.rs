@@ -180,7 +180,7 @@ fn single_guards(clause: Node) -> Vec<Node> {
     }
 }
 
-fn conjuncts(condition: &Node) -> Vec<Node> {
+pub(crate) fn conjuncts(condition: &Node) -> Vec<Node> {
     match &condition.op {
         Op::Binary(Binary::And) => condition.args.iter().flat_map(conjuncts).collect(),
         Op::Chain(chain) if is_inlinable(condition) => {
@@ -199,7 +199,7 @@ fn gap(low: &Node, high: &Node, is_strict: bool) -> Node {
 }
 
 /// The gaps that together say what a comparison says, or none if there are no such.
-fn gaps(condition: &Node) -> Vec<Node> {
+pub(crate) fn gaps(condition: &Node) -> Vec<Node> {
     match condition.sides() {
         Some((op @ (Binary::Less | Binary::AtMost), low, high)) => vec![gap(low, high, op == Binary::Less)],
         Some((op @ (Binary::Greater | Binary::AtLeast), high, low)) => vec![gap(low, high, op == Binary::Greater)],

@@ -30,7 +30,7 @@ mod words;
 use std::sync::Arc;
 
 pub(crate) use moves::{OptionCounter, count_options, option};
-pub(crate) use region::{Region, Totals, xor_along};
+pub(crate) use region::{Region, xor_along};
 pub(crate) use theorems::{TakeAway, is_nim, known_laws, twin};
 pub(crate) use words::formula;
 

@@ -10,6 +10,8 @@ use crate::ir::{Binary, Family, Formula, Function, Node, Op, Program, Value};
 /// A weight is a sum of at most this many products, each of at most this many factors that vary.
 const MOST_PRODUCTS: usize = 64;
 const MOST_FACTORS: usize = 4;
+/// Members are counted by value only if all values are below this, since each value needs automata of its own.
+const MOST_VALUES: i64 = 256;
 
 /// The positions that some clauses give, in the frame of a formula.
 #[derive(Clone, Copy)]
@@ -22,11 +24,11 @@ pub(crate) struct Region<'r> {
     pub bound: Option<&'r Int>,
 }
 
-/// For the first player's wins and then the second's: how many they are, and the sum of a weight over them.
-#[derive(Default)]
-pub(crate) struct Totals {
-    pub counts: [Int; 2],
-    pub sums: [Int; 2],
+/// How many members have one value, and the sum of a weight over them.
+pub(crate) struct Total {
+    pub value: Int,
+    pub count: Int,
+    pub sum: Int,
 }
 
 fn endless() -> Error {
@@ -74,24 +76,45 @@ impl<'r> Region<'r> {
         })
     }
 
-    /// Counts the members by the laws of their slices. `weight` is a function of the variables.
-    pub(crate) fn totals(&self, claims: &Claims, weight: Option<&Function>, budget: &Budget) -> Result<Totals> {
+    /// Counts the members by the laws of their slices: `by_value`, or else with 1 for a win. `weight` is a function of
+    /// the variables. A value may have several totals.
+    pub(crate) fn totals(
+        &self,
+        claims: &Claims,
+        by_value: bool,
+        weight: Option<&Function>,
+        budget: &Budget,
+    ) -> Result<Vec<Total>> {
         let nodes: Vec<&Node> = weight.iter().map(|weight| &weight.body).chain([&self.formula.root]).collect();
         claims.reading(&nodes, budget, |reader| {
             let space = &reader.space;
             let graphs = reader.graphs_of(claims)?;
-            let mut totals = Totals::default();
+            let mut totals = Vec::new();
             for choice in self.choices(reader)? {
-                let winner = reader.value_of(&choice, &graphs, Scale::Truth, claims.misere)?;
-                let won = space.and(&choice.legal, &space.ordered(&winner, Binary::Equal, &Term::number(1))?)?;
+                let scale = if by_value { Scale::Plain } else { Scale::Truth };
+                let held = reader.value_of(&choice, &graphs, scale, claims.misere)?;
+                if by_value
+                    && !space
+                        .implies(&choice.legal, &space.ordered(&held, Binary::Less, &Term::number(MOST_VALUES))?)?
+                {
+                    return Err(Error::limit("the members have too many values"));
+                }
                 let weighed =
                     |weight: &Function| products(reader, &weight.body, &Frame::of(weight, self.variables(&choice)));
                 let products = weight.map(weighed).transpose()?.unwrap_or_default();
-                for (player, wins) in [won.clone(), space.minus(&choice.legal, &won)?].iter().enumerate() {
-                    let count = space.total(&choice.loops, wins, &[])?.ok_or_else(endless)?;
-                    totals.counts[player] = &totals.counts[player] + count;
+                let mut left = choice.legal.clone();
+                for value in (0..MOST_VALUES).map(Int::from) {
+                    let members =
+                        space.and(&left, &space.ordered(&held, Binary::Equal, &Term::number(value.clone()))?)?;
+                    let count = space.total(&choice.loops, &members, &[])?.ok_or_else(endless)?;
+                    let mut sum = Int::ZERO;
                     for product in &products {
-                        totals.sums[player] = &totals.sums[player] + total(reader, &choice.loops, wins, product, &[])?;
+                        sum = sum + total(reader, &choice.loops, &members, product, &[])?;
+                    }
+                    totals.push(Total { value, count, sum });
+                    left = space.minus(&left, &members)?;
+                    if left.is_empty() {
+                        break;
                     }
                 }
             }

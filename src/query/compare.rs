@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::as_json::{self, Decimal, Encode};
 use super::context::needed_bound;
-use super::members::each_member;
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Error, ErrorKind, Halt, Int, Result, Walked, stop_if, text};
+use crate::count::each_member;
 use crate::ir::{Binary, Family, GameId, Machine, Op, Piece, Position, Run, Sort, Term, Value};
 use crate::solve::{Grounds, Solver, Witness};
 

@@ -12,7 +12,7 @@ use super::report::integer;
 use crate::base::{Budget, Error, Halt, Int, Limits, Progress, Result, Source, Walked, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::ir::{Family, Game, GameId, Machine, Members, Position, Program, Run, Sort, Statement, Value};
+use crate::ir::{Family, Formula, Game, GameId, Machine, Members, Position, Program, Run, Sort, Statement, Value};
 use crate::lang::{self, Text};
 use crate::law::Subject;
 use crate::solve::Solver;
@@ -201,7 +201,16 @@ impl Session<'_> {
 
     /// A position, and a solver for it.
     pub(crate) fn position(&self, text: &str) -> Result<(Position, Solver<'_>)> {
-        let formula = lang::position(&self.program, &self.text("position", text), &self.budget)?;
+        self.written_out(self.formula(text)?)
+    }
+
+    /// The tree of a position's text.
+    pub(super) fn formula(&self, text: &str) -> Result<Formula> {
+        lang::position(&self.program, &self.text("position", text), &self.budget)
+    }
+
+    /// The position that a tree gives, and a solver for it.
+    pub(super) fn written_out(&self, formula: Formula) -> Result<(Position, Solver<'_>)> {
         let (position, aliases) = Machine::new(&self.program, &self.budget).position(&formula)?;
         drop(formula);
         let mut solver = self.solver(position.iter().map(|term| term.piece.sample().game));
@@ -220,17 +229,6 @@ impl Session<'_> {
             walk.finished()?;
         }
         Ok(line)
-    }
-
-    /// The run without its first few members, if those lie outside the domain.
-    pub(super) fn inside_domain(&self, run: &Run) -> Result<Run> {
-        let mut machine = Machine::new(&self.program, &self.budget);
-        let mut start = Int::ZERO;
-        while start < run.count && !machine.admits(&run.member(&start))? {
-            self.budget.spend(1)?;
-            start = start + 1;
-        }
-        Ok(run.part(&start, &run.count))
     }
 
     /// The family of a request whose variables without a clause end at `to`.

@@ -7,15 +7,11 @@ use serde::Serialize;
 
 use super::as_json;
 use super::context::needed_bound;
-use super::convolution::{lost_sums, power};
-use super::copies::Copies;
-use super::report::{Split, integer, natural};
-use super::together::Together;
-use super::{Certainty, Session};
-use crate::Nimber;
-use crate::base::{Error, Int, Result, Walked};
-use crate::ir::{Family, Machine, Members};
-use crate::solve::{Grounds, Histogram, Need, Solver, count};
+use super::report::{integer, natural};
+use super::{Certainty, Context, Time};
+use crate::base::{Error, Int, Result};
+use crate::count::{self, Request, Totals};
+use crate::lang;
 
 /// A request to count a family's won and lost positions.
 ///
@@ -85,84 +81,33 @@ impl fmt::Display for Tally {
     }
 }
 
-impl Session<'_> {
-    /// Counts one line of the family at a time: from the table, or beyond it from a law.
-    pub(super) fn count_by_lines(&self, family: &Family, request: &Count) -> Result<Tally> {
-        let session = self;
-        let budget = &session.budget;
+impl Context {
+    /// Counts from the table, or beyond it from a law.
+    pub fn count(&self, request: &Count) -> Result<Tally> {
         let copies = request.copies.as_ref().map_or(Int::ONE, integer);
+        if request.sum.is_some() && copies != 1 {
+            return Err(Error::input("`--sum` is over single members, so it does not go with `--copies`"));
+        }
+        let mut session = self.open(Time::Limited)?;
+        let family = &session.family_to(&request.family, request.to.as_ref())?;
         let modulus = request.modulus.as_ref().map(integer);
-        let mut solver = session.solver(family.games(&session.program));
         if modulus.as_ref().is_some_and(Int::is_zero) {
             return Err(Error::input("the modulus must be at least 1"));
         }
-        let mut grounds = Grounds::default();
+        let sum = request.sum.as_ref().map(|sum| session.text("sum", sum));
+        let weight =
+            sum.map(|sum| lang::law(&mut session.program, &sum, &family.variables, &session.budget)).transpose()?;
         let bound = needed_bound(family, request.to.as_ref())?;
-        let [members, lost] = if solver.misere && copies != 1 {
-            Copies { session, family, bound: &bound, copies: &copies }.count(
-                modulus.as_ref(),
-                &mut solver,
-                &mut grounds,
-            )?
-        } else {
-            let need = if copies == 1 { Need::Winner } else { Need::Value };
-            let counts: Vec<_> =
-                session.histogram(family, &bound, need, &mut solver, &mut grounds)?.into_iter().collect();
-            [total(&counts), lost_sums(&counts, &copies, modulus.as_ref(), budget)?]
-        };
-        let all = power(&members, &copies, modulus.as_ref(), budget)?;
-        let [first, second] =
-            [all - &lost, lost].map(|count| natural(&modulus.iter().fold(count, |count, modulus| count % modulus)));
-        let notes = grounds.notes(&session.program);
+        let question = Request { family, bound, copies, modulus, weight: weight.as_deref(), misere: self.misere };
+        let Totals { members, weights, grounds } = count::count(&mut session.program, &question, &session.budget)?;
         Ok(Tally {
-            first,
-            second,
-            first_sum: None,
-            second_sum: None,
+            first: natural(&members.won),
+            second: natural(&members.lost),
+            first_sum: weight.is_some().then(|| weights.won.big().into_owned()),
+            second_sum: weight.is_some().then(|| weights.lost.big().into_owned()),
             certainty: Certainty::of(&grounds),
-            notes,
+            notes: grounds.notes(&session.program),
             warnings: session.warnings(),
         })
     }
-
-    fn histogram(
-        &self,
-        family: &Family,
-        bound: &Int,
-        need: Need,
-        solver: &mut Solver,
-        grounds: &mut Grounds,
-    ) -> Result<Histogram> {
-        let session = self;
-        let budget = &session.budget;
-        let mut counts = Histogram::default();
-        let together = Together { session, family, bound };
-        let at_once = if need == Need::Winner { together.count(solver, grounds)? } else { None };
-        let mut add = |members: Members| match members {
-            Members::Line { run, .. } => {
-                let run = session.inside_domain(run)?;
-                let own = if run.count.is_zero() {
-                    Histogram::default()
-                } else {
-                    solver.histogram(&run, need, budget)?.on(grounds)
-                };
-                own.into_iter().try_for_each(|(value, times)| count(&mut counts, value, need, &times, budget))
-            }
-            Members::One(_, position) => {
-                let value = solver.playing(position).position(position, need, budget)?.on(grounds).into_nimber();
-                count(&mut counts, value, need, &Int::ONE, budget)
-            }
-        };
-        match at_once {
-            Some(Split { won, lost }) => counts.extend([(1.into(), won), (0.into(), lost)]),
-            None => family
-                .members(&mut Machine::new(&session.program, budget), bound, &mut |members| Ok(add(members)?))
-                .finished()?,
-        }
-        Ok(counts)
-    }
-}
-
-fn total(counts: &[(Nimber, Int)]) -> Int {
-    counts.iter().fold(Int::ZERO, |sum, (_, count)| sum + count)
 }

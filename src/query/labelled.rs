@@ -1,11 +1,11 @@
 //! Tables whose rows are words: genera, and winners among which there may be draws.
 
 use super::genus::Genera;
-use super::members::each_member;
 use super::outcome::{require_normal_play, winner};
 use super::table::Entries;
 use super::{Certainty, Player, Session, Table};
 use crate::base::{Int, Result, Walked};
+use crate::count::each_member;
 use crate::ir::Family;
 use crate::solve::{Draws, Grounds, Solver};
 

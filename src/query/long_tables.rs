@@ -8,9 +8,10 @@ use super::checkpointing::{
     Convention, Identity, LEAST_INTERVAL, SAVING_SHARE, refusal, unusable, unwritable, value_of,
 };
 use super::report::natural;
-use super::{Session, Summary, Tabulate};
+use super::{Session, Summary};
 use crate::base::host::HeldFile;
 use crate::base::{Budget, ErrorKind, Int, Result};
+use crate::count::inside_domain;
 use crate::engine::checkpoint::{self, Checkpoint};
 use crate::engine::{Header, Tape};
 use crate::games::code_of;
@@ -31,32 +32,33 @@ pub(super) fn summary(
     family: &Family,
     bound: &Int,
     line: &Run,
-    request: &Tabulate,
+    winner: bool,
+    checkpoint: Option<&Path>,
 ) -> Result<Option<Summary>> {
     let Session { program, budget, .. } = session;
-    if request.winner && request.checkpoint.is_some() || program.moving(line.template.game)[..] != [line.slot] {
+    if winner && checkpoint.is_some() || program.moving(line.template.game)[..] != [line.slot] {
         return Ok(None);
     }
     let Some(code) = code_of(program, &line.template, line.slot, budget)?.filter(LongTable::suits) else {
         return Ok(None);
     };
-    let run = session.inside_domain(line)?;
+    let run = inside_domain(program, line, budget)?;
     if run.count.is_zero() || run.first.is_negative() {
         return Ok(None);
     }
-    let saving = request.checkpoint.as_deref().map(|path| Saving {
+    let saving = checkpoint.map(|path| Saving {
         path,
         identity: Identity::of(session, family, Some(line), bound, Convention::Values),
         first_row: run.first.saturate() as usize,
     });
     let Some(table) = tabulate(code, run.last().saturate().saturating_add(1), saving, budget)? else { return Ok(None) };
     let totals = table.totals(&run.first, &run.count, budget)?;
-    let shown = |value: u16| Some(Nimber::from(u64::from(if request.winner { value.min(1) } else { value })));
+    let shown = |value: u16| Some(Nimber::from(u64::from(if winner { value.min(1) } else { value })));
     Ok(Some(Summary {
         count: natural(&run.count),
         last: shown(table.get(&run.last())),
         max: shown(totals.max),
-        sum: natural(&if request.winner { &run.count - &totals.zeros } else { totals.sum }),
+        sum: natural(&if winner { &run.count - &totals.zeros } else { totals.sum }),
         lost: natural(&totals.zeros),
     }))
 }

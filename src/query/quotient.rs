@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::as_json::{self, Decimal, Encode};
 use super::context::needed_bound;
-use super::members::each_member;
 use super::{Certainty, Context, Period, Session, Time};
 use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, Walked, stop_if, text};
+use crate::count::each_member;
 use crate::ir::{Family, Sort};
 use crate::misere::Presentation;
 use crate::solve::Mapping;

@@ -62,9 +62,3 @@ pub(super) fn natural(count: &Int) -> BigUint {
 pub(super) fn integer(number: &BigUint) -> Int {
     num_bigint::BigInt::from(number.clone()).into()
 }
-
-/// How many members of a family each player wins.
-pub(super) struct Split {
-    pub won: Int,
-    pub lost: Int,
-}

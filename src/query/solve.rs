@@ -9,9 +9,10 @@ use super::as_json;
 use super::explain::explain;
 use super::genus::Genera;
 use super::report::natural;
-use super::{Certainty, Context, Player, Session, Time, rectangles};
+use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
+use crate::count::{RangeSum, WrittenMove, range_sum};
 use crate::games::catalogue;
 use crate::ir::{Piece, Program, Term};
 use crate::solve::{Grounds, Need, Solved, Solver, Step};
@@ -113,7 +114,7 @@ pub struct Move {
 }
 
 impl Move {
-    pub(super) fn written(from: String, to: String, after: String) -> Self {
+    fn written(WrittenMove { from, to, after }: WrittenMove) -> Self {
         let headline = format!("{} -> {}", text::legible(&from), text::legible(&to));
         Self { from, to, after, cells: None, headline, picture: Vec::new() }
     }
@@ -212,13 +213,13 @@ impl Context {
     /// Finds the winner, the value and a winning move.
     pub fn solve(&self, request: &Solve) -> Result<Solution> {
         let session = self.open(Time::Limited)?;
-        if !request.genus
-            && !request.form
-            && let Some(solution) = rectangles::solve(&session, request)?
+        let formula = session.formula(&request.position)?;
+        let needs_components = self.misere || request.genus || request.form || request.count || request.all;
+        if !needs_components && let Some(sum) = range_sum(&session.program, &formula, !request.proved, &session.budget)?
         {
-            return Ok(solution);
+            return Ok(range_solution(&session, request, sum));
         }
-        let (position, mut solver) = session.position(&request.position)?;
+        let (position, mut solver) = session.written_out(formula)?;
         // A law is a conjecture before it is proved, so where one might be proved, laws are sought as ever.
         if request.proved && solver.may_prove(&position, &session.budget)? {
             match solution(&session, &position, &mut solver, request) {
@@ -264,6 +265,27 @@ fn solution(session: &Session, position: &[Term], solver: &mut Solver, request: 
         notes: [grounds.notes(&session.program), notes].concat(),
         warnings: session.warnings(),
     })
+}
+
+fn range_solution(session: &Session, request: &Solve, sum: RangeSum) -> Solution {
+    let RangeSum { total, grounds, winning_move, method } = sum;
+    let mut notes = grounds.notes(&session.program);
+    if winning_move.is_none() && !total.is_zero() {
+        notes.push("No move is given: finding or writing one is beyond the limits.".into());
+    }
+    Solution {
+        winner: Player::winner(!total.is_zero()),
+        value: Some(total),
+        certainty: Certainty::of(&grounds),
+        winning_move: winning_move.map(Move::written),
+        all_moves: None,
+        move_count: None,
+        genus: None,
+        form: None,
+        explanation: request.explain.then(|| [grounds.proofs(), vec![method.into()]].concat().join("\n\n")),
+        notes,
+        warnings: session.warnings(),
+    }
 }
 
 fn while_trying_moves(error: Error) -> Error {

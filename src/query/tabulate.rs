@@ -7,11 +7,11 @@ use num_bigint::BigUint;
 use super::checkpointing::{Checkpointer, Convention, code};
 use super::context::needed_bound;
 use super::report::natural;
-use super::sieve::Sieve;
 use super::table::Entries;
 use super::{Certainty, Context, Session, Summary, Table, Time, labelled, long_tables};
 use crate::Nimber;
 use crate::base::{Budget, Error, Int, MILLION, Result, Walked};
+use crate::count::{Sieve, inside_domain};
 use crate::engine::Column;
 use crate::ir::{Component, Family, Machine, Members, Run, Term, Value};
 use crate::law::Verdict;
@@ -97,7 +97,7 @@ fn long_summary(session: &Session, family: &Family, misere: bool, request: &Tabu
         Some(line)
             if !(misere || request.lost || request.genus || request.draws || is_far(&line.member(&Int::ZERO))) =>
         {
-            long_tables::summary(session, family, &bound, &line, request)
+            long_tables::summary(session, family, &bound, &line, request.winner, request.checkpoint.as_deref())
         }
         _ => Ok(None),
     }
@@ -113,7 +113,7 @@ fn periodic_summary(
     let line = session.only_line(family, &needed_bound(family, request.to.as_ref())?)?;
     let is_plain = request.checkpoint.is_none() && !request.lost && !request.genus && !request.draws;
     let Some(run) = line.filter(|run| run.count > LONGEST_SUMMARISED && is_plain) else { return Ok(None) };
-    let run = session.inside_domain(&run)?;
+    let run = inside_domain(&session.program, &run, budget)?;
     let Some(law) = solver.proved_law(&run, u64::MAX, budget)?.and_then(|law| law.proved()) else { return Ok(None) };
     let last = Some(law.at(&[run.last()], budget)?.into_nimber());
     let counts = if law.is_for_winner() {
@@ -170,10 +170,10 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
     if table.entries == Entries::Winners
         && checkpointer.is_none()
         && !solver.misere
-        && let Some(sieve) = Sieve::new(&session.program, family, &bound, budget)?
+        && let Some(sieve) = Sieve::of_box(&session.program, family, &bound, budget)?
     {
         let mut table = table;
-        sieve.fill(&mut table, request.lost, budget)?;
+        fill_by_sieve(&sieve, &mut table, request.lost, budget)?;
         return Ok(Table { warnings: session.warnings(), ..table });
     }
     let mut builder = Builder { solver, table, grounds: Grounds::default(), checkpointer, budget };
@@ -195,6 +195,34 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
     }
     let warnings = [session.warnings(), grounds.notes(&session.program)].concat();
     Ok(Table { warnings, certainty: Certainty::of(&grounds), ..table })
+}
+
+/// Fills an empty table of winners: with the lost rows alone, or with all.
+fn fill_by_sieve(sieve: &Sieve, table: &mut Table, only_lost: bool, budget: &Budget) -> Result<()> {
+    let values = |point: &[i64]| point.iter().copied().map(Value::from).collect::<Vec<_>>();
+    if only_lost {
+        return sieve.lost(budget, &mut |point| table.add_lost(&values(point), budget));
+    }
+    let lengths: Vec<u64> = sieve.sides.iter().map(|[low, high]| (high - low + 1) as u64).collect();
+    let lows: Vec<i64> = sieve.sides.iter().map(|&[low, _]| low).collect();
+    let volume = lengths.iter().copied().fold(1, u64::saturating_mul);
+    budget.reserve(volume, 1)?;
+    let mut wins = vec![1; volume as usize];
+    sieve.lost(budget, &mut |point| {
+        let row = (0..point.len()).fold(0, |row, axis| row * lengths[axis] + (point[axis] - lows[axis]) as u64);
+        wins[row as usize] = 0;
+        Ok(())
+    })?;
+    table.values = Column::U8(wins);
+    let last = lows.len() - 1;
+    let mut first = lows.clone();
+    loop {
+        budget.spend(4)?;
+        table.add_rows(&values(&first), last, lengths[last] as usize, budget)?;
+        let Some(axis) = (0..last).rfind(|&axis| first[axis] < sieve.sides[axis][1]) else { return Ok(()) };
+        first[axis] += 1;
+        first[axis + 1..].copy_from_slice(&lows[axis + 1..]);
+    }
 }
 
 struct Builder<'a, 'p> {

@@ -270,7 +270,7 @@ impl<'p> Reasoner<'p> {
     }
 }
 
-fn bind(pattern: &Pattern, value: Node, frame: &mut Frame) {
+pub(crate) fn bind(pattern: &Pattern, value: Node, frame: &mut Frame) {
     match pattern {
         Pattern::Bind { slot, .. } => frame[*slot] = Some(value),
         Pattern::Tuple(parts) => {
@@ -284,7 +284,7 @@ fn bind(pattern: &Pattern, value: Node, frame: &mut Frame) {
 }
 
 /// The items of a term that is a short list.
-fn listed(sequence: &Node) -> Option<Vec<Node>> {
+pub(crate) fn listed(sequence: &Node) -> Option<Vec<Node>> {
     match &sequence.op {
         Op::List => Some(sequence.args.clone()),
         Op::Const(value) if value.length().ok()? <= LONGEST_UNROLLED => {
@@ -299,7 +299,7 @@ fn naturals(args: &[Node]) -> Vec<Node> {
     args.iter().map(|arg| axioms::at_least(arg, 0)).collect()
 }
 
-fn frame_of(args: &[Node], slots: usize) -> Frame {
+pub(crate) fn frame_of(args: &[Node], slots: usize) -> Frame {
     let mut frame: Frame = args.iter().cloned().map(Some).collect();
     frame.resize(slots, None);
     frame

@@ -1,23 +1,22 @@
-//! Counts the lost sums of so many members of a family under misère play.
+//! Counts the lost sums of so many members of a family under misère play: in their quotient, or else sum by sum.
 
-use super::Session;
-use super::convolution::{lost_products, lost_sums};
-use super::members::each_member;
+use super::convolution::{lost_products, lost_sums, total};
+use super::members::{each_member, inside_domain};
+use super::question::Question;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
-use crate::ir::{Family, Machine, Members, Position, Term};
+use crate::ir::{Machine, Members, Position, Term};
 use crate::solve::{Census, Grounds, Histogram, Need, Solver, count};
 
 /// Sums can be solved one by one if there are at most so many, whatever their order, of at most so many copies.
 const MOST_SUMS: usize = 1 << 16;
 const MOST_COPIES: usize = 64;
-/// The effort for the quotient where they can. It may well be infinite.
+/// The effort for the quotient, which may be infinite, where the sums could be solved one by one instead.
 const QUOTIENT_STEPS: u64 = 30 * MILLION;
 
 pub(super) struct Copies<'c> {
-    pub session: &'c Session<'c>,
-    pub family: &'c Family,
-    pub bound: &'c Int,
+    pub question: &'c Question<'c>,
     pub copies: &'c Int,
+    pub modulus: Option<&'c Int>,
 }
 
 /// The members that sums are made of.
@@ -29,29 +28,29 @@ enum Summands {
 }
 
 impl Copies<'_> {
-    /// The number of members, and that of the lost sums, which may have been reduced by `modulus`.
-    pub(super) fn count(&self, modulus: Option<&Int>, solver: &mut Solver, grounds: &mut Grounds) -> Result<[Int; 2]> {
-        let [members, lost] = self.under_misere_play(Summands::All, modulus, solver)?;
-        if !solver.mixes_conventions(self.family) {
+    /// The number of members, and that of the lost sums, which may have been reduced by the modulus.
+    pub(super) fn count(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<[Int; 2]> {
+        let [members, lost] = self.under_misere_play(Summands::All, solver)?;
+        if !solver.mixes_conventions(self.question.family) {
             return Ok([members, lost]);
         }
         // A sum of normal members alone is normal too, so those sums are counted again.
-        let values: Vec<_> = self.normal_values(solver, grounds)?.into_iter().collect();
+        let values = self.normal_values(solver, grounds)?;
         if values.is_empty() {
             return Ok([members, lost]);
         }
-        let [_, miscounted] = self.under_misere_play(Summands::Normal, modulus, solver)?;
-        Ok([members, lost - miscounted + lost_sums(&values, self.copies, modulus, &self.session.budget)?])
+        let [_, miscounted] = self.under_misere_play(Summands::Normal, solver)?;
+        Ok([members, lost - miscounted + lost_sums(&values, self.copies, self.modulus, self.question.budget)?])
     }
 
     fn includes(&self, summands: Summands, member: &[Term]) -> bool {
-        matches!(summands, Summands::All) || !self.session.program.is_misere(member)
+        matches!(summands, Summands::All) || !self.question.program.is_misere(member)
     }
 
     fn normal_values(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<Histogram> {
-        let Session { program, budget, .. } = self.session;
+        let Question { program, family, bound, budget, .. } = self.question;
         let mut values = Histogram::default();
-        each_member(program, self.family, self.bound, budget, &mut |_, member| {
+        each_member(program, family, bound, budget, &mut |_, member| {
             if !self.includes(Summands::Normal, member) {
                 return Ok(());
             }
@@ -63,8 +62,8 @@ impl Copies<'_> {
     }
 
     /// As [`Copies::count`], if every sum of the summands were misère.
-    fn under_misere_play(&self, summands: Summands, modulus: Option<&Int>, solver: &mut Solver) -> Result<[Int; 2]> {
-        let budget = &self.session.budget;
+    fn under_misere_play(&self, summands: Summands, solver: &mut Solver) -> Result<[Int; 2]> {
+        let budget = self.question.budget;
         let census = match self.few_members(summands)? {
             None => self.census(summands, solver, budget)?,
             Some(members) => match self.census(summands, solver, &budget.allowing(QUOTIENT_STEPS)).or_limit()? {
@@ -75,40 +74,44 @@ impl Copies<'_> {
                 }
             },
         };
-        let members = census.counts.iter().fold(Int::ZERO, |sum, (_, count)| sum + count);
-        Ok([members, lost_products(&census, self.copies, modulus, budget)?])
+        let members = total(census.counts.iter().map(|(_, count)| count));
+        Ok([members, lost_products(&census, self.copies, self.modulus, budget)?])
     }
 
     fn census(&self, summands: Summands, solver: &mut Solver, budget: &Budget) -> Result<Census> {
         let mut runs = Vec::new();
         let mut positions = Vec::new();
-        let mut machine = Machine::new(&self.session.program, budget);
-        self.family
-            .members(&mut machine, self.bound, &mut |members| match members {
+        let Question { program, family, bound, .. } = self.question;
+        let walk = family.members(&mut Machine::new(program, budget), bound, &mut |members| {
+            match members {
                 Members::Line { run, .. } => {
-                    runs.extend(Some(self.session.inside_domain(run)?).filter(|run| !run.count.is_zero()));
-                    Ok(budget.grow(&mut runs, 1)?)
+                    let run = inside_domain(program, run, budget)?;
+                    if run.count > 0 {
+                        runs.push(run);
+                    }
+                    budget.grow(&mut runs, 1)?;
                 }
-                Members::One(_, position) if !self.includes(summands, position) => Ok(()),
-                Members::One(_, position) => {
+                Members::One(_, position) if self.includes(summands, position) => {
                     budget.grow(&mut positions, 1)?;
                     positions.push(position.to_vec());
-                    Ok(())
                 }
-            })
-            .finished()?;
+                Members::One(..) => {}
+            }
+            Ok(())
+        });
+        walk.finished()?;
         solver.census(&runs, positions, budget)
     }
 
     /// The members, if their sums are few.
     fn few_members(&self, summands: Summands) -> Result<Option<Vec<Position>>> {
-        let Session { program, budget, .. } = self.session;
+        let Question { program, family, bound, budget, .. } = self.question;
         let Some(copies) = self.copies.to_usize().filter(|copies| (1..=MOST_COPIES).contains(copies)) else {
             return Ok(None);
         };
         let mut members = Vec::new();
         let mut sums = 1;
-        let walk = each_member(program, self.family, self.bound, budget, &mut |_, member| {
+        let walk = each_member(program, family, bound, budget, &mut |_, member| {
             if !self.includes(summands, member) {
                 return Ok(());
             }

@@ -2,9 +2,10 @@
 //!
 //! The product distributes over xor, so a rectangle's value is the product of the xors of the factors along its sides.
 
-use super::{Move, Session};
+use super::algebra::operands;
+use super::summands::Summand;
 use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, text};
-use crate::ir::{Binary, Formula, Function, GameId, Machine, Node, Op, Position, Program, Value};
+use crate::ir::{Binary, Function, Machine, Node, Op, Position, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::{Nimber, nim_mul};
 use crate::prove::{self, Slice};
@@ -17,6 +18,14 @@ const LONGEST_LISTED_SIDE: i64 = 1 << 26;
 /// The first and the last value of each variable of a slice. None is empty.
 type Rectangle = Vec<[Int; 2]>;
 
+/// A move, with its positions written in the rule language.
+pub(crate) struct WrittenMove {
+    pub from: String,
+    pub to: String,
+    /// The whole position after the move.
+    pub after: String,
+}
+
 /// A sum of rectangles of one slice, and of other terms that can be written out.
 pub(super) struct Rectangles {
     pub slice: Slice,
@@ -27,14 +36,20 @@ pub(super) struct Rectangles {
 /// A sum of one call, whose last loops each give one of its arguments a range of its own.
 struct Tiling {
     outer: Vec<Node>,
-    /// The place of each such argument and its range, by place.
-    sides: Vec<(usize, Node)>,
-    variables: Vec<usize>,
+    /// In the order of their places.
+    sides: Vec<Side>,
     call: Node,
 }
 
+/// A loop whose variable is one whole argument of the call.
+struct Side {
+    variable: usize,
+    place: usize,
+    range: Node,
+}
+
 impl Tiling {
-    fn of(term: &Node) -> Option<Self> {
+    fn of(program: &Program, term: &Node) -> Option<Self> {
         let mut outer = Vec::new();
         let mut call = term;
         while call.op == Op::Fold(Binary::Add) {
@@ -42,37 +57,41 @@ impl Tiling {
             outer.extend_from_slice(clauses);
             call = body;
         }
-        let mut tiling = Self { outer, sides: Vec::new(), variables: Vec::new(), call: call.clone() };
-        while let Some((variable, side)) = tiling.last_side() {
+        let call = match call.op {
+            // A definition with no variables but its parameters can be written out in the caller's frame.
+            Op::Def(id) if program.def(id).slots == call.args.len() => program.def(id).body.clone().with(&call.args),
+            _ => call.clone(),
+        };
+        let mut tiling = Self { outer, sides: Vec::new(), call };
+        while let Some(side) = tiling.last_side() {
             tiling.outer.pop();
             tiling.sides.push(side);
-            tiling.variables.push(variable);
         }
-        tiling.sides.sort_by_key(|side| side.0);
-        (call.called_game().is_some() && tiling.sides.len() > 1).then_some(tiling)
+        tiling.sides.sort_by_key(|side| side.place);
+        (tiling.call.called_game().is_some() && tiling.sides.len() > 1).then_some(tiling)
     }
 
-    /// The variable of the last outer loop, and its side, if it makes one.
-    fn last_side(&self) -> Option<(usize, (usize, Node))> {
+    /// The last outer loop, if it is a side.
+    fn last_side(&self) -> Option<Side> {
         let (variable, range) = self.outer.last()?.simple_loop()?;
         let place = self.call.args.iter().position(|arg| arg.is_slot(variable))?;
         let is_alone = self.call.count(|node| node.is_slot(variable)) == 1
-            && self.sides.iter().all(|side| !side.1.mentions(variable));
-        (is_alone && range.is_range()).then(|| (variable, (place, range.clone())))
+            && self.sides.iter().all(|side| !side.range.mentions(variable));
+        (is_alone && range.is_range()).then(|| Side { variable, place, range: range.clone() })
     }
 
     /// The slice and the rectangle of one pass through the outer clauses, unless that is empty.
     fn rectangle(&self, machine: &mut Machine) -> Result<Option<(Slice, Rectangle)>> {
         let mut rectangle = Rectangle::new();
-        for (_, range) in &self.sides {
-            match machine.eval(range)? {
+        for side in &self.sides {
+            match machine.eval(&side.range)? {
                 Value::Range(range) if range.length > 0 => rectangle.push(range.ends()),
                 _ => return Ok(None),
             }
         }
-        self.variables.iter().for_each(|&variable| machine.set(variable, 0.into()));
+        self.sides.iter().for_each(|side| machine.set(side.variable, 0.into()));
         let template = machine.component(&self.call)?;
-        Ok(Some((Slice::new(&template, self.sides.iter().map(|side| side.0).collect()), rectangle)))
+        Ok(Some((Slice::new(&template, self.sides.iter().map(|side| side.place).collect()), rectangle)))
     }
 }
 
@@ -89,17 +108,14 @@ fn is_settled_by_corners(condition: &Node, slots: &[usize]) -> bool {
 
 impl Rectangles {
     /// The position's rectangles, if it has some, all on one slice.
-    pub(super) fn of(program: &Program, formula: &Formula, budget: &Budget) -> Result<Option<Self>> {
-        let root = &formula.root;
-        let terms = if root.op == Op::Binary(Binary::Add) { &root.args[..] } else { std::slice::from_ref(root) };
+    pub(super) fn of(program: &Program, summands: &[Summand], budget: &Budget) -> Result<Option<Self>> {
         let mut machine = Machine::new(program, budget);
         let mut found = Vec::new();
         let mut others = Position::new();
-        for term in terms {
-            let Some(tiling) = Tiling::of(term) else {
-                others.extend(
-                    Machine::new(program, budget).position(&Formula { root: term.clone(), ..formula.clone() })?.0,
-                );
+        for Summand { formula, .. } in summands {
+            let Some(tiling) = Tiling::of(program, &formula.root) else {
+                let (position, _) = Machine::new(program, budget).position(formula)?;
+                others.extend(position);
                 continue;
             };
             let mut pass = |machine: &mut Machine| {
@@ -111,7 +127,7 @@ impl Rectangles {
             walked.finished().map_err(|error| error.within(&formula.source))?;
         }
         let (slices, all): (Vec<Slice>, Vec<Rectangle>) = found.into_iter().unzip();
-        let Some(slice) = slices.first().filter(|first| slices.iter().all(|own| own == *first)) else {
+        let Some(slice) = slices.first().filter(|first| slices.iter().all(|slice| slice == *first)) else {
             return Ok(None);
         };
         let Some(rules) = program.game(slice.game).written() else { return Ok(None) };
@@ -129,11 +145,6 @@ impl Rectangles {
             }
         }
         Ok(Some(Self { slice: slice.clone(), all, others }))
-    }
-
-    /// The games that the position names.
-    pub(super) fn games(&self) -> impl Iterator<Item = GameId> {
-        self.others.iter().map(|term| term.piece.sample().game).chain([self.slice.game])
     }
 
     fn text(&self, rectangle: &Rectangle, program: &Program) -> String {
@@ -161,36 +172,40 @@ fn without(rectangle: &Rectangle, cell: &[Int]) -> Vec<Rectangle> {
 
 /// Rectangles, with the factors of their law.
 pub(super) struct Product<'a> {
-    session: &'a Session<'a>,
+    program: &'a Program,
+    budget: &'a Budget,
     rectangles: &'a Rectangles,
     /// One for each variable. Each takes all the variables, and mentions only its own.
     factors: Vec<Function>,
 }
 
-fn factors_of(node: &Node) -> Vec<&Node> {
-    if node.op == Op::Binary(Binary::NimMul) { node.args.iter().flat_map(factors_of).collect() } else { vec![node] }
-}
-
 impl<'a> Product<'a> {
     /// The product, if the law of the rectangles' slice is one.
-    pub(super) fn new(session: &'a Session<'a>, rectangles: &'a Rectangles, law: &Function) -> Option<Self> {
+    pub(super) fn new(
+        program: &'a Program,
+        rectangles: &'a Rectangles,
+        law: &Function,
+        budget: &'a Budget,
+    ) -> Option<Self> {
         let count = law.params.len();
         let mut bodies: Vec<Option<Node>> = vec![None; count];
-        for factor in factors_of(&law.body) {
+        for factor in operands(&law.body, Binary::NimMul) {
             let mut mentioned = (0..count).filter(|&slot| factor.mentions(slot));
             let body = &mut bodies[mentioned.next().unwrap_or(0)];
             if mentioned.next().is_some() || factor.recurs() {
                 return None;
             }
-            *body = Some(body.take().map_or_else(|| factor.clone(), |own| own.join(Binary::NimMul, factor.clone())));
+            *body = Some(
+                body.take().map_or_else(|| factor.clone(), |earlier| earlier.join(Binary::NimMul, factor.clone())),
+            );
         }
         let factor = |body: Option<Node>| Function { body: body.unwrap_or(1.into()), ..law.clone() };
-        Some(Self { session, rectangles, factors: bodies.into_iter().map(factor).collect() })
+        Some(Self { program, budget, rectangles, factors: bodies.into_iter().map(factor).collect() })
     }
 
     /// The xor of one factor along a side.
     fn side(&self, axis: usize, side: &[Int; 2]) -> Result<Int> {
-        let Session { program, budget, .. } = self.session;
+        let Self { program, budget, .. } = self;
         let factor = &self.factors[axis];
         let [first, last] = side;
         let length = last - first + 1;
@@ -212,17 +227,17 @@ impl<'a> Product<'a> {
 
     fn rectangle(&self, rectangle: &Rectangle) -> Result<Int> {
         let mut sides = rectangle.iter().enumerate();
-        sides.try_fold(Int::ONE, |all, (axis, side)| nim_mul(&all, &self.side(axis, side)?, &self.session.budget))
+        sides.try_fold(Int::ONE, |all, (axis, side)| nim_mul(&all, &self.side(axis, side)?, self.budget))
     }
 
     /// The value of the whole position.
     pub(super) fn value(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<Nimber> {
-        let others = solver.position(&self.rectangles.others, Need::Value, &self.session.budget)?;
+        let others = solver.position(&self.rectangles.others, Need::Value, self.budget)?;
         let others = others.on(grounds).into_nimber().0;
-        self.rectangles.all.iter().try_fold(others, |xor, own| Ok(xor ^ self.rectangle(own)?)).map(Nimber)
+        self.rectangles.all.iter().try_fold(others, |xor, rectangle| Ok(xor ^ self.rectangle(rectangle)?)).map(Nimber)
     }
 
-    /// A cell whose value holds a bit that the rectangle's does: one half of the rectangle always holds it too.
+    /// A cell whose value has a bit that the rectangle's value has. One half of such a rectangle always has the bit too.
     fn holder(&self, rectangle: &Rectangle, bit: u64) -> Result<Vec<Int>> {
         let mut part = rectangle.clone();
         for axis in 0..part.len() {
@@ -244,8 +259,8 @@ impl<'a> Product<'a> {
         solver: &mut Solver,
         total: &Nimber,
         grounds: &mut Grounds,
-    ) -> Result<Option<Move>> {
-        let Session { program, budget, .. } = self.session;
+    ) -> Result<Option<WrittenMove>> {
+        let Self { program, budget, .. } = self;
         let Some(top) = total.top_bit() else { return Ok(None) };
         let mut all = self.rectangles.all.clone();
         let mut terms = self.rectangles.others.clone();
@@ -260,8 +275,15 @@ impl<'a> Product<'a> {
         }
         let solved = Solved { position: &terms, verdict: &Verdict::Value(total.clone()) };
         let Some(step) = solver.winning_step(solved, grounds, budget)? else { return Ok(None) };
-        let after = Some(step.after(&terms)).filter(|after| !after.is_empty() || all.is_empty());
-        let parts = all.iter().map(|own| self.rectangles.text(own, program)).chain(after.map(|own| program.show(&own)));
-        Ok(Some(Move::written(program.show_piece(&step.from), program.show(&step.to), text::joined(parts, " + "))))
+        let mut parts: Vec<String> = all.iter().map(|rectangle| self.rectangles.text(rectangle, program)).collect();
+        let rest = step.after(&terms);
+        if !rest.is_empty() || parts.is_empty() {
+            parts.push(program.show(&rest));
+        }
+        Ok(Some(WrittenMove {
+            from: program.show_piece(&step.from),
+            to: program.show(&step.to),
+            after: parts.join(" + "),
+        }))
     }
 }

@@ -1,0 +1,138 @@
+//! Algebra on expressions: linear forms, sums of products, and the groups of variables that depend on each other.
+
+use crate::base::{Int, Span};
+use crate::ir::{Binary, Node, Op, Type, Unary, Value};
+
+/// A weight is expanded into at most this many products.
+const MOST_PRODUCTS: usize = 64;
+
+/// An integer variable.
+pub(super) fn variable(index: usize) -> Node {
+    Node { ty: Type::Int, ..Node::slot(index) }
+}
+
+/// The operands of an associative operator, however they are grouped. Any other node is its own only operand.
+pub(super) fn operands(node: &Node, op: Binary) -> Vec<&Node> {
+    if node.op == Op::Binary(op) { node.args.iter().flat_map(|arg| operands(arg, op)).collect() } else { vec![node] }
+}
+
+/// Joins nodes by an associative operator, or gives `empty` if there are none.
+pub(super) fn joined(op: Binary, nodes: Vec<Node>, empty: Node) -> Node {
+    // A long sum stays flat, but `and` takes just two operands.
+    if op == Binary::Add && nodes.len() > 1 {
+        return Node::built(Op::Binary(op), nodes);
+    }
+    nodes.into_iter().reduce(|left, right| Node::binary(op, left, right)).unwrap_or(empty)
+}
+
+/// The node with some slots replaced, and nothing simplified.
+pub(super) fn replaced(node: &Node, replacement: &impl Fn(usize) -> Option<Node>) -> Node {
+    match node.op {
+        Op::Slot(slot) if let Some(new) = replacement(slot) => new,
+        _ => Node {
+            op: node.op.clone(),
+            args: node.args.iter().map(|arg| replaced(arg, replacement)).collect(),
+            ..*node
+        },
+    }
+}
+
+/// Makes errors anywhere in a built node point to `span`.
+pub(super) fn place_at(node: &mut Node, span: Span) {
+    node.span = span;
+    node.args.iter_mut().for_each(|arg| place_at(arg, span));
+}
+
+/// Divides the first `count` slots into the smallest groups such that no node mentions two groups.
+pub(super) fn groups(count: usize, nodes: &[Node]) -> Vec<Vec<usize>> {
+    let mut groups: Vec<Vec<usize>> = (0..count).map(|slot| vec![slot]).collect();
+    for node in nodes {
+        let mut merged: Vec<usize> = groups.extract_if(.., |group| mentions_any(node, group)).flatten().collect();
+        if !merged.is_empty() {
+            merged.sort_unstable();
+            groups.push(merged);
+        }
+    }
+    groups.sort();
+    groups
+}
+
+pub(super) fn mentions_any(node: &Node, slots: &[usize]) -> bool {
+    slots.iter().any(|&slot| node.mentions(slot))
+}
+
+/// The node as a linear function of these slots: the factor of each, and last the constant.
+pub(super) fn linear(node: &Node, slots: &[usize]) -> Option<Vec<Int>> {
+    let scaled = |form: Vec<Int>, factor: &Int| form.into_iter().map(|part| part * factor).collect::<Vec<_>>();
+    let mut form = vec![Int::ZERO; slots.len() + 1];
+    match (&node.op, &node.args[..]) {
+        (Op::Const(Value::Int(constant)), _) => form[slots.len()] = constant.clone(),
+        (Op::Slot(slot), _) => form[slots.iter().position(|other| other == slot)?] = Int::ONE,
+        (Op::If, [condition, yes, no]) => return linear(if condition.as_truth()? { yes } else { no }, slots),
+        (Op::Unary(Unary::Negate), [operand]) => return Some(scaled(linear(operand, slots)?, &(-1).into())),
+        (Op::Binary(op @ (Binary::Add | Binary::Subtract)), terms) => {
+            for (index, term) in terms.iter().enumerate() {
+                let sign = if index > 0 && *op == Binary::Subtract { -1 } else { 1 };
+                form = form.iter().zip(linear(term, slots)?).map(|(sum, part)| sum + part * sign).collect();
+            }
+        }
+        (Op::Binary(Binary::Multiply), factors) => {
+            let (constants, varying): (Vec<_>, Vec<_>) = factors.iter().partition(|factor| factor.as_int().is_some());
+            let [operand] = varying[..] else { return None };
+            let factor =
+                constants.into_iter().filter_map(Node::as_int).fold(Int::ONE, |product, factor| product * factor);
+            return Some(scaled(linear(operand, slots)?, &factor));
+        }
+        _ => return None,
+    }
+    Some(form)
+}
+
+/// A number times one factor for each group of variables, which mentions no other group.
+#[derive(Clone)]
+pub(super) struct Product {
+    pub coefficient: Int,
+    pub factors: Vec<Node>,
+}
+
+/// The node as a sum of products, unless it joins two groups by anything but a polynomial.
+pub(super) fn expanded(node: &Node, groups: &[Vec<usize>]) -> Option<Vec<Product>> {
+    let constant = |coefficient: Int| Product { coefficient, factors: vec![1.into(); groups.len()] };
+    let multiplied = |start: i64, factors: &[&Node]| {
+        let mut products = vec![constant(start.into())];
+        for factor in factors {
+            let mut next = Vec::new();
+            for right in expanded(factor, groups)? {
+                next.extend(products.iter().map(|left| Product {
+                    coefficient: &left.coefficient * &right.coefficient,
+                    factors: left.factors.iter().zip(&right.factors).map(|(a, b)| a.clone() * b.clone()).collect(),
+                }));
+            }
+            if next.len() > MOST_PRODUCTS {
+                return None;
+            }
+            products = next;
+        }
+        Some(products)
+    };
+    let mentioned: Vec<usize> = (0..groups.len()).filter(|&group| mentions_any(node, &groups[group])).collect();
+    match (&node.op, &node.args[..]) {
+        (Op::Const(Value::Int(number)), _) => Some(vec![constant(number.clone())]),
+        (Op::Binary(op @ (Binary::Add | Binary::Subtract)), terms) => {
+            let sign = |index: usize| if index > 0 && *op == Binary::Subtract { -1 } else { 1 };
+            let signed = terms.iter().enumerate().map(|(index, term)| multiplied(sign(index), &[term]));
+            signed.collect::<Option<Vec<_>>>().map(|terms| terms.concat())
+        }
+        _ if mentioned.len() <= 1 => {
+            let mut product = constant(Int::ONE);
+            product.factors[mentioned.first().copied().unwrap_or(0)] = node.clone();
+            Some(vec![product])
+        }
+        (Op::Unary(Unary::Negate), [operand]) => multiplied(-1, &[operand]),
+        (Op::Binary(Binary::Multiply), factors) => multiplied(1, &factors.iter().collect::<Vec<_>>()),
+        (Op::Binary(Binary::Power), [base, exponent]) => {
+            multiplied(1, &vec![base; exponent.as_int()?.to_usize().filter(|&times| times <= MOST_PRODUCTS)?])
+        }
+        _ => None,
+    }
+}
