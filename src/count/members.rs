@@ -83,6 +83,6 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
         Some(_) => each_member(program, family, bound, budget, &mut |point, member| add(Members::One(point, member))),
         None => family.members(&mut Machine::new(program, budget), bound, &mut add),
     };
- walk.finished()?;
+    walk.finished()?;
     Ok(answer)
 }

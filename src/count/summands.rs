@@ -39,7 +39,7 @@ pub(super) fn summands(program: &Program, formula: &Formula, budget: &Budget) ->
                     && loop_count(program, &function.body) > 0 =>
             {
                 let evaluate = |machine: &mut Machine| formula.root.args.iter().map(|arg| machine.eval(arg)).collect();
-                let inner = Machine::new(program, budget).framed(&args, formula.slots, evaluate);
+                let inner: Result<_> = Machine::new(program, budget).framed(&args, formula.slots, evaluate);
                 let body = Formula { root: function.body.clone(), slots: function.slots, source: source.clone() };
                 pending.push((body, inner.map_err(|error| error.within(&formula.source))?, depth + 1));
             }

@@ -18,17 +18,20 @@ use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::Solver;
 
-/// Saves are at least this far apart, and take at most this share of the time.
-pub(super) const LEAST_INTERVAL: Duration = Duration::from_secs(2);
-pub(super) const SAVING_SHARE: u32 = 10;
-/// How many rows at even distances are held to the rules, beside the first, the last and those at powers of two.
+/// Saves are at least this far apart, and at least this many times as far as the last one took.
+const LEAST_INTERVAL: Duration = Duration::from_secs(2);
+const SAVING_SHARE: u32 = 10;
+/// On resuming, some rows are checked against the rules: this many at even distances, this many at each end, and those
+/// at powers of two.
 const SPREAD_ROWS: usize = 24;
 const END_ROWS: usize = 12;
 /// The effort for one such row, and for the last of all.
 const ROW_STEPS: u64 = 30_000;
 const LAST_ROW_STEPS: u64 = MILLION;
+/// The code of a position whose value is not known.
 const UNKNOWN: u64 = 1;
 
+/// What a table's rows hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Convention {
     Values,
@@ -59,7 +62,28 @@ pub(super) fn value_of(code: Nimber) -> Option<Nimber> {
     (code != UNKNOWN.into()).then(|| Nimber((code.0 - 1).max(Int::ZERO)))
 }
 
-/// What a file knows its table by.
+/// When the next save is due.
+pub(super) struct Schedule {
+    due: Duration,
+}
+
+impl Schedule {
+    /// The schedule after a save that began at `start` and has just ended.
+    pub(super) fn after(start: Duration, budget: &Budget) -> Self {
+        let end = budget.elapsed();
+        Self { due: end + LEAST_INTERVAL.max((end - start) * SAVING_SHARE) }
+    }
+
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { due: budget.elapsed() + LEAST_INTERVAL }
+    }
+
+    pub(super) fn is_due(&self, budget: &Budget) -> bool {
+        budget.elapsed() >= self.due
+    }
+}
+
+/// The name and the digest by which a file says which table it holds.
 pub(super) struct Identity {
     pub name: String,
     pub digest: String,
@@ -79,7 +103,7 @@ impl Identity {
         Self {
             name_with_rules: session.with_rules(&name),
             name,
-            digest: identity(session, family, line, bound, convention),
+            digest: digest(session, family, line, bound, convention),
         }
     }
 
@@ -97,10 +121,10 @@ impl Identity {
         if digest.map_or(name == self.name_with_rules, |digest| digest == self.digest) {
             return Ok(());
         }
-        let [stored, own] = [name.split(", under: ").next().unwrap_or_default(), &self.name].map(text::shortened);
-        Err(match stored == own {
+        let [stored, wanted] = [name.split(", under: ").next().unwrap_or_default(), &self.name].map(text::shortened);
+        Err(match stored == wanted {
             true => refusal(path, "the rules, or a file that is read, have changed since the checkpoint was written"),
-            false => refusal(path, &format!("the checkpoint is of another game: `{stored}`, not `{own}`")),
+            false => refusal(path, &format!("the checkpoint is of another game: `{stored}`, not `{wanted}`")),
         })
     }
 }
@@ -114,15 +138,15 @@ pub(super) struct Checkpointer<'a> {
     line: Option<Run>,
     /// What the file held at the start.
     earlier: Checkpoint,
-    /// The rows of it that are still to be held to the rules, the first last.
+    /// The rows of it that are still to be checked against the rules, in falling order.
     samples: Vec<usize>,
-    /// How many values the file holds, and when the next save is due.
+    /// How many values the file holds.
     saved: usize,
-    due: Duration,
+    pub schedule: Schedule,
 }
 
 impl<'a> Checkpointer<'a> {
-    /// Takes hold of the file, and fails unless it is new or this table's.
+    /// Locks the file, and fails unless it is new or this table's.
     pub(super) fn open(
         path: &'a Path,
         session: &Session,
@@ -140,17 +164,13 @@ impl<'a> Checkpointer<'a> {
         let earlier = identity.read(path, &bytes)?;
         let samples = samples(earlier.rows.len());
         let saved = earlier.rows.len() + earlier.lead.len();
-        let due = session.budget.elapsed() + LEAST_INTERVAL;
-        let mut checkpointer = Self { path, file, identity, convention, line, earlier, samples, saved, due };
+        let schedule = Schedule::new(&session.budget);
+        let mut checkpointer = Self { path, file, identity, convention, line, earlier, samples, saved, schedule };
         if bytes.is_empty() {
             // A path that cannot be written should fail now, and not after hours.
             checkpointer.write([&Column::default(); 2])?;
         }
         Ok(checkpointer)
-    }
-
-    pub(super) fn is_due(&self, budget: &Budget) -> bool {
-        budget.elapsed() >= self.due
     }
 
     /// Saves the rows and what is known before them, unless the file has as much. Neither a limit nor an interruption
@@ -166,8 +186,7 @@ impl<'a> Checkpointer<'a> {
         if rows.len() + lead.len() > self.saved && rows.len() >= self.earlier.rows.len() {
             self.write([rows, &lead])?;
         }
-        let end = budget.elapsed();
-        self.due = end + LEAST_INTERVAL.max((end - start) * SAVING_SHARE);
+        self.schedule = Schedule::after(start, budget);
         Ok(())
     }
 
@@ -194,20 +213,20 @@ impl<'a> Checkpointer<'a> {
         if start >= end {
             return Ok(());
         }
-        let mut own = Column::default();
-        own.extend(&self.earlier.rows, start..end, budget)?;
+        let mut stored = Column::default();
+        stored.extend(&self.earlier.rows, start..end, budget)?;
         match self.convention {
             _ if !solver.is_plain(run) => {}
-            Convention::Values => solver.remember_line(run, &run.first, &own, budget)?,
-            _ => remember(run, run.first.clone(), own.iter().map(value_of), solver, budget)?,
+            Convention::Values => solver.remember_line(run, &run.first, &stored, budget)?,
+            _ => remember(run, run.first.clone(), stored.iter().map(value_of), solver, budget)?,
         }
         while let Some(row) = self.samples.pop_if(|row| *row < end) {
             self.check(row, &[run.member(&(row - start).into()).into()], solver, budget)?;
         }
-        rows.extend(&own, 0..own.len(), budget)
+        rows.extend(&stored, 0..stored.len(), budget)
     }
 
-    /// The same for one member. It says whether the file holds it.
+    /// As [`Checkpointer::resume_run`], for one member. It says whether the file holds that member.
     pub(super) fn resume_member(
         &mut self,
         position: &[Term],
@@ -285,7 +304,7 @@ fn remember(
     Ok(())
 }
 
-/// The rows, of so many, that are held to the rules, the first last.
+/// Which of so many rows are checked against the rules, in falling order.
 fn samples(rows: usize) -> Vec<usize> {
     let ends = (0..END_ROWS).flat_map(|offset| [offset, rows.wrapping_sub(1 + offset)]);
     let powers = (0..usize::BITS).map(|bit| 1 << bit);
@@ -298,7 +317,7 @@ fn samples(rows: usize) -> Vec<usize> {
 
 /// What the rows are the values of. Files of format 1 are known by it, so its form can never change.
 ///
-/// Like the identity, the name of one line leaves out where it ends, so that a table can be carried further.
+/// Like the digest, the name of one line leaves out where it ends, so that a table can be carried further.
 fn name(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, convention: Convention) -> String {
     let words = text::joined(family.text().split_whitespace(), " ");
     let rows = match line {
@@ -312,7 +331,7 @@ fn name(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, con
 }
 
 /// What files of format 2 are known by. Its form can never change either.
-fn identity(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, convention: Convention) -> String {
+fn digest(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, convention: Convention) -> String {
     let rows = match line {
         Some(run) => {
             let first = run.member(&Int::ZERO);

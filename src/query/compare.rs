@@ -1,4 +1,4 @@
-//! Whether two positions are equal in every sum, or where two families part.
+//! Tells whether two positions are equal in every sum, or finds the first point at which two families differ.
 
 use std::fmt;
 
@@ -180,7 +180,7 @@ impl Side {
             Self::Position(position) => return Ok(Some(position.clone())),
             Self::Family(family) => family,
         };
-        let named = |name| Some(point[leader.variables.iter().position(|own| own == name)?].clone());
+        let named = |name| Some(point[leader.variables.iter().position(|other| other == name)?].clone());
         let by_name: Option<Vec<Value>> = family.variables.iter().map(named).collect();
         family.at_values(machine, by_name.unwrap_or_else(|| point.to_vec()))
     }
@@ -234,9 +234,9 @@ impl Comparer<'_> {
         let mut compared = 0_u64;
         let mut difference = None;
         let mut for_ever = None;
-        let walk = each_member(program, leader, &bound, budget, &mut |point, own| {
+        let walk = each_member(program, leader, &bound, budget, &mut |point, member| {
             let Some(other) = sides[1 - place].at(&mut machine, leader, point)? else { return Ok(()) };
-            let pair = if place == 0 { [own, &other] } else { [&other[..], own] };
+            let pair = if place == 0 { [member, &other] } else { [&other[..], member] };
             budget.report("comparing", compared, None);
             if let Some(found) = self.positions(pair)? {
                 let at = leader.variables.iter().cloned().zip(point.iter().map(Value::to_string)).collect();
@@ -294,18 +294,21 @@ impl Comparer<'_> {
         compared: u64,
     ) -> Result<bool> {
         let budget = &self.session.budget;
+        if self.solver.misere {
+            return Ok(false);
+        }
         let mut preperiod = 0;
         let mut period = 1_u64;
         for (side, member) in sides.iter().zip(last) {
             let Some(family) = side.family() else { continue };
-            let Some(line) = line_through(family, member).filter(|_| !self.solver.misere) else { return Ok(false) };
-            let Some(own) = self.solver.period(&line, budget)? else { return Ok(false) };
+            let Some(line) = line_through(family, member) else { return Ok(false) };
+            let Some(proved) = self.solver.period(&line, budget)? else { return Ok(false) };
             // Heaps that fall would come back into the preperiod.
             if !self.rises(family, member, line.slot, point)? {
                 return Ok(false);
             }
-            preperiod = preperiod.max(own.preperiod as u64);
-            period = period.saturating_mul(own.period as u64 / num_integer::gcd(period, own.period as u64));
+            preperiod = preperiod.max(proved.preperiod as u64);
+            period = period.saturating_mul(proved.period as u64 / num_integer::gcd(period, proved.period as u64));
         }
         Ok(compared >= preperiod.saturating_add(period))
     }

@@ -39,27 +39,27 @@ pub(super) fn explain(
                 lines.push("In misère play the player who cannot move wins, and values do not add by xor.".into());
             }
             lines.push(format!("The winner is known by {}.", grounds.method()));
-            lines.push(
-                if known.first_wins() {
-                    "A winning move leaves a lost position."
-                } else {
-                    "Every move leaves a won position."
-                }
-                .into(),
-            );
+            let moves = if known.first_wins() { "A winning move leaves a lost" } else { "Every move leaves a won" };
+            lines.push(format!("{moves} position."));
         }
     }
-    let focus =
-        step.map(|step| &step.from).or(position.first().map(|term| &term.piece).filter(|_| position.len() == 1));
-    if let Some(piece) = focus.filter(|_| {
-        !solver.misere || matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)))
-    }) {
+    let focus = match (step, position) {
+        (Some(step), _) => Some(&step.from),
+        (None, [only]) => Some(&only.piece),
+        _ => None,
+    };
+    // Under misère play, the options of one component say nothing about a sum.
+    let is_alone = matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)));
+    if let Some(piece) = focus
+        && (is_alone || !solver.misere)
+    {
         lines.extend(options(solver, piece, &budget.allowing(OPTIONS_STEPS)).or_limit()?.unwrap_or_default());
     }
     lines.extend(grounds.proofs().into_iter().map(|proof| format!("\n{proof}")));
     Ok(lines.join("\n"))
 }
 
+/// A row for each term that is shown, and one for all the others.
 fn rows(
     solver: &mut Solver,
     position: &[Term],
@@ -77,9 +77,10 @@ fn rows(
     let terms = if (1..=MOST_TERMS).contains(&coins.len()) { &coins } else { position };
     let mut rows = Vec::new();
     let mut rest = total.clone();
-    for (_, term) in
-        terms.iter().enumerate().filter(|&(index, _)| index < MOST_TERMS || step.is_some_and(|step| step.term == index))
-    {
+    for (index, term) in terms.iter().enumerate() {
+        if index >= MOST_TERMS && step.is_none_or(|step| step.term != index) {
+            continue;
+        }
         let mut grounds = Grounds::default();
         let value = solver.term_value(term, budget)?.on(&mut grounds);
         rest ^= &value;
@@ -104,7 +105,8 @@ fn sum(rows: &[Row], total: &Nimber) -> Vec<String> {
     let total = Row { name: "xor".into(), value: total.clone(), method: String::new() };
     let all = || rows.iter().chain([&total]);
     let widest = |measure: fn(&Row) -> usize| all().map(measure).max().unwrap_or(0);
-    let (name, digits) = (widest(|row| row.name.chars().count()), widest(|row| row.value.to_string().len()));
+    let name = widest(|row| row.name.chars().count());
+    let digits = widest(|row| row.value.to_string().len());
     let bits = Some(widest(|row| row.value.0.bit_length().max(1) as usize)).filter(|&bits| bits as u64 <= MOST_BITS);
     let line = |row: &Row| {
         let binary = bits.map(|bits| format!(" = {:0bits$b}", row.value.to_biguint())).unwrap_or_default();
@@ -112,15 +114,16 @@ fn sum(rows: &[Row], total: &Nimber) -> Vec<String> {
             .trim_end()
             .to_owned()
     };
-    let rule = format!("  {}", "-".repeat(name + 2 + digits + bits.map_or(0, |bits| bits + 3)));
-    let foot = [rule, line(&total)].into_iter().filter(|_| rows.len() != 1);
-    ["The value of a sum is the xor of its components' values:".to_owned()]
-        .into_iter()
-        .chain(rows.iter().map(line))
-        .chain(foot)
-        .collect()
+    let mut lines = vec!["The value of a sum is the xor of its components' values:".to_owned()];
+    lines.extend(rows.iter().map(line));
+    if rows.len() != 1 {
+        lines.push(format!("  {}", "-".repeat(name + 2 + digits + bits.map_or(0, |bits| bits + " = ".len()))));
+        lines.push(line(&total));
+    }
+    lines
 }
 
+/// Why the xor decides the game, and how the move was chosen.
 fn reason(solver: &mut Solver, total: &Nimber, step: Option<&Step>, budget: &Budget) -> Result<Vec<String>> {
     if total.is_zero() {
         return Ok(vec![

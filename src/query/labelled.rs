@@ -12,7 +12,7 @@ use crate::solve::{Draws, Grounds, Solver};
 /// The value that stands for a draw in a table of winners.
 pub(crate) const DRAW: u64 = 2;
 
-/// Fills a table that has no rows.
+/// Fills an empty table with each member's genus and value.
 pub(super) fn genera(session: &Session, family: &Family, bound: &Int, mut table: Table) -> Result<Table> {
     let budget = &session.budget;
     let mut genera = Genera::new(session);
@@ -23,13 +23,13 @@ pub(super) fn genera(session: &Session, family: &Family, bound: &Int, mut table:
         let genus = genera.of(member)?;
         texts.push(genus.text);
         table.values.push(genus.value, budget)?;
-        Ok(table.add_rows(point, point.len().saturating_sub(1), 1, budget)?)
+        Ok(table.add_row(point, budget)?)
     })
     .finished()?;
     Ok(Table { entries: Entries::Genera(texts), warnings: session.warnings(), ..table })
 }
 
-/// Fills a table that has no rows.
+/// Fills an empty table with each member's winner, or [`DRAW`].
 pub(super) fn outcomes(
     session: &Session,
     family: &Family,
@@ -44,7 +44,7 @@ pub(super) fn outcomes(
     each_member(&session.program, family, bound, budget, &mut |point, member| {
         budget.grow(&mut sums, 1)?;
         sums.push(draws.sum(member)?);
-        Ok(table.add_rows(point, point.len().saturating_sub(1), 1, budget)?)
+        Ok(table.add_row(point, budget)?)
     })
     .finished()?;
     let mut grounds = Grounds::default();

@@ -2,11 +2,8 @@
 
 use std::io;
 use std::path::Path;
-use std::time::Duration;
 
-use super::checkpointing::{
-    Convention, Identity, LEAST_INTERVAL, SAVING_SHARE, refusal, unusable, unwritable, value_of,
-};
+use super::checkpointing::{Convention, Identity, Schedule, refusal, unusable, unwritable, value_of};
 use super::report::natural;
 use super::{Session, Summary};
 use crate::base::host::HeldFile;
@@ -76,7 +73,7 @@ pub(super) fn tabulate(code: Code, length: u64, saving: Option<Saving>, budget: 
     Ok(finished?.then_some(table))
 }
 
-/// Gives `false` if the values become too large.
+/// Grows the table, and calls `between` after each batch of heaps. It gives `false` if the values become too large.
 fn finish(
     table: &mut LongTable,
     length: u64,
@@ -91,17 +88,17 @@ fn finish(
     }
 }
 
-/// A checkpoint of format 3, on which a table's tape lies.
+/// A checkpoint of format 3. The table's values are mapped from the file, so a save only appends.
 struct Journal<'a> {
     path: &'a Path,
     /// It holds the lock.
     _file: HeldFile,
     header: Header,
-    due: Duration,
+    schedule: Schedule,
 }
 
 impl<'a> Journal<'a> {
-    /// Takes hold of the file and resumes from it, unless it is of an earlier format and cannot be converted.
+    /// Locks the file and resumes from it, unless it is of an earlier format and cannot be converted.
     fn open(saving: &Saving<'a>, code: Code, budget: &Budget) -> Result<Option<(Self, LongTable)>> {
         let Saving { path, ref identity, .. } = *saving;
         if cfg!(target_endian = "big") {
@@ -124,15 +121,14 @@ impl<'a> Journal<'a> {
             _ => error,
         })?;
         let table = resumed(path, code, Tape::mapped(mapped, offset, header.count), budget)?;
-        Ok(Some((Self { path, _file: file, header, due: budget.elapsed() + LEAST_INTERVAL }, table)))
+        Ok(Some((Self { path, _file: file, header, schedule: Schedule::new(budget) }, table)))
     }
 
     fn save_if_due(&mut self, table: &mut LongTable, budget: &Budget) -> Result<()> {
-        let start = budget.elapsed();
-        if start >= self.due {
+        if self.schedule.is_due(budget) {
+            let start = budget.elapsed();
             self.save(table)?;
-            let end = budget.elapsed();
-            self.due = end + LEAST_INTERVAL.max((end - start) * SAVING_SHARE);
+            self.schedule = Schedule::after(start, budget);
         }
         Ok(())
     }
@@ -160,16 +156,20 @@ fn resumed(path: &Path, code: Code, tape: Tape, budget: &Budget) -> Result<LongT
 
 /// The values from heap 0 that a checkpoint holds, if it lacks none and all fit a tape.
 fn heap_values(earlier: &Checkpoint, first_row: usize) -> Option<Vec<u16>> {
+    let mut values = Vec::new();
     // Heap 0 has no move, whether or not it is in the domain.
+    if first_row > 0 && earlier.lead.len() + earlier.rows.len() > 0 {
+        values.push(0);
+    }
     let lead = earlier.lead.iter().skip(1).map(value_of);
-    let is_empty = earlier.lead.len() + earlier.rows.len() == 0;
-    let mut values: Vec<u16> = Vec::from_iter((first_row > 0 && !is_empty).then_some(0));
     let narrow = |value: Option<Nimber>| u16::try_from(value?.to_u64()?).ok();
     values.extend(lead.map_while(narrow));
     if earlier.rows.len() > 0 && values.len() != first_row {
         return None;
     }
-    earlier.rows.iter().try_for_each(|value| narrow(Some(value)).map(|value| values.push(value)))?;
+    for value in earlier.rows.iter() {
+        values.push(narrow(Some(value))?);
+    }
     Some(values)
 }
 

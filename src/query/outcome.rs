@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::as_json;
+use super::solve::NO_MOVE;
 use super::{Certainty, Context, Move, Player, Time};
 use crate::Nimber;
 use crate::base::{Error, OrLimit, Result};
@@ -70,12 +71,14 @@ impl Context {
         let standing = loopy.standing(&sum);
         let winner = winner(&standing);
         let is_won = winner == Some(Player::First);
-        let step = is_won.then(|| draws.winning_step(&loopy, &position, &mut grounds).or_any_limit());
-        let step = step.transpose()?.flatten().flatten();
+        let mut step = None;
+        if is_won {
+            step = draws.winning_step(&loopy, &position, &mut grounds).or_any_limit()?.flatten();
+        }
         let mut notes = grounds.notes(&session.program);
-        notes.extend(
-            (is_won && step.is_none()).then(|| "No move is given: finding or writing one is beyond the limits.".into()),
-        );
+        if is_won && step.is_none() {
+            notes.push(NO_MOVE.into());
+        }
         Ok(Outcome {
             winner,
             value: if let Standing::Value(value) = standing { Some(value) } else { None },

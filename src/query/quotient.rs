@@ -161,7 +161,10 @@ fn wrapped(f: &mut fmt::Formatter<'_>, head: &str, items: impl IntoIterator<Item
             line = " ".repeat(head.len());
         }
         line += &item;
-        line += if items.peek().is_some() && !item.ends_with(' ') { ", " } else { "" };
+        // An item that ends in a space brings its own separator.
+        if items.peek().is_some() && !item.ends_with(' ') {
+            line += ", ";
+        }
     }
     write!(f, "\n{line}{tail}")
 }
@@ -174,7 +177,9 @@ impl fmt::Display for Quotient {
             write!(f, "\nThe map has the period {period} from heap {preperiod}.")?;
         }
         let mut generators = self.generators.clone();
-        generators.last_mut().into_iter().for_each(|last| *last += " | ");
+        if let Some(last) = generators.last_mut() {
+            *last += " | ";
+        }
         wrapped(f, "Q = <", generators.into_iter().chain(self.relations.iter().cloned()), ">")?;
         wrapped(f, "P = {", self.p_portion.iter().cloned(), "}")?;
         let shown = |(point, image): &(String, String)| match point.contains(',') && !point.starts_with('[') {

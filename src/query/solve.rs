@@ -22,6 +22,8 @@ const MOST_LISTED: usize = 100_000;
 const MOST_LISTED_BYTES: usize = 64 << 20;
 /// Larger boards are not drawn.
 const MOST_DRAWN: usize = 100;
+/// The note for a won position whose move is missing.
+pub(super) const NO_MOVE: &str = "No move is given: finding or writing one is beyond the limits.";
 
 /// A request for the winner, the value and a winning move.
 #[derive(Clone, Debug, Default)]
@@ -271,7 +273,7 @@ fn range_solution(session: &Session, request: &Solve, sum: RangeSum) -> Solution
     let RangeSum { total, grounds, winning_move, method } = sum;
     let mut notes = grounds.notes(&session.program);
     if winning_move.is_none() && !total.is_zero() {
-        notes.push("No move is given: finding or writing one is beyond the limits.".into());
+        notes.push(NO_MOVE.into());
     }
     Solution {
         winner: Player::winner(!total.is_zero()),
@@ -307,7 +309,7 @@ fn missing(solver: &Solver, solved: Solved, grounds: &Grounds, has_move: Option<
             Some(_) if !grounds.is_proved() => {
                 "No move is given: neither inverting the law nor a scan of the options found one."
             }
-            _ => "No move is given: finding or writing one is beyond the limits.",
+            _ => NO_MOVE,
         }));
     }
     notes

@@ -1,4 +1,4 @@
-//! A table of values.
+//! A table of values. The variables of its rows are stored as stretches in which one variable counts up.
 
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use super::report::natural;
 use crate::Nimber;
 use crate::base::{Budget, Int, Result};
 use crate::engine::{Column, with_cells};
-use crate::ir::Value;
+use crate::ir::{Args, Value};
 
 /// The values of a family's members, in the order of its clauses.
 #[derive(Clone, Debug)]
@@ -121,7 +121,8 @@ impl Table {
     pub fn column(&self, variable: usize) -> Option<Vec<i64>> {
         let mut column = Vec::with_capacity(self.len());
         for Stretch { first, rising, length } in &self.stretches {
-            let (start, step) = (first.get(variable)?.int().ok()?.to_i64()?, i64::from(*rising == variable));
+            let start = first.get(variable)?.int().ok()?.to_i64()?;
+            let step = i64::from(*rising == variable);
             start.checked_add(step * (*length as i64 - 1))?;
             column.extend((0..*length as i64).map(|row| start + step * row));
         }
@@ -146,11 +147,11 @@ impl Table {
     }
 
     /// Each row's variables.
-    pub(crate) fn points(&self) -> impl Iterator<Item = crate::ir::Args> {
+    pub(crate) fn points(&self) -> impl Iterator<Item = Args> {
         self.stretches.iter().flat_map(|Stretch { first, rising, length }| {
             (0..*length).map(move |row| {
-                let mut point: crate::ir::Args = first[..].into();
-                if let Some(Value::Int(int)) = point.get_mut(*rising).filter(|_| row > 0) {
+                let mut point: Args = first[..].into();
+                if let Some(Value::Int(int)) = point.get_mut(*rising) {
                     *int = &*int + row as i64;
                 }
                 point
@@ -172,6 +173,11 @@ impl Table {
 
     pub(super) fn add_lost(&mut self, point: &[Value], budget: &Budget) -> Result<()> {
         self.values.push(Nimber::ZERO, budget)?;
+        self.add_row(point, budget)
+    }
+
+    /// Records the variables of one more row.
+    pub(super) fn add_row(&mut self, point: &[Value], budget: &Budget) -> Result<()> {
         self.add_rows(point, point.len().saturating_sub(1), 1, budget)
     }
 

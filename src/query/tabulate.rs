@@ -1,4 +1,4 @@
-//! Computing a family's table.
+//! Computes a family's table, a line at a time where its members form lines, or only a summary of it.
 
 use std::path::PathBuf;
 
@@ -17,10 +17,14 @@ use crate::ir::{Component, Family, Machine, Members, Run, Term, Value};
 use crate::law::Verdict;
 use crate::solve::{Grounds, Need, Solver, is_beyond_tables};
 
-/// A line that starts beyond this, and far beyond its own length, is solved member by member, by laws if need be.
+/// A line that starts beyond this heap, and beyond this many times its own length, is solved member by member, by laws
+/// if need be.
 const FAR_HEAP: i64 = 1 << 26;
+const FAR_LENGTHS: i64 = 16;
 /// So is a line of up to this many members whose other arguments lie that far out.
 const LONGEST_FAR_LINE: i64 = 1 << 16;
+/// Where a game has a domain, at most this many members are tested against it before their values are computed.
+const LONGEST_STRETCH: i64 = 1 << 22;
 /// A longer line is summarised from its period, if it has one.
 const LONGEST_SUMMARISED: i64 = 1 << 27;
 /// A shorter line is not searched for a period to mark.
@@ -80,10 +84,7 @@ impl Context {
         let session = self.open(Time::Unlimited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let mut solver = session.solver(family.games(&session.program));
-        let long = long_summary(&session, &family, solver.misere, request).transpose();
-        if let Some(summary) =
-            long.or_else(|| periodic_summary(&session, &family, &mut solver, request).transpose()).transpose()?
-        {
+        if let Some(summary) = summary_of_line(&session, &family, &mut solver, request)? {
             return Ok((summary, Certainty::Proved, session.warnings()));
         }
         tabulate(&session, &family, &mut solver, request)
@@ -91,29 +92,30 @@ impl Context {
     }
 }
 
-fn long_summary(session: &Session, family: &Family, misere: bool, request: &Tabulate) -> Result<Option<Summary>> {
-    let bound = needed_bound(family, request.to.as_ref())?;
-    match session.only_line(family, &bound)? {
-        Some(line)
-            if !(misere || request.lost || request.genus || request.draws || is_far(&line.member(&Int::ZERO))) =>
-        {
-            long_tables::summary(session, family, &bound, &line, request.winner, request.checkpoint.as_deref())
-        }
-        _ => Ok(None),
-    }
-}
-
-fn periodic_summary(
+/// The summary of a family that is one line, from a long table or from a proved period.
+fn summary_of_line(
     session: &Session,
     family: &Family,
     solver: &mut Solver,
     request: &Tabulate,
 ) -> Result<Option<Summary>> {
     let budget = &session.budget;
-    let line = session.only_line(family, &needed_bound(family, request.to.as_ref())?)?;
-    let is_plain = request.checkpoint.is_none() && !request.lost && !request.genus && !request.draws;
-    let Some(run) = line.filter(|run| run.count > LONGEST_SUMMARISED && is_plain) else { return Ok(None) };
-    let run = inside_domain(&session.program, &run, budget)?;
+    let bound = needed_bound(family, request.to.as_ref())?;
+    let Some(line) = session.only_line(family, &bound)? else { return Ok(None) };
+    if request.lost || request.genus || request.draws {
+        return Ok(None);
+    }
+    let checkpoint = request.checkpoint.as_deref();
+    if !solver.misere
+        && !is_far(&line.member(&Int::ZERO))
+        && let Some(summary) = long_tables::summary(session, family, &bound, &line, request.winner, checkpoint)?
+    {
+        return Ok(Some(summary));
+    }
+    if line.count <= LONGEST_SUMMARISED || checkpoint.is_some() {
+        return Ok(None);
+    }
+    let run = inside_domain(&session.program, &line, budget)?;
     let Some(law) = solver.proved_law(&run, u64::MAX, budget)?.and_then(|law| law.proved()) else { return Ok(None) };
     let last = Some(law.at(&[run.last()], budget)?.into_nimber());
     let counts = if law.is_for_winner() {
@@ -130,7 +132,8 @@ fn periodic_summary(
         natural(&counts.iter().fold(Int::ZERO, |sum, (value, count)| sum + weight(value) * count))
     };
     let max = counts.iter().map(|(value, _)| value.clone()).max();
-    let (sum, lost) = (total(|value| value.0.clone()), total(|value| i64::from(value.is_zero()).into()));
+    let sum = total(|value| value.0.clone());
+    let lost = total(|value| i64::from(value.is_zero()).into());
     Ok(Some(Summary { count: natural(&run.count), last: last.map(shown), max, sum, lost }))
 }
 
@@ -150,7 +153,7 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
     };
     let open = |path| Checkpointer::open(path, session, family, &bound, convention);
     let checkpointer = request.checkpoint.as_deref().map(open).transpose()?;
-    let table = Table {
+    let mut table = Table {
         family: family.text().to_owned(),
         variables: family.variables.clone(),
         stretches: Vec::new(),
@@ -172,7 +175,6 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
         && !solver.misere
         && let Some(sieve) = Sieve::of_box(&session.program, family, &bound, budget)?
     {
-        let mut table = table;
         fill_by_sieve(&sieve, &mut table, request.lost, budget)?;
         return Ok(Table { warnings: session.warnings(), ..table });
     }
@@ -250,7 +252,7 @@ impl Builder<'_, '_> {
     }
 
     fn save_if_due(&mut self) -> Result<()> {
-        if self.checkpointer.as_ref().is_some_and(|checkpointer| checkpointer.is_due(self.budget)) {
+        if self.checkpointer.as_ref().is_some_and(|checkpointer| checkpointer.schedule.is_due(self.budget)) {
             self.save()
         } else {
             Ok(())
@@ -269,23 +271,24 @@ impl Builder<'_, '_> {
     fn member(&mut self, point: &[Value], position: &[Term]) -> Result<()> {
         let budget = self.budget;
         budget.report("tabulating", self.table.len() as u64, None);
-        let resumed = self
-            .checkpointer
-            .as_mut()
-            .map(|own| own.resume_member(position, &mut self.table.values, self.solver.playing(position), budget));
-        if resumed.transpose()? != Some(true) {
+        let is_resumed = match &mut self.checkpointer {
+            Some(checkpointer) => {
+                checkpointer.resume_member(position, &mut self.table.values, self.solver.playing(position), budget)?
+            }
+            None => false,
+        };
+        if !is_resumed {
             self.solver.conjectures = position.iter().any(|term| is_far(term.piece.sample()));
-            let mut grounds = Grounds::default();
             let need = self.need();
             let answer = self.solver.playing(position).position(position, need, budget)?;
-            answer.clone().on(&mut grounds);
-            if !grounds.is_proved() {
+            // The rows before the first conjecture can still be saved.
+            if answer.clone().proved().is_none() {
                 self.save()?;
             }
             let verdict = answer.on(&mut self.grounds);
             self.push(verdict, budget)?;
         }
-        self.table.add_rows(point, point.len().saturating_sub(1), 1, budget)?;
+        self.table.add_row(point, budget)?;
         self.save_if_due()
     }
 
@@ -294,9 +297,10 @@ impl Builder<'_, '_> {
         let mut point = point.to_vec();
         let mut machine = Machine::new(program, self.budget);
         let first = run.member(&Int::ZERO);
-        let far = is_far(&first)
-            && (run.first > &run.count * 16 || is_far(&first.with(run.slot, 0)) && run.count <= LONGEST_FAR_LINE);
-        let whole = program.game(run.template.game).written().is_none_or(|rules| rules.domain.is_none());
+        let is_far_line = is_far(&first)
+            && (run.first > &run.count * FAR_LENGTHS
+                || is_far(&first.with(run.slot, 0)) && run.count <= LONGEST_FAR_LINE);
+        let has_no_domain = program.game(run.template.game).written().is_none_or(|rules| rules.domain.is_none());
         // Each stretch of members inside the domain is computed in one piece.
         let mut start = Int::ZERO;
         while start < run.count {
@@ -306,12 +310,16 @@ impl Builder<'_, '_> {
                 continue;
             }
             point[variable] = run.heap(&start).into();
-            let mut end = if whole && !far { run.count.clone() } else { &start + 1 };
-            while !far && end < run.count && &end - &start < 1 << 22 && machine.admits(&run.member(&end))? {
+            let mut end = if has_no_domain && !is_far_line { run.count.clone() } else { &start + 1 };
+            while !is_far_line
+                && end < run.count
+                && &end - &start < LONGEST_STRETCH
+                && machine.admits(&run.member(&end))?
+            {
                 self.budget.spend(1)?;
                 end = end + 1;
             }
-            if far {
+            if is_far_line {
                 self.member(&point, &[run.member(&start).into()])?;
             } else {
                 self.stretch(&run.part(&start, &end))?;
@@ -328,7 +336,9 @@ impl Builder<'_, '_> {
         let mut steps = u64::MAX;
         if let Some(checkpointer) = &mut self.checkpointer {
             checkpointer.resume_run(run, &mut self.table.values, self.solver, self.budget)?;
-            steps = if is_plain { STEPS_BETWEEN_LOOKS } else { u64::MAX };
+            if is_plain {
+                steps = STEPS_BETWEEN_LOOKS;
+            }
         }
         while self.table.len() - start < run.count.saturate_usize() {
             let before = self.table.len();
@@ -337,7 +347,9 @@ impl Builder<'_, '_> {
             let end = if self.checkpointer.is_some() && !is_plain { &done + 1 } else { run.count.clone() };
             self.budget.attempt(steps, |turn| self.rows(&run.part(&done, &end), is_plain, turn))?;
             // One row may need more than one turn's effort.
-            steps = if self.table.len() == before { steps.saturating_add(steps / 4) } else { steps };
+            if self.table.len() == before {
+                steps = steps.saturating_add(steps / 4);
+            }
             self.save_if_due()?;
         }
         Ok(())

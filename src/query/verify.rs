@@ -1,4 +1,4 @@
-//! Holding a stretch of a long table's checkpoint to the rules, as a task that any machine with the file can do.
+//! Checks a stretch of a long table's checkpoint against the rules. Any machine that has the file can do so.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -128,7 +128,8 @@ impl Context {
         let code = code.ok_or_else(|| refusal("the checkpoint is damaged"))?;
         let heaps = header.count as u64;
         let last = heaps.checked_sub(1).ok_or_else(|| refusal("it holds no values yet"))?;
-        let (from, to) = (request.from, request.to.unwrap_or(last));
+        let from = request.from;
+        let to = request.to.unwrap_or(last);
         if from.max(to) > last {
             return Err(refusal(&format!("its last heap is {last}")));
         }
@@ -136,7 +137,7 @@ impl Context {
             return Err(refusal(&format!("the stretch from {from} to {to} is empty")));
         }
         let copy = open()?;
-        if copy.bytes().len() < offset + 2 * header.count {
+        if copy.bytes().len() < offset + size_of::<u16>() * header.count {
             return Err(refusal("it was replaced while it was being opened"));
         }
         let saved = Tape::mapped(file, offset, header.count);

@@ -165,13 +165,13 @@ fn check_turn(board: &Board, cells: &[Cell], referee: &mut Referee) -> Result<()
     if Some(board.template.game) == referee.solver.program.catalogue_game("block") && board.axes.len() == 2 {
         return check_block(board, cells);
     }
-    let aims: Vec<Int> =
+    let coordinates: Vec<Int> =
         cells.as_flattened().iter().collect::<BTreeSet<_>>().into_iter().map(|&at| at.into()).collect();
     let anchors: Vec<Cell> = cells.iter().rev().copied().filter(|&cell| board.coins.is_live(cell)).collect();
     for &anchor in &anchors {
         let mut fits =
             |referee: &mut Referee, option: &[_]| Ok(referee.machine().turned(board, anchor, option)? == cells);
-        if referee.search(&board.component(anchor), &aims, &mut fits)?.is_some() {
+        if referee.search(&board.component(anchor), &coordinates, &mut fits)?.is_some() {
             return Ok(());
         }
     }
@@ -186,7 +186,8 @@ fn check_block(board: &Board, cells: &[Cell]) -> Result<()> {
     let anchor = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).max().unwrap_or(0));
     let mut apart: BTreeSet<Cell> = cells.iter().copied().collect();
     if !apart.remove(&anchor) || !board.coins.is_live(anchor) {
-        let (corner, side) = (shown(&[anchor]), board.marks[0]);
+        let corner = shown(&[anchor]);
+        let side = board.marks[0];
         return Err(Error::input(format!(
             "the coin in the block's last row and column, {corner}, must show {side} and be turned"
         )));

@@ -51,11 +51,7 @@ impl Match<'_> {
                 figures.push((name(term), board(surface, boards)));
                 continue;
             }
-            let is_short = match &term.piece {
-                Piece::Run(run) => run.count <= LONGEST_DRAWN_RUN,
-                _ => true,
-            };
-            if !is_short {
+            if matches!(&term.piece, Piece::Run(run) if run.count > LONGEST_DRAWN_RUN) {
                 figures.push((name(term), Figure::Other));
                 continue;
             }

@@ -77,13 +77,15 @@ impl<'m> Match<'m> {
         let mut referee = Referee::new(&self.solver, &budget);
         let mut kept = Vec::new();
         for term in step.to {
-            let spent = match &term.piece {
+            let is_terminal = match &term.piece {
                 Piece::One(heap) if Surface::of(&self.solver, &term.piece).is_none() => {
-                    referee.is_spent(heap).or_any_limit()?
+                    referee.is_terminal(heap).or_any_limit()? == Some(true)
                 }
-                _ => None,
+                _ => false,
             };
-            kept.extend((spent != Some(true)).then_some(term));
+            if !is_terminal {
+                kept.push(term);
+            }
         }
         step.to = kept;
         self.position = step.after(&self.position);
@@ -145,9 +147,7 @@ impl<'m> Match<'m> {
     pub(crate) fn show(&self) -> (String, Vec<Vec<String>>) {
         let pictures: Vec<_> = self.surfaces().take(MOST_DRAWN_BOARDS).map(|(_, surface)| surface.picture()).collect();
         let written = self.solver.program.show(&self.position);
-        (
-            if pictures.len() == self.position.len() { text::shortened(&written) } else { text::legible(&written) },
-            pictures,
-        )
+        let is_all_drawn = pictures.len() == self.position.len();
+        (if is_all_drawn { text::shortened(&written) } else { text::legible(&written) }, pictures)
     }
 }

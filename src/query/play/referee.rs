@@ -22,12 +22,13 @@ const LONGEST_SPELLED_RUN: i64 = 256;
 pub(super) struct Referee<'r> {
     pub solver: &'r Solver<'r>,
     pub budget: &'r Budget,
-    spent: FxHashMap<Component, bool>,
+    /// Whether each component that has been asked about has no move.
+    terminal: FxHashMap<Component, bool>,
 }
 
 impl<'r> Referee<'r> {
     pub(super) fn new(solver: &'r Solver<'r>, budget: &'r Budget) -> Self {
-        Self { solver, budget, spent: FxHashMap::default() }
+        Self { solver, budget, terminal: FxHashMap::default() }
     }
 
     pub(super) fn machine(&self) -> Machine<'r> {
@@ -35,18 +36,18 @@ impl<'r> Referee<'r> {
     }
 
     /// Whether the component has no move.
-    pub(super) fn is_spent(&mut self, component: &Component) -> Result<bool> {
-        if let Some(&spent) = self.spent.get(component) {
-            return Ok(spent);
+    pub(super) fn is_terminal(&mut self, component: &Component) -> Result<bool> {
+        if let Some(&terminal) = self.terminal.get(component) {
+            return Ok(terminal);
         }
-        let spent = !self.machine().has_option(component)?;
-        self.budget.grow_map(&self.spent)?;
-        self.spent.insert(component.clone(), spent);
-        Ok(spent)
+        let terminal = !self.machine().has_option(component)?;
+        self.budget.grow_map(&self.terminal)?;
+        self.terminal.insert(component.clone(), terminal);
+        Ok(terminal)
     }
 
     /// One form for all ways to write a sum: in any order, and with or without the components that have no move.
-    fn essence(&mut self, sum: &[Term]) -> Result<BTreeMap<Piece, Int>> {
+    fn canonical(&mut self, sum: &[Term]) -> Result<BTreeMap<Piece, Int>> {
         let mut copies = BTreeMap::<Piece, Int>::new();
         for term in self.solver.program.with_runs(sum.to_vec()) {
             let pieces = match &term.piece {
@@ -57,7 +58,7 @@ impl<'r> Referee<'r> {
                 piece => vec![piece.clone()],
             };
             for piece in pieces {
-                if !matches!(&piece, Piece::One(component) if self.is_spent(component)?) {
+                if !matches!(&piece, Piece::One(component) if self.is_terminal(component)?) {
                     let count = copies.entry(piece).or_default();
                     *count = &*count + &term.copies;
                 }
@@ -76,16 +77,17 @@ impl<'r> Referee<'r> {
         let [Term { copies: Int::Small(1), piece: piece @ Piece::One(from) }] = &from[..] else {
             return Err(Error::input("a move is made in one component, and a move on coins is given by its cells"));
         };
-        let (program, to) = (self.solver.program, self.read(to)?);
+        let program = self.solver.program;
+        let to = self.read(to)?;
         let [before, after] = [program.show_component(from), program.show(&to)].map(|shown| text::shortened(&shown));
         let term = position.iter().position(|term| holds(&term.piece, from)).ok_or_else(|| {
-            let advice =
-                if before.starts_with("quarry(") { ": move in one of its heaps, written `nim(h)`" } else { "" };
+            let is_run = program.run_form.is_some_and(|form| form.whole == from.game);
+            let advice = if is_run { ": move in one of its heaps, written `nim(h)`" } else { "" };
             Error::input(format!("{before} is not a component of the position{advice}"))
         })?;
-        let wanted = self.essence(&to)?;
+        let wanted = self.canonical(&to)?;
         for step in known.iter().filter(|step| step.from == *piece) {
-            if self.essence(&step.to)? == wanted {
+            if self.canonical(&step.to)? == wanted {
                 return Ok(step.clone());
             }
         }
@@ -95,15 +97,16 @@ impl<'r> Referee<'r> {
         if Some(from.game) == program.catalogue_game("nim") {
             return Err(Error::input(format!("a move from {before} leaves one smaller heap, and {after} is not that")));
         }
-        let aims: Vec<Int> = to.iter().flat_map(|term| Sampler::integers(&term.piece)).collect();
-        let found = self.search(from, &aims, &mut |referee, option| Ok(referee.essence(option)? == wanted))?;
+        let near: Vec<Int> = to.iter().flat_map(|term| Sampler::integers(&term.piece)).collect();
+        let found = self.search(from, &near, &mut |referee, option| Ok(referee.canonical(option)? == wanted))?;
         let illegal = || Error::input(format!("the rules have no move from {before} to {after}"));
         Ok(Step::new(term, from.clone(), found.ok_or_else(illegal)?))
     }
 
     fn read(&self, written: &str) -> Result<Position> {
         let formula = lang::position(self.solver.program, &Text::closed("move", written.trim()), self.budget)?;
-        Ok(self.machine().position(&formula)?.0)
+        let (position, _) = self.machine().position(&formula)?;
+        Ok(position)
     }
 
     /// Whether the game is Nim or given by a code, and that allows the move. Such heaps are too large to search.
@@ -121,8 +124,10 @@ impl<'r> Referee<'r> {
                 Piece::One(left) if left.game == from.game && left.args[..slot] == from.args[..slot] => {
                     let heap = left.args[slot].int()?;
                     taken = taken - heap * copies;
-                    heaps = if heap.is_zero() { heaps } else { heaps + copies };
-                    sizes.extend((!heap.is_zero()).then_some(heap));
+                    if !heap.is_zero() {
+                        heaps = heaps + copies;
+                        sizes.insert(heap);
+                    }
                 }
                 _ => return Ok(false),
             }
@@ -137,14 +142,16 @@ impl<'r> Referee<'r> {
             .is_some_and(|(taken, heaps)| code.full_digit(taken).allows(heaps, sizes.len())))
     }
 
-    /// An option that `fits`, sought first near the integers in `aims`. `None` means that there is none.
+    /// An option that `fits`, sought first among those with integers close to `near`. `None` means that there is none.
     pub(super) fn search(
         &mut self,
         from: &Component,
-        aims: &[Int],
+        near: &[Int],
         fits: &mut dyn FnMut(&mut Self, &[Term]) -> Result<bool>,
     ) -> Result<Option<Position>> {
-        let (mut machine, mut sampler, mut found) = (self.machine(), Sampler::new(SAMPLED, aims), None);
+        let mut machine = self.machine();
+        let mut sampler = Sampler::new(SAMPLED, near);
+        let mut found = None;
         let mut visit = |option: &[Term]| {
             found = fits(self, option)?.then(|| option.to_vec());
             stop_if(found.is_some())

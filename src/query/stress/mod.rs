@@ -1,4 +1,4 @@
-//! Holds a user's program against the rules. Whoever asks also runs the program.
+//! Tests a user's program against the rules, on the smallest positions first. The caller runs the program.
 
 mod order;
 mod template;

@@ -19,7 +19,8 @@ pub(super) fn smallest_first(
     visit: &mut Visitor,
 ) -> Walk {
     let mut queue = Queue { seen: FxHashSet::default(), waiting: Vec::new(), visit };
-    let (mut bound, mut domain) = (Int::ZERO, Machine::new(program, budget));
+    let mut bound = Int::ZERO;
+    let mut machine = Machine::new(program, budget);
     loop {
         budget.check()?;
         family.members(&mut Machine::new(program, budget), &bound, &mut |members| match members {
@@ -28,7 +29,7 @@ pub(super) fn smallest_first(
                 budget.spend(1)?;
                 let mut values = values.to_vec();
                 values[variable] = member.args[run.slot].clone();
-                if domain.admits(&member)? { queue.add(values, vec![member.into()]) } else { Ok(()) }
+                if machine.admits(&member)? { queue.add(values, vec![member.into()]) } else { Ok(()) }
             }),
         })?;
         queue.flush()?;

@@ -70,11 +70,9 @@ fn write(value: &Value, input: &mut String, budget: &Budget) -> Result<()> {
         Value::Text(text) => input.push_str(text),
         Value::List(_) | Value::Range(_) => {
             for (index, item) in value.iter()?.enumerate() {
-                input.extend((index > 0).then_some(if matches!(item, Value::List(_) | Value::Range(_)) {
-                    '\n'
-                } else {
-                    ' '
-                }));
+                if index > 0 {
+                    input.push(if matches!(item, Value::List(_) | Value::Range(_)) { '\n' } else { ' ' });
+                }
                 write(&item, input, budget)?;
             }
         }
