@@ -10,7 +10,7 @@ use super::form::{self, Comprehension, Form, SURVEYING_STEPS, symbol_count};
 use super::question::LEAST_LARGE;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::reasoning::{Frame, Reasoner};
-use crate::ir::{Binary, Family, Game, GameId, Move, Node, Op, Program, Rules, Type, Written};
+use crate::ir::{Binary, Family, FileForm, Game, GameId, Global, Move, Node, Op, Program, Rules, Type, Written};
 
 /// The position of a large family's form with each game that splits written as a sum, if any does.
 pub(super) fn add_games(program: &mut Program, family: &Family, bound: &Int, budget: &Budget) -> Result<Option<Node>> {
@@ -107,8 +107,16 @@ impl Independence {
         let id = GameId(program.game_count() as u32);
         let rules = Rules::Written(Arc::new(self.rules(program, group, id, budget)?));
         let whole = program.game(self.game);
-        let params = group.iter().map(|&heap| whole.params[self.places[heap]].clone()).collect();
-        program.add_game(Game { name: whole.name.clone(), params, misere: false, law: None, rules });
+        let params: Vec<String> = group.iter().map(|&heap| whole.params[self.places[heap]].clone()).collect();
+        // Laws are sought only for a game that can be named.
+        let mut name = format!("{}_{}", whole.name, params.join("_"));
+        while program.is_global(&name) {
+            name.push('_');
+        }
+        let global =
+            Global::Game { id, params: params.clone(), least_arity: params.len(), file_form: FileForm::Integers };
+        program.globals.insert(name.as_str().into(), global);
+        program.add_game(Game { name, params, misere: false, law: None, rules });
         Ok(id)
     }
 

@@ -47,8 +47,8 @@ struct Lines {
     /// How many lines there are for each remainder along `lead`.
     per_remainder: i64,
     used: Vec<u64>,
-    /// A stretch of lines that are all used. A row that starts inside it can skip to its end.
-    full: Range<i64>,
+    /// For each remainder, a stretch of lines that are all used. A row that starts inside it can skip to its end.
+    full: Vec<Range<i64>>,
 }
 
 /// Sees the coordinates of a position.
@@ -227,8 +227,8 @@ impl Sieve {
         budget.reserve((count / WORD) as u64, size_of::<u64>())?;
         // Two words more let a word be read from any line up to the end of the last row.
         let used = vec![0; (count / WORD) as usize + 2];
-        let mut lines =
-            Lines { lead, stride, factors: vec![0; vector.len()], offset: 0, per_remainder: 1, used, full: 0..0 };
+        let full = vec![0..0; stride as usize + 1];
+        let mut lines = Lines { lead, stride, factors: vec![0; vector.len()], offset: 0, per_remainder: 1, used, full };
         for axis in others() {
             lines.factors[axis] = lines.per_remainder;
             lines.factors[lead] -= lines.per_remainder * vector[axis];
@@ -261,10 +261,12 @@ impl Lines {
 
     /// The first unused line from `start` on, or `end` if that comes first. It keeps the longest stretch that it skips.
     fn next_free(&mut self, start: i64, end: i64, budget: &Budget) -> Result<i64> {
+        let remainder = (start / self.per_remainder) as usize;
+        let mut full = self.full[remainder].clone();
         let mut line = start;
         while line < end {
-            if self.full.contains(&line) {
-                line = self.full.end;
+            if full.contains(&line) {
+                line = full.end;
                 continue;
             }
             budget.spend(1)?;
@@ -274,12 +276,12 @@ impl Lines {
                 break;
             }
         }
-        let full = &mut self.full;
         if start <= full.end && full.start <= line {
-            *full = start.min(full.start)..line.max(full.end);
+            full = start.min(full.start)..line.max(full.end);
         } else if line - start > full.end - full.start {
-            *full = start..line;
+            full = start..line;
         }
+        self.full[remainder] = full;
         Ok(line.min(end))
     }
 }

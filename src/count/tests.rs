@@ -170,6 +170,18 @@ fn independent_heaps() {
 }
 
 #[test]
+fn laws_are_proved_for_the_heaps_that_a_game_splits_into() {
+    let total = |rules: &str, position: &str| {
+        let mut request = crate::Count::new(format!("{position} for x in 0..=1e15 for y in x..=1e15"));
+        request.sum = Some("x * y".into());
+        let tally = crate::Context::new().rules("rules", rules).time(None).count(&request).unwrap();
+        (tally.second, tally.second_sum, tally.certainty)
+    };
+    let split = total("game g(x, y): move g(x - k, y) for k in [1, 2] move g(x, y - k) for k in 1..=3", "g(x, y)");
+    assert_eq!(split, total("", "nim(x % 3) + nim(y % 4)"));
+}
+
+#[test]
 fn sieve() {
     let rooks = "game g(x, y): move g(a, y) for a in 0..<x move g(x, y - k) for k in 1..=y";
     let families = [

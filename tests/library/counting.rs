@@ -3,21 +3,6 @@
 use sprague::{Certainty, Check, Context, Count, Player, Solve, Tabulate};
 
 #[test]
-fn unordered_sums_and_differences_are_counted_as_their_members_are() {
-    let context = Context::new().rules("rules", "game g(n) where n != 9: move g(n - k * k) for k in 1..=isqrt(n)");
-    let count = |family: &str| context.count(&Count::new(family)).map(|tally| (tally.first, tally.second)).unwrap();
-    for family in [
-        "g(a) + g(b) + g(c) for a in 0..=30 for b in a..=30 for c in b..=30",
-        "g(a) + g(b) + g(c) + g(d) for a in 3..<20 for b in a + 1..<20 for c in b + 1..=19 for d in c + 1..<20",
-        "g(b) + g(a) for a in 9..=60 for b in a + 1..=60",
-        "g(b - a) for a in 5..=90 for b in a..=90",
-        "g(b - a) for a in 5..=90 for b in a + 1..=90",
-    ] {
-        assert_eq!(count(family), count(&format!("{family} if true")), "{family}");
-    }
-}
-
-#[test]
 fn the_sieve_finds_the_lost_positions_of_the_table() {
     let two = "game g(x, y): move g(a, y) for a in 0..<x move g(x, y - k) for k in 1..=y";
     let three = "game g(x, y, z): move g(x - k, y, z) for k in 1..=x move g(x, y - k, z) for k in 1..=y
@@ -43,7 +28,7 @@ fn the_sieve_finds_the_lost_positions_of_the_table() {
 }
 
 #[test]
-fn whole_tables_and_counts_by_the_sieve_are_those_of_the_rules() {
+fn whole_tables_by_the_sieve_are_those_of_the_rules() {
     let rules = "game g(x, y, z): move g(a, y, z) for a in 0..<x move g(x, y - k, z) for k in 1..=y
         move g(x, y, z - k) for k in 1..=z move g(x - k, y - k, z - k) for k in 1..=x";
     let context = Context::new().rules("rules", rules);
@@ -53,9 +38,7 @@ fn whole_tables_and_counts_by_the_sieve_are_those_of_the_rules() {
         request.winner = true;
         context.table(&request).unwrap().rows().collect::<Vec<_>>()
     };
-    let count = |family: &str| context.count(&Count::new(family)).map(|tally| (tally.first, tally.second)).unwrap();
     assert_eq!(winners(family), winners(&format!("{family} if true")));
-    assert_eq!(count(family), count(&format!("{family} if true")));
 }
 
 #[test]

@@ -86,6 +86,17 @@ fn counts_by_paths_are_those_of_a_loop() {
 }
 
 #[test]
+fn a_sum_over_ranges_is_found_inside_definitions() {
+    let rules = "def cell(x, y) = nim(x + y)
+        def board(p, q) = nim(p) + sum(cell(x, y) for x in 5..=p + 1 for y in 2..=q)";
+    let solve =
+        |position: &str| Context::new().rules("rules", rules).time(None).solve(&sprague::Solve::new(position)).unwrap();
+    let solution = solve("board(1e6, 7e5) + nim(3)");
+    assert_eq!(solution.value, solve("nim(1e6 xor 3) + sum(nim(x + y) for x in 5..=1e6 + 1 for y in 2..=7e5)").value);
+    assert_eq!(solve(&solution.winning_move.unwrap().after).winner, Player::Second);
+}
+
+#[test]
 fn the_move_in_a_rectangle_leaves_a_lost_position() {
     let position = "sum(nim(x + y) for x in 5..=1e9 + 1 for y in 2..=7e8) + nim(3)";
     let solution = sprague::solve(position).unwrap();
