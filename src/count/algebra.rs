@@ -1,5 +1,6 @@
 //! Algebra on expressions: linear forms, sums of products, and the groups of variables that depend on each other.
 
+use crate::analysis::Linear;
 use crate::base::{Int, Span};
 use crate::ir::{Binary, Node, Op, Type, Unary, Value};
 
@@ -25,10 +26,13 @@ pub(super) fn joined(op: Binary, nodes: Vec<Node>, empty: Node) -> Node {
     nodes.into_iter().reduce(|left, right| Node::binary(op, left, right)).unwrap_or(empty)
 }
 
-/// The node with some slots replaced, and nothing simplified.
+/// The node with some slots replaced, and each `if` whose condition is constant replaced by its branch.
 pub(super) fn replaced(node: &Node, replacement: &impl Fn(usize) -> Option<Node>) -> Node {
     match node.op {
         Op::Slot(slot) if let Some(new) = replacement(slot) => new,
+        Op::If if let Some(holds) = node.args[0].as_truth() => {
+            replaced(&node.args[if holds { 1 } else { 2 }], replacement)
+        }
         _ => Node {
             op: node.op.clone(),
             args: node.args.iter().map(|arg| replaced(arg, replacement)).collect(),
@@ -63,29 +67,14 @@ pub(super) fn mentions_any(node: &Node, slots: &[usize]) -> bool {
 
 /// The node as a linear function of these slots: the factor of each, and last the constant.
 pub(super) fn linear(node: &Node, slots: &[usize]) -> Option<Vec<Int>> {
-    let scaled = |form: Vec<Int>, factor: &Int| form.into_iter().map(|part| part * factor).collect::<Vec<_>>();
-    let mut form = vec![Int::ZERO; slots.len() + 1];
-    match (&node.op, &node.args[..]) {
-        (Op::Const(Value::Int(constant)), _) => form[slots.len()] = constant.clone(),
-        (Op::Slot(slot), _) => form[slots.iter().position(|other| other == slot)?] = Int::ONE,
-        (Op::If, [condition, yes, no]) => return linear(if condition.as_truth()? { yes } else { no }, slots),
-        (Op::Unary(Unary::Negate), [operand]) => return Some(scaled(linear(operand, slots)?, &(-1).into())),
-        (Op::Binary(op @ (Binary::Add | Binary::Subtract)), terms) => {
-            for (index, term) in terms.iter().enumerate() {
-                let sign = if index > 0 && *op == Binary::Subtract { -1 } else { 1 };
-                form = form.iter().zip(linear(term, slots)?).map(|(sum, part)| sum + part * sign).collect();
-            }
-        }
-        (Op::Binary(Binary::Multiply), factors) => {
-            let (constants, varying): (Vec<_>, Vec<_>) = factors.iter().partition(|factor| factor.as_int().is_some());
-            let [operand] = varying[..] else { return None };
-            let factor =
-                constants.into_iter().filter_map(Node::as_int).fold(Int::ONE, |product, factor| product * factor);
-            return Some(scaled(linear(operand, slots)?, &factor));
-        }
-        _ => return None,
+    let mut form = Linear::constant(0);
+    form.add_node(&Int::ONE, &replaced(node, &|_| None), &mut Node::clone);
+    let is_slot = |atom: &Node| slots.iter().any(|&slot| atom.is_slot(slot));
+    if form.terms.iter().any(|(factor, atom)| !factor.is_zero() && !is_slot(atom)) {
+        return None;
     }
-    Some(form)
+    let factors = slots.iter().map(|&slot| form.coefficient(&Node::slot(slot)).cloned().unwrap_or_default());
+    Some(factors.chain([form.constant.clone()]).collect())
 }
 
 /// A number times one factor for each group of variables, which mentions no other group.

@@ -43,7 +43,7 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
         args[place] = variable(index);
     }
     inside.extend(rules.domain.clone().map(|domain| domain.with(&args)));
-    let sides: Vec<[Int; 2]> = bounds.iter().map(|side| [side.low.into(), side.high.into()]).collect();
+    let sides: Vec<[Int; 2]> = bounds.iter().map(|side| [side.least.into(), side.most.into()]).collect();
     let farthest = sides.iter().map(|[_, high]| high.clone()).collect();
     let Some(law) = law_of_winner(question, template.game, farthest, solver)? else { return Ok(None) };
     let inside = joined(Binary::And, inside, Node::truth(true));

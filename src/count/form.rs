@@ -4,13 +4,13 @@
 //! The variables of a family, or the arguments of a game that are not constant, become the slots from 0 up.
 
 use super::algebra::{operands, variable};
+use crate::analysis::WordInterval;
+use crate::analysis::reasoning::{Frame, Reasoner, bind, frame_of, listed};
 use crate::base::{Budget, Int, MILLION, OrLimit, Result, Span};
-use crate::ir::reasoning::{Frame, Reasoner, bind, frame_of, listed};
 use crate::ir::{
     Binary, Component, Family, Function, Guard, Named, Node, Op, Pattern, Program, Type, Value, Written, conjuncts,
     gaps,
 };
-use crate::law::{Span as Interval, span as interval};
 
 /// The effort for reading a family or some rules, and for telling how large a family is.
 pub(super) const SURVEYING_STEPS: u64 = 25 * MILLION;
@@ -37,7 +37,7 @@ pub(super) struct Form {
     /// The size of a frame for any of its nodes.
     pub slots: usize,
     /// An interval for each variable that holds all its values, if those are known to fit a word.
-    pub bounds: Option<Vec<Interval>>,
+    pub bounds: Option<Vec<WordInterval>>,
 }
 
 impl Loop {
@@ -149,17 +149,20 @@ impl Form {
     /// An upper bound on the number of values that these variables take together.
     pub(super) fn volume(&self, variables: impl IntoIterator<Item = usize>) -> u64 {
         let Some(bounds) = &self.bounds else { return u64::MAX };
-        let length = |index: usize| u64::try_from(bounds[index].high - bounds[index].low + 1).unwrap_or(u64::MAX);
+        let length = |index: usize| u64::try_from(bounds[index].most - bounds[index].least + 1).unwrap_or(u64::MAX);
         variables.into_iter().map(length).fold(1, u64::saturating_mul)
     }
 }
 
-fn bounds(loops: &[Loop]) -> Option<Vec<Interval>> {
-    let mut bounds = vec![Interval::point(0); loops.len()];
+fn bounds(loops: &[Loop]) -> Option<Vec<WordInterval>> {
+    let mut bounds = vec![WordInterval::point(0); loops.len()];
     for Loop { variable, first, last } in loops {
-        bounds[*variable] = Interval { low: interval(first, &bounds)?.low, high: interval(last, &bounds)?.high };
+        bounds[*variable] = WordInterval {
+            least: WordInterval::of(first, &bounds)?.least,
+            most: WordInterval::of(last, &bounds)?.most,
+        };
     }
-    bounds.iter().all(|bound| bound.low <= bound.high).then_some(bounds)
+    bounds.iter().all(|bound| bound.least <= bound.most).then_some(bounds)
 }
 
 /// The moves of a game from the component with these arguments, with loops over short lists and choices by `if`

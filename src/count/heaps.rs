@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::algebra::{groups, joined, linear, mentions_any, place_at, variable};
 use super::form::{self, Comprehension, Form, SURVEYING_STEPS, symbol_count};
 use super::question::LEAST_LARGE;
+use crate::analysis::reasoning::{Frame, Reasoner};
 use crate::base::{Budget, Int, OrLimit, Result};
-use crate::ir::reasoning::{Frame, Reasoner};
 use crate::ir::{Binary, Family, FileForm, Game, GameId, Global, Move, Node, Op, Program, Rules, Type, Written};
 
 /// The position of a large family's form with each game that splits written as a sum, if any does.

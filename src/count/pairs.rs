@@ -6,10 +6,10 @@
 use super::algebra::{linear, replaced, variable};
 use super::form::{Form, line_through};
 use super::question::{Distribution, Question};
+use crate::analysis::WordInterval;
 use crate::base::{Budget, Int, MILLION, Result};
 use crate::engine::Column;
 use crate::ir::{Binary, Machine, Node, Op, Run, Unary, Value};
-use crate::law::span as interval;
 use crate::solve::Solver;
 
 /// No longer line is tabulated.
@@ -69,9 +69,9 @@ impl Pairs {
         let call = &form.members.position;
         let slot = call.args.iter().position(|arg| !matches!(arg.op, Op::Const(_)))?;
         let template = line_through(call, slot)?;
-        let heaps = interval(&call.args[slot], bounds).filter(|heaps| heaps.high >= 0)?;
-        let first = heaps.low.max(0);
-        let count = (heaps.high - first + 1).into();
+        let heaps = WordInterval::of(&call.args[slot], bounds).filter(|heaps| heaps.most >= 0)?;
+        let first = heaps.least.max(0);
+        let count = (heaps.most - first + 1).into();
         let line = Run { template, slot, first: first.into(), step: Int::ONE, count };
 
         // A variable whose factor is 1 or -1 follows from the heap and the other variable.

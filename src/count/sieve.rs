@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::algebra::{joined, linear, variable};
 use super::form::{self, Comprehension, Form, SURVEYING_STEPS};
 use super::question::{Distribution, Question};
+use crate::analysis::reasoning::Reasoner;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
-use crate::ir::reasoning::Reasoner;
 use crate::ir::{Binary, Family, Machine, Node, Program, Type, Value};
 use crate::solve::Need;
 
@@ -131,7 +131,7 @@ impl Sieve {
         let Some(places) = variables.iter().map(place_of).collect::<Option<Vec<_>>>() else { return Ok(None) };
         if places.len() < 2
             || !(0..call.args.len()).all(|place| places.contains(&place) || form::is_parameter(program, call, place))
-            || !bounds.iter().all(|side| (0..LONGEST_SIDE).contains(&side.high))
+            || !bounds.iter().all(|side| (0..LONGEST_SIDE).contains(&side.most))
         {
             return Ok(None);
         }
@@ -160,7 +160,7 @@ impl Sieve {
         let has_rows = vectors.iter().any(|vector| is_along_rows(vector) && vector[last] == 1);
         vectors.retain(|vector| !is_along_rows(vector));
         let sides =
-            variables.iter().map(|&index| [bounds[index].low.max(0) as i64, bounds[index].high as i64]).collect();
+            variables.iter().map(|&index| [bounds[index].least.max(0) as i64, bounds[index].most as i64]).collect();
         Ok(has_rows.then_some(Self { sides, variables, vectors }))
     }
 

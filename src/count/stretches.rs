@@ -1,16 +1,16 @@
 //! Computes games such as "move to `n / 3` or to `n - n / 3`", whose value stays the same over long stretches of heaps.
 //!
-//! Interval arithmetic runs the rules on many heaps at once. If every guard is the same for all of them, and each
+//! WordInterval arithmetic runs the rules on many heaps at once. If every guard is the same for all of them, and each
 //! option stays inside one known stretch, then they all have the same mex. So the stretches are exact. They become a
 //! law that holds up to the largest heap of the family, and automata count by that.
 
 use super::form::{self, Comprehension};
 use super::paths;
 use super::question::{Distribution, Question};
+use crate::analysis::WordInterval;
+use crate::analysis::reasoning::Reasoner;
 use crate::base::{Budget, Int, MILLION, Result};
-use crate::ir::reasoning::Reasoner;
 use crate::ir::{Function, GameId, Node, Op, Program, Type};
-use crate::law::{Span as Interval, span as interval};
 use crate::nimber::{Mex, Nimber};
 use crate::prove::{Claim, Slice};
 
@@ -47,8 +47,8 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
     let mut largest = 0;
     for call in form.members.terms() {
         let Some(slice) = slice_of(program, call) else { return Ok(None) };
-        let Some(heaps) = interval(&call.args[slice.slots[0]], bounds) else { return Ok(None) };
-        largest = heaps.high.max(largest);
+        let Some(heaps) = WordInterval::of(&call.args[slice.slots[0]], bounds) else { return Ok(None) };
+        largest = heaps.most.max(largest);
         if !slices.contains(&slice) {
             slices.push(slice);
         }
@@ -107,7 +107,7 @@ impl Line {
                 return Ok(None);
             }
             let last = largest.min(next + length - 1);
-            let Some(state) = self.state(Interval { low: next, high: last }, &stretches) else {
+            let Some(state) = self.state(WordInterval { least: next, most: last }, &stretches) else {
                 length /= 2;
                 continue;
             };
@@ -120,7 +120,7 @@ impl Line {
     }
 
     /// The state of all these heaps, if intervals show that it is the same for all.
-    fn state(&self, heaps: Interval, known: &[Stretch]) -> Option<State> {
+    fn state(&self, heaps: WordInterval, known: &[Stretch]) -> Option<State> {
         if !all_hold(&self.domain, heaps)? {
             return Some(State::OutsideDomain);
         }
@@ -142,7 +142,7 @@ impl Line {
         Some(State::Value(mex.least().into()))
     }
 
-    fn state_of_term(&self, term: &Node, heaps: Interval, known: &[Stretch]) -> Option<State> {
+    fn state_of_term(&self, term: &Node, heaps: WordInterval, known: &[Stretch]) -> Option<State> {
         if term.op == Op::End {
             return Some(State::Value(Nimber::ZERO));
         }
@@ -150,24 +150,24 @@ impl Line {
         if term.called_game() != Some(self.game) {
             return None;
         }
-        let left = interval(&term.args[self.slot], &[heaps])?;
-        if left.high < 0 {
+        let left = WordInterval::of(&term.args[self.slot], &[heaps])?;
+        if left.most < 0 {
             return Some(State::OutsideDomain);
         }
-        let stretch = known.get(known.partition_point(|stretch| stretch.last < left.low))?;
-        (left.low >= 0 && left.high <= stretch.last).then(|| stretch.state.clone())
+        let stretch = known.get(known.partition_point(|stretch| stretch.last < left.least))?;
+        (left.least >= 0 && left.most <= stretch.last).then(|| stretch.state.clone())
     }
 }
 
 /// Whether the conditions all hold, if that is the same for all these heaps.
-fn all_hold<'n>(conditions: impl IntoIterator<Item = &'n Node>, heaps: Interval) -> Option<bool> {
+fn all_hold<'n>(conditions: impl IntoIterator<Item = &'n Node>, heaps: WordInterval) -> Option<bool> {
     for condition in conditions {
         if !condition.is_boolean() {
             return None;
         }
-        match interval(condition, &[heaps])? {
-            Interval { high: 0, .. } => return Some(false),
-            Interval { low: 1, .. } => {}
+        match WordInterval::of(condition, &[heaps])? {
+            WordInterval { most: 0, .. } => return Some(false),
+            WordInterval { least: 1, .. } => {}
             _ => return None,
         }
     }

@@ -8,8 +8,8 @@ use super::algebra::{expanded, joined, mentions_any, replaced, variable};
 use super::convolution::Transform;
 use super::form::{Form, SURVEYING_STEPS};
 use super::question::{CountPart, Distribution, Question};
+use crate::analysis::reasoning::Reasoner;
 use crate::base::{Int, Result};
-use crate::ir::reasoning::Reasoner;
 use crate::ir::{Binary, Node, Op};
 use crate::solve::Need;
 

@@ -41,6 +41,7 @@ impl WordInterval {
                 _ => left.checked(*op, Self::of(right, slots)?),
             }),
             Op::Unary(Unary::Not) => Self::TRUE.checked(Binary::Subtract, arg(0)?),
+            Op::Unary(Unary::Negate) => Self::point(0).checked(Binary::Subtract, arg(0)?),
             Op::Unary(Unary::Abs) => {
                 let Self { least, most } = arg(0)?;
                 Some(Self { least: least.max(-most).max(0), most: most.max(-least) })
