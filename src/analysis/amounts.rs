@@ -1,4 +1,5 @@
-//! Moves that take an amount from one heap, where the heap only says how much is there to take.
+//! Recognises the moves of subtraction games. Such a move takes an amount from one heap, and whether it may do so
+//! depends on the heap only through its being large enough.
 
 use crate::base::{Halt, Int, Result, Walked, stop_if};
 use crate::ir::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};

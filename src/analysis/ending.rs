@@ -32,7 +32,7 @@ fn is_safe_clause(clause: &Node) -> bool {
 fn safe_type(node: &Node) -> Option<Type> {
     use Binary::*;
     let types: Vec<Type> = node.args.iter().map(safe_type).collect::<Option<_>>()?;
-    let all = |ty| types.iter().all(|&own| own == ty);
+    let all = |ty| types.iter().all(|&found| found == ty);
     let by_a_constant = node.args.last().and_then(Node::as_int).is_some_and(|int| *int > 0);
     let (is_safe, ty) = match &node.op {
         Op::Const(Value::Int(_)) | Op::Slot(_) => (true, Type::Int),
@@ -49,36 +49,41 @@ fn safe_type(node: &Node) -> Option<Type> {
     is_safe.then_some(ty)
 }
 
+/// Bounds the arguments in one move by the clauses that bind their variables.
 struct Reader<'m> {
     game: GameId,
     clauses: &'m [Node],
 }
 
 impl Reader<'_> {
+    /// Whether a term of the option is `end`, or a call of the game that lowers an argument and raises none.
     fn descends(&self, term: &Node) -> bool {
-        let drop = |(slot, arg): (usize, &Node)| self.drop(arg, slot).filter(|_| safe_type(arg) == Some(Type::Int));
-        let drops: Option<Vec<i64>> = term.args.iter().enumerate().map(drop).collect();
-        let falls =
-            drops.is_some_and(|drops| drops.iter().all(|&drop| drop >= 0) && drops.iter().any(|&drop| drop > 0));
-        term.op == Op::End || term.called_game() == Some(self.game) && falls
+        let mut lowers_one = false;
+        for (slot, arg) in term.args.iter().enumerate() {
+            match self.fall(arg, slot) {
+                Some(fall @ 0..) if safe_type(arg) == Some(Type::Int) => lowers_one |= fall > 0,
+                _ => return false,
+            }
+        }
+        term.op == Op::End || term.called_game() == Some(self.game) && lowers_one
     }
 
-    /// The clause that binds a variable, with its list or value.
+    /// The list or the value in the clause that binds a variable.
     fn binding(&self, slot: usize) -> Option<&Node> {
-        let binds = |clause: &&Node| matches!(clause.op, Op::For(Pattern::Bind { slot: own, .. }) | Op::Let(Pattern::Bind { slot: own, .. }) if own == slot);
+        let binds = |clause: &&Node| matches!(clause.op, Op::For(Pattern::Bind { slot: variable, .. }) | Op::Let(Pattern::Bind { slot: variable, .. }) if variable == slot);
         self.clauses.iter().find(binds).map(|clause| &clause.args[0])
     }
 
     /// A number by which the node, or each of its items, is surely below the parameter in `slot`.
-    fn drop(&self, node: &Node, slot: usize) -> Option<i64> {
+    fn fall(&self, node: &Node, slot: usize) -> Option<i64> {
         match (&node.op, &node.args[..]) {
-            (Op::Slot(own), _) if *own == slot => Some(0),
-            (Op::Slot(own), _) => self.drop(self.binding(*own)?, slot),
-            (Op::Binary(Binary::Subtract), [left, right]) => self.drop(left, slot)?.checked_add(self.least(right)?),
-            (Op::Binary(Binary::Divide), [dividend, _]) => Some(self.drop(dividend, slot)?.min(1)),
-            (Op::Binary(Binary::Min), parts) => parts.iter().filter_map(|part| self.drop(part, slot)).max(),
-            (Op::Binary(Binary::Through), [_, last]) => self.drop(last, slot),
-            (Op::Binary(Binary::Until), [_, end]) => self.drop(end, slot)?.checked_add(1),
+            (Op::Slot(variable), _) if *variable == slot => Some(0),
+            (Op::Slot(variable), _) => self.fall(self.binding(*variable)?, slot),
+            (Op::Binary(Binary::Subtract), [left, right]) => self.fall(left, slot)?.checked_add(self.least(right)?),
+            (Op::Binary(Binary::Divide), [dividend, _]) => Some(self.fall(dividend, slot)?.min(1)),
+            (Op::Binary(Binary::Min), parts) => parts.iter().filter_map(|part| self.fall(part, slot)).max(),
+            (Op::Binary(Binary::Through), [_, last]) => self.fall(last, slot),
+            (Op::Binary(Binary::Until), [_, end]) => self.fall(end, slot)?.checked_add(1),
             _ => None,
         }
     }

@@ -1,4 +1,5 @@
-//! Tells from a problem's statements which of its variables are never negative. A law is fitted on natural numbers only.
+//! Tells from a problem's statements which of its variables are integers, and which are never negative. That matters
+//! because a law is fitted on natural numbers only.
 
 use crate::ir::{Binary, Item, ListFunction, Node, Op, Pattern, Problem, Statement, Type, Unary, Value};
 

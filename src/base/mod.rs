@@ -7,6 +7,7 @@ pub(crate) mod host;
 mod int;
 pub(crate) mod primes;
 mod race;
+pub(crate) mod stack;
 pub(crate) mod text;
 mod thread_pool;
 mod walk;

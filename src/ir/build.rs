@@ -128,7 +128,7 @@ impl Node {
 
     /// How much there is to read, by which laws are ranked. A function from the library counts as a few words.
     pub(crate) fn size(&self) -> usize {
-        let own = match &self.op {
+        let size = match &self.op {
             Op::Const(Value::List(list)) => list.items.len(),
             Op::Apply(function) if matches!(function.origin, Origin::Library { .. }) => 3,
             Op::Apply(function) => function.body.size(),
@@ -137,11 +137,11 @@ impl Node {
             Op::Binary(Binary::NotIn) => 2,
             _ => 1,
         };
-        own + self.args.iter().map(Self::size).sum::<usize>()
+        size + self.args.iter().map(Self::size).sum::<usize>()
     }
 
-    /// How much longer it takes to understand than to read: roots, bit functions of a changed lowest bit, and
-    /// divisions that involve functions or differences.
+    /// A penalty on top of [`Node::size`] for parts that are short but hard to understand: roots, bit functions of a
+    /// changed lowest bit, and divisions that involve functions or differences.
     pub(crate) fn obscurity(&self) -> usize {
         let involved =
             |node: &Self| matches!(node.op, Op::Unary(_) | Op::Apply(_) | Op::Binary(Binary::Subtract | Binary::Power));
@@ -151,7 +151,7 @@ impl Node {
             }
             Op::Unary(Unary::Isqrt | Unary::Popcount) => node.args[0].size() > 1,
             Op::Unary(Unary::Lowbit | Unary::Bitlen) => {
-                node.args[0].count(|own| own.op == Op::Unary(Unary::Lowbit)) > 0 && node.args[0].size() > 2
+                node.args[0].count(|part| part.op == Op::Unary(Unary::Lowbit)) > 0 && node.args[0].size() > 2
             }
             _ => false,
         })
@@ -194,7 +194,7 @@ impl Node {
     /// The sum of multiples of the terms and a constant, with what is subtracted last.
     pub(crate) fn linear(terms: impl IntoIterator<Item = (i64, Self)>, constant: i64) -> Self {
         let (added, taken): (Vec<_>, Vec<_>) =
-            terms.into_iter().filter(|term| term.0 != 0).partition(|term| term.0 > 0);
+            terms.into_iter().filter(|&(factor, _)| factor != 0).partition(|&(factor, _)| factor > 0);
         let (start, end) = if added.is_empty() { (constant, 0) } else { (0, constant) };
         let sum = added.into_iter().fold(Self::from(start), |sum, (factor, term)| sum + term * factor);
         taken.into_iter().fold(sum, |sum, (factor, term)| sum - term * -factor) + end
@@ -228,10 +228,9 @@ impl Node {
 
     /// The entry of `table` at this index, which must lie inside it, in the shortest form.
     pub(crate) fn select(self, table: &[i64], winner: bool) -> Self {
-        let places = |keep: &dyn Fn(i64) -> bool| (0..).zip(table).filter(|at| keep(*at.1)).map(|at| at.0).collect();
         if winner {
-            let won: Vec<i64> = places(&|value| value != 0);
-            let lost: Vec<i64> = places(&|value| value == 0);
+            let (lost, won): (Vec<i64>, Vec<i64>) =
+                (0..table.len() as i64).partition(|&place| table[place as usize] == 0);
             return if won.len() < lost.len() { self.among(&won) } else { !self.among(&lost) };
         }
         let slope = table.get(1).map_or(0, |second| second - table[0]);
@@ -243,7 +242,8 @@ impl Node {
 
     /// `if self then yes else no`, as `and` or `or` where a branch is a plain truth.
     pub(crate) fn then(self, yes: impl Into<Self>, no: impl Into<Self>) -> Self {
-        let (yes, no) = (yes.into(), no.into());
+        let yes = yes.into();
+        let no = no.into();
         match (self.as_truth(), yes.as_truth(), no.as_truth()) {
             (Some(true), ..) => yes,
             (Some(false), ..) => no,

@@ -41,7 +41,7 @@ struct Words<'p> {
 }
 
 fn number<T: PartialEq>(met: &mut Vec<T>, item: T) -> usize {
-    met.iter().position(|own| *own == item).unwrap_or_else(|| {
+    met.iter().position(|earlier| *earlier == item).unwrap_or_else(|| {
         met.push(item);
         met.len() - 1
     })
@@ -57,7 +57,7 @@ impl Words<'_> {
                 Called::Game(id) => {
                     let game = self.program.game(id);
                     let nodes =
-                        game.written().iter().flat_map(|own| own.domain.iter().chain(&own.as_written)).collect();
+                        game.written().iter().flat_map(|rules| rules.domain.iter().chain(&rules.as_written)).collect();
                     (if game.misere { "misere game" } else { "game" }, &game.params, nodes)
                 }
             };

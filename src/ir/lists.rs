@@ -258,7 +258,8 @@ fn total_order(left: &Value, right: &Value, fault: &mut Option<Error>) -> Orderi
 }
 
 fn digits(number: &Int, base: &Int, budget: &Budget) -> Result<Value> {
-    let (mut rest, mut digits) = (number.clone(), Vec::new());
+    let mut rest = number.clone();
+    let mut digits = Vec::new();
     while !rest.is_zero() {
         budget.spend(1 + rest.weight() + rest.product_cost(base))?;
         digits.push((&rest % base).into());
@@ -320,20 +321,20 @@ fn differences(items: &[Int]) -> Result<Value> {
 
 /// The distinct Fibonacci numbers, no two of them neighbours, that sum to `number`, ascending.
 fn zeckendorf(number: &Int, budget: &Budget) -> Result<Value> {
-    let mut pair = (Int::ONE, Int::from(2));
-    while pair.1 <= *number {
+    let [mut lower, mut upper] = [1, 2].map(Int::from);
+    while upper <= *number {
         budget.spend(1 + number.weight())?;
-        pair = (pair.1.clone(), pair.0 + pair.1);
+        (lower, upper) = (upper.clone(), lower + upper);
     }
     let mut rest = number.clone();
     let mut parts = Vec::new();
     while !rest.is_zero() {
         budget.spend(1 + number.weight())?;
-        if pair.0 <= rest {
-            rest = rest - &pair.0;
-            parts.push(pair.0.clone());
+        if lower <= rest {
+            rest = rest - &lower;
+            parts.push(lower.clone());
         }
-        pair = (pair.1 - &pair.0, pair.0);
+        (lower, upper) = (upper - &lower, lower);
     }
     Value::integers(parts.into_iter().rev())
 }

@@ -8,6 +8,7 @@ use crate::base::{Source, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DefId(pub u32);
 
+/// An operation and its arguments.
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub op: Op,
@@ -81,6 +82,7 @@ pub(crate) enum Op {
     Cut(Cut),
 }
 
+/// A bound on a loop's variable, derived from a later guard or from a domain, by which passes can be skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cut {
     pub slope: Slope,
@@ -102,7 +104,7 @@ pub(crate) enum Slope {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Guard {
     Plain,
-    /// The cuts of an earlier loop say all that it says.
+    /// The cuts of an earlier loop imply it.
     Bound,
 }
 
@@ -268,12 +270,13 @@ impl Node {
 
     /// For the sum of one call over a range, whose variable is one whole argument: the range, the call, and that place.
     pub(crate) fn range_sum(&self) -> Option<(&Self, &Self, usize)> {
-        let list = self.args.first().filter(|_| self.op == Op::Fold(Binary::Add))?;
+        let (Op::Fold(Binary::Add), [list]) = (&self.op, &self.args[..]) else { return None };
         let ([clause], call) = list.comprehension()? else { return None };
         let (variable, range) = clause.simple_loop()?;
         let mut moving = (0..call.args.len()).filter(|&place| call.args[place].mentions(variable));
-        let place = moving.next().filter(|&place| call.args[place].is_slot(variable) && moving.next().is_none())?;
-        (range.is_range() && call.called_game().is_some()).then_some((range, call, place))
+        let (Some(place), None) = (moving.next(), moving.next()) else { return None };
+        (range.is_range() && call.args[place].is_slot(variable) && call.called_game().is_some())
+            .then_some((range, call, place))
     }
 
     /// Whether it is a range that is written as one.
@@ -325,7 +328,7 @@ impl Node {
     }
 
     pub(crate) fn is_slot(&self, slot: usize) -> bool {
-        matches!(self.op, Op::Slot(own) if own == slot)
+        matches!(self.op, Op::Slot(variable) if variable == slot)
     }
 
     pub(crate) fn mentions(&self, slot: usize) -> bool {

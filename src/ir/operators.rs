@@ -184,8 +184,10 @@ impl Binary {
     /// The comparison that holds exactly when this one does not.
     pub(crate) fn opposite(self) -> Option<Self> {
         use Binary::*;
-        let pairs = [(Equal, NotEqual), (Less, AtLeast), (AtMost, Greater), (In, NotIn)];
-        pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map(|pair| pair.1)
+        [(Equal, NotEqual), (Less, AtLeast), (AtMost, Greater), (In, NotIn)]
+            .into_iter()
+            .flat_map(|(a, b)| [(a, b), (b, a)])
+            .find_map(|(op, opposite)| (op == self).then_some(opposite))
     }
 
     /// Whether a comparison by order holds between values in this order.
@@ -301,7 +303,8 @@ fn add(left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
 
 /// The place of item `index` in a sequence.
 pub(super) fn checked_index<'a>(sequence: &Value, index: &'a Value) -> Result<&'a Int> {
-    let (length, index) = (sequence.length()?, index.int()?);
+    let length = sequence.length()?;
+    let index = index.int()?;
     if index.is_negative() || *index >= length {
         let error = Error::input(format!("index {index} is outside a list of {}", text::counted(length, "item")));
         return Err(if index.is_negative() { error.help("the last item is `xs[len(xs) - 1]`") } else { error });
@@ -328,7 +331,8 @@ fn slice(sequence: &Value, bounds: &Range, budget: &Budget) -> Result<Value> {
     let whole = sequence.length()?;
     let start = bounds.first.clone().min(whole.clone());
     let length = bounds.length.clone().min(&whole - &start);
-    let (skip, take) = (start.saturate() as usize, length.saturate() as usize);
+    let skip = start.saturate() as usize;
+    let take = length.saturate() as usize;
     match sequence {
         Value::Range(range) => Ok(Value::Range(Arc::new(Range { first: range.at(&start), length, step: range.step }))),
         Value::List(list) => {

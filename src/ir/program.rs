@@ -98,7 +98,7 @@ pub(crate) struct Program {
     pub globals: FxHashMap<Box<str>, Global>,
     /// The games before this one are the catalogue's.
     first_user_game: usize,
-    /// Raised at most once, by whichever thread meets it first.
+    /// The first warning that any thread has met.
     pub warning: OnceLock<String>,
     pub run_form: Option<RunForm>,
     pub problem: Option<Arc<Problem>>,
@@ -195,14 +195,20 @@ impl Program {
         self.globals.retain(|_, global| matches!(global, Global::Game { .. }));
     }
 
-    /// Visits every node that the moves and domain of `game` can run, through definitions but not other games.
+    /// Visits every node that the moves and domain of `game` can run, through definitions but not other games. With each
+    /// comes whether its slots are those of the game's frame.
     pub(crate) fn walk_rules<'a>(&'a self, game: GameId, visit: &mut impl FnMut(&'a Node, bool)) {
-        let Some(written) = self.game(game).written() else { return };
-        let mut pending: Vec<_> = written.as_written.iter().chain(&written.domain).map(|node| (node, true)).collect();
+        if let Some(written) = self.game(game).written() {
+            self.walk_from(written.as_written.iter().chain(&written.domain), visit);
+        }
+    }
+
+    fn walk_from<'a>(&'a self, roots: impl IntoIterator<Item = &'a Node>, visit: &mut impl FnMut(&'a Node, bool)) {
+        let mut pending: Vec<_> = roots.into_iter().map(|root| (root, true)).collect();
         let mut seen = Vec::new();
-        while let Some((root, own_frame)) = pending.pop() {
+        while let Some((root, is_root_frame)) = pending.pop() {
             root.walk(&mut |node| {
-                visit(node, own_frame);
+                visit(node, is_root_frame);
                 match &node.op {
                     Op::Def(id) if !seen.contains(id) => {
                         seen.push(*id);
@@ -246,21 +252,7 @@ impl Program {
 
     /// Visits the nodes of an expression, and those of each definition that it leads to.
     pub(crate) fn walk_through_defs<'a>(&'a self, root: &'a Node, visit: &mut impl FnMut(&'a Node)) {
-        let mut pending = vec![root];
-        let mut seen = Vec::new();
-        while let Some(root) = pending.pop() {
-            root.walk(&mut |node| {
-                visit(node);
-                match &node.op {
-                    Op::Included(formula) => pending.push(&formula.root),
-                    Op::Def(id) if !seen.contains(id) => {
-                        seen.push(*id);
-                        pending.push(&self.def(*id).body);
-                    }
-                    _ => {}
-                }
-            });
-        }
+        self.walk_from([root], &mut |node, _| visit(node));
     }
 
     /// The game of each call in an expression, or in a definition that it leads to.
@@ -288,8 +280,9 @@ impl Program {
     /// Whether no move of `game` changes the argument in `slot`, which makes it a parameter of the rules.
     pub(crate) fn is_carried(&self, game: GameId, slot: usize) -> bool {
         let mut carried = self.game(game).written().is_some();
-        self.walk_rules(game, &mut |node, own_frame| {
-            carried &= !matches!(node.op, Op::Game(id) if id == game && !(own_frame && node.args[slot].is_slot(slot)));
+        self.walk_rules(game, &mut |node, is_game_frame| {
+            carried &=
+                !matches!(node.op, Op::Game(id) if id == game && !(is_game_frame && node.args[slot].is_slot(slot)));
         });
         carried
     }

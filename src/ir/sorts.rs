@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Binary, GameId, ListFunction, Node, Op, Program, Type, Value};
+use crate::base::stack;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Sort {
@@ -37,7 +38,10 @@ impl Program {
         for game in self.reachable(game).into_iter().chain([game]).filter(|&game| self.is_user_game(game)) {
             self.walk_rules(game, &mut |node, _| {
                 let is_catalogue = node.called_game().is_some_and(|callee| !self.is_user_game(callee));
-                for arg in node.args.iter().filter(|_| !is_catalogue) {
+                if is_catalogue {
+                    return;
+                }
+                for arg in &node.args {
                     if let Op::Const(value) = &arg.op {
                         collect_letters(value, &mut letters);
                     }
@@ -60,7 +64,7 @@ impl<'p> Trace<'p> {
     fn is_sequence(&mut self, node: &'p Node, slot: usize) -> bool {
         (0..node.args.len()).any(|place| match &node.args[place] {
             arg if arg.is_slot(slot) => self.wants_sequence(node, place),
-            arg => stacker::maybe_grow(1 << 17, 1 << 21, || self.is_sequence(arg, slot)),
+            arg => stack::for_level(|| self.is_sequence(arg, slot)),
         })
     }
 

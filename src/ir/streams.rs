@@ -34,7 +34,8 @@ pub(super) fn partitions(total: &Value, budget: &Budget, show: &mut impl FnMut(V
     loop {
         show(parts.iter().map(|&part| part.into()).collect())?;
         let Some(last) = parts.iter().rposition(|&part| part > 1) else { return Ok(()) };
-        let (size, mut rest) = (parts[last] - 1, parts[last..].iter().sum::<u64>());
+        let size = parts[last] - 1;
+        let mut rest: u64 = parts[last..].iter().sum();
         parts.truncate(last);
         while rest > 0 {
             budget.grow(&mut parts, 1)?;
@@ -46,7 +47,8 @@ pub(super) fn partitions(total: &Value, budget: &Budget, show: &mut impl FnMut(V
 
 /// The connected sets that hold the anchor, each once and with its cells in reading order (Redelmeier's method).
 pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
-    let (rows, columns) = (anchor[0].int()?, anchor[1].int()?);
+    let rows = anchor[0].int()?;
+    let columns = anchor[1].int()?;
     if *rows < 1 || *columns < 1 {
         return Err(Error::input(format!("cells count from 1, so there is none at ({rows}, {columns})")).into());
     }
@@ -66,15 +68,15 @@ pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Ve
                 .map(|[down, right]: [i64; 2]| Some([row.checked_add(down)?, column.checked_add(right)?]));
             let is_inside = |near: &[i64; 2]| (0..2).all(|axis| (1..=anchor[axis]).contains(&near[axis]));
             frontier.extend(near.into_iter().flatten().filter(|near| is_inside(near) && offered.insert(*near)));
-            block.insert(block.partition_point(|own| own.0 < cell), (cell, Value::integers(cell)?));
-            show(block.iter().map(|own| own.1.clone()).collect())?;
+            block.insert(block.partition_point(|(earlier, _)| *earlier < cell), (cell, Value::integers(cell)?));
+            show(block.iter().map(|(_, value)| value.clone()).collect())?;
             next += 1;
         } else {
             let Some((taken, length)) = path.pop() else { return Ok(()) };
             for cell in frontier.drain(length..) {
                 offered.remove(&cell);
             }
-            block.retain(|own| own.0 != frontier[taken]);
+            block.retain(|(cell, _)| *cell != frontier[taken]);
             next = taken + 1;
         }
     }
@@ -114,6 +116,6 @@ pub(super) fn combinations(items: &[Value], count: &Int, show: &mut impl FnMut(V
         show(chosen.iter().map(|&index| items[index].clone()).collect())?;
         let Some(last) = (0..count).rfind(|&place| chosen[place] - place < items.len() - count) else { return Ok(()) };
         let first = chosen[last] + 1;
-        chosen[last..].iter_mut().zip(first..).for_each(|(own, next)| *own = next);
+        chosen[last..].iter_mut().zip(first..).for_each(|(index, next)| *index = next);
     }
 }

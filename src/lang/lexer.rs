@@ -1,4 +1,4 @@
-//! Splits text into tokens, and names the habits of other languages that it meets.
+//! Splits text into tokens, and explains spellings that come from other languages.
 
 use crate::base::{Error, Int, Result, Span, text};
 
@@ -13,8 +13,8 @@ const SYMBOLS: [&str; 25] = [
     "<", ">", "=", ":",
 ];
 
-/// Spellings from other languages, with the cause and the cure. They are tried before the symbols.
-const HABITS: [(&str, &str, &str); 14] = [
+/// Spellings from other languages, each with its message and its advice. They are tried before the symbols.
+const FOREIGN_SPELLINGS: [(&str, &str, &str); 14] = [
     ("&&", "`&&` is not an operator here", "write `and`"),
     ("||", "`||` is not an operator here", "write `or`"),
     ("//", "`//` is not an operator or a comment here", "`/` already rounds down, and comments start with `#`"),
@@ -63,12 +63,12 @@ pub(super) struct Lexer<'a> {
 }
 
 fn is_name_part(character: char) -> bool {
-    character == '_' || character.is_alphanumeric() && ascii_twin(character).is_none()
+    character == '_' || character.is_alphanumeric() && ascii_spelling(character).is_none()
 }
 
 /// The ASCII spelling of a full-width or typographic character.
-fn ascii_twin(character: char) -> Option<String> {
-    let twin = match character {
+fn ascii_spelling(character: char) -> Option<String> {
+    let ascii = match character {
         '\u{ff01}'..='\u{ff5e}' => return char::from_u32(u32::from(character) - 0xfee0).map(String::from),
         '“' | '”' | '„' | '‘' | '’' | '「' | '」' => "\"",
         '−' | '–' | '—' | '‐' => "-",
@@ -86,7 +86,7 @@ fn ascii_twin(character: char) -> Option<String> {
         '²' => "** 2",
         _ => return None,
     };
-    Some(twin.into())
+    Some(ascii.into())
 }
 
 /// Text that has been parsed, without its comments.
@@ -176,10 +176,11 @@ impl<'a> Lexer<'a> {
     fn symbol(&mut self, first: char) -> Result<Token<'a>> {
         let rest = self.rest();
         if !matches!(first, '(' | ')' | ',' | '+')
-            && let Some((habit, cause, cure)) = HABITS.iter().find(|(habit, ..)| rest.starts_with(habit))
+            && let Some((spelling, cause, advice)) =
+                FOREIGN_SPELLINGS.iter().find(|(spelling, ..)| rest.starts_with(spelling))
         {
-            self.offset += habit.len();
-            return Err(Error::input(*cause).help(*cure));
+            self.offset += spelling.len();
+            return Err(Error::input(*cause).help(*advice));
         }
         if let Some(symbol) = SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             self.offset += symbol.len();
@@ -190,8 +191,8 @@ impl<'a> Lexer<'a> {
             return Ok(Token::BareDots);
         }
         let error = Error::input(format!("{} has no meaning here", text::quoted(first)));
-        Err(match (first, ascii_twin(first)) {
-            (_, Some(twin)) => error.help(format!("write the plain ASCII `{twin}`")),
+        Err(match (first, ascii_spelling(first)) {
+            (_, Some(ascii)) => error.help(format!("write the plain ASCII `{ascii}`")),
             ('!', _) => error.help("write `not`"),
             ('.', _) if rest[1..].starts_with(|next: char| next.is_ascii_digit()) => {
                 error.help("a code is a string, as in `octal(\".77\", 10)`")

@@ -1,4 +1,6 @@
 //! The rule language: text in, `ir` out.
+//!
+//! `lexer` makes tokens, `parser` makes trees, `checker` resolves their names and types, and `load` adds them to a program.
 
 mod checker;
 pub(crate) mod files;

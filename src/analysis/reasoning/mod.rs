@@ -11,7 +11,7 @@ mod tableau;
 #[cfg(test)]
 mod tests;
 
-use crate::base::{Budget, Result, Walk};
+use crate::base::{Budget, Result, Walk, stack};
 use crate::ir::{Binary, DefId, GameId, Machine, Node, Op, Pattern, Program, Type, Unary, Value};
 
 /// Within a term, definitions are written out to this depth.
@@ -196,7 +196,7 @@ impl<'p> Reasoner<'p> {
                     self.walk(arg, frame, visit)?;
                 }
                 if let Op::Def(def) = op {
-                    stacker::maybe_grow(3 << 18, 1 << 23, || self.walk_call(*def, args, frame, visit))?;
+                    stack::for_body(|| self.walk_call(*def, args, frame, visit))?;
                 }
             }
         }

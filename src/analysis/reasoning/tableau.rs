@@ -2,7 +2,7 @@
 
 use super::axioms::{self, all, at_least, negation};
 use super::inequalities::System;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, stack};
 use crate::ir::{Binary, Node, Op, Unary};
 
 /// Axioms name new terms, which have axioms too. No more terms than this are given theirs.
@@ -112,7 +112,7 @@ impl Case {
         for alternative in self.alternatives.remove(0) {
             let mut case = self.clone();
             case.assume(&alternative, true, budget)?;
-            if !stacker::maybe_grow(1 << 17, 1 << 21, || case.is_impossible(budget))? {
+            if !stack::for_level(|| case.is_impossible(budget))? {
                 return Ok(false);
             }
         }

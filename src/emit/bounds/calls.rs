@@ -46,10 +46,13 @@ fn is_tally(node: &Node) -> bool {
 }
 
 impl<'n> Analysis<'n> {
+    /// The instance of a function whose parameters have the types of `args`. It is added if there is none.
     pub(super) fn instance_for(&mut self, def: DefId, args: &[Shape]) -> usize {
-        let fits = |own: &Instance| own.def == Some(def) && !joined(&own.slots, args).iter().any(Shape::is_mixed);
+        let fits = |instance: &Instance| {
+            instance.def == Some(def) && !joined(&instance.slots, args).iter().any(Shape::is_mixed)
+        };
         let is_mixed = args.iter().any(Shape::is_mixed);
-        let found = self.instances.iter().position(|own| fits(own) || is_mixed && own.def == Some(def));
+        let found = self.instances.iter().position(|instance| fits(instance) || is_mixed && instance.def == Some(def));
         found.unwrap_or_else(|| {
             let slots = vec![Shape::Never; self.unit.program.def(def).slots];
             self.instances.push(Instance { def: Some(def), slots, ..Instance::default() });
@@ -76,8 +79,8 @@ impl<'n> Analysis<'n> {
     }
 
     fn motion(&self, arg: &'n Node, slot: usize, frame: &Frame<'n>) -> Motion {
-        let own = frame.slots[slot].integer().map(|bounds| atom(&self.variables[slot], bounds));
-        let rise = own.zip(frame.known.form(arg)).map(|(own, arg)| arg.plus(-1, &own));
+        let parameter = frame.slots[slot].integer().map(|bounds| atom(&self.variables[slot], bounds));
+        let rise = parameter.zip(frame.known.form(arg)).map(|(parameter, arg)| arg.plus(-1, &parameter));
         let reaches = |sign: i64, goal| rise.as_ref().is_some_and(|rise| frame.known.reaches(&rise.times(sign), goal));
         Motion { may_stay: !reaches(1, 1) && !reaches(-1, 1), may_rise: !reaches(-1, 0), may_fall: !reaches(1, 0) }
     }
@@ -97,7 +100,7 @@ impl<'n> Analysis<'n> {
                 }
             }
         }
-        let is_settled = self.recursions.iter().all(|own| own.together.is_none());
+        let is_settled = self.recursions.iter().all(|recursion| recursion.together.is_none());
         let recursion = &mut self.recursions[instance];
         if let Some(together) = &mut recursion.together {
             together.asked = joined(&together.asked, &args);
@@ -128,6 +131,7 @@ impl<'n> Analysis<'n> {
         Ok(result)
     }
 
+    /// Bounds all the calls of a function at once, by repeating its body until no bound moves.
     fn together(&mut self, instance: usize, def: DefId, mut args: Vec<Shape>) -> Result<Shape> {
         let function = self.unit.program.def(def);
         self.instances[instance].is_deep = true;
@@ -141,51 +145,52 @@ impl<'n> Analysis<'n> {
             None
         };
         let capped = |shape: Shape| match (&shape, &ceiling) {
-            (Shape::Integer(own), Some(ceiling)) => own.meet(ceiling).map_or(shape, Shape::Integer),
+            (Shape::Integer(bounds), Some(ceiling)) => bounds.meet(ceiling).map_or(shape, Shape::Integer),
             _ => shape,
         };
         // An argument that rises mostly stops at another, or at the length of one, so it is not widened past those at once.
         let limits: Vec<Int> =
             args.iter().filter_map(|arg| arg.integer().or(arg.length())).map(|bounds| bounds.most.clone()).collect();
         let held_back = |widened: Shape, asked: &Shape| match (&widened, asked) {
-            (Shape::Integer(own), Shape::Integer(asked)) => {
+            (Shape::Integer(bounds), Shape::Integer(asked)) => {
                 let limit = limits.iter().filter(|&limit| *limit >= asked.most).min();
-                limit.and_then(|limit| own.meet(&Interval::at_most(limit.clone()))).map_or(widened, Shape::Integer)
+                limit.and_then(|limit| bounds.meet(&Interval::at_most(limit.clone()))).map_or(widened, Shape::Integer)
             }
             _ => widened,
         };
         let mut result = Shape::Never;
-        let mut start = (args.clone(), result.clone());
+        // Widening measures how far a bound has moved since the last plain round.
+        let mut start_args = args.clone();
+        let mut start_result = Shape::Never;
+        // A function that only adds up its calls is bounded by what one call adds, times the number of calls.
         let mut tallies = false;
         for round in 0.. {
             let assumed = if tallies { Interval::exactly(0).into() } else { result.clone() };
             self.recursions[instance].together = Some(Together { asked: args.clone(), result: assumed });
             let given = self.body(instance, def, &args)?;
             let asked = self.recursions[instance].together.take().map_or_else(Vec::new, |together| together.asked);
-            let next = match given {
-                _ if round < PLAIN_ROUNDS => (joined(&args, &asked), result.join(&given)),
-                given => {
-                    let widened = args
-                        .iter()
-                        .zip(&asked)
-                        .zip(&start.0)
-                        .map(|((own, new), start)| held_back(own.widened(new, start), new));
-                    let result = if tallies { result.join(&given) } else { result.widened(&given, &start.1) };
-                    (widened.map(capped).collect(), capped(result))
-                }
+            let (next_args, next_result) = if round < PLAIN_ROUNDS {
+                (joined(&args, &asked), result.join(&given))
+            } else {
+                let widened =
+                    |slot: usize| held_back(args[slot].widened(&asked[slot], &start_args[slot]), &asked[slot]);
+                let result = if tallies { result.join(&given) } else { result.widened(&given, &start_result) };
+                ((0..asked.len()).map(widened).map(capped).collect(), capped(result))
             };
-            if next.0 == args && next.1 == result {
+            if next_args == args && next_result == result {
                 break;
             }
-            if round == PLAIN_ROUNDS && next.1 != result && next.1.integer().is_some() {
+            if round == PLAIN_ROUNDS && next_result != result && next_result.integer().is_some() {
                 tallies = function.body.recurs() && is_tally(&function.body);
             }
-            (args, result) = next;
+            args = next_args;
+            result = next_result;
             if round < PLAIN_ROUNDS {
-                start = (args.clone(), result.clone());
+                start_args = args.clone();
+                start_result = result.clone();
             }
         }
-        if let (true, Shape::Integer(each)) = (tallies, &result) {
+        if tallies && let Shape::Integer(each) = &result {
             result = each.with(Binary::Multiply, &Interval::new(0, most_steps())).into();
             // One more round gives the sums inside the body their bounds.
             self.recursions[instance].together = Some(Together { asked: args.clone(), result: result.clone() });
@@ -203,7 +208,7 @@ impl<'n> Analysis<'n> {
             self.shape(domain, &mut frame)?;
             frame.known.assume(domain, true);
         }
-        let result = stacker::maybe_grow(1 << 18, 1 << 22, || self.shape(&function.body, &mut frame))?;
+        let result = self.shape(&function.body, &mut frame)?;
         self.instances[instance].result = self.instances[instance].result.join(&result);
         Ok(result)
     }

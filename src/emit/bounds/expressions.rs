@@ -3,15 +3,17 @@
 use super::order::atom;
 use super::shape::most_steps;
 use super::{Analysis, Frame, Interval, Shape};
-use crate::base::{Int, Result};
+use crate::base::{Int, Result, stack};
 use crate::ir::{Binary, ListFunction, Node, Op, Pattern, Unary};
 
+/// A condition that may come out either way.
 const TRUTH: Shape = Shape::Truth(None);
 
 impl<'n> Analysis<'n> {
+    /// The shape of a node at this place. It is also joined to all that the node has given in this instance.
     pub(super) fn shape(&mut self, node: &'n Node, frame: &mut Frame<'n>) -> Result<Shape> {
         self.budget.spend(20)?;
-        let shape = stacker::maybe_grow(1 << 17, 1 << 21, || self.unguarded(node, frame))?;
+        let shape = stack::for_level(|| self.unguarded(node, frame))?;
         let mut shape = frame.known.met(node, shape);
         if let (Op::Binary(Binary::Subtract), Shape::Integer(bounds)) = (&node.op, &shape)
             && !bounds.is_natural()
@@ -30,6 +32,7 @@ impl<'n> Analysis<'n> {
         Ok(shape)
     }
 
+    /// The shape of a node before the guards around it narrow it.
     fn unguarded(&mut self, node: &'n Node, frame: &mut Frame<'n>) -> Result<Shape> {
         match &node.op {
             Op::Const(value) => return Ok(Shape::of(value)),
@@ -85,8 +88,8 @@ impl<'n> Analysis<'n> {
 
     fn choice(&mut self, args: &'n [Node], frame: &mut Frame<'n>) -> Result<Shape> {
         let truth = self.shape(&args[0], frame)?;
-        let yes = self.given((&args[0], &truth), true, frame, |own, frame| own.shape(&args[1], frame))?;
-        let no = self.given((&args[0], &truth), false, frame, |own, frame| own.shape(&args[2], frame))?;
+        let yes = self.given((&args[0], &truth), true, frame, |analysis, frame| analysis.shape(&args[1], frame))?;
+        let no = self.given((&args[0], &truth), false, frame, |analysis, frame| analysis.shape(&args[2], frame))?;
         Ok(yes.join(&no))
     }
 
@@ -96,8 +99,9 @@ impl<'n> Analysis<'n> {
         if args.len() == 1 {
             return Ok(truth);
         }
-        let rest =
-            self.given((&args[0], &truth), !decisive, frame, |own, frame| own.lazily(&args[1..], decisive, frame))?;
+        let rest = self.given((&args[0], &truth), !decisive, frame, |analysis, frame| {
+            analysis.lazily(&args[1..], decisive, frame)
+        })?;
         let may_decide = truth == TRUTH || truth == Shape::Truth(Some(decisive));
         Ok(if may_decide { rest.join(&Shape::Truth(Some(decisive))) } else { rest })
     }
@@ -141,11 +145,7 @@ impl<'n> Analysis<'n> {
         let source = &clause.args[0];
         let shape = self.shape(source, frame)?;
         match (&clause.op, &shape) {
-            (_, Shape::Never | Shape::Truth(Some(false)))
-                if !matches!(clause.op, Op::Let(_)) || shape == Shape::Never =>
-            {
-                Ok(Interval::exactly(0))
-            }
+            (_, Shape::Never) | (Op::For(_) | Op::Filter(_), Shape::Truth(Some(false))) => Ok(Interval::exactly(0)),
             (Op::Let(pattern), _) => {
                 self.name(pattern, source, shape, frame);
                 Ok(Interval::exactly(1))
@@ -156,7 +156,10 @@ impl<'n> Analysis<'n> {
                     self.place_in(*slot, source, frame);
                 }
                 let mut passes = shape.length().cloned().unwrap_or_else(Interval::natural);
-                for cut in clause.args[1..].iter().filter(|_| !shape.length().is_some_and(|own| own.most.is_zero())) {
+                if passes.most.is_zero() {
+                    return Ok(passes);
+                }
+                for cut in &clause.args[1..] {
                     self.shape(&cut.args[0], frame)?;
                     frame.known.add_natural(frame.known.form(&cut.args[0]));
                     frame.known.narrow(&cut.args[0], Interval::natural());
@@ -217,10 +220,10 @@ impl<'n> Analysis<'n> {
         frame: &mut Frame<'n>,
     ) {
         let Shape::Integer(bounds) = &frame.slots[slot] else { return };
-        let own = atom(&self.variables[slot], bounds);
+        let variable = atom(&self.variables[slot], bounds);
         let known = &mut frame.known;
-        known.add_natural(low.and_then(|low| Some(own.clone().plus(-1, &known.form(low)?))));
-        known.add_natural(high.and_then(|(high, slack)| Some(known.form(high)?.plus(-1, &own).shifted(-slack))));
+        known.add_natural(low.and_then(|low| Some(variable.clone().plus(-1, &known.form(low)?))));
+        known.add_natural(high.and_then(|(high, slack)| Some(known.form(high)?.plus(-1, &variable).shifted(-slack))));
     }
 }
 

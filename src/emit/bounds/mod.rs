@@ -141,7 +141,7 @@ impl Bounds {
     /// Whether the instance is worked out only once, as it is if it has no parameters and reaches no store.
     pub(super) fn is_constant(&self, unit: &Unit, index: usize) -> bool {
         let has_no_parameters = self.instances[index].def.is_some_and(|def| unit.program.def(def).params.is_empty());
-        let has_store = |own: usize| self.instances[own].layout.is_some();
+        let has_store = |instance: usize| self.instances[instance].layout.is_some();
         has_no_parameters && !has_store(index) && !self.reachable(index).into_iter().any(has_store)
     }
 

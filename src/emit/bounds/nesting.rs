@@ -41,11 +41,11 @@ impl Instance {
     }
 
     /// Notes the calls whose result is at once the result of `node`, and which change no sequence.
-    fn find_tail_calls(&mut self, node: &Node, own: usize) {
+    fn find_tail_calls(&mut self, node: &Node, index: usize) {
         match &node.op {
-            Op::If => node.args[1..].iter().for_each(|branch| self.find_tail_calls(branch, own)),
-            Op::Binary(Binary::And | Binary::Or) => self.find_tail_calls(&node.args[node.args.len() - 1], own),
-            Op::Recur if self.callee(node) == Some(own) => {
+            Op::If => node.args[1..].iter().for_each(|branch| self.find_tail_calls(branch, index)),
+            Op::Binary(Binary::And | Binary::Or) => self.find_tail_calls(&node.args[node.args.len() - 1], index),
+            Op::Recur if self.callee(node) == Some(index) => {
                 let is_scalar = |slot: usize| matches!(self.slots[slot], Shape::Integer(_) | Shape::Truth(_));
                 if node.args.iter().enumerate().all(|(slot, arg)| arg.is_slot(slot) || is_scalar(slot)) {
                     self.tail_calls.push(node);
@@ -57,12 +57,12 @@ impl Instance {
 
     /// How many calls of these instances one evaluation of the node makes at most. A loop counts as two passes.
     fn most_calls(&self, node: &Node, callees: &[usize]) -> usize {
-        let own = usize::from(self.callee(node).is_some_and(|callee| callees.contains(&callee)));
+        let here = usize::from(self.callee(node).is_some_and(|callee| callees.contains(&callee)));
         let inner: Vec<usize> = node.args.iter().map(|arg| self.most_calls(arg, callees)).collect();
         match node.op {
             Op::If => inner[0] + inner[1].max(inner[2]),
             Op::Each => 2 * inner.iter().sum::<usize>(),
-            _ => own + inner.iter().sum::<usize>(),
+            _ => here + inner.iter().sum::<usize>(),
         }
     }
 
@@ -119,7 +119,8 @@ impl Bounds {
     /// Gives a descent to each recursion that could nest too deeply.
     pub(super) fn plan_descents(&mut self, unit: &Unit) {
         let nesting: Vec<usize> = (0..self.instances.len()).filter(|&index| self.nests(index)).collect();
-        let nesting_from = |&index: &usize| self.reachable(index).iter().filter(|own| nesting.contains(own)).count();
+        let nesting_from =
+            |&index: &usize| self.reachable(index).iter().filter(|callee| nesting.contains(callee)).count();
         let Some(most_at_once) = nesting.iter().map(nesting_from).max() else { return };
         let deepest = (MOST_FRAMES / FRAMES_IN_A_LEVEL / most_at_once as u64).clamp(FEWEST_LEVELS, DEEPEST);
         for index in nesting {

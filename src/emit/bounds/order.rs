@@ -1,4 +1,7 @@
 //! What the loops and guards around an expression say about it, such as that `n - k` is not negative.
+//!
+//! Intervals alone lose the relation between two variables. So each fact is also kept as a linear form that is not
+//! negative, and a bound is shown by subtracting a few of those.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +11,7 @@ use crate::base::Int;
 use crate::ir::{Binary, ListFunction, Node, Op, Unary};
 
 /// How many known facts one bound may rest on.
-const LONGEST_ARGUMENT: u32 = 3;
+const MOST_FACTS_USED: u32 = 3;
 
 /// A part of an expression that is not linear. Atoms are equal if their nodes are.
 #[derive(Clone)]
@@ -49,25 +52,28 @@ pub(super) struct Known<'n> {
     naturals: Vec<Form<'n>>,
 }
 
-/// How much was known, for going back to.
+/// How many facts were known at some place, so that later ones can be forgotten.
 #[derive(Clone, Copy)]
-pub(super) struct Extent(usize, usize);
+pub(super) struct Extent {
+    narrowed: usize,
+    naturals: usize,
+}
 
 impl<'n> Known<'n> {
     pub(super) fn extent(&self) -> Extent {
-        Extent(self.narrowed.len(), self.naturals.len())
+        Extent { narrowed: self.narrowed.len(), naturals: self.naturals.len() }
     }
 
-    pub(super) fn forget(&mut self, Extent(narrowed, naturals): Extent) {
+    pub(super) fn forget(&mut self, Extent { narrowed, naturals }: Extent) {
         self.narrowed.truncate(narrowed);
         self.naturals.truncate(naturals);
     }
 
     /// Notes what a node gives, and narrows that by the guards.
     pub(super) fn met(&mut self, node: &Node, mut shape: Shape) -> Shape {
-        for (_, limits) in self.narrowed.iter().filter(|(own, _)| *own == node) {
-            if let Shape::Integer(own) = &shape {
-                shape = own.meet(limits).map_or(Shape::Never, Shape::Integer);
+        for (_, limits) in self.narrowed.iter().filter(|(narrowed, _)| *narrowed == node) {
+            if let Shape::Integer(bounds) = &shape {
+                shape = bounds.meet(limits).map_or(Shape::Never, Shape::Integer);
             }
         }
         self.latest.insert(node, shape.clone());
@@ -136,12 +142,12 @@ impl<'n> Known<'n> {
     }
 
     fn assume_order(&mut self, op: Binary, left: &'n Node, right: &'n Node) {
-        let Some((own, other)) = self.bounds(left).cloned().zip(self.bounds(right).cloned()) else { return };
+        let Some((lefts, rights)) = self.bounds(left).cloned().zip(self.bounds(right).cloned()) else { return };
         match op {
             Binary::Less | Binary::AtMost => {
                 let slack = Interval::exactly(i64::from(op == Binary::Less));
-                self.narrow(left, Interval::at_most(other.with(Binary::Subtract, &slack).most));
-                self.narrow(right, Interval::at_least(own.with(Binary::Add, &slack).least));
+                self.narrow(left, Interval::at_most(rights.with(Binary::Subtract, &slack).most));
+                self.narrow(right, Interval::at_least(lefts.with(Binary::Add, &slack).least));
                 self.add_natural(self.gap(left, right).map(|gap| gap.shifted(-i64::from(op == Binary::Less))));
             }
             Binary::Greater => self.assume_order(Binary::Less, right, left),
@@ -149,8 +155,8 @@ impl<'n> Known<'n> {
             Binary::Equal => {
                 [Binary::AtMost, Binary::AtLeast].into_iter().for_each(|op| self.assume_order(op, left, right))
             }
-            Binary::NotEqual if own.least >= other.most => self.assume_order(Binary::Greater, left, right),
-            Binary::NotEqual if own.most <= other.least => self.assume_order(Binary::Less, left, right),
+            Binary::NotEqual if lefts.least >= rights.most => self.assume_order(Binary::Greater, left, right),
+            Binary::NotEqual if lefts.most <= rights.least => self.assume_order(Binary::Less, left, right),
             _ => {}
         }
     }
@@ -179,11 +185,11 @@ impl<'n> Known<'n> {
 
     /// Whether the form is surely at least `goal`.
     pub(super) fn reaches(&self, form: &Form<'n>, goal: i64) -> bool {
-        self.argue(form, goal, LONGEST_ARGUMENT)
+        self.reaches_within(form, goal, MOST_FACTS_USED)
     }
 
-    /// Takes from the form a multiple of something that is not negative, so that one of its terms goes.
-    fn argue(&self, form: &Form<'n>, goal: i64, steps: u32) -> bool {
+    /// Tries to cancel each term in turn by subtracting a multiple of a fact, up to `steps` times over.
+    fn reaches_within(&self, form: &Form<'n>, goal: i64, steps: u32) -> bool {
         if least_by_bounds(form) >= goal {
             return true;
         }
@@ -196,7 +202,7 @@ impl<'n> Known<'n> {
                     && let times = coefficient / divisor
                     && times > 0
                     && (coefficient % divisor).is_zero()
-                    && self.argue(&form.clone().plus(-&times, natural), goal, steps - 1)
+                    && self.reaches_within(&form.clone().plus(-&times, natural), goal, steps - 1)
                 {
                     return true;
                 }

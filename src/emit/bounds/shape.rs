@@ -57,11 +57,10 @@ impl Shape {
     }
 
     pub(in crate::emit) fn list(length: Interval, item: Self) -> Self {
-        match item {
-            _ if length.most <= 0 => Self::List { length: Interval::exactly(0), item: Box::default() },
-            Self::Never => Self::List { length: Interval::exactly(0), item: Box::default() },
-            item => Self::List { length: length.not_below(0), item: item.into() },
+        if length.most <= 0 || item == Self::Never {
+            return Self::List { length: Interval::exactly(0), item: Box::default() };
         }
+        Self::List { length: length.not_below(0), item: item.into() }
     }
 
     pub(super) fn any_of(shapes: impl IntoIterator<Item = Self>) -> Self {
@@ -141,35 +140,36 @@ impl Shape {
     }
 
     pub(in crate::emit) fn join(&self, other: &Self) -> Self {
-        self.merged(other, other, &|own, new, _| own.join(new))
+        self.merged(other, other, &|old, new, _| old.join(new))
     }
 
     /// As `join`, but a bound that moves at least doubles its way from `start`, so that a recursion soon settles. A
     /// bound that has gone further than all the calls of a run could take it, by steps of this size, stays.
     pub(super) fn widened(&self, new: &Self, start: &Self) -> Self {
-        let further = |own: &Int, new: &Int, start: &Int| {
-            let step = new - own;
-            let gone = (own - start).max(Int::ZERO);
-            if step <= 0 || gone >= &step * most_steps() { own.clone() } else { own + step.max(gone) }
+        let further = |old: &Int, new: &Int, start: &Int| {
+            let step = new - old;
+            let gone = (old - start).max(Int::ZERO);
+            if step <= 0 || gone >= &step * most_steps() { old.clone() } else { old + step.max(gone) }
         };
-        self.merged(new, start, &|own, new, start| {
-            let least = -&further(&-&own.least, &-&new.least, &-&start.least);
-            let least = if new.is_natural() && own.is_natural() && least < own.least { Int::ZERO } else { least };
-            Interval::new(least, further(&own.most, &new.most, &start.most))
+        self.merged(new, start, &|old, new, start| {
+            let least = -&further(&-&old.least, &-&new.least, &-&start.least);
+            let least = if new.is_natural() && old.is_natural() && least < old.least { Int::ZERO } else { least };
+            Interval::new(least, further(&old.most, &new.most, &start.most))
         })
     }
 
+    /// Applies `merge` to each interval of this shape, with those in the same place of `other` and of `start`.
     fn merged(&self, other: &Self, start: &Self, merge: &dyn Fn(&Interval, &Interval, &Interval) -> Interval) -> Self {
         match (self, other) {
             (Self::Never, shape) | (shape, Self::Never) => shape.clone(),
-            (Self::Integer(own), Self::Integer(new)) => merge(own, new, start.integer().unwrap_or(own)).into(),
-            (Self::Truth(own), Self::Truth(new)) => Self::Truth(own.filter(|_| own == new)),
-            (Self::Text { length: own, is_ascii }, Self::Text { length: new, is_ascii: stays_ascii }) => Self::Text {
-                length: merge(own, new, start.length().unwrap_or(own)),
+            (Self::Integer(old), Self::Integer(new)) => merge(old, new, start.integer().unwrap_or(old)).into(),
+            (Self::Truth(old), Self::Truth(new)) => Self::Truth(if old == new { *old } else { None }),
+            (Self::Text { length: old, is_ascii }, Self::Text { length: new, is_ascii: stays_ascii }) => Self::Text {
+                length: merge(old, new, start.length().unwrap_or(old)),
                 is_ascii: *is_ascii && *stays_ascii,
             },
-            (Self::List { length: own, item }, Self::List { length: new, item: new_item }) => Self::List {
-                length: merge(own, new, start.length().unwrap_or(own)),
+            (Self::List { length: old, item }, Self::List { length: new, item: new_item }) => Self::List {
+                length: merge(old, new, start.length().unwrap_or(old)),
                 item: item.merged(new_item, &start.item(), merge).into(),
             },
             _ => Self::Mixed,

@@ -102,9 +102,9 @@ impl<'n> Analysis<'n> {
                 let extent = frame.known.extent();
                 items.iter().try_for_each(|item| self.item(item, frame))?;
                 frame.known.forget(extent);
-                for (list, own) in lists.iter().zip(items.iter().flat_map(Item::variables)) {
+                for (list, entry) in lists.iter().zip(items.iter().flat_map(Item::variables)) {
                     let shape =
-                        count.clone().map_or(Shape::Mixed, |count| Shape::list(count, frame.slots[own.slot].clone()));
+                        count.clone().map_or(Shape::Mixed, |count| Shape::list(count, frame.slots[entry.slot].clone()));
                     self.set(frame, list.slot, shape);
                 }
             }

@@ -10,11 +10,11 @@ pub(crate) struct Multiplying<'p> {
     pub(super) slot: usize,
     /// Each `N` in a `N / x` or a `c * x <= N`.
     pub(super) bounds: Vec<Node>,
-    pub(super) walks: Vec<Walk<'p>>,
+    pub(super) loops: Vec<Loop<'p>>,
 }
 
 /// A move with at most one loop, whose cuts say all that its guards say of the loop's variable.
-pub(super) struct Walk<'p> {
+pub(super) struct Loop<'p> {
     pub clauses: Vec<&'p Node>,
     pub option: &'p Node,
     pub terms: Vec<Term<'p>>,
@@ -34,7 +34,7 @@ pub(super) struct Sum<'p> {
     pub last: Node,
 }
 
-impl Walk<'_> {
+impl Loop<'_> {
     pub(super) fn variable(&self) -> Option<usize> {
         self.clauses.iter().find_map(|clause| Some(clause.simple_loop()?.0))
     }
@@ -42,7 +42,7 @@ impl Walk<'_> {
 
 /// Whether the node is affine in the variable, if there is one.
 fn is_affine(node: &Node, variable: Option<usize>) -> bool {
-    variable.is_none_or(|own| node.is_affine_in(own) && node.count(|part| part.is_slot(own)) <= 1)
+    variable.is_none_or(|variable| node.is_affine_in(variable) && node.count(|part| part.is_slot(variable)) <= 1)
 }
 
 impl<'p> Multiplying<'p> {
@@ -50,34 +50,36 @@ impl<'p> Multiplying<'p> {
     /// not a literal, since other such games reach too few numbers to gain.
     pub(crate) fn of(program: &'p Program, game: GameId, slot: usize) -> Option<Self> {
         let rules = program.game(game).written()?;
-        let mut form = Self { program, rules, game, slot, bounds: Vec::new(), walks: Vec::new() };
+        let mut form = Self { program, rules, game, slot, bounds: Vec::new(), loops: Vec::new() };
         rules.domain.iter().try_for_each(|domain| form.sees_quotient(domain))?;
-        form.walks = rules.moves.iter().map(|own| form.walk(own)).collect::<Option<_>>()?;
+        form.loops = rules.moves.iter().map(|written| form.read_loop(written)).collect::<Option<_>>()?;
         let is_long = |node: &Node| {
             let is_literal = |end: &Node| end.as_int().is_some_and(|end| *end <= Move::LONGEST_UNCUT);
             matches!(node.sides(), Some((Binary::Through | Binary::Until, _, end)) if !is_literal(end))
         };
-        (rules.as_written.iter().any(|own| own.count(is_long) > 0) && !form.bounds.is_empty()).then_some(form)
+        (rules.as_written.iter().any(|written| written.count(is_long) > 0) && !form.bounds.is_empty()).then_some(form)
     }
 
-    fn walk(&mut self, form: &'p Move) -> Option<Walk<'p>> {
-        let mut walk = Walk { clauses: Vec::new(), option: &form.option, terms: Vec::new() };
+    fn read_loop(&mut self, form: &'p Move) -> Option<Loop<'p>> {
+        let mut move_loop = Loop { clauses: Vec::new(), option: &form.option, terms: Vec::new() };
         for clause in &form.clauses {
             let source = &clause.args[0];
             self.sees_quotient(source)?;
-            match (&clause.op, walk.variable()) {
+            match (&clause.op, move_loop.variable()) {
                 (Op::Filter(Guard::Bound), _) => {}
-                (Op::Filter(_), variable) if variable.is_none_or(|own| !source.mentions(own)) => {
-                    walk.clauses.push(clause);
+                (Op::Filter(_), variable) if variable.is_none_or(|variable| !source.mentions(variable)) => {
+                    move_loop.clauses.push(clause);
                 }
-                (Op::For(_), None) if source.is_range() && clause.simple_loop().is_some() => walk.clauses.push(clause),
+                (Op::For(_), None) if source.is_range() && clause.simple_loop().is_some() => {
+                    move_loop.clauses.push(clause)
+                }
                 _ => return None,
             }
         }
-        let variable = walk.variable();
+        let variable = move_loop.variable();
         let terms = form.terms().iter().filter(|term| term.op != Op::End);
-        walk.terms = terms.map(|term| self.term(term, variable)).collect::<Option<_>>()?;
-        Some(walk)
+        move_loop.terms = terms.map(|term| self.term(term, variable)).collect::<Option<_>>()?;
+        Some(move_loop)
     }
 
     fn term(&mut self, term: &'p Node, variable: Option<usize>) -> Option<Term<'p>> {
@@ -89,7 +91,7 @@ impl<'p> Multiplying<'p> {
         let (op @ (Binary::Through | Binary::Until), first, end) = range.sides()? else { return None };
         self.sees_quotient(range)?;
         let number = self.number(call)?;
-        let is_fixed = |node: &Node| variable.is_none_or(|own| !node.mentions(own));
+        let is_fixed = |node: &Node| variable.is_none_or(|variable| !node.mentions(variable));
         let last = end.clone() - i64::from(op == Binary::Until);
         (is_affine(number, Some(index)) && is_fixed(number) && is_fixed(first) && is_affine(end, variable))
             .then_some(Term { number, sum: Some(Sum { index, first, last }) })
@@ -104,7 +106,7 @@ impl<'p> Multiplying<'p> {
     /// Succeeds if the node is `x` times something that sees only the quotient.
     fn is_multiple(&mut self, node: &Node) -> Option<()> {
         match node.op {
-            Op::Slot(own) => (own == self.slot).then_some(()),
+            Op::Slot(slot) => (slot == self.slot).then_some(()),
             Op::Binary(Binary::Add | Binary::Subtract) => node.args.iter().try_for_each(|term| self.is_multiple(term)),
             Op::Binary(Binary::Multiply) => {
                 let multiple = node.args.iter().position(|factor| self.is_multiple(factor).is_some())?;
@@ -143,7 +145,7 @@ impl<'p> Multiplying<'p> {
 
     fn note(&mut self, bound: Node) -> Option<()> {
         let arity = self.program.game(self.game).params.len();
-        let varies = |part: &Node| matches!(part.op, Op::Slot(own) if own == self.slot || own >= arity);
+        let varies = |part: &Node| matches!(part.op, Op::Slot(slot) if slot == self.slot || slot >= arity);
         (bound.count(varies) == 0).then(|| self.bounds.push(bound))
     }
 }

@@ -9,13 +9,11 @@ mod tests;
 mod track;
 mod values;
 
-use std::ops::ControlFlow;
-
-use crate::base::{Budget, Error, Int, OrLimit, Result};
+use crate::base::{Budget, Error, Int, OrLimit, Result, Walk, Walked, stop_if};
 use crate::ir::{Component, Machine, Node, Position, Value};
 use crate::nimber::{Mex, Nimber};
+use form::Loop;
 pub(crate) use form::Multiplying;
-use form::Walk;
 use track::Track;
 use values::{Entry, Values};
 
@@ -33,7 +31,7 @@ pub(crate) struct Quotients {
 }
 
 /// Sees the loop's variable and the value at some of a move's options, among which are all its values.
-type Visitor<'v> = dyn FnMut(i64, u32) -> ControlFlow<()> + 'v;
+type Visitor<'v> = dyn FnMut(i64, u32) -> Walk + 'v;
 
 /// The error that leaves a position to the general methods, which report the fault if there is one.
 fn unfit() -> Error {
@@ -41,14 +39,15 @@ fn unfit() -> Error {
 }
 
 fn word(number: &Int) -> Result<i64> {
-    number.to_i64().filter(|own| (-LARGEST_NUMBER..=LARGEST_NUMBER).contains(own)).ok_or_else(unfit)
+    number.to_i64().filter(|word| (-LARGEST_NUMBER..=LARGEST_NUMBER).contains(word)).ok_or_else(unfit)
 }
 
 impl Quotients {
     /// An empty table for the component's other arguments, if they make all the rules' bounds one number.
     pub(crate) fn new(form: &Multiplying, component: &Component, budget: &Budget) -> Result<Option<Self>> {
         let mut machine = Machine::new(form.program, budget);
-        let bound = |node: &Node| machine.framed(&component.args, form.rules.slots, |own| word(&own.int(node)?));
+        let bound =
+            |node: &Node| machine.framed(&component.args, form.rules.slots, |machine| word(&machine.int(node)?));
         let bounds = form.bounds.iter().map(bound).collect::<Result<Vec<_>>>().or_fault()?;
         budget.spend(0)?;
         let mut bounds = bounds.unwrap_or_default();
@@ -64,7 +63,7 @@ impl Quotients {
     }
 
     fn quotient(&self, form: &Multiplying, component: &Component) -> Option<i64> {
-        let number = component.args[form.slot].word().filter(|&own| own > 0)?;
+        let number = component.args[form.slot].word().filter(|&number| number > 0)?;
         Some(self.bound / number).filter(|&quotient| quotient <= LARGEST_QUOTIENT)
     }
 
@@ -102,11 +101,12 @@ impl Quotients {
             return Ok(Entry::Outside);
         }
         let mut mex = Mex::default();
-        for walk in &form.walks {
-            self.options(form, walk, &member, budget, &mut |_, value| {
+        for move_loop in &form.loops {
+            self.options(form, move_loop, &member, budget, &mut |_, value| {
                 mex.insert(&u64::from(value).into());
-                ControlFlow::Continue(())
-            })?;
+                Ok(())
+            })
+            .finished()?;
         }
         u32::try_from(mex.least()).map(Entry::Value).map_err(|_| unfit())
     }
@@ -119,17 +119,19 @@ impl Quotients {
         target: &Nimber,
         budget: &Budget,
     ) -> Result<Option<Position>> {
-        for walk in &form.walks {
-            let mut found = None;
-            self.options(form, walk, from, budget, &mut |pass, value| {
-                found = Some(pass).filter(|_| target.to_u64() == Some(value.into()));
-                if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-            if let Some(pass) = found {
+        for move_loop in &form.loops {
+            let mut last_pass = 0;
+            let walk = self.options(form, move_loop, from, budget, &mut |pass, value| {
+                last_pass = pass;
+                stop_if(target.to_u64() == Some(value.into()))
+            });
+            if walk.stopped()? {
                 let mut frame = from.args.to_vec();
                 frame.resize(form.rules.slots, 0.into());
-                walk.variable().into_iter().for_each(|variable| frame[variable] = pass.into());
-                return Machine::new(form.program, budget).position_in(&frame, walk.option).map(Some);
+                if let Some(variable) = move_loop.variable() {
+                    frame[variable] = last_pass.into();
+                }
+                return Machine::new(form.program, budget).position_in(&frame, move_loop.option).map(Some);
             }
         }
         Ok(None)
@@ -138,16 +140,16 @@ impl Quotients {
     fn options(
         &self,
         form: &Multiplying,
-        walk: &Walk,
+        move_loop: &Loop,
         from: &Component,
         budget: &Budget,
         visit: &mut Visitor,
-    ) -> Result<()> {
+    ) -> Walk {
         let number = word(from.args[form.slot].int()?)?;
-        let read = |machine: &mut Machine| {
-            let Some([first, last]) = passes(walk, machine)? else { return Ok(None) };
-            let track = |term| Track::new(term, walk.variable(), number, self.bound / number, machine);
-            Ok(Some((first, last, walk.terms.iter().map(track).collect::<Result<Vec<_>>>()?)))
+        let read = |machine: &mut Machine| -> Result<_> {
+            let Some([first, last]) = passes(move_loop, machine)? else { return Ok(None) };
+            let track = |term| Track::new(term, move_loop.variable(), number, self.bound / number, machine);
+            Ok(Some((first, last, move_loop.terms.iter().map(track).collect::<Result<Vec<_>>>()?)))
         };
         let read = Machine::new(form.program, budget).framed(&from.args, form.rules.slots, read)?;
         let Some((mut pass, last, mut tracks)) = read else { return Ok(()) };
@@ -156,10 +158,10 @@ impl Quotients {
             let (value, mut steady) = self.sum(&mut tracks, pass, budget)?;
             steady = steady.min(last);
             // While no track leaves its block, the options alternate between two values.
-            let second = if pass < steady { self.sum(&mut tracks, pass + 1, budget)?.0 } else { None };
+            let (second, _) = if pass < steady { self.sum(&mut tracks, pass + 1, budget)? } else { (None, steady) };
             for (pass, value) in [(pass, value), (pass + 1, second)] {
-                if value.is_some_and(|value| visit(pass, value).is_break()) {
-                    return Ok(());
+                if let Some(value) = value {
+                    visit(pass, value)?;
                 }
             }
             pass = steady + 1;
@@ -173,8 +175,8 @@ impl Quotients {
         let mut sum = Some(0);
         let mut steady = LARGEST_NUMBER;
         for track in tracks {
-            let own = track.advance(pass, &self.values, budget)?;
-            sum = sum.zip(own).map(|(sum, own)| sum ^ own);
+            let term = track.advance(pass, &self.values, budget)?;
+            sum = sum.zip(term).map(|(sum, term)| sum ^ term);
             steady = steady.min(track.steady_until());
         }
         Ok((sum, steady))
@@ -182,9 +184,9 @@ impl Quotients {
 }
 
 /// The first and the last value of the move's variable, if it has an option. A move with no loop has the one pass 0.
-fn passes(walk: &Walk, machine: &mut Machine) -> Result<Option<[i64; 2]>> {
+fn passes(move_loop: &Loop, machine: &mut Machine) -> Result<Option<[i64; 2]>> {
     let mut ends = [Int::ZERO, Int::ZERO];
-    for clause in &walk.clauses {
+    for clause in &move_loop.clauses {
         let Some((variable, source)) = clause.simple_loop() else {
             if machine.passes(clause)? { continue } else { return Ok(None) }
         };

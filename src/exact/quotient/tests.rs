@@ -38,8 +38,8 @@ fn values_and_moves_are_those_of_the_descent() {
                     let parts = option.iter().flat_map(|term| term.piece.components());
                     assert_eq!(parts.fold(Nimber::ZERO, |sum, part| sum ^ plain(&part)), target, "{moves}");
                     let mut is_legal = false;
-                    let mut visit = |own: &[crate::ir::Term]| {
-                        is_legal |= *own == option[..];
+                    let mut visit = |listed: &[crate::ir::Term]| {
+                        is_legal |= *listed == option[..];
                         Ok(())
                     };
                     Machine::new(program, budget).options(&from, &mut visit).unwrap();

@@ -17,7 +17,9 @@ impl Affine {
     /// A node that is affine in the variable, and does not fall as that grows.
     fn read(node: &Node, variable: Option<usize>, machine: &mut Machine) -> Result<Self> {
         let mut at = |value: i64| {
-            variable.into_iter().for_each(|variable| machine.set(variable, value.into()));
+            if let Some(variable) = variable {
+                machine.set(variable, value.into());
+            }
             word(&machine.int(node)?)
         };
         let offset = at(0)?;
@@ -92,7 +94,7 @@ impl Track {
             self.enter(self.next, values)?;
             let end = self.block_end.min(last);
             let is_odd = (end - self.next) % 2 == 0;
-            self.value = self.value.zip(self.block_value).map(|(sum, own)| if is_odd { sum ^ own } else { sum });
+            self.value = self.value.zip(self.block_value).map(|(sum, block)| if is_odd { sum ^ block } else { sum });
             self.next = end + 1;
         }
         Ok(self.value)

@@ -1,7 +1,7 @@
 //! Whether components, runs and boards lie in the domains of their games.
 
-use super::symbolic::{Evaluator, Line, Outcome, Stop};
-use crate::base::{Error, Int, Result, text};
+use super::symbolic::{Evaluation, Evaluator, Line, Stop};
+use crate::base::{Error, Int, Result};
 use crate::ir::{Component, Machine, Node, Piece, Rules, Run, Value};
 
 /// A run that no reasoning settles is tested member by member up to this length, and beyond it only at its ends.
@@ -40,7 +40,7 @@ impl Machine<'_> {
 
     pub(crate) fn outside_domain(&self, component: &Component) -> Error {
         let game = self.program.game(component.game);
-        let shown = text::shortened(&self.program.show_component(component));
+        let shown = self.program.brief(component);
         let error = Error::input(format!("{shown} is outside the domain of `{}`", game.name));
         match game.written().and_then(|written| Some((written.domain.as_ref()?, &written.source))) {
             Some((domain, source)) if !component.args.iter().any(Value::is_negative) => {
@@ -110,7 +110,7 @@ impl Machine<'_> {
     }
 
     /// Splits the run by size and by residue until the condition is the same all through each part.
-    fn reasoned_outsider(&mut self, run: &Run) -> Outcome<Option<Component>> {
+    fn reasoned_outsider(&mut self, run: &Run) -> Evaluation<Option<Component>> {
         let written = self.program.game(run.template.game).written().ok_or(Stop::Unfit)?;
         let domain: &Node = written.domain.as_ref().ok_or(Stop::Unfit)?;
         let wide = |number: &Int| number.to_i128().ok_or(Stop::Unfit);

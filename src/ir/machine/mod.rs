@@ -18,7 +18,7 @@ use super::{
     Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program, Question, Type,
     Unary, Value, undefined,
 };
-use crate::base::{Budget, Error, Halt, Int, MILLION, Result, Walk, Walked, host, stop_if, text};
+use crate::base::{Budget, Error, Halt, Int, MILLION, Result, Walk, Walked, host, stack, stop_if, text};
 pub(crate) use domain::Membership;
 pub(crate) use observer::Decision;
 use observer::Observer;
@@ -43,6 +43,7 @@ pub(crate) type Referee<'a> = dyn Fn(Question, &Arc<Position>, Vec<Alias>) -> Re
 /// Takes over the calls of some definitions, and gives `None` for the rest.
 pub(crate) type Delegate<'a> = dyn Fn(DefId, &Args) -> Option<Result<Value>> + 'a;
 
+/// Evaluates nodes, with their variables on a stack of frames.
 pub(crate) struct Machine<'a> {
     pub program: &'a Program,
     pub budget: &'a Budget,
@@ -63,7 +64,7 @@ pub(crate) struct Machine<'a> {
     pub observer: Option<&'a Observer<'a>>,
 }
 
-/// What it takes to call a function, which a law's candidate has before it is made into one.
+/// The parts of a function that a call needs. A candidate for a law has them before it becomes a [`Function`].
 #[derive(Clone, Copy)]
 struct Callee<'f> {
     body: &'f Node,
@@ -111,15 +112,18 @@ impl<'a> Machine<'a> {
     /// The value of a node that mentions no variable from outside it and no game, if that is soon found.
     pub(crate) fn closed(program: &Program, node: &Node, budget: &Budget) -> Option<Value> {
         let mut is_closed = true;
-        let mut own = Vec::new();
+        let mut bound_inside = Vec::new();
         node.walk(&mut |node| match &node.op {
-            Op::For(pattern) | Op::Let(pattern) => pattern.walk(&mut |_, slot| own.push(slot)),
-            Op::Slot(slot) => is_closed &= own.contains(slot),
+            Op::For(pattern) | Op::Let(pattern) => pattern.walk(&mut |_, slot| bound_inside.push(slot)),
+            Op::Slot(slot) => is_closed &= bound_inside.contains(slot),
             Op::Game(_) => is_closed = false,
             _ => {}
         });
-        let budget = is_closed.then(|| budget.apart(CONSTANT_STEPS))?;
-        let slots = own.iter().max().map_or(0, |last| last + 1);
+        if !is_closed {
+            return None;
+        }
+        let budget = budget.apart(CONSTANT_STEPS);
+        let slots = bound_inside.iter().max().map_or(0, |last| last + 1);
         Machine::new(program, &budget).framed(&[], slots, |machine| machine.eval(node)).ok()
     }
 
@@ -337,7 +341,7 @@ impl<'a> Machine<'a> {
         self.enter(function.into(), args, work)
     }
 
-    /// The callee may live less long than this machine, so it runs on one that borrows the stack.
+    /// Makes a call. This machine may outlive the callee's body, so a new one takes over the stack to run it.
     fn enter<T>(
         &mut self,
         callee: Callee,
@@ -366,7 +370,7 @@ impl<'a> Machine<'a> {
             observer: self.observer,
             ..Machine::new(self.program, self.budget)
         };
-        let result = stacker::maybe_grow(3 << 18, 1 << 23, || work(&mut inner, callee.body));
+        let result = stack::for_body(|| work(&mut inner, callee.body));
         inner.stack.truncate(base);
         self.stack = inner.stack;
         self.aliases = inner.aliases;
@@ -382,7 +386,9 @@ impl<'a> Machine<'a> {
                 Op::Recur => {
                     self.budget.spend(CALL_STEPS)?;
                     let args = self.recursion(law, &node.args).map_err(|error| error.at(node.span))?;
-                    args.into_iter().enumerate().for_each(|(slot, arg)| self.set(slot, arg));
+                    for (slot, arg) in args.into_iter().enumerate() {
+                        self.set(slot, arg);
+                    }
                     node = law.body;
                 }
                 _ => return self.eval(node),
@@ -461,7 +467,7 @@ impl<'a> Machine<'a> {
         match (&clause.op, &source.op) {
             (Op::For(pattern), Op::Function(function)) if function.is_stream() => {
                 let args = self.eval_all(&source.args)?;
-                // The stream's own faults lie in this clause; those of the passes do not.
+                // Only the stream's faults are placed at this clause, so the result of a pass is kept apart.
                 let mut later = Ok(());
                 let walk = function.stream(&args, self.budget, &mut |item| {
                     self.bind(pattern, item)?;

@@ -12,7 +12,7 @@ use crate::ir::{
 /// The steps that one option costs, beyond the passes through its loops.
 const OPTION_STEPS: u64 = 2;
 
-/// Makes some of the passes through a move's clauses.
+/// Chooses which passes to make through a move's clauses.
 type Passes<'w, 'a> = dyn FnMut(&mut Machine<'a>, &Move, &mut Pass<'_, 'a>) -> Walk + 'w;
 
 /// A component as the user wrote it: by a call of a definition.
@@ -178,7 +178,9 @@ impl<'a> Machine<'a> {
         for term in &mut terms[start..] {
             term.copies = (&term.copies * &copies).bounded()?;
         }
-        terms.truncate(if copies.is_zero() { start } else { terms.len() });
+        if copies.is_zero() {
+            terms.truncate(start);
+        }
         Ok(())
     }
 
@@ -284,8 +286,8 @@ impl<'a> Machine<'a> {
         if inside {
             self.program.warning.get_or_init(|| {
                 let program = self.program;
-                let shown = [program.show_component(from), program.show(option), program.show_component(&outsider)];
-                let [from, option, outsider] = shown.map(|shown| text::shortened(&shown));
+                let [from, outsider] = [from, &outsider].map(|component| program.brief(component));
+                let option = text::shortened(&program.show(option));
                 format!("{from} -> {option} is not a move, because {outsider} is outside its domain")
             });
         }
@@ -312,7 +314,9 @@ impl<'a> Machine<'a> {
                     Error::input(format!("a move from {from} reaches {to}, which is off the board"))
                         .help("coins count from 1: a condition such as `where i >= 1` keeps moves on the board")
                 })?;
-                cells.extend(term.copies.is_odd().then_some(cell));
+                if term.copies.is_odd() {
+                    cells.push(cell);
+                }
             }
         }
         cells.sort_unstable();
@@ -357,7 +361,7 @@ fn run((first, second): (Term, Term), count: &Int) -> Option<Term> {
     }
     let (Piece::One(template), Piece::One(next)) = (first.piece, second.piece) else { return None };
     let mut moving = (0..template.args.len()).filter(|&slot| template.args[slot] != next.args[slot]);
-    let slot = moving.next().filter(|_| moving.next().is_none())?;
+    let (Some(slot), None) = (moving.next(), moving.next()) else { return None };
     let start = template.args[slot].int().ok()?.clone();
     let step = next.args[slot].int().ok()? - &start;
     let least = if step.is_negative() { start + &step * (count - 1) } else { start };

@@ -10,31 +10,34 @@ use crate::ir::{Binary, Component, Machine, Node, Op, Piece, Position, Term, Val
 const LEAST_PASSES: u64 = 16;
 /// A loop this short makes all its passes, whatever the hints are.
 const LONGEST_UNHINTED: i64 = 4;
+/// Each argument of a term may cost a binary search for each target, so later terms of an option are not steered.
+const MOST_PROBED_TERMS: usize = 4;
 
-/// A quantity of a component, where it has one. Wherever its sign changes, something may happen.
+/// A number that a component may have, such as the gap between the sides of a law's comparison. The options at which
+/// its sign changes are worth a visit.
 pub(crate) type Gauge<'g> = Box<dyn Fn(&Component) -> Result<Option<Int>> + 'g>;
 
 /// Chooses passes through long loops: at their ends, at powers of two from them, at random, wherever an argument of the
-/// option comes nearest to one of `aims`, and wherever one of `gauges` changes sign.
+/// option comes nearest to one of `targets`, and wherever one of `gauges` changes sign.
 pub(crate) struct Sampler<'s> {
     /// About how many options of each move to visit.
     effort: u64,
-    aims: &'s [Int],
+    targets: &'s [Int],
     pub gauges: &'s [Gauge<'s>],
     /// If there are any, a long loop makes only the passes in which its variable has one of these values.
     pub hints: &'s [Int],
     random: fastrand::Rng,
     /// Whether any option has been left out.
     pub partial: bool,
-    /// At most how many, where that is known.
+    /// An upper bound on the number of options left out, where one is known.
     pub left_out: Option<Int>,
 }
 
 impl<'s> Sampler<'s> {
-    pub(crate) fn new(effort: u64, aims: &'s [Int]) -> Self {
+    pub(crate) fn new(effort: u64, targets: &'s [Int]) -> Self {
         Self {
             effort,
-            aims,
+            targets,
             gauges: &[],
             hints: &[],
             random: fastrand::Rng::with_seed(effort),
@@ -43,7 +46,7 @@ impl<'s> Sampler<'s> {
         }
     }
 
-    /// The integers of a piece that can be aimed at: its arguments and their items, or a run's ends.
+    /// The integers of a piece that can serve as targets: its arguments and their items, or a run's ends.
     pub(crate) fn integers(piece: &Piece) -> Vec<Int> {
         if let Piece::Run(run) = piece {
             return vec![run.first.clone(), run.last()];
@@ -111,19 +114,21 @@ impl<'s> Sampler<'s> {
                 let mut picks = Vec::new();
                 for hint in self.hints.iter().cloned().map(Value::Int) {
                     let is_item = Binary::In.apply(&hint, &items, machine.budget).or_fault()?;
-                    picks.extend((is_item == Some(Value::Bool(true))).then_some(hint));
+                    if is_item == Some(Value::Bool(true)) {
+                        picks.push(hint);
+                    }
                 }
                 Value::list(picks)?
             }
             (Value::Range(range), Some((slot, _))) if range.length.saturate() > allowance => {
                 self.partial = true;
-                let mut picks = self.aimed(machine, &range, slot, rest, body, allowance)?;
-                picks.extend(self.gauged(machine, &range, slot, rest, body)?);
+                let mut picks = self.near_targets(machine, &range, slot, rest, body, allowance)?;
+                picks.extend(self.at_sign_changes(machine, &range, slot, rest, body)?);
                 picks.extend(self.spread(&range.length, allowance));
                 let mut seen = rustc_hash::FxHashSet::default();
                 picks.retain(|index| !index.is_negative() && *index < range.length && seen.insert(index.clone()));
                 let skipped = &range.length - Int::from(picks.len());
-                self.left_out = self.left_out.take().filter(|_| loops == 1).map(|count| count + skipped);
+                self.left_out = if loops == 1 { self.left_out.take().map(|count| count + skipped) } else { None };
                 Value::integers(picks.iter().map(|index| range.at(index)))?
             }
             (items, _) => items,
@@ -148,8 +153,8 @@ impl<'s> Sampler<'s> {
         picks
     }
 
-    /// The indices at which an argument passes an aim, found as if the argument were monotone in the loop's variable.
-    fn aimed(
+    /// The indices at which an argument passes a target, found as if the argument were monotone in the loop's variable.
+    fn near_targets(
         &self,
         machine: &mut Machine,
         range: &Range,
@@ -161,15 +166,16 @@ impl<'s> Sampler<'s> {
         let mut probe = |index: &Int| {
             machine.set(slot, range.at(index).into());
             let option = first_option(machine, rest, body).or_fault()?.unwrap_or_default();
-            Ok(option.iter().take(4).flat_map(|term| Self::integers(&term.piece)).collect())
+            Ok(option.iter().take(MOST_PROBED_TERMS).flat_map(|term| Self::integers(&term.piece)).collect())
         };
         let mut picks = Vec::new();
-        if self.aims.is_empty() {
+        if self.targets.is_empty() {
             return Ok(picks);
         }
         let mut last = &range.length - 1;
-        let (at_first, at_second, mut at_last): (Vec<Int>, _, _) =
-            (probe(&Int::ZERO)?, probe(&Int::ONE)?, probe(&last)?);
+        let at_first: Vec<Int> = probe(&Int::ZERO)?;
+        let at_second = probe(&Int::ONE)?;
+        let mut at_last = probe(&last)?;
         // The last pass may leave nothing, as when a run of coins has shrunk to its anchor.
         if at_last.is_empty() {
             last = last - 1;
@@ -177,13 +183,16 @@ impl<'s> Sampler<'s> {
         }
         for (place, ((first, second), end)) in at_first.iter().zip(&at_second).zip(&at_last).enumerate() {
             let slope = second - first;
-            let within = self.aims.iter().filter(|&aim| first != end && first.min(end) <= aim && aim <= first.max(end));
-            for aim in within.take(allowance as usize) {
+            let within = self
+                .targets
+                .iter()
+                .filter(|&target| first != end && first.min(end) <= target && target <= first.max(end));
+            for target in within.take(allowance as usize) {
                 let index = if first + &slope * &last == *end {
-                    (aim - first) / &slope
+                    (target - first) / &slope
                 } else {
                     let passed = |index: &Int| {
-                        Ok(probe(index)?.get(place).is_none_or(|at| at == aim || (at > aim) == (end > first)))
+                        Ok(probe(index)?.get(place).is_none_or(|at| at == target || (at > target) == (end > first)))
                     };
                     Int::bisect(&Int::ZERO, &last, passed)?
                 };
@@ -194,7 +203,7 @@ impl<'s> Sampler<'s> {
     }
 
     /// The indices at which a gauge of the option's first component changes sign, found as if it did so once.
-    fn gauged(
+    fn at_sign_changes(
         &self,
         machine: &mut Machine,
         range: &Range,

@@ -13,6 +13,8 @@ pub(crate) use position::{Args, Board, Coins, Component, GameId, Piece, Position
 
 /// How deep lists may lie inside lists.
 const MAX_DEPTH: u8 = 200;
+/// A message shows no heavier value, since it would print all of it only to keep the start.
+const HEAVIEST_SHOWN: u64 = 10_000;
 /// A range up to this long is built when it is stored, so that it is the same key as the equal list.
 const SHORT_RANGE: i64 = 1 << 16;
 
@@ -189,7 +191,7 @@ impl Value {
     pub(crate) fn mismatch(&self, wanted: &str) -> Error {
         let shown = match self {
             Self::Position(_) => String::new(),
-            _ if self.weight() > 10_000 => String::new(),
+            _ if self.weight() > HEAVIEST_SHOWN => String::new(),
             _ => format!(" ({})", text::shortened(&self.to_string())),
         };
         let error = Error::input(format!("expected {wanted}, but this is {}{shown}", self.kind()));

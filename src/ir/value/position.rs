@@ -80,7 +80,7 @@ impl From<Component> for Term {
     }
 }
 
-/// One form for all sums with the same components.
+/// The sum with its pieces sorted and equal ones joined, so that equal sums compare equal.
 pub(crate) fn merged(sum: &[Term]) -> Position {
     let mut terms = sum.to_vec();
     terms.sort_by(|a, b| a.piece.cmp(&b.piece));
@@ -161,7 +161,8 @@ impl Coins {
                     if text::cells::is_separator(character) {
                         continue;
                     }
-                    let (found, [live, other]) = (text::quoted(character), marks);
+                    let found = text::quoted(character);
+                    let [live, other] = marks;
                     let place = format!("row {}, column {}", coins.rows, length - start + 1);
                     return Err(Error::input(format!("{place} holds {found}, but a {noun} is `{live}` or `{other}`")));
                 };
@@ -174,7 +175,8 @@ impl Coins {
             if coins.rows == 1 {
                 coins.columns = length;
             } else if length - start != coins.columns {
-                let (found, wanted) = (text::counted(length - start, noun), coins.columns);
+                let found = text::counted(length - start, noun);
+                let wanted = coins.columns;
                 return Err(Error::input(format!("row {} has {found}, but row 1 has {wanted}", coins.rows)));
             }
         }
@@ -214,7 +216,8 @@ impl Coins {
 
     /// Up to 64 coins of a row from `cell` on, the first in the lowest bit.
     pub(crate) fn word(&self, cell: [usize; 2]) -> u64 {
-        let (index, count) = (self.index(cell), (self.columns + 1 - cell[1]).min(64));
+        let index = self.index(cell);
+        let count = (self.columns + 1 - cell[1]).min(64);
         let pair = u128::from(self.bits[index / 64]) | u128::from(*self.bits.get(index / 64 + 1).unwrap_or(&0)) << 64;
         (pair >> (index % 64)) as u64 & u64::MAX >> (64 - count)
     }

@@ -1,4 +1,5 @@
-//! Resolves names, and refuses what is wrong before anything runs.
+//! Turns a parsed tree into one that can run: names become slots and calls, files are read, and each node gets its type.
+//! Whatever is surely wrong is refused here.
 
 mod closing;
 mod problem;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use super::files;
 use super::functions::BuiltIn;
 use super::parser::Parser;
-use crate::base::{Budget, Error, Result, Source, Span, text};
+use crate::base::{Budget, Error, Result, Source, Span, stack, text};
 use crate::ir::{
     Binary, FileForm, Formula, Function, Global, Named, Node, Op, Origin, Pattern, Program, Question, Type, Unary,
     Value,
@@ -36,6 +37,7 @@ pub(super) struct CheckedRules {
     pub slots: usize,
 }
 
+/// What the place of an expression demands of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Anything,
@@ -126,7 +128,7 @@ impl<'a> Checker<'a> {
 
     fn bind_params(&mut self, params: &[Named]) -> Result<()> {
         for param in params {
-            if self.scope.iter().any(|(name, _)| *name == param.text) {
+            if self.slot_of(&param.text).is_some() {
                 let error = Error::input(format!("two parameters are named `{}`", param.text));
                 return Err(error.at(param.span).within(&self.text.source));
             }
@@ -156,7 +158,7 @@ impl<'a> Checker<'a> {
     fn check(&mut self, node: &mut Node, wanted: Wanted) -> Result<()> {
         self.budget.spend(1 + self.scope.len() as u64 / 8)?;
         let span = node.span;
-        stacker::maybe_grow(1 << 17, 1 << 21, || self.resolve(node, wanted)).map_err(|error| error.at(span))?;
+        stack::for_level(|| self.resolve(node, wanted)).map_err(|error| error.at(span))?;
         node.ty = self.type_of(node);
         let found = match node.ty {
             Type::Unknown => return Ok(()),
@@ -245,13 +247,16 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The slot of the innermost variable of that name.
+    fn slot_of(&self, name: &str) -> Option<usize> {
+        self.scope.iter().rfind(|(bound, _)| **bound == *name).map(|&(_, slot)| slot)
+    }
+
     fn name(&mut self, name: &Named) -> Result<Op> {
         let text = &*name.text;
-        let free = self.free.iter().flatten().map(|(free, slot)| (&free.text, slot));
-        if let Some((_, slot)) =
-            self.scope.iter().rev().map(|(name, slot)| (name, slot)).chain(free).find(|(own, _)| ***own == *text)
-        {
-            return Ok(Op::Slot(*slot));
+        let free = || self.free.iter().flatten().find(|(free, _)| *free.text == *text).map(|&(_, slot)| slot);
+        if let Some(slot) = self.slot_of(text).or_else(free) {
+            return Ok(Op::Slot(slot));
         }
         match (self.program.globals.get(text), &mut self.free) {
             (Some(Global::Def { id, params: None }), _) => Ok(Op::Def(*id)),
@@ -271,7 +276,7 @@ impl<'a> Checker<'a> {
                     .iter()
                     .filter(|(_, global)| matches!(global, Global::Def { params: None, .. }));
                 let known = self.scope.iter().map(|(name, _)| &**name).chain(constants.map(|(name, _)| &**name));
-                let questions = Question::ALL.map(Question::name).into_iter().filter(|_| self.stage != Stage::Outside);
+                let questions = if self.stage == Stage::Outside { &[][..] } else { &Question::ALL.map(Question::name) };
                 let error = Error::input(format!("`{}` is not defined", text::shortened(text)));
                 Err(match text {
                     "None" | "null" | "pass" => error.help("the position with no component is `end`"),
@@ -280,7 +285,7 @@ impl<'a> Checker<'a> {
                         let names = text::shortened(&text::joined(known, ", "));
                         if names.is_empty() { error } else { error.help(format!("defined here: {names}")) }
                     }
-                    _ => error.suggest(text, known.chain(["true", "false", "end"]).chain(questions)),
+                    _ => error.suggest(text, known.chain(["true", "false", "end"]).chain(questions.iter().copied())),
                 })
             }
         }
@@ -301,7 +306,9 @@ impl<'a> Checker<'a> {
             Err(error.help(format!("write `{text}({params})`")))
         };
         match (self.program.globals.get(text), BuiltIn::named(text)) {
-            _ if let Some(params) = self.law_params.as_ref().filter(|_| text == "law") => {
+            _ if text == "law"
+                && let Some(params) = &self.law_params =>
+            {
                 arity(params.len(), params.len(), &params.join(", "))?;
                 node.op = Op::Recur;
             }
@@ -332,7 +339,10 @@ impl<'a> Checker<'a> {
                     return self.check(&mut node.args[0], Wanted::Positions);
                 }
             }
-            (None, None) if let Some(question) = Question::named(text).filter(|_| self.stage != Stage::Outside) => {
+            (None, None)
+                if self.stage != Stage::Outside
+                    && let Some(question) = Question::named(text) =>
+            {
                 arity(1, 1, "POSITION")?;
                 node.op = Op::Ask(question);
                 return self.check(&mut node.args[0], Wanted::Position);
@@ -360,7 +370,7 @@ impl<'a> Checker<'a> {
             totals::misplaced()
         } else if Question::named(name).is_some() {
             error.help(format!("only a `problem` can ask `{name}(...)`"))
-        } else if self.scope.iter().any(|(own, _)| **own == *name) {
+        } else if self.slot_of(name).is_some() {
             error.help(format!(
                 "`{name}` is a variable: write `{name} * (...)` for a product, or `{name}[i]` for an item"
             ))

@@ -26,7 +26,7 @@ impl Checker<'_> {
         let mut statements = Vec::new();
         for statement in written {
             let parts = match statement {
-                Statement::Require(condition) => self.promises(condition)?,
+                Statement::Require(condition) => self.requirements(condition)?,
                 other => vec![other],
             };
             for mut part in parts {
@@ -119,9 +119,9 @@ impl Checker<'_> {
     fn items(&mut self, items: &mut [Item]) -> Result<()> {
         let outer = self.scope.len();
         items.iter_mut().try_for_each(|item| self.item(item))?;
-        let own = &self.scope[outer..];
+        let read = &self.scope[outer..];
         let mut variables = items.iter().flat_map(Item::variables).enumerate();
-        match variables.find(|(place, variable)| own[..*place].iter().any(|(name, _)| *name == variable.name.text)) {
+        match variables.find(|(place, variable)| read[..*place].iter().any(|(name, _)| *name == variable.name.text)) {
             Some((_, Variable { name, .. })) => {
                 Err(Error::input(format!("`{}` is read twice", name.text)).at(name.span))
             }
@@ -145,7 +145,7 @@ impl Checker<'_> {
                 let outer = self.scope.len();
                 self.items(items)?;
                 self.scope.truncate(outer);
-                let collected = |own: &Variable| Variable { slot: self.bind(&own.name), ..own.clone() };
+                let collected = |entry: &Variable| Variable { slot: self.bind(&entry.name), ..entry.clone() };
                 *lists = items.iter().flat_map(Item::variables).map(collected).collect();
             }
         }
@@ -154,7 +154,7 @@ impl Checker<'_> {
 
     /// What a name means in a problem, if it is none of the user's.
     pub(super) fn problem_word(&self, name: &str, span: Span) -> Result<Option<Node>> {
-        if self.program.is_global(name) || self.scope.iter().any(|(own, _)| **own == *name) {
+        if self.program.is_global(name) || self.slot_of(name).is_some() {
             return Ok(None);
         }
         match (self.stage, Question::named(name)) {

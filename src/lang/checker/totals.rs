@@ -11,13 +11,13 @@ pub(super) fn misplaced() -> Error {
 
 impl Checker<'_> {
     /// The statements that a `require` stands for. Their expressions are yet to be checked.
-    pub(super) fn promises(&mut self, condition: Node) -> Result<Vec<Statement>> {
+    pub(super) fn requirements(&mut self, condition: Node) -> Result<Vec<Statement>> {
         if condition.count(|node| self.is_total(node)) == 0 {
             return Ok(vec![Statement::Require(condition)]);
         }
         let (total, bound, is_strict) = match condition.sides() {
             Some((Binary::And, left, right)) => {
-                return Ok([self.promises(left.clone())?, self.promises(right.clone())?].concat());
+                return Ok([self.requirements(left.clone())?, self.requirements(right.clone())?].concat());
             }
             Some((op @ (Binary::AtMost | Binary::Less), total, bound)) if self.is_total(total) => {
                 (total, bound, op == Binary::Less)

@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::Parser;
-use crate::base::{Error, Result, Span, text};
+use crate::base::{Error, Result, Span, stack, text};
 use crate::ir::{Binary, Node, Op, Unary, Value};
 use crate::lang::lexer::Token;
 
@@ -22,6 +22,13 @@ pub(super) mod level {
     pub(super) const POWER: u8 = 13;
 }
 
+/// What stands between two brackets.
+pub(super) struct Elements {
+    pub nodes: Vec<Node>,
+    is_comprehension: bool,
+    ends_in_comma: bool,
+}
+
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Node> {
         self.above(0)
@@ -31,7 +38,7 @@ impl Parser<'_> {
     pub(super) fn above(&mut self, least: u8) -> Result<Node> {
         let outer = std::mem::take(&mut self.deepest);
         self.deepen()?;
-        let node = stacker::maybe_grow(1 << 17, 1 << 21, || self.operators(least))?;
+        let node = stack::for_level(|| self.operators(least))?;
         self.depth -= 1;
         self.deepest = self.deepest.max(outer);
         Ok(node)
@@ -40,6 +47,7 @@ impl Parser<'_> {
     fn operators(&mut self, least: u8) -> Result<Node> {
         let start = self.span;
         let mut left = self.prefixed()?;
+        // Whether `left` is a sum that was begun here, to which a further `+` adds an argument.
         let mut adding = false;
         loop {
             if self.token == Token::BareDots && level::RANGE >= least {
@@ -53,12 +61,16 @@ impl Parser<'_> {
                 }
                 self.expect("]")?;
                 left = Node::new(Op::Binary(Binary::Index), vec![left, index], start.to(self.previous));
-            } else if let Some(comparison) = self.comparison().filter(|_| level::COMPARE >= least) {
+            } else if level::COMPARE >= least
+                && let Some(comparison) = self.comparison()
+            {
                 left = self.chain(left, comparison, start)?;
             } else if let Some((binding, op)) = self.infix().filter(|(binding, _)| *binding >= least) {
                 self.advance()?;
                 let right = self.above(if binding == level::POWER { level::NEGATE } else { binding + 1 })?;
-                if std::mem::replace(&mut adding, op == Binary::Add) && adding {
+                let extends_sum = adding && op == Binary::Add;
+                adding = op == Binary::Add;
+                if extends_sum {
                     self.budget.grow(&mut left.args, 1)?;
                     left.args.push(right);
                     left.span = start.to(self.previous);
@@ -75,7 +87,8 @@ impl Parser<'_> {
     }
 
     fn bare_range(&mut self, start: Span) -> Error {
-        let (dots, first) = (self.span, text::shortened(&self.text[start.to(self.previous).range()]));
+        let dots = self.span;
+        let first = text::shortened(&self.text[start.to(self.previous).range()]);
         let last = self.advance().and_then(|_| self.above(level::RANGE + 1));
         let last = last.map_or_else(|_| "n".into(), |node| text::shortened(&self.text[node.span.range()]));
         Error::input(format!("`{}` does not say whether the range includes its end", &self.text[dots.range()]))
@@ -164,7 +177,7 @@ impl Parser<'_> {
             Token::Text(text) => (Op::Const(Value::text(text)), Vec::new()),
             Token::File(path) => (Op::File(path.into()), Vec::new()),
             Token::Name(name) | Token::Mark(name @ "law") => match self.eat("(")? {
-                true => (Op::Call(name.into()), self.elements(")")?.0),
+                true => (Op::Call(name.into()), self.elements(")")?.nodes),
                 false => (Op::Name(name.into()), Vec::new()),
             },
             Token::Mark("if") => {
@@ -181,12 +194,15 @@ impl Parser<'_> {
         Ok(Node::new(op, args, start.to(self.previous)))
     }
 
-    /// Expressions parted by commas, or one bare comprehension, and whether it is the latter.
-    pub(super) fn elements(&mut self, close: &str) -> Result<(Vec<Node>, bool)> {
-        let (mut count, mut bare) = (0, false);
-        let elements = self.separated(close, |parser| {
+    /// Expressions parted by commas, or one comprehension with no brackets of its own.
+    pub(super) fn elements(&mut self, close: &str) -> Result<Elements> {
+        let mut count = 0;
+        let mut is_comprehension = false;
+        let mut ends_in_comma = false;
+        let nodes = self.separated(close, |parser| {
             count += 1;
             let element = parser.expression()?;
+            ends_in_comma = parser.at(",");
             if !matches!(parser.token, Token::Mark("for" | "if" | "let")) {
                 return Ok(element);
             }
@@ -195,17 +211,17 @@ impl Parser<'_> {
                 let error = Error::input("a comprehension beside other values needs brackets of its own");
                 return Err(error.at(comprehension.span).help("write `[... for ...]`"));
             }
-            bare = true;
+            is_comprehension = true;
             Ok(comprehension)
         })?;
-        Ok((elements, bare))
+        Ok(Elements { nodes, is_comprehension, ends_in_comma })
     }
 
     fn bracketed(&mut self, bracket: &str, start: Span) -> Result<Node> {
-        let (mut items, bare) = self.elements(if bracket == "(" { ")" } else { "]" })?;
+        let Elements { nodes: mut items, is_comprehension, ends_in_comma } =
+            self.elements(if bracket == "(" { ")" } else { "]" })?;
         let span = start.to(self.previous);
-        let trailing_comma = self.text[..self.previous.start as usize].trim_end().ends_with(',');
-        if items.len() == 1 && (bare || bracket == "(" && !trailing_comma) {
+        if items.len() == 1 && (is_comprehension || bracket == "(" && !ends_in_comma) {
             return Ok(Node { span, ..items.remove(0) });
         }
         let constants =
@@ -216,5 +232,18 @@ impl Parser<'_> {
             }
             None => Node::new(Op::List, items, span),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::Budget;
+
+    #[test]
+    fn a_comment_has_no_say_in_whether_brackets_make_a_list() {
+        let op = |text| Parser::new(text, &Budget::endless()).and_then(Parser::whole_expression).unwrap().op;
+        assert_eq!(op("(a, # one item\n)"), Op::List);
+        assert_eq!(op("(a # first,\n)"), Op::Name("a".into()));
     }
 }

@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
     }
 
     fn at(&self, mark: &str) -> bool {
-        matches!(self.token, Token::Mark(own) if own == mark)
+        matches!(self.token, Token::Mark(found) if found == mark)
     }
 
     fn eat(&mut self, mark: &str) -> Result<bool> {
@@ -209,7 +209,8 @@ impl<'a> Parser<'a> {
     fn game(&mut self, defs: &mut Vec<DefItem>) -> Result<GameItem> {
         let misere = self.eat("misere")?;
         self.expect("game")?;
-        let (name, params) = (self.name()?, self.params()?);
+        let name = self.name()?;
+        let params = self.params()?;
         let domain = if self.eat("where")? { Some(self.expression()?) } else { None };
         if self.at("=") {
             return Err(self.unexpected("`:`"));
@@ -257,7 +258,8 @@ impl<'a> Parser<'a> {
 
     /// The clauses after `body`. `move_word` is the place of the `move` that they belong to.
     fn clauses(&mut self, body: Node, move_word: Option<Span>) -> Result<Node> {
-        let (mut args, depth) = (Vec::new(), self.depth);
+        let mut args = Vec::new();
+        let depth = self.depth;
         while let Token::Mark(word @ ("for" | "if" | "let")) = self.token {
             let start = self.span;
             if let Some(move_word) = move_word
@@ -272,8 +274,17 @@ impl<'a> Parser<'a> {
             self.advance()?;
             self.deepen()?;
             let op = match word {
-                "for" => Op::For(self.pattern().and_then(|pattern| self.expect("in").map(|()| pattern))?),
-                "let" => Op::Let(self.pattern().and_then(|pattern| self.expect("=").map(|()| pattern))?),
+                "for" => {
+                    let pattern = self.pattern()?;
+                    if self.at(",") && matches!(pattern, Pattern::Bind { .. }) {
+                        return Err(self.unexpected("`in`").help("several names take brackets: `for (a, b) in ...`"));
+                    }
+                    self.expect("in").map(|()| Op::For(pattern))?
+                }
+                "let" => {
+                    let pattern = self.pattern()?;
+                    self.expect("=").map(|()| Op::Let(pattern))?
+                }
                 _ => Op::Filter(Guard::Plain),
             };
             let source = self.expression()?;
@@ -291,11 +302,7 @@ impl<'a> Parser<'a> {
         } else if self.eat("[")? {
             "]"
         } else {
-            let name = self.name()?;
-            if self.at(",") && self.text[..name.span.start as usize].trim_end().ends_with("for") {
-                return Err(self.unexpected("`in`").help("several names take brackets: `for (a, b) in ...`"));
-            }
-            return Ok(Pattern::Bind { name, slot: 0 });
+            return Ok(Pattern::Bind { name: self.name()?, slot: 0 });
         };
         self.deepen()?;
         let parts = self.separated(close, Self::pattern)?;
@@ -303,11 +310,13 @@ impl<'a> Parser<'a> {
         Ok(Pattern::Tuple(parts))
     }
 
+    /// Goes one level down in the tree.
     fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
         self.reach(self.depth)
     }
 
+    /// Notes that the tree is this deep, and fails if that is too deep to run.
     fn reach(&mut self, depth: usize) -> Result<()> {
         self.deepest = self.deepest.max(depth);
         if depth > MAX_DEPTH {

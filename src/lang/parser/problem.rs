@@ -74,7 +74,7 @@ impl Parser<'_> {
     fn printed(&mut self) -> Result<Vec<Node>> {
         let start = (self.lexer.clone(), self.token.clone(), self.span, self.previous);
         if self.eat("(")? {
-            let (parts, _) = self.elements(")")?;
+            let parts = self.elements(")")?.nodes;
             if parts.len() > 1 && !self.at(",") && !self.at_operator() {
                 return Ok(parts);
             }

@@ -13,7 +13,7 @@ use super::Code;
 use super::code::MAX_AMOUNT;
 use super::digit::{NONE, TWO};
 use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
-use crate::ir::symbolic::{Outcome, Stop, require};
+use crate::ir::symbolic::{Evaluation, Stop, require};
 use crate::ir::{Component, Machine, Piece, Program, Term};
 
 /// The effort that an attempt may take.
@@ -54,7 +54,7 @@ impl HeapLine<'_> {
         self.component.with(self.slot, heap)
     }
 
-    fn code(self) -> Outcome<Code> {
+    fn code(self) -> Evaluation<Code> {
         require(self.slot < self.component.args.len())?;
         let mut machine = Machine::new(self.program, self.budget);
         let has_zero = machine.admits(&self.at(0))?;
@@ -86,7 +86,7 @@ impl HeapLine<'_> {
     }
 
     /// Whether a move leaves nothing of `heap`. Its other moves must be those of `code`.
-    fn can_be_taken_whole(&self, heap: usize, code: &Code, machine: &mut Machine) -> Outcome<bool> {
+    fn can_be_taken_whole(&self, heap: usize, code: &Code, machine: &mut Machine) -> Evaluation<bool> {
         let component = self.at(heap);
         let mut written = Vec::new();
         let mut coded = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::super::digit::{ONE, TWO};
 use crate::base::Budget;
-use crate::ir::symbolic::{Evaluator, Line, Order, Outcome, Stop, Symbol, items, require};
+use crate::ir::symbolic::{Evaluation, Evaluator, Line, Order, Stop, Symbol, items, require};
 use crate::ir::{Binary, Component, Move, Node, Op, Pattern, Program};
 
 /// A loop of fixed length is unrolled only up to this many passes.
@@ -26,7 +26,7 @@ pub(super) fn of_large_heaps(
     parity: i128,
     has_zero: bool,
     budget: &Budget,
-) -> Outcome<Digits> {
+) -> Evaluation<Digits> {
     let written = program.game(component.game).written().ok_or(Stop::Unfit)?;
     let heap = Line::new(2, 0, parity)?;
     let mut evaluator = Evaluator::new(program, component, slot, heap, budget)?;
@@ -66,7 +66,7 @@ struct MoveReader<'a> {
 }
 
 impl MoveReader<'_> {
-    fn clauses(&mut self, clauses: &[Node], body: &Node) -> Outcome<()> {
+    fn clauses(&mut self, clauses: &[Node], body: &Node) -> Evaluation<()> {
         let Some((clause, rest)) = clauses.split_first() else { return self.option(body) };
         let source = &clause.args[0];
         match &clause.op {
@@ -87,7 +87,7 @@ impl MoveReader<'_> {
 
     /// Tests a condition. A plain lower bound on the heap only raises the guard, so that `if k <= n` does not add to
     /// the small heaps that must be checked one by one.
-    fn filter(&mut self, condition: &Node) -> Outcome<bool> {
+    fn filter(&mut self, condition: &Node) -> Evaluation<bool> {
         let (low, high, margin) = match condition.sides() {
             Some((op @ (Binary::AtMost | Binary::Less), low, high)) => (low, high, i128::from(op == Binary::Less)),
             Some((op @ (Binary::AtLeast | Binary::Greater), high, low)) => {
@@ -105,7 +105,7 @@ impl MoveReader<'_> {
         Ok(true)
     }
 
-    fn pass(&mut self, pattern: &Pattern, value: Symbol, rest: &[Node], body: &Node) -> Outcome<()> {
+    fn pass(&mut self, pattern: &Pattern, value: Symbol, rest: &[Node], body: &Node) -> Evaluation<()> {
         self.budget.spend(1)?;
         let outer = self.evaluator.frame.clone();
         let passed = self.bind(pattern, value).and_then(|()| self.clauses(rest, body));
@@ -113,7 +113,7 @@ impl MoveReader<'_> {
         passed
     }
 
-    fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Outcome<()> {
+    fn bind(&mut self, pattern: &Pattern, value: Symbol) -> Evaluation<()> {
         match pattern {
             Pattern::Bind { slot, .. } => self.evaluator.frame[*slot] = value,
             Pattern::Tuple(parts) => {
@@ -125,7 +125,7 @@ impl MoveReader<'_> {
     }
 
     /// Unrolls a range of fixed length. One that grows is passed whole, in stretches on which no condition changes.
-    fn range(&mut self, pattern: &Pattern, bounds: [Line; 2], rest: &[Node], body: &Node) -> Outcome<()> {
+    fn range(&mut self, pattern: &Pattern, bounds: [Line; 2], rest: &[Node], body: &Node) -> Evaluation<()> {
         let mut stretches = vec![bounds];
         while let Some([first, last]) = stretches.pop() {
             if let Some(steps) = last.minus(first)?.as_constant() {
@@ -145,7 +145,7 @@ impl MoveReader<'_> {
         Ok(())
     }
 
-    fn option(&mut self, body: &Node) -> Outcome<()> {
+    fn option(&mut self, body: &Node) -> Evaluation<()> {
         let mut heaps = Vec::new();
         emit(&mut self.evaluator, self.component, self.slot, body, &mut heaps)?;
         let least = i128::from(!self.has_zero);
@@ -178,7 +178,7 @@ impl MoveReader<'_> {
     }
 
     /// Checks that each amount that splits allows every split.
-    fn finish(self) -> Outcome<Digits> {
+    fn finish(self) -> Evaluation<Digits> {
         let Self { evaluator: Evaluator { mut order, .. }, mut digits, budget, .. } = self;
         let mut unequal = false;
         for (amount, ranges) in self.splits {
@@ -204,7 +204,7 @@ impl MoveReader<'_> {
 }
 
 /// The last size in one of `ranges` that holds `size`.
-fn end_of_range(order: &mut Order, ranges: &[[Line; 2]], size: Line) -> Outcome<Option<Line>> {
+fn end_of_range(order: &mut Order, ranges: &[[Line; 2]], size: Line) -> Evaluation<Option<Line>> {
     for &[first, last] in ranges {
         if order.at_most(first, size)? && order.at_most(size, last)? {
             return Ok(Some(last));
@@ -220,7 +220,7 @@ fn emit(
     slot: usize,
     node: &Node,
     heaps: &mut Vec<Line>,
-) -> Outcome<()> {
+) -> Evaluation<()> {
     match node.op {
         Op::End => Ok(()),
         Op::Binary(Binary::Add) => node.args.iter().try_for_each(|arg| emit(evaluator, component, slot, arg, heaps)),

@@ -1,11 +1,13 @@
 //! Expressions of the rule language on a symbolic heap.
 
-use super::line::{Line, Order, Outcome, Stop, require};
-use crate::base::Budget;
+use super::line::{Evaluation, Line, Order, Stop, require};
+use crate::base::{Budget, stack};
 use crate::ir::{Binary, Component, DefId, Machine, Node, Op, Program, Unary, Value};
 
 /// How deep definitions may call each other with arguments that depend on the heap.
 const MAX_DEPTH: usize = 4;
+/// The items of a list are compared one by one, so a longer list is not understood.
+const LONGEST_LISTED: i64 = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Symbol {
@@ -26,7 +28,7 @@ impl From<Line> for Symbol {
 impl Symbol {
     pub(crate) const UNSET: Self = Self::Known(Value::Bool(false));
 
-    pub(crate) fn line(&self) -> Outcome<Line> {
+    pub(crate) fn line(&self) -> Evaluation<Line> {
         match self {
             Self::Known(value) => Line::new(0, 0, value.int()?.to_i128().ok_or(Stop::Unfit)?),
             Self::Line(line) => Ok(*line),
@@ -50,7 +52,7 @@ impl<'a> Evaluator<'a> {
         slot: usize,
         heap: Line,
         budget: &'a Budget,
-    ) -> Outcome<Self> {
+    ) -> Evaluation<Self> {
         let mut frame: Vec<_> = component.args.iter().cloned().map(Symbol::Known).collect();
         frame[slot] = heap.into();
         frame.resize(program.game(component.game).written().ok_or(Stop::Unfit)?.slots, Symbol::UNSET);
@@ -64,16 +66,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(crate) fn line(&mut self, node: &Node) -> Outcome<Line> {
+    pub(crate) fn line(&mut self, node: &Node) -> Evaluation<Line> {
         self.eval(node)?.line()
     }
 
-    pub(crate) fn test(&mut self, node: &Node) -> Outcome<bool> {
+    pub(crate) fn test(&mut self, node: &Node) -> Evaluation<bool> {
         if let Symbol::Known(value) = self.eval(node)? { Ok(value.bool()?) } else { Err(Stop::Unfit) }
     }
 
     /// The branch that an `if` takes.
-    pub(crate) fn branch<'n>(&mut self, args: &'n [Node]) -> Outcome<&'n Node> {
+    pub(crate) fn branch<'n>(&mut self, args: &'n [Node]) -> Evaluation<&'n Node> {
         Ok(&args[if self.test(&args[0])? { 1 } else { 2 }])
     }
 
@@ -82,21 +84,21 @@ impl<'a> Evaluator<'a> {
         &mut self,
         id: DefId,
         args: &[Node],
-        work: impl FnOnce(&mut Self, &Node) -> Outcome<T>,
-    ) -> Outcome<T> {
+        work: impl FnOnce(&mut Self, &Node) -> Evaluation<T>,
+    ) -> Evaluation<T> {
         require(self.depth < MAX_DEPTH)?;
         let function = self.machine.program.def(id);
-        let mut frame = args.iter().map(|arg| self.eval(arg)).collect::<Outcome<Vec<_>>>()?;
+        let mut frame = args.iter().map(|arg| self.eval(arg)).collect::<Evaluation<Vec<_>>>()?;
         frame.resize(function.slots, Symbol::UNSET);
         let outer = std::mem::replace(&mut self.frame, frame);
         self.depth += 1;
-        let result = stacker::maybe_grow(3 << 18, 1 << 23, || work(self, &function.body));
+        let result = stack::for_body(|| work(self, &function.body));
         self.depth -= 1;
         self.frame = outer;
         result
     }
 
-    pub(crate) fn eval(&mut self, node: &Node) -> Outcome<Symbol> {
+    pub(crate) fn eval(&mut self, node: &Node) -> Evaluation<Symbol> {
         self.machine.budget.spend(1)?;
         let args = &node.args[..];
         let truth = |holds| Symbol::Known(Value::Bool(holds));
@@ -120,7 +122,9 @@ impl<'a> Evaluator<'a> {
             Op::If => self.branch(args).and_then(|branch| self.eval(branch))?,
             Op::Def(id) => self.call(*id, args, Self::eval)?,
             // Only integers, so that lists of lists cannot double in size at each `let`.
-            Op::List => Symbol::List(args.iter().map(|arg| self.line(arg).map(Symbol::from)).collect::<Outcome<_>>()?),
+            Op::List => {
+                Symbol::List(args.iter().map(|arg| self.line(arg).map(Symbol::from)).collect::<Evaluation<_>>()?)
+            }
             Op::Binary(op @ (Binary::Min | Binary::Max)) => {
                 let mut best = self.line(&args[0])?;
                 for arg in &args[1..] {
@@ -134,9 +138,10 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn chain(&mut self, comparisons: &[Binary], args: &[Node]) -> Outcome<bool> {
+    fn chain(&mut self, comparisons: &[Binary], args: &[Node]) -> Evaluation<bool> {
         for (&comparison, sides) in comparisons.iter().zip(args.windows(2)) {
-            let (left, right) = (self.line(&sides[0])?, self.eval(&sides[1])?);
+            let left = self.line(&sides[0])?;
+            let right = self.eval(&sides[1])?;
             let holds = if comparison.is_membership() {
                 self.contains(&right, left)? == (comparison == Binary::In)
             } else {
@@ -149,7 +154,7 @@ impl<'a> Evaluator<'a> {
         Ok(true)
     }
 
-    fn contains(&mut self, sequence: &Symbol, sought: Line) -> Outcome<bool> {
+    fn contains(&mut self, sequence: &Symbol, sought: Line) -> Evaluation<bool> {
         if let Symbol::Range([first, last]) = *sequence {
             return Ok(self.order.at_most(first, sought)? && self.order.at_most(sought, last)?);
         }
@@ -164,11 +169,11 @@ impl<'a> Evaluator<'a> {
 }
 
 /// The items of a list.
-pub(crate) fn items(list: &Symbol) -> Outcome<Box<dyn Iterator<Item = Symbol> + '_>> {
+pub(crate) fn items(list: &Symbol) -> Evaluation<Box<dyn Iterator<Item = Symbol> + '_>> {
     match list {
         Symbol::Known(Value::Text(_)) => Err(Stop::Unfit),
         Symbol::Known(value) => {
-            require(value.length()? <= 1 << 20)?;
+            require(value.length()? <= LONGEST_LISTED)?;
             Ok(Box::new(value.iter()?.map(Symbol::Known)))
         }
         Symbol::List(items) => Ok(Box::new(items.iter().cloned())),
@@ -176,7 +181,7 @@ pub(crate) fn items(list: &Symbol) -> Outcome<Box<dyn Iterator<Item = Symbol> + 
     }
 }
 
-fn binary(op: Binary, left: Line, right: Line) -> Outcome<Symbol> {
+fn binary(op: Binary, left: Line, right: Line) -> Evaluation<Symbol> {
     let line = match (op, left.as_constant(), right.as_constant()) {
         (Binary::Through, ..) => return Ok(Symbol::Range([left, right])),
         (Binary::Until, ..) => return Ok(Symbol::Range([left, right.offset(-1)?])),

@@ -1,6 +1,6 @@
 //! Integers that are linear in a large heap, and the order between them.
 
-use crate::base::Error;
+use crate::base::{Error, Result};
 
 /// No coefficient is larger, so that a few may be added, or one negated, with no overflow.
 const LARGEST: i128 = 1 << 120;
@@ -22,9 +22,10 @@ impl From<Error> for Stop {
     }
 }
 
-pub(crate) type Outcome<T> = Result<T, Stop>;
+/// The result of a symbolic run.
+pub(crate) type Evaluation<T> = Result<T, Stop>;
 
-pub(crate) fn require(condition: bool) -> Outcome<()> {
+pub(crate) fn require(condition: bool) -> Evaluation<()> {
     if condition { Ok(()) } else { Err(Stop::Unfit) }
 }
 
@@ -40,7 +41,7 @@ impl Line {
     pub(crate) const ZERO: Self = Self { half: 0, variable: 0, constant: 0 };
     pub(crate) const VARIABLE: Self = Self { variable: 1, ..Self::ZERO };
 
-    pub(crate) fn new(half: i128, variable: i128, constant: i128) -> Outcome<Self> {
+    pub(crate) fn new(half: i128, variable: i128, constant: i128) -> Evaluation<Self> {
         require([half, variable, constant].iter().all(|part| (1 - LARGEST..LARGEST).contains(part)))?;
         Ok(Self { half, variable, constant })
     }
@@ -50,9 +51,10 @@ impl Line {
     }
 
     /// `self + factor * other`.
-    pub(crate) fn plus(self, factor: i128, other: Self) -> Outcome<Self> {
-        let part =
-            |own: i128, more: i128| factor.checked_mul(more).and_then(|more| more.checked_add(own)).ok_or(Stop::Unfit);
+    pub(crate) fn plus(self, factor: i128, other: Self) -> Evaluation<Self> {
+        let part = |base: i128, more: i128| {
+            factor.checked_mul(more).and_then(|more| more.checked_add(base)).ok_or(Stop::Unfit)
+        };
         Self::new(
             part(self.half, other.half)?,
             part(self.variable, other.variable)?,
@@ -60,16 +62,16 @@ impl Line {
         )
     }
 
-    pub(crate) fn minus(self, other: Self) -> Outcome<Self> {
+    pub(crate) fn minus(self, other: Self) -> Evaluation<Self> {
         self.plus(-1, other)
     }
 
-    pub(crate) fn offset(self, amount: i128) -> Outcome<Self> {
+    pub(crate) fn offset(self, amount: i128) -> Evaluation<Self> {
         Self::new(self.half, self.variable, self.constant + amount)
     }
 
     /// The quotient, rounded down, where that is linear.
-    pub(crate) fn divided(self, divisor: i128) -> Outcome<Self> {
+    pub(crate) fn divided(self, divisor: i128) -> Evaluation<Self> {
         require(divisor > 0 && self.half % divisor == 0)?;
         if self.variable % divisor != 0 {
             return Err(Stop::Residues(divisor / num_integer::gcd(divisor, self.variable)));
@@ -78,7 +80,7 @@ impl Line {
     }
 
     /// The line with `value` for the loop's variable.
-    pub(crate) fn at(self, value: Self) -> Outcome<Self> {
+    pub(crate) fn at(self, value: Self) -> Evaluation<Self> {
         Self { variable: 0, ..self }.plus(self.variable, value)
     }
 
@@ -103,13 +105,13 @@ pub(crate) struct Order {
 
 impl Order {
     /// The line's values at both ends of the loop in progress.
-    pub(crate) fn ends(&self, line: Line) -> Outcome<[Line; 2]> {
+    pub(crate) fn ends(&self, line: Line) -> Evaluation<[Line; 2]> {
         let [first, last] = self.bounds.unwrap_or([Line::ZERO; 2]);
         Ok([line.at(first)?, line.at(last)?])
     }
 
     /// Whether `low <= high`, all through the loop in progress.
-    pub(crate) fn at_most(&mut self, low: Line, high: Line) -> Outcome<bool> {
+    pub(crate) fn at_most(&mut self, low: Line, high: Line) -> Evaluation<bool> {
         let gap = high.minus(low)?;
         let [(at_first, first_from), (at_last, last_from)] = self.ends(gap)?.map(Line::settles);
         self.from = self.from.max(first_from).max(last_from);
@@ -120,7 +122,7 @@ impl Order {
         Err(Stop::Cut(if gap.variable > 0 { Line::ZERO.minus(steps)? } else { steps.offset(1)? }))
     }
 
-    pub(crate) fn compare(&mut self, left: Line, right: Line) -> Outcome<std::cmp::Ordering> {
+    pub(crate) fn compare(&mut self, left: Line, right: Line) -> Evaluation<std::cmp::Ordering> {
         Ok(self.at_most(right, left)?.cmp(&self.at_most(left, right)?))
     }
 }
