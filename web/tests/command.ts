@@ -11,7 +11,7 @@ export default function build(): void {
   if (process.env.SPRAGUE) return;
   const target = resolve(process.env.CARGO_TARGET_DIR ?? resolve(ROOT, "target"));
   // This builds it as `cargo test` does, so that after those tests nothing is compiled again.
-  const args = ["test", "--locked", "--no-run", "--test", "transcripts", "--target-dir", target];
+  const args = ["test", "--locked", "--no-run", "--test", "command", "--target-dir", target];
   execFileSync("cargo", args, { cwd: ROOT, stdio: "inherit" });
   process.env.SPRAGUE = resolve(target, "debug/sprague");
 }
