@@ -187,7 +187,7 @@ fn sieve() {
     let families = [
         "g(x, y) for x in LOW..=HIGH for y in 2..=9 * HIGH",
         "g(y, x) for y in 0..=5 * HIGH for x in y..=5 * HIGH - y if (x + y) % 3 != 1",
-        "g(x, y) for y in 0..=HIGH for x in -2..<y",
+        "g(x, y) for y in 0..=HIGH for x in -2..=y",
     ];
     for more in [
         "move g(x - k, y - k) for k in 1..=min(x, y)",
