@@ -1,6 +1,7 @@
 //! Recognises the moves of subtraction games. Such a move takes an amount from one heap, and whether it may do so
 //! depends on the heap only through its being large enough.
 
+use super::Linear;
 use crate::base::{Halt, Int, Result, Walked, stop_if};
 use crate::ir::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};
 
@@ -20,11 +21,11 @@ impl<'m> Taking<'m> {
         if form.option.called_game() != Some(game) || !keeps_the_rest {
             return None;
         }
-        let mut left = args.get(slot)?;
-        while let Some((Binary::Subtract, rest, amount)) = left.sides()
-            && !amount.mentions(slot)
-        {
-            left = rest;
+        let mut taken = Linear::atom(Node::slot(slot));
+        taken.add_node(&Int::from(-1), args.get(slot)?, &mut Node::clone);
+        let (heap, amounts) = taken.terms.split_first()?;
+        if !heap.0.is_zero() || amounts.iter().any(|(_, atom)| atom.mentions(slot)) {
+            return None;
         }
         let mut bounds = Vec::new();
         let mut positive = Vec::new();
@@ -52,7 +53,7 @@ impl<'m> Taking<'m> {
                 bounds.push(bound?);
             }
         }
-        left.is_slot(slot).then_some(Self { form, slot, bounds })
+        Some(Self { form, slot, bounds })
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! | Module | What it tells |
 //! |---|---|
+//! | `canonical` | One form for all spellings of the same rules or law |
 //! | `interval` | The least and the greatest that an expression can be |
 //! | `linear` | An expression as a sum of multiples of its parts |
 //! | `reasoning` | That a condition cannot hold at some place in the rules |
@@ -10,6 +11,7 @@
 //! | `signs` | That a problem's variable is never negative |
 
 mod amounts;
+pub(crate) mod canonical;
 mod ending;
 mod interval;
 mod linear;

@@ -180,13 +180,13 @@ impl Error {
         self.0.notes.iter().chain(&self.0.help).map(String::as_str)
     }
 
-    /// Whether more time might have brought an answer.
     /// The same failure, with its place and its advice, as the reason for an outcome.
     pub(crate) fn into_reason_for(mut self, outcome: &str) -> Self {
         self.0.message = format!("{outcome}, since {}", self.0.message);
         self
     }
 
+    /// Whether more time might have brought an answer.
     pub(crate) fn is_out_of_time(&self) -> bool {
         self.0.role == Role::OutOfTime
     }

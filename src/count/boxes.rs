@@ -1,10 +1,10 @@
 //! Counts a family of one game, too large for a table, by a law of its winner and interval arithmetic.
 
-use super::algebra::{joined, variable};
+use super::algebra::joined;
 use super::question::{Distribution, Question};
 use crate::base::{Int, MILLION, OrLimit, Result};
-use crate::ir::{Binary, GameId, Machine, Node, Op};
-use crate::law::{Finding, Law, Search, Subject, Want};
+use crate::ir::{Args, Binary, Machine, Node, Op};
+use crate::law::{Finding, Law, Request, Source, Subject, Want};
 use crate::nimber::Nimber;
 use crate::solve::{Grounds, Need, Solver, grounds_of_law};
 
@@ -24,8 +24,8 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
     if form.volume(question.variables()) <= MOST_EXACT_MEMBERS || lines <= MOST_EXACT_LINES {
         return Ok(None);
     }
-    let Some((template, places)) = family.as_call(&mut Machine::new(program, budget))? else { return Ok(None) };
-    let Some(rules) = program.game(template.game).written() else { return Ok(None) };
+    let Some(slice) = family.slice(&mut Machine::new(program, budget))? else { return Ok(None) };
+    let Some(rules) = program.game(slice.game).written() else { return Ok(None) };
     let mut inside = Vec::new();
     if !form.members.is_box() {
         let [members, _] = question.points(form, std::iter::empty())?;
@@ -38,29 +38,24 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
     if inside.iter().chain(&rules.domain).any(|condition| condition.count(|node| node.op == Op::Each) > 0) {
         return Ok(None);
     }
-    let mut args: Vec<Node> = template.args.iter().cloned().map(Node::constant).collect();
-    for (index, &place) in places.iter().enumerate() {
-        args[place] = variable(index);
-    }
-    inside.extend(rules.domain.clone().map(|domain| domain.with(&args)));
+    inside.extend(rules.domain.clone().map(|domain| domain.with(&slice.arguments())));
     let sides: Vec<[Int; 2]> = bounds.iter().map(|side| [side.least.into(), side.most.into()]).collect();
-    let farthest = sides.iter().map(|[_, high]| high.clone()).collect();
-    let Some(law) = law_of_winner(question, template.game, farthest, solver)? else { return Ok(None) };
+    let farthest = sides.iter().map(|[_, high]| high.clone().into()).collect();
+    let Some(law) = law_of_winner(question, farthest, solver)? else { return Ok(None) };
     let inside = joined(Binary::And, inside, Node::truth(true));
     let Some([won, lost]) = law.count_in_box(&sides, &inside, &budget.allowing(COUNTING_STEPS))? else {
         return Ok(None);
     };
     // Only a whole request asks for winners, so there are no earlier grounds to keep.
-    *grounds = grounds_of_law(&law, template.game);
+    *grounds = grounds_of_law(&law, slice.game);
     let members = [(1.into(), won), (Nimber::ZERO, lost)].into_iter().collect();
     Ok(Some(Distribution { members, ..Distribution::default() }))
 }
 
 /// A law for the family's winner that has been tested as far as the point `farthest`.
-fn law_of_winner(question: &Question, game: GameId, farthest: Vec<Int>, solver: &mut Solver) -> Result<Option<Law>> {
-    let Question { program, family, budget, .. } = question;
-    let subject = Subject { program, family, misere: solver.misere, bound: None, asked: Some(farthest) };
-    let seek =
-        |solver: &mut Solver| Search::new(Want::Winner).advance(&subject, solver, &budget.allowing(SEEKING_STEPS));
-    Ok(if let Some(Finding::Law(law)) = solver.seeking(&[game], seek).or_limit()? { Some(law) } else { None })
+fn law_of_winner(question: &Question, farthest: Args, solver: &mut Solver) -> Result<Option<Law>> {
+    let subject = Subject { asked: Some(farthest), ..Subject::new(question.program, question.family, solver.misere) };
+    let request = Request::turn(Want::Winner, Source::FOUND);
+    let finding = solver.family_law(&subject, request, &question.budget.allowing(SEEKING_STEPS)).or_limit()?;
+    Ok(finding.and_then(Finding::law))
 }

@@ -5,10 +5,10 @@
 use super::algebra::operands;
 use super::summands::Summand;
 use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, text};
-use crate::ir::{Binary, Function, Machine, Node, Op, Position, Program, Value};
+use crate::ir::{Binary, Function, Machine, Node, Op, Position, Program, Slice, Value};
 use crate::law::Verdict;
 use crate::nimber::{Nimber, nim_mul};
-use crate::prove::{self, Slice};
+use crate::prove;
 use crate::solve::{Grounds, Need, Solved, Solver};
 
 /// A side this short is added up place by place. So is one up to the second length, if automata cannot add it up.

@@ -10,9 +10,9 @@ use super::question::{Distribution, Question};
 use crate::analysis::WordInterval;
 use crate::analysis::reasoning::Reasoner;
 use crate::base::{Budget, Int, MILLION, Result};
-use crate::ir::{Function, GameId, Node, Op, Program, Type};
+use crate::ir::{Slice, Function, GameId, Node, Op, Program, Type};
 use crate::nimber::{Mex, Nimber};
-use crate::prove::{Claim, Slice};
+use crate::prove::Claim;
 
 /// A game with more stretches than this is left to other counters.
 const MOST_STRETCHES: usize = 1 << 10;

@@ -27,7 +27,7 @@ pub(crate) use compiled::{Compiled, Halt, Oracle};
 pub(crate) use cost::{Bound, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Resource, Usage};
 pub(crate) use language::Language;
 pub(crate) use law::{Scope, Subject, code};
-pub(crate) use rules::{call, clause};
+pub(crate) use rules::{call, clause, formula};
 pub(crate) use solution::{Solution, Storage};
 pub(crate) use unit::{Covered, Formula, Plan, Shortcut};
 

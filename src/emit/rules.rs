@@ -81,6 +81,12 @@ pub(crate) fn clause(law: &Function, program: &Program) -> String {
     text::joined([format!("law {body}")].iter().chain(&printer.definitions), "\n")
 }
 
+/// A built expression in variables with these names. Any definitions that it needs are left out.
+pub(crate) fn formula(node: &Node, names: &[String]) -> String {
+    let function = Function::built("law", names.to_vec(), node.clone());
+    Printer::new(&function, &Program::default()).bracketed(Precedence::If, node, Frame { name: "law", params: names })
+}
+
 /// The text of a found law at `args`, and the definitions that it needs. Unless it is short, it is called by `name`.
 pub(crate) fn call(law: &Function, name: &str, args: &[String], program: &Program) -> (String, Vec<String>) {
     let mut printer = Printer::new(law, program);
@@ -173,7 +179,7 @@ impl<'a> Printer<'a> {
             Op::Binary(Binary::Index) => {
                 (Precedence::Atom, format!("{}[{}]", part(0, Precedence::Atom), part(1, Precedence::If)))
             }
-            Op::Binary(op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul)) => {
+            Op::Binary(op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul | Binary::Iroot)) => {
                 self.call_built_in(op.name(), args, frame)
             }
             Op::Binary(op) => self.binary(*op, args, frame),

@@ -1,6 +1,7 @@
 //! Games whose options from each heap are an interval of smaller heaps, such as "take at most half". A range-mex tree
 //! tabulates them in logarithmic time for each heap.
 
+use crate::analysis::canonical;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::engine::{Column, RangeMex};
 use crate::ir::{Component, Machine, Program, Sweep, Value};
@@ -29,7 +30,7 @@ pub(crate) struct Interval<'p> {
 impl<'p> Interval<'p> {
     /// The line through `component` along `slot`, if the rules have the form.
     pub(crate) fn recognise(program: &'p Program, component: &Component, slot: usize) -> Option<Self> {
-        let rules = program.game(component.game).written()?;
+        let rules = canonical::rules(program, component.game)?;
         let [only] = &rules.moves[..] else { return None };
         Some(Self {
             program,

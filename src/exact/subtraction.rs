@@ -4,7 +4,7 @@
 //! If the set is dense and the values are few, each value has a bitset of the heaps that can move to it. A new heap
 //! then shifts the set of amounts into its value's bitset, which updates all later heaps at once.
 
-use crate::analysis::Taking;
+use crate::analysis::{Taking, canonical};
 use crate::base::{Budget, OrLimit, Result};
 use crate::engine::{Cell, Column, with_cells};
 use crate::ir::{Component, Machine, Program, Written};
@@ -46,7 +46,7 @@ struct Bitsets {
 impl<'p> Subtraction<'p> {
     /// The line through `component` along `slot`, if the rules have the form.
     pub(crate) fn recognise(program: &'p Program, component: &Component, slot: usize) -> Option<Self> {
-        let rules = program.game(component.game).written()?;
+        let rules = canonical::rules(program, component.game)?;
         let moves: Vec<_> =
             rules.moves.iter().map(|form| Taking::of(form, component.game, slot)).collect::<Option<_>>()?;
         let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));

@@ -1,6 +1,7 @@
 //! Games whose only move takes from `least` to `most` tokens. A heap n has the value `n % (least + most) / least`,
 //! however wide that window is.
 
+use crate::analysis::canonical;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Component, Machine, Node, Program, Sweep, Value};
 use crate::nimber::Nimber;
@@ -18,7 +19,7 @@ impl Window {
         slot: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some(rules) = program.game(component.game).written() else { return Ok(None) };
+        let Some(rules) = canonical::rules(program, component.game) else { return Ok(None) };
         let [only] = &rules.moves[..] else { return Ok(None) };
         let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
         if !is_unbroken {

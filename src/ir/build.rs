@@ -126,6 +126,23 @@ impl Node {
         replaced.into_sides().map_or_else(|other| other, |(op, left, right)| left.join(op, right))
     }
 
+    /// The node with the variables that have a meaning replaced, and nothing simplified.
+    pub(crate) fn substituted<'m>(&self, meaning: &impl Fn(usize) -> Option<&'m Self>) -> Self {
+        match self.op {
+            Op::Slot(slot) => meaning(slot).unwrap_or(self).clone(),
+            _ => self.with_args(self.args.iter().map(|arg| arg.substituted(meaning))),
+        }
+    }
+
+    /// The node with `new` wherever it has `old`.
+    pub(crate) fn replacing(&self, old: &Self, new: &Self) -> Self {
+        if self == old { new.clone() } else { self.with_args(self.args.iter().map(|arg| arg.replacing(old, new))) }
+    }
+
+    fn with_args(&self, args: impl Iterator<Item = Self>) -> Self {
+        Self { op: self.op.clone(), args: args.collect(), ..*self }
+    }
+
     /// How much there is to read, by which laws are ranked. A function from the library counts as a few words.
     pub(crate) fn size(&self) -> usize {
         let size = match &self.op {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    Binary, Component, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin,
-    Pattern, Position, Program, Run, Sort, Term, Value,
+    Binary, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin, Pattern,
+    Position, Program, Run, Slice, Sort, Term, Value,
 };
-use crate::base::{Error, Int, Result, Span, Walk, Walked};
+use crate::base::{Error, Halt, Int, Result, Span, Walk, Walked};
 
 #[derive(Clone)]
 pub(crate) struct Family {
@@ -58,7 +58,8 @@ impl Family {
         // A variable with no clause gets one before the first clause that needs it or binds a later variable.
         for (name, slot) in &free {
             let later = |clause: &Node| {
-                clause.mentions(*slot) || clause.simple_loop().is_some_and(|(own, _)| first_use[own] > first_use[*slot])
+                clause.mentions(*slot)
+                    || clause.simple_loop().is_some_and(|(variable, _)| first_use[variable] > first_use[*slot])
             };
             let place = root.clauses().0.iter().position(later).unwrap_or(root.args.len() - 1);
             let source = every(&program.sort_of(root, *slot), name.span);
@@ -69,8 +70,10 @@ impl Family {
         }
         let (variables, slots): (_, Vec<usize>) =
             variables.into_iter().map(|(name, slot)| (name.text.to_string(), slot)).unzip();
-        let source = |slot| root.clauses().0.iter().filter_map(Node::simple_loop).find(|own| own.0 == slot);
-        let sorts = slots.iter().map(|&slot| source(slot).map_or(Sort::Integer, |own| sort_in(own.1))).collect();
+        let source =
+            |slot| root.clauses().0.iter().filter_map(Node::simple_loop).find(|(variable, _)| *variable == slot);
+        let sorts =
+            slots.iter().map(|&slot| source(slot).map_or(Sort::Integer, |(_, source)| sort_in(source))).collect();
         Ok(Self { formula, variables, sorts, slots, unbounded: free.first().map(|(name, _)| name.text.to_string()) })
     }
 
@@ -106,10 +109,11 @@ impl Family {
         let clauses = self.formula.root.clauses().0;
         let mut sides = Vec::new();
         for &slot in self.slots.iter().filter(|_| clauses.len() == self.slots.len()) {
-            let own = clauses.iter().filter_map(Node::simple_loop).find(|own| own.0 == slot).map(|own| own.1);
+            let mut loops = clauses.iter().filter_map(Node::simple_loop);
+            let source = loops.find_map(|(variable, source)| (variable == slot).then_some(source));
             let is_fixed =
                 |source: &&Node| !source.is_stream() && !self.slots.iter().any(|&slot| source.mentions(slot));
-            match own.filter(is_fixed).map(|source| self.part(machine, source, &[], bound)).transpose()? {
+            match source.filter(is_fixed).map(|source| self.part(machine, source, &[], bound)).transpose()? {
                 Some(Value::Range(range)) if range.step == 1 && range.length > 0 => sides.push(range.ends()),
                 _ => return Ok(None),
             }
@@ -165,16 +169,15 @@ impl Family {
         program.is_always_misere(self.formula.root.clauses().1)
     }
 
-    /// If the family is one game's call in which each variable is one whole argument: a member, and the place of each
-    /// variable among its arguments.
-    pub(crate) fn as_call(&self, machine: &mut Machine) -> Result<Option<(Component, Vec<usize>)>> {
+    /// The slice that holds the members, if the family is one call in which each variable is one whole argument.
+    pub(crate) fn slice(&self, machine: &mut Machine) -> Result<Option<Slice>> {
         let (clauses, body) = self.formula.root.clauses();
         let places: Option<Vec<usize>> = self.slots.iter().map(|&slot| sole_place(body, slot)).collect();
         match places {
             Some(places)
                 if matches!(body.op, Op::Game(_)) && !clauses.iter().any(|clause| matches!(clause.op, Op::Let(_))) =>
             {
-                self.framed(machine, |machine| Ok(Some((machine.component(body)?, places))))
+                self.framed(machine, |machine| Ok(Some(Slice::new(&machine.component(body)?, places))))
             }
             _ => Ok(None),
         }
@@ -192,7 +195,7 @@ impl Family {
         let (outer, innermost) = clauses.split_at(clauses.len().saturating_sub(1));
         let line = innermost.first().and_then(Node::simple_loop).and_then(|(slot, source)| {
             let place = sole_place(body, slot).filter(|_| matches!(body.op, Op::Game(_)) && !source.is_stream())?;
-            Some((slot, source, place, self.slots.iter().position(|&own| own == slot)?))
+            Some((slot, source, place, self.slots.iter().position(|&variable| variable == slot)?))
         });
         machine.bound = bound.clone();
         machine.longest_expansion = 1;
@@ -219,6 +222,19 @@ impl Family {
             })
         });
         walk.map_failure(|error| error.within(&self.formula.source))
+    }
+
+    /// The members, if they are one line.
+    pub(crate) fn only_line(&self, machine: &mut Machine, bound: &Int) -> Result<Option<Run>> {
+        let mut line = None;
+        if self.sorts == [Sort::Integer] {
+            let walk = self.members(machine, bound, &mut |members| {
+                line = if let Members::Line { run, .. } = members { Some(run.clone()) } else { None };
+                Err(Halt::Stopped)
+            });
+            walk.finished()?;
+        }
+        Ok(line)
     }
 
     /// The member with these values of the variables, if there is one. Variables with no clause have no bound here.
@@ -254,7 +270,7 @@ impl Family {
     /// Makes a variable that has no clause range over another sort than the rules suggest.
     pub(crate) fn set_sort(&mut self, variable: usize, sort: Sort) {
         self.sorts[variable] = sort;
-        let binds = |clause: &&mut Node| clause.simple_loop().is_some_and(|own| own.0 == self.slots[variable]);
+        let binds = |clause: &&mut Node| clause.simple_loop().is_some_and(|(slot, _)| slot == self.slots[variable]);
         if let Some(clause) = self.formula.root.args.iter_mut().find(binds) {
             clause.args[0] = every(&self.sorts[variable], clause.span);
         }

@@ -24,6 +24,7 @@ mod operators;
 mod problem;
 mod program;
 mod show;
+mod slice;
 mod sorts;
 mod streams;
 mod value;
@@ -37,5 +38,6 @@ pub(crate) use node::{Cut, DefId, Formula, Function, Guard, Named, Node, Op, Ori
 pub(crate) use operators::{Binary, Unary, undefined};
 pub(crate) use problem::{Closing, Item, Limits, Problem, Statement, Variable};
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
+pub(crate) use slice::Slice;
 pub(crate) use sorts::Sort;
 pub(crate) use value::{Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, Value, merged};

@@ -80,7 +80,7 @@ impl Move {
         let calls: Vec<&Node> = self.terms().iter().filter(|term| matches!(term.op, Op::Game(_))).collect();
         for call in calls {
             let condition = call.called_game().and_then(&domain).filter(|condition| is_inlinable(condition));
-            let conditions = condition.map(|condition| conjuncts(&replaced(condition, &|slot| call.args.get(slot))));
+            let conditions = condition.map(|condition| conjuncts(&condition.substituted(&|slot| call.args.get(slot))));
             for gap in call.args.iter().cloned().chain(conditions.iter().flatten().flat_map(gaps)) {
                 add(&scope, gap, self.terms().len() > 1);
             }
@@ -146,7 +146,7 @@ impl Scope {
     /// The node without these variables.
     fn outside(&self, node: &Node) -> Option<Node> {
         let is_free = self.0.iter().all(|(slot, meaning)| meaning.is_some() || !node.mentions(*slot));
-        is_free.then(|| replaced(node, &|slot| self.0.iter().find(|own| own.0 == slot)?.1.as_ref()))
+        is_free.then(|| node.substituted(&|slot| self.0.iter().find(|(bound, _)| *bound == slot)?.1.as_ref()))
     }
 }
 
@@ -160,13 +160,6 @@ fn is_arithmetic(node: &Node) -> bool {
         part.as_int().is_some() || matches!(part.op, Op::Slot(_) | Op::Binary(Binary::Add | Binary::Subtract))
     };
     node.count(is_total) == node.count(|_| true)
-}
-
-fn replaced<'m>(node: &Node, meaning: &impl Fn(usize) -> Option<&'m Node>) -> Node {
-    match node.op {
-        Op::Slot(slot) => meaning(slot).unwrap_or(node).clone(),
-        _ => Node { op: node.op.clone(), args: node.args.iter().map(|arg| replaced(arg, meaning)).collect(), ..*node },
-    }
 }
 
 /// A guard as one for each of its parts. Any other clause stays as it is.

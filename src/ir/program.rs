@@ -52,6 +52,8 @@ pub(crate) struct Written {
     /// In their normal form.
     pub moves: Vec<Move>,
     pub as_written: Vec<Node>,
+    /// The same rules in canonical form, once a theorem or a special solver has asked for that.
+    pub canonical: OnceLock<Box<Written>>,
     pub slots: usize,
     pub source: Arc<Source>,
 }

@@ -14,6 +14,18 @@ pub(crate) enum Sort {
     Word(String),
 }
 
+impl Sort {
+    pub(crate) fn holds(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Self::Integer, Value::Int(_)) => true,
+            (Self::List, Value::List(list)) => list.items.iter().all(|item| item.int().is_ok() && !item.is_negative()),
+            (Self::List, Value::Range(range)) => !range.ends()[0].is_negative(),
+            (Self::Word(letters), Value::Text(word)) => word.chars().all(|letter| letters.contains(letter)),
+            _ => false,
+        }
+    }
+}
+
 /// Follows one variable through the games and definitions that it is passed to.
 struct Trace<'p> {
     program: &'p Program,

@@ -73,7 +73,14 @@ fn add(program: &mut Program, files: Vec<(&Text, Items)>, budget: &Budget) -> Re
             None => program.game(id).written()?.domain.as_ref(),
         };
         let moves = as_written.iter().map(|written| Move::normal(written, params.len(), domain_of)).collect();
-        let rules = Rules::Written(Arc::new(Written { domain, moves, as_written, slots, source: text.source.clone() }));
+        let rules = Rules::Written(Arc::new(Written {
+            domain,
+            moves,
+            as_written,
+            canonical: Default::default(),
+            slots,
+            source: text.source.clone(),
+        }));
         program.add_game(Game { name: name.text.into(), params, misere, law, rules });
     }
     for (text, ProblemItem { span, statements, limits }) in problems {

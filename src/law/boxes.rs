@@ -4,7 +4,7 @@
 //! So the work follows the borders of the lost region, and not its area. A law that repeats along its longest side is
 //! counted a row at a time, over one period of each.
 
-use super::claim::{Form, Law};
+use super::formula::{Form, Law};
 use crate::analysis::WordInterval;
 use crate::base::{Budget, Int, Result};
 use crate::ir::{Binary, Machine, Node, Op, Value};

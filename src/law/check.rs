@@ -1,55 +1,69 @@
-//! Holds a user's law against the rules.
+//! Holds a user's law against the rules, from the smallest position up, and reports its least counterexample.
 
 use std::sync::Arc;
 
-use super::attack::{attack, constants};
-use super::claim::Form;
 use super::data::Data;
-use super::gather::Scope;
-use super::guards::{Coverage, Support};
-use super::lists::{Attack, Layout, Outcome, Table};
+use super::gather::{MOST_TABULATED, Scope, point_of, values_of};
+use super::guards::Support;
+use super::refute::{Author, Examples, Flaw, refute};
+use super::samples::{Layout, Table};
 use super::shape::shapes;
 use super::shrink::shrink;
-use super::step::{Seen, Stepper};
-use super::{Checked, Counterexample, Law, Oracle, Subject, marks, proof, retest};
+use super::step::Stepper;
+use super::{Checked, Counterexample, Law, Oracle, Subject, breakpoints, named, place, proof};
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
 use crate::engine::Column;
-use crate::ir::{Args, Function, Machine, Members, Piece, Point, Term, Value};
+use crate::ir::{Args, Function, Machine, Members, Piece, Point, Sort, Term, Value};
 use crate::nimber::Nimber;
 
-/// How many options a counterexample shows.
-const SHOWN_OPTIONS: usize = 12;
-/// For each round of an unbounded check: the effort for the table, and the most values in it.
-const ROUNDS: [(u64, usize); 2] = [(5 * MILLION, 1 << 12), (40 * MILLION, 1 << 20)];
-const QUICK_ROUNDS: [(u64, usize); 1] = [(7 * MILLION, 1 << 16)];
-/// The effort for the attack, in full and quickly, for a shape of the law, and for what a counterexample shows.
-const ATTACK_STEPS: u64 = 20 * MILLION;
-const QUICK_ATTACK_STEPS: u64 = 6 * MILLION;
+/// A table that a law is compared with.
+struct Round {
+    steps: u64,
+    most_values: usize,
+}
+
+/// The first of the full rounds is small, so that an early counterexample comes at once.
+const FULL_ROUNDS: [Round; 2] =
+    [Round { steps: 5 * MILLION, most_values: 1 << 12 }, Round { steps: 40 * MILLION, most_values: 1 << 20 }];
+const QUICK_ROUNDS: [Round; 1] = [Round { steps: 7 * MILLION, most_values: 1 << 16 }];
+/// The effort for a shape of the law, and for what a counterexample shows.
 const SHAPE_STEPS: u64 = 25 * MILLION;
 const SHOWING_STEPS: u64 = 12 * MILLION;
 /// The effort for a smaller counterexample. Each candidate costs a few steps, and may take a share of what is left.
 const SHRINKING_STEPS: u64 = 15 * MILLION;
-const CANDIDATE_STEPS: u64 = 16;
+const CANDIDATE_COST: u64 = 16;
 const TRIAL_SHARE: u64 = 16;
 
-const CONTRADICTION: &str = "here it contradicts one step of the rules, with its own values for the options";
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// A bounded family is checked in full, and any other on a large table and beyond it.
+    Full,
+    /// Any family gets a small table and the tests beyond it.
+    Quick,
+}
 
-/// Checks a bounded family in full. An unbounded one, or any under `quick`, gets a table and an attack beyond it.
 pub(crate) fn check(
     subject: &Subject,
     law: &Arc<Function>,
-    quick: bool,
+    depth: Depth,
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Checked> {
-    let mut checker = Checker { subject, law, winner: None, oracle, budget };
-    let bounded = subject.bound.is_some() || subject.family.unbounded.is_none();
-    if bounded && !quick || subject.family.variables.is_empty() {
+    let family = subject.family;
+    let mut checker = Checker { subject, function: law, winner: None, oracle, budget };
+    let is_bounded = subject.bound.is_some() || family.unbounded.is_none();
+    if is_bounded && depth == Depth::Full || family.variables.is_empty() {
         return checker.whole();
     }
-    match Layout::new(subject, budget)?.filter(Layout::is_wide) {
-        Some(layout) => checker.over_lists(&layout, quick),
-        None => checker.outward(quick),
+    let rounds = if depth == Depth::Quick { &QUICK_ROUNDS[..] } else { &FULL_ROUNDS };
+    let is_wide = family.variables.len() > MOST_TABULATED;
+    if subject.asked.as_ref().is_some_and(|asked| is_wide || point_of(asked).is_err()) {
+        return checker.in_play();
+    }
+    let has_sequence = family.sorts.iter().any(|sort| *sort != Sort::Integer);
+    match Layout::new(subject, budget)? {
+        Some(layout) if is_wide || has_sequence => checker.over_lists(&layout, rounds),
+        _ => checker.over_table(rounds),
     }
 }
 
@@ -63,9 +77,19 @@ fn nothing_computed() -> Error {
     Error::limit("no position of the family could be computed, so the law cannot be checked")
 }
 
+fn gives_a_number() -> Error {
+    Error::input("under misère play a law must say who wins, but this one gives a number")
+        .help("write a condition that is true where the first player wins")
+}
+
+fn refuted_after(agreed: usize, counterexample: Counterexample) -> Checked {
+    let evidence = format!("agrees at the {} before it", text::counted(agreed, "position"));
+    Checked { counterexample: Some(counterexample), evidence, law: None }
+}
+
 struct Checker<'a> {
     subject: &'a Subject<'a>,
-    law: &'a Arc<Function>,
+    function: &'a Arc<Function>,
     /// Whether the law is for the winner, once it has been evaluated.
     winner: Option<bool>,
     oracle: &'a mut dyn Oracle,
@@ -75,8 +99,10 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn whole(&mut self) -> Result<Checked> {
         let Self { subject, budget, .. } = *self;
-        let (mut count, mut counterexample) = (0_u64, None);
-        let (bound, mut inner) = (subject.bound.clone().unwrap_or_default(), Machine::new(subject.program, budget));
+        let mut count = 0;
+        let mut counterexample = None;
+        let bound = subject.bound.clone().unwrap_or_default();
+        let mut inner = Machine::new(subject.program, budget);
         let walked = subject.family.members(&mut Machine::new(subject.program, budget), &bound, &mut |members| {
             let mut compare = |checker: &mut Self, values: &[Value], position: &[Term], value: &Nimber| {
                 count += 1;
@@ -94,7 +120,8 @@ impl Checker<'_> {
             let mut done = Int::ZERO;
             while done < run.count {
                 let end = (&done + (&done + 256).min(Int::from(1 << 22))).min(run.count.clone());
-                let (part, mut column) = (run.part(&done, &end), Column::default());
+                let part = run.part(&done, &end);
+                let mut column = Column::default();
                 let computed = self.oracle.line(&part, &mut column, budget);
                 for (member, value) in part.members().zip(column.iter()) {
                     values[variable] = member.args[run.slot].clone();
@@ -106,24 +133,23 @@ impl Checker<'_> {
             }
             Ok(())
         });
-        if walked.stopped()? {
-            let evidence = format!("agrees at the {} before it", text::counted(count - 1, "position"));
-            return Ok(Checked { counterexample, evidence, law: None });
+        walked.finished()?;
+        if let Some(counterexample) = counterexample {
+            return Ok(refuted_after(count - 1, counterexample));
         }
         if count == 0 {
             return Err(nothing_to_check());
         }
         let evidence = format!("agrees with the rules at all {}", text::counted(count, "position"));
-        Ok(Checked { counterexample: None, law: Some(Law { evidence: evidence.clone(), ..self.stated() }), evidence })
+        Ok(Checked { counterexample: None, law: Some(Law { evidence: evidence.clone(), ..self.law() }), evidence })
     }
 
-    fn outward(&mut self, quick: bool) -> Result<Checked> {
+    fn over_table(&mut self, rounds: &[Round]) -> Result<Checked> {
         let Self { subject, budget, .. } = *self;
         let scope = &Scope::new(subject, budget)?;
-        let rounds = if quick { &QUICK_ROUNDS[..] } else { &ROUNDS };
         let mut data = Data::default();
-        for &(steps, most) in rounds {
-            (data, _) = scope.gather(steps, most, self.oracle, budget)?;
+        for &Round { steps, most_values } in rounds {
+            (data, _) = scope.gather(steps, most_values, self.oracle, budget)?;
             let allowance = budget.allowing(steps);
             for index in 0..data.len() {
                 if index % 256 == 255 && allowance.is_spent() {
@@ -131,86 +157,37 @@ impl Checker<'_> {
                     break;
                 }
                 let point = data.exact_point(index);
-                let values: Vec<Value> = point.iter().cloned().map(Value::from).collect();
                 let position =
                     || Ok(scope.member(&mut Machine::new(subject.program, budget), &point)?.unwrap_or_default());
-                if let Some(counterexample) = self.compare(&values, &(data.values[index] as u64).into(), &position)? {
-                    let evidence = format!("agrees at the {} before it", text::counted(index, "position"));
-                    return Ok(Checked { counterexample: Some(counterexample), evidence, law: None });
+                if let Some(counterexample) =
+                    self.compare(&values_of(&point), &(data.values[index] as u64).into(), &position)?
+                {
+                    return Ok(refuted_after(index, counterexample));
                 }
             }
         }
         if data.len() == 0 {
             return Err(nothing_computed());
         }
-        let mut law = self.stated();
+        let mut law = self.law();
         if let Some(first) = data.first_of_line() {
             let allowance = budget.allowing(SHAPE_STEPS);
             let known = if law.winner { data.winners() } else { data.clone() };
             shapes(&known, &allowance).and_then(|shapes| law.adopt(&shapes, first, &allowance)).or_limit()?;
         }
-        let steps = if quick { QUICK_ATTACK_STEPS } else { ATTACK_STEPS };
-        let attack = attack(&mut Stepper::new(scope, self.oracle, budget), &law, &data, steps, true)?;
-        law.evidence = attack.evidence(scope, &data);
-        let mut checked = proof::checked(subject, law.clone(), self.oracle, budget)?;
-        if checked.law.as_ref().is_none_or(Law::is_proved) {
-            return Ok(checked);
+        let examples = Examples::Table { fitted: &data, whole: &data };
+        let mut flaw = refute(&mut Stepper::new(scope, self.oracle, budget), &mut law, examples, Author::User)?;
+        if let Some(Flaw::Contradicted { values, .. }) = &mut flaw {
+            *values = values_of(&self.least_failure(scope, &law, point_of(values)?, data.reach())?);
         }
-        let failure = match attack.refutation {
-            Some(point) => point,
-            None => match Stepper::new(scope, self.oracle, budget).cover_guards(&law, &data)? {
-                Coverage::Complete => return Ok(checked),
-                Coverage::Refuted(values) => retest::point(&values)?,
-                Coverage::Lacking(branch) => return Ok(unguarded(&checked.evidence, &branch)),
-            },
-        };
-        checked.law = None;
-        checked.evidence = format!("agrees with every value {}; {CONTRADICTION}", scope.extent(&data));
-        checked.counterexample = Some(self.least_counterexample(scope, &law, failure, data.reach())?);
-        Ok(checked)
+        self.report(scope, law, flaw)
     }
 
-    /// The report on the least failure that can be found from one beyond a table, which ends at `reach`.
-    fn least_counterexample(
-        &mut self,
-        scope: &Scope,
-        law: &Law,
-        mut point: Point,
-        reach: i64,
-    ) -> Result<Counterexample> {
-        let Self { subject, budget, .. } = *self;
-        let mut hints = marks::of_law(subject, self.law, reach, budget)?;
-        hints.extend(constants(scope, budget)?);
-        hints.retain(|hint| *hint > reach);
-        hints.sort();
-        let member = |point: &Point| scope.member(&mut Machine::new(subject.program, budget), point);
-        let mut stepper = Stepper::new(scope, self.oracle, budget);
-        stepper.doubt_oracle();
-        let has_values =
-            stepper.exact(&member(&point)?.unwrap_or_default(), &budget.allowing(SHOWING_STEPS))?.is_some();
-        let allowance = budget.allowing(SHRINKING_STEPS);
-        let mut fails = |point: &Point| {
-            allowance.spend(CANDIDATE_STEPS)?;
-            let trial = &allowance.share(TRIAL_SHARE);
-            if !has_values {
-                return Ok(stepper.test_at(law, point, trial)?.0 == Support::Refuted);
-            }
-            let Some(position) = member(point).or_fault()?.flatten() else { return Ok(false) };
-            let Some(value) = stepper.exact(&position, trial)? else { return Ok(false) };
-            let value = if law.winner { value.min(Int::ONE) } else { value };
-            Ok(law.number(point, trial).or_fault()?.is_some_and(|claimed| claimed != value))
-        };
-        shrink(&mut point, &hints, &mut fails).or_limit()?;
-        let (_, seen) = stepper.test_at(law, &point, &budget.allowing(SHOWING_STEPS))?;
-        self.far_counterexample(&retest::variables(&point), &seen, &member(&point)?.unwrap_or_default())
-    }
-
-    /// As [`Checker::outward`], for a family of a list.
-    fn over_lists(&mut self, layout: &Layout, quick: bool) -> Result<Checked> {
+    fn over_lists(&mut self, layout: &Layout, rounds: &[Round]) -> Result<Checked> {
         let budget = self.budget;
         let mut table = Table::new();
-        for &(steps, _) in if quick { &QUICK_ROUNDS[..] } else { &ROUNDS } {
-            table.grow(layout, steps, self.oracle, budget)?;
+        for round in rounds {
+            table.grow(layout, round.steps, self.oracle, budget)?;
             if let Some(refuted) = self.lightest_misfit(layout, &table)? {
                 return Ok(refuted);
             }
@@ -218,28 +195,86 @@ impl Checker<'_> {
         if table.rows.is_empty() {
             return Err(nothing_computed());
         }
-        let mut law = self.stated();
-        let attack = Attack { layout, law: &law };
-        let evidence = match attack.run(&mut table, self.oracle, budget)? {
-            Outcome::Stands(tests) => attack.evidence(&table, tests),
-            Outcome::Untested(mark) => {
-                format!("{}; no test came near the rules' number {mark}", attack.evidence(&table, 0))
-            }
-            Outcome::Unguarded(branch) => return Ok(unguarded(&attack.evidence(&table, 0), &branch)),
-            Outcome::Fails(sample) | Outcome::FailsAtGuard(sample) => {
-                if let Some(refuted) = self.lightest_misfit(layout, &table)? {
-                    return Ok(refuted);
+        let mut law = self.law();
+        let stepper = &mut Stepper::new(&layout.scope, self.oracle, budget);
+        let flaw = refute(stepper, &mut law, Examples::Lists(layout, &mut table), Author::User)?;
+        // A small failure has joined the table, where its exact value is known.
+        if matches!(flaw, Some(Flaw::Contradicted { .. }))
+            && let Some(refuted) = self.lightest_misfit(layout, &table)?
+        {
+            return Ok(refuted);
+        }
+        self.report(&layout.scope, law, flaw)
+    }
+
+    /// Checks a game's own law for one position, whose arguments no table can list.
+    fn in_play(&mut self) -> Result<Checked> {
+        let Self { subject, budget, .. } = *self;
+        let scope = &Scope::of_law(subject, true, budget)?;
+        let mut law = Law { takes_any: true, ..Law::stated(subject, self.function, budget) };
+        if subject.misere && !law.winner {
+            return Err(gives_a_number());
+        }
+        let variables = &subject.family.variables;
+        // Play may never reach the place of these flaws, so they only mean that the law is not used.
+        let evidence =
+            match refute(&mut Stepper::new(scope, self.oracle, budget), &mut law, Examples::Play, Author::User)? {
+                Some(Flaw::Disproved(refutation)) => {
+                    format!("is wrong at {}", place(&named(variables, refutation.point)))
                 }
-                let values = layout.values(&sample)?;
-                let seen = attack.step(&values, &budget.allowing(SHOWING_STEPS))?;
-                let position = layout.member(&sample, budget)?.unwrap_or_default();
-                let counterexample = Some(self.far_counterexample(&values, &seen, &position)?);
-                let evidence = format!("{}; {CONTRADICTION}", attack.evidence(&table, 0));
-                return Ok(Checked { counterexample, evidence, law: None });
+                Some(Flaw::Contradicted { values, .. }) => format!("is wrong at {}", place(&named(variables, values))),
+                flaw => return self.report(scope, law, flaw),
+            };
+        Ok(Checked { counterexample: None, evidence, law: None })
+    }
+
+    fn report(&mut self, scope: &Scope, law: Law, flaw: Option<Flaw>) -> Result<Checked> {
+        let Self { subject, budget, .. } = *self;
+        let agreed = law.evidence();
+        let (evidence, counterexample) = match flaw {
+            None | Some(Flaw::UntestedNumber(_)) => {
+                let evidence = if law.is_proved() { format!("is proved by {agreed}") } else { agreed };
+                return Ok(Checked { counterexample: None, evidence, law: Some(law) });
             }
+            Some(Flaw::Disproved(refutation)) => (
+                "is proved right at all that play can reach from there".into(),
+                Some(proof::counterexample(subject, &law, &refutation, budget)?),
+            ),
+            Some(Flaw::Contradicted { values, .. } | Flaw::WrongInPlay(values)) => (
+                format!("{agreed}; here it contradicts one step of the rules, with its own values for the options"),
+                Some(self.far_counterexample(scope, &law, &values)?),
+            ),
+            Some(Flaw::UntestedBranch(branch)) => (format!("{agreed}, but no test bears it out where {branch}"), None),
+            Some(Flaw::Unsupported) => ("could not be checked on enough positions".into(), None),
         };
-        law.evidence = evidence.clone();
-        Ok(Checked { counterexample: None, evidence, law: Some(law) })
+        Ok(Checked { counterexample, evidence, law: None })
+    }
+
+    /// The least failure that can be found from one beyond a table, which ends at `reach`.
+    fn least_failure(&mut self, scope: &Scope, law: &Law, mut point: Point, reach: i64) -> Result<Point> {
+        let Self { subject, budget, .. } = *self;
+        let mut hints = breakpoints::of_law(subject, self.function, reach, budget)?;
+        hints.extend(breakpoints::of_rules(scope, budget)?);
+        hints.retain(|hint| *hint > reach);
+        hints.sort();
+        let member = |point: &Point| scope.member(&mut Machine::new(subject.program, budget), point);
+        let mut stepper = Stepper::new(scope, self.oracle, budget);
+        stepper.doubt_oracle();
+        let has_values =
+            stepper.exact(law, &member(&point)?.unwrap_or_default(), &budget.allowing(SHOWING_STEPS))?.is_some();
+        let allowance = budget.allowing(SHRINKING_STEPS);
+        let mut fails = |point: &Point| {
+            allowance.spend(CANDIDATE_COST)?;
+            let trial = &allowance.share(TRIAL_SHARE);
+            if !has_values {
+                return Ok(stepper.test_at(law, &values_of(point), trial)?.0 == Support::Refuted);
+            }
+            let Some(position) = member(point).or_fault()?.flatten() else { return Ok(false) };
+            let Some(value) = stepper.exact(law, &position, trial)? else { return Ok(false) };
+            Ok(law.number(point, trial).or_fault()?.is_some_and(|claimed| claimed != value))
+        };
+        shrink(&mut point, &hints, &mut fails).or_limit()?;
+        Ok(point)
     }
 
     /// The report on the lightest list of the table at which the law is wrong, if there is one.
@@ -249,27 +284,21 @@ impl Checker<'_> {
         rows.sort_by_key(|(sample, _)| (sample.weight(), sample));
         for (index, (sample, value)) in rows.into_iter().enumerate() {
             let position = || Ok(layout.member(sample, budget)?.unwrap_or_default());
-            if let found @ Some(_) = self.compare(&layout.values(sample)?, &(*value as u64).into(), &position)? {
-                let evidence = format!("agrees at the {} before it", text::counted(index, "position"));
-                return Ok(Some(Checked { counterexample: found, evidence, law: None }));
+            if let Some(found) = self.compare(&layout.values(sample)?, &(*value as u64).into(), &position)? {
+                return Ok(Some(refuted_after(index, found)));
             }
         }
         Ok(None)
     }
 
-    fn stated(&self) -> Law {
-        let variables = &self.subject.family.variables;
-        let form = Form::Formula(Arc::new(Function { params: variables.clone(), ..Function::clone(self.law) }));
-        let law = Law::conjectured(variables, form, self.winner.unwrap_or(self.subject.misere));
-        Law { program: Arc::new(self.subject.program.clone()), sorts: self.subject.family.sorts.clone(), ..law }
+    /// The law, once it has been compared with some values.
+    fn law(&self) -> Law {
+        let law = Law::stated(self.subject, self.function, self.budget);
+        Law { winner: self.winner.unwrap_or(law.winner), ..law }
     }
 
     fn shown(&self, value: &Int) -> String {
         if self.winner == Some(true) { (!value.is_zero()).to_string() } else { value.to_string() }
-    }
-
-    fn named(&self, values: impl IntoIterator<Item = impl ToString>) -> Vec<(String, String)> {
-        self.subject.family.variables.iter().cloned().zip(values.into_iter().map(|value| value.to_string())).collect()
     }
 
     /// The counterexample at a member with a known value, if the law is wrong there.
@@ -281,20 +310,12 @@ impl Checker<'_> {
     ) -> Result<Option<Counterexample>> {
         let program = self.subject.program;
         self.budget.spend(4)?;
-        let got = Machine::new(program, self.budget).apply(self.law, values.into()).map_err(|error| {
-            error.note(|| {
-                format!(
-                    "at {}",
-                    text::joined(self.named(values).iter().map(|(name, at)| format!("{name} = {at}")), ", ")
-                )
-            })
-        })?;
+        let got = Machine::new(program, self.budget)
+            .apply(self.function, values.into())
+            .map_err(|error| error.note(|| format!("at {}", place(&named(&self.subject.family.variables, values)))))?;
         let (winner, agrees) = match &got {
             Value::Bool(wins) => (true, *wins != value.is_zero()),
-            Value::Int(_) if self.subject.misere => {
-                let error = Error::input("under misère play a law must say who wins, but this one gives a number");
-                return Err(error.help("write a condition that is true where the first player wins"));
-            }
+            Value::Int(_) if self.subject.misere => return Err(gives_a_number()),
             Value::Int(claimed) => (false, *claimed == value.0),
             other => return Err(other.mismatch("an integer or a boolean from the law")),
         };
@@ -306,7 +327,7 @@ impl Checker<'_> {
         }
         let options = self.options(&position()?)?;
         Ok(Some(Counterexample {
-            at: self.named(values),
+            at: named(&self.subject.family.variables, values),
             expected: Some(self.shown(&value.0)),
             got: got.to_string(),
             options,
@@ -323,52 +344,55 @@ impl Checker<'_> {
         let walked = Machine::new(program, &allowance).options(from, &mut |option| {
             let value = self.oracle.exact(option, &allowance)?;
             let repeat = !seen.insert(value.clone());
-            if !repeat || options.len() < SHOWN_OPTIONS {
+            if !repeat || options.len() < Counterexample::SHOWN_OPTIONS {
                 options.push((repeat, value, program.show(option)));
             }
             Ok(allowance.spend(16)?)
         });
         walked.finished().or_limit()?;
         options.sort();
-        options.truncate(SHOWN_OPTIONS);
+        options.truncate(Counterexample::SHOWN_OPTIONS);
         options.sort_by(|a, b| a.1.cmp(&b.1));
         let shown = |value: &Nimber| if self.subject.misere { self.shown(&value.0) } else { value.to_string() };
         Ok(options.into_iter().map(|(_, value, option)| (option, shown(&value))).collect())
     }
 
     /// The report on a member at which the law contradicts one step of the rules, and so is wrong there or at an option.
-    fn far_counterexample(&mut self, values: &[Value], seen: &Seen, position: &[Term]) -> Result<Counterexample> {
+    fn far_counterexample(&mut self, scope: &Scope, law: &Law, values: &Args) -> Result<Counterexample> {
         let program = self.subject.program;
-        let got = Machine::new(program, self.budget).apply(self.law, values.into())?;
-        if let Some(exact) = self.exact_counterexample(values, position).or_fault()?.flatten() {
+        let got = Machine::new(program, self.budget).apply(self.function, values.clone())?;
+        if let Some(exact) = self.exact_counterexample(scope, values).or_fault()?.flatten() {
             return Ok(exact);
         }
+        let allowance = self.budget.allowing(SHOWING_STEPS);
+        let (_, seen) = Stepper::new(scope, self.oracle, self.budget).test_at(law, values, &allowance)?;
         let twin = got.int().ok().and_then(|claimed| seen.options.get_key_value(claimed));
         let others = seen.options.iter().filter(|&option| Some(option) != twin);
-        let options = twin.into_iter().chain(others).take(SHOWN_OPTIONS);
+        let options = twin.into_iter().chain(others).take(Counterexample::SHOWN_OPTIONS);
         Ok(Counterexample {
-            at: self.named(values),
+            at: named(&self.subject.family.variables, values),
             expected: None,
             got: got.to_string(),
-            options: options.map(|(value, option)| (program.show(option), self.shown(value))).collect(),
+            options: options.map(|(value, option)| (program.show(option), law.shown(value))).collect(),
         })
     }
 
     /// The member, or else the first of its options, at which the law is not the exact value.
-    fn exact_counterexample(&mut self, values: &[Value], position: &[Term]) -> Result<Option<Counterexample>> {
-        let Subject { program, family, .. } = *self.subject;
+    fn exact_counterexample(&mut self, scope: &Scope, values: &Args) -> Result<Option<Counterexample>> {
+        let program = self.subject.program;
         let allowance = self.budget.allowing(SHOWING_STEPS);
-        let value = self.oracle.exact(position, &allowance)?;
-        let mut found = self.compare(values, &value, &|| Ok(position.to_vec()))?;
-        let mut machine = Machine::new(program, &allowance);
-        if let (None, Some((_, places)), [from]) = (&found, family.as_call(&mut machine)?, position) {
-            let from = from.piece.sample();
-            let walk = Machine::new(program, &allowance).options(from, &mut |option| {
-                for part in option.iter().map(|term| term.piece.sample()).filter(|part| part.game == from.game) {
-                    let values: Args = places.iter().map(|&place| part.args[place].clone()).collect();
-                    let Some(member) = family.at_values(&mut machine, values.clone())? else { continue };
-                    let value = self.oracle.exact(&member, &allowance)?;
-                    found = self.compare(&values, &value, &|| Ok(member.clone()))?;
+        let mut at = |values: &Args| {
+            let Some(member) = scope.member_at(&mut Machine::new(program, &allowance), values)? else {
+                return Ok(None);
+            };
+            let value = self.oracle.exact(&member, &allowance)?;
+            self.compare(values, &value, &|| Ok(member.clone()))
+        };
+        let mut found = at(values)?;
+        if let (None, Some(from)) = (&found, scope.component_at(values)) {
+            let walk = Machine::new(program, &allowance).options(&from, &mut |option| {
+                for values in option.iter().filter_map(|term| scope.values(term.piece.sample())) {
+                    found = at(&values)?;
                     stop_if(found.is_some())?;
                 }
                 Ok(())
@@ -377,10 +401,4 @@ impl Checker<'_> {
         }
         Ok(found)
     }
-}
-
-/// The end of a check that found no counterexample, but could not try a branch of the rules. The law may not be used.
-fn unguarded(evidence: &str, branch: &str) -> Checked {
-    let evidence = format!("{evidence}, but no test bears it out where {branch}");
-    Checked { counterexample: None, evidence, law: None }
 }

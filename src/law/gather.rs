@@ -4,8 +4,12 @@ use super::data::Data;
 use super::{Oracle, Subject};
 use crate::base::{Budget, Error, ErrorKind, Halt, Int, MILLION, OrLimit, Result, Walked, text};
 use crate::engine::Column;
-use crate::ir::{Component, Machine, Members, Point, Position, Run, Term};
+use crate::ir::{Args, Component, Machine, Members, Point, Position, Run, Slice, Sort, Term, Value};
 
+/// A law of up to this many integers is sought in a full table. With more, a table would reach only tiny numbers.
+pub(crate) const MOST_TABULATED: usize = 3;
+/// A family whose first member has a larger variable is tabulated from 0 instead.
+const LARGEST_START: i64 = 16;
 /// The effort for finding a family's first member.
 const FIRST_MEMBER_STEPS: u64 = 5 * MILLION;
 /// In a table of several variables, one position may take this share of the whole effort.
@@ -16,40 +20,71 @@ const BYTES_PER_VALUE: u64 = 256;
 /// A subject, with what its form says about how to reach its members.
 pub(super) struct Scope<'a> {
     pub subject: &'a Subject<'a>,
-    /// If each member is one call of a game: such a call, and the place of each variable in it.
-    pub call: Option<(Component, Vec<usize>)>,
+    /// The slice that holds the members, if each is one call of a game.
+    pub slice: Option<Slice>,
+    /// Whether the law is tested as one of a few integers, and not as one of a list.
+    pub is_tabular: bool,
     /// Whether the game's smaller positions count as members, since the family's own lie too far out to compute.
     from_zero: bool,
+    /// Whether a variable may have any value that the game admits, whatever its sort.
+    takes_any: bool,
+    /// Whether the family holds every component of the slice whose variables are of its sorts.
+    is_whole: bool,
     /// The last member of a family of one variable with a range.
     pub last: Option<Int>,
 }
 
+pub(super) fn values_of(point: &[Int]) -> Args {
+    point.iter().cloned().map(Value::Int).collect()
+}
+
+pub(super) fn point_of(values: &[Value]) -> Result<Point> {
+    values.iter().map(|value| value.int().cloned()).collect()
+}
+
 impl<'a> Scope<'a> {
+    /// The scope of a table, whose variables must be integers.
     pub(super) fn new(subject: &'a Subject<'a>, budget: &Budget) -> Result<Self> {
         let family = subject.family;
-        let brief = budget.apart(FIRST_MEMBER_STEPS);
-        let call = family.as_call(&mut Machine::new(subject.program, budget))?;
-        let mut from_zero = false;
-        let mut last = None;
-        let mut mismatch = None;
-        if call.is_some() {
-            let first = family.members(&mut Machine::new(subject.program, &brief), &Int::from(64), &mut |members| {
-                let (Members::One(values, _) | Members::Line { values, .. }) = members;
-                if let Some((name, value)) = family.variables.iter().zip(values).find(|own| own.1.int().is_err()) {
-                    mismatch = Some(format!(
-                        "a law needs integer variables, but `{name}` is {}",
-                        text::shortened(&value.to_string())
-                    ));
-                }
-                from_zero = values.iter().any(|value| value.int().is_ok_and(|int| *int > 16));
-                if let (Members::Line { run, .. }, 1) = (members, values.len()) {
-                    (from_zero, last) = (true, family.unbounded.is_none().then(|| run.last()));
-                }
-                Err(Halt::Stopped)
-            });
-            first.finished().or_fault()?;
+        let mut scope = Self { is_tabular: true, ..Self::of_lists(subject, budget)? };
+        if scope.slice.is_none() {
+            return Ok(scope);
         }
-        mismatch.map_or(Ok(Self { subject, call, from_zero, last }), |message| Err(Error::input(message)))
+        let mut first = Args::new();
+        let brief = budget.apart(FIRST_MEMBER_STEPS);
+        let walk = family.members(&mut Machine::new(subject.program, &brief), &Int::from(64), &mut |members| {
+            let (Members::One(values, _) | Members::Line { values, .. }) = members;
+            first = values.into();
+            if let (Members::Line { run, .. }, 1) = (members, values.len()) {
+                scope.from_zero = true;
+                scope.last = family.unbounded.is_none().then(|| run.last());
+            }
+            Err(Halt::Stopped)
+        });
+        walk.finished().or_fault()?;
+        for (name, value) in family.variables.iter().zip(&first) {
+            let Value::Int(number) = value else {
+                let shown = text::shortened(&value.to_string());
+                return Err(Error::input(format!("a law needs integer variables, but `{name}` is {shown}")));
+            };
+            scope.from_zero |= *number > LARGEST_START;
+        }
+        Ok(scope)
+    }
+
+    pub(super) fn of_lists(subject: &'a Subject<'a>, budget: &Budget) -> Result<Self> {
+        let slice = subject.slice(budget)?;
+        let is_whole = subject.family.is_whole();
+        Ok(Self { subject, slice, is_tabular: false, from_zero: false, takes_any: false, is_whole, last: None })
+    }
+
+    /// The scope in which a law is used. With `takes_any` it is of a whole game, whatever the arguments are.
+    pub(super) fn of_law(subject: &'a Subject<'a>, takes_any: bool, budget: &Budget) -> Result<Self> {
+        let sorts = &subject.family.sorts;
+        if !takes_any && sorts.len() <= MOST_TABULATED && sorts.iter().all(|sort| *sort == Sort::Integer) {
+            return Self::new(subject, budget);
+        }
+        Ok(Self { takes_any, from_zero: takes_any, ..Self::of_lists(subject, budget)? })
     }
 
     pub(super) fn variables(&self) -> &'a [String] {
@@ -57,35 +92,41 @@ impl<'a> Scope<'a> {
     }
 
     /// The member with these variables, if there is one.
-    pub(super) fn member(&self, machine: &mut Machine, point: &[Int]) -> Result<Option<Position>> {
-        match self.component(point).filter(|_| self.from_zero) {
-            Some(_) if self.last.as_ref().is_some_and(|last| point[0] > *last) => Ok(None),
-            Some(component) => Ok(machine.admits(&component)?.then(|| vec![component.into()])),
-            None => self.subject.family.at(machine, point),
-        }
+    pub(super) fn member_at(&self, machine: &mut Machine, values: &[Value]) -> Result<Option<Position>> {
+        let (Some(component), true) = (self.component_at(values), self.from_zero) else {
+            return self.subject.family.at_values(machine, values.iter().cloned());
+        };
+        let is_past_last = self.last.as_ref().is_some_and(|last| values[0].int().is_ok_and(|heap| heap > last));
+        Ok((!is_past_last && machine.admits(&component)?).then(|| vec![component.into()]))
     }
 
-    /// Whether a position of the family's game, inside its domain, is a member.
-    pub(super) fn covers(&self, machine: &mut Machine, point: &[Int]) -> Result<bool> {
-        Ok(self.from_zero || self.subject.family.at(machine, point)?.is_some())
+    pub(super) fn member(&self, machine: &mut Machine, point: &[Int]) -> Result<Option<Position>> {
+        self.member_at(machine, &values_of(point))
+    }
+
+    /// Whether a position of the family's slice, inside its domain, is a member.
+    pub(super) fn covers(&self, machine: &mut Machine, values: &Args) -> Result<bool> {
+        Ok(self.from_zero || self.is_whole || self.subject.family.at_values(machine, values.clone())?.is_some())
+    }
+
+    pub(super) fn component_at(&self, values: &[Value]) -> Option<Component> {
+        Some(self.slice.as_ref()?.at(values.iter().cloned()))
     }
 
     pub(super) fn component(&self, point: &[Int]) -> Option<Component> {
-        let (template, places) = self.call.as_ref()?;
-        let mut component = template.clone();
-        places.iter().zip(point).for_each(|(&place, value)| component.args[place] = value.clone().into());
-        Some(component)
+        Some(self.slice.as_ref()?.member(point))
     }
 
-    /// The variables at which the family's call is `component`.
+    /// The variables at which the family's call is `component`, if each is of its sort.
+    pub(super) fn values(&self, component: &Component) -> Option<Args> {
+        let values = self.slice.as_ref()?.values(component)?;
+        let fits =
+            self.takes_any || self.subject.family.sorts.iter().zip(&values).all(|(sort, value)| sort.holds(value));
+        fits.then_some(values)
+    }
+
     pub(super) fn point(&self, component: &Component) -> Option<Point> {
-        let (template, places) = self.call.as_ref()?;
-        let fixed = |place: usize| places.contains(&place) || template.args[place] == component.args[place];
-        let alike = template.game == component.game && template.args.len() == component.args.len();
-        if !(alike && (0..template.args.len()).all(fixed)) {
-            return None;
-        }
-        places.iter().map(|&place| component.args[place].int().ok().cloned()).collect()
+        self.slice.as_ref()?.point(component)
     }
 
     /// Up to about `most` values, in about `steps`. The flag says that more effort would give no more.
@@ -100,11 +141,10 @@ impl<'a> Scope<'a> {
         let bound = self.subject.bound.as_ref().filter(|_| self.subject.family.unbounded.is_some());
         let top = bound.or(self.last.as_ref()).map_or(i64::MAX, |top| top.saturate().min(1 << 62) as i64);
         let most = most.min((budget.memory() / BYTES_PER_VALUE) as usize);
-        let gathered = match &self.call {
-            Some((template, places)) if self.from_zero && data.arity == 1 => {
+        let gathered = match &self.slice {
+            Some(slice) if self.from_zero && data.arity == 1 => {
                 let count = top.min(most as i64) + 1;
-                let (template, slot) = (template.with(places[0], 0), places[0]);
-                let run = Run { template, slot, first: Int::ZERO, step: Int::ONE, count: count.into() };
+                let run = slice.line(slice.slots[0], count.into());
                 self.line(&run, &mut data, oracle, &budget.allowing(steps), budget).map(|()| count > top)
             }
             _ => self.shells(top, most, steps, &mut data, oracle, &budget.allowing(steps)),
@@ -165,7 +205,7 @@ impl<'a> Scope<'a> {
             let caps = if data.arity == 1 { vec![norm] } else { caps };
             shell(norm, &caps, &mut Vec::new(), &mut |point| {
                 budget.spend(4)?;
-                if data.frontier.iter().any(|low| low.iter().zip(point).all(|(low, own)| low <= own)) {
+                if data.frontier.iter().any(|low| low.iter().zip(point).all(|(low, variable)| low <= variable)) {
                     return Ok(());
                 }
                 let exact: Point = point.iter().map(|&coordinate| coordinate.into()).collect();
@@ -174,7 +214,7 @@ impl<'a> Scope<'a> {
                 match patiently(&position, patience, oracle, budget)? {
                     Some(value) => {
                         data.push(point, value);
-                        extent.iter_mut().zip(point).for_each(|(reached, &own)| *reached = own.max(*reached));
+                        extent.iter_mut().zip(point).for_each(|(reached, &variable)| *reached = variable.max(*reached));
                     }
                     None => data.frontier.push(point.to_vec()),
                 }

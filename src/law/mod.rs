@@ -1,42 +1,54 @@
 //! Finds the law behind a table, holds it against the rules, and uses it at any size.
 //!
-//! `gather` computes a table, `shape` and `fit` propose laws for it, and `attack` tries to refute each far beyond it.
-//! `lists` does all three for a law of a list. `guards` tests either kind on both sides of each condition in the rules.
+//! Every request for a law goes to [`Laws`], which remembers what it has found. Behind it is one loop: a finder proposes
+//! a law that fits some exact values, and `refute` either breaks it or hands it on, with a proof if there is one.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `service`, `search` | Where a law may come from, and in what order |
+//! | `gather`, `data`, `lines`, `samples` | Exact values: a table of a few integers, or random lists |
+//! | `integers`, `shape`, `fit` | The finder for up to three integers |
+//! | `lists` | The finder for a list, a word or many integers |
+//! | `refute`, `step`, `guards`, `breakpoints`, `proof` | Tests of a law beyond those values, and the prover |
+//! | `check`, `shrink` | The same for a user's law, with its least counterexample |
+//! | `formula`, `moves`, `inverse`, `boxes` | Values, winning moves and counts by a law |
 
-mod aims;
-mod attack;
 mod boxes;
+mod breakpoints;
 mod check;
-mod claim;
 mod data;
-mod find;
 mod fit;
+mod formula;
 mod gather;
-mod glance;
-pub(crate) mod guards;
+mod guards;
+mod integers;
+mod inverse;
 mod lines;
 mod lists;
-mod marks;
-pub(crate) mod proof;
-mod proposal;
-mod retest;
+mod moves;
+mod proof;
+mod refute;
+mod samples;
+mod search;
+mod service;
 mod shape;
 mod shrink;
 mod step;
-mod stretches;
-mod take_away;
 #[cfg(test)]
 mod tests;
 
-use crate::base::{Budget, Int, Result};
+use std::sync::Arc;
+
+use crate::base::{Budget, Int, Result, text};
 use crate::engine::Column;
-use crate::ir::{Family, Program, Run, Term};
+use crate::ir::{Args, Family, Function, Machine, Program, Run, Slice, Term};
 use crate::nimber::Nimber;
-pub(crate) use check::{check, nothing_to_check};
-pub(crate) use claim::Law;
-pub(crate) use find::Search;
-pub(crate) use lists::{LEAST_SPREAD, ListSearch};
-pub(crate) use take_away::law as take_away_law;
+
+pub(crate) use check::{Depth, check, nothing_to_check};
+pub(crate) use formula::Law;
+pub(crate) use gather::MOST_TABULATED;
+pub(crate) use proof::{Occasion, Trial, counterexample, family_of, trial};
+pub(crate) use service::{Laws, Request, Source};
 
 /// The source of true values. Under misère play a value is 1 if the first player wins, and else 0.
 pub(crate) trait Oracle {
@@ -53,6 +65,16 @@ pub(crate) trait Oracle {
     fn far_winner(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
         self.far(position, budget)
     }
+
+    /// The period of the run's line, if its table proves one within `steps`.
+    fn proved_period(&mut self, _: &Run, _steps: u64, _: &Budget) -> Result<Option<Law>> {
+        Ok(None)
+    }
+
+    /// A law that fits a slice, for a proof about another slice whose play reaches it.
+    fn likely_law(&mut self, _: &Slice, _: &Budget) -> Result<Option<Arc<Function>>> {
+        Ok(None)
+    }
 }
 
 /// The positions that a law is about.
@@ -63,7 +85,29 @@ pub(crate) struct Subject<'a> {
     /// The last value of the variables that have no clause.
     pub bound: Option<Int>,
     /// The variables of the position that the law is needed for.
-    pub asked: Option<Vec<Int>>,
+    pub asked: Option<Args>,
+}
+
+impl<'a> Subject<'a> {
+    /// The whole family.
+    pub(crate) fn new(program: &'a Program, family: &'a Family, misere: bool) -> Self {
+        Self { program, family, misere, bound: None, asked: None }
+    }
+
+    pub(crate) fn slice(&self, budget: &Budget) -> Result<Option<Slice>> {
+        self.family.slice(&mut Machine::new(self.program, budget))
+    }
+
+    /// The integers among the variables that are asked about.
+    fn asked_integers(&self) -> impl Iterator<Item = &Int> {
+        self.asked.iter().flatten().filter_map(|value| value.int().ok())
+    }
+
+    /// The `law` clause of the family's game, in the family's variables, if it is for this convention.
+    pub(crate) fn stated_law(&self) -> Option<Arc<Function>> {
+        let game = self.program.game(self.family.called_game()?);
+        if game.misere == self.misere { game.law.as_ref().map(|law| self.family.applying(law)) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,14 +148,24 @@ impl Verdict {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Finding {
     Law(Law),
-    /// What was seen instead.
+    /// The game's own `law` clause is wrong.
+    False(Counterexample),
+    /// What was seen instead of a law, if anything.
     Nothing(String),
-    /// The allowance ran out. The search can be carried on.
+    /// The allowance ran out. Asking again carries on from there.
     Unfinished,
 }
 
+impl Finding {
+    pub(crate) fn law(self) -> Option<Law> {
+        if let Self::Law(law) = self { Some(law) } else { None }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Counterexample {
     /// Each variable and its value.
     pub at: Vec<(String, String)>,
@@ -121,6 +175,24 @@ pub(crate) struct Counterexample {
     pub got: String,
     /// Some options and their values, which are the law's own if `expected` is not known.
     pub options: Vec<(String, String)>,
+}
+
+impl Counterexample {
+    /// How many options one shows.
+    const SHOWN_OPTIONS: usize = 12;
+
+    /// As in `x = 1, y = 2`.
+    pub(crate) fn place(&self) -> String {
+        place(&self.at)
+    }
+}
+
+fn named(variables: &[String], values: impl IntoIterator<Item: ToString>) -> Vec<(String, String)> {
+    variables.iter().cloned().zip(values.into_iter().map(|value| value.to_string())).collect()
+}
+
+fn place(named: &[(String, String)]) -> String {
+    text::joined(named.iter().map(|(name, value)| format!("{name} = {}", text::shortened(value))), ", ")
 }
 
 pub(crate) struct Checked {

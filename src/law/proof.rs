@@ -1,22 +1,19 @@
-//! Takes laws to the prover: with laws for the other games in play, and back with a proof or a counterexample.
+//! Takes a law to the prover, together with laws for the other games in play, and brings back what it decides.
 
 use std::sync::Arc;
 
-use super::claim::Form;
+use super::formula::{Form, Law, Proof};
 use super::shape::{Runs, Shape};
-use super::{Checked, Counterexample, Finding, Law, Oracle, Search, Subject, Want};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
-use crate::ir::{Binary, Component, Family, Function, Machine, Node, Piece, Position, Program, Term, Value};
+use super::{Counterexample, Oracle, Subject, named};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Sort, Term};
 use crate::lang::{self, Text};
-use crate::prove::{self, Argument, Claim, Claims, Outcome, Refutation, Slice};
+use crate::prove::{self, Claim, Claims, Decision, KnownLaw, Refutation};
 
 /// The effort for a proof that nobody asked for, and for each law of another game that it needs.
 const PASSING_STEPS: u64 = 25 * MILLION;
 const PASSING_SEARCH_STEPS: u64 = 120 * MILLION;
-/// The effort for a move by automata.
-const MOVE_STEPS: u64 = 50 * MILLION;
-/// How many options a counterexample shows, and the effort for them.
-const SHOWN_OPTIONS: usize = 12;
+/// The effort for the options that a counterexample shows.
 const SHOWING_STEPS: u64 = MILLION;
 /// A law is mended at this many positions at most. One that fails at more most likely fails at ever more.
 const MOST_EXCEPTIONS: usize = 3;
@@ -30,288 +27,206 @@ pub(crate) enum Occasion {
     Explained,
 }
 
-/// A law's proof, and the laws that it covers, from its own.
-pub(crate) struct Proof {
-    pub claims: Vec<Claim>,
-    pub argument: Argument,
-    /// Whether it also covers the law's shape, by which runs are summed and counted.
-    covers_shape: bool,
-}
-
 pub(crate) enum Trial {
     Proved(Proof),
     Refuted(Refutation),
+    /// What stood in the way.
     Undecided(String),
 }
 
-/// What the prover made of a law that had passed every other test.
+/// What the prover made of a law in passing.
 pub(super) enum Settled {
-    /// Proved, mended and proved, or still a conjecture.
-    Kept(Law),
+    Proved(Law),
     Refuted(Refutation),
-}
-
-/// The slice that holds the family's members, if they are calls with the variables as arguments.
-pub(crate) fn slice_of(subject: &Subject, budget: &Budget) -> Result<Option<Slice>> {
-    let call = subject.family.as_call(&mut Machine::new(subject.program, budget))?;
-    Ok(call.map(|(member, places)| Slice::new(&member, places)))
+    Undecided,
 }
 
 /// Decides a law of the family's variables for its whole slice.
 pub(crate) fn trial(
     subject: &Subject,
-    law: &Arc<Function>,
+    law: &Law,
     occasion: Occasion,
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Trial> {
-    let Subject { program, misere, .. } = *subject;
-    let Some(slice) = slice_of(subject, budget)? else {
+    let Some(slice) = subject.slice(budget)? else {
         return Ok(Trial::Undecided("the family is not one game with its variables as arguments".into()));
     };
-    let is_passing = occasion == Occasion::Passing;
-    let allowance = |steps| if is_passing { budget.allowing(steps) } else { budget.clone() };
-    let mut decide = || {
-        let mut all = vec![Claim { slice: slice.clone(), law: law.clone() }];
-        for other in prove::slices(program, &slice, &allowance(PASSING_STEPS))?.into_iter().skip(1) {
-            let searching =
-                &allowance(if other.slots.len() > slice.slots.len() { MILLION } else { PASSING_SEARCH_STEPS });
-            let lacking = || {
-                Error::limit(format!("no law was found for `{}`, which play reaches", program.game(other.game).name))
-            };
-            all.push(Claim {
-                law: guess(program, &other, misere, oracle, searching)?.ok_or_else(lacking)?,
-                slice: other,
-            });
-        }
-        let claims = Claims { program, misere, all: &all };
-        Ok(match claims.prove(occasion == Occasion::Explained, &allowance(PASSING_STEPS))? {
-            Outcome::Proved(argument) => Trial::Proved(Proof { claims: all, argument, covers_shape: false }),
-            Outcome::Undecided(obstacle) => Trial::Undecided(obstacle),
-            Outcome::Refuted(refutation) => {
-                match subject.family.at(&mut Machine::new(program, budget), &refutation.point)? {
-                    Some(_) => Trial::Refuted(refutation),
-                    None => Trial::Undecided("the law fails outside the family".into()),
-                }
-            }
-        })
-    };
-    match decide() {
-        Err::<_, Error>(error) if !error.ends_request() => {
-            budget.spend(0).map(|()| Trial::Undecided(error.message().into()))
-        }
+    if subject.family.sorts.iter().any(|sort| *sort != Sort::Integer) {
+        return Ok(Trial::Undecided("automata cannot read a list or a word of any length".into()));
+    }
+    match decide(subject, Claim { slice, law: law.function() }, law.program(subject), occasion, oracle, budget) {
+        Err(error) if !error.ends_request() => budget.spend(0).map(|()| Trial::Undecided(error.message().into())),
         decided => decided,
     }
 }
 
+fn decide(
+    subject: &Subject,
+    claim: Claim,
+    program: &Program,
+    occasion: Occasion,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Trial> {
+    let allowance = |steps| budget.allowing(if occasion == Occasion::Passing { steps } else { u64::MAX });
+    let in_play = prove::slices(program, &claim.slice, &allowance(PASSING_STEPS))?;
+    let mut all = vec![claim];
+    for slice in in_play.into_iter().skip(1) {
+        // A slice with more variables than the one asked about seldom has a law, so it gets no long search.
+        let steps = if slice.slots.len() > all[0].slice.slots.len() { MILLION } else { PASSING_SEARCH_STEPS };
+        let Some(law) = likely_law(subject, &slice, oracle, &allowance(steps))? else {
+            let name = &program.game(slice.game).name;
+            return Ok(Trial::Undecided(format!("no law was found for `{name}`, which play reaches")));
+        };
+        all.push(Claim { slice, law });
+    }
+    let claims = Claims { program, misere: subject.misere, all: &all };
+    Ok(match claims.prove(occasion == Occasion::Explained, &allowance(PASSING_STEPS))? {
+        Decision::Proved(argument) => Trial::Proved(Proof { claims: all, argument, covers_shape: false }),
+        Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
+        Decision::Refuted(refutation) => {
+            match subject.family.at(&mut Machine::new(program, budget), &refutation.point)? {
+                Some(_) => Trial::Refuted(refutation),
+                None => Trial::Undecided("the law fails outside the family".into()),
+            }
+        }
+    })
+}
+
 /// The family of a slice, if its game's name can be written.
 pub(crate) fn family_of(program: &Program, slice: &Slice, budget: &Budget) -> Result<Option<Family>> {
-    let params = &program.game(slice.game).params;
-    let names: Vec<String> = slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
-    let read = || lang::family(program, &Text::closed("family", slice.call(program, &names)), budget);
-    program.is_visible(slice.game).then(read).transpose()
-}
-
-/// The laws of a slice that need no search: those that are known, and its game's own.
-pub(crate) fn at_hand(program: &Program, slice: &Slice, misere: bool, budget: &Budget) -> Result<Vec<Arc<Function>>> {
-    let mut laws = if misere { Vec::new() } else { prove::known_laws(program, slice, budget)? };
-    let game = program.game(slice.game);
-    if let Some(own) = game.law.as_ref().filter(|_| game.misere == misere)
-        && let Some(family) = family_of(program, slice, budget)?
-    {
-        laws.push(family.applying(own));
+    if !program.is_visible(slice.game) {
+        return Ok(None);
     }
-    Ok(laws)
+    lang::family(program, &Text::closed("family", slice.call(program, &slice.names(program))), budget).map(Some)
 }
 
-/// A likely law for a slice that another one's play reaches.
-fn guess(
-    program: &Program,
+/// A law for a slice that the subject's play reaches: a constant, a known law, its game's own, or one that is found.
+fn likely_law(
+    subject: &Subject,
     slice: &Slice,
-    misere: bool,
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Option<Arc<Function>>> {
+    let Subject { program, misere, .. } = *subject;
     if slice.slots.is_empty() {
         let value = oracle.exact(&[slice.member(&[]).into()], budget)?.0;
         let body = if misere { Node::truth(!value.is_zero()) } else { Node::constant(value) };
-        return Ok(Some(Arc::new(Function::built("law", Vec::new(), body))));
+        return Ok(Some(Function::built("law", Vec::new(), body).into()));
     }
-    if let Some(law) = at_hand(program, slice, misere, budget)?.into_iter().next() {
-        return Ok(Some(law));
+    let known = if misere { Vec::new() } else { prove::known_laws(program, slice, &slice.names(program), budget)? };
+    if let Some(known) = known.into_iter().find(|known| known.definitions.is_none()) {
+        return Ok(Some(known.function));
     }
     let Some(family) = family_of(program, slice, budget)? else { return Ok(None) };
-    let subject = Subject { program, family: &family, misere, bound: None, asked: None };
-    let found =
-        Search::without_proofs(if misere { Want::Winner } else { Want::Either }).finish(&subject, oracle, budget)?;
-    Ok(if let Finding::Law(law) = found { Some(law.function()) } else { None })
+    match Subject::new(program, &family, misere).stated_law() {
+        Some(stated) => Ok(Some(stated)),
+        None => oracle.likely_law(slice, budget),
+    }
 }
 
-/// Tries to prove a law. A found one `may_change`: it is mended where it fails, or gives way to a theorem's own.
-pub(super) fn settle(
-    subject: &Subject,
-    law: Law,
-    may_change: bool,
-    oracle: &mut dyn Oracle,
-    budget: &Budget,
-) -> Result<Settled> {
-    if matches!(law.shape.as_deref(), Some(Shape::Runs(Runs { known_to: Some(_), .. }))) && may_change {
-        return Ok(Settled::Kept(law));
-    }
-    let mut attempt = |function: &Arc<Function>| trial(subject, function, Occasion::Passing, oracle, budget);
-    let changed = |function: &Arc<Function>| Law { form: Form::Formula(function.clone()), shape: None, ..law.clone() };
-    let mut function = law.function();
-    let first = match attempt(&function)? {
-        Trial::Proved(mut proof) => {
-            // A shape that came with the law has only been seen to agree with it.
-            if let Some(body) = law.shape.as_ref().map(|shape| shape.expr(law.winner)) {
-                proof.covers_shape = body == function.body
-                    || matches!(
-                        attempt(&Function::built("law", law.variables.clone(), body).into())?,
-                        Trial::Proved(_)
-                    );
-            }
-            return Ok(Settled::Kept(law.with_proof(proof)));
-        }
-        Trial::Refuted(refutation) => refutation,
-        Trial::Undecided(_) => {
-            let slice = slice_of(subject, budget)?.filter(|_| may_change && !subject.misere);
-            let known = slice.map(|slice| prove::known_laws(subject.program, &slice, budget)).transpose()?;
-            for own in known.unwrap_or_default().into_iter().filter(|own| own.body.is_boolean() == law.winner) {
-                let own = Arc::new(Function { params: law.variables.clone(), ..Function::clone(&own) });
-                if let Trial::Proved(proof) = attempt(&own)? {
-                    return Ok(Settled::Kept(changed(&own).with_proof(proof)));
-                }
-            }
-            return Ok(Settled::Kept(law));
-        }
+/// Tries to prove a law as it stands.
+pub(super) fn settle(subject: &Subject, law: &Law, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Settled> {
+    let mut proof = match trial(subject, law, Occasion::Passing, oracle, budget)? {
+        Trial::Proved(proof) => proof,
+        Trial::Refuted(refutation) => return Ok(Settled::Refuted(refutation)),
+        Trial::Undecided(_) => return Ok(Settled::Undecided),
     };
-    let mut last = first.clone();
-    for _ in 0..if may_change { MOST_EXCEPTIONS } else { 0 } {
-        function = Arc::new(excepting(&function, &last, law.winner));
-        match attempt(&function)? {
-            Trial::Proved(proof) => return Ok(Settled::Kept(changed(&function).with_proof(proof))),
-            Trial::Refuted(next) => last = next,
-            Trial::Undecided(_) => break,
+    // A shape that came with the law has only been seen to agree with it.
+    if let Some(body) = law.shape.as_ref().map(|shape| shape.expr(law.winner)) {
+        proof.covers_shape = body == law.function().body
+            || matches!(trial(subject, &law.with_body(body), Occasion::Passing, oracle, budget)?, Trial::Proved(_));
+    }
+    Ok(Settled::Proved(law.clone().with_proof(proof)))
+}
+
+/// Tries to prove a law that was built from a table. It is mended where it fails, or gives way to a known law.
+pub(super) fn settle_found(subject: &Subject, law: &Law, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Settled> {
+    if matches!(law.shape.as_deref(), Some(Shape::Runs(Runs { known_to: Some(_), .. }))) {
+        return Ok(Settled::Undecided);
+    }
+    let first = match settle(subject, law, oracle, budget)? {
+        Settled::Refuted(refutation) => refutation,
+        Settled::Undecided => {
+            return Ok(match settle_known(subject, law.winner, oracle, budget)? {
+                Settled::Proved(known) => Settled::Proved(Law { first: law.first, ..known }),
+                _ => Settled::Undecided,
+            });
+        }
+        proved => return Ok(proved),
+    };
+    let mut mended = excepting(law, &first);
+    for _ in 0..MOST_EXCEPTIONS {
+        match settle(subject, &mended, oracle, budget)? {
+            Settled::Refuted(next) => mended = excepting(&mended, &next),
+            Settled::Undecided => break,
+            proved => return Ok(proved),
         }
     }
     Ok(Settled::Refuted(first))
 }
 
-/// The end of a check that has found no counterexample: a proof, the prover's counterexample, or neither.
-pub(super) fn checked(subject: &Subject, law: Law, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Checked> {
-    let function = law.function();
-    Ok(match settle(subject, law, false, oracle, budget)? {
-        Settled::Kept(law) => {
-            let evidence = if law.proved { format!("is proved by {}", law.evidence) } else { law.evidence() };
-            Checked { counterexample: None, evidence, law: Some(law) }
+/// Tries to prove each law of one kind that a theorem or the catalogue gives.
+pub(super) fn settle_known(
+    subject: &Subject,
+    is_for_winner: bool,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Settled> {
+    let is_of_integers = subject.family.sorts.iter().all(|sort| *sort == Sort::Integer);
+    let slice = if subject.misere || !is_of_integers { None } else { subject.slice(budget).or_fault()?.flatten() };
+    let Some(slice) = slice.filter(|slice| !slice.slots.is_empty()) else { return Ok(Settled::Undecided) };
+    let variables = &subject.family.variables;
+    for known in prove::known_laws(subject.program, &slice, variables, budget)? {
+        if known.is_for_winner != is_for_winner {
+            continue;
         }
-        Settled::Refuted(refutation) => Checked {
-            counterexample: Some(counterexample(subject, &function, &refutation, budget)?),
-            evidence: "is proved right at all that play can reach from there".into(),
-            law: None,
-        },
-    })
+        let KnownLaw { function, definitions, .. } = known;
+        let (program, definitions) = definitions.unwrap_or_else(|| (subject.program.clone(), Vec::new()));
+        let law = Law {
+            definitions,
+            program: program.into(),
+            ..Law::conjectured(variables, Form::Formula(function), is_for_winner)
+        };
+        if let proved @ Settled::Proved(_) = settle(subject, &law, oracle, budget)? {
+            return Ok(proved);
+        }
+    }
+    Ok(Settled::Undecided)
 }
 
 /// The law, with the true value at one more position.
-fn excepting(law: &Function, Refutation { point, expected }: &Refutation, winner: bool) -> Function {
+fn excepting(law: &Law, Refutation { point, expected }: &Refutation) -> Law {
     let tests = point.iter().enumerate().map(|(slot, at)| Node::slot(slot).equals(Node::constant(at.clone())));
     let is_there = tests.reduce(|all, test| all.join(Binary::And, test)).unwrap_or(Node::truth(true));
-    let value = if winner { Node::truth(!expected.is_zero()) } else { Node::constant(expected.clone()) };
-    Function { body: is_there.then(value, law.body.clone()), ..law.clone() }
+    let value = if law.winner { Node::truth(!expected.is_zero()) } else { Node::constant(expected.clone()) };
+    law.with_body(is_there.then(value, law.function().body.clone()))
 }
 
 /// A refutation as it is reported, with the first few options that are members of the family. The law is right there.
 pub(crate) fn counterexample(
     subject: &Subject,
-    law: &Function,
+    law: &Law,
     Refutation { point, expected }: &Refutation,
     budget: &Budget,
 ) -> Result<Counterexample> {
     let Subject { program, family, .. } = *subject;
-    let apply = |point: &[Int], budget: &Budget| {
-        Machine::new(program, budget).apply(law, point.iter().cloned().map(Value::Int).collect())
-    };
-    let got = apply(point, budget)?;
+    let claimed = |point: &[Int], budget: &Budget| Ok(law.shown(&law.number(point, budget)?));
     let mut options = Vec::new();
-    if let Some(slice) = slice_of(subject, budget)? {
+    if let Some(slice) = subject.slice(budget)? {
         let budget = &budget.allowing(SHOWING_STEPS);
         let walk = Machine::new(program, budget).options(&slice.member(point), &mut |option| {
             if let [Term { copies: Int::Small(1), piece: Piece::One(component) }] = option
                 && let Some(at) = slice.point(component)
                 && family.at(&mut Machine::new(program, budget), &at)?.is_some()
             {
-                options.push((program.show(option), apply(&at, budget)?.to_string()));
+                options.push((program.show(option), claimed(&at, budget)?));
             }
-            stop_if(options.len() >= SHOWN_OPTIONS)
+            stop_if(options.len() >= Counterexample::SHOWN_OPTIONS)
         });
         walk.finished().or_fault()?;
     }
-    Ok(Counterexample {
-        at: family.variables.iter().cloned().zip(point.iter().map(Int::to_string)).collect(),
-        expected: Some(if got.bool().is_ok() { (!expected.is_zero()).to_string() } else { expected.to_string() }),
-        got: got.to_string(),
-        options,
-    })
-}
-
-impl Law {
-    fn with_proof(self, proof: Proof) -> Self {
-        // With a first heap, a count may fall back on a shape that is only fitted.
-        let first = self.first.filter(|_| !proof.covers_shape);
-        let shape = self.shape.filter(|shape| proof.covers_shape || !matches!(**shape, Shape::Periodic(_)));
-        Self {
-            shape,
-            proved: true,
-            evidence: proof.argument.method.clone(),
-            proof: Some(Arc::new(proof)),
-            first,
-            ..self
-        }
-    }
-
-    /// The proof, unless the law is a conjecture or a period that a table proves.
-    pub(crate) fn proof(&self) -> Option<&Proof> {
-        self.proof.as_deref()
-    }
-
-    /// Whether its sums and counts over runs are as sure as its values.
-    pub(crate) fn is_proved_on_runs(&self) -> bool {
-        self.proved && self.proof().is_none_or(|proof| proof.covers_shape)
-    }
-
-    pub(crate) fn as_function(&self) -> Arc<Function> {
-        self.function()
-    }
-
-    /// The doubt that a counterexample casts on the law.
-    pub(super) fn doubt(&self, point: &[Int]) -> String {
-        let named = self.variables.iter().zip(point).map(|(name, at)| format!("{name} = {at}"));
-        format!(
-            "`{}` fits the table, but not the rules at {}",
-            text::shortened(&self.text()),
-            text::joined(named, ", ")
-        )
-    }
-
-    /// The doubt that an untested branch of the rules casts on the law.
-    pub(super) fn untested(&self, branch: &str) -> String {
-        let shown = text::shortened(self.text().lines().next().unwrap_or_default());
-        format!("`{shown}` fits the table, but no test bears it out where {branch}")
-    }
-
-    /// An option with the value `target`, where the automata of the law's proof give one.
-    pub(super) fn proved_option(
-        &self,
-        subject: &Subject,
-        from: &Component,
-        target: &Int,
-        budget: &Budget,
-    ) -> Result<Option<Position>> {
-        let Some(Proof { claims: all, argument, .. }) = self.proof() else { return Ok(None) };
-        let Some(point) = all[0].slice.point(from).filter(|_| argument.is_regular) else { return Ok(None) };
-        let claims = Claims { program: subject.program, misere: subject.misere, all };
-        Ok(prove::option(&claims, &point, target, &budget.allowing(MOVE_STEPS)).or_limit()?.flatten())
-    }
+    let got: Result<String> = claimed(point, budget);
+    Ok(Counterexample { at: named(&family.variables, point), expected: Some(law.shown(expected)), got: got?, options })
 }

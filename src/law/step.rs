@@ -1,33 +1,42 @@
 //! One step of the rules from a large position, with a law's values for the options.
+//!
+//! A law is right everywhere exactly when it agrees with one step of the rules everywhere. An option with the position's
+//! own value refutes it. A missing smaller value refutes it only if every option was listed.
 
 use std::collections::BTreeMap;
 
-use super::aims::{aims_in_pairs, aims_in_summands, gauges, in_window};
-use super::gather::Scope;
+use super::gather::{Scope, point_of};
 use super::guards::Support;
+use super::inverse::{candidates, gauges};
 use super::{Law, Oracle, Subject};
-use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
-use crate::ir::{Component, Machine, Piece, Position, Sampler, Term};
-use crate::nimber::Nimber;
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::ir::{Args, Component, Machine, Piece, Position, Sampler, Term};
 
 /// After the oracle has failed this often on positions outside the family, it is asked no more.
-const MAX_REFUSALS: u32 = 4;
+const MOST_REFUSALS: u32 = 4;
 /// A run of heaps up to this long is summed one by one, if the law cannot sum it at once.
-const MAX_EXPANDED: i64 = 4096;
-
+const LONGEST_EXPANDED: i64 = 4096;
 /// The oracle's effort for a position outside the family, at first and once it has failed.
 const FAR_STEPS: u64 = 50 * MILLION;
 const DOUBTFUL_FAR_STEPS: u64 = 5 * MILLION;
-/// The effort for a move by inverting a slow law, and for one among the options.
-const INVERTING_STEPS: u64 = 150 * MILLION;
-const SCANNING_STEPS: u64 = 12 * MILLION;
+/// The effort for inverting a law, and for the step from a position that the law is used at.
+const RETEST_STEPS: u64 = 4 * MILLION;
 /// The steps that noting one option costs.
-const OPTION_STEPS: u64 = 6;
+pub(super) const OPTION_COST: u64 = 6;
+/// About how many options of each move a test visits, in a game of a few integers and in any other.
+const OPTIONS_SAMPLED: u64 = 1 << 10;
+const LIST_OPTIONS_SAMPLED: u64 = 1 << 7;
+/// In such another game all options are visited if a position's numbers sum to at most this. Otherwise the sample
+/// includes the options that come nearest to the first few numbers.
+const LARGEST_LISTED_SUM: i64 = 1 << 13;
+const NUMBERS_APPROACHED: usize = 8;
+/// Where a sample of the options decides nothing, this many more may be listed.
+pub(super) const MOST_LISTED: i64 = 1 << 20;
 
 pub(super) struct Stepper<'a> {
     pub scope: &'a Scope<'a>,
     pub oracle: &'a mut dyn Oracle,
-    /// The budget of the whole task. The oracle may need more than one step's allowance of it.
+    /// The budget of the whole task. The oracle may need more of it than one step is allowed.
     pub budget: &'a Budget,
     refusals: u32,
 }
@@ -51,12 +60,17 @@ impl Seen {
         Self { partial: true, ..Self::default() }
     }
 
-    pub(super) fn leaves_out_at_most(&self, count: i64) -> bool {
-        self.left_out.as_ref().is_some_and(|left_out| *left_out <= count)
+    /// Whether every option was seen, and had a value.
+    pub(super) fn is_complete(&self) -> bool {
+        !self.partial && !self.unknown
     }
 
-    pub(super) fn leaves_out_more_than(&self, count: i64) -> bool {
-        self.left_out.as_ref().is_some_and(|left_out| *left_out > count)
+    pub(super) fn lost_option(&self) -> Option<&Position> {
+        self.options.get(&Int::ZERO)
+    }
+
+    pub(super) fn leaves_out_at_most(&self, count: i64) -> bool {
+        self.left_out.as_ref().is_some_and(|left_out| *left_out <= count)
     }
 
     /// Whether even a sample shows that the position cannot have `value`: an option has it, or there are too few.
@@ -68,8 +82,7 @@ impl Seen {
     /// What the options show of a law that claims this value, or 1 and 0 for the winner.
     pub(super) fn support(&self, claimed: &Int, winner: bool, misere: bool) -> Support {
         let agrees = self.value(winner, misere) == *claimed;
-        let is_decided = !self.partial && !self.unknown || winner && self.options.contains_key(&Int::ZERO);
-        if is_decided {
+        if self.is_complete() || winner && self.lost_option().is_some() {
             Support::of_agreement(agrees)
         } else if !winner && self.rules_out(claimed) {
             Support::Refuted
@@ -83,7 +96,7 @@ impl Seen {
     /// The value that the options give, or 1 and 0 for the winner.
     pub(super) fn value(&self, winner: bool, misere: bool) -> Int {
         if winner {
-            return Int::Small((self.options.contains_key(&Int::ZERO) || misere && self.options.is_empty()).into());
+            return Int::Small((self.lost_option().is_some() || misere && self.options.is_empty()).into());
         }
         (0_i64..).map(Int::from).find(|value| !self.options.contains_key(value)).unwrap_or_default()
     }
@@ -91,7 +104,8 @@ impl Seen {
 
 impl<'a> Stepper<'a> {
     pub(super) fn new(scope: &'a Scope<'a>, oracle: &'a mut dyn Oracle, budget: &'a Budget) -> Self {
-        Self { scope, oracle, budget, refusals: 0 }
+        // Other games of lists are too slow to solve at a large size, so their options stay unknown.
+        Self { scope, oracle, budget, refusals: if scope.is_tabular { 0 } else { MOST_REFUSALS } }
     }
 
     /// Gives the oracle little effort from now on, for work that asks about many far positions.
@@ -101,98 +115,101 @@ impl<'a> Stepper<'a> {
 
     /// What the oracle gives in the law's terms, for a position that the law does not cover.
     pub(super) fn far(&mut self, law: &Law, position: &[Term]) -> Result<Option<Int>> {
-        if self.refusals >= MAX_REFUSALS {
+        if self.refusals >= MOST_REFUSALS {
             return Ok(None);
         }
-        let allowance = self.budget.allowing(if self.refusals == 0 { FAR_STEPS } else { DOUBTFUL_FAR_STEPS });
-        let value = if law.winner {
-            self.oracle.far_winner(position, &allowance)
-        } else {
-            self.oracle.far(position, &allowance)
-        };
+        let allowance = &self.budget.allowing(if self.refusals == 0 { FAR_STEPS } else { DOUBTFUL_FAR_STEPS });
+        let value =
+            if law.winner { self.oracle.far_winner(position, allowance) } else { self.oracle.far(position, allowance) };
         let value = value.or_fault()?.flatten();
         self.refusals += u32::from(value.is_none());
-        Ok(value.map(|value| if law.winner { value.0.min(Int::ONE) } else { value.0 }))
+        Ok(value.map(|value| law.in_own_terms(value.0)))
     }
 
-    /// The oracle's exact value, if it comes within `allowance`.
-    pub(super) fn exact(&mut self, position: &[Term], allowance: &Budget) -> Result<Option<Int>> {
-        Ok(self.oracle.exact(position, allowance).or_fault()?.map(|value| value.0))
+    /// The oracle's exact value in the law's terms, if it comes within `allowance`.
+    pub(super) fn exact(&mut self, law: &Law, position: &[Term], allowance: &Budget) -> Result<Option<Int>> {
+        Ok(self.oracle.exact(position, allowance).or_fault()?.map(|value| law.in_own_terms(value.0)))
     }
 
-    fn own(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
-        match self.scope.point(component) {
-            Some(point) if self.scope.covers(machine, &point)? => law.number(&point, machine.budget).map(Some),
+    /// The law's value for a component, if it is a member.
+    fn by_law(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
+        match self.scope.values(component) {
+            Some(values) if self.scope.covers(machine, &values)? => law.number_at(values, machine.budget).map(Some),
             _ => Ok(None),
         }
     }
 
     /// The value of an option, or 1 and 0 under a law for the winner.
-    fn option(&mut self, law: &Law, option: &[Term], machine: &mut Machine) -> Result<Option<Int>> {
+    pub(super) fn option(&mut self, law: &Law, option: &[Term], machine: &mut Machine) -> Result<Option<Int>> {
         let misere = self.scope.subject.misere;
         let live = option.iter().filter(|term| misere || term.copies.is_odd());
         if law.winner {
-            let own = match live.collect::<Vec<_>>()[..] {
+            let claimed = match live.collect::<Vec<_>>()[..] {
                 [] => Some(Int::Small(misere.into())),
                 [left, right] if left == right && !misere => Some(Int::ZERO),
                 [Term { copies, piece: Piece::One(part) }] if !misere || *copies == 1 => {
-                    self.own(law, part, machine)?
+                    self.by_law(law, part, machine)?
                 }
                 _ => return Ok(None),
             };
-            return if own.is_some() { Ok(own) } else { self.far(law, option) };
+            return if claimed.is_some() { Ok(claimed) } else { self.far(law, option) };
         }
         let mut sum = Int::ZERO;
         for Term { piece, .. } in live {
-            let own = match piece {
-                Piece::One(part) => self.own(law, part, machine)?,
-                _ if self.scope.point(piece.sample()).is_none() => None,
+            let mut value = match piece {
+                Piece::One(part) => self.by_law(law, part, machine)?,
+                _ if self.scope.values(piece.sample()).is_none() => None,
                 _ => match self.many(law, piece, machine)? {
                     None => return Ok(None),
                     value => value,
                 },
             };
-            let Some(value) = (if own.is_some() { own } else { self.far(law, &[piece.clone().into()])? }) else {
-                return Ok(None);
-            };
+            if value.is_none() {
+                value = self.far(law, &[piece.clone().into()])?;
+            }
+            let Some(value) = value else { return Ok(None) };
             sum = sum ^ value;
         }
         Ok(Some(sum))
     }
 
+    /// The law's value for a run or a board.
     fn many(&self, law: &Law, piece: &Piece, machine: &mut Machine) -> Result<Option<Int>> {
         if let Piece::Run(run) = piece {
-            if self.scope.call.as_ref().is_some_and(|(_, places)| places[..] == [run.slot])
+            if self.scope.slice.as_ref().is_some_and(|slice| slice.slots == [run.slot])
                 && let Some(xor) = law.xor_over(&run.first, &run.step, &run.count, machine.budget)?
             {
                 return Ok(Some(xor.0));
             }
-            if run.count > MAX_EXPANDED {
+            if run.count > LONGEST_EXPANDED {
                 return Ok(None);
             }
         }
         let mut sum = Int::ZERO;
         for part in piece.components() {
             machine.budget.spend(2)?;
-            let Some(value) = self.own(law, &part, machine)? else { return Ok(None) };
+            let Some(value) = self.by_law(law, &part, machine)? else { return Ok(None) };
             sum = sum ^ value;
         }
         Ok(Some(sum))
     }
 
-    /// Visits about `effort` options of each move, and those near `aims`. Rules with a fault here show nothing sure.
+    /// Visits about `effort` options of each move, and those with an argument near one of `candidates`. Rules with a fault
+    /// here show nothing sure.
     pub(super) fn step(
         &mut self,
         law: &Law,
         from: &Component,
-        aims: &[Int],
+        candidates: &[Int],
         effort: u64,
         allowance: &Budget,
     ) -> Result<Seen> {
         let program = self.scope.subject.program;
         let gauges = gauges(law, self.scope, allowance);
-        let mut sampler = Sampler::new(effort, aims);
+        let mut sampler = Sampler::new(effort, candidates);
         sampler.gauges = &gauges;
+        // A law of a list is slow to evaluate, and one lost option settles who wins.
+        let stops_at_loss = law.winner && !self.scope.is_tabular;
         let mut seen = Seen::default();
         let mut inner = Machine::new(program, allowance);
         let walked = sampler.options(&mut Machine::new(program, allowance), from, &mut |option| {
@@ -200,90 +217,81 @@ impl<'a> Stepper<'a> {
                 Some(value) => drop(seen.options.entry(value).or_insert_with(|| option.to_vec())),
                 None => seen.unknown = true,
             }
-            Ok(allowance.spend(OPTION_STEPS)?)
+            allowance.spend(OPTION_COST)?;
+            stop_if(stops_at_loss && seen.lost_option().is_some())
         });
-        let finished = walked.finished().or_fault()?.is_some();
-        seen.partial = !finished || sampler.partial;
-        seen.left_out = sampler.left_out.filter(|_| finished);
+        let is_finished = walked.finished().or_fault()?.is_some();
+        seen.partial = !is_finished || sampler.partial;
+        if is_finished {
+            seen.left_out = sampler.left_out;
+        }
         Ok(seen)
     }
 
-    /// An option whose value is `target`: first by inverting the law, then among guesses from it, then by a scan.
-    fn reach(&mut self, law: &Law, from: &Component, target: &Int) -> Result<Option<Position>> {
-        let point = self.scope.point(from).unwrap_or_default();
-        let inverting = self.budget.allowing(INVERTING_STEPS);
-        if let Some(heap) = in_window(law, &point, target, &inverting).or_fault()?.flatten()
-            && let Some(option) = self.option_with(law, from, &heap, target, &inverting).or_limit()?.flatten()
-        {
-            return Ok(Some(option));
+    /// One step from the member with these variables, over a sample that looks for an option of the value `target`.
+    pub(super) fn sampled_step(&mut self, law: &Law, values: &Args, target: &Int, allowance: &Budget) -> Result<Seen> {
+        let Some(from) = self.scope.component_at(values) else { return Ok(Seen::nothing()) };
+        if self.scope.is_tabular {
+            let candidates = candidates(law, &point_of(values)?, target, &allowance.share(2).allowing(RETEST_STEPS))?;
+            return self.step(law, &from, &candidates, OPTIONS_SAMPLED, allowance);
         }
-        let allowance = self.budget.allowing(SCANNING_STEPS);
-        let mut guesses = Vec::new();
-        if !point.is_empty() {
-            guesses = aims_in_summands(law, &point, target, &allowance.share(3)).or_limit()?.unwrap_or_default();
-            guesses.extend(aims_in_pairs(law, &point, target, &allowance.share(3))?);
-        }
-        let program = self.scope.subject.program;
-        let gauges = gauges(law, self.scope, &allowance);
-        let mut inner = Machine::new(program, &allowance);
-        let mut found = None;
-        for effort in [1 << 12, 1 << 16, 1 << 20, u64::MAX] {
-            let mut visit = |option: &[Term]| {
-                if self.option(law, option, &mut inner).or_fault()?.flatten().as_ref() != Some(target) {
-                    return Ok(allowance.spend(OPTION_STEPS)?);
-                }
-                found = Some(option.to_vec());
-                Err(Halt::Stopped)
-            };
-            let mut machine = Machine::new(program, &allowance);
-            let mut sampler = Sampler::new(effort, &guesses);
-            sampler.gauges = &gauges;
-            let walked = match effort {
-                u64::MAX => machine.options(from, &mut visit),
-                _ => sampler.options(&mut machine, from, &mut visit),
-            };
-            if walked.stopped().or_limit()? != Some(false) || !sampler.partial {
-                break;
-            }
-        }
-        Ok(found)
+        let mut numbers = Sampler::integers(&Piece::One(from.clone()));
+        let is_small = numbers.iter().fold(Int::ZERO, |sum, number| sum + number) <= LARGEST_LISTED_SUM;
+        numbers.truncate(NUMBERS_APPROACHED);
+        self.step(law, &from, &numbers, if is_small { u64::MAX } else { LIST_OPTIONS_SAMPLED }, allowance)
     }
 
-    /// An option that holds `heap` and has the value `target`. No other is valued, since the law may be slow.
-    fn option_with(
-        &mut self,
-        law: &Law,
-        from: &Component,
-        heap: &Int,
-        target: &Int,
-        budget: &Budget,
-    ) -> Result<Option<Position>> {
-        let mut inner = Machine::new(self.scope.subject.program, budget);
-        let mut machine = Machine::new(inner.program, budget);
-        Sampler::new(0, std::slice::from_ref(heap)).find_option(&mut machine, from, |option| {
-            let holds = option.iter().any(|term| Sampler::integers(&term.piece).contains(heap));
-            Ok(holds && self.option(law, option, &mut inner)?.as_ref() == Some(target))
-        })
+    /// Tests the law at a member by one step of the rules, or by the oracle if that shows too little.
+    pub(super) fn test_at(&mut self, law: &Law, values: &Args, allowance: &Budget) -> Result<(Support, Seen)> {
+        let Scope { subject, is_tabular, .. } = *self.scope;
+        let position = match self.scope.member_at(&mut Machine::new(subject.program, allowance), values).or_fault()? {
+            Some(Some(position)) => position,
+            Some(None) => return Ok((Support::Outside, Seen::nothing())),
+            None => return Ok((Support::Unknown, Seen::nothing())),
+        };
+        let Some(claimed) = law.number_at(values.clone(), allowance).or_fault()? else {
+            return Ok((Support::Unknown, Seen::nothing()));
+        };
+        // Beyond a table of integers no exact value is in reach. A list may be short, so some effort is kept for that.
+        let share = |parts| if is_tabular { allowance.clone() } else { allowance.share(parts) };
+        let mut seen = self.sampled_step(law, values, &Int::ZERO, &share(4))?;
+        let is_won = law.winner && seen.lost_option().is_some();
+        let is_listable = seen.left_out.is_none() || seen.leaves_out_at_most(MOST_LISTED);
+        let from = self.scope.component_at(values);
+        if let Some(from) = &from
+            && seen.partial
+            && !seen.unknown
+            && !is_won
+            && is_listable
+        {
+            let listed = self.step(law, from, &[], u64::MAX, &share(2))?;
+            if !listed.partial {
+                seen = listed;
+            }
+        }
+        let value = match seen.support(&claimed, law.winner, subject.misere) {
+            Support::Unknown if !is_tabular => self.exact(law, &position, allowance)?,
+            Support::Unknown if seen.unknown || from.is_none() => self.far(law, &position)?,
+            support => return Ok((support, seen)),
+        };
+        Ok((value.map_or(Support::Unknown, |value| Support::of_agreement(value == claimed)), seen))
     }
 }
 
 impl Law {
-    /// An option of the member `from` whose value is `target`, or a lost one under a law for the winner.
-    pub(crate) fn reach(
+    /// Whether one step of the rules from the member with these variables leaves the law standing.
+    pub(crate) fn stands_at(
         &self,
         subject: &Subject,
-        from: &Component,
-        target: &Nimber,
+        values: &Args,
         oracle: &mut dyn Oracle,
         budget: &Budget,
-    ) -> Result<Option<Position>> {
-        let target = if self.winner { &Int::ZERO } else { &target.0 };
-        if let (Some(strategy), Some(point)) = (&self.strategy, &subject.asked) {
-            return strategy.option(&self.program, from, point, budget);
-        }
-        if let Some(option) = self.proved_option(subject, from, target, budget)? {
-            return Ok(Some(option));
-        }
-        Stepper::new(&Scope::new(subject, budget)?, oracle, budget).reach(self, from, target)
+    ) -> Result<bool> {
+        let scope = Scope::of_law(subject, self.takes_any, budget)?;
+        let claimed = self.number_at(values.clone(), budget)?;
+        let target = if self.winner { &Int::ZERO } else { &claimed };
+        let allowance = budget.allowing(RETEST_STEPS);
+        let seen = Stepper::new(&scope, oracle, budget).sampled_step(self, values, target, &allowance)?;
+        Ok(seen.support(&claimed, self.winner, subject.misere) != Support::Refuted)
     }
 }

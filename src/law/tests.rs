@@ -1,5 +1,7 @@
 //! Found laws against the exact solver, and their sums, counts and moves against plain loops.
 
+use super::integers::IntegerSearch;
+use super::refute::{Author, Examples, Flaw, refute};
 use super::*;
 use crate::base::MILLION;
 use crate::exact::Exact;
@@ -45,7 +47,7 @@ fn subject<'a>(program: &'a Program, family: &'a Family, bound: Option<i64>) -> 
 }
 
 fn find(subject: &Subject, want: Want, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Finding> {
-    Search::new(want).finish(subject, oracle, budget)
+    Laws::default().seek(subject, Request::whole(want, &[Source::Search]), oracle, budget)
 }
 
 /// One game of each shape.
@@ -98,39 +100,58 @@ fn a_change_far_beyond_the_table_is_a_counterexample() {
     let (mut program, family) = load("game g(n): move g(n - 1) move g(n - 2) if n > 7 * 10 ** 9", "g(n)");
     let law = lang::law(&mut program, &text("n % 2"), &family.variables, budget).unwrap();
     let oracle = &mut Plain(&program, Exact::default());
-    let checked = check(&subject(&program, &family, None), &law, true, oracle, budget).unwrap();
+    let checked = check(&subject(&program, &family, None), &law, Depth::Quick, oracle, budget).unwrap();
     assert_eq!(checked.counterexample.unwrap().at, [("n".into(), "7000000001".into())]);
-    assert!(check(&subject(&program, &family, Some(5000)), &law, false, oracle, budget).unwrap().law.is_some());
+    assert!(check(&subject(&program, &family, Some(5000)), &law, Depth::Full, oracle, budget).unwrap().law.is_some());
 }
 
 #[test]
 fn the_law_of_the_winner_has_its_own_least_period() {
-    let law = Law::proved_period("n", Column::U8(vec![0, 2, 0, 1, 0, 3, 0]), 3, 4, "a theorem");
-    assert_eq!(law.for_winner().unwrap().period(), Some((2.into(), 0.into(), 0.into())));
-    assert_eq!(law.for_winner().unwrap().text(), "law n % 2 != 0");
+    let law = Law::proved_period(Column::U8(vec![0, 2, 0, 1, 0, 3, 0]), [3, 4, 16], "a theorem").for_winner();
+    assert_eq!(law.period(), Some((2.into(), 0.into(), 0.into())));
+    assert_eq!(law.text(), "law n % 2 != 0");
 }
 
-/// What a search finds with enough effort for its first round, in which all these laws would be proposed.
-fn first_round(rules: &str, bound: i64, want: Want) -> Finding {
-    let (program, family) = load(rules, "g(n)");
+/// What the refuter makes of the law that the finder gives for one game, if it is offered for another with the same table.
+fn flaw(found_for: &str, offered_for: &str) -> Option<Flaw> {
+    let budget = &Budget::unlimited();
+    let (program, family) = load(found_for, "g(n)");
     let oracle = &mut Plain(&program, Exact::default());
-    find(&subject(&program, &family, Some(bound)), want, oracle, &Budget::unlimited().allowing(60 * MILLION)).unwrap()
+    let found = IntegerSearch::new(Want::Value, false).advance(&subject(&program, &family, Some(1500)), oracle, budget);
+    let mut law = found.unwrap().law().unwrap();
+    let (program, family) = load(offered_for, "g(n)");
+    let subject = subject(&program, &family, Some(1500));
+    let scope = gather::Scope::new(&subject, budget).unwrap();
+    let oracle = &mut Plain(&program, Exact::default());
+    let (data, _) = scope.gather(100 * MILLION, 1500, oracle, budget).unwrap();
+    assert!(data.misfits(&law.function().body, 1, budget).unwrap().is_empty());
+    let examples = Examples::Table { fitted: &data, whole: &data };
+    refute(&mut step::Stepper::new(&scope, oracle, budget), &mut law, examples, Author::Guesser).unwrap()
 }
 
 #[test]
 fn a_law_whose_winning_moves_dry_up_beyond_the_table_is_refused() {
-    // The two games have the same table, so only the attack can tell them apart.
-    let found = |most| first_round(&format!("game g(n): move g(n - k) for k in 1..={most}"), 1500, Want::Value);
-    assert!(matches!(found("n / 2"), Finding::Law(_)));
-    assert!(!matches!(found("min(n / 2, 10 ** 9)"), Finding::Law(_)));
+    let half = "game g(n): move g(n - k) for k in 1..=n / 2";
+    assert!(flaw(half, half).is_none());
+    assert!(flaw(half, "game g(n): move g(n - k) for k in 1..=min(n / 2, 10 ** 9)").is_some());
 }
 
 #[test]
 fn a_list_of_the_lost_positions_seen_is_no_law() {
-    // The same effort finds a short list, so it is the length that is refused.
-    let found = |rules| first_round(rules, 4000, Want::Winner);
-    assert!(matches!(found("game g(n): move g(a) + g(n - 1 - a) for a in 0..<n move g(n - 2)"), Finding::Law(_)));
-    assert!(!matches!(found("game g(n): move g(a) + g(n - a) for a in 1..=(n - 1) / 2"), Finding::Law(_)));
+    let budget = &Budget::unlimited();
+    let (program, family) = load("game g(n): move g(a) + g(n - a) for a in 1..=(n - 1) / 2", "g(n)");
+    let subject = subject(&program, &family, Some(4000));
+    let scope = gather::Scope::new(&subject, budget).unwrap();
+    let oracle = &mut Plain(&program, Exact::default());
+    let data = scope.gather(u64::MAX, 4000, oracle, budget).unwrap().0.winners();
+    let lost: Vec<i64> = data.rows().filter(|(_, wins)| *wins == 0).map(|(point, _)| point[0]).collect();
+    // Grundy's game has 42 lost heaps up to 1222, and no more in any table that has been computed.
+    assert_eq!((lost.len(), lost.last()), (42, Some(&1222)));
+    let mut law =
+        Law::conjectured(scope.variables(), formula::Form::found(scope.variables(), !Node::slot(0).among(&lost)), true);
+    let examples = Examples::Table { fitted: &data, whole: &data };
+    let flaw = refute(&mut step::Stepper::new(&scope, oracle, budget), &mut law, examples, Author::Guesser).unwrap();
+    assert!(matches!(flaw, Some(Flaw::Unsupported)));
 }
 
 #[test]
@@ -139,17 +160,21 @@ fn a_search_in_short_turns_finds_the_same_law() {
     let subject = subject(&program, &family, Some(1500));
     let oracle = &mut Plain(&program, Exact::default());
     let budget = &Budget::unlimited();
-    // The first glance for a law that can be proved is never cut short.
-    let search = || Search::without_proofs(Want::Value);
-    let Finding::Law(whole) = search().finish(&subject, oracle, budget).unwrap() else { panic!("no law") };
-    let mut search = search();
-    let turn = |bits: u32| match budget.attempt(1 << bits, |turn| search.advance(&subject, oracle, turn)).unwrap() {
-        Some(Finding::Law(law)) => Some((bits, law)),
-        _ => None,
+    // The first pass for a law that can be proved is never cut short, so it is left out.
+    let request = Request::turn(Want::Value, &[Source::SearchWithoutProof]);
+    let whole = Laws::default().seek(&subject, request, oracle, budget).unwrap().law().unwrap();
+    let laws = Laws::default();
+    let turn = |bits: u32| {
+        let finding = budget.attempt(1 << bits, |turn| laws.seek(&subject, request, oracle, turn)).unwrap();
+        Some((bits, finding?.law()?))
     };
     let (bits, law) = (4..40).find_map(turn).unwrap();
     assert!(bits > 4, "no turn was cut short");
     assert_eq!((law.text(), law.evidence()), (whole.text(), whole.evidence()));
+
+    let start = budget.steps();
+    assert_eq!(laws.seek(&subject, request, oracle, budget).unwrap().law().unwrap().text(), whole.text());
+    assert_eq!(budget.steps(), start, "the law was sought again");
 }
 
 #[test]
@@ -158,12 +183,12 @@ fn a_near_miss_shows_at_the_positions_too_slow_for_the_table() {
     let (subject, budget) = (subject(&program, &family, None), &Budget::unlimited());
     let (scope, oracle) = (gather::Scope::new(&subject, budget).unwrap(), &mut Plain(&program, Exact::default()));
     let mut miss = |operation| {
-        let form = claim::Form::found(scope.variables(), Node::slot(0).join(operation, Node::slot(1)));
+        let form = formula::Form::found(scope.variables(), Node::slot(0).join(operation, Node::slot(1)));
         let law = Law::conjectured(scope.variables(), form, false);
         let mut table = data::Data::new(2, false);
         table.push(&[0, 0], 0);
         table.frontier = vec![vec![4, 3], vec![3, 5]];
-        attack::miss_past_table(&mut step::Stepper::new(&scope, oracle, budget), &law, &table)
+        refute::miss_past_table(&mut step::Stepper::new(&scope, oracle, budget), &law, &table)
     };
     assert_eq!(miss(Binary::Add).unwrap().unwrap()[..], [Int::from(3), Int::from(5)]);
     assert!(miss(Binary::Xor).unwrap().is_none());

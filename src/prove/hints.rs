@@ -1,10 +1,9 @@
 //! Guesses from the form of rules and laws. A wrong one can only leave a law undecided.
 
-use super::Slice;
 use super::automata::Numeration;
 use super::reading::{Reader, by_roots, climb, root_ratio, square};
 use crate::base::Int;
-use crate::ir::{Binary, Function, ListFunction, Node, Op, Program, Unary};
+use crate::ir::{Binary, Function, ListFunction, Node, Op, Program, Slice, Unary};
 
 /// Letters grow as a power of the number of digits, so larger numerations are of no use.
 const LARGEST_BASE: i64 = 20;

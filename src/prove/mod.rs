@@ -1,6 +1,7 @@
 //! Proves laws for the whole domain, and counts by them.
 //!
-//! A proof rests on these alone:
+//! The rules and the law become automata that read the digits of all the variables together. "No option has the
+//! position's value, and every smaller value is an option's" is then a formula that automata decide.
 //!
 //! | Files | Job |
 //! |---|---|
@@ -8,9 +9,11 @@
 //! | `reading` | Rules and laws as such sets |
 //! | `ending`, `values`, `induction` | Play ends; the law is defined and is the mex of itself |
 //! | `theorems` | Laws that no automaton holds, by theorems whose conditions are checked |
+//! | `region`, `moves` | Counts, sums and moves by a law that is given. A count that says `proved` rests on them. |
 //!
-//! `hints`, `learn` and `recurrences` only guess, and `words` only explains. `region` and `moves` use laws that are given to them.
-//! Nothing here computes a game's value from its rules.
+//! A proof rests on those files, on the parser and checker in `lang`, on `analysis/canonical`, and on the interpreter,
+//! which evaluates whatever has no variable. It does not rest on `hints`, `learn` or `recurrences`, whose guesses are
+//! checked, or on `words` and `strategy`, which only explain. No game's value is computed from its rules here.
 
 mod automata;
 mod ending;
@@ -21,6 +24,7 @@ mod moves;
 mod reading;
 mod recurrences;
 mod region;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod theorems;
@@ -31,23 +35,14 @@ use std::sync::Arc;
 
 pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
-pub(crate) use theorems::{TakeAway, is_nim, known_laws, twin};
-pub(crate) use words::formula;
+pub(crate) use theorems::{KnownLaw, Strategy, is_nim, known_laws, twin};
 
 use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result};
-use crate::ir::{Args, Component, Function, GameId, Node, Program};
+use crate::ir::{Function, Node, Program, Slice};
 use reading::{Reader, Table};
 
 /// The effort for a winning move as a formula.
 const STRATEGY_STEPS: u64 = 25 * MILLION;
-
-/// The components of a game that differ from `args` only in `slots`, where `args` holds 0. They are integers there.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Slice {
-    pub game: GameId,
-    pub args: Args,
-    pub slots: Vec<usize>,
-}
 
 /// A law whose parameters are the variables of a slice.
 #[derive(Clone)]
@@ -64,7 +59,7 @@ pub(crate) struct Claims<'c> {
     pub all: &'c [Claim],
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum Decision {
     Proved(Argument),
     Refuted(Refutation),
     /// What stood in the way.
@@ -80,6 +75,8 @@ pub(crate) struct Argument {
     pub method: String,
     /// The proof in words, a paragraph at a time.
     pub steps: Vec<String>,
+    /// The winning move and the count of lost heaps, where the theorem gives them.
+    pub strategy: Option<Arc<Strategy>>,
 }
 
 /// A position where the law is wrong, though it is right at all that play can reach from there.
@@ -90,36 +87,10 @@ pub(crate) struct Refutation {
     pub expected: Int,
 }
 
-impl Slice {
-    pub(crate) fn new(component: &Component, slots: Vec<usize>) -> Self {
-        let mut args = component.args.clone();
-        slots.iter().for_each(|&slot| args[slot] = 0.into());
-        Self { game: component.game, args, slots }
-    }
-
-    /// All the components of a game.
-    pub(crate) fn whole(program: &Program, game: GameId) -> Self {
-        let slots: Vec<usize> = (0..program.game(game).params.len()).collect();
-        Self { game, args: slots.iter().map(|_| 0.into()).collect(), slots }
-    }
-
-    pub(crate) fn member(&self, point: &[Int]) -> Component {
-        let mut args = self.args.clone();
-        self.slots.iter().zip(point).for_each(|(&slot, value)| args[slot] = value.clone().into());
-        Component { game: self.game, args }
-    }
-
-    /// The variables at which the slice gives the component, if it does.
-    pub(crate) fn point(&self, component: &Component) -> Option<Vec<Int>> {
-        let point = self.slots.iter().map(|&slot| component.args.get(slot)?.int().ok().cloned());
-        point.collect::<Option<Vec<_>>>().filter(|point| self.member(point) == *component)
-    }
-
-    /// The slice as a call, with these names for its variables.
-    pub(crate) fn call(&self, program: &Program, names: &[String]) -> String {
-        let mut args: Vec<String> = self.args.iter().map(ToString::to_string).collect();
-        self.slots.iter().zip(names).for_each(|(&slot, name)| args[slot] = name.clone());
-        format!("{}({})", program.game(self.game).name, args.join(", "))
+impl Argument {
+    pub(crate) fn by_theorem(name: &str, is_for_winner: bool, steps: impl IntoIterator<Item: Into<String>>) -> Self {
+        let steps = steps.into_iter().map(Into::into).collect();
+        Self { is_for_winner, is_regular: false, method: name.into(), steps, strategy: None }
     }
 }
 
@@ -158,7 +129,7 @@ fn tables(reader: &Reader) -> Result<Vec<Table>> {
 /// The slices that need a law for a proof about `slice`, which comes first. It fails, with the obstacle as a limit, if
 /// no law of these rules could be proved.
 pub(crate) fn slices(program: &Program, slice: &Slice, budget: &Budget) -> Result<Vec<Slice>> {
-    if !known_laws(program, slice, budget)?.is_empty() {
+    if theorems::applies(program, slice, budget)? {
         return Ok(vec![slice.clone()]);
     }
     in_some_numeration(program, std::slice::from_ref(slice), &[], budget, |reader| {
@@ -175,29 +146,29 @@ impl Claims<'_> {
     }
 
     /// Decides the first law. With `explains` the argument also gives a winning move as a formula, if it finds one.
-    pub(crate) fn prove(&self, explains: bool, budget: &Budget) -> Result<Outcome> {
-        let mut outcome = self.decide(explains, budget);
-        if outcome.as_ref().is_err_and(is_obstacle)
+    pub(crate) fn prove(&self, explains: bool, budget: &Budget) -> Result<Decision> {
+        let mut decision = self.decide(explains, budget);
+        if decision.as_ref().is_err_and(is_obstacle)
             && let Some(law) = theorems::value_within(&self.all[0].law).filter(|_| !self.misere)
         {
             let all = [&[Claim { law, ..self.all[0].clone() }], &self.all[1..]].concat();
             match (Claims { all: &all, ..*self }).decide(false, budget) {
-                Ok(Outcome::Proved(argument)) if !argument.is_for_winner => {
-                    outcome = Ok(Outcome::Proved(words::for_winner(argument)));
+                Ok(Decision::Proved(argument)) if !argument.is_for_winner => {
+                    decision = Ok(Decision::Proved(words::for_winner(argument)));
                 }
                 Err(error) if !is_obstacle(&error) => return Err(error),
                 _ => {}
             }
         }
-        match outcome {
-            Err(error) if is_obstacle(&error) => Ok(Outcome::Undecided(error.message().into())),
+        match decision {
+            Err(error) if is_obstacle(&error) => Ok(Decision::Undecided(error.message().into())),
             other => other,
         }
     }
 
-    fn decide(&self, explains: bool, budget: &Budget) -> Result<Outcome> {
-        if let Some(argument) = theorems::by_name(self, budget)? {
-            return Ok(Outcome::Proved(argument));
+    fn decide(&self, explains: bool, budget: &Budget) -> Result<Decision> {
+        if let Some(argument) = theorems::from_rules(self, budget)? {
+            return Ok(Decision::Proved(argument));
         }
         self.reading(&[], budget, |reader| {
             let tables = tables(reader)?;
@@ -208,26 +179,30 @@ impl Claims<'_> {
             let measures = ending::measures(reader, &tables)?;
             let opening = words::opening(self, &measures);
             let by_theorem = |argument: Argument| {
-                Outcome::Proved(Argument { steps: [opening.clone(), argument.steps].concat(), ..argument })
+                Decision::Proved(Argument { steps: [opening.clone(), argument.steps].concat(), ..argument })
             };
-            if let Some(argument) = theorems::by_form(reader, self, &tables)? {
+            if let Some(argument) = theorems::from_table(reader, self, &tables)? {
                 return Ok(by_theorem(argument));
             }
             let verdict = match induction::decide(reader, self, &tables, &measures) {
                 Err(error) if is_obstacle(&error) => {
-                    return theorems::by_residue(reader, self, &tables)?.map(by_theorem).ok_or(error);
+                    let [table] = &tables[..] else { return Err(error) };
+                    return match theorems::by_remainder(reader, self, table) {
+                        Err(other) if is_obstacle(&other) => Err(error),
+                        argument => argument?.map(by_theorem).ok_or(error),
+                    };
                 }
                 verdict => verdict?,
             };
             Ok(match verdict {
-                induction::Verdict::Wrong(refutation) => Outcome::Refuted(refutation),
+                induction::Verdict::Wrong(refutation) => Decision::Refuted(refutation),
                 induction::Verdict::Right(graphs) => {
                     let mut argument = words::induction(reader, self.misere, graphs[0].scale);
                     if explains {
                         let budget = &budget.allowing(STRATEGY_STEPS);
-                        argument
-                            .steps
-                            .extend(words::strategy(reader, self, &tables[0], &graphs, budget).or_limit()?.flatten());
+                        argument.steps.extend(
+                            strategy::in_words(reader, self, &tables[0], &graphs, budget).or_limit()?.flatten(),
+                        );
                     }
                     by_theorem(argument)
                 }

@@ -3,9 +3,9 @@
 use super::automata::{Linear, Set, Var};
 use super::moves::frame_at;
 use super::reading::{Choice, Frame, Reader, Scale, Symbolic, Term};
-use super::{Claims, Refutation, Slice, in_some_numeration};
+use super::{Claims, Refutation, in_some_numeration};
 use crate::base::{Budget, Error, Int, Result};
-use crate::ir::{Binary, Family, Formula, Function, Node, Op, Program, Value};
+use crate::ir::{Binary, Family, Formula, Function, Node, Op, Program, Slice, Value};
 
 /// A weight is a sum of at most this many products, each of at most this many factors that vary.
 const MOST_PRODUCTS: usize = 64;

@@ -1,16 +1,14 @@
 //! Holding a law against the rules.
 
 use std::fmt;
-use std::sync::Arc;
 
 use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::as_json;
-use super::{Context, Session, Time};
+use super::{Context, Time};
 use crate::base::{Error, Result, text};
-use crate::ir::{Family, Function};
-use crate::{lang, law};
+use crate::law::{self, Subject};
 
 /// A request to compare a law with the rules.
 ///
@@ -123,33 +121,20 @@ impl Context {
     pub fn check(&self, request: &Check) -> Result<Verification> {
         let mut session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        let claim = match &request.law {
-            Some(law) => {
-                let text = session.text("law", law);
-                lang::law(&mut session.program, &text, &family.variables, &session.budget)?
-            }
-            None => own_law(&session, &family)?,
-        };
-        let games = family.games(&session.program);
-        let mut solver = session.solver(games.clone());
-        let subject = session.subject(&family, &solver, request.to.as_ref());
-        let checked = solver.seeking(&games, |solver| {
-            law::check(&subject, &claim, false, &mut solver.oracle(&family), &session.budget)
-        })?;
+        let given = request.law.as_ref().map(|law| session.read_law(law, &family)).transpose()?;
+        let (subject, mut solver) = session.subject(&family, request.to.as_ref());
+        let law = given.or_else(|| subject.stated_law()).ok_or_else(|| no_stated_law(&subject))?;
+        let checked = solver.check(&subject, &law, &session.budget)?;
         let counterexample = checked.counterexample.map(Counterexample::new);
         Ok(Verification { counterexample, evidence: checked.evidence, warnings: session.warnings() })
     }
 }
 
-/// The `law` clause of the family's game, as a function of the family's variables.
-pub(super) fn own_law(session: &Session, family: &Family) -> Result<Arc<Function>> {
-    let lacking =
-        |cause: String| Error::input(cause).help("give one with `--law TEXT`, or a program with `--program COMMAND`");
-    let game = family.called_game().map(|game| session.program.game(game));
-    let game = game.ok_or_else(|| lacking("the family is not one game, so it has no law of its own".into()))?;
-    let law = game.law.as_ref().ok_or_else(|| lacking(format!("`{}` has no `law` clause", game.name)))?;
-    if game.misere != session.solver(family.games(&session.program)).misere {
-        return Err(lacking(format!("the law of `{}` is stated for normal play", game.name)));
-    }
-    Ok(family.applying(law))
+fn no_stated_law(subject: &Subject) -> Error {
+    let cause = match subject.family.called_game().map(|game| subject.program.game(game)) {
+        None => "the family is not one game, so it has no law of its own".into(),
+        Some(game) if game.law.is_none() => format!("`{}` has no `law` clause", game.name),
+        Some(game) => format!("the law of `{}` is stated for normal play", game.name),
+    };
+    Error::input(cause).help("give one with `--law TEXT`, or a program with `--program COMMAND`")
 }

@@ -3,18 +3,19 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use super::report::integer;
-use crate::base::{Budget, Error, Halt, Int, Limits, Progress, Result, Source, Walked, text};
+use crate::base::{Budget, Error, Int, Limits, Progress, Result, Source, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::ir::{Family, Formula, Game, GameId, Machine, Members, Position, Program, Run, Sort, Statement, Value};
+use crate::ir::{Family, Formula, Function, Game, GameId, Machine, Position, Program, Run, Statement, Value};
 use crate::lang::{self, Text};
-use crate::law::Subject;
+use crate::law::{Laws, Subject};
 use crate::solve::Solver;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -145,7 +146,7 @@ impl Context {
         let budget = self.budget(default);
         let mut program = catalogue::program()?;
         lang::load(&mut program, &self.rules, &budget)?;
-        Ok(Session { context: self, program, budget, request_warning: OnceLock::new() })
+        Ok(Session { context: self, program, budget, laws: Rc::default(), request_warning: OnceLock::new() })
     }
 }
 
@@ -161,6 +162,7 @@ pub(crate) struct Session<'c> {
     context: &'c Context,
     pub program: Program,
     pub budget: Budget,
+    laws: Rc<Laws>,
     request_warning: OnceLock<&'static str>,
 }
 
@@ -191,12 +193,21 @@ impl Session<'_> {
 
     /// A solver for positions of these games. Where they may differ in convention, [`Solver::playing`] chooses.
     pub(crate) fn solver(&self, games: impl IntoIterator<Item = GameId>) -> Solver<'_> {
-        if self.context.misere { Solver::new(&self.program, true) } else { Solver::as_declared(&self.program, games) }
+        let program = &self.program;
+        let solver = if self.context.misere { Solver::new(program, true) } else { Solver::as_declared(program, games) };
+        solver.sharing(&self.laws)
     }
 
-    /// What a law of `family` is about.
-    pub(super) fn subject<'a>(&'a self, family: &'a Family, solver: &Solver, to: Option<&BigUint>) -> Subject<'a> {
-        Subject { program: &self.program, family, misere: solver.misere, bound: to.map(integer), asked: None }
+    /// What a law of `family` is about, and a solver for it.
+    pub(crate) fn subject<'a>(&'a self, family: &'a Family, to: Option<&BigUint>) -> (Subject<'a>, Solver<'a>) {
+        let solver = self.solver(family.games(&self.program));
+        (Subject { bound: to.map(integer), ..Subject::new(&self.program, family, solver.misere) }, solver)
+    }
+
+    /// Reads a user's law of the family, and adds the definitions that come with it.
+    pub(super) fn read_law(&mut self, law: &str, family: &Family) -> Result<Arc<Function>> {
+        let text = self.text("law", law);
+        lang::law(&mut self.program, &text, &family.variables, &self.budget)
     }
 
     /// A position, and a solver for it.
@@ -220,15 +231,7 @@ impl Session<'_> {
 
     /// The family's members, if they are one line.
     pub(crate) fn only_line(&self, family: &Family, bound: &Int) -> Result<Option<Run>> {
-        let mut line = None;
-        if family.sorts == [Sort::Integer] {
-            let walk = family.members(&mut Machine::new(&self.program, &self.budget), bound, &mut |members| {
-                line = if let Members::Line { run, .. } = members { Some(run.clone()) } else { None };
-                Err(Halt::Stopped)
-            });
-            walk.finished()?;
-        }
-        Ok(line)
+        family.only_line(&mut Machine::new(&self.program, &self.budget), bound)
     }
 
     /// The family of a request whose variables without a clause end at `to`.

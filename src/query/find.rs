@@ -6,18 +6,13 @@ use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use super::as_json;
-use super::check::own_law;
 use super::report::{integer, natural};
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
-use crate::ir::{Family, Game, Machine, Run, Sort, Value};
-use crate::law::{self, Finding, ListSearch, Search, Subject, Verdict, Want};
-use crate::solve::Solver;
+use crate::base::{Error, Int, OrLimit, Result, text};
+use crate::ir::{Family, Game, Machine, Value};
+use crate::law::{self, Finding, Request, Source, Verdict, Want};
 use crate::{emit, lang};
-
-/// The effort for proving a period before a law is guessed. The longest known octal periods take about half of it.
-const PROVING_STEPS: u64 = 800 * MILLION;
 
 /// A request for the simplest law that fits a family.
 ///
@@ -83,6 +78,13 @@ pub struct Period {
     pub saltus: BigUint,
 }
 
+impl Period {
+    pub(super) fn of(law: &law::Law) -> Option<Self> {
+        let (period, preperiod, saltus) = law.period()?;
+        Some(Self { period: natural(&period), preperiod: natural(&preperiod), saltus: natural(&saltus) })
+    }
+}
+
 /// What a law says of one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -107,9 +109,9 @@ pub enum Argument {
 
 impl Argument {
     fn value(&self) -> Result<Value> {
-        let integer = |own: &BigInt| Int::from(own.clone()).bounded();
+        let integer = |number: &BigInt| Int::from(number.clone()).bounded();
         match self {
-            Self::Integer(own) => integer(own).map(Value::Int),
+            Self::Integer(number) => integer(number).map(Value::Int),
             Self::List(entries) => Value::integers(entries.iter().map(integer).collect::<Result<Vec<_>>>()?),
             Self::Word(word) => Ok(Value::text(word)),
         }
@@ -166,8 +168,7 @@ impl Law {
 
     /// The period, if the law is periodic or arithmetic periodic.
     pub fn period(&self) -> Option<Period> {
-        let (period, preperiod, saltus) = self.law.period()?;
-        Some(Period { period: natural(&period), preperiod: natural(&preperiod), saltus: natural(&saltus) })
+        Period::of(&self.law)
     }
 
     /// Likely slips in the rules.
@@ -260,54 +261,31 @@ impl Context {
     pub(super) fn seek(&self, request: &Find, want: Want, steps: u64) -> Result<Discovery> {
         let session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        Ok(match session.finding(&family, request, want, steps)? {
-            Finding::Law(law) => {
-                let scope = session.scope(&family, request.to.as_ref())?;
-                Discovery::Law(Law {
-                    law: law.into(),
-                    variables: family.variables.clone(),
-                    scope,
-                    warnings: session.warnings(),
-                })
-            }
-            Finding::Nothing(seen) => Discovery::Nothing(seen),
-            Finding::Unfinished => Discovery::Nothing("the search was cut short".into()),
-        })
+        let (subject, mut solver) = session.subject(&family, request.to.as_ref());
+        Ok(
+            match solver.family_law(
+                &subject,
+                Request::whole(want, Source::SHORTEST),
+                &session.budget.allowing(steps),
+            )? {
+                Finding::Law(law) => {
+                    let law = if request.winner && !law.function().body.recurs() { law.for_winner() } else { law };
+                    let scope = session.scope(&family, request.to.as_ref())?;
+                    Discovery::Law(Law {
+                        law: law.into(),
+                        variables: family.variables.clone(),
+                        scope,
+                        warnings: session.warnings(),
+                    })
+                }
+                Finding::Nothing(seen) => Discovery::Nothing(seen),
+                Finding::False(_) | Finding::Unfinished => Discovery::Nothing("the search was cut short".into()),
+            },
+        )
     }
 }
 
 impl Session<'_> {
-    /// Looks for a law of `family`, which stands in for the request's own, with at most the effort `steps`.
-    pub(crate) fn finding(&self, family: &Family, request: &Find, want: Want, steps: u64) -> Result<Finding> {
-        let games = family.games(&self.program);
-        let mut solver = self.solver(games.clone());
-        let subject = self.subject(family, &solver, request.to.as_ref());
-        let budget = &self.budget.allowing(steps);
-        let proved = proved_period(self, family, &mut solver, subject.bound.as_ref(), budget)?;
-        if let Some(law) = proved.and_then(|law| if request.winner { law.for_winner() } else { Some(law) }) {
-            return Ok(Finding::Law(law));
-        }
-        solver.seeking(&games, |solver| {
-            let found = search(&subject, if solver.misere { Want::Winner } else { want }, solver, budget)?;
-            let Finding::Nothing(_) = found else { return Ok(found) };
-            let own = self.tested_law(&subject, solver, budget)?;
-            Ok(own.filter(|own| own.is_for_winner() || !request.winner).map_or(found, Finding::Law))
-        })
-    }
-
-    /// The game's own `law`, if it has one that passes the tests of a found law within the effort `steps`.
-    pub(crate) fn stated_law(&self, family: &Family, steps: u64) -> Result<Option<law::Law>> {
-        let games = family.games(&self.program);
-        let mut solver = self.solver(games.clone());
-        let subject = self.subject(family, &solver, None);
-        solver.seeking(&games, |solver| self.tested_law(&subject, solver, &self.budget.allowing(steps)))
-    }
-
-    fn tested_law(&self, subject: &Subject, solver: &mut Solver, budget: &Budget) -> Result<Option<law::Law>> {
-        let Ok(own) = own_law(self, subject.family) else { return Ok(None) };
-        Ok(law::check(subject, &own, true, solver, budget).or_any_limit()?.and_then(|checked| checked.law))
-    }
-
     /// The conditions on a family's members, and how far its variables go.
     fn scope(&self, family: &Family, to: Option<&BigUint>) -> Result<emit::Scope> {
         let condition = |game: &Game| {
@@ -336,33 +314,4 @@ impl Session<'_> {
         let reach = sides.and_then(|sides| sides.into_iter().map(|[_, most]| most).max()).or(to);
         Ok(emit::Scope { domain, reach })
     }
-}
-
-/// The search that suits the family's variables. Many integers are taken for a list first, and then as they are.
-fn search(subject: &Subject, want: Want, solver: &mut Solver, budget: &Budget) -> Result<Finding> {
-    let oracle = &mut solver.oracle(subject.family);
-    let has_sequence = subject.family.sorts.iter().any(|sort| *sort != Sort::Integer);
-    if has_sequence || want != Want::Period && ListSearch::applies(subject, budget)? {
-        let found = ListSearch::new(want).finish(subject, oracle, budget)?;
-        if has_sequence || matches!(found, Finding::Law(_)) || budget.check().is_err() {
-            return Ok(found);
-        }
-    }
-    Search::new(want).finish(subject, oracle, budget)
-}
-
-/// The period of a family that is one line of a take-and-break game, if a theorem proves it within `bound`.
-pub(super) fn proved_period(
-    session: &Session,
-    family: &Family,
-    solver: &mut Solver,
-    bound: Option<&Int>,
-    budget: &Budget,
-) -> Result<Option<law::Law>> {
-    let Some(run) = session.only_line(family, bound.unwrap_or(&u64::MAX.into()))? else { return Ok(None) };
-    // A range in the family bounds what is asked about, and not how far the proof may look.
-    let end = if family.unbounded.is_some() { run.last() + 1 } else { u64::MAX.into() };
-    let line = Run { first: Int::ZERO, count: end, ..run };
-    let law = solver.proved_law(&line, PROVING_STEPS, budget).or_any_limit()?.flatten().and_then(|law| law.proved());
-    Ok(law.map(|law| law.renamed(&family.variables)))
 }

@@ -6,6 +6,8 @@ mod checkpointing;
 mod compare;
 mod context;
 mod count;
+#[cfg(test)]
+mod examples;
 mod explain;
 mod find;
 mod genus;

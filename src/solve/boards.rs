@@ -2,24 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::board_shape::BoardShape;
 use super::solver::Solver;
-use crate::analysis::reasoning::{Descend, Frame, Reasoner};
-use crate::base::{Budget, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::base::{Budget, MILLION, OrLimit, Result, Walked};
 use crate::games::catalogue;
-use crate::ir::{Binary, Board, Component, Machine, Node, Op, Program, Sampler, Type, Unary};
+use crate::ir::{Board, Machine, Program, Sampler};
 
 /// The effort for showing from the rules that no move leaves a board.
 const REASONING_STEPS: u64 = 2 * MILLION;
 /// About how many of a coin's moves are tried before all are.
 const MOVES_SAMPLED: u64 = 64;
-
-/// A game on a rectangle, whichever coins are live.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) struct BoardShape {
-    template: Component,
-    /// For each coordinate, the argument that holds it and its last value.
-    axes: Vec<(usize, usize)>,
-}
 
 impl Solver<'_> {
     /// Fails if a move from a live coin, or from a coin that play can turn, reaches off the board.
@@ -41,48 +33,6 @@ impl Solver<'_> {
             }
         };
         if is_closed { Ok(()) } else { try_every_move(program, board, budget) }
-    }
-}
-
-impl BoardShape {
-    /// Whether the rules show that no move from any coin of the board reaches off it. `false` says nothing.
-    fn is_closed(&self, program: &Program, budget: &Budget) -> Result<bool> {
-        let game = self.template.game;
-        let mut reasoner = Reasoner::new(program, budget);
-        let mut coin: Vec<Node> = self.template.args.iter().cloned().map(Node::constant).collect();
-        for &(axis, _) in &self.axes {
-            coin[axis] = reasoner.symbol(Type::Int);
-        }
-        reasoner.assume(self.holds(&coin));
-        let walk = reasoner.walk_rules(game, &coin, &mut |reasoner, node, frame| {
-            let may_leave = match node.op {
-                Op::Game(callee) if callee == game => self.may_leave(node, reasoner, frame)?,
-                Op::Game(_) | Op::Board { .. } | Op::Included(_) => true,
-                _ => false,
-            };
-            stop_if(may_leave).map(|()| Descend::Into)
-        });
-        Ok(!walk.stopped()? && program.game(game).written().is_some())
-    }
-
-    /// Whether a call of the board's game may lie in the domain, as part of a move must, and yet off the board.
-    fn may_leave(&self, call: &Node, reasoner: &mut Reasoner, frame: &Frame) -> Result<bool> {
-        let args = call.args.iter().map(|arg| reasoner.term(arg, frame)).collect::<Result<Vec<_>>>()?;
-        let mut conditions = reasoner.admission(self.template.game, &args)?;
-        conditions.push(self.holds(&args).under(Unary::Not));
-        Ok(!reasoner.rules_out(&conditions)?)
-    }
-
-    /// The condition that a component with these arguments is one of the board's coins.
-    fn holds(&self, args: &[Node]) -> Node {
-        let fits = |(slot, arg): (usize, &Node)| match self.axes.iter().find(|(axis, _)| *axis == slot) {
-            Some(&(_, last)) => {
-                let places = Node::binary(Binary::Through, 1.into(), Node::constant(last));
-                Node::binary(Binary::In, arg.clone(), places)
-            }
-            None => Node::binary(Binary::Equal, arg.clone(), Node::constant(self.template.args[slot].clone())),
-        };
-        Node::built(Op::Binary(Binary::And), args.iter().enumerate().map(fits).collect())
     }
 }
 

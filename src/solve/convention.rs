@@ -30,53 +30,42 @@ impl<'p> Solver<'p> {
         self.misere && self.follows_declarations && !family.is_misere_throughout(self.program)
     }
 
-    /// The source of true values for a law of the family.
-    pub(crate) fn oracle<'s>(&'s mut self, family: &Family) -> FamilyOracle<'s, 'p> {
-        FamilyOracle { is_mixed: self.mixes_conventions(family), solver: self }
+    /// Runs `work` with the true values of a family's members, and with no answer resting on a law of its games.
+    pub(super) fn as_oracle<T>(&mut self, family: &Family, work: impl FnOnce(&mut dyn Oracle) -> T) -> T {
+        let is_mixed = self.mixes_conventions(family);
+        self.seeking(
+            &family.games(self.program),
+            |solver| if is_mixed { work(&mut MixedOracle(solver)) } else { work(solver) },
+        )
     }
 
     /// The solver for normal play that a misère one keeps.
     pub(super) fn normal_solver(&mut self) -> &mut Self {
-        let normal = self.normal.get_or_insert_with(|| Box::new(Self::new(self.program, false)));
+        let normal = self.normal.get_or_insert_with(|| Box::new(Self::new(self.program, false).sharing(&self.laws)));
         normal.conjectures = self.conjectures;
         normal
     }
 }
 
-/// Values each member of a family under its own convention.
-pub(crate) struct FamilyOracle<'s, 'p> {
-    solver: &'s mut Solver<'p>,
-    /// A mixed family is not one call of a game, so its law asks about members alone, and never about their options.
-    is_mixed: bool,
-}
+/// Values each member of a family under its own convention. Such a family is not one call of a game, so its law asks
+/// about members alone, and never about their options.
+struct MixedOracle<'s, 'p>(&'s mut Solver<'p>);
 
 /// A misère solver deals in winners, so beside its own the value of a normal member is 1 or 0.
 fn winner(value: Nimber) -> Nimber {
     u64::from(!value.is_zero()).into()
 }
 
-impl Oracle for FamilyOracle<'_, '_> {
+impl Oracle for MixedOracle<'_, '_> {
     fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
-        if self.is_mixed {
-            self.solver.playing(position).exact(position, budget).map(winner)
-        } else {
-            self.solver.exact(position, budget)
-        }
+        self.0.playing(position).exact(position, budget).map(winner)
     }
 
     fn line(&mut self, run: &Run, out: &mut Column, budget: &Budget) -> Result<()> {
-        Oracle::line(self.solver, run, out, budget)
+        Oracle::line(self.0, run, out, budget)
     }
 
     fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        if self.is_mixed { self.far_winner(position, budget) } else { self.solver.far(position, budget) }
-    }
-
-    fn far_winner(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        if self.is_mixed {
-            Ok(self.solver.playing(position).far_winner(position, budget)?.map(winner))
-        } else {
-            self.solver.far_winner(position, budget)
-        }
+        Ok(self.0.playing(position).far_winner(position, budget)?.map(winner))
     }
 }

@@ -4,15 +4,14 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::grounds::{Grounded, Grounds};
 use super::method::Need;
+use super::move_counters::{Key, Line, MoveCounter, Progress};
 use super::periodic_moves::PeriodicLine;
 use super::solver::Solver;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked};
-use crate::ir::{Component, Machine, Run};
-use crate::prove::{self, Claim, Claims, OptionCounter, Slice};
+use crate::ir::{Component, Machine, Run, Slice};
+use crate::prove::{self, Claim, Claims, OptionCounter};
 
 /// Options that can be listed in this effort are tried sooner than automata count them.
 const FEW_OPTIONS_STEPS: u64 = 400;
@@ -26,44 +25,6 @@ const FIRST_ATTEMPT_AFTER: u64 = MILLION;
 const SEEKING_FACTOR: u64 = 16;
 /// The effort for the automata of a whole slice. Beyond it they are built for each component alone.
 const BUILDING_STEPS: u64 = 100 * MILLION;
-
-#[derive(Default)]
-pub(super) struct MoveCounters {
-    slices: FxHashMap<Key, Progress>,
-    /// By the member with heap 0.
-    lines: FxHashMap<Component, Line>,
-}
-
-enum Line {
-    Periodic(Rc<PeriodicLine>),
-    /// No period was proved with the table up to this heap.
-    UnprovedAt(Int),
-}
-
-/// A slice, by its member at 0, and what its law must be.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    origin: Component,
-    needs_value: bool,
-    may_conjecture: bool,
-}
-
-#[derive(Default)]
-struct Progress {
-    counter: Option<Rc<MoveCounter>>,
-    /// The effort that listing has taken, and what it had taken at the last search for a law.
-    listed: u64,
-    listed_at_last_search: u64,
-    /// Whether a search with no limit of effort has been made.
-    has_searched_fully: bool,
-}
-
-/// The laws of a slice and of what its play reaches, and the automata made from them.
-struct MoveCounter {
-    claims: Vec<Claim>,
-    grounds: Grounds,
-    automata: Option<OptionCounter>,
-}
 
 impl Solver<'_> {
     /// The number of moves in a component that change the value of the whole by `total`, or with no total that leave it

@@ -151,7 +151,7 @@ impl Grounds {
             Reason::Rules | Reason::Law => "a conjectured law".into(),
             Reason::ProvedLaw => "a proved law".into(),
             Reason::Theorem(text) => text.into(),
-            Reason::Period(Period { period, preperiod, theorem }) => {
+            Reason::Period(Period { period, preperiod, theorem, .. }) => {
                 format!("the period {period} from {preperiod}, proved by {theorem}")
             }
         }

@@ -6,7 +6,7 @@ use crate::engine::Column;
 use crate::exact::Exact;
 use crate::games::octal::Period;
 use crate::ir::{Alias, Board, Component, GameId, Piece, Position, Program, Run, Term};
-use crate::law::{Law, Oracle};
+use crate::law::{Finding, Law, Oracle, Request, Subject};
 use crate::nimber::Nimber;
 
 /// What the caller can use.
@@ -151,6 +151,9 @@ pub(super) trait LineTable {
 
 /// The solver, as its methods see it. A method that is running is left out of whatever it asks for.
 pub(super) trait SolverContext: Oracle {
+    /// Asks the law service about a family whose members are all played under the solver's convention.
+    fn law(&mut self, subject: &Subject, request: Request, turn: &Budget) -> Result<Finding>;
+
     /// The values of all games that have been computed from their rules.
     fn computed(&mut self) -> &mut Exact;
 

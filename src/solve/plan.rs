@@ -2,7 +2,7 @@
 
 use super::grounds::{Answer, Grounded, Reason};
 use super::method::{Kind, Need, Outlook, Progress};
-use super::methods::{MOST_VARIABLES, is_beyond_tables, volume};
+use super::methods::{is_beyond_tables, volume};
 use super::solver::Solver;
 use super::turns::{BLEAK_LAST_STEPS, FIRST_TURN, HEAD_START, Turn};
 use crate::base::{Budget, Error, ErrorKind, OrLimit, Result};
@@ -130,9 +130,7 @@ impl Solver<'_> {
     fn run(&mut self, race: &mut Race, budget: &Budget) -> Result<Option<Answer>> {
         let game = race.component.game;
         let args = &race.component.args;
-        let is_far = args.len() <= MOST_VARIABLES
-            && args.iter().all(|arg| arg.int().is_ok())
-            && is_beyond_tables(race.component);
+        let is_far = args.iter().all(|arg| arg.int().is_ok()) && is_beyond_tables(race.component);
         let mut proving = None;
         while !race.laws.is_empty() {
             let head_start = match race.outlook {
@@ -140,9 +138,9 @@ impl Solver<'_> {
                 _ => HEAD_START,
             };
             let account = &mut self.game_state(game).account;
-            let turn = match account.glance().filter(|_| is_far) {
+            let turn = match account.quick_pass() {
                 _ if !race.has_exact() => Turn::Law(u64::MAX),
-                Some(glance) if race.outlook != Outlook::Provable => glance,
+                Some(quick_pass) if is_far && race.outlook != Outlook::Provable => quick_pass,
                 _ => account.next_turn(head_start),
             };
             let start = budget.steps();

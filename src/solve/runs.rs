@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::grounds::{Grounded, Grounds};
 use super::method::{Kind, Need, Outlook, Progress};
 use super::solver::Solver;
-use super::turns::{GLANCE, HEAD_START, PROVING_HEAD_START, Turn};
+use super::turns::{HEAD_START, PROVING_HEAD_START, QUICK_PASS, Turn};
 use crate::base::{Budget, Error, Int, OrLimit, Result, text};
 use crate::engine::Column;
 use crate::ir::{Machine, Membership, Piece, Run};
@@ -176,7 +176,7 @@ impl<'p> Solver<'p> {
                 }
                 steps = loop {
                     if steps == 0 && run.count > LONGEST_LISTED {
-                        break GLANCE;
+                        break QUICK_PASS;
                     }
                     match (&mut exact, self.game_state(game).account.next_turn(head_start)) {
                         (None, _) => break u64::MAX,

@@ -1,17 +1,20 @@
 //! What the solver keeps between questions.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
-use super::boards::BoardShape;
-use super::counting::MoveCounters;
+use super::board_shape::BoardShape;
 use super::method::{Kind, Method, Setting};
 use super::methods::PLAN;
 use super::misere_state::MisereState;
+use super::move_counters::MoveCounters;
 use super::turns::Account;
 use crate::base::Result;
 use crate::exact::Exact;
 use crate::games::catalogue;
 use crate::ir::{Alias, Component, GameId, Program};
+use crate::law::Laws;
 use crate::prove;
 
 /// Answers any number of questions about one program.
@@ -27,6 +30,7 @@ pub(crate) struct Solver<'p> {
     /// The catalogue's Nim, and the user's games that are the same.
     pub nims: Vec<GameId>,
     pub(super) exact: Exact,
+    pub(super) laws: Rc<Laws>,
     pub(super) misere_state: MisereState<'p>,
     pub(super) aliases: FxHashMap<Component, Alias>,
     /// For each shape of a coin board, whether the rules show that no move leaves it.
@@ -61,6 +65,7 @@ impl<'p> Solver<'p> {
                 .chain(catalogue::nim(program))
                 .collect(),
             exact: Exact::default(),
+            laws: Rc::default(),
             misere_state: MisereState::default(),
             aliases: FxHashMap::default(),
             closed_boards: FxHashMap::default(),
@@ -68,6 +73,11 @@ impl<'p> Solver<'p> {
             seeking: Vec::new(),
             games: std::iter::repeat_with(|| None).take(program.game_count()).collect(),
         }
+    }
+
+    /// The same solver, with the laws that others of this program have found.
+    pub(crate) fn sharing(self, laws: &Rc<Laws>) -> Self {
+        Self { laws: laws.clone(), ..self }
     }
 
     /// Lets the law of a component be sought in the terms that the user wrote it in.
@@ -136,7 +146,7 @@ impl<'p> Solver<'p> {
 
     /// Runs `work` with no answer resting on a law of these games.
     #[inline]
-    pub(crate) fn seeking<T>(&mut self, games: &[GameId], work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn seeking<T>(&mut self, games: &[GameId], work: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.seeking.len();
         self.seeking.extend(games);
         let result = work(self);

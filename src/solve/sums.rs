@@ -1,5 +1,7 @@
 //! The values of whole positions, of copies and of boards.
 
+use std::sync::Arc;
+
 use super::grounds::{Answer, Grounded, Grounds, Reason};
 use super::method::{Kind, Need, SolverContext};
 use super::solver::Solver;
@@ -8,8 +10,8 @@ use crate::analysis::always_ends;
 use crate::base::{Budget, Error, Int, OrLimit, Result};
 use crate::engine::Column;
 use crate::exact::Exact;
-use crate::ir::{Alias, Component, Machine, Membership, Piece, Run, Term};
-use crate::law::{Oracle, Verdict};
+use crate::ir::{Alias, Component, Function, Machine, Membership, Piece, Run, Slice, Term};
+use crate::law::{Finding, Law, Oracle, Request, Source, Subject, Verdict, Want};
 use crate::nimber::Nimber;
 
 const COPIES_CANCEL: Reason = Reason::Theorem("pairs of copies cancelling");
@@ -128,6 +130,11 @@ impl Solver<'_> {
 }
 
 impl SolverContext for Solver<'_> {
+    fn law(&mut self, subject: &Subject, request: Request, turn: &Budget) -> Result<Finding> {
+        let laws = self.laws.clone();
+        self.seeking(&subject.family.games(self.program), |solver| laws.seek(subject, request, solver, turn))
+    }
+
     fn computed(&mut self) -> &mut Exact {
         &mut self.exact
     }
@@ -160,6 +167,15 @@ impl SolverContext for Solver<'_> {
 }
 
 impl Oracle for Solver<'_> {
+    fn proved_period(&mut self, line: &Run, steps: u64, budget: &Budget) -> Result<Option<Law>> {
+        Ok(self.proved_law(line, steps, budget)?.and_then(Grounded::proved))
+    }
+
+    fn likely_law(&mut self, slice: &Slice, budget: &Budget) -> Result<Option<Arc<Function>>> {
+        let request = Request::whole(Want::Either, &[Source::SearchWithoutProof]);
+        Ok(self.slice_law(slice, request, budget)?.map(|law| law.function()))
+    }
+
     fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
         self.exactly(position, Need::Value, budget)
     }

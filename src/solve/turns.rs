@@ -12,8 +12,8 @@ pub(super) const HEAD_START: u64 = 30 * MILLION;
 pub(super) const PROVING_HEAD_START: u64 = 800 * MILLION;
 /// An exact method's first turn at a component. Each later one is twice as long.
 pub(super) const FIRST_TURN: u64 = 2 * MILLION;
-/// The turn in which a search for a law takes only its quick look for one that can be proved.
-pub(super) const GLANCE: u64 = MILLION / 10;
+/// The turn in which a search for a law takes only its quick pass for one that can be proved.
+pub(super) const QUICK_PASS: u64 = MILLION / 10;
 /// Work with a bleak outlook is charged this many times over, and once no law is left it gets this last effort.
 const BLEAK_CHARGE: u64 = 16;
 pub(super) const BLEAK_LAST_STEPS: u64 = 80 * MILLION;
@@ -35,8 +35,8 @@ pub(super) enum Turn {
 
 impl Account {
     /// The turn that comes before the rest of a head start, where exact work is unlikely to finish.
-    pub(super) fn glance(&self) -> Option<Turn> {
-        (self.exact >= FIRST_TURN && self.law < GLANCE).then_some(Turn::Law(GLANCE))
+    pub(super) fn quick_pass(&self) -> Option<Turn> {
+        (self.exact >= FIRST_TURN && self.law < QUICK_PASS).then_some(Turn::Law(QUICK_PASS))
     }
 
     pub(super) fn next_turn(&mut self, head_start: u64) -> Turn {

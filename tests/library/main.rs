@@ -9,7 +9,6 @@ mod conjectures;
 mod counting;
 #[cfg(unix)]
 mod emit;
-mod examples;
 mod interface;
 mod limits;
 mod lists;
@@ -18,3 +17,4 @@ mod long_tables;
 mod program;
 mod proofs;
 mod robustness;
+mod spelling;

@@ -1,5 +1,6 @@
 //! Recognises rules whose moves multiply a number `x`, and which see it only through its quotient by a bound.
 
+use crate::analysis::canonical;
 use crate::ir::{Binary, GameId, Guard, Move, Node, Op, Program, Written};
 
 pub(crate) struct Multiplying<'p> {
@@ -49,7 +50,7 @@ impl<'p> Multiplying<'p> {
     /// The form of a game whose moves change the argument in `slot` alone. One of them must loop over a range that is
     /// not a literal, since other such games reach too few numbers to gain.
     pub(crate) fn of(program: &'p Program, game: GameId, slot: usize) -> Option<Self> {
-        let rules = program.game(game).written()?;
+        let rules = canonical::rules(program, game)?;
         let mut form = Self { program, rules, game, slot, bounds: Vec::new(), loops: Vec::new() };
         rules.domain.iter().try_for_each(|domain| form.sees_quotient(domain))?;
         form.loops = rules.moves.iter().map(|written| form.read_loop(written)).collect::<Option<_>>()?;

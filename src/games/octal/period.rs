@@ -57,6 +57,8 @@ pub(crate) struct Period {
     pub preperiod: usize,
     pub period: usize,
     pub theorem: &'static str,
+    /// How many heaps, from 0, the theorem needs to have been computed.
+    pub checked: usize,
 }
 
 impl Period {
@@ -95,7 +97,9 @@ impl Period {
             3 => "the theorem of Guy and Smith, for moves that leave three heaps",
             _ => "the theorem of Guy and Smith, for moves that leave many heaps",
         };
-        Some(Self { preperiod: last_mismatch.map_or(0, |heap| heap + 1), period, theorem })
+        let preperiod = last_mismatch.map_or(0, |heap| heap + 1);
+        let checked = heaps * (preperiod.max(1) + period) + code.head_length().max(1);
+        Some(Self { preperiod, period, theorem, checked })
     }
 
     /// A heap of modest size that stands for `heap`. Its moves are those of `heap`, except that the largest heap left

@@ -6,8 +6,8 @@
 use crate::base::{ErrorKind, MILLION, OrLimit, Result, text};
 use crate::emit::{Covered, Plan, Shortcut};
 use crate::ir::{Binary, DefId, Family, GameId, Machine, Node, Op, Problem, Question, Sort, Statement, Type, Value};
-use crate::law::{Finding, Law, Want};
-use crate::query::{Find, Session};
+use crate::law::{Law, Request, Source, Want};
+use crate::query::Session;
 
 /// The effort for each law in the quick round.
 const QUICK_STEPS: u64 = 15 * MILLION;
@@ -154,7 +154,7 @@ impl<'a> Laws<'a> {
         for root in problem.statements.iter().flat_map(Statement::nodes).chain(definitions) {
             root.walk(&mut |node| note(node, false));
         }
-        for caller in games.iter().flat_map(|&own| program.reachable(own).into_iter().chain([own])) {
+        for caller in games.iter().flat_map(|&root| program.reachable(root).into_iter().chain([root])) {
             program.walk_rules(caller, &mut |node, is_own_frame| note(node, is_own_frame && caller == game));
         }
         let constant = |place: usize| {
@@ -179,7 +179,7 @@ impl<'a> Laws<'a> {
         let mut args = Vec::new();
         let mut variables = Vec::new();
         for place in 0..rules.params.len() {
-            if let Some((_, value)) = constants.iter().find(|(own, _)| *own == place) {
+            if let Some((_, value)) = constants.iter().find(|(fixed, _)| *fixed == place) {
                 args.push(program.show_value(value, budget)?);
             } else {
                 args.push(program.variable_name(&rules.params, place));
@@ -250,7 +250,7 @@ impl<'a> Laws<'a> {
         let slot_of = |name: &String| {
             let mut slot = None;
             node.walk(&mut |part| match part.op {
-                Op::Slot(own) if problem.source.at(part.span) == name => slot = slot.or(Some(own)),
+                Op::Slot(found) if problem.source.at(part.span) == name => slot = slot.or(Some(found)),
                 _ => {}
             });
             slot
@@ -310,17 +310,21 @@ impl<'a> Laws<'a> {
         target.is_stated = is_stated;
     }
 
-    /// What `seek` gives for the target's family, which is narrowed if the rules are at fault in it.
+    /// A law of the target's family from these sources. The family is narrowed if the rules are at fault in it.
     ///
     /// A family holds positions that no input leads to. Most often a 0 there makes a move that takes nothing, or a
     /// division by it.
-    fn avoiding_faults<T>(&mut self, place: usize, seek: impl Fn(&Session, &Family) -> Result<T>) -> Result<Option<T>> {
+    fn seek(&mut self, place: usize, sources: &'static [Source], steps: u64) -> Result<Option<Law>> {
+        let budget = &self.session.budget;
         loop {
-            let found = seek(self.session, &self.targets[place].family);
+            let Target { family, want, .. } = &self.targets[place];
+            let (subject, mut solver) = self.session.subject(family, None);
+            let found = solver.family_law(&subject, Request::whole(*want, sources), &budget.allowing(steps));
+            drop(solver);
             let is_fault = found.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
             if !is_fault || !self.narrow(place)? {
-                let found = found.or_fault()?;
-                return self.session.budget.check().map(|()| found);
+                let law = found.or_fault()?.and_then(|finding| finding.law());
+                return budget.check().map(|()| law);
             }
         }
     }
@@ -358,9 +362,7 @@ impl<'a> Laws<'a> {
             }
             self.session.budget.report("checking the stated law", 0, None);
             let steps = if round == Round::Quick { QUICK_STEPS } else { STATED_STEPS };
-            let law = self.avoiding_faults(place, |session, family| session.stated_law(family, steps))?.flatten();
-            let target = &self.targets[place];
-            if let Some(law) = law.filter(|law| target.want != Want::Value || !law.is_for_winner()) {
+            if let Some(law) = self.seek(place, &[Source::Stated], steps)? {
                 self.keep(place, &law, round, true);
             }
         }
@@ -391,12 +393,9 @@ impl<'a> Laws<'a> {
             };
             budget.report("searching for a law", 0, None);
             let start = budget.steps();
-            let request = Find { winner: target.want == Want::Winner, ..Find::default() };
-            let want = target.want;
-            let finding =
-                self.avoiding_faults(place, |session, family| session.finding(family, &request, want, steps))?;
+            let law = self.seek(place, Source::SHORTEST, steps)?;
             left = left.saturating_sub(budget.steps() - start);
-            if let Some(Finding::Law(law)) = finding {
+            if let Some(law) = law {
                 self.keep(place, &law, round, false);
             }
         }

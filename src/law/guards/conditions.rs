@@ -43,7 +43,7 @@ impl<'a> Conditions<'a> {
         let (formula, _) = subject.family.formula();
         let (_, member) = formula.root.clauses();
         conditions.collect(member, false, &formula.source);
-        let mut games = crate::law::marks::games(subject);
+        let mut games = crate::law::breakpoints::games(subject);
         games.sort_unstable();
         games.dedup();
         games.retain(|&game| program.is_user_game(game));

@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use crate::base::{Budget, Int, Result};
 use crate::ir::{Args, ListFunction, Machine, Op, Sort, Value};
-use crate::law::{Subject, marks};
+use crate::law::{Subject, breakpoints};
 
 /// Numbers of one repeated digit, such as 77777, are tried up to this many bits.
 const REPDIGIT_BITS: u64 = 62;
@@ -40,7 +40,7 @@ impl Vocabulary {
         let program = subject.program;
         let mut bases = BTreeSet::from([2, 10]);
         let mut literals = Vec::new();
-        for node in marks::rule_nodes(subject) {
+        for node in breakpoints::rule_nodes(subject) {
             match (&node.op, &node.args[..]) {
                 (Op::Const(value), _) => collect_literals(value, &mut literals),
                 (Op::List, _) if let Some(value) = Machine::closed(program, node, budget) => {
@@ -63,8 +63,8 @@ impl Vocabulary {
 
     /// Adds the numbers that the rules state, and those beyond `reach` at which their comparisons change.
     pub(super) fn add_numbers(&mut self, subject: &Subject, reach: i64, budget: &Budget) -> Result<()> {
-        self.numbers.extend(marks::constants(subject, Vec::new(), budget)?.into_iter().rev().take(MOST_STATED));
-        self.numbers.extend(marks::turning_points(subject, reach, budget)?.into_iter().take(MOST_STATED));
+        self.numbers.extend(breakpoints::constants(subject, Vec::new(), budget)?.into_iter().rev().take(MOST_STATED));
+        self.numbers.extend(breakpoints::turning_points(subject, reach, budget)?.into_iter().take(MOST_STATED));
         Ok(())
     }
 

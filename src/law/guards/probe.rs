@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::conditions::{Branch, Conditions};
 use crate::base::{Budget, Int, OrLimit, Result, Walked};
-use crate::ir::{Args, Binary, Component, Decision, Machine, Sampler, Sort, Term, Value};
+use crate::ir::{Args, Binary, Component, Decision, Machine, Sampler, Slice, Sort, Term, Value};
 use crate::law::Subject;
 
 /// About how many options of each move a probe visits.
@@ -34,30 +34,22 @@ pub(super) type Approaches = BTreeMap<Branch, Approach>;
 pub(super) struct Prober<'a> {
     subject: &'a Subject<'a>,
     conditions: &'a Conditions<'a>,
-    /// If each member is one call of a game: such a call, and the place of each variable in it.
-    call: Option<(Component, Vec<usize>)>,
+    /// If each member is one call of a game.
+    slice: Option<Slice>,
 }
 
 impl<'a> Prober<'a> {
     pub(super) fn new(subject: &'a Subject<'a>, conditions: &'a Conditions<'a>, budget: &Budget) -> Result<Self> {
-        let call = subject.family.as_call(&mut Machine::new(subject.program, budget))?;
-        Ok(Self { subject, conditions, call })
+        Ok(Self { subject, conditions, slice: subject.slice(budget)? })
     }
 
     fn component(&self, values: &Args) -> Option<Component> {
-        let (template, places) = self.call.as_ref()?;
-        let mut component = template.clone();
-        for (&place, value) in places.iter().zip(values) {
-            component.args[place] = value.clone();
-        }
-        Some(component)
+        Some(self.slice.as_ref()?.at(values.iter().cloned()))
     }
 
     /// Whether the component is the family's own call. If so it can be probed directly, and play need not be followed into it.
     fn is_instance(&self, component: &Component) -> bool {
-        let Some((template, places)) = &self.call else { return false };
-        let agrees = |place: usize| places.contains(&place) || template.args[place] == component.args[place];
-        template.game == component.game && (0..template.args.len()).all(agrees)
+        self.slice.as_ref().is_some_and(|slice| slice.holds(component))
     }
 
     /// Whether the position is in its game's domain but not in the family. A family of one integer never counts as

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{Form, Layout, Sample};
-use super::table::Table;
 use super::wording::{ITEM, Names};
 use crate::base::{Budget, Result, text};
 use crate::law::Oracle;
+use crate::law::samples::Table;
+use crate::law::samples::{Form, Layout, Sample};
 
 const MOST_STATES: usize = 24;
 const MOST_SUFFIXES: usize = 70;

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::folds::Fold;
-use super::layout::{Layout, Sample};
 use super::views::{Number, View, Viewed};
 use super::wording::{ITEM, Names};
 use crate::base::{Budget, Result};
 use crate::ir::Unary;
+use crate::law::samples::{Layout, Sample};
 
 pub(super) const UNDEFINED: i32 = i32::MIN;
 /// The xor of a view is tried up to this cost, whatever the limit for other folds. A chance fit of it is most unlikely.

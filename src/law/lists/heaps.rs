@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::layout::{Form, Layout, Sample};
 use super::parts::{Part, Parts, Split};
-use super::table::Table;
 use super::wording::{Draft, ITEM, fresh, variable};
-use crate::base::{Budget, Error, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, MILLION, OrLimit, Result};
 use crate::emit;
 use crate::engine::Column;
 use crate::ir::{Run, Term};
 use crate::lang::{self, Text};
-use crate::law::find::Search;
+use crate::law::integers::IntegerSearch;
+use crate::law::samples::Table;
+use crate::law::samples::{Form, Layout, Sample};
 use crate::law::{Finding, Oracle, Subject, Want};
 use crate::nimber::Nimber;
 
@@ -21,7 +21,7 @@ const FAR_STEPS: u64 = MILLION;
 
 impl Oracle for Parts<'_> {
     fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
-        let values = position.first().and_then(|term| self.layout.variables(term.piece.sample()));
+        let values = position.first().and_then(|term| self.layout.scope.values(term.piece.sample()));
         let heap = values.and_then(|values| self.layout.sample(&values));
         let heap = heap.ok_or_else(|| Error::limit("the heap is too large"))?;
         self.value(Part { size: heap.entries[0], place: 0, parameters: heap.parameters.into() }, budget)
@@ -39,7 +39,7 @@ impl Oracle for Parts<'_> {
 
 /// The law of a game whose table is that of a sum of heaps, if one heap has a law.
 pub(super) fn sum_of_heaps(layout: &Layout, table: &Table, budget: &Budget) -> Result<Option<Draft>> {
-    let (Form::List(list), Some((template, places))) = (&layout.form, &layout.call) else {
+    let (Form::List(list), Some(slice)) = (&layout.form, &layout.scope.slice) else {
         return Ok(None);
     };
     let budget = &budget.allowing(SEARCH_STEPS);
@@ -50,21 +50,18 @@ pub(super) fn sum_of_heaps(layout: &Layout, table: &Table, budget: &Budget) -> R
     let Some(mut heaps) = Parts::fitting(layout, Split::Entries, table, budget)? else { return Ok(None) };
 
     let Subject { program, family, .. } = *layout.subject;
-    let argument = |place: usize| match places.iter().position(|&own| own == place) {
-        Some(own) if own == *list => format!("[{}]", fresh("n", layout)),
-        Some(own) => family.variables[own].clone(),
-        None => template.args[place].to_string(),
-    };
-    let arguments = text::joined((0..template.args.len()).map(argument), ", ");
-    let call = format!("{}({arguments})", program.game(template.game).name);
+    let mut names = family.variables.clone();
+    names[*list] = format!("[{}]", fresh("n", layout));
+    let call = slice.call(program, &names);
     let family = &lang::family(program, &Text::closed("family", call), budget)?;
-    let subject = Subject { program, family, misere: false, bound: None, asked: None };
-    let found = Search::new(Want::Value).advance(&subject, &mut heaps, budget).or_fault()?;
+    let subject = Subject::new(program, family, false);
+    let found = IntegerSearch::new(Want::Value, true).advance(&subject, &mut heaps, budget).or_fault()?;
     let Some(Finding::Law(law)) = found else { return Ok(None) };
 
-    let mut order: Vec<usize> = (0..places.len()).collect();
-    order.sort_by_key(|&own| places[own]);
-    let args: Vec<String> = order.iter().map(|&own| if own == *list { ITEM.into() } else { variable(own) }).collect();
+    let mut order: Vec<usize> = (0..slice.slots.len()).collect();
+    order.sort_by_key(|&index| slice.slots[index]);
+    let args: Vec<String> =
+        order.iter().map(|&index| if index == *list { ITEM.into() } else { variable(index) }).collect();
     let (value, definitions) = emit::call(&law.function(), &fresh("heap", layout), &args, program);
     let body = format!("nim_sum({value} for {ITEM} in {})", variable(*list));
     Ok(Some(Draft { body, is_for_winner: false, heap: Some(Arc::new(law)), definitions }))

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::layout::{Layout, Sample};
-use super::table::Table;
 use crate::base::{Budget, Error, OrLimit, Result, Walked};
 use crate::ir::Machine;
+use crate::law::samples::Table;
+use crate::law::samples::{Layout, Sample};
 use crate::nimber::{Mex, Nimber};
 
 /// The table must hold this many positions of several parts with a value other than 0.
@@ -149,7 +149,7 @@ impl<'a> Parts<'a> {
     fn mex(&self, part: &Part, missing: &mut Vec<Part>, budget: &Budget) -> Result<u64> {
         let layout = self.layout;
         let sample = Some(self.split.alone(part)).filter(|sample| layout.holds(sample)).ok_or_else(unfit)?;
-        let from = layout.component(&layout.values(&sample)?).ok_or_else(unfit)?;
+        let from = layout.scope.component_at(&layout.values(&sample)?).ok_or_else(unfit)?;
         let mut mex = Mex::default();
         Machine::new(layout.subject.program, budget)
             .options(&from, &mut |option| {
@@ -157,7 +157,7 @@ impl<'a> Parts<'a> {
                 for component in
                     option.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components())
                 {
-                    let sample = layout.variables(&component).and_then(|values| layout.sample(&values));
+                    let sample = layout.scope.values(&component).and_then(|values| layout.sample(&values));
                     let sample = sample.ok_or_else(unfit)?;
                     budget.spend(sample.entries.len() as u64 / 2)?;
                     for own in self.split.parts(&sample) {

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::{Form, Layout};
 use super::parts::{Heap, Part, Parts, Split};
-use super::table::Table;
 use super::wording::{Draft, ITEM, Names, fresh, variable};
 use crate::base::{Budget, MILLION, OrLimit, Result};
 use crate::emit;
 use crate::ir::Function;
 use crate::law::data::Data;
 use crate::law::fit::Fitter;
+use crate::law::samples::Table;
+use crate::law::samples::{Form, Layout};
 
 /// The effort for holding one split to the table, for a line of parts, and for that line's law.
 const SPLIT_STEPS: u64 = 10 * MILLION;

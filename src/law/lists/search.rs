@@ -4,40 +4,45 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
-use super::attack::{Attack, Outcome};
 use super::automaton::automaton;
 use super::cases::{Lister, Recursion};
 use super::features::{Bank, numbers};
 use super::heaps::sum_of_heaps;
-use super::layout::{Form, Layout, Sample};
 use super::placed::sum_of_parts;
-use super::table::Table;
 use super::terms::{WIDTH, conditions, formulas};
 use super::views::{Number, View, Viewed};
 use super::wording::{Draft, Names, variable};
 use super::xors::xor_of_terms;
 use crate::base::{Budget, Int, MILLION, OrLimit, Result, text};
 use crate::ir::Sort;
-use crate::law::{Finding, Law, Oracle, Subject, Want, marks};
+use crate::law::proof::{Settled, settle};
+use crate::law::refute::{Author, Examples, Flaw, misfits, refute};
+use crate::law::samples::Table;
+use crate::law::samples::{Form, Layout, Sample};
+use crate::law::step::Stepper;
+use crate::law::{Finding, Law, Oracle, Subject, Want, breakpoints};
+use crate::prove;
 
 struct Round {
     table_steps: u64,
     /// The most that one feature, and that a pair of them, may cost.
-    dearest_feature: usize,
-    dearest_pair: usize,
+    max_feature_cost: usize,
+    max_pair_cost: usize,
     beam: usize,
 }
 
 const ROUNDS: [Round; 3] = [
-    Round { table_steps: 16 * MILLION, dearest_feature: 4, dearest_pair: 3, beam: 12 },
-    Round { table_steps: 16 * MILLION, dearest_feature: 5, dearest_pair: 4, beam: 24 },
-    Round { table_steps: 80 * MILLION, dearest_feature: 6, dearest_pair: 5, beam: 48 },
+    Round { table_steps: 16 * MILLION, max_feature_cost: 4, max_pair_cost: 3, beam: 12 },
+    Round { table_steps: 16 * MILLION, max_feature_cost: 5, max_pair_cost: 4, beam: 24 },
+    Round { table_steps: 80 * MILLION, max_feature_cost: 6, max_pair_cost: 5, beam: 48 },
 ];
-/// The effort for new exact values, just past the table, that a candidate must then give.
-const FRESH_STEPS: u64 = 16 * MILLION;
-/// The most effort that one task may take, and that the law's value at one sample may.
+/// The effort for telling whether the prover can read the rules, and for the table of the quick pass.
+const READING_STEPS: u64 = 2 * MILLION;
+const QUICK_TABLE_STEPS: u64 = 2 * MILLION;
+/// The most effort that one task may take.
 const TASK_STEPS: u64 = 400 * MILLION;
-const VALUE_STEPS: u64 = MILLION / 4;
+/// The effort for the exact value at the prover's counterexample.
+const COUNTEREXAMPLE_STEPS: u64 = 10 * MILLION;
 /// The effort for the lists that a recursion leads to, and for an automaton.
 const REDUCING_STEPS: u64 = 4 * MILLION;
 const AUTOMATON_STEPS: u64 = 30 * MILLION;
@@ -49,12 +54,21 @@ const LEAST_ROWS: usize = 24;
 
 #[derive(Clone, Copy)]
 enum Task {
-    Grow { round: usize },
+    /// Looks in a small table for a xor that can be proved.
+    QuickPass,
+    Grow {
+        round: usize,
+    },
     Heaps,
     Parts,
     Xors,
-    Formula { is_for_winner: bool, refits: usize },
-    Automaton { is_for_winner: bool },
+    Formula {
+        is_for_winner: bool,
+        refits: usize,
+    },
+    Automaton {
+        is_for_winner: bool,
+    },
 }
 
 /// What holding a draft to the table and the rules came to.
@@ -65,8 +79,9 @@ enum Tested {
     Refuted,
 }
 
-pub(crate) struct ListSearch {
+pub(in crate::law) struct ListSearch {
     want: Want,
+    author: Author,
     tasks: VecDeque<Task>,
     round: usize,
     rounds: usize,
@@ -79,11 +94,12 @@ pub(crate) struct ListSearch {
 }
 
 impl ListSearch {
-    pub(crate) fn new(want: Want) -> Self {
-        let tasks = [Task::Grow { round: 0 }].into();
+    /// With `proves`, each law that fits goes to the prover.
+    pub(in crate::law) fn new(want: Want, proves: bool) -> Self {
         Self {
             want,
-            tasks,
+            author: if proves { Author::Finder } else { Author::Guesser },
+            tasks: [Task::QuickPass, Task::Grow { round: 0 }].into(),
             round: 0,
             rounds: ROUNDS.len(),
             table: Table::new(),
@@ -93,25 +109,28 @@ impl ListSearch {
         }
     }
 
-    /// A search without the last round, for a few integers, which have other kinds of law to try.
-    pub(in crate::law) fn brief(want: Want) -> Self {
-        Self { rounds: ROUNDS.len() - 1, ..Self::new(want) }
+    /// A whole search without the last round, for a few integers, which have other kinds of law to try.
+    pub(in crate::law) fn briefly(
+        want: Want,
+        subject: &Subject,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Finding> {
+        Self { rounds: ROUNDS.len() - 1, ..Self::new(want, true) }.advance(subject, oracle, budget)
     }
 
-    /// Whether the family has one list or word, or many integers.
-    pub(crate) fn applies(subject: &Subject, budget: &Budget) -> Result<bool> {
-        Ok(Layout::new(subject, budget)?.is_some_and(|layout| layout.is_wide()))
-    }
-
-    /// The whole search. Running out of time only ends it early.
-    pub(crate) fn finish(mut self, subject: &Subject, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Finding> {
-        let layout = Layout::new(subject, budget)?;
-        let finding = self.advance(subject, oracle, budget).or_any_limit()?;
-        Ok(finding.unwrap_or_else(|| Finding::Nothing(layout.map(|layout| self.summary(&layout)).unwrap_or_default())))
+    /// What has been seen so far.
+    pub(in crate::law) fn conclusion(&self, subject: &Subject, budget: &Budget) -> Result<Finding> {
+        Ok(Finding::Nothing(Layout::new(subject, budget)?.map(|layout| self.summary(&layout)).unwrap_or_default()))
     }
 
     /// Does tasks until the allowance of `turn` is spent. A task that has begun is finished.
-    pub(crate) fn advance(&mut self, subject: &Subject, oracle: &mut dyn Oracle, turn: &Budget) -> Result<Finding> {
+    pub(in crate::law) fn advance(
+        &mut self,
+        subject: &Subject,
+        oracle: &mut dyn Oracle,
+        turn: &Budget,
+    ) -> Result<Finding> {
         let Some(layout) = &Layout::new(subject, &turn.apart(TASK_STEPS))? else {
             return Ok(Finding::Nothing("a law can have only one list or word among its variables".into()));
         };
@@ -135,6 +154,7 @@ impl ListSearch {
         budget: &Budget,
     ) -> Result<Option<Law>> {
         let draft = match task {
+            Task::QuickPass => return self.quick_pass(layout, oracle, budget),
             Task::Grow { round } => return self.begin(round, layout, oracle, budget).map(|()| None),
             Task::Heaps => sum_of_heaps(layout, &self.table, budget)?.map(|draft| self.as_wanted(draft)),
             Task::Parts => sum_of_parts(layout, &self.table, &constants(layout, budget)?, budget)?
@@ -157,6 +177,21 @@ impl ListSearch {
             _ => {}
         }
         Ok(None)
+    }
+
+    fn quick_pass(&self, layout: &Layout, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Option<Law>> {
+        let subject = layout.subject;
+        let may_be_proved = self.author == Author::Finder && layout.fixed_length().is_some() && !subject.misere;
+        let (Some(slice), true) = (&layout.scope.slice, may_be_proved) else { return Ok(None) };
+        prove::slices(subject.program, slice, &budget.allowing(READING_STEPS))?;
+        let mut quick = Self::new(self.want, true);
+        quick.table.grow(layout, QUICK_TABLE_STEPS, oracle, budget)?;
+        if quick.table.rows.len() < LEAST_ROWS {
+            return Ok(None);
+        }
+        let Some(draft) = quick.xors(layout, budget)? else { return Ok(None) };
+        let Some(law) = self.as_wanted(draft).law(layout, budget)? else { return Ok(None) };
+        Ok(if let Settled::Proved(law) = settle(subject, &law, oracle, budget)? { Some(law) } else { None })
     }
 
     /// A draft for the value, as one for the winner if only that is wanted.
@@ -182,15 +217,22 @@ impl ListSearch {
                 Want::Value | Want::Period => &[false],
             };
             let seeks_sums = round == 0 && !layout.subject.misere;
-            self.tasks.extend([Task::Heaps, Task::Xors].into_iter().filter(|_| seeks_sums));
+            if seeks_sums {
+                self.tasks.extend([Task::Heaps, Task::Xors]);
+            }
             let mut formulas = order.iter().map(|&is_for_winner| Task::Formula { is_for_winner, refits: 0 });
             self.tasks.extend(formulas.next());
-            self.tasks.extend(seeks_sums.then_some(Task::Parts));
+            if seeks_sums {
+                self.tasks.push_back(Task::Parts);
+            }
             self.tasks.extend(formulas);
-            self.tasks
-                .extend(order.iter().filter(|_| round > 0).map(|&is_for_winner| Task::Automaton { is_for_winner }));
+            if round > 0 {
+                self.tasks.extend(order.iter().map(|&is_for_winner| Task::Automaton { is_for_winner }));
+            }
         }
-        self.tasks.extend((round + 1 < self.rounds).then_some(Task::Grow { round: round + 1 }));
+        if round + 1 < self.rounds {
+            self.tasks.push_back(Task::Grow { round: round + 1 });
+        }
         Ok(())
     }
 
@@ -209,9 +251,9 @@ impl ListSearch {
             *count += if is_tiny || sample.entries.len() == 1 { 4 } else { 1 };
             *count
         };
-        order.iter_mut().for_each(|own| own.0 = rank(own.1));
+        order.iter_mut().for_each(|(key, row)| *key = rank(*row));
         order.sort_unstable();
-        let others = order.into_iter().map(|own| own.1).filter(|row| !self.hard.contains(row));
+        let others = order.into_iter().map(|(_, row)| row).filter(|row| !self.hard.contains(row));
         self.hard
             .iter()
             .rev()
@@ -225,7 +267,8 @@ impl ListSearch {
     fn xors(&self, layout: &Layout, budget: &Budget) -> Result<Option<Draft>> {
         let rows: Vec<_> = self.chosen().into_iter().map(|row| self.table.rows[row].clone()).collect();
         let numbers = numbers(layout.parameters.len(), &constants(layout, budget)?);
-        let moduli: Vec<Number> = numbers.into_iter().map(|own| own.1).filter(|own| own.is_modulus()).collect();
+        let moduli: Vec<Number> =
+            numbers.into_iter().map(|(_, number)| number).filter(|number| number.is_modulus()).collect();
         Ok(xor_of_terms(layout, &rows, &moduli, budget)?.map(|body| Draft::new(body, false)))
     }
 
@@ -236,7 +279,7 @@ impl ListSearch {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Option<Draft>> {
-        let Round { dearest_feature, dearest_pair, beam, .. } = ROUNDS[self.round];
+        let Round { max_feature_cost, max_pair_cost, beam, .. } = ROUNDS[self.round];
         let (samples, values): (Vec<Sample>, Vec<i64>) =
             self.chosen().into_iter().map(|row| self.table.rows[row].clone()).unzip();
         if samples.is_empty() {
@@ -245,9 +288,9 @@ impl ListSearch {
         let names = Names::new(layout);
         let recursions = self.recursions(&samples, layout, oracle, budget)?;
         let constants = constants(layout, budget)?;
-        let bank = Bank::new(layout, &samples.iter().collect::<Vec<_>>(), &constants, dearest_feature, budget)?;
-        let conditions = conditions(&bank, dearest_pair, budget)?;
-        let formulas = (!is_for_winner).then(|| formulas(&bank, &values, dearest_pair, budget)).transpose()?;
+        let bank = Bank::new(layout, &samples.iter().collect::<Vec<_>>(), &constants, max_feature_cost, budget)?;
+        let conditions = conditions(&bank, max_pair_cost, budget)?;
+        let formulas = (!is_for_winner).then(|| formulas(&bank, &values, max_pair_cost, budget)).transpose()?;
         let body = Lister::new(&values, &conditions, formulas, &recursions).search(beam, &bank, &names, budget)?;
         Ok(body.map(|body| Draft::new(body, is_for_winner)))
     }
@@ -271,38 +314,25 @@ impl ListSearch {
                     let mut out = Vec::new();
                     view.apply(&entries, &[], &mut out).map(|()| out)
                 });
-                let reduced =
-                    reduced.map(|own| Sample { entries: own.into_iter().map(i64::from).collect(), ..sample.clone() });
+                let reduced = reduced
+                    .map(|entries| Sample { entries: entries.into_iter().map(i64::from).collect(), ..sample.clone() });
                 reduced
-                    .filter(|own| own != sample)
-                    .map_or(Ok(None), |own| self.table.value(layout, &own, oracle, &allowance))
+                    .filter(|reduced| reduced != sample)
+                    .map_or(Ok(None), |reduced| self.table.value(layout, &reduced, oracle, &allowance))
             };
             let values = samples.iter().map(&mut value).collect::<Result<_>>()?;
-            let argument =
-                |own: usize| if own == list { Viewed::new(views, &Names::new(layout)).text() } else { variable(own) };
+            let argument = |index: usize| {
+                if index == list { Viewed::new(views, &Names::new(layout)).text() } else { variable(index) }
+            };
             let call = format!("law({})", text::joined((0..=layout.parameters.len()).map(argument), ", "));
             recursions.push(Recursion { call, values });
         }
         Ok(recursions)
     }
 
-    /// The rows from `start` on at which the law is wrong, lightest first.
-    fn misfits(&self, law: &Law, start: usize, layout: &Layout, budget: &Budget) -> Result<Vec<usize>> {
-        let mut misfits = Vec::new();
-        for (row, (sample, value)) in self.table.rows.iter().enumerate().skip(start) {
-            let claimed = law.number_at(layout.values(sample)?, &budget.allowing(VALUE_STEPS)).or_fault()?;
-            budget.spend(0)?;
-            if claimed != Some(if law.winner { (*value).min(1) } else { *value }.into()) {
-                misfits.push(row);
-            }
-        }
-        misfits.sort_by_key(|&row| self.table.rows[row].0.weight());
-        Ok(misfits)
-    }
-
     /// Whether the law is wrong at a row from `start` on. Some such rows join the hard ones.
     fn misses(&mut self, law: &Law, start: usize, layout: &Layout, budget: &Budget) -> Result<bool> {
-        let misfits = self.misfits(law, start, layout, budget)?;
+        let misfits = misfits(law, layout, &self.table, start, budget)?;
         self.hard.extend(misfits.iter().step_by(misfits.len().div_ceil(MISFITS_KEPT).max(1)));
         Ok(!misfits.is_empty())
     }
@@ -311,7 +341,8 @@ impl ListSearch {
     fn with_empty_list(&self, mut draft: Draft, layout: &Layout, budget: &Budget) -> Result<Option<Law>> {
         let Some(law) = draft.law(layout, budget)? else { return Ok(None) };
         let rows = &self.table.rows;
-        let wrong = self.misfits(&law, 0, layout, budget)?.into_iter().find(|&row| rows[row].0.entries.is_empty());
+        let wrong =
+            misfits(&law, layout, &self.table, 0, budget)?.into_iter().find(|&row| rows[row].0.entries.is_empty());
         let (Some(row), Some(list)) =
             (wrong, layout.subject.family.sorts.iter().position(|sort| *sort != Sort::Integer))
         else {
@@ -329,48 +360,32 @@ impl ListSearch {
         draft.law(layout, budget)
     }
 
-    /// Holds a draft to the whole table, to one step of the rules beyond it, and to new exact values.
+    /// Holds a draft to the whole table, and then to the rules beyond it.
     fn test(&mut self, draft: Draft, layout: &Layout, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Tested> {
         let Some(mut law) = self.with_empty_list(draft, layout, budget)? else { return Ok(Tested::Refuted) };
         if self.misses(&law, 0, layout, budget)? {
             return Ok(Tested::Misfit);
         }
         let known = self.table.rows.len();
-        let attack = Attack { layout, law: &law };
-        let shown = text::shortened(law.text().lines().next().unwrap_or_default());
-        let failing_at = |sample: &Sample| -> Result<String> {
-            let at = text::shortened(&text::joined(layout.values(sample)?, ", "));
-            Ok(format!("`{shown}` fits a smaller table, but not the rules at {at}"))
+        let stepper = &mut Stepper::new(&layout.scope, oracle, budget);
+        let Some(flaw) = refute(stepper, &mut law, Examples::Lists(layout, &mut self.table), self.author)? else {
+            return Ok(Tested::Survived(law.into()));
         };
-        let tests = match attack.run(&mut self.table, oracle, budget)? {
-            Outcome::Stands(tests) => tests,
-            Outcome::Untested(mark) => {
-                self.doubt =
-                    Some(format!("`{shown}` fits the table, but could not be tested near the rules' number {mark}"));
-                return Ok(Tested::Refuted);
+        self.doubt = flaw.doubt(&law).or(self.doubt.take());
+        match flaw {
+            Flaw::Disproved(refutation) => {
+                let values: Vec<_> = refutation.point.into_iter().map(Into::into).collect();
+                if let Some(sample) = layout.sample(&values).filter(Sample::is_small) {
+                    self.table.value(layout, &sample, oracle, &budget.allowing(COUNTEREXAMPLE_STEPS))?;
+                }
             }
-            Outcome::Unguarded(branch) => return Ok(self.give_up(law.untested(&branch))),
-            Outcome::FailsAtGuard(sample) => return Ok(self.give_up(failing_at(&sample)?)),
-            Outcome::Fails(sample) => {
-                self.doubt = Some(failing_at(&sample)?);
-                return Ok(if self.misses(&law, known, layout, budget)? { Tested::Misfit } else { Tested::Refuted });
+            // No later fit could learn what a branch does that no table takes. Only the winner may be unharmed by it.
+            Flaw::UntestedBranch(_) | Flaw::Contradicted { is_past_tables: true, .. } => {
+                self.tasks.retain(|task| matches!(task, Task::Formula { is_for_winner: true, .. }));
             }
-        };
-        // Where the options lie outside the family, exact values are the only test.
-        self.table.grow(layout, if tests == 0 { 3 * FRESH_STEPS } else { FRESH_STEPS }, oracle, budget)?;
-        if self.misses(&law, known, layout, budget)? {
-            return Ok(Tested::Misfit);
+            _ => {}
         }
-        law.evidence = attack.evidence(&self.table, tests);
-        Ok(Tested::Survived(law.into()))
-    }
-
-    /// Ends the search at a branch of the rules that no table takes, since no later fit could learn what it does. Only
-    /// a law for the winner may still be unharmed by it.
-    fn give_up(&mut self, doubt: String) -> Tested {
-        self.doubt = Some(doubt);
-        self.tasks.retain(|task| matches!(task, Task::Formula { is_for_winner: true, .. }));
-        Tested::Refuted
+        Ok(if self.misses(&law, known, layout, budget)? { Tested::Misfit } else { Tested::Refuted })
     }
 
     fn summary(&self, layout: &Layout) -> String {
@@ -399,6 +414,5 @@ impl ListSearch {
 
 /// The numbers that the rules and the family state, ascending.
 fn constants(layout: &Layout, budget: &Budget) -> Result<Vec<i64>> {
-    let fixed = layout.call.iter().flat_map(|call| call.0.args.iter().cloned()).collect();
-    Ok(marks::constants(layout.subject, fixed, budget)?.iter().filter_map(Int::to_i64).collect())
+    Ok(breakpoints::of_rules(&layout.scope, budget)?.iter().filter_map(Int::to_i64).collect())
 }

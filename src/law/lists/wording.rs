@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::layout::{Form, Layout};
 use crate::base::{Budget, Result, text};
 use crate::ir::{Program, Value};
 use crate::lang::{self, Text};
 use crate::law::Law;
+use crate::law::samples::{Form, Layout};
 
 /// The variable of a comprehension in the law itself.
 pub(super) const ITEM: &str = "$x";

@@ -1,10 +1,10 @@
 //! Games of a few integers that are sums in disguise, such as a bar with a poisoned square: the value is the xor of
 //! short terms. Xor is linear, so elimination finds the terms among thousands, however many there are.
 
-use super::layout::{Layout, Sample};
 use super::views::Number;
 use super::wording::Names;
 use crate::base::{Budget, Result, text};
+use crate::law::samples::{Layout, Sample};
 
 /// A law has at most this many terms for each variable that moves change.
 const TERMS_PER_ENTRY: usize = 2;

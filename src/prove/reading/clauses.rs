@@ -107,7 +107,12 @@ impl Reader<'_> {
     ) -> Result<()> {
         let space = &self.space;
         let slot = if let Pattern::Bind { slot, .. } = pattern { Some(*slot) } else { None };
-        let constant = self.constant(source, &pass.frame)?;
+        let mut constant = self.constant(source, &pass.frame)?;
+        // The places of a list of known length are taken one by one.
+        let has_length = source.count(|node| node.op == Op::Function(ListFunction::Len)) > 0;
+        if constant.is_none() && has_length && source.count(|node| node.op == Op::Function(ListFunction::Digits)) == 0 {
+            constant = self.value(source, &pass.frame)?.items(LONGEST_UNROLLED).map(Symbolic::List);
+        }
         let (first, last, below) = match (constant, &source.op, slot) {
             (None, Op::If, _) => {
                 let condition = self.truth(&source.args[0], &pass.frame)?;

@@ -7,7 +7,7 @@ use crate::ir::{Binary, ListFunction, Machine, Node, Op, Unary, Value};
 use crate::prove::automata::{Numeration, Set};
 
 /// The longest range that is taken as a list of its items.
-const LONGEST_LISTED: i64 = 256;
+pub(super) const LONGEST_LISTED: i64 = 256;
 
 impl Reader<'_> {
     pub(in crate::prove) fn value(&self, node: &Node, frame: &Frame) -> Result<Symbolic> {
@@ -95,25 +95,9 @@ impl Reader<'_> {
             (Op::Function(ListFunction::Len), [list]) if let Some(number) = self.digits_of(list, frame)? => {
                 Ok(Some(Symbolic::Exponent(self.space.place_above(&number)?)))
             }
-            (Op::Fold(op @ (Binary::Min | Binary::Max)), [list]) => {
-                self.value(list, frame)?.items(LONGEST_LISTED).map_or(Ok(None), |items| self.folded(*op, items))
-            }
+            (Op::Fold(_) | Op::Function(_), [list, rest @ ..]) => self.of_list(&node.op, list, rest, frame),
             _ => Ok(None),
         }
-    }
-
-    /// A comprehension whose clauses make the same passes everywhere.
-    fn listed(&self, each: &Node, frame: &Frame) -> Result<Option<Symbolic>> {
-        let (clauses, body) = each.clauses();
-        let walk = self.walk(clauses, body, frame, &Set::constant(true))?;
-        let mut items = Vec::new();
-        for pass in &walk.passes {
-            if !walk.faults.is_empty() || !pass.loops.is_empty() || !self.space.not(&pass.when)?.is_empty() {
-                return Ok(None);
-            }
-            items.push(self.value(body, &pass.frame)?);
-        }
-        Ok((!items.is_empty()).then_some(Symbolic::List(items)))
     }
 
     /// The number, if the node is the list of its digits in the base at hand.
@@ -125,7 +109,7 @@ impl Reader<'_> {
         self.natural_part(&self.term(number, frame)?).map(Some)
     }
 
-    fn natural_part(&self, term: &Term) -> Result<Term> {
+    pub(super) fn natural_part(&self, term: &Term) -> Result<Term> {
         self.space.only(term, &self.space.natural(term)?)
     }
 
@@ -215,7 +199,7 @@ impl Reader<'_> {
     }
 
     /// A comparison by order.
-    pub(super) fn compared(&self, left: &Symbolic, op: Binary, right: &Symbolic) -> Result<Option<Truth>> {
+    pub(in crate::prove) fn compared(&self, left: &Symbolic, op: Binary, right: &Symbolic) -> Result<Option<Truth>> {
         let space = &self.space;
         let is_equality = matches!(op, Binary::Equal | Binary::NotEqual);
         let links = match (left, right) {
@@ -295,18 +279,21 @@ impl Reader<'_> {
         whole.map(|whole| space.remainder(&whole, &modulus.into())).transpose()
     }
 
-    fn folded(&self, op: Binary, values: Vec<Symbolic>) -> Result<Option<Symbolic>> {
+    pub(super) fn folded(&self, op: Binary, values: Vec<Symbolic>) -> Result<Option<Symbolic>> {
         let mut values = values.into_iter();
         let first = values.next();
         values.try_fold(first, |left, right| left.map_or(Ok(None), |left| self.joined(&left, op, &right)))
     }
 
-    fn joined(&self, left: &Symbolic, op: Binary, right: &Symbolic) -> Result<Option<Symbolic>> {
+    pub(super) fn joined(&self, left: &Symbolic, op: Binary, right: &Symbolic) -> Result<Option<Symbolic>> {
         let space = &self.space;
         let is_doubling = op == Binary::ShiftLeft && space.is_binary();
         match (left, op, right) {
             (_, Binary::Index, _) => self.indexed(left, right),
-            (_, Binary::Through | Binary::Until, _) => Ok(None),
+            (_, Binary::Through | Binary::Until, _) => self.constant_range(left, op, right),
+            (_, Binary::Add, _) if let (Some(left), Some(right)) = (left.items(0), right.items(0)) => {
+                Ok(Some(Symbolic::List([left, right].concat())))
+            }
             (_, Binary::Min | Binary::Max, _) => self.in_one_scale(left, right, |a, b| space.operated(a, op, b)),
             (_, Binary::Power, Symbolic::Exponent(power)) if self.is_base(left) => {
                 Ok(Some(Symbolic::Int(power.clone())))
@@ -331,6 +318,9 @@ impl Reader<'_> {
     }
 
     fn indexed(&self, list: &Symbolic, index: &Symbolic) -> Result<Option<Symbolic>> {
+        if let Symbolic::Known(places @ Value::Range(_)) = index {
+            return self.sliced(list, places);
+        }
         let Some((items, index)) = list.items(LONGEST_LISTED).zip(self.plain(index)?) else { return Ok(None) };
         if let Some(item) = index.as_constant().and_then(Int::to_usize).and_then(|place| items.get(place)) {
             return self.only(item.clone(), &self.all_defined(&items)?);

@@ -7,6 +7,7 @@ mod clauses;
 mod expression;
 mod functions;
 mod idioms;
+mod lists;
 mod positions;
 mod term;
 
@@ -18,10 +19,9 @@ pub(super) use idioms::{by_roots, climb, square};
 pub(super) use positions::{Choice, Part, Steps, Table};
 pub(super) use term::{Term, Truth};
 
-use super::Slice;
 use super::automata::{Numeration, Set, Space};
 use crate::base::{Budget, Error, Int, Result, Source, text};
-use crate::ir::{Function, Node, Program, Value};
+use crate::ir::{Function, Node, Program, Slice, Value};
 
 /// A value that depends on variables.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ impl<'f> Frame<'f> {
         let shown = match (written, self.function) {
             (Some(written), _) => text::joined(written.split_whitespace(), " "),
             (None, Some(function)) if function.slots == function.params.len() => {
-                super::words::formula(node, &function.params)
+                crate::emit::formula(node, &function.params)
             }
             (None, _) => return Error::limit("automata cannot express a part of the law"),
         };

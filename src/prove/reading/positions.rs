@@ -2,8 +2,7 @@
 
 use super::{Frame, Reader, Symbolic, Term, Truth};
 use crate::base::{Error, Result, text};
-use crate::ir::{Binary, GameId, Node, Op, Type, Value, Written};
-use crate::prove::Slice;
+use crate::ir::{Binary, GameId, Node, Op, Slice, Type, Value, Written};
 use crate::prove::automata::{Set, Var};
 
 /// The most slices that one proof may cover, and the most parts in a position.
@@ -85,7 +84,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a component lies in its game's domain.
-    fn inside(&self, slice: &Slice, args: &[Term]) -> Result<Truth> {
+    pub(in crate::prove) fn inside(&self, slice: &Slice, args: &[Term]) -> Result<Truth> {
         let space = &self.space;
         let start = Set::constant(!slice.args.iter().any(Value::is_negative));
         let natural = args.iter().try_fold(start, |all, arg| space.and(&all, &space.natural(arg)?))?;

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Claim, Claims, Outcome, Slice};
+use super::{Claim, Claims, Decision};
 use crate::base::{Budget, Int, MILLION, OrLimit};
 use crate::games::catalogue;
-use crate::ir::{Component, Function, GameId, Machine, Program, Term, Value};
+use crate::ir::{Component, Function, GameId, Machine, Program, Slice, Term, Value};
 use crate::lang::{self, Text};
 
 /// A game and a law for it.
@@ -55,9 +55,9 @@ impl Trial {
         Claims { program: &self.program, misere: self.misere, all: std::slice::from_ref(&self.claim) }
     }
 
-    fn outcome(&self) -> Outcome {
-        let outcome = self.claims().prove(false, &Budget::unlimited().allowing(4 * MILLION)).or_limit();
-        outcome.unwrap().unwrap_or(Outcome::Undecided(String::new()))
+    fn decision(&self) -> Decision {
+        let decision = self.claims().prove(false, &Budget::unlimited().allowing(4 * MILLION)).or_limit();
+        decision.unwrap().unwrap_or(Decision::Undecided(String::new()))
     }
 
     fn options(&self, component: &Component) -> Vec<Vec<Term>> {
@@ -115,9 +115,9 @@ impl Trial {
 
     /// Holds whatever the prover says against the definition, and gives whether the law holds, if that was decided.
     fn assert_sound(&mut self, name: &str) -> Option<bool> {
-        match self.outcome() {
-            Outcome::Proved(argument) => self.assert_true(7, argument.is_for_winner, name),
-            Outcome::Refuted(refutation) if refutation.point.iter().all(|at| *at < 64) => {
+        match self.decision() {
+            Decision::Proved(argument) => self.assert_true(7, argument.is_for_winner, name),
+            Decision::Refuted(refutation) if refutation.point.iter().all(|at| *at < 64) => {
                 let expected = self.expected(&refutation.point, self.claim.law.body.is_boolean());
                 assert_eq!(refutation.expected, expected, "{name} at {:?}", refutation.point);
                 assert_ne!(applied(&self.program, &self.claim.law, &refutation.point), Some(expected), "{name}");

@@ -38,10 +38,27 @@ const LAWS: [(&str, &str); 18] = [
 ];
 
 #[test]
+fn functions_of_a_list_of_variables_are_read() {
+    let nim = "game g(x, y): move g(a, y) for a in 0..<x move g(x, b) for b in 0..<y";
+    let even_places = "\ndef even_places(ys) = [ys[i] for i in 0..<len(ys) if i % 2 == 0]";
+    for (law, holds) in [
+        ("nim_sum([x, y])".into(), true),
+        ("count([x, y], x) < len([y, x])".into(), true),
+        ("differences(sorted([y, x]))[0] > 0".into(), true),
+        ("sum(1 for v in [x, y] if v == max([x, y])) == 1".into(), true),
+        (format!("nim_sum(even_places(reversed([0, x] + [7, y])[0..<3])){even_places}"), true),
+        (format!("nim_sum(even_places([0, x] + [7, y])){even_places}"), false),
+        ("differences([y, x])[0] > 0".into(), false),
+    ] {
+        assert_eq!(Trial::new(nim, &law).unwrap().assert_sound(&law), Some(holds), "{law}");
+    }
+}
+
+#[test]
 fn true_laws_are_proved_and_give_the_moves() {
     for (rules, law) in LAWS {
         let mut trial = Trial::new(rules, law).unwrap();
-        let Outcome::Proved(argument) = trial.claims().prove(true, &Budget::unlimited()).unwrap() else {
+        let Decision::Proved(argument) = trial.claims().prove(true, &Budget::unlimited()).unwrap() else {
             panic!("{rules}")
         };
         trial.assert_true(9, argument.is_for_winner, rules);
@@ -165,13 +182,13 @@ fn exceptions_beyond_64_bits_are_never_missed() {
             let moves: String = moves.split(" move ").map(|own| format!(" move {own} if not ({there})")).collect();
             (format!("{head}{moves}"), law.into(), ended)
         };
-        match Trial::new(&rules, &law).unwrap().outcome() {
-            Outcome::Proved(_) => panic!("{rules} law {law}"),
-            Outcome::Refuted(refutation) => {
+        match Trial::new(&rules, &law).unwrap().decision() {
+            Decision::Proved(_) => panic!("{rules} law {law}"),
+            Decision::Refuted(refutation) => {
                 assert_eq!((refutation.point, refutation.expected), (point, expected), "{rules} law {law}");
                 refuted += 1;
             }
-            Outcome::Undecided(_) => {}
+            Decision::Undecided(_) => {}
         }
     }
     assert!(refuted > 100, "{refuted}");
@@ -187,8 +204,8 @@ fn endless_play_faults_and_circular_laws_are_undecided() {
         ("game g(x): move g(x - 1) move g(0) if x * x == 2 ** 80", "x % 2", "`x * x`"),
     ];
     for (rules, law, cause) in cases {
-        let outcome = Trial::new(rules, law).unwrap().claims().prove(false, &Budget::unlimited()).unwrap();
-        let Outcome::Undecided(obstacle) = outcome else { panic!("{rules}") };
+        let decision = Trial::new(rules, law).unwrap().claims().prove(false, &Budget::unlimited()).unwrap();
+        let Decision::Undecided(obstacle) = decision else { panic!("{rules}") };
         assert!(obstacle.contains(cause), "{rules}: {obstacle}");
     }
 }

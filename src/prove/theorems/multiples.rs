@@ -3,11 +3,14 @@
 //! In `for k in 1..=a / y`, the product `k * y` runs over the multiples of `y` from `y` to `a`. Automata can read the
 //! move in which it runs over all those numbers. Two games whose moves agree for every such amount agree for multiples.
 
-use crate::base::{Budget, OrLimit, Result};
-use crate::ir::{Binary, GameId, Guard, Node, Op, Program};
-use crate::prove::Slice;
+use crate::analysis::canonical;
+use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::ir::{Binary, GameId, Guard, Node, Op, Program, Slice};
 use crate::prove::automata::{Numeration, Set, Space};
 use crate::prove::reading::Reader;
+
+/// The effort for comparing the options of two games by automata.
+pub(super) const COMPARING_STEPS: u64 = 2 * MILLION;
 
 /// A move over all amounts, with the slots of the amount and of the argument that it should be a multiple of.
 struct Widened {
@@ -53,17 +56,25 @@ fn without_products(node: &Node, amount: usize, unit: usize) -> Option<Node> {
     }
 }
 
+fn widened_moves(program: &Program, game: GameId) -> Option<Vec<Widened>> {
+    let arity = program.game(game).params.len();
+    let moves = &canonical::rules(program, game)?.as_written;
+    if moves.is_empty() { None } else { moves.iter().map(|each| widened(each, arity)).collect() }
+}
+
+/// Whether every move of the game takes a multiple of an argument.
+pub(super) fn takes_multiples(program: &Program, game: GameId) -> bool {
+    widened_moves(program, game).is_some()
+}
+
 /// The domain, and for each unit the options by amount. Every game of one arity gets the same variables.
 fn relations(program: &Program, game: GameId, budget: &Budget) -> Result<Option<Vec<Set>>> {
     let arity = program.game(game).params.len();
-    let moves = program.game(game).written().map(|written| written.as_written.iter().map(|each| widened(each, arity)));
-    let Some(moves) = moves.and_then(Iterator::collect::<Option<Vec<_>>>).filter(|moves| !moves.is_empty()) else {
-        return Ok(None);
-    };
+    let Some(moves) = widened_moves(program, game) else { return Ok(None) };
     let reader = Reader::new(program, vec![Slice::whole(program, game)], Numeration::BINARY, budget);
     let space = &reader.space;
     let vars: Vec<_> = (0..=2 * arity).map(|_| space.fresh()).collect();
-    let table = reader.table_of(0, &moves.iter().map(|own| own.each.clone()).collect::<Vec<_>>())?;
+    let table = reader.table_of(0, &moves.iter().map(|widened| widened.each.clone()).collect::<Vec<_>>())?;
     let mut relations = vec![Set::constant(false); arity];
     for choice in &table.choices {
         let Widened { amount, unit, .. } = moves[choice.index];
@@ -82,13 +93,16 @@ fn relations(program: &Program, game: GameId, budget: &Budget) -> Result<Option<
 
 /// Whether two games of this kind have the same domain and options. `false` says nothing.
 pub(super) fn are_same(one: (&Program, GameId), other: (&Program, GameId), budget: &Budget) -> Result<bool> {
+    let budget = &budget.apart(COMPARING_STEPS);
     let compare = || {
-        let Some(own) = relations(one.0, one.1, budget)? else { return Ok(false) };
-        let Some(others) = relations(other.0, other.1, budget)?.filter(|others| others.len() == own.len()) else {
-            return Ok(false);
-        };
-        let space = Space::new(Numeration::BINARY, budget);
-        own.iter().zip(&others).try_fold(true, |all, (own, other)| Ok(all && space.same(own, other)?))
+        let Some(left) = relations(one.0, one.1, budget)? else { return Ok(false) };
+        let Some(right) = relations(other.0, other.1, budget)? else { return Ok(false) };
+        are_same_sets(&Space::new(Numeration::BINARY, budget), &left, &right)
     };
     Ok(compare().or_limit()? == Some(true))
+}
+
+pub(super) fn are_same_sets(space: &Space, left: &[Set], right: &[Set]) -> Result<bool> {
+    let mut pairs = left.iter().zip(right);
+    pairs.try_fold(left.len() == right.len(), |so_far, (left, right)| Ok(so_far && space.same(left, right)?))
 }

@@ -1,13 +1,13 @@
 //! Recognises a game of the catalogue under another name.
 
-use super::{multiples, spelling};
-use crate::base::{Budget, MILLION, OrLimit, Result};
-use crate::ir::{GameId, Op, Program};
-use crate::prove::Slice;
+use super::multiples::{self, COMPARING_STEPS, are_same_sets};
+use crate::analysis::canonical;
+use crate::base::{Budget, OrLimit, Result};
+use crate::ir::{GameId, Op, Program, Slice};
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::reading::{Reader, Table};
 
-/// The games of integers that have a theorem. In none of them does `+` join lists, which spelling would not keep apart.
+/// The games of integers that have a theorem.
 const CANDIDATES: [&str; 11] = [
     "nim",
     "lasker",
@@ -21,42 +21,34 @@ const CANDIDATES: [&str; 11] = [
     "corners",
     "rugs",
 ];
-/// The effort for comparing options by automata.
-pub(super) const COMPARING_STEPS: u64 = 2 * MILLION;
-/// They are compared only where none has more components than this.
+/// Options are compared by automata only where none has more components than this.
 const MOST_COMPONENTS: usize = 2;
 
 /// The catalogue's game that has the same domain, and at each position the same set of options.
 pub(crate) fn twin(program: &Program, game: GameId, budget: &Budget) -> Result<Option<GameId>> {
     let arity = program.game(game).params.len();
     let candidates = CANDIDATES.iter().filter_map(|name| program.catalogue_game(name));
-    let candidates: Vec<GameId> = candidates.filter(|&own| program.game(own).params.len() == arity).collect();
+    let candidates: Vec<GameId> = candidates.filter(|&model| program.game(model).params.len() == arity).collect();
     if !program.is_user_game(game) || candidates.is_empty() {
-        return Ok(candidates.into_iter().find(|&own| own == game));
+        return Ok(candidates.into_iter().find(|&model| model == game));
     }
-    let spelled = spelling::of_rules(program, game);
-    if let Some(&same) =
-        candidates.iter().find(|&&own| spelled.is_some() && spelling::of_rules(program, own) == spelled)
-    {
-        return Ok(Some(same));
-    }
-    let budget = &budget.apart(COMPARING_STEPS);
-    for &candidate in &candidates {
-        if multiples::are_same((program, game), (program, candidate), budget)? {
-            return Ok(Some(candidate));
+    for &model in &candidates {
+        let pair = [(program, game), (program, model)];
+        if canonical::are_same_rules(pair[0], pair[1]) || multiples::are_same(pair[0], pair[1], budget)? {
+            return Ok(Some(model));
         }
     }
+    let budget = &budget.apart(COMPARING_STEPS);
     let reader = Reader::new(program, Vec::new(), Numeration::BINARY, budget);
     let vars: Vec<Var> = (0..arity * (1 + MOST_COMPONENTS)).map(|_| reader.space.fresh()).collect();
     let read = |game: GameId| {
         reader.slices.replace(vec![Slice::whole(program, game)]);
         reader.table(0).and_then(|table| relations(&reader, &table, &vars)).or_limit().map(Option::flatten)
     };
-    let Some(own) = read(game)? else { return Ok(None) };
+    let Some(options) = read(game)? else { return Ok(None) };
     for candidate in candidates {
         let Some(other) = read(candidate)? else { continue };
-        let same = own.iter().zip(&other).try_fold(true, |all, (own, other)| Ok(all && reader.space.same(own, other)?));
-        if same.or_limit()? == Some(true) {
+        if are_same_sets(&reader.space, &options, &other).or_limit()? == Some(true) {
             return Ok(Some(candidate));
         }
     }
@@ -66,8 +58,8 @@ pub(crate) fn twin(program: &Program, game: GameId, budget: &Budget) -> Result<O
 /// The domain, and the options of each number of components. `vars` are the position's arguments and then theirs.
 fn relations(reader: &Reader, table: &Table, vars: &[Var]) -> Result<Option<Vec<Set>>> {
     let space = &reader.space;
-    let (own, rest) = vars.split_at(table.vars.len());
-    let (first, second) = rest.split_at(own.len());
+    let (position, rest) = vars.split_at(table.vars.len());
+    let (first, second) = rest.split_at(position.len());
     let mut relations = vec![Set::constant(false); MOST_COMPONENTS + 1];
     for choice in &table.choices {
         let mut relation = choice.legal.clone();
@@ -82,13 +74,13 @@ fn relations(reader: &Reader, table: &Table, vars: &[Var]) -> Result<Option<Vec<
     }
     relations[2] = space.or(&relations[2], &space.renamed(&relations[2], rest, &[second, first].concat())?)?;
     relations.push(table.domain.clone());
-    relations.iter().map(|relation| space.renamed(relation, &table.vars, own)).collect::<Result<_>>().map(Some)
+    relations.iter().map(|relation| space.renamed(relation, &table.vars, position)).collect::<Result<_>>().map(Some)
 }
 
 /// Whether a user's game is Nim, with each option given once.
 pub(crate) fn is_nim(program: &Program, game: GameId) -> bool {
     let has_the_form = || {
-        let [only] = &program.game(game).written()?.as_written[..] else { return None };
+        let [only] = &canonical::rules(program, game)?.as_written[..] else { return None };
         let ([clause], option) = only.clauses() else { return None };
         let (slot, range) = clause.simple_loop()?;
         let [heap] = &option.args[..] else { return None };

@@ -35,7 +35,13 @@ impl FirmTail {
     }
 
     pub(crate) fn period(&self) -> Option<Period> {
-        let Period { preperiod, period, .. } = self.normal.period()?;
-        Some(Period { preperiod: preperiod.max(self.start), period, theorem: "the normal period of a tame game" })
+        let Period { preperiod, period, checked, .. } = self.normal.period()?;
+        let preperiod = preperiod.max(self.start);
+        Some(Period {
+            preperiod,
+            period,
+            theorem: "the normal period of a tame game",
+            checked: checked.max(preperiod + period),
+        })
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::analysis::canonical;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Binary, Component, Machine, Node, Op, Program, Value};
 use crate::law::Verdict;
@@ -40,24 +41,18 @@ struct Values {
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
     let Setting { program, game, misere, .. } = *setting;
-    let rules = program.game(game).written().filter(|rules| !misere && rules.domain.is_none())?;
+    let rules = canonical::rules(program, game).filter(|rules| !misere && rules.domain.is_none())?;
     let ([only], 1) = (&rules.as_written[..], program.game(game).params.len()) else { return None };
     let ([each, guard], option) = only.clauses() else { return None };
-    let (variable, source) = each.simple_loop()?;
-    let (heap, variable) = (Node::slot(0), Node::slot(variable));
-    let (Binary::NotIn, pair, list) = guard.args[0].sides().filter(|_| matches!(guard.op, Op::Filter(_)))? else {
-        return None;
-    };
-    let rest = heap.clone() - variable.clone();
-    let (taken, left) = match source.sides()? {
-        (Binary::Through, first, last) if *first == 1.into() && *last == heap => (variable, rest),
-        (Binary::Until, first, end) if *first == 0.into() && *end == heap => (rest, variable),
-        (Binary::Through, first, last) if *first == 0.into() && *last == heap.clone() - 1 => (rest, variable),
-        _ => return None,
-    };
+    let (variable, amounts) = each.simple_loop()?;
+    let (Op::Filter(_), Some((Binary::NotIn, pair, list))) = (&guard.op, guard.args[0].sides()) else { return None };
+    let heap = Node::slot(0);
+    let taken = Node::slot(variable);
+    let left = heap.clone() - taken.clone();
     let is_pair_with = |second: &Node| *pair == Node::built(Op::List, vec![heap.clone(), second.clone()]);
     let names_take = is_pair_with(&taken);
-    let applies = (names_take || is_pair_with(&left))
+    let applies = *amounts == Node::binary(Binary::Through, 1.into(), heap.clone())
+        && (names_take || is_pair_with(&left))
         && *option == Node::built(Op::Game(game), vec![left])
         && list.count(|node| matches!(node.op, Op::Slot(_))) == 0;
     applies.then(|| Box::new(Exceptions { program, list, names_take, slots: rules.slots, state: State::Unread }) as _)
@@ -93,7 +88,9 @@ impl Values {
     fn heaps(&self, value: &Int) -> impl Iterator<Item = Int> {
         let first =
             self.repeats.iter().fold(value.clone(), |heap, repeat| if repeat.0 <= heap { heap + 1 } else { heap });
-        [first].into_iter().chain(self.repeats.iter().filter(move |repeat| repeat.1 == *value).map(|own| own.0.clone()))
+        [first]
+            .into_iter()
+            .chain(self.repeats.iter().filter(move |repeat| repeat.1 == *value).map(|(heap, _)| heap.clone()))
     }
 }
 
@@ -149,7 +146,8 @@ impl Method for Exceptions<'_> {
         let (State::Solved(values), Value::Int(heap)) = (&self.state, &from.args[0]) else {
             return Ok(Reached::Unknown);
         };
-        let is_option = |option: &Int| option < heap && values.banned.get(heap).is_none_or(|own| !own.contains(option));
+        let is_option =
+            |option: &Int| option < heap && values.banned.get(heap).is_none_or(|banned| !banned.contains(option));
         let option = values.heaps(&target.0).find(is_option);
         Ok(option.map_or(Reached::Unknown, |option| Reached::Option(vec![from.with(0, option).into()])))
     }

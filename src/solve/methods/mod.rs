@@ -3,16 +3,13 @@
 mod descent;
 mod exceptions;
 mod formula;
-mod found_law;
 mod heap_table;
+mod law;
 mod law_choice;
-mod law_grounds;
-mod list_law;
 mod one_step;
 mod quotients;
 mod search;
 mod size;
-mod stated_law;
 mod sweep;
 mod take_and_break;
 mod twin;
@@ -21,8 +18,6 @@ mod window;
 
 use super::method::{Method, Setting};
 pub(super) use descent::descend;
-pub(super) use law_choice::MOST_VARIABLES;
-pub(crate) use law_grounds::grounds_of_law;
 pub(super) use search::searched;
 pub(crate) use size::is_beyond_tables;
 pub(super) use size::{LEAST_RECOGNISED_HEAP, volume};
@@ -31,7 +26,7 @@ pub(super) use size::{LEAST_RECOGNISED_HEAP, volume};
 type Maker = for<'p> fn(&Setting<'p>) -> Option<Box<dyn Method + 'p>>;
 
 /// Within each kind of method, an earlier one is asked first.
-pub(super) const PLAN: [Maker; 16] = [
+pub(super) const PLAN: [Maker; 14] = [
     formula::method,
     twin::method,
     exceptions::method,
@@ -45,7 +40,5 @@ pub(super) const PLAN: [Maker; 16] = [
     sweep::method,
     search::method,
     whole_search::method,
-    stated_law::method,
-    found_law::method,
-    list_law::method,
+    law::method,
 ];

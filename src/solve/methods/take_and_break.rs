@@ -165,7 +165,7 @@ impl Method for TakeAndBreak<'_> {
         let Some(period) = heaps.period() else { return Ok(Progress::Declined(None)) };
         let mut values = Column::default();
         values.extend(heaps.values(), 0..period.preperiod + period.period, turn)?;
-        let law = Law::proved_period("n", values, period.preperiod, period.period, period.theorem);
+        let law = Law::proved_period(values, [period.preperiod, period.period, period.checked], period.theorem);
         Ok(Progress::Found(Grounded::by(law, Reason::Period(period))))
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::size::{LEAST_RECOGNISED_HEAP, heap_slot};
+use crate::analysis::canonical;
 use crate::base::{Budget, Int, MILLION, Result};
 use crate::exact::Window;
 use crate::ir::{Component, Program};
@@ -23,7 +24,7 @@ struct Windows<'p> {
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
     let slot = heap_slot(setting)?;
-    let [only] = &setting.program.game(setting.game).written()?.moves[..] else { return None };
+    let [only] = &canonical::rules(setting.program, setting.game)?.moves[..] else { return None };
     only.sweep(setting.game, slot)?;
     Some(Box::new(Windows { program: setting.program, slot, lines: FxHashMap::default() }))
 }

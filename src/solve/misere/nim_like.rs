@@ -3,7 +3,7 @@
 //! All subtraction games are such. Whatever amounts may be taken, a heap has the value 1 exactly when taking the least
 //! leaves the value 0 (Ferguson, 1974). So are the games whose solver says [`plays_as_nim`](crate::games::Native).
 
-use crate::analysis::Taking;
+use crate::analysis::{Taking, canonical};
 use crate::base::{Budget, Int, MILLION, OrLimit, Result};
 use crate::exact::Window;
 use crate::games::catalogue;
@@ -196,7 +196,7 @@ fn listed_amounts(
     budget: &Budget,
 ) -> Result<Option<NimLike>> {
     let is_unbroken = |rules: &&Written| rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
-    let Some(rules) = program.game(start.game).written().filter(is_unbroken) else { return Ok(None) };
+    let Some(rules) = canonical::rules(program, start.game).filter(is_unbroken) else { return Ok(None) };
     let takings: Option<Vec<_>> = rules.moves.iter().map(|form| Taking::of(form, start.game, slot)).collect();
     let Some(takings) = takings else { return Ok(None) };
     let mut machine = Machine::new(program, budget);

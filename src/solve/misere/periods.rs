@@ -37,7 +37,7 @@ impl Solver<'_> {
             let Some(image) = theory.line_image(line, &Int::from(size)) else { return Ok(None) };
             wins.push(u64::from(!theory.algebra().is_lost(&image)).into(), budget)?;
         }
-        let law = Law::proved_period("n", wins, period.preperiod, period.period, period.theorem);
-        Ok(law.for_winner().map(|law| Grounded::by(law, Reason::Theorem(period.theorem))))
+        let law = Law::proved_period(wins, [period.preperiod, period.period, period.checked], period.theorem);
+        Ok(Some(Grounded::by(law.for_winner(), Reason::Theorem(period.theorem))))
     }
 }

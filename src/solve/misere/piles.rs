@@ -3,6 +3,7 @@
 //! Such a component is unpacked into a sum of Nim heaps, which is solved, and the winning move is packed again.
 
 use super::nim::nim_heap;
+use crate::analysis::canonical;
 use crate::base::{Budget, Int, Result};
 use crate::games::catalogue;
 use crate::ir::{Binary, Component, GameId, ListFunction, Node, Op, Piece, Position, Program, Term, Value};
@@ -25,7 +26,7 @@ struct Origin {
 impl Piles {
     /// How the game holds its heaps, if the form of its rules shows that it is Nim on several.
     fn of(program: &Program, game: GameId) -> Option<Self> {
-        let rules = program.game(game).written().filter(|rules| rules.domain.is_none())?;
+        let rules = canonical::rules(program, game).filter(|rules| rules.domain.is_none())?;
         let arity = program.game(game).params.len();
         if let ([only], 1) = (&rules.as_written[..], arity) {
             return lowers_any_entry(only, game).map(|()| Self::Entries);
@@ -64,7 +65,6 @@ fn half_open(clause: &Node) -> Option<(Node, &Node, Node)> {
     let (variable, range) = clause.simple_loop()?;
     let (op, first, last) = range.sides()?;
     let end = match (op, last.sides()) {
-        (Binary::Until, _) => last.clone(),
         (Binary::Through, Some((Binary::Subtract, end, one))) if *one == 1.into() => end.clone(),
         (Binary::Through, _) => Node::binary(Binary::Add, last.clone(), 1.into()),
         _ => return None,
