@@ -12,8 +12,6 @@ use std::time::Duration;
 use super::host::{self, Clock};
 use super::{Error, Result};
 
-/// A million steps. A step is about one operation of the interpreter, so these take 20 to 40 ms.
-pub(crate) const MILLION: u64 = 1_000_000;
 /// Steps between looks at the clock.
 const STEPS_PER_CHECK: u64 = 4096;
 /// The most that one charge counts, so that no estimate of a vast cost can overflow the count.
@@ -289,6 +287,7 @@ impl Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::MILLION;
     use crate::base::OrLimit;
 
     fn count_to(end: u64, budget: &Budget) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod budget;
 pub(crate) mod cpu;
+pub(crate) mod effort;
 mod error;
 pub(crate) mod host;
 mod int;
@@ -13,8 +14,9 @@ mod thread_pool;
 mod walk;
 
 pub use budget::Progress;
-pub(crate) use budget::{Budget, Limits, MILLION};
+pub(crate) use budget::{Budget, Limits};
 pub(crate) use cpu::{Vectors, kernel, vectors};
+pub(crate) use effort::MILLION;
 pub use error::{Error, ErrorKind, Result};
 pub(crate) use error::{OrLimit, Source, Span};
 pub(crate) use int::Int;

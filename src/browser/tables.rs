@@ -6,7 +6,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::request::Request;
-use crate::base::{MILLION, OrLimit, Walked, stop_if, text};
+use crate::base::{OrLimit, Walked, effort, stop_if, text};
 use crate::formats::rows;
 use crate::ir::{Family, Machine, Sort};
 use crate::query::Time;
@@ -17,8 +17,6 @@ use crate::{Certainty, Context, Error, Nimber, Player, Result, Tabulate, lang};
 const MOST_ROWS: usize = 1 << 21;
 /// A position with more options than this gets no mex, and only the options that are shown are valued.
 const MOST_OPTIONS: usize = 20_000;
-/// The effort for listing the options.
-const LISTING_STEPS: u64 = 100 * MILLION;
 /// The page has room for this many options.
 const MOST_SHOWN: usize = 100;
 
@@ -69,7 +67,7 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     let position = program.with_runs(position);
 
     let mut options = Vec::new();
-    let listing = budget.allowing(LISTING_STEPS);
+    let listing = budget.allowing(effort::PATIENT);
     let walk = position.iter().enumerate().try_for_each(|(index, term)| {
         steps(program, index, &term.piece, &listing, &mut |step| {
             options.push(step.after(&position));

@@ -2,7 +2,7 @@
 
 use super::algebra::joined;
 use super::question::{Distribution, Question};
-use crate::base::{Int, MILLION, OrLimit, Result};
+use crate::base::{Int, OrLimit, Result, effort};
 use crate::ir::{Args, Binary, Machine, Node, Op};
 use crate::law::{Finding, Law, Request, Source, Subject, Want};
 use crate::nimber::Nimber;
@@ -11,9 +11,6 @@ use crate::solve::{Grounds, Need, Solver, grounds_of_law};
 /// A family with at most this many members is computed exactly, and so is one with at most this many lines.
 const MOST_EXACT_MEMBERS: u64 = 1 << 26;
 const MOST_EXACT_LINES: u64 = 64;
-/// The effort for the law, and for counting by it.
-const SEEKING_STEPS: u64 = 200 * MILLION;
-const COUNTING_STEPS: u64 = 600 * MILLION;
 
 pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Option<Distribution>> {
     let Question { program, family, budget, form: Some(form), need: Need::Winner, weight: None, .. } = question else {
@@ -43,7 +40,7 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
     let farthest = sides.iter().map(|[_, high]| high.clone().into()).collect();
     let Some(law) = law_of_winner(question, farthest, solver)? else { return Ok(None) };
     let inside = joined(Binary::And, inside, Node::truth(true));
-    let Some([won, lost]) = law.count_in_box(&sides, &inside, &budget.allowing(COUNTING_STEPS))? else {
+    let Some([won, lost]) = law.count_in_box(&sides, &inside, &budget.allowing(effort::PROOF))? else {
         return Ok(None);
     };
     // Only a whole request asks for winners, so there are no earlier grounds to keep.
@@ -56,6 +53,6 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
 fn law_of_winner(question: &Question, farthest: Args, solver: &mut Solver) -> Result<Option<Law>> {
     let subject = Subject { asked: Some(farthest), ..Subject::new(question.program, question.family, solver.misere) };
     let request = Request::turn(Want::Winner, Source::FOUND);
-    let finding = solver.family_law(&subject, request, &question.budget.allowing(SEEKING_STEPS)).or_limit()?;
+    let finding = solver.family_law(&subject, request, &question.budget.allowing(effort::SEARCH)).or_limit()?;
     Ok(finding.and_then(Finding::law))
 }

@@ -6,14 +6,12 @@
 use super::algebra::{operands, variable};
 use crate::analysis::WordInterval;
 use crate::analysis::reasoning::{Frame, Reasoner, bind, frame_of, listed};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, Span};
+use crate::base::{Budget, Int, OrLimit, Result, Span, effort};
 use crate::ir::{
     Binary, Component, Family, Function, Guard, Named, Node, Op, Pattern, Program, Type, Value, Written, conjuncts,
     gaps,
 };
 
-/// The effort for reading a family or some rules, and for telling how large a family is.
-pub(super) const SURVEYING_STEPS: u64 = 25 * MILLION;
 /// Rules that unroll into more moves than this are not read.
 const MOST_MOVES: usize = 256;
 
@@ -110,7 +108,7 @@ impl Form {
         weight: Option<&Function>,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let budget = &budget.allowing(SURVEYING_STEPS);
+        let budget = &budget.allowing(effort::PASSING);
         Ok(Self::read(&mut Reasoner::new(program, budget), family, bound, weight).or_limit()?.flatten())
     }
 

@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 use super::algebra::{groups, joined, linear, mentions_any, place_at, variable};
-use super::form::{self, Comprehension, Form, SURVEYING_STEPS, symbol_count};
+use super::form::{self, Comprehension, Form, symbol_count};
 use super::question::LEAST_LARGE;
 use crate::analysis::reasoning::{Frame, Reasoner};
-use crate::base::{Budget, Int, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Binary, Family, FileForm, Game, GameId, Global, Move, Node, Op, Program, Rules, Type, Written};
 
 /// The position of a large family's form with each game that splits written as a sum, if any does.
@@ -19,7 +19,7 @@ pub(super) fn add_games(program: &mut Program, family: &Family, bound: &Int, bud
 }
 
 pub(super) fn split_position(program: &mut Program, form: &Form, budget: &Budget) -> Result<Option<Node>> {
-    let budget = &budget.allowing(SURVEYING_STEPS);
+    let budget = &budget.allowing(effort::PASSING);
     let first_added = program.game_count();
     let mut terms = Vec::new();
     for term in form.members.terms() {
@@ -147,6 +147,13 @@ impl Independence {
             place_at(domain, written.span);
         }
         let moves = as_written.iter().map(|each| Move::normal(each, group.len(), |_| domain.as_ref())).collect();
-        Ok(Written { domain, moves, as_written, slots: symbol_count(reasoner), source: whole.source.clone() })
+        Ok(Written {
+            canonical: Default::default(),
+            domain,
+            moves,
+            as_written,
+            slots: symbol_count(reasoner),
+            source: whole.source.clone(),
+        })
     }
 }

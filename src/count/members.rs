@@ -1,8 +1,7 @@
 //! Goes through a family: a line at a time where the solver can count a line at once, and else member by member.
 
-use super::form::SURVEYING_STEPS;
 use super::question::{Distribution, Question};
-use crate::base::{Budget, Int, OrLimit, Result, Walk, Walked, stop_if};
+use crate::base::{Budget, Int, OrLimit, Result, Walk, Walked, effort, stop_if};
 use crate::ir::{Family, Machine, Members, Program, Run, Term, Value};
 use crate::solve::{Grounds, Solver};
 
@@ -50,7 +49,7 @@ pub(super) fn has_few_lines(question: &Question) -> Result<bool> {
     if question.weight.is_some() {
         return Ok(false);
     }
-    let budget = &question.budget.allowing(SURVEYING_STEPS);
+    let budget = &question.budget.allowing(effort::PASSING);
     let mut lines = 0;
     let walk = question.family.members(&mut Machine::new(question.program, budget), question.bound, &mut |_| {
         lines += 1;

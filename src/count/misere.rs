@@ -3,15 +3,13 @@
 use super::convolution::{lost_products, lost_sums, total};
 use super::members::{each_member, inside_domain};
 use super::question::Question;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{Machine, Members, Position, Term};
 use crate::solve::{Census, Grounds, Histogram, Need, Solver, count};
 
 /// Sums can be solved one by one if there are at most so many, whatever their order, of at most so many copies.
 const MOST_SUMS: usize = 1 << 16;
 const MOST_COPIES: usize = 64;
-/// The effort for the quotient, which may be infinite, where the sums could be solved one by one instead.
-const QUOTIENT_STEPS: u64 = 30 * MILLION;
 
 pub(super) struct Copies<'c> {
     pub question: &'c Question<'c>,
@@ -66,7 +64,7 @@ impl Copies<'_> {
         let budget = self.question.budget;
         let census = match self.few_members(summands)? {
             None => self.census(summands, solver, budget)?,
-            Some(members) => match self.census(summands, solver, &budget.allowing(QUOTIENT_STEPS)).or_limit()? {
+            Some(members) => match self.census(summands, solver, &budget.allowing(effort::PASSING)).or_limit()? {
                 Some(census) => census,
                 None => {
                     let lost = lost_orders(&members, self.copies.saturate() as usize, solver, budget)?;

@@ -7,15 +7,13 @@ use super::algebra::{linear, replaced, variable};
 use super::form::{Form, line_through};
 use super::question::{Distribution, Question};
 use crate::analysis::WordInterval;
-use crate::base::{Budget, Int, MILLION, Result};
+use crate::base::{Budget, Int, Result, effort};
 use crate::engine::Column;
 use crate::ir::{Binary, Machine, Node, Op, Run, Unary, Value};
 use crate::solve::Solver;
 
 /// No longer line is tabulated.
 const LONGEST_TABLE: u64 = 1 << 31;
-/// The effort for the table of a line that is tried because it is short.
-const SHORT_TABLE_STEPS: u64 = 200 * MILLION;
 /// Each heap costs one value of the weight for each degree.
 const HIGHEST_DEGREE: usize = 8;
 
@@ -38,7 +36,7 @@ pub(super) fn count(question: &Question, longest: u64, solver: &mut Solver) -> R
     if line.last().saturate() >= longest.min(LONGEST_TABLE) {
         return Ok(None);
     }
-    let steps = if longest < LONGEST_TABLE { SHORT_TABLE_STEPS } else { u64::MAX };
+    let steps = if longest < LONGEST_TABLE { effort::SEARCH } else { u64::MAX };
     let mut values = Column::default();
     solver.playing(&[line.template.clone().into()]).line(&line, question.need, &mut values, &budget.allowing(steps))?;
     let mut machine = Machine::new(program, budget);

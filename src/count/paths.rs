@@ -1,8 +1,7 @@
 //! Counts the members of a family as the paths of an automaton, which is built from its clauses and its games' laws.
 
-use super::form::SURVEYING_STEPS;
 use super::question::{Distribution, LEAST_LARGE, Question};
-use crate::base::{Budget, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::nimber::Nimber;
 use crate::prove::{self, Claim, Claims, Region};
 use crate::solve::{Grounds, Need, Solver};
@@ -21,7 +20,7 @@ pub(super) fn is_provable(question: &Question) -> Result<bool> {
     if let Some(&known) = question.is_provable.get() {
         return Ok(known);
     }
-    let budget = &question.budget.allowing(SURVEYING_STEPS);
+    let budget = &question.budget.allowing(effort::PASSING);
     let read = region(question).survey(question.program, budget).and_then(|(slices, _)| {
         slices.iter().try_for_each(|slice| prove::slices(question.program, slice, budget).map(drop))
     });
@@ -32,7 +31,7 @@ pub(super) fn is_provable(question: &Question) -> Result<bool> {
 /// Finds a law for each slice that the family touches, and counts by them.
 pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Option<Distribution>> {
     let Question { program, family, budget, .. } = question;
-    let (slices, Some(size)) = region(question).survey(program, &budget.allowing(SURVEYING_STEPS))? else {
+    let (slices, Some(size)) = region(question).survey(program, &budget.allowing(effort::PASSING))? else {
         return Ok(None);
     };
     let size = size.saturate();

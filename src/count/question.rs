@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 
 use super::algebra::{mentions_any, place_at, replaced, variable};
-use super::form::{Form, SURVEYING_STEPS, filter};
-use crate::base::{Budget, Int, Result};
+use super::form::{Form, filter};
+use crate::base::{Budget, Int, Result, effort};
 use crate::ir::{Family, Formula, Function, Node, Op, Program};
 use crate::nimber::Nimber;
 use crate::prove::{Claims, Region};
@@ -111,7 +111,7 @@ impl<'a> Question<'a> {
         let clauses = form.members.clauses.iter().cloned().chain(conditions.map(filter)).collect();
         let part = self.part_over(form, clauses, Node::built(Op::End, Vec::new()), form.weight.clone())?;
         let no_laws = Claims { program: self.program, misere: false, all: &[] };
-        let budget = &self.budget.allowing(SURVEYING_STEPS);
+        let budget = &self.budget.allowing(effort::PASSING);
         let totals = Region::of(&part.family, None).totals(&no_laws, false, part.weight.as_ref(), budget)?;
         Ok(totals.into_iter().fold([Int::ZERO; 2], |[count, sum], total| [count + total.count, sum + total.sum]))
     }

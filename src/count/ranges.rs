@@ -1,17 +1,13 @@
 //! Adds up sums over several ranges that are too large to write out, by the factors of a law or by automata.
 
-use super::form::SURVEYING_STEPS;
 use super::rectangles::{Product, Rectangles, WrittenMove};
 use super::summands::{Summand, loop_count, summands};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Error, Int, OrLimit, Result, effort, text};
 use crate::ir::{Binary, Formula, Machine, Node, Op, Piece, Program, Term};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::prove::{self, Claims, Region};
 use crate::solve::{Grounds, Need, Solved, Solver};
-
-/// A sum that is written out within this effort is solved term by term.
-const WRITING_STEPS: u64 = 20 * MILLION;
 
 const BY_PATHS: &str = "Each bit of the xor is set if an odd number of components hold it, and automata count those.";
 const BY_FACTORS: &str = "The nim product distributes over xor, so the value of a rectangle is the product of the xors \
@@ -37,7 +33,7 @@ pub(crate) fn range_sum(
     if loop_count(program, &formula.root) < 2 {
         return Ok(None);
     }
-    if Machine::new(program, &budget.allowing(WRITING_STEPS)).position(formula).or_limit()?.is_some() {
+    if Machine::new(program, &budget.allowing(effort::PASSING)).position(formula).or_limit()?.is_some() {
         return Ok(None);
     }
     let solver = &mut Solver::as_declared(program, program.games_in(&formula.root));
@@ -45,7 +41,7 @@ pub(crate) fn range_sum(
         return Ok(None);
     }
     solver.conjectures = may_conjecture;
-    let Some(summands) = summands(program, formula, &budget.allowing(WRITING_STEPS)).or_limit()? else {
+    let Some(summands) = summands(program, formula, &budget.allowing(effort::PASSING)).or_limit()? else {
         return Ok(None);
     };
     match by_factors(solver, &summands, budget)? {
@@ -57,7 +53,7 @@ pub(crate) fn range_sum(
 /// The sum, if it is of rectangles of a game whose law is a nim product.
 fn by_factors(solver: &mut Solver, summands: &[Summand], budget: &Budget) -> Result<Option<RangeSum>> {
     let program = solver.program;
-    let read = Rectangles::of(program, summands, &budget.allowing(WRITING_STEPS)).or_limit()?;
+    let read = Rectangles::of(program, summands, &budget.allowing(effort::PASSING)).or_limit()?;
     let Some(rectangles) = read.flatten() else { return Ok(None) };
     let mut grounds = Grounds::default();
     let claims = solver.claims(std::slice::from_ref(&rectangles.slice), Need::Value, &mut grounds, budget)?;
@@ -78,7 +74,7 @@ fn by_factors(solver: &mut Solver, summands: &[Summand], budget: &Budget) -> Res
 fn by_paths(solver: &mut Solver, formula: &Formula, summands: &[Summand], budget: &Budget) -> Result<Option<RangeSum>> {
     let program = solver.program;
     let whole = Region { formula, clauses: &[], position: &formula.root, slots: &[], bound: None };
-    let Some((slices, _)) = whole.survey(program, &budget.allowing(SURVEYING_STEPS)).or_limit()? else {
+    let Some((slices, _)) = whole.survey(program, &budget.allowing(effort::PASSING)).or_limit()? else {
         return Ok(None);
     };
     let mut grounds = Grounds::default();

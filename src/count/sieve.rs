@@ -8,10 +8,10 @@
 use std::ops::Range;
 
 use super::algebra::{joined, linear, variable};
-use super::form::{self, Comprehension, Form, SURVEYING_STEPS};
+use super::form::{self, Comprehension, Form};
 use super::question::{Distribution, Question};
 use crate::analysis::reasoning::Reasoner;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Binary, Family, Machine, Node, Program, Type, Value};
 use crate::solve::Need;
 
@@ -22,8 +22,6 @@ const LONGEST_SIDE: i128 = 1 << 32;
 const MOST_ROWS: i64 = 1 << 24;
 /// Values are sieved only in a box with at most this many positions.
 const MOST_VALUED: i64 = 1 << 27;
-/// The effort for a count.
-const COUNTING_STEPS: u64 = 600 * MILLION;
 const WORD: i64 = u64::BITS as i64;
 
 /// The axes are the family's variables in the order of their loops. Rows run along the last.
@@ -63,7 +61,7 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
     if rows.max(width) > MOST_ROWS || *need == Need::Value && rows * width > MOST_VALUED {
         return Ok(None);
     }
-    let budget = &budget.allowing(COUNTING_STEPS);
+    let budget = &budget.allowing(effort::PROOF);
     let conditions = if form.members.is_box() { None } else { form.members.conditions() };
     let is_member = joined(Binary::And, conditions.unwrap_or_default(), Node::truth(true));
     let mut machine = Machine::new(program, budget);
@@ -135,7 +133,7 @@ impl Sieve {
         {
             return Ok(None);
         }
-        let budget = &budget.allowing(SURVEYING_STEPS);
+        let budget = &budget.allowing(effort::PASSING);
         let reasoner = &mut Reasoner::new(program, budget);
         let mut args = call.args.clone();
         for (axis, &place) in places.iter().enumerate() {

@@ -9,16 +9,13 @@ use super::paths;
 use super::question::{Distribution, Question};
 use crate::analysis::WordInterval;
 use crate::analysis::reasoning::Reasoner;
-use crate::base::{Budget, Int, MILLION, Result};
-use crate::ir::{Slice, Function, GameId, Node, Op, Program, Type};
+use crate::base::{Budget, Int, Result, effort};
+use crate::ir::{Function, GameId, Node, Op, Program, Slice, Type};
 use crate::nimber::{Mex, Nimber};
 use crate::prove::Claim;
 
 /// A game with more stretches than this is left to other counters.
 const MOST_STRETCHES: usize = 1 << 10;
-/// The effort for finding the stretches, and for counting by them.
-const FINDING_STEPS: u64 = 10 * MILLION;
-const COUNTING_STEPS: u64 = 200 * MILLION;
 
 /// The heaps after the previous stretch, up to `last`.
 struct Stretch {
@@ -53,14 +50,14 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
             slices.push(slice);
         }
     }
-    let finding = &budget.allowing(FINDING_STEPS);
+    let finding = &budget.allowing(effort::BRIEF);
     let mut laws = Vec::new();
     for slice in slices {
         let Some(line) = Line::of(program, &slice, finding)? else { return Ok(None) };
         let Some(stretches) = line.stretches(largest, finding)? else { return Ok(None) };
         laws.push(Claim { slice, law: Function::built("law", vec!["n".into()], as_law(&stretches)).into() });
     }
-    paths::by_laws(question, &laws, false, &budget.allowing(COUNTING_STEPS)).map(Some)
+    paths::by_laws(question, &laws, false, &budget.allowing(effort::SEARCH)).map(Some)
 }
 
 /// The line that a call lies on, if moves change one of its arguments and the others are constants.

@@ -6,10 +6,10 @@
 
 use super::algebra::{expanded, joined, mentions_any, replaced, variable};
 use super::convolution::Transform;
-use super::form::{Form, SURVEYING_STEPS};
+use super::form::Form;
 use super::question::{CountPart, Distribution, Question};
 use crate::analysis::reasoning::Reasoner;
-use crate::base::{Int, Result};
+use crate::base::{Int, Result, effort};
 use crate::ir::{Binary, Node, Op};
 use crate::solve::Need;
 
@@ -107,7 +107,7 @@ fn chain(question: &Question, form: &Form) -> Result<Option<Chain>> {
     let (Some(mut loops), Some(conditions)) = (form.members.loops(), form.members.conditions()) else {
         return Ok(None);
     };
-    let budget = &question.budget.allowing(SURVEYING_STEPS);
+    let budget = &question.budget.allowing(effort::PASSING);
     let reasoner = Reasoner::new(question.program, budget);
     let implies =
         |premises: &[Node], conclusion: &Node| reasoner.rules_out(&[premises, &[!conclusion.clone()]].concat());

@@ -2,13 +2,9 @@
 
 use super::Subject;
 use super::gather::Scope;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Binary, Function, GameId, ListFunction, Machine, Node, Op, Pattern, Unary, Value};
 
-/// The effort for the values of the rules' constants.
-const CONSTANTS_STEPS: u64 = 4 * MILLION;
-/// The effort for solving the guards.
-const GUARDS_STEPS: u64 = 2 * MILLION;
 /// How many nodes of the rules are looked at, and how many of the last items of a list.
 const MOST_NODES: usize = 4096;
 const MOST_ITEMS: usize = 32;
@@ -37,7 +33,7 @@ pub(super) fn of_law(subject: &Subject, law: &Function, reach: i64, budget: &Bud
 
 fn constants_in(nodes: &[&Node], subject: &Subject, mut values: Vec<Value>, budget: &Budget) -> Result<Vec<Int>> {
     let program = subject.program;
-    let allowance = budget.apart(CONSTANTS_STEPS);
+    let allowance = budget.apart(effort::ROUTINE);
     for node in nodes {
         let mut closed = true;
         node.walk(&mut |part| {
@@ -113,7 +109,7 @@ pub(super) fn places(subject: &Subject, reach: i64, budget: &Budget) -> Result<V
         }
     }
     let mut places = turning_points_in(&comparisons, subject, reach, budget)?;
-    let allowance = budget.apart(CONSTANTS_STEPS);
+    let allowance = budget.apart(effort::ROUTINE);
     for side in comparisons.iter().flat_map(|node| &node.args).filter(|side| is_closed(side)) {
         let value =
             Machine::new(program, &allowance).framed(&[], frame_size(side), |machine| machine.eval(side)).or_fault()?;
@@ -144,7 +140,7 @@ fn is_comparison(node: &Node) -> bool {
 }
 
 fn turning_points_in(nodes: &[&Node], subject: &Subject, reach: i64, budget: &Budget) -> Result<Vec<Int>> {
-    let allowance = budget.apart(GUARDS_STEPS);
+    let allowance = budget.apart(effort::READING);
     let mut machine = Machine::new(subject.program, &allowance);
     let mut points = Vec::new();
     let mut residues = Vec::new();

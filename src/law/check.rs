@@ -11,7 +11,7 @@ use super::shape::shapes;
 use super::shrink::shrink;
 use super::step::Stepper;
 use super::{Checked, Counterexample, Law, Oracle, Subject, breakpoints, named, place, proof};
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
+use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::engine::Column;
 use crate::ir::{Args, Function, Machine, Members, Piece, Point, Sort, Term, Value};
 use crate::nimber::Nimber;
@@ -26,11 +26,7 @@ struct Round {
 const FULL_ROUNDS: [Round; 2] =
     [Round { steps: 5 * MILLION, most_values: 1 << 12 }, Round { steps: 40 * MILLION, most_values: 1 << 20 }];
 const QUICK_ROUNDS: [Round; 1] = [Round { steps: 7 * MILLION, most_values: 1 << 16 }];
-/// The effort for a shape of the law, and for what a counterexample shows.
-const SHAPE_STEPS: u64 = 25 * MILLION;
-const SHOWING_STEPS: u64 = 12 * MILLION;
-/// The effort for a smaller counterexample. Each candidate costs a few steps, and may take a share of what is left.
-const SHRINKING_STEPS: u64 = 15 * MILLION;
+/// What a candidate for a smaller counterexample is charged, beyond its own work.
 const CANDIDATE_COST: u64 = 16;
 const TRIAL_SHARE: u64 = 16;
 
@@ -171,7 +167,7 @@ impl Checker<'_> {
         }
         let mut law = self.law();
         if let Some(first) = data.first_of_line() {
-            let allowance = budget.allowing(SHAPE_STEPS);
+            let allowance = budget.allowing(effort::PASSING);
             let known = if law.winner { data.winners() } else { data.clone() };
             shapes(&known, &allowance).and_then(|shapes| law.adopt(&shapes, first, &allowance)).or_limit()?;
         }
@@ -261,8 +257,8 @@ impl Checker<'_> {
         let mut stepper = Stepper::new(scope, self.oracle, budget);
         stepper.doubt_oracle();
         let has_values =
-            stepper.exact(law, &member(&point)?.unwrap_or_default(), &budget.allowing(SHOWING_STEPS))?.is_some();
-        let allowance = budget.allowing(SHRINKING_STEPS);
+            stepper.exact(law, &member(&point)?.unwrap_or_default(), &budget.allowing(effort::BRIEF))?.is_some();
+        let allowance = budget.allowing(effort::FORMULA);
         let mut fails = |point: &Point| {
             allowance.spend(CANDIDATE_COST)?;
             let trial = &allowance.share(TRIAL_SHARE);
@@ -338,7 +334,7 @@ impl Checker<'_> {
     fn options(&mut self, position: &[Term]) -> Result<Vec<(String, String)>> {
         let [Term { copies: Int::Small(1), piece: Piece::One(from) }] = position else { return Ok(Vec::new()) };
         let program = self.subject.program;
-        let allowance = self.budget.allowing(SHOWING_STEPS);
+        let allowance = self.budget.allowing(effort::BRIEF);
         let mut options = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         let walked = Machine::new(program, &allowance).options(from, &mut |option| {
@@ -364,7 +360,7 @@ impl Checker<'_> {
         if let Some(exact) = self.exact_counterexample(scope, values).or_fault()?.flatten() {
             return Ok(exact);
         }
-        let allowance = self.budget.allowing(SHOWING_STEPS);
+        let allowance = self.budget.allowing(effort::BRIEF);
         let (_, seen) = Stepper::new(scope, self.oracle, self.budget).test_at(law, values, &allowance)?;
         let twin = got.int().ok().and_then(|claimed| seen.options.get_key_value(claimed));
         let others = seen.options.iter().filter(|&option| Some(option) != twin);
@@ -380,7 +376,7 @@ impl Checker<'_> {
     /// The member, or else the first of its options, at which the law is not the exact value.
     fn exact_counterexample(&mut self, scope: &Scope, values: &Args) -> Result<Option<Counterexample>> {
         let program = self.subject.program;
-        let allowance = self.budget.allowing(SHOWING_STEPS);
+        let allowance = self.budget.allowing(effort::BRIEF);
         let mut at = |values: &Args| {
             let Some(member) = scope.member_at(&mut Machine::new(program, &allowance), values)? else {
                 return Ok(None);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::data::Data;
 use super::shape::{Periodic, Progression, Shape, Spectrum, shapes};
 use super::{Subject, Verdict};
-use crate::base::{Budget, Error, Int, MILLION, Result, Source, Span, text};
+use crate::base::{Budget, Error, Int, Result, Source, Span, effort, text};
 use crate::emit::{self, Language};
 use crate::engine::Column;
 use crate::ir::{Args, Binary, Function, Machine, Node, Origin, Program, Sort, Value, undefined};
@@ -14,7 +14,6 @@ use crate::prove::{Argument, Claim, Strategy};
 
 /// A stated law's kind is that of its value where all its variables are one of these, if this effort gives it.
 const KIND_PROBES: [i64; 3] = [1, 3, 8];
-const PROBING_STEPS: u64 = MILLION;
 
 #[derive(Clone)]
 pub(crate) struct Law {
@@ -89,7 +88,7 @@ impl Law {
         let Subject { program, family, .. } = *subject;
         let probes = KIND_PROBES.map(|number| family.variables.iter().map(|_| number.into()).collect());
         let probe =
-            |values: &Args| Machine::new(program, &budget.apart(PROBING_STEPS)).apply(function, values.clone()).ok();
+            |values: &Args| Machine::new(program, &budget.apart(effort::GLANCE)).apply(function, values.clone()).ok();
         let winner = function.body.is_boolean()
             || probes.iter().chain(&subject.asked).find_map(probe).is_some_and(|value| value.bool().is_ok());
         let function = Function { params: family.variables.clone(), ..function.clone() };

@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::{Oracle, Subject};
-use crate::base::{Budget, Error, ErrorKind, Halt, Int, MILLION, OrLimit, Result, Walked, text};
+use crate::base::{Budget, Error, ErrorKind, Halt, Int, OrLimit, Result, Walked, effort, text};
 use crate::engine::Column;
 use crate::ir::{Args, Component, Machine, Members, Point, Position, Run, Slice, Sort, Term, Value};
 
@@ -10,8 +10,6 @@ use crate::ir::{Args, Component, Machine, Members, Point, Position, Run, Slice, 
 pub(crate) const MOST_TABULATED: usize = 3;
 /// A family whose first member has a larger variable is tabulated from 0 instead.
 const LARGEST_START: i64 = 16;
-/// The effort for finding a family's first member.
-const FIRST_MEMBER_STEPS: u64 = 5 * MILLION;
 /// In a table of several variables, one position may take this share of the whole effort.
 const POSITION_SHARE: u64 = 25;
 /// The bytes that the search for a law needs for each value of its table.
@@ -51,7 +49,7 @@ impl<'a> Scope<'a> {
             return Ok(scope);
         }
         let mut first = Args::new();
-        let brief = budget.apart(FIRST_MEMBER_STEPS);
+        let brief = budget.apart(effort::ROUTINE);
         let walk = family.members(&mut Machine::new(subject.program, &brief), &Int::from(64), &mut |members| {
             let (Members::One(values, _) | Members::Line { values, .. }) = members;
             first = values.into();

@@ -6,24 +6,16 @@ use super::gather::Scope;
 use super::inverse::{candidates, candidates_in_pairs, candidates_in_summands, gauges, in_window};
 use super::step::{OPTION_COST, Stepper};
 use super::{Law, Oracle, Subject};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{
     Args, Binary, Component, ListFunction, Machine, Node, Op, Piece, Position, Sampler, Sort, Term, Value,
 };
 use crate::nimber::Nimber;
 use crate::prove::{self, Claims};
 
-/// The effort for a move by automata.
-const AUTOMATA_STEPS: u64 = 50 * MILLION;
-/// The effort for inverting a slow law, or for the guesses from a law of a list.
-const INVERTING_STEPS: u64 = 150 * MILLION;
-/// The effort for a scan by a law of a few integers, and by one of a list, which is slower to evaluate.
-const SCANNING_STEPS: u64 = 12 * MILLION;
-const LIST_SCANNING_STEPS: u64 = 100 * MILLION;
 /// About how many options of each move one scan after another visits.
 const SCANS: [u64; 5] = [1 << 8, 1 << 12, 1 << 16, 1 << 20, u64::MAX];
-/// The effort for a first option, and more of it for each entry. Rules that need more build all options at once.
-const FIRST_OPTION_STEPS: u64 = 2 * MILLION;
+/// The further effort for a first option, for each entry. Rules that need more build all their options at once.
 const FIRST_OPTION_COST_PER_ENTRY: u64 = 100;
 /// In a list up to this long every entry gets the guesses.
 const SHORT_LIST: usize = 64;
@@ -68,7 +60,7 @@ impl Law {
             return Ok(None);
         }
         let claims = Claims { program: self.program(subject), misere: subject.misere, all: &proof.claims };
-        Ok(prove::option(&claims, &point, target, &budget.allowing(AUTOMATA_STEPS)).or_limit()?.flatten())
+        Ok(prove::option(&claims, &point, target, &budget.allowing(effort::PART)).or_limit()?.flatten())
     }
 }
 
@@ -115,7 +107,7 @@ impl Seeker<'_> {
         let Self { law, target, .. } = *self;
         let Stepper { scope, budget, .. } = self.stepper;
         let point = scope.point(self.from).unwrap_or_default();
-        let inverting = &budget.allowing(INVERTING_STEPS);
+        let inverting = &budget.allowing(effort::SEARCH);
         if let Some(heap) = in_window(law, &point, target, inverting).or_fault()?.flatten() {
             // No other option is valued, since such a law is slow.
             let holds_heap = |option: &[Term]| option.iter().any(|term| Sampler::integers(&term.piece).contains(&heap));
@@ -124,7 +116,7 @@ impl Seeker<'_> {
                 return Ok(found);
             }
         }
-        let allowance = &budget.allowing(SCANNING_STEPS);
+        let allowance = &budget.allowing(effort::BRIEF);
         let mut heaps = Vec::new();
         if !point.is_empty() {
             heaps = candidates_in_summands(law, &point, target, &allowance.share(3)).or_limit()?.unwrap_or_default();
@@ -138,12 +130,12 @@ impl Seeker<'_> {
         let Stepper { scope, budget, .. } = self.stepper;
         let Some(values) = scope.values(self.from) else { return Ok(None) };
         let mut heaps = Sampler::integers(&Piece::One(self.from.clone()));
-        let probing = &budget.allowing(FIRST_OPTION_STEPS + FIRST_OPTION_COST_PER_ENTRY * heaps.len() as u64);
+        let probing = &budget.allowing(effort::READING + FIRST_OPTION_COST_PER_ENTRY * heaps.len() as u64);
         let machine = &mut Machine::new(scope.subject.program, probing);
         if Sampler::new(1, &[]).find_option(machine, self.from, |_| Ok(true)).or_limit()?.is_none() {
             return Ok(None);
         }
-        if let found @ Some(_) = self.by_guesses(&values, &budget.allowing(INVERTING_STEPS)).or_fault()?.flatten() {
+        if let found @ Some(_) = self.by_guesses(&values, &budget.allowing(effort::SEARCH)).or_fault()?.flatten() {
             return Ok(found);
         }
         // A game is often won by making one heap equal to another. In a long list there are too many to try.
@@ -152,7 +144,7 @@ impl Seeker<'_> {
         } else {
             heaps.push(self.target.clone());
         }
-        self.scan(&heaps, &SCANS, &budget.allowing(LIST_SCANNING_STEPS))
+        self.scan(&heaps, &SCANS, &budget.allowing(effort::PATIENT))
     }
 
     /// Visits the options whose loops have a guess's place, its new entry or the change for their variables.

@@ -5,16 +5,11 @@ use std::sync::Arc;
 use super::formula::{Form, Law, Proof};
 use super::shape::{Runs, Shape};
 use super::{Counterexample, Oracle, Subject, named};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Sort, Term};
 use crate::lang::{self, Text};
 use crate::prove::{self, Claim, Claims, Decision, KnownLaw, Refutation};
 
-/// The effort for a proof that nobody asked for, and for each law of another game that it needs.
-const PASSING_STEPS: u64 = 25 * MILLION;
-const PASSING_SEARCH_STEPS: u64 = 120 * MILLION;
-/// The effort for the options that a counterexample shows.
-const SHOWING_STEPS: u64 = MILLION;
 /// A law is mended at this many positions at most. One that fails at more most likely fails at ever more.
 const MOST_EXCEPTIONS: usize = 3;
 
@@ -70,11 +65,11 @@ fn decide(
     budget: &Budget,
 ) -> Result<Trial> {
     let allowance = |steps| budget.allowing(if occasion == Occasion::Passing { steps } else { u64::MAX });
-    let in_play = prove::slices(program, &claim.slice, &allowance(PASSING_STEPS))?;
+    let in_play = prove::slices(program, &claim.slice, &allowance(effort::PASSING))?;
     let mut all = vec![claim];
     for slice in in_play.into_iter().skip(1) {
         // A slice with more variables than the one asked about seldom has a law, so it gets no long search.
-        let steps = if slice.slots.len() > all[0].slice.slots.len() { MILLION } else { PASSING_SEARCH_STEPS };
+        let steps = if slice.slots.len() > all[0].slice.slots.len() { effort::GLANCE } else { effort::PATIENT };
         let Some(law) = likely_law(subject, &slice, oracle, &allowance(steps))? else {
             let name = &program.game(slice.game).name;
             return Ok(Trial::Undecided(format!("no law was found for `{name}`, which play reaches")));
@@ -82,7 +77,7 @@ fn decide(
         all.push(Claim { slice, law });
     }
     let claims = Claims { program, misere: subject.misere, all: &all };
-    Ok(match claims.prove(occasion == Occasion::Explained, &allowance(PASSING_STEPS))? {
+    Ok(match claims.prove(occasion == Occasion::Explained, &allowance(effort::PASSING))? {
         Decision::Proved(argument) => Trial::Proved(Proof { claims: all, argument, covers_shape: false }),
         Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
         Decision::Refuted(refutation) => {
@@ -215,7 +210,7 @@ pub(crate) fn counterexample(
     let claimed = |point: &[Int], budget: &Budget| Ok(law.shown(&law.number(point, budget)?));
     let mut options = Vec::new();
     if let Some(slice) = subject.slice(budget)? {
-        let budget = &budget.allowing(SHOWING_STEPS);
+        let budget = &budget.allowing(effort::GLANCE);
         let walk = Machine::new(program, budget).options(&slice.member(point), &mut |option| {
             if let [Term { copies: Int::Small(1), piece: Piece::One(component) }] = option
                 && let Some(at) = slice.point(component)

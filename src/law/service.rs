@@ -8,13 +8,8 @@ use super::check::{Depth, check};
 use super::proof::{Settled, settle_known};
 use super::search::Search;
 use super::{Finding, Law, Oracle, Subject, Want};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Args, Machine, Node, Run, Sort};
-
-/// The effort for proving a period before a law is guessed. The longest known octal periods take about half of it.
-const PERIOD_STEPS: u64 = 800 * MILLION;
-/// The same, where the law only serves a count or a proof about something else.
-const BRIEF_PERIOD_STEPS: u64 = 100 * MILLION;
 
 /// Where a law may come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,13 +29,13 @@ pub(crate) enum Source {
 
 impl Source {
     /// For a law that a person reads or a program holds, which should be the shortest.
-    pub(crate) const SHORTEST: &[Self] = &[Self::Period(PERIOD_STEPS), Self::KnownIfBest, Self::Search, Self::Stated];
+    pub(crate) const SHORTEST: &[Self] = &[Self::Period(effort::PROOF), Self::KnownIfBest, Self::Search, Self::Stated];
     /// For a law that the solver needs. It has tried periods, as exact work, and the game's own law.
     pub(crate) const FOUND: &[Self] = &[Self::KnownIfBest, Self::Search];
     /// For a proof, before any search.
-    pub(crate) const PROVED: &[Self] = &[Self::Known, Self::Period(PERIOD_STEPS)];
+    pub(crate) const PROVED: &[Self] = &[Self::Known, Self::Period(effort::PROOF)];
     /// For automata to count by, for which any law will do.
-    pub(crate) const QUICKEST: &[Self] = &[Self::Known, Self::Stated, Self::Period(BRIEF_PERIOD_STEPS), Self::Search];
+    pub(crate) const QUICKEST: &[Self] = &[Self::Known, Self::Stated, Self::Period(effort::PATIENT), Self::Search];
 }
 
 #[derive(Clone, Copy)]

@@ -9,18 +9,13 @@ use super::gather::{Scope, point_of};
 use super::guards::Support;
 use super::inverse::{candidates, gauges};
 use super::{Law, Oracle, Subject};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, stop_if};
+use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{Args, Component, Machine, Piece, Position, Sampler, Term};
 
 /// After the oracle has failed this often on positions outside the family, it is asked no more.
 const MOST_REFUSALS: u32 = 4;
 /// A run of heaps up to this long is summed one by one, if the law cannot sum it at once.
 const LONGEST_EXPANDED: i64 = 4096;
-/// The oracle's effort for a position outside the family, at first and once it has failed.
-const FAR_STEPS: u64 = 50 * MILLION;
-const DOUBTFUL_FAR_STEPS: u64 = 5 * MILLION;
-/// The effort for inverting a law, and for the step from a position that the law is used at.
-const RETEST_STEPS: u64 = 4 * MILLION;
 /// The steps that noting one option costs.
 pub(super) const OPTION_COST: u64 = 6;
 /// About how many options of each move a test visits, in a game of a few integers and in any other.
@@ -118,7 +113,7 @@ impl<'a> Stepper<'a> {
         if self.refusals >= MOST_REFUSALS {
             return Ok(None);
         }
-        let allowance = &self.budget.allowing(if self.refusals == 0 { FAR_STEPS } else { DOUBTFUL_FAR_STEPS });
+        let allowance = &self.budget.allowing(if self.refusals == 0 { effort::PART } else { effort::ROUTINE });
         let value =
             if law.winner { self.oracle.far_winner(position, allowance) } else { self.oracle.far(position, allowance) };
         let value = value.or_fault()?.flatten();
@@ -232,7 +227,8 @@ impl<'a> Stepper<'a> {
     pub(super) fn sampled_step(&mut self, law: &Law, values: &Args, target: &Int, allowance: &Budget) -> Result<Seen> {
         let Some(from) = self.scope.component_at(values) else { return Ok(Seen::nothing()) };
         if self.scope.is_tabular {
-            let candidates = candidates(law, &point_of(values)?, target, &allowance.share(2).allowing(RETEST_STEPS))?;
+            let candidates =
+                candidates(law, &point_of(values)?, target, &allowance.share(2).allowing(effort::ROUTINE))?;
             return self.step(law, &from, &candidates, OPTIONS_SAMPLED, allowance);
         }
         let mut numbers = Sampler::integers(&Piece::One(from.clone()));
@@ -290,7 +286,7 @@ impl Law {
         let scope = Scope::of_law(subject, self.takes_any, budget)?;
         let claimed = self.number_at(values.clone(), budget)?;
         let target = if self.winner { &Int::ZERO } else { &claimed };
-        let allowance = budget.allowing(RETEST_STEPS);
+        let allowance = budget.allowing(effort::ROUTINE);
         let seen = Stepper::new(&scope, oracle, budget).sampled_step(self, values, target, &allowance)?;
         Ok(seen.support(&claimed, self.winner, subject.misere) != Support::Refuted)
     }

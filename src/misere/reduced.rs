@@ -8,11 +8,9 @@ use smallvec::SmallVec;
 
 use super::forms::{Form, Forms, ZERO};
 use super::heaps::{Heap, Heaps};
-use crate::base::{Budget, Error, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, OrLimit, Result, effort};
 use crate::engine::{Ruleset, Search};
 
-/// The effort for forms. They soon grow huge, so once this is spent, each later heap is its own stand-in.
-const FORM_STEPS: u64 = MILLION;
 /// The first heap with a move can only end play, like one token of Nim. Two of them cancel in any sum.
 const TOKEN: Heap = 1;
 
@@ -45,7 +43,7 @@ impl Default for Reduced {
             rules,
             search: Search::new(),
             firsts: [(ZERO, Sum::new())].into_iter().collect(),
-            form_steps: FORM_STEPS,
+            form_steps: effort::GLANCE,
         }
     }
 }

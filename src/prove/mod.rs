@@ -37,12 +37,9 @@ pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
 pub(crate) use theorems::{KnownLaw, Strategy, is_nim, known_laws, twin};
 
-use crate::base::{Budget, Error, ErrorKind, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, effort};
 use crate::ir::{Function, Node, Program, Slice};
 use reading::{Reader, Table};
-
-/// The effort for a winning move as a formula.
-const STRATEGY_STEPS: u64 = 25 * MILLION;
 
 /// A law whose parameters are the variables of a slice.
 #[derive(Clone)]
@@ -199,7 +196,7 @@ impl Claims<'_> {
                 induction::Verdict::Right(graphs) => {
                     let mut argument = words::induction(reader, self.misere, graphs[0].scale);
                     if explains {
-                        let budget = &budget.allowing(STRATEGY_STEPS);
+                        let budget = &budget.allowing(effort::PASSING);
                         argument.steps.extend(
                             strategy::in_words(reader, self, &tables[0], &graphs, budget).or_limit()?.flatten(),
                         );

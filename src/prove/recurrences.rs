@@ -3,14 +3,12 @@
 //! Such a function mostly repeats, and its automaton is too large to learn. No proof rests on this file: a guess is
 //! kept only when it meets the function's own equation.
 
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{Binary, Function, Machine, Node, Op, Program, Value};
 
 /// The values that are looked at: at least the first number of them, and enough for several of the largest amount.
 const LEAST_VALUES: i64 = 256;
 const VALUES_PER_AMOUNT: i64 = 6;
-/// The effort for them. Each takes longer than the last, since the function recurs down to its base cases.
-const TABULATING_STEPS: u64 = 10 * MILLION;
 
 /// A function without recursion that agrees with the first values of `function`, if those repeat or rise in a period.
 pub(super) fn periodic_formula(program: &Program, function: &Function, budget: &Budget) -> Result<Option<Function>> {
@@ -25,7 +23,7 @@ pub(super) fn periodic_formula(program: &Program, function: &Function, budget: &
     if function.params.len() != 1 || !steps_down {
         return Ok(None);
     }
-    let allowance = budget.allowing(TABULATING_STEPS);
+    let allowance = budget.allowing(effort::BRIEF);
     let mut values = Vec::new();
     let mut is_truth = false;
     for heap in 0..largest.saturating_mul(VALUES_PER_AMOUNT).max(LEAST_VALUES) {

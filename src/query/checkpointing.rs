@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::Session;
 use crate::base::host::HeldFile;
-use crate::base::{Budget, Error, Int, MILLION, Result, text};
+use crate::base::{Budget, Error, Int, Result, effort, text};
 use crate::engine::Column;
 use crate::engine::checkpoint::{self, Checkpoint};
 use crate::ir::{Family, Node, Op, Piece, Run, Term, fingerprint};
@@ -25,9 +25,6 @@ const SAVING_SHARE: u32 = 10;
 /// at powers of two.
 const SPREAD_ROWS: usize = 24;
 const END_ROWS: usize = 12;
-/// The effort for one such row, and for the last of all.
-const ROW_STEPS: u64 = 30_000;
-const LAST_ROW_STEPS: u64 = MILLION;
 /// The code of a position whose value is not known.
 const UNKNOWN: u64 = 1;
 
@@ -260,7 +257,7 @@ impl<'a> Checkpointer<'a> {
     }
 
     fn check(&self, row: usize, position: &[Term], solver: &mut Solver, budget: &Budget) -> Result<()> {
-        let steps = if row + 1 == self.earlier.rows.len() { LAST_ROW_STEPS } else { ROW_STEPS };
+        let steps = if row + 1 == self.earlier.rows.len() { effort::GLANCE } else { effort::SAMPLE };
         if solver.contradicts(position, &self.claim(row), &budget.allowing(steps))? {
             let shown = text::shortened(&solver.program.show(position));
             return Err(refusal(self.path, &format!("its row for {shown} does not follow from these rules")));

@@ -93,7 +93,11 @@ fn the_law_of_every_example_is_found_from_its_rules() {
         let heading = format!("# {name}: {}, steps ", law.certainty());
         let pinned_steps = pinned.lines().find_map(|line| line.strip_prefix(&heading)?.parse::<u64>().ok());
         let is_near = |&pinned: &u64| (1.0 / DRIFT..=DRIFT).contains(&(pinned as f64 / steps as f64));
-        entries.push(format!("{heading}{}\n{}\n", pinned_steps.filter(is_near).unwrap_or(steps), law.text().trim_end()));
+        entries.push(format!(
+            "{heading}{}\n{}\n",
+            pinned_steps.filter(is_near).unwrap_or(steps),
+            law.text().trim_end()
+        ));
     }
     if std::env::var_os("BLESS").is_some() {
         fs::write(fixture, entries.join("\n")).unwrap();

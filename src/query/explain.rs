@@ -1,7 +1,7 @@
 //! Shows the work behind a solution, as a textbook would.
 
 use crate::Nimber;
-use crate::base::{Budget, MILLION, OrLimit, Result, Walked, stop_if, text};
+use crate::base::{Budget, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::ir::{Piece, Term};
 use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
 
@@ -9,8 +9,6 @@ use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
 const MOST_TERMS: usize = 12;
 /// Options are shown for a component with at most this many.
 const MOST_OPTIONS: usize = 16;
-/// The effort for their values.
-const OPTIONS_STEPS: u64 = 50 * MILLION;
 /// Longer values are not written in binary.
 const MOST_BITS: u64 = 72;
 
@@ -53,7 +51,7 @@ pub(super) fn explain(
     if let Some(piece) = focus
         && (is_alone || !solver.misere)
     {
-        lines.extend(options(solver, piece, &budget.allowing(OPTIONS_STEPS)).or_limit()?.unwrap_or_default());
+        lines.extend(options(solver, piece, &budget.allowing(effort::PART)).or_limit()?.unwrap_or_default());
     }
     lines.extend(grounds.proofs().into_iter().map(|proof| format!("\n{proof}")));
     Ok(lines.join("\n"))

@@ -11,7 +11,7 @@ use super::genus::Genera;
 use super::report::natural;
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, stop_if, text};
+use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::count::{RangeSum, WrittenMove, range_sum};
 use crate::games::catalogue;
 use crate::ir::{Piece, Program, Term};
@@ -303,7 +303,7 @@ fn missing(solver: &Solver, solved: Solved, grounds: &Grounds, has_move: Option<
     }
     if solved.verdict.first_wins() && has_move != Some(true) {
         notes.push(String::from(match has_move {
-            Some(_) if solver.misere && solver.is_over(solved.position, &budget.allowing(MILLION)) => {
+            Some(_) if solver.misere && solver.is_over(solved.position, &budget.allowing(effort::GLANCE)) => {
                 "No move is possible, which wins in misère play."
             }
             Some(_) if !grounds.is_proved() => {

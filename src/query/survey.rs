@@ -11,18 +11,13 @@ use super::long_tables::{self, Saving};
 use super::quotient::{self, Mapped};
 use super::{Certainty, Context, Discovery, Find, Period, Session, Time};
 use crate::Nimber;
-use crate::base::{Budget, Error, Int, MILLION, Result, Walked, host, text};
+use crate::base::{Budget, Error, Int, Result, Walked, effort, host, text};
 use crate::count::each_member;
 use crate::games::code_of;
 use crate::games::octal::{self, Code, Codes, Heaps, LongTable, Named};
 use crate::ir::{Machine, Piece, Term, Value};
 use crate::lang;
 use crate::law::Want;
-
-/// The effort that the search for an unproved period may take.
-const CONJECTURE_STEPS: u64 = 100 * MILLION;
-/// The effort for a code's misère quotient, which may well be infinite.
-const QUOTIENT_STEPS: u64 = 100 * MILLION;
 
 /// What is known of one code.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -200,7 +195,7 @@ impl Context {
             let session = context.open(Time::Unlimited)?;
             let family = session.family(&family_of(&code))?;
             let Mapped { mapping, points, limit } =
-                quotient::map(&session, &family, &to.into(), &budget.allowing(QUOTIENT_STEPS))?;
+                quotient::map(&session, &family, &to.into(), &budget.allowing(effort::PATIENT))?;
             limit.filter(|limit| limit.is_exhaustion() && !limit.is_spent()).map_or(Ok(()), Err)?;
             row.period =
                 mapping.period().map(|proved| (Period::plain(proved.period, proved.preperiod), Certainty::Proved));
@@ -243,7 +238,7 @@ impl Context {
             None if code.can_prove() => None,
             None => {
                 let request = Find { to: Some(to.into()), ..Find::new(family_of(code)) };
-                match self.without_rules().seek(&request, Want::Period, CONJECTURE_STEPS)? {
+                match self.without_rules().seek(&request, Want::Period, effort::PATIENT)? {
                     Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
                     _ => None,
                 }

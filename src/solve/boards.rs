@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 
 use super::board_shape::BoardShape;
 use super::solver::Solver;
-use crate::base::{Budget, MILLION, OrLimit, Result, Walked};
+use crate::base::{Budget, OrLimit, Result, Walked, effort};
 use crate::games::catalogue;
 use crate::ir::{Board, Machine, Program, Sampler};
 
-/// The effort for showing from the rules that no move leaves a board.
-const REASONING_STEPS: u64 = 2 * MILLION;
 /// About how many of a coin's moves are tried before all are.
 const MOVES_SAMPLED: u64 = 64;
 
@@ -27,7 +25,7 @@ impl Solver<'_> {
         let is_closed = match self.closed_boards.get(&shape) {
             Some(&is_closed) => is_closed,
             None => {
-                let is_closed = shape.is_closed(program, &budget.apart(REASONING_STEPS)).or_limit()? == Some(true);
+                let is_closed = shape.is_closed(program, &budget.apart(effort::READING)).or_limit()? == Some(true);
                 self.closed_boards.insert(shape, is_closed);
                 is_closed
             }

@@ -9,22 +9,16 @@ use super::method::Need;
 use super::move_counters::{Key, Line, MoveCounter, Progress};
 use super::periodic_moves::PeriodicLine;
 use super::solver::Solver;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, Walked, effort};
 use crate::ir::{Component, Machine, Run, Slice};
 use crate::prove::{self, Claim, Claims, OptionCounter};
 
 /// Options that can be listed in this effort are tried sooner than automata count them.
 const FEW_OPTIONS_STEPS: u64 = 400;
-/// The effort for a period, beyond the table that the heap's value has taken.
-const PERIOD_STEPS: u64 = 10 * MILLION;
-/// Options that cannot be listed in this effort are never tried, if there is a law to count by.
-const LISTING_STEPS: u64 = 25 * MILLION;
 /// Once listing has taken this effort on one slice, a proved law is sought for it.
 const FIRST_ATTEMPT_AFTER: u64 = MILLION;
 /// Trying a move costs several times what listing it does, so the search may take this many times the effort so far.
 const SEEKING_FACTOR: u64 = 16;
-/// The effort for the automata of a whole slice. Beyond it they are built for each component alone.
-const BUILDING_STEPS: u64 = 100 * MILLION;
 
 impl Solver<'_> {
     /// The number of moves in a component that change the value of the whole by `total`, or with no total that leave it
@@ -81,7 +75,7 @@ impl Solver<'_> {
             _ => {}
         }
         let run = Run { template, slot, first: Int::ZERO, step: Int::ONE, count: heap + 1 };
-        let law = self.proved_law(&run, PERIOD_STEPS, budget).or_limit()?.flatten().and_then(Grounded::proved);
+        let law = self.proved_law(&run, effort::BRIEF, budget).or_limit()?.flatten().and_then(Grounded::proved);
         let line = law.and_then(|law| PeriodicLine::new(law, slot)).map(Rc::new);
         let known = line.clone().map_or_else(|| Line::UnprovedAt(heap.clone()), Line::Periodic);
         self.move_counters.lines.insert(run.template, known);
@@ -107,7 +101,7 @@ impl Solver<'_> {
             return Ok(known);
         }
         let start = budget.steps();
-        let is_listable = self.lists(component, LISTING_STEPS, budget)?;
+        let is_listable = self.lists(component, effort::PASSING, budget)?;
         let progress = self.progress(&key);
         progress.listed += budget.steps() - start;
         let is_due = progress.listed >= FIRST_ATTEMPT_AFTER.max(2 * progress.listed_at_last_search);
@@ -135,7 +129,7 @@ impl Solver<'_> {
         let Some(claims) = self.slice_claims(slice, need, budget)? else { return Ok(None) };
         let mut grounds = Grounds::default();
         let claims = claims.on(&mut grounds);
-        let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(BUILDING_STEPS)).or_limit()?;
+        let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(effort::PATIENT)).or_limit()?;
         Ok(Some(MoveCounter { claims, grounds, automata }))
     }
 

@@ -6,13 +6,10 @@ use super::grounds::{Grounded, Grounds};
 use super::law_grounds::grounds_of_law;
 use super::method::{Need, SolverContext};
 use super::solver::Solver;
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{Function, Node, Slice, Term};
 use crate::law::{self, Checked, Depth, Finding, Request, Source, Subject, Want};
 use crate::prove::{self, Claim};
-
-/// The effort for telling whether the prover can read some rules.
-const READING_STEPS: u64 = 10 * MILLION;
 
 impl Solver<'_> {
     /// A law of a family that a user or a problem states, whose members may differ in convention.
@@ -81,7 +78,7 @@ impl Solver<'_> {
     /// Whether a law for one of a position's games might be proved.
     pub(crate) fn may_prove(&self, position: &[Term], budget: &Budget) -> Result<bool> {
         let program = self.program;
-        let budget = &budget.allowing(READING_STEPS);
+        let budget = &budget.allowing(effort::BRIEF);
         let mut seen = Vec::new();
         for component in position.iter().map(|term| term.piece.sample()) {
             if seen.contains(&component.game) {

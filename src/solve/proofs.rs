@@ -6,14 +6,9 @@
 use super::grounds::Grounds;
 use super::method::Need;
 use super::solver::Solver;
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::law::{self, Counterexample, Finding, Law, Occasion, Request, Source, Subject, Trial, Want};
 use crate::prove::{self, Argument, Claims, Region};
-
-/// The effort for comparing a law with the rules position by position.
-const CHECKING_STEPS: u64 = 250 * MILLION;
-/// The effort for another law, with a proof, that the given one can be compared with.
-const COMPARING_STEPS: u64 = 400 * MILLION;
 
 pub(crate) enum Judgement {
     Proved(Argument),
@@ -45,13 +40,13 @@ impl Solver<'_> {
                 Trial::Undecided(obstacle) => obstacle,
             };
         let subject = &Subject::new(law.program(subject), subject.family, subject.misere);
-        if let Some(judgement) = self.by_table(subject, law, &budget.allowing(CHECKING_STEPS)).or_any_limit()?.flatten()
+        if let Some(judgement) = self.by_table(subject, law, &budget.allowing(effort::SEARCH)).or_any_limit()?.flatten()
         {
             return Ok(judgement);
         }
         let games = subject.family.games(self.program);
         let compared =
-            self.seeking(&games, |solver| solver.by_comparison(subject, law, &budget.allowing(COMPARING_STEPS)));
+            self.seeking(&games, |solver| solver.by_comparison(subject, law, &budget.allowing(effort::LAST_RESORT)));
         Ok(compared.or_any_limit()?.flatten().unwrap_or(Judgement::Undecided(obstacle)))
     }
 

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::grounds::{Grounded, Grounds};
 use super::method::{Kind, Need, Outlook, Progress};
 use super::solver::Solver;
-use super::turns::{HEAD_START, PROVING_HEAD_START, QUICK_PASS, Turn};
-use crate::base::{Budget, Error, Int, OrLimit, Result, text};
+use super::turns::{HEAD_START, QUICK_PASS, Turn};
+use crate::base::{Budget, Error, Int, OrLimit, Result, effort, text};
 use crate::engine::Column;
 use crate::ir::{Machine, Membership, Piece, Run};
 use crate::law::Law;
@@ -154,7 +154,7 @@ impl<'p> Solver<'p> {
             let mut grounds = Grounds::default();
             Ok(by_law(&law.on(&mut grounds))?.map(|fact| Grounded::new(fact, grounds)))
         };
-        let proving = if self.may_conjecture(game) { PROVING_HEAD_START } else { u64::MAX };
+        let proving = if self.may_conjecture(game) { effort::PROOF } else { u64::MAX };
         if let Some(law) = self.proved_law(run, proving, budget)?
             && let Some(fact) = apply(law)?
         {

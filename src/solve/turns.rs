@@ -4,12 +4,10 @@
 //! they run to doubles. So an answer takes at most about twice as long as its own side would alone.
 
 use super::method::Outlook;
-use crate::base::MILLION;
+use crate::base::{MILLION, effort};
 
 /// The effort that exact work has to itself for each game, up to a second.
 pub(super) const HEAD_START: u64 = 30 * MILLION;
-/// The head start of work that leads to a theorem. The longest known octal periods take about half of it.
-pub(super) const PROVING_HEAD_START: u64 = 800 * MILLION;
 /// An exact method's first turn at a component. Each later one is twice as long.
 pub(super) const FIRST_TURN: u64 = 2 * MILLION;
 /// The turn in which a search for a law takes only its quick pass for one that can be proved.
@@ -54,7 +52,7 @@ impl Account {
     /// its components and yet have one law, so this shrinks fast.
     pub(super) fn proving_head_start(&mut self) -> u64 {
         self.races += 1;
-        HEAD_START.max(PROVING_HEAD_START / self.races.saturating_pow(3))
+        HEAD_START.max(effort::PROOF / self.races.saturating_pow(3))
     }
 
     /// What is left of a head start.

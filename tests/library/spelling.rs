@@ -42,7 +42,12 @@ impl Writer {
     }
 
     fn equal(&mut self, a: &str, b: &str) -> String {
-        self.pick([format!("{a} == {b}"), format!("{b} == {a}"), format!("not ({a} != {b})"), format!("{a} - {b} == 0")])
+        self.pick([
+            format!("{a} == {b}"),
+            format!("{b} == {a}"),
+            format!("not ({a} != {b})"),
+            format!("{a} - {b} == 0"),
+        ])
     }
 
     fn absent(&mut self, item: &str, list: &str) -> String {
@@ -139,7 +144,7 @@ fn block_turning(writer: &mut Writer) -> Spelled {
     let least = writer.min("i", "j");
     let is_on_edge = writer.equal(&least, "1");
     let total = writer.join("+", &["i", "j"]);
-    let inner = writer.pick([format!("2 ** ({total} - 2)"), format!("1 << (j - 2 + i)")]);
+    let inner = writer.pick([format!("2 ** ({total} - 2)"), "1 << (j - 2 + i)".into()]);
     (String::new(), writer.choice(&is_on_edge, &format!("lowbit({total} - 1)"), &inner))
 }
 

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use super::builder::{Builder, Scope, instantiated};
 use super::nodes::call;
 use super::{prelude, unsupported};
-use crate::base::{Error, MILLION, OrLimit, Result};
+use crate::base::{Error, OrLimit, Result, effort};
 use crate::emit::with_stack;
 use crate::ir::{DefId, Function, ListFunction, Machine, Node, Op, Pattern, Program, Type, Value};
 
 /// A constant of up to this many values is written as a literal. The emitted code computes a larger one.
 const HEAVIEST_CONSTANT: u64 = 200;
-const CONSTANT_STEPS: u64 = 20 * MILLION;
 
 impl<'a> Builder<'a> {
     fn define(&mut self, def: DefId, function: &Function, program: &'a Program, name: &str) -> Result<DefId> {
@@ -113,7 +112,7 @@ impl<'a> Builder<'a> {
 
     /// The value of a definition without parameters, if it is quick to compute and small enough for a literal.
     fn light_constant(&self, node: &Node, program: &Program) -> Result<Option<Value>> {
-        let value = Machine::new(program, &self.budget.allowing(CONSTANT_STEPS)).eval(node).or_limit()?;
+        let value = Machine::new(program, &self.budget.allowing(effort::PASSING)).eval(node).or_limit()?;
         Ok(value.filter(|value| value.weight() <= HEAVIEST_CONSTANT))
     }
 

@@ -50,7 +50,12 @@ impl<'p> Multiplying<'p> {
     /// The form of a game whose moves change the argument in `slot` alone. One of them must loop over a range that is
     /// not a literal, since other such games reach too few numbers to gain.
     pub(crate) fn of(program: &'p Program, game: GameId, slot: usize) -> Option<Self> {
-        let rules = canonical::rules(program, game)?;
+        // The rules as written come first, so that a move lists its terms in the author's order.
+        let as_written = Self::read(program, program.game(game).written()?, game, slot);
+        as_written.or_else(|| Self::read(program, canonical::rules(program, game)?, game, slot))
+    }
+
+    fn read(program: &'p Program, rules: &'p Written, game: GameId, slot: usize) -> Option<Self> {
         let mut form = Self { program, rules, game, slot, bounds: Vec::new(), loops: Vec::new() };
         rules.domain.iter().try_for_each(|domain| form.sees_quotient(domain))?;
         form.loops = rules.moves.iter().map(|written| form.read_loop(written)).collect::<Option<_>>()?;

@@ -18,7 +18,7 @@ use super::{
     Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program, Question, Type,
     Unary, Value, undefined,
 };
-use crate::base::{Budget, Error, Halt, Int, MILLION, Result, Walk, Walked, host, stack, stop_if, text};
+use crate::base::{Budget, Error, Halt, Int, Result, Walk, Walked, effort, host, stack, stop_if, text};
 pub(crate) use domain::Membership;
 pub(crate) use observer::Decision;
 use observer::Observer;
@@ -31,8 +31,6 @@ const MAX_RECURSION: usize = host::depth(100_000);
 const LONGEST_EXPANSION: i64 = 64;
 /// The steps that a call of a function costs.
 const CALL_STEPS: u64 = 3;
-/// The effort for working out a constant before rules are compiled.
-const CONSTANT_STEPS: u64 = 2 * MILLION;
 
 /// The integer arguments of a law.
 pub(crate) type Point = SmallVec<[Int; 3]>;
@@ -122,7 +120,7 @@ impl<'a> Machine<'a> {
         if !is_closed {
             return None;
         }
-        let budget = budget.apart(CONSTANT_STEPS);
+        let budget = budget.apart(effort::READING);
         let slots = bound_inside.iter().max().map_or(0, |last| last + 1);
         Machine::new(program, &budget).framed(&[], slots, |machine| machine.eval(node)).ok()
     }

@@ -11,15 +11,13 @@ use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::run::{Evaluator, Source};
 use super::runner::Runner;
-use crate::base::{Error, ErrorKind, MILLION, Result};
+use crate::base::{Error, ErrorKind, Result, effort};
 use crate::emit::{Formula, Halt, Language};
 use crate::ir::{Args, Component, Machine, Problem};
 use crate::query::Session;
 
 /// An input is large from so many numbers and letters on.
 const LARGE_INPUT: u64 = 500;
-/// The solver's turn before each round of the search for laws. It takes about a tenth of a second.
-const SOLVER_STEPS: u64 = 4 * MILLION;
 
 enum Stage<'a> {
     /// The solver has its first turn, unless the input turns out to be large.
@@ -58,7 +56,7 @@ impl<'a, 's> Adaptive<'a, 's> {
     }
 
     fn give_the_solver_a_turn(&mut self, stage: Stage<'a>) {
-        self.referee.budget.replace(self.session.budget.allowing(SOLVER_STEPS).as_turn());
+        self.referee.budget.replace(self.session.budget.allowing(effort::ROUTINE).as_turn());
         self.stage = stage;
     }
 

@@ -3,18 +3,11 @@
 //! A law may be sought for a whole game, for its calls with some arguments fixed as the problem fixes them, or for one
 //! position as it is written. The narrower ones often have a law where the whole game has none.
 
-use crate::base::{ErrorKind, MILLION, OrLimit, Result, text};
+use crate::base::{ErrorKind, OrLimit, Result, effort, text};
 use crate::emit::{Covered, Plan, Shortcut};
 use crate::ir::{Binary, DefId, Family, GameId, Machine, Node, Op, Problem, Question, Sort, Statement, Type, Value};
 use crate::law::{Law, Request, Source, Want};
 use crate::query::Session;
-
-/// The effort for each law in the quick round.
-const QUICK_STEPS: u64 = 15 * MILLION;
-/// The effort for all the searches of the long round together, which keeps a refusal within seconds.
-const LONG_STEPS: u64 = 160 * MILLION;
-/// The effort for testing a stated law in that round.
-const STATED_STEPS: u64 = 150 * MILLION;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Round {
@@ -361,7 +354,7 @@ impl<'a> Laws<'a> {
                 continue;
             }
             self.session.budget.report("checking the stated law", 0, None);
-            let steps = if round == Round::Quick { QUICK_STEPS } else { STATED_STEPS };
+            let steps = if round == Round::Quick { effort::FORMULA } else { effort::PROBLEM };
             if let Some(law) = self.seek(place, &[Source::Stated], steps)? {
                 self.keep(place, &law, round, true);
             }
@@ -378,7 +371,7 @@ impl<'a> Laws<'a> {
                 (self.has_rules_in_a_list(&self.targets[place]), self.targets[place].is_whole_game())
             });
         }
-        let mut left = LONG_STEPS;
+        let mut left = effort::PROBLEM;
         for (done, &place) in order.iter().enumerate() {
             let target = &self.targets[place];
             if !self.is_open(target) {
@@ -386,7 +379,7 @@ impl<'a> Laws<'a> {
             }
             let is_last = !order[done + 1..].iter().any(|&later| self.is_open(&self.targets[later]));
             let steps = match round {
-                Round::Quick => QUICK_STEPS,
+                Round::Quick => effort::FORMULA,
                 Round::Long if self.has_rules_in_a_list(target) => left / 3,
                 Round::Long if is_last => left,
                 Round::Long => left * 2 / 3,

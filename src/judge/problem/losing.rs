@@ -5,7 +5,7 @@ use super::draft::{Draft, Pass, Token};
 use super::referee::Referee;
 use super::reorder::shuffle;
 use super::section::{Sampler, Section};
-use crate::base::{Int, MILLION, OrLimit, Result};
+use crate::base::{Int, OrLimit, Result, effort};
 use crate::ir::{Term, Value};
 use crate::solve::{Grounds, Need, Solved};
 
@@ -14,7 +14,6 @@ const NUDGING_WEIGHT: usize = 1 << 16;
 /// How many of a case's numbers the local search changes, and the largest amount that it adds or subtracts.
 const MOST_NUDGED: usize = 4;
 const LONGEST_NUDGE: i64 = 6;
-const MOVE_STEPS: u64 = 20 * MILLION;
 
 struct Search<'a, 't, 'm, 's> {
     sampler: &'a mut Sampler<'t, 'm>,
@@ -105,7 +104,7 @@ impl Search<'_, '_, '_, '_> {
         let Some(position) = &won.played else { return Ok(None) };
         let verdict = &self.referee.verdict(position, Need::Winner)?;
         let mut grounds = self.referee.grounds();
-        let budget = &self.referee.budget.borrow().allowing(MOVE_STEPS);
+        let budget = &self.referee.budget.borrow().allowing(effort::PASSING);
         let step = self.referee.solver().playing(terms).winning_step(
             Solved { position: terms, verdict },
             &mut grounds,

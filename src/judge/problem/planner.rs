@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::laws::{Laws, Round};
-use crate::base::{Error, MILLION, Result};
+use crate::base::{Error, Result, effort};
 use crate::emit::{Bound, Language, Plan, Shortcut, Solution, Storage};
 use crate::ir::Problem;
 use crate::query::Session;
@@ -13,8 +13,6 @@ use crate::solve::Solver;
 
 /// A periodic law with more values than this is harder to read than the code that would fill its table.
 const MOST_PLAIN_VALUES: i64 = 200;
-/// The effort for finding the types and the cost of one method.
-const ANALYSIS_STEPS: u64 = 60 * MILLION;
 /// One table may take so many sixteenths of the memory. While it grows it briefly needs three times as much.
 const TABLE_SIXTEENTHS: u64 = 5;
 /// Python's list takes a pointer for a cell that needs one byte elsewhere.
@@ -136,7 +134,7 @@ impl<'a> Planner<'a> {
     }
 
     fn method(&self, problem: &Problem, plan: Plan) -> Result<Method> {
-        let analysed = self.session.budget.attempt(ANALYSIS_STEPS, |budget| {
+        let analysed = self.session.budget.attempt(effort::PART, |budget| {
             let solution = Solution::new(problem, &self.session.program, &plan, self.language, budget)?;
             Ok((solution.bound(budget)?, solution))
         })?;

@@ -6,15 +6,10 @@ use super::referee::Referee;
 use super::refusal;
 use super::tester::{Test, answered};
 use crate::ErrorKind;
-use crate::base::{Error, MILLION, Result};
+use crate::base::{Error, Result, effort};
 use crate::ir::Problem;
 use crate::query::Session;
 
-/// The effort for the right output of one small input, and of them all.
-const TEST_STEPS: u64 = 5 * MILLION;
-const ALL_TEST_STEPS: u64 = 40 * MILLION;
-/// The effort for a first small input, where none can be answered without a law.
-const FIRST_TEST_STEPS: u64 = 150 * MILLION;
 /// The reach of the small inputs, and how many are made with each.
 const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
 
@@ -31,10 +26,10 @@ impl SmallTests {
     pub(super) fn new(session: &Session, problem: &Problem, referee: &Referee) -> Result<Self> {
         session.budget.report("answering small inputs", 0, None);
         let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
-        let mut made = Self::generate(session, problem, referee, TEST_STEPS)?;
+        let mut made = Self::generate(session, problem, referee, effort::ROUTINE)?;
         referee.solver().conjectures = may_conjecture;
         if made.tests.is_empty() && may_conjecture {
-            made = Self::generate(session, problem, referee, FIRST_TEST_STEPS)?;
+            made = Self::generate(session, problem, referee, effort::PROBLEM)?;
         }
         referee.budget.replace(session.budget.clone());
         if !made.tests.is_empty() {
@@ -55,10 +50,10 @@ impl SmallTests {
         let start = session.budget.steps();
         for (reach, count) in SMALL_ROUNDS {
             for seed in 0..count {
-                if session.budget.steps() - start > ALL_TEST_STEPS {
+                if session.budget.steps() - start > effort::PART {
                     break;
                 }
-                let steps = if made.tests.is_empty() { first_steps } else { TEST_STEPS };
+                let steps = if made.tests.is_empty() { first_steps } else { effort::ROUTINE };
                 referee.budget.replace(session.budget.allowing(steps));
                 let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
                 generator.lost_share = Some(0.5);

@@ -12,7 +12,7 @@ use super::shrink::{Shrunk, shrink};
 use super::tester::{Failure, Reply, Subject, Tester};
 use super::totals::Spread;
 use super::{Judged, corners, stated};
-use crate::base::{Error, MILLION, Result, text};
+use crate::base::{Error, MILLION, Result, effort, text};
 use crate::query::{Context, Time};
 
 /// The reach of the small inputs, and how many are made with each.
@@ -25,8 +25,6 @@ const LARGE_ROUNDS: [(Style, Spread); 5] = [
     (Style::Crowded, Spread::FewLarge),
     (Style::Corner(0), Spread::ManySmall),
 ];
-/// The effort for making an input, and for answering it. One that needs more is passed over.
-const INPUT_STEPS: u64 = 3_000 * MILLION;
 /// A sweep through the powers of two has hundreds of inputs, so it ends at the first that costs this much.
 const COSTLY_RUNG_STEPS: u64 = 100 * MILLION;
 
@@ -113,7 +111,7 @@ impl Context {
         let problem = stated(&session)?;
         let referee = &Referee::new(&session, problem);
         let mut stress = Stress {
-            tester: Tester { problem, referee, subject, budget: &session.budget, steps_per_input: INPUT_STEPS },
+            tester: Tester { problem, referee, subject, budget: &session.budget, steps_per_input: effort::FULL_INPUT },
             seeds: fastrand::Rng::with_seed(seed),
             seen: FxHashSet::default(),
             passed: 0,

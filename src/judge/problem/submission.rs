@@ -14,14 +14,12 @@ use super::small_tests::SmallTests;
 use super::tester::{Test, answered};
 use super::worst::{self, Worst};
 use super::{Judged, stated};
-use crate::base::{Error, MILLION, OrLimit, Result, text};
+use crate::base::{Error, MILLION, OrLimit, Result, effort, text};
 use crate::emit::{self, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
 use crate::ir::{Problem, Statement};
 use crate::query::{Context, Session, Time};
 use crate::{Certainty, ErrorKind, Language};
 
-/// The effort for running one method on all the small inputs.
-const CHECKING_STEPS: u64 = 20 * MILLION;
 /// The final searches for a worst input may together spend the operations of one run of the program, and this many more
 /// for the cheap inputs that come before that run.
 const EXPLORING_OPERATIONS: u64 = 500_000_000;
@@ -217,7 +215,7 @@ impl Chooser<'_, '_> {
 
     /// Runs the method on as many of the small inputs as the effort allows, and says on how many.
     fn count_agreements(&self, method: &Method) -> Result<usize> {
-        let budget = &self.session.budget.allowing(CHECKING_STEPS);
+        let budget = &self.session.budget.allowing(effort::PASSING);
         let mut code = CompiledOnly::new(self.problem, &method.solution, budget);
         for (done, Test { draft, output }) in self.tests.iter().enumerate() {
             code.restart(Usage::UNLIMITED);

@@ -9,7 +9,7 @@ use super::bank::Bank;
 use super::sample::sample;
 use super::words::UNDEFINED;
 use super::{Fitter, features, search};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Binary, Node, Op, Unary};
 use crate::law::data::Data;
 
@@ -18,9 +18,6 @@ const MAX_FEATURES: usize = 10;
 /// A variable with at most this many values is a state, and each state gets a law of its own.
 const MAX_STATES: usize = 8;
 
-/// The effort for one candidate for a sliding window, and for the function of one feature.
-const WINDOW_STEPS: u64 = 2 * MILLION;
-const OUTER_STEPS: u64 = 15 * MILLION;
 /// A window's recursion steps down by `f(n) + 1` at a time. If at this heap, and with this parameter, it takes more than
 /// `FEW_STEPS` before `f` changes, the law is written to take those steps at once.
 const FAR_HEAP: i64 = 1 << 60;
@@ -146,7 +143,7 @@ pub(super) fn sliding_window(fitter: &Fitter, data: &Data, budget: &Budget) -> R
         for axis in 0..data.arity {
             let law = window_law(bank.expr(index), axis, data.arity, budget)?;
             // The recursion of a wrong candidate may be long, so only the first positions are tried here.
-            let faults = early.misfits(&law, 1, &budget.allowing(WINDOW_STEPS)).or_limit()?;
+            let faults = early.misfits(&law, 1, &budget.allowing(effort::READING)).or_limit()?;
             if faults.is_some_and(|faults| faults.is_empty()) {
                 return Ok(Some(law));
             }
@@ -225,7 +222,7 @@ pub(super) fn through_feature(fitter: &Fitter, data: &Data, budget: &Budget) -> 
             let table = if settled && outer.len() <= 32 { outer.first_of_line() } else { None };
             let table = table.map(|first| (Node::slot(0) - first).select(&outer.values, data.winner));
             let law =
-                if outer.len() >= 6 { fitter.part(&outer, &budget.share(2).allowing(OUTER_STEPS))? } else { None };
+                if outer.len() >= 6 { fitter.part(&outer, &budget.share(2).allowing(effort::FORMULA))? } else { None };
             let law = law.map_or_else(|| from_first_win(fitter, &outer, budget), |law| Ok(Some(law)))?;
             let law = law.into_iter().chain(table).min_by_key(Node::size);
             law.map_or(Ok(None), |law| data.patched(law.of(feature.clone(), "outer"), budget))
@@ -246,7 +243,7 @@ fn from_first_win(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Optio
     if data.winner || rest.len() < LEAST_VALUES {
         return Ok(None);
     }
-    let formula = search::formula(fitter, &rest, 4, &budget.share(2).allowing(OUTER_STEPS))?;
+    let formula = search::formula(fitter, &rest, 4, &budget.share(2).allowing(effort::FORMULA))?;
     Ok(formula.map(|formula| Node::slot(0).below(start).then(0, formula.with(&[Node::slot(0) - start]))))
 }
 

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Fitter;
 use super::cases::{Breadth, decision_list};
-use super::{CLEARER_STEPS, Fitter};
-use crate::base::{Budget, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{Binary, Node, Unary};
 use crate::law::data::Data;
 
@@ -83,7 +83,8 @@ pub(super) fn in_blocks(fitter: &Fitter, data: &Data, budget: &Budget) -> Result
             let frame = [distance.clone(), Node::slot(parameter), place.clone() % block.clone(), place / block];
             let Some(framed) = in_frame(data, &frame, budget)? else { continue };
             let Some(table) = folded(&framed, &frame, budget)? else { continue };
-            let cases = decision_list(fitter, &framed, Breadth::Narrow, &budget.allowing(CLEARER_STEPS)).or_limit()?;
+            let cases =
+                decision_list(fitter, &framed, Breadth::Narrow, &budget.allowing(effort::PASSING)).or_limit()?;
             return data.patched(cases.flatten().map_or(table, |cases| cases.with(&frame)), budget);
         }
     }

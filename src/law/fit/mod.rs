@@ -23,12 +23,8 @@ mod words;
 use super::data::Data;
 use super::lines::Lines;
 use super::shape::shapes;
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::Node;
-
-/// The effort for a plainer form of a formula, and for a formula that is one part of a larger law.
-const CLEARER_STEPS: u64 = 25 * MILLION;
-const PART_STEPS: u64 = 50 * MILLION;
 
 #[derive(Clone, Copy)]
 pub(super) struct Fitter<'a> {
@@ -74,7 +70,7 @@ pub(super) const STAGES: [Stage; 16] = [
 /// The formula, unless it is obscure and cases say the same more plainly.
 fn clearest(fitter: &Fitter, data: &Data, formula: Option<Node>, budget: &Budget) -> Result<Option<Node>> {
     match &formula {
-        Some(found) if found.obscurity() > 0 => or_cases(fitter, data, formula, &budget.allowing(CLEARER_STEPS)),
+        Some(found) if found.obscurity() > 0 => or_cases(fitter, data, formula, &budget.allowing(effort::PASSING)),
         _ => Ok(formula),
     }
 }
@@ -125,7 +121,7 @@ impl Fitter<'_> {
         for shape in shapes(data, budget)? {
             structured = structured.or(data.patched(shape.expr(data.winner), budget)?);
         }
-        let brief = budget.share(3).allowing(PART_STEPS);
+        let brief = budget.share(3).allowing(effort::PART);
         let formula = self.shorter(data, structured.as_ref().map_or(usize::MAX, Node::size), &brief);
         Ok(formula.or_limit()?.flatten().or(structured))
     }

@@ -7,14 +7,11 @@ use std::collections::BTreeMap;
 
 use super::cases::{Breadth, decision_list};
 use super::{Fitter, or_cases, search};
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{Function, Node};
 use crate::law::data::Data;
 use crate::law::shape::by_residue;
 
-/// The effort for one law over all residues beside a law for each, and for one formula before cases are tried.
-const COARSE_STEPS: u64 = 25 * MILLION;
-const FORMULA_STEPS: u64 = 15 * MILLION;
 /// A period must be seen to repeat for this many values of the parameters.
 const LEAST_LINES: usize = 5;
 /// This many of the smallest values of a lone parameter may have laws of their own.
@@ -88,7 +85,7 @@ pub(in crate::law) fn periodic(fitter: &Fitter, data: &Data, budget: &Budget) ->
         let mut law = split_law(fitter, data, &splits[finest], heap, budget).or_limit()?.flatten();
         if finest > 0 {
             let coarse =
-                split_law(fitter, data, &splits[0], heap, &budget.allowing(COARSE_STEPS)).or_limit()?.flatten();
+                split_law(fitter, data, &splits[0], heap, &budget.allowing(effort::PASSING)).or_limit()?.flatten();
             // Cases read better than one formula, unless that is much shorter.
             law = coarse.filter(|coarse| law.as_ref().is_none_or(|fine| 3 * coarse.size() < 2 * fine.size())).or(law);
         }
@@ -174,7 +171,7 @@ fn class_law(
     }
     let gain = search::formula(fitter, &gains, 5, budget)?;
     let Some(gain) = gain.filter(|gain| gain.count(|node| *node == Node::slot(heap)) == 0) else { return Ok(None) };
-    let formula = search::formula(fitter, &first, 7, &budget.share(3).allowing(FORMULA_STEPS)).or_limit()?.flatten();
+    let formula = search::formula(fitter, &first, 7, &budget.share(3).allowing(effort::FORMULA)).or_limit()?.flatten();
     let inner = match formula {
         Some(formula) if formula.size() <= 5 => Some(formula),
         formula => or_cases(fitter, &first, formula, budget)?,

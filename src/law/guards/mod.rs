@@ -18,7 +18,7 @@ mod search;
 use rustc_hash::FxHashSet;
 
 use super::Subject;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Args, Value};
 use conditions::{Branch, Conditions};
 use inputs::{Vocabulary, ill_sorted, with};
@@ -27,16 +27,8 @@ use search::{Search, Witness};
 
 /// At most this many positions of the table are probed, with this effort.
 const ROWS_PROBED: usize = 256;
-const TABLE_STEPS: u64 = 2 * MILLION;
 /// How many of the smallest positions are also probed with an item of the wrong sort.
 const ILL_SORTED_ROWS: usize = 16;
-/// The effort for showing that branches are excluded.
-const REASONING_STEPS: u64 = 4 * MILLION;
-/// The effort for the test at a witness, which may list a million options.
-const WITNESS_STEPS: u64 = 40 * MILLION;
-/// The effort for the tests near all witnesses, and for those at the rules' literals.
-const NEARBY_STEPS: u64 = 30 * MILLION;
-const LITERALS_STEPS: u64 = 4 * MILLION;
 /// A branch changes what positions this far above its witness can move to.
 const NEIGHBOURS: i64 = 4;
 
@@ -103,13 +95,13 @@ pub(crate) fn cover(
     for (variable, value) in starts[0].iter().enumerate() {
         literals.extend(vocabulary.literals_like(value).into_iter().map(|literal| with(&starts[0], variable, literal)));
     }
-    if let Some(values) = first_refuted(literals, test, &budget.allowing(LITERALS_STEPS))? {
+    if let Some(values) = first_refuted(literals, test, &budget.allowing(effort::ROUTINE))? {
         return Ok(Coverage::Refuted(values));
     }
 
-    drop_taken(&mut untaken, &prober, rows, row, &budget.allowing(TABLE_STEPS)).or_limit()?;
+    drop_taken(&mut untaken, &prober, rows, row, &budget.allowing(effort::READING)).or_limit()?;
     if !untaken.is_empty() {
-        let excluded = conditions.excluded(untaken.clone(), &budget.allowing(REASONING_STEPS)).or_limit()?;
+        let excluded = conditions.excluded(untaken.clone(), &budget.allowing(effort::ROUTINE)).or_limit()?;
         untaken.retain(|branch| !excluded.iter().flatten().any(|excluded| excluded == branch));
     }
     let mut coverage = Coverage::Complete;
@@ -169,13 +161,13 @@ fn test_witnesses(
         if !tested.insert(&witness.values) {
             continue;
         }
-        let Tested { support, lost } = test(&witness.values, &budget.allowing(WITNESS_STEPS))?;
+        let Tested { support, lost } = test(&witness.values, &budget.allowing(effort::PART))?;
         match support {
             Support::Refuted => return Ok(Coverage::Refuted(witness.values.clone())),
             Support::Unknown => return Ok(Coverage::Lacking(conditions.describe(witness.branch))),
             Support::BorneOut | Support::Outside => {}
         }
-        let allowance = budget.allowing(NEARBY_STEPS / witnesses.len() as u64);
+        let allowance = budget.allowing(effort::PASSING / witnesses.len() as u64);
         // A guard that bans an amount matters most where that amount is the winning move.
         for values in witness.amounts.iter().rev().flat_map(|amount| lost.iter().flat_map(|lost| raised(lost, amount)))
         {

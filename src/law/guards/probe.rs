@@ -7,14 +7,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::conditions::{Branch, Conditions};
-use crate::base::{Budget, Int, OrLimit, Result, Walked};
+use crate::base::{Budget, Int, OrLimit, Result, Walked, effort};
 use crate::ir::{Args, Binary, Component, Decision, Machine, Sampler, Slice, Sort, Term, Value};
 use crate::law::Subject;
 
 /// About how many options of each move a probe visits.
 const OPTIONS_SAMPLED: u64 = 16;
-/// The effort for one probe, and more of it for each entry or letter of the position.
-const PROBE_STEPS: u64 = 40_000;
+/// The further effort of a probe for each entry or letter of the position.
 const STEPS_PER_ENTRY: u64 = 100;
 /// How many components outside the family one probe follows play into.
 const MOST_FOLLOWED: usize = 12;
@@ -74,7 +73,7 @@ impl<'a> Prober<'a> {
             }
         };
         let entries: u64 = values.iter().map(Value::weight).sum();
-        let allowance = budget.allowing(PROBE_STEPS + STEPS_PER_ENTRY * entries);
+        let allowance = budget.allowing(effort::SAMPLE + STEPS_PER_ENTRY * entries);
         let mut machine = Machine::new(self.subject.program, &allowance);
         machine.observer = Some(&observer);
         self.play(values, &mut machine).or_fault()?;

@@ -10,13 +10,9 @@ use fastrand::Rng;
 use super::conditions::Branch;
 use super::inputs::{Vocabulary, size, smaller, with};
 use super::probe::{Approach, Approaches, Prober};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Args, Value};
 
-/// The effort for the suggested values, for random changes, and for making the positions that were found smaller.
-const SEEDS_STEPS: u64 = 6 * MILLION;
-const CLIMBING_STEPS: u64 = 6 * MILLION;
-const SHRINKING_STEPS: u64 = 4 * MILLION;
 /// The steps that making a position costs, beyond its entries.
 const POSITION_STEPS: u64 = 32;
 /// How many random changes of a witness are tried, for others that take its branch.
@@ -46,13 +42,13 @@ impl<'a> Search<'a> {
 
     /// A witness for each branch, or a branch for which none was found. The search begins at `starts`.
     pub(super) fn run(&mut self, starts: &[Args], budget: &Budget) -> Result<Result<Vec<Witness>, Branch>> {
-        self.try_seeds(starts, &budget.allowing(SEEDS_STEPS)).or_limit()?;
-        self.climb(starts, &budget.allowing(CLIMBING_STEPS)).or_limit()?;
+        self.try_seeds(starts, &budget.allowing(effort::ROUTINE)).or_limit()?;
+        self.climb(starts, &budget.allowing(effort::ROUTINE)).or_limit()?;
         // Blame a condition that was evaluated, if there is one. The others were only hidden behind it.
         if let Some(&branch) = self.untaken().iter().min_by_key(|branch| self.nearest[branch].is_none()) {
             return Ok(Err(branch));
         }
-        let share = SHRINKING_STEPS / self.nearest.len().max(1) as u64;
+        let share = effort::ROUTINE / self.nearest.len().max(1) as u64;
         let mut witnesses = Vec::new();
         for (branch, nearest) in std::mem::take(&mut self.nearest) {
             let Some((values, Approach { amounts, .. })) = nearest else { continue };

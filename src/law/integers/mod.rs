@@ -18,7 +18,7 @@ use super::refute::{Author, Examples, Flaw, refute};
 use super::shape::{Runs, Sequence, Shape};
 use super::step::Stepper;
 use super::{Finding, Law, Oracle, Subject, Want, breakpoints};
-use crate::base::{Budget, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, MILLION, OrLimit, Result, effort, text};
 use crate::ir::Node;
 use proposal::{Candidate, View};
 use quick::quick_pass;
@@ -40,13 +40,10 @@ const ROUNDS: [Round; 4] = [
 ];
 /// With a law for the winner in hand, one for the value is sought for one more round, with this effort.
 const ROUNDS_FOR_VALUE: usize = 2;
-const STEPS_FOR_VALUE: u64 = 50 * MILLION;
 /// That round keeps a table that has this many values.
 const AMPLE_FOR_VALUE: usize = 1 << 14;
-/// However slow a law is, it is held to this many values if `PATIENT_STEPS` suffice, and to more for `AGREEING_STEPS`.
+/// Even a slow law is compared with this many values. A quick one is compared with more.
 const LEAST_AGREED: usize = 4096;
-const PATIENT_STEPS: u64 = 200 * MILLION;
-const AGREEING_STEPS: u64 = 12 * MILLION;
 /// A search that finds nothing lists this many lost positions.
 const SHOWN_LOSSES: usize = 16;
 const ADVICE: &str = "Tried: periods, recurrences, stretches, short formulas and cases. \
@@ -271,7 +268,7 @@ impl IntegerSearch {
                 if goes_on {
                     self.tasks.push_back(Task::Begin { round: self.round + 1 });
                 }
-                self.left_for_value = Some(STEPS_FOR_VALUE);
+                self.left_for_value = Some(effort::PART);
                 self.best = Some(law);
             }
         }
@@ -373,8 +370,8 @@ impl IntegerSearch {
 
 /// How many of the table's first values `body` was held to, or `None` if it misses one. A slow law is held to fewer.
 fn agreement(body: &Node, data: &Data, budget: &Budget) -> Result<Option<usize>> {
-    let patient = budget.allowing(PATIENT_STEPS);
-    let brief = budget.allowing(AGREEING_STEPS);
+    let patient = budget.allowing(effort::SEARCH);
+    let brief = budget.allowing(effort::BRIEF);
     for index in 0..data.len() {
         match data.evaluate(body, index, if index < LEAST_AGREED { &patient } else { &brief }).or_limit()? {
             Some(value) if value == Some(data.values[index]) => {}

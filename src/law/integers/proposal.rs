@@ -2,16 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::Node;
 use crate::law::Law;
 use crate::law::data::Data;
 use crate::law::fit::Fitter;
 use crate::law::formula::Form;
 use crate::law::shape::{Shape, shapes};
-
-/// The effort for a formula that is shorter than a shape.
-const SHORTER_STEPS: u64 = 15 * MILLION;
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -53,7 +50,7 @@ impl View {
         let candidate = |shape: &Arc<Shape>| Candidate { body: shape.expr(data.winner), shape: Some(shape.clone()) };
         let mut candidates: Vec<_> = shapes.iter().map(candidate).collect();
         if let Some((size, fitter)) = candidates.iter().map(|candidate| candidate.body.size()).min().zip(fitter) {
-            let shorter = fitter.shorter(&training, size, &budget.allowing(SHORTER_STEPS)).or_limit()?.flatten();
+            let shorter = fitter.shorter(&training, size, &budget.allowing(effort::FORMULA)).or_limit()?.flatten();
             candidates.extend(shorter.map(|body| Candidate { body, shape: None }));
         }
         candidates.sort_by_key(|candidate| candidate.body.size());

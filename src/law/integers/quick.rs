@@ -1,7 +1,7 @@
 //! A quick pass for a law that can be proved. It needs only a small table, since the proof is the test.
 
 use super::proposal::{Candidate, View};
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::law::fit::Fitter;
 use crate::law::formula::Form;
 use crate::law::gather::Scope;
@@ -9,10 +9,6 @@ use crate::law::proof::{Settled, settle};
 use crate::law::{Law, Oracle, Want};
 use crate::prove;
 
-/// The effort for telling whether the prover can read the rules, for the table, and for fitting.
-const READING_STEPS: u64 = 2 * MILLION;
-const TABLE_STEPS: u64 = MILLION;
-const FITTING_STEPS: u64 = 8 * MILLION;
 const MOST_VALUES: usize = 1 << 16;
 
 /// A proved law of the kind that is wanted most, if the first to be proposed is one.
@@ -25,14 +21,14 @@ pub(super) fn quick_pass(
 ) -> Result<Option<Law>> {
     let subject = scope.subject;
     let (Some(slice), false) = (&scope.slice, want == Want::Period) else { return Ok(None) };
-    if prove::slices(subject.program, slice, &budget.allowing(READING_STEPS)).or_fault()?.is_none() {
+    if prove::slices(subject.program, slice, &budget.allowing(effort::READING)).or_fault()?.is_none() {
         return Ok(None);
     }
-    let (data, _) = scope.gather(TABLE_STEPS, MOST_VALUES, oracle, budget)?;
+    let (data, _) = scope.gather(effort::GLANCE, MOST_VALUES, oracle, budget)?;
     if !data.is_ample() {
         return Ok(None);
     }
-    let fitting = &budget.allowing(FITTING_STEPS);
+    let fitting = &budget.allowing(effort::BRIEF);
     let (View { data, training, shapes }, candidates) = View::new(&data, want == Want::Winner, Some(fitter), fitting)?;
     let first = match candidates.into_iter().next() {
         Some(candidate) => Some(candidate),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Int, MILLION, Result};
+use crate::base::{Int, Result, effort};
 use crate::law::Law;
 use crate::law::breakpoints;
 use crate::law::data::Data;
@@ -11,8 +11,6 @@ use crate::law::inverse::candidates;
 use crate::law::shape::{Runs, Shape};
 use crate::law::step::Stepper;
 
-/// The effort for following the stretches.
-const EXTENDING_STEPS: u64 = 100 * MILLION;
 /// How far the boundaries of stretches are sought, unless a larger position is asked about.
 const HORIZON: i64 = 4_000_000_000_000_000_000;
 
@@ -21,7 +19,7 @@ const HORIZON: i64 = 4_000_000_000_000_000_000;
 pub(super) fn extend(stepper: &mut Stepper, mut runs: Runs, data: &Data) -> Result<Option<Runs>> {
     let scope = stepper.scope;
     stepper.doubt_oracle();
-    let allowance = stepper.budget.allowing(EXTENDING_STEPS);
+    let allowance = stepper.budget.allowing(effort::PATIENT);
     let asked = scope.subject.asked_integers().cloned();
     let horizon = scope.last.clone().unwrap_or_else(|| asked.fold(HORIZON.into(), Int::max));
     let stops: Vec<Int> =

@@ -7,15 +7,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::wording::{ITEM, Names};
-use crate::base::{Budget, Result, text};
+use crate::base::{Budget, Result, effort, text};
 use crate::law::Oracle;
 use crate::law::samples::Table;
 use crate::law::samples::{Form, Layout, Sample};
 
 const MOST_STATES: usize = 24;
 const MOST_SUFFIXES: usize = 70;
-/// The effort for the value of one prefix and suffix.
-const QUERY_STEPS: u64 = 500_000;
 
 #[derive(Clone, Copy)]
 enum Classes {
@@ -89,7 +87,7 @@ pub(super) fn automaton(
                     entries.reverse();
                 }
                 let sample = Sample { entries, parameters: Vec::new() };
-                let value = table.value(layout, &sample, oracle, &budget.allowing(QUERY_STEPS))?;
+                let value = table.value(layout, &sample, oracle, &budget.allowing(effort::TRIAL))?;
                 budget.spend(1).map(|()| value.map(shown))
             };
             let Some(learnt) = learn(&examples, classes, &mut ask)? else { continue };

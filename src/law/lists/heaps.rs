@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::parts::{Part, Parts, Split};
 use super::wording::{Draft, ITEM, fresh, variable};
-use crate::base::{Budget, Error, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, OrLimit, Result, effort};
 use crate::emit;
 use crate::engine::Column;
 use crate::ir::{Run, Term};
@@ -14,10 +14,6 @@ use crate::law::samples::Table;
 use crate::law::samples::{Form, Layout, Sample};
 use crate::law::{Finding, Oracle, Subject, Want};
 use crate::nimber::Nimber;
-
-/// The effort for the law of one heap, and for one heap beyond its table.
-const SEARCH_STEPS: u64 = 250 * MILLION;
-const FAR_STEPS: u64 = MILLION;
 
 impl Oracle for Parts<'_> {
     fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
@@ -33,7 +29,7 @@ impl Oracle for Parts<'_> {
     }
 
     fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        self.exact(position, &budget.allowing(FAR_STEPS)).or_limit()
+        self.exact(position, &budget.allowing(effort::GLANCE)).or_limit()
     }
 }
 
@@ -42,7 +38,7 @@ pub(super) fn sum_of_heaps(layout: &Layout, table: &Table, budget: &Budget) -> R
     let (Form::List(list), Some(slice)) = (&layout.form, &layout.scope.slice) else {
         return Ok(None);
     };
-    let budget = &budget.allowing(SEARCH_STEPS);
+    let budget = &budget.allowing(effort::SEARCH);
     let is_nim = |(sample, value): &(Sample, i64)| sample.entries.iter().fold(0, |sum, entry| sum ^ entry) == *value;
     if table.rows.iter().all(is_nim) {
         return Ok(None);

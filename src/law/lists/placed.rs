@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::parts::{Heap, Part, Parts, Split};
 use super::wording::{Draft, ITEM, Names, fresh, variable};
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::emit;
 use crate::ir::Function;
 use crate::law::data::Data;
@@ -12,10 +12,6 @@ use crate::law::fit::Fitter;
 use crate::law::samples::Table;
 use crate::law::samples::{Form, Layout};
 
-/// The effort for holding one split to the table, for a line of parts, and for that line's law.
-const SPLIT_STEPS: u64 = 10 * MILLION;
-const LINE_STEPS: u64 = 40 * MILLION;
-const FITTING_STEPS: u64 = 120 * MILLION;
 /// A line is followed this far, so that three quarters of it show the periods of Kayles and Dawson's game three times.
 const LONGEST_LINE: i64 = 400;
 /// A place counts if a heap up to this size has a value there.
@@ -32,7 +28,7 @@ pub(super) fn sum_of_parts(
     budget: &Budget,
 ) -> Result<Option<Draft>> {
     for split in splits(layout, table) {
-        let Some(parts) = Parts::fitting(layout, split, table, &budget.allowing(SPLIT_STEPS))? else { continue };
+        let Some(parts) = Parts::fitting(layout, split, table, &budget.allowing(effort::BRIEF))? else { continue };
         let settings = table.rows.iter().map(|row| &row.0.parameters[..]).collect();
         let mut writer = Writer { parts, settings, constants, definitions: Vec::new(), budget };
         let body = match split {
@@ -158,7 +154,7 @@ impl Writer<'_> {
         let layout = self.parts.layout;
         let data = self.tabulate(is_condition, line)?;
         let fitter = Fitter { constants: self.constants, effort: 0 };
-        let Some(body) = fitter.law(&data, &self.budget.allowing(FITTING_STEPS))? else { return Ok(None) };
+        let Some(body) = fitter.law(&data, &self.budget.allowing(effort::PATIENT))? else { return Ok(None) };
         let parameters = layout.parameters.iter().map(|&own| layout.subject.family.variables[own].clone());
         let function = Function::built("law", [fresh("n", layout)].into_iter().chain(parameters).collect(), body);
         let args: Vec<String> =
@@ -170,7 +166,7 @@ impl Writer<'_> {
 
     /// As much of a line as the effort allows, at each setting of the parameters.
     fn tabulate(&mut self, is_condition: bool, line: Line) -> Result<Data> {
-        let allowance = self.budget.allowing(LINE_STEPS);
+        let allowance = self.budget.allowing(effort::PART);
         let mut rows = Vec::new();
         'numbers: for number in 0..=LONGEST_LINE {
             for &parameters in &self.settings {

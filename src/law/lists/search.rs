@@ -13,7 +13,7 @@ use super::terms::{WIDTH, conditions, formulas};
 use super::views::{Number, View, Viewed};
 use super::wording::{Draft, Names, variable};
 use super::xors::xor_of_terms;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, Int, MILLION, OrLimit, Result, effort, text};
 use crate::ir::Sort;
 use crate::law::proof::{Settled, settle};
 use crate::law::refute::{Author, Examples, Flaw, misfits, refute};
@@ -36,16 +36,6 @@ const ROUNDS: [Round; 3] = [
     Round { table_steps: 16 * MILLION, max_feature_cost: 5, max_pair_cost: 4, beam: 24 },
     Round { table_steps: 80 * MILLION, max_feature_cost: 6, max_pair_cost: 5, beam: 48 },
 ];
-/// The effort for telling whether the prover can read the rules, and for the table of the quick pass.
-const READING_STEPS: u64 = 2 * MILLION;
-const QUICK_TABLE_STEPS: u64 = 2 * MILLION;
-/// The most effort that one task may take.
-const TASK_STEPS: u64 = 400 * MILLION;
-/// The effort for the exact value at the prover's counterexample.
-const COUNTEREXAMPLE_STEPS: u64 = 10 * MILLION;
-/// The effort for the lists that a recursion leads to, and for an automaton.
-const REDUCING_STEPS: u64 = 4 * MILLION;
-const AUTOMATON_STEPS: u64 = 30 * MILLION;
 /// How often in a round a fit is made again, with the samples that refuted the last one.
 const REFITS: usize = 4;
 const MISFITS_KEPT: usize = 16;
@@ -131,7 +121,7 @@ impl ListSearch {
         oracle: &mut dyn Oracle,
         turn: &Budget,
     ) -> Result<Finding> {
-        let Some(layout) = &Layout::new(subject, &turn.apart(TASK_STEPS))? else {
+        let Some(layout) = &Layout::new(subject, &turn.apart(effort::LAST_RESORT))? else {
             return Ok(Finding::Nothing("a law can have only one list or word among its variables".into()));
         };
         while let Some(&task) = self.tasks.front() {
@@ -139,7 +129,9 @@ impl ListSearch {
                 return Ok(Finding::Unfinished);
             }
             self.tasks.pop_front();
-            if let Some(law) = self.perform(task, layout, oracle, &turn.apart(TASK_STEPS)).or_limit()?.flatten() {
+            if let Some(law) =
+                self.perform(task, layout, oracle, &turn.apart(effort::LAST_RESORT)).or_limit()?.flatten()
+            {
                 return Ok(Finding::Law(law));
             }
         }
@@ -163,7 +155,7 @@ impl ListSearch {
             Task::Formula { is_for_winner, .. } => self.formula(is_for_winner, layout, oracle, budget)?,
             Task::Automaton { is_for_winner } => {
                 let body =
-                    automaton(layout, &mut self.table, is_for_winner, oracle, &budget.allowing(AUTOMATON_STEPS))?;
+                    automaton(layout, &mut self.table, is_for_winner, oracle, &budget.allowing(effort::PASSING))?;
                 body.map(|body| Draft::new(body, is_for_winner))
             }
         };
@@ -183,9 +175,9 @@ impl ListSearch {
         let subject = layout.subject;
         let may_be_proved = self.author == Author::Finder && layout.fixed_length().is_some() && !subject.misere;
         let (Some(slice), true) = (&layout.scope.slice, may_be_proved) else { return Ok(None) };
-        prove::slices(subject.program, slice, &budget.allowing(READING_STEPS))?;
+        prove::slices(subject.program, slice, &budget.allowing(effort::READING))?;
         let mut quick = Self::new(self.want, true);
-        quick.table.grow(layout, QUICK_TABLE_STEPS, oracle, budget)?;
+        quick.table.grow(layout, effort::READING, oracle, budget)?;
         if quick.table.rows.len() < LEAST_ROWS {
             return Ok(None);
         }
@@ -305,7 +297,7 @@ impl ListSearch {
     ) -> Result<Vec<Recursion>> {
         const HALVES: View = View::Quotients(Number::Constant(2));
         let Form::List(list) = layout.form else { return Ok(Vec::new()) };
-        let allowance = budget.allowing(REDUCING_STEPS);
+        let allowance = budget.allowing(effort::ROUTINE);
         let mut recursions = Vec::new();
         for views in [&[HALVES][..], &[HALVES, View::LowestTerms], &[View::LowestTerms], &[HALVES, View::Above(0)]] {
             let mut value = |sample: &Sample| {
@@ -376,7 +368,7 @@ impl ListSearch {
             Flaw::Disproved(refutation) => {
                 let values: Vec<_> = refutation.point.into_iter().map(Into::into).collect();
                 if let Some(sample) = layout.sample(&values).filter(Sample::is_small) {
-                    self.table.value(layout, &sample, oracle, &budget.allowing(COUNTEREXAMPLE_STEPS))?;
+                    self.table.value(layout, &sample, oracle, &budget.allowing(effort::BRIEF))?;
                 }
             }
             // No later fit could learn what a branch does that no table takes. Only the winner may be unharmed by it.

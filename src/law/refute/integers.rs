@@ -2,7 +2,7 @@
 
 use super::attack::{Attack, Author, BEYOND_TABLES, Flaw};
 use super::points::{random_point, suspects};
-use crate::base::{Budget, ErrorKind, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, effort, text};
 use crate::ir::{Component, Machine, Move, Op, Pattern, Point, Position};
 use crate::law::data::Data;
 use crate::law::gather::{Scope, values_of};
@@ -11,33 +11,23 @@ use crate::law::shape::{Progression, Runs, Shape};
 use crate::law::step::{MOST_LISTED, Seen, Stepper};
 use crate::law::{Law, breakpoints};
 
-/// The effort for the random positions. At least `LEAST_TRIALS` are tried, unless that takes `OVERRUN` times as much.
-const ATTACK_STEPS: u64 = 8 * MILLION;
+/// How many random positions are tried. Slow ones stop at `LEAST_TRIALS`, or at `OVERRUN` times the usual effort.
 const MOST_TRIALS: usize = 200;
 const LEAST_TRIALS: usize = 12;
 const OVERRUN: u64 = 4;
 /// Most random points may lie outside the domain, so this many are drawn at most.
 const MOST_DRAWS: usize = 20 * MOST_TRIALS;
-/// The effort for one step of the rules from a random position, and from a suspect.
-const TRIAL_STEPS: u64 = 600_000;
-const SUSPECT_STEPS: u64 = 2 * MILLION;
 /// About how many options of each move are visited: of a suspect or a position below that size, and of any other.
 const NEAR_OPTIONS: u64 = 4096;
 const FAR_OPTIONS: u64 = 256;
-/// The effort for the positions that were too costly for the table, of which each may take half of what is left.
-const FRONTIER_STEPS: u64 = 12 * MILLION;
-/// The effort for the exact values just past a table that has no such positions, and how many of each kind are tried.
-const PAST_STEPS: u64 = 2 * MILLION;
+/// How many exact values just past the table are tried, of each kind.
 const PAST_POSITIONS: usize = 8;
 /// How many of the rules' numbers are attacked, and how many of the places where a guard changes.
 const MOST_BREAKPOINTS: usize = 32;
-/// The effort for listing all the options, where a guard changes and a sample of them is in doubt.
-const LISTING_STEPS: u64 = 40 * MILLION;
 /// Winning moves have dried up if at most one of the `LARGEST_WINS` largest won positions shows one. With fewer than
 /// `LEAST_WINS` won positions, that says nothing.
 const LEAST_WINS: usize = 16;
 const LARGEST_WINS: usize = 12;
-const DRYING_STEPS: u64 = 12 * MILLION;
 /// A law longer than this is mostly a list, which a table that ends in one value cannot tell from chance.
 const LONGEST_UNCONFIRMED: usize = 24;
 /// No heap that an attack draws has as many bits.
@@ -158,7 +148,7 @@ impl Attacker<'_, '_> {
         for index in 0..suspect_count + MOST_DRAWS {
             budget.check()?;
             let is_suspect = index < suspect_count;
-            let steps = if trials >= LEAST_TRIALS { ATTACK_STEPS } else { OVERRUN * ATTACK_STEPS };
+            let steps = if trials >= LEAST_TRIALS { effort::BRIEF } else { OVERRUN * effort::BRIEF };
             let has_ended = !is_suspect && (self.survived >= MOST_TRIALS || self.spent() > steps);
             if has_ended || self.failure.is_some() && author != Author::User {
                 break;
@@ -184,8 +174,8 @@ impl Attacker<'_, '_> {
     fn trial(&mut self, point: Point, position: &Position, is_suspect: bool) -> Result<Option<Point>> {
         let law = self.law;
         let Stepper { scope, budget, .. } = *self.stepper;
-        let is_patient = is_suspect && self.spent() < OVERRUN * ATTACK_STEPS;
-        let allowance = budget.allowing(if is_patient { SUSPECT_STEPS } else { TRIAL_STEPS });
+        let is_patient = is_suspect && self.spent() < OVERRUN * effort::BRIEF;
+        let allowance = budget.allowing(if is_patient { effort::READING } else { effort::TRIAL });
         let claimed = match law.number(&point, &allowance) {
             Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => return Ok(None),
             claimed => claimed.or_fault()?,
@@ -241,7 +231,7 @@ impl Attacker<'_, '_> {
     ) -> Result<Seen> {
         let law = self.law;
         let Stepper { scope, budget, .. } = *self.stepper;
-        let may_list = self.spent() < LISTING_STEPS;
+        let may_list = self.spent() < effort::PART;
         let mut heaps = candidates(law, point, if law.winner { &Int::ZERO } else { claimed }, allowance)?;
         if !law.winner && !claimed.is_zero() {
             heaps.extend(candidates(law, point, &Int::ZERO, allowance)?);
@@ -255,7 +245,7 @@ impl Attacker<'_, '_> {
         if is_suspect && falls_short && point.iter().any(is_at_turn) {
             let shows_no_move = seen.lost_option().is_none();
             if may_list && seen.leaves_out_at_most(MOST_LISTED) {
-                seen = self.stepper.step(law, from, &[], u64::MAX, &budget.allowing(LISTING_STEPS))?;
+                seen = self.stepper.step(law, from, &[], u64::MAX, &budget.allowing(effort::PART))?;
             } else if shows_no_move && !allowance.is_spent() && meets_every_loss(scope, law, &heaps, allowance)? {
                 // What was left out is won, so it cannot change the winner.
                 seen.partial = false;
@@ -307,7 +297,7 @@ impl Attacker<'_, '_> {
         if self.wins.len() < LEAST_WINS || self.wins[..LARGEST_WINS].iter().filter(|win| win.shows_move).count() > 1 {
             return Ok(false);
         }
-        let allowance = self.stepper.budget.allowing(DRYING_STEPS);
+        let allowance = self.stepper.budget.allowing(effort::BRIEF);
         let rows = (data.len() / 2..data.len()).step_by((data.len() / 2 / ROWS) | 1);
         let won_rows = rows.filter(|&row| data.values[row] != 0);
         for row in won_rows.clone() {
@@ -331,7 +321,7 @@ impl Attacker<'_, '_> {
 /// a neighbour of its last rows. These are where a near miss shows.
 pub(in crate::law) fn miss_past_table(stepper: &mut Stepper, law: &Law, data: &Data) -> Result<Option<Point>> {
     let Stepper { scope, budget, .. } = *stepper;
-    let allowance = budget.allowing(if data.frontier.is_empty() { PAST_STEPS } else { FRONTIER_STEPS });
+    let allowance = budget.allowing(if data.frontier.is_empty() { effort::READING } else { effort::BRIEF });
     let mut machine = Machine::new(scope.subject.program, budget);
     let mut points = data.frontier.clone();
     points.sort_by_key(|point| point.iter().fold(1_i64, |volume, side| volume.saturating_mul(side + 1)));
@@ -349,7 +339,7 @@ pub(in crate::law) fn miss_past_table(stepper: &mut Stepper, law: &Law, data: &D
         let point: Point = point.into_iter().map(Int::from).collect();
         let Some(position) = scope.member(&mut machine, &point)? else { continue };
         let Some(value) = stepper.exact(law, &position, &allowance.share(2))? else { continue };
-        if law.number(&point, &budget.allowing(SUSPECT_STEPS)).or_fault()?.is_some_and(|claimed| claimed != value) {
+        if law.number(&point, &budget.allowing(effort::READING)).or_fault()?.is_some_and(|claimed| claimed != value) {
             return Ok(Some(point));
         }
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::attack::{Attack, Author, Flaw};
-use crate::base::{Budget, ErrorKind, Int, MILLION, OrLimit, Result, Walked, text};
+use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, Walked, effort, text};
 use crate::ir::Machine;
 use crate::law::samples::{LONGEST_DRAWN, Layout, Sample, Size, Table, draw, repaired};
 use crate::law::step::Stepper;
@@ -11,17 +11,6 @@ use crate::law::{Law, breakpoints};
 
 /// How many lists are tried if the effort allows, and the effort for all of them and for one.
 const MOST_TRIALS: usize = 1500;
-const ATTACK_STEPS: u64 = 24 * MILLION;
-const TRIAL_STEPS: u64 = 300_000;
-/// The effort for the lists around the rules' own numbers.
-const NUMBERS_STEPS: u64 = 16 * MILLION;
-/// The effort for a smaller counterexample, and for its exact value.
-const SHRINKING_STEPS: u64 = 10 * MILLION;
-const EXACT_STEPS: u64 = 10 * MILLION;
-/// The effort for new exact values, just past the table, that a found law must then give.
-const FRESH_STEPS: u64 = 16 * MILLION;
-/// The most effort that the law's value at one row of the table may take.
-const VALUE_STEPS: u64 = MILLION / 4;
 /// With fewer tests than this that could have failed, a law has not been held to the rules beyond its table.
 const LEAST_TESTS: usize = 12;
 /// The largest entry that is drawn. A repair can add to it without overflow.
@@ -31,9 +20,6 @@ const LONGEST_TRIED: i64 = 2000;
 /// A number that the moves compare with a length or a place is tried as one within these bounds.
 const LEAST_PLACE: i64 = 6;
 const LAST_PLACE: i64 = 20_000;
-/// The effort for all such lists, and for one.
-const PLACES_STEPS: u64 = 40 * MILLION;
-const LONG_TRIAL_STEPS: u64 = 4 * MILLION;
 /// The lists that are tried there have one entry raised by one of these amounts.
 const RAISES: [i64; 2] = [1, 8];
 
@@ -84,12 +70,12 @@ pub(super) fn attack(
     let mut failure = None;
     if let Some(Weakness::FailsAt(sample)) = &weakness {
         let sample = attacker.shrunk(sample.clone())?;
-        attacker.tabulate(&sample, table, &budget.allowing(EXACT_STEPS)).or_limit()?;
+        attacker.tabulate(&sample, table, &budget.allowing(effort::BRIEF)).or_limit()?;
         failure = Some(sample);
     } else if weakness.is_none() && author != Author::User {
         // Where the options lie outside the family, exact values are the only test.
         let known = table.rows.len();
-        let steps = if attacker.tests == 0 { 3 * FRESH_STEPS } else { FRESH_STEPS };
+        let steps = if attacker.tests == 0 { 3 * effort::BRIEF } else { effort::BRIEF };
         table.grow(layout, steps, attacker.stepper.oracle, budget)?;
         failure = misfits(law, layout, table, known, budget)?.first().map(|&row| table.rows[row].0.clone());
     }
@@ -119,7 +105,7 @@ pub(in crate::law) fn misfits(
 ) -> Result<Vec<usize>> {
     let mut misfits = Vec::new();
     for (row, (sample, value)) in table.rows.iter().enumerate().skip(start) {
-        let claimed = law.number_at(layout.values(sample)?, &budget.allowing(VALUE_STEPS)).or_fault()?;
+        let claimed = law.number_at(layout.values(sample)?, &budget.allowing(effort::TRIAL)).or_fault()?;
         budget.spend(0)?;
         if claimed != Some(law.in_own_terms((*value).into())) {
             misfits.push(row);
@@ -160,7 +146,7 @@ impl Attacker<'_, '_> {
         for _ in 0..2 {
             let Some(sample) = next else { break };
             let trial;
-            (trial, next) = self.trial(&sample, &self.stepper.budget.allowing(TRIAL_STEPS))?;
+            (trial, next) = self.trial(&sample, &self.stepper.budget.allowing(effort::TRIAL))?;
             match trial {
                 Trial::Contradicts => return Ok(Some(Weakness::FailsAt(sample))),
                 Trial::Confirms | Trial::Agrees => self.tests += 1,
@@ -173,7 +159,7 @@ impl Attacker<'_, '_> {
     fn at_random(&mut self, seed: u64) -> Result<Option<Weakness>> {
         let budget = self.stepper.budget;
         let random = &mut Rng::with_seed(seed);
-        let allowance = budget.allowing(ATTACK_STEPS);
+        let allowance = budget.allowing(effort::PASSING);
         for _ in 0..MOST_TRIALS {
             if self.layout.scope.slice.is_none() || allowance.is_spent() {
                 break;
@@ -198,7 +184,7 @@ impl Attacker<'_, '_> {
         numbers.retain(|number| *number > reach / 2);
         for (seed, number) in numbers.iter().enumerate() {
             let tests_before = self.tests;
-            let allowance = budget.allowing(NUMBERS_STEPS / numbers.len() as u64);
+            let allowance = budget.allowing(effort::BRIEF / numbers.len() as u64);
             let word = number.to_i64().filter(|&word| word < HUGE_ENTRY);
             for sample in word.into_iter().flat_map(|word| around(layout, word, seed)) {
                 if !allowance.is_spent()
@@ -222,11 +208,11 @@ impl Attacker<'_, '_> {
         let places = breakpoints::places(layout.subject, LEAST_PLACE, budget)?;
         for number in &places {
             let tests_before = self.tests;
-            let allowance = budget.allowing(PLACES_STEPS / places.len() as u64);
+            let allowance = budget.allowing(effort::PART / places.len() as u64);
             let place = number.to_i64().filter(|&place| place <= LAST_PLACE);
             for sample in place.into_iter().flat_map(|place| sparse(layout, place as usize)) {
                 let Some((sample, _)) = repaired(layout, &sample, &allowance).or_limit()?.flatten() else { continue };
-                match self.trial(&sample, &allowance.allowing(LONG_TRIAL_STEPS))?.0 {
+                match self.trial(&sample, &allowance.allowing(effort::ROUTINE))?.0 {
                     Trial::Contradicts => return Ok(Some(Weakness::FailsAt(sample))),
                     Trial::Confirms => self.tests += 1,
                     Trial::Agrees | Trial::Silent => {}
@@ -242,13 +228,13 @@ impl Attacker<'_, '_> {
     /// A failure that no removal or lowering of an entry keeps.
     fn shrunk(&mut self, mut failure: Sample) -> Result<Sample> {
         let budget = self.stepper.budget;
-        let allowance = budget.allowing(SHRINKING_STEPS);
+        let allowance = budget.allowing(effort::BRIEF);
         let mut pending = lighter(&failure).into_iter();
         while let Some(sample) = pending.next()
             && !allowance.is_spent()
         {
             if self.layout.member(&sample, budget).or_fault()?.flatten().is_some()
-                && self.trial(&sample, &budget.allowing(TRIAL_STEPS))?.0 == Trial::Contradicts
+                && self.trial(&sample, &budget.allowing(effort::TRIAL))?.0 == Trial::Contradicts
             {
                 pending = lighter(&sample).into_iter();
                 failure = sample;

@@ -7,14 +7,11 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::attack::{Attack, Flaw};
-use crate::base::{Int, MILLION, OrLimit, Result, Walked};
+use crate::base::{Int, OrLimit, Result, Walked, effort};
 use crate::ir::{Args, Component, Machine, Sampler, Value};
 use crate::law::Law;
 use crate::law::step::Stepper;
 
-/// The effort for each of the two kinds of play, and for one position's exact value within them.
-const PLAY_STEPS: u64 = 20 * MILLION;
-const POSITION_STEPS: u64 = 400_000;
 /// The law is not used unless it agrees with the rules at this many positions. Play ends at a hundred times that.
 const LEAST_AGREEMENTS: usize = 50;
 const OPTIONS_SAMPLED: u64 = 256;
@@ -57,7 +54,7 @@ pub(super) fn attack(stepper: &mut Stepper, law: &Law, agreed: &mut Vec<Args>) -
 fn play(stepper: &mut Stepper, law: &Law, mut start: impl FnMut(&mut Rng) -> Result<Args>) -> Result<Played> {
     let Stepper { scope, budget, .. } = *stepper;
     let program = scope.subject.program;
-    let allowance = budget.allowing(PLAY_STEPS);
+    let allowance = budget.allowing(effort::PASSING);
     let random = &mut Rng::with_seed(0);
     let mut agreed = FxHashSet::default();
     while agreed.len() < 100 * LEAST_AGREEMENTS && allowance.spend(1).or_limit()?.is_some() {
@@ -68,7 +65,7 @@ fn play(stepper: &mut Stepper, law: &Law, mut start: impl FnMut(&mut Rng) -> Res
         let Some(path) = line_of_play(first, random, &mut Machine::new(program, &allowance)).or_limit()? else { break };
         // From the end of play backward, for as long as positions are small enough to solve.
         for at in path.into_iter().rev() {
-            let patience = allowance.allowing(POSITION_STEPS);
+            let patience = allowance.allowing(effort::TRIAL);
             let Some(exact) = stepper.oracle.exact(&[at.clone().into()], &patience).or_limit()? else { break };
             if law.number_at(at.args.clone(), budget)? != law.in_own_terms(exact.0) {
                 return Ok(Played::DiffersAt(at.args));

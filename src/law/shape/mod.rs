@@ -11,15 +11,12 @@ mod spectrum;
 use std::sync::Arc;
 
 use super::data::Data;
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::Node;
 pub(super) use periodic::Periodic;
 pub(super) use recurrence::Recurrence;
 pub(super) use runs::Runs;
 pub(super) use spectrum::{Progression, Spectrum};
-
-/// The effort for fitting a recurrence.
-const RECURRENCE_STEPS: u64 = 50 * MILLION;
 
 /// A recurrence is fitted on at most this many values, since every candidate rule is checked on all of them.
 const MOST_FITTED: usize = 1 << 15;
@@ -99,7 +96,7 @@ pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
     } else {
         // The last quarter is held back to test the recurrence.
         let training = Sequence { values: &values[..(values.len() - values.len() / 4).min(MOST_FITTED)], ..whole };
-        let recurrence = Recurrence::fit(training, &budget.share(3).allowing(RECURRENCE_STEPS)).or_limit()?.flatten();
+        let recurrence = Recurrence::fit(training, &budget.share(3).allowing(effort::PART)).or_limit()?.flatten();
         shapes.extend(recurrence.map(Shape::Recurrence));
     }
     Ok(shapes.into_iter().map(Arc::new).collect())

@@ -5,7 +5,7 @@
 //! induction on that sum the automaton is then right wherever it gives a value.
 
 use super::{Frame, Reader, Symbolic, Term, Truth, climb};
-use crate::base::{Error, Int, MILLION, OrLimit, Result, text};
+use crate::base::{Error, Int, OrLimit, Result, effort, text};
 use crate::ir::{Binary, Function, Machine, Node, Op, Origin, Value};
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::learn::learn;
@@ -17,9 +17,6 @@ const DEEPEST: usize = 24;
 const TYPE_PROBES: [i64; 4] = [1, 2, 7, 12];
 /// Its growth is told from its values at numbers of these lengths, with this effort.
 const PROBED_LENGTHS: [i64; 2] = [24, 48];
-const PROBING_STEPS: u64 = 100_000;
-/// The effort for one value of a function whose automaton is being guessed.
-const EVALUATING_STEPS: u64 = 2 * MILLION;
 /// No value of an exponent beyond this is written as a power.
 const LARGEST_POWER: i64 = 1 << 10;
 
@@ -145,7 +142,7 @@ impl Reader<'_> {
         let budget = self.space.budget;
         let evaluate = |point: &[Int]| {
             let args = point.iter().cloned().map(Value::Int).collect();
-            let allowance = budget.allowing(EVALUATING_STEPS);
+            let allowance = budget.allowing(effort::READING);
             let value = Machine::new(self.program, &allowance).apply(function, args).or_fault()?;
             budget.spend(0)?;
             if allowance.is_spent() {
@@ -192,7 +189,7 @@ impl Reader<'_> {
     /// `Power` for a function that seems to count digits: it is small at long numbers, but grows with their length.
     fn likely_scale(&self, function: &Function) -> Result<Scale> {
         let Numeration::Base(base) = self.space.numeration else { return Ok(Scale::Plain) };
-        let budget = &self.space.budget.allowing(PROBING_STEPS);
+        let budget = &self.space.budget.allowing(effort::TRIAL);
         let greatest = |length: i64| {
             let place = Int::from(base).pow(&length.into())?;
             [&place - 1, &place + 1, place].into_iter().try_fold(Int::ZERO, |greatest, at| {

@@ -4,13 +4,10 @@
 //! move in which it runs over all those numbers. Two games whose moves agree for every such amount agree for multiples.
 
 use crate::analysis::canonical;
-use crate::base::{Budget, MILLION, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{Binary, GameId, Guard, Node, Op, Program, Slice};
 use crate::prove::automata::{Numeration, Set, Space};
 use crate::prove::reading::Reader;
-
-/// The effort for comparing the options of two games by automata.
-pub(super) const COMPARING_STEPS: u64 = 2 * MILLION;
 
 /// A move over all amounts, with the slots of the amount and of the argument that it should be a multiple of.
 struct Widened {
@@ -93,7 +90,7 @@ fn relations(program: &Program, game: GameId, budget: &Budget) -> Result<Option<
 
 /// Whether two games of this kind have the same domain and options. `false` says nothing.
 pub(super) fn are_same(one: (&Program, GameId), other: (&Program, GameId), budget: &Budget) -> Result<bool> {
-    let budget = &budget.apart(COMPARING_STEPS);
+    let budget = &budget.apart(effort::READING);
     let compare = || {
         let Some(left) = relations(one.0, one.1, budget)? else { return Ok(false) };
         let Some(right) = relations(other.0, other.1, budget)? else { return Ok(false) };

@@ -1,8 +1,8 @@
 //! Recognises a game of the catalogue under another name.
 
-use super::multiples::{self, COMPARING_STEPS, are_same_sets};
+use super::multiples::{self, are_same_sets};
 use crate::analysis::canonical;
-use crate::base::{Budget, OrLimit, Result};
+use crate::base::{Budget, OrLimit, Result, effort};
 use crate::ir::{GameId, Op, Program, Slice};
 use crate::prove::automata::{Numeration, Set, Var};
 use crate::prove::reading::{Reader, Table};
@@ -38,7 +38,7 @@ pub(crate) fn twin(program: &Program, game: GameId, budget: &Budget) -> Result<O
             return Ok(Some(model));
         }
     }
-    let budget = &budget.apart(COMPARING_STEPS);
+    let budget = &budget.apart(effort::READING);
     let reader = Reader::new(program, Vec::new(), Numeration::BINARY, budget);
     let vars: Vec<Var> = (0..arity * (1 + MOST_COMPONENTS)).map(|_| reader.space.fresh()).collect();
     let read = |game: GameId| {

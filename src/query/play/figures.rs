@@ -2,7 +2,7 @@
 
 use super::Match;
 use super::boards::Surface;
-use crate::base::{MILLION, OrLimit, Result, Walked, stop_if, text};
+use crate::base::{OrLimit, Result, Walked, effort, stop_if, text};
 use crate::ir::{Component, Machine, Piece, Term};
 
 /// Larger heaps and boards are only named.
@@ -10,8 +10,6 @@ const MOST_TOKENS: usize = 100;
 const LONGEST_SIDE: usize = 32;
 /// A longer run of heaps is only named.
 const LONGEST_DRAWN_RUN: i64 = 12;
-/// The effort for finding a move that splits a heap.
-const SPLITTING_STEPS: u64 = MILLION;
 
 /// One component or board. A board's number is the one that a typed move starts with.
 pub(crate) enum Figure {
@@ -72,7 +70,7 @@ impl Match<'_> {
         let Some(size) = size.filter(|&size| size <= MOST_TOKENS && program.is_visible(component.game)) else {
             return Ok(None);
         };
-        let budget = self.budget().allowing(SPLITTING_STEPS);
+        let budget = self.budget().allowing(effort::GLANCE);
         let walk = Machine::new(program, &budget).options(component, &mut |option| stop_if(option.len() > 1));
         let earlier: String = component.args[..slot].iter().map(|arg| format!("{arg}, ")).collect();
         let later: String = component.args[slot + 1..].iter().map(|arg| format!(", {arg}")).collect();

@@ -5,7 +5,7 @@ mod figures;
 mod referee;
 
 use super::{Certainty, Context, Session, Time};
-use crate::base::{Budget, Error, OrLimit, Result, Walked, stop_if, text};
+use crate::base::{Budget, Error, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::ir::{Piece, Position};
 use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
 use boards::Surface;
@@ -58,7 +58,7 @@ impl<'m> Match<'m> {
 
     /// All the moves, unless there are more than `most`.
     pub(crate) fn menu_up_to(&self, most: usize) -> Result<Menu> {
-        let budget = self.budget().allowing(referee::STEPS);
+        let budget = self.budget().allowing(effort::PATIENT);
         let mut listed = Vec::<Step>::new();
         let walk = self.position.iter().enumerate().try_for_each(|(index, term)| {
             steps(self.solver.program, index, &term.piece, &budget, &mut |step| {
@@ -73,7 +73,7 @@ impl<'m> Match<'m> {
 
     /// Plays a move, and clears away the heaps that it leaves with no moves.
     pub(crate) fn make(&mut self, mut step: Step) -> Result<()> {
-        let budget = self.budget().allowing(referee::STEPS);
+        let budget = self.budget().allowing(effort::PATIENT);
         let mut referee = Referee::new(&self.solver, &budget);
         let mut kept = Vec::new();
         for term in step.to {
@@ -115,7 +115,7 @@ impl<'m> Match<'m> {
         if let Some(step) = menu.steps.iter().find(|step| self.describe(step) == line) {
             return Ok(step.clone());
         }
-        let budget = self.budget().allowing(referee::STEPS);
+        let budget = self.budget().allowing(effort::PATIENT);
         let mut referee = Referee::new(&self.solver, &budget);
         match boards::Cells::parse(line) {
             Some(cells) if self.surfaces().next().is_some() => {

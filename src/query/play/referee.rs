@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Budget, Int, MILLION, OrLimit, Walked, stop_if, text};
+use crate::base::{Budget, Int, OrLimit, Walked, stop_if, text};
 use crate::games::octal::Code;
 use crate::ir::{Component, Machine, Piece, Position, Run, Sampler, Term};
 use crate::lang::{self, Text};
 use crate::solve::{Solver, Step};
 use crate::{Error, Result};
 
-/// The effort for listing moves, or for judging one.
-pub(super) const STEPS: u64 = 100 * MILLION;
 /// About how many options are sampled before all are tried in order.
 const SAMPLED: u64 = 4096;
 /// A run up to this long is the same as the sum of its members written out.

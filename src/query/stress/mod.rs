@@ -9,14 +9,13 @@ use num_bigint::BigUint;
 
 use super::report::integer;
 use super::{Context, Counterexample, Time, Verification};
-use crate::base::{Budget, Error, ErrorKind, Halt, MILLION, Result, Walked, text};
+use crate::base::{Budget, Error, ErrorKind, Halt, Result, Walked, effort, text};
 use crate::law;
 use crate::solve::Need;
 use template::Template;
 
 /// A family with no bound is tried at this many positions, as far as their values take this effort in all.
 const UNBOUNDED_POSITIONS: u64 = 1000;
-const UNBOUNDED_STEPS: u64 = 100 * MILLION;
 /// The time limit of such a test, which only a slow program reaches.
 const UNBOUNDED_TIME: Duration = Duration::from_secs(10);
 
@@ -54,7 +53,7 @@ impl Context {
         }
         let last = request.to.map(integer);
         let is_endless = last.is_none() && family.unbounded.is_some();
-        let allowance = budget.allowing(if is_endless { UNBOUNDED_STEPS } else { u64::MAX });
+        let allowance = budget.allowing(if is_endless { effort::PATIENT } else { u64::MAX });
         let need = if request.verdicts.is_some() { Need::Winner } else { Need::Value };
         let mut agreed = 0;
         let mut counterexample = None;

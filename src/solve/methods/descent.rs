@@ -2,7 +2,7 @@
 
 use super::search::{BY_SEARCH, searched};
 use super::size::{is_beyond_tables, total};
-use crate::base::{Budget, Int, MILLION, Result};
+use crate::base::{Budget, Int, Result, effort};
 use crate::exact::{Components, Depth, Solution};
 use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
@@ -17,16 +17,13 @@ const HOPELESS_DEPTH: i64 = 1 << 28;
 /// A root that has been tried this often has tens of thousands of unsolved options, with no end to them in sight.
 const HOPELESS_RETRIES: u32 = 10;
 
-/// The effort for following every line of play, and so meeting every fault, before a packed search may skip some.
-const WHOLE_STEPS: u64 = MILLION;
-
 struct Descent<'p> {
     program: &'p Program,
     whole_left: u64,
 }
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    (!setting.misere).then(|| Box::new(Descent { program: setting.program, whole_left: WHOLE_STEPS }) as _)
+    (!setting.misere).then(|| Box::new(Descent { program: setting.program, whole_left: effort::GLANCE }) as _)
 }
 
 /// The value from the rules, with the catalogue's theorems for any of its games that they lead to.

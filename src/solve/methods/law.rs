@@ -5,7 +5,7 @@
 
 use super::law_choice::Choice;
 use super::size::volume;
-use crate::base::{Budget, Error, ErrorKind, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, ErrorKind, MILLION, OrLimit, Result, effort};
 use crate::ir::{Args, Component, Family, GameId, Program, Run, Slice};
 use crate::law::{Counterexample, Finding, Law, MOST_TABULATED, Request, Source, Subject, Verdict, Want};
 use crate::nimber::Nimber;
@@ -24,8 +24,6 @@ const RETESTING_STEPS: u64 = 6 * MILLION;
 /// A stated law is slow once its costly evaluations, of more than the first of these each, have taken the second in all.
 /// The third is the effort for finding another.
 const COSTLY_EVALUATION: u64 = 2000;
-const SLOW_LAW_STEPS: u64 = 20 * MILLION;
-const REPLACING_STEPS: u64 = 200 * MILLION;
 /// Under misère play a smaller heap is slow only because its sums are many, and no law of one heap describes those.
 const LEAST_MISERE_VOLUME: u64 = 256;
 
@@ -175,7 +173,7 @@ impl ByLaw<'_> {
             Ok(Finding::Unfinished) => return Ok(()),
             Err(error) if error.is_spent() => return Ok(()),
             Ok(Finding::Law(law)) => {
-                *patience = (is_checking && choice.is_tabular()).then_some(SLOW_LAW_STEPS);
+                *patience = (is_checking && choice.is_tabular()).then_some(effort::PASSING);
                 State::Found { grounds: grounds_of_law(&law, game), law: law.into() }
             }
             Ok(Finding::False(counterexample)) => return Err(false_law(&program.game(game).name, &counterexample)),
@@ -243,7 +241,7 @@ impl ByLaw<'_> {
             let subject = Subject { asked: Some(values.clone()), ..Subject::new(program, family, misere) };
             let request = Request::whole(if law.is_for_winner() { Want::Winner } else { Want::Value }, Source::FOUND);
             if let Some(Finding::Law(found)) =
-                context.law(&subject, request, &budget.apart(REPLACING_STEPS)).or_fault()?
+                context.law(&subject, request, &budget.apart(effort::SEARCH)).or_fault()?
                 && (found.is_proved() || !law.is_proved())
             {
                 *grounds = grounds_of_law(&found, game);

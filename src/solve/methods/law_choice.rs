@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Args, Component, DefId, Family, Machine, Program, Sampler, Slice, Sort, Value};
 use crate::lang::{self, Text};
 use crate::law::MOST_TABULATED;
@@ -18,7 +18,6 @@ const DEFAULT_LETTERS: &str = "ab";
 const SHORTEST_ORDERED: usize = 8;
 /// About how many options show whether play keeps a list in order, and the effort for them.
 const OPTIONS_SAMPLED: u64 = 64;
-const ORDER_STEPS: u64 = 4 * MILLION;
 
 #[derive(PartialEq)]
 pub(super) struct Choice {
@@ -198,7 +197,7 @@ impl Choice {
         else {
             return Ok(None);
         };
-        let budget = &budget.apart(ORDER_STEPS);
+        let budget = &budget.apart(effort::ROUTINE);
         let keeps_order = |items: Vec<Value>| {
             let from = component.with(slot, Value::list(items)?);
             let mut machine = Machine::new(program, budget);

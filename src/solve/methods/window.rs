@@ -4,16 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::size::{LEAST_RECOGNISED_HEAP, heap_slot};
 use crate::analysis::canonical;
-use crate::base::{Budget, Int, MILLION, Result};
+use crate::base::{Budget, Int, Result, effort};
 use crate::exact::Window;
 use crate::ir::{Component, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
 use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
-
-/// The effort for working out the ends of one line's window.
-const RECOGNISING_STEPS: u64 = 10 * MILLION;
 
 struct Windows<'p> {
     program: &'p Program,
@@ -38,7 +35,7 @@ impl Windows<'_> {
         let line = component.with(self.slot, 0);
         if !self.lines.contains_key(&line) {
             budget.grow_map(&self.lines)?;
-            let window = Window::recognise(self.program, component, self.slot, &budget.apart(RECOGNISING_STEPS))?;
+            let window = Window::recognise(self.program, component, self.slot, &budget.apart(effort::BRIEF))?;
             self.lines.insert(line.clone(), window);
         }
         Ok(self.lines[&line].as_ref().map(|window| (window, heap)))

@@ -1,7 +1,7 @@
 //! The genus and the canonical form of a position, and whether two positions are equal under misère play.
 
 use super::nim::nim_heap;
-use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Error, Int, OrLimit, Result, effort};
 use crate::ir::{Component, GameId, Position, Term, Value};
 use crate::misere::{Algebra, Exponents, Form, witness};
 use crate::solve::grounds::Grounded;
@@ -10,9 +10,6 @@ use crate::solve::method::Need;
 use crate::solve::misere_state::Side;
 use crate::solve::solver::Solver;
 
-/// The effort for canonical forms before small positions are tried as witnesses, and for each of those.
-const FIRST_FORM_STEPS: u64 = 30 * MILLION;
-const WITNESS_STEPS: u64 = 20 * MILLION;
 /// The sums of Nim heaps that are tried first as witnesses.
 const NIM_WITNESSES: [&[i64]; 10] = [&[], &[1], &[2], &[3], &[1, 2], &[2, 2], &[2, 3], &[4], &[5], &[2, 2, 2]];
 
@@ -102,7 +99,7 @@ impl Solver<'_> {
         let are_equal = |[left, right]: [Form; 2]| left == right;
         if self.normal_form(pair[0]) == self.normal_form(pair[1])
             || self.are_one_heap(pair, budget)?
-            || budget.attempt(FIRST_FORM_STEPS, |turn| self.forms_of(pair, turn))?.is_some_and(are_equal)
+            || budget.attempt(effort::PASSING, |turn| self.forms_of(pair, turn))?.is_some_and(are_equal)
         {
             return Ok(None);
         }
@@ -133,7 +130,7 @@ impl Solver<'_> {
         let sums =
             NIM_WITNESSES.iter().map(|sizes| sizes.iter().map(|&size| nim_heap(nim, size.into()).into()).collect());
         for other in sums.chain(pair.map(<[Term]>::to_vec)) {
-            let turn = budget.allowing(WITNESS_STEPS);
+            let turn = budget.allowing(effort::PASSING);
             let mut winner = |side: &[Term]| self.exactly(&[side, &other].concat(), Need::Winner, &turn).or_limit();
             if let Some((left, right)) = winner(pair[0])?.zip(winner(pair[1])?)
                 && left != right

@@ -4,7 +4,7 @@
 //! leaves the value 0 (Ferguson, 1974). So are the games whose solver says [`plays_as_nim`](crate::games::Native).
 
 use crate::analysis::{Taking, canonical};
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::exact::Window;
 use crate::games::catalogue;
 use crate::ir::{Component, GameId, Machine, Piece, Program, Term, Written};
@@ -21,8 +21,6 @@ use crate::solve::step::{Step, parts};
 const LONGEST_RUN: i64 = 1 << 16;
 /// Amounts that follow no formula are listed up to this heap.
 const LAST_LISTED: u64 = 1 << 24;
-/// The effort for working out the ends of a window.
-const WINDOW_STEPS: u64 = 10 * MILLION;
 
 const REASON: Reason = Reason::Theorem("Bouton's theorem, since each heap plays as the Nim heap of its normal value");
 
@@ -156,7 +154,7 @@ impl Solver<'_> {
         }
         let least = if self.nims.contains(&heap.game) {
             Some(Int::ONE)
-        } else if let Some(window) = Window::recognise(self.program, heap, slot, &budget.apart(WINDOW_STEPS))? {
+        } else if let Some(window) = Window::recognise(self.program, heap, slot, &budget.apart(effort::BRIEF))? {
             Some(window.least().clone())
         } else {
             self.coded_line(&Piece::One(heap.clone()), 0, budget)?

@@ -1,6 +1,6 @@
 //! The winners of a code's single heaps as a proved law, from the period of their images.
 
-use crate::base::{Budget, Int, MILLION, OrLimit, Result};
+use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::engine::Column;
 use crate::ir::{Piece, Run, Term};
 use crate::law::Law;
@@ -9,8 +9,6 @@ use crate::solve::solver::Solver;
 
 /// A line that ends before this heap is solved member by member.
 const SHORTEST_LINE: i64 = 1 << 10;
-/// The most effort for a period. The quotient may well be infinite, and tables and laws come next.
-const PERIOD_STEPS: u64 = 100 * MILLION;
 
 impl Solver<'_> {
     /// The law of the winner on a long run's line, if a period is proved within `steps`, from no heap beyond the run's last.
@@ -29,7 +27,7 @@ impl Solver<'_> {
         let last = Piece::One(run.member(&(&run.count - 1)));
         let position = [Term::from(last.clone())];
         let theory = self.theory_for(&position, budget)?;
-        theory.compute_image(&position, &budget.allowing(steps.min(PERIOD_STEPS))).or_limit()?;
+        theory.compute_image(&position, &budget.allowing(steps.min(effort::PATIENT))).or_limit()?;
         let Some((line, _)) = theory.index.locate(&last) else { return Ok(None) };
         let Some(period) = theory.period(line) else { return Ok(None) };
         let mut wins = Column::default();

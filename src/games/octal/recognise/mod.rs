@@ -12,12 +12,10 @@ use std::collections::BTreeMap;
 use super::Code;
 use super::code::MAX_AMOUNT;
 use super::digit::{NONE, TWO};
-use crate::base::{Budget, Halt, Int, MILLION, OrLimit, Result, Walked};
+use crate::base::{Budget, Halt, Int, OrLimit, Result, Walked, effort};
 use crate::ir::symbolic::{Evaluation, Stop, require};
 use crate::ir::{Component, Machine, Piece, Program, Term};
 
-/// The effort that an attempt may take.
-const STEPS: u64 = 10 * MILLION;
 /// The most heaps that are checked one by one.
 const MOST_SMALL_HEAPS: usize = 1 << 21;
 
@@ -31,7 +29,7 @@ pub(crate) fn recognise(
     slot: usize,
     budget: &Budget,
 ) -> Result<Option<Code>> {
-    let attempt = HeapLine { program, component, slot, budget: &budget.apart(STEPS) }.code();
+    let attempt = HeapLine { program, component, slot, budget: &budget.apart(effort::BRIEF) }.code();
     match attempt {
         Ok(code) => Ok(Some(code)),
         // A fault in the rules matters only if play can reach it, and the general solver finds that out.
