@@ -65,9 +65,16 @@ fn decide(
     budget: &Budget,
 ) -> Result<Trial> {
     let allowance = |steps| budget.allowing(if occasion == Occasion::Passing { steps } else { u64::MAX });
-    let in_play = prove::slices(program, &claim.slice, &allowance(effort::PASSING))?;
+    let in_play = prove::slices(program, &claim.slice, &allowance(effort::PASSING));
     let mut all = vec![claim];
-    for slice in in_play.into_iter().skip(1) {
+    // A theorem may cover the other games in play, so that they need no laws of their own.
+    if !in_play.as_ref().is_ok_and(|slices| slices.len() == 1) {
+        let alone = Claims { program, misere: subject.misere, all: &all };
+        if let Some(argument) = alone.by_theorem(&allowance(effort::PASSING))? {
+            return Ok(Trial::Proved(Proof { claims: all, argument, covers_shape: false }));
+        }
+    }
+    for slice in in_play?.into_iter().skip(1) {
         // A slice with more variables than the one asked about seldom has a law, so it gets no long search.
         let steps = if slice.slots.len() > all[0].slice.slots.len() { effort::GLANCE } else { effort::PATIENT };
         let Some(law) = likely_law(subject, &slice, oracle, &allowance(steps))? else {

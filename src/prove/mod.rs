@@ -163,8 +163,13 @@ impl Claims<'_> {
         }
     }
 
+    /// A proof of the only claim by a theorem, which needs no automaton of the moves.
+    pub(crate) fn by_theorem(&self, budget: &Budget) -> Result<Option<Argument>> {
+        theorems::from_rules(self, budget)
+    }
+
     fn decide(&self, explains: bool, budget: &Budget) -> Result<Decision> {
-        if let Some(argument) = theorems::from_rules(self, budget)? {
+        if let Some(argument) = self.by_theorem(budget)? {
             return Ok(Decision::Proved(argument));
         }
         self.reading(&[], budget, |reader| {

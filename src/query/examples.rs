@@ -36,10 +36,11 @@ fn passes_check(rules: &str, law: Option<String>, to: u32) {
     assert!(verification.holds(), "{rules}\n{verification}");
 }
 
-/// What `find` prints, handed back to `prove`, is proved exactly if `find` said so.
+/// `prove` confirms what `find` prints as proved. With its greater effort it may also prove a conjecture.
 fn comes_back_as_sure(rules: &str, law: &Law) {
     let proof = context(rules).prove(&Prove { law: Some(law.to_string()), ..Prove::default() }).unwrap();
-    assert_eq!(proof.holds(), (law.certainty() == Certainty::Proved).then_some(true), "{rules}\n{proof}");
+    let is_confirmed = proof.holds().unwrap_or(law.certainty() == Certainty::Conjectured);
+    assert!(is_confirmed, "{rules}\n{proof}");
 }
 
 fn agrees_far_out(rules: &str, law: &Law, stated: &str, is_board: bool) {

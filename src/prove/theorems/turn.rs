@@ -6,6 +6,8 @@ use crate::ir::{Binary, GameId, Node, Op, Program};
 pub(super) struct Turn<'p> {
     /// The slot of the number of tokens taken.
     pub amount: usize,
+    /// How many slots the move needs.
+    pub slots: usize,
     /// The amount is at most each of these.
     pub limits: Vec<Node>,
     /// The call that is the option.
@@ -18,7 +20,8 @@ pub(super) struct Turn<'p> {
 
 impl<'p> Turn<'p> {
     pub(super) fn of(program: &'p Program, game: GameId) -> Option<Self> {
-        let [only] = &canonical::rules(program, game)?.as_written[..] else { return None };
+        let rules = canonical::rules(program, game)?;
+        let [only] = &rules.as_written[..] else { return None };
         let ([each, guards @ ..], option) = only.clauses() else { return None };
         let (amount, range) = each.simple_loop()?;
         let (Binary::Through, first, last) = range.sides()? else { return None };
@@ -37,7 +40,7 @@ impl<'p> Turn<'p> {
         if *first != 1.into() || heap == amount || limits.iter().any(|limit| limit.mentions(amount)) {
             return None;
         }
-        Some(Self { amount, limits, game: option.called_game()?, args: &option.args, heap, left })
+        Some(Self { amount, slots: rules.slots, limits, game: option.called_game()?, args: &option.args, heap, left })
     }
 }
 

@@ -9,8 +9,6 @@ use crate::prove::theorems::turn::Turn;
 pub(super) struct TakeAway {
     /// The variable that is the heap.
     pub heap: usize,
-    /// The place of the heap among the arguments of an option.
-    pub left: usize,
     /// The most that the first move may take, unless that is the whole heap.
     pub limit: Option<Node>,
     /// `f`, with the amount in the slot after the variables. It does not mention the heap.
@@ -54,7 +52,7 @@ impl TakeAway {
         let depends_on_amount_alone = [heap, count + 1, count + 2].iter().all(|&slot| !next_limit.mentions(slot));
         let limits = reader.limits(&first, &args, &Node::slot(heap))?;
         (is_steady && depends_on_amount_alone && next_limit.mentions(count) && reader.rises(&next_limit, count))
-            .then(|| Self { heap, left: first.left, limit: least_of(limits), next_limit })
+            .then(|| Self { heap, limit: least_of(limits), next_limit })
     }
 }
 

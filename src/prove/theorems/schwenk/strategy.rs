@@ -3,7 +3,8 @@
 use super::form::TakeAway;
 use super::law::WrittenLaw;
 use crate::base::{Budget, Int, Result};
-use crate::ir::{Component, Machine, Position, Sampler, Value};
+use crate::ir::{Component, Machine, Position, Value};
+use crate::prove::theorems::turn::Turn;
 
 pub(crate) struct Strategy {
     pub(super) form: TakeAway,
@@ -23,13 +24,12 @@ impl Strategy {
         let mut machine = Machine::new(&self.written.program, budget);
         let amount =
             machine.apply(&self.written.least_part, point.iter().cloned().map(Value::Int).collect())?.into_number()?;
-        let left = &point[self.form.heap] - &amount;
-        let mut sampler = Sampler::new(1, &[]);
-        let hints = [amount];
-        sampler.hints = &hints;
-        sampler.find_option(&mut machine, from, |option| {
-            Ok(option[0].piece.sample().args[self.form.left] == left.clone().into())
-        })
+        let Some(turn) = Turn::of(&self.written.program, from.game) else { return Ok(None) };
+        let args = machine.framed(&from.args, turn.slots, |machine| {
+            machine.set(turn.amount, amount.into());
+            turn.args.iter().map(|arg| machine.eval(arg)).collect::<Result<_>>()
+        })?;
+        Ok(Some(vec![Component { game: turn.game, args }.into()]))
     }
 
     /// How many heaps below `end` are lost, if the law is of the heap alone and those are the theorem's own.
