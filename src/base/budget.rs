@@ -106,6 +106,11 @@ impl Budget {
         Self::new(Limits::default())
     }
 
+    #[cfg(test)]
+    pub(crate) fn on_threads(threads: usize) -> Self {
+        Self::new(Limits { threads: Some(threads), ..Limits::default() })
+    }
+
     /// A budget that never fails and costs nothing to make, for work that no request stands behind.
     pub(crate) fn endless() -> Self {
         static ENDLESS: LazyLock<Budget> = LazyLock::new(|| Budget::unlimited().winding_down());

@@ -5,6 +5,7 @@ mod column;
 mod descent;
 mod grid;
 
+mod groups;
 mod loopy;
 mod misere;
 mod naive;
@@ -19,6 +20,7 @@ pub(crate) use column::{Cell, Column, with_cells};
 pub(crate) use descent::{Descent, Missing, Path, cycle_error};
 pub(crate) use grid::{Grid, MAX_AXES};
 
+pub(crate) use groups::Groups;
 pub(crate) use loopy::{Loopy, LoopySum, Standing};
 pub(crate) use misere::Misere;
 pub(crate) use naive::Naive;

@@ -14,6 +14,8 @@ mod pieces;
 mod quotient;
 mod store;
 mod subtraction;
+#[cfg(test)]
+pub(crate) mod testing;
 mod window;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -30,7 +30,6 @@ const CORNERS: [&[Cell]; 8] = [
 ];
 
 /// The solver of `block(i, j)`.
-#[derive(Default)]
 pub(crate) struct Block;
 
 impl Native for Block {
@@ -257,14 +256,12 @@ mod tests {
     use super::*;
     use crate::ErrorKind;
     use crate::engine::Naive;
+    use crate::exact::testing::load;
     use crate::exact::{Components, Pieces};
     use crate::ir::{Board, Component, Piece, Program};
-    use crate::lang::{self, Text};
 
     fn rules() -> (Program, Component) {
-        let mut program = Program::default();
-        let text = Text::closed("block.game", include_str!("../../games/block.game"));
-        lang::load(&mut program, &[text], &Budget::unlimited()).unwrap();
+        let program = load(include_str!("../../games/block.game"));
         let game = program.game_named("block").unwrap();
         (program, Component { game, args: arguments([1, 1]).into() })
     }

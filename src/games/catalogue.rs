@@ -22,12 +22,8 @@ struct BuiltIn {
     least_arity: usize,
 }
 
-fn boxed<N: Native + Default + 'static>() -> Box<dyn Native> {
-    Box::<N>::default()
-}
-
 macro_rules! written {
-    ($name:literal $(, $solver:ty)?) => {
+    ($name:literal $(, $solver:expr)?) => {
         Entry {
             name: $name,
             text: include_str!(concat!("../../games/", $name, ".game")),
@@ -36,7 +32,7 @@ macro_rules! written {
         }
     };
     (@solver) => { None };
-    (@solver $solver:ty) => { Some(boxed::<$solver>) };
+    (@solver $solver:expr) => { Some(|| Box::new($solver)) };
 }
 
 pub(crate) const ENTRIES: &[Entry] = &[
@@ -72,7 +68,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Built in, as turning(\"1-3\", i). After a count: C consecutive, C(n) within n coins, E equally spaced,\n\
                # S symmetric, F with the first coin.\n",
         built_in: Some(BuiltIn { rules: &turning::TurningRules, params: ["code", "i"], least_arity: 2 }),
-        solver: Some(boxed::<turning::Turning>),
+        solver: Some(|| Box::<turning::Turning>::default()),
     },
     written!("block", block::Block),
     written!("corners", products::Corners),
@@ -83,7 +79,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Gardner, 1974.\n\
                # Built in, as cram(rows, columns) or cram(\"..#/...\"), where # is a cell that is taken.\n",
         built_in: Some(BuiltIn { rules: &boards::CramRules, params: ["rows", "columns"], least_arity: 1 }),
-        solver: Some(boxed::<boards::Cram>),
+        solver: Some(|| Box::<boards::Cram>::default()),
     },
     Entry {
         name: "chomp",
@@ -91,10 +87,10 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Gale, 1974.\n\
                # Built in, as chomp(rows, columns) or chomp([4, 4, 2]), which lists the lengths of the rows.\n",
         built_in: Some(BuiltIn { rules: &boards::ChompRules, params: ["rows", "columns"], least_arity: 1 }),
-        solver: Some(boxed::<boards::Chomp>),
+        solver: Some(|| Box::<boards::Chomp>::default()),
     },
-    written!("hackenbush", boards::Hackenbush),
-    written!("graph", boards::Graph),
+    written!("hackenbush", boards::Hackenbush::default()),
+    written!("graph", boards::Graph::default()),
 ];
 
 impl Entry {

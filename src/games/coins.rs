@@ -8,7 +8,6 @@ use crate::ir::{Component, Position, Run, Term, Value};
 use crate::nimber::Nimber;
 
 /// A move turns one coin or two. Coin i has the value i.
-#[derive(Default)]
 pub(super) struct TurningTurtles;
 
 impl Native for TurningTurtles {
@@ -38,7 +37,6 @@ impl Native for TurningTurtles {
 }
 
 /// A move turns up to three coins. Coin i has the i-th odious number, one with an odd count of ones, as its value.
-#[derive(Default)]
 pub(super) struct MockTurtles;
 
 impl Native for MockTurtles {
@@ -124,7 +122,6 @@ impl Native for Motley {
 }
 
 /// A move turns any run of consecutive coins. Coin i has the value `lowbit(i)`.
-#[derive(Default)]
 pub(super) struct Ruler;
 
 /// The xor of `lowbit(1)` to `lowbit(coins)`, which is the Gray code.

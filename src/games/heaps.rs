@@ -6,7 +6,6 @@ use crate::base::{Budget, Int, Result};
 use crate::ir::Value;
 use crate::nimber::Nimber;
 
-#[derive(Default)]
 pub(super) struct Nim;
 
 impl Native for Nim {
@@ -29,7 +28,6 @@ impl Native for Nim {
 
 /// A range of Nim heaps, taken as one component. It gives only values: to find a move, the solver turns it into a run
 /// of heaps.
-#[derive(Default)]
 pub(super) struct Quarry;
 
 impl Native for Quarry {
@@ -43,7 +41,6 @@ impl Native for Quarry {
 }
 
 /// Nim in which a move may also split a heap in two.
-#[derive(Default)]
 pub(super) struct Lasker;
 
 /// Swaps 4k + 3 with 4k + 4, which turns a heap into its value and back.

@@ -15,7 +15,6 @@ fn ordered(args: &[Value]) -> Result<(Int, Int, impl Fn(Int, Int) -> Leaves + us
     Ok(if swapped { (y, x, restore) } else { (x, y, restore) })
 }
 
-#[derive(Default)]
 pub(super) struct Wythoff;
 
 /// `k` times the golden ratio, rounded down, in integers alone.
@@ -46,7 +45,6 @@ impl Native for Wythoff {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Euclid;
 
 /// The positions (a, r + j a) for j = 0, 1, ... can each move to any before them, so their values are that of (r, a)
@@ -86,7 +84,6 @@ impl Native for Euclid {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Fibonacci;
 
 impl Native for Fibonacci {
@@ -118,7 +115,6 @@ impl Native for Fibonacci {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Staircase;
 
 impl Native for Staircase {
@@ -146,7 +142,6 @@ impl Native for Staircase {
 }
 
 /// Nim in which a move may lower up to k heaps. Its value is known where k is 0 or 1, or covers all the heaps.
-#[derive(Default)]
 pub(super) struct Moore;
 
 impl Native for Moore {

@@ -14,7 +14,6 @@ const LONGEST_LIST: i64 = 1 << 16;
 const TRIES: usize = 256;
 
 /// A move turns the four corners of a rectangle.
-#[derive(Default)]
 pub(super) struct Corners;
 
 impl Native for Corners {
@@ -39,7 +38,6 @@ impl Native for Corners {
 }
 
 /// A move turns a whole rectangle.
-#[derive(Default)]
 pub(super) struct Rugs;
 
 impl Native for Rugs {

@@ -10,22 +10,24 @@ const ROUNDS: u64 = 300;
 
 /// Some Nim heaps, and then random games whose options are sums of earlier ones.
 pub(super) fn random_heaps(random: &mut fastrand::Rng, nim_heaps: Heap, others: usize) -> Heaps {
-    let budget = &Budget::endless();
     let mut heaps = Heaps::default();
     for size in 1..=nim_heaps {
-        let mut options = Options::default();
-        (0..size).for_each(|smaller| options.add_sum(&[smaller], budget).unwrap());
-        heaps.add(options, budget).unwrap();
+        add_heap(&mut heaps, (0..size).map(|smaller| vec![smaller]));
     }
     for _ in 0..others {
-        let mut options = Options::default();
-        for _ in 0..random.usize(1..=3) {
-            let sum: Vec<Heap> = (0..random.usize(1..=2)).map(|_| random.u32(..heaps.len() as Heap)).collect();
-            options.add_sum(&sum, budget).unwrap();
-        }
-        heaps.add(options, budget).unwrap();
+        let known = heaps.len() as Heap;
+        let count = random.usize(1..=3);
+        add_heap(&mut heaps, (0..count).map(|_| (0..random.usize(1..=2)).map(|_| random.u32(..known)).collect()));
     }
     heaps
+}
+
+/// Adds the heap whose options are these sums.
+fn add_heap(heaps: &mut Heaps, sums: impl Iterator<Item = Vec<Heap>>) -> Heap {
+    let budget = &Budget::endless();
+    let mut options = Options::default();
+    sums.for_each(|sum| options.add_sum(&sum, budget).unwrap());
+    heaps.add(options, budget).unwrap()
 }
 
 fn random_sum(random: &mut fastrand::Rng, heaps: &Heaps, most: usize) -> Vec<Heap> {
@@ -110,9 +112,7 @@ fn equal_forms_win_alike_and_a_witness_separates_any_others() {
             let game = witness(&mut forms, left, right, budget).unwrap().game;
             let mut vertices = vec![DEAD];
             for exits in forms.edges(game, budget).unwrap().chunk_by(|a, b| a[0] == b[0]) {
-                let mut options = Options::default();
-                exits.iter().for_each(|&[_, to]| options.add_sum(&[vertices[to]], budget).unwrap());
-                vertices.push(heaps.add(options, budget).unwrap());
+                vertices.push(add_heap(&mut heaps, exits.iter().map(|&[_, to]| vec![vertices[to]])));
             }
             others = vec![vertices.split_off(vertices.len() - 1)];
         }
@@ -138,9 +138,7 @@ fn each_exponent_of_a_genus_is_the_nim_heap_that_makes_the_sum_lost() {
         let exponents = Genera::default().of(&forms, form, &Budget::endless()).unwrap();
         let mut nim = vec![DEAD];
         for _ in 0..NIM_HEAPS {
-            let mut options = Options::default();
-            nim.iter().for_each(|&smaller| options.add_sum(&[smaller], &Budget::endless()).unwrap());
-            nim.push(heaps.add(options, &Budget::endless()).unwrap());
+            nim.push(add_heap(&mut heaps, nim.iter().map(|&smaller| vec![smaller])));
         }
         let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
         let mut value =

@@ -16,10 +16,6 @@ impl Ruleset for Listed {
     }
 }
 
-fn on_threads(threads: usize) -> Budget {
-    Budget::new(crate::base::Limits { threads: Some(threads), ..Default::default() })
-}
-
 fn random_game(seed: u64, positions: usize, options: usize) -> Listed {
     let random = &mut fastrand::Rng::with_seed(seed);
     let mut options_of = |n: usize| {
@@ -52,7 +48,7 @@ proptest! {
 #[test]
 fn threads_agree_with_the_naive_solver() {
     let game = random_game(5, 30_000, 30);
-    let budget = on_threads(4);
+    let budget = Budget::on_threads(4);
     let mut search = Search::new();
     let mut naive = Naive::default();
     for position in 29_990..30_000 {
@@ -69,7 +65,7 @@ fn a_table_that_may_not_grow_gives_the_same_values() {
     let mut naive = Naive::default();
     for threads in [1, 3] {
         let mut search = Search::new();
-        let budget = on_threads(threads);
+        let budget = Budget::on_threads(threads);
         search.table.most_slots = 1024;
         for position in 0..3000 {
             let value = naive.value(&game, &position, &unlimited).unwrap();

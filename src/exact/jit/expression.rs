@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
 use super::helpers;
 use super::translator::{LEAST, MOST, Translator, Word};
-use crate::exact::cranelift::{comparison, signature};
+use crate::exact::cranelift::{Emit, comparison};
 use crate::ir::{Binary, Machine, Node, Op, Unary, Value};
 
 /// The fuel that a call to a helper burns.
@@ -21,17 +21,10 @@ impl Translator<'_> {
         Word::int(word.ssa, word.least.max(least.into()), word.most.max(least.into()))
     }
 
-    pub(super) fn call(&mut self, function: usize, args: [ir::Value; 2]) -> ir::Value {
-        let signature = self.builder.import_signature(signature(self.builder.func.signature.call_conv, 2));
-        let function = self.number(function as i64).ssa;
-        let call = self.builder.ins().call_indirect(signature, function, &args);
-        self.builder.inst_results(call)[0]
-    }
-
     fn helper(&mut self, function: helpers::Arithmetic, left: Word, right: Word) -> ir::Value {
-        let fuel = self.number(HELPER_FUEL).ssa;
+        let fuel = self.literal(HELPER_FUEL);
         self.spend_fuel(fuel);
-        let result = self.call(function as usize, [left.ssa, right.ssa]);
+        let result = self.call(function as usize, &[left.ssa, right.ssa]);
         self.decline_unless(IntCC::NotEqual, result, helpers::NO_RESULT);
         result
     }
@@ -43,7 +36,7 @@ impl Translator<'_> {
     /// Stores a list of integers. The word is its address, with the range of its items.
     pub(super) fn table(&mut self, items: &[Value]) -> Option<Word> {
         let items: Box<[i64]> = items.iter().map(|item| item.int().ok()?.to_i64()).collect::<Option<_>>()?;
-        let address = self.number(items.as_ptr().expose_provenance() as i64).ssa;
+        let address = self.literal(items.as_ptr().expose_provenance() as i64);
         let table = Word::int(address, (*items.iter().min()?).into(), (*items.iter().max()?).into());
         self.lists.push(items);
         Some(table)
@@ -51,7 +44,7 @@ impl Translator<'_> {
 
     /// The item of a table at an index that is in range.
     pub(super) fn item(&mut self, table: Word, index: ir::Value) -> Word {
-        let width = self.number(8).ssa;
+        let width = self.literal(8);
         let offset = self.builder.ins().imul(index, width);
         let address = self.builder.ins().iadd(table.ssa, offset);
         Word { ssa: self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0), ..table }
@@ -298,8 +291,8 @@ impl Translator<'_> {
     fn divide(&mut self, op: Binary, dividend: Word, divisor: Word) -> Word {
         let divisor = self.at_least(divisor, 1);
         // For a negative x, x / d rounded down is !(!x / d).
-        let top = self.number(63).ssa;
-        let sign = if dividend.least < 0 { self.builder.ins().sshr(dividend.ssa, top) } else { self.number(0).ssa };
+        let top = self.literal(63);
+        let sign = if dividend.least < 0 { self.builder.ins().sshr(dividend.ssa, top) } else { self.literal(0) };
         let natural = self.builder.ins().bxor(dividend.ssa, sign);
         let quotient = if dividend.magnitude().max(divisor.most) < 1 << 32 && divisor.least < divisor.most {
             let [a, b] = [natural, divisor.ssa].map(|wide| self.builder.ins().ireduce(ir::types::I32, wide));
@@ -330,16 +323,7 @@ impl Translator<'_> {
             Unary::IsPrime => Word::boolean(self.helper(helpers::is_prime, operand, operand)),
             Unary::Popcount | Unary::Bitlen | Unary::TrailingZeros => {
                 let value = self.at_least(operand, (op == Unary::TrailingZeros).into()).ssa;
-                let count = match op {
-                    Unary::Popcount => self.builder.ins().popcnt(value),
-                    Unary::TrailingZeros => self.builder.ins().ctz(value),
-                    _ => {
-                        let width = self.number(64).ssa;
-                        let zeros = self.builder.ins().clz(value);
-                        self.builder.ins().isub(width, zeros)
-                    }
-                };
-                Word::int(count, 0, 64)
+                Word::int(self.count_bits(op, value), 0, 64)
             }
             _ => return None,
         })

@@ -11,10 +11,7 @@ mod shortcuts;
 mod translator;
 mod word;
 
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use cranelift_module::Module;
-
-use super::cranelift::{CodeModule, signature};
+use super::cranelift::CodeModule;
 use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};
 use crate::engine::MAX_AXES;
@@ -24,6 +21,8 @@ use word::{DECLINED, FLAG_VECTOR, MISSING};
 
 /// The most passes through loops that one position may take. They take a fraction of a second.
 const FUEL: u64 = 1 << 27;
+
+type Entry = unsafe extern "C" fn(*mut u64) -> i64;
 
 #[derive(Default)]
 pub(super) struct Jit {
@@ -45,7 +44,7 @@ enum State {
 
 struct Compiled {
     _module: CodeModule,
-    entry: unsafe extern "C" fn(*mut u64) -> i64,
+    entry: Entry,
     callees: Vec<GameId>,
     wide: bool,
     /// Constant lists, whose addresses are in the code.
@@ -135,20 +134,15 @@ fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Op
         return None;
     }
     let mut module = CodeModule::new()?;
-    let mut context = module.make_context();
-    let mut scratch = FunctionBuilderContext::new();
-    context.func.signature = signature(context.func.signature.call_conv, 1);
-    let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-    let (builder, lists) = Translator::new(builder, program, &callees, wide, budget).game(game)?;
-    builder.finalize(module.target_config());
-    let id = module.declare_anonymous_function(&context.func.signature).ok()?;
-    let defined = module.define_function(id, &mut context);
-    debug_assert!(defined.is_ok(), "{defined:?}");
-    defined.ok()?;
-    module.finalize_definitions().ok()?;
+    let mut lists = Vec::new();
+    let addresses = module.define(1, |_, builder, _, target| {
+        let mut translator = Translator::new(builder, program, &callees, wide, budget);
+        translator.game(game)?;
+        translator.builder.finalize(target);
+        lists = translator.lists;
+        Some(())
+    })?;
     // SAFETY: the function was just built with this signature, in the platform's C convention.
-    let entry = unsafe {
-        std::mem::transmute::<*const u8, unsafe extern "C" fn(*mut u64) -> i64>(module.get_finalized_function(id))
-    };
+    let entry = unsafe { std::mem::transmute::<*const u8, Entry>(addresses[0]) };
     Some(Compiled { _module: module, entry, callees, wide, _lists: lists })
 }

@@ -3,18 +3,18 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I8X16, I32, I64};
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
-use cranelift_frontend::FunctionBuilder;
 
 use super::shortcuts;
 use super::translator::{Translator, Word};
 use super::word::{self, DECLINED, FLAG_VECTOR};
 use crate::engine::Grid;
+use crate::exact::cranelift::Emit;
 use crate::ir::{Binary, Cut, GameId, Move, Node, Op, Pattern, Slope, Value};
 
 pub(super) type Body<'b, 'a> = dyn FnMut(&mut Translator<'a>) -> Option<()> + 'b;
 
 impl<'a> Translator<'a> {
-    pub(super) fn game(mut self, game: GameId) -> Option<(FunctionBuilder<'a>, Vec<Box<[i64]>>)> {
+    pub(super) fn game(&mut self, game: GameId) -> Option<()> {
         let game = self.program.game(game);
         let args =
             (0..game.params.len()).map(|axis| Word::int(self.fixed[word::POINT + axis], 0, Grid::BOUND as i128 - 1));
@@ -27,12 +27,12 @@ impl<'a> Translator<'a> {
         self.builder.switch_to_block(self.decline);
         self.finish(DECLINED);
         self.builder.seal_all_blocks();
-        Some((self.builder, self.lists))
+        Some(())
     }
 
     /// Emits the scan for the first flag that does not hold the stamp, and returns its index.
     fn return_mex(&mut self) {
-        let [scan, found] = [(); 2].map(|()| self.builder.create_block());
+        let [scan, found] = self.blocks();
         let start = self.variable(0);
         self.enter(scan);
         let at = self.builder.use_var(start);
@@ -43,8 +43,7 @@ impl<'a> Translator<'a> {
         let unseen = self.builder.ins().icmp(IntCC::NotEqual, flags, stamps);
         let unseen = self.builder.ins().vhigh_bits(I32, unseen);
         self.update(start, |this, at| this.plus(at, FLAG_VECTOR as i64));
-        self.builder.ins().brif(unseen, found, &[], scan, &[]);
-        self.builder.switch_to_block(found);
+        self.branch(unseen, found, scan, found);
         let first = self.builder.ins().ctz(unseen);
         let first = self.builder.ins().uextend(I64, first);
         let mex = self.builder.ins().iadd(at, first);
@@ -119,7 +118,7 @@ impl<'a> Translator<'a> {
         skip: impl FnOnce(&mut Self, ir::Value) -> Option<ir::Value>,
         pass: &mut dyn FnMut(&mut Self, Word) -> Option<()>,
     ) -> Option<()> {
-        let [body, done] = [(); 2].map(|()| self.builder.create_block());
+        let [body, done] = self.blocks();
         let any = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, first.ssa, last.ssa);
         self.require(any, done);
         let span = self.builder.ins().isub(last.ssa, first.ssa);
@@ -130,15 +129,13 @@ impl<'a> Translator<'a> {
         let counter = self.variable(0);
         self.update(counter, |this, _| this.builder.ins().iadd(first.ssa, skipped));
         let more = self.builder.ins().icmp(IntCC::NotEqual, skipped, length);
-        self.builder.ins().brif(more, body, &[], done, &[]);
-        self.builder.switch_to_block(body);
+        self.branch(more, body, done, body);
         let at = self.builder.use_var(counter);
         pass(self, Word::int(at, first.least, last.most.max(first.least)))?;
         let next = self.plus(at, 1);
         self.builder.def_var(counter, next);
         let more = self.builder.ins().icmp(IntCC::NotEqual, next, end);
-        self.builder.ins().brif(more, body, &[], done, &[]);
-        self.builder.switch_to_block(done);
+        self.branch(more, body, done, done);
         Some(())
     }
 

@@ -11,6 +11,7 @@ use cranelift_frontend::Variable;
 use super::translator::{Translator, Word};
 use super::word::{self, MISSING};
 use crate::engine::Grid;
+use crate::exact::cranelift::Emit;
 use crate::ir::{Binary, GameId, Node, Op, Type};
 
 /// On the slow path, each component adds one of these to the flags, by whether it lies in its game's domain.
@@ -31,7 +32,7 @@ struct Sum {
 impl Translator<'_> {
     /// Emits the code that marks one option.
     pub(super) fn option(&mut self, body: &Node) -> Option<()> {
-        let [slow_path, outside, done] = [(); 3].map(|()| self.builder.create_block());
+        let [slow_path, outside, done] = self.blocks();
         let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: Some(slow_path) };
         self.emit(body, sum)?;
         let value = self.builder.use_var(sum.value);
@@ -40,9 +41,7 @@ impl Translator<'_> {
         self.require(known, slow_path);
         let flag = self.builder.ins().iadd(self.fixed[word::SEEN], value);
         self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, 0);
-        self.builder.ins().jump(done, &[]);
-
-        self.builder.switch_to_block(slow_path);
+        self.jump(done, slow_path);
         let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: None };
         self.emit(body, sum)?;
         let flags = self.builder.use_var(sum.flags);
@@ -87,7 +86,7 @@ impl Translator<'_> {
                 let copies = self.int(&args[reversed])?.ssa;
                 self.decline_unless(IntCC::SignedGreaterThan, copies, 0);
                 let before = self.builder.use_var(sum.value);
-                let one = self.number(1).ssa;
+                let one = self.literal(1);
                 self.emit(&args[1 - reversed], sum)?;
                 let odd = self.builder.ins().band(copies, one);
                 self.update(sum.value, |this, after| this.builder.ins().select(odd, after, before));
@@ -104,7 +103,7 @@ impl Translator<'_> {
     /// The address of a component's cell. If it has none, control goes to `otherwise`.
     pub(super) fn address(&mut self, call: &Node, args: &[Word], otherwise: Block) -> Option<ir::Value> {
         let grid = word::GRIDS + word::PER_GRID * self.callee(call)?;
-        let mut index = self.number(0).ssa;
+        let mut index = self.literal(0);
         for (axis, arg) in args.iter().enumerate() {
             let extent = self.fixed[grid + 1 + axis];
             let inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, arg.ssa, extent);
@@ -112,7 +111,7 @@ impl Translator<'_> {
             let row = self.builder.ins().imul(index, extent);
             index = self.builder.ins().iadd(row, arg.ssa);
         }
-        let shift = self.number(if self.wide { 2 } else { 1 }).ssa;
+        let shift = self.literal(if self.wide { 2 } else { 1 });
         let offset = self.builder.ins().ishl(index, shift);
         Some(self.builder.ins().iadd(self.fixed[grid], offset))
     }
@@ -131,7 +130,7 @@ impl Translator<'_> {
     /// The value in a cell. An unknown one reads as a power of two above every value.
     fn value(&mut self, address: ir::Value) -> ir::Value {
         let cell = self.cell(address);
-        let known = self.number(self.known_bit()).ssa;
+        let known = self.literal(self.known_bit());
         self.builder.ins().bxor(cell, known)
     }
 
@@ -143,11 +142,10 @@ impl Translator<'_> {
             self.update(sum.flags, |this, flags| this.builder.ins().bor(flags, value));
             return Some(());
         }
-        let [unknown, outside, inside, done] = [(); 4].map(|()| self.builder.create_block());
+        let [unknown, outside, inside, done] = self.blocks();
         let value = self.address(call, &args, unknown).map(|address| self.value(address))?;
         let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, value, self.fixed[word::VALUE_BOUND]);
-        self.builder.ins().brif(known, inside, &[], unknown, &[]);
-        self.builder.switch_to_block(unknown);
+        self.branch(known, inside, unknown, unknown);
         for arg in &args {
             let natural = self.compare(IntCC::SignedGreaterThanOrEqual, arg.ssa, 0);
             self.require(natural, outside);
@@ -157,15 +155,14 @@ impl Translator<'_> {
             let admitted = self.framed(args.clone(), rules.slots, |this| this.test(domain))?;
             self.require(admitted, outside);
         }
-        let callee = self.callee(call).map(|callee| self.number(callee as i64).ssa)?;
+        let callee = self.callee(call).map(|callee| self.literal(callee as i64))?;
         self.store(word::MISSING_GAME, callee);
         for (axis, arg) in args.iter().enumerate() {
             self.store(word::POINT + axis, arg.ssa);
         }
         self.enter(inside);
         self.update(sum.flags, |this, flags| this.plus(flags, INSIDE));
-        self.builder.ins().jump(done, &[]);
-        self.builder.switch_to_block(outside);
+        self.jump(done, outside);
         self.update(sum.flags, |this, flags| this.plus(flags, OUTSIDE));
         self.enter(done);
         Some(())

@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData};
 
 use super::translator::{MAX_NODES, Translator, Word};
 use super::{helpers, word};
+use crate::exact::cranelift::Emit;
 use crate::ir::{Binary, Node, Op};
 
 /// Shorter loops are not worth a shortcut.
@@ -57,7 +58,7 @@ impl Translator<'_> {
             self.store(word::LANES + 2 * lane, start);
             self.store(word::LANES + 2 * lane + 1, stride);
         }
-        self.update(passes, |this, _| this.call(marker as usize, [this.words, length]));
+        self.update(passes, |this, _| this.call(marker as usize, &[this.words, length]));
         self.enter(done);
         Some(self.builder.use_var(passes))
     }
@@ -79,25 +80,25 @@ impl Translator<'_> {
             size <= MAX_GROUPED_NODES && self.nodes < MAX_NODES / 4 && last.most - first.least >= LEAST_PASSES.into();
         let calls = match calls(option) {
             Some(calls) if worthwhile => calls,
-            _ => return Some(self.number(0).ssa),
+            _ => return Some(self.literal(0)),
         };
-        let [group, done] = [(); 2].map(|()| self.builder.create_block());
+        let [group, done] = self.blocks();
         let next = self.variable(0);
         self.builder.def_var(next, first.ssa);
         let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, GROUP);
         self.require(long, done);
-        let mask = self.number(-GROUP).ssa;
+        let mask = self.literal(-GROUP);
         let whole = self.builder.ins().band(length, mask);
         let end = self.builder.ins().iadd(first.ssa, whole);
         self.enter(group);
         let start = self.builder.use_var(next);
         let known = self.known_bit();
         let mut sums = Vec::new();
-        let mut all = self.number(known).ssa;
+        let mut all = self.literal(known);
         for step in 0..GROUP {
             let at = Word::int(self.plus(start, step), first.least, last.most);
             bind(self, at);
-            let mut sum = self.number(0).ssa;
+            let mut sum = self.literal(0);
             for call in calls {
                 let args = self.ints(&call.args)?;
                 let cell = self.address(call, &args, done).map(|address| self.cell(address))?;
@@ -116,8 +117,7 @@ impl Translator<'_> {
         let after = self.plus(start, GROUP);
         self.builder.def_var(next, after);
         let more = self.builder.ins().icmp(IntCC::NotEqual, after, end);
-        self.builder.ins().brif(more, group, &[], done, &[]);
-        self.builder.switch_to_block(done);
+        self.branch(more, group, done, done);
         let reached = self.builder.use_var(next);
         Some(self.builder.ins().isub(reached, first.ssa))
     }

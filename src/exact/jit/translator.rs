@@ -7,6 +7,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::word;
 use crate::base::Budget;
+use crate::exact::cranelift::{Emit, start};
 use crate::ir::{GameId, Program};
 
 pub(super) const LEAST: i128 = i64::MIN as i128;
@@ -63,6 +64,12 @@ pub(super) struct Translator<'a> {
     pub nodes: usize,
 }
 
+impl<'a> Emit<'a> for Translator<'a> {
+    fn builder(&mut self) -> &mut FunctionBuilder<'a> {
+        &mut self.builder
+    }
+}
+
 impl<'a> Translator<'a> {
     pub(super) fn new(
         mut builder: FunctionBuilder<'a>,
@@ -71,12 +78,7 @@ impl<'a> Translator<'a> {
         wide: bool,
         budget: &'a Budget,
     ) -> Self {
-        let entry = builder.create_block();
-        let decline = builder.create_block();
-        builder.append_block_params_for_function_params(entry);
-        builder.set_cold_block(decline);
-        builder.switch_to_block(entry);
-        let words = builder.block_params(entry)[0];
+        let (words, decline) = start(&mut builder);
         let load = |index: usize| builder.ins().load(I64, MemFlagsData::trusted(), words, 8 * index as i32);
         let fixed = (0..word::GRIDS + word::PER_GRID * callees.len()).map(load).collect();
         Self {
@@ -95,21 +97,11 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn number(&mut self, value: i64) -> Word {
-        Word::int(self.builder.ins().iconst(I64, value), value.into(), value.into())
+        Word::int(self.literal(value), value.into(), value.into())
     }
 
     pub(super) fn flag(&mut self, condition: ir::Value) -> Word {
         Word::boolean(self.builder.ins().uextend(I64, condition))
-    }
-
-    pub(super) fn plus(&mut self, value: ir::Value, amount: i64) -> ir::Value {
-        let amount = self.number(amount).ssa;
-        self.builder.ins().iadd(value, amount)
-    }
-
-    pub(super) fn compare(&mut self, condition: IntCC, value: ir::Value, bound: i64) -> ir::Value {
-        let bound = self.number(bound).ssa;
-        self.builder.ins().icmp(condition, value, bound)
     }
 
     /// Declines the position unless the comparison holds.
@@ -119,7 +111,7 @@ impl<'a> Translator<'a> {
     }
 
     pub(super) fn finish(&mut self, result: i64) {
-        let result = self.number(result).ssa;
+        let result = self.literal(result);
         self.builder.ins().return_(&[result]);
     }
 
@@ -146,7 +138,7 @@ impl<'a> Translator<'a> {
 
     pub(super) fn variable(&mut self, initial: i64) -> Variable {
         let variable = self.builder.declare_var(I64);
-        let initial = self.number(initial).ssa;
+        let initial = self.literal(initial);
         self.builder.def_var(variable, initial);
         variable
     }
@@ -161,17 +153,10 @@ impl<'a> Translator<'a> {
         self.builder.ins().store(MemFlagsData::trusted(), value, self.words, 8 * index as i32);
     }
 
-    /// Falls through into `block`.
-    pub(super) fn enter(&mut self, block: Block) {
-        self.builder.ins().jump(block, &[]);
-        self.builder.switch_to_block(block);
-    }
-
     /// Goes on if `condition` holds, and else to `otherwise`.
     pub(super) fn require(&mut self, condition: ir::Value, otherwise: Block) {
         let next = self.builder.create_block();
-        self.builder.ins().brif(condition, next, &[], otherwise, &[]);
-        self.builder.switch_to_block(next);
+        self.branch(condition, next, otherwise, next);
     }
 
     /// Emits an `if`. `body` is called once for each branch, with the truth of the condition there.
@@ -180,11 +165,10 @@ impl<'a> Translator<'a> {
         condition: ir::Value,
         mut body: impl FnMut(&mut Self, bool) -> Option<()>,
     ) -> Option<()> {
-        let [no, done] = [(); 2].map(|()| self.builder.create_block());
+        let [no, done] = self.blocks();
         self.require(condition, no);
         body(self, true)?;
-        self.builder.ins().jump(done, &[]);
-        self.builder.switch_to_block(no);
+        self.jump(done, no);
         body(self, false)?;
         self.enter(done);
         Some(())

@@ -6,13 +6,12 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, Block, FuncRef, InstBuilder, MemFlagsData};
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-use cranelift_module::Module;
+use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::arena::{Arena, LENGTH_BITS};
 use super::code::{HALT, Helper, Instruction, MOST_DEPTH, PASS_FUEL, Register, Routine, helper};
 use super::runtime::Runtime;
-use crate::exact::cranelift::{CodeModule, comparison, signature};
+use crate::exact::cranelift::{CodeModule, Emit, comparison, start};
 use crate::ir::{Binary, Unary};
 
 /// The offsets of the runtime's fields that machine code reads and writes.
@@ -33,27 +32,15 @@ impl Native {
     /// `None` if the processor is not supported.
     pub(super) fn compile(routines: &[Routine]) -> Option<Self> {
         let mut module = CodeModule::new()?;
-        let mut context = module.make_context();
-        let mut scratch = FunctionBuilderContext::new();
-        let shape = signature(context.func.signature.call_conv, 1);
-        let ids: Vec<_> =
-            routines.iter().map(|_| module.declare_anonymous_function(&shape).ok()).collect::<Option<_>>()?;
-        for (routine, &id) in routines.iter().zip(&ids) {
-            context.func.signature = shape.clone();
-            let callees = ids.iter().map(|&callee| module.declare_func_in_func(callee, &mut context.func)).collect();
-            let mut translator =
-                Translator::new(FunctionBuilder::new(&mut context.func, &mut scratch), routine, callees);
-            routine.instructions.iter().for_each(|&instruction| translator.translate(instruction));
-            translator.finish().finalize(module.target_config());
-            let defined = module.define_function(id, &mut context);
-            debug_assert!(defined.is_ok(), "{defined:?}");
-            defined.ok()?;
-            module.clear_context(&mut context);
-        }
-        module.finalize_definitions().ok()?;
+        let addresses = module.define(routines.len(), |number, builder, callees, target| {
+            let mut translator = Translator::new(builder, &routines[number], callees);
+            routines[number].instructions.iter().for_each(|&instruction| translator.translate(instruction));
+            translator.finish().finalize(target);
+            Some(())
+        })?;
         // SAFETY: each function was just built with this signature, in the platform's C convention.
-        let entry = |&id| unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Some(Self { entries: ids.iter().map(entry).collect(), _module: module })
+        let entry = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
+        Some(Self { entries: addresses.into_iter().map(entry).collect(), _module: module })
     }
 
     #[inline]
@@ -79,17 +66,19 @@ fn condition(op: Binary) -> IntCC {
     comparison(op).expect("lowering leaves any other operator to a helper")
 }
 
+impl<'f> Emit<'f> for Translator<'f> {
+    fn builder(&mut self) -> &mut FunctionBuilder<'f> {
+        &mut self.builder
+    }
+}
+
 impl<'f> Translator<'f> {
     fn new(mut builder: FunctionBuilder<'f>, routine: &Routine, callees: Vec<FuncRef>) -> Self {
-        let entry = builder.create_block();
-        let halt = builder.create_block();
-        builder.set_cold_block(halt);
-        builder.append_block_params_for_function_params(entry);
-        builder.switch_to_block(entry);
+        let (runtime, halt) = start(&mut builder);
         let mut constants = vec![None; routine.registers];
         routine.constants.iter().for_each(|&(register, value)| constants[usize::from(register)] = Some(value));
         let mut translator = Self {
-            runtime: builder.block_params(entry)[0],
+            runtime,
             variables: (0..routine.registers).map(|_| builder.declare_var(I64)).collect(),
             blocks: (0..routine.labels).map(|_| builder.create_block()).collect(),
             builder,
@@ -106,19 +95,15 @@ impl<'f> Translator<'f> {
 
     fn finish(mut self) -> FunctionBuilder<'f> {
         self.enter(self.halt);
-        let halt = self.number(HALT);
+        let halt = self.literal(HALT);
         self.builder.ins().return_(&[halt]);
         self.builder.seal_all_blocks();
         self.builder
     }
 
-    fn number(&mut self, value: i64) -> ir::Value {
-        self.builder.ins().iconst(I64, value)
-    }
-
     fn read(&mut self, register: Register) -> ir::Value {
         match self.constants[usize::from(register)] {
-            Some(value) => self.number(value),
+            Some(value) => self.literal(value),
             None => self.builder.use_var(self.variables[usize::from(register)]),
         }
     }
@@ -134,27 +119,19 @@ impl<'f> Translator<'f> {
     /// Adds to one of the runtime's words, and gives the sum.
     fn bump(&mut self, offset: usize, amount: i64) -> ir::Value {
         let old = self.load(offset);
-        let amount = self.number(amount);
-        let new = self.builder.ins().iadd(old, amount);
+        let new = self.plus(old, amount);
         self.store(offset, new);
         new
-    }
-
-    fn enter(&mut self, block: Block) {
-        self.builder.ins().jump(block, &[]);
-        self.builder.switch_to_block(block);
     }
 
     /// Goes to `block` if `holds`, and else on.
     fn leave_if(&mut self, holds: ir::Value, block: Block) {
         let next = self.builder.create_block();
-        self.builder.ins().brif(holds, block, &[], next, &[]);
-        self.builder.switch_to_block(next);
+        self.branch(holds, block, next, next);
     }
 
     fn halt_if(&mut self, test: IntCC, value: ir::Value, bound: i64) {
-        let bound = self.number(bound);
-        let holds = self.builder.ins().icmp(test, value, bound);
+        let holds = self.compare(test, value, bound);
         self.leave_if(holds, self.halt);
     }
 
@@ -166,10 +143,7 @@ impl<'f> Translator<'f> {
 
     /// Calls a helper, and halts if it does.
     fn help(&mut self, helper: Helper, [a, b, c, d]: [ir::Value; 4]) -> ir::Value {
-        let shape = self.builder.import_signature(signature(self.builder.func.signature.call_conv, 5));
-        let address = self.number(helper as usize as i64);
-        let call = self.builder.ins().call_indirect(shape, address, &[self.runtime, a, b, c, d]);
-        let result = self.builder.inst_results(call)[0];
+        let result = self.call(helper as usize, &[self.runtime, a, b, c, d]);
         self.halt_if(IntCC::Equal, result, HALT);
         result
     }
@@ -226,13 +200,12 @@ impl<'f> Translator<'f> {
                 self.store(TOP, mark);
             }
             Instruction::Pass => {
-                let [empty, done] = [(); 2].map(|()| self.builder.create_block());
+                let [empty, done] = self.blocks();
                 let fuel = self.bump(FUEL, -PASS_FUEL);
-                let zero = self.number(0);
-                let is_empty = self.builder.ins().icmp(IntCC::SignedLessThan, fuel, zero);
-                self.builder.ins().brif(is_empty, empty, &[], done, &[]);
+                let is_empty = self.compare(IntCC::SignedLessThan, fuel, 0);
+                self.branch(is_empty, empty, done, empty);
                 self.builder.set_cold_block(empty);
-                self.builder.switch_to_block(empty);
+                let zero = self.literal(0);
                 self.help(helper!(|runtime| runtime.refuel()), [zero; 4]);
                 self.enter(done);
             }
@@ -250,7 +223,7 @@ impl<'f> Translator<'f> {
     }
 
     fn item(&mut self, sequence: ir::Value, index: ir::Value, shift: u8) -> ir::Value {
-        let [mask, bits, width] = [(1 << LENGTH_BITS) - 1, LENGTH_BITS, shift.into()].map(|value| self.number(value));
+        let [mask, bits, width] = [(1 << LENGTH_BITS) - 1, LENGTH_BITS, shift.into()].map(|value| self.literal(value));
         let length = self.builder.ins().band(sequence, mask);
         let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
         self.leave_if(is_outside, self.halt);
@@ -286,7 +259,7 @@ impl<'f> Translator<'f> {
             }
             Binary::ShiftRight => {
                 self.halt_if(IntCC::SignedLessThan, right, 0);
-                let top = self.number(63);
+                let top = self.literal(63);
                 let places = self.builder.ins().smin(right, top);
                 return self.builder.ins().sshr(left, places);
             }
@@ -302,7 +275,7 @@ impl<'f> Translator<'f> {
     /// For a negative x, x / d rounded down is !(!x / d).
     fn divide(&mut self, op: Binary, dividend: ir::Value, divisor: ir::Value) -> ir::Value {
         self.halt_if(IntCC::SignedLessThan, divisor, 1);
-        let top = self.number(63);
+        let top = self.literal(63);
         let sign = self.builder.ins().sshr(dividend, top);
         let natural = self.builder.ins().bxor(dividend, sign);
         let quotient = self.builder.ins().udiv(natural, divisor);
@@ -316,7 +289,7 @@ impl<'f> Translator<'f> {
 
     fn unary(&mut self, op: Unary, operand: ir::Value) -> ir::Value {
         if let Unary::Negate | Unary::Abs | Unary::Lowbit = op {
-            let zero = self.number(0);
+            let zero = self.literal(0);
             let negated = self.binary(Binary::Subtract, zero, operand);
             return match op {
                 Unary::Abs => self.builder.ins().smax(operand, negated),
@@ -325,15 +298,6 @@ impl<'f> Translator<'f> {
             };
         }
         self.halt_if(IntCC::SignedLessThan, operand, (op == Unary::TrailingZeros).into());
-        match op {
-            Unary::Popcount => self.builder.ins().popcnt(operand),
-            Unary::TrailingZeros => self.builder.ins().ctz(operand),
-            Unary::Bitlen => {
-                let width = self.number(64);
-                let zeros = self.builder.ins().clz(operand);
-                self.builder.ins().isub(width, zeros)
-            }
-            _ => unreachable!("lowering leaves {op:?} to a helper"),
-        }
+        self.count_bits(op, operand)
     }
 }

@@ -1,13 +1,7 @@
 use super::*;
 use crate::exact::Exact;
-use crate::ir::{GameId, Program};
-use crate::lang::{self, Text};
-
-fn loaded(moves: &str) -> Program {
-    let mut program = Program::default();
-    lang::load(&mut program, &[Text::closed("test", format!("game g(x, n) {moves}"))], &Budget::unlimited()).unwrap();
-    program
-}
+use crate::exact::testing::load;
+use crate::ir::GameId;
 
 fn member(number: i64, bound: i64) -> Component {
     Component { game: GameId(0), args: [number, bound].into_iter().map(Value::from).collect() }
@@ -24,7 +18,7 @@ fn values_and_moves_are_those_of_the_descent() {
         "where 1 <= x <= n: move sum(g((2 * j + 1) * x, n) for j in 1..=k - 2) + g(x * (3 * k), n) for k in 1..=n",
         "where 1 <= x <= n: move sum(g(j * x, n) for j in 2..=n / x) move g(x * k, n) for k in 2..<isqrt(n / x)",
     ] {
-        let program = &loaded(moves);
+        let program = &load(&format!("game g(x, n) {moves}"));
         let form = &Multiplying::of(program, GameId(0), 0).expect(moves);
         let mut exact = Exact::default();
         let mut plain = |component: &Component| exact.value(program, component, &mut |_, _| Ok(None), budget).unwrap();
@@ -63,7 +57,7 @@ fn rules_that_see_more_than_one_quotient_are_left_alone() {
         "where 1 <= x <= n: move g(x * k, n) for k in 1..=n / x",
         "where 1 <= x <= n: move g(x * k, n) for k in 2..=n / x if 1 / (n / x - 5) >= 0",
     ] {
-        let program = &loaded(moves);
+        let program = &load(&format!("game g(x, n) {moves}"));
         let from = &member(1, 100);
         let value =
             |form: Multiplying| Quotients::new(&form, from, budget).unwrap()?.compute(&form, from, budget).unwrap();

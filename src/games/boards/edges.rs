@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::{Budget, Error, Int, Result, text};
+use crate::engine::Groups;
 use crate::ir::Value;
 
 /// Roughly the memory that a solver needs for each edge, at most.
@@ -63,10 +64,7 @@ pub(super) struct Exit {
 }
 
 /// The exits of every vertex, in the order of the edge list.
-pub(super) struct Adjacency {
-    starts: Vec<u32>,
-    exits: Vec<Exit>,
-}
+pub(super) type Adjacency = Groups<Exit>;
 
 impl Adjacency {
     pub(super) fn directed(vertices: usize, ends: &[[u32; 2]]) -> Self {
@@ -79,23 +77,5 @@ impl Adjacency {
             [(from, Exit { to, edge }), (to, Exit { to: from, edge })].into_iter().take(1 + usize::from(from != to))
         };
         Self::new(vertices, ends.iter().zip(0..ends.len() as u32).flat_map(both))
-    }
-
-    fn new(vertices: usize, all: impl Iterator<Item = (u32, Exit)> + Clone) -> Self {
-        // A counting sort. `starts[vertex + 1]` is the vertex's cursor, and so ends up as the next one's start.
-        let mut starts = vec![0; vertices + 2];
-        all.clone().for_each(|(from, _)| starts[from as usize + 2] += 1);
-        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        let mut exits = vec![Exit::default(); starts[vertices + 1] as usize];
-        all.for_each(|(from, exit)| {
-            let cursor = &mut starts[from as usize + 1];
-            exits[*cursor as usize] = exit;
-            *cursor += 1;
-        });
-        Self { starts, exits }
-    }
-
-    pub(super) fn exits(&self, vertex: usize) -> &[Exit] {
-        &self.exits[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 }

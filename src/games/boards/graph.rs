@@ -1,5 +1,7 @@
 //! A token on a directed acyclic graph, in time linear in the edges.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
@@ -29,8 +31,8 @@ impl Graph {
             self.graphs.clear();
         }
         let graph = match self.graphs.entry(list.clone()) {
-            std::collections::hash_map::Entry::Occupied(entry) => entry.into_mut(),
-            std::collections::hash_map::Entry::Vacant(entry) => entry.insert(Labelled::new(list, budget)?),
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Labelled::new(list, budget)?),
         };
         Ok(graph.edges.number(token.int()?).map(|vertex| (graph, vertex)))
     }
@@ -55,13 +57,13 @@ impl Native for Graph {
 
     fn options(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Vec<Leaves>>> {
         let Some((graph, vertex)) = self.place(args, budget)? else { return Ok(Some(Vec::new())) };
-        let names = graph.adjacency.exits(vertex).iter().map(|exit| &graph.edges.names[exit.to as usize]);
+        let names = graph.adjacency.of(vertex).iter().map(|exit| &graph.edges.names[exit.to as usize]);
         Ok(Some(names.map(|name| vec![smallvec![args[0].clone(), name.clone().into()]]).collect()))
     }
 
     fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
         let Some((graph, vertex)) = self.solve(args, budget)? else { return Ok(None) };
-        let mut next = graph.adjacency.exits(vertex).iter().map(|exit| exit.to as usize);
+        let mut next = graph.adjacency.of(vertex).iter().map(|exit| exit.to as usize);
         let found = next.find(|&to| target.to_u64() == Some(graph.values[to].into()));
         Ok(found.map(|to| vec![smallvec![args[0].clone(), graph.edges.names[to].clone().into()]]))
     }
@@ -102,7 +104,7 @@ impl Labelled {
         while let Some((vertex, taken)) = path.last_mut() {
             budget.spend(1)?;
             self.values[*vertex] = ON_PATH;
-            let exits = self.adjacency.exits(*vertex);
+            let exits = self.adjacency.of(*vertex);
             let Some(next) = exits.get(*taken).map(|exit| exit.to as usize) else {
                 seen.clear();
                 seen.resize(exits.len() + 1, false);

@@ -3,22 +3,19 @@
 use crate::base::Budget;
 use crate::engine::{Naive, Ruleset};
 use crate::exact::Components;
+use crate::exact::testing::load;
 use crate::games::Native;
 use crate::ir::{Args, Component, Game, GameId, NativeRules, Program, Rules, Value};
-use crate::lang::{self, Text};
 
 pub(super) struct Oracle {
     program: Program,
     naive: Naive<Component>,
-    pub budget: Budget,
+    budget: Budget,
 }
 
 impl Oracle {
     pub(super) fn written(rules: &str) -> Self {
-        let mut program = Program::default();
-        let budget = Budget::unlimited();
-        lang::load(&mut program, &[Text::closed("rules", rules)], &budget).unwrap();
-        Self { program, naive: Naive::default(), budget }
+        Self { program: load(rules), naive: Naive::default(), budget: Budget::unlimited() }
     }
 
     pub(super) fn native(rules: &'static dyn NativeRules) -> Self {

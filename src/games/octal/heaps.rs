@@ -4,7 +4,7 @@
 use super::digit::{NONE, ONE, Shape, THREE, TWO};
 use super::general::General;
 use super::partitions::Partitions;
-use super::period::PeriodSchedule;
+use super::period::next_search;
 use super::rarity::Rarity;
 use super::splitting::Splitting;
 use super::taking::Taking;
@@ -24,7 +24,8 @@ pub(crate) struct Heaps {
     /// What the method has gathered from the values. It can always be built again from them.
     method: Option<Method>,
     period: Option<Period>,
-    schedule: PeriodSchedule,
+    /// The table's length at the last search for a period.
+    searched: usize,
 }
 
 enum Method {
@@ -47,14 +48,7 @@ impl Method {
 
 impl Heaps {
     pub(crate) fn new(code: Code) -> Self {
-        Self {
-            laps: code.laps(),
-            code,
-            values: Column::default(),
-            method: None,
-            period: None,
-            schedule: PeriodSchedule::default(),
-        }
+        Self { laps: code.laps(), code, values: Column::default(), method: None, period: None, searched: 0 }
     }
 
     /// Appends values that an earlier run on the same code computed: all of `values` but the first `skipped`.
@@ -65,10 +59,8 @@ impl Heaps {
     }
 
     fn search_period(&mut self) {
-        self.period = with_cells!(&self.values, cells => self.schedule.search(&self.code, cells), values => {
-            self.schedule.skip(values.len());
-            None
-        });
+        self.searched = self.values.len();
+        self.period = with_cells!(&self.values, cells => Period::prove(&self.code, cells), _ => None);
     }
 
     /// The values from heap 0. None of them is a guess.
@@ -81,7 +73,7 @@ impl Heaps {
         let end = usize::try_from(length).unwrap_or(usize::MAX);
         while self.period.is_none() && self.values.len() < end {
             budget.report("tabulating", self.values.len() as u64, Some(length));
-            let next_search = self.schedule.next(end);
+            let next_search = next_search(self.searched, end);
             if self.values.len() < next_search {
                 self.advance(next_search, budget)?;
             }

@@ -1,7 +1,7 @@
 //! The table of a splitting code on a [`Tape`]. It serves runs that need only a summary, and that may outgrow the
 //! memory.
 
-use super::period::PeriodSchedule;
+use super::period::next_search;
 use super::rarity::Rarity;
 use super::splitting::Splitting;
 use super::{Code, Period};
@@ -18,7 +18,7 @@ pub(crate) struct LongTable {
     splitting: Splitting,
     /// How far the table has been asked for. The tape may hold more.
     length: usize,
-    schedule: PeriodSchedule,
+
     period: Option<Period>,
 }
 
@@ -50,7 +50,7 @@ impl LongTable {
     pub(crate) fn new(code: Code, tape: Tape, budget: &Budget) -> Result<Self> {
         let mut splitting = Splitting::new(&code, vectors(), tape);
         splitting.resume(budget)?;
-        Ok(Self { code, splitting, length: 0, schedule: PeriodSchedule::default(), period: None })
+        Ok(Self { code, splitting, length: 0, period: None })
     }
 
     /// Recomputes a sample of the stored values, and gives the first heap whose value does not follow from those
@@ -73,11 +73,11 @@ impl LongTable {
         if self.period.is_some() || self.length >= end {
             return Ok(Growth::Finished);
         }
-        let next_search = self.schedule.next(end);
+        let next_search = next_search(self.length, end);
         if self.stored().len() >= next_search {
             budget.spend(next_search as u64 / 256)?;
             self.length = next_search;
-            self.period = self.schedule.search(&self.code, &self.splitting.values()[..next_search]);
+            self.period = Period::prove(&self.code, &self.splitting.values()[..next_search]);
             return Ok(Growth::Unfinished);
         }
         budget.report("tabulating", self.stored().len() as u64, Some(length));

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 
 use super::Code;
 use crate::base::Int;
-use crate::engine::Cell;
 
 /// The length of the *probe*: the last bytes of the table, which must occur earlier if there is a period.
 const PROBE_BYTES: usize = 1 << 14;
@@ -14,27 +13,10 @@ const PIECE_BYTES: usize = 256;
 /// A text is sampled only if it is this many times as long as the probe.
 const SAMPLED_RATIO: usize = 32;
 
-/// Says when to search a growing table for a period: often enough that the table overshoots by at most a quarter.
-#[derive(Default)]
-pub(super) struct PeriodSchedule {
-    /// The table's length at the last search.
-    latest: usize,
-}
-
-impl PeriodSchedule {
-    /// The length at which the next is due, in a table that ends at `end`.
-    pub(super) fn next(&self, end: usize) -> usize {
-        end.min(self.latest + self.latest / 4 + 64)
-    }
-
-    pub(super) fn search<T: Cell>(&mut self, code: &Code, values: &[T]) -> Option<Period> {
-        self.skip(values.len());
-        Period::prove(code, values)
-    }
-
-    pub(super) fn skip(&mut self, length: usize) {
-        self.latest = length;
-    }
+/// The length at which a table that ends at `end` is next searched for a period, if the last search was at the length
+/// `searched`. Searches are frequent enough that the table overshoots by at most a quarter.
+pub(super) fn next_search(searched: usize, end: usize) -> usize {
+    end.min(searched + searched / 4 + 64)
 }
 
 /// Whether `probe` occurs in `text`, most of which is never read if it is long.

@@ -14,7 +14,7 @@ fn resumed(code: Code, values: Column) -> Heaps {
     heaps
 }
 
-fn code(text: &str) -> Code {
+pub(super) fn code(text: &str) -> Code {
     if text == "grundy" { Code::grundy() } else { Code::parse(text).unwrap() }
 }
 
@@ -70,6 +70,13 @@ fn by_plain_loop(code: &Code, length: usize) -> Vec<u64> {
             }
             for small in 1..=if digit & 4 == 0 { 0 } else { rest.saturating_sub(unequal.into()) / 2 } {
                 seen[(values[small] ^ values[rest - small]) as usize] = true;
+            }
+            if digit & 8 != 0 {
+                for small in 1..=rest / 3 {
+                    for middle in small..=(rest - small) / 2 {
+                        seen[(values[small] ^ values[middle] ^ values[rest - small - middle]) as usize] = true;
+                    }
+                }
             }
         }
         values.push(seen.iter().position(|&seen| !seen).unwrap() as u64);
@@ -200,31 +207,11 @@ fn the_knapsack_agrees_with_the_other_methods_beyond_its_first_horizon() {
     }
 }
 
-/// A plain loop for a finite hexadecimal code, with the values of each total's splits in two as flags.
-fn by_plain_triples(code: &Code, length: usize) -> Vec<u64> {
-    let mut values: Vec<usize> = Vec::new();
-    let mut pairs: Vec<Vec<bool>> = Vec::new();
-    for heap in 0..length {
-        pairs.push(vec![false; 2 * length.next_power_of_two()]);
-        (1..heap).for_each(|small| pairs[heap][values[small] ^ values[heap - small]] = true);
-        let reaches = |value: usize, amount: usize| {
-            let rest = heap - amount;
-            let has = |bit: u8| code.digit(amount) & bit != 0;
-            has(1) && rest == 0 && value == 0
-                || has(2) && rest > 0 && values[rest] == value
-                || has(4) && pairs[rest][value]
-                || has(8) && (1..rest).any(|third| pairs[rest - third][value ^ values[third]])
-        };
-        values.extend((0..).find(|&value| !(0..=heap.min(code.head_length())).any(|amount| reaches(value, amount))));
-    }
-    values.into_iter().map(|value| value as u64).collect()
-}
-
 #[test]
 fn every_vector_level_finds_the_moves_to_three_heaps() {
     for text in ["0.09", "0.E0", "0.B6", "0.3F", "8.5A", "0.208C"] {
         let code = code(text);
-        let expected = by_plain_triples(&code, 1100);
+        let expected = by_plain_loop(&code, 1100);
         for level in Vectors::available() {
             let mut values = Column::default();
             General::new(&code, level).extend(&code, &mut values, expected.len(), &Budget::unlimited()).unwrap();

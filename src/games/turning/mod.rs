@@ -5,6 +5,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::{Native, coins};
@@ -95,8 +97,8 @@ impl Turning {
     fn solver(&mut self, code: &Value, budget: &Budget) -> Result<&mut Solver> {
         budget.grow_map(&self.solvers)?;
         Ok(match self.solvers.entry(code.clone()) {
-            std::collections::hash_map::Entry::Occupied(entry) => entry.into_mut(),
-            std::collections::hash_map::Entry::Vacant(entry) => entry.insert(Solver::new(code::parse(code.str()?)?)),
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Solver::new(code::parse(code.str()?)?)),
         })
     }
 }

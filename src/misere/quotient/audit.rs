@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use super::monoid::{Element, IDENTITY, Monoid, least_position};
 use crate::base::{Budget, Result};
+use crate::engine::Groups;
 use crate::misere::heaps::{Heap, Heaps};
 
 /// A position's heaps from the last to the first, so that positions compare as these lists do.
@@ -43,34 +44,6 @@ struct Pair {
     /// The least such position is that of an earlier pair and this heap.
     earlier: u32,
     heap: Heap,
-}
-
-/// Division by one element `h`: for each element `z`, all `x` with `x h = z`. It is built by a counting sort.
-struct Factors {
-    /// In the order of their products, and ascending among the same.
-    sorted: Vec<Element>,
-    starts: Vec<u32>,
-}
-
-impl Factors {
-    fn new(products: &[Element]) -> Self {
-        let mut starts = vec![0; products.len() + 1];
-        products.iter().for_each(|&whole| starts[usize::from(whole)] += 1);
-        for whole in 1..starts.len() {
-            starts[whole] += starts[whole - 1];
-        }
-        let mut sorted = vec![IDENTITY; products.len()];
-        for (factor, &whole) in products.iter().enumerate().rev() {
-            starts[usize::from(whole)] -= 1;
-            sorted[starts[usize::from(whole)] as usize] = factor as Element;
-        }
-        Self { sorted, starts }
-    }
-
-    #[inline]
-    fn of(&self, whole: Element) -> &[Element] {
-        &self.sorted[self.starts[usize::from(whole)] as usize..self.starts[usize::from(whole) + 1] as usize]
-    }
 }
 
 pub(super) struct Audit {
@@ -167,7 +140,8 @@ impl Audit {
         let products = monoid.row(image);
         let is_stuck: Vec<bool> =
             products.iter().enumerate().map(|(rest, &whole)| !monoid.is_lost(whole) && !holds(wins, rest)).collect();
-        let factors = Factors::new(products);
+        // Division by the image `h`: for each element `z`, all `x` with `x h = z`.
+        let factors = Groups::new(products.len(), products.iter().map(|&whole| whole.into()).zip(monoid.elements()));
         let mut next = 0;
         while let Some(&Pair { sum, rest, .. }) = self.pairs.get(next) {
             if next % PAIRS_PER_CHARGE == 0 {
@@ -176,7 +150,7 @@ impl Audit {
             let beside = monoid.row(sum);
             let larger = products[usize::from(sum)];
             let seen = &mut self.seen[usize::from(larger) * self.words..][..self.words];
-            for &rest in factors.of(rest) {
+            for &rest in factors.of(rest.into()) {
                 if rest != IDENTITY && holds(seen, rest.into()) || !is_stuck[usize::from(beside[usize::from(rest)])] {
                     continue;
                 }

@@ -37,6 +37,11 @@ impl Word {
     fn new(register: Register, sort: Sort) -> Self {
         Self { register, sort, fixed: None }
     }
+
+    /// The parameter that takes this word as its argument.
+    fn param(&self) -> Param {
+        Param { sort: self.sort.clone(), fixed: self.fixed }
+    }
 }
 
 /// A value, which is built in the arena only if it must be.
@@ -165,7 +170,7 @@ impl Lowerer<'_> {
             return self.framed(args, self.program.def(def).slots, |this| this.unfold(def, purpose));
         }
         let args: Vec<Word> = args.into_iter().map(|arg| self.stored(arg)).collect::<Option<_>>()?;
-        let params: Vec<Param> = args.iter().map(|arg| Param { sort: arg.sort.clone(), fixed: arg.fixed }).collect();
+        let params: Vec<Param> = args.iter().map(Word::param).collect();
         let matches =
             |instance: &Instance| instance.def == def && instance.purpose == purpose && instance.params == params;
         let place = self.instances.iter().position(matches).or_else(|| self.instance(def, purpose, params))?;

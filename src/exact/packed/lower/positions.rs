@@ -62,9 +62,10 @@ impl Lowerer<'_> {
         let param = |(index, arg): (usize, &Node)| match (&arg.op, index == place) {
             (_, true) => Some(Param { sort: Sort::Int, fixed: None }),
             (Op::Slot(slot), _)
-                if let Some(Lowered::Word(Word { sort, fixed: fixed @ Some(_), .. })) = &self.slots[*slot] =>
+                if let Some(Lowered::Word(word)) = &self.slots[*slot]
+                    && word.fixed.is_some() =>
             {
-                Some(Param { sort: sort.clone(), fixed: *fixed })
+                Some(word.param())
             }
             _ => None,
         };
@@ -79,12 +80,11 @@ impl Lowerer<'_> {
     }
 
     fn component(&mut self, game: GameId, args: &[Node]) -> Option<()> {
-        let args: Vec<Word> =
-            args.iter().map(|arg| self.value(arg).and_then(|arg| self.stored(arg))).collect::<Option<_>>()?;
+        let args: Vec<Word> = args.iter().map(|arg| self.stored_value(arg)).collect::<Option<_>>()?;
         if args.iter().any(|arg| arg.sort == Sort::Nothing) {
             return Some(());
         }
-        let params = args.iter().map(|arg| Param { sort: arg.sort.clone(), fixed: arg.fixed }).collect();
+        let params = args.iter().map(Word::param).collect();
         let variant = self.variant(Variant { game, params })?;
         let variant = self.builder.number(variant as i64);
         let [outside, done] = [(); 2].map(|()| self.builder.label());

@@ -36,6 +36,10 @@ impl Lowerer<'_> {
         self.built(value).map(|word| self.boxed(word))
     }
 
+    pub(super) fn stored_value(&mut self, node: &Node) -> Option<Word> {
+        self.value(node).and_then(|value| self.stored(value))
+    }
+
     /// A letter as a string. Any other word stays as it is.
     pub(super) fn boxed(&mut self, word: Word) -> Word {
         if word.sort != Sort::Letter {
@@ -106,7 +110,7 @@ impl Lowerer<'_> {
 
     /// A sequence as a list, which a string is not yet.
     pub(super) fn listed(&mut self, node: &Node) -> Option<Word> {
-        let sequence = self.value(node).and_then(|value| self.stored(value))?;
+        let sequence = self.stored_value(node)?;
         match sequence.sort {
             Sort::Text => self.list(&mut |this, push| this.each_of(Lowered::Word(sequence.clone()), true, push)),
             _ => sequence.sort.item().map(|_| sequence),
@@ -159,7 +163,7 @@ impl Lowerer<'_> {
                 (arrange, vec![list.register, self.sort_number(&list.sort.item()?), sorts], list.sort)
             }
             ListFunction::Reversed => {
-                let whole = self.value(&args[0]).and_then(|value| self.stored(value))?;
+                let whole = self.stored_value(&args[0])?;
                 whole.sort.item()?;
                 let reverse =
                     helper!(|runtime, whole, shift| runtime.burn(arena::length(whole) << shift).reversed(whole, shift));
@@ -173,7 +177,7 @@ impl Lowerer<'_> {
     }
 
     fn replaced(&mut self, args: &[Node]) -> Option<Word> {
-        let whole = self.value(&args[0]).and_then(|value| self.stored(value))?;
+        let whole = self.stored_value(&args[0])?;
         let index = self.int(&args[1])?;
         let item = self.word(&args[2])?;
         if whole.sort == Sort::Text && item.sort == Sort::Text {

@@ -11,7 +11,7 @@ pub(super) struct Table {
     ranking: Ranking,
     values: Column,
     /// How many values have been computed under any ranking.
-    computed: u64,
+    pub computed: u64,
 }
 
 impl Table {
@@ -63,10 +63,5 @@ impl Table {
     /// The value of a shape inside the last one that was asked for.
     pub(super) fn inner_value(&self, shape: &Shape) -> u64 {
         self.values.word(self.ranking.rank(shape))
-    }
-
-    #[cfg(test)]
-    pub(super) fn computed(&self) -> u64 {
-        self.computed
     }
 }

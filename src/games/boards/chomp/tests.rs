@@ -61,7 +61,7 @@ fn a_family_of_boards_shares_its_work() {
         }
     }
     let shapes = 33 * 32 * 31 / 6;
-    assert!(chomp.table.computed() < 2 * shapes);
+    assert!(chomp.table.computed < 2 * shapes);
 }
 
 #[test]

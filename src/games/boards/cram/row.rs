@@ -3,29 +3,25 @@
 use std::sync::LazyLock;
 
 use crate::base::Int;
+use crate::games::octal::{Code, Period};
 
 /// The values of short rows, as far as it takes to prove that they repeat.
 struct Rows {
     values: Vec<u8>,
-    preperiod: usize,
-    period: usize,
+    period: Period,
 }
 
 /// The table doubles until it proves its period.
 static ROWS: LazyLock<Rows> = LazyLock::new(|| {
+    let code = Code::parse("0.07").expect("this is an octal code");
     let mut values = vec![0_u8; 2];
     loop {
         for rest in values.len() - 2..2 * values.len() - 2 {
             let seen = (0..=rest / 2).fold(0_u64, |seen, left| seen | 1 << (values[left] ^ values[rest - left]));
             values.push(seen.trailing_ones() as u8);
         }
-        // Guy and Smith: a period p from e on holds for good once it holds for the rows below 2e + 2p + 2.
-        for period in 1..values.len() / 2 {
-            let last_break = (period..values.len()).rfind(|&length| values[length] != values[length - period]);
-            let preperiod = last_break.map_or(1, |length| length - period + 1);
-            if 2 * (preperiod + period + 1) <= values.len() {
-                return Rows { values, preperiod, period };
-            }
+        if let Some(period) = Period::prove(&code, &values) {
+            return Rows { values, period };
         }
     }
 });
@@ -33,8 +29,8 @@ static ROWS: LazyLock<Rows> = LazyLock::new(|| {
 /// The value of a row of `length` cells.
 #[inline]
 pub(super) fn value(length: usize) -> u8 {
-    let Rows { values, preperiod, period } = &*ROWS;
-    values.get(length).copied().unwrap_or_else(|| values[preperiod + (length - preperiod) % period])
+    let Rows { values, period } = &*ROWS;
+    values.get(length).copied().unwrap_or_else(|| values[period.fold(length)])
 }
 
 pub(super) fn long_value(length: &Int) -> u8 {
@@ -48,11 +44,8 @@ pub(super) fn loop_value(length: usize) -> u8 {
 
 /// A modest length whose row has the same value as one of `length` cells, and the same values among its options.
 fn shortened(length: &Int) -> usize {
-    let start = ROWS.values.len();
-    match length.to_usize() {
-        Some(length) if length < start => length,
-        _ => start + ((length - start as i64) % ROWS.period as i64).saturate() as usize,
-    }
+    // A move takes two cells and leaves at most two rows.
+    ROWS.period.stand_in(length, 2, 2).expect("a length is not negative")
 }
 
 /// How many cells to leave before a domino so that the two rows have the value `target`.

@@ -1,6 +1,6 @@
 use super::super::testing::Oracle;
 use super::*;
-use crate::base::{ErrorKind, Limits, Vectors, text};
+use crate::base::{ErrorKind, Vectors, text};
 use crate::engine::Naive;
 use crate::ir::NativeRules;
 
@@ -130,7 +130,7 @@ fn every_vector_level_agrees_with_the_engines_search() {
 #[test]
 fn the_value_and_the_move_are_the_same_on_any_threads() {
     let solved = |threads| {
-        let budget = Budget::new(Limits { threads: Some(threads), ..Limits::default() });
+        let budget = Budget::on_threads(threads);
         let mut cram = Cram::default();
         let args = [5.into(), 6.into()];
         (cram.value(&args, &budget).unwrap(), cram.reach(&args, &Nimber::ZERO, &budget).unwrap().unwrap())

@@ -50,7 +50,7 @@ impl Tree {
         let Some(ground) = ground else { return Ok(tree) };
         let adjacency = Adjacency::undirected(vertices, ends);
         tree.places[ground] = 0;
-        let mut path = vec![(0, adjacency.exits(ground).iter())];
+        let mut path = vec![(0, adjacency.of(ground).iter())];
         while let Some((node, exits)) = path.last_mut() {
             budget.spend(1)?;
             let node = *node;
@@ -62,7 +62,7 @@ impl Tree {
             let place = tree.places[exit.to as usize];
             if place == UNSEEN {
                 tree.places[exit.to as usize] = tree.nodes.len() as u32;
-                path.push((tree.nodes.len(), adjacency.exits(exit.to as usize).iter()));
+                path.push((tree.nodes.len(), adjacency.of(exit.to as usize).iter()));
                 tree.nodes.push(Node { parent: node as u32, edge: exit.edge, ..Node::default() });
             } else if place as usize <= node && exit.edge != tree.nodes[node].edge {
                 tree.chords.push(Chord { from: node, to: place as usize, edge: exit.edge });

@@ -2,14 +2,13 @@ use proptest::prelude::*;
 
 use super::{HeapLine, recognise};
 use crate::base::Budget;
+use crate::exact::testing;
 use crate::games::octal::Code;
 use crate::ir::{Component, Machine, Program, Value};
-use crate::lang::{self, Text};
 
 /// The game `g` of `rules`, whose last argument is the heap.
 fn load(rules: &str, fixed: &[Value]) -> (Program, Component) {
-    let mut program = Program::default();
-    lang::load(&mut program, &[Text::closed("test", rules)], &Budget::unlimited()).unwrap();
+    let program = testing::load(rules);
     let component =
         Component { game: program.game_named("g").unwrap(), args: fixed.iter().cloned().chain([9.into()]).collect() };
     (program, component)

@@ -1,18 +1,11 @@
+use super::super::tests::code;
 use super::*;
-use crate::base::{Limits, vectors};
-
-fn code(text: &str) -> Code {
-    Code::parse(text).unwrap()
-}
-
-fn on_threads(threads: usize) -> Budget {
-    Budget::new(Limits { threads: Some(threads), ..Limits::default() })
-}
+use crate::base::vectors;
 
 /// The table, and its length and the steps after each slice.
 fn grown(text: &str, length: usize, level: Vectors, threads: usize) -> (Splitting, Vec<(usize, u64)>) {
     let mut splitting = Splitting::new(&code(text), level, Tape::in_memory());
-    let budget = on_threads(threads);
+    let budget = Budget::on_threads(threads);
     let mut slices = Vec::new();
     while splitting.values().len() < length {
         let steps = splitting.advance(length, &budget).unwrap();
@@ -41,7 +34,7 @@ fn a_rare_value_discards_the_guesses_after_it() {
     let last_rare = *whole.state.rares.as_ref().unwrap().last().unwrap();
     assert_eq!(last_rare, 20_627);
     for threads in [1, 4] {
-        let budget = on_threads(threads);
+        let budget = Budget::on_threads(threads);
         let (Splitting { mut state, pool }, _) = grown("0.6", 20_000, vectors(), 1);
         state.cells.reserve(30_000, &budget).unwrap();
         state.choose_mask(&budget).unwrap();
@@ -74,10 +67,10 @@ fn the_dense_method_takes_values_of_several_pages_and_longer_blocks() {
     for (text, length, span) in [("0.7!7", 40_000, 4096), ("4.04", 40_000, 4096), ("0.04", 150_000, 8192)] {
         let cells = (0..length).map(|_| random.u16(..span)).collect();
         let mut splitting = Splitting::new(&code(text), vectors(), Tape::Memory { cells, may_spill: false });
-        splitting.resume(&on_threads(1)).unwrap();
+        splitting.resume(&Budget::on_threads(1)).unwrap();
         let end = length + 300;
         while splitting.values().len() < end {
-            splitting.advance(end, &on_threads(2)).unwrap();
+            splitting.advance(end, &Budget::on_threads(2)).unwrap();
         }
         assert!(splitting.values()[length..].iter().any(|&value| value > 2048));
         for heap in length..end {
