@@ -8,22 +8,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::heaps::{Heap, Heaps};
-use crate::base::{Budget, Error, Int, Result, text};
+use crate::base::{Budget, Error, Int, Result, stack, text};
 
 /// The number of a form in [`Forms`]. Its options have lower numbers.
 pub(crate) type Form = u32;
 
 /// The game with no move.
 pub(super) const ZERO: Form = 0;
-
-/// The stack that a level of recursion may need, and how much more is taken when that is lacking.
-const STACK_RESERVE: usize = 1 << 16;
-const STACK_GROWTH: usize = 1 << 22;
-
-/// Runs a level of a recursion that is as deep as play is long.
-pub(super) fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(STACK_RESERVE, STACK_GROWTH, work)
-}
 
 pub(crate) struct Forms {
     /// Each form's options, ascending.
@@ -96,7 +87,7 @@ impl Forms {
         for [moved, other] in [[left, right], [right, left]] {
             for &option in self.options(moved).clone().iter() {
                 budget.spend(1)?;
-                options.push(deeper(|| self.sum(option, other, budget))?);
+                options.push(stack::for_level(|| self.sum(option, other, budget))?);
             }
         }
         let sum = self.with_options(options, budget)?;

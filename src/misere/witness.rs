@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::forms::{Form, Forms, ZERO, deeper};
-use crate::base::{Budget, Error, Result};
+use super::forms::{Form, Forms, ZERO};
+use crate::base::{Budget, Error, Result, stack};
 
 /// A game beside which exactly one of two different forms is lost.
 pub(crate) fn witness(forms: &mut Forms, left: Form, right: Form, budget: &Budget) -> Result<Witness> {
@@ -40,7 +40,7 @@ impl Builder<'_> {
         for [winner, loser] in [[left, right], [right, left]] {
             self.budget.spend(1 + self.forms.options(winner).len() as u64)?;
             if let Some(&option) = self.forms.options(winner).iter().find(|&&option| self.are_linked(option, loser)) {
-                return Ok(Witness { game: deeper(|| self.link(option, loser))?, loser });
+                return Ok(Witness { game: stack::for_level(|| self.link(option, loser))?, loser });
             }
         }
         Err(Error::limit("two canonical forms differ, and yet no game was found that tells them apart"))
@@ -83,7 +83,7 @@ impl Builder<'_> {
         if let Some(&mate) = self.mates.get(&form) {
             return Ok(mate);
         }
-        let options = if form == ZERO { vec![ZERO] } else { deeper(|| self.mates_of_options(form))? };
+        let options = if form == ZERO { vec![ZERO] } else { stack::for_level(|| self.mates_of_options(form))? };
         let mate = self.forms.with_options(options, self.budget)?;
         self.budget.grow_map(&self.mates)?;
         self.mates.insert(form, mate);

@@ -10,6 +10,7 @@ use crate::ir::Value;
 const BYTES_PER_EDGE: usize = 200;
 const USAGE: &str = "write the edges as in `[(0, 1), (1, 2)]`";
 
+#[derive(Default)]
 pub(super) struct Edges {
     /// The numbers of each edge's two vertices.
     pub ends: Vec<[u32; 2]>,
@@ -23,7 +24,7 @@ impl Edges {
         if !matches!(list, Value::List(_) | Value::Range(_)) {
             return Err(list.mismatch("a list of edges").help(USAGE));
         }
-        let mut edges = Self { ends: Vec::new(), names: Vec::new(), numbers: FxHashMap::default() };
+        let mut edges = Self::default();
         if let Value::List(list) = list {
             budget.reserve(list.items.len() as u64, BYTES_PER_EDGE)?;
             edges.numbers.reserve(list.items.len());

@@ -18,7 +18,6 @@ pub(crate) struct LongTable {
     splitting: Splitting,
     /// How far the table has been asked for. The tape may hold more.
     length: usize,
-
     period: Option<Period>,
 }
 

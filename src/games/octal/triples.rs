@@ -4,6 +4,7 @@
 //! shows most of the values below a heap's own. Each of the others is sought as a smallest heap beside a pair.
 
 use super::Code;
+use super::bits::set_bits;
 use super::digit::THREE;
 use crate::base::{Budget, Result, Vectors, kernel};
 use crate::games::value_set::ValueSet;
@@ -87,14 +88,12 @@ impl Triples {
             let first = 1 + block * SCREENED;
             let count = SCREENED.min(heap / 3 + 1 - first);
             let bounds = &self.bounds[heap + 1 - first - count..][..count];
-            let mut candidates = screen(self.level, &self.values[first..][..count], bounds, value);
+            let candidates = screen(self.level, &self.values[first..][..count], bounds, value);
             budget.spend(1 + u64::from(candidates.count_ones()) / 8)?;
-            while candidates != 0 {
-                let least = first + candidates.trailing_zeros() as usize;
+            for least in set_bits(candidates).map(|lane| first + lane) {
                 if self.pairs[heap - least].contains((value ^ self.values[least]).into()) {
                     return Ok(Some(least));
                 }
-                candidates &= candidates - 1;
             }
         }
         Ok(None)

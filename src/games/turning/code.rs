@@ -153,17 +153,15 @@ impl Rule {
 /// Visits each set of `size` numbers from 1 to `most`, ascending.
 fn each_subset(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
     let mut chosen: Vec<u64> = (1..=size).collect();
-    let mut has_more = size <= most;
-    while has_more {
+    if size > most {
+        return Ok(());
+    }
+    loop {
         budget.spend(1 + size / 4)?;
         visit(&chosen)?;
         let can_rise = |&place: &usize| chosen[place] + 1 < chosen.get(place + 1).copied().unwrap_or(most + 1);
-        let place = (0..chosen.len()).find(can_rise);
-        has_more = place.is_some();
-        if let Some(place) = place {
-            chosen[place] += 1;
-            chosen[..place].iter_mut().zip(1..).for_each(|(number, least)| *number = least);
-        }
+        let Some(place) = (0..chosen.len()).find(can_rise) else { return Ok(()) };
+        chosen[place] += 1;
+        chosen[..place].iter_mut().zip(1..).for_each(|(number, least)| *number = least);
     }
-    Ok(())
 }
