@@ -348,8 +348,7 @@ fn is_item(machine: &mut Machine, item: &Value, source: &Node) -> Result<bool> {
 }
 
 fn member(machine: &mut Machine, body: &Node) -> Result<Option<Position>> {
-    let mut position = Vec::new();
-    machine.emit(body, &mut position)?;
+    let position = machine.terms(body)?;
     for term in &position {
         if let Membership::Outside(_) = machine.membership(&term.piece)? {
             return Ok(None);

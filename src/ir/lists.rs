@@ -79,7 +79,7 @@ impl ListFunction {
     pub(crate) fn stream(self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(Value) -> Walk) -> Walk {
         let show = &mut |items: Vec<Value>| {
             budget.spend(4 + items.len() as u64)?;
-            visit(if self == Self::Words { rebuilt(&args[1], items) } else { Value::list(items) }?)
+            visit(if self == Self::Words { args[1].with_items(items) } else { Value::list(items) }?)
         };
         match self {
             Self::Subsets => streams::subsets(&args[0].items(budget)?, show),
@@ -120,17 +120,12 @@ impl ListFunction {
                 .finished()?;
                 Value::list(items)
             }
-            (Self::Replace, _) => {
-                let index = checked_index(first, &args[1])?;
+            (Self::Replace | Self::Without, _) => {
+                let index = checked_index(first, &args[1])?.saturate() as usize;
                 let mut items = first.items(budget)?;
-                items[index.saturate() as usize] = args[2].clone();
-                rebuilt(first, items)
-            }
-            (Self::Without, _) => {
-                let index = checked_index(first, &args[1])?;
-                let mut items = first.items(budget)?;
-                items.remove(index.saturate() as usize);
-                rebuilt(first, items)
+                // Only `replace` has a third argument, which takes the place of the item.
+                items.splice(index..=index, args.get(2).cloned());
+                first.with_items(items)
             }
             (Self::NimSum, _) => nim_sum(first).map(Value::from),
             (Self::Count, _) => count(first, &args[1]).map(Value::from),
@@ -154,7 +149,7 @@ impl ListFunction {
                 let mut seen = FxHashSet::default();
                 Value::list(first.iter()?.filter(|item| seen.insert(item.clone())).collect())
             }
-            _ => rebuilt(first, first.items(budget)?.into_iter().rev().collect()),
+            _ => first.with_items(first.items(budget)?.into_iter().rev().collect()),
         }
     }
 
@@ -221,14 +216,6 @@ fn concat(strings: &Value, budget: &Budget) -> Result<Value> {
         whole.push_str(part);
     }
     Ok(Value::text(whole))
-}
-
-/// The items as a string if `original` is one, and else as a list.
-fn rebuilt(original: &Value, items: Vec<Value>) -> Result<Value> {
-    match original {
-        Value::Text(_) => Ok(Value::text(items.iter().map(Value::str).collect::<Result<String>>()?)),
-        _ => Value::list(items),
-    }
 }
 
 fn sorted(mut items: Vec<Value>) -> Result<Vec<Value>> {
@@ -303,13 +290,8 @@ fn index_of(sequence: &Value, sought: &Value) -> Result<Int> {
     match sequence {
         Value::Range(range) if range.contains(sought.int()?) => return Ok((sought.int()? - &range.first) * range.step),
         Value::Range(_) => {}
-        _ => {
-            for (index, item) in sequence.iter()?.enumerate() {
-                if sought.compare(&item)?.is_eq() {
-                    return Ok(index.into());
-                }
-            }
-        }
+        _ if let Some(index) = sequence.place_of(sought)? => return Ok(index.into()),
+        _ => {}
     }
     let [sought, sequence] = [sought, sequence].map(|value| text::shortened(&value.to_string()));
     Err(Error::input(format!("{sought} is not in {sequence}, so it has no index")).help("test with `in` first"))

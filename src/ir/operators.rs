@@ -355,14 +355,7 @@ fn contains(sequence: &Value, sought: &Value, budget: &Budget) -> Result<bool> {
     match sequence {
         Value::Range(range) => Ok(range.contains(sought.int()?)),
         Value::Text(text) => Ok(text.contains(sought.str()?)),
-        _ => {
-            for item in sequence.iter()? {
-                if sought.compare(&item)?.is_eq() {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
-        }
+        _ => Ok(sequence.place_of(sought)?.is_some()),
     }
 }
 

@@ -252,6 +252,11 @@ impl Program {
         games
     }
 
+    /// The games that play from `game` can reach, and then `game` itself.
+    pub(crate) fn in_play(&self, game: GameId) -> impl Iterator<Item = GameId> {
+        self.reachable(game).into_iter().chain([game])
+    }
+
     /// Visits the nodes of an expression, and those of each definition that it leads to.
     pub(crate) fn walk_through_defs<'a>(&'a self, root: &'a Node, visit: &mut impl FnMut(&'a Node)) {
         self.walk_from([root], &mut |node, _| visit(node));
@@ -266,10 +271,7 @@ impl Program {
 
     /// Whether the game is a `misere game`, or its moves can lead to one.
     pub(crate) fn leads_to_misere(&self, game: GameId) -> bool {
-        let leads = |game: GameId| {
-            let is_declared = |game: GameId| self.game(game).misere;
-            self.is_user_game(game) && (is_declared(game) || self.reachable(game).into_iter().any(is_declared))
-        };
+        let leads = |game: GameId| self.is_user_game(game) && self.in_play(game).any(|other| self.game(other).misere);
         self.leads_to_misere.get_or_init(|| (0..self.games.len() as u32).map(GameId).map(leads).collect())
             [game.0 as usize]
     }
@@ -343,7 +345,7 @@ impl Problem {
     /// Whether it or one of its games sums a game over a range.
     pub(crate) fn has_range_sum(&self, program: &Program) -> bool {
         let is_run = |node: &Node| program.run_form.is_some_and(|form| node.called_game() == Some(form.whole));
-        let games = self.games(program).into_iter().flat_map(|game| program.reachable(game).into_iter().chain([game]));
+        let games = self.games(program).into_iter().flat_map(|game| program.in_play(game));
         self.has(program, |node| node.range_sum().is_some() || is_run(node))
             || games.into_iter().any(|game| program.has_range_sum(game))
     }

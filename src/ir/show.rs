@@ -1,7 +1,5 @@
 //! Positions and values, written so that the language reads them back as the same.
 
-use std::fmt::Write;
-
 use super::{Component, GameId, Piece, Program, Term, Value};
 use crate::base::{Budget, Error, Result, text};
 
@@ -22,15 +20,11 @@ impl Program {
     }
 
     pub(crate) fn show(&self, position: &[Term]) -> String {
-        let mut shown = if position.is_empty() { "end".into() } else { String::new() };
-        for (index, term) in position.iter().enumerate() {
-            shown += if index == 0 { "" } else { " + " };
-            if term.copies != 1 {
-                let _ = write!(shown, "{} * ", term.copies);
-            }
-            shown += &self.show_piece(&term.piece);
-        }
-        shown
+        let shown = |Term { copies, piece }: &Term| {
+            let piece = self.show_piece(piece);
+            if *copies == 1 { piece } else { format!("{copies} * {piece}") }
+        };
+        if position.is_empty() { "end".into() } else { text::joined(position.iter().map(shown), " + ") }
     }
 
     pub(crate) fn show_piece(&self, piece: &Piece) -> String {

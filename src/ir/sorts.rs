@@ -47,7 +47,7 @@ impl Program {
     /// The letters in the strings that the user's rules of `game`, and of the games that it leads to, state.
     pub(crate) fn letters(&self, game: GameId) -> BTreeSet<char> {
         let mut letters = BTreeSet::new();
-        for game in self.reachable(game).into_iter().chain([game]).filter(|&game| self.is_user_game(game)) {
+        for game in self.in_play(game).filter(|&game| self.is_user_game(game)) {
             self.walk_rules(game, &mut |node, _| {
                 let is_catalogue = node.called_game().is_some_and(|callee| !self.is_user_game(callee));
                 if is_catalogue {

@@ -15,34 +15,30 @@ fn names(named: &[Named]) -> Vec<String> {
     named.iter().map(|name| name.text.to_string()).collect()
 }
 
-fn parsed<'t, T>(text: &'t Text, budget: &'t Budget, read: impl FnOnce(Parser<'t>) -> Result<T>) -> Result<T> {
-    Parser::new(&text.source.text, budget).and_then(read).map_err(|error| error.within(&text.source))
-}
-
 /// Adds the games and definitions of `texts`, which may refer to each other and hide earlier names.
 pub(crate) fn load(program: &mut Program, texts: &[Text], budget: &Budget) -> Result<()> {
-    let files = texts.iter().map(|text| Ok((text, parsed(text, budget, Parser::file)?)));
+    let files = texts.iter().map(|text| Ok((text, text.parsed(budget, Parser::file)?)));
     add(program, files.collect::<Result<_>>()?, budget)
 }
 
 /// Reads a law of the given variables, and adds the definitions that come with it.
 pub(crate) fn law(program: &mut Program, text: &Text, variables: &[String], budget: &Budget) -> Result<Arc<Function>> {
-    let (law, defs) = parsed(text, budget, Parser::law)?;
+    let (law, defs) = text.parsed(budget, Parser::law)?;
     add(program, vec![(text, Items { defs, ..Items::default() })], budget)?;
     let params: Vec<_> = variables.iter().map(|name| Named { text: name.as_str().into(), span: law.span }).collect();
     Checker::new(program, text, budget).law(&params, law)
 }
 
 pub(crate) fn expression(program: &Program, text: &Text, budget: &Budget) -> Result<Formula> {
-    Checker::new(program, text, budget).formula(parsed(text, budget, Parser::whole_expression)?, Wanted::Anything)
+    Checker::new(program, text, budget).formula(text.parsed(budget, Parser::whole_expression)?, Wanted::Anything)
 }
 
 pub(crate) fn position(program: &Program, text: &Text, budget: &Budget) -> Result<Formula> {
-    Checker::new(program, text, budget).formula(parsed(text, budget, Parser::whole_expression)?, Wanted::Position)
+    Checker::new(program, text, budget).formula(text.parsed(budget, Parser::whole_expression)?, Wanted::Position)
 }
 
 pub(crate) fn family(program: &Program, text: &Text, budget: &Budget) -> Result<Family> {
-    let (formula, free) = Checker::new(program, text, budget).family(parsed(text, budget, Parser::family)?)?;
+    let (formula, free) = Checker::new(program, text, budget).family(text.parsed(budget, Parser::family)?)?;
     Family::new(formula, free, program)
 }
 

@@ -5,9 +5,10 @@
 //! counted a row at a time, over one period of each.
 
 use super::formula::{Form, Law};
+use super::gather::values_of;
 use crate::analysis::WordInterval;
 use crate::base::{Budget, Int, Result};
-use crate::ir::{Binary, Machine, Node, Op, Value};
+use crate::ir::{Binary, Machine, Node, Op};
 
 /// A side must hold this many periods to be counted by rows.
 const LEAST_PERIODS: i128 = 4;
@@ -96,7 +97,7 @@ impl Law {
                 Some(value) if value.least > 0 || value == WordInterval::point(0) => value.least > 0,
                 _ if least == most => {
                     let point: Vec<Int> = sides.iter().map(|side| Int::from(side.least)).collect();
-                    let frame: Vec<Value> = point.iter().cloned().map(Value::Int).collect();
+                    let frame = values_of(&point);
                     if !Machine::new(&self.program, budget)
                         .framed(&frame, frame.len(), |machine| machine.test(domain))?
                     {

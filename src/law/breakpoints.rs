@@ -61,12 +61,7 @@ fn collect_numbers(value: &Value, numbers: &mut Vec<Int>) {
 /// The games that play in the family can reach.
 pub(super) fn games(subject: &Subject) -> Vec<GameId> {
     let program = subject.program;
-    subject
-        .family
-        .games(program)
-        .into_iter()
-        .flat_map(|game| program.reachable(game).into_iter().chain([game]))
-        .collect()
+    subject.family.games(program).into_iter().flat_map(|game| program.in_play(game)).collect()
 }
 
 pub(super) fn rule_nodes<'a>(subject: &Subject<'a>) -> Vec<&'a Node> {
@@ -132,11 +127,7 @@ fn measures(node: &Node, slots: &[usize]) -> bool {
 }
 
 fn is_comparison(node: &Node) -> bool {
-    match node.op {
-        Op::Binary(Binary::And | Binary::Or) => false,
-        Op::Binary(op) => op.gives_truth(),
-        _ => matches!(node.op, Op::Chain(_)),
-    }
+    !node.comparisons().is_empty()
 }
 
 fn turning_points_in(nodes: &[&Node], subject: &Subject, reach: i64, budget: &Budget) -> Result<Vec<Int>> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::data::Data;
+use super::gather::{point_of, values_of};
 use super::shape::{Periodic, Progression, Shape, Spectrum, shapes};
 use super::{Subject, Verdict};
 use crate::base::{Budget, Error, Int, Result, Source, Span, effort, text};
@@ -182,7 +183,7 @@ impl Law {
     /// The value, or 1 and 0 for a law of the winner. A stated law may give a negative number.
     pub(super) fn number(&self, values: &[Int], budget: &Budget) -> Result<Int> {
         match &self.form {
-            Form::Formula(_) => self.number_at(values.iter().cloned().map(Value::Int).collect(), budget),
+            Form::Formula(_) => self.number_at(values_of(values), budget),
             Form::Shaped(shape) => match &**shape {
                 Shape::Periodic(periodic) => {
                     budget.spend(2).and_then(|()| periodic.at(&values[0]).ok_or_else(undefined))
@@ -198,7 +199,7 @@ impl Law {
     /// As [`Law::number`], for variables of any sort.
     pub(super) fn number_at(&self, values: Args, budget: &Budget) -> Result<Int> {
         let Form::Formula(function) = &self.form else {
-            return self.number(&values.iter().map(|value| value.int().cloned()).collect::<Result<Vec<_>>>()?, budget);
+            return self.number(&point_of(&values)?, budget);
         };
         match Machine::new(&self.program, budget).apply(function, values)? {
             Value::Bool(wins) if self.winner => Ok(Int::Small(wins.into())),

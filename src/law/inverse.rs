@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::data::Data;
 use super::formula::{Form, Law};
-use super::gather::Scope;
+use super::gather::{Scope, values_of};
 use super::shape::shapes;
 use crate::base::{Budget, Int, OrLimit, Result};
-use crate::ir::{Binary, Gauge, Machine, Node, Op, Point, Unary, Value};
+use crate::ir::{Binary, Gauge, Machine, Node, Op, Point, Unary};
 
 /// How many parts of a formula are looked at, and how many of its turning points are followed along a move.
 const MOST_PARTS: usize = 80;
@@ -65,8 +65,7 @@ fn parts(law: &Law) -> Vec<&Node> {
 
 /// The value of one of a formula's [`parts`].
 fn part_at(law: &Law, part: &Node, point: &[Int], budget: &Budget) -> Result<Int> {
-    let args = point.iter().cloned().map(Value::Int).collect();
-    Machine::new(&law.program, budget).part_of(&law.function(), part, args)?.into_number()
+    Machine::new(&law.program, budget).part_of(&law.function(), part, values_of(point))?.into_number()
 }
 
 /// The quantities whose signs decide which way the formula goes: the gaps in its comparisons, its `min`, `max` and `abs`.
@@ -173,8 +172,9 @@ pub(super) fn in_window(law: &Law, point: &[Int], target: &Int, budget: &Budget)
         return Ok(None);
     };
     let mut machine = Machine::new(&law.program, budget);
-    let args: Vec<Value> = point.iter().cloned().map(Value::Int).collect();
-    machine.framed(&args, function.slots, |machine| last_in_window(machine, limit, axis, point, target)).map(Some)
+    machine
+        .framed(&values_of(point), function.slots, |machine| last_in_window(machine, limit, axis, point, target))
+        .map(Some)
 }
 
 fn last_in_window(machine: &mut Machine, limit: &Node, axis: usize, point: &[Int], target: &Int) -> Result<Int> {

@@ -13,6 +13,7 @@
 //! | `check`, `shrink` | The same for a user's law, with its least counterexample |
 //! | `formula`, `moves`, `inverse`, `boxes` | Values, winning moves and counts by a law |
 
+mod beam;
 mod boxes;
 mod breakpoints;
 mod check;

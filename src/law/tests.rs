@@ -35,19 +35,36 @@ fn text(text: &str) -> Text {
     Text::closed("test", text)
 }
 
-fn load(rules: &str, family: &str) -> (Program, Family) {
-    let (mut program, budget) = (Program::default(), Budget::unlimited());
-    lang::load(&mut program, &[text(rules)], &budget).unwrap();
-    let family = lang::family(&program, &text(family), &budget).unwrap();
-    (program, family)
+struct Game {
+    program: Program,
+    family: Family,
 }
 
-fn subject<'a>(program: &'a Program, family: &'a Family, bound: Option<i64>) -> Subject<'a> {
-    Subject { program, family, misere: false, bound: bound.map(Int::from), asked: None }
+fn load(rules: &str, family: &str) -> Game {
+    let mut program = Program::default();
+    let budget = &Budget::unlimited();
+    lang::load(&mut program, &[text(rules)], budget).unwrap();
+    let family = lang::family(&program, &text(family), budget).unwrap();
+    Game { program, family }
 }
 
-fn find(subject: &Subject, want: Want, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Finding> {
-    Laws::default().seek(subject, Request::whole(want, &[Source::Search]), oracle, budget)
+impl Game {
+    fn subject(&self, bound: Option<i64>) -> Subject<'_> {
+        Subject { bound: bound.map(Int::from), ..Subject::new(&self.program, &self.family, false) }
+    }
+
+    fn oracle(&self) -> Plain<'_> {
+        Plain(&self.program, Exact::default())
+    }
+
+    fn member(&self, point: &[i64], budget: &Budget) -> Option<Vec<Term>> {
+        let values = point.iter().map(|&number| number.into());
+        self.family.at_values(&mut Machine::new(&self.program, budget), values).unwrap()
+    }
+}
+
+fn find(subject: &Subject, oracle: &mut dyn Oracle, budget: &Budget) -> Option<Law> {
+    Laws::default().seek(subject, Request::whole(Want::Value, &[Source::Search]), oracle, budget).unwrap().law()
 }
 
 /// One game of each shape.
@@ -65,10 +82,11 @@ const SHAPED: [&str; 7] = [
 fn sums_counts_and_moves_from_a_law_match_the_table() {
     let budget = &Budget::unlimited();
     for rules in SHAPED {
-        let (program, family) = load(rules, "g(n)");
-        let (subject, oracle) = (subject(&program, &family, Some(1500)), &mut Plain(&program, Exact::default()));
-        let Finding::Law(law) = find(&subject, Want::Value, oracle, budget).unwrap() else { panic!("{rules}") };
-        let member = |heap: i64| family.at(&mut Machine::new(&program, budget), &[heap.into()]).unwrap().unwrap();
+        let game = load(rules, "g(n)");
+        let subject = game.subject(Some(1500));
+        let oracle = &mut game.oracle();
+        let law = find(&subject, oracle, budget).expect(rules);
+        let member = |heap: i64| game.member(&[heap], budget).unwrap();
         for (first, step, count) in [(1, 1, 1), (1, 1, 2000), (5, 3, 900), (64, 8, 333), (2900, -7, 400)] {
             let heaps = (0..count).map(|index| first + step * index);
             let values: Vec<Nimber> = heaps.map(|heap| oracle.exact(&member(heap), budget).unwrap()).collect();
@@ -76,7 +94,7 @@ fn sums_counts_and_moves_from_a_law_match_the_table() {
             let (first, count) = (&first.into(), &count.into());
             assert_eq!(law.xor_over(first, &step.into(), count, budget).unwrap(), Some(xor), "{rules}");
             if step == 1 {
-                let times = |value: &Nimber| Int::from(values.iter().filter(|&own| own == value).count());
+                let times = |value: &Nimber| Int::from(values.iter().filter(|&other| other == value).count());
                 let histogram = law.histogram(first, count, budget).unwrap().unwrap();
                 assert!(histogram.iter().all(|(value, bar)| *bar == times(value)), "{rules}");
                 assert_eq!(histogram.iter().fold(Int::ZERO, |sum, bar| sum + &bar.1), *count, "{rules}");
@@ -97,12 +115,12 @@ fn sums_counts_and_moves_from_a_law_match_the_table() {
 #[test]
 fn a_change_far_beyond_the_table_is_a_counterexample() {
     let budget = &Budget::unlimited();
-    let (mut program, family) = load("game g(n): move g(n - 1) move g(n - 2) if n > 7 * 10 ** 9", "g(n)");
-    let law = lang::law(&mut program, &text("n % 2"), &family.variables, budget).unwrap();
-    let oracle = &mut Plain(&program, Exact::default());
-    let checked = check(&subject(&program, &family, None), &law, Depth::Quick, oracle, budget).unwrap();
+    let mut game = load("game g(n): move g(n - 1) move g(n - 2) if n > 7 * 10 ** 9", "g(n)");
+    let law = lang::law(&mut game.program, &text("n % 2"), &game.family.variables, budget).unwrap();
+    let oracle = &mut game.oracle();
+    let checked = check(&game.subject(None), &law, Depth::Quick, oracle, budget).unwrap();
     assert_eq!(checked.counterexample.unwrap().at, [("n".into(), "7000000001".into())]);
-    assert!(check(&subject(&program, &family, Some(5000)), &law, Depth::Full, oracle, budget).unwrap().law.is_some());
+    assert!(check(&game.subject(Some(5000)), &law, Depth::Full, oracle, budget).unwrap().law.is_some());
 }
 
 #[test]
@@ -115,14 +133,14 @@ fn the_law_of_the_winner_has_its_own_least_period() {
 /// What the refuter makes of the law that the finder gives for one game, if it is offered for another with the same table.
 fn flaw(found_for: &str, offered_for: &str) -> Option<Flaw> {
     let budget = &Budget::unlimited();
-    let (program, family) = load(found_for, "g(n)");
-    let oracle = &mut Plain(&program, Exact::default());
-    let found = IntegerSearch::new(Want::Value, false).advance(&subject(&program, &family, Some(1500)), oracle, budget);
+    let game = load(found_for, "g(n)");
+    let oracle = &mut game.oracle();
+    let found = IntegerSearch::new(Want::Value, false).advance(&game.subject(Some(1500)), oracle, budget);
     let mut law = found.unwrap().law().unwrap();
-    let (program, family) = load(offered_for, "g(n)");
-    let subject = subject(&program, &family, Some(1500));
+    let game = load(offered_for, "g(n)");
+    let subject = game.subject(Some(1500));
     let scope = gather::Scope::new(&subject, budget).unwrap();
-    let oracle = &mut Plain(&program, Exact::default());
+    let oracle = &mut game.oracle();
     let (data, _) = scope.gather(100 * MILLION, 1500, oracle, budget).unwrap();
     assert!(data.misfits(&law.function().body, 1, budget).unwrap().is_empty());
     let examples = Examples::Table { fitted: &data, whole: &data };
@@ -139,10 +157,10 @@ fn a_law_whose_winning_moves_dry_up_beyond_the_table_is_refused() {
 #[test]
 fn a_list_of_the_lost_positions_seen_is_no_law() {
     let budget = &Budget::unlimited();
-    let (program, family) = load("game g(n): move g(a) + g(n - a) for a in 1..=(n - 1) / 2", "g(n)");
-    let subject = subject(&program, &family, Some(4000));
+    let game = load("game g(n): move g(a) + g(n - a) for a in 1..=(n - 1) / 2", "g(n)");
+    let subject = game.subject(Some(4000));
     let scope = gather::Scope::new(&subject, budget).unwrap();
-    let oracle = &mut Plain(&program, Exact::default());
+    let oracle = &mut game.oracle();
     let data = scope.gather(u64::MAX, 4000, oracle, budget).unwrap().0.winners();
     let lost: Vec<i64> = data.rows().filter(|(_, wins)| *wins == 0).map(|(point, _)| point[0]).collect();
     // Grundy's game has 42 lost heaps up to 1222, and no more in any table that has been computed.
@@ -156,9 +174,9 @@ fn a_list_of_the_lost_positions_seen_is_no_law() {
 
 #[test]
 fn a_search_in_short_turns_finds_the_same_law() {
-    let (program, family) = load(SHAPED[4], "g(n)");
-    let subject = subject(&program, &family, Some(1500));
-    let oracle = &mut Plain(&program, Exact::default());
+    let game = load(SHAPED[4], "g(n)");
+    let subject = game.subject(Some(1500));
+    let oracle = &mut game.oracle();
     let budget = &Budget::unlimited();
     // The first pass for a law that can be proved is never cut short, so it is left out.
     let request = Request::turn(Want::Value, &[Source::SearchWithoutProof]);
@@ -179,9 +197,11 @@ fn a_search_in_short_turns_finds_the_same_law() {
 
 #[test]
 fn a_near_miss_shows_at_the_positions_too_slow_for_the_table() {
-    let (program, family) = load("game g(x, y): move g(a, y) for a in 0..<x move g(x, b) for b in 0..<y", "g(x, y)");
-    let (subject, budget) = (subject(&program, &family, None), &Budget::unlimited());
-    let (scope, oracle) = (gather::Scope::new(&subject, budget).unwrap(), &mut Plain(&program, Exact::default()));
+    let game = load("game g(x, y): move g(a, y) for a in 0..<x move g(x, b) for b in 0..<y", "g(x, y)");
+    let subject = game.subject(None);
+    let budget = &Budget::unlimited();
+    let scope = gather::Scope::new(&subject, budget).unwrap();
+    let oracle = &mut game.oracle();
     let mut miss = |operation| {
         let form = formula::Form::found(scope.variables(), Node::slot(0).join(operation, Node::slot(1)));
         let law = Law::conjectured(scope.variables(), form, false);
@@ -202,10 +222,11 @@ fn a_period_that_depends_on_a_parameter_is_found() {
         "g(n, k) where n >= 1 and k >= 2: move g(n - t, k) for t in [1, k, k + 1]",
         "g(n, k) where k >= 5: move g(n - t, k) for t in [1, 2, 3, 4, k]",
     ] {
-        let (program, family) = load(&format!("game {moves}"), "g(n, k)");
-        let (subject, oracle) = (subject(&program, &family, None), &mut Plain(&program, Exact::default()));
+        let game = load(&format!("game {moves}"), "g(n, k)");
+        let subject = game.subject(None);
+        let oracle = &mut game.oracle();
         let mut value = |point: [i64; 2]| {
-            let member = family.at(&mut Machine::new(&program, budget), &point.map(Int::from)).unwrap()?;
+            let member = game.member(&point, budget)?;
             oracle.exact(&member, budget).unwrap().0.to_i64()
         };
         let mut data = data::Data::new(subject.family.variables.len(), false);
@@ -223,10 +244,12 @@ fn a_period_that_depends_on_a_parameter_is_found() {
 #[test]
 fn a_xor_of_two_recurrences_is_inverted() {
     let rules = "game g(x, y): move g(x - k, y) for k in 1..=x/2 move g(x, y - k) for k in 1..=y/2";
-    let ((program, family), budget) = (load(rules, "g(x, y)"), &Budget::unlimited());
-    let (subject, oracle) = (subject(&program, &family, Some(100)), &mut Plain(&program, Exact::default()));
-    let Finding::Law(law) = find(&subject, Want::Value, oracle, budget).unwrap() else { panic!("no law") };
-    let position = |x: i64, y: i64| family.at(&mut Machine::new(&program, budget), &[x.into(), y.into()]).unwrap();
+    let game = load(rules, "g(x, y)");
+    let budget = &Budget::unlimited();
+    let subject = game.subject(Some(100));
+    let oracle = &mut game.oracle();
+    let law = find(&subject, oracle, budget).unwrap();
+    let position = |x: i64, y: i64| game.member(&[x, y], budget);
     let (even, from) = (123_456_789_012, position(10_i64.pow(18), 123_456_789_012).unwrap());
     let option = law.reach(&subject, from[0].piece.sample(), &Nimber::ZERO, oracle, budget).unwrap();
     // Doubling a heap and adding one keeps its value, and one such heap lies in the upper half of any range.

@@ -280,9 +280,7 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn position_value(&mut self, node: &Node) -> Result<Value> {
-        let mut terms = Vec::new();
-        self.emit(node, &mut terms)?;
-        Ok(Value::Position(Arc::new(terms)))
+        Ok(Value::Position(self.terms(node)?.into()))
     }
 
     /// Applies an operator, which for `+` may be to positions.

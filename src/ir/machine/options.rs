@@ -59,8 +59,7 @@ impl<'a> Machine<'a> {
         {
             return Ok(position.clone());
         }
-        let mut terms = Vec::new();
-        self.emit(node, &mut terms).map(|()| Arc::new(terms))
+        self.terms(node).map(Arc::new)
     }
 
     pub(super) fn ask(&mut self, question: Question, node: &Node) -> Result<Value> {
@@ -71,8 +70,13 @@ impl<'a> Machine<'a> {
 
     /// The position that a node gives in a frame. It may lie outside its domain.
     pub(crate) fn position_in(&mut self, frame: &[Value], node: &Node) -> Result<Position> {
+        self.framed(frame, frame.len(), |machine| machine.terms(node))
+    }
+
+    /// The position that `node` stands for in the present frame.
+    pub(in crate::ir) fn terms(&mut self, node: &Node) -> Result<Position> {
         let mut terms = Vec::new();
-        self.framed(frame, frame.len(), |machine| machine.emit(node, &mut terms)).map(|()| terms)
+        self.emit(node, &mut terms).map(|()| terms)
     }
 
     fn emit_formula(&mut self, formula: &Formula, terms: &mut Position) -> Result<()> {
@@ -96,7 +100,7 @@ impl<'a> Machine<'a> {
 
     /// Appends the terms of a node that must be a position.
     #[inline]
-    pub(in crate::ir) fn emit(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
+    fn emit(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
         self.emit_terms(node, terms).map_err(|error| error.at(node.span))
     }
 
@@ -193,11 +197,10 @@ impl<'a> Machine<'a> {
             && let Value::Range(range) = self.eval(source)?
             && range.length > self.longest_expansion
         {
-            let [mut first, mut second] = [Vec::new(), Vec::new()];
-            for (terms, index) in [(&mut first, 0), (&mut second, 1)] {
-                self.set(slot, range.at(&index.into()).into());
-                self.emit(body, terms)?;
-            }
+            self.set(slot, range.first.clone().into());
+            let first = self.terms(body)?;
+            self.set(slot, range.at(&Int::ONE).into());
+            let second = self.terms(body)?;
             if let Some(runs) =
                 first.into_iter().zip(second).map(|pair| run(pair, &range.length)).collect::<Option<Position>>()
             {

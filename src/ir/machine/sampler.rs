@@ -236,7 +236,5 @@ fn first_option(machine: &mut Machine, clauses: &[Node], body: &Node) -> Result<
     for clause in clauses.iter().filter(|clause| !matches!(clause.op, Op::Filter(_))) {
         machine.passes(clause)?;
     }
-    let mut terms = Vec::new();
-    machine.emit(body, &mut terms)?;
-    Ok(terms)
+    machine.terms(body)
 }

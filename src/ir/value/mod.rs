@@ -268,6 +268,24 @@ impl Value {
         Ok(self.iter()?.collect())
     }
 
+    /// A sequence of the same kind as this one, a string or a list, that holds `items`.
+    pub(crate) fn with_items(&self, items: Vec<Self>) -> Result<Self> {
+        match self {
+            Self::Text(_) => Ok(Self::text(items.iter().map(Self::str).collect::<Result<String>>()?)),
+            _ => Self::list(items),
+        }
+    }
+
+    /// The index of the first item that equals `sought`.
+    pub(super) fn place_of(&self, sought: &Self) -> Result<Option<usize>> {
+        for (index, item) in self.iter()?.enumerate() {
+            if sought.compare(&item)?.is_eq() {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
     pub(crate) fn ints(&self, budget: &Budget) -> Result<Vec<Int>> {
         self.items(budget)?.iter().map(|item| item.int().cloned()).collect()
     }
@@ -326,13 +344,7 @@ impl fmt::Display for Value {
                 let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t");
                 write!(f, "\"{escaped}\"")
             }
-            Self::List(list) => {
-                f.write_str("[")?;
-                for (index, item) in list.items.iter().enumerate() {
-                    write!(f, "{}{item}", if index == 0 { "" } else { ", " })?;
-                }
-                f.write_str("]")
-            }
+            Self::List(list) => write!(f, "[{}]", text::joined(&list.items, ", ")),
             Self::Range(range) if range.step == 1 => write!(f, "{}..={}", range.first, range.last()),
             Self::Range(range) => write!(f, "reversed({}..={})", range.last(), range.first),
             Self::Position(_) => f.write_str("a position"),

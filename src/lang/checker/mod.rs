@@ -8,7 +8,7 @@ mod totals;
 use std::sync::Arc;
 
 use super::files;
-use super::functions::BuiltIn;
+use super::functions::{BuiltIn, built_ins};
 use super::parser::Parser;
 use crate::base::{Budget, Error, Result, Source, Span, stack, text};
 use crate::ir::{
@@ -28,6 +28,11 @@ impl Text {
     /// A text that may read no files.
     pub(crate) fn closed(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { source: Source::new(name, text), reads_files: false }
+    }
+
+    /// What `read` makes of the text. An error points into it.
+    pub(super) fn parsed<'t, T>(&'t self, budget: &'t Budget, read: impl FnOnce(Parser<'t>) -> Result<T>) -> Result<T> {
+        Parser::new(&self.source.text, budget).and_then(read).map_err(|error| error.within(&self.source))
     }
 }
 
@@ -202,8 +207,7 @@ impl<'a> Checker<'a> {
             }
             Op::File(path) if wanted == Wanted::Position => {
                 let text = Text { source: self.open(path)?, reads_files: false };
-                let root = Parser::new(&text.source.text, self.budget).and_then(Parser::whole_expression);
-                let root = root.map_err(|error| error.within(&text.source))?;
+                let root = text.parsed(self.budget, Parser::whole_expression)?;
                 node.op = Op::Included(Arc::new(Checker::new(self.program, &text, self.budget).formula(root, wanted)?));
             }
             Op::File(_) => self.read(node, FileForm::Integers)?,
@@ -376,7 +380,7 @@ impl<'a> Checker<'a> {
             ))
         } else {
             let globals = self.program.globals.keys().map(|name| &**name);
-            error.suggest(name, globals.chain(BuiltIn::all().map(BuiltIn::name)).chain(["tails", "heads"]))
+            error.suggest(name, globals.chain(built_ins().map(|(name, _)| name)).chain(["tails", "heads"]))
         }
     }
 

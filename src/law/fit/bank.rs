@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::features;
-use super::words::{JOINS, Join, Step, UNDEFINED, steps};
+use super::words::{JOINS, Join, Step, UNDEFINED, digest, steps};
 use crate::base::{Budget, Result};
 use crate::ir::Node;
 use crate::law::data::Data;
@@ -137,14 +137,6 @@ impl Bank {
         }
         Ok(())
     }
-}
-
-/// A hash that is the same on every platform, so that every platform loses the same candidates to a collision.
-#[inline]
-fn digest(row: &[i32]) -> u64 {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let pair = |cells: &[i32]| cells.iter().fold(0, |word, &cell| word << 32 | u64::from(cell as u32));
-    row.chunks(2).fold(0, |hash: u64, cells| (hash.rotate_left(29) ^ pair(cells)).wrapping_mul(ODD))
 }
 
 /// The ways to spend `cost` on a join and two operands that cost at most `most` each.

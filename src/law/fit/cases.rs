@@ -4,7 +4,6 @@
 //! those positions join the sample and the search starts again.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,6 +14,7 @@ use super::sample::{sample, spread};
 use super::search::Finish;
 use crate::base::{Budget, Result};
 use crate::ir::Node;
+use crate::law::beam::{self, front};
 use crate::law::data::Data;
 
 const MAX_CASES: usize = 7;
@@ -79,14 +79,8 @@ struct Leaf {
     consequent: Consequent,
 }
 
-/// The first cases of a list. Each is a predicate, whether it must hold or fail, and a consequent. `open` holds the
-/// positions that no case has taken yet.
-#[derive(Clone)]
-struct Prefix {
-    cases: Vec<(usize, bool, Leaf)>,
-    cost: usize,
-    open: Mask,
-}
+/// A case is a predicate, whether it must hold, and the leaf that follows.
+type Prefix = beam::Prefix<(usize, bool, Leaf), { WIDTH / 64 }>;
 
 struct BeamSearch<'a> {
     bank: &'a Bank,
@@ -339,22 +333,4 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
         leaves.push(Leaf { right, cost, consequent: Consequent::Smaller(change) });
     }
     Ok(leaves)
-}
-
-/// Up to `beam` new prefixes: first the Pareto front in cost and open positions, then those that only one other beats,
-/// and so on.
-fn front(mut prefixes: Vec<Prefix>, beam: usize, seen: &mut FxHashSet<Mask>) -> Vec<Prefix> {
-    prefixes.sort_by_key(|prefix| (prefix.cost, prefix.open.count()));
-    let mut ranked = BTreeMap::new();
-    let mut distinct = FxHashSet::default();
-    // How many earlier prefixes leave each number of positions open.
-    let mut earlier = [0; WIDTH + 1];
-    for prefix in prefixes.into_iter().filter(|prefix| !seen.contains(&prefix.open) && distinct.insert(prefix.open)) {
-        let count = prefix.open.count() as usize;
-        ranked.insert((earlier[..=count].iter().sum::<u32>(), ranked.len()), prefix);
-        earlier[count] += 1;
-    }
-    let kept: Vec<Prefix> = ranked.into_values().take(beam).collect();
-    seen.extend(kept.iter().map(|prefix| prefix.open));
-    kept
 }

@@ -18,7 +18,7 @@ mod search;
 mod skips;
 mod sparse;
 mod stretched;
-mod words;
+pub(super) mod words;
 
 use super::data::Data;
 use super::lines::Lines;

@@ -170,7 +170,7 @@ fn class_law(
         }
     }
     let gain = search::formula(fitter, &gains, 5, budget)?;
-    let Some(gain) = gain.filter(|gain| gain.count(|node| *node == Node::slot(heap)) == 0) else { return Ok(None) };
+    let Some(gain) = gain.filter(|gain| !gain.mentions(heap)) else { return Ok(None) };
     let formula = search::formula(fitter, &first, 7, &budget.share(3).allowing(effort::FORMULA)).or_limit()?.flatten();
     let inner = match formula {
         Some(formula) if formula.size() <= 5 => Some(formula),
@@ -183,7 +183,7 @@ fn class_law(
     if !repeats(&inner, &first, heap, period, budget)? {
         args[heap] = Node::slot(heap) % period.expr();
     }
-    let within = if args[heap] == Node::slot(heap) || inner.count(|node| *node == Node::slot(heap)) <= 2 {
+    let within = if args[heap].is_slot(heap) || inner.count(|node| node.is_slot(heap)) <= 2 {
         inner.with(&args)
     } else {
         let mut params: Vec<String> = ["k", "m"][..data.arity - 1].iter().map(|&name| name.into()).collect();

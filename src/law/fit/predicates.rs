@@ -1,7 +1,5 @@
 //! Simple conditions, each with the positions of the sample at which it holds.
 
-use std::ops::{BitAnd, BitXor, Not};
-
 use rustc_hash::FxHashSet;
 
 use super::bank::Bank;
@@ -13,47 +11,9 @@ use crate::ir::{Binary, Node};
 pub(super) const WIDTH: usize = 256;
 
 /// A set of positions of the sample.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Mask([u64; WIDTH / 64]);
+pub(super) type Mask = crate::law::beam::Mask<{ WIDTH / 64 }>;
 
 impl Mask {
-    #[inline]
-    pub(super) fn of<A: Copy, B: Copy>(left: &[A], right: &[B], holds: impl Fn(A, B) -> bool) -> Self {
-        let mut mask = Self::default();
-        for (word, (left, right)) in mask.0.iter_mut().zip(left.chunks(64).zip(right.chunks(64))) {
-            *word = left
-                .iter()
-                .zip(right)
-                .enumerate()
-                .fold(0, |word, (bit, (&a, &b))| word | u64::from(holds(a, b)) << bit);
-        }
-        mask
-    }
-
-    /// The four words share the last steps of the count, since the portable target has no instruction for it.
-    #[inline(always)]
-    pub(super) fn count(self) -> u32 {
-        const ONES: u64 = u64::MAX / 255;
-        let mut bytes = 0;
-        for word in self.0 {
-            let pairs = word - (word >> 1 & (0x55 * ONES));
-            let nibbles = (pairs & (0x33 * ONES)) + (pairs >> 2 & (0x33 * ONES));
-            bytes += (nibbles + (nibbles >> 4)) & (0x0f * ONES);
-        }
-        let halves = (bytes & 0x00ff_00ff_00ff_00ff) + (bytes >> 8 & 0x00ff_00ff_00ff_00ff);
-        (halves.wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32
-    }
-
-    #[inline(always)]
-    pub(super) fn is_within(self, other: Self) -> bool {
-        let [a, b, c, d] = (self & !other).0;
-        a | b | c | d == 0
-    }
-
-    pub(super) fn members(self) -> impl Iterator<Item = usize> {
-        (0..WIDTH).filter(move |index| self.0[index / 64] >> (index % 64) & 1 == 1)
-    }
-
     /// What a few of the members have in common: the `&` of their entries.
     #[inline(always)]
     pub(super) fn probe(self, entries: &[u32; WIDTH]) -> u32 {
@@ -65,33 +25,6 @@ impl Mask {
             }
         }
         common
-    }
-}
-
-impl BitAnd for Mask {
-    type Output = Self;
-    #[inline(always)]
-    fn bitand(self, Self([e, f, g, h]): Self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([a & e, b & f, c & g, d & h])
-    }
-}
-
-impl BitXor for Mask {
-    type Output = Self;
-    #[inline(always)]
-    fn bitxor(self, Self([e, f, g, h]): Self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([a ^ e, b ^ f, c ^ g, d ^ h])
-    }
-}
-
-impl Not for Mask {
-    type Output = Self;
-    #[inline(always)]
-    fn not(self) -> Self {
-        let [a, b, c, d] = self.0;
-        Self([!a, !b, !c, !d])
     }
 }
 
@@ -230,18 +163,4 @@ fn quadratic_forms(cost: usize, max_cost: usize) -> impl Iterator<Item = [i64; 3
         let form_cost = if a + b.abs() + c.abs() <= 4 { max_cost - 1 } else { max_cost };
         form_cost == cost && discriminant > 0 && discriminant.isqrt().pow(2) != discriminant
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mask_counts_its_members() {
-        let mut random = fastrand::Rng::with_seed(0);
-        let masks = (0..200).map(|shift| Mask([(); 4].map(|()| random.u64(..) >> (shift % 64))));
-        for mask in masks.flat_map(|mask| [mask, !mask]).chain([Mask::default(), !Mask::default()]) {
-            assert_eq!(mask.count() as usize, mask.members().count());
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::ir::{Binary, Node, Unary};
 
-pub(super) const UNDEFINED: i32 = i32::MIN;
+pub(in crate::law) const UNDEFINED: i32 = i32::MIN;
 
 /// A function of one operand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,6 +137,14 @@ impl Join {
             Self::Distance => (left - right).under(Unary::Abs),
         }
     }
+}
+
+/// A hash that is the same on every platform, so that every platform loses the same candidates to a collision.
+#[inline]
+pub(in crate::law) fn digest(row: &[i32]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let pair = |cells: &[i32]| cells.iter().fold(0, |word, &cell| word << 32 | u64::from(cell as u32));
+    row.chunks(2).fold(1, |hash: u64, cells| (hash.rotate_left(29) ^ pair(cells)).wrapping_mul(ODD))
 }
 
 #[cfg(test)]

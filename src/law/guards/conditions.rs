@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::reasoning::{Descend, Frame, Reasoner};
-use crate::base::{Budget, Result, Source, Walk, Walked, text};
+use crate::base::{Budget, Result, Source, Walk, Walked, stack, text};
 use crate::ir::{Binary, DefId, GameId, Node, Op, Program, Type, Unary};
 use crate::law::Subject;
 
@@ -85,7 +85,7 @@ impl<'a> Conditions<'a> {
             && let function = self.subject.program.def(id)
             && let Some(source) = function.source()
         {
-            stacker::maybe_grow(3 << 18, 1 << 23, || self.collect(&function.body, false, source));
+            stack::for_body(|| self.collect(&function.body, false, source));
         }
     }
 

@@ -184,7 +184,7 @@ fn collect_literals(value: &Value, literals: &mut Vec<Value>) {
             for item in &list.items {
                 collect_literals(item, literals);
             }
-            list.items.iter().all(|item| item.int().is_ok() && !item.is_negative())
+            Sort::List.holds(value)
         }
         _ => false,
     };
@@ -212,11 +212,7 @@ fn items(value: &Value) -> Vec<Value> {
 
 /// A list or a word like `original` with these items.
 fn rebuilt(original: &Value, items: Vec<Value>) -> Option<Value> {
-    match original {
-        Value::Text(_) => items.iter().map(Value::str).collect::<Result<String>>().ok().map(Value::text),
-        Value::List(_) => Value::list(items).ok(),
-        _ => None,
-    }
+    if let Value::List(_) | Value::Text(_) = original { original.with_items(items).ok() } else { None }
 }
 
 /// The word or list with its first item made invalid: a letter outside the alphabet, or a negative entry.

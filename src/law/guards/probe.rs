@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::conditions::{Branch, Conditions};
 use crate::base::{Budget, Int, OrLimit, Result, Walked, effort};
-use crate::ir::{Args, Binary, Component, Decision, Machine, Sampler, Slice, Sort, Term, Value};
+use crate::ir::{Args, Component, Decision, Machine, Sampler, Slice, Sort, Term, Value};
 use crate::law::Subject;
 
 /// About how many options of each move a probe visits.
@@ -125,7 +125,7 @@ fn record(condition: usize, decision: &Decision, approaches: &mut Approaches) {
     if approach.distance > 1
         && let Some((op, left, right)) = decision.compared
     {
-        let gap = if matches!(op, Binary::In | Binary::NotIn) { gap_to_item(left, right) } else { gap(left, right) };
+        let gap = if op.is_membership() { gap_to_item(left, right) } else { gap(left, right) };
         approach.distance = approach.distance.min(gap.saturating_add(1));
     }
 }

@@ -9,8 +9,7 @@ use rustc_hash::FxHashMap;
 use super::wording::{ITEM, Names};
 use crate::base::{Budget, Result, effort, text};
 use crate::law::Oracle;
-use crate::law::samples::Table;
-use crate::law::samples::{Form, Layout, Sample};
+use crate::law::samples::{Form, Layout, Sample, Table};
 
 const MOST_STATES: usize = 24;
 const MOST_SUFFIXES: usize = 70;
@@ -103,7 +102,8 @@ pub(super) fn automaton(
                 found.push((learnt, is_backward));
             }
         }
-        let Some((Automaton { moves, outputs }, is_backward)) = found.into_iter().min_by_key(|own| own.0.outputs.len())
+        let Some((Automaton { moves, outputs }, is_backward)) =
+            found.into_iter().min_by_key(|(learnt, _)| learnt.outputs.len())
         else {
             continue;
         };
@@ -128,7 +128,7 @@ fn examples(table: &Table, classes: Classes, shown: impl Fn(i64) -> i64) -> Opti
     for (sample, value) in &table.rows {
         let word: Vec<i64> = sample.entries.iter().map(|&entry| classes.of(entry)).collect();
         for (&class, &entry) in word.iter().zip(&sample.entries) {
-            least.entry(class).and_modify(|own: &mut i64| *own = entry.min(*own)).or_insert(entry);
+            least.entry(class).and_modify(|known: &mut i64| *known = entry.min(*known)).or_insert(entry);
         }
         if *values.entry(word).or_insert(shown(*value)) != shown(*value) {
             return None;
@@ -149,7 +149,7 @@ fn learn(
         suffixes.extend(longer);
     }
     let mut signature =
-        |prefix: &[i64]| -> Result<Vec<_>> { suffixes.iter().map(|own| ask(&[prefix, own].concat())).collect() };
+        |prefix: &[i64]| -> Result<Vec<_>> { suffixes.iter().map(|suffix| ask(&[prefix, suffix].concat())).collect() };
     let mut prefixes: Vec<Vec<i64>> = vec![Vec::new()];
     let mut signatures = vec![signature(&[])?];
     let mut moves = Vec::new();
@@ -158,17 +158,18 @@ fn learn(
         let mut row = vec![0; width];
         for &entry in examples {
             let longer = [&prefix[..], &[entry]].concat();
-            let own = signature(&longer)?;
-            row[classes.of(entry) as usize] = signatures.iter().position(|known| *known == own).unwrap_or_else(|| {
-                prefixes.push(longer);
-                signatures.push(own);
-                signatures.len() - 1
-            });
+            let answers = signature(&longer)?;
+            row[classes.of(entry) as usize] =
+                signatures.iter().position(|known| *known == answers).unwrap_or_else(|| {
+                    prefixes.push(longer);
+                    signatures.push(answers);
+                    signatures.len() - 1
+                });
         }
         if prefixes.len() > MOST_STATES {
             return Ok(None);
         }
         moves.extend(row);
     }
-    Ok(Some(Automaton { moves, outputs: signatures.iter().map(|own| own[0].unwrap_or(0)).collect() }))
+    Ok(Some(Automaton { moves, outputs: signatures.iter().map(|signature| signature[0].unwrap_or(0)).collect() }))
 }

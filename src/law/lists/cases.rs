@@ -5,20 +5,21 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::features::Bank;
-use super::terms::{Condition, Formula, Mask, Term};
+use super::terms::{Condition, Formula, Mask, Term, WIDTH};
 use super::wording::Names;
 use crate::base::{Budget, Result};
+use crate::law::beam::{self, front};
 
 /// The most cases before the last, and the most that a whole law may cost.
 const MOST_CASES: usize = 4;
 const DEAREST_LAW: usize = 32;
-/// A law costs at most 1 for this many samples of its rarer outcome, since some law fits any few.
+/// A law costs at most 1 for this many samples of its rarer consequent, since some law fits any few.
 const SAMPLES_PER_COST: u32 = 3;
 /// How many of the cheapest conditions may guard a case that is no constant, and may be compared with another.
 const GUARDS: usize = 3000;
 const COMPARED: usize = 6000;
-/// How many outcomes, besides the constants, are tried for the next case of a list.
-const OUTCOMES: usize = 24;
+/// How many consequents, besides the constants, are tried for the next case of a list.
+const CONSEQUENTS: usize = 24;
 /// This many times as many lists are tried with a last case as are made longer.
 const CLOSED_PER_EXTENDED: usize = 5;
 /// The cost of the law's call of itself.
@@ -31,7 +32,7 @@ pub(super) struct Recursion {
 }
 
 #[derive(Clone, Copy)]
-enum Outcome {
+enum Consequent {
     Wins(bool),
     Formula(Term),
     /// A condition, or with `false` its negation.
@@ -43,26 +44,20 @@ enum Outcome {
 
 #[derive(Clone, Copy)]
 struct Leaf {
-    /// Where the outcome is the table's.
+    /// Where the consequent is the table's.
     right: Mask,
     cost: usize,
-    outcome: Outcome,
+    consequent: Consequent,
 }
 
 #[derive(Clone, Copy)]
 struct Case {
     guard: usize,
     sense: bool,
-    outcome: Outcome,
+    consequent: Consequent,
 }
 
-/// The first cases of a list, and the samples that pass them all.
-#[derive(Clone)]
-struct Start {
-    cases: Vec<Case>,
-    cost: usize,
-    open: Mask,
-}
+type Prefix = beam::Prefix<Case, { WIDTH / 64 }>;
 
 pub(super) struct Lister<'a> {
     conditions: &'a [Condition],
@@ -85,24 +80,25 @@ impl<'a> Lister<'a> {
         let all = Mask::of(values, values, |_, _| true);
         let won = Mask::of(values, values, |value, _| value != 0);
         let is_for_winner = formulas.is_none();
-        let leaf = |Formula { right, cost, term }| Leaf { right, cost, outcome: Outcome::Formula(term) };
+        let leaf = |Formula { right, cost, term }| Leaf { right, cost, consequent: Consequent::Formula(term) };
         let mut leaves: Vec<Leaf> = formulas.into_iter().flatten().map(leaf).collect();
         for &sense in if is_for_winner { &[true, false][..] } else { &[] } {
             let wanted = if sense { won } else { !won };
-            leaves.push(Leaf { right: wanted & all, cost: 0, outcome: Outcome::Wins(sense) });
-            leaves.extend(conditions.iter().enumerate().map(|(index, own)| Leaf {
-                right: !(own.holds ^ wanted) & own.defined,
-                cost: own.cost,
-                outcome: Outcome::Truth(index, sense),
+            leaves.push(Leaf { right: wanted & all, cost: 0, consequent: Consequent::Wins(sense) });
+            leaves.extend(conditions.iter().enumerate().map(|(index, condition)| Leaf {
+                right: !(condition.holds ^ wanted) & condition.defined,
+                cost: condition.cost,
+                consequent: Consequent::Truth(index, sense),
             }));
         }
         for (index, recursion) in recursions.iter().enumerate() {
             for &sense in if is_for_winner { &[true, false][..] } else { &[true] } {
-                let gives = |own: i64, value: i64| {
-                    if is_for_winner { ((own != 0) == sense) == (value != 0) } else { own == value }
+                let gives = |inner: i64, value: i64| {
+                    if is_for_winner { ((inner != 0) == sense) == (value != 0) } else { inner == value }
                 };
-                let right = Mask::of(&recursion.values, values, |own, value| own.is_some_and(|own| gives(own, value)));
-                leaves.push(Leaf { right, cost: RECURSION_COST, outcome: Outcome::Recursion(index, sense) });
+                let right =
+                    Mask::of(&recursion.values, values, |inner, value| inner.is_some_and(|inner| gives(inner, value)));
+                leaves.push(Leaf { right, cost: RECURSION_COST, consequent: Consequent::Recursion(index, sense) });
             }
         }
         leaves.sort_by_key(|leaf| leaf.cost);
@@ -114,134 +110,123 @@ impl<'a> Lister<'a> {
         let rarer =
             if self.is_for_winner { self.won.count().min((self.all ^ self.won).count()) } else { self.won.count() };
         let mut most = DEAREST_LAW.min((rarer / SAMPLES_PER_COST) as usize + 2);
-        let mut starts = vec![Start { cases: Vec::new(), cost: 0, open: self.all }];
+        let mut prefixes = vec![Prefix { cases: Vec::new(), cost: 0, open: self.all }];
         let mut seen = FxHashSet::default();
         let mut best = None;
         for depth in 0..=MOST_CASES {
-            for start in &starts {
-                if let Some(left) = most.checked_sub(start.cost)
-                    && let Some((cost, last)) = self.last_case(&start.open, left, budget)?
+            for prefix in &prefixes {
+                if let Some(left) = most.checked_sub(prefix.cost)
+                    && let Some((cost, last)) = self.last_case(prefix.open, left, budget)?
                 {
-                    most = (start.cost + cost).saturating_sub(1);
-                    best = Some((start.cases.clone(), last));
+                    most = (prefix.cost + cost).saturating_sub(1);
+                    best = Some((prefix.cases.clone(), last));
                 }
             }
             let mut longer = Vec::new();
-            for start in starts.iter().filter(|start| depth < MOST_CASES && start.cost + 4 < most).take(beam) {
-                self.extend(start, most, &mut longer, budget)?;
+            for prefix in prefixes.iter().filter(|prefix| depth < MOST_CASES && prefix.cost + 4 < most).take(beam) {
+                self.extend(prefix, most, &mut longer, budget)?;
             }
-            starts = self.front(longer, CLOSED_PER_EXTENDED * beam, &mut seen);
+            prefixes = front(longer, CLOSED_PER_EXTENDED * beam, &mut seen);
         }
         Ok(best.map(|(cases, last)| self.text(&cases, last, bank, names)))
     }
 
-    /// The cheapest outcome that is right at all of `open`, with its cost, if that is at most `most`.
-    fn last_case(&self, open: &Mask, most: usize, budget: &Budget) -> Result<Option<(usize, Outcome)>> {
+    /// The cheapest consequent that is right at all of `open`, with its cost, if that is at most `most`.
+    fn last_case(&self, open: Mask, most: usize, budget: &Budget) -> Result<Option<(usize, Consequent)>> {
         let affordable = &self.leaves[..self.leaves.partition_point(|leaf| leaf.cost <= most)];
         budget.spend(affordable.len() as u64 / 6)?;
-        let mut best = affordable.iter().find(|leaf| open.is_within(&leaf.right)).map(|leaf| (leaf.cost, leaf.outcome));
+        let mut best =
+            affordable.iter().find(|leaf| open.is_within(leaf.right)).map(|leaf| (leaf.cost, leaf.consequent));
         let mut earlier = FxHashMap::default();
         let compared = self.conditions.iter().enumerate().take(if self.is_for_winner { COMPARED } else { 0 });
-        for (index, own) in compared.filter(|(_, own)| open.is_within(&own.defined)) {
+        for (index, condition) in compared.filter(|(_, condition)| open.is_within(condition.defined)) {
             let limit = best.map_or(most + 1, |best| best.0);
-            if own.cost + 3 >= limit {
+            if condition.cost + 3 >= limit {
                 break;
             }
             budget.spend(3)?;
             for (sense, wanted) in [(false, self.won), (true, !self.won)] {
-                if let Some(&other) = earlier.get(&((own.holds ^ wanted) & *open)) {
+                if let Some(&other) = earlier.get(&((condition.holds ^ wanted) & open)) {
                     let partner: &Condition = &self.conditions[other];
-                    let cost = own.cost + partner.cost + 1;
-                    best = if cost < limit { Some((cost, Outcome::Agreement(index, other, sense))) } else { best };
+                    let cost = condition.cost + partner.cost + 1;
+                    best = if cost < limit { Some((cost, Consequent::Agreement(index, other, sense))) } else { best };
                 }
             }
-            earlier.entry(own.holds & *open).or_insert(index);
+            earlier.entry(condition.holds & open).or_insert(index);
         }
         Ok(best)
     }
 
-    /// The outcomes that are right at most of `open`, for their cost. The constants come first.
+    /// The consequents that are right at most of `open`, for their cost. The constants come first.
     fn promising(&self, open: Mask) -> Vec<&Leaf> {
         let worth = |leaf: &Leaf| {
             Reverse(i64::from((leaf.right & open).count()) * 64 - (leaf.cost as u32 * open.count()) as i64)
         };
         let (constants, others) = self.leaves.split_at(self.leaves.partition_point(|leaf| leaf.cost <= 1));
         let mut ranked: Vec<_> = others.iter().enumerate().map(|(index, leaf)| (worth(leaf), index)).collect();
-        if ranked.len() > 4 * OUTCOMES {
-            ranked.select_nth_unstable(4 * OUTCOMES);
-            ranked.truncate(4 * OUTCOMES);
+        if ranked.len() > 4 * CONSEQUENTS {
+            ranked.select_nth_unstable(4 * CONSEQUENTS);
+            ranked.truncate(4 * CONSEQUENTS);
         }
         ranked.sort_unstable();
         let mut seen = FxHashSet::default();
-        let distinct = ranked.into_iter().map(|own| &others[own.1]).filter(|leaf| seen.insert(leaf.right & open));
-        let mut chosen: Vec<&Leaf> = constants.iter().chain(distinct.take(OUTCOMES)).collect();
+        let distinct =
+            ranked.into_iter().map(|(_, index)| &others[index]).filter(|leaf| seen.insert(leaf.right & open));
+        let mut chosen: Vec<&Leaf> = constants.iter().chain(distinct.take(CONSEQUENTS)).collect();
         chosen.sort_by_key(|leaf| leaf.cost);
         chosen
     }
 
-    /// Appends the starts with one more case.
-    fn extend(&self, start: &Start, most: usize, longer: &mut Vec<Start>, budget: &Budget) -> Result<()> {
-        budget.spend((self.leaves.len() / 2 + self.conditions.len() + GUARDS * OUTCOMES / 4) as u64)?;
-        let leaves = self.promising(start.open);
+    /// Appends the prefixes with one more case.
+    fn extend(&self, prefix: &Prefix, most: usize, longer: &mut Vec<Prefix>, budget: &Budget) -> Result<()> {
+        budget.spend((self.leaves.len() / 2 + self.conditions.len() + GUARDS * CONSEQUENTS / 4) as u64)?;
+        let leaves = self.promising(prefix.open);
         let constants = leaves.partition_point(|leaf| leaf.cost <= 1);
-        let affordable = self.conditions.iter().enumerate().take_while(|(_, own)| start.cost + own.cost + 1 < most);
-        // For each outcome, the most samples that a guard has settled. A dearer guard must come close to that.
+        let affordable =
+            self.conditions.iter().enumerate().take_while(|(_, condition)| prefix.cost + condition.cost + 1 < most);
+        // For each consequent, the most samples that a guard has settled. A dearer guard must come close to that.
         let mut records = vec![0; leaves.len()];
-        for (guard, own) in affordable.filter(|(_, own)| start.open.is_within(&own.defined)) {
-            for (sense, taken) in [(true, own.holds & start.open), (false, !own.holds & start.open)] {
+        for (guard, condition) in affordable.filter(|(_, condition)| prefix.open.is_within(condition.defined)) {
+            for (sense, taken) in [(true, condition.holds & prefix.open), (false, !condition.holds & prefix.open)] {
                 let tried = &leaves[..if guard < GUARDS { leaves.len() } else { constants }];
-                let Some(place) = tried.iter().position(|leaf| taken.is_within(&leaf.right)) else { continue };
+                let Some(place) = tried.iter().position(|leaf| taken.is_within(leaf.right)) else { continue };
                 let count = taken.count();
-                if 4 * count > records[place] && taken != start.open {
+                if 4 * count > records[place] && taken != prefix.open {
                     records[place] = records[place].max(count);
-                    let case = Case { guard, sense, outcome: leaves[place].outcome };
-                    let cost = start.cost + own.cost + leaves[place].cost + 1;
-                    longer.push(Start { cases: [&start.cases[..], &[case]].concat(), cost, open: start.open ^ taken });
+                    let case = Case { guard, sense, consequent: leaves[place].consequent };
+                    let cost = prefix.cost + condition.cost + leaves[place].cost + 1;
+                    longer.push(Prefix {
+                        cases: [&prefix.cases[..], &[case]].concat(),
+                        cost,
+                        open: prefix.open ^ taken,
+                    });
                 }
             }
         }
         Ok(())
     }
 
-    /// Up to `count` new starts: those that no other beats in both cost and open samples, then those that one beats.
-    fn front(&self, mut starts: Vec<Start>, count: usize, seen: &mut FxHashSet<Mask>) -> Vec<Start> {
-        starts.sort_by_cached_key(|start| (start.cost, start.open.count()));
-        let mut own = FxHashSet::default();
-        starts.retain(|start| !seen.contains(&start.open) && own.insert(start.open));
-        let mut with_open = vec![0_usize; self.all.count() as usize + 1];
-        let mut ranked = Vec::new();
-        for start in starts {
-            let open = start.open.count() as usize;
-            ranked.push((with_open[..=open].iter().sum::<usize>(), start));
-            with_open[open] += 1;
-        }
-        ranked.sort_by_key(|own| own.0);
-        ranked.truncate(count);
-        seen.extend(ranked.iter().map(|own| own.1.open));
-        ranked.into_iter().map(|own| own.1).collect()
-    }
-
-    fn text(&self, cases: &[Case], last: Outcome, bank: &Bank, names: &Names) -> String {
-        let outcome = |outcome| match outcome {
-            Outcome::Wins(wins) => wins.to_string(),
-            Outcome::Formula(term) => term.text(bank, names),
-            Outcome::Truth(index, sense) => self.conditions[index].text(sense, bank, names),
-            Outcome::Agreement(a, b, sense) => self.conditions[a].agreement(&self.conditions[b], sense, bank, names),
-            Outcome::Recursion(index, sense) => {
+    fn text(&self, cases: &[Case], last: Consequent, bank: &Bank, names: &Names) -> String {
+        let consequent = |consequent| match consequent {
+            Consequent::Wins(wins) => wins.to_string(),
+            Consequent::Formula(term) => term.text(bank, names),
+            Consequent::Truth(index, sense) => self.conditions[index].text(sense, bank, names),
+            Consequent::Agreement(a, b, sense) => self.conditions[a].agreement(&self.conditions[b], sense, bank, names),
+            Consequent::Recursion(index, sense) => {
                 format!("{}{}", if sense { "" } else { "not " }, self.recursions[index].call)
             }
         };
-        let mut text = outcome(last);
+        let mut text = consequent(last);
         let mut binding = Binding::Tight;
         for case in cases.iter().rev() {
-            let guard = |sense| outcome(Outcome::Truth(case.guard, sense));
+            let guard = |sense| consequent(Consequent::Truth(case.guard, sense));
             let rest = |loosest| if binding > loosest { format!("({text})") } else { text.clone() };
-            (text, binding) = match case.outcome {
-                Outcome::Wins(true) => (format!("{} or {}", guard(case.sense), rest(Binding::Or)), Binding::Or),
-                Outcome::Wins(false) => {
+            (text, binding) = match case.consequent {
+                Consequent::Wins(true) => (format!("{} or {}", guard(case.sense), rest(Binding::Or)), Binding::Or),
+                Consequent::Wins(false) => {
                     (format!("{} and {}", guard(!case.sense), rest(Binding::Tight)), Binding::Tight)
                 }
-                own => (format!("if {} then {} else {text}", guard(case.sense), outcome(own)), Binding::If),
+                other => (format!("if {} then {} else {text}", guard(case.sense), consequent(other)), Binding::If),
             };
         }
         text

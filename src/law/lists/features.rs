@@ -7,9 +7,9 @@ use super::views::{Number, View, Viewed};
 use super::wording::{ITEM, Names};
 use crate::base::{Budget, Result};
 use crate::ir::Unary;
+use crate::law::fit::words::{UNDEFINED, digest};
 use crate::law::samples::{Layout, Sample};
 
-pub(super) const UNDEFINED: i32 = i32::MIN;
 /// The xor of a view is tried up to this cost, whatever the limit for other folds. A chance fit of it is most unlikely.
 const DEAREST_XOR: usize = 7;
 /// The cost of a function of the binary digits of a plain fold.
@@ -82,14 +82,8 @@ impl Sight {
 
     fn digest(&self) -> u64 {
         digest(&self.items)
-            ^ digest(&self.spans.iter().map(|span| span.map_or(-1, |own| own.1 as i32)).collect::<Vec<_>>())
+            ^ digest(&self.spans.iter().map(|span| span.map_or(-1, |(_, end)| end as i32)).collect::<Vec<_>>())
     }
-}
-
-/// A hash that is the same on every platform. A collision only loses a candidate.
-fn digest(row: &[i32]) -> u64 {
-    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    row.iter().fold(1, |hash: u64, &cell| (hash.rotate_left(29) ^ u64::from(cell as u32)).wrapping_mul(ODD))
 }
 
 pub(super) struct Bank {
@@ -119,12 +113,13 @@ impl Bank {
             origin,
             row: samples.iter().map(|sample| value(sample)).collect(),
         };
-        let number = |&(cost, own): &(usize, Number)| feature(cost, Origin::Number(own), &|at| own.at(&at.parameters));
+        let number =
+            |&(cost, number): &(usize, Number)| feature(cost, Origin::Number(number), &|at| number.at(&at.parameters));
         let mut features: Vec<Feature> = numbers.iter().map(number).collect();
         let entry = |place: usize| feature(1, Origin::Entry(place), &|sample| sample.entries[place] as i32);
         features.extend((0..layout.fixed_length().unwrap_or(0)).map(entry));
 
-        let mut seen: FxHashSet<u64> = features.iter().map(|own| digest(&own.row)).collect();
+        let mut seen: FxHashSet<u64> = features.iter().map(|feature| digest(&feature.row)).collect();
         let mut whole = Sight::default();
         for sample in samples {
             whole.push(|items| {
@@ -150,8 +145,8 @@ impl Bank {
             };
             // The views of the cost before this one are made here, and the dearest are folded but never kept.
             let mut level = Vec::new();
-            for &(own, view) in views.iter().filter(|view| view.0 < cost && (cost <= dearest || view.0 > 1)) {
-                for inner in &levels[cost - 1 - own] {
+            for &(view_cost, view) in views.iter().filter(|view| view.0 < cost && (cost <= dearest || view.0 > 1)) {
+                for inner in &levels[cost - 1 - view_cost] {
                     let sight = look(inner, view, samples, budget)?;
                     if sighted.insert(sight.digest()) {
                         if cost > dearest {
@@ -162,8 +157,8 @@ impl Bank {
                 }
             }
             levels.extend((cost > 1).then_some(level));
-            for &(own, fold) in folds.iter().filter(|fold| fold.0 <= cost && cost <= dearest) {
-                levels[cost - own].iter().try_for_each(|sight| add(sight, fold))?;
+            for &(fold_cost, fold) in folds.iter().filter(|fold| fold.0 <= cost && cost <= dearest) {
+                levels[cost - fold_cost].iter().try_for_each(|sight| add(sight, fold))?;
             }
         }
         for fold in [Fold::Xor, Fold::Sum, Fold::Max, Fold::Min, Fold::Length] {
@@ -171,7 +166,7 @@ impl Bank {
                 let value = |sample: &Sample| {
                     let entries: Vec<i32> = sample.entries.iter().map(|&entry| entry as i32).collect();
                     let folded = fold.apply(&entries, &sample.parameters);
-                    folded.and_then(|own| function.on_word(own.into())).map_or(UNDEFINED, |own| own as i32)
+                    folded.and_then(|word| function.on_word(word.into())).map_or(UNDEFINED, |word| word as i32)
                 };
                 features.push(feature(BITS_COST, Origin::Bits(function, fold), &value));
             }
@@ -192,11 +187,13 @@ fn look(inner: &Sight, view: View, samples: &[&Sample], budget: &Budget) -> Resu
 
 /// The numbers that a formula may use, with their costs.
 pub(super) fn numbers(parameters: usize, constants: &[i64]) -> Vec<(usize, Number)> {
-    let mut numbers: Vec<_> = (0..SMALL_CONSTANTS).map(|own| (usize::from(own > 2), Number::Constant(own))).collect();
-    let own = constants.iter().rev().filter(|&&own| own <= LARGEST_CONSTANT).flat_map(|&own| [own + 1, own]);
-    let mut own: Vec<i32> = own.map(|own| own as i32).filter(|&own| own >= SMALL_CONSTANTS).collect();
-    own.dedup();
-    numbers.extend(own.into_iter().take(MOST_CONSTANTS).map(|own| (1, Number::Constant(own))));
+    let mut numbers: Vec<_> =
+        (0..SMALL_CONSTANTS).map(|number| (usize::from(number > 2), Number::Constant(number))).collect();
+    let small = constants.iter().rev().filter(|&&number| number <= LARGEST_CONSTANT);
+    let mut stated: Vec<i32> = small.flat_map(|&number| [number as i32 + 1, number as i32]).collect();
+    stated.retain(|&number| number >= SMALL_CONSTANTS);
+    stated.dedup();
+    numbers.extend(stated.into_iter().take(MOST_CONSTANTS).map(|number| (1, Number::Constant(number))));
     for index in 0..parameters {
         numbers.extend([(1, Number::Parameter(index)), (1, Number::Successor(index))]);
         numbers.extend((0..index).map(|earlier| (2, Number::Sum(earlier, index))));
@@ -217,7 +214,7 @@ mod tests {
         let mut program = crate::ir::Program::default();
         lang::load(&mut program, &[Text::closed("rules", "game g(xs, k): move end for x in xs")], budget).unwrap();
         let family = lang::family(&program, &Text::closed("family", "g(xs, k)"), budget).unwrap();
-        let subject = Subject { program: &program, family: &family, misere: false, bound: None, asked: None };
+        let subject = Subject::new(&program, &family, false);
         let layout = Layout::new(&subject, budget).unwrap().unwrap();
         let mut random = fastrand::Rng::with_seed(3);
         let sample = |index: i64| Sample {
@@ -231,7 +228,7 @@ mod tests {
         for feature in cheap {
             let text = feature.text(&Names::new(&layout));
             let law = Draft::new(text.clone(), false).law(&layout, budget).unwrap().unwrap();
-            for (sample, &cell) in samples.iter().zip(&feature.row).filter(|own| *own.1 != UNDEFINED) {
+            for (sample, &cell) in samples.iter().zip(&feature.row).filter(|&(_, &cell)| cell != UNDEFINED) {
                 let value = law.number_at(layout.values(sample).unwrap(), budget);
                 assert_eq!(value.ok(), Some(i64::from(cell).into()), "{text} at {sample:?}");
             }

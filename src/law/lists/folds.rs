@@ -86,9 +86,9 @@ impl Fold {
             Self::Last => entries.next_back(),
             Self::Mex => (0..).find(|number| !list.contains(number)),
             Self::Square => (0..).find(|&side| count(&|entry| entry > side) <= side),
-            Self::Inversions => {
-                Some((0..list.len()).map(|at| list[..at].iter().filter(|&&own| own > list[at]).count() as i32).sum())
-            }
+            Self::Inversions => Some(
+                (0..list.len()).map(|at| list[..at].iter().filter(|&&earlier| earlier > list[at]).count() as i32).sum(),
+            ),
             Self::Rising => Some(list.chunk_by(i32::lt).next().map_or(0, |run| run.len() as i32)),
             Self::Indivisible(modulus) => {
                 Some(modulus.at(parameters)).filter(|&by| by > 0).map(|by| count(&|entry| entry % by != 0))
@@ -104,7 +104,9 @@ impl Fold {
                     Probe::Place => entries.position(|entry| entry == pivot).map(|place| place as i32),
                     Probe::Leading => Some(entries.take_while(|&entry| entry == pivot).count() as i32),
                     Probe::AtLeast => Some(count(&|entry| entry >= pivot)),
-                    Probe::Largest => entries.filter(|&own| pivot > 0 && count(&|entry| entry >= own) >= pivot).max(),
+                    Probe::Largest => {
+                        entries.filter(|&least| pivot > 0 && count(&|entry| entry >= least) >= pivot).max()
+                    }
                 }
             }
         }

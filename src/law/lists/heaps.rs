@@ -10,8 +10,7 @@ use crate::engine::Column;
 use crate::ir::{Run, Term};
 use crate::lang::{self, Text};
 use crate::law::integers::IntegerSearch;
-use crate::law::samples::Table;
-use crate::law::samples::{Form, Layout, Sample};
+use crate::law::samples::{Form, Layout, Sample, Table};
 use crate::law::{Finding, Oracle, Subject, Want};
 use crate::nimber::Nimber;
 

@@ -5,8 +5,7 @@ use smallvec::SmallVec;
 
 use crate::base::{Budget, Error, OrLimit, Result, Walked};
 use crate::ir::Machine;
-use crate::law::samples::Table;
-use crate::law::samples::{Layout, Sample};
+use crate::law::samples::{Layout, Sample, Table};
 use crate::nimber::{Mex, Nimber};
 
 /// The table must hold this many positions of several parts with a value other than 0.
@@ -54,7 +53,7 @@ impl Heap {
         let mut before = None;
         let entry = |size: i64| match self {
             Self::Entry { least } => least + size,
-            Self::Gap { least, least_gap } => *before.insert(before.map_or(least, |own| own + least_gap) + size),
+            Self::Gap { least, least_gap } => *before.insert(before.map_or(least, |last| last + least_gap) + size),
             Self::Coin { blank } => blank ^ size,
         };
         sizes.into_iter().map(entry).collect()
@@ -73,7 +72,7 @@ impl Split {
             Self::Places { heap, from_end } => {
                 let place = |index: usize| if from_end { entries.len() - 1 - index } else { index };
                 let heaps = (0..entries.len()).map(|index| (heap.size(entries, index), index));
-                heaps.filter(|own| own.0 != 0).map(|(size, index)| part(size, place(index))).collect()
+                heaps.filter(|&(size, _)| size != 0).map(|(size, index)| part(size, place(index))).collect()
             }
         }
     }
@@ -111,9 +110,9 @@ impl<'a> Parts<'a> {
         let mut parts = Self { layout, split, known: FxHashMap::default() };
         let mut sums = 0;
         for (sample, value) in &table.rows {
-            let own = split.parts(sample);
-            sums += usize::from(own.len() > 1 && *value > 0);
-            let sum = own.into_iter().try_fold(0, |sum, part| parts.value(part, budget).map(|own| sum ^ own));
+            let summands = split.parts(sample);
+            sums += usize::from(summands.len() > 1 && *value > 0);
+            let sum = summands.into_iter().try_fold(0, |sum, part| parts.value(part, budget).map(|value| sum ^ value));
             if sum.or_fault()? != Some(*value as u64) {
                 return Ok(None);
             }
@@ -160,12 +159,12 @@ impl<'a> Parts<'a> {
                     let sample = layout.scope.values(&component).and_then(|values| layout.sample(&values));
                     let sample = sample.ok_or_else(unfit)?;
                     budget.spend(sample.entries.len() as u64 / 2)?;
-                    for own in self.split.parts(&sample) {
+                    for summand in self.split.parts(&sample) {
                         budget.spend(8)?;
                         budget.grow(missing, 1)?;
-                        match self.known.get(&own) {
+                        match self.known.get(&summand) {
                             Some(value) => sum ^= value,
-                            None => missing.push(own),
+                            None => missing.push(summand),
                         }
                     }
                 }

@@ -9,8 +9,7 @@ use crate::emit;
 use crate::ir::Function;
 use crate::law::data::Data;
 use crate::law::fit::Fitter;
-use crate::law::samples::Table;
-use crate::law::samples::{Form, Layout};
+use crate::law::samples::{Form, Layout, Table};
 
 /// A line is followed this far, so that three quarters of it show the periods of Kayles and Dawson's game three times.
 const LONGEST_LINE: i64 = 400;
@@ -155,7 +154,7 @@ impl Writer<'_> {
         let data = self.tabulate(is_condition, line)?;
         let fitter = Fitter { constants: self.constants, effort: 0 };
         let Some(body) = fitter.law(&data, &self.budget.allowing(effort::PATIENT))? else { return Ok(None) };
-        let parameters = layout.parameters.iter().map(|&own| layout.subject.family.variables[own].clone());
+        let parameters = layout.parameters.iter().map(|&index| layout.subject.family.variables[index].clone());
         let function = Function::built("law", [fresh("n", layout)].into_iter().chain(parameters).collect(), body);
         let args: Vec<String> =
             [argument.into()].into_iter().chain(layout.parameters.iter().copied().map(variable)).collect();

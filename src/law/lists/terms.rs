@@ -1,14 +1,14 @@
 //! Short formulas and conditions over one or two features, each with the samples at which it holds or is right.
 
 use std::collections::hash_map::Entry;
-use std::ops::{BitAnd, BitXor, Not};
 
 use rustc_hash::FxHashMap;
 
-use super::features::{Bank, UNDEFINED};
+use super::features::Bank;
 use super::wording::Names;
 use crate::base::{Budget, Result};
 use crate::ir::Binary::{self, *};
+use crate::law::fit::words::UNDEFINED;
 
 /// The most samples that a fit works on.
 pub(super) const WIDTH: usize = 512;
@@ -18,53 +18,7 @@ const DEAREST_TESTED: usize = 4;
 const DEAREST_PARITY_PAIR: usize = 5;
 
 /// A set of samples.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Mask([u64; WIDTH / 64]);
-
-impl Mask {
-    #[inline]
-    pub(super) fn of<A: Copy, B: Copy>(left: &[A], right: &[B], holds: impl Fn(A, B) -> bool) -> Self {
-        let mut mask = Self::default();
-        for (word, (left, right)) in mask.0.iter_mut().zip(left.chunks(64).zip(right.chunks(64))) {
-            *word = left.iter().zip(right).rev().fold(0, |word, (&a, &b)| word << 1 | u64::from(holds(a, b)));
-        }
-        mask
-    }
-
-    pub(super) fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    #[inline]
-    pub(super) fn is_within(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
-    }
-
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.iter().all(|&word| word == 0)
-    }
-}
-
-impl BitAnd for Mask {
-    type Output = Self;
-    fn bitand(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-}
-
-impl BitXor for Mask {
-    type Output = Self;
-    fn bitxor(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
-    }
-}
-
-impl Not for Mask {
-    type Output = Self;
-    fn not(self) -> Self {
-        Self(self.0.map(|word| !word))
-    }
-}
+pub(super) type Mask = crate::law::beam::Mask<{ WIDTH / 64 }>;
 
 /// A feature, and up to two operations on it from left to right, each with another feature.
 #[derive(Clone, Copy)]
@@ -169,8 +123,8 @@ impl Condition {
 
     /// The condition that this one and `other` agree, or with `sense` false that they differ.
     pub(super) fn agreement(&self, other: &Self, sense: bool, bank: &Bank, names: &Names) -> String {
-        let plain = |own: &Self| {
-            own.left.under_parity().filter(|term| !matches!(term.steps[0], Some((Xor | Add | Subtract, _))))
+        let plain = |condition: &Self| {
+            condition.left.under_parity().filter(|term| !matches!(term.steps[0], Some((Xor | Add | Subtract, _))))
         };
         match (self.left.under_parity().filter(|term| !matches!(term.steps[0], Some((Xor, _)))), plain(other)) {
             (Some(left), Some(right)) => {
@@ -237,7 +191,7 @@ pub(super) fn conditions(bank: &Bank, dearest_pair: usize, budget: &Budget) -> R
             if !holds.is_empty() && holds != defined {
                 let cost = left.cost(bank) + right.cost(bank) + 1 - usize::from(left.under_parity().is_some());
                 let fails = holds ^ defined;
-                let key = (if holds.0 < fails.0 { holds } else { fails }, defined);
+                let key = (if holds < fails { holds } else { fails }, defined);
                 found.offer(key, cost, Condition { holds, defined, cost, left, op, right });
             }
         }
@@ -294,7 +248,7 @@ pub(super) struct Formula {
 pub(super) fn formulas(bank: &Bank, values: &[i64], dearest_pair: usize, budget: &Budget) -> Result<Vec<Formula>> {
     let mut found = Cheapest::new();
     let mut offer = |term: Term| {
-        let right = Mask::of(&term.row(bank), values, |own, value| i64::from(own) == value);
+        let right = Mask::of(&term.row(bank), values, |cell, value| i64::from(cell) == value);
         let cost = term.cost(bank).max(1);
         found.offer(right, cost, Formula { right, cost, term });
         budget.spend(values.len() as u64 / 6)

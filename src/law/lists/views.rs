@@ -123,7 +123,9 @@ impl View {
             Self::AllButLast => out.extend(entries.take(list.len().saturating_sub(1))),
             Self::LessPlaces => out.extend(entries.zip(0..).map(|(entry, place)| entry - place)),
             Self::TimesPlaces => out.extend(entries.zip(0..).map(|(entry, place)| entry.saturating_mul(place))),
-            Self::Places { odd } => out.extend(entries.zip(1..).filter(|own| (own.0 & 1 == 1) == odd).map(|own| own.1)),
+            Self::Places { odd } => {
+                out.extend(entries.zip(1..).filter(|(entry, _)| (entry & 1 == 1) == odd).map(|(_, place)| place))
+            }
             Self::LowestTerms => {
                 let common = entries.clone().fold(0, num_integer::gcd).max(1);
                 out.extend(entries.map(|entry| entry / common));

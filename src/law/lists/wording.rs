@@ -155,10 +155,10 @@ impl Writer<'_> {
         let mut written = String::new();
         let mut rest = draft;
         while let Some(first) = rest.chars().next() {
-            let is_word = |own: char| own.is_alphanumeric() || own == '_' || own == '$';
+            let is_word = |character: char| character.is_alphanumeric() || character == '_' || character == '$';
             let length = match first {
                 '"' => string_length(rest),
-                _ => rest.find(|own| !is_word(own)).unwrap_or(rest.len()).max(first.len_utf8()),
+                _ => rest.find(|character| !is_word(character)).unwrap_or(rest.len()).max(first.len_utf8()),
             };
             let token;
             (token, rest) = rest.split_at(length);
@@ -178,7 +178,7 @@ impl Writer<'_> {
             return Some(known.1.clone());
         }
         let is_hidden = self.program.is_global(name);
-        let definition = match (&self.layout.form, DEFINITIONS.iter().find(|own| own.0 == name)) {
+        let definition = match (&self.layout.form, DEFINITIONS.iter().find(|(defined, _)| *defined == name)) {
             (Form::Word(_, letters), _) if name == "codes" => {
                 format!("(word) = [index({}, c) for c in word]", Value::text(text::joined(letters, "")))
             }
@@ -196,10 +196,10 @@ impl Writer<'_> {
 /// The length of the string literal that `text` starts with.
 fn string_length(text: &str) -> usize {
     let mut is_escaped = true;
-    let closes = |own: char| {
+    let closes = |character: char| {
         !std::mem::replace(&mut is_escaped, false) && {
-            is_escaped = own == '\\';
-            own == '"'
+            is_escaped = character == '\\';
+            character == '"'
         }
     };
     text.find(closes).map_or(text.len(), |end| end + 1)

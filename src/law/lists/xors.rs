@@ -93,8 +93,8 @@ impl Sum {
     fn reduce(&mut self, basis: &[((usize, i64), Self)], budget: &Budget) -> Result<()> {
         for ((place, bit), other) in basis {
             if self.cells[*place] & bit != 0 {
-                self.cells.iter_mut().zip(&other.cells).for_each(|(own, other)| *own ^= other);
-                self.has.iter_mut().zip(&other.has).for_each(|(own, other)| *own ^= other);
+                self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell ^= other);
+                self.has.iter_mut().zip(&other.has).for_each(|(has, other)| *has ^= other);
                 budget.spend(self.cells.len() as u64 / 32)?;
             }
         }
@@ -116,13 +116,14 @@ pub(super) fn xor_of_terms(
     for (index, term) in terms.iter().enumerate() {
         budget.spend(rows.len() as u64 / 2)?;
         let Some(cells) = rows.iter().map(|row| term.at(&row.0)).collect() else { continue };
-        let mut sum = Sum { cells, has: (0..terms.len()).map(|own| own == index).collect() };
+        let mut sum = Sum { cells, has: (0..terms.len()).map(|other| other == index).collect() };
         sum.reduce(&basis, budget)?;
         basis.extend(sum.pivot().map(|pivot| (pivot, sum)));
     }
     wanted.reduce(&basis, budget)?;
     let names = Names::new(layout);
-    let used: Vec<_> = terms.iter().zip(&wanted.has).filter(|own| *own.1).map(|own| own.0.text(&names)).collect();
+    let used: Vec<_> =
+        terms.iter().zip(&wanted.has).filter(|&(_, &has)| has).map(|(term, _)| term.text(&names)).collect();
     let fits = wanted.pivot().is_none() && (1..=TERMS_PER_ENTRY * entries).contains(&used.len());
     Ok(fits.then(|| text::joined(used, " xor ")))
 }

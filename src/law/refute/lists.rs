@@ -313,25 +313,21 @@ fn sparse(layout: &Layout, number: usize) -> Vec<Sample> {
 
 /// Samples that are somewhat smaller, the boldest changes first.
 fn lighter(sample: &Sample) -> Vec<Sample> {
-    let changed = |change: &dyn Fn(&mut Sample)| {
-        let mut sample = sample.clone();
-        change(&mut sample);
-        sample
-    };
     let length = sample.entries.len();
-    let mut lighter = vec![changed(&|sample| sample.entries.truncate(length / 2))];
-    lighter.extend((1..length.min(64)).map(|at| changed(&|sample| drop(sample.entries.drain(at - 1..=at)))));
-    lighter.extend((0..length.min(64)).map(|at| changed(&|sample| _ = sample.entries.remove(at))));
+    let mut lighter = vec![sample.changed(|sample| sample.entries.truncate(length / 2))];
+    lighter.extend((1..length.min(64)).map(|at| sample.changed(|sample| drop(sample.entries.drain(at - 1..=at)))));
+    lighter.extend((0..length.min(64)).map(|at| sample.changed(|sample| _ = sample.entries.remove(at))));
     for lower in [|number: i64| number / 2, |number| number - 2, |number| number - 1] {
-        lighter.push(changed(&|sample| sample.entries.iter_mut().for_each(|entry| *entry = lower(*entry))));
-        lighter.extend((0..length.min(64)).map(|at| changed(&|sample| sample.entries[at] = lower(sample.entries[at]))));
+        lighter.push(sample.changed(|sample| sample.entries.iter_mut().for_each(|entry| *entry = lower(*entry))));
+        lighter.extend(
+            (0..length.min(64)).map(|at| sample.changed(|sample| sample.entries[at] = lower(sample.entries[at]))),
+        );
         lighter.extend(
             (0..sample.parameters.len())
-                .map(|at| changed(&|sample| sample.parameters[at] = lower(sample.parameters[at]))),
+                .map(|at| sample.changed(|sample| sample.parameters[at] = lower(sample.parameters[at]))),
         );
     }
-    lighter.retain(|sample| {
-        sample.weight() < sample.weight() && sample.parameters.iter().all(|&parameter| parameter >= 0)
-    });
+    lighter
+        .retain(|other| other.weight() < sample.weight() && other.parameters.iter().all(|&parameter| parameter >= 0));
     lighter
 }

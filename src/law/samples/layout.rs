@@ -18,6 +18,13 @@ pub(in crate::law) struct Sample {
 }
 
 impl Sample {
+    /// A copy with `change` made to it.
+    pub(in crate::law) fn changed(&self, change: impl FnOnce(&mut Self)) -> Self {
+        let mut sample = self.clone();
+        change(&mut sample);
+        sample
+    }
+
     /// Whether it may join a table.
     pub(in crate::law) fn is_small(&self) -> bool {
         let mut numbers = self.entries.iter().chain(&self.parameters);

@@ -199,18 +199,14 @@ fn bound(layout: &Layout) -> i64 {
 /// The samples whose weight is one more.
 fn heavier(layout: &Layout, sample: &Sample) -> Vec<Sample> {
     let bound = bound(layout);
-    let changed = |change: &dyn Fn(&mut Sample)| {
-        let mut sample = sample.clone();
-        change(&mut sample);
-        sample
-    };
+
     let Sample { entries, parameters } = sample;
     let raised = (0..entries.len()).filter(|&at| entries[at] < bound.min(layout.largest_entry()));
-    let mut heavier: Vec<Sample> = raised.map(|at| changed(&|sample| sample.entries[at] += 1)).collect();
+    let mut heavier: Vec<Sample> = raised.map(|at| sample.changed(|sample| sample.entries[at] += 1)).collect();
     let raised = (0..parameters.len()).filter(|&at| parameters[at] < bound);
-    heavier.extend(raised.map(|at| changed(&|sample| sample.parameters[at] += 1)));
+    heavier.extend(raised.map(|at| sample.changed(|sample| sample.parameters[at] += 1)));
     if layout.fixed_length().is_none() && (entries.len() as i64) < bound {
-        heavier.push(changed(&|sample| sample.entries.push(0)));
+        heavier.push(sample.changed(|sample| sample.entries.push(0)));
     }
     heavier
 }

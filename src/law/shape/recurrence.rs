@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Progression, Sequence, Spectrum, affine_piece, by_residue};
-use crate::base::{Budget, Int, Result};
+use crate::base::{Budget, Int, Result, stack};
 use crate::ir::Node;
 use crate::law::data::with_exceptions;
 
@@ -282,7 +282,7 @@ impl Recurrence {
         }
         for (outer, ranges) in calls {
             for smaller in Progression::interleaved(ranges) {
-                let inner = stacker::maybe_grow(1 << 17, 1 << 21, || self.tally(&smaller, known, budget))?;
+                let inner = stack::for_level(|| self.tally(&smaller, known, budget))?;
                 let Some(inner) = inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS) else {
                     return Ok(None);
                 };
