@@ -13,7 +13,7 @@ use crate::law::beam::{self, front};
 /// The most cases before the last, and the most that a whole law may cost.
 const MOST_CASES: usize = 4;
 const DEAREST_LAW: usize = 32;
-/// A law costs at most 1 for this many samples of its rarer consequent, since some law fits any few.
+/// A law costs at most 1 for this many samples of its rarer outcome, since some law fits any few.
 const SAMPLES_PER_COST: u32 = 3;
 /// How many of the cheapest conditions may guard a case that is no constant, and may be compared with another.
 const GUARDS: usize = 3000;
