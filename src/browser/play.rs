@@ -59,17 +59,7 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
 }
 
 fn figure((name, figure): (String, Figure)) -> Value {
-    let mut object = match figure {
-        Figure::Heap { size, before, after, splits } => {
-            json!({ "kind": "heap", "size": size, "before": before, "after": after, "splits": splits })
-        }
-        Figure::Coins { number, rows, live } => {
-            json!({ "kind": "coins", "number": number, "rows": rows, "live": live })
-        }
-        Figure::Cram { number, rows } => json!({ "kind": "cram", "number": number, "rows": rows }),
-        Figure::Chomp { number, rows } => json!({ "kind": "chomp", "number": number, "rows": rows }),
-        Figure::Other => json!({ "kind": "other" }),
-    };
+    let mut object = json!(figure);
     object["name"] = name.into();
     object
 }

@@ -11,7 +11,7 @@ use crate::{Context, Error, Result};
 pub(super) fn judge(context: &Context, request: &Request) -> Result<Value> {
     let mut output = Vec::new();
     let judged = context.judge(request.text("input").as_bytes(), &mut output, None)?;
-    Ok(written(&String::from_utf8_lossy(&output), &judged))
+    Ok(written(&output, &judged))
 }
 
 pub(super) fn generate(context: &Context, request: &Request) -> Result<Value> {
@@ -28,7 +28,7 @@ pub(super) fn generate(context: &Context, request: &Request) -> Result<Value> {
     }
     let mut input = Vec::new();
     let judged = context.generate(&wanted, &mut input)?;
-    Ok(written(&String::from_utf8_lossy(&input), &judged))
+    Ok(written(&input, &judged))
 }
 
 pub(super) fn submit(context: &Context, request: &Request) -> Result<Value> {
@@ -36,9 +36,9 @@ pub(super) fn submit(context: &Context, request: &Request) -> Result<Value> {
     let known = LANGUAGES.into_iter().find(|(name, _)| *name == wanted);
     let (_, language) = known.ok_or_else(|| Error::input(format!("there is no language named `{wanted}`")))?;
     let submission = context.submission(language)?;
-    Ok(written(&submission.code, &submission.judged))
+    Ok(written(submission.code.as_bytes(), &submission.judged))
 }
 
-fn written(text: &str, judged: &Judged) -> Value {
-    json!({ "text": text, "certainty": judged.certainty, "warnings": judged.warnings })
+fn written(text: &[u8], judged: &Judged) -> Value {
+    json!({ "text": String::from_utf8_lossy(text), "certainty": judged.certainty, "warnings": judged.warnings })
 }

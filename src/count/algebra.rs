@@ -17,13 +17,22 @@ pub(super) fn operands(node: &Node, op: Binary) -> Vec<&Node> {
     if node.op == Op::Binary(op) { node.args.iter().flat_map(|arg| operands(arg, op)).collect() } else { vec![node] }
 }
 
-/// Joins nodes by an associative operator, or gives `empty` if there are none.
-pub(super) fn joined(op: Binary, nodes: Vec<Node>, empty: Node) -> Node {
-    // A long sum stays flat, but `and` takes just two operands.
-    if op == Binary::Add && nodes.len() > 1 {
-        return Node::built(Op::Binary(op), nodes);
+/// The sum of some terms. With none, it is the empty position.
+pub(super) fn sum_of(mut terms: Vec<Node>) -> Node {
+    match terms.len() {
+        0 => Node::built(Op::End, terms),
+        1 => terms.remove(0),
+        _ => Node::built(Op::Binary(Binary::Add), terms),
     }
-    nodes.into_iter().reduce(|left, right| Node::binary(op, left, right)).unwrap_or(empty)
+}
+
+/// The condition that all of these hold.
+pub(super) fn conjunction(conditions: impl IntoIterator<Item = Node>) -> Node {
+    conditions.into_iter().reduce(|left, right| Node::binary(Binary::And, left, right)).unwrap_or(Node::truth(true))
+}
+
+pub(super) fn at_most(low: Node, high: Node) -> Node {
+    Node::binary(Binary::AtMost, low, high)
 }
 
 /// The node with some slots replaced, and each `if` whose condition is constant replaced by its branch.

@@ -1,10 +1,10 @@
 //! Counts a family of one game, too large for a table, by a law of its winner and interval arithmetic.
 
-use super::algebra::joined;
+use super::algebra::conjunction;
 use super::question::{Distribution, Question};
 use crate::base::{Int, OrLimit, Result, effort};
-use crate::ir::{Args, Binary, Machine, Node, Op};
-use crate::law::{Finding, Law, Request, Source, Subject, Want};
+use crate::ir::{Machine, Op};
+use crate::law::{Finding, Request, Source, Subject, Want};
 use crate::nimber::Nimber;
 use crate::solve::{Grounds, Need, Solver, grounds_of_law};
 
@@ -16,7 +16,7 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
     let Question { program, family, budget, form: Some(form), need: Need::Winner, weight: None, .. } = question else {
         return Ok(None);
     };
-    let (Some(bounds), Some(conditions)) = (&form.bounds, form.members.conditions()) else { return Ok(None) };
+    let Some(bounds) = &form.bounds else { return Ok(None) };
     let lines = form.volume(0..bounds.len().saturating_sub(1));
     if form.volume(question.variables()) <= MOST_EXACT_MEMBERS || lines <= MOST_EXACT_LINES {
         return Ok(None);
@@ -29,7 +29,7 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
         if members.saturate() <= MOST_EXACT_MEMBERS {
             return Ok(None);
         }
-        inside = conditions;
+        inside = form.conditions.clone();
     }
     // A comprehension has variables of its own, for which the law's frame has no room.
     if inside.iter().chain(&rules.domain).any(|condition| condition.count(|node| node.op == Op::Each) > 0) {
@@ -38,21 +38,16 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
     inside.extend(rules.domain.clone().map(|domain| domain.with(&slice.arguments())));
     let sides: Vec<[Int; 2]> = bounds.iter().map(|side| [side.least.into(), side.most.into()]).collect();
     let farthest = sides.iter().map(|[_, high]| high.clone().into()).collect();
-    let Some(law) = law_of_winner(question, farthest, solver)? else { return Ok(None) };
-    let inside = joined(Binary::And, inside, Node::truth(true));
-    let Some([won, lost]) = law.count_in_box(&sides, &inside, &budget.allowing(effort::PROOF))? else {
+    // The law is tested as far as the family reaches.
+    let subject = Subject { asked: Some(farthest), ..Subject::new(program, family, solver.misere) };
+    let request = Request::turn(Want::Winner, Source::FOUND);
+    let finding = solver.family_law(&subject, request, &budget.allowing(effort::SEARCH)).or_limit()?;
+    let Some(Finding::Law(law)) = finding else { return Ok(None) };
+    let Some([won, lost]) = law.count_in_box(&sides, &conjunction(inside), &budget.allowing(effort::PROOF))? else {
         return Ok(None);
     };
     // Only a whole request asks for winners, so there are no earlier grounds to keep.
     *grounds = grounds_of_law(&law, slice.game);
     let members = [(1.into(), won), (Nimber::ZERO, lost)].into_iter().collect();
     Ok(Some(Distribution { members, ..Distribution::default() }))
-}
-
-/// A law for the family's winner that has been tested as far as the point `farthest`.
-fn law_of_winner(question: &Question, farthest: Args, solver: &mut Solver) -> Result<Option<Law>> {
-    let subject = Subject { asked: Some(farthest), ..Subject::new(question.program, question.family, solver.misere) };
-    let request = Request::turn(Want::Winner, Source::FOUND);
-    let finding = solver.family_law(&subject, request, &question.budget.allowing(effort::SEARCH)).or_limit()?;
-    Ok(finding.and_then(Finding::law))
 }

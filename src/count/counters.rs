@@ -3,9 +3,10 @@
 //! A counter declines a family that is not of its form, and one that reaches a limit makes way for the next. The
 //! first answer stands, unless it rests on a conjecture and automata can then prove one.
 
+use super::form::Form;
 use super::question::{Distribution, Question};
 use super::{boxes, independent, members, pairs, paths, sieve, stretches, unordered};
-use crate::base::{Error, ErrorKind, OrLimit, Result};
+use crate::base::{ErrorKind, OrLimit, Result};
 use crate::solve::{Grounds, Solver};
 
 /// A line this short is tabulated sooner than automata are tried.
@@ -33,27 +34,21 @@ pub(super) enum Counter {
     /// Automata, on laws that can only be conjectured.
     OtherPaths,
     /// A law of several variables, by interval arithmetic.
-    Boxes(Lines),
-    /// Each line in turn. It declines no family with this number of lines.
-    Members(Lines),
-}
-
-/// How many lines and lone members a family has.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Lines {
-    Few,
-    Many,
+    Boxes,
+    /// Each line in turn. It declines no family.
+    Members,
 }
 
 use Counter::*;
 
-/// Exact counters that tell at once whether they apply come first, and those that may seek a law come later.
-const ALL: [Counter; 15] = [
-    Stretches,
-    Heaps,
-    Sieve,
-    Boxes(Lines::Few),
-    Members(Lines::Few),
+/// The exact counters that tell at once whether they apply. They come first.
+const BY_RULES: &[Counter] = &[Stretches, Heaps, Sieve];
+
+/// These come next if the family has few lines, and otherwise last.
+const BY_LINES: &[Counter] = &[Boxes, Members];
+
+/// The counters that study the clauses. Those that may seek a law come later.
+const BY_CLAUSES: &[Counter] = &[
     Pairs(SHORT_LINE),
     Unordered(SHORT_LINE),
     Independent(SMALL_PART),
@@ -62,8 +57,6 @@ const ALL: [Counter; 15] = [
     Independent(ANY_SIZE),
     OtherPaths,
     Pairs(ANY_SIZE),
-    Boxes(Lines::Many),
-    Members(Lines::Many),
 ];
 
 /// The counters that gain from a game's being written as a sum of heaps.
@@ -81,7 +74,6 @@ impl Counter {
     pub(super) fn count(
         self,
         question: &Question,
-        lines: Lines,
         solver: &mut Solver,
         grounds: &mut Grounds,
     ) -> Result<Option<Distribution>> {
@@ -90,17 +82,17 @@ impl Counter {
                 paths::count(question, solver, grounds)
             }
             Pairs(longest) => pairs::count(question, longest, solver),
-            Boxes(wanted) if wanted == lines => boxes::count(question, solver, grounds),
-            Members(wanted) if wanted == lines => members::count(question, solver, grounds).map(Some),
+            Boxes => boxes::count(question, solver, grounds),
+            Members => members::count(question, solver, grounds).map(Some),
             // The rest work with Grundy values, which say nothing of misère play.
             _ if solver.misere => Ok(None),
-            Stretches if question.is_large() => stretches::count(question),
+            Stretches if question.form.as_ref().is_some_and(Form::is_large) => stretches::count(question),
             Heaps => {
                 let (Some(form), Some(position)) = (&question.form, &question.as_heaps) else { return Ok(None) };
                 let part = question.part(form, &question.variables(), position.clone(), form.weight.clone())?;
                 let question = question.about(&part, question.need)?;
                 // A fault is left for a later counter to report, in the terms of the user's own game.
-                Ok(first_answer(&FOR_HEAPS, &question, Lines::Many, solver, grounds).or_fault()?.flatten())
+                Ok(first_answer(&FOR_HEAPS, &question, solver, grounds).or_fault()?.flatten())
             }
             Sieve => sieve::count(question),
             Unordered(longest) => unordered::count(question, longest, &mut |part| distribution(part, solver, grounds)),
@@ -112,8 +104,12 @@ impl Counter {
 
 /// The answer of the first counter that has one.
 pub(super) fn distribution(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Distribution> {
-    let lines = if members::has_few_lines(question)? { Lines::Few } else { Lines::Many };
-    let answer = first_answer(&ALL, question, lines, solver, grounds)?;
+    let order = if members::has_few_lines(question)? {
+        [BY_RULES, BY_LINES, BY_CLAUSES]
+    } else {
+        [BY_RULES, BY_CLAUSES, BY_LINES]
+    };
+    let answer = first_answer(&order.concat(), question, solver, grounds)?;
     Ok(answer.expect("counting each line gives an answer or an error"))
 }
 
@@ -121,18 +117,17 @@ pub(super) fn distribution(question: &Question, solver: &mut Solver, grounds: &m
 fn first_answer(
     counters: &[Counter],
     question: &Question,
-    lines: Lines,
     solver: &mut Solver,
     grounds: &mut Grounds,
 ) -> Result<Option<Distribution>> {
-    let mut limit: Option<Error> = None;
+    let mut limit = None;
     for (place, &counter) in counters.iter().enumerate() {
         let mut new_grounds = grounds.clone();
-        let mut answer = match counter.count(question, lines, solver, &mut new_grounds) {
+        let mut answer = match counter.count(question, solver, &mut new_grounds) {
             Ok(Some(answer)) => answer,
             Ok(None) => continue,
             Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => {
-                if let Members(_) = counter {
+                if counter == Members {
                     limit = Some(error);
                 }
                 continue;
@@ -141,7 +136,7 @@ fn first_answer(
         };
         if grounds.is_proved() && !new_grounds.is_proved() && counters[place + 1..].contains(&ProvablePaths) {
             let mut path_grounds = grounds.clone();
-            let by_paths = ProvablePaths.count(question, lines, solver, &mut path_grounds).or_any_limit()?;
+            let by_paths = ProvablePaths.count(question, solver, &mut path_grounds).or_any_limit()?;
             if let Some(Some(proved)) = by_paths
                 && path_grounds.is_proved()
             {

@@ -3,17 +3,19 @@
 //! Definitions and `let`s are written out, and constants are folded. A move's loops over short lists are unrolled.
 //! The variables of a family, or the arguments of a game that are not constant, become the slots from 0 up.
 
-use super::algebra::{operands, variable};
+use super::algebra::{at_most, operands, variable};
 use crate::analysis::WordInterval;
 use crate::analysis::reasoning::{Frame, Reasoner, bind, frame_of, listed};
 use crate::base::{Budget, Int, OrLimit, Result, Span, effort};
 use crate::ir::{
     Binary, Component, Family, Function, Guard, Named, Node, Op, Pattern, Program, Type, Value, Written, conjuncts,
-    gaps,
 };
 
 /// Rules that unroll into more moves than this are not read.
 const MOST_MOVES: usize = 256;
+
+/// A family with fewer members than this is gone through sooner than it is studied.
+pub(super) const LEAST_LARGE: u64 = 1 << 20;
 
 /// Loops and single conditions, and the position that each pass through them gives.
 pub(super) struct Comprehension {
@@ -31,6 +33,9 @@ pub(super) struct Loop {
 /// A family all of whose variables run over ranges.
 pub(super) struct Form {
     pub members: Comprehension,
+    /// The loops among the members' clauses, and all that those clauses say.
+    pub loops: Vec<Loop>,
+    pub conditions: Vec<Node>,
     pub weight: Option<Node>,
     /// The size of a frame for any of its nodes.
     pub slots: usize,
@@ -41,25 +46,11 @@ pub(super) struct Form {
 impl Loop {
     fn of(clause: &Node) -> Option<Self> {
         let (variable, source) = clause.simple_loop()?;
-        let [first, last] = match (&source.op, &source.args[..]) {
-            (Op::Binary(Binary::Through), [first, last]) => [first.clone(), last.clone()],
-            (Op::Binary(Binary::Until), [first, end]) => [first.clone(), end.clone() - 1],
-            (Op::Const(Value::Range(range)), _) if range.step == 1 => range.ends().map(Node::constant),
-            _ => return None,
+        let [first, last] = match &source.op {
+            Op::Const(Value::Range(range)) if range.step == 1 => range.ends().map(Node::constant),
+            _ => source.ends()?,
         };
         Some(Self { variable, first, last })
-    }
-
-    /// What the loop says of its variable. An end that is a `min` or a `max` may give several conditions.
-    fn conditions(&self) -> impl Iterator<Item = Node> {
-        let at_most = |low, high| Node::binary(Binary::AtMost, low, high);
-        let lower =
-            operands(&self.first, Binary::Max).into_iter().map(move |first| at_most(first.clone(), self.slot()));
-        lower.chain(operands(&self.last, Binary::Min).into_iter().map(move |last| at_most(self.slot(), last.clone())))
-    }
-
-    fn slot(&self) -> Node {
-        variable(self.variable)
     }
 }
 
@@ -70,21 +61,24 @@ impl Comprehension {
     }
 
     /// All that the clauses say of the variables, in the order in which it is safe to test, if all loops are ranges.
+    /// An end of a range that is a `min` or a `max` may give several conditions.
     pub(super) fn conditions(&self) -> Option<Vec<Node>> {
         let mut conditions = Vec::new();
         for clause in &self.clauses {
             match clause.op {
-                Op::For(_) => conditions.extend(Loop::of(clause)?.conditions()),
+                Op::For(_) => {
+                    let Loop { variable: index, first, last } = Loop::of(clause)?;
+                    for first in operands(&first, Binary::Max) {
+                        conditions.push(at_most(first.clone(), variable(index)));
+                    }
+                    for last in operands(&last, Binary::Min) {
+                        conditions.push(at_most(variable(index), last.clone()));
+                    }
+                }
                 _ => conditions.push(clause.args[0].clone()),
             }
         }
         Some(conditions)
-    }
-
-    /// The conditions as quantities that must not be negative, if all are comparisons.
-    pub(super) fn gaps(&self) -> Option<Vec<Node>> {
-        let gaps: Vec<Vec<Node>> = self.conditions()?.iter().map(gaps).collect();
-        (!gaps.contains(&Vec::new())).then(|| gaps.concat())
     }
 
     /// Whether the clauses are loops with constant ends, and nothing else.
@@ -135,13 +129,17 @@ impl Form {
             }
         }
         let members = Comprehension { clauses, position: reasoner.term(position, &frame)? };
-        let Some(loops) = members.loops() else { return Ok(None) };
+        let (Some(loops), Some(conditions)) = (members.loops(), members.conditions()) else { return Ok(None) };
         let weight = match weight {
             Some(weight) if weight.body.recurs() => Some(Node::apply(weight.clone(), variables)),
             Some(weight) => Some(reasoner.term(&weight.body, &frame_of(&variables, weight.slots))?),
             None => None,
         };
-        Ok(Some(Self { members, weight, slots: symbol_count(reasoner), bounds: bounds(&loops) }))
+        Ok(Some(Self { bounds: bounds(&loops), members, loops, conditions, weight, slots: reasoner.fresh() }))
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.volume(0..self.loops.len()) >= LEAST_LARGE
     }
 
     /// An upper bound on the number of values that these variables take together.
@@ -199,7 +197,7 @@ pub(super) fn moves(reasoner: &mut Reasoner, rules: &Written, args: &[Node]) -> 
                     continue;
                 }
                 Op::For(Pattern::Bind { name, slot }) => {
-                    let index = symbol_count(reasoner);
+                    let index = reasoner.fresh();
                     clauses.push(looping(index, &name.text, source));
                     let is_range = clauses.last().and_then(Loop::of).is_some();
                     frame[*slot] = Some(if is_range { variable(index) } else { Node::slot(index) });
@@ -237,12 +235,6 @@ pub(super) fn line_through(call: &Node, slot: usize) -> Option<Component> {
 pub(super) fn domain(reasoner: &mut Reasoner, rules: &Written, args: &[Node]) -> Result<Vec<Node>> {
     let Some(domain) = &rules.domain else { return Ok(Vec::new()) };
     Ok(conjuncts(&reasoner.term(domain, &frame_of(args, rules.slots))?))
-}
-
-/// How many symbols the reasoner has made. That number is the next symbol, and this takes it.
-pub(super) fn symbol_count(reasoner: &mut Reasoner) -> usize {
-    let Op::Slot(count) = reasoner.symbol(Type::Int).op else { unreachable!("a symbol is a slot") };
-    count
 }
 
 fn looping(slot: usize, name: &str, source: Node) -> Node {

@@ -5,19 +5,13 @@
 
 use std::sync::Arc;
 
-use super::algebra::{groups, joined, linear, mentions_any, place_at, variable};
-use super::form::{self, Comprehension, Form, symbol_count};
-use super::question::LEAST_LARGE;
+use super::algebra::{conjunction, groups, linear, mentions_any, place_at, sum_of};
+use super::form::{self, Comprehension, Form};
 use crate::analysis::reasoning::{Frame, Reasoner};
-use crate::base::{Budget, Int, OrLimit, Result, effort};
-use crate::ir::{Binary, Family, FileForm, Game, GameId, Global, Move, Node, Op, Program, Rules, Type, Written};
+use crate::base::{Budget, OrLimit, Result, effort};
+use crate::ir::{FileForm, Game, GameId, Global, Move, Node, Op, Program, Rules, Type, Written};
 
-/// The position of a large family's form with each game that splits written as a sum, if any does.
-pub(super) fn add_games(program: &mut Program, family: &Family, bound: &Int, budget: &Budget) -> Result<Option<Node>> {
-    let Some(form) = Form::of(program, family, bound, None, budget)? else { return Ok(None) };
-    if form.volume(0..family.variables.len()) < LEAST_LARGE { Ok(None) } else { split_position(program, &form, budget) }
-}
-
+/// The form's position with each game that splits written as a sum, if any does.
 pub(super) fn split_position(program: &mut Program, form: &Form, budget: &Budget) -> Result<Option<Node>> {
     let budget = &budget.allowing(effort::PASSING);
     let first_added = program.game_count();
@@ -35,7 +29,7 @@ pub(super) fn split_position(program: &mut Program, form: &Form, budget: &Budget
             None => terms.push(term.clone()),
         }
     }
-    Ok((program.game_count() > first_added).then(|| joined(Binary::Add, terms, Node::built(Op::End, Vec::new()))))
+    Ok((program.game_count() > first_added).then(|| sum_of(terms)))
 }
 
 /// A game's rules, with its heaps as the slots from 0 up. The heaps are all its arguments but constant parameters.
@@ -55,8 +49,8 @@ impl Independence {
     fn of(program: &Program, call: &Node, budget: &Budget) -> Result<Option<Self>> {
         let Some(game) = call.called_game().filter(|&game| !program.leads_to_misere(game)) else { return Ok(None) };
         let Some(rules) = program.game(game).written() else { return Ok(None) };
-        let is_parameter = |place| form::is_parameter(program, call, place);
-        let places: Vec<usize> = (0..call.args.len()).filter(|&place| !is_parameter(place)).collect();
+        let places: Vec<usize> =
+            (0..call.args.len()).filter(|&place| !form::is_parameter(program, call, place)).collect();
         if places.len() < 2 || places.iter().any(|&place| call.args[place].ty != Type::Int) {
             return Ok(None);
         }
@@ -67,7 +61,7 @@ impl Independence {
         }
         let Some(all_moves) = form::moves(reasoner, rules, &args)? else { return Ok(None) };
         let domain = form::domain(reasoner, rules, &args)?;
-        let slots = symbol_count(reasoner);
+        let slots = reasoner.fresh();
         let all_slots: Vec<usize> = (0..slots).collect();
         let mut moves = Vec::new();
         for mut each in all_moves {
@@ -126,7 +120,7 @@ impl Independence {
         let reasoner = &mut Reasoner::new(program, budget);
         let mut frame: Frame = vec![None; self.slots];
         for &heap in group {
-            frame[heap] = Some(variable(symbol_count(reasoner)));
+            frame[heap] = Some(reasoner.symbol(Type::Int));
         }
         let mut renumbered = |node: &Node| {
             let mut node = reasoner.term(node, &frame)?;
@@ -142,7 +136,7 @@ impl Independence {
         let others: Vec<usize> = (0..self.places.len()).filter(|heap| !group.contains(heap)).collect();
         let conditions = self.domain.iter().filter(|condition| !mentions_any(condition, &others));
         let conditions = conditions.map(&mut renumbered).collect::<Result<Vec<_>>>()?;
-        let mut domain = (!conditions.is_empty()).then(|| joined(Binary::And, conditions, Node::truth(true)));
+        let mut domain = (!conditions.is_empty()).then(|| conjunction(conditions));
         if let (Some(domain), Some(written)) = (&mut domain, &whole.domain) {
             place_at(domain, written.span);
         }
@@ -152,7 +146,7 @@ impl Independence {
             domain,
             moves,
             as_written,
-            slots: symbol_count(reasoner),
+            slots: reasoner.fresh(),
             source: whole.source.clone(),
         })
     }

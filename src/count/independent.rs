@@ -3,11 +3,11 @@
 //! The value of a sum is the xor of the values of its parts, so its histogram is the convolution of theirs. A weight
 //! is expanded into products with one factor for each part, and each product is convolved in the same way.
 
-use super::algebra::{expanded, groups, joined, mentions_any, variable};
+use super::algebra::{expanded, groups, mentions_any, sum_of, variable};
 use super::convolution::Transform;
 use super::question::{CountPart, Distribution, Question};
 use crate::base::{Int, Result};
-use crate::ir::{Binary, Node, Op};
+use crate::ir::{Binary, Node};
 use crate::solve::{Histogram, Need};
 
 pub(super) fn count(question: &Question, most: u64, count_part: &mut CountPart) -> Result<Option<Distribution>> {
@@ -33,8 +33,7 @@ pub(super) fn count(question: &Question, most: u64, count_part: &mut CountPart) 
     for (index, group) in groups.iter().enumerate() {
         // Terms with no variable join the first group.
         let belongs = |term: &&&Node| mentions_any(term, group) || index == 0 && !mentions_any(term, &variables);
-        let position = terms.iter().filter(belongs).map(|&term| term.clone()).collect();
-        let position = joined(Binary::Add, position, Node::built(Op::End, Vec::new()));
+        let position = sum_of(terms.iter().filter(belongs).map(|&term| term.clone()).collect());
         let mut weighed = |weight: Option<&Node>| {
             let part = question.part(form, group, position.clone(), weight.cloned())?;
             count_part(&question.about(&part, Need::Value)?)

@@ -3,7 +3,7 @@
 use super::convolution::{lost_products, lost_sums, total};
 use super::members::{each_member, inside_domain};
 use super::question::Question;
-use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
+use crate::base::{Budget, Int, OrLimit, Result, Walk, Walked, effort, stop_if};
 use crate::ir::{Machine, Members, Position, Term};
 use crate::solve::{Census, Grounds, Histogram, Need, Solver, count};
 
@@ -33,30 +33,30 @@ impl Copies<'_> {
             return Ok([members, lost]);
         }
         // A sum of normal members alone is normal too, so those sums are counted again.
-        let values = self.normal_values(solver, grounds)?;
+        let budget = self.question.budget;
+        let mut values = Histogram::default();
+        self.each(Summands::Normal, |member| {
+            let value = solver.playing(member).value(member, budget)?.on(grounds);
+            Ok(count(&mut values, value, Need::Value, &Int::ONE, budget)?)
+        })
+        .finished()?;
         if values.is_empty() {
             return Ok([members, lost]);
         }
         let [_, miscounted] = self.under_misere_play(Summands::Normal, solver)?;
-        Ok([members, lost - miscounted + lost_sums(&values, self.copies, self.modulus, self.question.budget)?])
+        Ok([members, lost - miscounted + lost_sums(&values, self.copies, self.modulus, budget)?])
     }
 
     fn includes(&self, summands: Summands, member: &[Term]) -> bool {
         matches!(summands, Summands::All) || !self.question.program.is_misere(member)
     }
 
-    fn normal_values(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<Histogram> {
+    /// Shows each of the summands.
+    fn each(&self, summands: Summands, mut visit: impl FnMut(&[Term]) -> Walk) -> Walk {
         let Question { program, family, bound, budget, .. } = self.question;
-        let mut values = Histogram::default();
         each_member(program, family, bound, budget, &mut |_, member| {
-            if !self.includes(Summands::Normal, member) {
-                return Ok(());
-            }
-            let value = solver.playing(member).value(member, budget)?.on(grounds);
-            Ok(count(&mut values, value, Need::Value, &Int::ONE, budget)?)
+            if self.includes(summands, member) { visit(member) } else { Ok(()) }
         })
-        .finished()?;
-        Ok(values)
     }
 
     /// As [`Copies::count`], if every sum of the summands were misère.
@@ -103,16 +103,12 @@ impl Copies<'_> {
 
     /// The members, if their sums are few.
     fn few_members(&self, summands: Summands) -> Result<Option<Vec<Position>>> {
-        let Question { program, family, bound, budget, .. } = self.question;
         let Some(copies) = self.copies.to_usize().filter(|copies| (1..=MOST_COPIES).contains(copies)) else {
             return Ok(None);
         };
         let mut members = Vec::new();
         let mut sums = 1;
-        let walk = each_member(program, family, bound, budget, &mut |_, member| {
-            if !self.includes(summands, member) {
-                return Ok(());
-            }
+        let walk = self.each(summands, |member| {
             members.push(member.to_vec());
             stop_if(sums > MOST_SUMS)?;
             sums = sums * (members.len() + copies) / members.len();

@@ -31,7 +31,8 @@ use crate::ir::{Family, Function, Program};
 use crate::nimber::Nimber;
 use crate::solve::{Grounds, Histogram, Need, Solver};
 use convolution::{lost_sums, power, total};
-pub(crate) use members::{each_member, inside_domain};
+use form::Form;
+pub(crate) use members::{Visitor, each_member, inside_domain};
 use question::Question;
 pub(crate) use ranges::{RangeSum, range_sum};
 pub(crate) use rectangles::WrittenMove;
@@ -81,7 +82,13 @@ impl Split {
 pub(crate) fn count(program: &mut Program, request: &Request, budget: &Budget) -> Result<Totals> {
     let Request { family, bound, copies, weight, .. } = request;
     let modulus = request.modulus.as_ref();
-    let as_heaps = if request.misere { None } else { heaps::add_games(program, family, bound, budget)? };
+    let mut as_heaps = None;
+    if !request.misere
+        && let Some(form) = Form::of(program, family, bound, None, budget)?
+        && form.is_large()
+    {
+        as_heaps = heaps::split_position(program, &form, budget)?;
+    }
     let solver = &mut match request.misere {
         true => Solver::new(program, true),
         false => Solver::as_declared(program, family.games(program)),

@@ -9,7 +9,7 @@ use super::question::{Distribution, Question};
 use crate::analysis::WordInterval;
 use crate::base::{Budget, Int, Result, effort};
 use crate::engine::Column;
-use crate::ir::{Binary, Machine, Node, Op, Run, Unary, Value};
+use crate::ir::{Binary, Machine, Node, Op, Run, Unary, Value, gaps};
 use crate::solve::Solver;
 
 /// No longer line is tabulated.
@@ -81,9 +81,15 @@ impl Pairs {
             replaced(node, &|old| (old < 2).then(|| if old == solved { solution.clone() } else { variable(FREE) }))
         };
         let mut inequalities = Vec::new();
-        for gap in form.members.gaps()? {
-            let parts = linear(&in_new_variables(&gap), &[HEAP, FREE])?;
-            inequalities.push([parts[0].to_i64()?, parts[1].to_i64()?, parts[2].to_i64()?].map(i128::from));
+        for gaps in form.conditions.iter().map(gaps) {
+            // A condition with no gap is no comparison.
+            if gaps.is_empty() {
+                return None;
+            }
+            for gap in gaps {
+                let parts = linear(&in_new_variables(&gap), &[HEAP, FREE])?;
+                inequalities.push([parts[0].to_i64()?, parts[1].to_i64()?, parts[2].to_i64()?].map(i128::from));
+            }
         }
         let weight = match form.weight.as_ref().map(in_new_variables) {
             Some(weight) => Some((weight.clone(), degree(&weight).filter(|&degree| degree <= HIGHEST_DEGREE)?)),

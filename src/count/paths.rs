@@ -1,6 +1,7 @@
 //! Counts the members of a family as the paths of an automaton, which is built from its clauses and its games' laws.
 
-use super::question::{Distribution, LEAST_LARGE, Question};
+use super::form::LEAST_LARGE;
+use super::question::{Distribution, Question};
 use crate::base::{Budget, OrLimit, Result, effort};
 use crate::nimber::Nimber;
 use crate::prove::{self, Claim, Claims, Region};

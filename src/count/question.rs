@@ -2,16 +2,13 @@
 
 use std::cell::OnceCell;
 
-use super::algebra::{mentions_any, place_at, replaced, variable};
+use super::algebra::{mentions_any, place_at, replaced, sum_of, variable};
 use super::form::{Form, filter};
 use crate::base::{Budget, Int, Result, effort};
 use crate::ir::{Family, Formula, Function, Node, Op, Program};
 use crate::nimber::Nimber;
 use crate::prove::{Claims, Region};
 use crate::solve::{Histogram, Need, count};
-
-/// A family with fewer members than this is gone through sooner than it is studied.
-pub(super) const LEAST_LARGE: u64 = 1 << 20;
 
 pub(super) struct Question<'a> {
     pub program: &'a Program,
@@ -67,10 +64,6 @@ impl<'a> Question<'a> {
         (0..self.family.variables.len()).collect()
     }
 
-    pub(super) fn is_large(&self) -> bool {
-        self.form.as_ref().is_none_or(|form| form.volume(self.variables()) >= LEAST_LARGE)
-    }
-
     /// The family of `position` over those of the form's clauses that involve no variables but these.
     pub(super) fn part(&self, form: &Form, variables: &[usize], position: Node, weight: Option<Node>) -> Result<Part> {
         let mut others = self.variables();
@@ -109,7 +102,7 @@ impl<'a> Question<'a> {
     /// How many points of the form meet `conditions`, and the sum of the weight over them, whatever their positions.
     pub(super) fn points(&self, form: &Form, conditions: impl Iterator<Item = Node>) -> Result<[Int; 2]> {
         let clauses = form.members.clauses.iter().cloned().chain(conditions.map(filter)).collect();
-        let part = self.part_over(form, clauses, Node::built(Op::End, Vec::new()), form.weight.clone())?;
+        let part = self.part_over(form, clauses, sum_of(Vec::new()), form.weight.clone())?;
         let no_laws = Claims { program: self.program, misere: false, all: &[] };
         let budget = &self.budget.allowing(effort::PASSING);
         let totals = Region::of(&part.family, None).totals(&no_laws, false, part.weight.as_ref(), budget)?;

@@ -2,7 +2,7 @@
 //!
 //! The product distributes over xor, so a rectangle's value is the product of the xors of the factors along its sides.
 
-use super::algebra::operands;
+use super::algebra::{mentions_any, operands};
 use super::summands::Summand;
 use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, text};
 use crate::ir::{Binary, Function, Machine, Node, Op, Position, Program, Slice, Value};
@@ -102,7 +102,7 @@ fn is_settled_by_corners(condition: &Node, slots: &[usize]) -> bool {
         Op::Binary(Binary::And) => condition.args.iter().all(|part| is_settled_by_corners(part, slots)),
         Op::Binary(op) if op.is_order() && is_affine() => true,
         Op::Chain(chain) if chain.iter().all(|op| op.is_order()) && is_affine() => true,
-        _ => !slots.iter().any(|&slot| condition.mentions(slot)),
+        _ => !mentions_any(condition, slots),
     }
 }
 
@@ -188,19 +188,19 @@ impl<'a> Product<'a> {
         budget: &'a Budget,
     ) -> Option<Self> {
         let count = law.params.len();
-        let mut bodies: Vec<Option<Node>> = vec![None; count];
+        let mut factors = vec![Vec::new(); count];
         for factor in operands(&law.body, Binary::NimMul) {
             let mut mentioned = (0..count).filter(|&slot| factor.mentions(slot));
-            let body = &mut bodies[mentioned.next().unwrap_or(0)];
+            factors[mentioned.next().unwrap_or(0)].push(factor.clone());
             if mentioned.next().is_some() || factor.recurs() {
                 return None;
             }
-            *body = Some(
-                body.take().map_or_else(|| factor.clone(), |earlier| earlier.join(Binary::NimMul, factor.clone())),
-            );
         }
-        let factor = |body: Option<Node>| Function { body: body.unwrap_or(1.into()), ..law.clone() };
-        Some(Self { program, budget, rectangles, factors: bodies.into_iter().map(factor).collect() })
+        let product = |factors: Vec<Node>| {
+            let body = factors.into_iter().reduce(|left, right| left.join(Binary::NimMul, right));
+            Function { body: body.unwrap_or(1.into()), ..law.clone() }
+        };
+        Some(Self { program, budget, rectangles, factors: factors.into_iter().map(product).collect() })
     }
 
     /// The xor of one factor along a side.

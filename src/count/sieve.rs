@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::algebra::{joined, linear, variable};
+use super::algebra::{conjunction, linear, variable};
 use super::form::{self, Comprehension, Form};
 use super::question::{Distribution, Question};
 use crate::analysis::reasoning::Reasoner;
@@ -62,8 +62,7 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
         return Ok(None);
     }
     let budget = &budget.allowing(effort::PROOF);
-    let conditions = if form.members.is_box() { None } else { form.members.conditions() };
-    let is_member = joined(Binary::And, conditions.unwrap_or_default(), Node::truth(true));
+    let is_member = if form.members.is_box() { Node::truth(true) } else { conjunction(form.conditions.clone()) };
     let mut machine = Machine::new(program, budget);
     // How many members the next sweep finds, and the sum of their weights.
     let mut sweep = |valued: Option<&mut Lines>| {
@@ -96,7 +95,7 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
         let [all_members, all_weights] = if form.members.is_box() && question.weight.is_none() {
             [sieve.sides.iter().fold(Int::ONE, |all, [low, high]| all * (high - low + 1)), Int::ZERO]
         } else {
-            question.points(form, (0..lengths.len()).map(is_natural))?
+            question.points(form, (0..lengths.len()).map(variable).map(is_natural))?
         };
         let (_, members, weights) = sweep(None)?;
         question.record(&mut answer, 0.into(), &members, &weights)?;
@@ -105,8 +104,8 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
     Ok(Some(answer))
 }
 
-fn is_natural(index: usize) -> Node {
-    Node::binary(Binary::AtLeast, variable(index), 0.into())
+fn is_natural(number: Node) -> Node {
+    Node::binary(Binary::AtLeast, number, 0.into())
 }
 
 impl Sieve {
@@ -120,11 +119,11 @@ impl Sieve {
     /// The sieve of the box around a family that is one call, with each variable as one argument.
     fn of(program: &Program, form: &Form, budget: &Budget) -> Result<Option<Self>> {
         let call = &form.members.position;
-        let (Some(game), Some(bounds), Some(loops)) = (call.called_game(), &form.bounds, form.members.loops()) else {
+        let (Some(game), Some(bounds)) = (call.called_game(), &form.bounds) else {
             return Ok(None);
         };
         let Some(rules) = program.game(game).written() else { return Ok(None) };
-        let variables: Vec<usize> = loops.iter().map(|each| each.variable).collect();
+        let variables: Vec<usize> = form.loops.iter().map(|each| each.variable).collect();
         let place_of = |&index: &usize| call.args.iter().position(|arg| arg.is_slot(index));
         let Some(places) = variables.iter().map(place_of).collect::<Option<Vec<_>>>() else { return Ok(None) };
         if places.len() < 2
@@ -138,7 +137,7 @@ impl Sieve {
         let mut args = call.args.clone();
         for (axis, &place) in places.iter().enumerate() {
             args[place] = reasoner.symbol(Type::Int);
-            reasoner.assume(is_natural(axis));
+            reasoner.assume(is_natural(variable(axis)));
         }
         for condition in form::domain(reasoner, rules, &args)? {
             if !reasoner.rules_out(&[!condition])? {
@@ -290,9 +289,8 @@ fn vector(reasoner: &Reasoner, each: &Comprehension, places: &[usize]) -> Result
     let (Some((vector, multiple)), Some(conditions)) = (multiple_taken(each, places), each.conditions()) else {
         return Ok(None);
     };
-    let left = places.iter().map(|&place| Node::binary(Binary::AtLeast, each.position.args[place].clone(), 0.into()));
-    let fits = joined(Binary::And, left.collect(), Node::truth(true));
-    let is_allowed = joined(Binary::And, conditions, Node::truth(true));
+    let fits = conjunction(places.iter().map(|&place| is_natural(each.position.args[place].clone())));
+    let is_allowed = conjunction(conditions);
     let is_positive = Node::binary(Binary::AtLeast, multiple, 1.into());
     let are_equivalent = reasoner.rules_out(&[fits.clone(), is_allowed.clone(), !is_positive.clone()])?
         && reasoner.rules_out(&[fits, is_positive, !is_allowed])?;

@@ -1,6 +1,6 @@
 //! Computes games such as "move to `n / 3` or to `n - n / 3`", whose value stays the same over long stretches of heaps.
 //!
-//! WordInterval arithmetic runs the rules on many heaps at once. If every guard is the same for all of them, and each
+//! Interval arithmetic runs the rules on many heaps at once. If every guard is the same for all of them, and each
 //! option stays inside one known stretch, then they all have the same mex. So the stretches are exact. They become a
 //! law that holds up to the largest heap of the family, and automata count by that.
 

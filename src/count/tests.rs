@@ -1,6 +1,6 @@
 //! Each counter against solving every member, on families in several spellings with random sizes and weights.
 
-use super::counters::{Counter, Lines};
+use super::counters::Counter;
 use super::form::Form;
 use super::question::{Distribution, Question};
 use super::{each_member, heaps};
@@ -42,7 +42,7 @@ fn answers(counter: Counter, rules: &str, family: &str, weight: Option<&str>, ne
             let laws = Solver::new(&program, false).claims(&slices, Need::Value, &mut grounds, budget).unwrap();
             super::paths::by_laws(&question, &laws.unwrap(), false, budget).map(Some)
         }
-        _ => counter.count(&question, Lines::Many, &mut Solver::new(&program, false), &mut grounds),
+        _ => counter.count(&question, &mut Solver::new(&program, false), &mut grounds),
     };
     let Some(found) = found.expect(&context) else { return false };
     assert!(grounds.is_proved(), "{context}");

@@ -4,9 +4,9 @@
 //! over all choices is a complete or an elementary symmetric polynomial, which Newton's identities give from the sums
 //! of powers. A weight of the form `f(a) + f(b) + f(c)` follows from the derivative of the same identities.
 
-use super::algebra::{expanded, joined, mentions_any, replaced, variable};
+use super::algebra::{at_most, expanded, mentions_any, replaced, sum_of, variable};
 use super::convolution::Transform;
-use super::form::Form;
+use super::form::{Form, Loop};
 use super::question::{CountPart, Distribution, Question};
 use crate::analysis::reasoning::Reasoner;
 use crate::base::{Int, Result, effort};
@@ -83,7 +83,7 @@ fn same_for_each(terms: &[&Node], variables: &[usize]) -> Option<Node> {
         && first.len() * variables.len() == terms.len()
         && first.iter().all(|term| !mentions_any(term, &variables[1..]))
         && variables.iter().all(|&index| terms_of(index) == first);
-    is_symmetric.then(|| joined(Binary::Add, first, 0.into()))
+    is_symmetric.then(|| if first.is_empty() { 0.into() } else { sum_of(first) })
 }
 
 /// `f` and `c`, if the weight is `f(a) + f(b) + ... + c`.
@@ -92,11 +92,10 @@ fn symmetric_sum(weight: &Node, variables: &[usize]) -> Option<(Node, Int)> {
     let mut constant = Int::ZERO;
     let mut terms = Vec::new();
     for product in expanded(weight, &alone)? {
-        let varying: Vec<Node> = product.factors.into_iter().filter(|factor| *factor != 1.into()).collect();
-        if varying.is_empty() {
-            constant = constant + product.coefficient;
-        } else {
-            terms.push(joined(Binary::Multiply, varying, 1.into()) * Node::constant(product.coefficient));
+        let varying = product.factors.into_iter().filter(|factor| *factor != 1.into());
+        match varying.reduce(|left, right| Node::binary(Binary::Multiply, left, right)) {
+            Some(term) => terms.push(term * Node::constant(product.coefficient)),
+            None => constant = constant + product.coefficient,
         }
     }
     Some((same_for_each(&terms.iter().collect::<Vec<_>>(), variables)?, constant))
@@ -104,9 +103,8 @@ fn symmetric_sum(weight: &Node, variables: &[usize]) -> Option<(Node, Int)> {
 
 /// The chain, if the clauses say just what it does, in whatever order and form.
 fn chain(question: &Question, form: &Form) -> Result<Option<Chain>> {
-    let (Some(mut loops), Some(conditions)) = (form.members.loops(), form.members.conditions()) else {
-        return Ok(None);
-    };
+    let mut loops: Vec<&Loop> = form.loops.iter().collect();
+    let conditions = &form.conditions;
     let budget = &question.budget.allowing(effort::PASSING);
     let reasoner = Reasoner::new(question.program, budget);
     let implies =
@@ -116,19 +114,19 @@ fn chain(question: &Question, form: &Form) -> Result<Option<Chain>> {
     let mut ranks = vec![0; loops.len()];
     for (high, rank) in ranks.iter_mut().enumerate() {
         for low in 0..loops.len() {
-            *rank += usize::from(implies(&conditions, &compared(Binary::AtMost, low, high))?);
+            *rank += usize::from(implies(conditions, &compared(Binary::AtMost, low, high))?);
         }
     }
     loops.sort_by_key(|each| ranks[each.variable]);
     let [least, .., greatest] = &loops[..] else { return Ok(None) };
     let (Op::Const(first), Op::Const(last)) = (&least.first.op, &greatest.last.op) else { return Ok(None) };
-    let may_repeat = !implies(&conditions, &compared(Binary::Less, least.variable, loops[1].variable))?;
+    let may_repeat = !implies(conditions, &compared(Binary::Less, least.variable, loops[1].variable))?;
     let order = if may_repeat { Binary::AtMost } else { Binary::Less };
     let mut chain: Vec<Node> =
         loops.windows(2).map(|pair| compared(order, pair[0].variable, pair[1].variable)).collect();
-    chain.push(Node::binary(Binary::AtMost, least.first.clone(), variable(least.variable)));
-    chain.push(Node::binary(Binary::AtMost, variable(greatest.variable), greatest.last.clone()));
-    for (premises, conclusions) in [(&conditions, &chain), (&chain, &conditions)] {
+    chain.push(at_most(least.first.clone(), variable(least.variable)));
+    chain.push(at_most(variable(greatest.variable), greatest.last.clone()));
+    for (premises, conclusions) in [(conditions, &chain), (&chain, conditions)] {
         for conclusion in conclusions {
             if !implies(premises, conclusion)? {
                 return Ok(None);

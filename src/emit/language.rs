@@ -1,9 +1,14 @@
 //! The target languages, and the names that emitted code must avoid in each.
 
+/// A language that laws can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+#[non_exhaustive]
+pub enum Language {
+    /// C++17.
     Cpp,
+    /// Python 3.
     Python,
+    /// Rust.
     Rust,
 }
 

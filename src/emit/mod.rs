@@ -25,7 +25,7 @@ mod write;
 use crate::base::text;
 pub(crate) use compiled::{Compiled, Halt, Oracle};
 pub(crate) use cost::{Bound, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Resource, Usage};
-pub(crate) use language::Language;
+pub use language::Language;
 pub(crate) use law::{Scope, Subject, code};
 pub(crate) use rules::{call, clause, formula};
 pub(crate) use solution::{Solution, Storage};

@@ -96,11 +96,18 @@ impl Verification {
 
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(found @ Counterexample { at, expected, got, options }) = &self.counterexample else {
-            return write!(f, "No counterexample: it {}.", self.evidence);
-        };
+        match &self.counterexample {
+            Some(counterexample) => counterexample.write(f),
+            None => write!(f, "No counterexample: it {}.", self.evidence),
+        }
+    }
+}
+
+impl Counterexample {
+    pub(super) fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { at, expected, got, options } = self;
         let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
-        let heading = if found.is_solved() {
+        let heading = if self.is_solved() {
             write!(f, "Counterexample at {at}: the rules give {expected}, but the law gives {got}.")?;
             "\nOptions, with their values:"
         } else {
@@ -121,7 +128,7 @@ impl Context {
     pub fn check(&self, request: &Check) -> Result<Verification> {
         let mut session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        let given = request.law.as_ref().map(|law| session.read_law(law, &family)).transpose()?;
+        let given = request.law.as_ref().map(|law| session.read_law("law", law, &family.variables)).transpose()?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
         let law = given.or_else(|| subject.stated_law()).ok_or_else(|| no_stated_law(&subject))?;
         let checked = solver.check(&subject, &law, &session.budget)?;

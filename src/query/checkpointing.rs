@@ -80,7 +80,8 @@ impl Schedule {
     }
 }
 
-/// The name and the digest by which a file says which table it holds.
+/// The name and the digest by which a file says which table it holds. Files of format 1 are known by the name, and
+/// later ones by the digest, so the form of neither can ever change.
 pub(super) struct Identity {
     pub name: String,
     pub digest: String,
@@ -96,12 +97,23 @@ impl Identity {
         bound: &Int,
         convention: Convention,
     ) -> Self {
-        let name = name(session, family, line, bound, convention);
-        Self {
-            name_with_rules: session.with_rules(&name),
-            name,
-            digest: digest(session, family, line, bound, convention),
-        }
+        let program = &session.program;
+        // Neither says where one line ends, so that its table can be carried further.
+        let (name, digest) = match line {
+            Some(run) => {
+                let first = run.member(&Int::ZERO);
+                let name = format!("{}, rising in argument {}", program.show_component(&first), run.slot + 1);
+                let call = Node::built(Op::Game(first.game), first.args.into_iter().map(Node::constant).collect());
+                (name, format!("{} along {}", fingerprint(program, &call), run.slot))
+            }
+            None => {
+                let end = if family.variables.len() == 1 { String::new() } else { format!(" to {bound}") };
+                let name = text::joined(family.text().split_whitespace(), " ") + &end;
+                (name, fingerprint(program, family.root()) + if family.unbounded.is_some() { &end } else { "" })
+            }
+        };
+        let [name, digest] = [name, digest].map(|rows| format!("{} of {rows}", convention.words()));
+        Self { name_with_rules: session.with_rules(&name), name, digest }
     }
 
     /// The contents of a file, unless it is damaged or another table's.
@@ -310,35 +322,4 @@ fn samples(rows: usize) -> Vec<usize> {
     samples.sort_unstable_by(|a, b| b.cmp(a));
     samples.dedup();
     samples
-}
-
-/// What the rows are the values of. Files of format 1 are known by it, so its form can never change.
-///
-/// Like the digest, the name of one line leaves out where it ends, so that a table can be carried further.
-fn name(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, convention: Convention) -> String {
-    let words = text::joined(family.text().split_whitespace(), " ");
-    let rows = match line {
-        Some(run) => {
-            format!("{}, rising in argument {}", session.program.show_component(&run.member(&Int::ZERO)), run.slot + 1)
-        }
-        None if family.variables.len() == 1 => words,
-        None => format!("{words} to {bound}"),
-    };
-    format!("{} of {rows}", convention.words())
-}
-
-/// What files of format 2 are known by. Its form can never change either.
-fn digest(session: &Session, family: &Family, line: Option<&Run>, bound: &Int, convention: Convention) -> String {
-    let rows = match line {
-        Some(run) => {
-            let first = run.member(&Int::ZERO);
-            let call = Node::built(Op::Game(first.game), first.args.into_iter().map(Node::constant).collect());
-            format!("{} along {}", fingerprint(&session.program, &call), run.slot)
-        }
-        None if family.variables.len() == 1 || family.unbounded.is_none() => {
-            fingerprint(&session.program, family.root())
-        }
-        None => format!("{} to {bound}", fingerprint(&session.program, family.root())),
-    };
-    format!("{} of {rows}", convention.words())
 }

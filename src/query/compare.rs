@@ -6,12 +6,13 @@ use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::as_json::{self, Decimal, Encode};
-use super::context::needed_bound;
+use super::context::open_bound;
+use super::report::lines;
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Error, ErrorKind, Halt, Int, Result, Walked, stop_if, text};
 use crate::count::each_member;
-use crate::ir::{Binary, Family, GameId, Machine, Op, Piece, Position, Run, Sort, Term, Value};
+use crate::ir::{Binary, Family, GameId, Machine, Op, Piece, Position, Run, Term, Value};
 use crate::solve::{Grounds, Solver, Witness};
 
 /// Periods are looked for after this many members, and whenever that number has doubled.
@@ -122,7 +123,7 @@ impl fmt::Display for Comparison {
                 }
             }
         }
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+        lines(f, "", &self.notes)
     }
 }
 
@@ -197,23 +198,21 @@ impl Comparer<'_> {
     fn positions(&mut self, pair: [&[Term]; 2]) -> Result<Option<Difference>> {
         let budget = &self.session.budget;
         let solver = self.solver.playing(&pair.concat());
-        if !solver.misere {
+        let mut difference = Difference { at: Vec::new(), values: None, witness: None };
+        if solver.misere {
+            let Some(Witness { position, left_loses }) = solver.witness(pair, budget)? else { return Ok(None) };
+            difference.witness =
+                Some((self.session.program.show(&position), [!left_loses, left_loses].map(Player::winner)));
+        } else {
             let [left, right] =
                 pair.map(|position| solver.value(position, budget).map(|value| value.on(&mut self.grounds)));
             let values = [left?, right?];
-            return Ok((values[0] != values[1]).then(|| Difference {
-                at: Vec::new(),
-                values: Some(values),
-                witness: None,
-            }));
+            if values[0] == values[1] {
+                return Ok(None);
+            }
+            difference.values = Some(values);
         }
-        let Some(Witness { position, left_loses }) = solver.witness(pair, budget)? else { return Ok(None) };
-        let winners = [!left_loses, left_loses].map(Player::winner);
-        Ok(Some(Difference {
-            at: Vec::new(),
-            values: None,
-            witness: Some((self.session.program.show(&position), winners)),
-        }))
+        Ok(Some(difference))
     }
 
     /// Compares the two at each point where both have a member, in the order of one that has bounds if either has.
@@ -226,10 +225,7 @@ impl Comparer<'_> {
         if families().any(|(_, family)| family.variables.len() != leader.variables.len()) {
             return Err(Error::input("the two families have different numbers of variables"));
         }
-        let bound = match to {
-            None if leader.sorts == [Sort::Integer] => i64::MAX.into(),
-            _ => needed_bound(leader, to)?,
-        };
+        let bound = open_bound(leader, to)?;
         let mut machine = Machine::new(program, budget);
         let mut compared = 0_u64;
         let mut difference = None;
@@ -293,7 +289,7 @@ impl Comparer<'_> {
         point: &[Value],
         compared: u64,
     ) -> Result<bool> {
-        let budget = &self.session.budget;
+        let Session { program, budget, .. } = self.session;
         if self.solver.misere {
             return Ok(false);
         }
@@ -304,21 +300,15 @@ impl Comparer<'_> {
             let Some(line) = line_through(family, member) else { return Ok(false) };
             let Some(proved) = self.solver.period(&line, budget)? else { return Ok(false) };
             // Heaps that fall would come back into the preperiod.
-            if !self.rises(family, member, line.slot, point)? {
+            let before = family.at(&mut Machine::new(program, budget), &[point[0].int()? - 1])?;
+            let heap = |position: &[Term]| position.first().map(|term| term.piece.sample().args[line.slot].clone());
+            if before.is_none_or(|before| heap(&before) >= heap(member)) {
                 return Ok(false);
             }
             preperiod = preperiod.max(proved.preperiod as u64);
             period = period.saturating_mul(proved.period as u64 / num_integer::gcd(period, proved.period as u64));
         }
         Ok(compared >= preperiod.saturating_add(period))
-    }
-
-    /// Whether the argument in `slot` is larger in `member` than in the member just before `point`.
-    fn rises(&self, family: &Family, member: &[Term], slot: usize, point: &[Value]) -> Result<bool> {
-        let before =
-            family.at(&mut Machine::new(&self.session.program, &self.session.budget), &[point[0].int()? - 1])?;
-        let heap = |position: &[Term]| position.first().map(|term| term.piece.sample().args[slot].clone());
-        Ok(before.is_some_and(|before| heap(&before) < heap(member)))
     }
 }
 

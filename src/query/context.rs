@@ -13,7 +13,7 @@ use super::report::integer;
 use crate::base::{Budget, Error, Int, Limits, Progress, Result, Source, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::ir::{Family, Formula, Function, Game, GameId, Machine, Position, Program, Run, Statement, Value};
+use crate::ir::{Family, Formula, Function, Game, GameId, Machine, Position, Program, Run, Sort, Statement, Value};
 use crate::lang::{self, Text};
 use crate::law::{Laws, Subject};
 use crate::solve::Solver;
@@ -204,10 +204,10 @@ impl Session<'_> {
         (Subject { bound: to.map(integer), ..Subject::new(&self.program, family, solver.misere) }, solver)
     }
 
-    /// Reads a user's law of the family, and adds the definitions that come with it.
-    pub(super) fn read_law(&mut self, law: &str, family: &Family) -> Result<Arc<Function>> {
-        let text = self.text("law", law);
-        lang::law(&mut self.program, &text, &family.variables, &self.budget)
+    /// Reads a user's function of these variables, and adds the definitions that come with it. Errors call it `name`.
+    pub(super) fn read_law(&mut self, name: &str, law: &str, variables: &[String]) -> Result<Arc<Function>> {
+        let text = self.text(name, law);
+        lang::law(&mut self.program, &text, variables, &self.budget)
     }
 
     /// A position, and a solver for it.
@@ -318,6 +318,11 @@ impl Session<'_> {
         }
         lang::family(program, &self.text("family", &full), &self.budget)
     }
+}
+
+/// As [`needed_bound`], but a lone integer may rise until the answer is known.
+pub(super) fn open_bound(family: &Family, to: Option<&BigUint>) -> Result<Int> {
+    if to.is_none() && family.sorts == [Sort::Integer] { Ok(i64::MAX.into()) } else { needed_bound(family, to) }
 }
 
 /// The last value of the variables that have no clause, which a request for every member needs.

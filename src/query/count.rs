@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use super::as_json;
 use super::context::needed_bound;
-use super::report::{integer, natural};
+use super::report::{integer, lines, natural};
 use super::{Certainty, Context, Time};
 use crate::base::{Error, Int, Result};
 use crate::count::{self, Request, Totals};
-use crate::lang;
 
 /// A request to count a family's won and lost positions.
 ///
@@ -77,7 +76,7 @@ impl fmt::Display for Tally {
         if let (Some(first), Some(second)) = (&self.first_sum, &self.second_sum) {
             write!(f, "\nThe sum is {first} over the first player's wins, and {second} over the second's.")?;
         }
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+        lines(f, "", &self.notes)
     }
 }
 
@@ -94,9 +93,7 @@ impl Context {
         if modulus.as_ref().is_some_and(Int::is_zero) {
             return Err(Error::input("the modulus must be at least 1"));
         }
-        let sum = request.sum.as_ref().map(|sum| session.text("sum", sum));
-        let weight =
-            sum.map(|sum| lang::law(&mut session.program, &sum, &family.variables, &session.budget)).transpose()?;
+        let weight = request.sum.as_ref().map(|sum| session.read_law("sum", sum, &family.variables)).transpose()?;
         let bound = needed_bound(family, request.to.as_ref())?;
         let question = Request { family, bound, copies, modulus, weight: weight.as_deref(), misere: self.misere };
         let Totals { members, weights, grounds } = count::count(&mut session.program, &question, &session.budget)?;

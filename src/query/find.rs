@@ -10,9 +10,9 @@ use super::report::{integer, natural};
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Error, Int, OrLimit, Result, text};
+use crate::emit::{self, Language};
 use crate::ir::{Family, Game, Machine, Value};
-use crate::law::{self, Finding, Request, Source, Verdict, Want};
-use crate::{emit, lang};
+use crate::law::{self, Finding, Request, Source, Want};
 
 /// A request for the simplest law that fits a family.
 ///
@@ -118,28 +118,6 @@ impl Argument {
     }
 }
 
-/// A language that laws can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// C++17.
-    Cpp,
-    /// Python 3.
-    Python,
-    /// Rust.
-    Rust,
-}
-
-impl From<Language> for emit::Language {
-    fn from(language: Language) -> Self {
-        match language {
-            Language::Cpp => Self::Cpp,
-            Language::Python => Self::Python,
-            Language::Rust => Self::Rust,
-        }
-    }
-}
-
 impl Law {
     /// A `law` clause and any `def`s that it needs, ready to paste under the game.
     pub fn text(&self) -> String {
@@ -202,10 +180,8 @@ impl Law {
             )));
         }
         let arguments = arguments.iter().map(Argument::value).collect::<Result<_>>()?;
-        Ok(match self.law.at_values(arguments, &context.budget(Time::Limited))? {
-            Verdict::Value(value) => Prediction { winner: Player::winner(!value.is_zero()), value: Some(value) },
-            Verdict::Winner(first) => Prediction { winner: Player::winner(first), value: None },
-        })
+        let verdict = self.law.at_values(arguments, &context.budget(Time::Limited))?;
+        Ok(Prediction { winner: Player::winner(verdict.first_wins()), value: verdict.value().cloned() })
     }
 
     /// A law that only answers [`Law::predict`], from another's text. It is for the Python package, and is not promised.
@@ -213,14 +189,14 @@ impl Law {
     pub fn from_text(text: &str, variables: Vec<String>, winner: bool) -> Result<Self> {
         let context = Context::new();
         let mut session = context.open(Time::Limited)?;
-        let law = lang::law(&mut session.program, &lang::Text::closed("law", text), &variables, &session.budget)?;
+        let law = session.read_law("law", text, &variables)?;
         let law = law::Law::unchecked(session.program, law, winner);
         Ok(Self { law: law.into(), variables, scope: emit::Scope::default(), warnings: Vec::new() })
     }
 
     /// A self-contained function named `law`.
     pub fn emit(&self, language: Language) -> Result<String> {
-        self.law.emit(&self.scope, language.into(), &Context::new().budget(Time::Limited))
+        self.law.emit(&self.scope, language, &Context::new().budget(Time::Limited))
     }
 
     /// The comments that follow the law's text.
@@ -262,26 +238,24 @@ impl Context {
         let session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
-        Ok(
-            match solver.family_law(
-                &subject,
-                Request::whole(want, Source::SHORTEST),
-                &session.budget.allowing(steps),
-            )? {
-                Finding::Law(law) => {
-                    let law = if request.winner && !law.function().body.recurs() { law.for_winner() } else { law };
-                    let scope = session.scope(&family, request.to.as_ref())?;
-                    Discovery::Law(Law {
-                        law: law.into(),
-                        variables: family.variables.clone(),
-                        scope,
-                        warnings: session.warnings(),
-                    })
-                }
-                Finding::Nothing(seen) => Discovery::Nothing(seen),
-                Finding::False(_) | Finding::Unfinished => Discovery::Nothing("the search was cut short".into()),
-            },
-        )
+        let budget = &session.budget.allowing(steps);
+        let mut law = match solver.family_law(&subject, Request::whole(want, Source::SHORTEST), budget)? {
+            Finding::Law(law) => law,
+            Finding::Nothing(seen) => return Ok(Discovery::Nothing(seen)),
+            Finding::False(_) | Finding::Unfinished => {
+                return Ok(Discovery::Nothing("the search was cut short".into()));
+            }
+        };
+        if request.winner && !law.function().body.recurs() {
+            law = law.for_winner();
+        }
+        let scope = session.scope(&family, request.to.as_ref())?;
+        Ok(Discovery::Law(Law {
+            law: law.into(),
+            variables: family.variables.clone(),
+            scope,
+            warnings: session.warnings(),
+        }))
     }
 }
 

@@ -64,26 +64,28 @@ pub(super) fn summary(
 pub(super) fn tabulate(code: Code, length: u64, saving: Option<Saving>, budget: &Budget) -> Result<Option<LongTable>> {
     let Some(saving) = saving else {
         let mut table = LongTable::new(code, Tape::spilling(), budget)?;
-        return Ok(finish(&mut table, length, budget, |_| Ok(()))?.then_some(table));
+        return Ok(finish(&mut table, length, budget, None)?.then_some(table));
     };
     let Some((mut journal, mut table)) = Journal::open(&saving, code, budget)? else { return Ok(None) };
-    let finished = finish(&mut table, length, budget, |table| journal.save_if_due(table, budget));
+    let finished = finish(&mut table, length, budget, Some(&mut journal));
     journal.save(&mut table)?;
     table.tape().trim(journal.header.count).map_err(|error| unwritable(saving.path, error))?;
     Ok(finished?.then_some(table))
 }
 
-/// Grows the table, and calls `between` after each batch of heaps. It gives `false` if the values become too large.
-fn finish(
-    table: &mut LongTable,
-    length: u64,
-    budget: &Budget,
-    mut between: impl FnMut(&mut LongTable) -> Result<()>,
-) -> Result<bool> {
+/// Grows the table, and saves it between batches of heaps. It gives `false` if the values become too large.
+fn finish(table: &mut LongTable, length: u64, budget: &Budget, mut journal: Option<&mut Journal>) -> Result<bool> {
     loop {
-        match table.advance(length, budget)? {
-            Growth::Unfinished => between(table)?,
-            growth => return Ok(growth == Growth::Finished),
+        let growth = table.advance(length, budget)?;
+        if growth != Growth::Unfinished {
+            return Ok(growth == Growth::Finished);
+        }
+        if let Some(journal) = &mut journal
+            && journal.schedule.is_due(budget)
+        {
+            let start = budget.elapsed();
+            journal.save(table)?;
+            journal.schedule = Schedule::after(start, budget);
         }
     }
 }
@@ -104,15 +106,16 @@ impl<'a> Journal<'a> {
         if cfg!(target_endian = "big") {
             return Ok(None);
         }
-        let mut file = HeldFile::open(path, checkpoint::MAGIC).map_err(|error| unusable(path, error))?;
-        let mut mapped = file.map().map_err(|error| unusable(path, error))?;
+        let unusable = |error| unusable(path, error);
+        let mut file = HeldFile::open(path, checkpoint::MAGIC).map_err(unusable)?;
+        let mut mapped = file.map().map_err(unusable)?;
         if !Header::starts(mapped.bytes()) {
             budget.reserve(mapped.bytes().len() as u64, 4)?;
             let Some(values) = heap_values(&identity.read(path, mapped.bytes())?, saving.first_row) else {
                 return Ok(None);
             };
             convert(saving, &mut file, &code, values, budget)?;
-            mapped = file.map().map_err(|error| unusable(path, error))?;
+            mapped = file.map().map_err(unusable)?;
         }
         let (header, offset) = Header::decode(mapped.bytes()).map_err(|error| refusal(path, error.message()))?;
         identity.admit(path, &header.name, Some(&header.identity))?;
@@ -122,15 +125,6 @@ impl<'a> Journal<'a> {
         })?;
         let table = resumed(path, code, Tape::mapped(mapped, offset, header.count), budget)?;
         Ok(Some((Self { path, _file: file, header, schedule: Schedule::new(budget) }, table)))
-    }
-
-    fn save_if_due(&mut self, table: &mut LongTable, budget: &Budget) -> Result<()> {
-        if self.schedule.is_due(budget) {
-            let start = budget.elapsed();
-            self.save(table)?;
-            self.schedule = Schedule::after(start, budget);
-        }
-        Ok(())
     }
 
     fn save(&mut self, table: &mut LongTable) -> Result<()> {

@@ -28,12 +28,13 @@ mod table;
 mod tabulate;
 mod verify;
 
+pub use crate::emit::Language;
 pub use check::{Check, Counterexample, Verification};
 pub use compare::{Compare, Comparison, Difference};
 pub use context::Context;
 pub(crate) use context::{Session, Time};
 pub use count::{Count, Tally};
-pub use find::{Argument, Discovery, Find, Language, Law, Period, Prediction};
+pub use find::{Argument, Discovery, Find, Law, Period, Prediction};
 #[cfg(feature = "json")]
 pub(crate) use labelled::DRAW;
 pub use outcome::Outcome;

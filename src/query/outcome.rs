@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::as_json;
+use super::report::lines;
 use super::solve::NO_MOVE;
 use super::{Certainty, Context, Move, Player, Time};
 use crate::Nimber;
@@ -47,7 +48,7 @@ impl fmt::Display for Outcome {
             None => write!(f, "{result} ({}).", self.certainty)?,
         }
         self.winning_move.iter().try_for_each(|step| write!(f, "\nMove: {step:#}"))?;
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+        lines(f, "", &self.notes)
     }
 }
 

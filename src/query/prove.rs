@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::report::lines;
 use super::{Context, Counterexample, Period, Time};
 use crate::base::Result;
 use crate::law::{Law, Occasion, Want};
@@ -79,12 +80,7 @@ impl Proof {
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(counterexample) = &self.counterexample {
-            let refuted = super::Verification {
-                counterexample: Some(counterexample.clone()),
-                evidence: String::new(),
-                warnings: Vec::new(),
-            };
-            return refuted.fmt(f);
+            return counterexample.write(f);
         }
         self.law.iter().try_for_each(|law| writeln!(f, "{}", law.trim_end()))?;
         if self.is_for_winner && self.law.is_some() {
@@ -92,7 +88,7 @@ impl fmt::Display for Proof {
         }
         self.method.iter().try_for_each(|method| write!(f, "# Proved by {method}."))?;
         self.obstacle.iter().try_for_each(|obstacle| write!(f, "# Undecided: {obstacle}."))?;
-        self.explanation.iter().try_for_each(|words| write!(f, "\n\n{words}"))
+        lines(f, "\n", &self.explanation)
     }
 }
 
@@ -101,7 +97,7 @@ impl Context {
     pub fn prove(&self, request: &Prove) -> Result<Proof> {
         let mut session = self.open(Time::Limited)?;
         let family = session.family(&request.family)?;
-        let given = request.law.as_ref().map(|law| session.read_law(law, &family)).transpose()?;
+        let given = request.law.as_ref().map(|law| session.read_law("law", law, &family.variables)).transpose()?;
         let budget = &session.budget;
         let (subject, mut solver) = session.subject(&family, None);
         let law = match given.or_else(|| subject.stated_law()) {

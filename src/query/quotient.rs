@@ -6,11 +6,11 @@ use num_bigint::BigUint;
 use serde::Serialize;
 
 use super::as_json::{self, Decimal, Encode};
-use super::context::needed_bound;
+use super::context::open_bound;
 use super::{Certainty, Context, Period, Session, Time};
 use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, Walked, stop_if, text};
 use crate::count::each_member;
-use crate::ir::{Family, Sort};
+use crate::ir::Family;
 use crate::misere::Presentation;
 use crate::solve::Mapping;
 
@@ -95,10 +95,7 @@ impl Context {
     pub fn quotient(&self, request: &Divide) -> Result<Quotient> {
         let session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        let bound = match request.to {
-            None if family.sorts == [Sort::Integer] => i64::MAX.into(),
-            _ => needed_bound(&family, request.to.as_ref())?,
-        };
+        let bound = open_bound(&family, request.to.as_ref())?;
         let Mapped { mapping, mut points, limit } = map(&session, &family, &bound, &session.budget)?;
         if points.is_empty() {
             return Err(limit.unwrap_or_else(|| Error::input("the family has no members")));

@@ -55,6 +55,11 @@ impl fmt::Display for Player {
     }
 }
 
+/// Writes each item on a new line, after the label.
+pub(super) fn lines(f: &mut fmt::Formatter, label: &str, items: impl IntoIterator<Item: fmt::Display>) -> fmt::Result {
+    items.into_iter().try_for_each(|item| write!(f, "\n{label}{item}"))
+}
+
 pub(super) fn natural(count: &Int) -> BigUint {
     count.big().magnitude().clone()
 }

@@ -21,7 +21,8 @@ impl Context {
         if self.misere {
             return Err(Error::input("a search of a `Ruleset` needs normal play"));
         }
-        let (budget, mut search) = (self.budget(Time::Limited), Search::new());
+        let budget = self.budget(Time::Limited);
+        let mut search = Search::new();
         let values: Vec<u64> =
             sum.iter().map(|component| search.value(rules, component, &budget)).collect::<Result<_>>()?;
         let total = values.iter().fold(0, |total, value| total ^ value);

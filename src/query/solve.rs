@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::as_json;
 use super::explain::explain;
 use super::genus::Genera;
-use super::report::natural;
+use super::report::{lines, natural};
 use super::{Certainty, Context, Player, Session, Time};
 use crate::Nimber;
 use crate::base::{Budget, Error, Int, OrLimit, Result, Walked, effort, stop_if, text};
@@ -122,46 +122,35 @@ impl Move {
     }
 
     pub(crate) fn new(program: &Program, position: &[Term], step: &Step) -> Self {
-        let (from, to) = (program.show_piece(&step.from), program.show(&step.to));
-        let cells: Option<Vec<_>> =
-            step.cells.as_ref().map(|cells| cells.iter().map(|&[row, column]| (row, column)).collect());
-        let moved = format!("{} -> {}", text::legible(&from), text::legible(&to));
-        let headline = match (&cells, &position[step.term].piece) {
-            (Some(cells), _) => {
-                let turned =
-                    text::legible(&text::joined(cells.iter().map(|(row, column)| format!("({row},{column})")), " "));
-                if position.len() == 1 {
-                    format!("turn {turned}")
-                } else {
-                    format!("turn {turned} in {}", text::shortened(&from))
-                }
+        let from = program.show_piece(&step.from);
+        let mut shown =
+            Self::written(WrittenMove { from, to: program.show(&step.to), after: program.show(&step.after(position)) });
+        if let Some(cells) = &step.cells {
+            let turned = text::joined(cells.iter().map(|[row, column]| format!("({row},{column})")), " ");
+            shown.headline = format!("turn {}", text::legible(&turned));
+            if position.len() > 1 {
+                shown.headline += &format!(" in {}", text::shortened(&shown.from));
             }
-            (_, run @ Piece::Run(_)) => format!("{moved}, a heap of {}", text::legible(&program.show_piece(run))),
-            _ => moved,
-        };
-        let small = |piece: &Piece| !matches!(piece, Piece::Board(board) if board.coins.rows.max(board.coins.columns) > MOST_DRAWN);
-        let picture = match &step.to[..] {
-            [only] if small(&step.from) => {
-                catalogue::drawing(program, &step.from).zip(catalogue::drawing(program, &only.piece)).map(side_by_side)
-            }
-            _ => None,
-        };
-        Self {
-            from,
-            to,
-            after: program.show(&step.after(position)),
-            cells,
-            headline,
-            picture: picture.unwrap_or_default(),
+            shown.cells = Some(cells.iter().map(|&cell| cell.into()).collect());
+        } else if let run @ Piece::Run(_) = &position[step.term].piece {
+            shown.headline += &format!(", a heap of {}", text::legible(&program.show_piece(run)));
         }
+        if let [only] = &step.to[..]
+            && !matches!(&step.from, Piece::Board(board) if board.coins.rows.max(board.coins.columns) > MOST_DRAWN)
+            && let Some(before) = catalogue::drawing(program, &step.from)
+            && let Some(after) = catalogue::drawing(program, &only.piece)
+        {
+            shown.picture = side_by_side(&before, &after);
+        }
+        shown
     }
 }
 
-fn side_by_side((before, after): (Vec<String>, Vec<String>)) -> Vec<String> {
-    let (height, width) =
-        (before.len().max(after.len()), before.iter().map(|row| row.chars().count()).max().unwrap_or(0));
+fn side_by_side(before: &[String], after: &[String]) -> Vec<String> {
+    let height = before.len().max(after.len());
+    let width = before.iter().map(|row| row.chars().count()).max().unwrap_or(0);
     let row = |index: usize| {
-        let [left, right] = [&before, &after].map(|rows| rows.get(index).map_or("", String::as_str));
+        let [left, right] = [before, after].map(|rows| rows.get(index).map_or("", String::as_str));
         format!("{left:width$}  {}  {right}", if index == height / 2 { "->" } else { "  " }).trim_end().to_owned()
     };
     (0..height).map(row).collect()
@@ -171,8 +160,7 @@ fn side_by_side((before, after): (Vec<String>, Vec<String>)) -> Vec<String> {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline)?;
-        let rows = if f.alternate() { &self.picture[..] } else { &[] };
-        rows.iter().try_for_each(|row| write!(f, "\n  {row}"))
+        if f.alternate() { lines(f, "  ", &self.picture) } else { Ok(()) }
     }
 }
 
@@ -184,15 +172,15 @@ impl fmt::Display for Solution {
             None => write!(f, "{player} player wins ({}).", self.certainty)?,
         }
         match (&self.all_moves, &self.winning_move) {
-            (Some(moves), _) if !moves.is_empty() => moves.iter().try_for_each(|each| write!(f, "\nMove: {each}"))?,
+            (Some(moves), _) if !moves.is_empty() => lines(f, "Move: ", moves)?,
             (_, Some(one)) => write!(f, "\nMove: {one:#}")?,
             _ => {}
         }
-        self.move_count.iter().try_for_each(|count| write!(f, "\nWinning moves: {count}"))?;
-        self.genus.iter().try_for_each(|genus| write!(f, "\nGenus: {genus}"))?;
-        self.form.iter().try_for_each(|form| write!(f, "\nForm: {form}"))?;
-        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))?;
-        self.explanation.iter().try_for_each(|work| write!(f, "\n\n{work}"))
+        lines(f, "Winning moves: ", &self.move_count)?;
+        lines(f, "Genus: ", &self.genus)?;
+        lines(f, "Form: ", &self.form)?;
+        lines(f, "", &self.notes)?;
+        lines(f, "\n", &self.explanation)
     }
 }
 

@@ -161,16 +161,7 @@ impl Context {
         let Ok([Named { name, code }]) = <[Named; 1]>::try_from(octal::codes(code)?) else {
             return Err(Error::input("a survey takes one code at a time").help("`codes` splits a list"));
         };
-        let mut row = Surveyed {
-            code: name,
-            period: None,
-            max: Nimber::ZERO,
-            last_rare: None,
-            heaps: 0,
-            order: None,
-            lost: None,
-            warnings: Vec::new(),
-        };
+        let mut row = Surveyed { code: name, ..Surveyed::default() };
         let budget = &self.budget(Time::Unlimited);
         let table = match self.long_table(&code, to, folder, budget) {
             Err(error) if error.is_unresumable() => {
@@ -233,16 +224,13 @@ impl Context {
         proved: Option<octal::Period>,
         to: u64,
     ) -> Result<Option<(Period, Certainty)>> {
-        Ok(match proved {
-            Some(proved) => Some((Period::plain(proved.period, proved.preperiod), Certainty::Proved)),
-            None if code.can_prove() => None,
-            None => {
-                let request = Find { to: Some(to.into()), ..Find::new(family_of(code)) };
-                match self.without_rules().seek(&request, Want::Period, effort::PATIENT)? {
-                    Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
-                    _ => None,
-                }
-            }
+        if proved.is_some() || code.can_prove() {
+            return Ok(proved.map(|proved| (Period::plain(proved.period, proved.preperiod), Certainty::Proved)));
+        }
+        let request = Find { to: Some(to.into()), ..Find::new(family_of(code)) };
+        Ok(match self.without_rules().seek(&request, Want::Period, effort::PATIENT)? {
+            Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
+            _ => None,
         })
     }
 }

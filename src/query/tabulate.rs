@@ -87,8 +87,8 @@ impl Context {
         if let Some(summary) = summary_of_line(&session, &family, &mut solver, request)? {
             return Ok((summary, Certainty::Proved, session.warnings()));
         }
-        tabulate(&session, &family, &mut solver, request)
-            .map(|table| (table.summary(), table.certainty, table.warnings))
+        let table = tabulate(&session, &family, &mut solver, request)?;
+        Ok((table.summary(), table.certainty, table.warnings))
     }
 }
 
@@ -310,18 +310,17 @@ impl Builder<'_, '_> {
                 continue;
             }
             point[variable] = run.heap(&start).into();
-            let mut end = if has_no_domain && !is_far_line { run.count.clone() } else { &start + 1 };
-            while !is_far_line
-                && end < run.count
-                && &end - &start < LONGEST_STRETCH
-                && machine.admits(&run.member(&end))?
-            {
-                self.budget.spend(1)?;
-                end = end + 1;
-            }
+            let mut end = &start + 1;
             if is_far_line {
                 self.member(&point, &[run.member(&start).into()])?;
             } else {
+                if has_no_domain {
+                    end = run.count.clone();
+                }
+                while end < run.count && &end - &start < LONGEST_STRETCH && machine.admits(&run.member(&end))? {
+                    self.budget.spend(1)?;
+                    end = end + 1;
+                }
                 self.stretch(&run.part(&start, &end))?;
                 self.table.add_rows(&point, variable, (&end - &start).saturate_usize(), self.budget)?;
             }

@@ -60,7 +60,8 @@ impl<'p> Reasoner<'p> {
         Node { ty, ..Node::slot(self.fresh()) }
     }
 
-    fn fresh(&mut self) -> usize {
+    /// The slot of a new symbol, which is also the number of earlier ones.
+    pub(crate) fn fresh(&mut self) -> usize {
         self.symbols += 1;
         self.symbols - 1
     }

@@ -15,7 +15,7 @@ use super::tester::{Test, answered};
 use super::worst::{self, Worst};
 use super::{Judged, stated};
 use crate::base::{Error, MILLION, OrLimit, Result, effort, text};
-use crate::emit::{self, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
+use crate::emit::{HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
 use crate::ir::{Problem, Statement};
 use crate::query::{Context, Session, Time};
 use crate::{Certainty, ErrorKind, Language};
@@ -81,8 +81,8 @@ impl Context {
         let session = &self.open(Time::Unlimited)?;
         let problem = stated(session)?;
         let referee = &Referee::new(session, problem);
-        let mut planner = Planner::new(session, problem, &referee.solver(), language.into())?;
-        let allowed = Usage::allowed(problem.limits, language.into());
+        let mut planner = Planner::new(session, problem, &referee.solver(), language)?;
+        let allowed = Usage::allowed(problem.limits, language);
         let SmallTests { tests, fault } = SmallTests::new(session, problem, referee)?;
         let mut chooser = Chooser {
             session,
@@ -101,7 +101,7 @@ impl Context {
         let solution = &chosen.method.solution;
         let agreement =
             format!("It agrees with the rules on {}.", text::counted(chosen.agreements, "small generated input"));
-        let checks = [agreement, speed_claim(&chosen, problem, language.into())];
+        let checks = [agreement, speed_claim(&chosen, problem, language)];
         let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
         let mut warnings: Vec<String> =
             conjectured.map(|law| format!("the program rests on a conjectured law for {}", law.family)).collect();
@@ -119,12 +119,12 @@ fn is_near_miss(method: &Method) -> bool {
 }
 
 /// The sentence of the header on why the program keeps to the problem's limits.
-fn speed_claim(chosen: &Candidate, problem: &Problem, language: emit::Language) -> String {
+fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> String {
     let amount = |usage: Usage| {
         let limits = usage.as_limits(language);
         format!("{} and {}", time(limits), memory(limits))
     };
-    let runtime = if language == emit::Language::Python { " in PyPy" } else { "" };
+    let runtime = if language == Language::Python { " in PyPy" } else { "" };
     let bound = chosen.method.bound;
     let has_cases = problem.statements.iter().any(|statement| matches!(statement, Statement::Cases { .. }));
     let (grounds, assumes_weight) = match chosen.worst {

@@ -33,14 +33,11 @@ fn shown(cells: &[Cell]) -> String {
 impl Surface {
     pub(super) fn of(solver: &Solver, piece: &Piece) -> Option<Self> {
         let is = |name| Some(piece.sample().game) == solver.program.catalogue_game(name);
+        let drawing = || catalogue::drawing(solver.program, piece);
         match piece {
             Piece::Board(board) => Some(Self::Coins(board.clone())),
-            Piece::One(component) if is("cram") => {
-                Some(Self::Cram(component.clone(), catalogue::drawing(solver.program, piece)?))
-            }
-            Piece::One(component) if is("chomp") => {
-                Some(Self::Chomp(component.clone(), catalogue::drawing(solver.program, piece)?))
-            }
+            Piece::One(component) if is("cram") => Some(Self::Cram(component.clone(), drawing()?)),
+            Piece::One(component) if is("chomp") => Some(Self::Chomp(component.clone(), drawing()?)),
             _ => None,
         }
     }

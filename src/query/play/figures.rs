@@ -12,6 +12,8 @@ const LONGEST_SIDE: usize = 32;
 const LONGEST_DRAWN_RUN: i64 = 12;
 
 /// One component or board. A board's number is the one that a typed move starts with.
+#[derive(serde::Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
 pub(crate) enum Figure {
     /// A heap of `size` tokens is written as `before`, the size, and `after`.
     Heap {

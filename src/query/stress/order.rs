@@ -3,12 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::{Budget, Int, Walk};
-use crate::ir::{Family, Machine, Members, Position, Program, Term, Value};
+use crate::count::Visitor;
+use crate::ir::{Family, Machine, Members, Position, Program, Value};
 
 /// Members are sorted this many at a time, so that a vast family can start at once.
 const BATCH: usize = 1 << 16;
-
-type Visitor<'v> = dyn FnMut(&[Value], &[Term]) -> Walk + 'v;
 
 /// The variables that have no clause run to a bound that doubles until it is `last`, or without that for ever.
 pub(super) fn smallest_first(

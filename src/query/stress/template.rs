@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use crate::base::{Budget, text};
 use crate::ir::{Function, Machine, Program, Value};
-use crate::lang;
 use crate::query::Session;
 use crate::{Error, Result};
 
@@ -38,8 +37,7 @@ impl Template {
                     let unclosed = || Error::input("in `--input`, a `{` is never closed");
                     let (field, rest) = letters.as_str().split_once('}').ok_or_else(unclosed)?;
                     letters = rest.chars();
-                    let field = session.text("--input", field);
-                    Part::Field(lang::law(&mut session.program, &field, variables, &session.budget)?)
+                    Part::Field(session.read_law("--input", field, variables)?)
                 }
                 _ => Part::Letter(letter),
             });
