@@ -42,7 +42,12 @@ pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Endin
             return Ok(print_summary(&table.summary(), table.certainty(), format, out)?);
         }
         if format == Format::Text {
-            return Ok(writeln!(out, "Plotted {} in {picture}.", text::counted(table.len(), "position"))?);
+            return Ok(writeln!(
+                out,
+                "Plotted {} in {}.",
+                text::counted(table.len(), "position"),
+                picture.path.display()
+            )?);
         }
     }
     if let Some(language) = emit {

@@ -12,6 +12,13 @@ pub enum Language {
     Rust,
 }
 
+impl Language {
+    /// What starts a comment that runs to the end of the line.
+    pub(super) fn comment_mark(self) -> &'static str {
+        if self == Self::Python { "#" } else { "//" }
+    }
+}
+
 const CPP: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char char8_t char16_t \
     char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue \
     decltype default delete do double dynamic_cast else enum explicit export extern false float for friend goto if \

@@ -46,7 +46,8 @@ fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 
 /// Joins the paragraphs of code under a header comment, in which each sentence starts a new line.
 fn under_header(sentences: &[String], parts: Vec<String>, language: Language) -> String {
-    let (mark, gap) = if language == Language::Python { ("#", "\n\n\n") } else { ("//", "\n\n") };
+    let mark = language.comment_mark();
+    let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
     let mut header = Vec::new();
     for sentence in sentences {
         let mut line = mark.to_owned();

@@ -5,7 +5,7 @@ use super::Language;
 
 /// The code with a space in place of each literal and each comment.
 pub(super) fn bare(code: &str, language: Language) -> String {
-    without_literals(code, Some(if language == Language::Python { "#" } else { "//" }))
+    without_literals(code, Some(language.comment_mark()))
 }
 
 /// The same for an expression or a statement that has no comment, in any language.

@@ -130,15 +130,24 @@ impl Item {
 }
 
 impl Statement {
+    pub(crate) fn is_cases(&self) -> bool {
+        matches!(self, Self::Cases { .. })
+    }
+
+    /// The items that it reads, each followed by those inside it.
+    pub(crate) fn items(&self) -> Vec<&Item> {
+        let mut all = Vec::new();
+        if let Self::Read(items) = self {
+            items.iter().for_each(|item| item.walk(&mut |inner| all.push(inner)));
+        }
+        all
+    }
+
     /// The expressions that it evaluates.
     pub(crate) fn nodes(&self) -> Vec<&Node> {
         match self {
             Self::Cases { range, .. } => range.iter().collect(),
-            Self::Read(items) => {
-                let mut nodes = Vec::new();
-                items.iter().for_each(|item| item.walk(&mut |item| nodes.push(item.measure())));
-                nodes
-            }
+            Self::Read(_) => self.items().into_iter().map(Item::measure).collect(),
             Self::Stop(node) | Self::Require(node) | Self::Let(_, node) | Self::Play(_, node) => vec![node],
             Self::Total { term, .. } => vec![term],
             Self::Print(parts) => parts.iter().collect(),

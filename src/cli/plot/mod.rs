@@ -7,7 +7,6 @@ mod file;
 mod raster;
 mod svg;
 
-use std::fmt;
 use std::path::PathBuf;
 
 use crate::base::{Budget, text};
@@ -16,7 +15,7 @@ use crate::{Context, Error, Result, Table};
 
 /// A file that a table will be drawn in.
 pub(super) struct Picture {
-    path: PathBuf,
+    pub path: PathBuf,
     is_svg: bool,
 }
 
@@ -43,12 +42,6 @@ impl Picture {
         let bytes = if self.is_svg { svg::encode(&figure).map(String::into_bytes) } else { raster::encode(&figure) };
         bytes
             .and_then(|bytes| file::write_whole(&self.path, &bytes))
-            .map_err(|error| Error::input(format!("cannot write {self}: {error}")))
-    }
-}
-
-impl fmt::Display for Picture {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.display().fmt(f)
+            .map_err(|error| Error::input(format!("cannot write {}: {error}", self.path.display())))
     }
 }

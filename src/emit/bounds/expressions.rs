@@ -71,7 +71,8 @@ impl<'n> Analysis<'n> {
     /// Runs `work` where a condition, which gave `truth`, came out as `holds`, unless it cannot.
     fn given(
         &mut self,
-        (condition, truth): (&'n Node, &Shape),
+        condition: &'n Node,
+        truth: &Shape,
         holds: bool,
         frame: &mut Frame<'n>,
         work: impl FnOnce(&mut Self, &mut Frame<'n>) -> Result<Shape>,
@@ -88,8 +89,8 @@ impl<'n> Analysis<'n> {
 
     fn choice(&mut self, args: &'n [Node], frame: &mut Frame<'n>) -> Result<Shape> {
         let truth = self.shape(&args[0], frame)?;
-        let yes = self.given((&args[0], &truth), true, frame, |analysis, frame| analysis.shape(&args[1], frame))?;
-        let no = self.given((&args[0], &truth), false, frame, |analysis, frame| analysis.shape(&args[2], frame))?;
+        let yes = self.given(&args[0], &truth, true, frame, |analysis, frame| analysis.shape(&args[1], frame))?;
+        let no = self.given(&args[0], &truth, false, frame, |analysis, frame| analysis.shape(&args[2], frame))?;
         Ok(yes.join(&no))
     }
 
@@ -99,7 +100,7 @@ impl<'n> Analysis<'n> {
         if args.len() == 1 {
             return Ok(truth);
         }
-        let rest = self.given((&args[0], &truth), !decisive, frame, |analysis, frame| {
+        let rest = self.given(&args[0], &truth, !decisive, frame, |analysis, frame| {
             analysis.lazily(&args[1..], decisive, frame)
         })?;
         let may_decide = truth == TRUTH || truth == Shape::Truth(Some(decisive));
@@ -283,9 +284,7 @@ fn fold(op: Binary, list: &Shape) -> Shape {
             Shape::Truth(holds.filter(|&holds| holds == (op == Binary::And)))
         }
         // The sum starts from 0, and all its stages lie within these bounds.
-        (Binary::Add, Shape::Integer(item), Some(length)) => {
-            item.with(Binary::Multiply, &Interval::new(0, length.most.clone())).into()
-        }
+        (Binary::Add, Shape::Integer(_), _) => list.stages(op).into(),
         (Binary::Gcd, Shape::Integer(item), _) => Interval::new(0, item.magnitude()).into(),
         (Binary::Min | Binary::Max, item, _) => item,
         _ => Shape::Mixed,

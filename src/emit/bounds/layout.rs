@@ -76,6 +76,11 @@ impl Layout {
         }
     }
 
+    /// Whether every key has a cell of its own in an array.
+    pub(in crate::emit) fn has_cells(&self) -> bool {
+        matches!(self, Self::Table(_) | Self::Array(_))
+    }
+
     pub(crate) fn cells(&self) -> i64 {
         self.axes().iter().map(|axis| axis.size).product()
     }

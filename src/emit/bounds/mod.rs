@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::unit::Unit;
 pub(super) use crate::analysis::Interval;
 use crate::base::{Budget, Result};
-use crate::ir::{DefId, Node, Problem};
+use crate::ir::{DefId, Function, Node, Problem};
 pub(crate) use layout::{Axis, Layout};
 pub(super) use nesting::Descent;
 use order::Known;
@@ -77,6 +77,11 @@ impl Instance {
             Some(true) => Some(&args[1]),
             None => otherwise_faults.then_some(&args[1]),
         }
+    }
+
+    /// The function of any instance but the problem's.
+    pub(super) fn function<'u>(&self, unit: &'u Unit) -> &'u Function {
+        unit.program.def(self.def.expect("only the problem has no definition"))
     }
 
     pub(super) fn callee(&self, node: &Node) -> Option<usize> {

@@ -129,8 +129,7 @@ impl Bounds {
                 let keys = self.changing_parameters(unit, index, &cycle);
                 let is_chain = cycle.iter().all(|&member| {
                     let instance = &self.instances[member];
-                    let body = instance.def.map(|def| &unit.program.def(def).body);
-                    instance.layout.is_none() && body.is_some_and(|body| instance.most_calls(body, &cycle) <= 1)
+                    instance.layout.is_none() && instance.most_calls(&instance.function(unit).body, &cycle) <= 1
                 });
                 self.instances[index].descent = Some(Descent { keys, deepest, is_chain });
             }
@@ -148,19 +147,19 @@ impl Bounds {
 
     /// The parameters that are not handed on unchanged all the way round the cycle.
     fn changing_parameters(&self, unit: &Unit, index: usize, cycle: &[usize]) -> Vec<usize> {
-        let def_of = |member: usize| self.instances[member].def.expect("nothing calls the problem");
-        if let Some(store) = unit.store(def_of(index)) {
+        let function = |member: usize| self.instances[member].function(unit);
+        if let Some(store) = unit.store(self.instances[index].def) {
             return store.keys.clone();
         }
         let mut calls = Vec::new();
         for &caller in cycle {
-            unit.program.def(def_of(caller)).body.walk(&mut |node| {
+            function(caller).body.walk(&mut |node| {
                 if let Some(callee) = self.instances[caller].callee(node).filter(|callee| cycle.contains(callee)) {
                     calls.push((caller, callee, node));
                 }
             });
         }
-        let arity = |member: usize| unit.program.def(def_of(member)).params.len();
+        let arity = |member: usize| function(member).params.len();
         // Each pair is an instance and a parameter that may hold something other than the first call's `param`.
         let changes = |param: usize| {
             let mut differing: Vec<(usize, usize)> =

@@ -22,10 +22,11 @@ impl<'n> Analysis<'n> {
             }
             match statement {
                 Statement::Cases { range, counter } => {
-                    let counts =
-                        range.as_ref().map(|range| self.shape(range, frame)).transpose()?.map(|range| range.item());
-                    let most =
-                        counts.as_ref().and_then(Shape::integer).map_or_else(most_steps, |counts| counts.most.clone());
+                    let counts = match range {
+                        Some(range) => self.shape(range, frame)?.item(),
+                        None => Shape::Never,
+                    };
+                    let most = counts.integer().map_or_else(most_steps, |counts| counts.most.clone());
                     self.set(frame, counter.slot, Interval::new(1, most).into());
                 }
                 Statement::Read(items) => items.iter().try_for_each(|item| self.item(item, frame))?,

@@ -69,7 +69,7 @@ impl Call {
 impl Compiler<'_> {
     pub(super) fn routine(mut self, index: usize) -> Routine {
         let instance = self.instance;
-        let function = self.unit.program.def(instance.def.expect("only the problem has no definition"));
+        let function = instance.function(self.unit);
         let (body, price) = self.priced(|compiler| compiler.typed(&function.body, &instance.result));
         let memoiser = self.memoiser(index, function.params.len());
         Routine { frame: self.frame, body, price: price + Prices::CALL, nests: self.bounds.nests(index), memoiser }

@@ -75,6 +75,11 @@ impl Any {
         }
     }
 
+    /// Reads a variable, which is a word if it has a kind.
+    pub(super) fn variable(slot: usize, kind: Option<Kind>) -> Self {
+        kind.map_or(Self::Variable(slot), |kind| Word::Variable(slot).boxed(kind))
+    }
+
     pub(super) fn unboxed(self) -> Word {
         Word::code(move |state, env| self.with(state, env, unboxed))
     }

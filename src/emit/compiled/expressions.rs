@@ -248,10 +248,7 @@ impl Compiler<'_> {
         match &node.op {
             _ if *self.instance.shape(node) == Shape::Never => Any::code(|_, _| Err(fault())),
             Op::Const(value) => Any::Constant(value.clone()),
-            Op::Slot(slot) => match Kind::of(&self.instance.slots[*slot]) {
-                Some(kind) => Word::Variable(*slot).boxed(kind),
-                None => Any::Variable(*slot),
-            },
+            Op::Slot(slot) => Any::variable(*slot, Kind::of(&self.instance.slots[*slot])),
             Op::Def(_) | Op::Recur => self.call_for_value(node),
             Op::If => {
                 let is_copied = self.instance.only_branch(args).is_none();

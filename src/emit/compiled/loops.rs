@@ -26,6 +26,11 @@ pub(super) enum Binder {
 }
 
 impl Binder {
+    /// Sets one variable, which is a word if it has a kind.
+    pub(super) fn variable(slot: usize, kind: Option<Kind>) -> Self {
+        if kind.is_some() { Self::Word(slot) } else { Self::Value(slot) }
+    }
+
     #[inline(always)]
     pub(super) fn bind(&self, value: &Value, state: &mut State) -> Step<()> {
         match self {
@@ -116,7 +121,7 @@ fn least_missing(numbers: &mut [i64]) -> i64 {
 
 impl<'a> Compiler<'a> {
     pub(super) fn variable(&self, slot: usize) -> Binder {
-        if Kind::of(&self.instance.slots[slot]).is_some() { Binder::Word(slot) } else { Binder::Value(slot) }
+        Binder::variable(slot, Kind::of(&self.instance.slots[slot]))
     }
 
     pub(super) fn binder(&self, pattern: &Pattern) -> Binder {
@@ -137,8 +142,7 @@ impl<'a> Compiler<'a> {
     fn entry_value(&mut self, entry: Entry) -> Any {
         match entry {
             Entry::Node(node) => self.any(node),
-            Entry::Variable(slot, Some(kind)) => Word::Variable(slot).boxed(kind),
-            Entry::Variable(slot, None) => Any::Variable(slot),
+            Entry::Variable(slot, kind) => Any::variable(slot, kind),
         }
     }
 
@@ -161,7 +165,7 @@ impl<'a> Compiler<'a> {
                 let slot = self.temporary();
                 let kind = Kind::of(&self.instance.shape(list).item());
                 let (action, price) = self.priced(|compiler| visit(compiler, Entry::Variable(slot, kind)));
-                let binder = if kind.is_some() { Binder::Word(slot) } else { Binder::Value(slot) };
+                let binder = Binder::variable(slot, kind);
                 self.pass_over(list, binder, Pass { cuts: Vec::new(), action, price: price + Prices::PASS })
             }
         }

@@ -86,8 +86,7 @@ impl Compiled {
             problem.statements.iter().enumerate().map(|(place, statement)| main.statement(place, statement)).collect();
         let functions = (1..bounds.instances.len()).map(|index| compiler(index).routine(index));
         let routines: Vec<Routine> = [Routine::frame_only(main.frame)].into_iter().chain(functions).collect();
-        let mut compiled =
-            Self { state: State::new(routines.len(), main.frame, Usage::UNLIMITED), routines, statements, prices };
+        let mut compiled = Self { state: State::default(), routines, statements, prices };
         compiled.restart(Usage::UNLIMITED);
         compiled
     }

@@ -38,6 +38,7 @@ pub(super) fn unboxed(value: &Value) -> Step<i64> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct State {
     /// The frames of the calls in progress. A variable lives in `words` if it has a [`Kind`], and otherwise in
     /// `values`.
@@ -62,17 +63,10 @@ pub(super) struct State {
 impl State {
     pub(super) fn new(routines: usize, main_frame: usize, allowed: Usage) -> Self {
         let mut state = Self {
-            words: Vec::new(),
-            values: Vec::new(),
-            base: 0,
-            top: 0,
-            items: Vec::new(),
-            mex_items: Vec::new(),
-            flags: Vec::new(),
-            is_repeating: false,
             memos: (0..routines).map(|_| Memo::default()).collect(),
             meter: Meter::new(allowed),
             letters: (0..=127).map(|code| Value::text(char::from(code))).collect(),
+            ..Self::default()
         };
         state.open(main_frame);
         state

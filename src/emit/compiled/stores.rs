@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::code::{Env, Memoiser, Reason, Routine};
+use super::loops::Binder;
 use super::meter::{Halt, Step, fault};
 use super::state::{Kind, State, unboxed};
 use crate::emit::bounds::Layout;
@@ -59,16 +60,6 @@ impl Memoiser {
         self.keys.iter().map(|&slot| self.argument(slot, state)).collect()
     }
 
-    fn set_keys(&self, values: &Args, state: &mut State) -> Step<()> {
-        for (&slot, value) in self.keys.iter().zip(values) {
-            match self.params[slot] {
-                Some(_) => *state.word(slot) = unboxed(value)?,
-                None => *state.value(slot) = value.clone(),
-            }
-        }
-        Ok(())
-    }
-
     fn key(&self, state: &mut State) -> Step<Key> {
         if let Layout::Map = self.layout {
             return Ok(Key::Values(self.key_values(state)));
@@ -81,10 +72,6 @@ impl Memoiser {
         matches!(halt, Halt::Interrupted(routine) if *routine == self.routine)
     }
 
-    fn has_cells(&self) -> bool {
-        matches!(self.layout, Layout::Table(_) | Layout::Array(_))
-    }
-
     fn size_of(key: &Key) -> Size {
         match key {
             Key::Number(_) => Size::default(),
@@ -94,7 +81,7 @@ impl Memoiser {
 
     /// Counts one lookup in a hash table or a map. The caller counts a lookup in a table or an array.
     fn pay_for_lookup(&self, key: &Key, state: &mut State, env: &Env) {
-        if !self.has_cells() && self.reason != Reason::Constant {
+        if !self.layout.has_cells() && self.reason != Reason::Constant {
             let entries = state.memos[self.routine].by_key.len() as u64;
             state.meter.add(env.prices.lookup(&self.layout, &self.result, Self::size_of(key), entries));
         }
@@ -104,7 +91,7 @@ impl Memoiser {
         self.pay_for_lookup(key, state, env);
         let memo = &state.memos[self.routine];
         match key {
-            Key::Number(cell) if self.has_cells() => match memo.cells.get(*cell as usize).copied()? {
+            Key::Number(cell) if self.layout.has_cells() => match memo.cells.get(*cell as usize).copied()? {
                 UNKNOWN => None,
                 LARGE => memo.by_number.get(cell).cloned(),
                 entry => Some(state.boxed(entry.into(), Kind::of(&self.result).unwrap_or(Kind::Integer))),
@@ -120,7 +107,7 @@ impl Memoiser {
         let mut bytes = env.prices.entry_bytes(&self.layout, &self.result, entry);
         let memo = &mut state.memos[self.routine];
         match key {
-            Key::Number(cell) if self.has_cells() => {
+            Key::Number(cell) if self.layout.has_cells() => {
                 if memo.cells.is_empty() {
                     let (operations, opened_bytes) = env.prices.opening(&self.layout, &self.result);
                     state.meter.add(operations);
@@ -155,7 +142,7 @@ impl Memoiser {
             let args = (0..self.params.len()).map(|slot| self.argument(slot, state)).collect();
             let result = oracle(game, question, args)?;
             // The oracle memoises too, and only an array is faster than asking it again.
-            if self.has_cells() {
+            if self.layout.has_cells() {
                 self.remember(self.key(state)?, &result, state, env)?;
             }
             return Ok(result);
@@ -250,7 +237,9 @@ impl Memoiser {
             state.items.truncate(items);
             state.mex_items.truncate(mex_items);
             state.flags.truncate(flags);
-            self.set_keys(&next, state)?;
+            for (&slot, value) in self.keys.iter().zip(&next) {
+                Binder::variable(slot, self.params[slot]).bind(value, state)?;
+            }
         };
         state.memos[self.routine].waiting.clear();
         if self.reason == Reason::Descent {

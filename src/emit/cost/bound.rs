@@ -29,8 +29,7 @@ pub(in crate::emit) fn bound(
     let parts = Estimator::new(unit, bounds, bounds, prices).parts(problem);
     let cases = cases_bound(problem, bounds);
     let mut best = Bound { usage: (parts.once + parts.each_case.times(cases)).usage(), assumes_weight: false };
-    let has_one_level =
-        problem.statements.iter().filter(|statement| matches!(statement, Statement::Cases { .. })).count() == 1;
+    let has_one_level = problem.statements.iter().filter(|statement| statement.is_cases()).count() == 1;
     if !has_one_level || (parts.once + parts.each_case).usage().excess(allowed).is_some() {
         return Ok(best);
     }
@@ -99,14 +98,11 @@ fn summed_variables(term: &Node, main: &Instance) -> Vec<usize> {
 /// The variables that decide the size of a case: its counts and its words.
 fn sizes_in_a_case(problem: &Problem) -> Vec<usize> {
     let mut slots = Vec::new();
-    for statement in problem.statements.iter().skip_while(|statement| !matches!(statement, Statement::Cases { .. })) {
-        let Statement::Read(items) = statement else { continue };
-        for item in items {
-            item.walk(&mut |item| match item {
-                Item::Integer { variable, .. } if problem.is_size(variable.slot) => slots.push(variable.slot),
-                Item::Word { variable, .. } => slots.push(variable.slot),
-                _ => {}
-            });
+    for item in problem.statements.iter().skip_while(|statement| !statement.is_cases()).flat_map(Statement::items) {
+        match item {
+            Item::Integer { variable, .. } if problem.is_size(variable.slot) => slots.push(variable.slot),
+            Item::Word { variable, .. } => slots.push(variable.slot),
+            _ => {}
         }
     }
     slots

@@ -86,8 +86,8 @@ pub(super) struct Parts {
 /// The greatest number of cases, if the statement is a `cases`.
 pub(super) fn passes_of(statement: &Statement, main: &Instance) -> Option<u64> {
     let Statement::Cases { range, .. } = statement else { return None };
-    let counts = range.as_ref().map(|range| main.shape(range).item());
-    Some(counts.as_ref().and_then(Shape::integer).map_or(MOST_CASES_UNTIL_END, |counts| counts.most.saturate()))
+    let counts = range.as_ref().map_or(Shape::Never, |range| main.shape(range).item());
+    Some(counts.integer().map_or(MOST_CASES_UNTIL_END, |counts| counts.most.saturate()))
 }
 
 /// The shape of each variable that the item sets, in a case that keeps to the limits.
@@ -227,9 +227,8 @@ impl<'a> Estimator<'a> {
         let instance = &self.bounds.instances[index];
         let written = self.as_written(index);
         let caller = Caller { instance, cycle };
-        let def = instance.def.expect("nothing calls the problem");
         let result = Size::of_shape(&instance.result);
-        let mut cost = self.value(&self.unit.program.def(def).body, caller) + Cost::operations(Prices::CALL);
+        let mut cost = self.value(&instance.function(self.unit).body, caller) + Cost::operations(Prices::CALL);
         if result.is_sequence() {
             cost = cost + self.building(result);
         }

@@ -266,7 +266,7 @@ impl Prices {
     pub fn lookup(self, layout: &Layout, result: &Shape, key: Size, entries: u64) -> u64 {
         let packing = 2 * layout.axes().len() as u64;
         match layout {
-            Layout::Table(_) | Layout::Array(_) if layout.cells() as u64 * self.cell_bytes(result) > CACHE_BYTES => {
+            _ if layout.has_cells() && layout.cells() as u64 * self.cell_bytes(result) > CACHE_BYTES => {
                 packing + CACHE_MISS
             }
             Layout::Table(_) | Layout::Array(_) => packing,

@@ -247,7 +247,10 @@ impl<'a> Builder<'a> {
         match purpose {
             Purpose::PrefixByTable(place) => {
                 self.unit.stores.push(stored(None));
-                return self.prefix_table(game, place, def, site, scope);
+                // The xor below a heap is the xor below the heap before it, with that heap's value.
+                let args = self.parameters_with(place, Node::slot(place) - 1);
+                let last = self.value_or_zero(game, args.clone(), site, scope)?;
+                return Ok(Node::slot(place).below(1).then(0, call(def, args).join(Binary::Xor, last)));
             }
             Purpose::PrefixByPeriod => return self.periodic_prefix(game, site, scope),
             _ => {}
@@ -372,34 +375,17 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// The value of the position that has `heap` as its argument in `place`, or 0 outside the domain.
-    fn value_or_zero(
-        &mut self,
-        game: GameId,
-        place: usize,
-        heap: Node,
-        site: &Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<Node> {
+    /// The parameters of the function that is being built, with `heap` in place of one of them.
+    fn parameters_with(&self, place: usize, heap: Node) -> Vec<Node> {
         let mut args: Vec<Node> = (0..self.params).map(Node::slot).collect();
         args[place] = heap;
-        let inside = self.inside(game, &args, site, scope)?;
-        Ok(inside.then(self.component(game, args, Property::Value, site, scope)?, 0))
+        args
     }
 
-    /// The body of the prefix xor: the xor up to the previous heap, with the value of that heap.
-    fn prefix_table(
-        &mut self,
-        game: GameId,
-        place: usize,
-        def: DefId,
-        site: &Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<Node> {
-        let mut args: Vec<Node> = (0..self.params).map(Node::slot).collect();
-        args[place] = Node::slot(place) - 1;
-        let last = self.value_or_zero(game, place, args[place].clone(), site, scope)?;
-        Ok(Node::slot(place).below(1).then(0, call(def, args).join(Binary::Xor, last)))
+    /// The value of the position with these arguments, or 0 outside the domain.
+    fn value_or_zero(&mut self, game: GameId, args: Vec<Node>, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+        let inside = self.inside(game, &args, site, scope)?;
+        Ok(inside.then(self.component(game, args, Property::Value, site, scope)?, 0))
     }
 
     /// The body of the prefix xor for a periodic law. Without a saltus, two whole periods cancel, so the argument is
@@ -411,12 +397,7 @@ impl<'a> Builder<'a> {
         let place = shortcut.variables[0];
         let start = Node::constant(preperiod.clone());
         let prefix_table = self.of_game(game, Purpose::PrefixByTable(place), site)?;
-        let by_table = |end: Node| {
-            call(
-                prefix_table,
-                (0..self.params).map(|slot| if slot == place { end.clone() } else { Node::slot(slot) }).collect(),
-            )
-        };
+        let by_table = |end: Node| call(prefix_table, self.parameters_with(place, end));
         let end = || Node::slot(place);
         let early = end().join(Binary::AtMost, start.clone());
         let head = by_table(end());
@@ -428,7 +409,7 @@ impl<'a> Builder<'a> {
         let slot = scope.fresh_slot();
         let heaps = Node::binary(Binary::Until, start, Node::constant(preperiod + &period));
         let count = (end() - Node::slot(slot) + Node::constant(&period - Int::ONE)) / Node::constant(period);
-        let first = self.value_or_zero(game, place, Node::slot(slot), site, scope)?;
+        let first = self.value_or_zero(game, self.parameters_with(place, Node::slot(slot)), site, scope)?;
         let class = self.call_prelude("xor_by_steps", vec![first, Node::constant(saltus), count])?;
         let classes = over(Binary::Xor, vec![for_clause("heap", slot, heaps)], class);
         Ok(early.then(head, before.join(Binary::Xor, classes)))

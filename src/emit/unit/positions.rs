@@ -223,16 +223,15 @@ impl<'a> Builder<'a> {
     fn unfolded(&mut self, position: &Node, scope: &mut Scope<'a>, depth: usize) -> Result<Node> {
         let args = &position.args[..];
         let run_form = self.rules.run_form.filter(|form| position.called_game() == Some(form.whole));
+        let calls_itself =
+            matches!(position.op, Op::Def(id) if self.rules.def(id).body.count(|node| node.op == position.op) > 0);
+        if calls_itself || depth > DEEPEST_INLINING {
+            return Err(unsupported("a definition that builds a position by recursion", position));
+        }
         let next = match &position.op {
-            _ if depth > DEEPEST_INLINING => {
-                return Err(unsupported("a definition that builds a position by recursion", position));
-            }
             Op::Slot(slot) if let Some(named) = scope.positions.get(slot) => named.clone(),
             Op::Def(id) => {
                 let function = self.rules.def(*id);
-                if function.body.count(|node| node.op == position.op) > 0 {
-                    return Err(unsupported("a definition that builds a position by recursion", position));
-                }
                 instantiated(&function.body, function.slots, args, position.span, scope)
             }
             Op::Game(_) if let Some(form) = run_form => {

@@ -36,7 +36,7 @@ pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
             break;
         }
     }
-    let first_case = problem.statements.iter().position(|statement| matches!(statement, Statement::Cases { .. }));
+    let first_case = problem.statements.iter().position(Statement::is_cases);
     for store in &mut unit.stores {
         let mut cleared_after = None;
         store.keys.retain(|&key| {

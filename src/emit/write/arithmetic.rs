@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::code::{Code, Kind, Precedence};
-use crate::base::Result;
+use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Interval;
 use crate::emit::unit::unsupported;
@@ -31,8 +31,7 @@ impl Writer<'_> {
     /// A call of a function of the library, which has a second form for wide integers.
     pub(super) fn library_call(&self, name: &str, result: Kind, args: &[&Code]) -> Code {
         let suffix = if args.iter().any(|arg| arg.kind == Kind::Wide) { "_wide" } else { "" };
-        let texts: Vec<&str> = args.iter().map(|arg| arg.text.as_str()).collect();
-        Code::call(result, &format!("{name}{suffix}"), &texts)
+        Code::atom(result, format!("{name}{suffix}({})", text::joined(args.iter().map(|arg| self.borrowed(arg)), ", ")))
     }
 
     /// A call of a function that factorises. The library uses a sieve if every such call has a small argument.

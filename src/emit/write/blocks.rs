@@ -93,10 +93,9 @@ impl Writer<'_> {
         self.line(text.into() + end);
     }
 
-    fn declared(&mut self, wanted: &str, declaration: impl FnOnce(&str) -> String) -> String {
-        let name = self.introduce(wanted, Some(self.body.lines.len()));
-        self.statement(declaration(&name));
-        name
+    /// Names a variable that the next line declares, so that the line can be marked if nothing uses it.
+    fn declared(&mut self, wanted: &str) -> String {
+        self.introduce(wanted, Some(self.body.lines.len()))
     }
 
     /// Declares an immutable variable. A sequence that is already stored somewhere is borrowed, not copied.
@@ -109,12 +108,12 @@ impl Writer<'_> {
             [type_name.clone(), format!(": {type_name}")]
         };
         let text = if is_alias { self.borrowed(&value) } else { value.text };
-        let language = self.language;
-        let name = self.declared(wanted, |name| match language {
-            Cpp => format!("{cpp} {name} = {text}"),
-            Python => format!("{name} = {text}"),
-            Rust => format!("let {name}{rust} = {text}"),
-        });
+        let name = self.declared(wanted);
+        self.statement(self.pick([
+            format!("{cpp} {name} = {text}"),
+            format!("{name} = {text}"),
+            format!("let {name}{rust} = {text}"),
+        ]));
         Code {
             ownership: if is_alias { Ownership::Reference } else { Ownership::Place },
             ..Code::atom(value.kind, name)
@@ -132,8 +131,8 @@ impl Writer<'_> {
         let is_bare = start.is_none() && !kind.is_scalar();
         let start = start.unwrap_or_else(|| self.default_value(kind));
         let text = self.owned(&start);
-        let language = self.language;
-        let name = self.declared(wanted, |name| match language {
+        let name = self.declared(wanted);
+        self.statement(match self.language {
             Cpp if is_bare => format!("{type_name} {name}"),
             Cpp => format!("{type_name} {name} = {text}"),
             Python => format!("{name} = {text}"),
@@ -145,11 +144,11 @@ impl Writer<'_> {
     /// Declares a variable that one of the following branches will initialise.
     pub(super) fn uninitialised(&mut self, wanted: &str, kind: &Kind) -> Code {
         let type_name = self.type_name(kind);
-        let name = match self.language {
-            Cpp => self.declared(wanted, |name| format!("{type_name} {name}")),
-            Python => self.local(wanted),
-            Rust => self.declared(wanted, |name| format!("let {name}: {type_name}")),
-        };
+        if self.language == Python {
+            return Code::place(kind.clone(), self.local(wanted));
+        }
+        let name = self.declared(wanted);
+        self.statement(self.pick([format!("{type_name} {name}"), String::new(), format!("let {name}: {type_name}")]));
         Code::place(kind.clone(), name)
     }
 

@@ -6,7 +6,6 @@
 use super::Writer;
 use super::code::{Code, Kind, Ownership};
 use super::functions::Signature;
-use super::stores::Persistent;
 use crate::base::{Result, text};
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::{Descent, Layout};
@@ -47,16 +46,12 @@ impl Writer<'_> {
             ["step", "depth", "waiting"].map(|suffix| self.global(&format!("{}_{suffix}", signature.name), false));
         let integer = self.type_name(&Kind::Int);
         let stack_type = format!("{}<{}>", self.pick(["std::vector", "", "Vec"]), self.tuple_type(&keys));
-        let waiting = self.declare_persistent(Persistent { name: waiting, type_name: stack_type, start: "[]" });
+        let waiting = self.declare_persistent(waiting, stack_type, "[]");
         let names = Names {
             step,
-            depth: self.declare_persistent(Persistent { name: depth, type_name: integer.clone(), start: "0" }),
+            depth: self.declare_persistent(depth, integer.clone(), "0"),
             waiting: Code::place(Kind::list(Kind::Int), waiting),
-            interrupted: self.declare_persistent(Persistent {
-                name: INTERRUPTED.into(),
-                type_name: integer,
-                start: "0",
-            }),
+            interrupted: self.declare_persistent(INTERRUPTED.into(), integer, "0"),
             keys,
             number: self.body.instance,
         };
@@ -65,10 +60,6 @@ impl Writer<'_> {
         let lines = self.lines_of(|writer| writer.finish_waiting(descent, signature, &names))?;
         self.add_function(&signature.name, signature, &[], lines);
         Ok(())
-    }
-
-    fn comment(&mut self, text: &str) {
-        self.line(format!("{} {text}", self.pick(["//", "#", "//"])));
     }
 
     /// Whether the current function is memoised only so that each restart of its descent gets further.
@@ -150,9 +141,9 @@ impl Writer<'_> {
             &Code::condition(format!("{depth} > 0")),
             &format!("return {}", signature.forwarded(step).text),
         )?;
-        self.comment(
-            "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.",
-        );
+        let note =
+            "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.";
+        self.line(format!("{} {note}", self.language.comment_mark()));
         self.statement(format!("{}.clear()", waiting.text));
         self.push(waiting, &self.tuple(keys));
         let lines = self.lines_of(|writer| {

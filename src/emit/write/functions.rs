@@ -39,11 +39,7 @@ impl Signature {
     }
 }
 
-impl<'a> Writer<'a> {
-    fn function_of(&self, instance: usize) -> &'a Function {
-        self.unit.program.def(self.bounds.instances[instance].def.expect("only the problem has no definition"))
-    }
-
+impl Writer<'_> {
     /// Whether the instance has a store or a descent, and so a wrapper around its body.
     fn is_memoised(&self, instance: usize) -> bool {
         self.layout(instance).is_some() || self.bounds.instances[instance].descent.is_some()
@@ -65,7 +61,7 @@ impl<'a> Writer<'a> {
             }
             return Ok(known);
         }
-        let function = self.function_of(instance);
+        let function = self.bounds.instances[instance].function(self.unit);
         let name = name.map_or_else(|| self.global(&function.name, false), str::to_owned);
         let caller = std::mem::replace(&mut self.body, Body::new(instance, function.slots));
         let signature = self.define(instance, name, function);

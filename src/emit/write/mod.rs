@@ -57,8 +57,8 @@ struct Writer<'a> {
     signatures: FxHashMap<usize, Signature>,
     constants: Vec<(Value, Code)>,
     stores: Vec<stores::DeclaredStore>,
-    /// The variables that last from call to call.
-    state: Vec<stores::Persistent>,
+    /// The declarations of the variables that last from call to call.
+    state: Vec<String>,
     /// C++ needs these for functions that call each other.
     prototypes: Vec<String>,
     /// The finished functions and constants. Each comes after those that it uses.

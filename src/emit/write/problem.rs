@@ -176,7 +176,6 @@ impl Writer<'_> {
         if self.language == Cpp && end.is_short() && self.bounds_of(count).is_natural() {
             columns.iter().for_each(|column| self.statement(format!("{}.reserve({})", column.text, end.text)));
         }
-        let inner: Vec<&Variable> = items.iter().flat_map(Item::variables).collect();
         let is_needed = |slot: usize| items.iter().any(|item| item.is_measured_by(slot));
         self.each_number(Ends { first: Code::number(0), end, is_closed: false }, "i", &mut |writer, _| {
             let mut columns = columns.iter();
@@ -199,7 +198,7 @@ impl Writer<'_> {
             }
             Ok(())
         })?;
-        inner.iter().for_each(|variable| self.body.slots[variable.slot] = None);
+        items.iter().flat_map(Item::variables).for_each(|variable| self.body.slots[variable.slot] = None);
         lists.iter().zip(columns).for_each(|(list, column)| self.body.slots[list.slot] = Some(column));
         Ok(())
     }

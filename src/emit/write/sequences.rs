@@ -38,14 +38,12 @@ impl Writer<'_> {
             let ends = self.ends(index)?;
             let first = ends.first.text.clone();
             let after = ends.after().text;
-            let may_end_below_zero = !self.bounds_of(&index.args[1]).is_natural();
-            return Ok(match self.language {
-                Python if may_end_below_zero => {
-                    Code::atom(items.kind.clone(), format!("{}[{first}:max({after}, 0)]", items.at(Precedence::Atom)))
-                }
-                Python => Code::atom(items.kind.clone(), format!("{}[{first}:{after}]", items.at(Precedence::Atom))),
-                _ => Code::call(items.kind.clone(), "slice_of", &[&self.borrowed(&items), &first, &after]),
-            });
+            if self.language != Python {
+                return Ok(Code::call(items.kind.clone(), "slice_of", &[&self.borrowed(&items), &first, &after]));
+            }
+            // Python would count a negative end from the back.
+            let after = if self.bounds_of(&index.args[1]).is_natural() { after } else { format!("max({after}, 0)") };
+            return Ok(Code::atom(items.kind.clone(), format!("{}[{first}:{after}]", items.at(Precedence::Atom))));
         }
         if self.shape(index).integer().is_none() {
             return Err(unsupported("a slice whose range is not written in place", index));
@@ -69,7 +67,7 @@ impl Writer<'_> {
             all = match self.language {
                 _ if op != Binary::Add => self.extreme(op, &all, &next),
                 Python => Code::infix(kind.clone(), Precedence::Sum, &all, "+", &next),
-                _ => Code::call(kind.clone(), "joined", &[&self.borrowed(&all), &self.borrowed(&next)]),
+                _ => self.library_call("joined", kind.clone(), &[&all, &next]),
             };
         }
         Ok(all)
@@ -104,7 +102,7 @@ impl Writer<'_> {
                 let part = self.value(item, &Kind::Text)?;
                 match self.language {
                     Python => Code::infix(Kind::Bool, Precedence::Compare, &part, "in", &text),
-                    _ => Code::call(Kind::Bool, "has_part", &[&self.borrowed(&text), &self.borrowed(&part)]),
+                    _ => self.library_call("has_part", Kind::Bool, &[&text, &part]),
                 }
             }
             Op::Const(few)
@@ -190,7 +188,7 @@ impl Writer<'_> {
             Without => {
                 let items = self.sequence(&args[0])?;
                 let index = self.value(&args[1], &Kind::Int)?;
-                Ok(Code::call(items.kind.clone(), "without", &[&self.borrowed(&items), &index.text]))
+                Ok(self.library_call("without", items.kind.clone(), &[&items, &index]))
             }
             Differences => {
                 let kind = self.common(self.shape(node), self.shape(&args[0]))?;
@@ -212,7 +210,7 @@ impl Writer<'_> {
         if self.language == Python {
             // PyPy copies the whole of a string to add to it.
             let parts = self.collected(strings, &Kind::list(kind))?;
-            return Ok(Code::call(Kind::Text, "\"\".join", &[&parts.text]));
+            return Ok(self.call_on(Kind::Text, "\"\".join", &parts));
         }
         let whole = self.variable("word", &Kind::Text, None);
         self.each(strings, None, &mut |writer, entry| {
@@ -235,7 +233,7 @@ impl Writer<'_> {
         let kind = items.kind.clone();
         Ok(match (function, self.language) {
             (ListFunction::Len, _) => self.call_on(Kind::Int, "len", &items),
-            (ListFunction::Sorted, Python) => Code::call(kind, "sorted", &[&items.text]),
+            (ListFunction::Sorted, Python) => self.call_on(kind, "sorted", &items),
             (ListFunction::Reversed, Python) => Code::atom(kind, format!("{}[::-1]", items.at(Precedence::Atom))),
             _ => self.call_on(kind, &format!("{}_of", function.name()), &items),
         })

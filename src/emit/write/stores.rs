@@ -9,21 +9,12 @@ use crate::emit::bounds::{Axis, Layout};
 use crate::ir::{Function, Node};
 
 /// A store that has been written.
-#[derive(Clone)]
 pub(super) struct DeclaredStore {
     instance: usize,
     /// How code refers to it.
     name: String,
     /// The type of an entry, if that is smaller than the function's result.
     small_type: Option<&'static str>,
-}
-
-/// A variable that lasts from call to call. In Rust it is a field of `Memo`, and elsewhere it is global.
-pub(super) struct Persistent {
-    pub name: String,
-    pub type_name: String,
-    /// What it holds at first in Python. The other languages start it empty or at 0 by themselves.
-    pub start: &'static str,
 }
 
 impl<'a> Writer<'a> {
@@ -47,13 +38,18 @@ impl<'a> Writer<'a> {
         self.store().name.clone()
     }
 
-    /// Declares a persistent variable, and returns the expression that refers to it.
-    pub(super) fn declare_persistent(&mut self, variable: Persistent) -> String {
-        let reference = self.persistent(&variable.name);
-        if !self.state.iter().any(|declared| declared.name == variable.name) {
-            self.state.push(variable);
+    /// Declares a variable that lasts from call to call, and returns the expression that refers to it. In Rust it is a
+    /// field of `Memo`, and elsewhere it is global. C++ and Rust start it empty or at 0 by themselves.
+    pub(super) fn declare_persistent(&mut self, name: String, type_name: String, python_start: &str) -> String {
+        let declaration = self.pick([
+            format!("{type_name} {name};"),
+            format!("{name} = {python_start}"),
+            format!("{name}: {type_name},"),
+        ]);
+        if !self.state.contains(&declaration) {
+            self.state.push(declaration);
         }
-        reference
+        self.persistent(&name)
     }
 
     pub(super) fn persistent(&self, name: &str) -> String {
@@ -61,14 +57,10 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn state_declarations(&self) -> String {
-        let declaration = |Persistent { name, type_name, start }: &Persistent| {
-            self.pick([format!("{type_name} {name};"), format!("{name} = {start}"), format!("{name}: {type_name},")])
-        };
-        let lines: Vec<String> = self.state.iter().map(declaration).collect();
         if self.signatures.values().any(|signature| signature.takes_memo) {
-            return format!("#[derive(Default)]\n{}", self.braced("struct Memo", &lines).join("\n"));
+            return format!("#[derive(Default)]\n{}", self.braced("struct Memo", &self.state).join("\n"));
         }
-        lines.join("\n")
+        self.state.join("\n")
     }
 
     /// The statements that empty the stores whose settings the problem's statement in this place has changed.
@@ -162,7 +154,7 @@ impl<'a> Writer<'a> {
     fn declare_store(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) {
         let result = self.type_name(&signature.result);
         let small_type = match Layout::entry_bytes(&self.instance().result) {
-            _ if !matches!(layout, Layout::Table(_) | Layout::Array(_)) => None,
+            _ if !layout.has_cells() => None,
             1 => Some(self.pick(["signed char", "", "i8"])),
             2 => Some(self.pick(["short", "", "i16"])),
             4 => Some(self.pick(["int", "", "i32"])),
@@ -177,9 +169,8 @@ impl<'a> Writer<'a> {
         };
         let suffix = if matches!(layout, Layout::Table(_)) { "table" } else { "known" };
         let name = self.global(&format!("{}_{suffix}", signature.name), false);
-        let start = if matches!(layout, Layout::Table(_) | Layout::Array(_)) { "[]" } else { "{}" };
-        let name =
-            self.declare_persistent(Persistent { name, type_name: self.pick([cpp, String::new(), rust]), start });
+        let start = if layout.has_cells() { "[]" } else { "{}" };
+        let name = self.declare_persistent(name, self.pick([cpp, String::new(), rust]), start);
         self.stores.push(DeclaredStore { instance: self.body.instance, name, small_type });
     }
 

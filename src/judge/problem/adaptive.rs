@@ -13,8 +13,7 @@ use super::run::{Evaluator, Source};
 use super::runner::Runner;
 use crate::base::{Error, ErrorKind, Result, effort};
 use crate::emit::{Formula, Halt, Language};
-use crate::ir::{Args, Component, Machine, Problem};
-use crate::query::Session;
+use crate::ir::{Args, Component, Machine};
 
 /// An input is large from so many numbers and letters on.
 const LARGE_INPUT: u64 = 500;
@@ -32,10 +31,8 @@ enum Stage<'a> {
 }
 
 pub(super) struct Adaptive<'a, 's> {
-    session: &'a Session<'a>,
-    problem: &'a Problem,
     referee: &'a Referee<'s>,
-    stage: Stage<'a>,
+    stage: Stage<'s>,
     /// The method with the fewest stores so far, in case none is good enough to be taken at once.
     fallback: Option<Method>,
     /// The conjectured laws that the code rests on.
@@ -43,26 +40,26 @@ pub(super) struct Adaptive<'a, 's> {
 }
 
 impl<'a, 's> Adaptive<'a, 's> {
-    pub(super) fn new(session: &'a Session<'a>, problem: &'a Problem, referee: &'a Referee<'s>) -> Self {
-        Self { session, problem, referee, stage: Stage::SolverOnly, fallback: None, conjectures: Vec::new() }
+    pub(super) fn new(referee: &'a Referee<'s>) -> Self {
+        Self { referee, stage: Stage::SolverOnly, fallback: None, conjectures: Vec::new() }
     }
 
     /// Starts the solver's first turn. The interpreter must already have its budget, which is not to be cut short.
     pub(super) fn start(&mut self) {
         // Compiled code assumes that no move reaches off a coin board. Only the solver checks that.
-        if !self.problem.has_board(&self.session.program) {
+        if !self.referee.problem.has_board(&self.referee.session.program) {
             self.give_the_solver_a_turn(Stage::Fresh);
         }
     }
 
-    fn give_the_solver_a_turn(&mut self, stage: Stage<'a>) {
-        self.referee.budget.replace(self.session.budget.allowing(effort::ROUTINE).as_turn());
+    fn give_the_solver_a_turn(&mut self, stage: Stage<'s>) {
+        self.referee.budget.replace(self.referee.session.budget.allowing(effort::ROUTINE).as_turn());
         self.stage = stage;
     }
 
     fn plan_quickly(&mut self) -> Result<()> {
         self.leave_to_the_solver();
-        let mut planner = Planner::new(self.session, self.problem, &self.referee.solver(), Language::Cpp)?;
+        let mut planner = Planner::new(self.referee, Language::Cpp)?;
         if !self.plan(&mut planner, Round::Quick)? {
             self.stage = Stage::Small(planner.into());
         }
@@ -90,11 +87,11 @@ impl<'a, 's> Adaptive<'a, 's> {
 
     fn adopt(&mut self, method: &Method) {
         self.conjectures = method.solution.laws().iter().filter(|law| !law.is_proved).cloned().collect();
-        self.stage = Stage::Compiled(Runner::new(self.problem, method.solution.compiled()).into());
+        self.stage = Stage::Compiled(Runner::new(self.referee.problem, method.solution.compiled()).into());
     }
 
     fn leave_to_the_solver(&mut self) {
-        self.referee.budget.replace(self.session.budget.clone());
+        self.referee.budget.replace(self.referee.session.budget.clone());
         self.stage = Stage::SolverOnly;
     }
 }
@@ -125,7 +122,7 @@ impl Evaluator for Adaptive<'_, '_> {
             let answer = self.referee.answer(question, &vec![Component { game, args }.into()].into(), Vec::new());
             answer.inspect_err(|error| solver_gave_up.set(error.kind() == ErrorKind::Limit))
         };
-        match runner.evaluate(place, machine, Some(&oracle), &self.session.budget).map_err(|halt| *halt) {
+        match runner.evaluate(place, machine, Some(&oracle), &self.referee.session.budget).map_err(|halt| *halt) {
             Ok(values) => Ok(values),
             Err(Halt::Failed(error)) if error.ends_request() || solver_gave_up.get() => Err(error),
             // The interpreter will meet the same fault, and can say where it lies.
@@ -141,7 +138,7 @@ impl Evaluator for Adaptive<'_, '_> {
         let is_too_deep = matches!(self.stage, Stage::Fresh)
             && error.kind() == ErrorKind::Limit
             && !error.ends_request()
-            && self.problem.games(&self.session.program).is_empty();
+            && self.referee.problem.games(&self.referee.session.program).is_empty();
         if !error.is_spent() && !is_too_deep {
             return Ok(false);
         }

@@ -39,6 +39,8 @@ pub(super) struct Draft {
     pub text: String,
     /// What it adds to each `total`, if it is a section.
     pub spent: Amounts,
+    /// The variables whose ranges a cap cut short.
+    pub capped: FxHashSet<usize>,
     /// Whether it ends in a line that meets a `stop`.
     pub is_closed: bool,
 }
@@ -87,10 +89,7 @@ pub(super) struct Drafter<'a> {
     latest: FxHashMap<usize, usize>,
     is_size: FxHashMap<usize, bool>,
     open_passes: Vec<usize>,
-    pub totals: Vec<Int>,
     pub caps: Option<&'a Caps>,
-    /// The variables whose range a cap has cut short.
-    pub capped: FxHashSet<usize>,
     /// Whether something outside its limits has been given, so that a `stop` must follow.
     is_closing: bool,
 }
@@ -127,9 +126,7 @@ impl<'a> Drafter<'a> {
             latest: FxHashMap::default(),
             is_size: FxHashMap::default(),
             open_passes: Vec::new(),
-            totals: Vec::new(),
             caps: None,
-            capped: FxHashSet::default(),
             is_closing: false,
         }
     }
@@ -167,7 +164,7 @@ impl<'a> Drafter<'a> {
         {
             let count = limits.nearest(cap)? + 1;
             if count < limits.count {
-                self.capped.insert(place.variable.slot);
+                self.draft.capped.insert(place.variable.slot);
                 limits.count = count;
             }
         }
@@ -283,10 +280,6 @@ impl Source for Drafter<'_> {
 
     fn accept(&mut self) -> Result<()> {
         if self.is_closing { Err(Error::input("it passes its limits, and does not stop there")) } else { Ok(()) }
-    }
-
-    fn totals(&mut self) -> &mut Vec<Int> {
-        &mut self.totals
     }
 
     fn mark(&mut self, boundary: Boundary) {

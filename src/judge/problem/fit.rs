@@ -44,7 +44,7 @@ impl Fit {
             }
         }
         let mut probe = Sampler { problem: sampler.problem, statements, machine: sampler.machine, allowance };
-        let mut cost_under =
+        let mut draft_under =
             |caps: &Caps| probe.measure(Choices::Drawn(style, &mut fastrand::Rng::with_seed(seed)), caps);
         for slots in groups {
             // The cap is doubled from below, since a case far past its allowance could be too large to draw.
@@ -52,23 +52,23 @@ impl Fit {
             let mut too_large = Int::ONE;
             loop {
                 caps.set(&slots, &too_large);
-                let measure = cost_under(&caps)?;
-                if !measure.cost.is_within(allowance) {
+                let draft = draft_under(&caps)?;
+                if !draft.spent.is_within(allowance) {
                     break;
                 }
                 fitting = too_large.clone();
-                if !slots.iter().any(|slot| measure.capped.contains(slot)) {
+                if !slots.iter().any(|slot| draft.capped.contains(slot)) {
                     break;
                 }
                 too_large = too_large * 2;
             }
             let first_too_large = Int::bisect(&(&fitting + 1), &too_large.max(&fitting + 1), |cap| {
                 caps.set(&slots, cap);
-                Ok(!cost_under(&caps)?.cost.is_within(allowance))
+                Ok(!draft_under(&caps)?.spent.is_within(allowance))
             })?;
             caps.set(&slots, &(first_too_large - 1));
         }
-        let cost = cost_under(&caps)?.cost;
+        let cost = draft_under(&caps)?.spent;
         Ok(Self { caps, allowance: allowance.clone(), cost })
     }
 }
@@ -86,15 +86,14 @@ fn sources(node: &Node, statements: &[Statement], slots: &mut Vec<usize>) {
     if !is_length {
         slots.push(slot);
     }
-    let mut items = Vec::new();
     for statement in statements {
-        match statement {
-            Statement::Let(_, value) if statement.slots().contains(&slot) => sources(value, statements, slots),
-            Statement::Read(read) => read.iter().for_each(|item| item.walk(&mut |inner| items.push(inner))),
-            _ => {}
+        if let Statement::Let(_, value) = statement
+            && statement.slots().contains(&slot)
+        {
+            sources(value, statements, slots);
         }
     }
-    for item in items {
+    for item in statements.iter().flat_map(Statement::items) {
         let Some(column) = item.variables().iter().position(|variable| variable.slot == slot) else { continue };
         match item {
             // A number cannot be capped below the start of its range.

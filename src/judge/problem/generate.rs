@@ -78,9 +78,9 @@ pub(super) struct Generator<'a, 's> {
 }
 
 impl<'a, 's> Generator<'a, 's> {
-    pub(super) fn new(problem: &'a Problem, referee: &'a Referee<'s>, style: Style, seed: u64) -> Self {
+    pub(super) fn new(referee: &'a Referee<'s>, style: Style, seed: u64) -> Self {
         Self {
-            problem,
+            problem: referee.problem,
             referee,
             random: fastrand::Rng::with_seed(seed),
             style,
@@ -102,8 +102,7 @@ impl<'a, 's> Generator<'a, 's> {
         let is_lost = self.wanted_losses(1)[0];
         self.fits.clear();
         let whole = Case { statements: &problem.statements, depth: 0, is_lost, is_last: true };
-        referee
-            .with_machine(problem, |machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
+        referee.with_machine(|machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
         Ok(input)
     }
 
@@ -176,7 +175,7 @@ impl<'a, 's> Generator<'a, 's> {
         if !has_total(case.statements) {
             return Ok(allowance.minus(allowance));
         }
-        let mut smallest = Generator::new(self.problem, self.referee, Style::Small(0), self.random.u64(..));
+        let mut smallest = Generator::new(self.referee, Style::Small(0), self.random.u64(..));
         smallest.most_cases = 1;
         let mut least = allowance.clone();
         for _ in 0..SMALLEST_CASES {
@@ -360,7 +359,7 @@ impl<'a, 's> Generator<'a, 's> {
 
 /// The statements before the next `cases`.
 fn section_of(statements: &[Statement]) -> &[Statement] {
-    statements.split(|statement| matches!(statement, Statement::Cases { .. })).next().unwrap_or_default()
+    statements.split(Statement::is_cases).next().unwrap_or_default()
 }
 
 fn has_total(statements: &[Statement]) -> bool {

@@ -20,7 +20,6 @@ pub(super) struct Input<'a> {
     /// How many such places there are in all, and how many of them surely lie before any closing line.
     breaches: usize,
     accepted_breaches: usize,
-    totals: Vec<Int>,
     /// How many numbers and letters have been read.
     weight: u64,
 }
@@ -33,7 +32,6 @@ impl<'a> Input<'a> {
             warnings: Vec::new(),
             breaches: 0,
             accepted_breaches: 0,
-            totals: Vec::new(),
             weight: 0,
         }
     }
@@ -191,10 +189,6 @@ impl Source for Input<'_> {
 
     fn weight(&self) -> u64 {
         self.weight
-    }
-
-    fn totals(&mut self) -> &mut Vec<Int> {
-        &mut self.totals
     }
 
     fn blame(&self, error: Error) -> Error {

@@ -1,12 +1,14 @@
 //! Turns a case that the first player wins into a similar one that is lost, since random positions are rarely lost.
 //! Each heuristic guesses how the input maps to the position, so its proposal is solved before it is used.
 
+use std::sync::Arc;
+
 use super::draft::{Draft, Pass, Token};
 use super::referee::Referee;
 use super::reorder::shuffle;
 use super::section::{Sampler, Section};
 use crate::base::{Int, OrLimit, Result, effort};
-use crate::ir::{Term, Value};
+use crate::ir::{Position, Term, Value};
 use crate::solve::{Grounds, Need, Solved};
 
 /// The local search rereads the case after each change, and may read this many numbers and letters in all.
@@ -36,7 +38,7 @@ pub(super) fn near(
     let draft = &won.draft;
     let spare = search.spare_terms(&terms)?;
     let mut proposals = without_terms(draft, terms.len(), &spare);
-    proposals.extend(search.after_winning_move(won, &terms)?);
+    proposals.extend(search.after_winning_move(draft, position, &terms)?);
     for tokens in proposals {
         if let Some(lost) = search.lost(&tokens)? {
             return Ok(Some(lost));
@@ -100,8 +102,12 @@ impl Search<'_, '_, '_, '_> {
     }
 
     /// The input after a winning move: each number that the move changes is looked up among the tokens and replaced.
-    fn after_winning_move(&mut self, won: &Section, terms: &[Term]) -> Result<Option<Vec<Token>>> {
-        let Some(position) = &won.played else { return Ok(None) };
+    fn after_winning_move(
+        &mut self,
+        draft: &Draft,
+        position: &Arc<Position>,
+        terms: &[Term],
+    ) -> Result<Option<Vec<Token>>> {
         let verdict = &self.referee.verdict(position, Need::Winner)?;
         let mut grounds = self.referee.grounds();
         let budget = &self.referee.budget.borrow().allowing(effort::PASSING);
@@ -113,22 +119,22 @@ impl Search<'_, '_, '_, '_> {
         let Some(step) = step.or_fault()?.flatten() else { return Ok(None) };
         let [left] = &step.to[..] else { return Ok(None) };
         let [before, after] = [&step.from, &left.piece].map(|piece| numbers(&piece.sample().args));
-        let mut tokens = won.draft.tokens.clone();
+        let mut tokens = draft.tokens.clone();
         if before.len() != after.len()
-            && let Some(passes) = won.draft.repetitions().into_iter().find(|passes| passes.len() == before.len())
+            && let Some(passes) = draft.repetitions().into_iter().find(|passes| passes.len() == before.len())
         {
-            let mut draft = won.draft.clone();
+            let mut moved = draft.clone();
             for (pass, new) in passes.iter().zip(&after) {
-                draft.tokens[pass.tokens.start] = Token::Integer(new.clone());
+                moved.tokens[pass.tokens.start] = Token::Integer(new.clone());
             }
-            return Ok(Some(draft.without(passes.get(after.len()..).unwrap_or_default())));
+            return Ok(Some(moved.without(passes.get(after.len()..).unwrap_or_default())));
         }
         // The numbers of a component are looked for in the order in which they were read, and then anywhere.
         let mut start = 0;
         for (old, new) in before.into_iter().zip(after) {
             let sought = Token::Integer(old);
             let mut places = (start..tokens.len()).chain(0..start);
-            if let Some(place) = places.find(|&place| won.draft.tokens[place] == sought) {
+            if let Some(place) = places.find(|&place| draft.tokens[place] == sought) {
                 tokens[place] = Token::Integer(new);
                 start = place + 1;
             }

@@ -42,9 +42,8 @@ use std::io::{Read, Write};
 
 use super::output::Output;
 use crate::Certainty;
-use crate::base::{Error, Result, text};
-use crate::ir::Problem;
-use crate::query::{Context, Session, Time};
+use crate::base::{Result, text};
+use crate::query::{Context, Time};
 use adaptive::Adaptive;
 use draft::Style;
 use generate::Generator;
@@ -71,7 +70,8 @@ pub struct Judged {
 }
 
 impl Judged {
-    fn new(session: &Session, referee: &Referee, warnings: Vec<String>) -> Self {
+    fn new(referee: &Referee, warnings: Vec<String>) -> Self {
+        let session = referee.session;
         let grounds = referee.grounds();
         let certainty = if grounds.is_proved() { Certainty::Proved } else { Certainty::Conjectured };
         Self { certainty, warnings: [warnings, grounds.notes(&session.program), session.warnings()].concat() }
@@ -108,14 +108,6 @@ impl Generate {
     }
 }
 
-fn stated<'s>(session: &'s Session) -> Result<&'s Problem> {
-    session.program.problem.as_deref().ok_or_else(|| {
-        Error::input("the rules state no problem").help(
-            "add one, such as `problem: read n in 1..=100 play g(n) print if wins then \"First\" else \"Second\"`",
-        )
-    })
-}
-
 impl Context {
     /// Reads an input of the rules' `problem`, and writes its output. With `explain`, each position's winner, value
     /// and winning move are written there. The streams are treated as by [`judge::run`](super::run).
@@ -129,14 +121,14 @@ impl Context {
     /// ```
     pub fn judge(&self, input: impl Read, mut output: impl Write, explain: Option<&mut dyn Write>) -> Result<Judged> {
         let session = self.open(Time::Unlimited)?;
-        let problem = stated(&session)?;
-        let referee = Referee::new(&session, problem);
+        let referee = &Referee::new(&session)?;
+        let problem = referee.problem;
         let mut bytes = text::decoded(input);
         let mut input = Input::new(&mut bytes, &session.budget);
         let mut is_cut_short = false;
         // Only the solver can say how a position is won.
         let is_explained = explain.is_some();
-        let mut evaluator = Adaptive::new(&session, problem, &referee);
+        let mut evaluator = Adaptive::new(referee);
         Output::scope(&mut output, explain, |output| {
             let mut listen = |event: Event| match event {
                 Event::Printed(line) => output.write(line.as_bytes()).and_then(|()| output.write(b"\n")),
@@ -145,7 +137,7 @@ impl Context {
                 }
                 Event::Played(_) => Ok(()),
             };
-            let flow = referee.with_machine(problem, |machine| {
+            let flow = referee.with_machine(|machine| {
                 let mut run = Run::new(problem, machine, &mut input).listening(&mut listen);
                 if !is_explained {
                     evaluator.start();
@@ -162,7 +154,7 @@ impl Context {
         if is_cut_short {
             warnings.push("the input goes on after `stop`, and the rest was not read".into());
         }
-        let mut judged = Judged::new(&session, &referee, warnings);
+        let mut judged = Judged::new(referee, warnings);
         for law in &evaluator.conjectures {
             judged.certainty = Certainty::Conjectured;
             judged
@@ -190,10 +182,9 @@ impl Context {
     pub fn generate(&self, request: &Generate, mut output: impl Write) -> Result<Judged> {
         super::check_share(request.lost)?;
         let session = self.open(Time::Unlimited)?;
-        let problem = stated(&session)?;
-        let referee = Referee::new(&session, problem);
+        let referee = &Referee::new(&session)?;
         let style = if request.size == Size::Small { Style::Small(SMALL_REACH) } else { Style::Large };
-        let mut generator = Generator::new(problem, &referee, style, request.seed);
+        let mut generator = Generator::new(referee, style, request.seed);
         generator.lost_share = Some(request.lost);
         let input = generator.input()?;
         Output::scope(&mut output, None, |output| output.write(input.text.as_bytes()))?;
@@ -202,6 +193,6 @@ impl Context {
             warnings
                 .push(format!("the wanted winner was not reached in {}", text::counted(generator.missed, "position")));
         }
-        Ok(Judged::new(&session, &referee, warnings))
+        Ok(Judged::new(referee, warnings))
     }
 }

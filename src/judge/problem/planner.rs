@@ -5,11 +5,11 @@
 use std::sync::Arc;
 
 use super::laws::{Laws, Round};
+use super::referee::Referee;
 use crate::base::{Error, Result, effort};
 use crate::emit::{Bound, Language, Plan, Shortcut, Solution, Storage};
 use crate::ir::Problem;
 use crate::query::Session;
-use crate::solve::Solver;
 
 /// A periodic law with more values than this is harder to read than the code that would fill its table.
 const MOST_PLAIN_VALUES: i64 = 200;
@@ -61,7 +61,9 @@ fn are_same(left: &[Shortcut], right: &[Shortcut]) -> bool {
 
 impl<'a> Planner<'a> {
     /// Laws are conjectured only if the solver's answers may be.
-    pub(super) fn new(session: &'a Session, problem: &'a Problem, solver: &Solver, language: Language) -> Result<Self> {
+    pub(super) fn new(referee: &Referee<'a>, language: Language) -> Result<Self> {
+        let Referee { session, problem, .. } = *referee;
+        let solver = referee.solver();
         let cell_bytes = if language == Language::Python { PYTHON_CELL_BYTES } else { 1 };
         let table_bytes = (problem.limits.bytes / 16 * TABLE_SIXTEENTHS / cell_bytes) as i64;
         let bare = Plan { misere: session.is_misere(), nims: solver.nims.clone(), table_bytes, ..Plan::default() };

@@ -211,7 +211,6 @@ pub(super) struct RecipeSource<'a> {
     /// The numbers and letters in the case so far, and those of them that are letters.
     pub weight: u64,
     letters: u64,
-    pub totals: Vec<Int>,
     /// Whether a `require` may be broken.
     is_lenient: bool,
     pub flaw: Option<Flaw>,
@@ -228,7 +227,6 @@ impl<'a> RecipeSource<'a> {
             case: 0,
             weight: 0,
             letters: 0,
-            totals: Vec::new(),
             is_lenient,
             flaw: None,
             opening: String::new(),
@@ -239,7 +237,6 @@ impl<'a> RecipeSource<'a> {
         self.case = case;
         self.weight = 0;
         self.letters = 0;
-        self.totals.clear();
     }
 
     pub(super) fn opening(&self) -> &str {
@@ -332,10 +329,6 @@ impl Source for RecipeSource<'_> {
         }
         self.flaw = Some(Flaw::BrokenPromise);
         Err(Error::input(format!("it does not keep to `require {promise}`")))
-    }
-
-    fn totals(&mut self) -> &mut Vec<Int> {
-        &mut self.totals
     }
 
     fn mark(&mut self, boundary: Boundary) {

@@ -10,7 +10,8 @@ use crate::query::{Move, Session};
 use crate::solve::{Grounds, Need, Solved, Solver};
 
 pub(super) struct Referee<'s> {
-    session: &'s Session<'s>,
+    pub session: &'s Session<'s>,
+    pub problem: &'s Problem,
     pub budget: RefCell<Budget>,
     solver: RefCell<Solver<'s>>,
     /// The grounds of every answer so far.
@@ -20,20 +21,31 @@ pub(super) struct Referee<'s> {
 }
 
 impl<'s> Referee<'s> {
-    pub(super) fn new(session: &'s Session, problem: &Problem) -> Self {
+    pub(super) fn new(session: &'s Session) -> Result<Self> {
         let program = &session.program;
+        let problem = program.problem.as_deref().ok_or_else(|| {
+            Error::input("the rules state no problem").help(
+                "add one, such as `problem: read n in 1..=100 play g(n) print if wins then \"First\" else \"Second\"`",
+            )
+        })?;
         let games = problem.games(program);
         // Where every game is misère, so is a sum of none of them, such as a case with no heaps.
         let is_all_misere = !games.is_empty() && games.iter().all(|&game| program.leads_to_misere(game));
         let mut solver = if is_all_misere { Solver::new(program, true) } else { session.solver(games) };
         solver.conjectures = session.may_conjecture();
-        Self {
+        Ok(Self {
             session,
+            problem,
             budget: session.budget.clone().into(),
             solver: solver.into(),
             grounds: RefCell::default(),
             last: RefCell::default(),
-        }
+        })
+    }
+
+    /// Gives the solver `steps` more steps of the request's budget.
+    pub(super) fn allow(&self, steps: u64) {
+        self.budget.replace(self.session.budget.allowing(steps));
     }
 
     pub(super) fn solver(&self) -> RefMut<'_, Solver<'s>> {
@@ -46,10 +58,10 @@ impl<'s> Referee<'s> {
 
     /// Runs `work` on an interpreter that has a fresh frame for the problem's variables, and that asks this referee
     /// about positions.
-    pub(super) fn with_machine<T>(&self, problem: &Problem, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+    pub(super) fn with_machine<T>(&self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
         let budget = &self.budget.borrow().clone();
         let answer = |question, position: &Arc<Position>, aliases| self.answer(question, position, aliases);
-        Machine::new(&self.session.program, budget).refereed(&answer).framed(&[], problem.slots, work)
+        Machine::new(&self.session.program, budget).refereed(&answer).framed(&[], self.problem.slots, work)
     }
 
     pub(super) fn verdict(&self, position: &Arc<Position>, need: Need) -> Result<Verdict> {

@@ -6,7 +6,6 @@ use super::worst::{self, Worst};
 use crate::base::{Error, Int, Result, Span, text};
 use crate::emit::{Plan, Resource, Storage};
 use crate::ir::{Item, Limits, Node, Problem, Program, Statement};
-use crate::query::Session;
 
 /// The sizes that are offered are these, times a power of ten below 10^19.
 const ROUND_SIZES: [i64; 3] = [1, 2, 5];
@@ -46,19 +45,16 @@ fn described(method: &Method, program: &Program) -> String {
 
 fn limited_variables(problem: &Problem) -> Vec<Limited<'_>> {
     let mut variables = Vec::new();
-    for statement in &problem.statements {
-        let Statement::Read(items) = statement else { continue };
-        for item in items {
-            item.walk(&mut |item| match item {
-                Item::Integer { variable, range } if range.ends().is_some() => {
-                    variables.push(Limited { slot: variable.slot, name: format!("`{}`", variable.name.text), range });
-                }
-                Item::Word { variable, length, .. } if length.ends().is_some() => {
-                    let name = format!("the length of `{}`", variable.name.text);
-                    variables.push(Limited { slot: variable.slot, name, range: length });
-                }
-                _ => {}
-            });
+    for item in problem.statements.iter().flat_map(Statement::items) {
+        match item {
+            Item::Integer { variable, range } if range.ends().is_some() => {
+                variables.push(Limited { slot: variable.slot, name: format!("`{}`", variable.name.text), range });
+            }
+            Item::Word { variable, length, .. } if length.ends().is_some() => {
+                let name = format!("the length of `{}`", variable.name.text);
+                variables.push(Limited { slot: variable.slot, name, range: length });
+            }
+            _ => {}
         }
     }
     variables
@@ -89,15 +85,9 @@ fn size_met<'p>(
 }
 
 /// The refusal for a method whose worst input did not fit, or could not be found.
-pub(super) fn too_costly(
-    problem: &Problem,
-    session: &Session,
-    referee: &Referee,
-    method: &Method,
-    worst: Worst,
-    planner: &mut Planner,
-) -> Result<Error> {
-    let subject = described(method, &session.program);
+pub(super) fn too_costly(referee: &Referee, method: &Method, worst: Worst, planner: &mut Planner) -> Result<Error> {
+    let problem = referee.problem;
+    let subject = described(method, &referee.session.program);
     let cause = match worst {
         Worst::Exceeds { resource, input } => {
             let limit = if resource == Resource::Time { time } else { memory };
@@ -117,7 +107,7 @@ pub(super) fn too_costly(
     if met.as_ref().is_none_or(|(size, _)| *size < LEAST_TELLING_SIZE) {
         let searched = size_met(problem, &mut |capped| {
             let Some(method) = planner.methods(capped, plan.clone())?.into_iter().next() else { return Ok(false) };
-            let worst = worst::search(capped, &method.solution, referee, &mut { SIZING_OPERATIONS }, &session.budget)?;
+            let worst = worst::search(capped, &method.solution, referee, &mut { SIZING_OPERATIONS })?;
             Ok(method.is_bounded() || matches!(worst, Worst::Fits { .. }))
         })?;
         met = searched.or(met);

@@ -85,9 +85,6 @@ pub(super) trait Source {
         Ok(())
     }
 
-    /// The running sum of each `total` that has been met, in the order of the statements.
-    fn totals(&mut self) -> &mut Vec<Int>;
-
     /// Adds to a fault of the rules which part of the input led to it.
     fn blame(&self, error: Error) -> Error {
         error
@@ -156,11 +153,22 @@ pub(super) struct Run<'r, 'm> {
     unbuilt: Vec<usize>,
     /// The position of the first `play`.
     pub played: Option<Arc<Position>>,
+    /// The running sum of each `total`.
+    pub totals: Vec<Int>,
 }
 
 impl<'r, 'm> Run<'r, 'm> {
     pub(super) fn new(problem: &'r Problem, machine: &'r mut Machine<'m>, source: &'r mut dyn Source) -> Self {
-        Self { problem, machine, source, listener: None, evaluator: None, unbuilt: Vec::new(), played: None }
+        Self {
+            problem,
+            machine,
+            source,
+            listener: None,
+            evaluator: None,
+            unbuilt: Vec::new(),
+            played: None,
+            totals: Vec::new(),
+        }
     }
 
     pub(super) fn listening(self, listener: &'r mut Listener<'r>) -> Self {
@@ -302,7 +310,7 @@ impl<'r, 'm> Run<'r, 'm> {
     fn add_to_total(&mut self, term: &Node, most: &Int, span: Span) -> Result<()> {
         let amount = self.interpret(|machine| machine.int(term))?;
         let index = self.problem.totals().take_while(|(earlier, _)| !std::ptr::eq(*earlier, term)).count();
-        let sums = self.source.totals();
+        let sums = &mut self.totals;
         if sums.len() <= index {
             sums.resize(index + 1, Int::ZERO);
         }

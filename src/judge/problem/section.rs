@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::draft::{Choices, Draft, Drafter, Token};
 use super::run::{Flow, Run};
 use super::totals::{Amounts, Caps};
@@ -26,12 +24,6 @@ pub(super) struct Sampler<'a, 'm> {
     pub allowance: &'a Amounts,
 }
 
-/// What a section adds to each `total` under some caps, and the variables whose ranges those caps shortened.
-pub(super) struct Measure {
-    pub cost: Amounts,
-    pub capped: FxHashSet<usize>,
-}
-
 pub(super) enum Attempt {
     Valid(Section),
     /// It meets a `stop`.
@@ -40,34 +32,29 @@ pub(super) enum Attempt {
 }
 
 impl Sampler<'_, '_> {
-    pub(super) fn attempt(&mut self, choices: Choices, caps: &Caps) -> Result<Attempt> {
-        self.run(choices, caps).map(|(attempt, _)| attempt)
-    }
-
     /// Draws a section and measures it. An invalid one is measured as far as it was read.
-    pub(super) fn measure(&mut self, choices: Choices, caps: &Caps) -> Result<Measure> {
-        let (attempt, capped) = self.run(choices, caps)?;
+    pub(super) fn measure(&mut self, choices: Choices, caps: &Caps) -> Result<Draft> {
+        let attempt = self.attempt(choices, caps)?;
         let (Attempt::Valid(Section { draft, .. }) | Attempt::Closing(draft) | Attempt::Invalid(draft, _)) = attempt;
-        Ok(Measure { cost: draft.spent, capped })
+        Ok(draft)
     }
 
-    fn run(&mut self, choices: Choices, caps: &Caps) -> Result<(Attempt, FxHashSet<usize>)> {
+    pub(super) fn attempt(&mut self, choices: Choices, caps: &Caps) -> Result<Attempt> {
         let mut drafter = Drafter::new(self.problem, choices, self.machine.budget);
-        // Each running sum starts at its bound minus the allowance, so that a section which spends more is invalid.
-        let reserved = Amounts::bounds(self.problem).minus(self.allowance);
-        drafter.totals.clone_from(&reserved.0);
         drafter.caps = Some(caps);
         let mut run = Run::new(self.problem, self.machine, &mut drafter);
+        // Each running sum starts at its bound minus the allowance, so that a section which spends more is invalid.
+        let reserved = Amounts::bounds(self.problem).minus(self.allowance);
+        run.totals.clone_from(&reserved.0);
         let flow = run.statements(self.statements);
-        let played = run.played;
-        let draft = Draft { spent: Amounts(drafter.totals).minus(&reserved), ..drafter.draft };
-        let attempt = match flow {
+        let Run { played, totals, .. } = run;
+        let draft = Draft { spent: Amounts(totals).minus(&reserved), ..drafter.draft };
+        Ok(match flow {
             Ok(Flow::Finished) => Attempt::Valid(Section { draft, played }),
             Ok(Flow::Stopped) => Attempt::Closing(draft),
             Err(error) if error.kind() == ErrorKind::Input => Attempt::Invalid(draft, error),
             Err(error) => return Err(draft.blame(error)),
-        };
-        Ok((attempt, drafter.capped))
+        })
     }
 
     /// The section that the tokens make, if it is valid.

@@ -29,7 +29,7 @@ struct Shrinker<'t, 'a, 's> {
 
 /// Replaces `failure` by simpler ones. At the request's own limit of time, the simplest so far is kept.
 pub(super) fn shrink(tester: &mut Tester, failure: &mut Failure) -> Result<Shrunk> {
-    let deadline = tester.budget.elapsed() + MOST_TIME;
+    let deadline = tester.referee.session.budget.elapsed() + MOST_TIME;
     let mut shrinker = Shrinker { tester, runs_left: MOST_RUNS, deadline };
     let has_ended = shrinker.shrink(failure).or_any_limit()?.is_some();
     Ok(if has_ended && shrinker.may_go_on() { Shrunk::Fully } else { Shrunk::Partly })
@@ -42,7 +42,7 @@ fn size(test: &Test) -> (usize, &str) {
 
 impl Shrinker<'_, '_, '_> {
     fn may_go_on(&self) -> bool {
-        self.runs_left > 0 && self.tester.budget.elapsed() < self.deadline
+        self.runs_left > 0 && self.tester.referee.session.budget.elapsed() < self.deadline
     }
 
     /// Takes the tokens in place of `best`, if they make a simpler input on which the solution still fails.

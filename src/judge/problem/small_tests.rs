@@ -7,8 +7,6 @@ use super::refusal;
 use super::tester::{Test, answered};
 use crate::ErrorKind;
 use crate::base::{Error, Result, effort};
-use crate::ir::Problem;
-use crate::query::Session;
 
 /// The reach of the small inputs, and how many are made with each.
 const SMALL_ROUNDS: [(u32, u32); 4] = [(3, 15), (8, 15), (20, 8), (60, 2)];
@@ -23,13 +21,14 @@ pub(super) struct SmallTests {
 impl SmallTests {
     /// Makes at least one test, or fails. The outputs rest on a conjecture only if no input can be answered without
     /// one.
-    pub(super) fn new(session: &Session, problem: &Problem, referee: &Referee) -> Result<Self> {
+    pub(super) fn new(referee: &Referee) -> Result<Self> {
+        let Referee { session, problem, .. } = *referee;
         session.budget.report("answering small inputs", 0, None);
         let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
-        let mut made = Self::generate(session, problem, referee, effort::ROUTINE)?;
+        let mut made = Self::generate(referee, effort::ROUTINE)?;
         referee.solver().conjectures = may_conjecture;
         if made.tests.is_empty() && may_conjecture {
-            made = Self::generate(session, problem, referee, effort::PROBLEM)?;
+            made = Self::generate(referee, effort::PROBLEM)?;
         }
         referee.budget.replace(session.budget.clone());
         if !made.tests.is_empty() {
@@ -45,19 +44,19 @@ impl SmallTests {
         })
     }
 
-    fn generate(session: &Session, problem: &Problem, referee: &Referee, first_steps: u64) -> Result<Self> {
+    fn generate(referee: &Referee, first_steps: u64) -> Result<Self> {
         let mut made = Self::default();
-        let start = session.budget.steps();
+        let budget = &referee.session.budget;
+        let start = budget.steps();
         for (reach, count) in SMALL_ROUNDS {
             for seed in 0..count {
-                if session.budget.steps() - start > effort::PART {
+                if budget.steps() - start > effort::PART {
                     break;
                 }
-                let steps = if made.tests.is_empty() { first_steps } else { effort::ROUTINE };
-                referee.budget.replace(session.budget.allowing(steps));
-                let mut generator = Generator::new(problem, referee, Style::Small(reach), seed.into());
+                referee.allow(if made.tests.is_empty() { first_steps } else { effort::ROUTINE });
+                let mut generator = Generator::new(referee, Style::Small(reach), seed.into());
                 generator.lost_share = Some(0.5);
-                match generator.input().map(|input| answered(problem, referee, &input.tokens, None)) {
+                match generator.input().map(|input| answered(referee, &input.tokens, None)) {
                     Ok(Ok(test)) => made.add(test),
                     Ok(Err(error)) => made.skip(error)?,
                     // Other seeds of this reach would meet the same limit.

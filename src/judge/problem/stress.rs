@@ -11,7 +11,7 @@ use super::referee::Referee;
 use super::shrink::{Shrunk, shrink};
 use super::tester::{Failure, Reply, Subject, Tester};
 use super::totals::Spread;
-use super::{Judged, corners, stated};
+use super::{Judged, corners};
 use crate::base::{Error, MILLION, Result, effort, text};
 use crate::query::{Context, Time};
 
@@ -108,10 +108,9 @@ impl Context {
 
     pub(crate) fn stress_subject(&self, seed: u64, subject: &mut dyn Subject) -> Result<Stressed> {
         let session = self.open(Time::Unlimited)?;
-        let problem = stated(&session)?;
-        let referee = &Referee::new(&session, problem);
+        let referee = &Referee::new(&session)?;
         let mut stress = Stress {
-            tester: Tester { problem, referee, subject, budget: &session.budget, steps_per_input: effort::FULL_INPUT },
+            tester: Tester { referee, subject },
             seeds: fastrand::Rng::with_seed(seed),
             seen: FxHashSet::default(),
             passed: 0,
@@ -135,7 +134,7 @@ impl Context {
             let inputs = text::counted(stress.unanswered, "generated input");
             warnings.push(format!("the rules gave no output for {inputs}, which went untested: {obstacle}"));
         }
-        Ok(Stressed { passed: stress.passed, mismatch, judged: Judged::new(&session, referee, warnings) })
+        Ok(Stressed { passed: stress.passed, mismatch, judged: Judged::new(referee, warnings) })
     }
 }
 
@@ -151,6 +150,7 @@ impl<'a, 's> Stress<'a, 's> {
     /// Tries small random inputs, then numbers around the powers of two, then the corners of the limits, and last the
     /// largest inputs.
     fn first_failure(&mut self) -> Result<Option<Failure>> {
+        let Referee { session, problem, .. } = *self.tester.referee;
         for (reach, count) in SMALL_ROUNDS {
             for _ in 0..count {
                 let generator = self.generator(Style::Small(reach));
@@ -162,19 +162,19 @@ impl<'a, 's> Stress<'a, 's> {
                 return Ok(None);
             }
         }
-        for sweep in corners::sweeps(self.tester.problem) {
+        for sweep in corners::sweeps(problem) {
             for style in sweep {
-                let start = self.tester.budget.steps();
+                let start = session.budget.steps();
                 let generator = self.generator(style);
                 if let Some(failure) = self.round(generator)? {
                     return Ok(Some(failure));
                 }
-                if self.tester.budget.steps() - start > COSTLY_RUNG_STEPS {
+                if session.budget.steps() - start > COSTLY_RUNG_STEPS {
                     break;
                 }
             }
         }
-        let corners = corners::corners(self.tester.problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
+        let corners = corners::corners(problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
         for (style, spread, most_cases) in corners.chain(LARGE_ROUNDS.map(|(style, spread)| (style, spread, u64::MAX)))
         {
             let mut generator = self.generator(style);
@@ -188,7 +188,7 @@ impl<'a, 's> Stress<'a, 's> {
     }
 
     fn generator(&mut self, style: Style) -> Generator<'a, 's> {
-        let mut generator = Generator::new(self.tester.problem, self.tester.referee, style, self.seeds.u64(..));
+        let mut generator = Generator::new(self.tester.referee, style, self.seeds.u64(..));
         match style {
             Style::Small(_) | Style::Large => generator.lost_share = Some(0.5),
             Style::Pinned { .. } => generator.most_cases = 1,
@@ -199,7 +199,7 @@ impl<'a, 's> Stress<'a, 's> {
 
     /// Runs the solution on the generator's input, if that is new and the rules give its output.
     fn round(&mut self, mut generator: Generator) -> Result<Option<Failure>> {
-        self.tester.renew_allowance();
+        self.tester.referee.allow(effort::FULL_INPUT);
         let test = match generator.input() {
             Ok(input) if !self.seen.insert(FxBuildHasher.hash_one(&input.text)) => return Ok(None),
             Ok(input) => self.tester.test(&input.tokens),

@@ -9,15 +9,15 @@ use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::refusal::{self, memory, time};
 
+use super::Judged;
 use super::runner::CompiledOnly;
 use super::small_tests::SmallTests;
 use super::tester::{Test, answered};
 use super::worst::{self, Worst};
-use super::{Judged, stated};
 use crate::base::{Error, MILLION, OrLimit, Result, effort, text};
 use crate::emit::{HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
 use crate::ir::{Problem, Statement};
-use crate::query::{Context, Session, Time};
+use crate::query::{Context, Time};
 use crate::{Certainty, ErrorKind, Language};
 
 /// The final searches for a worst input may together spend the operations of one run of the program, and this many more
@@ -53,8 +53,6 @@ struct Candidate {
 }
 
 struct Chooser<'a, 's> {
-    session: &'a Session<'s>,
-    problem: &'a Problem,
     referee: &'a Referee<'s>,
     tests: &'a [Test],
     /// The candidates that have no bound within the limits.
@@ -79,14 +77,12 @@ impl Context {
     /// ```
     pub fn submission(&self, language: Language) -> Result<Submission> {
         let session = &self.open(Time::Unlimited)?;
-        let problem = stated(session)?;
-        let referee = &Referee::new(session, problem);
-        let mut planner = Planner::new(session, problem, &referee.solver(), language)?;
+        let referee = &Referee::new(session)?;
+        let problem = referee.problem;
+        let mut planner = Planner::new(referee, language)?;
         let allowed = Usage::allowed(problem.limits, language);
-        let SmallTests { tests, fault } = SmallTests::new(session, problem, referee)?;
+        let SmallTests { tests, fault } = SmallTests::new(referee)?;
         let mut chooser = Chooser {
-            session,
-            problem,
             referee,
             tests: &tests,
             unbounded: Vec::new(),
@@ -126,7 +122,7 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> Str
     };
     let runtime = if language == Language::Python { " in PyPy" } else { "" };
     let bound = chosen.method.bound;
-    let has_cases = problem.statements.iter().any(|statement| matches!(statement, Statement::Cases { .. }));
+    let has_cases = problem.statements.iter().any(Statement::is_cases);
     let (grounds, assumes_weight) = match chosen.worst {
         Some(Worst::Fits { inputs, usage }) => {
             let tried = text::counted(inputs, "input");
@@ -166,7 +162,7 @@ impl Chooser<'_, '_> {
                 continue;
             }
             let solution = &candidate.method.solution;
-            let worst = worst::search(self.problem, solution, self.referee, &mut self.effort, &self.session.budget)?;
+            let worst = worst::search(self.referee.problem, solution, self.referee, &mut self.effort)?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(self.unbounded.remove(place)));
             }
@@ -190,8 +186,7 @@ impl Chooser<'_, '_> {
         }
         if !candidate.method.has_stores() && self.early_effort > 0 {
             let solution = &candidate.method.solution;
-            let budget = &self.session.budget;
-            let worst = worst::search(self.problem, solution, self.referee, &mut self.early_effort, budget)?;
+            let worst = worst::search(self.referee.problem, solution, self.referee, &mut self.early_effort)?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(candidate));
             }
@@ -202,7 +197,7 @@ impl Chooser<'_, '_> {
 
     /// Writes the method and checks it on the small inputs. It is `None` if the same program has been seen before.
     fn candidate(&self, method: Method) -> Result<Option<Candidate>> {
-        let text = method.solution.text(&self.session.budget)?;
+        let text = method.solution.text(&self.referee.session.budget)?;
         if text.iter().map(String::len).sum::<usize>() + HEADER_MARGIN >= TOO_LONG {
             return Err(Error::limit(format!("the program would be longer than {} KiB", TOO_LONG >> 10)));
         }
@@ -215,11 +210,11 @@ impl Chooser<'_, '_> {
 
     /// Runs the method on as many of the small inputs as the effort allows, and says on how many.
     fn count_agreements(&self, method: &Method) -> Result<usize> {
-        let budget = &self.session.budget.allowing(effort::PASSING);
-        let mut code = CompiledOnly::new(self.problem, &method.solution, budget);
+        let budget = &self.referee.session.budget.allowing(effort::PASSING);
+        let mut code = CompiledOnly::new(self.referee.problem, &method.solution, budget);
         for (done, Test { draft, output }) in self.tests.iter().enumerate() {
             code.restart(Usage::UNLIMITED);
-            let replayed = answered(self.problem, self.referee, &draft.tokens, Some(&mut code));
+            let replayed = answered(self.referee, &draft.tokens, Some(&mut code));
             if replayed.as_ref().is_err_and(Error::is_spent) {
                 return Ok(done);
             }
@@ -243,10 +238,10 @@ impl Chooser<'_, '_> {
         let cause = match self.unbounded.drain(..).nth(known.unwrap_or(0)) {
             Some(Candidate { method, worst, .. }) => {
                 let worst = worst.unwrap_or(Worst::Undecided { input: None });
-                refusal::too_costly(self.problem, self.session, self.referee, &method, worst, planner)?
+                refusal::too_costly(self.referee, &method, worst, planner)?
             }
             None => self.obstacle.or(planner.obstacle.take()).unwrap_or_else(|| Error::limit("no method applies")),
         };
-        Ok(refusal::refused(cause, self.problem, planner))
+        Ok(refusal::refused(cause, self.referee.problem, planner))
     }
 }

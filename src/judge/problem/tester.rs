@@ -3,8 +3,7 @@
 use super::draft::{Choices, Draft, Drafter, Token};
 use super::referee::Referee;
 use super::run::{Evaluator, Event, Run};
-use crate::base::{Budget, Result};
-use crate::ir::Problem;
+use crate::base::{Result, effort};
 
 /// What a solution did with an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,13 +47,9 @@ pub(super) struct Failure {
 ///
 /// It is an error if the tokens break a promise or the allowance of steps runs out. An error that the rules meet shows
 /// the input.
-pub(super) fn answered(
-    problem: &Problem,
-    referee: &Referee,
-    tokens: &[Token],
-    code: Option<&mut dyn Evaluator>,
-) -> Result<Test> {
-    referee.with_machine(problem, |machine| {
+pub(super) fn answered(referee: &Referee, tokens: &[Token], code: Option<&mut dyn Evaluator>) -> Result<Test> {
+    let problem = referee.problem;
+    referee.with_machine(|machine| {
         let mut drafter = Drafter::new(problem, Choices::Given(tokens.iter()), machine.budget);
         let mut output = String::new();
         let mut listen = |event: Event| {
@@ -74,22 +69,14 @@ pub(super) fn answered(
 
 /// Tests one solution of one problem.
 pub(super) struct Tester<'a, 's> {
-    pub problem: &'a Problem,
     pub referee: &'a Referee<'s>,
     pub subject: &'a mut dyn Subject,
-    /// The budget of the whole request, and how many of its steps may go on making or answering one input.
-    pub budget: &'a Budget,
-    pub steps_per_input: u64,
 }
 
 impl Tester<'_, '_> {
-    pub(super) fn renew_allowance(&self) {
-        self.referee.budget.replace(self.budget.allowing(self.steps_per_input));
-    }
-
     pub(super) fn test(&self, tokens: &[Token]) -> Result<Test> {
-        self.renew_allowance();
-        answered(self.problem, self.referee, tokens, None)
+        self.referee.allow(effort::FULL_INPUT);
+        answered(self.referee, tokens, None)
     }
 
     /// Runs the solution on the test. Its output is compared word by word.

@@ -3,7 +3,6 @@
 use super::laws::Round;
 use super::planner::Planner;
 use super::referee::Referee;
-use super::stated;
 use super::worst::{self, Worst};
 use crate::emit::{Language, Usage};
 use crate::query::{Context, Time};
@@ -26,12 +25,11 @@ const LOOSEST: u64 = 200;
 fn worst_and_bound(rules: &str) -> (Usage, Usage) {
     let context = Context::new().rules("rules", rules);
     let session = &context.open(Time::Unlimited).unwrap();
-    let problem = stated(session).unwrap();
-    let referee = &Referee::new(session, problem);
-    let mut planner = Planner::new(session, problem, &referee.solver(), Language::Cpp).unwrap();
+    let referee = &Referee::new(session).unwrap();
+    let mut planner = Planner::new(referee, Language::Cpp).unwrap();
     let method = planner.round(Round::Quick, &mut |method| Ok(Some(method))).unwrap().unwrap();
     assert!(method.is_bounded(), "{rules}");
-    let worst = worst::search(problem, &method.solution, referee, &mut 200_000_000, &session.budget).unwrap();
+    let worst = worst::search(referee.problem, &method.solution, referee, &mut 200_000_000).unwrap();
     let Worst::Fits { usage, .. } = worst else { panic!("no input fits {rules}") };
     (usage, method.bound.usage)
 }

@@ -4,7 +4,7 @@ use super::recipe::{Flaw, Recipe, RecipeSource};
 use super::referee::Referee;
 use super::run::{Evaluator, Event, Flow, Run};
 use super::runner::CompiledOnly;
-use crate::base::{Budget, Result, text};
+use crate::base::{Int, Result, text};
 use crate::emit::{HEAVIEST_INPUT, Resource, Solution, Usage};
 use crate::ir::{Machine, Problem, Statement};
 
@@ -40,10 +40,11 @@ pub(super) struct Trial {
 pub(super) struct Trials<'a, 's> {
     problem: &'a Problem,
     referee: &'a Referee<'s>,
-    budget: &'a Budget,
     code: CompiledOnly<'a>,
     pub allowed: Usage,
     most_cases: u64,
+    /// What the part that ran last added to each `total`.
+    totals: Vec<Int>,
     /// Whether an input may break a `require`.
     pub is_lenient: bool,
     /// The operations that trials may still spend.
@@ -51,20 +52,14 @@ pub(super) struct Trials<'a, 's> {
 }
 
 impl<'a, 's> Trials<'a, 's> {
-    pub(super) fn new(
-        problem: &'a Problem,
-        solution: &Solution,
-        referee: &'a Referee<'s>,
-        effort: u64,
-        budget: &'a Budget,
-    ) -> Self {
+    pub(super) fn new(problem: &'a Problem, solution: &Solution, referee: &'a Referee<'s>, effort: u64) -> Self {
         Self {
             problem,
             referee,
-            budget,
-            code: CompiledOnly::new(problem, solution, budget),
+            code: CompiledOnly::new(problem, solution, &referee.session.budget),
             allowed: solution.allowed(),
             most_cases: solution.most_cases(),
+            totals: Vec::new(),
             is_lenient: false,
             effort,
         }
@@ -107,11 +102,11 @@ impl<'a, 's> Trials<'a, 's> {
         operations: u64,
         most_cases: u64,
     ) -> Result<Trial> {
-        let source = &mut RecipeSource::new(recipe, self.is_lenient, self.budget);
+        let source = &mut RecipeSource::new(recipe, self.is_lenient, &self.referee.session.budget);
         self.code.restart(Usage { operations, ..self.allowed });
-        let first_case = statements.iter().position(|statement| matches!(statement, Statement::Cases { .. }));
+        let first_case = statements.iter().position(Statement::is_cases);
         let (head, cases) = statements.split_at(first_case.unwrap_or(statements.len()));
-        let trial = self.referee.with_machine(self.problem, |machine| {
+        let trial = self.referee.with_machine(|machine| {
             let end = self.run_part(head, machine, source)?;
 
             if end != End::Finished || cases.is_empty() {
@@ -181,14 +176,15 @@ impl<'a, 's> Trials<'a, 's> {
 
     /// How many cases like the current one fit the totals and the heaviest input.
     fn cases_like(&self, source: &RecipeSource) -> u64 {
-        let totals = self.problem.totals().zip(&source.totals).filter(|(_, term)| **term > 0);
+        let totals = self.problem.totals().zip(&self.totals).filter(|(_, term)| **term > 0);
         totals.map(|((_, most), term)| (most / term).saturate()).fold(HEAVIEST_INPUT / source.weight.max(1), u64::min)
     }
 
     fn run_part(&mut self, statements: &[Statement], machine: &mut Machine, source: &mut RecipeSource) -> Result<End> {
         let mut ignore = |_: Event| Ok(());
-        let flow =
-            Run::new(self.problem, machine, source).listening(&mut ignore).by(&mut self.code).statements(statements);
+        let mut run = Run::new(self.problem, machine, source).listening(&mut ignore).by(&mut self.code);
+        let flow = run.statements(statements);
+        self.totals = run.totals;
         self.effort = self.effort.saturating_sub(source.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_GENERATE);
         match (flow, self.code.exceeded.take()) {
             (Ok(Flow::Finished), _) => Ok(End::Finished),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::recipe::{Choice, Fill, Flaw, LEVELS_IN_A_BIT, Recipe, Role, Scale, choices};
 use super::referee::Referee;
 use super::trial::{End, Trial, Trials};
-use crate::base::{Budget, Error, Int, Result};
+use crate::base::{Error, Int, Result};
 use crate::emit::{Resource, Solution, Usage};
 use crate::ir::Problem;
 
@@ -72,16 +72,10 @@ struct Search<'a, 's> {
 }
 
 /// Searches with at most `effort` operations, and takes those that it spends from it.
-pub(super) fn search(
-    problem: &Problem,
-    solution: &Solution,
-    referee: &Referee,
-    effort: &mut u64,
-    budget: &Budget,
-) -> Result<Worst> {
-    budget.report("searching for the worst input", 0, None);
+pub(super) fn search(problem: &Problem, solution: &Solution, referee: &Referee, effort: &mut u64) -> Result<Worst> {
+    referee.session.budget.report("searching for the worst input", 0, None);
     let mut search = Search {
-        trials: Trials::new(problem, solution, referee, *effort, budget),
+        trials: Trials::new(problem, solution, referee, *effort),
         choices: choices(problem),
         scale: Scale::default(),
         seen: FxHashSet::default(),
