@@ -151,6 +151,11 @@ impl Error {
         self.0.role == Role::OutOfTime || self.0.kind == ErrorKind::Interrupted
     }
 
+    /// Whether it says only that one way to an answer does not work, so that another may be tried.
+    pub(crate) fn is_obstacle(&self) -> bool {
+        self.kind() == ErrorKind::Limit && !self.ends_request() && !self.is_spent()
+    }
+
     /// The same kind of failure, with another cause and no place or advice.
     pub(crate) fn restated(&self, message: String) -> Self {
         Self::new(self.0.kind, message).in_role(self.0.role)

@@ -58,10 +58,10 @@ fn candidates(arity: usize, ceiling: &Int) -> Vec<Measure> {
     };
     let mut all = vec![weighted(&Int::ZERO, &|_| 1)];
     if arity > 1 {
-        all.extend((0..arity).map(|own| weighted(&Int::ZERO, &|slot| i64::from(slot == own))));
+        all.extend((0..arity).map(|chosen| weighted(&Int::ZERO, &|slot| i64::from(slot == chosen))));
         all.extend([Measure::Largest, Measure::Least]);
         for heavy in [2, 3] {
-            all.extend((0..arity).map(|own| weighted(&Int::ZERO, &|slot| if slot == own { heavy } else { 1 })));
+            all.extend((0..arity).map(|chosen| weighted(&Int::ZERO, &|slot| if slot == chosen { heavy } else { 1 })));
         }
         all.push(weighted(&Int::ZERO, &|slot| slot as i64 + 1));
         all.push(weighted(&Int::ZERO, &|slot| (arity - slot) as i64));
@@ -71,7 +71,7 @@ fn candidates(arity: usize, ceiling: &Int) -> Vec<Measure> {
             all.push(weighted(&Int::ZERO, &|slot| i64::from(slot == upper) - i64::from(slot == lower)));
         }
     }
-    all.extend((0..arity).map(|own| weighted(ceiling, &|slot| -i64::from(slot == own))));
+    all.extend((0..arity).map(|chosen| weighted(ceiling, &|slot| -i64::from(slot == chosen))));
     all
 }
 

@@ -16,14 +16,19 @@ fn walk<'p>(program: &'p Program, slices: &[Slice], roots: &[&'p Node], visit: &
     let mut pending: Vec<(&Node, Option<&Function>)> = roots.iter().map(|&root| (root, None)).collect();
     for game in slices.iter().flat_map(|slice| program.reachable(slice.game).into_iter().chain([slice.game])) {
         let written = program.game(game).written().into_iter();
-        pending.extend(written.flat_map(|own| own.as_written.iter().chain(&own.domain)).map(|node| (node, None)));
+        pending.extend(written.flat_map(|rules| rules.as_written.iter().chain(&rules.domain)).map(|node| (node, None)));
     }
     let mut seen: Vec<&Function> = Vec::new();
     while let Some((root, owner)) = pending.pop() {
         root.walk(&mut |node| {
             let callee = callee(program, node);
-            visit(node, node.op == Op::Recur || callee.zip(owner).is_some_and(|(own, other)| std::ptr::eq(own, other)));
-            if let Some(function) = callee.filter(|&function| !seen.iter().any(|&own| std::ptr::eq(own, function))) {
+            visit(
+                node,
+                node.op == Op::Recur || callee.zip(owner).is_some_and(|(callee, owner)| std::ptr::eq(callee, owner)),
+            );
+            if let Some(function) =
+                callee.filter(|&function| !seen.iter().any(|&earlier| std::ptr::eq(earlier, function)))
+            {
                 seen.push(function);
                 pending.push((&function.body, callee));
             }
@@ -58,20 +63,20 @@ pub(super) fn numerations(program: &Program, slices: &[Slice], roots: &[&Node]) 
     let mut likely = Vec::new();
     walk(program, slices, roots, &mut |node, recurs| match (&node.op, &node.args[..]) {
         (Op::Unary(Unary::Isqrt), _) => needed.extend(for_root(node)),
-        (Op::Binary(Binary::Power), [base, exponent]) if exponent.count(|own| matches!(own.op, Op::Slot(_))) > 0 => {
+        (Op::Binary(Binary::Power), [base, exponent]) if exponent.count(|part| matches!(part.op, Op::Slot(_))) > 0 => {
             let base = base.as_int().and_then(Int::to_i64).filter(|base| (2..=LARGEST_BASE).contains(base));
             needed.extend(base.map(|base| Numeration::Base(base as u32)));
         }
         (&Op::Binary(op), [left, right]) if let Some(roots) = by_roots(left, op, right) => {
-            roots.walk(&mut |own| needed.extend(for_root(own)));
+            roots.walk(&mut |part| needed.extend(for_root(part)));
         }
         (Op::Function(ListFunction::Digits), [_, base]) => likely.extend(base_of(base)),
         _ if callee(program, node).is_some_and(|function| climb(function, |call| call.args.len() == 3)) => {
             needed.push(Numeration::ZECKENDORF);
         }
         (_, args) if recurs => {
-            let mut note = |own: &Node| {
-                if let Some((Binary::Divide, _, divisor)) = own.sides() {
+            let mut note = |part: &Node| {
+                if let Some((Binary::Divide, _, divisor)) = part.sides() {
                     likely.extend(base_of(divisor));
                 }
             };

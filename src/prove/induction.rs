@@ -62,8 +62,8 @@ pub(super) fn step(reader: &Reader, table: &Table, graph: &Graph, graphs: &[Grap
     let claimed = space.and(&table.domain, &space.renamed(&graph.set, &[graph.value], &[value])?)?;
     let mut reached = Set::constant(false);
     for choice in &table.choices {
-        let own = space.graph(&reader.value_of(choice, graphs, scale, misere)?, value)?;
-        reached = space.or(&reached, &space.exists(&choice.loops, &space.and(&choice.legal, &own)?)?)?;
+        let option = space.graph(&reader.value_of(choice, graphs, scale, misere)?, value)?;
+        reached = space.or(&reached, &space.exists_both(&choice.loops, &choice.legal, &option)?)?;
     }
     if scale == Scale::Truth {
         let mut won = space.at(&[value], &[Int::ZERO], &reached)?;
@@ -77,8 +77,8 @@ pub(super) fn step(reader: &Reader, table: &Table, graph: &Graph, graphs: &[Grap
     let all = if scale == Scale::Power { space.is_place(value)? } else { Set::constant(true) };
     let allowed = space.minus(&all, &reached)?;
     let is_below = space.ordered(&Term::of(value), Binary::Less, &Term::of(graph.value))?;
-    let smaller = space.and(&table.domain, &space.exists(&[graph.value], &space.and(&graph.set, &is_below)?)?)?;
-    let repeated = space.exists(&[value], &space.and(&claimed, &reached)?)?;
-    let missing = space.exists(&[value], &space.and(&smaller, &allowed)?)?;
+    let smaller = space.and(&table.domain, &space.exists_both(&[graph.value], &graph.set, &is_below)?)?;
+    let repeated = space.exists_both(&[value], &claimed, &reached)?;
+    let missing = space.exists_both(&[value], &smaller, &allowed)?;
     Ok(Step { flaws: space.or(&repeated, &missing)?, allowed, value })
 }

@@ -60,7 +60,8 @@ pub(super) fn learn(
         let guess = space.machine(vars, (0, accepts[0]), step, |state| state.1)?;
         let Some(tuple) = flaw(&guess)? else { return Ok(Some(guess)) };
         let digits: Vec<Vec<usize>> = tuple.iter().map(|number| space.numeration.digits(number)).collect();
-        let letter = |place| digits.iter().rev().fold(0, |letter, own| letter * radix + own.get(place).unwrap_or(&0));
+        let letter =
+            |place| digits.iter().rev().fold(0, |letter, numeral| letter * radix + numeral.get(place).unwrap_or(&0));
         let word: Word = (0..digits.iter().map(Vec::len).max().unwrap_or(0)).map(letter).collect();
         if !learner.refine(&word, &next, letters)? {
             break;

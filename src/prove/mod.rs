@@ -37,7 +37,7 @@ pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
 pub(crate) use theorems::{KnownLaw, Strategy, is_nim, known_laws, twin};
 
-use crate::base::{Budget, Error, ErrorKind, Int, OrLimit, Result, effort};
+use crate::base::{Budget, Error, Int, OrLimit, Result, effort};
 use crate::ir::{Function, Node, Program, Slice};
 use reading::{Reader, Table};
 
@@ -91,11 +91,6 @@ impl Argument {
     }
 }
 
-/// Whether an error says only that this way to a proof does not work.
-fn is_obstacle(error: &Error) -> bool {
-    error.kind() == ErrorKind::Limit && !error.ends_request() && !error.is_spent()
-}
-
 /// What `work` gives in the first numeration in which it meets no obstacle. If there is none, the first obstacle.
 fn in_some_numeration<T>(
     program: &Program,
@@ -107,7 +102,7 @@ fn in_some_numeration<T>(
     let mut first = None;
     for numeration in hints::numerations(program, slices, nodes) {
         match work(&Reader::new(program, slices.to_vec(), numeration, budget)) {
-            Err(error) if is_obstacle(&error) => first = first.or(Some(error)),
+            Err(error) if error.is_obstacle() => first = first.or(Some(error)),
             done => return done,
         }
     }
@@ -145,7 +140,7 @@ impl Claims<'_> {
     /// Decides the first law. With `explains` the argument also gives a winning move as a formula, if it finds one.
     pub(crate) fn prove(&self, explains: bool, budget: &Budget) -> Result<Decision> {
         let mut decision = self.decide(explains, budget);
-        if decision.as_ref().is_err_and(is_obstacle)
+        if decision.as_ref().is_err_and(Error::is_obstacle)
             && let Some(law) = theorems::value_within(&self.all[0].law).filter(|_| !self.misere)
         {
             let all = [&[Claim { law, ..self.all[0].clone() }], &self.all[1..]].concat();
@@ -153,12 +148,12 @@ impl Claims<'_> {
                 Ok(Decision::Proved(argument)) if !argument.is_for_winner => {
                     decision = Ok(Decision::Proved(words::for_winner(argument)));
                 }
-                Err(error) if !is_obstacle(&error) => return Err(error),
+                Err(error) if !error.is_obstacle() => return Err(error),
                 _ => {}
             }
         }
         match decision {
-            Err(error) if is_obstacle(&error) => Ok(Decision::Undecided(error.message().into())),
+            Err(error) if error.is_obstacle() => Ok(Decision::Undecided(error.message().into())),
             other => other,
         }
     }
@@ -187,10 +182,10 @@ impl Claims<'_> {
                 return Ok(by_theorem(argument));
             }
             let verdict = match induction::decide(reader, self, &tables, &measures) {
-                Err(error) if is_obstacle(&error) => {
+                Err(error) if error.is_obstacle() => {
                     let [table] = &tables[..] else { return Err(error) };
                     return match theorems::by_remainder(reader, self, table) {
-                        Err(other) if is_obstacle(&other) => Err(error),
+                        Err(other) if other.is_obstacle() => Err(error),
                         argument => argument?.map(by_theorem).ok_or(error),
                     };
                 }

@@ -45,7 +45,7 @@ impl<'r> Region<'r> {
     /// Fails unless automata can express a law of the variables.
     pub(crate) fn reads(&self, program: &Program, law: &Function, budget: &Budget) -> Result<()> {
         in_some_numeration(program, &[], &[&law.body], budget, |reader| {
-            reader.graph_of(law, self.slots.iter().map(|_| reader.space.fresh()).collect()).map(drop)
+            reader.graph_of(law, reader.space.fresh_vars(self.slots.len())).map(drop)
         })
     }
 
@@ -68,8 +68,8 @@ impl<'r> Region<'r> {
             for choice in self.choices(reader)? {
                 for part in &choice.parts {
                     let vars = [&choice.loops[..], &part.loops].concat();
-                    let own = space.total(&vars, &space.and(&choice.legal, &part.present)?, &[])?;
-                    size = size.zip(own).map(|(size, own)| size + own);
+                    let copies = space.total(&vars, &space.and(&choice.legal, &part.present)?, &[])?;
+                    size = size.zip(copies).map(|(size, copies)| size + copies);
                 }
             }
             Ok((reader.slices.take(), size))
@@ -104,8 +104,7 @@ impl<'r> Region<'r> {
                 let products = weight.map(weighed).transpose()?.unwrap_or_default();
                 let mut left = choice.legal.clone();
                 for value in (0..MOST_VALUES).map(Int::from) {
-                    let members =
-                        space.and(&left, &space.ordered(&held, Binary::Equal, &Term::number(value.clone()))?)?;
+                    let members = space.and(&left, &space.has_value(&held, value.clone())?)?;
                     let count = space.total(&choice.loops, &members, &[])?.ok_or_else(endless)?;
                     let mut sum = Int::ZERO;
                     for product in &products {
@@ -149,7 +148,7 @@ impl<'r> Region<'r> {
                 let value = reader.value_of(&choice, &graphs, scale, claims.misere)?;
                 let flaws = space.and(&choice.legal, &space.ordered(&stated, Binary::NotEqual, &value)?)?;
                 let [size, held] = [space.fresh(), space.fresh()];
-                let sum = reader.sum(&choice.loops.iter().map(|&var| Term::of(var)).collect::<Vec<_>>())?;
+                let sum = reader.sum(&Term::of_each(&choice.loops))?;
                 let sized = space.and(&space.and(&flaws, &space.graph(&sum, size)?)?, &space.graph(&value, held)?)?;
                 let Some(found) = space.first(&[&[size], &choice.loops[..], &[held]].concat(), &sized)? else {
                     continue;
@@ -186,7 +185,7 @@ impl<'r> Region<'r> {
             for choice in self.choices(reader)? {
                 let value = reader.value_of(&choice, &graphs, Scale::Plain, false)?;
                 let masked = space.operated(&value, Binary::BitAnd, &Term::number(Int::power_of_two(bit)))?;
-                let holders = space.and(&choice.legal, &space.natural(&masked.unwrap_or_default().affine(1, -1)?)?)?;
+                let holders = space.and(&choice.legal, &space.positive(&masked.unwrap_or_default())?)?;
                 if let Some(loops) = space.first(&choice.loops, &holders)? {
                     return frame_at(reader, &choice, &loops).map(Some);
                 }
@@ -206,9 +205,7 @@ pub(crate) fn xor_along(
     in_some_numeration(program, &[], &[&function.body], budget, |reader| {
         let space = &reader.space;
         let [at, held] = [space.fresh(), space.fresh()];
-        let has_begun = space.ordered(&Term::of(at), Binary::AtLeast, &Term::number(first.clone()))?;
-        let within =
-            space.and(&has_begun, &space.ordered(&Term::of(at), Binary::AtMost, &Term::number(last.clone()))?)?;
+        let within = space.between(&Term::number(first.clone()), &Term::of(at), &Term::number(last.clone()))?;
         let frame = Frame::of(function, vec![Symbolic::Int(Term::of(at)); function.params.len()]);
         let xor = reader.xor_over(&[at], &within, &reader.term(&function.body, &frame)?)?;
         space.least(held, &space.graph(&xor, held)?)?.ok_or_else(endless)
@@ -219,9 +216,9 @@ pub(crate) fn xor_along(
 fn products(reader: &Reader, node: &Node, frame: &Frame) -> Result<Vec<Vec<Term>>> {
     let multiplied = |factors: Vec<&Node>| {
         factors.into_iter().try_fold(vec![Vec::new()], |all: Vec<Vec<Term>>, factor| {
-            let own = products(reader, factor, frame)?;
+            let terms = products(reader, factor, frame)?;
             let all: Vec<Vec<Term>> =
-                all.iter().flat_map(|left| own.iter().map(|right| [&left[..], right].concat())).collect();
+                all.iter().flat_map(|left| terms.iter().map(|right| [&left[..], right].concat())).collect();
             let varying = |product: &Vec<Term>| product.iter().filter(|term| term.as_constant().is_none()).count();
             let is_small = all.len() <= MOST_PRODUCTS && all.iter().all(|product| varying(product) <= MOST_FACTORS);
             if is_small { Ok(all) } else { Err(Error::limit("the sum is of too high a degree")) }
@@ -233,7 +230,9 @@ fn products(reader: &Reader, node: &Node, frame: &Frame) -> Result<Vec<Vec<Term>
             let mut all = Vec::new();
             for (index, arg) in args.iter().enumerate() {
                 let sign = (index > 0 && *op == Binary::Subtract).then(|| Term::number(-1));
-                all.extend(products(reader, arg, frame)?.into_iter().map(|own| [&own[..], sign.as_slice()].concat()));
+                all.extend(
+                    products(reader, arg, frame)?.into_iter().map(|product| [&product[..], sign.as_slice()].concat()),
+                );
             }
             Ok(all)
         }

@@ -51,13 +51,13 @@ pub(super) fn in_words(
     let graph = &graphs[0];
     let Steps { options, set: steps, are_all } = reader.single_steps(table)?;
     let is_lost = space.graph(&reader.number_in(&Int::ZERO, graph.scale), graph.value)?;
-    let lost = space.exists(&[graph.value], &space.and(&graph.set, &is_lost)?)?;
+    let lost = space.exists_both(&[graph.value], &graph.set, &is_lost)?;
     let winning = space.and(&steps, &space.renamed(&lost, &table.vars, &options)?)?;
     let mut open = space.minus(&table.domain, &lost)?;
     if claims.misere && are_all {
         open = space.and(&open, &space.exists(&options, &steps)?)?;
     }
-    let mut args: Vec<Symbolic> = table.terms().into_iter().map(Symbolic::Int).collect();
+    let mut args = Symbolic::integers(&table.terms());
     args.push(Symbolic::Int(reader.read_off(graph, &table.terms())?));
     let frame = Frame::new(args, 0, None);
     let mut covers: Vec<(Vec<Node>, Set)> = Vec::new();

@@ -9,15 +9,20 @@ use crate::ir::{Binary, Function};
 impl Reader<'_> {
     /// The graph of a law on these variables.
     pub(super) fn graph_of(&self, law: &Function, params: Vec<Var>) -> Result<Graph> {
-        let scaled = self.scaled(&self.law(law, &params)?)?;
+        let args = Symbolic::integers(&Term::of_each(&params));
+        let unreadable = || Error::limit("automata cannot express the law's calls of itself");
+        let scaled = self.scaled(&self.called(law, args)?.ok_or_else(unreadable)?)?;
         let (term, scale) = scaled.ok_or_else(|| Error::limit("automata cannot express the values of the law"))?;
         let value = self.space.fresh();
         Ok(Graph { set: self.space.graph(&term, value)?, params, value, scale })
     }
 
     pub(super) fn graphs_of(&self, claims: &Claims) -> Result<Vec<Graph>> {
-        let vars = |count: usize| (0..count).map(|_| self.space.fresh()).collect();
-        claims.all.iter().map(|claim| self.graph_of(&claim.law, vars(claim.slice.slots.len()))).collect()
+        claims
+            .all
+            .iter()
+            .map(|claim| self.graph_of(&claim.law, self.space.fresh_vars(claim.slice.slots.len())))
+            .collect()
     }
 
     /// A number as a track of the scale holds it.
@@ -62,9 +67,9 @@ impl Reader<'_> {
         let mut some = Set::constant(false);
         let mut is_lone = true;
         for part in &choice.parts {
-            let own = counts(part)?;
-            is_lone &= part.loops.is_empty() && !(misere && part.has_copies) && space.and(&some, &own)?.is_empty();
-            some = if is_lone { space.or(&some, &own)? } else { some };
+            let counted = counts(part)?;
+            is_lone &= part.loops.is_empty() && !(misere && part.has_copies) && space.and(&some, &counted)?.is_empty();
+            some = if is_lone { space.or(&some, &counted)? } else { some };
         }
         let value = if is_lone {
             let empty =
@@ -76,9 +81,10 @@ impl Reader<'_> {
         } else {
             let mut sum = None;
             for part in &choice.parts {
-                let own = self.xor_over(&part.loops, &counts(part)?, &self.part_value(part, graphs, Scale::Plain)?)?;
-                let own = space.only(&own, &choice.legal)?;
-                sum = Some(if let Some(sum) = sum { self.xor(&sum, &own)? } else { own });
+                let share =
+                    self.xor_over(&part.loops, &counts(part)?, &self.part_value(part, graphs, Scale::Plain)?)?;
+                let share = space.only(&share, &choice.legal)?;
+                sum = Some(if let Some(sum) = sum { self.xor(&sum, &share)? } else { share });
             }
             self.rescaled(sum.unwrap_or_default(), Scale::Plain, scale)?
         };

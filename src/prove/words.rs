@@ -17,9 +17,15 @@ fn stated(claim: &Claim, program: &Program) -> String {
     format!("{} follows the law `{law}`", claim.slice.call(program, &claim.law.params))
 }
 
-pub(super) fn claim(claims: &Claims) -> String {
+fn claim(claims: &Claims) -> String {
     let all = claims.all.iter().map(|claim| stated(claim, claims.program));
     format!("Claim. Throughout its domain, {}.", text::joined(all, "; and "))
+}
+
+/// The claim, and then a theorem's proof of it.
+pub(super) fn by_theorem(claims: &Claims, name: &str, is_for_winner: bool, proof: &[&str]) -> Argument {
+    let steps = [claim(claims)].into_iter().chain(proof.iter().map(|&step| step.into()));
+    Argument::by_theorem(name, is_for_winner, steps)
 }
 
 fn measure(measure: &Measure, names: &[String]) -> String {

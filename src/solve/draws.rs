@@ -3,7 +3,6 @@
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
@@ -43,7 +42,7 @@ impl Change {
         let count = |change: &Self, round| change.0.get(round).cloned().unwrap_or_default();
         let highest =
             self.0.keys().chain(other.0.keys()).filter(|round| count(self, round) != count(other, round)).max();
-        highest.map(|round| count(self, round).cmp(&count(other, round))) == Some(Ordering::Less)
+        highest.is_some_and(|round| count(self, round) < count(other, round))
     }
 }
 
@@ -102,16 +101,16 @@ impl<'d, 'p> Draws<'d, 'p> {
         let mut options = Vec::new();
         while let Some(piece) = self.pieces.get(options.len()).cloned() {
             self.budget.report("exploring", options.len() as u64, None);
-            let mut own = Vec::new();
+            let mut sums = Vec::new();
             let walk = self.steps(0, &piece, &mut |draws, step| {
-                draws.budget.grow(&mut own, 1)?;
-                own.push(draws.sum(&step.to)?);
+                draws.budget.grow(&mut sums, 1)?;
+                sums.push(draws.sum(&step.to)?);
                 Ok(())
             });
             walk.finished()
                 .map_err(|error| error.help_if_exhausted("with `--draws`, play must reach finitely many positions"))?;
             self.budget.grow(&mut options, 1)?;
-            options.push(own);
+            options.push(sums);
         }
         Ok(Grounded::new(Loopy::new(&options, self.budget)?, self.grounds.clone()))
     }

@@ -6,6 +6,7 @@ use crate::base::text;
 use crate::games::octal::Period;
 use crate::ir::{GameId, Program};
 use crate::law::Verdict;
+use crate::nimber::Nimber;
 
 /// A fact with its grounds.
 #[derive(Clone)]
@@ -73,17 +74,21 @@ impl<T> Grounded<T> {
         self.grounds.is_proved().then_some(self.fact)
     }
 
-    /// The fact as evidence for or against a conjecture, which is no better grounded for it.
-    pub(super) fn as_evidence(&self) -> &T {
-        &self.fact
-    }
-
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Grounded<U> {
         Grounded { fact: change(self.fact), grounds: self.grounds }
     }
 }
 
 impl Answer {
+    pub(super) fn valued(value: Nimber, reason: Reason) -> Self {
+        Self::by(Verdict::Value(value), reason)
+    }
+
+    /// The value, or 1 for a win, as evidence for or against a conjecture, which is no better grounded for it.
+    pub(super) fn into_evidence(self) -> Nimber {
+        self.fact.into_nimber()
+    }
+
     pub(super) fn has_value(&self) -> bool {
         self.fact.value().is_some()
     }
@@ -124,10 +129,10 @@ impl Grounds {
 
     pub(super) fn join(&mut self, other: Self) {
         self.reason = other.reason;
-        let own = self.caveats();
-        let new = || other.caveats().iter().filter(|caveat| !own.contains(caveat));
+        let known = self.caveats();
+        let new = || other.caveats().iter().filter(|caveat| !known.contains(caveat));
         if new().next().is_some() {
-            self.caveats = Some(own.iter().chain(new()).cloned().collect());
+            self.caveats = Some(known.iter().chain(new()).cloned().collect());
         }
     }
 

@@ -172,9 +172,10 @@ impl Solver<'_> {
         let walk = Machine::new(self.program, budget).options(component, &mut |option| {
             let value = self.strictly(|solver| solver.sum_value(option, budget))?.proved().unwrap_or_default();
             mex.insert(&value);
-            let is_own = claim.value().map_or(!claim.first_wins() && value.is_zero(), |claimed| *claimed == value);
-            stop_if(is_own)
+            let has_claimed_value =
+                claim.value().map_or(!claim.first_wins() && value.is_zero(), |claimed| *claimed == value);
+            stop_if(has_claimed_value)
         });
-        Ok(walk.stopped().or_limit()?.is_some_and(|has_own| has_own || differs(&mex.least().into())))
+        Ok(walk.stopped().or_limit()?.is_some_and(|is_repeated| is_repeated || differs(&mex.least().into())))
     }
 }

@@ -72,10 +72,8 @@ pub(super) enum Reached {
 
 /// One way to solve one game. It keeps what it learns, for all the game's components.
 ///
-/// Every function but `kind` has a default that knows nothing.
+/// Every function has a default that knows nothing.
 pub(super) trait Method {
-    fn kind(&self) -> Kind;
-
     /// An answer from a theorem, or from what earlier turns have learnt. It may be for the winner alone.
     fn recall(&mut self, _: &Component, _: Need, _: &mut dyn SolverContext, _: &Budget) -> Result<Option<Answer>> {
         Ok(None)

@@ -97,10 +97,10 @@ impl Solver<'_> {
             _ => piece.components(),
         };
         for from in candidates {
-            let mut own = Grounds::default();
-            let value = self.component_value(&from, budget)?.on(&mut own);
-            let is_by_law = own.is_by_law();
-            grounds.join(own);
+            let mut value_grounds = Grounds::default();
+            let value = self.component_value(&from, budget)?.on(&mut value_grounds);
+            let is_by_law = value_grounds.is_by_law();
+            grounds.join(value_grounds);
             if !value.0.bit(top) {
                 continue;
             }
@@ -171,10 +171,10 @@ impl Solver<'_> {
             Machine::new(solver.program, budget)
                 .options(from, &mut |option| {
                     left -= 1;
-                    let mut own = Grounds::default();
-                    if solver.sum_value(option, budget)?.on(&mut own) == *target {
+                    let mut value_grounds = Grounds::default();
+                    if solver.sum_value(option, budget)?.on(&mut value_grounds) == *target {
                         found = Some(option.to_vec());
-                        grounds.join(own);
+                        grounds.join(value_grounds);
                     }
                     stop_if(found.is_some() || left == 0)
                 })

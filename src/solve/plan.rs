@@ -5,7 +5,7 @@ use super::method::{Kind, Need, Outlook, Progress};
 use super::methods::{is_beyond_tables, volume};
 use super::solver::Solver;
 use super::turns::{BLEAK_LAST_STEPS, FIRST_TURN, HEAD_START, Turn};
-use crate::base::{Budget, Error, ErrorKind, OrLimit, Result};
+use crate::base::{Budget, Error, OrLimit, Result};
 use crate::ir::{Component, Piece};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
@@ -43,7 +43,7 @@ impl Solver<'_> {
     /// The value of one component, or its winner if that is enough. Under misère play it is the whole position.
     pub(super) fn component(&mut self, component: &Component, need: Need, budget: &Budget) -> Result<Answer> {
         if let Some(value) = self.exact.get(component) {
-            return Ok(Answer::by(Verdict::Value(value), Reason::Rules));
+            return Ok(Answer::valued(value, Reason::Rules));
         }
         let recalled = self.recalled(component, need, &[Kind::Special, Kind::Law], budget)?;
         match recalled {
@@ -201,7 +201,7 @@ impl Solver<'_> {
                 return Ok(None);
             }
             Ok(Some(Progress::Declined(_))) => {}
-            Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() && !error.is_spent() => {
+            Err(error) if error.is_obstacle() => {
                 race.limit = Some(error);
                 // The other general methods would meet the same limit, after as long.
                 if !is_general || index == 0 {

@@ -89,7 +89,7 @@ impl<'p> Solver<'p> {
         let Self { program, misere, .. } = *self;
         self.games[game.0 as usize].get_or_insert_with(|| {
             let setting = Setting { program, game, misere, moving: program.moving(game) };
-            let methods = PLAN.iter().filter_map(|make| make(&setting)).map(|method| (method.kind(), Some(method)));
+            let methods = PLAN.iter().filter_map(|&(kind, make)| Some((kind, Some(make(&setting)?))));
             GameState { methods: methods.collect(), account: Account::default(), spent_on_copies: 0 }
         })
     }

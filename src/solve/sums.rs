@@ -185,14 +185,10 @@ impl Oracle for Solver<'_> {
     }
 
     fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(self
-            .position(position, Need::Value, budget)
-            .or_limit()?
-            .map(|answer| answer.as_evidence().clone().into_nimber()))
+        Ok(self.position(position, Need::Value, budget).or_limit()?.map(Answer::into_evidence))
     }
 
     fn far_winner(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        let answer = self.position(position, Need::Winner, budget).or_limit()?;
-        Ok(answer.map(|answer| answer.as_evidence().clone().into_nimber()))
+        Ok(self.position(position, Need::Winner, budget).or_limit()?.map(Answer::into_evidence))
     }
 }

@@ -72,17 +72,16 @@ pub(super) fn of_term(term: &Node, facts: &[Node]) -> Option<Node> {
     use Binary::*;
     let is_positive = |operand: &Node| operand.as_int().is_some_and(|number| *number > 0);
     let no_larger = |operand: &Node| implies(at_least(operand, 0), from_through(0, term, operand));
+    let divides = |operand: &Node| implies(at_least(operand, 1), from_through(1, term, operand));
     Some(match (&term.op, &term.args[..]) {
         (Op::Function(ListFunction::Len | ListFunction::Mex | ListFunction::IndexOf), _) => at_least(term, 0),
         (Op::Unary(Unary::Abs | Unary::Popcount | Unary::Bitlen | Unary::TrailingZeros), _) => at_least(term, 0),
         (Op::Function(ListFunction::Count), [sequence, _]) => from_through(0, term, &length(sequence)),
         (Op::Unary(Unary::Isqrt), [operand]) | (Op::Binary(ShiftRight), [operand, _]) => no_larger(operand),
-        (Op::Unary(Unary::Lowbit), [operand]) => implies(at_least(operand, 1), from_through(1, term, operand)),
+        (Op::Unary(Unary::Lowbit), [operand]) => divides(operand),
         (Op::Binary(BitAnd), operands) => all(operands.iter().map(no_larger)),
         (Op::Binary(Power | ShiftLeft), [base, _]) if is_positive(base) => at_least(term, 1),
-        (Op::Binary(Gcd), operands) => {
-            all(operands.iter().map(|operand| implies(at_least(operand, 1), from_through(1, term, operand))))
-        }
+        (Op::Binary(Gcd), operands) => all(operands.iter().map(divides)),
         (Op::Binary(Divide), [dividend, divisor]) if is_positive(divisor) => {
             natural_below(&Node::binary(Subtract, dividend.clone(), product(divisor, term)), divisor)
         }
@@ -197,18 +196,11 @@ fn by_quantifiers(item: &Node, sequence: &Node, facts: &[Node]) -> Node {
                     && let Some((variable, source)) = clause.simple_loop()
                     && source == sequence
                 {
-                    known.push(substituted(condition, variable, item));
+                    known.push(condition.substituted(&|slot| (slot == variable).then_some(item)));
                 }
             }
             _ => {}
         }
     }
     all(known)
-}
-
-fn substituted(term: &Node, variable: usize, value: &Node) -> Node {
-    if term.is_slot(variable) {
-        return value.clone();
-    }
-    Node { op: term.op.clone(), args: term.args.iter().map(|arg| substituted(arg, variable, value)).collect(), ..*term }
 }

@@ -101,7 +101,7 @@ impl Space<'_> {
                 let sign = Int::from(if sum.constant.is_negative() { -1 } else { 1 });
                 let carried = Linear { constant: Int::ZERO, ..sum.clone() }.plus(&sign, &size.into())?;
                 let fixed = self.points(&[size], &[vec![sum.constant.abs()]])?;
-                self.exists(&[size], &self.and(&self.sign(&carried, is_equation)?, &fixed)?)
+                self.exists_both(&[size], &self.sign(&carried, is_equation)?, &fixed)
             }
         }
     }

@@ -60,7 +60,7 @@ impl Space<'_> {
 
     /// What the condition says of the other variables, where `vars` have these values.
     pub(crate) fn at(&self, vars: &[Var], point: &[Int], set: &Set) -> Result<Set> {
-        self.exists(vars, &self.and(set, &self.points(vars, &[point.to_vec()])?)?)
+        self.exists_both(vars, set, &self.points(vars, &[point.to_vec()])?)
     }
 
     /// The sum of the product of `factors` over all values of `vars` that meet the condition, or `None` if those are

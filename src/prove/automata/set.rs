@@ -118,6 +118,10 @@ impl<'b> Space<'b> {
         Var(self.vars.replace(self.vars.get() + 1))
     }
 
+    pub(crate) fn fresh_vars(&self, count: usize) -> Vec<Var> {
+        (0..count).map(|_| self.fresh()).collect()
+    }
+
     pub(crate) fn letters(&self, tracks: usize) -> Result<usize> {
         let letters = self.numeration.radix().checked_pow(tracks as u32);
         letters.filter(|&letters| letters <= MOST_LETTERS).ok_or_else(too_large)
@@ -281,6 +285,11 @@ impl<'b> Space<'b> {
         self.minus(&Set::constant(true), set)
     }
 
+    /// Whether the condition holds everywhere.
+    pub(crate) fn is_all(&self, set: &Set) -> Result<bool> {
+        Ok(self.not(set)?.is_empty())
+    }
+
     pub(crate) fn implies(&self, left: &Set, right: &Set) -> Result<bool> {
         Ok(self.minus(left, right)?.is_empty())
     }
@@ -307,6 +316,11 @@ impl<'b> Space<'b> {
     /// Where some values of `vars` meet the condition.
     pub(crate) fn exists(&self, vars: &[Var], set: &Set) -> Result<Set> {
         vars.iter().rev().try_fold(set.clone(), |set, &var| self.without(var, &set, false))
+    }
+
+    /// Where some values of `vars` meet both conditions.
+    pub(crate) fn exists_both(&self, vars: &[Var], left: &Set, right: &Set) -> Result<Set> {
+        self.exists(vars, &self.and(left, right)?)
     }
 
     /// Where an odd number of values of `vars` meet the condition. Their number must be finite everywhere.

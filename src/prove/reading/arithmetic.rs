@@ -94,7 +94,7 @@ impl Space<'_> {
             let quotient = self.fresh();
             let gap = Linear::from(vars[0]).plus(&-divisor, &quotient.into())?.minus(&vars[1].into())?;
             let is_small = self.is_natural(&Linear::from(divisor - 1).minus(&vars[1].into())?)?;
-            self.exists(&[quotient], &self.and(&self.is_zero(&gap)?, &is_small)?)
+            self.exists_both(&[quotient], &self.is_zero(&gap)?, &is_small)
         };
         let negative = self.function(&[term.flipped()?], relation)?.affine(-1, divisor - 1)?;
         self.united([self.function(std::slice::from_ref(term), relation)?, negative])
@@ -144,7 +144,7 @@ impl Space<'_> {
 
     /// The base to the power of the number of digits.
     pub(super) fn place_above(&self, term: &Term) -> Result<Term> {
-        let at_zero = self.only(&Term::number(1), &self.ordered(term, Binary::Equal, &Term::number(0))?)?;
+        let at_zero = self.only(&Term::number(1), &self.has_value(term, 0)?)?;
         self.united([self.highest_place(term)?.affine(self.numeration.radix(), 0)?, at_zero])
     }
 
@@ -173,7 +173,7 @@ impl Space<'_> {
             |&count: &usize, digits: &[usize]| Some(if digits[0] == 0 { count } else { step(count, digits[0]) });
         self.function(std::slice::from_ref(term), |vars| {
             (0..=largest).try_fold(Set::constant(false), |all, count| {
-                let reaches = self.machine(&vars[..1], 0, advance, |&own| own == count)?;
+                let reaches = self.machine(&vars[..1], 0, advance, |&reached| reached == count)?;
                 self.or(&all, &self.and(&reaches, &self.points(&vars[1..], &[vec![count.into()]])?)?)
             })
         })
@@ -193,7 +193,7 @@ impl Space<'_> {
         let root = |number: Var| {
             let number = Term::of(number);
             let lowered = |vars: &[Var]| self.moved_down(quotient, vars[0], vars[1]);
-            let at_zero = self.only(&number, &self.ordered(&number, Binary::Equal, &Term::number(0))?)?;
+            let at_zero = self.only(&number, &self.has_value(&number, 0)?)?;
             let fraction = self.united([self.function(&[number.affine(2 * above, -1)?], lowered)?, at_zero])?;
             let whole = self.plus(&fraction, above * i64::from(quotient), &number)?;
             if below == 1 { Ok(whole) } else { self.quotient(&whole, &below.into()) }
@@ -204,9 +204,9 @@ impl Space<'_> {
 
 /// The root of `radicand` over that of `quotient ** 2 + 4`, in lowest terms, if it is rational.
 pub(in crate::prove) fn root_ratio(radicand: i64, quotient: u32) -> Option<[i64; 2]> {
-    let own = i64::from(quotient).pow(2) + 4;
-    let product = radicand.checked_mul(own).filter(|&product| product > 0)?;
+    let discriminant = i64::from(quotient).pow(2) + 4;
+    let product = radicand.checked_mul(discriminant).filter(|&product| product > 0)?;
     let root = product.isqrt();
-    let common = num_integer::gcd(root, own);
-    (root * root == product).then_some([root / common, own / common])
+    let common = num_integer::gcd(root, discriminant);
+    (root * root == product).then_some([root / common, discriminant / common])
 }

@@ -38,7 +38,7 @@ impl Later<'_> {
     }
 
     fn has_exponent(self, slot: usize) -> bool {
-        self.has(|node| matches!(node.sides(), Some((Binary::Power | Binary::ShiftLeft, _, own)) if own.mentions(slot)))
+        self.has(|node| matches!(node.sides(), Some((Binary::Power | Binary::ShiftLeft, _, exponent)) if exponent.mentions(slot)))
     }
 
     /// Whether only an operator that is regular in it meets the variable.

@@ -62,7 +62,7 @@ impl Reader<'_> {
             (Op::If, _) => self.branched(args, frame),
             (Op::Def(id), _) => self.called(self.program.def(*id), self.values(args, frame)?),
             (Op::Apply(function), _) => self.called(function, self.values(args, frame)?),
-            (Op::Recur, _) => frame.function.map_or(Ok(None), |own| self.called(own, self.values(args, frame)?)),
+            (Op::Recur, _) => frame.function.map_or(Ok(None), |law| self.called(law, self.values(args, frame)?)),
             (Op::Unary(Unary::Isqrt), [operand]) if let Some((radicand, root)) = square(operand) => {
                 Ok(self.space.root_multiple(radicand, &self.term(root, frame)?)?.map(Symbolic::Int))
             }
@@ -243,7 +243,7 @@ impl Reader<'_> {
             Unary::Bitlen if space.is_binary() => Symbolic::Exponent(space.place_above(&term)?),
             Unary::Popcount if space.is_binary() => Symbolic::DigitSum(self.natural_part(&term)?),
             Unary::TrailingZeros if space.is_binary() => {
-                let positive = space.only(&term, &space.natural(&term.affine(1, -1)?)?)?;
+                let positive = space.only(&term, &space.positive(&term)?)?;
                 Symbolic::Exponent(space.lowest_place(&positive)?)
             }
             _ => {
@@ -263,8 +263,8 @@ impl Reader<'_> {
             Op::Binary(op @ (Binary::Add | Binary::Subtract)) if node.count(counts_digits) > 0 => {
                 let mut sum = Term::number(0);
                 for (index, arg) in node.args.iter().enumerate() {
-                    let Some(own) = self.residue(arg, modulus, frame)? else { return Ok(None) };
-                    sum = space.plus(&sum, if index > 0 && op == Binary::Subtract { -1 } else { 1 }, &own)?;
+                    let Some(residue) = self.residue(arg, modulus, frame)? else { return Ok(None) };
+                    sum = space.plus(&sum, if index > 0 && op == Binary::Subtract { -1 } else { 1 }, &residue)?;
                 }
                 Some(sum)
             }
@@ -333,7 +333,7 @@ impl Reader<'_> {
         let mut parts = Vec::new();
         for (place, item) in items.iter().enumerate() {
             let Some(term) = self.plain(item)? else { return Ok(None) };
-            parts.push(self.space.only(&term, &self.space.ordered(&index, Binary::Equal, &Term::number(place))?)?);
+            parts.push(self.space.only(&term, &self.space.has_value(&index, place)?)?);
         }
         self.only(Symbolic::Int(self.space.united(parts)?), &self.all_defined(&items)?)
     }

@@ -75,12 +75,6 @@ impl Reader<'_> {
         self.space.function(args, |new| self.space.renamed(&graph.set, &old, new))
     }
 
-    /// The value of a law at some variables.
-    pub(in crate::prove) fn law(&self, law: &Function, vars: &[Var]) -> Result<Symbolic> {
-        let args = vars.iter().map(|&var| Symbolic::Int(Term::of(var))).collect();
-        self.called(law, args)?.ok_or_else(|| Error::limit("automata cannot express the law's calls of itself"))
-    }
-
     fn calls(&self, node: &Node, function: &Function) -> bool {
         node.op == Op::Recur || matches!(node.op, Op::Def(id) if std::ptr::eq(self.program.def(id), function))
     }
@@ -117,12 +111,12 @@ impl Reader<'_> {
             if space.numeration != Numeration::ZECKENDORF || !is_from_one {
                 return Ok(None);
             }
-            let at_zero = space.only(&args[1], &space.ordered(&args[0], Binary::Equal, &Term::number(0))?)?;
+            let at_zero = space.only(&args[1], &space.has_value(&args[0], 0)?)?;
             return Ok(Some(Symbolic::Int(space.united([space.highest_place(&args[0])?, at_zero])?)));
         }
-        let assumed = self.assumed.borrow().clone().filter(|(own, _)| own == function);
+        let assumed = self.assumed.borrow().clone().filter(|(known, _)| known == function);
         if let Some((_, graph)) = assumed {
-            let outer: Vec<Term> = graph.params.iter().map(|&param| Term::of(param)).collect();
+            let outer = Term::of_each(&graph.params);
             let is_lower = space.ordered(&self.sum(&args)?, Binary::Less, &self.sum(&outer)?)?;
             return self.unscaled(space.only(&self.read_off(&graph, &args)?, &is_lower)?, graph.scale).map(Some);
         }
@@ -136,7 +130,7 @@ impl Reader<'_> {
 
     /// The proved graph of a recursive function, if a small automaton holds it.
     fn recursive(&self, function: &Function) -> Result<Option<Graph>> {
-        if let Some((_, graph)) = self.graphs.borrow().iter().find(|(own, _)| own == function) {
+        if let Some((_, graph)) = self.graphs.borrow().iter().find(|(known, _)| known == function) {
             return Ok(Some(graph.clone()));
         }
         let budget = self.space.budget;
@@ -158,7 +152,7 @@ impl Reader<'_> {
             is_truth |= matches!(evaluate(&vec![probe.into(); function.params.len()])?, Some(Value::Bool(_)));
         }
         let scale = if is_truth { Scale::Truth } else { self.likely_scale(function)? };
-        let params: Vec<Var> = function.params.iter().map(|_| self.space.fresh()).collect();
+        let params = self.space.fresh_vars(function.params.len());
         let value = self.space.fresh();
         let graph = |set: &Set| Graph { params: params.clone(), value, set: set.clone(), scale };
         let track = |point: &[Int]| {
@@ -209,8 +203,8 @@ impl Reader<'_> {
     /// The arguments and value, of the least sum, at which a guess does not meet the function's equation.
     fn flaw(&self, function: &Function, guess: Graph) -> Result<Option<Vec<Int>>> {
         let space = &self.space;
-        let params: Vec<Term> = guess.params.iter().map(|&param| Term::of(param)).collect();
-        let frame = Frame::of(function, params.iter().cloned().map(Symbolic::Int).collect());
+        let params = Term::of_each(&guess.params);
+        let frame = Frame::of(function, Symbolic::integers(&params));
         let outer = self.assumed.replace(Some((function.clone(), guess.clone())));
         let body = self.value(&function.body, &frame);
         self.assumed.replace(outer);
@@ -234,7 +228,7 @@ impl Reader<'_> {
             let unsure = space.minus(&pass.when, &space.and(&item.defined, &pass.sure)?)?;
             faults = space.or(&faults, &space.exists(&pass.loops, &unsure)?)?;
             let decisive = if op == Binary::Or { item.yes } else { space.no(&item)? };
-            decided = space.or(&decided, &space.exists(&pass.loops, &space.and(&pass.when, &decisive)?)?)?;
+            decided = space.or(&decided, &space.exists_both(&pass.loops, &pass.when, &decisive)?)?;
         }
         let defined = space.not(&faults)?;
         let yes = if op == Binary::Or { space.and(&defined, &decided)? } else { space.minus(&defined, &decided)? };

@@ -18,8 +18,9 @@ pub(in crate::prove) fn square(node: &Node) -> Option<(i64, &Node)> {
         }
     }
     let (constants, others): (Vec<&Node>, Vec<&Node>) =
-        factors(node).into_iter().partition(|own| own.as_int().is_some());
-    let radicand = constants.iter().try_fold(1_i64, |product, own| product.checked_mul(own.as_int()?.to_i64()?))?;
+        factors(node).into_iter().partition(|factor| factor.as_int().is_some());
+    let radicand =
+        constants.iter().try_fold(1_i64, |product, factor| product.checked_mul(factor.as_int()?.to_i64()?))?;
     if let [root, again] = others[..] { (root == again).then_some((radicand, root)) } else { None }
 }
 
@@ -59,7 +60,9 @@ pub(in crate::prove) fn by_roots(left: &Node, op: Binary, right: &Node) -> Optio
     let mut quantities = Vec::new();
     let mut form = [0; 3];
     for (side, sign) in [(left, 1), (right, -1)] {
-        for (coefficient, factors) in monomials(side, &mut quantities)?.into_iter().filter(|own| own.0 != 0) {
+        for (coefficient, factors) in
+            monomials(side, &mut quantities)?.into_iter().filter(|(coefficient, _)| *coefficient != 0)
+        {
             let [one, other] = factors[..] else { return None };
             form[one + other] += sign * coefficient;
         }
@@ -82,7 +85,9 @@ pub(in crate::prove) fn by_roots(left: &Node, op: Binary, right: &Node) -> Optio
 /// A polynomial of degree 2 at most, as coefficients with the places of their factors among at most two `quantities`.
 fn monomials<'n>(node: &'n Node, quantities: &mut Vec<&'n Node>) -> Option<Vec<(i64, Vec<usize>)>> {
     let is_small = |coefficient: &i64| coefficient.unsigned_abs() <= LARGEST_COEFFICIENT as u64;
-    let negated = |terms: Vec<(i64, Vec<usize>)>| terms.into_iter().map(|(own, factors)| (-own, factors)).collect();
+    let negated = |terms: Vec<(i64, Vec<usize>)>| {
+        terms.into_iter().map(|(coefficient, factors)| (-coefficient, factors)).collect()
+    };
     let factors: Vec<&Node> = match (&node.op, &node.args[..]) {
         _ if let Some(int) = node.as_int() => return Some(vec![(int.to_i64().filter(is_small)?, Vec::new())]),
         (Op::Unary(Unary::Negate), [operand]) => return monomials(operand, quantities).map(negated),
@@ -98,14 +103,14 @@ fn monomials<'n>(node: &'n Node, quantities: &mut Vec<&'n Node>) -> Option<Vec<(
         }
         _ => {
             quantities.extend((!quantities.contains(&node)).then_some(node));
-            return Some(vec![(1, vec![quantities.iter().take(2).position(|&own| own == node)?])]);
+            return Some(vec![(1, vec![quantities.iter().take(2).position(|&quantity| quantity == node)?])]);
         }
     };
     factors.into_iter().try_fold(vec![(1, Vec::new())], |product, factor| {
-        let own = monomials(factor, quantities)?;
+        let terms = monomials(factor, quantities)?;
         let pairs = product
             .iter()
-            .flat_map(|one| own.iter().map(move |other| (one.0 * other.0, [&one.1[..], &other.1].concat())));
+            .flat_map(|one| terms.iter().map(move |other| (one.0 * other.0, [&one.1[..], &other.1].concat())));
         let product: Vec<_> = pairs.take(MOST_MONOMIALS + 1).collect();
         (product.len() <= MOST_MONOMIALS && product.iter().all(|term| is_small(&term.0) && term.1.len() <= 2))
             .then_some(product)

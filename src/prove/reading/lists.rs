@@ -24,7 +24,7 @@ impl Reader<'_> {
     pub(super) fn listed(&self, each: &Node, frame: &Frame) -> Result<Option<Symbolic>> {
         let mut items = Vec::new();
         for (item, is_present) in self.optional_items(each, frame)?.unwrap_or_default() {
-            if !self.space.not(&is_present)?.is_empty() {
+            if !self.space.is_all(&is_present)? {
                 return Ok(None);
             }
             items.push(item);

@@ -49,9 +49,9 @@ pub(super) struct Frame<'f> {
 
 impl<'f> Frame<'f> {
     pub(super) fn new(args: Vec<Symbolic>, slots: usize, source: Option<&'f Source>) -> Self {
-        let mut own: Vec<_> = args.into_iter().map(Some).collect();
-        own.resize(slots.max(own.len()), None);
-        Self { slots: own, source, function: None }
+        let mut values: Vec<_> = args.into_iter().map(Some).collect();
+        values.resize(slots.max(values.len()), None);
+        Self { slots: values, source, function: None }
     }
 
     pub(super) fn of(function: &'f Function, args: Vec<Symbolic>) -> Self {
@@ -169,6 +169,10 @@ impl<'a> Reader<'a> {
 }
 
 impl Symbolic {
+    pub(super) fn integers(terms: &[Term]) -> Vec<Self> {
+        terms.iter().cloned().map(Self::Int).collect()
+    }
+
     pub(super) fn truth(&self) -> Option<Truth> {
         match self {
             Self::Known(Value::Bool(holds)) => Some(Truth::total(Set::constant(*holds))),

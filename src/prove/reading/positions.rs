@@ -49,16 +49,9 @@ pub(in crate::prove) struct Steps {
     pub are_all: bool,
 }
 
-impl Part {
-    /// Whether it is one component of the first slice, wherever it is present.
-    pub(in crate::prove) fn is_plain(&self) -> bool {
-        self.slice == 0 && self.loops.is_empty() && !self.has_copies
-    }
-}
-
 impl Table {
     pub(in crate::prove) fn terms(&self) -> Vec<Term> {
-        self.vars.iter().map(|&var| Term::of(var)).collect()
+        Term::of_each(&self.vars)
     }
 }
 
@@ -89,7 +82,7 @@ impl<'a> Reader<'a> {
         let start = Set::constant(!slice.args.iter().any(Value::is_negative));
         let natural = args.iter().try_fold(start, |all, arg| space.and(&all, &space.natural(arg)?))?;
         let Some(domain) = &self.written(slice.game)?.domain else { return Ok(Truth::total(natural)) };
-        let condition = self.truth(domain, &self.frame(slice, args.iter().cloned().map(Symbolic::Int).collect())?)?;
+        let condition = self.truth(domain, &self.frame(slice, Symbolic::integers(args))?)?;
         let defined = space.not(&space.minus(&natural, &condition.defined)?)?;
         Ok(Truth { yes: space.and(&natural, &condition.yes)?, defined })
     }
@@ -109,11 +102,10 @@ impl<'a> Reader<'a> {
     /// The same, if the game had these moves.
     pub(in crate::prove) fn table_of(&self, place: usize, moves: &[Node]) -> Result<Table> {
         let slice = self.slices.borrow()[place].clone();
-        let vars: Vec<Var> = slice.slots.iter().map(|_| self.space.fresh()).collect();
-        let args: Vec<Term> = vars.iter().map(|&var| Term::of(var)).collect();
+        let vars = self.space.fresh_vars(slice.slots.len());
+        let args = Term::of_each(&vars);
         let domain = self.inside(&slice, &args)?;
-        let (choices, faults) =
-            self.options(&slice, moves, args.into_iter().map(Symbolic::Int).collect(), &domain.yes)?;
+        let (choices, faults) = self.options(&slice, moves, Symbolic::integers(&args), &domain.yes)?;
         let faults = self.space.or(&faults, &self.space.not(&domain.defined)?)?;
         self.faultless(&slice, &vars, &faults, "the rules may meet a fault")?;
         Ok(Table { vars, domain: domain.yes, choices })
@@ -125,16 +117,24 @@ impl<'a> Reader<'a> {
         pairs.try_fold(Set::constant(true), |all, (arg, &var)| self.space.and(&all, &self.space.graph(arg, var)?))
     }
 
+    /// Whether a part is one component of the first slice, wherever its choice is legal.
+    pub(in crate::prove) fn is_single(&self, choice: &Choice, part: &Part) -> Result<bool> {
+        Ok(part.slice == 0
+            && part.loops.is_empty()
+            && !part.has_copies
+            && self.space.implies(&choice.legal, &part.present)?)
+    }
+
     /// The options of the first table that are one component of it.
     pub(in crate::prove) fn single_steps(&self, table: &Table) -> Result<Steps> {
         let space = &self.space;
-        let options: Vec<Var> = table.vars.iter().map(|_| space.fresh()).collect();
+        let options = space.fresh_vars(table.vars.len());
         let mut steps = Steps { options, set: Set::constant(false), are_all: true };
         for choice in &table.choices {
             match &choice.parts[..] {
-                [part] if part.is_plain() && space.implies(&choice.legal, &part.present)? => {
-                    let own = space.and(&choice.legal, &self.placed(&part.args, &steps.options)?)?;
-                    steps.set = space.or(&steps.set, &space.exists(&choice.loops, &own)?)?;
+                [part] if self.is_single(choice, part)? => {
+                    let placed = self.placed(&part.args, &steps.options)?;
+                    steps.set = space.or(&steps.set, &space.exists_both(&choice.loops, &choice.legal, &placed)?)?;
                 }
                 _ => steps.are_all = false,
             }
@@ -155,9 +155,9 @@ impl<'a> Reader<'a> {
         let mut faults = Set::constant(false);
         for (index, each) in moves.iter().enumerate() {
             let (clauses, option) = each.clauses();
-            let (choices, own) = self.choices(clauses, option, &frame, within)?;
+            let (choices, move_faults) = self.choices(clauses, option, &frame, within)?;
             all.extend(choices.into_iter().map(|choice| Choice { index, ..choice }));
-            faults = self.space.or(&faults, &own)?;
+            faults = self.space.or(&faults, &move_faults)?;
         }
         Ok((all, faults))
     }
@@ -240,8 +240,8 @@ impl<'a> Reader<'a> {
                 need(&space.natural(&copies)?, sum)?;
                 let start = sum.parts.len();
                 self.emit(&args[usize::from(!is_reversed)], frame, within, sum)?;
-                let some = space.natural(&copies.affine(1, -1)?)?;
-                let odd = space.natural(&space.remainder(&copies, &2.into())?.affine(1, -1)?)?;
+                let some = space.positive(&copies)?;
+                let odd = space.positive(&space.remainder(&copies, &2.into())?)?;
                 for part in &mut sum.parts[start..] {
                     part.present = space.and(&part.present, &some)?;
                     part.odd = space.and(&part.odd, &odd)?;

@@ -44,6 +44,10 @@ impl Term {
         Self { cases: vec![Case { when: Set::constant(true), hidden: Vec::new(), value: value.into() }] }
     }
 
+    pub(in crate::prove) fn of_each(vars: &[Var]) -> Vec<Self> {
+        vars.iter().map(|&var| Self::of(var)).collect()
+    }
+
     pub(in crate::prove) fn number(value: impl Into<Int>) -> Self {
         Self::of(value.into())
     }
@@ -82,7 +86,7 @@ impl Space<'_> {
     /// Where the term is defined and its value passes `test`.
     fn holds(&self, term: &Term, test: impl Fn(&Linear) -> Result<Set>) -> Result<Set> {
         term.cases.iter().try_fold(Set::constant(false), |all, case| {
-            self.or(&all, &self.exists(&case.hidden, &self.and(&case.when, &test(&case.value)?)?)?)
+            self.or(&all, &self.exists_both(&case.hidden, &case.when, &test(&case.value)?)?)
         })
     }
 
@@ -94,10 +98,23 @@ impl Space<'_> {
         self.holds(term, |value| self.is_natural(value))
     }
 
+    pub(in crate::prove) fn positive(&self, term: &Term) -> Result<Set> {
+        self.natural(&term.affine(1, -1)?)
+    }
+
+    pub(in crate::prove) fn has_value(&self, term: &Term, value: impl Into<Int>) -> Result<Set> {
+        self.ordered(term, Binary::Equal, &Term::number(value))
+    }
+
+    /// Where `least <= term <= most`.
+    pub(in crate::prove) fn between(&self, least: &Term, term: &Term, most: &Term) -> Result<Set> {
+        self.and(&self.ordered(least, Binary::AtMost, term)?, &self.ordered(term, Binary::AtMost, most)?)
+    }
+
     /// Where the term has the value of `var`.
     pub(in crate::prove) fn graph(&self, term: &Term, var: Var) -> Result<Set> {
         self.holds(term, |value| match value.as_var() {
-            Some(own) if own == var => Ok(Set::constant(true)),
+            Some(plain) if plain == var => Ok(Set::constant(true)),
             _ => self.is_zero(&value.minus(&var.into())?),
         })
     }
@@ -179,7 +196,7 @@ impl Space<'_> {
         let vars: Vec<Var> = plain.iter().map(|var| var.unwrap_or_else(|| self.fresh())).collect();
         let mut set = self.renamed(set, params, &vars)?;
         for ((arg, var), _) in args.iter().zip(vars).zip(plain).filter(|(_, plain)| plain.is_none()) {
-            set = self.exists(&[var], &self.and(&set, &self.graph(arg, var)?)?)?;
+            set = self.exists_both(&[var], &set, &self.graph(arg, var)?)?;
         }
         Ok(set)
     }
@@ -190,7 +207,7 @@ impl Space<'_> {
         args: &[Term],
         relation: impl FnOnce(&[Var]) -> Result<Set>,
     ) -> Result<Term> {
-        let vars: Vec<Var> = (0..=args.len()).map(|_| self.fresh()).collect();
+        let vars = self.fresh_vars(args.len() + 1);
         let (params, result) = vars.split_at(args.len());
         Ok(Term::fixed_by(self.applied(&relation(&vars)?, params, args)?, result[0]))
     }

@@ -55,6 +55,11 @@ impl Trial {
         Claims { program: &self.program, misere: self.misere, all: std::slice::from_ref(&self.claim) }
     }
 
+    /// The decision with no limit of effort.
+    fn patient_decision(&self, explains: bool) -> Decision {
+        self.claims().prove(explains, &Budget::unlimited()).unwrap()
+    }
+
     fn decision(&self) -> Decision {
         let decision = self.claims().prove(false, &Budget::unlimited().allowing(4 * MILLION)).or_limit();
         decision.unwrap().unwrap_or(Decision::Undecided(String::new()))

@@ -65,7 +65,7 @@ const TRUE: [(&str, &str, &str, i64); 14] = [
 fn theorems_prove_their_laws_in_any_spelling() {
     for (rules, law, name, side) in TRUE {
         let mut trial = Trial::new(rules, law).expect(law);
-        let argument = match trial.claims().prove(false, &Budget::unlimited()).unwrap() {
+        let argument = match trial.patient_decision(false) {
             Decision::Proved(argument) => argument,
             Decision::Undecided(obstacle) => panic!("{law}: {obstacle}"),
             Decision::Refuted(_) => panic!("{law}"),
@@ -99,7 +99,7 @@ fn theorems_prove_no_near_miss() {
         (&QUOTIENT.replace("where d > 0", ""), quotient_law),
         (QUOTIENT, "if x % y == 0 then x / y else law(x - x / y - 1, min(y, 10 ** 30))"),
     ] {
-        let decision = Trial::new(rules, law).expect(law).claims().prove(false, &Budget::unlimited()).unwrap();
+        let decision = Trial::new(rules, law).expect(law).patient_decision(false);
         assert!(!matches!(decision, Decision::Proved(_)), "{rules} law {law}");
     }
 }

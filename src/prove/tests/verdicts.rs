@@ -58,9 +58,7 @@ fn functions_of_a_list_of_variables_are_read() {
 fn true_laws_are_proved_and_give_the_moves() {
     for (rules, law) in LAWS {
         let mut trial = Trial::new(rules, law).unwrap();
-        let Decision::Proved(argument) = trial.claims().prove(true, &Budget::unlimited()).unwrap() else {
-            panic!("{rules}")
-        };
+        let Decision::Proved(argument) = trial.patient_decision(true) else { panic!("{rules}") };
         trial.assert_true(9, argument.is_for_winner, rules);
         for point in trial.points(5).iter().step_by(3).filter(|_| argument.is_regular) {
             let options = trial.options(&trial.claim.slice.member(point));
@@ -179,7 +177,8 @@ fn exceptions_beyond_64_bits_are_never_missed() {
                 continue;
             }
             let (head, moves) = rules.split_once(" move ").unwrap();
-            let moves: String = moves.split(" move ").map(|own| format!(" move {own} if not ({there})")).collect();
+            let moves: String =
+                moves.split(" move ").map(|clause| format!(" move {clause} if not ({there})")).collect();
             (format!("{head}{moves}"), law.into(), ended)
         };
         match Trial::new(&rules, &law).unwrap().decision() {
@@ -204,7 +203,7 @@ fn endless_play_faults_and_circular_laws_are_undecided() {
         ("game g(x): move g(x - 1) move g(0) if x * x == 2 ** 80", "x % 2", "`x * x`"),
     ];
     for (rules, law, cause) in cases {
-        let decision = Trial::new(rules, law).unwrap().claims().prove(false, &Budget::unlimited()).unwrap();
+        let decision = Trial::new(rules, law).unwrap().patient_decision(false);
         let Decision::Undecided(obstacle) = decision else { panic!("{rules}") };
         assert!(obstacle.contains(cause), "{rules}: {obstacle}");
     }

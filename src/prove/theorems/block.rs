@@ -1,13 +1,7 @@
 //! Block turning: the coin at `(i, j)` is worth `lowbit(i + j - 1)` in row 1 or column 1, and `2 ** (i + j - 2)` elsewhere.
 
-use super::equivalence::argument_if_equal;
-use super::theorem::{KnownLaw, Theorem};
+use super::equivalence::SolvedGame;
 use crate::analysis::canonical;
-use crate::base::{Budget, Result};
-use crate::ir::{Program, Slice};
-use crate::prove::{Argument, Claims};
-
-const LAWS: [&str; 1] = ["if x == 1 or y == 1 then lowbit(x + y - 1) else 2 ** (x + y - 2)"];
 
 /// `games/block.rs` builds winning moves by the same construction, and its tests hold them to the rules.
 const PROOF: [&str; 6] = [
@@ -33,25 +27,12 @@ const PROOF: [&str; 6] = [
      option has is the law's.",
 ];
 
-pub(super) struct BlockTurning;
-
-impl Theorem for BlockTurning {
-    fn applies(&self, program: &Program, slice: &Slice, _: &Budget) -> Result<bool> {
+pub(super) const BLOCK_TURNING: SolvedGame = SolvedGame {
+    name: "the formula for block turning",
+    has_its_rules: |program, slice, _| {
         let is_same = |model| canonical::are_same_rules((program, slice.game), (program, model));
-        Ok(slice.has_only_integers() && program.catalogue_game("block").is_some_and(is_same))
-    }
-
-    fn laws(&self, program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
-        if !self.applies(program, slice, budget)? {
-            return Ok(Vec::new());
-        }
-        KnownLaw::of_whole_game(&LAWS, slice, names, budget)
-    }
-
-    fn prove_from_rules(&self, claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
-        if !self.applies(claims.program, &claims.all[0].slice, budget)? {
-            return Ok(None);
-        }
-        argument_if_equal(claims, &LAWS, "the formula for block turning", &PROOF, budget)
-    }
-}
+        Ok(program.catalogue_game("block").is_some_and(is_same))
+    },
+    laws: &["if x == 1 or y == 1 then lowbit(x + y - 1) else 2 ** (x + y - 2)"],
+    proof: &PROOF,
+};

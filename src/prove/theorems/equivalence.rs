@@ -3,31 +3,48 @@
 //! Automata compare whatever they can read. Where they cannot, the two laws are split into their cases, and must then
 //! apply the same operation to arguments that agree.
 
-use super::theorem::KnownLaw;
+use super::theorem::{KnownLaw, Theorem};
 use crate::analysis::canonical;
 use crate::base::{Budget, Error, OrLimit, Result};
-use crate::ir::{Binary, Node, Op};
+use crate::ir::{Binary, Node, Op, Program, Slice};
 use crate::prove::automata::Set;
 use crate::prove::reading::{Frame, Reader, Symbolic, Term};
 use crate::prove::{Argument, Claims, words};
 
-/// The theorem's argument, if the only claim equals one of its laws. Those are written in the arguments `x` and `y`.
-pub(super) fn argument_if_equal(
-    claims: &Claims,
-    laws: &[&str],
-    theorem: &str,
-    steps: &[&str],
-    budget: &Budget,
-) -> Result<Option<Argument>> {
-    let claim = &claims.all[0];
-    for text in laws {
-        let known = KnownLaw::stated(text, &claim.slice, &claim.law.params, budget)?;
-        if known.is_for_winner == claim.law.body.is_boolean() && equals(claims, &known, budget)? {
-            let steps = [words::claim(claims)].into_iter().chain(steps.iter().map(|&step| step.into()));
-            return Ok(Some(Argument::by_theorem(theorem, known.is_for_winner, steps)));
-        }
+/// A theorem that solves one game. A claim follows from it if the rules are that game's, and the claim equals a law.
+pub(super) struct SolvedGame {
+    pub name: &'static str,
+    pub has_its_rules: fn(&Program, &Slice, &Budget) -> Result<bool>,
+    /// They are written in the arguments `x` and `y`.
+    pub laws: &'static [&'static str],
+    pub proof: &'static [&'static str],
+}
+
+impl Theorem for SolvedGame {
+    fn applies(&self, program: &Program, slice: &Slice, budget: &Budget) -> Result<bool> {
+        Ok(slice.has_only_integers() && (self.has_its_rules)(program, slice, budget)?)
     }
-    Ok(None)
+
+    fn laws(&self, program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
+        if !self.applies(program, slice, budget)? {
+            return Ok(Vec::new());
+        }
+        KnownLaw::of_whole_game(self.laws, slice, names, budget)
+    }
+
+    fn prove_from_rules(&self, claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
+        let claim = &claims.all[0];
+        if !self.applies(claims.program, &claim.slice, budget)? {
+            return Ok(None);
+        }
+        for text in self.laws {
+            let known = KnownLaw::stated(text, &claim.slice, &claim.law.params, budget)?;
+            if known.is_for_winner == claim.law.body.is_boolean() && equals(claims, &known, budget)? {
+                return Ok(Some(words::by_theorem(claims, self.name, known.is_for_winner, self.proof)));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// Whether the claim equals a law that has a value throughout the domain. `false` says nothing.
@@ -39,11 +56,11 @@ fn equals(claims: &Claims, known: &KnownLaw, budget: &Budget) -> Result<bool> {
         return Ok(true);
     }
     let compared = claims.reading(&[&known.function.body], budget, |reader| {
-        let variables: Vec<Term> = claim.slice.slots.iter().map(|_| Term::of(reader.space.fresh())).collect();
+        let variables = Term::of_each(&reader.space.fresh_vars(claim.slice.slots.len()));
         let domain = reader.inside(&claim.slice, &variables)?.yes;
         // Automata know a few idioms, such as a comparison of two quadratic forms, only as people write them.
         for [left, right] in [as_written, canonical.each_ref()] {
-            let args = variables.iter().cloned().map(Symbolic::Int).collect();
+            let args = Symbolic::integers(&variables);
             let frame = Frame::new(args, left.slots.max(right.slots), None);
             if agree(reader, [&left.body, &right.body], &frame, &domain)? {
                 return Ok(());

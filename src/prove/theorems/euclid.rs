@@ -3,24 +3,17 @@
 //! Cole and Davie (1969) solved the game that ends with an empty heap. Nivasch (2006) gave the values of the one that
 //! keeps both heaps positive, and so ends when they are equal.
 
-use super::equivalence::argument_if_equal;
+use super::equivalence::SolvedGame;
 use super::multiples;
-use super::theorem::{KnownLaw, Theorem};
 use crate::base::{Budget, Result};
 use crate::ir::{GameId, Program, Slice};
 use crate::lang::{self, Text};
-use crate::prove::{Argument, Claims};
 
-pub(super) struct Variant {
-    name: &'static str,
-    rules: &'static str,
-    laws: &'static [&'static str],
-    proof: &'static [&'static str],
-}
-
-pub(super) const UNTIL_EMPTY: Variant = Variant {
+pub(super) const UNTIL_EMPTY: SolvedGame = SolvedGame {
     name: "the golden ratio rule for Euclid's game",
-    rules: include_str!("../../../games/euclid.game"),
+    has_its_rules: |program, slice, budget| {
+        has_rules(include_str!("../../../games/euclid.game"), program, slice, budget)
+    },
     laws: &["min(x, y) > 0 and (x == y or max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2)"],
     proof: &[
         "The rules. A move takes a positive multiple of one heap from the other, until a heap is empty. The total falls, \
@@ -34,11 +27,13 @@ pub(super) const UNTIL_EMPTY: Variant = Variant {
     ],
 };
 
-pub(super) const UNTIL_EQUAL: Variant = Variant {
-    name: "the formula for Euclid's game on positive numbers",
-    rules: "game g(x, y) where x >= 1 and y >= 1:
+const POSITIVE_RULES: &str = "game g(x, y) where x >= 1 and y >= 1:
         move g(x - k * y, y) for k in 1..=x / y
-        move g(x, y - k * x) for k in 1..=y / x",
+        move g(x, y - k * x) for k in 1..=y / x";
+
+pub(super) const UNTIL_EQUAL: SolvedGame = SolvedGame {
+    name: "the formula for Euclid's game on positive numbers",
+    has_its_rules: |program, slice, budget| has_rules(POSITIVE_RULES, program, slice, budget),
     laws: &["abs(x * x - y * y) / (x * y)", "max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2"],
     proof: &[
         "The rules. A move takes a positive multiple of one heap from the other, and leaves both positive. The total falls, \
@@ -52,27 +47,11 @@ pub(super) const UNTIL_EQUAL: Variant = Variant {
     ],
 };
 
-impl Theorem for Variant {
-    fn applies(&self, program: &Program, slice: &Slice, budget: &Budget) -> Result<bool> {
-        if slice.args.len() != 2 || !slice.has_only_integers() || !multiples::takes_multiples(program, slice.game) {
-            return Ok(false);
-        }
-        let mut model = Program::default();
-        lang::load(&mut model, &[Text::closed("theorem", self.rules)], budget)?;
-        multiples::are_same((program, slice.game), (&model, GameId(0)), budget)
+fn has_rules(rules: &str, program: &Program, slice: &Slice, budget: &Budget) -> Result<bool> {
+    if slice.args.len() != 2 || !multiples::takes_multiples(program, slice.game) {
+        return Ok(false);
     }
-
-    fn laws(&self, program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
-        if !self.applies(program, slice, budget)? {
-            return Ok(Vec::new());
-        }
-        KnownLaw::of_whole_game(self.laws, slice, names, budget)
-    }
-
-    fn prove_from_rules(&self, claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
-        if !self.applies(claims.program, &claims.all[0].slice, budget)? {
-            return Ok(None);
-        }
-        argument_if_equal(claims, self.laws, self.name, self.proof, budget)
-    }
+    let mut model = Program::default();
+    lang::load(&mut model, &[Text::closed("theorem", rules)], budget)?;
+    multiples::are_same((program, slice.game), (&model, GameId(0)), budget)
 }

@@ -26,14 +26,14 @@ pub(crate) use theorem::KnownLaw;
 pub(crate) use twin::{is_nim, twin};
 
 use super::reading::{Reader, Table};
-use super::{Argument, Claims, is_obstacle};
+use super::{Argument, Claims};
 use crate::base::{Budget, Result};
 use crate::ir::{Binary, Function, Op, Program, Slice};
 use theorem::Theorem;
 
 /// All are about one game under normal play.
 const THEOREMS: [&dyn Theorem; 7] = [
-    &block::BlockTurning,
+    &block::BLOCK_TURNING,
     &euclid::UNTIL_EMPTY,
     &euclid::UNTIL_EQUAL,
     &levine::Levine,
@@ -47,7 +47,7 @@ fn first_argument(ask: impl Fn(&dyn Theorem) -> Result<Option<Argument>>) -> Res
     for theorem in THEOREMS {
         match ask(theorem) {
             Ok(None) => {}
-            Err(error) if is_obstacle(&error) => {}
+            Err(error) if error.is_obstacle() => {}
             done => return done,
         }
     }

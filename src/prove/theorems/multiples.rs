@@ -70,19 +70,18 @@ fn relations(program: &Program, game: GameId, budget: &Budget) -> Result<Option<
     let Some(moves) = widened_moves(program, game) else { return Ok(None) };
     let reader = Reader::new(program, vec![Slice::whole(program, game)], Numeration::BINARY, budget);
     let space = &reader.space;
-    let vars: Vec<_> = (0..=2 * arity).map(|_| space.fresh()).collect();
+    let vars = space.fresh_vars(2 * arity + 1);
     let table = reader.table_of(0, &moves.iter().map(|widened| widened.each.clone()).collect::<Vec<_>>())?;
     let mut relations = vec![Set::constant(false); arity];
     for choice in &table.choices {
         let Widened { amount, unit, .. } = moves[choice.index];
         let amount = choice.slots[amount].as_ref().map(|amount| reader.plain(amount)).transpose()?.flatten();
         let ([part], Some(amount)) = (&choice.parts[..], amount) else { return Ok(None) };
-        if !part.is_plain() || !space.implies(&choice.legal, &part.present)? {
+        if !reader.is_single(choice, part)? {
             return Ok(None);
         }
         let placed = reader.placed(&[&part.args[..], &[amount]].concat(), &vars[arity..])?;
-        relations[unit] =
-            space.or(&relations[unit], &space.exists(&choice.loops, &space.and(&choice.legal, &placed)?)?)?;
+        relations[unit] = space.or(&relations[unit], &space.exists_both(&choice.loops, &choice.legal, &placed)?)?;
     }
     relations.push(table.domain.clone());
     relations.iter().map(|set| space.renamed(set, &table.vars, &vars[..arity])).collect::<Result<_>>().map(Some)

@@ -13,7 +13,7 @@ pub(super) fn remainder(node: &Node) -> Option<(usize, &Node)> {
 }
 
 pub(super) fn term_at(reader: &Reader, law: &Function, node: &Node, args: &[Term]) -> Result<Term> {
-    reader.term(node, &Frame::of(law, args.iter().cloned().map(Symbolic::Int).collect()))
+    reader.term(node, &Frame::of(law, Symbolic::integers(args)))
 }
 
 /// The induction with the remainder as one more argument, which each move updates. It is held at more positions than
@@ -29,17 +29,14 @@ pub(in crate::prove) fn by_remainder(reader: &Reader, claims: &Claims, table: &T
     };
     let args = table.terms();
     let length = term_at(reader, law, period, &args)?;
-    if !space.implies(&table.domain, &space.natural(&length.affine(1, -1)?)?)? {
+    if !space.implies(&table.domain, &space.positive(&length)?)? {
         return Ok(None);
     }
     let mut lifted = table.clone();
     lifted.vars.push(space.fresh());
     let rest = Term::of(lifted.vars[args.len()]);
     let whole = space.plus(&args[slot], -1, &rest)?;
-    let is_whole = space.or(
-        &space.ordered(&whole, Binary::Equal, &Term::number(0))?,
-        &space.ordered(&whole, Binary::AtLeast, &length)?,
-    )?;
+    let is_whole = space.or(&space.has_value(&whole, 0)?, &space.ordered(&whole, Binary::AtLeast, &length)?)?;
     lifted.domain = space.and(&table.domain, &space.and(&is_whole, &space.ordered(&rest, Binary::Less, &length)?)?)?;
     for choice in &mut lifted.choices {
         choice.legal = space.and(&choice.legal, &lifted.domain)?;

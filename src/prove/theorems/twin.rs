@@ -40,7 +40,7 @@ pub(crate) fn twin(program: &Program, game: GameId, budget: &Budget) -> Result<O
     }
     let budget = &budget.apart(effort::READING);
     let reader = Reader::new(program, Vec::new(), Numeration::BINARY, budget);
-    let vars: Vec<Var> = (0..arity * (1 + MOST_COMPONENTS)).map(|_| reader.space.fresh()).collect();
+    let vars = reader.space.fresh_vars(arity * (1 + MOST_COMPONENTS));
     let read = |game: GameId| {
         reader.slices.replace(vec![Slice::whole(program, game)]);
         reader.table(0).and_then(|table| relations(&reader, &table, &vars)).or_limit().map(Option::flatten)
@@ -64,7 +64,7 @@ fn relations(reader: &Reader, table: &Table, vars: &[Var]) -> Result<Option<Vec<
     for choice in &table.choices {
         let mut relation = choice.legal.clone();
         for (part, vars) in choice.parts.iter().zip([first, second]) {
-            if !part.is_plain() || !space.implies(&choice.legal, &part.present)? {
+            if !reader.is_single(choice, part)? {
                 return Ok(None);
             }
             relation = space.and(&relation, &reader.placed(&part.args, vars)?)?;

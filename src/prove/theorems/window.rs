@@ -30,11 +30,9 @@ impl Theorem for Window {
         let args = table.terms();
         let least = term_at(reader, law, least, &args)?;
         let most = space.plus(&term_at(reader, law, period, &args)?, -1, &least)?;
-        let is_sound =
-            space.and(&space.natural(&least.affine(1, -1)?)?, &space.ordered(&least, Binary::AtMost, &most)?)?;
+        let is_sound = space.and(&space.positive(&least)?, &space.ordered(&least, Binary::AtMost, &most)?)?;
         let taken = space.plus(&args[slot], -1, &Term::of(options[slot]))?;
-        let mut window = space
-            .and(&space.ordered(&least, Binary::AtMost, &taken)?, &space.ordered(&taken, Binary::AtMost, &most)?)?;
+        let mut window = space.between(&least, &taken, &most)?;
         for other in (0..args.len()).filter(|&other| other != slot) {
             window = space.and(&window, &space.graph(&args[other], options[other])?)?;
         }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::Context;
-use crate::engine::Ruleset;
 use crate::exact::Pieces;
-use crate::query::Time;
+use crate::solve::tests::{whole_options, with_rules};
 
 type Whole = Vec<Piece>;
 
@@ -16,19 +14,6 @@ fn random_rules(random: &mut fastrand::Rng) -> String {
     let lower = " move h(#) if n == #".repeat(5) + " move nim(#) if n == #";
     let number = |character| if character == '#' { random.char('0'..='3') } else { character };
     format!("game g(n):{upper} game h(n):{lower}").chars().map(number).collect()
-}
-
-fn options(pieces: &Pieces, whole: &Whole) -> Vec<Whole> {
-    let mut options = Vec::new();
-    for (index, piece) in whole.iter().enumerate() {
-        let listed = pieces.options(piece, &mut |option| {
-            options.push([&whole[..index], option, &whole[index + 1..]].concat());
-            Ok(())
-        });
-        listed.unwrap();
-    }
-    options.iter_mut().for_each(|option| option.sort());
-    options
 }
 
 /// The positions that pass `holds`, given those that have passed before, until no more do.
@@ -52,8 +37,7 @@ fn winners_are_those_of_whole_positions_and_the_moves_given_end_the_game() {
     let mut seen = [0; 3];
     for seed in 0..60 {
         let random = &mut fastrand::Rng::with_seed(seed);
-        let context = Context::new().rules("rules", random_rules(random));
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(random_rules(random));
         let budget = &session.budget;
         let pieces = Pieces { program: &session.program, budget };
         let (start, mut solver) = session.position(&format!("g({}) + h({}) + nim(1)", seed % 4, seed / 4 % 4)).unwrap();
@@ -66,8 +50,8 @@ fn winners_are_those_of_whole_positions_and_the_moves_given_end_the_game() {
         let mut pending = vec![whole(&start)];
         while let Some(next) = pending.pop() {
             graph.entry(next).or_insert_with_key(|next| {
-                pending.extend(options(&pieces, next));
-                options(&pieces, next)
+                pending.extend(whole_options(&pieces, next));
+                whole_options(&pieces, next)
             });
         }
         let wins = settled(&graph, |whole, known| match graph[whole].iter().map(|option| known.get(option)) {
@@ -75,8 +59,8 @@ fn winners_are_those_of_whole_positions_and_the_moves_given_end_the_game() {
             mut after => after.all(|wins| wins.is_some()).then_some(false),
         });
         let mut replies = BTreeMap::new();
-        for own in graph.keys() {
-            let position: Vec<Term> = own.iter().cloned().map(Term::from).collect();
+        for node in graph.keys() {
+            let position: Vec<Term> = node.iter().cloned().map(Term::from).collect();
             let grounds = &mut Grounds::default();
             let mut draws = Draws::new(&mut solver, budget);
             let sum = draws.sum(&position).unwrap();
@@ -86,12 +70,12 @@ fn winners_are_those_of_whole_positions_and_the_moves_given_end_the_game() {
                 Standing::Won => Some(true),
                 Standing::Drawn => None,
             };
-            assert_eq!(first_wins, wins.get(own).copied(), "seed {seed}: {}", session.program.show(&position));
+            assert_eq!(first_wins, wins.get(node).copied(), "seed {seed}: {}", session.program.show(&position));
             seen[first_wins.map_or(2, usize::from)] += 1;
             if first_wins == Some(true) {
                 let after = whole(&draws.winning_step(&loopy, &position, grounds).unwrap().unwrap().after(&position));
-                assert!(graph[own].contains(&after) && wins.get(&after) == Some(&false), "seed {seed}");
-                replies.insert(own, vec![after]);
+                assert!(graph[node].contains(&after) && wins.get(&after) == Some(&false), "seed {seed}");
+                replies.insert(node, vec![after]);
             }
         }
         let ending = settled(&graph, |whole, known| {

@@ -8,7 +8,7 @@ use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 /// A stack this deep shows how fast play comes down.
 const TELLING_DEPTH: usize = 1 << 12;
@@ -40,10 +40,6 @@ pub(in crate::solve) fn descend(
 }
 
 impl Method for Descent<'_> {
-    fn kind(&self) -> Kind {
-        Kind::General
-    }
-
     fn advance(
         &mut self,
         component: &Component,
@@ -52,7 +48,7 @@ impl Method for Descent<'_> {
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
         let program = self.program;
-        let by_rules = |value| Progress::Found(Answer::by(Verdict::Value(value), Reason::Rules));
+        let by_rules = |value| Progress::Found(Answer::valued(value, Reason::Rules));
         if self.whole_left > 0 {
             let start = turn.steps();
             let value = turn.attempt(self.whole_left, |budget| descend(program, component, context, budget));

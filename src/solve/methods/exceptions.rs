@@ -8,10 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::analysis::canonical;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Binary, Component, Machine, Node, Op, Program, Value};
-use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
 
 const REASON: Reason = Reason::Theorem("Nim's values, mended at each heap with a banned move");
 
@@ -111,10 +110,6 @@ impl Exceptions<'_> {
 }
 
 impl Method for Exceptions<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,
@@ -123,7 +118,7 @@ impl Method for Exceptions<'_> {
         _: &Budget,
     ) -> Result<Option<Answer>> {
         let (State::Solved(values), Value::Int(heap)) = (&self.state, &component.args[0]) else { return Ok(None) };
-        Ok(Some(Answer::by(Verdict::Value(Nimber(values.at(heap))), REASON)))
+        Ok(Some(Answer::valued(Nimber(values.at(heap)), REASON)))
     }
 
     fn advance(

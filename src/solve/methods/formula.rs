@@ -7,7 +7,7 @@ use crate::ir::{Board, Component, Piece, Program};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Reached, Setting, SolverContext};
 
 struct Formula<'p> {
     program: &'p Program,
@@ -41,10 +41,6 @@ impl Formula<'_> {
 }
 
 impl Method for Formula<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,

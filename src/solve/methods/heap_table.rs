@@ -7,9 +7,8 @@ use crate::base::{Budget, Result};
 use crate::engine::Column;
 use crate::exact::{Interval, Subtraction};
 use crate::ir::{Component, Program, Run};
-use crate::law::Verdict;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Kind, LineTable, Method, Need, Progress, Setting, SolverContext};
+use crate::solve::method::{LineTable, Method, Need, Progress, Setting, SolverContext};
 
 /// The tables' indices have 32 bits, and a table may grow by half beyond its need.
 const LONGEST_TABLE: u64 = 1 << 31;
@@ -54,14 +53,10 @@ impl<T> Tables<'_, T> {
 
 fn read(table: &impl LineTable, heap: u64) -> Option<Answer> {
     let values = table.values();
-    (heap < values.len() as u64).then(|| Answer::by(Verdict::Value(values.get(heap as usize)), Reason::Rules))
+    (heap < values.len() as u64).then(|| Answer::valued(values.get(heap as usize), Reason::Rules))
 }
 
 impl<T: LineTable> Method for Tables<'_, T> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,

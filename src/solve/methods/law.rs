@@ -11,7 +11,7 @@ use crate::law::{Counterexample, Finding, Law, MOST_TABULATED, Request, Source, 
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Grounds};
 use crate::solve::law_grounds::{grounds_of_law, on_runs};
-use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
 
 /// Once laws have been sought for this many values of the fixed arguments, one law for them all comes first.
 const MOST_FIXINGS: usize = 2;
@@ -21,8 +21,7 @@ const FAVOUR: u64 = 3;
 const LEAST_TURN: u64 = 60 * MILLION;
 /// A law is tested at each component that it is used for, until that has taken this effort in all.
 const RETESTING_STEPS: u64 = 6 * MILLION;
-/// A stated law is slow once its costly evaluations, of more than the first of these each, have taken the second in all.
-/// The third is the effort for finding another.
+/// An evaluation of a stated law is costly beyond this effort. Once such evaluations add up, another law is sought.
 const COSTLY_EVALUATION: u64 = 2000;
 /// Under misère play a smaller heap is slow only because its sums are many, and no law of one heap describes those.
 const LEAST_MISERE_VOLUME: u64 = 256;
@@ -264,10 +263,6 @@ impl ByLaw<'_> {
 }
 
 impl Method for ByLaw<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Law
-    }
-
     fn recall(
         &mut self,
         component: &Component,

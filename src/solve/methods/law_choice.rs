@@ -19,7 +19,7 @@ const SHORTEST_ORDERED: usize = 8;
 /// About how many options show whether play keeps a list in order, and the effort for them.
 const OPTIONS_SAMPLED: u64 = 64;
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Choice {
     /// The definition by which the user wrote the component, if the slice is of its arguments and not the game's.
     pub def: Option<DefId>,
@@ -215,12 +215,7 @@ impl Choice {
         let reversed = spread.iter().rev().cloned().collect();
         let needs_order =
             keeps_order(spread).or_fault()? == Some(true) && keeps_order(reversed).or_fault()? != Some(true);
-        Ok(needs_order.then(|| Self {
-            def: None,
-            slice: self.slice.clone(),
-            sorts: self.sorts.clone(),
-            order: Some(order),
-        }))
+        Ok(needs_order.then(|| Self { def: None, order: Some(order), ..self.clone() }))
     }
 }
 

@@ -16,7 +16,7 @@ mod twin;
 mod whole_search;
 mod window;
 
-use super::method::{Method, Setting};
+use super::method::{Kind, Method, Setting};
 pub(super) use descent::descend;
 pub(super) use search::searched;
 pub(crate) use size::is_beyond_tables;
@@ -26,19 +26,19 @@ pub(super) use size::{LEAST_RECOGNISED_HEAP, volume};
 type Maker = for<'p> fn(&Setting<'p>) -> Option<Box<dyn Method + 'p>>;
 
 /// Within each kind of method, an earlier one is asked first.
-pub(super) const PLAN: [Maker; 14] = [
-    formula::method,
-    twin::method,
-    exceptions::method,
-    window::method,
-    quotients::method,
-    take_and_break::method,
-    heap_table::intervals,
-    heap_table::subtractions,
-    descent::method,
-    one_step::method,
-    sweep::method,
-    search::method,
-    whole_search::method,
-    law::method,
+pub(super) const PLAN: [(Kind, Maker); 14] = [
+    (Kind::Special, formula::method),
+    (Kind::Special, twin::method),
+    (Kind::Special, exceptions::method),
+    (Kind::Special, window::method),
+    (Kind::Special, quotients::method),
+    (Kind::Special, take_and_break::method),
+    (Kind::Special, heap_table::intervals),
+    (Kind::Special, heap_table::subtractions),
+    (Kind::General, descent::method),
+    (Kind::General, one_step::method),
+    (Kind::General, sweep::method),
+    (Kind::General, search::method),
+    (Kind::General, whole_search::method),
+    (Kind::Law, law::method),
 ];

@@ -5,7 +5,7 @@ use crate::ir::{Component, Machine, Program};
 use crate::law::Verdict;
 use crate::nimber::Mex;
 use crate::solve::grounds::{Answer, Grounds, Reason};
-use crate::solve::method::{Kind, Method, Need, Progress, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Progress, Setting, SolverContext};
 
 /// With more options than this, a law for the game itself is the better hope.
 const MOST_OPTIONS: usize = 1000;
@@ -19,10 +19,6 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 }
 
 impl Method for OneStep<'_> {
-    fn kind(&self) -> Kind {
-        Kind::General
-    }
-
     fn advance(
         &mut self,
         component: &Component,

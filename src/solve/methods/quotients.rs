@@ -4,10 +4,9 @@ use super::size::heap_slot;
 use crate::base::{Budget, Result};
 use crate::exact::{Multiplying, Quotients};
 use crate::ir::Component;
-use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 const REASON: Reason = Reason::Theorem("the rules, for each quotient of their bound");
 
@@ -32,14 +31,10 @@ impl ByQuotient<'_> {
 }
 
 fn answer(value: Nimber) -> Answer {
-    Answer::by(Verdict::Value(value), REASON)
+    Answer::valued(value, REASON)
 }
 
 impl Method for ByQuotient<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,

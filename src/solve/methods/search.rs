@@ -9,7 +9,7 @@ use crate::ir::{Component, Machine, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounds, Reason};
-use crate::solve::method::{Kind, Method, Need, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
 
 pub(super) const BY_SEARCH: Reason = Reason::Theorem("a search of the rules");
 
@@ -38,10 +38,6 @@ pub(in crate::solve) fn searched(program: &Program, component: &Component, reaso
 }
 
 impl Method for Pruned<'_> {
-    fn kind(&self) -> Kind {
-        Kind::General
-    }
-
     fn advance(
         &mut self,
         component: &Component,

@@ -3,7 +3,7 @@
 use crate::base::{Budget, Result};
 use crate::ir::{Binary, Component, Op, Program};
 use crate::solve::grounds::Answer;
-use crate::solve::method::{Kind, Method, Need, Progress, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Progress, Setting, SolverContext};
 
 struct Sweep<'p>(&'p Program);
 
@@ -12,10 +12,6 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 }
 
 impl Method for Sweep<'_> {
-    fn kind(&self) -> Kind {
-        Kind::General
-    }
-
     fn advance(
         &mut self,
         component: &Component,

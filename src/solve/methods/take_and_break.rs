@@ -8,10 +8,10 @@ use crate::engine::Column;
 use crate::games::code_of;
 use crate::games::octal::{Code, Heaps, Period};
 use crate::ir::{Component, Machine, Piece, Program, Run, Term};
-use crate::law::{Law, Verdict};
+use crate::law::Law;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{Kind, LineTable, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{LineTable, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 /// How many of the rules' own options are tried before a move is built from the code.
 const OPTIONS_IN_OWN_WORDS: u64 = 1 << 14;
@@ -72,14 +72,10 @@ impl TakeAndBreak<'_> {
 /// The value of a heap that the table or its period covers.
 fn read(heaps: &Heaps, heap: &Int) -> Option<Answer> {
     let period = heaps.period().filter(|_| heap.saturate() >= heaps.values().len() as u64);
-    Some(Answer::by(Verdict::Value(heaps.get(heap)?), period.map_or(Reason::Rules, Reason::Period)))
+    Some(Answer::valued(heaps.get(heap)?, period.map_or(Reason::Rules, Reason::Period)))
 }
 
 impl Method for TakeAndBreak<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,

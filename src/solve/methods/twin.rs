@@ -8,7 +8,7 @@ use crate::ir::{Component, GameId, Piece, Program, Value};
 use crate::nimber::Nimber;
 use crate::prove;
 use crate::solve::grounds::{Answer, Grounded};
-use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Reached, Setting, SolverContext};
 
 /// A component with a smaller box below it is computed from its own rules, unless its moves come from a stream.
 const LEAST_VOLUME: u64 = 1 << 12;
@@ -46,10 +46,6 @@ impl<'p> Twin<'p> {
 }
 
 impl Method for Twin<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,

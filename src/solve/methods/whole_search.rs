@@ -4,7 +4,7 @@ use super::size::is_beyond_tables;
 use crate::base::{Budget, Result};
 use crate::ir::Component;
 use crate::solve::grounds::Answer;
-use crate::solve::method::{Kind, Method, Need, Outlook, Progress, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Outlook, Progress, Setting, SolverContext};
 
 struct WholeSearch;
 
@@ -13,10 +13,6 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 }
 
 impl Method for WholeSearch {
-    fn kind(&self) -> Kind {
-        Kind::General
-    }
-
     fn advance(
         &mut self,
         component: &Component,

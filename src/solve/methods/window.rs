@@ -7,10 +7,9 @@ use crate::analysis::canonical;
 use crate::base::{Budget, Int, Result, effort};
 use crate::exact::Window;
 use crate::ir::{Component, Program};
-use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Reason};
-use crate::solve::method::{Kind, Method, Need, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Reached, Setting, SolverContext};
 
 struct Windows<'p> {
     program: &'p Program,
@@ -43,10 +42,6 @@ impl Windows<'_> {
 }
 
 impl Method for Windows<'_> {
-    fn kind(&self) -> Kind {
-        Kind::Special
-    }
-
     fn recall(
         &mut self,
         component: &Component,
@@ -55,9 +50,7 @@ impl Method for Windows<'_> {
         budget: &Budget,
     ) -> Result<Option<Answer>> {
         let value = self.window(component, budget)?.map(|(window, heap)| window.value(heap));
-        Ok(value.map(|value| {
-            Answer::by(Verdict::Value(value), Reason::Theorem("the formula for taking a range of tokens"))
-        }))
+        Ok(value.map(|value| Answer::valued(value, Reason::Theorem("the formula for taking a range of tokens"))))
     }
 
     fn reach(

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Budget, ErrorKind, Int, Result};
+use crate::base::{Budget, Int, Result};
 use crate::games::code_of;
 use crate::games::octal::Code;
 use crate::ir::{GameId, Piece, Term};
@@ -120,12 +120,7 @@ impl<'p> Solver<'p> {
                         return Ok(answer);
                     }
                     Ok(None) => {}
-                    Err(error)
-                        if sides.len() > 1
-                            && error.kind() == ErrorKind::Limit
-                            && !error.ends_request()
-                            && !error.is_spent() =>
-                    {
+                    Err(error) if sides.len() > 1 && error.is_obstacle() => {
                         sides.retain(|&other| other != side);
                         self.give_up(side, error.is_exhaustion());
                     }

@@ -1,14 +1,11 @@
 //! Holds misère sums, their moves and their counts to play by the definition, on random codes.
 
-use std::collections::HashMap;
-
 use crate::base::{MILLION, OrLimit};
-use crate::exact::Pieces;
 use crate::ir::{Position, Term};
 use crate::misere::Algebra;
 use crate::query::{Session, Time};
 use crate::solve::images::FirmTail;
-use crate::solve::tests::{assert_plays_well, members, misere_lost};
+use crate::solve::tests::{assert_plays_well, members, misere_lost, open};
 use crate::solve::{Need, Solver};
 use crate::{Certainty, Compare, Context, Count, Discovery, Divide, Find, Player, Solve, Tabulate};
 
@@ -30,9 +27,7 @@ fn covers(solver: &mut Solver, position: &[Term], session: &Session) -> bool {
 
 #[test]
 fn sums_of_small_heaps_are_played_by_the_definition() {
-    let context = Context::new().misere(true);
-    let session = context.open(Time::Unlimited).unwrap();
-    let pieces = Pieces { program: &session.program, budget: &session.budget };
+    let session = open(Context::new().misere(true));
     let mut covered = 0;
     for seed in 0..60 {
         let random = &mut fastrand::Rng::with_seed(seed);
@@ -40,15 +35,13 @@ fn sums_of_small_heaps_are_played_by_the_definition() {
         let mut solver = session.solver([]);
         let all = position(&session, &format!("octal(\"{code}\", {}) + nim(2)", [9, 1000][seed as usize % 2]));
         covered += usize::from(covers(&mut solver, &all, &session));
-        let mut memo = HashMap::new();
+        let mut is_lost = misere_lost(&session);
         for _ in 0..6 {
             let [a, b, c, copies, nim] = [10, 6, 4, 3, 3].map(|end| random.u8(..end));
             let sum = format!(
                 "octal(\"{code}\", {a}) + octal(\"{code}\", {b}) + {copies} * octal(\"{code}\", {c}) + nim({nim})"
             );
-            assert_plays_well(&session, &mut solver, &position(&session, &sum), Need::Winner, &mut |sum| {
-                misere_lost(&pieces, &pieces.spread(sum).unwrap(), &mut memo)
-            });
+            assert_plays_well(&session, &mut solver, &position(&session, &sum), Need::Winner, &mut is_lost);
         }
     }
     assert!(covered > 30, "{covered}");
@@ -57,8 +50,7 @@ fn sums_of_small_heaps_are_played_by_the_definition() {
 /// The slow twin lists every heap from the rules, and knows no period.
 #[test]
 fn a_period_gives_the_winners_and_moves_that_listing_every_heap_does() {
-    let context = Context::new().misere(true);
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = open(Context::new().misere(true));
     let budget = &session.budget;
     for code in ["0.123", "0.75", "0.34", "0.71", "0.15", "0.7!", "4.56"] {
         let heap = |size: u32| format!("octal(\"{code}\", {size})");
@@ -80,8 +72,7 @@ fn a_period_gives_the_winners_and_moves_that_listing_every_heap_does() {
 
 /// Every member is seen to play as Nim, and is played as the images of its heaps say.
 fn assert_play_as_nim(rules: &str, families: &[&str]) {
-    let context = Context::new().misere(true).rules("rules", rules);
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = open(Context::new().misere(true).rules("rules", rules));
     let budget = &session.budget;
     let mut solver = session.solver([]);
     let mut listing = session.solver([]);
@@ -127,9 +118,8 @@ fn several_nim_heaps_in_one_component_are_played_by_the_definition() {
         game not_first(xs): move not_first(replace(xs, i, v)) for i in 1..<len(xs) for v in 0..<xs[i]";
     let context = Context::new().misere(true).rules("rules", rules);
     let session = context.open(Time::Unlimited).unwrap();
-    let pieces = Pieces { program: &session.program, budget: &session.budget };
     let mut solver = session.solver([]);
-    let mut memo = HashMap::new();
+    let mut is_lost = misere_lost(&session);
     for (sum, is_nim) in [
         ("pair(a, b) + k * list([b, 1])", true),
         ("list([a, k, b]) + k * kayles(5)", true),
@@ -137,9 +127,7 @@ fn several_nim_heaps_in_one_component_are_played_by_the_definition() {
     ] {
         for position in members(&session, &format!("{sum} for a in 0..=3 for b in 0..=2 for k in 0..=2")) {
             assert_eq!(solver.unpacked(&position, &session.budget).unwrap().is_some(), is_nim, "{sum}");
-            assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut |sum| {
-                misere_lost(&pieces, &pieces.spread(sum).unwrap(), &mut memo)
-            });
+            assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut is_lost);
         }
     }
     let far = context.solve(&Solve::new("list([1, 1e18]) + pair(1, 0)")).unwrap();
@@ -150,8 +138,7 @@ fn several_nim_heaps_in_one_component_are_played_by_the_definition() {
 #[test]
 fn a_firm_tail_has_the_images_of_its_heaps() {
     const HEAPS: usize = 120;
-    let context = Context::new().misere(true);
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = open(Context::new().misere(true));
     let budget = &session.budget;
     let mut tails = 0;
     for digits in 0..0o2000 {
@@ -242,13 +229,12 @@ fn exponents(word: &str) -> [usize; 26] {
 fn a_printed_quotient_gives_the_winner_of_every_sum() {
     let context = Context::new().misere(true);
     let session = context.open(Time::Unlimited).unwrap();
-    let pieces = Pieces { program: &session.program, budget: &session.budget };
     for code in ["0.34", "0.77", "0.07", "0.26"] {
         let quotient = context.quotient(&Divide { to: Some(11_u32.into()), ..Divide::new(code) }).unwrap();
         let sides = |relation: &String| relation.split_once(" = ").map(|(from, to)| [from, to].map(exponents)).unwrap();
         let relations: Vec<_> = quotient.relations.iter().map(sides).collect();
         let random = &mut fastrand::Rng::with_seed(0);
-        let mut memo = HashMap::new();
+        let mut is_lost = misere_lost(&session);
         for _ in 0..20 {
             let heaps = [12, 8, 5, 3].map(|end| random.usize(..end));
             let factors = heaps.map(|heap| exponents(&quotient.map[heap].1));
@@ -259,8 +245,11 @@ fn a_printed_quotient_gives_the_winner_of_every_sum() {
                 word = std::array::from_fn(|letter| word[letter] - from[letter] + to[letter]);
             }
             let sum = position(&session, &heaps.map(|heap| format!("octal(\"{code}\", {heap})")).join(" + "));
-            let is_lost = misere_lost(&pieces, &pieces.spread(&sum).unwrap(), &mut memo);
-            assert_eq!(quotient.p_portion.iter().any(|lost| exponents(lost) == word), is_lost, "{code}: {heaps:?}");
+            assert_eq!(
+                quotient.p_portion.iter().any(|lost| exponents(lost) == word),
+                is_lost(&sum),
+                "{code}: {heaps:?}"
+            );
         }
     }
 }

@@ -37,8 +37,7 @@ const CATALOGUE: [&str; 30] = [
 
 #[test]
 fn every_catalogue_game_is_valued_and_played_as_its_rules_say() {
-    let context = Context::new();
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = open(Context::new());
     let (mut reference, mut solver) = (Reference::new(&session), session.solver([]));
     let heaps = members(&session, "nim(n) for n in 0..=99");
     for position in CATALOGUE.iter().flat_map(|family| members(&session, family)) {
@@ -61,10 +60,8 @@ fn every_catalogue_game_is_valued_and_played_as_its_rules_say() {
 
 #[test]
 fn misere_play_follows_its_definition() {
-    let context = Context::new().misere(true);
-    let session = context.open(Time::Unlimited).unwrap();
-    let (pieces, mut memo) =
-        (Pieces { program: &session.program, budget: &session.budget }, std::collections::HashMap::new());
+    let session = open(Context::new().misere(true));
+    let mut is_lost = misere_lost(&session);
     let families = [
         "k * nim(a) + quarry(x, m) for k in 0..=3 for a in 0..=3 for x in 0..=3 for m in 0..=3",
         "kayles(a) + dawson(b) for a in 0..=6 for b in 0..=6",
@@ -72,8 +69,6 @@ fn misere_play_follows_its_definition() {
     ];
     let mut solver = session.solver([]);
     for position in families.iter().flat_map(|family| members(&session, family)) {
-        assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut |sum| {
-            misere_lost(&pieces, &pieces.spread(sum).unwrap(), &mut memo)
-        });
+        assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut is_lost);
     }
 }

@@ -9,8 +9,7 @@ use crate::{ErrorKind, Solve};
 #[test]
 fn compiled_rules_carry_on_when_values_outgrow_their_cells() {
     let rules = "game g(n): move g(m) for m in 0..<n - 99 move g(0) + g(n - 1) move g(n - abs(k)) for k in 2..=99";
-    let context = Context::new().rules("rules", rules);
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = with_rules(rules);
     let (position, _) = session.position("g(33000)").unwrap();
     let value = Exact::default().value(
         &session.program,
@@ -32,8 +31,7 @@ fn a_window_of_amounts_is_solved_by_its_formula_at_any_width() {
         "k in 1..=n if l <= k <= r",
         "k in l..=2 ** 40 if 2 * k < 2 * r",
     ] {
-        let context = Context::new().rules("rules", format!("game g(n, l, r): move g(n - k, l, r) for {rules}"));
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(format!("game g(n, l, r): move g(n - k, l, r) for {rules}"));
         let mut reference = Reference::new(&session);
         for position in members(&session, "g(n, l, r) for l in 1..=3 for r in 0..=7 for n in 64..=75") {
             let mut solver = session.solver([]);
@@ -63,7 +61,7 @@ fn distinct_merges_only_moves_that_leave_the_same_components() {
         context.solve(&Solve { count: true, distinct, ..Solve::new("3 * g(5)") }).unwrap().move_count.unwrap()
     };
     assert_eq!((count(false), count(true)), (15_u32.into(), 9_u32.into()));
-    let session = context.open(Time::Unlimited).unwrap();
+    let session = open(context);
     let [split, joined] =
         ["g(2) + g(1) + g(2)", "g(1) + 2 * g(2)"].map(|text| merged(&session.position(text).unwrap().0));
     assert_eq!(split, joined);

@@ -5,6 +5,8 @@ mod catalogue;
 mod forms;
 mod random;
 
+use std::collections::HashMap;
+
 use super::{Grounds, Need, Solved, Solver, Step};
 use crate::base::Int;
 use crate::engine::{Misere, Naive, Ruleset};
@@ -36,8 +38,18 @@ impl<'a> Reference<'a> {
     }
 }
 
+/// A session with no limit of time. Its context is leaked, so that a test need not hold it.
+pub(super) fn open(context: Context) -> Session<'static> {
+    Box::leak(Box::new(context)).open(Time::Unlimited).unwrap()
+}
+
+pub(super) fn with_rules(rules: impl Into<String>) -> Session<'static> {
+    open(Context::new().rules("rules", rules.into()))
+}
+
 pub(super) fn members(session: &Session, family: &str) -> Vec<Position> {
-    let (mut members, mut machine) = (Vec::new(), Machine::new(&session.program, &session.budget));
+    let mut members = Vec::new();
+    let mut machine = Machine::new(&session.program, &session.budget);
     let listed = session.family(family).unwrap().members(
         &mut Machine::new(&session.program, &session.budget),
         &Int::ZERO,
@@ -105,15 +117,8 @@ pub(super) fn assert_plays_well(
     assert!(grounds.is_proved(), "{shown}");
 }
 
-/// Misère play by its definition, on whole sums.
-pub(super) fn misere_lost(
-    pieces: &Pieces,
-    sum: &[Piece],
-    memo: &mut std::collections::HashMap<Vec<Piece>, bool>,
-) -> bool {
-    if let Some(&lost) = memo.get(sum) {
-        return lost;
-    }
+/// The options of a whole sum, each in one order.
+pub(super) fn whole_options(pieces: &Pieces, sum: &[Piece]) -> Vec<Vec<Piece>> {
     let mut options = Vec::new();
     for (index, piece) in sum.iter().enumerate() {
         let listed = pieces.options(piece, &mut |option| {
@@ -123,7 +128,21 @@ pub(super) fn misere_lost(
         listed.unwrap();
     }
     options.iter_mut().for_each(|option| option.sort());
-    let lost = !options.is_empty() && options.iter().all(|option| !misere_lost(pieces, option, memo));
-    memo.insert(sum.to_vec(), lost);
-    lost
+    options
+}
+
+/// Tells by the definition of misère play whether a whole sum is lost.
+pub(super) fn misere_lost<'s>(session: &'s Session) -> impl FnMut(&[Term]) -> bool + use<'s> {
+    fn is_lost(pieces: &Pieces, sum: &[Piece], memo: &mut HashMap<Vec<Piece>, bool>) -> bool {
+        if let Some(&lost) = memo.get(sum) {
+            return lost;
+        }
+        let options = whole_options(pieces, sum);
+        let lost = !options.is_empty() && options.iter().all(|option| !is_lost(pieces, option, memo));
+        memo.insert(sum.to_vec(), lost);
+        lost
+    }
+    let pieces = Pieces { program: &session.program, budget: &session.budget };
+    let mut memo = HashMap::new();
+    move |sum| is_lost(&pieces, &pieces.spread(sum).unwrap(), &mut memo)
 }

@@ -12,12 +12,12 @@ fn random_rules_get_the_same_values_from_every_solver() {
     let mut proved_periods = 0;
     for seed in 0..rounds {
         let rules = Author(fastrand::Rng::with_seed(seed)).rules(seed % 3 == 0);
-        let context = Context::new().rules("random", &rules);
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(&rules);
         let (program, budget) = (&session.program, &session.budget);
         let family = if seed % 3 == 0 { "g(n, p) for p in 0..=2 for n in 0..=70" } else { "g(n) for n in 0..=130" };
-        let (mut reference, mut solver, mut search) =
-            (Reference::new(&session), session.solver([]), crate::engine::Search::new());
+        let mut reference = Reference::new(&session);
+        let mut solver = session.solver([]);
+        let mut search = crate::engine::Search::new();
         let (mut interpreted, mut compiled) = (Exact::default(), Exact::default());
         interpreted.interpret_only();
         compiled_games += u64::from(compiled.compile_now(program, program.game_named("g").unwrap(), budget));
@@ -60,19 +60,13 @@ fn holds_far_if_proved(session: &Session, reference: &mut Reference, rules: &str
     let Ok((position, mut solver)) = session.position("g(400)") else { return false };
     let component = position[0].piece.sample();
     let budget = &session.budget;
-    let early = session.only_line(&session.family("g").unwrap(), &199.into()).unwrap().unwrap();
+    let line_up_to = |last: i64| session.only_line(&session.family("g").unwrap(), &last.into()).unwrap().unwrap();
+    let early = line_up_to(199);
     let Some(law) = solver.proved_law(&early, u64::MAX, budget).unwrap().and_then(|law| law.proved()) else {
         return false;
     };
     let mut table = Column::default();
-    solver
-        .line(
-            &session.only_line(&session.family("g").unwrap(), &400.into()).unwrap().unwrap(),
-            Need::Value,
-            &mut table,
-            budget,
-        )
-        .unwrap();
+    solver.line(&line_up_to(400), Need::Value, &mut table, budget).unwrap();
     for heap in 200..=400_usize {
         let expected = reference.value(&[component.with(0, heap).into()]);
         assert!(
@@ -111,8 +105,7 @@ fn the_normal_form_of_a_move_gives_the_options_as_written() {
         let author = &mut Author(fastrand::Rng::with_seed(seed));
         let heading = author.fill(&["", " where n >= $", " where 2 * n > $ and n != 1$"], &["n"], 0);
         let rules = format!("def twice(x) = x + x game g(n){heading}: move {}", author.fill(&loops, &["n", "k"], 1));
-        let context = Context::new().rules("random", &rules);
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(&rules);
         for position in members(&session, "g(n) for n in [0, 3, 7, 20, 41, 100, 333]") {
             let Some(written) = options_as_written(&session, position[0].piece.sample()) else { continue };
             let normal: Vec<Position> = steps(&session, &position).into_iter().map(|step| step.to).collect();
@@ -131,8 +124,7 @@ fn reasoning_about_a_run_finds_what_a_test_of_each_member_finds() {
     for seed in 0..400 {
         let author = &mut Author(fastrand::Rng::with_seed(seed));
         let rules = format!("def twice(x) = x + x game g(n) where {}: move end", author.fill(&conditions, &["n"], 1));
-        let context = Context::new().rules("random", &rules);
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(&rules);
         let template = Component { game: session.program.game_named("g").unwrap(), args: [0.into()][..].into() };
         let [first, step] = [author.0.i64(0..60), author.0.i64(1..=6)].map(Int::from);
         let run = crate::ir::Run { template, slot: 0, first, step, count: 300.into() };
@@ -157,8 +149,7 @@ fn rules_whose_form_shows_that_play_ends_never_loop_or_fault() {
     for seed in 0..1500 {
         let author = &mut Author(fastrand::Rng::with_seed(seed));
         let rules = format!("def twice(x) = x + x game g(n): move {}", author.fill(&risky, &["n"], 1));
-        let context = Context::new().rules("random", &rules);
-        let session = context.open(Time::Unlimited).unwrap();
+        let session = with_rules(&rules);
         let Ok((position, _)) = session.position("g(45)") else { continue };
         if crate::analysis::always_ends(&session.program, position[0].piece.sample()) {
             let budget = &session.budget.allowing(1_000_000);

@@ -43,8 +43,8 @@ impl Theorem for Levine {
         let claim = &claims.all[0];
         let Some(limit) = Limit::of(claims.program, &claim.slice) else { return Ok(None) };
         let holds = limit.gives(&canonical::law(claims.program, &claim.law), budget)?;
-        let steps = [words::claim(claims)].into_iter().chain(PROOF.map(String::from));
-        Ok(holds.then(|| Argument::by_theorem(NAME, false, steps)))
+
+        Ok(holds.then(|| words::by_theorem(claims, NAME, false, &PROOF)))
     }
 
     fn prove_from_table(&self, reader: &Reader, law: &Function, table: &Table) -> Result<Option<Argument>> {

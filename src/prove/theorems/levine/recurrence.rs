@@ -46,10 +46,7 @@ fn recurrence(reader: &Reader, table: &Table) -> Result<Option<Recurrence>> {
     };
     // With no gaps in the options, `lowest` is a function.
     let between = space.fresh();
-    let is_between = space.and(
-        &space.ordered(&left, Binary::AtMost, &Term::of(between))?,
-        &space.ordered(&Term::of(between), Binary::AtMost, &size)?,
-    )?;
+    let is_between = space.between(&left, &Term::of(between), &size)?;
     let has_no_gaps =
         space.implies(&space.and(&within, &is_between)?, &space.renamed(&within, &[other], &[between])?)?;
     if !has_no_gaps || !space.implies(&steps, &space.ordered(&left, Binary::Less, &size)?)? {
@@ -57,12 +54,9 @@ fn recurrence(reader: &Reader, table: &Table) -> Result<Option<Recurrence>> {
     }
     let low = has_lowest(&size)?;
     let rise = space.plus(&low, -1, &has_lowest(&size.affine(1, -1)?)?)?;
-    let slides = space.ordered(&rise, Binary::Equal, &Term::number(1))?;
-    let grows = space.or(
-        &space.ordered(&rise, Binary::Equal, &Term::number(0))?,
-        &space.ordered(&size, Binary::Equal, &Term::number(0))?,
-    )?;
-    if !space.not(&space.or(&slides, &grows)?)?.is_empty() {
+    let slides = space.has_value(&rise, 1)?;
+    let grows = space.or(&space.has_value(&rise, 0)?, &space.has_value(&size, 0)?)?;
+    if !space.is_all(&space.or(&slides, &grows)?)? {
         return Ok(None);
     }
     let step = space.and(&slides, &space.graph(&low.affine(1, -1)?, other)?)?;

@@ -155,14 +155,14 @@ impl<'p> Limit<'p> {
 
     /// Whether a law in canonical form follows from the theorem.
     pub(super) fn gives(&self, law: &Function, budget: &Budget) -> Result<bool> {
-        use Binary::{And, AtLeast, AtMost, Equal, Max, Min};
+        use Binary::{And, AtLeast, AtMost, Max, Min};
         if law.slots > self.variables() {
             return Ok(false);
         }
         let reader = &Reader::new(self.program, Vec::new(), Numeration::BINARY, budget);
         let space = &reader.space;
-        let terms: Vec<Term> = (0..self.variables() + 2).map(|_| Term::of(space.fresh())).collect();
-        let frame = &Frame::new(terms.iter().cloned().map(Symbolic::Int).collect(), 0, None);
+        let terms = Term::of_each(&space.fresh_vars(self.variables() + 2));
+        let frame = &Frame::new(Symbolic::integers(&terms), 0, None);
         let holds = |condition: Node| reader.truth(&condition, frame).map(|truth| truth.yes);
         let heap = || Node::slot(self.heap);
         let m = || Node::slot(self.variables());
@@ -172,7 +172,7 @@ impl<'p> Limit<'p> {
         let domain = reader.inside(self.slice, &terms[..self.variables()])?;
         let least_growth = self.divisor().cloned().unwrap_or(1.into());
         let is_sound = number().join(AtLeast, 0).join(And, least_growth.clone().join(AtLeast, 1));
-        if !space.not(&domain.defined)?.is_empty() || !space.implies(&domain.yes, &holds(is_sound)?)? {
+        if !space.is_all(&domain.defined)? || !space.implies(&domain.yes, &holds(is_sound)?)? {
             return Ok(false);
         }
         let mut facts = number().below(least_growth.clone()).then(
@@ -188,14 +188,14 @@ impl<'p> Limit<'p> {
         let most = reader.term(&self.linear(&self.canonical(&clipped)), frame)?;
         let earlier = reader.term(&self.linear(&self.canonical(&self.before(&clipped))), frame)?;
         let growth = space.plus(&most, -1, &earlier)?;
-        let slides = space.minus(&space.ordered(&growth, Equal, &Term::number(0))?, &holds(heap().equals(0))?)?;
-        let grows = space.or(&space.ordered(&growth, Equal, &Term::number(1))?, &holds(heap().equals(0))?)?;
+        let slides = space.minus(&space.has_value(&growth, 0)?, &holds(heap().equals(0))?)?;
+        let grows = space.or(&space.has_value(&growth, 1)?, &holds(heap().equals(0))?)?;
         if !space.implies(&domain, &space.and(&space.defined(&most)?, &space.or(&slides, &grows)?)?)? {
             return Ok(false);
         }
 
         let other = space.fresh();
-        let has_no_move = space.ordered(&most, Equal, &Term::number(0))?;
+        let has_no_move = space.has_value(&most, 0)?;
         let next = space.plus(&terms[self.heap], -1, &most.affine(1, 1)?)?;
         let is_plain = self.most == self.part && number() == heap();
         let leap = self.canonical(&self.leap(&self.part, &self.left_over()));

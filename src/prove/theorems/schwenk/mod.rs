@@ -56,8 +56,8 @@ impl Theorem for Schwenk {
         if !canonical::are_same_laws((claims.program, &claim.law), (&written.program, &written.law)) {
             return Ok(None);
         }
-        let steps = [words::claim(claims)].into_iter().chain(PROOF.map(String::from));
+
         let strategy = Some(Strategy { form, written }.into());
-        Ok(Some(Argument { strategy, ..Argument::by_theorem(NAME, true, steps) }))
+        Ok(Some(Argument { strategy, ..words::by_theorem(claims, NAME, true, &PROOF) }))
     }
 }
