@@ -8,6 +8,7 @@
 //! | `service`, `search` | Where a law may come from, and in what order |
 //! | `gather`, `data`, `lines`, `samples` | Exact values: a table of a few integers, or random lists |
 //! | `integers`, `shape`, `fit` | The finder for up to three integers |
+//! | `clauses` | The lost positions of several integers, as clauses that the prover can read |
 //! | `lists` | The finder for a list, a word or many integers |
 //! | `refute`, `step`, `guards`, `breakpoints`, `proof` | Tests of a law beyond those values, and the prover |
 //! | `check`, `shrink` | The same for a user's law, with its least counterexample |
@@ -17,6 +18,7 @@ mod beam;
 mod boxes;
 mod breakpoints;
 mod check;
+mod clauses;
 mod data;
 mod fit;
 mod formula;

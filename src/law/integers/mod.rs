@@ -6,6 +6,7 @@
 mod proposal;
 mod quick;
 mod stretches;
+mod teacher;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -58,6 +59,8 @@ type ListFinder = fn(Want, &Subject, &mut dyn Oracle, &Budget) -> Result<Finding
 enum Task {
     /// Looks quickly for a law that can be proved.
     QuickPass,
+    /// Describes the lost positions of several variables, with the prover's help.
+    Clauses,
     /// Grows the table, and plans the round's other tasks.
     Begin {
         round: usize,
@@ -125,11 +128,15 @@ pub(super) struct IntegerSearch {
 impl IntegerSearch {
     /// With `proves`, a law that survives the attack goes on to the prover.
     pub(super) fn new(want: Want, proves: bool) -> Self {
+        let mut tasks = VecDeque::from([Task::QuickPass, Task::Begin { round: 0 }]);
+        if want == Want::Winner {
+            tasks.insert(1, Task::Clauses);
+        }
         Self {
             want,
             author: if proves { Author::Finder } else { Author::Guesser },
             lists: None,
-            tasks: [Task::QuickPass, Task::Begin { round: 0 }].into(),
+            tasks,
             round: 0,
             data: Data::default(),
             is_whole: false,
@@ -139,6 +146,11 @@ impl IntegerSearch {
             best: None,
             left_for_value: None,
         }
+    }
+
+    /// A search that only tries to describe the lost positions by clauses.
+    pub(super) fn for_clauses() -> Self {
+        Self { tasks: [Task::Clauses].into(), ..Self::new(Want::Winner, true) }
     }
 
     /// Lets the search also take two or three variables for the entries of a list.
@@ -158,7 +170,8 @@ impl IntegerSearch {
             let start = turn.steps();
             // Work that is likely to give the answer runs to its end, whatever is left of the turn.
             let is_promising =
-                matches!(task, Task::QuickPass | Task::Test(_) | Task::Extend | Task::AsList) || self.best.is_some();
+                matches!(task, Task::QuickPass | Task::Clauses | Task::Test(_) | Task::Extend | Task::AsList)
+                    || self.best.is_some();
             let share = if is_promising { turn.apart(u64::MAX) } else { turn.as_turn() };
             let budget = &share.allowing(self.left_for_value.unwrap_or(u64::MAX));
             let done = self.perform(task, &constants, &mut Stepper::new(scope, oracle, budget)).or_limit()?;
@@ -193,6 +206,8 @@ impl IntegerSearch {
             Task::QuickPass => {
                 quick_pass(scope, self.want, &fitter, stepper.oracle, budget)?.map_or(Done::Misfit, Done::Proved)
             }
+            Task::Clauses if self.author == Author::Guesser => Done::Misfit,
+            Task::Clauses => teacher::by_clauses(stepper)?.map_or(Done::Misfit, Done::Survived),
             Task::Begin { round } => {
                 let Round { table_steps, most_values, .. } = ROUNDS[round];
                 let is_wanted = !self.is_whole && (self.best.is_none() || self.data.len() < AMPLE_FOR_VALUE);
@@ -290,6 +305,10 @@ impl IntegerSearch {
             Want::Either => &[false, true],
         };
         self.tasks.extend(order.iter().map(|&winner| Task::Shapes { winner }));
+        if round == 0 && self.want == Want::Either {
+            // After the search for the value, and before the other searches for the winner.
+            self.tasks.insert(self.tasks.len().saturating_sub(1), Task::Clauses);
+        }
         let is_list_due = self.data.arity + round == ARITY_AND_ROUND_OF_LISTS && self.data.arity > 1;
         if is_list_due && self.best.is_none() && self.want != Want::Period {
             self.tasks.push_back(Task::AsList);
