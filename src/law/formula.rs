@@ -263,6 +263,11 @@ impl Law {
         self.evidence.clone()
     }
 
+    /// The same law, whose evidence says that it is only for some positions.
+    pub(crate) fn only_for(self, positions: &str) -> Self {
+        Self { evidence: format!("{}, and is only for {positions}", self.evidence), ..self }
+    }
+
     /// The law as a function of its variables.
     pub(crate) fn function(&self) -> Arc<Function> {
         match &self.form {

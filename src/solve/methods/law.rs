@@ -172,6 +172,7 @@ impl ByLaw<'_> {
             Ok(Finding::Unfinished) => return Ok(()),
             Err(error) if error.is_spent() => return Ok(()),
             Ok(Finding::Law(law)) => {
+                let law = if choice.is_ordered() { law.only_for("lists in the order of this one") } else { law };
                 *patience = (is_checking && choice.is_tabular()).then_some(effort::PASSING);
                 State::Found { grounds: grounds_of_law(&law, game), law: law.into() }
             }

@@ -16,7 +16,7 @@ const SMALL_PARAMETER: i64 = 4;
 const DEFAULT_LETTERS: &str = "ab";
 /// A shorter list may well be in order by chance.
 const SHORTEST_ORDERED: usize = 8;
-/// About how many options show whether play keeps a list in order, and the effort for them.
+/// About how many options show whether play keeps a list in order.
 const OPTIONS_SAMPLED: u64 = 64;
 
 #[derive(Clone, PartialEq)]
@@ -62,6 +62,10 @@ impl Choice {
 
     pub(super) fn takes_any(&self) -> bool {
         self.sorts.is_empty()
+    }
+
+    pub(super) fn is_ordered(&self) -> bool {
+        self.order.is_some()
     }
 
     /// Whether its law is one of a few integers.
