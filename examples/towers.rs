@@ -17,6 +17,9 @@ impl Ruleset for Towers {
 
 fn main() -> Result<()> {
     let answer = Context::new().search(&Towers, &[45, 12])?;
-    println!("value {}, winning move {:?}", answer.value, answer.winning_move);
+    println!(
+        "value {}, winning move {:?}",
+        answer.value, answer.winning_move
+    );
     Ok(())
 }

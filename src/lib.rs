@@ -50,9 +50,10 @@ pub use engine::Ruleset;
 pub use nimber::Nimber;
 pub use num_bigint::{BigInt, BigUint};
 pub use query::{
-    Argument, Certainty, Check, Compare, Comparison, Context, Count, Counterexample, Difference, Discovery, Divide,
-    Find, Language, Law, Mismatch, Move, Outcome, Period, Player, Prediction, Proof, Prove, Quotient, Searched,
-    Solution, Solve, Summary, Surveyed, Table, Tabulate, Tally, Verification, Verified, Verify, codes, solve,
+    Argument, Certainty, Check, Compare, Comparison, Context, Count, Counterexample, Difference,
+    Discovery, Divide, Find, Language, Law, Mismatch, Move, Outcome, Period, Player, Prediction,
+    Proof, Prove, Quotient, Searched, Solution, Solve, Summary, Surveyed, Table, Tabulate, Tally,
+    Verification, Verified, Verify, codes, solve,
 };
 
 /// Runs the README's Rust example with the other doc tests.

@@ -33,7 +33,14 @@ pub fn chomp(filter: &Filter) -> Result<()> {
 }
 
 fn solve(game: &str, [rows, columns]: [u32; 2]) -> std::process::Command {
-    sprague(&["solve", &format!("{game}({rows},{columns})"), "--time", "300", "--format", "json"])
+    sprague(&[
+        "solve",
+        &format!("{game}({rows},{columns})"),
+        "--time",
+        "300",
+        "--format",
+        "json",
+    ])
 }
 
 fn compare(table: &mut Table, game: &str, size: [u32; 2], peer_flags: &[&str]) -> Result<()> {
@@ -42,7 +49,11 @@ fn compare(table: &mut Table, game: &str, size: [u32; 2], peer_flags: &[&str]) -
     let (ours, peer) = race(solve(game, size), peer("igsolve", &arguments))?;
     let case = format!("{rows}x{columns}");
     if let Some(peer) = &peer {
-        agree(&format!("{game} {case}"), ours.json("value")?.as_str(), peer.word_after("of initial position:")?)?;
+        agree(
+            &format!("{game} {case}"),
+            ours.json("value")?.as_str(),
+            peer.word_after("of initial position:")?,
+        )?;
     }
     table.row(&case, &ours, peer.as_ref());
     Ok(())

@@ -19,10 +19,16 @@ const GAMES: [&str; 8] = [
 ];
 
 pub fn run(filter: &Filter) -> Result<()> {
-    let mut table =
-        Table::new("Games on lists, strings and scattered integers", ["sprague", "`g++ -O2`"], Ratio::SpeedUp);
+    let mut table = Table::new(
+        "Games on lists, strings and scattered integers",
+        ["sprague", "`g++ -O2`"],
+        Ratio::SpeedUp,
+    );
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/games");
-    for name in GAMES.into_iter().filter(|name| filter.accepts("games", name)) {
+    for name in GAMES
+        .into_iter()
+        .filter(|name| filter.accepts("games", name))
+    {
         let mut command = sprague(&["solve", "start", "--format", "json", "--rules"]);
         command.arg(folder.join(format!("{name}.game")));
         let (ours, peer) = race(command, built(&folder.join(format!("{name}.cpp")), &[])?)?;

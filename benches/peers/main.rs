@@ -23,12 +23,18 @@ struct Filter(Vec<String>);
 
 impl Filter {
     fn accepts(&self, group: &str, case: &str) -> bool {
-        self.0.is_empty() || self.0.iter().any(|part| format!("{group}/{case}").contains(part))
+        self.0.is_empty()
+            || self
+                .0
+                .iter()
+                .any(|part| format!("{group}/{case}").contains(part))
     }
 }
 
 fn main() -> ExitCode {
-    let (flags, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
+    let (flags, filters): (Vec<_>, Vec<_>) = std::env::args()
+        .skip(1)
+        .partition(|argument| argument.starts_with("--"));
     // `cargo test --all-targets` also runs this program, without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return ExitCode::SUCCESS;

@@ -28,13 +28,33 @@ pub fn run(filter: &Filter) -> Result<()> {
 }
 
 fn summary(code: &str, last: u64, flags: &[&str]) -> Command {
-    sprague(&[&["table", code, "--to", &last.to_string(), "--summary", "--format", "json"], flags].concat())
+    sprague(
+        &[
+            &[
+                "table",
+                code,
+                "--to",
+                &last.to_string(),
+                "--summary",
+                "--format",
+                "json",
+            ],
+            flags,
+        ]
+        .concat(),
+    )
 }
 
 fn threads(filter: &Filter) -> Result<()> {
     let mut table = Table::new("Threads", ["Every core", "One thread"], Ratio::SpeedUp);
-    for (code, bits) in SHARED_CASES.into_iter().filter(|(code, _)| filter.accepts("threads", code)) {
-        let (all, one) = race(summary(code, 1 << bits, &[]), Some(summary(code, 1 << bits, &["--threads", "1"])))?;
+    for (code, bits) in SHARED_CASES
+        .into_iter()
+        .filter(|(code, _)| filter.accepts("threads", code))
+    {
+        let (all, one) = race(
+            summary(code, 1 << bits, &[]),
+            Some(summary(code, 1 << bits, &["--threads", "1"])),
+        )?;
         agree(code, Some(&all.output), one.as_ref().map(|one| &one.output))?;
         table.row(&format!("{code} to 2^{bits}"), &all, one.as_ref());
     }
@@ -42,8 +62,15 @@ fn threads(filter: &Filter) -> Result<()> {
 }
 
 fn hexadecimal(filter: &Filter) -> Result<()> {
-    let mut table = Table::new("Hexadecimal games", ["30,000 heaps", "10,000 heaps"], Ratio::Cost);
-    for code in HEXADECIMAL_CASES.into_iter().filter(|code| filter.accepts("hexadecimal", code)) {
+    let mut table = Table::new(
+        "Hexadecimal games",
+        ["30,000 heaps", "10,000 heaps"],
+        Ratio::Cost,
+    );
+    for code in HEXADECIMAL_CASES
+        .into_iter()
+        .filter(|code| filter.accepts("hexadecimal", code))
+    {
         let (large, small) = race(summary(code, 30_000, &[]), Some(summary(code, 10_000, &[])))?;
         table.row(code, &large, small.as_ref());
     }
@@ -52,15 +79,29 @@ fn hexadecimal(filter: &Filter) -> Result<()> {
 
 fn against_the_peer(filter: &Filter) -> Result<()> {
     let mut table = Table::new("Octal games", ["sprague", "ogsolve"], Ratio::SpeedUp);
-    for (code, bits, method) in CASES.into_iter().filter(|(code, ..)| filter.accepts("octal", code)) {
-        let (case, last) = (format!("{code} to 2^{bits} (`{method}`)"), (1_u64 << bits).to_string());
+    for (code, bits, method) in CASES
+        .into_iter()
+        .filter(|(code, ..)| filter.accepts("octal", code))
+    {
+        let (case, last) = (
+            format!("{code} to 2^{bits} (`{method}`)"),
+            (1_u64 << bits).to_string(),
+        );
         let ours = summary(code, 1 << bits, &[]);
         let (ours, peer) = race(ours, peer("ogsolve", &[code, "-n", &last, "-m", method]))?;
         if let Some(peer) = &peer {
-            agree(&case, ours.json("last")?.as_str(), peer.word_after(&format!("nimber of {last}:"))?)?;
+            agree(
+                &case,
+                ours.json("last")?.as_str(),
+                peer.word_after(&format!("nimber of {last}:"))?,
+            )?;
             // The low 16 bits of the peer's checksum are those of the sum of the values.
             let checksum = u64::from_str_radix(peer.word_after("checksum:")?, 16)?;
-            agree(&case, ours.json("sum")?.parse::<u64>()? as u16, checksum as u16)?;
+            agree(
+                &case,
+                ours.json("sum")?.parse::<u64>()? as u16,
+                checksum as u16,
+            )?;
         }
         table.row(&case, &ours, peer.as_ref());
     }

@@ -21,7 +21,13 @@ pub struct Table {
 
 impl Table {
     pub fn new(title: &'static str, columns: [&'static str; 2], kind: Ratio) -> Self {
-        Self { title, columns, kind, started: false, ratios: Vec::new() }
+        Self {
+            title,
+            columns,
+            kind,
+            started: false,
+            ratios: Vec::new(),
+        }
     }
 
     pub fn row(&mut self, case: &str, ours: &Timed, peer: Option<&Timed>) {
@@ -33,24 +39,36 @@ impl Table {
             };
             println!("\n### {title}\n\n| Case | {first} | {second} | {ratio} |\n|---|--:|--:|--:|");
         }
-        let Some(peer) = peer else { return println!("| {case} | {} | not run | |", duration(ours)) };
+        let Some(peer) = peer else {
+            return println!("| {case} | {} | not run | |", duration(ours));
+        };
         let ratio = match self.kind {
             Ratio::Cost => ours.seconds / peer.seconds,
             Ratio::SpeedUp => peer.seconds / ours.seconds,
         };
         self.ratios.push(ratio);
-        println!("| {case} | {} | {} | {ratio:.2} |", duration(ours), duration(peer));
+        println!(
+            "| {case} | {} | {} | {ratio:.2} |",
+            duration(ours),
+            duration(peer)
+        );
     }
 
     /// Prints the geometric mean, if there are several ratios.
     pub fn finish(self) {
         if self.ratios.len() > 1 {
-            let mean = (self.ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / self.ratios.len() as f64).exp();
+            let mean = (self.ratios.iter().map(|ratio| ratio.ln()).sum::<f64>()
+                / self.ratios.len() as f64)
+                .exp();
             println!("| Geometric mean | | | {mean:.2} |");
         }
     }
 }
 
 fn duration(timed: &Timed) -> String {
-    if timed.seconds < 1.0 { format!("{:.1} ms", timed.seconds * 1000.0) } else { format!("{:.2} s", timed.seconds) }
+    if timed.seconds < 1.0 {
+        format!("{:.1} ms", timed.seconds * 1000.0)
+    } else {
+        format!("{:.2} s", timed.seconds)
+    }
 }

@@ -23,12 +23,18 @@ impl Timed {
     /// The string under `key` in JSON output.
     pub fn json(&self, key: &str) -> Result<String> {
         let object: serde_json::Value = serde_json::from_str(&self.output)?;
-        Ok(object[key].as_str().ok_or_else(|| format!("no `{key}` in {object}"))?.to_owned())
+        Ok(object[key]
+            .as_str()
+            .ok_or_else(|| format!("no `{key}` in {object}"))?
+            .to_owned())
     }
 
     /// The word that follows `label`.
     pub fn word_after(&self, label: &str) -> Result<&str> {
-        let word = self.output.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next());
+        let word = self
+            .output
+            .split_once(label)
+            .and_then(|(_, rest)| rest.split_whitespace().next());
         Ok(word.ok_or_else(|| format!("no `{label}` in {:?}", self.output))?)
     }
 }
@@ -43,15 +49,22 @@ pub fn sprague(arguments: &[&str]) -> Command {
 pub fn peer(program: &str, arguments: &[&str]) -> Option<Command> {
     let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
     let folders = std::env::var_os("PATH")?;
-    let mut command = Command::new(std::env::split_paths(&folders).map(|at| at.join(&name)).find(|at| at.is_file())?);
+    let mut command = Command::new(
+        std::env::split_paths(&folders)
+            .map(|at| at.join(&name))
+            .find(|at| at.is_file())?,
+    );
     command.args(arguments);
     Some(command)
 }
 
 /// A command for a C++ program, if there is a compiler. The time to compile it is not counted.
 pub fn built(source: &Path, flags: &[&str]) -> Result<Option<Command>> {
-    let Some(mut compiler) = peer("g++", &["-O2", "-std=c++17"]) else { return Ok(None) };
-    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(source.file_stem().ok_or("a source has no name")?);
+    let Some(mut compiler) = peer("g++", &["-O2", "-std=c++17"]) else {
+        return Ok(None);
+    };
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join(source.file_stem().ok_or("a source has no name")?);
     once(compiler.args(flags).arg(source).arg("-o").arg(&program))?;
     Ok(Some(Command::new(program)))
 }
@@ -65,26 +78,43 @@ pub fn once(command: &mut Command) -> Result<Timed> {
         let complaint = String::from_utf8_lossy(&finished.stderr);
         return Err(format!("{command:?} ended with {}: {complaint}", finished.status).into());
     }
-    Ok(Timed { seconds, output: String::from_utf8(finished.stdout)? })
+    Ok(Timed {
+        seconds,
+        output: String::from_utf8(finished.stdout)?,
+    })
 }
 
 /// Times both in turns, so that other load on the machine falls on them alike. Only the first run's output is kept.
 pub fn race(mut ours: Command, peer: Option<Command>) -> Result<(Timed, Option<Timed>)> {
     let start = Instant::now();
     let mut best = once(&mut ours)?;
-    let mut peer = peer.map(|mut command| once(&mut command).map(|timed| (command, timed))).transpose()?;
+    let mut peer = peer
+        .map(|mut command| once(&mut command).map(|timed| (command, timed)))
+        .transpose()?;
     for done in 1..*RUNS.end() {
-        if start.elapsed().as_secs_f64() > if done < *RUNS.start() { TOO_MANY_SECONDS } else { ENOUGH_SECONDS } {
+        if start.elapsed().as_secs_f64()
+            > if done < *RUNS.start() {
+                TOO_MANY_SECONDS
+            } else {
+                ENOUGH_SECONDS
+            }
+        {
             break;
         }
         let peer = peer.as_mut().map(|(command, timed)| (command, timed));
         for (command, timed) in [(&mut ours, &mut best)].into_iter().chain(peer) {
-            timed.seconds = timed.seconds.min(once(command.stdout(Stdio::null()))?.seconds);
+            timed.seconds = timed
+                .seconds
+                .min(once(command.stdout(Stdio::null()))?.seconds);
         }
     }
     Ok((best, peer.map(|(_, timed)| timed)))
 }
 
 pub fn agree<T: PartialEq + Debug>(case: &str, ours: T, expected: T) -> Result<()> {
-    if ours == expected { Ok(()) } else { Err(format!("{case}: sprague gives {ours:?}, not {expected:?}").into()) }
+    if ours == expected {
+        Ok(())
+    } else {
+        Err(format!("{case}: sprague gives {ours:?}, not {expected:?}").into())
+    }
 }

@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use sprague::formats::json::Report;
-use sprague::{BigUint, Check, Compare, Count, Discovery, Divide, Find, Move, Prove, Solve, Tabulate, Verify};
+use sprague::{
+    BigUint, Check, Compare, Count, Discovery, Divide, Find, Move, Prove, Solve, Tabulate, Verify,
+};
 
 use crate::fields::Fields;
 use crate::law::Law;
@@ -39,21 +41,33 @@ impl Context {
     ) -> PyResult<T> {
         let interrupted = Arc::new(AtomicBool::new(false));
         let flag = interrupted.clone();
-        let watcher = move |_: &_| if flag.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let watcher = move |_: &_| {
+            if flag.load(Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
         let context = self.0.clone().watch(watcher);
         py.detach(|| {
             std::thread::scope(|scope| {
                 let (working, ended) = mpsc::channel::<()>();
-                let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-                    let _working = working;
-                    work(&context)
-                })?;
+                let worker = std::thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, || {
+                        let _working = working;
+                        work(&context)
+                    })?;
                 let mut signals = Ok(());
-                while signals.is_ok() && ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                while signals.is_ok()
+                    && ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout)
+                {
                     signals = Python::attach(|py| py.check_signals());
                 }
                 interrupted.store(true, Relaxed);
-                let answer = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                let answer = worker
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 signals.and(answer.map_err(raised))
             })
         })
@@ -82,22 +96,38 @@ impl Context {
         threads: Option<usize>,
         read_files: bool,
     ) -> PyResult<Self> {
-        if time.is_some_and(|time| time.is_nan() || time <= 0.0) || memory == Some(0) || threads == Some(0) {
-            return Err(InputError::new_err("`time`, `memory` and `threads` must be positive"));
+        if time.is_some_and(|time| time.is_nan() || time <= 0.0)
+            || memory == Some(0)
+            || threads == Some(0)
+        {
+            return Err(InputError::new_err(
+                "`time`, `memory` and `threads` must be positive",
+            ));
         }
-        let mut context = sprague::Context::new().misere(misere).read_files(read_files);
+        let mut context = sprague::Context::new()
+            .misere(misere)
+            .read_files(read_files);
         let alone = rules.len() == 1;
         for (number, rules) in (1..).zip(rules) {
             context = match rules {
-                Rules::Text(text) => {
-                    context.rules(if alone { "rules".into() } else { format!("rules {number}") }, text)
-                }
+                Rules::Text(text) => context.rules(
+                    if alone {
+                        "rules".into()
+                    } else {
+                        format!("rules {number}")
+                    },
+                    text,
+                ),
                 Rules::File(path) => context.rules_file(path).map_err(raised)?,
             };
         }
-        context = time.into_iter().fold(context, |context, time| context.time(Duration::try_from_secs_f64(time).ok()));
+        context = time.into_iter().fold(context, |context, time| {
+            context.time(Duration::try_from_secs_f64(time).ok())
+        });
         context = memory.into_iter().fold(context, sprague::Context::memory);
-        Ok(Self(threads.into_iter().fold(context, sprague::Context::threads)))
+        Ok(Self(
+            threads.into_iter().fold(context, sprague::Context::threads),
+        ))
     }
 
     /// The same context, in which a problem's answers may or may not rest on a conjecture.
@@ -105,28 +135,55 @@ impl Context {
         Self(self.0.clone().proved(proved))
     }
 
-    fn solve(&self, py: Python<'_>, position: String, flags: [bool; 5], extras: [bool; 2]) -> PyResult<Fields> {
+    fn solve(
+        &self,
+        py: Python<'_>,
+        position: String,
+        flags: [bool; 5],
+        extras: [bool; 2],
+    ) -> PyResult<Fields> {
         let mut request = Solve::new(position);
         [request.genus, request.form] = extras;
-        [request.all, request.count, request.distinct, request.explain, request.proved] = flags;
+        [
+            request.all,
+            request.count,
+            request.distinct,
+            request.explain,
+            request.proved,
+        ] = flags;
         let solution = self.run(py, |context| context.solve(&request))?;
         let fields = Fields::new(&solution, &solution.warnings);
-        Ok(with_move_texts(fields, solution.winning_move.as_ref(), solution.all_moves.as_deref().unwrap_or_default()))
+        Ok(with_move_texts(
+            fields,
+            solution.winning_move.as_ref(),
+            solution.all_moves.as_deref().unwrap_or_default(),
+        ))
     }
 
     fn outcome(&self, py: Python<'_>, position: &str) -> PyResult<Fields> {
         let outcome = self.run(py, |context| context.outcome(position))?;
-        Ok(with_move_texts(Fields::new(&outcome, &outcome.warnings), outcome.winning_move.as_ref(), &[]))
+        Ok(with_move_texts(
+            Fields::new(&outcome, &outcome.warnings),
+            outcome.winning_move.as_ref(),
+            &[],
+        ))
     }
 
     fn quotient(&self, py: Python<'_>, family: String, to: Option<BigUint>) -> PyResult<Fields> {
         let mut request = Divide::new(family);
         request.to = to;
         let quotient = self.run(py, |context| context.quotient(&request))?;
-        Ok(Fields::new(&quotient, &quotient.warnings).with("limit", quotient.limit.map(|limit| limit.to_string())))
+        Ok(Fields::new(&quotient, &quotient.warnings)
+            .with("limit", quotient.limit.map(|limit| limit.to_string())))
     }
 
-    fn compare(&self, py: Python<'_>, left: String, right: String, to: Option<BigUint>) -> PyResult<Fields> {
+    fn compare(
+        &self,
+        py: Python<'_>,
+        left: String,
+        right: String,
+        to: Option<BigUint>,
+    ) -> PyResult<Fields> {
         let mut request = Compare::new(left, right);
         request.to = to;
         let comparison = self.run(py, |context| context.compare(&request))?;
@@ -148,7 +205,13 @@ impl Context {
         self.run(py, |context| context.table(&request)).map(Table)
     }
 
-    fn find(&self, py: Python<'_>, family: String, to: Option<BigUint>, winner: bool) -> PyResult<Law> {
+    fn find(
+        &self,
+        py: Python<'_>,
+        family: String,
+        to: Option<BigUint>,
+        winner: bool,
+    ) -> PyResult<Law> {
         let mut request = Find::new(family);
         request.to = to;
         request.winner = winner;
@@ -159,7 +222,13 @@ impl Context {
         }
     }
 
-    fn check(&self, py: Python<'_>, family: String, to: Option<BigUint>, law: Option<String>) -> PyResult<Fields> {
+    fn check(
+        &self,
+        py: Python<'_>,
+        family: String,
+        to: Option<BigUint>,
+        law: Option<String>,
+    ) -> PyResult<Fields> {
         let mut request = Check::new(family);
         request.to = to;
         request.law = law;
@@ -167,7 +236,13 @@ impl Context {
         Ok(Fields::new(&verification, &verification.warnings))
     }
 
-    fn prove(&self, py: Python<'_>, family: String, law: Option<String>, flags: [bool; 2]) -> PyResult<Fields> {
+    fn prove(
+        &self,
+        py: Python<'_>,
+        family: String,
+        law: Option<String>,
+        flags: [bool; 2],
+    ) -> PyResult<Fields> {
         let mut request = Prove::new(family);
         request.law = law;
         [request.winner, request.explain] = flags;
@@ -193,19 +268,37 @@ impl Context {
         self.run(py, |context| context.codes(list))
     }
 
-    fn survey(&self, py: Python<'_>, code: &str, to: u64, folder: Option<PathBuf>) -> PyResult<Fields> {
+    fn survey(
+        &self,
+        py: Python<'_>,
+        code: &str,
+        to: u64,
+        folder: Option<PathBuf>,
+    ) -> PyResult<Fields> {
         let row = self.run(py, |context| context.survey(code, to, folder.as_deref()))?;
         Ok(Fields(row.to_json()).with("warnings", row.warnings))
     }
 
-    fn verify(&self, py: Python<'_>, checkpoint: PathBuf, start: u64, to: Option<u64>) -> PyResult<Fields> {
+    fn verify(
+        &self,
+        py: Python<'_>,
+        checkpoint: PathBuf,
+        start: u64,
+        to: Option<u64>,
+    ) -> PyResult<Fields> {
         let mut request = Verify::new(checkpoint);
         request.from = start;
         request.to = to;
-        Ok(Fields(self.run(py, |context| context.verify(&request))?.to_json()))
+        Ok(Fields(
+            self.run(py, |context| context.verify(&request))?.to_json(),
+        ))
     }
 
-    fn search<'py>(&self, options: Bound<'py, PyAny>, sum: Vec<Bound<'py, PyAny>>) -> PyResult<Searched<'py>> {
+    fn search<'py>(
+        &self,
+        options: Bound<'py, PyAny>,
+        sum: Vec<Bound<'py, PyAny>>,
+    ) -> PyResult<Searched<'py>> {
         search::run(&self.0, options, &sum)
     }
 }

@@ -13,7 +13,9 @@ pub(crate) struct Fields(pub Value);
 impl Fields {
     /// The keys of a report, with its warnings and the text that the command prints for it.
     pub(crate) fn new(report: &(impl Report + Display), warnings: &[String]) -> Self {
-        Self(report.to_json()).with("text", report.to_string()).with("warnings", warnings)
+        Self(report.to_json())
+            .with("text", report.to_string())
+            .with("warnings", warnings)
     }
 
     pub(crate) fn with(mut self, key: &str, value: impl Serialize) -> Self {
@@ -28,6 +30,7 @@ impl<'py> IntoPyObject<'py> for Fields {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        py.import("json")?.call_method1("loads", (self.0.to_string(),))
+        py.import("json")?
+            .call_method1("loads", (self.0.to_string(),))
     }
 }

@@ -34,7 +34,9 @@ pub(crate) fn language(name: &str) -> PyResult<Language> {
         "cpp" => Ok(Language::Cpp),
         "python" => Ok(Language::Python),
         "rust" => Ok(Language::Rust),
-        _ => Err(InputError::new_err(format!("the language is cpp, python or rust, not `{name}`"))),
+        _ => Err(InputError::new_err(format!(
+            "the language is cpp, python or rust, not `{name}`"
+        ))),
     }
 }
 
@@ -43,7 +45,9 @@ impl Law {
     /// A law that can only be called, from the text of one that was found.
     #[new]
     fn new(py: Python<'_>, text: &str, variables: Vec<String>, winner: bool) -> PyResult<Self> {
-        py.detach(|| sprague::Law::from_text(text, variables, winner)).map(Self).map_err(raised)
+        py.detach(|| sprague::Law::from_text(text, variables, winner))
+            .map(Self)
+            .map_err(raised)
     }
 
     fn fields(&self) -> Fields {
@@ -60,7 +64,10 @@ impl Law {
             return Err(error.clone_ref(py));
         }
         let prediction = prediction.map_err(raised)?;
-        Ok((prediction.winner == Player::First, prediction.value.map(|value| value.to_biguint())))
+        Ok((
+            prediction.winner == Player::First,
+            prediction.value.map(|value| value.to_biguint()),
+        ))
     }
 
     fn emit(&self, language: &str) -> PyResult<String> {

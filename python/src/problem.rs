@@ -9,15 +9,27 @@ use crate::fields::Fields;
 use crate::law::language;
 
 fn with_text(text: &[u8], judged: &Judged) -> Fields {
-    Fields(json!({ "text": String::from_utf8_lossy(text), "certainty": judged.certainty, "warnings": judged.warnings }))
+    Fields(
+        json!({ "text": String::from_utf8_lossy(text), "certainty": judged.certainty, "warnings": judged.warnings }),
+    )
 }
 
 #[pyfunction]
-pub(crate) fn judge(py: Python<'_>, context: &Context, input: &[u8], explain: bool) -> PyResult<Fields> {
+pub(crate) fn judge(
+    py: Python<'_>,
+    context: &Context,
+    input: &[u8],
+    explain: bool,
+) -> PyResult<Fields> {
     let mut output = Vec::new();
     let mut notes = Vec::new();
-    let judged = context.run(py, |context| context.judge(input, &mut output, explain.then_some(&mut notes)))?;
-    Ok(with_text(&output, &judged).with("explanation", explain.then(|| String::from_utf8_lossy(&notes))))
+    let judged = context.run(py, |context| {
+        context.judge(input, &mut output, explain.then_some(&mut notes))
+    })?;
+    Ok(with_text(&output, &judged).with(
+        "explanation",
+        explain.then(|| String::from_utf8_lossy(&notes)),
+    ))
 }
 
 #[pyfunction]
@@ -28,7 +40,13 @@ pub(crate) fn submission(py: Python<'_>, context: &Context, name: &str) -> PyRes
 }
 
 #[pyfunction]
-pub(crate) fn generate(py: Python<'_>, context: &Context, seed: u64, lost: f64, is_small: bool) -> PyResult<Fields> {
+pub(crate) fn generate(
+    py: Python<'_>,
+    context: &Context,
+    seed: u64,
+    lost: f64,
+    is_small: bool,
+) -> PyResult<Fields> {
     let mut request = Generate::new(seed);
     request.lost = lost;
     request.size = if is_small { Size::Small } else { Size::Max };
@@ -38,14 +56,33 @@ pub(crate) fn generate(py: Python<'_>, context: &Context, seed: u64, lost: f64, 
 }
 
 #[pyfunction]
-pub(crate) fn stress(py: Python<'_>, context: &Context, solution: Py<PyAny>, seed: u64) -> PyResult<Fields> {
+pub(crate) fn stress(
+    py: Python<'_>,
+    context: &Context,
+    solution: Py<PyAny>,
+    seed: u64,
+) -> PyResult<Fields> {
     let reply = |input: &str| {
-        let output = Python::attach(|py| Ok::<_, PyErr>(solution.bind(py).call1((input,))?.str()?.to_string()));
-        Ok(output.map_or_else(|error| Reply::Failure(format!("raises {error}")), Reply::Output))
+        let output = Python::attach(|py| {
+            Ok::<_, PyErr>(solution.bind(py).call1((input,))?.str()?.to_string())
+        });
+        Ok(output.map_or_else(
+            |error| Reply::Failure(format!("raises {error}")),
+            Reply::Output,
+        ))
     };
     let stressed = context.run(py, |context| context.stress_solution(seed, reply))?;
-    let fields = with_text(stressed.to_string().as_bytes(), &stressed.judged).with("passed", stressed.passed);
-    let Some(mismatch) = stressed.mismatch else { return Ok(fields) };
-    let fields = fields.with("input", mismatch.input).with("expected", mismatch.expected);
-    Ok(if let Reply::Output(output) = mismatch.got { fields.with("got", output) } else { fields })
+    let fields = with_text(stressed.to_string().as_bytes(), &stressed.judged)
+        .with("passed", stressed.passed);
+    let Some(mismatch) = stressed.mismatch else {
+        return Ok(fields);
+    };
+    let fields = fields
+        .with("input", mismatch.input)
+        .with("expected", mismatch.expected);
+    Ok(if let Reply::Output(output) = mismatch.got {
+        fields.with("got", output)
+    } else {
+        fields
+    })
 }

@@ -39,17 +39,27 @@ pub(crate) fn run<'py>(
         failure: failure.clone(),
     };
     let context = signals::watched(context.clone().threads(1), &failure);
-    let sum = sum.iter().map(|position| game.number(position)).collect::<PyResult<Vec<_>>>()?;
+    let sum = sum
+        .iter()
+        .map(|position| game.number(position))
+        .collect::<PyResult<Vec<_>>>()?;
     let searched = context.search(&game, &sum);
     if let Some(error) = game.failure.get() {
         return Err(error.clone_ref(py));
     }
     let searched = searched.map_err(raised)?;
     let named = |(index, option): (usize, Vec<usize>)| {
-        let option = option.into_iter().map(|number| game.positions.bind(py).get_item(number));
-        option.collect::<PyResult<Vec<_>>>().map(|option| (index, option))
+        let option = option
+            .into_iter()
+            .map(|number| game.positions.bind(py).get_item(number));
+        option
+            .collect::<PyResult<Vec<_>>>()
+            .map(|option| (index, option))
     };
-    Ok((searched.value.to_biguint(), searched.winning_move.map(named).transpose()?))
+    Ok((
+        searched.value.to_biguint(),
+        searched.winning_move.map(named).transpose()?,
+    ))
 }
 
 impl Function {
@@ -81,7 +91,11 @@ impl Function {
 impl Ruleset for Function {
     type Position = usize;
 
-    fn options(&self, &number: &usize, visit: &mut impl FnMut(&[usize]) -> sprague::Result<()>) -> sprague::Result<()> {
+    fn options(
+        &self,
+        &number: &usize,
+        visit: &mut impl FnMut(&[usize]) -> sprague::Result<()>,
+    ) -> sprague::Result<()> {
         let listed = || self.listed.lock().unwrap_or_else(PoisonError::into_inner);
         let known = listed().get(&number).cloned();
         if let Some(options) = known {
@@ -89,11 +103,19 @@ impl Ruleset for Function {
         }
         // Each option is shown as it comes, so that the limits hold even if the function never stops yielding.
         Python::attach(|py| {
-            let called =
-                self.positions.bind(py).get_item(number).and_then(|position| self.options.bind(py).call1((position,)));
+            let called = self
+                .positions
+                .bind(py)
+                .get_item(number)
+                .and_then(|position| self.options.bind(py).call1((position,)));
             let mut options = Vec::new();
-            for option in called.and_then(|options| options.try_iter()).map_err(|error| self.failed(error))? {
-                let option = option.and_then(|option| self.components(&option)).map_err(|error| self.failed(error))?;
+            for option in called
+                .and_then(|options| options.try_iter())
+                .map_err(|error| self.failed(error))?
+            {
+                let option = option
+                    .and_then(|option| self.components(&option))
+                    .map_err(|error| self.failed(error))?;
                 visit(&option)?;
                 options.push(option);
             }
@@ -104,10 +126,10 @@ impl Ruleset for Function {
 
     fn describe(&self, &number: &usize) -> String {
         Python::attach(|py| {
-            self.positions
-                .bind(py)
-                .get_item(number)
-                .map_or_else(|error| error.to_string(), |position| format!("{position:?}"))
+            self.positions.bind(py).get_item(number).map_or_else(
+                |error| error.to_string(),
+                |position| format!("{position:?}"),
+            )
         })
     }
 }

@@ -26,7 +26,8 @@ fn packed(
                 .zip(words)
                 .try_for_each(|(place, word)| word.map(|word| *place = word.to_ne_bytes()))
         };
-        py.detach(fill).ok_or_else(|| PyOverflowError::new_err("a value does not fit 64 bits"))
+        py.detach(fill)
+            .ok_or_else(|| PyOverflowError::new_err("a value does not fit 64 bits"))
     })
 }
 
@@ -53,15 +54,30 @@ impl Table {
 
     /// The first rows, with the variables as the language writes them.
     fn rows(&self, py: Python<'_>, count: usize) -> Vec<(Vec<String>, sprague::BigUint)> {
-        py.detach(|| self.0.rows().take(count).map(|(point, value)| (point, value.to_biguint())).collect())
+        py.detach(|| {
+            self.0
+                .rows()
+                .take(count)
+                .map(|(point, value)| (point, value.to_biguint()))
+                .collect()
+        })
     }
 
     fn packed_values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
-        packed(py, self.0.values().map(|value| value.to_u64()?.try_into().ok()))
+        packed(
+            py,
+            self.0.values().map(|value| value.to_u64()?.try_into().ok()),
+        )
     }
 
     /// `None` unless the variable is always an integer of 64 bits.
-    fn packed_column<'py>(&self, py: Python<'py>, variable: usize) -> PyResult<Option<Bound<'py, PyByteArray>>> {
-        py.detach(|| self.0.column(variable)).map(|column| packed(py, column.into_iter().map(Some))).transpose()
+    fn packed_column<'py>(
+        &self,
+        py: Python<'py>,
+        variable: usize,
+    ) -> PyResult<Option<Bound<'py, PyByteArray>>> {
+        py.detach(|| self.0.column(variable))
+            .map(|column| packed(py, column.into_iter().map(Some)))
+            .transpose()
     }
 }

@@ -3,7 +3,9 @@
 
 use super::Linear;
 use crate::base::{Halt, Int, Result, Walked, stop_if};
-use crate::ir::{Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written};
+use crate::ir::{
+    Binary, Component, GameId, Guard, Machine, Move, Node, Op, Pattern, Unary, Written,
+};
 
 /// A move whose passes at a small heap are among its passes at any larger one.
 pub(crate) struct Taking<'m> {
@@ -17,7 +19,8 @@ impl<'m> Taking<'m> {
     /// The move as one that takes from the argument in `slot`, if it is one.
     pub(crate) fn of(form: &'m Move, game: GameId, slot: usize) -> Option<Self> {
         let args = &form.option.args;
-        let keeps_the_rest = (0..args.len()).all(|other| other == slot || args[other].is_slot(other));
+        let keeps_the_rest =
+            (0..args.len()).all(|other| other == slot || args[other].is_slot(other));
         if form.option.called_game() != Some(game) || !keeps_the_rest {
             return None;
         }
@@ -36,7 +39,11 @@ impl<'m> Taking<'m> {
                     Op::For(Pattern::Bind { slot: variable, .. }),
                     Some((op @ (Binary::Through | Binary::Until), first, last)),
                 ) => {
-                    let op = if op == Binary::Through { Binary::AtMost } else { Binary::Less };
+                    let op = if op == Binary::Through {
+                        Binary::AtMost
+                    } else {
+                        Binary::Less
+                    };
                     let rises = !first.mentions(slot) && rises(last, slot, &positive);
                     if is_positive(first, &positive) {
                         positive.push(*variable);
@@ -45,7 +52,10 @@ impl<'m> Taking<'m> {
                 }
                 (
                     Op::Filter(_),
-                    Some((Binary::AtMost | Binary::Less, low, high) | (Binary::AtLeast | Binary::Greater, high, low)),
+                    Some(
+                        (Binary::AtMost | Binary::Less, low, high)
+                        | (Binary::AtLeast | Binary::Greater, high, low),
+                    ),
                 ) => (!low.mentions(slot) && rises(high, slot, &positive)).then(|| source.clone()),
                 _ => None,
             };
@@ -58,7 +68,8 @@ impl<'m> Taking<'m> {
 }
 
 fn is_positive(node: &Node, variables: &[usize]) -> bool {
-    node.as_int().is_some_and(|int| *int > 0) || variables.iter().any(|&variable| node.is_slot(variable))
+    node.as_int().is_some_and(|int| *int > 0)
+        || variables.iter().any(|&variable| node.is_slot(variable))
 }
 
 /// Whether the node never falls as the heap in `slot` grows, and has a fault at every heap or at none.
@@ -67,8 +78,12 @@ fn rises(node: &Node, slot: usize, positive: &[usize]) -> bool {
         (Op::Binary(Binary::Add | Binary::Min | Binary::Max), parts) => {
             parts.iter().all(|part| rises(part, slot, positive))
         }
-        (Op::Binary(Binary::Subtract), [left, right]) => rises(left, slot, positive) && !right.mentions(slot),
-        (Op::Binary(Binary::Divide), [left, right]) if is_positive(right, positive) => rises(left, slot, positive),
+        (Op::Binary(Binary::Subtract), [left, right]) => {
+            rises(left, slot, positive) && !right.mentions(slot)
+        }
+        (Op::Binary(Binary::Divide), [left, right]) if is_positive(right, positive) => {
+            rises(left, slot, positive)
+        }
         (Op::Unary(Unary::Isqrt), [operand]) if operand.is_slot(slot) => true,
         _ => node.is_slot(slot) || !node.mentions(slot),
     }
@@ -77,8 +92,19 @@ fn rises(node: &Node, slot: usize, positive: &[usize]) -> bool {
 impl Taking<'_> {
     /// Whether listing the move at each heap would repeat work that one list of its amounts saves.
     pub(crate) fn is_filtered(&self) -> bool {
-        let loops = self.form.clauses.iter().filter(|clause| matches!(clause.op, Op::For(_))).count();
-        loops > 1 || loops == 1 && self.form.clauses.iter().any(|clause| clause.op == Op::Filter(Guard::Plain))
+        let loops = self
+            .form
+            .clauses
+            .iter()
+            .filter(|clause| matches!(clause.op, Op::For(_)))
+            .count();
+        loops > 1
+            || loops == 1
+                && self
+                    .form
+                    .clauses
+                    .iter()
+                    .any(|clause| clause.op == Op::Filter(Guard::Plain))
     }
 
     /// Shows the amounts that can be taken from `top`. It stops and gives `false` unless each is positive and can be

@@ -15,15 +15,24 @@ pub(crate) struct Linear<Atom> {
 
 impl<Atom: Clone + PartialEq> Linear<Atom> {
     pub(crate) fn constant(constant: impl Into<Int>) -> Self {
-        Self { terms: Vec::new(), constant: constant.into() }
+        Self {
+            terms: Vec::new(),
+            constant: constant.into(),
+        }
     }
 
     pub(crate) fn atom(atom: Atom) -> Self {
-        Self { terms: vec![(Int::ONE, atom)], constant: Int::ZERO }
+        Self {
+            terms: vec![(Int::ONE, atom)],
+            constant: Int::ZERO,
+        }
     }
 
     pub(crate) fn coefficient(&self, sought: &Atom) -> Option<&Int> {
-        self.terms.iter().find(|(_, atom)| atom == sought).map(|(coefficient, _)| coefficient)
+        self.terms
+            .iter()
+            .find(|(_, atom)| atom == sought)
+            .map(|(coefficient, _)| coefficient)
     }
 
     /// Adds a multiple of an atom. A term that cancels stays, with the coefficient 0.
@@ -35,9 +44,16 @@ impl<Atom: Clone + PartialEq> Linear<Atom> {
     }
 
     /// Adds a multiple of an integer expression. `atom` gives the atom for each part that is not linear.
-    pub(crate) fn add_node(&mut self, factor: &Int, node: &Node, atom: &mut impl FnMut(&Node) -> Atom) {
+    pub(crate) fn add_node(
+        &mut self,
+        factor: &Int,
+        node: &Node,
+        atom: &mut impl FnMut(&Node) -> Atom,
+    ) {
         match (&node.op, &node.args[..]) {
-            _ if let Some(number) = node.as_int() => self.constant = &self.constant + number * factor,
+            _ if let Some(number) = node.as_int() => {
+                self.constant = &self.constant + number * factor
+            }
             (Op::Unary(Unary::Negate), [operand]) => self.add_node(&-factor, operand, atom),
             // Lists and strings are joined by `+` too, and there the order matters.
             (Op::Binary(Binary::Add), parts) if node.ty == Type::Int => {
@@ -74,6 +90,9 @@ impl<Atom: Clone + PartialEq> Linear<Atom> {
     }
 
     pub(crate) fn shifted(self, amount: i64) -> Self {
-        Self { constant: self.constant + amount, ..self }
+        Self {
+            constant: self.constant + amount,
+            ..self
+        }
     }
 }

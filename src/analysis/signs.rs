@@ -1,7 +1,9 @@
 //! Tells from a problem's statements which of its variables are integers, and which are never negative. That matters
 //! because a law is fitted on natural numbers only.
 
-use crate::ir::{Binary, Item, ListFunction, Node, Op, Pattern, Problem, Statement, Type, Unary, Value};
+use crate::ir::{
+    Binary, Item, ListFunction, Node, Op, Pattern, Problem, Statement, Type, Unary, Value,
+};
 
 /// Where a variable gets its value.
 enum Binding<'p> {
@@ -19,11 +21,17 @@ pub(crate) struct Signs<'p> {
 
 impl<'p> Signs<'p> {
     pub(crate) fn new(problem: &'p Problem) -> Self {
-        let mut signs = Self { bindings: Vec::new() };
+        let mut signs = Self {
+            bindings: Vec::new(),
+        };
         for statement in &problem.statements {
             match statement {
-                Statement::Cases { counter, .. } => signs.bindings.push((counter.slot, Binding::CaseNumber)),
-                Statement::Read(items) => items.iter().for_each(|item| item.walk(&mut |item| signs.read(item))),
+                Statement::Cases { counter, .. } => {
+                    signs.bindings.push((counter.slot, Binding::CaseNumber))
+                }
+                Statement::Read(items) => items
+                    .iter()
+                    .for_each(|item| item.walk(&mut |item| signs.read(item))),
                 Statement::Let(pattern, value) => signs.name(pattern, value),
                 _ => {}
             }
@@ -45,7 +53,11 @@ impl<'p> Signs<'p> {
                     self.bindings.push((list.slot, Binding::ListOf(entry.slot)));
                 }
             }
-            _ => self.bindings.extend(item.variables().iter().map(|variable| (variable.slot, Binding::Read(item)))),
+            _ => self.bindings.extend(
+                item.variables()
+                    .iter()
+                    .map(|variable| (variable.slot, Binding::Read(item))),
+            ),
         }
     }
 
@@ -61,7 +73,10 @@ impl<'p> Signs<'p> {
     }
 
     fn binding(&self, slot: usize) -> Option<&Binding<'p>> {
-        self.bindings.iter().find(|(bound, _)| *bound == slot).map(|(_, binding)| binding)
+        self.bindings
+            .iter()
+            .find(|(bound, _)| *bound == slot)
+            .map(|(_, binding)| binding)
     }
 
     /// Whether the variable surely holds one integer.
@@ -79,7 +94,9 @@ impl<'p> Signs<'p> {
             _ if node.ty == Type::Int => true,
             Op::Slot(slot) => self.is_integer(slot),
             Op::If => self.gives_integer(&node.args[1]),
-            Op::Binary(Binary::Index) => self.gives_integer(&node.args[1]) && self.holds_integers(&node.args[0]),
+            Op::Binary(Binary::Index) => {
+                self.gives_integer(&node.args[1]) && self.holds_integers(&node.args[0])
+            }
             Op::Binary(Binary::Add | Binary::Multiply | Binary::Min | Binary::Max) => {
                 node.args.iter().all(|arg| self.gives_integer(arg))
             }
@@ -124,11 +141,15 @@ impl<'p> Signs<'p> {
             Op::Slot(slot) => self.is_natural(*slot),
             Op::Each => self.gives_naturals(node.clauses().1),
             Op::If | Op::Binary(Binary::Remainder) => all(&args[1..]),
-            Op::Binary(Binary::Through | Binary::Until | Binary::Index | Binary::Power) => all(&args[..1]),
-            Op::Unary(Unary::Negate) | Op::Binary(Binary::Subtract) | Op::Function(ListFunction::Differences) => false,
-            Op::Unary(_) | Op::Ask(_) | Op::Function(ListFunction::Len | ListFunction::Count | ListFunction::Mex) => {
-                true
+            Op::Binary(Binary::Through | Binary::Until | Binary::Index | Binary::Power) => {
+                all(&args[..1])
             }
+            Op::Unary(Unary::Negate)
+            | Op::Binary(Binary::Subtract)
+            | Op::Function(ListFunction::Differences) => false,
+            Op::Unary(_)
+            | Op::Ask(_)
+            | Op::Function(ListFunction::Len | ListFunction::Count | ListFunction::Mex) => true,
             Op::Binary(_) | Op::Fold(_) | Op::Function(_) | Op::List => all(args),
             _ => false,
         }

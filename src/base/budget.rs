@@ -91,15 +91,26 @@ impl Budget {
             start: clock(),
             clock,
             time: limits.time,
-            memory: limits.memory.unwrap_or_else(|| host::installed() / 2).min(addressable),
+            memory: limits
+                .memory
+                .unwrap_or_else(|| host::installed() / 2)
+                .min(addressable),
             baseline: host::resident(),
             threads: limits.threads.unwrap_or_else(host::cores).max(1),
             watcher: limits.watcher,
             next_poll: AtomicU64::new(POLL_INTERVAL),
             interrupted: AtomicBool::new(false),
-            progress: Mutex::new(Progress { task: "working", ..Progress::default() }),
+            progress: Mutex::new(Progress {
+                task: "working",
+                ..Progress::default()
+            }),
         };
-        Self { shared: Arc::new(shared), end: u64::MAX, planned_end: u64::MAX, winding_down: false }
+        Self {
+            shared: Arc::new(shared),
+            end: u64::MAX,
+            planned_end: u64::MAX,
+            winding_down: false,
+        }
     }
 
     pub(crate) fn unlimited() -> Self {
@@ -108,7 +119,10 @@ impl Budget {
 
     #[cfg(test)]
     pub(crate) fn on_threads(threads: usize) -> Self {
-        Self::new(Limits { threads: Some(threads), ..Limits::default() })
+        Self::new(Limits {
+            threads: Some(threads),
+            ..Limits::default()
+        })
     }
 
     /// A budget that never fails and costs nothing to make, for work that no request stands behind.
@@ -121,19 +135,30 @@ impl Budget {
     /// [`OrLimit`](super::OrLimit) tells from a fault.
     pub(crate) fn allowing(&self, steps: u64) -> Self {
         let end = SPENT.get().saturating_add(steps);
-        Self { end: self.end.min(end), planned_end: self.planned_end.min(end), ..self.clone() }
+        Self {
+            end: self.end.min(end),
+            planned_end: self.planned_end.min(end),
+            ..self.clone()
+        }
     }
 
     /// The same budget as a turn, for work that is done again if it is cut short. Shares take no notice of its end.
     pub(crate) fn as_turn(&self) -> Self {
-        Self { planned_end: u64::MAX, ..self.clone() }
+        Self {
+            planned_end: u64::MAX,
+            ..self.clone()
+        }
     }
 
     /// A budget for `steps`, whatever is left of this one's allowance. It is for short work whose outcome is kept, which
     /// must not depend on when a turn happens to end.
     pub(crate) fn apart(&self, steps: u64) -> Self {
         let end = SPENT.get().saturating_add(steps);
-        Self { end, planned_end: end, ..self.clone() }
+        Self {
+            end,
+            planned_end: end,
+            ..self.clone()
+        }
     }
 
     /// One of `parts` equal shares of the allowance that is left.
@@ -145,7 +170,11 @@ impl Budget {
     }
 
     /// Runs `work` on at most `steps`, and gives `None` if those were too few. Every other failure is passed on.
-    pub(crate) fn attempt<T>(&self, steps: u64, work: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+    pub(crate) fn attempt<T>(
+        &self,
+        steps: u64,
+        work: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         match work(&self.allowing(steps)) {
             Err(error) if error.is_spent() => self.spend(0).map(|()| None),
             finished => finished.map(Some),
@@ -154,7 +183,12 @@ impl Budget {
 
     /// The same budget for the short work that keeps results after the time has run out or the caller has interrupted.
     pub(crate) fn winding_down(&self) -> Self {
-        Self { shared: self.shared.clone(), end: u64::MAX, planned_end: u64::MAX, winding_down: true }
+        Self {
+            shared: self.shared.clone(),
+            end: u64::MAX,
+            planned_end: u64::MAX,
+            winding_down: true,
+        }
     }
 
     /// A count of steps. The difference between two is the work that this thread did in between.
@@ -174,7 +208,11 @@ impl Budget {
 
     /// How many threads may race. Work under an allowance gets one, since how far a race gets depends on the load.
     pub(crate) fn threads(&self) -> usize {
-        if self.end == u64::MAX { self.shared.threads } else { 1 }
+        if self.end == u64::MAX {
+            self.shared.threads
+        } else {
+            1
+        }
     }
 
     /// How many threads may share work whose steps do not depend on their number.
@@ -191,7 +229,11 @@ impl Budget {
     pub(crate) fn spend(&self, steps: u64) -> Result<()> {
         let spent = SPENT.get() + steps.min(LARGEST_CHARGE);
         SPENT.set(spent);
-        if spent < self.end.min(NEXT_CHECK.get()) { Ok(()) } else { self.check() }
+        if spent < self.end.min(NEXT_CHECK.get()) {
+            Ok(())
+        } else {
+            self.check()
+        }
     }
 
     /// Charges `steps` of work whose loop is checked elsewhere.
@@ -215,11 +257,18 @@ impl Budget {
             return Err(Error::interrupted());
         }
         if let Some(time) = self.shared.time.filter(|&time| elapsed >= time) {
-            let error = Error::out_of_time(format!("no answer within the time limit of {} s", time.as_secs_f64()));
+            let error = Error::out_of_time(format!(
+                "no answer within the time limit of {} s",
+                time.as_secs_f64()
+            ));
             return Err(error.help("allow more with `--time SECONDS`"));
         }
         NEXT_CHECK.set(SPENT.get() + STEPS_PER_CHECK);
-        if self.is_spent() { Err(Error::spent()) } else { Ok(()) }
+        if self.is_spent() {
+            Err(Error::spent())
+        } else {
+            Ok(())
+        }
     }
 
     /// Tells the watcher and looks at the memory, if that is due.
@@ -231,8 +280,17 @@ impl Budget {
         }
         shared.next_poll.store(millis + POLL_INTERVAL, Relaxed);
         if let Some(watcher) = &shared.watcher {
-            let progress = shared.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
-            if watcher(&Progress { elapsed, ..progress }).is_break() {
+            let progress = shared
+                .progress
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .clone();
+            if watcher(&Progress {
+                elapsed,
+                ..progress
+            })
+            .is_break()
+            {
                 shared.interrupted.store(true, Relaxed);
             }
         }
@@ -263,28 +321,50 @@ impl Budget {
     #[inline]
     pub(crate) fn grow_map<K, V, S>(&self, map: &std::collections::HashMap<K, V, S>) -> Result<()> {
         let bytes = (map.len() * size_of::<(K, V)>()) as u64 * 5 / 2;
-        if map.len() < map.capacity() || bytes < LARGE_ALLOCATION { Ok(()) } else { self.admit(bytes) }
+        if map.len() < map.capacity() || bytes < LARGE_ALLOCATION {
+            Ok(())
+        } else {
+            self.admit(bytes)
+        }
     }
 
     pub(crate) fn memory_left(&self) -> u64 {
-        self.shared.memory.saturating_sub(host::resident().saturating_sub(self.shared.baseline))
+        self.shared
+            .memory
+            .saturating_sub(host::resident().saturating_sub(self.shared.baseline))
     }
 
     /// Fails unless `bytes` more fit. It counts no work, so an allowance never ends here.
     pub(crate) fn admit(&self, bytes: u64) -> Result<()> {
-        if self.winding_down || bytes < self.memory_left() { Ok(()) } else { Err(self.out_of_memory()) }
+        if self.winding_down || bytes < self.memory_left() {
+            Ok(())
+        } else {
+            Err(self.out_of_memory())
+        }
     }
 
     fn out_of_memory(&self) -> Error {
-        Error::out_of_memory(format!("the work does not fit the memory limit of {} MiB", self.shared.memory >> 20))
-            .help("allow more with `--memory SIZE`")
+        Error::out_of_memory(format!(
+            "the work does not fit the memory limit of {} MiB",
+            self.shared.memory >> 20
+        ))
+        .help("allow more with `--memory SIZE`")
     }
 
     /// Records what the watcher will be told.
     pub(crate) fn report(&self, task: &'static str, done: u64, total: Option<u64>) {
         if self.shared.watcher.is_some() {
-            let progress = Progress { task, done, total, elapsed: Duration::ZERO };
-            *self.shared.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+            let progress = Progress {
+                task,
+                done,
+                total,
+                elapsed: Duration::ZERO,
+            };
+            *self
+                .shared
+                .progress
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner) = progress;
         }
     }
 }
@@ -302,16 +382,30 @@ mod tests {
     #[test]
     fn an_attempt_ends_at_its_own_allowance_and_passes_on_its_callers() {
         let whole = Budget::unlimited();
-        assert_eq!(whole.attempt(100, |turn| count_to(99, turn)).unwrap(), Some(()));
-        assert_eq!(whole.attempt(100, |turn| count_to(100, turn)).unwrap(), None);
-        let nested = whole.attempt(100, |outer| outer.attempt(1000, |inner| count_to(500, inner)));
+        assert_eq!(
+            whole.attempt(100, |turn| count_to(99, turn)).unwrap(),
+            Some(())
+        );
+        assert_eq!(
+            whole.attempt(100, |turn| count_to(100, turn)).unwrap(),
+            None
+        );
+        let nested = whole.attempt(100, |outer| {
+            outer.attempt(1000, |inner| count_to(500, inner))
+        });
         assert_eq!(nested.unwrap(), None);
     }
 
     #[test]
     fn the_end_of_the_time_is_never_taken_for_the_end_of_an_allowance() {
-        let over = Budget::new(Limits { time: Some(Duration::ZERO), ..Limits::default() });
-        assert!(over.attempt(u64::MAX, |turn| turn.spend(STEPS_PER_CHECK)).is_err());
+        let over = Budget::new(Limits {
+            time: Some(Duration::ZERO),
+            ..Limits::default()
+        });
+        assert!(
+            over.attempt(u64::MAX, |turn| turn.spend(STEPS_PER_CHECK))
+                .is_err()
+        );
         assert!(over.spend(1).or_limit().is_err());
         assert!(over.spend(1).or_fault().is_err());
         assert!(over.winding_down().spend(MILLION).is_ok());

@@ -16,13 +16,25 @@ pub(crate) enum Vectors {
 /// The best level of this processor, or `Portable` when `SPRAGUE_PORTABLE` is set.
 pub(crate) fn vectors() -> Vectors {
     static LEVEL: OnceLock<Vectors> = OnceLock::new();
-    *LEVEL.get_or_init(|| if std::env::var_os("SPRAGUE_PORTABLE").is_some() { Vectors::Portable } else { detect() })
+    *LEVEL.get_or_init(|| {
+        if std::env::var_os("SPRAGUE_PORTABLE").is_some() {
+            Vectors::Portable
+        } else {
+            detect()
+        }
+    })
 }
 
 #[cfg(target_arch = "x86_64")]
 fn detect() -> Vectors {
     use std::is_x86_feature_detected as has;
-    if !(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") && has!("lzcnt") && has!("pclmulqdq")) {
+    if !(has!("avx2")
+        && has!("bmi1")
+        && has!("bmi2")
+        && has!("popcnt")
+        && has!("lzcnt")
+        && has!("pclmulqdq"))
+    {
         Vectors::Portable
     } else if has!("avx512f")
         && has!("avx512bw")
@@ -48,7 +60,9 @@ fn detect() -> Vectors {
 impl Vectors {
     /// Every level that this processor runs, for tests that compare the kernels of each.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
-        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&level| level <= vectors())
+        [Self::Portable, Self::Avx2, Self::Avx512]
+            .into_iter()
+            .filter(|&level| level <= vectors())
     }
 }
 

@@ -63,7 +63,10 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+        })
     }
 
     pub(crate) fn at(&self, span: Span) -> &str {
@@ -80,15 +83,24 @@ pub(crate) struct Span {
 
 impl Span {
     /// The place of an expression that was built and not written.
-    pub(crate) const NOWHERE: Self = Self { start: u32::MAX, end: u32::MAX };
+    pub(crate) const NOWHERE: Self = Self {
+        start: u32::MAX,
+        end: u32::MAX,
+    };
 
     /// Texts are refused far below 4 GiB, so offsets fit.
     pub(crate) fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     pub(crate) fn to(self, other: Self) -> Self {
-        Self { start: self.start, end: other.end }
+        Self {
+            start: self.start,
+            end: other.end,
+        }
     }
 
     pub(crate) fn range(self) -> std::ops::Range<usize> {
@@ -100,7 +112,15 @@ impl Error {
     #[cold]
     fn new(kind: ErrorKind, message: String) -> Self {
         let role = Role::Plain;
-        Self(Box::new(Details { kind, message, span: None, source: None, notes: Vec::new(), help: Vec::new(), role }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            span: None,
+            source: None,
+            notes: Vec::new(),
+            help: Vec::new(),
+            role,
+        }))
     }
 
     /// An error in the input, such as a [`Ruleset`](crate::Ruleset) may raise for a position that it rejects.
@@ -139,7 +159,10 @@ impl Error {
 
     /// Whether the time, the memory or an allowance ran out.
     pub(crate) fn is_exhaustion(&self) -> bool {
-        matches!(self.0.role, Role::OutOfTime | Role::OutOfMemory | Role::Spent)
+        matches!(
+            self.0.role,
+            Role::OutOfTime | Role::OutOfMemory | Role::Spent
+        )
     }
 
     pub(crate) fn is_spent(&self) -> bool {
@@ -234,19 +257,29 @@ impl Error {
 
     /// Adds advice if the time or the memory ran out.
     pub(crate) fn help_if_exhausted(self, help: &str) -> Self {
-        if self.is_exhaustion() { self.help(help) } else { self }
+        if self.is_exhaustion() {
+            self.help(help)
+        } else {
+            self
+        }
     }
 
     /// Suggests the nearest of `names`, if one is near.
     pub(crate) fn suggest<'a>(self, wrong: &str, names: impl Iterator<Item = &'a str>) -> Self {
         let lower = wrong.to_lowercase();
-        let reach = if wrong.len() > 64 { 0 } else { (wrong.chars().count() + 1) / 3 };
+        let reach = if wrong.len() > 64 {
+            0
+        } else {
+            (wrong.chars().count() + 1) / 3
+        };
         let nearest = names
             .filter(|name| name.len().abs_diff(wrong.len()) <= reach && wrong.len() <= 64)
             .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
             .min();
         match nearest {
-            Some((distance, name)) if distance <= reach => self.help(format!("did you mean `{name}`?")),
+            Some((distance, name)) if distance <= reach => {
+                self.help(format!("did you mean `{name}`?"))
+            }
             _ => self,
         }
     }
@@ -254,11 +287,22 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, span, source, notes, help, .. } = &*self.0;
+        let Details {
+            message,
+            span,
+            source,
+            notes,
+            help,
+            ..
+        } = &*self.0;
         let (Some(span), Some(source)) = (span, source) else {
             f.write_str(message)?;
-            notes.iter().try_for_each(|note| write!(f, "\n  = note: {note}"))?;
-            return help.iter().try_for_each(|help| write!(f, "\n  = help: {help}"));
+            notes
+                .iter()
+                .try_for_each(|note| write!(f, "\n  = note: {note}"))?;
+            return help
+                .iter()
+                .try_for_each(|help| write!(f, "\n  = help: {help}"));
         };
         let (line, excerpt, marked) = excerpt(&source.text, *span);
         let snippet = Snippet::source(excerpt).path(&source.name).line_start(line);
@@ -276,11 +320,17 @@ fn excerpt(text: &str, span: Span) -> (usize, &str, std::ops::Range<usize>) {
     const REACH: usize = 100_000;
     let start = text.floor_char_boundary(span.start as usize);
     let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |at| start + at);
+    let line_end = text[start..]
+        .find(['\r', '\n'])
+        .map_or(text.len(), |at| start + at);
     let from = line_start.max(text.floor_char_boundary(start.saturating_sub(REACH)));
     let to = line_end.min(text.floor_char_boundary(start + REACH));
     let end = text.floor_char_boundary(span.end as usize).clamp(start, to);
-    (1 + text[..start].matches('\n').count(), &text[from..to], start - from..end - from)
+    (
+        1 + text[..start].matches('\n').count(),
+        &text[from..to],
+        start - from..end - from,
+    )
 }
 
 impl fmt::Debug for Error {

@@ -26,7 +26,10 @@ impl Int {
     pub(crate) const MAX_BITS: u64 = 1 << 20;
 
     pub(crate) fn too_large() -> Error {
-        Error::limit(format!("this number would have more than {} bits", Self::MAX_BITS))
+        Error::limit(format!(
+            "this number would have more than {} bits",
+            Self::MAX_BITS
+        ))
     }
 
     /// Reads digits, with no sign, that the caller has checked.
@@ -34,16 +37,25 @@ impl Int {
         if let Ok(small) = i64::from_str_radix(digits, radix) {
             return Ok(Self::Small(small));
         }
-        if digits.trim_start_matches('0').len() as f64 * f64::from(radix).log2() > Self::MAX_BITS as f64 + 4.0 {
+        if digits.trim_start_matches('0').len() as f64 * f64::from(radix).log2()
+            > Self::MAX_BITS as f64 + 4.0
+        {
             return Err(Self::too_large());
         }
         let parsed = BigInt::parse_bytes(digits.as_bytes(), radix);
-        parsed.map(Self::from).ok_or_else(|| Error::input("this is not a number"))?.bounded()
+        parsed
+            .map(Self::from)
+            .ok_or_else(|| Error::input("this is not a number"))?
+            .bounded()
     }
 
     /// The number itself, or an error if it has more than [`Int::MAX_BITS`] bits.
     pub(crate) fn bounded(self) -> Result<Self> {
-        if self.bit_length() > Self::MAX_BITS { Err(Self::too_large()) } else { Ok(self) }
+        if self.bit_length() > Self::MAX_BITS {
+            Err(Self::too_large())
+        } else {
+            Ok(self)
+        }
     }
 
     pub(crate) fn big(&self) -> Cow<'_, BigInt> {
@@ -55,7 +67,11 @@ impl Int {
 
     #[inline]
     pub(crate) fn to_i64(&self) -> Option<i64> {
-        if let Self::Small(small) = self { Some(*small) } else { None }
+        if let Self::Small(small) = self {
+            Some(*small)
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -77,7 +93,8 @@ impl Int {
 
     /// The nearest `u64`, for sizes that only need comparing with a limit.
     pub(crate) fn saturate(&self) -> u64 {
-        self.to_u64().unwrap_or(if self.is_negative() { 0 } else { u64::MAX })
+        self.to_u64()
+            .unwrap_or(if self.is_negative() { 0 } else { u64::MAX })
     }
 
     /// The nearest `usize`. A cast of [`Int::saturate`] would wrap where addresses have 32 bits.
@@ -150,11 +167,19 @@ impl Int {
     }
 
     pub(crate) fn abs(&self) -> Self {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     pub(crate) fn power_of_two(exponent: u64) -> Self {
-        if exponent < 63 { Self::Small(1 << exponent) } else { (BigInt::from(1) << exponent).into() }
+        if exponent < 63 {
+            Self::Small(1 << exponent)
+        } else {
+            (BigInt::from(1) << exponent).into()
+        }
     }
 
     pub(crate) fn shift_left(&self, bits: u64) -> Result<Self> {
@@ -196,7 +221,11 @@ impl Int {
     /// The number of machine words in a big number, or 0 for a small one. An addition takes about that many steps.
     #[inline]
     pub(crate) fn weight(&self) -> u64 {
-        if let Self::Big(big) = self { big.bits() / 64 } else { 0 }
+        if let Self::Big(big) = self {
+            big.bits() / 64
+        } else {
+            0
+        }
     }
 
     /// The steps that a product or a quotient of the two takes.
@@ -233,27 +262,40 @@ impl Int {
         /// has more correct bits than the degree has bits.
         const BISECTED_BITS: u64 = 48;
         let power = |base: &Self, exponent: u64| {
-            budget.spend(self.product_cost(self)).map(|()| Self::from(base.big().pow(exponent as u32)))
+            budget
+                .spend(self.product_cost(self))
+                .map(|()| Self::from(base.big().pow(exponent as u32)))
         };
         let bits = self.bit_length().div_ceil(degree);
         match self {
             _ if bits <= 1 => return Ok(Self::Small(i64::from(!self.is_zero()))),
             Self::Small(small) if degree == 2 => return Ok(Self::Small(small.isqrt())),
-            Self::Small(small) => return Ok(Self::Small(num_integer::Roots::nth_root(small, degree as u32))),
+            Self::Small(small) => {
+                return Ok(Self::Small(num_integer::Roots::nth_root(
+                    small,
+                    degree as u32,
+                )));
+            }
             Self::Big(big) if let Some(wide) = big.to_u128() => {
                 budget.spend(4)?;
                 return Ok(num_integer::Roots::nth_root(&wide, degree as u32).into());
             }
             _ if bits <= BISECTED_BITS => {
                 let exceeds = |root: &Self| Ok(power(root, degree)? > *self);
-                return Ok(Self::bisect(&Self::power_of_two(bits - 1), &Self::power_of_two(bits), exceeds)? - 1);
+                return Ok(Self::bisect(
+                    &Self::power_of_two(bits - 1),
+                    &Self::power_of_two(bits),
+                    exceeds,
+                )? - 1);
             }
             Self::Big(_) => {}
         }
         // The root of the leading bits gives a guess from above, with half of its bits right.
-        let mut guess = (self.shift_right(bits / 2 * degree).root(degree, budget)? + 1) * Self::power_of_two(bits / 2);
+        let mut guess = (self.shift_right(bits / 2 * degree).root(degree, budget)? + 1)
+            * Self::power_of_two(bits / 2);
         loop {
-            let better = (&guess * Self::from(degree - 1) + self / power(&guess, degree - 1)?) / Self::from(degree);
+            let better = (&guess * Self::from(degree - 1) + self / power(&guess, degree - 1)?)
+                / Self::from(degree);
             if better >= guess {
                 return Ok(guess);
             }
@@ -274,7 +316,11 @@ impl Int {
 
     /// The least integer in `low..high` at which `holds` is true, or `high` if there is none. Once `holds` is true, it
     /// must be true for every larger integer.
-    pub(crate) fn bisect(low: &Self, high: &Self, mut holds: impl FnMut(&Self) -> Result<bool>) -> Result<Self> {
+    pub(crate) fn bisect(
+        low: &Self,
+        high: &Self,
+        mut holds: impl FnMut(&Self) -> Result<bool>,
+    ) -> Result<Self> {
         let mut low = low.clone();
         let mut high = high.clone();
         while low < high {
@@ -302,7 +348,8 @@ impl Int {
 
 impl From<BigInt> for Int {
     fn from(big: BigInt) -> Self {
-        big.to_i64().map_or_else(|| Self::Big(Arc::new(big)), Self::Small)
+        big.to_i64()
+            .map_or_else(|| Self::Big(Arc::new(big)), Self::Small)
     }
 }
 
@@ -364,8 +411,18 @@ operator!(BitAnd, bitand, |a, b| Some(a & b), |a, b| a & b);
 operator!(BitOr, bitor, |a, b| Some(a | b), |a, b| a | b);
 operator!(BitXor, bitxor, |a, b| Some(a ^ b), |a, b| a ^ b);
 // Division rounds down, and the remainder has the divisor's sign. Callers rule out a zero divisor.
-operator!(Div, div, |a, b| (b > 0).then(|| a.div_euclid(b)), Integer::div_floor);
-operator!(Rem, rem, |a, b| (b > 0).then(|| a.rem_euclid(b)), Integer::mod_floor);
+operator!(
+    Div,
+    div,
+    |a, b| (b > 0).then(|| a.div_euclid(b)),
+    Integer::div_floor
+);
+operator!(
+    Rem,
+    rem,
+    |a, b| (b > 0).then(|| a.rem_euclid(b)),
+    Integer::mod_floor
+);
 
 impl ops::Neg for &Int {
     type Output = Int;
@@ -432,7 +489,20 @@ mod tests {
 
     #[test]
     fn word_arithmetic_agrees_with_big_arithmetic_at_the_edges() {
-        let edges = [i64::MIN, i64::MIN + 1, -(1 << 32), -7, -1, 0, 1, 2, 7, 1 << 32, i64::MAX - 1, i64::MAX];
+        let edges = [
+            i64::MIN,
+            i64::MIN + 1,
+            -(1 << 32),
+            -7,
+            -1,
+            0,
+            1,
+            2,
+            7,
+            1 << 32,
+            i64::MAX - 1,
+            i64::MAX,
+        ];
         for (a, b) in edges.iter().flat_map(|&a| edges.map(|b| (a, b))) {
             let left = Int::from(a);
             let x = BigInt::from(a);
@@ -440,8 +510,14 @@ mod tests {
             assert_eq!(&left + b, Int::from(&x + &y));
             assert_eq!(&left - b, Int::from(&x - &y));
             assert_eq!(&left * b, Int::from(&x * &y));
-            assert_eq!((&left * b).shift_right(3), Int::from((&x * &y).div_floor(&8.into())));
-            assert_eq!(left.gcd(&b.into(), &Budget::unlimited()).unwrap(), Int::from(x.gcd(&y)));
+            assert_eq!(
+                (&left * b).shift_right(3),
+                Int::from((&x * &y).div_floor(&8.into()))
+            );
+            assert_eq!(
+                left.gcd(&b.into(), &Budget::unlimited()).unwrap(),
+                Int::from(x.gcd(&y))
+            );
             if b != 0 {
                 assert_eq!(&left / b, Int::from(x.div_floor(&y)));
                 assert_eq!(&left % b, Int::from(x.mod_floor(&y)));
@@ -461,15 +537,25 @@ mod tests {
                 let exact = root.pow(&degree.into()).unwrap();
                 assert_eq!(exact.root(degree, budget).unwrap(), root);
             }
-            let [base, exponent, modulus] = [(); 3].map(|()| Int::power_of_two(bits).random_below(&mut random) + 1);
+            let [base, exponent, modulus] =
+                [(); 3].map(|()| Int::power_of_two(bits).random_below(&mut random) + 1);
             let expected = base.big().modpow(&exponent.big(), &modulus.big());
-            assert_eq!(base.pow_mod(&exponent, &modulus, budget).unwrap(), Int::from(expected));
+            assert_eq!(
+                base.pow_mod(&exponent, &modulus, budget).unwrap(),
+                Int::from(expected)
+            );
         }
     }
 
     #[test]
     fn powers_stop_at_the_size_limit() {
-        assert_eq!(Int::from(2).pow(&(Int::MAX_BITS - 1).into()).unwrap().bit_length(), Int::MAX_BITS);
+        assert_eq!(
+            Int::from(2)
+                .pow(&(Int::MAX_BITS - 1).into())
+                .unwrap()
+                .bit_length(),
+            Int::MAX_BITS
+        );
         assert!(Int::from(2).pow(&Int::MAX_BITS.into()).is_err());
         assert_eq!(Int::from(-1).pow(&(Int::power_of_two(99) + 1)).unwrap(), -1);
     }

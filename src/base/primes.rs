@@ -25,16 +25,25 @@ fn least_factors() -> &'static [u16] {
     static FACTORS: OnceLock<Vec<u16>> = OnceLock::new();
     FACTORS.get_or_init(|| {
         let mut factors = vec![0; SIEVED.end as usize];
-        let primes = (2..SIEVED.end.isqrt()).rev().filter(|&candidate| miller_rabin(candidate));
+        let primes = (2..SIEVED.end.isqrt())
+            .rev()
+            .filter(|&candidate| miller_rabin(candidate));
         for prime in primes.map(|prime| prime as usize) {
-            factors[prime * prime..].iter_mut().step_by(prime).for_each(|factor| *factor = prime as u16);
+            factors[prime * prime..]
+                .iter_mut()
+                .step_by(prime)
+                .for_each(|factor| *factor = prime as u16);
         }
         factors
     })
 }
 
 pub(crate) fn is_prime_word(n: u64) -> bool {
-    if SIEVED.contains(&n) { least_factors()[n as usize] == 0 } else { miller_rabin(n) }
+    if SIEVED.contains(&n) {
+        least_factors()[n as usize] == 0
+    } else {
+        miller_rabin(n)
+    }
 }
 
 fn miller_rabin(n: u64) -> bool {
@@ -51,13 +60,21 @@ fn miller_rabin(n: u64) -> bool {
     };
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
-    BASES[..if n < FOUR_BASES_BOUND { 4 } else { 12 }].iter().all(|&base| {
-        let bits = (0..u64::BITS - odd.leading_zeros()).rev();
-        let power =
-            bits.fold(1, |power, bit| multiply(multiply(power, power), if odd >> bit & 1 == 1 { base } else { 1 }));
-        power == 1
-            || std::iter::successors(Some(power), |&x| Some(multiply(x, x))).take(twos as usize).any(|x| x == n - 1)
-    })
+    BASES[..if n < FOUR_BASES_BOUND { 4 } else { 12 }]
+        .iter()
+        .all(|&base| {
+            let bits = (0..u64::BITS - odd.leading_zeros()).rev();
+            let power = bits.fold(1, |power, bit| {
+                multiply(
+                    multiply(power, power),
+                    if odd >> bit & 1 == 1 { base } else { 1 },
+                )
+            });
+            power == 1
+                || std::iter::successors(Some(power), |&x| Some(multiply(x, x)))
+                    .take(twos as usize)
+                    .any(|x| x == n - 1)
+        })
 }
 
 /// Whether `n` is prime. For a probable prime that is too large for an exact test, it gives an error and not a guess.
@@ -81,17 +98,24 @@ pub(crate) fn is_prime(n: &Int, budget: &Budget) -> Result<bool> {
     let twos = below.trailing_zeros().unwrap_or(0);
     for base in BASES {
         let power = Int::from(base).pow_mod(&below.shift_right(twos), n, budget)?;
-        let mut squares = std::iter::successors(Some(power.clone()), |x| Some(x * x % n)).take(twos as usize);
+        let mut squares =
+            std::iter::successors(Some(power.clone()), |x| Some(x * x % n)).take(twos as usize);
         if power != 1 && !squares.any(|x| x == below) {
             return Ok(false);
         }
     }
-    if n.bit_length() <= EXACT_BITS { Ok(true) } else { Err(undecided()) }
+    if n.bit_length() <= EXACT_BITS {
+        Ok(true)
+    } else {
+        Err(undecided())
+    }
 }
 
 /// The prime factors of a positive `n`, ascending, with repeats.
 pub(crate) fn prime_factors(n: &Int, budget: &Budget) -> Result<Vec<Int>> {
-    let Some(mut rest) = n.to_u64().filter(|word| SIEVED.contains(word)) else { return factors_by_trial(n, budget) };
+    let Some(mut rest) = n.to_u64().filter(|word| SIEVED.contains(word)) else {
+        return factors_by_trial(n, budget);
+    };
     budget.spend(4)?;
     let mut factors = Vec::new();
     while rest > 1 {
@@ -195,14 +219,17 @@ pub(crate) fn count_up_to(n: u64) -> Result<usize> {
     const LIMITS: [usize; 2] = [1 << 16, 1 << 24];
     static PRIMES: [OnceLock<Vec<u32>>; 2] = [OnceLock::new(), OnceLock::new()];
     let size = LIMITS.iter().position(|&limit| n < limit as u64);
-    let size = size.ok_or_else(|| Error::limit(format!("the law needs the number of primes up to {n}")))?;
+    let size =
+        size.ok_or_else(|| Error::limit(format!("the law needs the number of primes up to {n}")))?;
     let primes = PRIMES[size].get_or_init(|| {
         let mut composite = vec![false; LIMITS[size]];
         let mut primes = Vec::new();
         for candidate in 2..LIMITS[size] {
             if !composite[candidate] {
                 primes.push(candidate as u32);
-                (2 * candidate..LIMITS[size]).step_by(candidate).for_each(|multiple| composite[multiple] = true);
+                (2 * candidate..LIMITS[size])
+                    .step_by(candidate)
+                    .for_each(|multiple| composite[multiple] = true);
             }
         }
         primes
@@ -228,10 +255,16 @@ mod tests {
     #[test]
     fn large_semiprimes_and_strong_pseudoprimes_are_split() {
         let budget = Budget::unlimited();
-        let cases: [&[i64]; 4] =
-            [&[151, 751, 28351], &[1031, 1031], &[998_244_353, 1_000_000_007], &[1_000_000_007, 1_000_000_000_039]];
+        let cases: [&[i64]; 4] = [
+            &[151, 751, 28351],
+            &[1031, 1031],
+            &[998_244_353, 1_000_000_007],
+            &[1_000_000_007, 1_000_000_000_039],
+        ];
         for primes in cases {
-            let product = primes.iter().fold(Int::ONE, |product, &prime| product * prime);
+            let product = primes
+                .iter()
+                .fold(Int::ONE, |product, &prime| product * prime);
             assert!(!is_prime(&product, &budget).unwrap());
             assert_eq!(prime_factors(&product, &budget).unwrap(), primes);
         }

@@ -32,14 +32,20 @@ pub(crate) fn race<T: Send>(
     // Only the first to finish reports: the others fail merely because they were told to stop.
     let run = || {
         let result = work(budget, true);
-        if done.swap(true, Relaxed) { None } else { Some(result) }
+        if done.swap(true, Relaxed) {
+            None
+        } else {
+            Some(result)
+        }
     };
     std::thread::scope(|scope| {
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, run).ok();
         let helpers: Vec<_> = (1..budget.threads()).filter_map(spawn).collect();
         let mut first = run();
         for helper in helpers {
-            first = first.or(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            first = first.or(helper
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
         first.unwrap_or_else(|| Err(Error::interrupted()))
     })

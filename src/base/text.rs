@@ -29,7 +29,9 @@ pub(crate) fn not_utf8() -> Error {
 pub(crate) fn quoted(character: char) -> String {
     match character {
         _ if character.is_ascii_graphic() => format!("`{character}`"),
-        _ if character.is_control() || character.is_whitespace() => format!("U+{:04X}", u32::from(character)),
+        _ if character.is_control() || character.is_whitespace() => {
+            format!("U+{:04X}", u32::from(character))
+        }
         _ => format!("`{character}` (U+{:04X})", u32::from(character)),
     }
 }
@@ -43,7 +45,11 @@ pub(crate) fn shortened(text: &str) -> String {
     if text.len() <= LINE {
         return text.to_owned();
     }
-    format!("{} ... {}", &text[..text.floor_char_boundary(HEAD)], &text[text.floor_char_boundary(text.len() - TAIL)..])
+    format!(
+        "{} ... {}",
+        &text[..text.floor_char_boundary(HEAD)],
+        &text[text.floor_char_boundary(text.len() - TAIL)..]
+    )
 }
 
 /// `text` as one line, with no character that could break a file that quotes it.
@@ -55,13 +61,21 @@ pub(crate) fn caption(text: &str) -> String {
         // What has to be escaped is invisible or unassigned, such as the marks that reverse text.
         _ => character.escape_debug().len() == 1,
     };
-    joined(text.split(|character| !is_visible(character)).filter(|word| !word.is_empty()), " ")
+    joined(
+        text.split(|character| !is_visible(character))
+            .filter(|word| !word.is_empty()),
+        " ",
+    )
 }
 
 /// `text` as a report for people shows it: whole, unless it would fill more than a screen.
 pub(crate) fn legible(text: &str) -> String {
     const SCREENFUL: usize = 4000;
-    if text.len() <= SCREENFUL { text.to_owned() } else { shortened(text) }
+    if text.len() <= SCREENFUL {
+        text.to_owned()
+    } else {
+        shortened(text)
+    }
 }
 
 /// `1 board`, `2 boards`.
@@ -75,7 +89,10 @@ pub(crate) fn counted(count: impl std::fmt::Display, noun: &str) -> String {
 }
 
 /// The items, with `separator` between them.
-pub(crate) fn joined(items: impl IntoIterator<Item = impl std::fmt::Display>, separator: &str) -> String {
+pub(crate) fn joined(
+    items: impl IntoIterator<Item = impl std::fmt::Display>,
+    separator: &str,
+) -> String {
     use std::fmt::Write;
     let mut text = String::new();
     for (index, item) in items.into_iter().enumerate() {

@@ -21,8 +21,17 @@ impl ThreadPool {
     /// Runs `work` in the pool, or on this thread if `threads` is 1 or no thread can be started.
     ///
     /// Steps are counted for each thread, and only the caller's count is read, so `work` must spend none.
-    pub(crate) fn run<T: Send>(&self, threads: usize, work: impl FnOnce(Executor) -> T + Send) -> T {
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(threads.min(MOST_THREADS)).build().ok();
+    pub(crate) fn run<T: Send>(
+        &self,
+        threads: usize,
+        work: impl FnOnce(Executor) -> T + Send,
+    ) -> T {
+        let start = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.min(MOST_THREADS))
+                .build()
+                .ok()
+        };
         if threads > 1
             && let Some(pool) = self.0.get_or_init(start)
         {
@@ -46,14 +55,27 @@ impl Executor {
         first: impl FnOnce() -> A + Send,
         second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
-        if self.is_parallel { rayon::join(first, second) } else { (first(), second()) }
+        if self.is_parallel {
+            rayon::join(first, second)
+        } else {
+            (first(), second())
+        }
     }
 
     /// Calls `work` with each chunk of `size` items and the chunk's number.
-    pub(crate) fn for_each_chunk<T: Send>(self, items: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    pub(crate) fn for_each_chunk<T: Send>(
+        self,
+        items: &mut [T],
+        size: usize,
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) {
         let work = |(number, chunk)| work(number, chunk);
         if self.is_parallel {
-            items.par_chunks_mut(size).enumerate().with_max_len(1).for_each(work);
+            items
+                .par_chunks_mut(size)
+                .enumerate()
+                .with_max_len(1)
+                .for_each(work);
         } else {
             items.chunks_mut(size).enumerate().for_each(work);
         }

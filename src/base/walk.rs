@@ -26,7 +26,11 @@ pub(crate) type Walk<T = ()> = Result<T, Halt>;
 /// Ends the enumeration if `is_enough`.
 #[inline]
 pub(crate) fn stop_if(is_enough: bool) -> Walk {
-    if is_enough { Err(Halt::Stopped) } else { Ok(()) }
+    if is_enough {
+        Err(Halt::Stopped)
+    } else {
+        Ok(())
+    }
 }
 
 /// What the caller of an enumeration can make of its [`Walk`].

@@ -15,7 +15,10 @@ pub(super) fn describe(error: &Error) -> Value {
         let units = |end: u32| source.text[..source.text.floor_char_boundary(end as usize)].encode_utf16().count();
         json!({ "name": source.name, "text": source.text, "from": units(span.start), "to": units(span.end) })
     });
-    let remarks: Vec<&str> = error.remarks().filter(|remark| !names_a_flag(remark)).collect();
+    let remarks: Vec<&str> = error
+        .remarks()
+        .filter(|remark| !names_a_flag(remark))
+        .collect();
     json!({ "kind": kind, "message": error.message(), "remarks": remarks, "place": place })
 }
 

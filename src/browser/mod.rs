@@ -39,19 +39,30 @@ pub fn reply(request: &[u8], host: Host) -> String {
         let request = Request::parse(request)?;
         answer(&context(&request, host), &request)
     });
-    reply.unwrap_or_else(|error| json!({ "fault": fault::describe(&error) })).to_string()
+    reply
+        .unwrap_or_else(|error| json!({ "fault": fault::describe(&error) }))
+        .to_string()
 }
 
 fn context(request: &Request, host: Host) -> Context {
     let watch = move |progress: &Progress| {
         let total = progress.total.filter(|&total| total < u64::MAX);
-        (host.progress)(&json!({ "task": progress.task, "done": progress.done, "total": total }).to_string());
+        (host.progress)(
+            &json!({ "task": progress.task, "done": progress.done, "total": total }).to_string(),
+        );
         ControlFlow::Continue(())
     };
-    let mut context = Context::new().rules("rules", request.text("rules")).misere(request.flag("misere")).watch(watch);
+    let mut context = Context::new()
+        .rules("rules", request.text("rules"))
+        .misere(request.flag("misere"))
+        .watch(watch);
     context.limits.clock = Some(Arc::new(host.clock));
     // The user has asked to go on with no time limit.
-    if request.flag("patient") { context.time(None) } else { context }
+    if request.flag("patient") {
+        context.time(None)
+    } else {
+        context
+    }
 }
 
 fn answer(context: &Context, request: &Request) -> Result<Value> {
@@ -73,7 +84,10 @@ fn answer(context: &Context, request: &Request) -> Result<Value> {
 }
 
 fn solve(context: &Context, request: &Request) -> Result<Value> {
-    let solution = context.solve(&Solve { explain: true, ..Solve::new(request.text("position")) })?;
+    let solution = context.solve(&Solve {
+        explain: true,
+        ..Solve::new(request.text("position"))
+    })?;
     Ok(json!({
         "answer": solution.to_json(),
         "move": solution.winning_move.as_ref().map(|step| format!("{step:#}")),

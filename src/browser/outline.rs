@@ -18,11 +18,17 @@ const SAMPLE_LIST: [i64; 3] = [2, 3, 5];
 pub(super) fn library() -> Result<Value> {
     let program = catalogue::program()?;
     let game = |entry: &Entry| {
-        let params = program.game_named(entry.name).map(|game| program.game(game).params.join(", "));
+        let params = program
+            .game_named(entry.name)
+            .map(|game| program.game(game).params.join(", "));
         json!({ "name": entry.name, "params": params, "description": entry.description(), "rules": entry.text })
     };
-    let functions: Value = lang::built_ins().map(|(name, params)| json!({ "name": name, "params": params })).collect();
-    Ok(json!({ "functions": functions, "games": catalogue::ENTRIES.iter().map(game).collect::<Value>() }))
+    let functions: Value = lang::built_ins()
+        .map(|(name, params)| json!({ "name": name, "params": params }))
+        .collect();
+    Ok(
+        json!({ "functions": functions, "games": catalogue::ENTRIES.iter().map(game).collect::<Value>() }),
+    )
 }
 
 /// Checks the rules, and gives the family of their first game and a position of it.
@@ -36,8 +42,9 @@ pub(super) fn rules(context: &Context) -> Result<Value> {
         Some(family) => sample(&session, family).or_fault()?.flatten(),
         None => None,
     };
-    let is_on_integers =
-        |family: &&Family| !family.sorts.is_empty() && family.sorts.iter().all(|sort| *sort == Sort::Integer);
+    let is_on_integers = |family: &&Family| {
+        !family.sorts.is_empty() && family.sorts.iter().all(|sort| *sort == Sort::Integer)
+    };
     Ok(json!({
         "hasProblem": session.program.problem.is_some(),
         "family": family.as_ref().map(Family::text),
@@ -53,7 +60,12 @@ fn sample(session: &Session, family: &Family) -> Result<Option<String>> {
             Sort::Integer => Ok(ir::Value::Int(size.into())),
             _ => ir::Value::integers(SAMPLE_LIST.map(Int::from)),
         };
-        let values = family.sorts.iter().zip(sizes.into_iter().cycle()).map(value).collect::<Result<Vec<_>>>()?;
+        let values = family
+            .sorts
+            .iter()
+            .zip(sizes.into_iter().cycle())
+            .map(value)
+            .collect::<Result<Vec<_>>>()?;
         if let Some(position) = family.at_values(&mut machine, values)? {
             return Ok(Some(text::legible(&session.program.show(&position))));
         }

@@ -22,12 +22,17 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
     let mut state = Match::new(context, &session, request.text("position"))?;
     let make = |state: &mut Match, step: Step| {
         let written = state.describe(&step);
-        state.make(step).map(|()| json!({ "move": written, "after": session.program.show(&state.position) }))
+        state
+            .make(step)
+            .map(|()| json!({ "move": written, "after": session.program.show(&state.position) }))
     };
     match request.text("verb") {
         "move" => {
             // The page's list has no numbers, so a typed number must not pick from it.
-            let unnumbered = Menu { complete: false, ..state.menu_up_to(MOST_LISTED)? };
+            let unnumbered = Menu {
+                complete: false,
+                ..state.menu_up_to(MOST_LISTED)?
+            };
             let step = state.read_move(request.text("move").trim(), &unnumbered)?;
             make(&mut state, step)
         }

@@ -23,7 +23,12 @@ pub(super) fn generate(context: &Context, request: &Request) -> Result<Value> {
     }
     let share = request.text("lost").trim();
     if !share.is_empty() {
-        let invalid = |_| Error::input(format!("`{}` is not a share from 0 to 1", text::shortened(share)));
+        let invalid = |_| {
+            Error::input(format!(
+                "`{}` is not a share from 0 to 1",
+                text::shortened(share)
+            ))
+        };
         wanted.lost = share.parse().map_err(invalid)?;
     }
     let mut input = Vec::new();
@@ -34,7 +39,8 @@ pub(super) fn generate(context: &Context, request: &Request) -> Result<Value> {
 pub(super) fn submit(context: &Context, request: &Request) -> Result<Value> {
     let wanted = request.text("language");
     let known = LANGUAGES.into_iter().find(|(name, _)| *name == wanted);
-    let (_, language) = known.ok_or_else(|| Error::input(format!("there is no language named `{wanted}`")))?;
+    let (_, language) =
+        known.ok_or_else(|| Error::input(format!("there is no language named `{wanted}`")))?;
     let submission = context.submission(language)?;
     Ok(written(submission.code.as_bytes(), &submission.judged))
 }

@@ -10,7 +10,9 @@ pub(super) struct Request(Value);
 impl Request {
     pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
         let fields = serde_json::from_slice(bytes);
-        fields.map(Self).map_err(|error| Error::input(format!("the request cannot be read: {error}")))
+        fields
+            .map(Self)
+            .map_err(|error| Error::input(format!("the request cannot be read: {error}")))
     }
 
     pub(super) fn text(&self, field: &str) -> &str {
@@ -18,7 +20,11 @@ impl Request {
     }
 
     pub(super) fn texts(&self, field: &str) -> impl Iterator<Item = &str> {
-        self.0[field].as_array().into_iter().flatten().filter_map(Value::as_str)
+        self.0[field]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
     }
 
     pub(super) fn flag(&self, field: &str) -> bool {
@@ -32,8 +38,11 @@ impl Request {
             return Ok(None);
         }
         let invalid = || {
-            Error::input(format!("`{}` is not a whole number from 0 up", text::shortened(written)))
-                .help("write one such as 1000, 1e6 or 2**20")
+            Error::input(format!(
+                "`{}` is not a whole number from 0 up",
+                text::shortened(written)
+            ))
+            .help("write one such as 1000, 1e6 or 2**20")
         };
         let value = context.eval(written).map_err(|error| match error.kind() {
             ErrorKind::Input => invalid(),

@@ -30,13 +30,24 @@ fn first_bound(family: &Family) -> u32 {
 }
 
 pub(super) fn table(context: &Context, request: &Request) -> Result<Value> {
-    let family = context.open(Time::Limited)?.family(request.text("family"))?;
-    let to = request.natural("to", context)?.unwrap_or_else(|| first_bound(&family).into());
+    let family = context
+        .open(Time::Limited)?
+        .family(request.text("family"))?;
+    let to = request
+        .natural("to", context)?
+        .unwrap_or_else(|| first_bound(&family).into());
     let to = family.unbounded.is_some().then_some(to);
-    let asked = Tabulate { to, winner: request.flag("winner"), ..Tabulate::new(request.text("family")) };
+    let asked = Tabulate {
+        to,
+        winner: request.flag("winner"),
+        ..Tabulate::new(request.text("family"))
+    };
     let table = context.table(&asked)?;
     if table.len() > MOST_ROWS {
-        let cause = format!("the table has {} rows, and the page holds {MOST_ROWS}", table.len());
+        let cause = format!(
+            "the table has {} rows, and the page holds {MOST_ROWS}",
+            table.len()
+        );
         return Err(Error::limit(cause).help("the command has no such limit"));
     }
     Ok(json!({
@@ -60,9 +71,19 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     let budget = &session.budget;
     let family = session.family(request.text("family"))?;
     let mut machine = Machine::new(program, budget);
-    let read = |written| machine.evaluate(&lang::expression(program, &session.text("variable", written), budget)?);
+    let read = |written| {
+        machine.evaluate(&lang::expression(
+            program,
+            &session.text("variable", written),
+            budget,
+        )?)
+    };
     let at = request.texts("at").map(read).collect::<Result<Vec<_>>>()?;
-    let member = if at.len() == family.variables.len() { family.at_values(&mut machine, at)? } else { None };
+    let member = if at.len() == family.variables.len() {
+        family.at_values(&mut machine, at)?
+    } else {
+        None
+    };
     let position = member.ok_or_else(|| Error::input("the family has no such member"))?;
     let position = program.with_runs(position);
 
@@ -81,14 +102,22 @@ pub(super) fn options(context: &Context, request: &Request) -> Result<Value> {
     }
 
     let mut solver = session.solver(family.games(program));
-    let need = if request.flag("winner") || solver.misere { Need::Winner } else { Need::Value };
+    let need = if request.flag("winner") || solver.misere {
+        Need::Winner
+    } else {
+        Need::Value
+    };
     let solver = solver.playing(&position);
     let mut grounds = Grounds::default();
     let mut values = BTreeSet::new();
     let mut shown = Vec::new();
     for option in &options {
         let verdict = solver.position(option, need, budget)?.on(&mut grounds);
-        let value = if need == Need::Value { verdict.value() } else { None };
+        let value = if need == Need::Value {
+            verdict.value()
+        } else {
+            None
+        };
         values.extend(value.cloned());
         if shown.len() < MOST_SHOWN {
             shown.push(json!({

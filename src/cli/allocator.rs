@@ -37,7 +37,11 @@ unsafe impl GlobalAlloc for Allocator {
 
 #[inline]
 fn checked(block: *mut u8) -> *mut u8 {
-    if block.is_null() { out_of_memory() } else { block }
+    if block.is_null() {
+        out_of_memory()
+    } else {
+        block
+    }
 }
 
 /// Treats a failure to map a stack as running out of memory. Stacks bypass the allocator, and the code that maps them
@@ -46,8 +50,14 @@ pub(super) fn catch_failed_mappings() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let error = io::Error::last_os_error();
-        let is_cause = panic.payload_as_str().is_some_and(|message| message.contains(&error.to_string()));
-        if is_cause && error.kind() == io::ErrorKind::OutOfMemory { out_of_memory() } else { usual(panic) }
+        let is_cause = panic
+            .payload_as_str()
+            .is_some_and(|message| message.contains(&error.to_string()));
+        if is_cause && error.kind() == io::ErrorKind::OutOfMemory {
+            out_of_memory()
+        } else {
+            usual(panic)
+        }
     }));
 }
 

@@ -88,7 +88,9 @@ pub(super) enum Verb {
     #[command(after_help = "Example:\n  sprague table wythoff --to 10")]
     Table(TableArgs),
     /// Find the simplest law for a family's value or winner
-    #[command(after_help = "Example:\n  sprague find -e 'game half(n): move half(n - k) for k in 1..=n/2' --emit cpp")]
+    #[command(
+        after_help = "Example:\n  sprague find -e 'game half(n): move half(n - k) for k in 1..=n/2' --emit cpp"
+    )]
     Find(FindArgs),
     /// Hold a law or a program against the rules
     #[command(
@@ -96,10 +98,14 @@ pub(super) enum Verb {
     )]
     Check(CheckArgs),
     /// Prove a law for the whole family, or give the least counterexample
-    #[command(after_help = "Example:\n  sprague prove -e 'game half(n): move half(n - k) for k in 1..=n/2' --explain")]
+    #[command(
+        after_help = "Example:\n  sprague prove -e 'game half(n): move half(n - k) for k in 1..=n/2' --explain"
+    )]
     Prove(ProveArgs),
     /// Count the positions that each player wins
-    #[command(after_help = "Example:\n  sprague count 'kayles(n) for n in 1..=1e18' --copies 3 --mod 1e9+7")]
+    #[command(
+        after_help = "Example:\n  sprague count 'kayles(n) for n in 1..=1e18' --copies 3 --mod 1e9+7"
+    )]
     Count(CountArgs),
     /// Find the misère quotient of a heap game, and prove its period
     #[command(after_help = "Example:\n  sprague quotient 0.123\n  sprague quotient 0.07 --to 24")]
@@ -137,7 +143,9 @@ pub(super) enum Verb {
         expression: String,
     },
     /// Print a shell's completions
-    #[command(after_help = "Example:\n  sprague completions bash > ~/.local/share/bash-completion/completions/sprague")]
+    #[command(
+        after_help = "Example:\n  sprague completions bash > ~/.local/share/bash-completion/completions/sprague"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -219,7 +227,13 @@ pub(super) struct TableArgs {
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Print the table as an array to paste
-    #[arg(long, value_enum, value_name = "LANGUAGE", conflicts_with = "summary", ignore_case = true)]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "LANGUAGE",
+        conflicts_with = "summary",
+        ignore_case = true
+    )]
     pub emit: Option<Emit>,
     /// Tabulate each member's genus
     #[arg(long, conflicts_with_all = ["summary", "winner", "lost", "plot", "checkpoint", "emit", "draws"])]
@@ -252,7 +266,12 @@ pub(super) struct CheckArgs {
     #[arg(long, value_name = "COMMAND", conflicts_with = "law")]
     pub program: Option<String>,
     /// The program's standard input, such as '1\n{x} {y}\n' [default: the variables on one line]
-    #[arg(long, value_name = "TEMPLATE", requires = "program", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEMPLATE",
+        requires = "program",
+        allow_hyphen_values = true
+    )]
     pub input: Option<String>,
     /// The words that the program prints when the first and the second player wins
     #[arg(long, value_name = "FIRST,SECOND", requires = "program", allow_hyphen_values = true, value_parser = verdicts)]
@@ -295,7 +314,13 @@ pub(super) struct JudgeArgs {
     #[arg(long)]
     pub proved: bool,
     /// Print a whole program to submit
-    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, group = "job")]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "LANGUAGE",
+        ignore_case = true,
+        group = "job"
+    )]
     pub emit: Option<Emit>,
     /// Write a random valid input
     #[arg(long, groups = ["job", "seeded"])]
@@ -307,7 +332,12 @@ pub(super) struct JudgeArgs {
     #[arg(long, value_name = "S", requires = "seeded", default_value_t = 0)]
     pub seed: u64,
     /// The share of generated positions that the second player wins, from 0 to 1
-    #[arg(long, value_name = "SHARE", requires = "generate", default_value_t = 0.5)]
+    #[arg(
+        long,
+        value_name = "SHARE",
+        requires = "generate",
+        default_value_t = 0.5
+    )]
     pub lost: f64,
     /// How large a generated input is
     #[arg(long, value_enum, requires = "generate", default_value_t = Size::Max, ignore_case = true)]
@@ -343,7 +373,12 @@ pub(super) struct CountArgs {
     #[arg(long = "mod", value_name = "M")]
     pub modulus: Option<String>,
     /// Add up an expression in the variables over each player's wins
-    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "copies")]
+    #[arg(
+        long,
+        value_name = "EXPR",
+        allow_hyphen_values = true,
+        conflicts_with = "copies"
+    )]
     pub sum: Option<String>,
 }
 
@@ -377,7 +412,9 @@ pub(super) struct VerifyArgs {
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     match text.trim_end_matches('s').parse() {
-        Ok(seconds) if seconds > 0.0 => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        Ok(seconds) if seconds > 0.0 => {
+            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        }
         _ => Err("expected a positive number of seconds, or inf"),
     }
 }
@@ -386,9 +423,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn size(text: &str) -> Result<u64, &'static str> {
     let upper = text.to_ascii_uppercase();
     let written = upper.trim_end_matches('B').trim_end_matches('I');
-    let scaled = "KMGT".chars().zip(1..).find_map(|(unit, power)| Some((written.strip_suffix(unit)?, power)));
+    let scaled = "KMGT"
+        .chars()
+        .zip(1..)
+        .find_map(|(unit, power)| Some((written.strip_suffix(unit)?, power)));
     let (number, power) = scaled.unwrap_or((written, 0));
-    match number.trim().parse().map(|number: f64| number * 1024_f64.powi(power)) {
+    match number
+        .trim()
+        .parse()
+        .map(|number: f64| number * 1024_f64.powi(power))
+    {
         Ok(bytes) if bytes >= LEAST_MEMORY => Ok(bytes as u64),
         _ => Err("expected a size of at least 1M, such as 500M or 8G"),
     }
@@ -404,7 +448,11 @@ fn verdicts(text: &str) -> Result<[String; 2], &'static str> {
 }
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    match text.split('/').map(|number| number.trim().parse()).collect::<Vec<_>>()[..] {
+    match text
+        .split('/')
+        .map(|number| number.trim().parse())
+        .collect::<Vec<_>>()[..]
+    {
         [Ok(part), Ok(parts)] if (1..=parts).contains(&part) => Ok((part, parts)),
         _ => Err("expected I/N with I from 1 to N, such as 2/8"),
     }

@@ -17,7 +17,9 @@ pub(super) fn run(setup: &Setup, args: &JudgeArgs, out: &mut impl Write) -> Endi
     let Some(first) = args.contest.as_deref() else {
         if !has_rules {
             let error = Error::input("`judge` needs a problem");
-            return Err(error.help("name a .game file or a built-in format, or give rules with `-r` or `-e`").into());
+            return Err(error
+                .help("name a .game file or a built-in format, or give rules with `-r` or `-e`")
+                .into());
         }
         return stated(setup, args, None, out);
     };
@@ -25,9 +27,18 @@ pub(super) fn run(setup: &Setup, args: &JudgeArgs, out: &mut impl Write) -> Endi
     match first.to_string_lossy().parse() {
         Ok(format) => built_in(setup, format, args, out),
         // The rules come from flags, so the only argument is the input.
-        Err(_) if has_rules && !is_rules && args.file.is_none() => stated(setup, args, Some(first), out),
-        Err(error) if !is_rules && !first.exists() => Err(error.help("a problem of your own is a .game file").into()),
-        Err(_) => stated(&setup.with_rules_file(first)?, args, args.file.as_deref(), out),
+        Err(_) if has_rules && !is_rules && args.file.is_none() => {
+            stated(setup, args, Some(first), out)
+        }
+        Err(error) if !is_rules && !first.exists() => {
+            Err(error.help("a problem of your own is a .game file").into())
+        }
+        Err(_) => stated(
+            &setup.with_rules_file(first)?,
+            args,
+            args.file.as_deref(),
+            out,
+        ),
     }
 }
 
@@ -37,7 +48,11 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
     if let Some(file) = file
         && (args.generate || args.emit.is_some() || args.program.is_some())
     {
-        return Err(Error::input(format!("no input is read here, so `{}` has no use", file.display())).into());
+        return Err(Error::input(format!(
+            "no input is read here, so `{}` has no use",
+            file.display()
+        ))
+        .into());
     }
     if let Some(command) = &args.program {
         return stress::solution(setup, command, args.seed, args.timeout, out);
@@ -48,8 +63,19 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
         out.write_all(submission.code.as_bytes())?;
         submission.judged
     } else if args.generate {
-        let size = if args.size == Size::Small { judge::Size::Small } else { judge::Size::Max };
-        context.generate(&Generate { seed: args.seed, lost: args.lost, size }, out)?
+        let size = if args.size == Size::Small {
+            judge::Size::Small
+        } else {
+            judge::Size::Max
+        };
+        context.generate(
+            &Generate {
+                seed: args.seed,
+                lost: args.lost,
+                size,
+            },
+            out,
+        )?
     } else {
         start_timer(setup)?;
         context.judge(open(file)?, out, args.explain.then_some(&mut io::stderr()))?
@@ -60,9 +86,10 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
 
 fn built_in(setup: &Setup, format: Format, args: &JudgeArgs, out: &mut impl Write) -> Ending {
     if setup.shared.misere {
-        return Err(
-            Error::input("the built-in formats are for normal play, so `--misere` does not go with them").into()
-        );
+        return Err(Error::input(
+            "the built-in formats are for normal play, so `--misere` does not go with them",
+        )
+        .into());
     }
     if args.emit.is_some() || args.program.is_some() || args.size == Size::Small {
         return Err(Error::input("`--emit`, `--program` and `--size` need a problem that is stated in rules")
@@ -73,7 +100,12 @@ fn built_in(setup: &Setup, format: Format, args: &JudgeArgs, out: &mut impl Writ
         return Ok(judge::generate(format, args.seed, args.lost, out)?);
     }
     start_timer(setup)?;
-    Ok(judge::run(format, open(args.file.as_deref())?, out, args.explain.then_some(&mut io::stderr()))?)
+    Ok(judge::run(
+        format,
+        open(args.file.as_deref())?,
+        out,
+        args.explain.then_some(&mut io::stderr()),
+    )?)
 }
 
 /// Ends the process when `--time` is up. The judge may be blocked on its input, where it cannot check a budget.
@@ -81,7 +113,13 @@ fn start_timer(setup: &Setup) -> io::Result<()> {
     if let Some(time) = setup.shared.time {
         std::thread::Builder::new().spawn(move || {
             std::thread::sleep(time);
-            tell("error", &format!("no answer within the time limit of {} s", time.as_secs_f64()));
+            tell(
+                "error",
+                &format!(
+                    "no answer within the time limit of {} s",
+                    time.as_secs_f64()
+                ),
+            );
             std::process::exit(status::LIMIT.into());
         })?;
     }
@@ -89,6 +127,10 @@ fn start_timer(setup: &Setup) -> io::Result<()> {
 }
 
 fn open(file: Option<&Path>) -> Result<Box<dyn Read>> {
-    let Some(path) = file.filter(|path| path.as_os_str() != "-") else { return Ok(Box::new(io::stdin().lock())) };
-    Ok(Box::new(std::fs::File::open(path).map_err(|error| text::unreadable(&path.display().to_string(), &error))?))
+    let Some(path) = file.filter(|path| path.as_os_str() != "-") else {
+        return Ok(Box::new(io::stdin().lock()));
+    };
+    Ok(Box::new(std::fs::File::open(path).map_err(|error| {
+        text::unreadable(&path.display().to_string(), &error)
+    })?))
 }

@@ -36,16 +36,32 @@ pub(super) fn print(table: &Table, budget: &Budget, out: &mut impl Write) -> End
         layout.rows(budget, out)?;
     }
     if table.holds_winners() {
-        writeln!(out, "L: the player to move loses.{}", if table.allows_draws() { " D: a draw." } else { "" })?;
+        writeln!(
+            out,
+            "L: the player to move loses.{}",
+            if table.allows_draws() {
+                " D: a draw."
+            } else {
+                ""
+            }
+        )?;
     }
     Ok(())
 }
 
 /// The first value of the only variable, if that rises by 1 a row and stays within 64 bits.
 fn first_of_sequence(table: &Table) -> Option<i64> {
-    let [stretch] = &table.stretches[..] else { return None };
-    let [first] = &stretch.first[..] else { return None };
-    first.int().ok()?.to_i64().filter(|first| first.checked_add(stretch.length as i64 - 1).is_some())
+    let [stretch] = &table.stretches[..] else {
+        return None;
+    };
+    let [first] = &stretch.first[..] else {
+        return None;
+    };
+    first
+        .int()
+        .ok()?
+        .to_i64()
+        .filter(|first| first.checked_add(stretch.length as i64 - 1).is_some())
 }
 
 /// A table laid out for reading.
@@ -59,15 +75,25 @@ struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn new(table: &'a Table) -> Self {
-        let width = terminal_size_of(io::stdout()).map_or(PLAIN_WIDTH, |(Width(width), _)| width.into());
-        let widest_genus = table.genera().and_then(|genera| genera.iter().map(String::len).max());
+        let width =
+            terminal_size_of(io::stdout()).map_or(PLAIN_WIDTH, |(Width(width), _)| width.into());
+        let widest_genus = table
+            .genera()
+            .and_then(|genera| genera.iter().map(String::len).max());
         let digits = widest_genus.unwrap_or_else(|| table.values.max().to_string().len());
-        Self { table, width, colour: wants_colour(&io::stdout()) && widest_genus.is_none(), digits }
+        Self {
+            table,
+            width,
+            colour: wants_colour(&io::stdout()) && widest_genus.is_none(),
+            digits,
+        }
     }
 
     /// A row's value after a space, right-aligned. Lost positions stand out on a terminal.
     fn cell(&self, row: Option<usize>, width: usize) -> String {
-        let Some(row) = row else { return format!(" {:>width$}", "") };
+        let Some(row) = row else {
+            return format!(" {:>width$}", "");
+        };
         let value = self.table.values.get(row);
         let shown = match self.table.genera() {
             Some(genera) => genera[row].clone(),
@@ -76,7 +102,11 @@ impl<'a> Layout<'a> {
             None => if value.is_zero() { "L" } else { "." }.into(),
         };
         let padding = " ".repeat(1 + width - shown.len());
-        if self.colour && value.is_zero() { format!("{padding}\x1b[1;7m{shown}\x1b[0m") } else { padding + &shown }
+        if self.colour && value.is_zero() {
+            format!("{padding}\x1b[1;7m{shown}\x1b[0m")
+        } else {
+            padding + &shown
+        }
     }
 
     /// How many cells of width `cell` fit on a line, after a margin and its bar.
@@ -88,19 +118,34 @@ impl<'a> Layout<'a> {
         let name = &self.table.variables()[0];
         let length = self.table.len();
         let last = first + (length as i64 - 1);
-        let margin = name.chars().count().max(first.to_string().len()).max(last.to_string().len());
+        let margin = name
+            .chars()
+            .count()
+            .max(first.to_string().len())
+            .max(last.to_string().len());
         let cell = self.digits.max(NARROWEST_COLUMN);
         let fitting = self.cells_across(margin, cell);
         let across = match self.table.period {
             // A line of whole periods makes each column constant.
-            Some((_, period)) if period <= fitting => fitting.min(period.max(PERIODIC_LINE_LENGTH)) / period * period,
-            _ => ROUND_LINE_LENGTHS.into_iter().find(|&across| across <= fitting).unwrap_or(fitting),
+            Some((_, period)) if period <= fitting => {
+                fitting.min(period.max(PERIODIC_LINE_LENGTH)) / period * period
+            }
+            _ => ROUND_LINE_LENGTHS
+                .into_iter()
+                .find(|&across| across <= fitting)
+                .unwrap_or(fitting),
         };
-        let offsets = (0..across.min(length)).map(|offset| format!(" {:>cell$}", format!("+{offset}")));
+        let offsets =
+            (0..across.min(length)).map(|offset| format!(" {:>cell$}", format!("+{offset}")));
         writeln!(out, "{name:>margin$} |{}", offsets.collect::<String>())?;
         for start in (0..length).step_by(across) {
             let cells = (start..length.min(start + across)).map(|row| self.cell(Some(row), cell));
-            writeln!(out, "{:>margin$} |{}", first + start as i64, cells.collect::<String>())?;
+            writeln!(
+                out,
+                "{:>margin$} |{}",
+                first + start as i64,
+                cells.collect::<String>()
+            )?;
         }
         Ok(())
     }
@@ -114,11 +159,20 @@ impl<'a> Layout<'a> {
         let mut columns = grid.columns.iter();
         for panel in 0..grid.columns.count().div_ceil(across) {
             let labels: Vec<i64> = columns.by_ref().take(across).collect();
-            let heading: String = labels.iter().map(|label| format!(" {label:>cell$}")).collect();
-            writeln!(out, "{}{corner:>margin$} |{heading}", if panel == 0 { "" } else { "\n" })?;
+            let heading: String = labels
+                .iter()
+                .map(|label| format!(" {label:>cell$}"))
+                .collect();
+            writeln!(
+                out,
+                "{}{corner:>margin$} |{heading}",
+                if panel == 0 { "" } else { "\n" }
+            )?;
             for row in grid.rows.iter() {
-                let cells: String =
-                    labels.iter().map(|&column| self.cell(grid.row_index.row(&[row, column]), cell)).collect();
+                let cells: String = labels
+                    .iter()
+                    .map(|&column| self.cell(grid.row_index.row(&[row, column]), cell))
+                    .collect();
                 writeln!(out, "{row:>margin$} |{}", cells.trim_end())?;
             }
         }
@@ -136,7 +190,11 @@ impl<'a> Layout<'a> {
             }
         }
         let line = |fields: &[String]| {
-            fields.iter().zip(&widths).map(|(field, width)| format!("{field:>width$} ")).collect::<String>()
+            fields
+                .iter()
+                .zip(&widths)
+                .map(|(field, width)| format!("{field:>width$} "))
+                .collect::<String>()
         };
         let heading = heading(self.table);
         let cell = self.digits.max("winner".len());
@@ -161,10 +219,17 @@ impl Grid {
         if table.variables().len() != 2 {
             return Ok(None);
         }
-        let Some(row_index) = RowIndex::new(table, budget)? else { return Ok(None) };
+        let Some(row_index) = RowIndex::new(table, budget)? else {
+            return Ok(None);
+        };
         let rows = row_index.labels(0, budget)?;
         let columns = row_index.labels(1, budget)?;
-        let is_full = rows.count().saturating_mul(columns.count()) <= MOST_CELLS_A_ROW * table.len();
-        Ok(is_full.then_some(Self { rows, columns, row_index }))
+        let is_full =
+            rows.count().saturating_mul(columns.count()) <= MOST_CELLS_A_ROW * table.len();
+        Ok(is_full.then_some(Self {
+            rows,
+            columns,
+            row_index,
+        }))
     }
 }

@@ -18,7 +18,11 @@ pub(super) fn print(command: &Command, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, ".SH \"SPRAGUE {}\"", name.to_uppercase())?;
         // The headings of the verb's page become breaks between paragraphs.
         for line in String::from_utf8_lossy(&sections).lines() {
-            writeln!(out, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+            writeln!(
+                out,
+                "{}",
+                if line.starts_with(".SH") { ".PP" } else { line }
+            )?;
         }
     }
     Ok(())

@@ -19,7 +19,12 @@ pub(super) struct Metered<'a, W> {
 impl<'a, W> Metered<'a, W> {
     pub(super) fn new(out: W, budget: &'a Budget) -> Self {
         budget.report("printing", 0, None);
-        Self { out, budget, uncharged: 0, at_line_start: true }
+        Self {
+            out,
+            budget,
+            uncharged: 0,
+            at_line_start: true,
+        }
     }
 }
 
@@ -31,7 +36,9 @@ impl<W: Write> Write for Metered<'_, W> {
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.at_line_start || self.uncharged > LONGEST_WHOLE_LINE {
-            self.budget.spend(std::mem::take(&mut self.uncharged)).map_err(io::Error::other)?;
+            self.budget
+                .spend(std::mem::take(&mut self.uncharged))
+                .map_err(io::Error::other)?;
         }
         self.uncharged += bytes.len() as u64;
         self.at_line_start = bytes.last() == Some(&b'\n');

@@ -16,13 +16,21 @@ pub(super) fn print(
     out: &mut impl Write,
 ) -> io::Result<()> {
     progress::clear();
-    if format == Format::Json { writeln!(out, "{}", json()) } else { writeln!(out, "{text}") }
+    if format == Format::Json {
+        writeln!(out, "{}", json())
+    } else {
+        writeln!(out, "{text}")
+    }
 }
 
 /// Writes a labelled line to standard error. If that is closed, there is nobody left to tell.
 pub(super) fn tell(label: &str, message: &str) {
     progress::clear();
-    let label = if wants_colour(&io::stderr()) { format!("\x1b[1;31m{label}\x1b[0m") } else { label.into() };
+    let label = if wants_colour(&io::stderr()) {
+        format!("\x1b[1;31m{label}\x1b[0m")
+    } else {
+        label.into()
+    };
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }
 

@@ -20,7 +20,12 @@ pub(super) fn run(context: &Context, args: &PlayArgs, out: &mut impl Write) -> E
     let state = Match::new(context, &session, &args.position)?;
     let result = if state.is_misere() { "wins" } else { "loses" };
     writeln!(out, "The player who cannot move {result}. {COMMANDS}")?;
-    Game { state, earlier: Vec::new(), out }.play(!args.second)?;
+    Game {
+        state,
+        earlier: Vec::new(),
+        out,
+    }
+    .play(!args.second)?;
     out.flush()?;
     warn(session.program.warning().map(str::to_owned).as_slice());
     Ok(())
@@ -45,14 +50,26 @@ impl<W: Write> Game<'_, W> {
             let menu = self.state.menu()?;
             if menu.complete && menu.steps.is_empty() {
                 self.show_position()?;
-                let stuck = if users_turn { "You cannot move" } else { "The engine cannot move" };
-                let result = if users_turn == self.state.is_misere() { "You win" } else { "The engine wins" };
+                let stuck = if users_turn {
+                    "You cannot move"
+                } else {
+                    "The engine cannot move"
+                };
+                let result = if users_turn == self.state.is_misere() {
+                    "You win"
+                } else {
+                    "The engine wins"
+                };
                 return Ok(writeln!(self.out, "{stuck}. {result}.")?);
             }
             if users_turn || self.earlier.is_empty() {
                 self.show_position()?;
             }
-            let choice = if users_turn { self.users_choice(menu)? } else { Choice::Move(self.engines_move(menu)?) };
+            let choice = if users_turn {
+                self.users_choice(menu)?
+            } else {
+                Choice::Move(self.engines_move(menu)?)
+            };
             match choice {
                 Choice::Move(step) => {
                     let mover = if users_turn { "You" } else { "Engine" };
@@ -83,17 +100,23 @@ impl<W: Write> Game<'_, W> {
         match self.advise()? {
             Advice::Win(step, _) => return Ok(step),
             Advice::Lost(_) => {}
-            Advice::Unknown => {
-                writeln!(self.out, "The engine cannot find the best move within the limits, and guesses.")?
-            }
+            Advice::Unknown => writeln!(
+                self.out,
+                "The engine cannot find the best move within the limits, and guesses."
+            )?,
         }
-        Ok(menu.steps.pop().ok_or_else(|| Error::limit("the engine cannot find any move within the limits"))?)
+        Ok(menu
+            .steps
+            .pop()
+            .ok_or_else(|| Error::limit("the engine cannot find any move within the limits"))?)
     }
 
     fn users_choice(&mut self, mut menu: Menu) -> Result<Choice, Failure> {
         self.show_menu(&menu)?;
         loop {
-            let Some(line) = self.read_line()? else { return Ok(Choice::Quit) };
+            let Some(line) = self.read_line()? else {
+                return Ok(Choice::Quit);
+            };
             match line.to_lowercase().as_str() {
                 "" => {}
                 "quit" | "exit" | "q" => return Ok(Choice::Quit),
@@ -108,7 +131,9 @@ impl<W: Write> Game<'_, W> {
                 }
                 _ => match self.state.read_move(&line, &menu) {
                     Ok(step) => return Ok(Choice::Move(step)),
-                    Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error.into()),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {
+                        return Err(error.into());
+                    }
                     Err(error) => {
                         progress::clear();
                         writeln!(self.out, "Not played: {error}")?;
@@ -119,16 +144,31 @@ impl<W: Write> Game<'_, W> {
     }
 
     fn hint(&mut self, menu: &mut Menu) -> Ending {
-        let doubt = |certainty| if certainty == Certainty::Proved { "" } else { " (conjectured)" };
+        let doubt = |certainty| {
+            if certainty == Certainty::Proved {
+                ""
+            } else {
+                " (conjectured)"
+            }
+        };
         match self.advise()? {
             Advice::Win(step, certainty) => {
-                writeln!(self.out, "A winning move{}: {}", doubt(certainty), self.describe(&step))?;
+                writeln!(
+                    self.out,
+                    "A winning move{}: {}",
+                    doubt(certainty),
+                    self.describe(&step)
+                )?;
                 // The menu must accept the hinted move, which a search through the options might never reach.
                 if !menu.complete {
                     menu.steps.push(step);
                 }
             }
-            Advice::Lost(certainty) => writeln!(self.out, "Every move loses against best play{}.", doubt(certainty))?,
+            Advice::Lost(certainty) => writeln!(
+                self.out,
+                "Every move loses against best play{}.",
+                doubt(certainty)
+            )?,
             Advice::Unknown => writeln!(self.out, "No hint can be found within the limits.")?,
         }
         Ok(())
@@ -139,8 +179,14 @@ impl<W: Write> Game<'_, W> {
         write!(self.out, "> ")?;
         self.out.flush()?;
         let mut bytes = Vec::new();
-        let ended = io::stdin().lock().take(text::MAX_BYTES as u64).read_until(b'\n', &mut bytes)? == 0;
-        let line = String::from_utf8_lossy(&bytes).trim_matches(text::is_space).to_owned();
+        let ended = io::stdin()
+            .lock()
+            .take(text::MAX_BYTES as u64)
+            .read_until(b'\n', &mut bytes)?
+            == 0;
+        let line = String::from_utf8_lossy(&bytes)
+            .trim_matches(text::is_space)
+            .to_owned();
         if ended || !io::stdin().is_terminal() {
             writeln!(self.out, "{}", text::shortened(&line))?;
         }
@@ -155,7 +201,9 @@ impl<W: Write> Game<'_, W> {
             if pictures.len() > 1 {
                 writeln!(self.out, "Board {number}:")?;
             }
-            picture.iter().try_for_each(|row| writeln!(self.out, "  {row}"))?;
+            picture
+                .iter()
+                .try_for_each(|row| writeln!(self.out, "  {row}"))?;
         }
         Ok(())
     }

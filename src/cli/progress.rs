@@ -14,14 +14,25 @@ static DRAWN_AT: AtomicU64 = AtomicU64::new(0);
 
 pub(super) fn show(progress: &Progress) {
     let now = progress.elapsed.as_millis() as u64;
-    if now >= DELAY_MS && now.abs_diff(DRAWN_AT.load(Relaxed)) >= INTERVAL_MS && std::io::stderr().is_terminal() {
+    if now >= DELAY_MS
+        && now.abs_diff(DRAWN_AT.load(Relaxed)) >= INTERVAL_MS
+        && std::io::stderr().is_terminal()
+    {
         DRAWN_AT.store(now, Relaxed);
-        let amount = match (progress.done, progress.total.filter(|&total| total < u64::MAX)) {
+        let amount = match (
+            progress.done,
+            progress.total.filter(|&total| total < u64::MAX),
+        ) {
             (0, _) => String::new(),
             (done, Some(total)) => format!(": {done} of {total} positions"),
             (done, None) => format!(": {done} positions"),
         };
-        let _ = write!(std::io::stderr(), "\r\x1b[K{}{amount} ({} s)", progress.task, now / 1000);
+        let _ = write!(
+            std::io::stderr(),
+            "\r\x1b[K{}{amount} ({} s)",
+            progress.task,
+            now / 1000
+        );
     }
 }
 

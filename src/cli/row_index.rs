@@ -41,29 +41,50 @@ impl RowIndex {
         let mut row = 0;
         for stretch in &table.stretches {
             budget.spend(1)?;
-            let point: Option<Point> = stretch.first.iter().map(|value| value.int().ok()?.to_i64()).collect();
-            let Some(mut fixed) = point else { return Ok(None) };
+            let point: Option<Point> = stretch
+                .first
+                .iter()
+                .map(|value| value.int().ok()?.to_i64())
+                .collect();
+            let Some(mut fixed) = point else {
+                return Ok(None);
+            };
             let first = std::mem::take(&mut fixed[stretch.rising]);
-            let Some(last) = first.checked_add(stretch.length as i64 - 1) else { return Ok(None) };
+            let Some(last) = first.checked_add(stretch.length as i64 - 1) else {
+                return Ok(None);
+            };
             budget.grow(&mut lines[stretch.rising], 1)?;
-            lines[stretch.rising].push(Line { fixed, first, last, row });
+            lines[stretch.rising].push(Line {
+                fixed,
+                first,
+                last,
+                row,
+            });
             row += stretch.length;
         }
         for lines in &mut lines {
             lines.sort_unstable_by(|one, other| one.key().cmp(&other.key()));
-            lines.dedup_by(|later, earlier| later.fixed == earlier.fixed && later.last <= earlier.last);
+            lines.dedup_by(|later, earlier| {
+                later.fixed == earlier.fixed && later.last <= earlier.last
+            });
         }
         Ok(Some(Self { lines }))
     }
 
     /// A row with these variables. Rows that share them share their value.
     pub(super) fn row(&self, point: &[i64]) -> Option<usize> {
-        self.lines.iter().enumerate().filter(|(_, lines)| !lines.is_empty()).find_map(|(variable, lines)| {
-            let mut fixed = Point::from_slice(point);
-            let at = std::mem::take(&mut fixed[variable]);
-            let line = lines[..lines.partition_point(|line| line.key() <= (&fixed, at))].last()?;
-            (line.fixed == fixed && at <= line.last).then(|| line.row + at.abs_diff(line.first) as usize)
-        })
+        self.lines
+            .iter()
+            .enumerate()
+            .filter(|(_, lines)| !lines.is_empty())
+            .find_map(|(variable, lines)| {
+                let mut fixed = Point::from_slice(point);
+                let at = std::mem::take(&mut fixed[variable]);
+                let line =
+                    lines[..lines.partition_point(|line| line.key() <= (&fixed, at))].last()?;
+                (line.fixed == fixed && at <= line.last)
+                    .then(|| line.row + at.abs_diff(line.first) as usize)
+            })
     }
 
     /// The values that `variable` takes.
@@ -71,8 +92,15 @@ impl RowIndex {
         let mut runs = Vec::new();
         for (rising, lines) in self.lines.iter().enumerate() {
             budget.grow(&mut runs, lines.len())?;
-            for Line { fixed, first, last, .. } in lines {
-                runs.push(if rising == variable { *first..=*last } else { fixed[variable]..=fixed[variable] });
+            for Line {
+                fixed, first, last, ..
+            } in lines
+            {
+                runs.push(if rising == variable {
+                    *first..=*last
+                } else {
+                    fixed[variable]..=fixed[variable]
+                });
             }
         }
         runs.sort_unstable_by_key(|run| *run.start());
@@ -102,7 +130,10 @@ impl Labels {
     }
 
     pub(super) fn count(&self) -> usize {
-        self.runs.iter().map(|run| run.end().abs_diff(*run.start()) as usize + 1).sum()
+        self.runs
+            .iter()
+            .map(|run| run.end().abs_diff(*run.start()) as usize + 1)
+            .sum()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = i64> {
@@ -111,6 +142,9 @@ impl Labels {
 
     /// How many characters the longest label has.
     pub(super) fn width(&self) -> usize {
-        self.least().to_string().len().max(self.greatest().to_string().len())
+        self.least()
+            .to_string()
+            .len()
+            .max(self.greatest().to_string().len())
     }
 }

@@ -12,7 +12,8 @@ use crate::{Error, Result};
 const READERS_OF_FILES: [&str; 2] = ["judge", "verify"];
 
 pub(super) fn has_game_extension(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("game"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("game"))
 }
 
 /// The arguments of the process, with `--rules=` before each `.game` file that stands alone.
@@ -48,7 +49,9 @@ pub(super) fn with_flags(mut args: Vec<OsString>) -> Result<Vec<OsString>> {
             .help("`sprague --help` lists the verbs"));
     }
     for place in files {
-        args[place] = ["--rules=".as_ref(), args[place].as_os_str()].into_iter().collect();
+        args[place] = ["--rules=".as_ref(), args[place].as_os_str()]
+            .into_iter()
+            .collect();
     }
     Ok(args)
 }
@@ -61,8 +64,14 @@ fn is_rule_file(word: &str) -> bool {
 
 /// Whether the word is a flag whose value is the next word.
 fn takes_value(command: &clap::Command, word: &str) -> bool {
-    command.get_arguments().filter(|flag| flag.get_action().takes_values()).any(|flag| {
-        flag.get_long().is_some_and(|long| word == format!("--{long}"))
-            || flag.get_short().is_some_and(|short| word == format!("-{short}"))
-    })
+    command
+        .get_arguments()
+        .filter(|flag| flag.get_action().takes_values())
+        .any(|flag| {
+            flag.get_long()
+                .is_some_and(|long| word == format!("--{long}"))
+                || flag
+                    .get_short()
+                    .is_some_and(|short| word == format!("-{short}"))
+        })
 }

@@ -34,40 +34,72 @@ impl<'a> Setup<'a> {
         bare = match verb {
             // Each turn has a clock of its own.
             Verb::Play(_) => bare,
-            Verb::Table(_) | Verb::Survey(_) | Verb::Verify(_) | Verb::Judge(_) => bare.start(Time::Unlimited),
+            Verb::Table(_) | Verb::Survey(_) | Verb::Verify(_) | Verb::Judge(_) => {
+                bare.start(Time::Unlimited)
+            }
             _ => bare.start(Time::Limited),
         };
         let is_proved = matches!(verb, Verb::Judge(args) if args.proved);
-        let mut context = bare.clone().read_files(true).misere(shared.misere).proved(is_proved);
+        let mut context = bare
+            .clone()
+            .read_files(true)
+            .misere(shared.misere)
+            .proved(is_proved);
         for path in &shared.rules {
             context = context.rules_file(path)?;
         }
         for (number, rules) in (1..).zip(&shared.define) {
-            context = context.rules(if shared.define.len() == 1 { "-e".into() } else { format!("-e {number}") }, rules);
+            context = context.rules(
+                if shared.define.len() == 1 {
+                    "-e".into()
+                } else {
+                    format!("-e {number}")
+                },
+                rules,
+            );
         }
-        Ok(Self { shared, budget: context.budget(Time::Unlimited), context, bare })
+        Ok(Self {
+            shared,
+            budget: context.budget(Time::Unlimited),
+            context,
+            bare,
+        })
     }
 
     /// The same, with the rules of one more file.
     pub(super) fn with_rules_file(&self, path: &std::path::Path) -> Result<Self> {
-        Ok(Self { context: self.context.clone().rules_file(path)?, ..self.clone() })
+        Ok(Self {
+            context: self.context.clone().rules_file(path)?,
+            ..self.clone()
+        })
     }
 
     /// The whole number that `flag` was given, as any expression such as `1e9+7` or `2**20`.
     pub(super) fn natural(&self, flag: &str, written: &str) -> Result<BigUint> {
-        let invalid =
-            |cause: &str| Error::input(format!("invalid value `{}` for `{flag}`: {cause}", text::shortened(written)));
-        let value = self.bare.eval(written).map_err(|error| match error.kind() {
-            ErrorKind::Input if written.contains('^') => invalid("write a power with `**`"),
-            ErrorKind::Input => invalid(error.message()),
-            _ => error,
-        })?;
-        value.parse().map_err(|_| invalid("expected a whole number that is not negative, such as 1000, 1e18 or 2**20"))
+        let invalid = |cause: &str| {
+            Error::input(format!(
+                "invalid value `{}` for `{flag}`: {cause}",
+                text::shortened(written)
+            ))
+        };
+        let value = self
+            .bare
+            .eval(written)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Input if written.contains('^') => invalid("write a power with `**`"),
+                ErrorKind::Input => invalid(error.message()),
+                _ => error,
+            })?;
+        value.parse().map_err(|_| {
+            invalid("expected a whole number that is not negative, such as 1000, 1e18 or 2**20")
+        })
     }
 
     /// As [`Self::natural`], for a flag that may be missing.
     pub(super) fn optional(&self, flag: &str, written: Option<String>) -> Result<Option<BigUint>> {
-        written.map(|written| self.natural(flag, &written)).transpose()
+        written
+            .map(|written| self.natural(flag, &written))
+            .transpose()
     }
 
     /// As [`Self::natural`], for a heap. No table reaches the largest `u64`, so that stands for any larger heap.
@@ -78,5 +110,9 @@ impl<'a> Setup<'a> {
 
 fn watch(progress: &Progress) -> ControlFlow<()> {
     progress::show(progress);
-    if signals::received() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    if signals::received() {
+        ControlFlow::Break(())
+    } else {
+        ControlFlow::Continue(())
+    }
 }

@@ -25,7 +25,10 @@ pub(super) fn received() -> bool {
 
 /// Runs work so that a signal lets it save its checkpoint, if it has one. Meanwhile a signal only makes [`received`]
 /// true, which stops the work, but a second Ctrl-C ends the process at once.
-pub(super) fn saving<T, E>(has_checkpoint: bool, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+pub(super) fn saving<T, E>(
+    has_checkpoint: bool,
+    work: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
     MUST_SAVE.store(has_checkpoint, SeqCst);
     let result = work();
     MUST_SAVE.store(false, SeqCst);
@@ -63,16 +66,26 @@ fn end_by(signal: c_int) -> ! {
 pub(super) fn listen() {
     use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM};
 
-    let Ok(mut signals) = signal_hook::iterator::Signals::new::<_, c_int>([]) else { return };
+    let Ok(mut signals) = signal_hook::iterator::Signals::new::<_, c_int>([]) else {
+        return;
+    };
     let handle = signals.handle();
     let listener = std::thread::Builder::new().spawn(move || {
         for signal in &mut signals {
-            if signal == SIGQUIT { end_by(signal) } else { receive(signal) }
+            if signal == SIGQUIT {
+                end_by(signal)
+            } else {
+                receive(signal)
+            }
         }
     });
     if listener.is_ok() {
         // A signal that the parent process ignored stays ignored, or `nohup` would protect nothing.
-        for signal in [SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal)).chain([SIGINT]) {
+        for signal in [SIGTERM, SIGHUP, SIGQUIT]
+            .into_iter()
+            .filter(|&signal| !is_ignored(signal))
+            .chain([SIGINT])
+        {
             let _ = handle.add_signal(signal);
         }
     }
@@ -83,7 +96,8 @@ fn is_ignored(signal: c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills in the old one.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -51,7 +51,11 @@ impl Failure {
             Self::Request(error) if error.kind() == ErrorKind::Interrupted => INTERRUPTED,
             Self::Request(error) => {
                 tell("error", &error.to_string());
-                if error.kind() == ErrorKind::Limit { LIMIT } else { BAD_INPUT }
+                if error.kind() == ErrorKind::Limit {
+                    LIMIT
+                } else {
+                    BAD_INPUT
+                }
             }
         }
     }
@@ -63,7 +67,11 @@ fn is_closed_pipe(error: &io::Error) -> bool {
 
 /// The ending of a verb that answers yes or no.
 pub(super) fn verdict(holds: bool) -> Ending {
-    if holds { Ok(()) } else { Err(Failure::Negative) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Failure::Negative)
+    }
 }
 
 /// The ending of a verb that has reached `verdict` and tried to print it. A failure to print comes first, unless the

@@ -17,13 +17,35 @@ use crate::{Certainty, Error, Summary, Table, Tabulate};
 const LONGEST_BFILE_LINE: usize = 1000;
 
 pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Ending {
-    let Setup { context, budget, .. } = setup;
+    let Setup {
+        context, budget, ..
+    } = setup;
     let format = setup.shared.format;
-    let TableArgs { family, summary, winner, lost, plot, checkpoint, emit, genus, draws } = args;
+    let TableArgs {
+        family,
+        summary,
+        winner,
+        lost,
+        plot,
+        checkpoint,
+        emit,
+        genus,
+        draws,
+    } = args;
     let has_checkpoint = checkpoint.is_some();
     let to = setup.optional("--to", family.to)?;
-    let request = Tabulate { family: family.family, to, winner, lost, checkpoint, genus, draws };
-    let picture = plot.map(|path| plot::Picture::new(path, context, &request.family)).transpose()?;
+    let request = Tabulate {
+        family: family.family,
+        to,
+        winner,
+        lost,
+        checkpoint,
+        genus,
+        draws,
+    };
+    let picture = plot
+        .map(|path| plot::Picture::new(path, context, &request.family))
+        .transpose()?;
     if summary && picture.is_none() {
         let (summary, certainty, warnings) =
             signals::saving(has_checkpoint, || context.summary_and_warnings(&request))?;
@@ -33,13 +55,21 @@ pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Endin
     let table = signals::saving(has_checkpoint, || context.table(&request))?;
     warn(table.warnings());
     if table.certainty() == Certainty::Conjectured {
-        tell("warning", "these rows are conjectured: they lie beyond exact computation, and come from a law that fits");
+        tell(
+            "warning",
+            "these rows are conjectured: they lie beyond exact computation, and come from a law that fits",
+        );
     }
     if let Some(picture) = picture {
         picture.save(&table, budget)?;
         progress::clear();
         if summary {
-            return Ok(print_summary(&table.summary(), table.certainty(), format, out)?);
+            return Ok(print_summary(
+                &table.summary(),
+                table.certainty(),
+                format,
+                out,
+            )?);
         }
         if format == Format::Text {
             return Ok(writeln!(
@@ -55,9 +85,9 @@ pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Endin
     }
     let out = &mut Metered::new(out, budget);
     match format {
-        Format::Text if lost => {
-            Ok(table.points().try_for_each(|point| writeln!(out, "{}", text::joined(&point, " ")))?)
-        }
+        Format::Text if lost => Ok(table
+            .points()
+            .try_for_each(|point| writeln!(out, "{}", text::joined(&point, " ")))?),
         Format::Text => layout::print(&table, budget, out),
         Format::Csv => Ok(rows::csv(&table, out)?),
         Format::Bfile => bfile(&table, budget, out),
@@ -66,8 +96,17 @@ pub(super) fn run(setup: &Setup, args: TableArgs, out: &mut impl Write) -> Endin
 }
 
 fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Ending {
-    if table.variables().len() != 1 || table.stretches.iter().any(|stretch| stretch.first[0].int().is_err()) {
-        return Err(Error::input("a b-file needs a family of one integer variable").help("use `--format csv`").into());
+    if table.variables().len() != 1
+        || table
+            .stretches
+            .iter()
+            .any(|stretch| stretch.first[0].int().is_err())
+    {
+        return Err(
+            Error::input("a b-file needs a family of one integer variable")
+                .help("use `--format csv`")
+                .into(),
+        );
     }
     warn_of_breaks(table, budget)?;
     let mut line = Vec::new();
@@ -77,8 +116,13 @@ fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Ending {
         writeln!(line, "{} {value}", point[0])?;
         if !warned && line.trim_ascii_end().len() > LONGEST_BFILE_LINE {
             warned = true;
-            let length = format!("line {number} of the b-file has more than {LONGEST_BFILE_LINE} characters");
-            tell("warning", &format!("{length}, which the OEIS does not take"));
+            let length = format!(
+                "line {number} of the b-file has more than {LONGEST_BFILE_LINE} characters"
+            );
+            tell(
+                "warning",
+                &format!("{length}, which the OEIS does not take"),
+            );
         }
         out.write_all(&line)?;
     }
@@ -102,13 +146,21 @@ fn warn_of_breaks(table: &Table, budget: &Budget) -> crate::Result<()> {
         if !told.contains(&fault) {
             told.push(fault);
             let step = text::shortened(&format!("{next} follows {last}"));
-            tell("warning", &format!("the b-file {fault}: {step}, but the OEIS needs consecutive indices"));
+            tell(
+                "warning",
+                &format!("the b-file {fault}: {step}, but the OEIS needs consecutive indices"),
+            );
         }
     }
     Ok(())
 }
 
-fn print_summary(summary: &Summary, certainty: Certainty, format: Format, out: &mut impl Write) -> io::Result<()> {
+fn print_summary(
+    summary: &Summary,
+    certainty: Certainty,
+    format: Format,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let object = json::summary(summary, certainty);
     match format {
         Format::Json => writeln!(out, "{object}"),

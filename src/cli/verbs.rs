@@ -20,22 +20,48 @@ const LONGEST_SHOWN_LAW: usize = 20_000;
 
 pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
     let Command { verb, shared } = command;
-    let Some(verb) = verb else { return Ok(write!(out, "{}", Command::command().render_help())?) };
+    let Some(verb) = verb else {
+        return Ok(write!(out, "{}", Command::command().render_help())?);
+    };
     let format = shared.format;
     if !takes_format(&verb, format) {
-        let help =
-            "`csv` is for `table` and `survey`, `bfile` for a whole table, and neither `judge` nor `--emit` takes one";
-        return Err(Error::input("that `--format` does not apply here").help(help).into());
+        let help = "`csv` is for `table` and `survey`, `bfile` for a whole table, and neither `judge` nor `--emit` takes one";
+        return Err(Error::input("that `--format` does not apply here")
+            .help(help)
+            .into());
     }
     let setup = &Setup::new(&shared, &verb)?;
     let context = &setup.context;
     match verb {
-        Verb::Solve(SolveArgs { position, draws: true, .. }) => {
+        Verb::Solve(SolveArgs {
+            position,
+            draws: true,
+            ..
+        }) => {
             let outcome = context.outcome(&position)?;
             Ok(report(&outcome, &outcome.warnings, format, out)?)
         }
-        Verb::Solve(SolveArgs { position, all, count, distinct, explain, proved, genus, form, .. }) => {
-            let solution = context.solve(&Solve { position, all, count, distinct, explain, proved, genus, form })?;
+        Verb::Solve(SolveArgs {
+            position,
+            all,
+            count,
+            distinct,
+            explain,
+            proved,
+            genus,
+            form,
+            ..
+        }) => {
+            let solution = context.solve(&Solve {
+                position,
+                all,
+                count,
+                distinct,
+                explain,
+                proved,
+                genus,
+                form,
+            })?;
             Ok(report(&solution, &solution.warnings, format, out)?)
         }
         Verb::Table(args) => tables::run(setup, args, out),
@@ -49,10 +75,23 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
                 to: setup.optional("--to", args.family.to)?,
                 law: law_text(setup, args.law)?,
             })?;
-            concluded(report(&verification, &verification.warnings, format, out), verdict(verification.holds()))
+            concluded(
+                report(&verification, &verification.warnings, format, out),
+                verdict(verification.holds()),
+            )
         }
-        Verb::Prove(ProveArgs { family, law, winner, explain }) => {
-            let proof = context.prove(&Prove { family, law: law_text(setup, law)?, winner, explain })?;
+        Verb::Prove(ProveArgs {
+            family,
+            law,
+            winner,
+            explain,
+        }) => {
+            let proof = context.prove(&Prove {
+                family,
+                law: law_text(setup, law)?,
+                winner,
+                explain,
+            })?;
             let ending = proof.holds().map_or(Err(Failure::Undecided), verdict);
             concluded(report(&proof, &proof.warnings, format, out), ending)
         }
@@ -67,27 +106,48 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
             Ok(report(&tally, &tally.warnings, format, out)?)
         }
         Verb::Quotient(FamilyArgs { family, to }) => {
-            let quotient = context.quotient(&Divide { family, to: setup.optional("--to", to)? })?;
+            let quotient = context.quotient(&Divide {
+                family,
+                to: setup.optional("--to", to)?,
+            })?;
             let ending = quotient.limit.clone().map_or(Ok(()), |limit| {
                 let reached = text::counted(quotient.map.len(), "member");
-                let help = format!("the quotient may be infinite; the one printed is that of the first {reached}");
+                let help = format!(
+                    "the quotient may be infinite; the one printed is that of the first {reached}"
+                );
                 Err(limit.help(help).into())
             });
             concluded(report(&quotient, &quotient.warnings, format, out), ending)
         }
         Verb::Compare(args) => {
             let to = setup.optional("--to", args.to)?;
-            let comparison = context.compare(&Compare { left: args.left, right: args.right, to })?;
-            concluded(report(&comparison, &comparison.warnings, format, out), verdict(comparison.is_equal()))
+            let comparison = context.compare(&Compare {
+                left: args.left,
+                right: args.right,
+                to,
+            })?;
+            concluded(
+                report(&comparison, &comparison.warnings, format, out),
+                verdict(comparison.is_equal()),
+            )
         }
         Verb::Judge(args) => contest::run(setup, &args, out),
         Verb::Play(args) => play::run(context, &args, out),
-        Verb::Survey(args) => signals::saving(args.checkpoint.is_some(), || survey::run(setup, &args, out)),
+        Verb::Survey(args) => {
+            signals::saving(args.checkpoint.is_some(), || survey::run(setup, &args, out))
+        }
         Verb::Verify(args) => {
             let from = setup.heap("--from", &args.from)?;
             let to = args.to.map(|to| setup.heap("--to", &to)).transpose()?;
-            let verified = context.verify(&Verify { checkpoint: args.checkpoint, from, to })?;
-            concluded(report(&verified, &[], format, out), verdict(verified.mismatch.is_none()))
+            let verified = context.verify(&Verify {
+                checkpoint: args.checkpoint,
+                from,
+                to,
+            })?;
+            concluded(
+                report(&verified, &[], format, out),
+                verdict(verified.mismatch.is_none()),
+            )
         }
         Verb::Games { name } => games::run(name.as_deref(), format, out),
         Verb::Eval { expression } => {
@@ -129,21 +189,32 @@ fn report(
 fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {
     let format = setup.shared.format;
     let to = setup.optional("--to", args.family.to)?;
-    let law = match setup.context.find(&Find { family: args.family.family, to, winner: args.winner })? {
+    let law = match setup.context.find(&Find {
+        family: args.family.family,
+        to,
+        winner: args.winner,
+    })? {
         Discovery::Law(law) => law,
         Discovery::Nothing(seen) if args.emit.is_some() => {
             tell("error", &seen);
             return Err(Failure::Negative);
         }
         Discovery::Nothing(seen) => {
-            return concluded(print(&seen, || json::no_law(&seen), format, out), Err(Failure::Negative));
+            return concluded(
+                print(&seen, || json::no_law(&seen), format, out),
+                Err(Failure::Negative),
+            );
         }
     };
     warn(law.warnings());
     if let Some(language) = args.emit {
         writeln!(out, "{}", law.emit(language.into())?.trim_end())?;
-    } else if format == Format::Text && io::stdout().is_terminal() && law.text().len() > LONGEST_SHOWN_LAW {
-        let advice = "# The law lists too many values to show here: send it to a file with `> FILE`.";
+    } else if format == Format::Text
+        && io::stdout().is_terminal()
+        && law.text().len() > LONGEST_SHOWN_LAW
+    {
+        let advice =
+            "# The law lists too many values to show here: send it to a file with `> FILE`.";
         writeln!(out, "{advice}\n{}", law.comments())?;
     } else {
         print(&law, || law.to_json(), format, out)?;

@@ -9,12 +9,19 @@ const MOST_PRODUCTS: usize = 64;
 
 /// An integer variable.
 pub(super) fn variable(index: usize) -> Node {
-    Node { ty: Type::Int, ..Node::slot(index) }
+    Node {
+        ty: Type::Int,
+        ..Node::slot(index)
+    }
 }
 
 /// The operands of an associative operator, however they are grouped. Any other node is its own only operand.
 pub(super) fn operands(node: &Node, op: Binary) -> Vec<&Node> {
-    if node.op == Op::Binary(op) { node.args.iter().flat_map(|arg| operands(arg, op)).collect() } else { vec![node] }
+    if node.op == Op::Binary(op) {
+        node.args.iter().flat_map(|arg| operands(arg, op)).collect()
+    } else {
+        vec![node]
+    }
 }
 
 /// The sum of some terms. With none, it is the empty position.
@@ -28,7 +35,10 @@ pub(super) fn sum_of(mut terms: Vec<Node>) -> Node {
 
 /// The condition that all of these hold.
 pub(super) fn conjunction(conditions: impl IntoIterator<Item = Node>) -> Node {
-    conditions.into_iter().reduce(|left, right| Node::binary(Binary::And, left, right)).unwrap_or(Node::truth(true))
+    conditions
+        .into_iter()
+        .reduce(|left, right| Node::binary(Binary::And, left, right))
+        .unwrap_or(Node::truth(true))
 }
 
 pub(super) fn at_most(low: Node, high: Node) -> Node {
@@ -44,7 +54,11 @@ pub(super) fn replaced(node: &Node, replacement: &impl Fn(usize) -> Option<Node>
         }
         _ => Node {
             op: node.op.clone(),
-            args: node.args.iter().map(|arg| replaced(arg, replacement)).collect(),
+            args: node
+                .args
+                .iter()
+                .map(|arg| replaced(arg, replacement))
+                .collect(),
             ..*node
         },
     }
@@ -60,7 +74,10 @@ pub(super) fn place_at(node: &mut Node, span: Span) {
 pub(super) fn groups(count: usize, nodes: &[Node]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = (0..count).map(|slot| vec![slot]).collect();
     for node in nodes {
-        let mut merged: Vec<usize> = groups.extract_if(.., |group| mentions_any(node, group)).flatten().collect();
+        let mut merged: Vec<usize> = groups
+            .extract_if(.., |group| mentions_any(node, group))
+            .flatten()
+            .collect();
         if !merged.is_empty() {
             merged.sort_unstable();
             groups.push(merged);
@@ -79,10 +96,18 @@ pub(super) fn linear(node: &Node, slots: &[usize]) -> Option<Vec<Int>> {
     let mut form = Linear::constant(0);
     form.add_node(&Int::ONE, &replaced(node, &|_| None), &mut Node::clone);
     let is_slot = |atom: &Node| slots.iter().any(|&slot| atom.is_slot(slot));
-    if form.terms.iter().any(|(factor, atom)| !factor.is_zero() && !is_slot(atom)) {
+    if form
+        .terms
+        .iter()
+        .any(|(factor, atom)| !factor.is_zero() && !is_slot(atom))
+    {
         return None;
     }
-    let factors = slots.iter().map(|&slot| form.coefficient(&Node::slot(slot)).cloned().unwrap_or_default());
+    let factors = slots.iter().map(|&slot| {
+        form.coefficient(&Node::slot(slot))
+            .cloned()
+            .unwrap_or_default()
+    });
     Some(factors.chain([form.constant.clone()]).collect())
 }
 
@@ -95,15 +120,25 @@ pub(super) struct Product {
 
 /// The node as a sum of products, unless it joins two groups by anything but a polynomial.
 pub(super) fn expanded(node: &Node, groups: &[Vec<usize>]) -> Option<Vec<Product>> {
-    let constant = |coefficient: Int| Product { coefficient, factors: vec![1.into(); groups.len()] };
+    let constant = |coefficient: Int| Product {
+        coefficient,
+        factors: vec![1.into(); groups.len()],
+    };
     let multiplied = |start: i64, factors: &[&Node]| {
         let mut products = vec![constant(start.into())];
         for factor in factors {
             let mut next = Vec::new();
             for right in expanded(factor, groups)? {
-                next.extend(products.iter().map(|left| Product {
-                    coefficient: &left.coefficient * &right.coefficient,
-                    factors: left.factors.iter().zip(&right.factors).map(|(a, b)| a.clone() * b.clone()).collect(),
+                next.extend(products.iter().map(|left| {
+                    Product {
+                        coefficient: &left.coefficient * &right.coefficient,
+                        factors: left
+                            .factors
+                            .iter()
+                            .zip(&right.factors)
+                            .map(|(a, b)| a.clone() * b.clone())
+                            .collect(),
+                    }
                 }));
             }
             if next.len() > MOST_PRODUCTS {
@@ -113,13 +148,26 @@ pub(super) fn expanded(node: &Node, groups: &[Vec<usize>]) -> Option<Vec<Product
         }
         Some(products)
     };
-    let mentioned: Vec<usize> = (0..groups.len()).filter(|&group| mentions_any(node, &groups[group])).collect();
+    let mentioned: Vec<usize> = (0..groups.len())
+        .filter(|&group| mentions_any(node, &groups[group]))
+        .collect();
     match (&node.op, &node.args[..]) {
         (Op::Const(Value::Int(number)), _) => Some(vec![constant(number.clone())]),
         (Op::Binary(op @ (Binary::Add | Binary::Subtract)), terms) => {
-            let sign = |index: usize| if index > 0 && *op == Binary::Subtract { -1 } else { 1 };
-            let signed = terms.iter().enumerate().map(|(index, term)| multiplied(sign(index), &[term]));
-            signed.collect::<Option<Vec<_>>>().map(|terms| terms.concat())
+            let sign = |index: usize| {
+                if index > 0 && *op == Binary::Subtract {
+                    -1
+                } else {
+                    1
+                }
+            };
+            let signed = terms
+                .iter()
+                .enumerate()
+                .map(|(index, term)| multiplied(sign(index), &[term]));
+            signed
+                .collect::<Option<Vec<_>>>()
+                .map(|terms| terms.concat())
         }
         _ if mentioned.len() <= 1 => {
             let mut product = constant(Int::ONE);
@@ -127,10 +175,19 @@ pub(super) fn expanded(node: &Node, groups: &[Vec<usize>]) -> Option<Vec<Product
             Some(vec![product])
         }
         (Op::Unary(Unary::Negate), [operand]) => multiplied(-1, &[operand]),
-        (Op::Binary(Binary::Multiply), factors) => multiplied(1, &factors.iter().collect::<Vec<_>>()),
-        (Op::Binary(Binary::Power), [base, exponent]) => {
-            multiplied(1, &vec![base; exponent.as_int()?.to_usize().filter(|&times| times <= MOST_PRODUCTS)?])
+        (Op::Binary(Binary::Multiply), factors) => {
+            multiplied(1, &factors.iter().collect::<Vec<_>>())
         }
+        (Op::Binary(Binary::Power), [base, exponent]) => multiplied(
+            1,
+            &vec![
+                base;
+                exponent
+                    .as_int()?
+                    .to_usize()
+                    .filter(|&times| times <= MOST_PRODUCTS)?
+            ],
+        ),
         _ => None,
     }
 }

@@ -18,7 +18,10 @@ pub(super) struct Transform {
 }
 
 impl Transform {
-    pub(super) fn spanning<'v>(values: impl Iterator<Item = &'v Nimber>, budget: &Budget) -> Result<Self> {
+    pub(super) fn spanning<'v>(
+        values: impl Iterator<Item = &'v Nimber>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut transform = Self { basis: Vec::new() };
         for value in values {
             budget.spend(transform.basis.len() as u64)?;
@@ -27,7 +30,9 @@ impl Transform {
                 transform.basis.push(rest);
             }
             if transform.basis.len() > MOST_DIMENSIONS {
-                let message = format!("the values span more than {MOST_DIMENSIONS} bits, too many to convolve");
+                let message = format!(
+                    "the values span more than {MOST_DIMENSIONS} bits, too many to convolve"
+                );
                 return Err(Error::limit(message));
             }
         }
@@ -63,13 +68,24 @@ impl Transform {
     }
 
     /// The histogram that has this spectrum.
-    pub(super) fn inverse(&self, spectrum: Vec<Int>, budget: &Budget) -> Result<impl Iterator<Item = (Nimber, Int)>> {
+    pub(super) fn inverse(
+        &self,
+        spectrum: Vec<Int>,
+        budget: &Budget,
+    ) -> Result<impl Iterator<Item = (Nimber, Int)>> {
         let size = Int::from(spectrum.len());
         let value = |coordinates: usize| {
-            let vectors = self.basis.iter().enumerate().filter(|(index, _)| coordinates >> index & 1 == 1);
+            let vectors = self
+                .basis
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| coordinates >> index & 1 == 1);
             Nimber(vectors.fold(Int::ZERO, |sum, (_, vector)| sum ^ vector))
         };
-        let scaled = butterflies(spectrum, budget)?.into_iter().enumerate().filter(|(_, count)| !count.is_zero());
+        let scaled = butterflies(spectrum, budget)?
+            .into_iter()
+            .enumerate()
+            .filter(|(_, count)| !count.is_zero());
         Ok(scaled.map(move |(coordinates, count)| (value(coordinates), count / &size)))
     }
 }
@@ -96,10 +112,17 @@ pub(super) fn total<'c>(counts: impl IntoIterator<Item = &'c Int>) -> Int {
 }
 
 /// `base` to the power `exponent`, reduced if there is a modulus.
-pub(super) fn power(base: &Int, exponent: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+pub(super) fn power(
+    base: &Int,
+    exponent: &Int,
+    modulus: Option<&Int>,
+    budget: &Budget,
+) -> Result<Int> {
     match modulus {
         Some(modulus) => base.pow_mod(exponent, modulus, budget),
-        None => base.pow(exponent).map_err(|error| error.help("count modulo a number, with `--mod M`")),
+        None => base
+            .pow(exponent)
+            .map_err(|error| error.help("count modulo a number, with `--mod M`")),
     }
 }
 
@@ -107,9 +130,16 @@ pub(super) fn power(base: &Int, exponent: &Int, modulus: Option<&Int>, budget: &
 ///
 /// The Walsh-Hadamard transform turns xor-convolution into powers, and the count is their mean. The mean of 2^d numbers
 /// is known modulo M from their sum modulo 2^d M, so M may be even.
-pub(super) fn lost_sums(counts: &Histogram, copies: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+pub(super) fn lost_sums(
+    counts: &Histogram,
+    copies: &Int,
+    modulus: Option<&Int>,
+    budget: &Budget,
+) -> Result<Int> {
     if *copies == 2 {
-        return Ok(counts.values().fold(Int::ZERO, |sum, count| sum + count * count));
+        return Ok(counts
+            .values()
+            .fold(Int::ZERO, |sum, count| sum + count * count));
     }
     let spectrum = Transform::spanning(counts.keys(), budget)?.forward(counts, budget)?;
     let size = Int::from(spectrum.len());
@@ -130,36 +160,67 @@ pub(super) fn lost_sums(counts: &Histogram, copies: &Int, modulus: Option<&Int>,
 }
 
 /// How many sequences of `copies` members are lost under misère play. The count is right modulo `modulus`.
-pub(super) fn lost_products(census: &Census, copies: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+pub(super) fn lost_products(
+    census: &Census,
+    copies: &Int,
+    modulus: Option<&Int>,
+    budget: &Budget,
+) -> Result<Int> {
     let Census { algebra, counts } = census;
-    let Algebra::Quotient(monoid) = algebra else { return lost_tame_sums(counts, copies, modulus, budget) };
+    let Algebra::Quotient(monoid) = algebra else {
+        return lost_tame_sums(counts, copies, modulus, budget);
+    };
     let times = |left: &[Int], right: &[Int]| {
         let mut product = vec![Int::ZERO; monoid.order()];
-        for (one, ways) in monoid.elements().zip(left).filter(|(_, ways)| !ways.is_zero()) {
-            for (other, more) in monoid.elements().zip(right).filter(|(_, more)| !more.is_zero()) {
+        for (one, ways) in monoid
+            .elements()
+            .zip(left)
+            .filter(|(_, ways)| !ways.is_zero())
+        {
+            for (other, more) in monoid
+                .elements()
+                .zip(right)
+                .filter(|(_, more)| !more.is_zero())
+            {
                 budget.spend(1 + ways.product_cost(more))?;
                 let sum = &mut product[usize::from(monoid.times(one, other))];
-                *sum = modulus.into_iter().fold(&*sum + ways * more, |sum, modulus| sum % modulus);
+                *sum = modulus
+                    .into_iter()
+                    .fold(&*sum + ways * more, |sum, modulus| sum % modulus);
             }
         }
         Ok(product)
     };
     let mut members = vec![Int::ZERO; monoid.order()];
-    counts.iter().for_each(|(image, count)| members[image.saturate() as usize] = count.clone());
+    counts
+        .iter()
+        .for_each(|(image, count)| members[image.saturate() as usize] = count.clone());
     // No count exceeds this one, which fails at once if it is too large to hold.
     power(&total(&members), copies, modulus, budget)?;
-    let mut ways: Vec<Int> = monoid.elements().map(|element| i64::from(element == 0).into()).collect();
+    let mut ways: Vec<Int> = monoid
+        .elements()
+        .map(|element| i64::from(element == 0).into())
+        .collect();
     for bit in (0..copies.bit_length()).rev() {
         ways = times(&ways, &ways)?;
         if copies.bit(bit) {
             ways = times(&ways, &members)?;
         }
     }
-    Ok(total(monoid.p_portion().map(|element| &ways[usize::from(element)])))
+    Ok(total(
+        monoid
+            .p_portion()
+            .map(|element| &ways[usize::from(element)]),
+    ))
 }
 
 /// A tame sum is lost as under normal play, unless all its members are fickle. Then the winner is the other player.
-fn lost_tame_sums(counts: &[(Int, Int)], copies: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+fn lost_tame_sums(
+    counts: &[(Int, Int)],
+    copies: &Int,
+    modulus: Option<&Int>,
+    budget: &Budget,
+) -> Result<Int> {
     let mut values = Histogram::default();
     let mut fickle = Histogram::default();
     for (image, count) in counts {
@@ -172,7 +233,8 @@ fn lost_tame_sums(counts: &[(Int, Int)], copies: &Int, modulus: Option<&Int>, bu
         *members = &*members + count;
     }
     let all_fickle = power(&total(fickle.values()), copies, modulus, budget)?;
-    Ok(lost_sums(&values, copies, modulus, budget)? + all_fickle - lost_sums(&fickle, copies, modulus, budget)? * 2)
+    Ok(lost_sums(&values, copies, modulus, budget)? + all_fickle
+        - lost_sums(&fickle, copies, modulus, budget)? * 2)
 }
 
 #[cfg(test)]

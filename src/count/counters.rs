@@ -78,7 +78,9 @@ impl Counter {
         grounds: &mut Grounds,
     ) -> Result<Option<Distribution>> {
         match self {
-            ProvablePaths | OtherPaths if paths::is_provable(question)? == (self == ProvablePaths) => {
+            ProvablePaths | OtherPaths
+                if paths::is_provable(question)? == (self == ProvablePaths) =>
+            {
                 paths::count(question, solver, grounds)
             }
             Pairs(longest) => pairs::count(question, longest, solver),
@@ -86,24 +88,43 @@ impl Counter {
             Members => members::count(question, solver, grounds).map(Some),
             // The rest work with Grundy values, which say nothing of misère play.
             _ if solver.misere => Ok(None),
-            Stretches if question.form.as_ref().is_some_and(Form::is_large) => stretches::count(question),
+            Stretches if question.form.as_ref().is_some_and(Form::is_large) => {
+                stretches::count(question)
+            }
             Heaps => {
-                let (Some(form), Some(position)) = (&question.form, &question.as_heaps) else { return Ok(None) };
-                let part = question.part(form, &question.variables(), position.clone(), form.weight.clone())?;
+                let (Some(form), Some(position)) = (&question.form, &question.as_heaps) else {
+                    return Ok(None);
+                };
+                let part = question.part(
+                    form,
+                    &question.variables(),
+                    position.clone(),
+                    form.weight.clone(),
+                )?;
                 let question = question.about(&part, question.need)?;
                 // A fault is left for a later counter to report, in the terms of the user's own game.
-                Ok(first_answer(&FOR_HEAPS, &question, solver, grounds).or_fault()?.flatten())
+                Ok(first_answer(&FOR_HEAPS, &question, solver, grounds)
+                    .or_fault()?
+                    .flatten())
             }
             Sieve => sieve::count(question),
-            Unordered(longest) => unordered::count(question, longest, &mut |part| distribution(part, solver, grounds)),
-            Independent(most) => independent::count(question, most, &mut |part| distribution(part, solver, grounds)),
+            Unordered(longest) => unordered::count(question, longest, &mut |part| {
+                distribution(part, solver, grounds)
+            }),
+            Independent(most) => independent::count(question, most, &mut |part| {
+                distribution(part, solver, grounds)
+            }),
             _ => Ok(None),
         }
     }
 }
 
 /// The answer of the first counter that has one.
-pub(super) fn distribution(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Distribution> {
+pub(super) fn distribution(
+    question: &Question,
+    solver: &mut Solver,
+    grounds: &mut Grounds,
+) -> Result<Distribution> {
     let order = if members::has_few_lines(question)? {
         [BY_RULES, BY_LINES, BY_CLAUSES]
     } else {
@@ -134,9 +155,14 @@ fn first_answer(
             }
             Err(error) => return Err(error),
         };
-        if grounds.is_proved() && !new_grounds.is_proved() && counters[place + 1..].contains(&ProvablePaths) {
+        if grounds.is_proved()
+            && !new_grounds.is_proved()
+            && counters[place + 1..].contains(&ProvablePaths)
+        {
             let mut path_grounds = grounds.clone();
-            let by_paths = ProvablePaths.count(question, solver, &mut path_grounds).or_any_limit()?;
+            let by_paths = ProvablePaths
+                .count(question, solver, &mut path_grounds)
+                .or_any_limit()?;
             if let Some(Some(proved)) = by_paths
                 && path_grounds.is_proved()
             {

@@ -10,8 +10,19 @@ use crate::base::{Int, Result};
 use crate::ir::{Binary, Node};
 use crate::solve::{Histogram, Need};
 
-pub(super) fn count(question: &Question, most: u64, count_part: &mut CountPart) -> Result<Option<Distribution>> {
-    let Question { budget, form: Some(form), .. } = question else { return Ok(None) };
+pub(super) fn count(
+    question: &Question,
+    most: u64,
+    count_part: &mut CountPart,
+) -> Result<Option<Distribution>> {
+    let Question {
+        budget,
+        form: Some(form),
+        ..
+    } = question
+    else {
+        return Ok(None);
+    };
     let terms = form.members.terms();
     let mut links: Vec<Node> = terms.iter().copied().cloned().collect();
     for clause in &form.members.clauses {
@@ -22,18 +33,35 @@ pub(super) fn count(question: &Question, most: u64, count_part: &mut CountPart) 
     }
     let variables = question.variables();
     let groups = groups(variables.len(), &links);
-    if groups.len() < 2 || groups.iter().any(|group| form.volume(group.iter().copied()) > most) {
+    if groups.len() < 2
+        || groups
+            .iter()
+            .any(|group| form.volume(group.iter().copied()) > most)
+    {
         return Ok(None);
     }
-    let products = form.weight.as_ref().map_or(Some(Vec::new()), |weight| expanded(weight, &groups));
-    let Some(products) = products else { return Ok(None) };
+    let products = form
+        .weight
+        .as_ref()
+        .map_or(Some(Vec::new()), |weight| expanded(weight, &groups));
+    let Some(products) = products else {
+        return Ok(None);
+    };
 
     // For each group, its histogram of members, and then that of its factor in each product.
     let mut histograms: Vec<Vec<Histogram>> = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         // Terms with no variable join the first group.
-        let belongs = |term: &&&Node| mentions_any(term, group) || index == 0 && !mentions_any(term, &variables);
-        let position = sum_of(terms.iter().filter(belongs).map(|&term| term.clone()).collect());
+        let belongs = |term: &&&Node| {
+            mentions_any(term, group) || index == 0 && !mentions_any(term, &variables)
+        };
+        let position = sum_of(
+            terms
+                .iter()
+                .filter(belongs)
+                .map(|&term| term.clone())
+                .collect(),
+        );
         let mut weighed = |weight: Option<&Node>| {
             let part = question.part(form, group, position.clone(), weight.cloned())?;
             count_part(&question.about(&part, Need::Value)?)
@@ -50,11 +78,17 @@ pub(super) fn count(question: &Question, most: u64, count_part: &mut CountPart) 
         histograms.push(by_factor);
     }
 
-    let transform = Transform::spanning(histograms.iter().flatten().flat_map(Histogram::keys), budget)?;
+    let transform = Transform::spanning(
+        histograms.iter().flatten().flat_map(Histogram::keys),
+        budget,
+    )?;
     let convolved = |place: usize, coefficient: &Int| {
         let mut spectrum = transform.constant(coefficient, budget)?;
         for by_factor in &histograms {
-            for (product, factor) in spectrum.iter_mut().zip(transform.forward(&by_factor[place], budget)?) {
+            for (product, factor) in spectrum
+                .iter_mut()
+                .zip(transform.forward(&by_factor[place], budget)?)
+            {
                 *product = &*product * factor;
             }
         }

@@ -20,17 +20,29 @@ pub(crate) fn each_member(
     visit: &mut Visitor,
 ) -> Walk {
     let mut machine = Machine::new(program, budget);
-    family.members(&mut Machine::new(program, budget), bound, &mut |members| match members {
-        Members::One(point, position) => visit(point, position),
-        Members::Line { values, variable, run } => {
-            let mut point = values.to_vec();
-            run.members().try_for_each(|member| {
-                budget.spend(2)?;
-                point[variable] = member.args[run.slot].clone();
-                if machine.admits(&member)? { visit(&point, &[member.into()]) } else { Ok(()) }
-            })
-        }
-    })
+    family.members(
+        &mut Machine::new(program, budget),
+        bound,
+        &mut |members| match members {
+            Members::One(point, position) => visit(point, position),
+            Members::Line {
+                values,
+                variable,
+                run,
+            } => {
+                let mut point = values.to_vec();
+                run.members().try_for_each(|member| {
+                    budget.spend(2)?;
+                    point[variable] = member.args[run.slot].clone();
+                    if machine.admits(&member)? {
+                        visit(&point, &[member.into()])
+                    } else {
+                        Ok(())
+                    }
+                })
+            }
+        },
+    )
 }
 
 /// The run without its first few members, if those lie outside the domain.
@@ -51,21 +63,42 @@ pub(super) fn has_few_lines(question: &Question) -> Result<bool> {
     }
     let budget = &question.budget.allowing(effort::PASSING);
     let mut lines = 0;
-    let walk = question.family.members(&mut Machine::new(question.program, budget), question.bound, &mut |_| {
-        lines += 1;
-        stop_if(lines > FEW_LINES)
-    });
+    let walk = question.family.members(
+        &mut Machine::new(question.program, budget),
+        question.bound,
+        &mut |_| {
+            lines += 1;
+            stop_if(lines > FEW_LINES)
+        },
+    );
     Ok(walk.stopped().or_limit()? == Some(false))
 }
 
-pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Distribution> {
-    let &Question { program, family, bound, need, weight, budget, .. } = question;
+pub(super) fn count(
+    question: &Question,
+    solver: &mut Solver,
+    grounds: &mut Grounds,
+) -> Result<Distribution> {
+    let &Question {
+        program,
+        family,
+        bound,
+        need,
+        weight,
+        budget,
+        ..
+    } = question;
     let mut answer = Distribution::default();
     let mut machine = Machine::new(program, budget);
     let mut add = |members: Members| match members {
         Members::One(point, position) => {
-            let value = solver.playing(position).position(position, need, budget)?.on(grounds).into_nimber();
-            let weight = weight.map_or(Ok(0.into()), |weight| machine.apply(weight, point.into()))?;
+            let value = solver
+                .playing(position)
+                .position(position, need, budget)?
+                .on(grounds)
+                .into_nimber();
+            let weight =
+                weight.map_or(Ok(0.into()), |weight| machine.apply(weight, point.into()))?;
             Ok(question.record(&mut answer, value, &Int::ONE, weight.int()?)?)
         }
         Members::Line { run, .. } => {
@@ -79,7 +112,9 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
         }
     };
     let walk = match weight {
-        Some(_) => each_member(program, family, bound, budget, &mut |point, member| add(Members::One(point, member))),
+        Some(_) => each_member(program, family, bound, budget, &mut |point, member| {
+            add(Members::One(point, member))
+        }),
         None => family.members(&mut Machine::new(program, budget), bound, &mut add),
     };
     walk.finished()?;

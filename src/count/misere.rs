@@ -44,7 +44,10 @@ impl Copies<'_> {
             return Ok([members, lost]);
         }
         let [_, miscounted] = self.under_misere_play(Summands::Normal, solver)?;
-        Ok([members, lost - miscounted + lost_sums(&values, self.copies, self.modulus, budget)?])
+        Ok([
+            members,
+            lost - miscounted + lost_sums(&values, self.copies, self.modulus, budget)?,
+        ])
     }
 
     fn includes(&self, summands: Summands, member: &[Term]) -> bool {
@@ -53,9 +56,19 @@ impl Copies<'_> {
 
     /// Shows each of the summands.
     fn each(&self, summands: Summands, mut visit: impl FnMut(&[Term]) -> Walk) -> Walk {
-        let Question { program, family, bound, budget, .. } = self.question;
+        let Question {
+            program,
+            family,
+            bound,
+            budget,
+            ..
+        } = self.question;
         each_member(program, family, bound, budget, &mut |_, member| {
-            if self.includes(summands, member) { visit(member) } else { Ok(()) }
+            if self.includes(summands, member) {
+                visit(member)
+            } else {
+                Ok(())
+            }
         })
     }
 
@@ -64,22 +77,34 @@ impl Copies<'_> {
         let budget = self.question.budget;
         let census = match self.few_members(summands)? {
             None => self.census(summands, solver, budget)?,
-            Some(members) => match self.census(summands, solver, &budget.allowing(effort::PASSING)).or_limit()? {
+            Some(members) => match self
+                .census(summands, solver, &budget.allowing(effort::PASSING))
+                .or_limit()?
+            {
                 Some(census) => census,
                 None => {
-                    let lost = lost_orders(&members, self.copies.saturate() as usize, solver, budget)?;
+                    let lost =
+                        lost_orders(&members, self.copies.saturate() as usize, solver, budget)?;
                     return Ok([members.len().into(), lost]);
                 }
             },
         };
         let members = total(census.counts.iter().map(|(_, count)| count));
-        Ok([members, lost_products(&census, self.copies, self.modulus, budget)?])
+        Ok([
+            members,
+            lost_products(&census, self.copies, self.modulus, budget)?,
+        ])
     }
 
     fn census(&self, summands: Summands, solver: &mut Solver, budget: &Budget) -> Result<Census> {
         let mut runs = Vec::new();
         let mut positions = Vec::new();
-        let Question { program, family, bound, .. } = self.question;
+        let Question {
+            program,
+            family,
+            bound,
+            ..
+        } = self.question;
         let walk = family.members(&mut Machine::new(program, budget), bound, &mut |members| {
             match members {
                 Members::Line { run, .. } => {
@@ -103,7 +128,11 @@ impl Copies<'_> {
 
     /// The members, if their sums are few.
     fn few_members(&self, summands: Summands) -> Result<Option<Vec<Position>>> {
-        let Some(copies) = self.copies.to_usize().filter(|copies| (1..=MOST_COPIES).contains(copies)) else {
+        let Some(copies) = self
+            .copies
+            .to_usize()
+            .filter(|copies| (1..=MOST_COPIES).contains(copies))
+        else {
             return Ok(None);
         };
         let mut members = Vec::new();
@@ -119,15 +148,24 @@ impl Copies<'_> {
 }
 
 /// Solves each choice of `copies` members once, and counts the orders of the lost ones.
-fn lost_orders(members: &[Position], copies: usize, solver: &mut Solver, budget: &Budget) -> Result<Int> {
-    let factorial = |number: usize| (1..=number).fold(Int::ONE, |product, factor| product * Int::from(factor));
+fn lost_orders(
+    members: &[Position],
+    copies: usize,
+    solver: &mut Solver,
+    budget: &Budget,
+) -> Result<Int> {
+    let factorial =
+        |number: usize| (1..=number).fold(Int::ONE, |product, factor| product * Int::from(factor));
     let mut lost = Int::ZERO;
     let mut chosen = vec![0; copies];
     while chosen[0] < members.len() {
         let mut sum = Position::new();
         let mut orders = factorial(copies);
         for same in chosen.chunk_by(|a, b| a == b) {
-            let repeated = |term: &Term| Term { copies: &term.copies * &Int::from(same.len()), ..term.clone() };
+            let repeated = |term: &Term| Term {
+                copies: &term.copies * &Int::from(same.len()),
+                ..term.clone()
+            };
             sum.extend(members[same[0]].iter().map(repeated));
             orders = orders / factorial(same.len());
         }
@@ -135,7 +173,10 @@ fn lost_orders(members: &[Position], copies: usize, solver: &mut Solver, budget:
         if solver.exactly(&sum, Need::Winner, budget)?.is_zero() {
             lost = lost + orders;
         }
-        let place = chosen.iter().rposition(|&member| member + 1 < members.len()).unwrap_or(0);
+        let place = chosen
+            .iter()
+            .rposition(|&member| member + 1 < members.len())
+            .unwrap_or(0);
         let next = chosen[place] + 1;
         chosen[place..].fill(next);
     }

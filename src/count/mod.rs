@@ -69,18 +69,30 @@ pub(crate) struct Totals {
 impl Split {
     fn of(histogram: &Histogram) -> Self {
         let lost = histogram.get(&Nimber::ZERO).cloned().unwrap_or_default();
-        Self { won: total(histogram.values()) - &lost, lost }
+        Self {
+            won: total(histogram.values()) - &lost,
+            lost,
+        }
     }
 
     fn reduced(self, modulus: Option<&Int>) -> Self {
         let Some(modulus) = modulus else { return self };
-        Self { won: self.won % modulus, lost: self.lost % modulus }
+        Self {
+            won: self.won % modulus,
+            lost: self.lost % modulus,
+        }
     }
 }
 
 /// Answers a request. The program gains a game for each independent heap that the family's games are made of.
 pub(crate) fn count(program: &mut Program, request: &Request, budget: &Budget) -> Result<Totals> {
-    let Request { family, bound, copies, weight, .. } = request;
+    let Request {
+        family,
+        bound,
+        copies,
+        weight,
+        ..
+    } = request;
     let modulus = request.modulus.as_ref();
     let mut as_heaps = None;
     if !request.misere
@@ -93,8 +105,15 @@ pub(crate) fn count(program: &mut Program, request: &Request, budget: &Budget) -
         true => Solver::new(program, true),
         false => Solver::as_declared(program, family.games(program)),
     };
-    let need = if *copies == 1 { Need::Winner } else { Need::Value };
-    let question = Question { as_heaps, ..Question::new(program, family, bound, need, *weight, budget)? };
+    let need = if *copies == 1 {
+        Need::Winner
+    } else {
+        Need::Value
+    };
+    let question = Question {
+        as_heaps,
+        ..Question::new(program, family, bound, need, *weight, budget)?
+    };
     let mut grounds = Grounds::default();
     let mut weights = Split::default();
     let members = if *copies == 1 {
@@ -103,12 +122,27 @@ pub(crate) fn count(program: &mut Program, request: &Request, budget: &Budget) -
         Split::of(&distribution.members)
     } else {
         let [members, lost] = if solver.misere {
-            misere::Copies { question: &question, copies, modulus }.count(solver, &mut grounds)?
+            misere::Copies {
+                question: &question,
+                copies,
+                modulus,
+            }
+            .count(solver, &mut grounds)?
         } else {
             let values = counters::distribution(&question, solver, &mut grounds)?.members;
-            [total(values.values()), lost_sums(&values, copies, modulus, budget)?]
+            [
+                total(values.values()),
+                lost_sums(&values, copies, modulus, budget)?,
+            ]
         };
-        Split { won: power(&members, copies, modulus, budget)? - &lost, lost }
+        Split {
+            won: power(&members, copies, modulus, budget)? - &lost,
+            lost,
+        }
     };
-    Ok(Totals { members: members.reduced(modulus), weights: weights.reduced(modulus), grounds })
+    Ok(Totals {
+        members: members.reduced(modulus),
+        weights: weights.reduced(modulus),
+        grounds,
+    })
 }

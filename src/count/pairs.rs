@@ -30,21 +30,52 @@ struct Pairs {
     weight: Option<(Node, usize)>,
 }
 
-pub(super) fn count(question: &Question, longest: u64, solver: &mut Solver) -> Result<Option<Distribution>> {
-    let Question { program, budget, form: Some(form), .. } = question else { return Ok(None) };
-    let Some(Pairs { line, inequalities, weight }) = Pairs::of(form) else { return Ok(None) };
+pub(super) fn count(
+    question: &Question,
+    longest: u64,
+    solver: &mut Solver,
+) -> Result<Option<Distribution>> {
+    let Question {
+        program,
+        budget,
+        form: Some(form),
+        ..
+    } = question
+    else {
+        return Ok(None);
+    };
+    let Some(Pairs {
+        line,
+        inequalities,
+        weight,
+    }) = Pairs::of(form)
+    else {
+        return Ok(None);
+    };
     if line.last().saturate() >= longest.min(LONGEST_TABLE) {
         return Ok(None);
     }
-    let steps = if longest < LONGEST_TABLE { effort::SEARCH } else { u64::MAX };
+    let steps = if longest < LONGEST_TABLE {
+        effort::SEARCH
+    } else {
+        u64::MAX
+    };
     let mut values = Column::default();
-    solver.playing(&[line.template.clone().into()]).line(&line, question.need, &mut values, &budget.allowing(steps))?;
+    solver.playing(&[line.template.clone().into()]).line(
+        &line,
+        question.need,
+        &mut values,
+        &budget.allowing(steps),
+    )?;
     let mut machine = Machine::new(program, budget);
     let mut answer = Distribution::default();
     for (heap, value) in (line.first.saturate() as i128..).zip(values.iter()) {
         budget.spend(1)?;
         let (first, length) = interval_at(&inequalities, heap);
-        if length <= 0 || value.is_zero() && !machine.admits(&line.template.with(line.slot, Int::from(heap)))? {
+        if length <= 0
+            || value.is_zero()
+                && !machine.admits(&line.template.with(line.slot, Int::from(heap)))?
+        {
             continue;
         }
         let mut sum = Int::ZERO;
@@ -53,7 +84,10 @@ pub(super) fn count(question: &Question, longest: u64, solver: &mut Solver) -> R
                 let point = [heap, first + offset].map(|coordinate| Value::Int(coordinate.into()));
                 machine.framed(&point, form.slots, |machine| machine.int(weight))
             };
-            let samples = (0..length).take(degree + 1).map(weight_at).collect::<Result<_>>()?;
+            let samples = (0..length)
+                .take(degree + 1)
+                .map(weight_at)
+                .collect::<Result<_>>()?;
             sum = polynomial_sum(samples, &length.into(), budget)?;
         }
         question.record(&mut answer, value, &length.into(), &sum)?;
@@ -65,20 +99,38 @@ impl Pairs {
     fn of(form: &Form) -> Option<Self> {
         let bounds = form.bounds.as_ref().filter(|bounds| bounds.len() == 2)?;
         let call = &form.members.position;
-        let slot = call.args.iter().position(|arg| !matches!(arg.op, Op::Const(_)))?;
+        let slot = call
+            .args
+            .iter()
+            .position(|arg| !matches!(arg.op, Op::Const(_)))?;
         let template = line_through(call, slot)?;
         let heaps = WordInterval::of(&call.args[slot], bounds).filter(|heaps| heaps.most >= 0)?;
         let first = heaps.least.max(0);
         let count = (heaps.most - first + 1).into();
-        let line = Run { template, slot, first: first.into(), step: Int::ONE, count };
+        let line = Run {
+            template,
+            slot,
+            first: first.into(),
+            step: Int::ONE,
+            count,
+        };
 
         // A variable whose factor is 1 or -1 follows from the heap and the other variable.
         let factors = linear(&call.args[slot], &[0, 1])?;
         let solved = (0..2).find(|&index| factors[index].abs() == 1)?;
-        let rest = variable(FREE) * Node::constant(factors[1 - solved].clone()) + Node::constant(factors[2].clone());
+        let rest = variable(FREE) * Node::constant(factors[1 - solved].clone())
+            + Node::constant(factors[2].clone());
         let solution = (variable(HEAP) - rest) * Node::constant(factors[solved].clone());
         let in_new_variables = |node: &Node| {
-            replaced(node, &|old| (old < 2).then(|| if old == solved { solution.clone() } else { variable(FREE) }))
+            replaced(node, &|old| {
+                (old < 2).then(|| {
+                    if old == solved {
+                        solution.clone()
+                    } else {
+                        variable(FREE)
+                    }
+                })
+            })
         };
         let mut inequalities = Vec::new();
         for gaps in form.conditions.iter().map(gaps) {
@@ -88,14 +140,23 @@ impl Pairs {
             }
             for gap in gaps {
                 let parts = linear(&in_new_variables(&gap), &[HEAP, FREE])?;
-                inequalities.push([parts[0].to_i64()?, parts[1].to_i64()?, parts[2].to_i64()?].map(i128::from));
+                inequalities.push(
+                    [parts[0].to_i64()?, parts[1].to_i64()?, parts[2].to_i64()?].map(i128::from),
+                );
             }
         }
         let weight = match form.weight.as_ref().map(in_new_variables) {
-            Some(weight) => Some((weight.clone(), degree(&weight).filter(|&degree| degree <= HIGHEST_DEGREE)?)),
+            Some(weight) => Some((
+                weight.clone(),
+                degree(&weight).filter(|&degree| degree <= HIGHEST_DEGREE)?,
+            )),
             None => None,
         };
-        Some(Self { line, inequalities, weight })
+        Some(Self {
+            line,
+            inequalities,
+            weight,
+        })
     }
 }
 
@@ -127,8 +188,12 @@ fn degree(node: &Node) -> Option<usize> {
         Op::Binary(Binary::Add | Binary::Subtract) | Op::Unary(Unary::Negate) => {
             degrees.try_fold(0, |highest, next| Some(highest.max(next?)))
         }
-        Op::Binary(Binary::Multiply) => degrees.try_fold(0, |sum: usize, next| sum.checked_add(next?)),
-        Op::Binary(Binary::Power) => degrees.next()??.checked_mul(node.sides()?.2.as_int()?.to_usize()?),
+        Op::Binary(Binary::Multiply) => {
+            degrees.try_fold(0, |sum: usize, next| sum.checked_add(next?))
+        }
+        Op::Binary(Binary::Power) => degrees
+            .next()??
+            .checked_mul(node.sides()?.2.as_int()?.to_usize()?),
         _ => None,
     }
 }

@@ -22,17 +22,32 @@ pub(super) fn is_provable(question: &Question) -> Result<bool> {
         return Ok(known);
     }
     let budget = &question.budget.allowing(effort::PASSING);
-    let read = region(question).survey(question.program, budget).and_then(|(slices, _)| {
-        slices.iter().try_for_each(|slice| prove::slices(question.program, slice, budget).map(drop))
-    });
+    let read = region(question)
+        .survey(question.program, budget)
+        .and_then(|(slices, _)| {
+            slices
+                .iter()
+                .try_for_each(|slice| prove::slices(question.program, slice, budget).map(drop))
+        });
     let is_read = read.or_any_limit()?.is_some();
     Ok(*question.is_provable.get_or_init(|| is_read))
 }
 
 /// Finds a law for each slice that the family touches, and counts by them.
-pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grounds) -> Result<Option<Distribution>> {
-    let Question { program, family, budget, .. } = question;
-    let (slices, Some(size)) = region(question).survey(program, &budget.allowing(effort::PASSING))? else {
+pub(super) fn count(
+    question: &Question,
+    solver: &mut Solver,
+    grounds: &mut Grounds,
+) -> Result<Option<Distribution>> {
+    let Question {
+        program,
+        family,
+        budget,
+        ..
+    } = question;
+    let (slices, Some(size)) =
+        region(question).survey(program, &budget.allowing(effort::PASSING))?
+    else {
         return Ok(None);
     };
     let size = size.saturate();
@@ -40,20 +55,43 @@ pub(super) fn count(question: &Question, solver: &mut Solver, grounds: &mut Grou
         return Ok(None);
     }
     let budget = &budget.allowing(size.saturating_mul(STEPS_PER_COMPONENT));
-    let position = question.form.as_ref().map_or(family.root().clauses().1, |form| &form.members.position);
-    let need = if position.called_game().is_some() { question.need } else { Need::Value };
+    let position = question
+        .form
+        .as_ref()
+        .map_or(family.root().clauses().1, |form| &form.members.position);
+    let need = if position.called_game().is_some() {
+        question.need
+    } else {
+        Need::Value
+    };
     let may_conjecture = std::mem::replace(&mut solver.conjectures, size >= LEAST_CONJECTURED_SIZE);
     let claims = solver.claims(&slices, need, grounds, budget);
     solver.conjectures = may_conjecture;
-    let Some(claims) = claims.or_fault()?.flatten() else { return Ok(None) };
+    let Some(claims) = claims.or_fault()?.flatten() else {
+        return Ok(None);
+    };
     by_laws(question, &claims, solver.misere, budget).map(Some)
 }
 
 /// Counts by laws that cover every component of the family.
-pub(super) fn by_laws(question: &Question, laws: &[Claim], misere: bool, budget: &Budget) -> Result<Distribution> {
-    let claims = Claims { program: question.program, misere, all: laws };
+pub(super) fn by_laws(
+    question: &Question,
+    laws: &[Claim],
+    misere: bool,
+    budget: &Budget,
+) -> Result<Distribution> {
+    let claims = Claims {
+        program: question.program,
+        misere,
+        all: laws,
+    };
     let mut answer = Distribution::default();
-    for total in region(question).totals(&claims, question.need == Need::Value, question.weight, budget)? {
+    for total in region(question).totals(
+        &claims,
+        question.need == Need::Value,
+        question.weight,
+        budget,
+    )? {
         question.record(&mut answer, Nimber(total.value), &total.count, &total.sum)?;
     }
     Ok(answer)

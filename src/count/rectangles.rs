@@ -59,10 +59,16 @@ impl Tiling {
         }
         let call = match call.op {
             // A definition with no variables but its parameters can be written out in the caller's frame.
-            Op::Def(id) if program.def(id).slots == call.args.len() => program.def(id).body.clone().with(&call.args),
+            Op::Def(id) if program.def(id).slots == call.args.len() => {
+                program.def(id).body.clone().with(&call.args)
+            }
             _ => call.clone(),
         };
-        let mut tiling = Self { outer, sides: Vec::new(), call };
+        let mut tiling = Self {
+            outer,
+            sides: Vec::new(),
+            call,
+        };
         while let Some(side) = tiling.last_side() {
             tiling.outer.pop();
             tiling.sides.push(side);
@@ -74,10 +80,18 @@ impl Tiling {
     /// The last outer loop, if it is a side.
     fn last_side(&self) -> Option<Side> {
         let (variable, range) = self.outer.last()?.simple_loop()?;
-        let place = self.call.args.iter().position(|arg| arg.is_slot(variable))?;
+        let place = self
+            .call
+            .args
+            .iter()
+            .position(|arg| arg.is_slot(variable))?;
         let is_alone = self.call.count(|node| node.is_slot(variable)) == 1
             && self.sides.iter().all(|side| !side.range.mentions(variable));
-        (is_alone && range.is_range()).then(|| Side { variable, place, range: range.clone() })
+        (is_alone && range.is_range()).then(|| Side {
+            variable,
+            place,
+            range: range.clone(),
+        })
     }
 
     /// The slice and the rectangle of one pass through the outer clauses, unless that is empty.
@@ -89,17 +103,33 @@ impl Tiling {
                 _ => return Ok(None),
             }
         }
-        self.sides.iter().for_each(|side| machine.set(side.variable, 0.into()));
+        self.sides
+            .iter()
+            .for_each(|side| machine.set(side.variable, 0.into()));
         let template = machine.component(&self.call)?;
-        Ok(Some((Slice::new(&template, self.sides.iter().map(|side| side.place).collect()), rectangle)))
+        Ok(Some((
+            Slice::new(
+                &template,
+                self.sides.iter().map(|side| side.place).collect(),
+            ),
+            rectangle,
+        )))
     }
 }
 
 /// Whether a condition that holds at the corners of a rectangle holds all through it.
 fn is_settled_by_corners(condition: &Node, slots: &[usize]) -> bool {
-    let is_affine = || condition.args.iter().all(|side| slots.iter().all(|&slot| side.is_affine_in(slot)));
+    let is_affine = || {
+        condition
+            .args
+            .iter()
+            .all(|side| slots.iter().all(|&slot| side.is_affine_in(slot)))
+    };
     match &condition.op {
-        Op::Binary(Binary::And) => condition.args.iter().all(|part| is_settled_by_corners(part, slots)),
+        Op::Binary(Binary::And) => condition
+            .args
+            .iter()
+            .all(|part| is_settled_by_corners(part, slots)),
         Op::Binary(op) if op.is_order() && is_affine() => true,
         Op::Chain(chain) if chain.iter().all(|op| op.is_order()) && is_affine() => true,
         _ => !mentions_any(condition, slots),
@@ -108,7 +138,11 @@ fn is_settled_by_corners(condition: &Node, slots: &[usize]) -> bool {
 
 impl Rectangles {
     /// The position's rectangles, if it has some, all on one slice.
-    pub(super) fn of(program: &Program, summands: &[Summand], budget: &Budget) -> Result<Option<Self>> {
+    pub(super) fn of(
+        program: &Program,
+        summands: &[Summand],
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
         let mut machine = Machine::new(program, budget);
         let mut found = Vec::new();
         let mut others = Position::new();
@@ -123,35 +157,67 @@ impl Rectangles {
                 found.extend(tiling.rectangle(machine)?);
                 Ok(())
             };
-            let walked = machine.framed(&[], formula.slots, |machine| machine.each(&tiling.outer, &mut pass));
-            walked.finished().map_err(|error| error.within(&formula.source))?;
+            let walked = machine.framed(&[], formula.slots, |machine| {
+                machine.each(&tiling.outer, &mut pass)
+            });
+            walked
+                .finished()
+                .map_err(|error| error.within(&formula.source))?;
         }
         let (slices, all): (Vec<Slice>, Vec<Rectangle>) = found.into_iter().unzip();
-        let Some(slice) = slices.first().filter(|first| slices.iter().all(|slice| slice == *first)) else {
+        let Some(slice) = slices
+            .first()
+            .filter(|first| slices.iter().all(|slice| slice == *first))
+        else {
             return Ok(None);
         };
-        let Some(rules) = program.game(slice.game).written() else { return Ok(None) };
-        if !rules.domain.iter().all(|domain| is_settled_by_corners(domain, &slice.slots)) {
+        let Some(rules) = program.game(slice.game).written() else {
+            return Ok(None);
+        };
+        if !rules
+            .domain
+            .iter()
+            .all(|domain| is_settled_by_corners(domain, &slice.slots))
+        {
             return Ok(None);
         }
         for rectangle in &all {
             for corner in 0..1_usize << rectangle.len() {
                 budget.spend(4)?;
-                let ends = rectangle.iter().enumerate().map(|(axis, side)| side[corner >> axis & 1].clone());
+                let ends = rectangle
+                    .iter()
+                    .enumerate()
+                    .map(|(axis, side)| side[corner >> axis & 1].clone());
                 let member = slice.member(&ends.collect::<Vec<_>>());
                 if !machine.admits(&member)? {
                     return Err(machine.outside_domain(&member));
                 }
             }
         }
-        Ok(Some(Self { slice: slice.clone(), all, others }))
+        Ok(Some(Self {
+            slice: slice.clone(),
+            all,
+            others,
+        }))
     }
 
     fn text(&self, rectangle: &Rectangle, program: &Program) -> String {
         let params = &program.game(self.slice.game).params;
-        let names: Vec<String> = self.slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
-        let loops = names.iter().zip(rectangle).map(|(name, [first, last])| format!("for {name} in {first}..={last}"));
-        format!("sum({} {})", self.slice.call(program, &names), text::joined(loops, " "))
+        let names: Vec<String> = self
+            .slice
+            .slots
+            .iter()
+            .map(|&slot| program.variable_name(params, slot))
+            .collect();
+        let loops = names
+            .iter()
+            .zip(rectangle)
+            .map(|(name, [first, last])| format!("for {name} in {first}..={last}"));
+        format!(
+            "sum({} {})",
+            self.slice.call(program, &names),
+            text::joined(loops, " ")
+        )
     }
 }
 
@@ -161,7 +227,10 @@ fn without(rectangle: &Rectangle, cell: &[Int]) -> Vec<Rectangle> {
     let mut left = rectangle.clone();
     for (axis, at) in cell.iter().enumerate() {
         let [first, last] = &rectangle[axis];
-        for side in [[first.clone(), at - 1], [at + 1, last.clone()]].into_iter().filter(|side| side[0] <= side[1]) {
+        for side in [[first.clone(), at - 1], [at + 1, last.clone()]]
+            .into_iter()
+            .filter(|side| side[0] <= side[1])
+        {
             left[axis] = side;
             parts.push(left.clone());
         }
@@ -197,15 +266,27 @@ impl<'a> Product<'a> {
             }
         }
         let product = |factors: Vec<Node>| {
-            let body = factors.into_iter().reduce(|left, right| left.join(Binary::NimMul, right));
-            Function { body: body.unwrap_or(1.into()), ..law.clone() }
+            let body = factors
+                .into_iter()
+                .reduce(|left, right| left.join(Binary::NimMul, right));
+            Function {
+                body: body.unwrap_or(1.into()),
+                ..law.clone()
+            }
         };
-        Some(Self { program, budget, rectangles, factors: factors.into_iter().map(product).collect() })
+        Some(Self {
+            program,
+            budget,
+            rectangles,
+            factors: factors.into_iter().map(product).collect(),
+        })
     }
 
     /// The xor of one factor along a side.
     fn side(&self, axis: usize, side: &[Int; 2]) -> Result<Int> {
-        let Self { program, budget, .. } = self;
+        let Self {
+            program, budget, ..
+        } = self;
         let factor = &self.factors[axis];
         let [first, last] = side;
         let length = last - first + 1;
@@ -214,27 +295,45 @@ impl<'a> Product<'a> {
         {
             return Ok(xor);
         }
-        let Some(length) = length.to_i64().filter(|&length| length <= LONGEST_LISTED_SIDE) else {
-            return Err(Error::limit(format!("a factor of the law cannot be added up over {first}..={last}")));
+        let Some(length) = length
+            .to_i64()
+            .filter(|&length| length <= LONGEST_LISTED_SIDE)
+        else {
+            return Err(Error::limit(format!(
+                "a factor of the law cannot be added up over {first}..={last}"
+            )));
         };
         let mut machine = Machine::new(program, budget);
         (0..length).try_fold(Int::ZERO, |xor, offset| {
             budget.spend(2)?;
-            let point = self.factors.iter().map(|_| Value::Int(first + offset)).collect();
+            let point = self
+                .factors
+                .iter()
+                .map(|_| Value::Int(first + offset))
+                .collect();
             Ok(xor ^ machine.apply(factor, point)?.int()?)
         })
     }
 
     fn rectangle(&self, rectangle: &Rectangle) -> Result<Int> {
         let mut sides = rectangle.iter().enumerate();
-        sides.try_fold(Int::ONE, |all, (axis, side)| nim_mul(&all, &self.side(axis, side)?, self.budget))
+        sides.try_fold(Int::ONE, |all, (axis, side)| {
+            nim_mul(&all, &self.side(axis, side)?, self.budget)
+        })
     }
 
     /// The value of the whole position.
     pub(super) fn value(&self, solver: &mut Solver, grounds: &mut Grounds) -> Result<Nimber> {
         let others = solver.position(&self.rectangles.others, Need::Value, self.budget)?;
         let others = others.on(grounds).into_nimber().0;
-        self.rectangles.all.iter().try_fold(others, |xor, rectangle| Ok(xor ^ self.rectangle(rectangle)?)).map(Nimber)
+        self.rectangles
+            .all
+            .iter()
+            .try_fold(
+                others,
+                |xor, rectangle| Ok(xor ^ self.rectangle(rectangle)?),
+            )
+            .map(Nimber)
     }
 
     /// A cell whose value has a bit that the rectangle's value has. One half of such a rectangle always has the bit too.
@@ -260,8 +359,12 @@ impl<'a> Product<'a> {
         total: &Nimber,
         grounds: &mut Grounds,
     ) -> Result<Option<WrittenMove>> {
-        let Self { program, budget, .. } = self;
-        let Some(top) = total.top_bit() else { return Ok(None) };
+        let Self {
+            program, budget, ..
+        } = self;
+        let Some(top) = total.top_bit() else {
+            return Ok(None);
+        };
         let mut all = self.rectangles.all.clone();
         let mut terms = self.rectangles.others.clone();
         for (index, rectangle) in self.rectangles.all.iter().enumerate() {
@@ -273,9 +376,17 @@ impl<'a> Product<'a> {
                 break;
             }
         }
-        let solved = Solved { position: &terms, verdict: &Verdict::Value(total.clone()) };
-        let Some(step) = solver.winning_step(solved, grounds, budget)? else { return Ok(None) };
-        let mut parts: Vec<String> = all.iter().map(|rectangle| self.rectangles.text(rectangle, program)).collect();
+        let solved = Solved {
+            position: &terms,
+            verdict: &Verdict::Value(total.clone()),
+        };
+        let Some(step) = solver.winning_step(solved, grounds, budget)? else {
+            return Ok(None);
+        };
+        let mut parts: Vec<String> = all
+            .iter()
+            .map(|rectangle| self.rectangles.text(rectangle, program))
+            .collect();
         let rest = step.after(&terms);
         if !rest.is_empty() || parts.is_empty() {
             parts.push(program.show(&rest));

@@ -53,16 +53,34 @@ struct Lines {
 type Visitor<'v> = dyn FnMut(&[i64]) -> Result<()> + 'v;
 
 pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
-    let Question { program, budget, form: Some(form), need, .. } = question else { return Ok(None) };
-    let Some(sieve) = Sieve::of(program, form, budget)? else { return Ok(None) };
+    let Question {
+        program,
+        budget,
+        form: Some(form),
+        need,
+        ..
+    } = question
+    else {
+        return Ok(None);
+    };
+    let Some(sieve) = Sieve::of(program, form, budget)? else {
+        return Ok(None);
+    };
     let lengths: Vec<i64> = sieve.sides.iter().map(|[_, high]| high + 1).collect();
     let width = lengths[lengths.len() - 1];
-    let rows = lengths[..lengths.len() - 1].iter().copied().fold(1, i64::saturating_mul);
+    let rows = lengths[..lengths.len() - 1]
+        .iter()
+        .copied()
+        .fold(1, i64::saturating_mul);
     if rows.max(width) > MOST_ROWS || *need == Need::Value && rows * width > MOST_VALUED {
         return Ok(None);
     }
     let budget = &budget.allowing(effort::PROOF);
-    let is_member = if form.members.is_box() { Node::truth(true) } else { conjunction(form.conditions.clone()) };
+    let is_member = if form.members.is_box() {
+        Node::truth(true)
+    } else {
+        conjunction(form.conditions.clone())
+    };
     let mut machine = Machine::new(program, budget);
     // How many members the next sweep finds, and the sum of their weights.
     let mut sweep = |valued: Option<&mut Lines>| {
@@ -70,7 +88,11 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
         let mut weights = Int::ZERO;
         let mut frame = vec![Value::from(0); lengths.len()];
         let found = sieve.sweep(valued, budget, &mut |point| {
-            sieve.variables.iter().zip(point).for_each(|(&index, &coordinate)| frame[index] = coordinate.into());
+            sieve
+                .variables
+                .iter()
+                .zip(point)
+                .for_each(|(&index, &coordinate)| frame[index] = coordinate.into());
             if machine.framed(&frame, form.slots, |machine| machine.test(&is_member))? {
                 members += 1;
                 if let Some(weight) = question.weight {
@@ -93,13 +115,24 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
         }
     } else {
         let [all_members, all_weights] = if form.members.is_box() && question.weight.is_none() {
-            [sieve.sides.iter().fold(Int::ONE, |all, [low, high]| all * (high - low + 1)), Int::ZERO]
+            [
+                sieve
+                    .sides
+                    .iter()
+                    .fold(Int::ONE, |all, [low, high]| all * (high - low + 1)),
+                Int::ZERO,
+            ]
         } else {
             question.points(form, (0..lengths.len()).map(variable).map(is_natural))?
         };
         let (_, members, weights) = sweep(None)?;
         question.record(&mut answer, 0.into(), &members, &weights)?;
-        question.record(&mut answer, 1.into(), &(all_members - members), &(all_weights - weights))?;
+        question.record(
+            &mut answer,
+            1.into(),
+            &(all_members - members),
+            &(all_weights - weights),
+        )?;
     }
     Ok(Some(answer))
 }
@@ -110,10 +143,20 @@ fn is_natural(number: Node) -> Node {
 
 impl Sieve {
     /// The sieve of a family that is a box of such a game, with its loops in the order of its variables.
-    pub(crate) fn of_box(program: &Program, family: &Family, bound: &Int, budget: &Budget) -> Result<Option<Self>> {
+    pub(crate) fn of_box(
+        program: &Program,
+        family: &Family,
+        bound: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
         let form = Form::of(program, family, bound, None, budget)?;
-        let Some(form) = form.filter(|form| form.members.is_box()) else { return Ok(None) };
-        Ok(Self::of(program, &form, budget).or_limit()?.flatten().filter(|sieve| sieve.variables.is_sorted()))
+        let Some(form) = form.filter(|form| form.members.is_box()) else {
+            return Ok(None);
+        };
+        Ok(Self::of(program, &form, budget)
+            .or_limit()?
+            .flatten()
+            .filter(|sieve| sieve.variables.is_sorted()))
     }
 
     /// The sieve of the box around a family that is one call, with each variable as one argument.
@@ -122,13 +165,20 @@ impl Sieve {
         let (Some(game), Some(bounds)) = (call.called_game(), &form.bounds) else {
             return Ok(None);
         };
-        let Some(rules) = program.game(game).written() else { return Ok(None) };
+        let Some(rules) = program.game(game).written() else {
+            return Ok(None);
+        };
         let variables: Vec<usize> = form.loops.iter().map(|each| each.variable).collect();
         let place_of = |&index: &usize| call.args.iter().position(|arg| arg.is_slot(index));
-        let Some(places) = variables.iter().map(place_of).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(places) = variables.iter().map(place_of).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         if places.len() < 2
-            || !(0..call.args.len()).all(|place| places.contains(&place) || form::is_parameter(program, call, place))
-            || !bounds.iter().all(|side| (0..LONGEST_SIDE).contains(&side.most))
+            || !(0..call.args.len())
+                .all(|place| places.contains(&place) || form::is_parameter(program, call, place))
+            || !bounds
+                .iter()
+                .all(|side| (0..LONGEST_SIDE).contains(&side.most))
         {
             return Ok(None);
         }
@@ -144,7 +194,9 @@ impl Sieve {
                 return Ok(None);
             }
         }
-        let Some(moves) = form::moves(reasoner, rules, &args)? else { return Ok(None) };
+        let Some(moves) = form::moves(reasoner, rules, &args)? else {
+            return Ok(None);
+        };
         let mut vectors = Vec::new();
         for each in &moves {
             match vector(reasoner, each, &places)? {
@@ -154,11 +206,19 @@ impl Sieve {
         }
         let last = places.len() - 1;
         let is_along_rows = |vector: &Vec<i64>| vector[..last].iter().all(|&entry| entry == 0);
-        let has_rows = vectors.iter().any(|vector| is_along_rows(vector) && vector[last] == 1);
+        let has_rows = vectors
+            .iter()
+            .any(|vector| is_along_rows(vector) && vector[last] == 1);
         vectors.retain(|vector| !is_along_rows(vector));
-        let sides =
-            variables.iter().map(|&index| [bounds[index].least.max(0) as i64, bounds[index].most as i64]).collect();
-        Ok(has_rows.then_some(Self { sides, variables, vectors }))
+        let sides = variables
+            .iter()
+            .map(|&index| [bounds[index].least.max(0) as i64, bounds[index].most as i64])
+            .collect();
+        Ok(has_rows.then_some(Self {
+            sides,
+            variables,
+            vectors,
+        }))
     }
 
     /// Shows the lost positions of the box, in dictionary order.
@@ -168,24 +228,37 @@ impl Sieve {
 
     /// Finds the positions that have the least value among those not yet `valued`, and adds them there. It shows those
     /// inside the box, and gives how many there are in all.
-    fn sweep(&self, valued: Option<&mut Lines>, budget: &Budget, visit: &mut Visitor) -> Result<u64> {
+    fn sweep(
+        &self,
+        valued: Option<&mut Lines>,
+        budget: &Budget,
+        visit: &mut Visitor,
+    ) -> Result<u64> {
         let last = self.sides.len() - 1;
         let width = self.sides[last][1] + 1;
-        let mut of_vectors =
-            self.vectors.iter().map(|vector| self.lines(vector, budget)).collect::<Result<Vec<_>>>()?;
+        let mut of_vectors = self
+            .vectors
+            .iter()
+            .map(|vector| self.lines(vector, budget))
+            .collect::<Result<Vec<_>>>()?;
         let mut obstacles: Vec<&mut Lines> = of_vectors.iter_mut().chain(valued).collect();
         let mut starts = vec![0; obstacles.len()];
         let mut point = vec![0; last + 1];
         let mut found = 0;
         loop {
-            starts.iter_mut().zip(&obstacles).for_each(|(start, lines)| *start = lines.through(&point[..last]));
+            starts
+                .iter_mut()
+                .zip(&obstacles)
+                .for_each(|(start, lines)| *start = lines.through(&point[..last]));
             let mut column = 0;
             while column < width {
                 for (lines, start) in obstacles.iter_mut().zip(&starts) {
                     column = lines.next_free(start + column, start + width, budget)? - start;
                 }
-                let blocked =
-                    obstacles.iter().zip(&starts).fold(0, |all, (lines, start)| all | lines.word(start + column));
+                let blocked = obstacles
+                    .iter()
+                    .zip(&starts)
+                    .fold(0, |all, (lines, start)| all | lines.word(start + column));
                 column += i64::from(blocked.trailing_ones());
                 if blocked != u64::MAX {
                     break;
@@ -194,13 +267,22 @@ impl Sieve {
             if column < width {
                 found += 1;
                 point[last] = column;
-                obstacles.iter_mut().zip(&starts).for_each(|(lines, start)| lines.mark(start + column));
-                if point.iter().zip(&self.sides).all(|(coordinate, [low, _])| coordinate >= low) {
+                obstacles
+                    .iter_mut()
+                    .zip(&starts)
+                    .for_each(|(lines, start)| lines.mark(start + column));
+                if point
+                    .iter()
+                    .zip(&self.sides)
+                    .all(|(coordinate, [low, _])| coordinate >= low)
+                {
                     visit(&point)?;
                 }
             }
             budget.spend(4)?;
-            let Some(axis) = (0..last).rfind(|&axis| point[axis] < self.sides[axis][1]) else { return Ok(found) };
+            let Some(axis) = (0..last).rfind(|&axis| point[axis] < self.sides[axis][1]) else {
+                return Ok(found);
+            };
             point[axis] += 1;
             point[axis + 1..].fill(0);
         }
@@ -215,7 +297,10 @@ impl Sieve {
 
     /// Numbers the lines of a vector by their first positions at which the leading coordinate is not negative.
     fn lines(&self, vector: &[i64], budget: &Budget) -> Result<Lines> {
-        let lead = vector.iter().position(|&entry| entry != 0).expect("a move takes something");
+        let lead = vector
+            .iter()
+            .position(|&entry| entry != 0)
+            .expect("a move takes something");
         let stride = vector[lead];
         let others = || (0..vector.len()).rev().filter(|&axis| axis != lead);
         let shift = |axis: usize| vector[axis] * (self.sides[lead][1] / stride);
@@ -225,7 +310,15 @@ impl Sieve {
         // Two words more let a word be read from any line up to the end of the last row.
         let used = vec![0; (count / WORD) as usize + 2];
         let full = vec![0..0; stride as usize + 1];
-        let mut lines = Lines { lead, stride, factors: vec![0; vector.len()], offset: 0, per_remainder: 1, used, full };
+        let mut lines = Lines {
+            lead,
+            stride,
+            factors: vec![0; vector.len()],
+            offset: 0,
+            per_remainder: 1,
+            used,
+            full,
+        };
         for axis in others() {
             lines.factors[axis] = lines.per_remainder;
             lines.factors[lead] -= lines.per_remainder * vector[axis];
@@ -241,7 +334,12 @@ impl Lines {
     fn through(&self, row: &[i64]) -> i64 {
         let mut line = self.offset + row[self.lead] % self.stride * self.per_remainder;
         for (axis, (coordinate, factor)) in row.iter().zip(&self.factors).enumerate() {
-            line += factor * if axis == self.lead { coordinate / self.stride } else { *coordinate };
+            line += factor
+                * if axis == self.lead {
+                    coordinate / self.stride
+                } else {
+                    *coordinate
+                };
         }
         line
     }
@@ -253,7 +351,8 @@ impl Lines {
     /// The bits of 64 lines from this one on.
     fn word(&self, line: i64) -> u64 {
         let index = (line / WORD) as usize;
-        ((u128::from(self.used[index]) | u128::from(self.used[index + 1]) << WORD) >> (line % WORD)) as u64
+        ((u128::from(self.used[index]) | u128::from(self.used[index + 1]) << WORD) >> (line % WORD))
+            as u64
     }
 
     /// The first unused line from `start` on, or `end` if that comes first. It keeps the longest stretch that it skips.
@@ -286,33 +385,55 @@ impl Lines {
 /// The vector that a move takes any positive multiple of, for as long as no heap turns negative. The heaps are the
 /// reasoner's first symbols, and `places` has the place of each among the game's arguments.
 fn vector(reasoner: &Reasoner, each: &Comprehension, places: &[usize]) -> Result<Option<Vec<i64>>> {
-    let (Some((vector, multiple)), Some(conditions)) = (multiple_taken(each, places), each.conditions()) else {
+    let (Some((vector, multiple)), Some(conditions)) =
+        (multiple_taken(each, places), each.conditions())
+    else {
         return Ok(None);
     };
-    let fits = conjunction(places.iter().map(|&place| is_natural(each.position.args[place].clone())));
+    let fits = conjunction(
+        places
+            .iter()
+            .map(|&place| is_natural(each.position.args[place].clone())),
+    );
     let is_allowed = conjunction(conditions);
     let is_positive = Node::binary(Binary::AtLeast, multiple, 1.into());
-    let are_equivalent = reasoner.rules_out(&[fits.clone(), is_allowed.clone(), !is_positive.clone()])?
-        && reasoner.rules_out(&[fits, is_positive, !is_allowed])?;
+    let are_equivalent =
+        reasoner.rules_out(&[fits.clone(), is_allowed.clone(), !is_positive.clone()])?
+            && reasoner.rules_out(&[fits, is_positive, !is_allowed])?;
     Ok(are_equivalent.then_some(vector))
 }
 
 /// A vector and an amount, if the move takes that multiple of it, and each step of its one loop changes the amount by 1.
 fn multiple_taken(each: &Comprehension, places: &[usize]) -> Option<(Vec<i64>, Node)> {
-    let [only] = &each.loops()?[..] else { return None };
+    let [only] = &each.loops()?[..] else {
+        return None;
+    };
     each.position.called_game()?;
     let slots: Vec<usize> = (0..places.len()).chain([only.variable]).collect();
     let mut vector = Vec::new();
     let mut amount: Option<Vec<i64>> = None;
     for (axis, &place) in places.iter().enumerate() {
-        let taken = Node::binary(Binary::Subtract, variable(axis), each.position.args.get(place)?.clone());
-        let taken: Vec<i64> = linear(&taken, &slots)?.iter().map(Int::to_i64).collect::<Option<_>>()?;
-        let entry = taken[places.len()].checked_abs().filter(|&entry| entry <= LONGEST_STRIDE)?;
+        let taken = Node::binary(
+            Binary::Subtract,
+            variable(axis),
+            each.position.args.get(place)?.clone(),
+        );
+        let taken: Vec<i64> = linear(&taken, &slots)?
+            .iter()
+            .map(Int::to_i64)
+            .collect::<Option<_>>()?;
+        let entry = taken[places.len()]
+            .checked_abs()
+            .filter(|&entry| entry <= LONGEST_STRIDE)?;
         let is_multiple = match entry {
             0 => taken.iter().all(|&part| part == 0),
             _ => {
-                let amount = amount.get_or_insert_with(|| taken.iter().map(|part| part / entry).collect());
-                amount.iter().zip(&taken).all(|(unit, &part)| unit.checked_mul(entry) == Some(part))
+                let amount =
+                    amount.get_or_insert_with(|| taken.iter().map(|part| part / entry).collect());
+                amount
+                    .iter()
+                    .zip(&taken)
+                    .all(|(unit, &part)| unit.checked_mul(entry) == Some(part))
             }
         };
         if !is_multiple {
@@ -323,6 +444,12 @@ fn multiple_taken(each: &Comprehension, places: &[usize]) -> Option<(Vec<i64>, N
     let amount = amount?;
     Some((
         vector,
-        Node::linear(amount.iter().copied().zip(slots.iter().map(|&slot| variable(slot))), amount[slots.len()]),
+        Node::linear(
+            amount
+                .iter()
+                .copied()
+                .zip(slots.iter().map(|&slot| variable(slot))),
+            amount[slots.len()],
+        ),
     ))
 }

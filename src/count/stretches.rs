@@ -38,13 +38,27 @@ struct Line {
 }
 
 pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
-    let Question { program, budget, form: Some(form), .. } = question else { return Ok(None) };
-    let Some(bounds) = &form.bounds else { return Ok(None) };
+    let Question {
+        program,
+        budget,
+        form: Some(form),
+        ..
+    } = question
+    else {
+        return Ok(None);
+    };
+    let Some(bounds) = &form.bounds else {
+        return Ok(None);
+    };
     let mut slices = Vec::new();
     let mut largest = 0;
     for call in form.members.terms() {
-        let Some(slice) = slice_of(program, call) else { return Ok(None) };
-        let Some(heaps) = WordInterval::of(&call.args[slice.slots[0]], bounds) else { return Ok(None) };
+        let Some(slice) = slice_of(program, call) else {
+            return Ok(None);
+        };
+        let Some(heaps) = WordInterval::of(&call.args[slice.slots[0]], bounds) else {
+            return Ok(None);
+        };
         largest = heaps.most.max(largest);
         if !slices.contains(&slice) {
             slices.push(slice);
@@ -53,23 +67,37 @@ pub(super) fn count(question: &Question) -> Result<Option<Distribution>> {
     let finding = &budget.allowing(effort::BRIEF);
     let mut laws = Vec::new();
     for slice in slices {
-        let Some(line) = Line::of(program, &slice, finding)? else { return Ok(None) };
-        let Some(stretches) = line.stretches(largest, finding)? else { return Ok(None) };
-        laws.push(Claim { slice, law: Function::built("law", vec!["n".into()], as_law(&stretches)).into() });
+        let Some(line) = Line::of(program, &slice, finding)? else {
+            return Ok(None);
+        };
+        let Some(stretches) = line.stretches(largest, finding)? else {
+            return Ok(None);
+        };
+        laws.push(Claim {
+            slice,
+            law: Function::built("law", vec!["n".into()], as_law(&stretches)).into(),
+        });
     }
     paths::by_laws(question, &laws, false, &budget.allowing(effort::SEARCH)).map(Some)
 }
 
 /// The line that a call lies on, if moves change one of its arguments and the others are constants.
 fn slice_of(program: &Program, call: &Node) -> Option<Slice> {
-    let [slot] = program.moving(call.called_game()?)[..] else { return None };
+    let [slot] = program.moving(call.called_game()?)[..] else {
+        return None;
+    };
     Some(Slice::new(&form::line_through(call, slot)?, vec![slot]))
 }
 
 /// A binary search for the stretch that holds the heap.
 fn as_law(stretches: &[Stretch]) -> Node {
     match stretches {
-        [Stretch { state: State::Value(value), .. }] => Node::constant(value.0.clone()),
+        [
+            Stretch {
+                state: State::Value(value),
+                ..
+            },
+        ] => Node::constant(value.0.clone()),
         [] | [_] => 0.into(),
         _ => {
             let (lower, upper) = stretches.split_at(stretches.len() / 2);
@@ -81,19 +109,32 @@ fn as_law(stretches: &[Stretch]) -> Node {
 
 impl Line {
     fn of(program: &Program, slice: &Slice, budget: &Budget) -> Result<Option<Self>> {
-        let Some(rules) = program.game(slice.game).written() else { return Ok(None) };
+        let Some(rules) = program.game(slice.game).written() else {
+            return Ok(None);
+        };
         let reasoner = &mut Reasoner::new(program, budget);
         let slot = slice.slots[0];
         let mut args: Vec<Node> = slice.args.iter().cloned().map(Node::constant).collect();
         args[slot] = reasoner.symbol(Type::Int);
-        let Some(moves) = form::moves(reasoner, rules, &args)? else { return Ok(None) };
+        let Some(moves) = form::moves(reasoner, rules, &args)? else {
+            return Ok(None);
+        };
         let domain = form::domain(reasoner, rules, &args)?;
-        Ok(Some(Self { game: slice.game, slot, domain, moves }))
+        Ok(Some(Self {
+            game: slice.game,
+            slot,
+            domain,
+            moves,
+        }))
     }
 
     /// The stretches of the heaps up to `largest`. The heaps tried at once double on success and halve on failure.
     fn stretches(&self, largest: i128, budget: &Budget) -> Result<Option<Vec<Stretch>>> {
-        let nodes = self.moves.iter().flat_map(|each| each.clauses.iter().chain([&each.position])).chain(&self.domain);
+        let nodes = self
+            .moves
+            .iter()
+            .flat_map(|each| each.clauses.iter().chain([&each.position]))
+            .chain(&self.domain);
         let steps: usize = nodes.map(|node| node.count(|_| true)).sum();
         let mut stretches: Vec<Stretch> = Vec::new();
         let mut next = 0;
@@ -104,7 +145,13 @@ impl Line {
                 return Ok(None);
             }
             let last = largest.min(next + length - 1);
-            let Some(state) = self.state(WordInterval { least: next, most: last }, &stretches) else {
+            let Some(state) = self.state(
+                WordInterval {
+                    least: next,
+                    most: last,
+                },
+                &stretches,
+            ) else {
                 length /= 2;
                 continue;
             };
@@ -157,7 +204,10 @@ impl Line {
 }
 
 /// Whether the conditions all hold, if that is the same for all these heaps.
-fn all_hold<'n>(conditions: impl IntoIterator<Item = &'n Node>, heaps: WordInterval) -> Option<bool> {
+fn all_hold<'n>(
+    conditions: impl IntoIterator<Item = &'n Node>,
+    heaps: WordInterval,
+) -> Option<bool> {
     for condition in conditions {
         if !condition.is_boolean() {
             return None;

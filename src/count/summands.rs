@@ -15,11 +15,17 @@ pub(super) struct Summand {
 /// How many loops a node holds, with those of the definitions that it calls.
 pub(super) fn loop_count(program: &Program, node: &Node) -> usize {
     let mut loops = 0;
-    program.walk_through_defs(node, &mut |part| loops += usize::from(matches!(part.op, Op::For(_))));
+    program.walk_through_defs(node, &mut |part| {
+        loops += usize::from(matches!(part.op, Op::For(_)))
+    });
     loops
 }
 
-pub(super) fn summands(program: &Program, formula: &Formula, budget: &Budget) -> Result<Vec<Summand>> {
+pub(super) fn summands(
+    program: &Program,
+    formula: &Formula,
+    budget: &Budget,
+) -> Result<Vec<Summand>> {
     let mut summands = Vec::new();
     // Each formula comes with the values of its parameters, and its depth.
     let mut pending = vec![(formula.clone(), Vec::<Value>::new(), 0)];
@@ -28,7 +34,14 @@ pub(super) fn summands(program: &Program, formula: &Formula, budget: &Budget) ->
         match &formula.root.op {
             Op::Binary(Binary::Add) => {
                 for root in std::mem::take(&mut formula.root.args).into_iter().rev() {
-                    pending.push((Formula { root, ..formula.clone() }, args.clone(), depth));
+                    pending.push((
+                        Formula {
+                            root,
+                            ..formula.clone()
+                        },
+                        args.clone(),
+                        depth,
+                    ));
                 }
             }
             Op::Included(included) => pending.push((Formula::clone(included), Vec::new(), depth)),
@@ -38,10 +51,26 @@ pub(super) fn summands(program: &Program, formula: &Formula, budget: &Budget) ->
                     && depth < DEEPEST
                     && loop_count(program, &function.body) > 0 =>
             {
-                let evaluate = |machine: &mut Machine| formula.root.args.iter().map(|arg| machine.eval(arg)).collect();
-                let inner: Result<_> = Machine::new(program, budget).framed(&args, formula.slots, evaluate);
-                let body = Formula { root: function.body.clone(), slots: function.slots, source: source.clone() };
-                pending.push((body, inner.map_err(|error| error.within(&formula.source))?, depth + 1));
+                let evaluate = |machine: &mut Machine| {
+                    formula
+                        .root
+                        .args
+                        .iter()
+                        .map(|arg| machine.eval(arg))
+                        .collect()
+                };
+                let inner: Result<_> =
+                    Machine::new(program, budget).framed(&args, formula.slots, evaluate);
+                let body = Formula {
+                    root: function.body.clone(),
+                    slots: function.slots,
+                    source: source.clone(),
+                };
+                pending.push((
+                    body,
+                    inner.map_err(|error| error.within(&formula.source))?,
+                    depth + 1,
+                ));
             }
             _ => {
                 let text = text_with(program, &formula, &args, budget)?;
@@ -56,13 +85,23 @@ pub(super) fn summands(program: &Program, formula: &Formula, budget: &Budget) ->
 /// Puts the values of the parameters in their places.
 fn substitute(node: &mut Node, args: &[Value]) {
     match node.op {
-        Op::Slot(slot) if slot < args.len() => *node = Node { span: node.span, ..Node::constant(args[slot].clone()) },
+        Op::Slot(slot) if slot < args.len() => {
+            *node = Node {
+                span: node.span,
+                ..Node::constant(args[slot].clone())
+            }
+        }
         _ => node.args.iter_mut().for_each(|arg| substitute(arg, args)),
     }
 }
 
 /// The formula's text, with the values of the parameters in their places.
-fn text_with(program: &Program, formula: &Formula, args: &[Value], budget: &Budget) -> Result<String> {
+fn text_with(
+    program: &Program,
+    formula: &Formula,
+    args: &[Value],
+    budget: &Budget,
+) -> Result<String> {
     let mut uses = Vec::new();
     formula.root.walk(&mut |node| match node.op {
         Op::Slot(slot) if slot < args.len() => uses.push((node.span.start, node.span.end, slot)),
@@ -73,7 +112,10 @@ fn text_with(program: &Program, formula: &Formula, args: &[Value], budget: &Budg
     let mut text = formula.source.at(formula.root.span).to_owned();
     for (start, end, slot) in uses.into_iter().rev() {
         let [start, end] = [start, end].map(|place| (place - formula.root.span.start) as usize);
-        text.replace_range(start..end, &format!("({})", program.show_value(&args[slot], budget)?));
+        text.replace_range(
+            start..end,
+            &format!("({})", program.show_value(&args[slot], budget)?),
+        );
     }
     Ok(text)
 }

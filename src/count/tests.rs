@@ -27,38 +27,65 @@ fn answers(counter: Counter, rules: &str, family: &str, weight: Option<&str>, ne
     let mut program = catalogue::program().unwrap();
     lang::load(&mut program, &[Text::closed("rules", rules)], budget).unwrap();
     let family = &lang::family(&program, &Text::closed("family", family), budget).unwrap();
-    let weight =
-        weight.map(|text| lang::law(&mut program, &Text::closed("sum", text), &family.variables, budget).unwrap());
-    let form = Form::of(&program, family, bound, None, budget).unwrap().unwrap();
+    let weight = weight.map(|text| {
+        lang::law(
+            &mut program,
+            &Text::closed("sum", text),
+            &family.variables,
+            budget,
+        )
+        .unwrap()
+    });
+    let form = Form::of(&program, family, bound, None, budget)
+        .unwrap()
+        .unwrap();
     let as_heaps = heaps::split_position(&mut program, &form, budget).unwrap();
     let question = Question::new(&program, family, bound, need, weight.as_deref(), budget).unwrap();
-    let question = Question { as_heaps, ..question };
+    let question = Question {
+        as_heaps,
+        ..question
+    };
 
     let mut grounds = Grounds::default();
     let found = match counter {
         Counter::Stretches => super::stretches::count(&question),
         Counter::ProvablePaths => {
-            let (slices, _) = crate::prove::Region::of(family, None).survey(&program, budget).unwrap();
-            let laws = Solver::new(&program, false).claims(&slices, Need::Value, &mut grounds, budget).unwrap();
+            let (slices, _) = crate::prove::Region::of(family, None)
+                .survey(&program, budget)
+                .unwrap();
+            let laws = Solver::new(&program, false)
+                .claims(&slices, Need::Value, &mut grounds, budget)
+                .unwrap();
             super::paths::by_laws(&question, &laws.unwrap(), false, budget).map(Some)
         }
         _ => counter.count(&question, &mut Solver::new(&program, false), &mut grounds),
     };
-    let Some(found) = found.expect(&context) else { return false };
+    let Some(found) = found.expect(&context) else {
+        return false;
+    };
     assert!(grounds.is_proved(), "{context}");
 
     let mut solver = Solver::new(&program, false);
     let mut expected = Distribution::default();
     let walk = each_member(&program, family, bound, budget, &mut |point, member| {
-        let weight = weight
-            .as_ref()
-            .map_or(Ok(0.into()), |weight| Machine::new(&program, budget).apply(weight, point.into()))?;
-        Ok(question.record(&mut expected, solver.exactly(member, Need::Value, budget)?, &Int::ONE, weight.int()?)?)
+        let weight = weight.as_ref().map_or(Ok(0.into()), |weight| {
+            Machine::new(&program, budget).apply(weight, point.into())
+        })?;
+        Ok(question.record(
+            &mut expected,
+            solver.exactly(member, Need::Value, budget)?,
+            &Int::ONE,
+            weight.int()?,
+        )?)
     });
     walk.unwrap();
     assert!(expected.members.len() > 1, "{context}");
     assert_eq!(without_zeros(found.members), expected.members, "{context}");
-    assert_eq!(without_zeros(found.weights), without_zeros(expected.weights), "{context}");
+    assert_eq!(
+        without_zeros(found.weights),
+        without_zeros(expected.weights),
+        "{context}"
+    );
     true
 }
 
@@ -80,7 +107,10 @@ fn check(counter: Counter, rules: &str, families: &[&str], weights: &[&str]) {
 }
 
 fn check_declines(counter: Counter, rules: &str, family: &str, weight: Option<&str>) {
-    assert!(!answers(counter, rules, family, weight, Need::Winner), "{family}, under {rules}");
+    assert!(
+        !answers(counter, rules, family, weight, Need::Winner),
+        "{family}, under {rules}"
+    );
 }
 
 #[test]
@@ -92,9 +122,27 @@ fn pairs() {
         "g(3 * b + a - 7) for a in -5..=HIGH for b in max(LOW, a - 9)..=min(HIGH, 40 - a) if 2 * a < 3 * b + 4",
         "h(2 * a - b, 3) for a in 0..=HIGH for b in 0..=HIGH if LOW <= a + b < 25",
     ];
-    check(counter, SQUARES, &families, &["a + b", "(a - 4) ** 3 * b - 7"]);
-    check_declines(counter, SQUARES, "g(b - a) for a in 0..=20 for b in a..=20 if b % 2 == 0", None);
-    check_declines(counter, SQUARES, families[0].replace("LOW", "0").replace("HIGH", "9").as_str(), Some("a xor b"));
+    check(
+        counter,
+        SQUARES,
+        &families,
+        &["a + b", "(a - 4) ** 3 * b - 7"],
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "g(b - a) for a in 0..=20 for b in a..=20 if b % 2 == 0",
+        None,
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        families[0]
+            .replace("LOW", "0")
+            .replace("HIGH", "9")
+            .as_str(),
+        Some("a xor b"),
+    );
 }
 
 #[test]
@@ -105,7 +153,12 @@ fn unordered_sums() {
         "g(b) + both(c, a) for c in LOW..=HIGH for b in LOW..<c for a in LOW..<b",
         "g(2 * a + 1) + g(2 * b + 1) + g(2 * c + 1) for a in 0..=HIGH for b in 0..=HIGH for c in 0..=HIGH if b <= c <= a",
     ];
-    check(counter, SQUARES, &triples, &["a + b + c", "c * c + 5 + a * a + b * b"]);
+    check(
+        counter,
+        SQUARES,
+        &triples,
+        &["a + b + c", "c * c + 5 + a * a + b * b"],
+    );
     check(
         counter,
         SQUARES,
@@ -114,10 +167,30 @@ fn unordered_sums() {
         ],
         &["2 * (a + b + c + d)"],
     );
-    check_declines(counter, SQUARES, "both(a, b) for a in 0..=20 for b in a..=21", None);
-    check_declines(counter, SQUARES, "both(a, b) for a in 0..=20 for b in a + 2..=20", None);
-    check_declines(counter, SQUARES, "both(a, b) for a in 0..=20 for b in a..=20", Some("a + 2 * b"));
-    check_declines(counter, SQUARES, "g(a) + h(b, 2) for a in 0..=20 for b in a..=20", None);
+    check_declines(
+        counter,
+        SQUARES,
+        "both(a, b) for a in 0..=20 for b in a..=21",
+        None,
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "both(a, b) for a in 0..=20 for b in a + 2..=20",
+        None,
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "both(a, b) for a in 0..=20 for b in a..=20",
+        Some("a + 2 * b"),
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "g(a) + h(b, 2) for a in 0..=20 for b in a..=20",
+        None,
+    );
 }
 
 #[test]
@@ -128,9 +201,24 @@ fn independent_parts() {
         "h(c, 2) + g(b - a) for a in 0..=HIGH for c in LOW..=7 for b in a..=HIGH",
         "both(a, c) for a in 0..=HIGH for b in 0..=3 for c in LOW..=HIGH",
     ];
-    check(counter, SQUARES, &families, &["a * c - b + 3", "(a + popcount(c)) ** 2"]);
-    check_declines(counter, SQUARES, "both(a, b) for a in 0..=20 for b in 0..=20 if a != b", None);
-    check_declines(counter, SQUARES, "both(a, b) for a in 0..=20 for b in 0..=20", Some("max(a, b)"));
+    check(
+        counter,
+        SQUARES,
+        &families,
+        &["a * c - b + 3", "(a + popcount(c)) ** 2"],
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "both(a, b) for a in 0..=20 for b in 0..=20 if a != b",
+        None,
+    );
+    check_declines(
+        counter,
+        SQUARES,
+        "both(a, b) for a in 0..=20 for b in 0..=20",
+        Some("max(a, b)"),
+    );
 }
 
 #[test]
@@ -165,19 +253,32 @@ fn independent_heaps() {
         "game g(x, y) where x + y != 4: move g(x - 1, y) move g(x, y - 1)",
         "game g(x, y): move g(x - 1, y) move g(x, y - 2) + g(0, 1) if y > 1",
     ] {
-        check_declines(Counter::Heaps, rules, "g(x, y) for x in 0..=9 for y in 0..=9", None);
+        check_declines(
+            Counter::Heaps,
+            rules,
+            "g(x, y) for x in 0..=9 for y in 0..=9",
+            None,
+        );
     }
 }
 
 #[test]
 fn laws_are_proved_for_the_heaps_that_a_game_splits_into() {
     let total = |rules: &str, position: &str| {
-        let mut request = crate::Count::new(format!("{position} for x in 0..=1e15 for y in x..=1e15"));
+        let mut request =
+            crate::Count::new(format!("{position} for x in 0..=1e15 for y in x..=1e15"));
         request.sum = Some("x * y".into());
-        let tally = crate::Context::new().rules("rules", rules).time(None).count(&request).unwrap();
+        let tally = crate::Context::new()
+            .rules("rules", rules)
+            .time(None)
+            .count(&request)
+            .unwrap();
         (tally.second, tally.second_sum, tally.certainty)
     };
-    let split = total("game g(x, y): move g(x - k, y) for k in [1, 2] move g(x, y - k) for k in 1..=3", "g(x, y)");
+    let split = total(
+        "game g(x, y): move g(x - k, y) for k in [1, 2] move g(x, y - k) for k in 1..=3",
+        "g(x, y)",
+    );
     assert_eq!(split, total("", "nim(x % 3) + nim(y % 4)"));
 }
 
@@ -194,11 +295,21 @@ fn sieve() {
         "move g(m, y - x + m) for m in 0..<x move g(x - 2 * k - 2, y - 2 - k * 2) for k in 0..=x if k < y",
         "move g(x - a * k, y - k * b) for k in 1..<x + y + 1 for (a, b) in [(2, 1), (1, 2), (3, 0)]",
     ] {
-        check(Counter::Sieve, &format!("{rooks} {more}"), &families, &["x * y + 1"]);
+        check(
+            Counter::Sieve,
+            &format!("{rooks} {more}"),
+            &families,
+            &["x * y + 1"],
+        );
     }
     let three = "game g(x, y, z): move g(x - a * k, y - b * k, z - c * k)
         for a in 0..=1 for b in 0..=1 for c in 0..=1 if a + b + c > 0 for k in 1..=max(x, y, z)";
-    check(Counter::Sieve, three, &["g(x, y, z) for z in LOW..=HIGH for y in 0..=z for x in 0..=y"], &["x + y + z"]);
+    check(
+        Counter::Sieve,
+        three,
+        &["g(x, y, z) for z in LOW..=HIGH for y in 0..=z for x in 0..=y"],
+        &["x + y + z"],
+    );
     for more in [
         "move g(x - k, y - k) for k in 1..=x / 2",
         "move g(x - k, y - k) for k in 2..=x",
@@ -206,7 +317,12 @@ fn sieve() {
         "move g(x - k, y - k - 1) for k in 1..=x",
         "move g(x - k, y + k) for k in 1..=x",
     ] {
-        check_declines(Counter::Sieve, &format!("{rooks} {more}"), "g(x, y) for x in 0..=9 for y in 0..=9", None);
+        check_declines(
+            Counter::Sieve,
+            &format!("{rooks} {more}"),
+            "g(x, y) for x in 0..=9 for y in 0..=9",
+            None,
+        );
     }
 }
 
@@ -223,7 +339,11 @@ fn stretches() {
     ] {
         check(Counter::Stretches, rules, &families, &["n"]);
     }
-    for rules in ["game g(n): move g(n - 1)", "game g(n): move g(n / k) for k in 2..=n", "game g(n): move nim(n / 2)"] {
+    for rules in [
+        "game g(n): move g(n - 1)",
+        "game g(n): move g(n / k) for k in 2..=n",
+        "game g(n): move nim(n / 2)",
+    ] {
         check_declines(Counter::Stretches, rules, "g(n) for n in 0..=9000", None);
     }
 }

@@ -34,8 +34,10 @@ const CPP_MACROS: &str = "daylight environ errno i386 linux math_errhandling ru_
 
 /// A header may declare almost any name, and argument-dependent lookup searches `std` for a call that passes a vector.
 /// To avoid clashes, every emitted C++ function has one of these suffixes. A name that has none gets the first.
-const CPP_SUFFIXES: [&str; 10] =
-    ["_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh", "_step", "_depth", "_waiting"];
+const CPP_SUFFIXES: [&str; 10] = [
+    "_of", "_value", "_wins", "_moves", "_table", "_known", "_afresh", "_step", "_depth",
+    "_waiting",
+];
 /// The names in `std` that have one of those suffixes too.
 const CPP_ALGORITHMS: &str = "all_of any_of find_first_of iter_value none_of";
 
@@ -59,11 +61,19 @@ pub(super) fn is_reserved(language: Language, name: &str) -> bool {
         Language::Rust => &[RUST],
     };
     ["law", "main", "interrupted", "memo", "input", "output"].contains(&name)
-        || words.iter().flat_map(|list| list.split_whitespace()).any(|word| word == name)
+        || words
+            .iter()
+            .flat_map(|list| list.split_whitespace())
+            .any(|word| word == name)
 }
 
 /// The name for a function or a store. In C++ it gets a suffix, so that it clashes with nothing in a header.
 pub(super) fn function_name(language: Language, wanted: String) -> String {
-    let needs_suffix = language == Language::Cpp && !CPP_SUFFIXES.iter().any(|suffix| wanted.ends_with(suffix));
-    if needs_suffix { wanted + CPP_SUFFIXES[0] } else { wanted }
+    let needs_suffix =
+        language == Language::Cpp && !CPP_SUFFIXES.iter().any(|suffix| wanted.ends_with(suffix));
+    if needs_suffix {
+        wanted + CPP_SUFFIXES[0]
+    } else {
+        wanted
+    }
 }

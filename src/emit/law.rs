@@ -45,19 +45,34 @@ pub(crate) fn code(subject: &Subject, language: Language, budget: &Budget) -> Re
         let shape = |sort: &Sort| match sort {
             Sort::Integer => numbers.clone().into(),
             Sort::List => Shape::list(length.clone(), numbers.clone().into()),
-            Sort::Word(letters) => Shape::Text { length: length.clone(), is_ascii: letters.is_ascii() },
+            Sort::Word(letters) => Shape::Text {
+                length: length.clone(),
+                is_ascii: letters.is_ascii(),
+            },
         };
-        let bounds = Bounds::of_function(&unit, def, subject.sorts.iter().map(shape).collect(), budget)?;
+        let bounds = Bounds::of_function(
+            &unit,
+            def,
+            subject.sorts.iter().map(shape).collect(),
+            budget,
+        )?;
         write::law(&unit, &bounds, language, budget)
     };
     let up_to = |reach: &Int| written(Interval::new(0, reach.clone()));
     let (code, range) = if language == Language::Python {
-        (written(Interval::natural())?, "Python's integers are exact at any size".to_owned())
+        (
+            written(Interval::natural())?,
+            "Python's integers are exact at any size".to_owned(),
+        )
     } else {
         let reach = reach(subject.scope.reach.as_ref(), &up_to)?;
         (up_to(&reach)?, exactness(subject, &reach))
     };
-    let meaning = if subject.is_for_winner { "whether the first player wins" } else { "the Grundy value" };
+    let meaning = if subject.is_for_winner {
+        "whether the first player wins"
+    } else {
+        "the Grundy value"
+    };
     let domain = match &subject.scope.domain {
         Some(domain) => format!(" in {domain}. It must not be called for any other position"),
         None => String::new(),
@@ -79,21 +94,32 @@ pub(crate) fn code(subject: &Subject, language: Language, budget: &Budget) -> Re
 /// `asked`. Otherwise it uses `USUAL_BITS`, or more if the bound needs them.
 fn reach(asked: Option<&Int>, up_to: &dyn Fn(&Int) -> Result<Written>) -> Result<Int> {
     let furthest = |wide_bits: u64| {
-        let powers = std::iter::successors(Some(USUAL_REACH), |reach| (*reach > 100).then_some(reach / 10));
+        let powers = std::iter::successors(Some(USUAL_REACH), |reach| {
+            (*reach > 100).then_some(reach / 10)
+        });
         for reach in powers.chain((2..100).rev()).map(Int::from) {
-            if up_to(&reach).or_limit()?.is_some_and(|code| code.wide_bits <= wide_bits) {
+            if up_to(&reach)
+                .or_limit()?
+                .is_some_and(|code| code.wide_bits <= wide_bits)
+            {
                 return Ok(reach);
             }
         }
         Ok::<_, Error>(Int::ONE)
     };
-    let Some(asked) = asked else { return furthest(USUAL_BITS) };
+    let Some(asked) = asked else {
+        return furthest(USUAL_BITS);
+    };
     let narrow = furthest(0)?;
     if narrow >= *asked {
         return Ok(narrow);
     }
     let usual = furthest(USUAL_BITS)?;
-    Ok(if usual < *asked && up_to(asked).or_limit()?.is_some() { asked.clone() } else { usual })
+    Ok(if usual < *asked && up_to(asked).or_limit()?.is_some() {
+        asked.clone()
+    } else {
+        usual
+    })
 }
 
 /// The sentence that states the range in which the arithmetic is exact.
@@ -103,16 +129,31 @@ fn exactness(subject: &Subject, reach: &Int) -> String {
         Sort::List => Some(format!("{name}[i]")),
         Sort::Word(_) => None,
     };
-    let names = text::joined(subject.law.params.iter().zip(subject.sorts).filter_map(named), ", ");
+    let names = text::joined(
+        subject
+            .law
+            .params
+            .iter()
+            .zip(subject.sorts)
+            .filter_map(named),
+        ", ",
+    );
     if names.is_empty() {
         "The arithmetic is exact".into()
     } else {
-        format!("The arithmetic is exact for 0 <= {names} <= {}", short(reach))
+        format!(
+            "The arithmetic is exact for 0 <= {names} <= {}",
+            short(reach)
+        )
     }
 }
 
 /// A number, as a power of ten if it is a large one.
 fn short(number: &Int) -> String {
     let digits = number.to_string();
-    if digits.len() > 6 && digits.trim_end_matches('0') == "1" { format!("10^{}", digits.len() - 1) } else { digits }
+    if digits.len() > 6 && digits.trim_end_matches('0') == "1" {
+        format!("10^{}", digits.len() - 1)
+    } else {
+        digits
+    }
 }

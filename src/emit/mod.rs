@@ -47,12 +47,19 @@ fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 /// Joins the paragraphs of code under a header comment, in which each sentence starts a new line.
 fn under_header(sentences: &[String], parts: Vec<String>, language: Language) -> String {
     let mark = language.comment_mark();
-    let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
+    let gap = if language == Language::Python {
+        "\n\n\n"
+    } else {
+        "\n\n"
+    };
     let mut header = Vec::new();
     for sentence in sentences {
         let mut line = mark.to_owned();
         // A backslash at the end of a line would carry a comment of C++ on to the next.
-        for word in sentence.split_whitespace().map(|word| word.trim_end_matches('\\')) {
+        for word in sentence
+            .split_whitespace()
+            .map(|word| word.trim_end_matches('\\'))
+        {
             if line.len() + word.len() > HEADER_WIDTH && line != mark {
                 header.push(std::mem::replace(&mut line, mark.into()));
             }
@@ -65,5 +72,9 @@ fn under_header(sentences: &[String], parts: Vec<String>, language: Language) ->
 
 /// The sentence on how far a law can be trusted.
 fn certainty(is_proved: bool, evidence: &str) -> String {
-    format!("{}: {}.", if is_proved { "Proved" } else { "Conjectured" }, evidence.trim_end_matches('.'))
+    format!(
+        "{}: {}.",
+        if is_proved { "Proved" } else { "Conjectured" },
+        evidence.trim_end_matches('.')
+    )
 }

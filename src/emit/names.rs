@@ -52,13 +52,22 @@ pub(super) fn is_in_word(letter: char) -> bool {
 
 /// The names and numbers in code that has no strings or comments.
 pub(super) fn words(bare: &str) -> impl Iterator<Item = &str> {
-    bare.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
+    bare.split(|letter| !is_in_word(letter))
+        .filter(|word| !word.is_empty())
 }
 
 /// Like [`words`], but leaves out the names of methods and fields.
 pub(super) fn free_words(bare: &str) -> impl Iterator<Item = &str> {
-    let pieces = bare.split("..").flat_map(|stretch| stretch.split('.').enumerate());
-    pieces.flat_map(|(dots, piece)| words(if dots == 0 { piece } else { piece.trim_start_matches(is_in_word) }))
+    let pieces = bare
+        .split("..")
+        .flat_map(|stretch| stretch.split('.').enumerate());
+    pieces.flat_map(|(dots, piece)| {
+        words(if dots == 0 {
+            piece
+        } else {
+            piece.trim_start_matches(is_in_word)
+        })
+    })
 }
 
 #[cfg(test)]
@@ -67,8 +76,14 @@ mod tests {
 
     #[test]
     fn strings_letters_comments_and_methods_hold_no_names() {
-        let code = bare("f(\"a. \\\"b // \", '\"', '\\'').c(0..d) // e's\ng::<'h>(i)", Language::Rust);
-        assert_eq!(free_words(&code).collect::<Vec<_>>(), ["f", "0", "d", "g", "h", "i"]);
+        let code = bare(
+            "f(\"a. \\\"b // \", '\"', '\\'').c(0..d) // e's\ng::<'h>(i)",
+            Language::Rust,
+        );
+        assert_eq!(
+            free_words(&code).collect::<Vec<_>>(),
+            ["f", "0", "d", "g", "h", "i"]
+        );
         let code = bare("a // b(\"#\", c) # d", Language::Python);
         assert_eq!(free_words(&code).collect::<Vec<_>>(), ["a", "b", "c"]);
     }

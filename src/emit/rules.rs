@@ -77,18 +77,40 @@ pub(crate) fn clause(law: &Function, program: &Program) -> String {
         return format!("law {}", source.at(law.body.span));
     }
     let mut printer = Printer::new(law, program);
-    let body = printer.bracketed(Precedence::If, &law.body, Frame { name: "law", params: &law.params });
-    text::joined([format!("law {body}")].iter().chain(&printer.definitions), "\n")
+    let body = printer.bracketed(
+        Precedence::If,
+        &law.body,
+        Frame {
+            name: "law",
+            params: &law.params,
+        },
+    );
+    text::joined(
+        [format!("law {body}")].iter().chain(&printer.definitions),
+        "\n",
+    )
 }
 
 /// A built expression in variables with these names. Any definitions that it needs are left out.
 pub(crate) fn formula(node: &Node, names: &[String]) -> String {
     let function = Function::built("law", names.to_vec(), node.clone());
-    Printer::new(&function, &Program::default()).bracketed(Precedence::If, node, Frame { name: "law", params: names })
+    Printer::new(&function, &Program::default()).bracketed(
+        Precedence::If,
+        node,
+        Frame {
+            name: "law",
+            params: names,
+        },
+    )
 }
 
 /// The text of a found law at `args`, and the definitions that it needs. Unless it is short, it is called by `name`.
-pub(crate) fn call(law: &Function, name: &str, args: &[String], program: &Program) -> (String, Vec<String>) {
+pub(crate) fn call(
+    law: &Function,
+    name: &str,
+    args: &[String],
+    program: &Program,
+) -> (String, Vec<String>) {
     let mut printer = Printer::new(law, program);
     printer.names.push(name.into());
     if !law.body.recurs() && law.body.size() <= LONGEST_INLINED {
@@ -118,8 +140,11 @@ impl<'a> Printer<'a> {
 
     fn fresh(&mut self, wanted: &str) -> String {
         let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-        let name =
-            [wanted.to_owned()].into_iter().chain(numbered).find(|name| !self.is_taken(name)).unwrap_or_default();
+        let name = [wanted.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !self.is_taken(name))
+            .unwrap_or_default();
         self.names.push(name.clone());
         name
     }
@@ -136,28 +161,51 @@ impl<'a> Printer<'a> {
             _ => return function.into(),
         };
         let name = self.fresh(function);
-        self.definitions.push(source.replace(&format!("{{{function}}}"), &name));
+        self.definitions
+            .push(source.replace(&format!("{{{function}}}"), &name));
         self.stand_ins.insert(function, name.clone());
         name
     }
 
     fn define(&mut self, function: &Function, name: &str) {
-        let body = self.bracketed(Precedence::If, &function.body, Frame { name, params: &function.params });
-        self.definitions.push(format!("def {name}({}) = {body}", function.params.join(", ")));
+        let body = self.bracketed(
+            Precedence::If,
+            &function.body,
+            Frame {
+                name,
+                params: &function.params,
+            },
+        );
+        self.definitions.push(format!(
+            "def {name}({}) = {body}",
+            function.params.join(", ")
+        ));
     }
 
     /// Prints the node, in brackets if it binds less tightly than `least`.
     fn bracketed(&mut self, least: Precedence, node: &Node, frame: Frame) -> String {
         let (precedence, printed) = self.print(node, frame);
-        if precedence < least { format!("({printed})") } else { printed }
+        if precedence < least {
+            format!("({printed})")
+        } else {
+            printed
+        }
     }
 
     fn call(&mut self, callee: &str, args: &[Node], frame: Frame) -> (Precedence, String) {
-        let args: Vec<String> = args.iter().map(|arg| self.bracketed(Precedence::If, arg, frame)).collect();
+        let args: Vec<String> = args
+            .iter()
+            .map(|arg| self.bracketed(Precedence::If, arg, frame))
+            .collect();
         (Precedence::Atom, format!("{callee}({})", args.join(", ")))
     }
 
-    fn call_built_in(&mut self, function: &'static str, args: &[Node], frame: Frame) -> (Precedence, String) {
+    fn call_built_in(
+        &mut self,
+        function: &'static str,
+        args: &[Node],
+        frame: Frame,
+    ) -> (Precedence, String) {
         let callee = self.callee(function);
         self.call(&callee, args, frame)
     }
@@ -166,22 +214,39 @@ impl<'a> Printer<'a> {
         let args = &node.args[..];
         let mut part = |place: usize, least: Precedence| self.bracketed(least, &args[place], frame);
         match &node.op {
-            Op::Const(Value::List(table)) => (Precedence::Atom, format!("[{}]", text::joined(&table.items, ", "))),
-            Op::Const(value) => {
-                (if value.is_negative() { Precedence::Sum } else { Precedence::Atom }, value.to_string())
-            }
+            Op::Const(Value::List(table)) => (
+                Precedence::Atom,
+                format!("[{}]", text::joined(&table.items, ", ")),
+            ),
+            Op::Const(value) => (
+                if value.is_negative() {
+                    Precedence::Sum
+                } else {
+                    Precedence::Atom
+                },
+                value.to_string(),
+            ),
             Op::Slot(index) => (Precedence::Atom, frame.params[*index].clone()),
-            Op::Unary(Unary::Not) => (Precedence::Not, format!("not {}", part(0, Precedence::Atom))),
+            Op::Unary(Unary::Not) => (
+                Precedence::Not,
+                format!("not {}", part(0, Precedence::Atom)),
+            ),
             Op::Unary(op) => self.call_built_in(op.name(), args, frame),
-            Op::Binary(Binary::Power) => {
-                (Precedence::Power, format!("{} ** {}", part(0, Precedence::Atom), part(1, Precedence::Atom)))
-            }
-            Op::Binary(Binary::Index) => {
-                (Precedence::Atom, format!("{}[{}]", part(0, Precedence::Atom), part(1, Precedence::If)))
-            }
-            Op::Binary(op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul | Binary::Iroot)) => {
-                self.call_built_in(op.name(), args, frame)
-            }
+            Op::Binary(Binary::Power) => (
+                Precedence::Power,
+                format!(
+                    "{} ** {}",
+                    part(0, Precedence::Atom),
+                    part(1, Precedence::Atom)
+                ),
+            ),
+            Op::Binary(Binary::Index) => (
+                Precedence::Atom,
+                format!("{}[{}]", part(0, Precedence::Atom), part(1, Precedence::If)),
+            ),
+            Op::Binary(
+                op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul | Binary::Iroot),
+            ) => self.call_built_in(op.name(), args, frame),
             Op::Binary(op) => self.binary(*op, args, frame),
             Op::If => (
                 Precedence::If,
@@ -194,7 +259,8 @@ impl<'a> Printer<'a> {
             ),
             Op::Recur => self.call(frame.name, args, frame),
             Op::Apply(function) => {
-                if let Some((_, name)) = self.functions.iter().find(|(known, _)| known == function) {
+                if let Some((_, name)) = self.functions.iter().find(|(known, _)| known == function)
+                {
                     return self.call(&name.clone(), args, frame);
                 }
                 let name = self.fresh(&function.name);
@@ -224,6 +290,13 @@ impl<'a> Printer<'a> {
         let chained = matches!(precedence, Precedence::Sum | Precedence::Product)
             || precedence != Precedence::Compare && sides[0].op == Op::Binary(op);
         let left = self.bracketed(if chained { precedence } else { right }, &sides[0], frame);
-        (precedence, format!("{left} {} {}", op.name(), self.bracketed(right, &sides[1], frame)))
+        (
+            precedence,
+            format!(
+                "{left} {} {}",
+                op.name(),
+                self.bracketed(right, &sides[1], frame)
+            ),
+        )
     }
 }

@@ -36,9 +36,19 @@ impl Solution {
     ) -> Result<Self> {
         let (unit, problem) = Unit::of_problem(problem, program, plan, budget)?;
         let bounds = Bounds::of_problem(&unit, &problem, budget)?;
-        let statements: Vec<&Node> = problem.statements.iter().flat_map(Statement::nodes).collect();
+        let statements: Vec<&Node> = problem
+            .statements
+            .iter()
+            .flat_map(Statement::nodes)
+            .collect();
         let prices = Prices::new(&unit, &statements, &bounds, language);
-        Ok(Self { unit, problem, bounds, language, prices })
+        Ok(Self {
+            unit,
+            problem,
+            bounds,
+            language,
+            prices,
+        })
     }
 
     /// The laws that the solution rests on.
@@ -54,15 +64,25 @@ impl Solution {
     pub(crate) fn stores(&self) -> impl Iterator<Item = (&str, GameId, Storage)> {
         self.bounds.instances.iter().filter_map(|instance| {
             let store = self.unit.store(instance.def)?;
-            let storage =
-                if let Layout::Table(_) = instance.layout.as_ref()? { Storage::Table } else { Storage::Search };
-            Some((&self.unit.program.def(store.def).name[..], store.game, storage))
+            let storage = if let Layout::Table(_) = instance.layout.as_ref()? {
+                Storage::Table
+            } else {
+                Storage::Search
+            };
+            Some((
+                &self.unit.program.def(store.def).name[..],
+                store.game,
+                storage,
+            ))
         })
     }
 
     /// Whether it empties a store between cases.
     pub(crate) fn empties_stores(&self) -> bool {
-        self.unit.stores.iter().any(|store| store.cleared_after.is_some())
+        self.unit
+            .stores
+            .iter()
+            .any(|store| store.cleared_after.is_some())
     }
 
     /// What the problem's limits allow it.
@@ -72,7 +92,14 @@ impl Solution {
 
     /// An upper bound on its time and memory, for any input within the limits.
     pub(crate) fn bound(&self, budget: &Budget) -> Result<Bound> {
-        cost::bound(&self.unit, &self.problem, &self.bounds, self.prices, self.allowed(), budget)
+        cost::bound(
+            &self.unit,
+            &self.problem,
+            &self.bounds,
+            self.prices,
+            self.allowed(),
+            budget,
+        )
     }
 
     /// The greatest number of outermost cases.
@@ -86,7 +113,14 @@ impl Solution {
 
     /// The program without its header, in paragraphs.
     pub(crate) fn text(&self, budget: &Budget) -> Result<Vec<String>> {
-        Ok(write::program(&self.unit, &self.problem, &self.bounds, self.language, budget)?.parts)
+        Ok(write::program(
+            &self.unit,
+            &self.problem,
+            &self.bounds,
+            self.language,
+            budget,
+        )?
+        .parts)
     }
 
     /// The whole program. The header says why its answers are right, and ends with `checks`.
@@ -97,13 +131,26 @@ impl Solution {
             "its answers rest on a law that was tested, but not proved"
         };
         let mut sentences = vec![certainty(self.is_proved(), claim)];
-        for Formula { family, is_proved, evidence, .. } in self.laws() {
-            sentences.push(format!("It uses a law for {family}. {}", certainty(*is_proved, evidence)));
+        for Formula {
+            family,
+            is_proved,
+            evidence,
+            ..
+        } in self.laws()
+        {
+            sentences.push(format!(
+                "It uses a law for {family}. {}",
+                certainty(*is_proved, evidence)
+            ));
         }
         for (name, _, storage) in self.stores() {
             sentences.push(match storage {
-                Storage::Table => format!("It fills a table of `{name}`, as far as the input needs."),
-                Storage::Search => format!("It searches for `{name}` by the rules, and keeps what it finds."),
+                Storage::Table => {
+                    format!("It fills a table of `{name}`, as far as the input needs.")
+                }
+                Storage::Search => {
+                    format!("It searches for `{name}` by the rules, and keeps what it finds.")
+                }
             });
         }
         sentences.extend_from_slice(checks);

@@ -44,7 +44,12 @@ pub(crate) struct Checkpoint {
     pub lead: Column,
 }
 
-pub(crate) fn encode(output: &mut dyn Write, name: &str, identity: &str, columns: [&Column; 2]) -> io::Result<()> {
+pub(crate) fn encode(
+    output: &mut dyn Write,
+    name: &str,
+    identity: &str,
+    columns: [&Column; 2],
+) -> io::Result<()> {
     let mut checksum = crc32fast::Hasher::new();
     let mut put = |bytes: &[u8]| {
         checksum.update(bytes);
@@ -76,7 +81,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint> {
     if Header::starts(bytes) {
         return journal_contents(bytes);
     }
-    let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| Error::input("this is not a checkpoint"))?;
+    let rest = bytes
+        .strip_prefix(MAGIC)
+        .ok_or_else(|| Error::input("this is not a checkpoint"))?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
     let version = u32::from_le_bytes(*version);
     if !(1..=VERSION).contains(&version) {
@@ -95,7 +102,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Checkpoint> {
 /// Reads a file of format 3.
 fn journal_contents(bytes: &[u8]) -> Result<Checkpoint> {
     let (header, offset) = Header::decode(bytes)?;
-    let saved = header.checked(&bytes[offset..], &Budget::endless())?.as_chunks().0;
+    let saved = header
+        .checked(&bytes[offset..], &Budget::endless())?
+        .as_chunks()
+        .0;
     let (lead, rows) = saved.split_at(header.first_row.min(saved.len()));
     // In the column of the heaps before the rows, a value other than 0 is stored as one more.
     let stored = |&bytes| match u16::from_le_bytes(bytes) {
@@ -113,10 +123,23 @@ fn journal_contents(bytes: &[u8]) -> Result<Checkpoint> {
 fn contents(mut bytes: &[u8], version: u32) -> Option<Checkpoint> {
     let bytes = &mut bytes;
     let name = take_text(bytes)?;
-    let identity = if version == 1 { None } else { Some(take_text(bytes)?) };
+    let identity = if version == 1 {
+        None
+    } else {
+        Some(take_text(bytes)?)
+    };
     let rows = take_column(bytes)?;
-    let lead = if version == 1 { Column::default() } else { take_column(bytes)? };
-    bytes.is_empty().then_some(Checkpoint { name, identity, rows, lead })
+    let lead = if version == 1 {
+        Column::default()
+    } else {
+        take_column(bytes)?
+    };
+    bytes.is_empty().then_some(Checkpoint {
+        name,
+        identity,
+        rows,
+        lead,
+    })
 }
 
 fn take_column(bytes: &mut &[u8]) -> Option<Column> {
@@ -164,19 +187,35 @@ mod tests {
         for column in columns() {
             let read = decode(&encoded(&column)).unwrap();
             assert!(read.rows.iter().eq(column.iter()));
-            assert_eq!((&*read.name, read.identity.as_deref(), read.lead.word(0)), ("0.6", Some("digest"), 7));
+            assert_eq!(
+                (&*read.name, read.identity.as_deref(), read.lead.word(0)),
+                ("0.6", Some("digest"), 7)
+            );
         }
     }
 
     #[test]
     fn any_cut_or_flipped_bit_is_refused() {
         let [name, identity, code] = ["0.6", "digest", "0.60"].map(String::from);
-        let mut header = Header { name, identity, code, first_row: 1, count: 0, checksum: 0 };
+        let mut header = Header {
+            name,
+            identity,
+            code,
+            first_row: 1,
+            count: 0,
+            checksum: 0,
+        };
         header.append(&[0]);
         header.append(&[257, 514]);
         let journal = [header.encode(), vec![0, 0, 1, 1, 2, 2]].concat();
         let unsaved = [&journal[..], &[9]].concat();
-        assert!(decode(&unsaved).unwrap().rows.iter().eq([257.into(), 514.into()]));
+        assert!(
+            decode(&unsaved)
+                .unwrap()
+                .rows
+                .iter()
+                .eq([257.into(), 514.into()])
+        );
         for bytes in columns().iter().map(encoded).chain([journal]) {
             assert!((0..bytes.len()).all(|length| decode(&bytes[..length]).is_err()));
             for bit in 0..8 * bytes.len() {
@@ -190,12 +229,22 @@ mod tests {
     #[test]
     fn a_wrong_count_or_a_later_format_is_refused_even_with_the_right_checksum() {
         let file = |version: u8, count: u64| {
-            let body =
-                [MAGIC, &[version, 0, 0, 0], &1_u64.to_le_bytes(), b"g\x02", &count.to_le_bytes(), &[2, 1]].concat();
+            let body = [
+                MAGIC,
+                &[version, 0, 0, 0],
+                &1_u64.to_le_bytes(),
+                b"g\x02",
+                &count.to_le_bytes(),
+                &[2, 1],
+            ]
+            .concat();
             decode(&[&body[..], &crc32fast::hash(&body).to_le_bytes()].concat())
         };
         assert_eq!(file(1, 1).ok().unwrap().rows.word(0), 258);
-        assert_eq!(file(1, u64::MAX).err().unwrap().message(), "the checkpoint is damaged");
+        assert_eq!(
+            file(1, u64::MAX).err().unwrap().message(),
+            "the checkpoint is damaged"
+        );
         assert!(file(4, 1).err().unwrap().message().contains("format 4"));
     }
 }

@@ -4,7 +4,9 @@ use crate::base::{Budget, Result};
 use crate::nimber::Nimber;
 
 /// An unsigned word that a [`Column`] stores.
-pub(crate) trait Cell: bytemuck::Pod + Ord + Into<u64> + std::ops::BitXor<Output = Self> + Send + Sync {
+pub(crate) trait Cell:
+    bytemuck::Pod + Ord + Into<u64> + std::ops::BitXor<Output = Self> + Send + Sync
+{
     const MAX: u64;
 
     /// Narrows a value that is at most `MAX`.
@@ -105,14 +107,21 @@ impl Column {
     }
 
     /// Appends part of another column.
-    pub(crate) fn extend(&mut self, other: &Self, range: std::ops::Range<usize>, budget: &Budget) -> Result<()> {
+    pub(crate) fn extend(
+        &mut self,
+        other: &Self,
+        range: std::ops::Range<usize>,
+        budget: &Budget,
+    ) -> Result<()> {
         self.widen_for(other.largest_storable(), budget)?;
         self.grow(range.len(), budget)?;
         match (&mut *self, other) {
             (Self::U8(cells), Self::U8(more)) => cells.extend_from_slice(&more[range]),
             (Self::U16(cells), Self::U16(more)) => cells.extend_from_slice(&more[range]),
             (Self::U32(cells), Self::U32(more)) => cells.extend_from_slice(&more[range]),
-            _ => range.into_iter().try_for_each(|index| self.push(other.get(index), budget))?,
+            _ => range
+                .into_iter()
+                .try_for_each(|index| self.push(other.get(index), budget))?,
         }
         Ok(())
     }
@@ -123,7 +132,11 @@ impl Column {
 
     #[inline]
     fn largest_storable(&self) -> u64 {
-        if self.width() > 4 { u64::MAX } else { (1 << (8 * self.width())) - 1 }
+        if self.width() > 4 {
+            u64::MAX
+        } else {
+            (1 << (8 * self.width())) - 1
+        }
     }
 
     /// Widens the cells until they can hold `value`.

@@ -57,7 +57,10 @@ pub(crate) struct Descent<P> {
 
 impl<P> Default for Descent<P> {
     fn default() -> Self {
-        Self { stack: Vec::new(), next_cycle_check: 0 }
+        Self {
+            stack: Vec::new(),
+            next_cycle_check: 0,
+        }
     }
 }
 
@@ -70,13 +73,23 @@ impl<P: Clone + Eq + Hash> Descent<P> {
         describe: impl Fn(&P) -> String,
         mut attempt: impl FnMut(&P, &mut Missing<P>) -> Walk,
     ) -> Result<()> {
-        if self.stack.first().is_none_or(|frame| frame.position != *root) {
+        if self
+            .stack
+            .first()
+            .is_none_or(|frame| frame.position != *root)
+        {
             self.stack.clear();
             self.stack.shrink_to(64);
-            self.stack.push(Frame { position: root.clone(), attempts: 0 });
+            self.stack.push(Frame {
+                position: root.clone(),
+                attempts: 0,
+            });
             self.next_cycle_check = 2;
         }
-        let mut missing = Missing { positions: Vec::new(), retries: 0 };
+        let mut missing = Missing {
+            positions: Vec::new(),
+            retries: 0,
+        };
         while let Some(frame) = self.stack.last_mut() {
             budget.spend(ATTEMPT_STEPS)?;
             missing.retries = frame.attempts;
@@ -92,7 +105,11 @@ impl<P: Clone + Eq + Hash> Descent<P> {
                 self.next_cycle_check = 2 * self.stack.len();
             }
             budget.grow(&mut self.stack, missing.positions.len())?;
-            self.stack.extend(missing.positions.drain(..).rev().map(|position| Frame { position, attempts: 0 }));
+            self.stack
+                .extend(missing.positions.drain(..).rev().map(|position| Frame {
+                    position,
+                    attempts: 0,
+                }));
         }
         Ok(())
     }
@@ -100,11 +117,20 @@ impl<P: Clone + Eq + Hash> Descent<P> {
     /// How far an unfinished evaluation has come.
     pub(crate) fn path(&self) -> Option<Path<P>> {
         let top = self.stack.last()?.position.clone();
-        Some(Path { depth: self.stack.len(), top, root_attempts: self.stack[0].attempts })
+        Some(Path {
+            depth: self.stack.len(),
+            top,
+            root_attempts: self.stack[0].attempts,
+        })
     }
 
     fn refuse_cycle(&self, budget: &Budget, describe: impl Fn(&P) -> String) -> Result<()> {
-        let path = || self.stack.iter().filter(|frame| frame.attempts > 0).map(|frame| &frame.position);
+        let path = || {
+            self.stack
+                .iter()
+                .filter(|frame| frame.attempts > 0)
+                .map(|frame| &frame.position)
+        };
         // Brent's method compares each position with the one at the last power of two, and so needs no memory.
         let mut saved = None;
         let repeats = path().enumerate().any(|(depth, position)| {
@@ -131,10 +157,21 @@ impl<P: Clone + Eq + Hash> Descent<P> {
 
 /// The error for play that returns to a position. `cycle` starts and ends with it.
 pub(crate) fn cycle_error<P>(cycle: &[P], describe: impl Fn(&P) -> String) -> Error {
-    let show = |part: &[P]| text::joined(part.iter().map(|position| text::shortened(&describe(position))), " -> ");
+    let show = |part: &[P]| {
+        text::joined(
+            part.iter()
+                .map(|position| text::shortened(&describe(position))),
+            " -> ",
+        )
+    };
     let shown = match cycle.len() {
         ..=12 => show(cycle),
-        length => format!("{} -> ... {} more ... -> {}", show(&cycle[..6]), length - 9, show(&cycle[length - 3..])),
+        length => format!(
+            "{} -> ... {} more ... -> {}",
+            show(&cycle[..6]),
+            length - 9,
+            show(&cycle[length - 3..])
+        ),
     };
     Error::input(format!("play can go round in a cycle: {shown}"))
         .help("a game has Grundy values only if every line of play ends; with `--draws`, endless play is a draw")

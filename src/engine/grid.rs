@@ -49,7 +49,12 @@ impl Grid {
 
     #[inline]
     fn index(&self, point: &[usize]) -> Option<usize> {
-        point.iter().zip(self.extents).try_fold(0, |index, (&at, extent)| (at < extent).then(|| index * extent + at))
+        point
+            .iter()
+            .zip(self.extents)
+            .try_fold(0, |index, (&at, extent)| {
+                (at < extent).then(|| index * extent + at)
+            })
     }
 
     #[inline]
@@ -87,7 +92,11 @@ impl Grid {
     pub(crate) fn widen(&mut self) {
         if let Cells::Narrow(narrow) = &self.cells {
             let mut wide = vec![0; narrow.len()];
-            for (wide, &narrow) in wide.iter_mut().zip(narrow).filter(|(_, narrow)| **narrow != 0) {
+            for (wide, &narrow) in wide
+                .iter_mut()
+                .zip(narrow)
+                .filter(|(_, narrow)| **narrow != 0)
+            {
                 *wide = u32::from(narrow & 0x7fff) | 1 << 31;
             }
             self.cells = Cells::Wide(wide);
@@ -109,7 +118,9 @@ impl Grid {
                 *extent = at.saturating_add(1).max(*extent + *extent / 2).max(4);
             }
         }
-        let volume = extents[..axes].iter().fold(1_u64, |volume, &extent| volume.saturating_mul(extent as u64));
+        let volume = extents[..axes].iter().fold(1_u64, |volume, &extent| {
+            volume.saturating_mul(extent as u64)
+        });
         let width = if self.is_wide() { 4 } else { 2 };
         if volume > most
             || extents.iter().any(|&extent| extent > Self::BOUND)
@@ -140,7 +151,10 @@ fn resized<T: Copy + Default + PartialEq>(cells: &[T], old: &[usize], new: &[usi
             rest /= old[axis];
             stride *= new[axis];
         }
-        let used = cells.iter().rposition(|&cell| cell != T::default()).map_or(0, |at| at + 1);
+        let used = cells
+            .iter()
+            .rposition(|&cell| cell != T::default())
+            .map_or(0, |at| at + 1);
         larger[start..start + used].copy_from_slice(&cells[..used]);
     }
     larger
@@ -165,7 +179,11 @@ mod tests {
             }
             assert!(grid.set(&point, value));
             stored.insert(point, value);
-            assert!(stored.iter().all(|(point, &value)| grid.get(point) == Some(value)));
+            assert!(
+                stored
+                    .iter()
+                    .all(|(point, &value)| grid.get(point) == Some(value))
+            );
         }
         assert_eq!(grid.get(&[0, 0, 500]), None);
     }

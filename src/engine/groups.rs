@@ -11,7 +11,9 @@ impl<T: Copy + Default> Groups<T> {
     pub(crate) fn new(keys: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // `starts[key + 1]` is the key's cursor, and so ends up as the next one's start.
         let mut starts = vec![0; keys + 2];
-        pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
+        pairs
+            .clone()
+            .for_each(|(key, _)| starts[key as usize + 2] += 1);
         (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let mut items = vec![T::default(); starts[keys + 1] as usize];
         pairs.for_each(|(key, item)| {

@@ -52,8 +52,14 @@ struct MexTest {
 impl Loopy {
     /// Gives a value to every node that has one. `options` lists the options of each node.
     pub(crate) fn new(options: &[Vec<LoopySum>], budget: &Budget) -> Result<Self> {
-        budget.reserve(options.len() as u64, size_of::<(Option<Label>, MexTest, Vec<usize>)>())?;
-        let mut loopy = Self { labels: vec![None; options.len()], reached: FxHashSet::default() };
+        budget.reserve(
+            options.len() as u64,
+            size_of::<(Option<Label>, MexTest, Vec<usize>)>(),
+        )?;
+        let mut loopy = Self {
+            labels: vec![None; options.len()],
+            reached: FxHashSet::default(),
+        };
         // For each node, the options that hold it, with the nodes whose options those are.
         let mut uses: Vec<Vec<(usize, &LoopySum)>> = vec![Vec::new(); options.len()];
         for (parent, listed) in options.iter().enumerate() {
@@ -72,12 +78,17 @@ impl Loopy {
             round += 1;
             let mut settled = Vec::new();
             for node in touched.drain(..) {
-                if loopy.labels[node].is_none() && loopy.has_value(node, &options[node], &mut tests[node], budget)? {
+                if loopy.labels[node].is_none()
+                    && loopy.has_value(node, &options[node], &mut tests[node], budget)?
+                {
                     settled.push(node);
                 }
             }
             for &node in &settled {
-                loopy.labels[node] = Some(Label { value: tests[node].mex, round });
+                loopy.labels[node] = Some(Label {
+                    value: tests[node].mex,
+                    round,
+                });
             }
             for &(parent, option) in settled.iter().flat_map(|&node| &uses[node]) {
                 budget.spend(2 + option.nodes.len() as u64)?;
@@ -100,9 +111,18 @@ impl Loopy {
     }
 
     /// Whether the node has the value `test.mex`, which it has if no option is drawn beside a Nim heap of that size.
-    fn has_value(&self, node: usize, options: &[LoopySum], test: &mut MexTest, budget: &Budget) -> Result<bool> {
+    fn has_value(
+        &self,
+        node: usize,
+        options: &[LoopySum],
+        test: &mut MexTest,
+        budget: &Budget,
+    ) -> Result<bool> {
         while self.reached.contains(&(node, test.mex.into())) {
-            *test = MexTest { mex: test.mex + 1, passed: 0 };
+            *test = MexTest {
+                mex: test.mex + 1,
+                passed: 0,
+            };
         }
         for option in &options[test.passed..] {
             budget.spend(1 + option.nodes.len() as u64)?;
@@ -124,9 +144,16 @@ impl Loopy {
 
     /// The standing of a sum together with a Nim heap.
     fn standing_with_heap(&self, sum: &LoopySum, heap: Nimber) -> Standing {
-        let labelled = sum.nodes.iter().filter_map(|&node| self.labels[node]).fold(0, |all, label| all ^ label.value);
+        let labelled = sum
+            .nodes
+            .iter()
+            .filter_map(|&node| self.labels[node])
+            .fold(0, |all, label| all ^ label.value);
         let value = heap ^ Nimber::from(labelled) ^ sum.rest.clone();
-        let mut unlabelled = sum.nodes.iter().filter(|&&node| self.labels[node].is_none());
+        let mut unlabelled = sum
+            .nodes
+            .iter()
+            .filter(|&&node| self.labels[node].is_none());
         match (unlabelled.next(), unlabelled.next()) {
             (None, _) => Standing::Value(value),
             (Some(&node), None) if self.reached.contains(&(node, value)) => Standing::Won,

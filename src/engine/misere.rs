@@ -11,7 +11,11 @@ pub(crate) struct Misere<'a, R>(pub &'a R);
 impl<R: Ruleset<Position: Ord>> Misere<'_, R> {
     /// The canonical form of a sum: sorted, and without the components in which nobody can move. `others` has none of
     /// those already.
-    pub(crate) fn whole(&self, others: Vec<R::Position>, added: &[R::Position]) -> Result<Vec<R::Position>> {
+    pub(crate) fn whole(
+        &self,
+        others: Vec<R::Position>,
+        added: &[R::Position],
+    ) -> Result<Vec<R::Position>> {
         let mut sum = others;
         for component in added {
             if each_option(self.0, component, |_| Err(Halt::Stopped)).stopped()? {
@@ -26,7 +30,11 @@ impl<R: Ruleset<Position: Ord>> Misere<'_, R> {
 impl<R: Ruleset<Position: Ord>> Ruleset for Misere<'_, R> {
     type Position = Vec<R::Position>;
 
-    fn options(&self, sum: &Self::Position, visit: &mut impl FnMut(&[Self::Position]) -> Result<()>) -> Result<()> {
+    fn options(
+        &self,
+        sum: &Self::Position,
+        visit: &mut impl FnMut(&[Self::Position]) -> Result<()>,
+    ) -> Result<()> {
         if sum.is_empty() {
             return visit(&[]);
         }
@@ -39,10 +47,15 @@ impl<R: Ruleset<Position: Ord>> Ruleset for Misere<'_, R> {
     }
 
     fn size(&self, sum: &Self::Position) -> u32 {
-        sum.iter().fold(0, |size, component| size.saturating_add(self.0.size(component)))
+        sum.iter().fold(0, |size, component| {
+            size.saturating_add(self.0.size(component))
+        })
     }
 
     fn describe(&self, sum: &Self::Position) -> String {
-        text::joined(sum.iter().map(|component| self.0.describe(component)), " + ")
+        text::joined(
+            sum.iter().map(|component| self.0.describe(component)),
+            " + ",
+        )
     }
 }

@@ -14,7 +14,10 @@ pub(crate) struct RangeMex {
 
 impl RangeMex {
     pub(crate) fn new() -> Self {
-        Self { levels: vec![vec![[0; FAN]]], length: 0 }
+        Self {
+            levels: vec![vec![[0; FAN]]],
+            length: 0,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -46,7 +49,9 @@ impl RangeMex {
     /// The mex of the values from index `start` on.
     pub(crate) fn mex_from(&self, start: usize) -> usize {
         self.levels.iter().rev().fold(0, |index, level| {
-            let absent = level.get(index).and_then(|node| node.iter().position(|&after| after as usize <= start));
+            let absent = level
+                .get(index)
+                .and_then(|node| node.iter().position(|&after| after as usize <= start));
             index * FAN + absent.unwrap_or(0)
         })
     }
@@ -66,10 +71,18 @@ mod tests {
             let start = random.usize(0..length) / random.usize(1..40);
             let mex = tree.mex_from(start);
             assert_eq!(
-                Nimber::mex(values[start..].iter().map(|&value| Nimber::from(value as u64))),
+                Nimber::mex(
+                    values[start..]
+                        .iter()
+                        .map(|&value| Nimber::from(value as u64))
+                ),
                 (mex as u64).into()
             );
-            values.push(if random.u8(0..4) == 0 { random.usize(0..300) } else { mex });
+            values.push(if random.u8(0..4) == 0 {
+                random.usize(0..300)
+            } else {
+                mex
+            });
             tree.push(values[length - 1]);
         }
     }

@@ -37,8 +37,11 @@ pub trait Ruleset: Sync {
     type Position: Clone + Eq + Hash + Debug + Send + Sync;
 
     /// Shows each option of `position` to `visit`, and passes on any error that it returns.
-    fn options(&self, position: &Self::Position, visit: &mut impl FnMut(&[Self::Position]) -> Result<()>)
-    -> Result<()>;
+    fn options(
+        &self,
+        position: &Self::Position,
+        visit: &mut impl FnMut(&[Self::Position]) -> Result<()>,
+    ) -> Result<()>;
 
     /// Roughly how hard `position` is, such as its number of cells. The search tries small positions first.
     fn size(&self, _position: &Self::Position) -> u32 {

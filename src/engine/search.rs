@@ -28,19 +28,35 @@ pub(crate) struct Search<P> {
 
 impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     pub(crate) fn new() -> Self {
-        Self { table: Table::new(), fallback: None }
+        Self {
+            table: Table::new(),
+            fallback: None,
+        }
     }
 
     /// The value of one component.
-    pub(crate) fn value<R: Ruleset<Position = P>>(&mut self, rules: &R, position: &P, budget: &Budget) -> Result<u64> {
+    pub(crate) fn value<R: Ruleset<Position = P>>(
+        &mut self,
+        rules: &R,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<u64> {
         match self.pruned_value(rules, position, budget)? {
             Some(value) => Ok(value),
-            None => self.fallback.get_or_insert_default().value(rules, position, budget),
+            None => self
+                .fallback
+                .get_or_insert_default()
+                .value(rules, position, budget),
         }
     }
 
     /// The value of one component, or `None` if play is too long for this search.
-    pub(crate) fn pruned_value<R>(&mut self, rules: &R, position: &P, budget: &Budget) -> Result<Option<u64>>
+    pub(crate) fn pruned_value<R>(
+        &mut self,
+        rules: &R,
+        position: &P,
+        budget: &Budget,
+    ) -> Result<Option<u64>>
     where
         R: Ruleset<Position = P>,
     {
@@ -48,11 +64,19 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     }
 
     /// Whether a sum has the value `target`. This is often far cheaper than its value.
-    pub(crate) fn equals<R>(&mut self, rules: &R, sum: &[P], target: u64, budget: &Budget) -> Result<bool>
+    pub(crate) fn equals<R>(
+        &mut self,
+        rules: &R,
+        sum: &[P],
+        target: u64,
+        budget: &Budget,
+    ) -> Result<bool>
     where
         R: Ruleset<Position = P>,
     {
-        let Some(largest) = (0..sum.len()).max_by_key(|&index| rules.size(&sum[index])) else { return Ok(target == 0) };
+        let Some(largest) = (0..sum.len()).max_by_key(|&index| rules.size(&sum[index])) else {
+            return Ok(target == 0);
+        };
         let mut rest = target;
         for index in (0..sum.len()).filter(|&index| index != largest) {
             rest ^= self.value(rules, &sum[index], budget)?;
@@ -65,12 +89,22 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
 
     /// The first option of `position`, in order of size, that has the value `target`. The order makes the answer the
     /// same however the threads race.
-    pub(crate) fn option<R>(&mut self, rules: &R, position: &P, target: u64, budget: &Budget) -> Result<Option<Vec<P>>>
+    pub(crate) fn option<R>(
+        &mut self,
+        rules: &R,
+        position: &P,
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Option<Vec<P>>>
     where
         R: Ruleset<Position = P>,
     {
         let mut options = Vec::new();
-        rules.options(position, &mut |option| budget.grow(&mut options, 1).map(|()| options.push(option.to_vec())))?;
+        rules.options(position, &mut |option| {
+            budget
+                .grow(&mut options, 1)
+                .map(|()| options.push(option.to_vec()))
+        })?;
         options.sort_by_cached_key(|option| option.iter().map(|part| rules.size(part)).max());
         for option in options {
             if self.equals(rules, &option, target, budget)? {
@@ -85,8 +119,11 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         let table = self.table.view();
         /// Seeking pairs takes quadratic time, so it is done only in a sum of at most this many parts.
         const MOST_PAIRED: usize = 16;
-        let paired = |part| sum.len() <= MOST_PAIRED && sum.iter().filter(|&other| other == part).count() % 2 == 0;
-        sum.iter().all(|part| rules.known(part).is_some() || table.value(part).is_some() || paired(part))
+        let paired = |part| {
+            sum.len() <= MOST_PAIRED && sum.iter().filter(|&other| other == part).count() % 2 == 0
+        };
+        sum.iter()
+            .all(|part| rules.known(part).is_some() || table.value(part).is_some() || paired(part))
     }
 
     /// Races `job` on all threads. It gives `None` if the fallback must answer.
@@ -102,8 +139,9 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         let table = &self.table;
         let signals = &Signals::default();
         let Signals { done, too_deep } = signals;
-        let result =
-            race(budget, done, |budget, is_parallel| job(&mut Worker::new(rules, table, budget, signals, is_parallel)));
+        let result = race(budget, done, |budget, is_parallel| {
+            job(&mut Worker::new(rules, table, budget, signals, is_parallel))
+        });
         if result.is_err() && too_deep.load(Relaxed) {
             self.fallback = Some(Naive::default());
             return Ok(None);

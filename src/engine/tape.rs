@@ -46,25 +46,37 @@ impl Deref for Tape {
     fn deref(&self) -> &[u16] {
         match self {
             Self::Memory { cells, .. } => cells,
-            Self::Mapped(Mapped { file, offset, length }) => {
-                bytemuck::cast_slice(&file.bytes()[*offset..][..length * WIDTH])
-            }
+            Self::Mapped(Mapped {
+                file,
+                offset,
+                length,
+            }) => bytemuck::cast_slice(&file.bytes()[*offset..][..length * WIDTH]),
         }
     }
 }
 
 impl Tape {
     pub(crate) fn in_memory() -> Self {
-        Self::Memory { cells: Vec::new(), may_spill: false }
+        Self::Memory {
+            cells: Vec::new(),
+            may_spill: false,
+        }
     }
 
     pub(crate) fn spilling() -> Self {
-        Self::Memory { cells: Vec::new(), may_spill: true }
+        Self::Memory {
+            cells: Vec::new(),
+            may_spill: true,
+        }
     }
 
     /// The `length` values that `file` has after `offset` bytes.
     pub(crate) fn mapped(file: MappedFile, offset: usize, length: usize) -> Self {
-        Self::Mapped(Mapped { file, offset, length })
+        Self::Mapped(Mapped {
+            file,
+            offset,
+            length,
+        })
     }
 
     /// Makes room for `length` values in all.
@@ -74,7 +86,10 @@ impl Tape {
             bytes < budget.memory() / MEMORY_SHARE || 2 * bytes < budget.memory_left()
         };
         match self {
-            Self::Memory { cells, may_spill: true } if length > cells.capacity() && !fits(length) => {
+            Self::Memory {
+                cells,
+                may_spill: true,
+            } if length > cells.capacity() && !fits(length) => {
                 let file = MappedFile::temporary().map_err(|error| no_room(None, &error))?;
                 let mut mapped = Self::mapped(file, 0, 0);
                 mapped.reserve(length, budget)?;
@@ -87,7 +102,9 @@ impl Tape {
                 if length <= mapped.capacity().len() {
                     return Ok(());
                 }
-                let more = (length / 8).min(MOST_GROWTH).min((budget.memory() / 16) as usize);
+                let more = (length / 8)
+                    .min(MOST_GROWTH)
+                    .min((budget.memory() / 16) as usize);
                 let resized = mapped.file.resize(mapped.offset + (length + more) * WIDTH);
                 resized.map_err(|error| no_room(mapped.file.path(), &error))
             }
@@ -119,16 +136,27 @@ impl Tape {
     }
 
     /// If it is in a file, puts the values in `range` on the disk and then rewrites the file's start with `header`.
-    pub(crate) fn commit(&mut self, range: std::ops::Range<usize>, header: &[u8]) -> io::Result<()> {
-        let Self::Mapped(Mapped { file, offset, .. }) = self else { return Ok(()) };
-        file.commit(*offset + range.start * WIDTH..*offset + range.end * WIDTH, header)
+    pub(crate) fn commit(
+        &mut self,
+        range: std::ops::Range<usize>,
+        header: &[u8],
+    ) -> io::Result<()> {
+        let Self::Mapped(Mapped { file, offset, .. }) = self else {
+            return Ok(());
+        };
+        file.commit(
+            *offset + range.start * WIDTH..*offset + range.end * WIDTH,
+            header,
+        )
     }
 
     /// Keeps `length` values. If they are in a file, it cuts the file off after them.
     pub(crate) fn trim(&mut self, length: usize) -> io::Result<()> {
         self.truncate(length);
         match self {
-            Self::Mapped(Mapped { file, offset, .. }) if file.bytes().len() > *offset + length * WIDTH => {
+            Self::Mapped(Mapped { file, offset, .. })
+                if file.bytes().len() > *offset + length * WIDTH =>
+            {
                 file.resize(*offset + length * WIDTH)
             }
             _ => Ok(()),

@@ -36,7 +36,11 @@ impl Knowledge {
     pub(super) const BOUND: u64 = 1 << 24;
 
     pub(super) fn exactly(value: u32) -> Self {
-        Self { least: value, excluded: 0, exact: true }
+        Self {
+            least: value,
+            excluded: 0,
+            exact: true,
+        }
     }
 
     /// Whether the value is `value`, if that is settled.
@@ -44,16 +48,26 @@ impl Knowledge {
     pub(super) fn equals(self, value: u64) -> Option<bool> {
         match value.checked_sub(self.least.into()) {
             Some(0) if self.exact => Some(true),
-            Some(above) if !self.exact && (above >= WINDOW.into() || self.excluded >> above & 1 == 0) => None,
+            Some(above)
+                if !self.exact && (above >= WINDOW.into() || self.excluded >> above & 1 == 0) =>
+            {
+                None
+            }
             _ => Some(false),
         }
     }
 
     #[inline]
     pub(super) fn exclude(&mut self, value: u64) {
-        if let Some(above) = value.checked_sub(self.least.into()).filter(|&above| !self.exact && above < WINDOW.into())
+        if let Some(above) = value
+            .checked_sub(self.least.into())
+            .filter(|&above| !self.exact && above < WINDOW.into())
         {
-            self.merge(Self { least: self.least, excluded: 1 << above, exact: false });
+            self.merge(Self {
+                least: self.least,
+                excluded: 1 << above,
+                exact: false,
+            });
         }
     }
 
@@ -64,10 +78,15 @@ impl Knowledge {
             *self = other;
         } else if !self.exact {
             let least = self.least.max(other.least);
-            let shifted = |known: &Self| known.excluded.checked_shr(least - known.least).unwrap_or(0);
+            let shifted =
+                |known: &Self| known.excluded.checked_shr(least - known.least).unwrap_or(0);
             let excluded = shifted(self) | shifted(&other);
             let gone = excluded.trailing_ones();
-            *self = Self { least: least + gone, excluded: excluded.checked_shr(gone).unwrap_or(0), exact: false };
+            *self = Self {
+                least: least + gone,
+                excluded: excluded.checked_shr(gone).unwrap_or(0),
+                exact: false,
+            };
         }
     }
 }
@@ -86,7 +105,11 @@ impl Entry {
     /// From the top: the excluded values (32 bits), the least value (24), the effort (6), busy and exact.
     #[inline]
     fn pack(self) -> u64 {
-        let Knowledge { least, excluded, exact } = self.known;
+        let Knowledge {
+            least,
+            excluded,
+            exact,
+        } = self.known;
         u64::from(excluded) << 32
             | u64::from(least << 8 | self.effort << 2)
             | u64::from(self.busy) << 1
@@ -95,8 +118,16 @@ impl Entry {
 
     #[inline]
     fn unpack(bits: u64) -> Self {
-        let known = Knowledge { least: bits as u32 >> 8, excluded: (bits >> 32) as u32, exact: bits & 1 != 0 };
-        Self { known, busy: bits & 2 != 0, effort: bits as u32 >> 2 & 63 }
+        let known = Knowledge {
+            least: bits as u32 >> 8,
+            excluded: (bits >> 32) as u32,
+            exact: bits & 1 != 0,
+        };
+        Self {
+            known,
+            busy: bits & 2 != 0,
+            effort: bits as u32 >> 2 & 63,
+        }
     }
 }
 
@@ -107,7 +138,10 @@ struct Slot<P> {
 
 impl<P> Default for Slot<P> {
     fn default() -> Self {
-        Self { position: OnceLock::new(), entry: AtomicU64::new(0) }
+        Self {
+            position: OnceLock::new(),
+            entry: AtomicU64::new(0),
+        }
     }
 }
 
@@ -123,15 +157,22 @@ struct Filter(Vec<AtomicU64>);
 impl Filter {
     fn of<P: Hash>(slots: &[Slot<P>]) -> Self {
         let filter = Self((0..slots.len() / 16).map(|_| AtomicU64::new(0)).collect());
-        let solved = slots.iter().filter(|slot| Entry::unpack(slot.entry.load(Relaxed)).known.exact);
-        solved.filter_map(|slot| slot.position.get()).for_each(|position| filter.insert(hash(position)));
+        let solved = slots
+            .iter()
+            .filter(|slot| Entry::unpack(slot.entry.load(Relaxed)).known.exact);
+        solved
+            .filter_map(|slot| slot.position.get())
+            .for_each(|position| filter.insert(hash(position)));
         filter
     }
 
     /// The word that a hash selects, and its two bits there.
     #[inline]
     fn place(&self, hash: u64) -> Option<(&AtomicU64, u64)> {
-        Some((self.0.get(home(hash, self.0.len()))?, 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63)))
+        Some((
+            self.0.get(home(hash, self.0.len()))?,
+            1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63),
+        ))
     }
 
     #[inline]
@@ -143,7 +184,8 @@ impl Filter {
 
     #[inline]
     fn may_hold(&self, hash: u64) -> bool {
-        self.place(hash).is_some_and(|(word, bits)| word.load(Relaxed) & bits == bits)
+        self.place(hash)
+            .is_some_and(|(word, bits)| word.load(Relaxed) & bits == bits)
     }
 }
 
@@ -174,7 +216,10 @@ impl<P: Clone + Eq + Hash> Table<P> {
     /// It has no slots until it is first written.
     pub(super) fn new() -> Self {
         Self {
-            storage: RwLock::new(Storage { slots: Vec::new(), solved: Filter::default() }),
+            storage: RwLock::new(Storage {
+                slots: Vec::new(),
+                solved: Filter::default(),
+            }),
             filled: PaddedCount::default(),
             needs_room: true.into(),
             resize_lock: Mutex::default(),
@@ -183,7 +228,10 @@ impl<P: Clone + Eq + Hash> Table<P> {
     }
 
     pub(super) fn view(&self) -> View<'_, P> {
-        View { table: self, storage: Some(self.storage.read().unwrap_or_else(PoisonError::into_inner)) }
+        View {
+            table: self,
+            storage: Some(self.storage.read().unwrap_or_else(PoisonError::into_inner)),
+        }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -192,15 +240,24 @@ impl<P: Clone + Eq + Hash> Table<P> {
 
     #[cold]
     fn make_room(&self, budget: &Budget) -> Result<()> {
-        let _lock = self.resize_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = self
+            .resize_lock
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if !self.needs_room.load(Relaxed) {
             return Ok(());
         }
-        let Storage { slots, solved } = &mut *self.storage.write().unwrap_or_else(PoisonError::into_inner);
+        let Storage { slots, solved } =
+            &mut *self.storage.write().unwrap_or_else(PoisonError::into_inner);
         // Keys may own memory that arrives as the slots fill, so growth stops while much of the limit is free.
-        let spare = if std::mem::needs_drop::<P>() { budget.memory() / 4 * 3 } else { budget.memory() / 8 };
+        let spare = if std::mem::needs_drop::<P>() {
+            budget.memory() / 4 * 3
+        } else {
+            budget.memory() / 8
+        };
         let bytes = 2 * size_of_val(&slots[..]) as u64;
-        if slots.is_empty() || slots.len() < self.most_slots && budget.memory_left() > spare + bytes {
+        if slots.is_empty() || slots.len() < self.most_slots && budget.memory_left() > spare + bytes
+        {
             double(slots, budget)?;
         } else {
             self.filled.0.store(evict_half(slots), Relaxed);
@@ -237,7 +294,10 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
     /// Starts to fetch the memory that [`View::get`] will read.
     #[inline]
     pub(super) fn prefetch(&self, position: &P) {
-        let slot = self.slots().as_ptr().wrapping_add(home(hash(position), self.slots().len()));
+        let slot = self
+            .slots()
+            .as_ptr()
+            .wrapping_add(home(hash(position), self.slots().len()));
         prefetch(slot);
         prefetch(slot.wrapping_add(2));
     }
@@ -245,14 +305,20 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
     /// Starts to fetch the memory that [`View::may_be_solved`] will read.
     #[inline]
     pub(super) fn prefetch_filter(&self, position: &P) {
-        if let Some((word, _)) = self.storage.as_ref().and_then(|storage| storage.solved.place(hash(position))) {
+        if let Some((word, _)) = self
+            .storage
+            .as_ref()
+            .and_then(|storage| storage.solved.place(hash(position)))
+        {
             prefetch(word);
         }
     }
 
     #[inline]
     pub(super) fn may_be_solved(&self, position: &P) -> bool {
-        self.storage.as_ref().is_some_and(|storage| storage.solved.may_hold(hash(position)))
+        self.storage
+            .as_ref()
+            .is_some_and(|storage| storage.solved.may_hold(hash(position)))
     }
 
     /// The value of `position`, if it is known.
@@ -270,7 +336,9 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
         let slots = self.slots();
         for index in probes(position, slots.len()) {
             match slots[index].position.get() {
-                Some(key) if key == position => return Entry::unpack(slots[index].entry.load(Relaxed)),
+                Some(key) if key == position => {
+                    return Entry::unpack(slots[index].entry.load(Relaxed));
+                }
                 Some(_) => {}
                 None => break,
             }
@@ -287,14 +355,22 @@ impl<P: Clone + Eq + Hash> View<'_, P> {
             position.clone()
         };
         let mut candidates = probes(position, slots.len()).map(|index| &slots[index]);
-        let Some(slot) = candidates.find(|slot| slot.position.get_or_init(&mut claim) == position) else {
+        let Some(slot) = candidates.find(|slot| slot.position.get_or_init(&mut claim) == position)
+        else {
             return update.known;
         };
         // If two threads write at once, one update is lost. That costs only time, since either word is true.
         let mut entry = Entry::unpack(slot.entry.load(Relaxed));
         entry.known.merge(update.known);
-        slot.entry
-            .store(Entry { known: entry.known, effort: entry.effort.max(update.effort), ..update }.pack(), Relaxed);
+        slot.entry.store(
+            Entry {
+                known: entry.known,
+                effort: entry.effort.max(update.effort),
+                ..update
+            }
+            .pack(),
+            Relaxed,
+        );
         if update.known.exact
             && let Some(storage) = &self.storage
         {
@@ -343,7 +419,11 @@ fn double<P: Hash>(slots: &mut Vec<Slot<P>>, budget: &Budget) -> Result<()> {
         larger.resize_with(larger.len() + FIRST_SLOTS, Slot::default);
     }
     for slot in std::mem::replace(slots, larger) {
-        if let Some(index) = slot.position.get().and_then(|position| free_slot(slots, position)) {
+        if let Some(index) = slot
+            .position
+            .get()
+            .and_then(|position| free_slot(slots, position))
+        {
             slots[index] = slot;
         }
     }
@@ -372,7 +452,9 @@ fn evict_half<P: Hash>(slots: &mut [Slot<P>]) -> usize {
     let mut kept = 0;
     for index in (start..slots.len()).chain(0..start) {
         let slot = std::mem::take(&mut slots[index]);
-        let Some(position) = slot.position.get() else { continue };
+        let Some(position) = slot.position.get() else {
+            continue;
+        };
         let class = effort(&slot);
         credits[class] += shares[class];
         if credits[class] >= counts[class]
@@ -397,12 +479,22 @@ mod tests {
         let mut view = table.view();
         for key in 0..4000_u32 {
             view.make_room(&budget).unwrap();
-            view.learn(&key, Entry { known: Knowledge::exactly(key), busy: false, effort: key % 4 });
+            view.learn(
+                &key,
+                Entry {
+                    known: Knowledge::exactly(key),
+                    busy: false,
+                    effort: key % 4,
+                },
+            );
         }
         drop(view);
         assert_eq!(evict_half(&mut table.storage.write().unwrap().slots), 2048);
         let found = |effort| {
-            (effort..4000).step_by(4).filter(|key| table.view().get(key).known == Knowledge::exactly(*key)).count()
+            (effort..4000)
+                .step_by(4)
+                .filter(|key| table.view().get(key).known == Knowledge::exactly(*key))
+                .count()
         };
         assert_eq!([0, 1, 2, 3].map(found), [0, 48, 1000, 1000]);
     }

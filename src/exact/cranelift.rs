@@ -23,11 +23,27 @@ impl CodeModule {
             return None;
         }
         let mut flags = settings::builder();
-        for (name, value) in [("opt_level", "speed"), ("is_pic", "false"), ("use_colocated_libcalls", "false")] {
+        for (name, value) in [
+            ("opt_level", "speed"),
+            ("is_pic", "false"),
+            ("use_colocated_libcalls", "false"),
+        ] {
             flags.set(name, value).ok()?;
         }
-        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
-        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        flags
+            .set(
+                "enable_verifier",
+                if cfg!(debug_assertions) {
+                    "true"
+                } else {
+                    "false"
+                },
+            )
+            .ok()?;
+        let isa = cranelift_native::builder()
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()?;
         let builder = JITBuilder::with_isa(isa, cranelift_module::default_libcall_names());
         Some(Self(ManuallyDrop::new(JITModule::new(builder))))
     }
@@ -38,24 +54,43 @@ impl CodeModule {
     pub(super) fn define(
         &mut self,
         count: usize,
-        mut translate: impl FnMut(usize, FunctionBuilder, Vec<FuncRef>, TargetFrontendConfig) -> Option<()>,
+        mut translate: impl FnMut(
+            usize,
+            FunctionBuilder,
+            Vec<FuncRef>,
+            TargetFrontendConfig,
+        ) -> Option<()>,
     ) -> Option<Vec<*const u8>> {
         let module = &mut *self.0;
         let mut context = module.make_context();
         let mut scratch = FunctionBuilderContext::new();
         let shape = signature(context.func.signature.call_conv, 1);
-        let ids: Vec<_> = (0..count).map(|_| module.declare_anonymous_function(&shape).ok()).collect::<Option<_>>()?;
+        let ids: Vec<_> = (0..count)
+            .map(|_| module.declare_anonymous_function(&shape).ok())
+            .collect::<Option<_>>()?;
         for (number, &id) in ids.iter().enumerate() {
             context.func.signature = shape.clone();
-            let callees = ids.iter().map(|&callee| module.declare_func_in_func(callee, &mut context.func)).collect();
-            translate(number, FunctionBuilder::new(&mut context.func, &mut scratch), callees, module.target_config())?;
+            let callees = ids
+                .iter()
+                .map(|&callee| module.declare_func_in_func(callee, &mut context.func))
+                .collect();
+            translate(
+                number,
+                FunctionBuilder::new(&mut context.func, &mut scratch),
+                callees,
+                module.target_config(),
+            )?;
             let defined = module.define_function(id, &mut context);
             debug_assert!(defined.is_ok(), "{defined:?}");
             defined.ok()?;
             module.clear_context(&mut context);
         }
         module.finalize_definitions().ok()?;
-        Some(ids.iter().map(|&id| module.get_finalized_function(id)).collect())
+        Some(
+            ids.iter()
+                .map(|&id| module.get_finalized_function(id))
+                .collect(),
+        )
     }
 }
 
@@ -81,7 +116,11 @@ pub(super) fn comparison(op: Binary) -> Option<IntCC> {
 
 /// The signature of a function from `arity` words to one.
 fn signature(convention: CallConv, arity: usize) -> Signature {
-    Signature { params: vec![AbiParam::new(I64); arity], returns: vec![AbiParam::new(I64)], call_conv: convention }
+    Signature {
+        params: vec![AbiParam::new(I64); arity],
+        returns: vec![AbiParam::new(I64)],
+        call_conv: convention,
+    }
 }
 
 /// Starts a function. Gives its argument, and a cold block for the path on which it gives up.
@@ -115,7 +154,9 @@ pub(super) trait Emit<'f> {
 
     /// Ends the current block with a branch to `then` or `otherwise`, and goes on emitting in `next`.
     fn branch(&mut self, condition: Value, then: Block, otherwise: Block, next: Block) {
-        self.builder().ins().brif(condition, then, &[], otherwise, &[]);
+        self.builder()
+            .ins()
+            .brif(condition, then, &[], otherwise, &[]);
         self.builder().switch_to_block(next);
     }
 
@@ -137,7 +178,8 @@ pub(super) trait Emit<'f> {
     fn call(&mut self, address: usize, args: &[Value]) -> Value {
         let address = self.literal(address as i64);
         let builder = self.builder();
-        let shape = builder.import_signature(signature(builder.func.signature.call_conv, args.len()));
+        let shape =
+            builder.import_signature(signature(builder.func.signature.call_conv, args.len()));
         let call = builder.ins().call_indirect(shape, address, args);
         builder.inst_results(call)[0]
     }

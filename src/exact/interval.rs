@@ -29,9 +29,15 @@ pub(crate) struct Interval<'p> {
 
 impl<'p> Interval<'p> {
     /// The line through `component` along `slot`, if the rules have the form.
-    pub(crate) fn recognise(program: &'p Program, component: &Component, slot: usize) -> Option<Self> {
+    pub(crate) fn recognise(
+        program: &'p Program,
+        component: &Component,
+        slot: usize,
+    ) -> Option<Self> {
         let rules = canonical::rules(program, component.game)?;
-        let [only] = &rules.moves[..] else { return None };
+        let [only] = &rules.moves[..] else {
+            return None;
+        };
         Some(Self {
             program,
             sweep: only.sweep(component.game, slot)?,
@@ -47,12 +53,21 @@ impl<'p> Interval<'p> {
 
     /// Appends values that an earlier run computed: all of `values` but the first `skipped`. It first computes a few
     /// itself, and says whether the method applies.
-    pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<bool> {
+    pub(crate) fn append(
+        &mut self,
+        values: &Column,
+        skipped: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
         let start = self.values.len() - skipped;
-        self.extend((start + values.len().min(skipped + TRIAL_HEAPS)) as u64, budget)?;
+        self.extend(
+            (start + values.len().min(skipped + TRIAL_HEAPS)) as u64,
+            budget,
+        )?;
         let has_begun = self.least_heap < self.values.len();
         if !self.is_stuck && has_begun && self.values.len() < start + values.len() {
-            self.values.extend(values, self.values.len() - start..values.len(), budget)?;
+            self.values
+                .extend(values, self.values.len() - start..values.len(), budget)?;
         }
         Ok(!self.is_stuck)
     }
@@ -69,7 +84,11 @@ impl<'p> Interval<'p> {
             }
             component.args[self.slot] = heap.into();
             // A fault in the rules matters only if play can reach it, and the general solver finds that out.
-            match self.next_value(&mut machine, &component, heap).or_fault()?.flatten() {
+            match self
+                .next_value(&mut machine, &component, heap)
+                .or_fault()?
+                .flatten()
+            {
                 Some(value) => self.values.push((value as u64).into(), budget)?,
                 None => {
                     budget.check()?;
@@ -81,24 +100,35 @@ impl<'p> Interval<'p> {
     }
 
     /// The value of the next heap, or `None` if the method does not apply to it.
-    fn next_value(&mut self, machine: &mut Machine, component: &Component, heap: usize) -> Result<Option<usize>> {
+    fn next_value(
+        &mut self,
+        machine: &mut Machine,
+        component: &Component,
+        heap: usize,
+    ) -> Result<Option<usize>> {
         if !machine.admits(component)? {
             let leading = heap == self.least_heap;
             self.least_heap += usize::from(leading);
             return Ok(leading.then_some(0));
         }
-        let Some([low, high]) = machine.framed(&component.args, self.slots, |machine| self.heaps(machine))? else {
+        let Some([low, high]) =
+            machine.framed(&component.args, self.slots, |machine| self.heaps(machine))?
+        else {
             return Ok(None);
         };
         let low = low.max(self.least_heap.into());
         if low > high {
             return Ok(Some(0));
         }
-        let Some(end) = (high + 1).to_usize().filter(|&end| self.suffixes.len() <= end && end <= heap) else {
+        let Some(end) = (high + 1)
+            .to_usize()
+            .filter(|&end| self.suffixes.len() <= end && end <= heap)
+        else {
             return Ok(None);
         };
         while self.suffixes.len() < end {
-            self.suffixes.push(self.values.word(self.suffixes.len()) as usize);
+            self.suffixes
+                .push(self.values.word(self.suffixes.len()) as usize);
         }
         Ok(Some(self.suffixes.mex_from(low.saturate() as usize)))
     }
@@ -106,16 +136,24 @@ impl<'p> Interval<'p> {
     /// The least and greatest heap that a move leaves, or `None` if the heaps are not an interval.
     fn heaps(&self, machine: &mut Machine) -> Result<Option<[Int; 2]>> {
         const NO_HEAPS: [Int; 2] = [Int::ONE, Int::ZERO];
-        let Sweep { variable, clauses, heap } = &self.sweep;
+        let Sweep {
+            variable,
+            clauses,
+            heap,
+        } = &self.sweep;
         let mut ends = NO_HEAPS;
         for clause in clauses {
             if let Some((_, source)) = clause.simple_loop() {
-                let Value::Range(range) = machine.eval(source)? else { return Ok(None) };
+                let Value::Range(range) = machine.eval(source)? else {
+                    return Ok(None);
+                };
                 if range.length.is_zero() {
                     return Ok(Some(NO_HEAPS));
                 }
                 ends = range.ends();
-                clause.args[1..].iter().try_for_each(|cut| machine.cut(cut, *variable, &mut ends))?;
+                clause.args[1..]
+                    .iter()
+                    .try_for_each(|cut| machine.cut(cut, *variable, &mut ends))?;
             } else if !machine.passes(clause)? {
                 return Ok(Some(NO_HEAPS));
             }
@@ -129,6 +167,7 @@ impl<'p> Interval<'p> {
         };
         let first = heap_at(&ends[0])?;
         let last = heap_at(&ends[1])?;
-        Ok(((&last - &first).abs() == &ends[1] - &ends[0]).then(|| [first.clone().min(last.clone()), first.max(last)]))
+        Ok(((&last - &first).abs() == &ends[1] - &ends[0])
+            .then(|| [first.clone().min(last.clone()), first.max(last)]))
     }
 }

@@ -90,7 +90,10 @@ impl Exact {
             if let Some(value) = self.get(component) {
                 return Ok(value);
             }
-            if self.search(program, component, Depth::Whole, budget)?.is_none() {
+            if self
+                .search(program, component, Depth::Whole, budget)?
+                .is_none()
+            {
                 self.descend(program, component, theorems, budget)?;
             }
         }
@@ -114,8 +117,18 @@ impl Exact {
         }
         let store = &mut self.known.store;
         let recall: &Recall = &|component| store.get(component)?.to_u64();
-        let solution = self.packed.solve(program, component, depth, self.has_remembered.then_some(recall), budget)?;
-        if let Some(Solution { value, is_whole: true }) = solution {
+        let solution = self.packed.solve(
+            program,
+            component,
+            depth,
+            self.has_remembered.then_some(recall),
+            budget,
+        )?;
+        if let Some(Solution {
+            value,
+            is_whole: true,
+        }) = solution
+        {
             store.set(component, value.into(), budget)?;
         }
         Ok(solution)
@@ -123,40 +136,56 @@ impl Exact {
 
     /// The value, if it has been computed or a pruned search has found it.
     pub(crate) fn searched(&mut self, component: &Component) -> Option<Nimber> {
-        self.get(component).or_else(|| self.packed.peek(component).map(|solution| solution.value.into()))
+        self.get(component).or_else(|| {
+            self.packed
+                .peek(component)
+                .map(|solution| solution.value.into())
+        })
     }
 
     /// Solves `root` with the grids and the interpreter, or stops once its packed form is the better way.
-    fn descend(&mut self, program: &Program, root: &Component, theorems: &mut Theorems, budget: &Budget) -> Result<()> {
+    fn descend(
+        &mut self,
+        program: &Program,
+        root: &Component,
+        theorems: &mut Theorems,
+        budget: &Budget,
+    ) -> Result<()> {
         let may_pack = !self.known.interprets_only && self.packed.may_take(root);
         let known = &mut self.known;
         let mut should_pack = false;
         let mut machine = Machine::new(program, budget);
         let describe = |component: &Component| program.show_component(component);
-        self.descent.run(root, budget, describe, |component, missing| {
-            if known.store.get(component).is_some() || should_pack {
-                return Ok(());
-            }
-            let proved = if program.is_user_game(component.game) {
-                None
-            } else {
-                theorems(&Piece::One(component.clone()), budget)?
-            };
-            let value = match proved {
-                Some(value) => Some(value),
-                None => match known.compiled(program, component, missing, budget)? {
-                    None if missing.is_empty() => {
-                        let start = budget.steps();
-                        let value = known.interpret(&mut machine, component, missing, theorems);
-                        let is_gridless = known.outgrows_grids(program, component, budget.steps() - start, budget);
-                        should_pack = is_gridless && may_pack;
-                        value?
-                    }
-                    value => value,
-                },
-            };
-            Ok(value.map_or(Ok(()), |value| known.store.set(component, value, budget))?)
-        })?;
+        self.descent
+            .run(root, budget, describe, |component, missing| {
+                if known.store.get(component).is_some() || should_pack {
+                    return Ok(());
+                }
+                let proved = if program.is_user_game(component.game) {
+                    None
+                } else {
+                    theorems(&Piece::One(component.clone()), budget)?
+                };
+                let value = match proved {
+                    Some(value) => Some(value),
+                    None => match known.compiled(program, component, missing, budget)? {
+                        None if missing.is_empty() => {
+                            let start = budget.steps();
+                            let value = known.interpret(&mut machine, component, missing, theorems);
+                            let is_gridless = known.outgrows_grids(
+                                program,
+                                component,
+                                budget.steps() - start,
+                                budget,
+                            );
+                            should_pack = is_gridless && may_pack;
+                            value?
+                        }
+                        value => value,
+                    },
+                };
+                Ok(value.map_or(Ok(()), |value| known.store.set(component, value, budget))?)
+            })?;
         if should_pack {
             self.gridless.insert(root.game);
         }
@@ -177,7 +206,9 @@ impl Exact {
     ) -> Result<u64> {
         let Known { store, jit, .. } = &mut self.known;
         let game = first.game;
-        let Some(mut point) = Point::of(first) else { return Ok(0) };
+        let Some(mut point) = Point::of(first) else {
+            return Ok(0);
+        };
         for done in 0..most {
             if done > 0 && !point.advance(slot) {
                 return Ok(done);
@@ -199,23 +230,43 @@ impl Exact {
 
     /// Fills the box below `corner` from the bottom up, so that a later descent finds it solved and needs no deep stack.
     /// It skips whatever compiled rules cannot do at once, so it never meets a fault.
-    pub(crate) fn sweep(&mut self, program: &Program, corner: &Component, budget: &Budget) -> Result<()> {
+    pub(crate) fn sweep(
+        &mut self,
+        program: &Program,
+        corner: &Component,
+        budget: &Budget,
+    ) -> Result<()> {
         let Known { store, jit, .. } = &mut self.known;
-        let is_ready = |_: &Point| jit.compile(program, store, corner.game, budget) && store.reserve(corner, budget);
-        let Some(top) = Point::of(corner).filter(is_ready) else { return Ok(()) };
+        let is_ready = |_: &Point| {
+            jit.compile(program, store, corner.game, budget) && store.reserve(corner, budget)
+        };
+        let Some(top) = Point::of(corner).filter(is_ready) else {
+            return Ok(());
+        };
         let top = top.args();
-        let moving: Vec<usize> = (0..top.len()).rev().filter(|&axis| !program.is_carried(corner.game, axis)).collect();
+        let moving: Vec<usize> = (0..top.len())
+            .rev()
+            .filter(|&axis| !program.is_carried(corner.game, axis))
+            .collect();
         let mut at = [0; MAX_AXES];
-        let mut component = moving.iter().fold(corner.clone(), |component, &axis| component.with(axis, 0));
+        let mut component = moving
+            .iter()
+            .fold(corner.clone(), |component, &axis| component.with(axis, 0));
         let mut machine = Machine::new(program, budget);
         let mut balance = SWEEP_CREDIT;
         while balance > 0 {
             budget.spend(1)?;
             if matches!(machine.admits(&component), Ok(true)) {
                 balance +=
-                    if self.values_along(program, (&component, 0), 1, budget, |_| Ok(()))? == 1 { 1 } else { -1 };
+                    if self.values_along(program, (&component, 0), 1, budget, |_| Ok(()))? == 1 {
+                        1
+                    } else {
+                        -1
+                    };
             }
-            let Some(carry) = moving.iter().position(|&axis| at[axis] < top[axis]) else { break };
+            let Some(carry) = moving.iter().position(|&axis| at[axis] < top[axis]) else {
+                break;
+            };
             for (place, &axis) in moving[..=carry].iter().enumerate() {
                 at[axis] = if place == carry { at[axis] + 1 } else { 0 };
                 component.args[axis] = at[axis].into();
@@ -226,7 +277,11 @@ impl Exact {
 
     /// How far the unfinished work on a component has come.
     pub(crate) fn path(&mut self, root: &Component) -> Option<Path<Component>> {
-        if self.is_packed(root) { self.packed.path() } else { self.descent.path() }
+        if self.is_packed(root) {
+            self.packed.path()
+        } else {
+            self.descent.path()
+        }
     }
 
     /// Frees the path of a descent that will not be carried on.
@@ -236,7 +291,12 @@ impl Exact {
     }
 
     /// Takes a value that an earlier run computed.
-    pub(crate) fn remember(&mut self, component: &Component, value: Nimber, budget: &Budget) -> Result<()> {
+    pub(crate) fn remember(
+        &mut self,
+        component: &Component,
+        value: Nimber,
+        budget: &Budget,
+    ) -> Result<()> {
         self.has_remembered = true;
         self.known.store.set(component, value, budget)
     }
@@ -249,7 +309,9 @@ impl Exact {
 
     #[cfg(test)]
     pub(crate) fn compile_now(&mut self, program: &Program, game: GameId, budget: &Budget) -> bool {
-        self.known.jit.compile(program, &mut self.known.store, game, budget)
+        self.known
+            .jit
+            .compile(program, &mut self.known.store, game, budget)
     }
 }
 
@@ -272,9 +334,14 @@ impl Known {
         missing: &mut Missing<Component>,
         budget: &Budget,
     ) -> Walk<Option<Nimber>> {
-        let Some(point) = Point::of(component) else { return Ok(None) };
+        let Some(point) = Point::of(component) else {
+            return Ok(None);
+        };
         loop {
-            match self.jit.run(program, &mut self.store, component.game, &point, budget)? {
+            match self
+                .jit
+                .run(program, &mut self.store, component.game, &point, budget)?
+            {
                 JitResult::Value(value) => return Ok(Some(value.into())),
                 JitResult::Missing(other) => match self.store.get(&other) {
                     Some(_) if self.store.move_to_grid(&other, budget) => continue,
@@ -300,7 +367,13 @@ impl Known {
         let walk = machine.options(component, &mut |option| {
             let mut sum = Nimber::ZERO;
             for Term { copies, piece } in option {
-                let mut add = |value: Nimber| sum ^= if copies.is_odd() { &value } else { &Nimber::ZERO };
+                let mut add = |value: Nimber| {
+                    sum ^= if copies.is_odd() {
+                        &value
+                    } else {
+                        &Nimber::ZERO
+                    }
+                };
                 let mut look_up = |part: &Component| {
                     budget.count(2);
                     let Some(value) = store.get(part) else {
@@ -330,14 +403,22 @@ impl Known {
 
     /// Counts the interpreter's steps on a component, and compiles its game once that is worth it. Says whether the
     /// interpreter has worked long enough and grids have turned out to be of no use.
-    fn outgrows_grids(&mut self, program: &Program, component: &Component, steps: u64, budget: &Budget) -> bool {
+    fn outgrows_grids(
+        &mut self,
+        program: &Program,
+        component: &Component,
+        steps: u64,
+        budget: &Budget,
+    ) -> bool {
         let spent = self.interpreted.entry(component.game).or_default();
         *spent += steps + 1;
         if *spent < STEPS_BEFORE_COMPILING || self.interprets_only {
             return false;
         }
-        let is_compiled =
-            Point::of(component).is_some() && self.jit.compile(program, &mut self.store, component.game, budget);
+        let is_compiled = Point::of(component).is_some()
+            && self
+                .jit
+                .compile(program, &mut self.store, component.game, budget);
         !is_compiled || self.store.is_scattered()
     }
 }

@@ -12,7 +12,14 @@ impl Jit {
         false
     }
 
-    pub(super) fn run(&mut self, _: &Program, _: &mut Store, _: GameId, _: &Point, _: &Budget) -> Result<JitResult> {
+    pub(super) fn run(
+        &mut self,
+        _: &Program,
+        _: &mut Store,
+        _: GameId,
+        _: &Point,
+        _: &Budget,
+    ) -> Result<JitResult> {
         Ok(JitResult::Declined)
     }
 }

@@ -14,7 +14,11 @@ impl Components<'_> {
     /// Puts in `parts` the components of a position, without the pairs of copies.
     pub(crate) fn unpaired(&self, position: &[Term], parts: &mut Vec<Component>) -> Result<()> {
         parts.clear();
-        for part in position.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components()) {
+        for part in position
+            .iter()
+            .filter(|term| term.copies.is_odd())
+            .flat_map(|term| term.piece.components())
+        {
             self.budget.grow(parts, 1)?;
             parts.push(part);
         }
@@ -25,7 +29,11 @@ impl Components<'_> {
 impl Ruleset for Components<'_> {
     type Position = Component;
 
-    fn options(&self, component: &Component, visit: &mut impl FnMut(&[Component]) -> Result<()>) -> Result<()> {
+    fn options(
+        &self,
+        component: &Component,
+        visit: &mut impl FnMut(&[Component]) -> Result<()>,
+    ) -> Result<()> {
         let mut parts = Vec::new();
         Machine::new(self.program, self.budget)
             .options(component, &mut |option| {
@@ -55,8 +63,13 @@ impl Pieces<'_> {
     pub(crate) fn spread(&self, position: &[Term]) -> Result<Vec<Piece>> {
         let mut pieces = Vec::new();
         for Term { copies, piece } in position {
-            let members = if let Piece::Run(run) = piece { copies * &run.count } else { copies.clone() };
-            self.budget.reserve(members.saturate(), 2 * size_of::<Piece>())?;
+            let members = if let Piece::Run(run) = piece {
+                copies * &run.count
+            } else {
+                copies.clone()
+            };
+            self.budget
+                .reserve(members.saturate(), 2 * size_of::<Piece>())?;
             for _ in 0..copies.saturate() {
                 match piece {
                     Piece::Run(run) => pieces.extend(run.members().map(Piece::One)),
@@ -74,16 +87,20 @@ impl Ruleset for Pieces<'_> {
     fn options(&self, piece: &Piece, visit: &mut impl FnMut(&[Piece]) -> Result<()>) -> Result<()> {
         let mut machine = Machine::new(self.program, self.budget);
         let walk = match piece {
-            Piece::Board(board) => {
-                machine.turns(board, &mut |cells| Ok(visit(&[Piece::Board(board.turned(cells).into())])?))
-            }
-            _ => machine.options(piece.sample(), &mut |option| Ok(visit(&self.spread(option)?)?)),
+            Piece::Board(board) => machine.turns(board, &mut |cells| {
+                Ok(visit(&[Piece::Board(board.turned(cells).into())])?)
+            }),
+            _ => machine.options(piece.sample(), &mut |option| {
+                Ok(visit(&self.spread(option)?)?)
+            }),
         };
         walk.finished()
     }
 
     fn size(&self, piece: &Piece) -> u32 {
-        piece.components().fold(0, |sum, component| size(&component).saturating_add(sum))
+        piece
+            .components()
+            .fold(0, |sum, component| size(&component).saturating_add(sum))
     }
 
     fn describe(&self, piece: &Piece) -> String {
@@ -96,7 +113,9 @@ fn size(component: &Component) -> u32 {
     fn of_value(value: &Value) -> u64 {
         match value {
             Value::Int(int) => int.abs().saturate().min(1 << 24),
-            Value::List(list) if value.weight() < 1000 => list.items.iter().map(|item| 1 + of_value(item)).sum(),
+            Value::List(list) if value.weight() < 1000 => {
+                list.items.iter().map(|item| 1 + of_value(item)).sum()
+            }
             _ => value.weight(),
         }
     }

@@ -46,7 +46,10 @@ pub(super) struct Point {
 impl Point {
     #[inline]
     pub(super) fn of(component: &Component) -> Option<Self> {
-        let mut point = Self { padded: [0; MAX_AXES], axes: component.args.len() };
+        let mut point = Self {
+            padded: [0; MAX_AXES],
+            axes: component.args.len(),
+        };
         for (axis, arg) in component.args.iter().enumerate() {
             let Value::Int(int) = arg else { return None };
             *point.padded.get_mut(axis)? = int.to_usize().filter(|&at| at < Grid::BOUND)?;
@@ -90,7 +93,12 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn set(&mut self, component: &Component, value: Nimber, budget: &Budget) -> Result<()> {
+    pub(super) fn set(
+        &mut self,
+        component: &Component,
+        value: Nimber,
+        budget: &Budget,
+    ) -> Result<()> {
         self.count_value(budget);
         if !self.try_dense(component, &value, budget) {
             budget.count(SPARSE_STEPS);
@@ -117,7 +125,8 @@ impl Store {
     /// Moves a value that was stored before its grid had grown, and says whether it did.
     pub(super) fn move_to_grid(&mut self, component: &Component, budget: &Budget) -> bool {
         let value = self.sparse.get(component).cloned();
-        value.is_some_and(|value| self.try_dense(component, &value, budget)) && self.sparse.remove(component).is_some()
+        value.is_some_and(|value| self.try_dense(component, &value, budget))
+            && self.sparse.remove(component).is_some()
     }
 
     #[inline]
@@ -128,13 +137,22 @@ impl Store {
 
     /// Puts a value in its grid if it can go there, and says whether it did.
     #[inline]
-    pub(super) fn set_dense(&mut self, game: GameId, point: &Point, value: u64, budget: &Budget) -> bool {
+    pub(super) fn set_dense(
+        &mut self,
+        game: GameId,
+        point: &Point,
+        value: u64,
+        budget: &Budget,
+    ) -> bool {
         // Compiled rules keep a flag for every value up to the largest in a grid, so a very large value stays out.
         if value >= (FREE_CELLS + 2 * self.count).min(Grid::BOUND as u64) {
             return false;
         }
         if value >= Grid::NARROW_BOUND && !self.wide {
-            if budget.admit(4 * self.grids.iter().map(Grid::cells).sum::<u64>()).is_err() {
+            if budget
+                .admit(4 * self.grids.iter().map(Grid::cells).sum::<u64>())
+                .is_err()
+            {
                 return false;
             }
             self.grids.iter_mut().for_each(Grid::widen);
@@ -149,7 +167,8 @@ impl Store {
 
     /// Grows the grid to hold `corner` if the memory allows, and says whether it does.
     pub(super) fn reserve(&mut self, corner: &Component, budget: &Budget) -> bool {
-        Point::of(corner).is_some_and(|point| self.grid(corner.game).cover(point.args(), u64::MAX, budget))
+        Point::of(corner)
+            .is_some_and(|point| self.grid(corner.game).cover(point.args(), u64::MAX, budget))
     }
 
     #[inline]

@@ -45,11 +45,21 @@ struct Bitsets {
 
 impl<'p> Subtraction<'p> {
     /// The line through `component` along `slot`, if the rules have the form.
-    pub(crate) fn recognise(program: &'p Program, component: &Component, slot: usize) -> Option<Self> {
+    pub(crate) fn recognise(
+        program: &'p Program,
+        component: &Component,
+        slot: usize,
+    ) -> Option<Self> {
         let rules = canonical::rules(program, component.game)?;
-        let moves: Vec<_> =
-            rules.moves.iter().map(|form| Taking::of(form, component.game, slot)).collect::<Option<_>>()?;
-        let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
+        let moves: Vec<_> = rules
+            .moves
+            .iter()
+            .map(|form| Taking::of(form, component.game, slot))
+            .collect::<Option<_>>()?;
+        let is_unbroken = rules
+            .domain
+            .as_ref()
+            .is_none_or(|domain| !domain.mentions(slot));
         (is_unbroken && moves.iter().any(Taking::is_filtered)).then(|| Self {
             program,
             rules,
@@ -66,7 +76,12 @@ impl<'p> Subtraction<'p> {
 
     /// Appends values that an earlier run computed: all of `values` but the first `skipped`. Says whether the method
     /// applies.
-    pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<bool> {
+    pub(crate) fn append(
+        &mut self,
+        values: &Column,
+        skipped: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
         self.prepare(self.values.len() - skipped + values.len(), budget)?;
         if !self.is_stuck {
             self.values.extend(values, skipped..values.len(), budget)?;
@@ -83,20 +98,27 @@ impl<'p> Subtraction<'p> {
             if heap == self.end {
                 // The stretches grow fourfold, and are chosen so that the last one ends at `end`.
                 let stretches = std::iter::successors(Some(end), |end| Some(end / 4));
-                let next =
-                    stretches.take_while(|&next| next > heap.max(LEAST_HEAPS)).last().unwrap_or(end.max(LEAST_HEAPS));
+                let next = stretches
+                    .take_while(|&next| next > heap.max(LEAST_HEAPS))
+                    .last()
+                    .unwrap_or(end.max(LEAST_HEAPS));
                 self.prepare(next.max(heap + heap / 2), budget)?;
                 budget.report("tabulating", heap as u64, Some(end as u64));
                 continue;
             }
-            let value =
-                match self.bitsets.as_mut().map(|bitsets| bitsets.mex(&self.values, budget)).transpose()?.flatten() {
-                    Some(value) => value,
-                    None => {
-                        self.bitsets = None;
-                        self.scan(heap, &mut seen, budget)?
-                    }
-                };
+            let value = match self
+                .bitsets
+                .as_mut()
+                .map(|bitsets| bitsets.mex(&self.values, budget))
+                .transpose()?
+                .flatten()
+            {
+                Some(value) => value,
+                None => {
+                    self.bitsets = None;
+                    self.scan(heap, &mut seen, budget)?
+                }
+            };
             self.values.push((value as u64).into(), budget)?;
         }
         Ok(())
@@ -113,20 +135,28 @@ impl<'p> Subtraction<'p> {
         let mut machine = Machine::new(self.program, budget);
         for form in &self.moves {
             // A fault in the rules matters only if play can reach it, and the general solver finds that out.
-            let fits =
-                form.amounts(&top, self.rules, &mut machine, &mut |amount| is_amount[amount] = true).or_fault()?;
+            let fits = form
+                .amounts(&top, self.rules, &mut machine, &mut |amount| {
+                    is_amount[amount] = true
+                })
+                .or_fault()?;
             budget.check()?;
             self.is_stuck |= fits != Some(true);
         }
-        self.amounts = (0..end as u32).filter(|&amount| is_amount[amount as usize]).collect();
-        self.bitsets = (self.amounts.len() * SPARSEST >= end).then(|| Bitsets::new(&self.amounts, end));
+        self.amounts = (0..end as u32)
+            .filter(|&amount| is_amount[amount as usize])
+            .collect();
+        self.bitsets =
+            (self.amounts.len() * SPARSEST >= end).then(|| Bitsets::new(&self.amounts, end));
         self.end = end;
         Ok(())
     }
 
     /// The mex from a look at each option. `seen` holds, for each value, one more than the last heap that had it.
     fn scan(&self, heap: usize, seen: &mut Vec<u32>, budget: &Budget) -> Result<usize> {
-        let amounts = &self.amounts[..self.amounts.partition_point(|&amount| amount as usize <= heap)];
+        let amounts = &self.amounts[..self
+            .amounts
+            .partition_point(|&amount| amount as usize <= heap)];
         budget.spend((1 + amounts.len() / OPTIONS_PER_STEP) as u64)?;
         seen.resize(amounts.len() + 1, 0);
         let stamp = heap as u32 + 1;
@@ -147,10 +177,17 @@ impl Bitsets {
     fn new(amounts: &[u32], end: usize) -> Self {
         let shifted = std::array::from_fn(|places| {
             let mut bits = vec![0; end / 8 + 2];
-            amounts.iter().map(|&amount| amount as usize + places).for_each(|bit| bits[bit / 8] |= 1 << (bit % 8));
+            amounts
+                .iter()
+                .map(|&amount| amount as usize + places)
+                .for_each(|bit| bits[bit / 8] |= 1 << (bit % 8));
             bits
         });
-        Self { shifted, reached: Vec::new(), marked: 0 }
+        Self {
+            shifted,
+            reached: Vec::new(),
+            marked: 0,
+        }
     }
 
     /// The value of the heap that follows `values`, or `None` once there are too many values.
@@ -162,12 +199,24 @@ impl Bitsets {
             if value >= MOST_BITSET_BYTES / bits.len() {
                 return Ok(None);
             }
-            budget.spend((1 + value / OPTIONS_PER_STEP + (bits.len() - self.marked / 8) / BYTES_PER_STEP) as u64)?;
-            self.reached.resize_with(self.reached.len().max(value + 1), || vec![0; bits.len()]);
-            self.reached[value][self.marked / 8..].iter_mut().zip(bits).for_each(|(reached, bits)| *reached |= bits);
+            budget.spend(
+                (1 + value / OPTIONS_PER_STEP + (bits.len() - self.marked / 8) / BYTES_PER_STEP)
+                    as u64,
+            )?;
+            self.reached
+                .resize_with(self.reached.len().max(value + 1), || vec![0; bits.len()]);
+            self.reached[value][self.marked / 8..]
+                .iter_mut()
+                .zip(bits)
+                .for_each(|(reached, bits)| *reached |= bits);
             self.marked += 1;
         }
-        Ok(Some(self.reached.iter().take_while(|reached| reached[heap / 8] >> (heap % 8) & 1 == 1).count()))
+        Ok(Some(
+            self.reached
+                .iter()
+                .take_while(|reached| reached[heap / 8] >> (heap % 8) & 1 == 1)
+                .count(),
+        ))
     }
 }
 
@@ -185,16 +234,33 @@ mod tests {
         let session = context.open(Time::Unlimited).unwrap();
         let program = &session.program;
         let budget = &session.budget;
-        let start = session.position("g(0)").unwrap().0[0].piece.sample().clone();
-        let Some(mut table) = Subtraction::recognise(program, &start, 0) else { return 0 };
+        let start = session.position("g(0)").unwrap().0[0]
+            .piece
+            .sample()
+            .clone();
+        let Some(mut table) = Subtraction::recognise(program, &start, 0) else {
+            return 0;
+        };
         for end in [10, 300, 700] {
-            let turn = |bits: u32| budget.attempt(1 << bits, |turn| table.extend(end, turn)).unwrap();
+            let turn = |bits: u32| {
+                budget
+                    .attempt(1 << bits, |turn| table.extend(end, turn))
+                    .unwrap()
+            };
             (6..40).find_map(turn).unwrap();
         }
         let mut naive = Naive::default();
         for heap in 0..table.values.len() {
-            let expected = naive.value(&Components { program, budget }, &start.with(0, heap), budget);
-            assert_eq!(table.values.word(heap), expected.unwrap(), "{moves} at {heap}");
+            let expected = naive.value(
+                &Components { program, budget },
+                &start.with(0, heap),
+                budget,
+            );
+            assert_eq!(
+                table.values.word(heap),
+                expected.unwrap(),
+                "{moves} at {heap}"
+            );
         }
         table.values.len()
     }
@@ -208,7 +274,8 @@ mod tests {
             "g(n - p * q) for p in 2..=isqrt(n) if is_prime(p) for q in p..=n / p if is_prime(q) move g(n - 1)",
             "g(n - 1 - k) for k in 0..<n if popcount(k) == 2 and k + 1 <= n",
         ];
-        sets.into_iter().for_each(|moves| assert_eq!(agreed(moves), 700, "{moves}"));
+        sets.into_iter()
+            .for_each(|moves| assert_eq!(agreed(moves), 700, "{moves}"));
     }
 
     #[test]
@@ -222,6 +289,8 @@ mod tests {
             "g(n - k) for k in 0..=n if k % 2 == 0",
             "g(n - k) for k in 1..=n if 100 / (k - 9) > 3",
         ];
-        others.into_iter().for_each(|moves| assert_eq!(agreed(moves), 0, "{moves}"));
+        others
+            .into_iter()
+            .for_each(|moves| assert_eq!(agreed(moves), 0, "{moves}"));
     }
 }

@@ -7,6 +7,11 @@ use crate::lang::{self, Text};
 /// A program of these rules alone, without the catalogue.
 pub(crate) fn load(rules: &str) -> Program {
     let mut program = Program::default();
-    lang::load(&mut program, &[Text::closed("rules", rules)], &Budget::unlimited()).unwrap();
+    lang::load(
+        &mut program,
+        &[Text::closed("rules", rules)],
+        &Budget::unlimited(),
+    )
+    .unwrap();
     program
 }

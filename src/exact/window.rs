@@ -19,15 +19,25 @@ impl Window {
         slot: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some(rules) = canonical::rules(program, component.game) else { return Ok(None) };
-        let [only] = &rules.moves[..] else { return Ok(None) };
-        let is_unbroken = rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
+        let Some(rules) = canonical::rules(program, component.game) else {
+            return Ok(None);
+        };
+        let [only] = &rules.moves[..] else {
+            return Ok(None);
+        };
+        let is_unbroken = rules
+            .domain
+            .as_ref()
+            .is_none_or(|domain| !domain.mentions(slot));
         if !is_unbroken {
             return Ok(None);
         }
-        let Some(sweep) = only.sweep(component.game, slot) else { return Ok(None) };
-        let read = Machine::new(program, budget)
-            .framed(&component.args, rules.slots, |machine| Self::read(&sweep, slot, machine));
+        let Some(sweep) = only.sweep(component.game, slot) else {
+            return Ok(None);
+        };
+        let read = Machine::new(program, budget).framed(&component.args, rules.slots, |machine| {
+            Self::read(&sweep, slot, machine)
+        });
         Ok(read.or_fault()?.flatten())
     }
 
@@ -41,9 +51,14 @@ impl Window {
                 Some(Some(ends)) => gaps.extend(ends),
                 _ if source.mentions(slot) => return Ok(None),
                 Some(None) => {
-                    let Value::Range(range) = machine.eval(source)? else { return Ok(None) };
+                    let Value::Range(range) = machine.eval(source)? else {
+                        return Ok(None);
+                    };
                     let [first, last] = range.ends().map(Node::constant);
-                    gaps.extend([Node::slot(sweep.variable) - first, last - Node::slot(sweep.variable)]);
+                    gaps.extend([
+                        Node::slot(sweep.variable) - first,
+                        last - Node::slot(sweep.variable),
+                    ]);
                     if range.length.is_zero() {
                         return Ok(None);
                     }
@@ -53,11 +68,15 @@ impl Window {
             }
         }
         let mut linear = |node: &Node| Linear::of(node, [sweep.variable, slot], machine);
-        let Some(left) = linear(&sweep.heap)?.filter(|left| left.variable.abs() == 1) else { return Ok(None) };
+        let Some(left) = linear(&sweep.heap)?.filter(|left| left.variable.abs() == 1) else {
+            return Ok(None);
+        };
         let mut least = None::<Int>;
         let mut most = None::<Int>;
         for gap in &gaps {
-            let Some(gap) = linear(gap)? else { return Ok(None) };
+            let Some(gap) = linear(gap)? else {
+                return Ok(None);
+            };
             // The same gap in terms of the amount taken, in place of the variable.
             let taken = -&(&gap.variable * &left.variable);
             let heap = &gap.heap + &taken * (&left.heap - 1);
@@ -66,7 +85,10 @@ impl Window {
                 least = least.max(Some(-&(constant / taken)));
             } else if heap.is_zero() && taken < 0 {
                 most = most.into_iter().chain([constant / -&taken]).min();
-            } else if heap.is_negative() || (&taken + &heap).is_negative() || (taken + heap + constant).is_negative() {
+            } else if heap.is_negative()
+                || (&taken + &heap).is_negative()
+                || (taken + heap + constant).is_negative()
+            {
                 return Ok(None);
             }
         }
@@ -107,13 +129,20 @@ impl Linear {
             return Ok(None);
         }
         let mut at = |point: [i64; 2]| {
-            slots.into_iter().zip(point).for_each(|(slot, at)| machine.set(slot, at.into()));
+            slots
+                .into_iter()
+                .zip(point)
+                .for_each(|(slot, at)| machine.set(slot, at.into()));
             machine.int(node)
         };
         let constant = at([0, 0])?;
         let variable = at([1, 0])? - &constant;
         let heap = at([0, 1])? - &constant;
         let has_product = at([1, 1])? != &variable + &heap + &constant;
-        Ok((!has_product).then_some(Self { variable, heap, constant }))
+        Ok((!has_product).then_some(Self {
+            variable,
+            heap,
+            constant,
+        }))
     }
 }

@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 use super::json::{CheckKeys, ComparisonKeys, LawKeys, ProofKeys, QuotientKeys};
 use crate::{Solution, Surveyed, Tally, Verification, Verified};
 
-const NOTICE: &str = "Generated from the Rust reports by `BLESS=1 cargo test --lib declarations`. Do not edit.";
+const NOTICE: &str =
+    "Generated from the Rust reports by `BLESS=1 cargo test --lib declarations`. Do not edit.";
 
 const PYTHON_IMPORTS: &str = "# isort: skip_file
 from __future__ import annotations
@@ -22,7 +23,13 @@ from ._report import Printed, Report
 ";
 
 /// The Python classes that display as their fields. The others display as the command prints them.
-const UNPRINTED: [&str; 5] = ["Counterexample", "Mismatch", "Surveyed", "ValuedOption", "Verified"];
+const UNPRINTED: [&str; 5] = [
+    "Counterexample",
+    "Mismatch",
+    "Surveyed",
+    "ValuedOption",
+    "Verified",
+];
 
 /// The schema of each report, and of each type inside one, by name.
 fn schemas() -> Map<String, Value> {
@@ -38,8 +45,13 @@ fn schemas() -> Map<String, Value> {
         ("Verification", CheckKeys::<Verification>::json_schema),
         ("Verified", CheckKeys::<Verified>::json_schema),
     ];
-    let reports = reports.map(|(name, schema)| (name.to_owned(), schema(&mut generator).to_value()));
-    generator.take_definitions(true).into_iter().chain(reports).collect()
+    let reports =
+        reports.map(|(name, schema)| (name.to_owned(), schema(&mut generator).to_value()));
+    generator
+        .take_definitions(true)
+        .into_iter()
+        .chain(reports)
+        .collect()
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +64,11 @@ impl Language {
     /// The type that a schema describes.
     fn spell(self, schema: &Value) -> String {
         let all = |schemas: &[Value], separator| {
-            schemas.iter().map(|schema| self.spell(schema)).collect::<Vec<_>>().join(separator)
+            schemas
+                .iter()
+                .map(|schema| self.spell(schema))
+                .collect::<Vec<_>>()
+                .join(separator)
         };
         if let Some(choices) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
             return all(choices, " | ");
@@ -70,7 +86,9 @@ impl Language {
         if let Some(choices) = split("type", "type").or(split("enum", "const")) {
             return all(&choices, " | ");
         }
-        let name = schema["$ref"].as_str().map(|path| path.trim_start_matches("#/$defs/"));
+        let name = schema["$ref"]
+            .as_str()
+            .map(|path| path.trim_start_matches("#/$defs/"));
         let (typescript, python, inner) = match (name, schema["type"].as_str()) {
             (Some("Decimal"), _) => ("string", "int", String::new()),
             (Some("Written"), _) => ("string", "Any", String::new()),
@@ -80,7 +98,11 @@ impl Language {
             (_, Some("boolean")) => ("boolean", "bool", String::new()),
             (_, Some("integer")) => ("number", "int", String::new()),
             (_, Some("string")) => ("string", "str", String::new()),
-            (_, Some("object")) => ("Record<string, _>", "dict[str, _]", self.spell(&schema["additionalProperties"])),
+            (_, Some("object")) => (
+                "Record<string, _>",
+                "dict[str, _]",
+                self.spell(&schema["additionalProperties"]),
+            ),
             (_, Some("array")) => match schema["prefixItems"].as_array() {
                 Some(items) => ("[_]", "tuple[_]", all(items, ", ")),
                 None => ("Array<_>", "list[_]", self.spell(&schema["items"])),
@@ -95,12 +117,17 @@ impl Language {
 }
 
 fn is_required(schema: &Value, key: &str) -> bool {
-    schema["required"].as_array().is_some_and(|keys| keys.contains(&key.into()))
+    schema["required"]
+        .as_array()
+        .is_some_and(|keys| keys.contains(&key.into()))
 }
 
 fn typescript(name: &str, schema: &Value) -> String {
     let Some(properties) = schema["properties"].as_object() else {
-        return format!("\nexport type {name} = {};\n", Language::TypeScript.spell(schema));
+        return format!(
+            "\nexport type {name} = {};\n",
+            Language::TypeScript.spell(schema)
+        );
     };
     let mut interface = format!("\nexport interface {name} {{\n");
     for (key, property) in properties {
@@ -119,7 +146,11 @@ fn python(name: &str, schema: &Value) -> String {
     let Some(properties) = schema["properties"].as_object() else {
         return format!("\n\n{name} = {}\n", Language::Python.spell(schema));
     };
-    let base = if UNPRINTED.contains(&name) { "Report" } else { "Printed" };
+    let base = if UNPRINTED.contains(&name) {
+        "Report"
+    } else {
+        "Printed"
+    };
     let mut class = format!("\n\n@dataclass(frozen=True, repr=False)\nclass {name}({base}):\n");
     for (key, property) in properties {
         let mut kind = Language::Python.spell(property);
@@ -129,8 +160,12 @@ fn python(name: &str, schema: &Value) -> String {
         }
         class += &match (name, key.as_str()) {
             // `from` is a keyword.
-            ("Move", "from") => format!("    component: {kind} = field(metadata={{\"key\": \"from\"}})\n"),
-            ("Verified", "from") => format!("    start: {kind} = field(metadata={{\"key\": \"from\"}})\n"),
+            ("Move", "from") => {
+                format!("    component: {kind} = field(metadata={{\"key\": \"from\"}})\n")
+            }
+            ("Verified", "from") => {
+                format!("    start: {kind} = field(metadata={{\"key\": \"from\"}})\n")
+            }
             (_, "options") => format!("    {key}: {kind} = field(repr=False)\n"),
             _ => format!("    {key}: {kind}\n"),
         };
@@ -144,8 +179,16 @@ fn the_generated_declarations_are_fresh() {
     schemas.retain(|name, _| name != "Decimal" && name != "Written");
     schemas.sort_keys();
     let files = [
-        ("web/src/engine/reports.ts", format!("// {NOTICE}\n"), typescript as fn(&str, &Value) -> String),
-        ("python/sprague/_fields.py", format!("\"\"\"{NOTICE}\"\"\"\n\n{PYTHON_IMPORTS}"), python),
+        (
+            "web/src/engine/reports.ts",
+            format!("// {NOTICE}\n"),
+            typescript as fn(&str, &Value) -> String,
+        ),
+        (
+            "python/sprague/_fields.py",
+            format!("\"\"\"{NOTICE}\"\"\"\n\n{PYTHON_IMPORTS}"),
+            python,
+        ),
     ];
     for (file, mut text, declare) in files {
         text.extend(schemas.iter().map(|(name, schema)| declare(name, schema)));
@@ -154,6 +197,9 @@ fn the_generated_declarations_are_fresh() {
             std::fs::write(&path, &text).unwrap();
         }
         let found = std::fs::read_to_string(&path).unwrap();
-        assert!(found.lines().eq(text.lines()), "{file} is stale: run `BLESS=1 cargo test --lib declarations`");
+        assert!(
+            found.lines().eq(text.lines()),
+            "{file} is stale: run `BLESS=1 cargo test --lib declarations`"
+        );
     }
 }

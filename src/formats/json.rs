@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use crate::query::as_json::{Decimal, Encode};
 use crate::{
-    Certainty, Comparison, Law, Outcome, Period, Proof, Quotient, Solution, Summary, Surveyed, Tally, Verification,
-    Verified,
+    Certainty, Comparison, Law, Outcome, Period, Proof, Quotient, Solution, Summary, Surveyed,
+    Tally, Verification, Verified,
 };
 
 /// The answer to a request.
@@ -87,7 +87,10 @@ impl Report for Proof {
             holds: self.holds(),
             certainty: self.method.is_some().then_some(Certainty::Proved),
             law: self.law.as_deref(),
-            of: self.law.is_some().then_some(Quantity::new(self.is_for_winner)),
+            of: self
+                .law
+                .is_some()
+                .then_some(Quantity::new(self.is_for_winner)),
             fields: self,
         })
     }
@@ -103,13 +106,19 @@ pub(super) struct CheckKeys<'a, T> {
 
 impl Report for Verification {
     fn to_json(&self) -> Value {
-        json!(CheckKeys { holds: self.holds(), fields: self })
+        json!(CheckKeys {
+            holds: self.holds(),
+            fields: self
+        })
     }
 }
 
 impl Report for Verified {
     fn to_json(&self) -> Value {
-        json!(CheckKeys { holds: self.mismatch.is_none(), fields: self })
+        json!(CheckKeys {
+            holds: self.mismatch.is_none(),
+            fields: self
+        })
     }
 }
 
@@ -123,7 +132,10 @@ pub(super) struct ComparisonKeys<'a> {
 
 impl Report for Comparison {
     fn to_json(&self) -> Value {
-        json!(ComparisonKeys { equal: self.is_equal(), fields: self })
+        json!(ComparisonKeys {
+            equal: self.is_equal(),
+            fields: self
+        })
     }
 }
 
@@ -154,5 +166,9 @@ pub(crate) fn summary(summary: &Summary, certainty: Certainty) -> Value {
 
 /// The keys and values of an object that has only strings and nulls. A null is empty.
 pub(crate) fn cells(object: &Value) -> impl Iterator<Item = (&str, &str)> {
-    object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value.as_str().unwrap_or("")))
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key.as_str(), value.as_str().unwrap_or("")))
 }

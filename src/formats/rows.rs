@@ -46,7 +46,12 @@ pub(crate) fn csv(table: &Table, out: &mut impl Write) -> io::Result<()> {
 
 pub(crate) fn json(table: &Table, out: &mut impl Write) -> io::Result<()> {
     let variables = serde_json::json!(table.variables());
-    write!(out, r#"{{"variables":{variables},"of":"{}","certainty":"{}","rows":["#, heading(table), table.certainty())?;
+    write!(
+        out,
+        r#"{{"variables":{variables},"of":"{}","certainty":"{}","rows":["#,
+        heading(table),
+        table.certainty()
+    )?;
     for (index, (mut row, value)) in table.rows().enumerate() {
         row.push(entry(table, index, &value));
         out.write_all(if index == 0 { b"" } else { b"," })?;

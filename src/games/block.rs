@@ -45,7 +45,12 @@ impl Native for Block {
         board_value(coins, budget).map(Some)
     }
 
-    fn board_move(&self, coins: &Coins, total: &Nimber, budget: &Budget) -> Result<Option<Vec<Cell>>> {
+    fn board_move(
+        &self,
+        coins: &Coins,
+        total: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Cell>>> {
         board_move(coins, total, budget)
     }
 
@@ -53,37 +58,76 @@ impl Native for Block {
         Ok(Some(coin_value(args[0].int()?, args[1].int()?)?))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let row = args[0].int()?;
         let column = args[1].int()?;
         let change = &coin_value(row, column)? ^ target;
         let leaf = |cell: [Int; 2]| cell.into_iter().map(Value::from).collect();
         if *row > 1 && *column > 1 {
-            let mut cells = block([row, column].map(|axis| axis.saturate() as usize), &change, budget)?;
+            let mut cells = block(
+                [row, column].map(|axis| axis.saturate() as usize),
+                &change,
+                budget,
+            )?;
             cells.pop();
             budget.reserve(cells.len() as u64, size_of::<[Value; 3]>())?;
-            return Ok(Some(cells.into_iter().map(|cell| leaf(cell.map(Int::from))).collect()));
+            return Ok(Some(
+                cells
+                    .into_iter()
+                    .map(|cell| leaf(cell.map(Int::from)))
+                    .collect(),
+            ));
         }
         let place = row + column - 1;
         let length = strip_length(&place, &change);
         if length.saturate() > MAX_LISTED {
-            return Err(Error::limit(format!("the winning move turns more than {MAX_LISTED} coins, too many to list")));
+            return Err(Error::limit(format!(
+                "the winning move turns more than {MAX_LISTED} coins, too many to list"
+            )));
         }
-        budget.reserve(length.saturate(), size_of::<[Value; 3]>() + place.bit_length() as usize / 8)?;
-        let places = (1..length.saturate()).rev().map(|back| &place - Int::from(back));
-        Ok(Some(places.map(|place| leaf(if *row == 1 { [Int::ONE, place] } else { [place, Int::ONE] })).collect()))
+        budget.reserve(
+            length.saturate(),
+            size_of::<[Value; 3]>() + place.bit_length() as usize / 8,
+        )?;
+        let places = (1..length.saturate())
+            .rev()
+            .map(|back| &place - Int::from(back));
+        Ok(Some(
+            places
+                .map(|place| {
+                    leaf(if *row == 1 {
+                        [Int::ONE, place]
+                    } else {
+                        [place, Int::ONE]
+                    })
+                })
+                .collect(),
+        ))
     }
 }
 
 fn coin_value(row: &Int, column: &Int) -> Result<Nimber> {
     let place = row + column - 1;
-    Ok(Nimber(if *row == 1 || *column == 1 { place.lowbit() } else { Int::ONE.shift_left((place - 1).saturate())? }))
+    Ok(Nimber(if *row == 1 || *column == 1 {
+        place.lowbit()
+    } else {
+        Int::ONE.shift_left((place - 1).saturate())?
+    }))
 }
 
 /// The index of the one bit in a coin's value.
 #[inline]
 pub(crate) fn coin_bit([row, column]: Cell) -> usize {
-    if row == 1 || column == 1 { (row + column - 1).trailing_zeros() as usize } else { row + column - 2 }
+    if row == 1 || column == 1 {
+        (row + column - 1).trailing_zeros() as usize
+    } else {
+        row + column - 2
+    }
 }
 
 /// The value of a board that is read one patch at a time. Away from the edges, each anti-diagonal gives one bit.
@@ -123,8 +167,15 @@ impl BoardSum {
         if self.diagonals.len() < word + 3 {
             self.diagonals.resize(word + 3, 0);
         }
-        let parts = [skewed << shift, skewed << shift >> 64, skewed >> 64 << shift >> 64];
-        self.diagonals[word..word + 3].iter_mut().zip(parts).for_each(|(word, part)| *word ^= part as u64);
+        let parts = [
+            skewed << shift,
+            skewed << shift >> 64,
+            skewed >> 64 << shift >> 64,
+        ];
+        self.diagonals[word..word + 3]
+            .iter_mut()
+            .zip(parts)
+            .for_each(|(word, part)| *word ^= part as u64);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -139,7 +190,10 @@ impl BoardSum {
 
     /// The value, which may be longer than [`Int::MAX_BITS`].
     pub(crate) fn value(&self) -> Nimber {
-        let halves = self.diagonals.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+        let halves = self
+            .diagonals
+            .iter()
+            .flat_map(|&word| [word as u32, (word >> 32) as u32]);
         Nimber::from(BigUint::new(halves.collect())) ^ self.edges.into()
     }
 }
@@ -161,20 +215,34 @@ pub(crate) fn board_value(coins: &Coins, budget: &Budget) -> Result<Nimber> {
     let mut sum = BoardSum::default();
     for row in 1..=coins.rows {
         budget.spend(1 + coins.columns as u64 / 256)?;
-        (1..=coins.columns).step_by(64).for_each(|column| sum.add([row, column], &[coins.word([row, column])]));
+        (1..=coins.columns)
+            .step_by(64)
+            .for_each(|column| sum.add([row, column], &[coins.word([row, column])]));
     }
     Ok(Nimber(sum.value().0.bounded()?))
 }
 
 /// The coins, in reading order, of a move that changes the board's value by xor `total`, if a live coin holds the top
 /// bit of `total`. The time is linear in the board's rows and columns.
-pub(crate) fn board_move(coins: &Coins, total: &Nimber, budget: &Budget) -> Result<Option<Vec<Cell>>> {
-    let Some(top) = total.top_bit().map(|top| top as usize) else { return Ok(None) };
+pub(crate) fn board_move(
+    coins: &Coins,
+    total: &Nimber,
+    budget: &Budget,
+) -> Result<Option<Vec<Cell>>> {
+    let Some(top) = total.top_bit().map(|top| top as usize) else {
+        return Ok(None);
+    };
     budget.spend((coins.rows + coins.columns) as u64 / 8)?;
-    let edges = (1..=coins.columns).map(|column| [1, column]).chain((2..=coins.rows).map(|row| [row, 1]));
+    let edges = (1..=coins.columns)
+        .map(|column| [1, column])
+        .chain((2..=coins.rows).map(|row| [row, 1]));
     let diagonal = (2..=coins.rows.min(top)).map(|row| [row, top + 2 - row]);
-    let anchor = edges.chain(diagonal).find(|&cell| coin_bit(cell) == top && coins.is_live(cell));
-    anchor.map(|anchor| block(anchor, total, budget)).transpose()
+    let anchor = edges
+        .chain(diagonal)
+        .find(|&cell| coin_bit(cell) == top && coins.is_live(cell));
+    anchor
+        .map(|anchor| block(anchor, total, budget))
+        .transpose()
 }
 
 /// A block whose coins' values have the xor `change`, in reading order, which puts `anchor` last. The top bit of
@@ -185,7 +253,15 @@ pub(crate) fn block(anchor: Cell, change: &Nimber, budget: &Budget) -> Result<Ve
         let length = strip_length(&(row + column - 1).into(), change).saturate();
         budget.reserve(length, size_of::<Cell>())?;
         let backwards = (0..length as usize).rev();
-        return Ok(backwards.map(|back| if row == 1 { [1, column - back] } else { [row - back, 1] }).collect());
+        return Ok(backwards
+            .map(|back| {
+                if row == 1 {
+                    [1, column - back]
+                } else {
+                    [row - back, 1]
+                }
+            })
+            .collect());
     }
     budget.reserve(2 * (row + column) as u64, size_of::<Cell>())?;
     let mut cells = inner_block(if column == 2 { [column, row] } else { anchor }, change);
@@ -210,12 +286,20 @@ fn strip_length(place: &Int, change: &Nimber) -> Int {
 /// connected at every step, so it ends as soon as no bit is wrong.
 fn inner_block(anchor: Cell, change: &Nimber) -> Vec<Cell> {
     let [row, column] = anchor;
-    let wrong = (0..=coin_bit(anchor) as u64).map(|bit| change.0.bit(bit)).collect();
-    let mut partial = PartialBlock { cells: Vec::new(), wrong, wrong_count: change.0.popcount() };
+    let wrong = (0..=coin_bit(anchor) as u64)
+        .map(|bit| change.0.bit(bit))
+        .collect();
+    let mut partial = PartialBlock {
+        cells: Vec::new(),
+        wrong,
+        wrong_count: change.0.popcount(),
+    };
     partial.take(anchor);
     // For the anchor (2, 2) there is no spine, and the corner does it all.
     let spine_height = if column > 2 { row } else { 1 };
-    let up = (1..spine_height).rev().map(|row| ([row, column], [row + 1, column - 1]));
+    let up = (1..spine_height)
+        .rev()
+        .map(|row| ([row, column], [row + 1, column - 1]));
     let along = (3..column).rev().map(|column| ([1, column], [2, column]));
     for (spine, side) in up.chain(along) {
         if partial.wrong_count == 0 {
@@ -226,7 +310,9 @@ fn inner_block(anchor: Cell, change: &Nimber) -> Vec<Cell> {
             partial.take(side);
         }
     }
-    let rest: usize = (0..3).map(|bit| usize::from(partial.wrong[bit]) << bit).sum();
+    let rest: usize = (0..3)
+        .map(|bit| usize::from(partial.wrong[bit]) << bit)
+        .sum();
     partial.cells.extend(CORNERS[rest]);
     partial.cells
 }
@@ -242,7 +328,11 @@ impl PartialBlock {
     fn take(&mut self, cell: Cell) {
         let wrong = &mut self.wrong[coin_bit(cell)];
         *wrong = !*wrong;
-        self.wrong_count = if *wrong { self.wrong_count + 1 } else { self.wrong_count - 1 };
+        self.wrong_count = if *wrong {
+            self.wrong_count + 1
+        } else {
+            self.wrong_count - 1
+        };
         self.cells.push(cell);
     }
 }
@@ -263,7 +353,13 @@ mod tests {
     fn rules() -> (Program, Component) {
         let program = load(include_str!("../../games/block.game"));
         let game = program.game_named("block").unwrap();
-        (program, Component { game, args: arguments([1, 1]).into() })
+        (
+            program,
+            Component {
+                game,
+                args: arguments([1, 1]).into(),
+            },
+        )
     }
 
     fn arguments(cell: Cell) -> [Value; 2] {
@@ -271,11 +367,16 @@ mod tests {
     }
 
     fn value(cell: Cell) -> Nimber {
-        Block.value(&arguments(cell), &Budget::unlimited()).unwrap().unwrap()
+        Block
+            .value(&arguments(cell), &Budget::unlimited())
+            .unwrap()
+            .unwrap()
     }
 
     fn xor(cells: impl IntoIterator<Item = Cell>) -> Nimber {
-        cells.into_iter().fold(Nimber::ZERO, |xor, cell| xor ^ value(cell))
+        cells
+            .into_iter()
+            .fold(Nimber::ZERO, |xor, cell| xor ^ value(cell))
     }
 
     fn rectangle(rows: usize, columns: usize) -> impl Iterator<Item = Cell> {
@@ -285,20 +386,34 @@ mod tests {
     fn assert_legal(cells: &[Cell]) {
         let anchor = *cells.last().unwrap();
         assert!(cells.is_sorted_by(|a, b| a < b), "{cells:?}");
-        assert!(cells.iter().all(|cell| (0..2).all(|axis| (1..=anchor[axis]).contains(&cell[axis]))), "{cells:?}");
+        assert!(
+            cells
+                .iter()
+                .all(|cell| (0..2).all(|axis| (1..=anchor[axis]).contains(&cell[axis]))),
+            "{cells:?}"
+        );
         let mut unreached = cells.iter().copied().collect::<HashSet<_>>();
         let mut stack = vec![anchor];
         while let Some([row, column]) = stack.pop() {
             if unreached.remove(&[row, column]) {
-                stack.extend([[row - 1, column], [row + 1, column], [row, column - 1], [row, column + 1]]);
+                stack.extend([
+                    [row - 1, column],
+                    [row + 1, column],
+                    [row, column - 1],
+                    [row, column + 1],
+                ]);
             }
         }
         assert!(unreached.is_empty(), "{cells:?} is not connected");
     }
 
     fn assert_reaches(anchor: Cell, target: &Nimber) {
-        let leaves = Block.reach(&arguments(anchor), target, &Budget::unlimited()).unwrap().unwrap();
-        let cell = |leaf: &[Value]| [0, 1].map(|axis| leaf[axis].int().unwrap().to_usize().unwrap());
+        let leaves = Block
+            .reach(&arguments(anchor), target, &Budget::unlimited())
+            .unwrap()
+            .unwrap();
+        let cell =
+            |leaf: &[Value]| [0, 1].map(|axis| leaf[axis].int().unwrap().to_usize().unwrap());
         let mut cells: Vec<Cell> = leaves.iter().map(|leaf| cell(leaf)).collect();
         assert_eq!(xor(cells.clone()), *target, "{anchor:?}");
         cells.push(anchor);
@@ -311,8 +426,18 @@ mod tests {
         let budget = Budget::unlimited();
         let mut naive = Naive::default();
         for cell in rectangle(20, 20).filter(|[row, column]| row * column <= 20) {
-            let component = Component { args: arguments(cell).into(), ..template };
-            let found = naive.value(&Components { program: &program, budget: &budget }, &component, &budget);
+            let component = Component {
+                args: arguments(cell).into(),
+                ..template
+            };
+            let found = naive.value(
+                &Components {
+                    program: &program,
+                    budget: &budget,
+                },
+                &component,
+                &budget,
+            );
             assert_eq!(value(cell), found.unwrap().into(), "{cell:?}");
         }
     }
@@ -325,20 +450,40 @@ mod tests {
         for [rows, columns] in rectangle(3, 4) {
             for pattern in 0..1 << (rows * columns) {
                 let mut coins = Coins::blank(rows, columns);
-                let live = rectangle(rows, columns).enumerate().filter(|(index, _)| pattern >> index & 1 == 1);
+                let live = rectangle(rows, columns)
+                    .enumerate()
+                    .filter(|(index, _)| pattern >> index & 1 == 1);
                 live.for_each(|(_, cell)| coins.turn(cell));
                 let expected = board_value(&coins, &budget).unwrap();
-                let board = Board { template: template.clone(), axes: [0, 1].into(), marks: ['T', 'H'], coins };
-                let pieces = Pieces { program: &program, budget: &budget };
-                assert_eq!(expected, naive.value(&pieces, &Piece::Board(board.into()), &budget).unwrap().into());
+                let board = Board {
+                    template: template.clone(),
+                    axes: [0, 1].into(),
+                    marks: ['T', 'H'],
+                    coins,
+                };
+                let pieces = Pieces {
+                    program: &program,
+                    budget: &budget,
+                };
+                assert_eq!(
+                    expected,
+                    naive
+                        .value(&pieces, &Piece::Board(board.into()), &budget)
+                        .unwrap()
+                        .into()
+                );
             }
         }
     }
 
     #[test]
     fn every_smaller_value_is_reached_from_small_anchors_and_from_edges() {
-        for anchor in rectangle(6, 6).chain(rectangle(1, 130)).chain(rectangle(130, 1)) {
-            (0..value(anchor).to_u64().unwrap()).for_each(|target| assert_reaches(anchor, &target.into()));
+        for anchor in rectangle(6, 6)
+            .chain(rectangle(1, 130))
+            .chain(rectangle(130, 1))
+        {
+            (0..value(anchor).to_u64().unwrap())
+                .for_each(|target| assert_reaches(anchor, &target.into()));
         }
     }
 
@@ -346,9 +491,15 @@ mod tests {
     fn a_move_stops_as_soon_as_it_cancels_the_value() {
         let budget = Budget::unlimited();
         let coins = Coins::parse("HHH/TTH", ['T', 'H'], "coin", &budget).unwrap();
-        assert_eq!(board_move(&coins, &6.into(), &budget).unwrap(), Some(vec![[2, 1], [2, 2]]));
+        assert_eq!(
+            board_move(&coins, &6.into(), &budget).unwrap(),
+            Some(vec![[2, 1], [2, 2]])
+        );
         assert_eq!(board_move(&coins, &9.into(), &budget).unwrap(), None);
-        assert_eq!(block([100, 100], &value([100, 100]), &budget).unwrap(), [[100, 100]]);
+        assert_eq!(
+            block([100, 100], &value([100, 100]), &budget).unwrap(),
+            [[100, 100]]
+        );
     }
 
     #[test]
@@ -358,9 +509,21 @@ mod tests {
         let edge = [Int::ONE, &far + 4].map(Value::from);
         let leaves = Block.reach(&edge, &1.into(), &budget).unwrap().unwrap();
         assert_eq!(leaves[..], [[Int::ONE, &far + 3].map(Value::from).into()]);
-        let error = Block.reach(&[Int::ONE, far.clone()].map(Value::from), &Nimber(&far / 2), &budget).unwrap_err();
+        let error = Block
+            .reach(
+                &[Int::ONE, far.clone()].map(Value::from),
+                &Nimber(&far / 2),
+                &budget,
+            )
+            .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);
-        assert_eq!(Block.value(&[2.into(), far].map(Value::from), &budget).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(
+            Block
+                .value(&[2.into(), far].map(Value::from), &budget)
+                .unwrap_err()
+                .kind(),
+            ErrorKind::Limit
+        );
     }
 
     proptest! {

@@ -3,7 +3,9 @@
 use super::{Native, block, boards, coded, coins, heaps, linked, products, turning};
 use crate::analysis::always_ends;
 use crate::base::{Budget, Result, text};
-use crate::ir::{Component, FileForm, Game, GameId, Global, NativeRules, Piece, Program, Rules, RunForm, Value};
+use crate::ir::{
+    Component, FileForm, Game, GameId, Global, NativeRules, Piece, Program, Rules, RunForm, Value,
+};
 use crate::lang::{self, Text};
 
 pub(crate) struct Entry {
@@ -50,7 +52,11 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Guy and Smith, 1956.\n\
                # Built in, as octal(\"0.16\", n). Digits run to F; 4.07, .77 and a repeating tail 0.[3] are codes too.\n\
                # A digit may be {2,3}, {2+} or *. After it, ! ? = make the heaps all different, not all equal, all equal.\n",
-        built_in: Some(BuiltIn { rules: &coded::OctalRules, params: ["code", "n"], least_arity: 2 }),
+        built_in: Some(BuiltIn {
+            rules: &coded::OctalRules,
+            params: ["code", "n"],
+            least_arity: 2,
+        }),
         solver: None,
     },
     written!("wythoff", linked::Wythoff),
@@ -67,7 +73,11 @@ pub(crate) const ENTRIES: &[Entry] = &[
                # Source: Berlekamp, Conway and Guy, Winning Ways.\n\
                # Built in, as turning(\"1-3\", i). After a count: C consecutive, C(n) within n coins, E equally spaced,\n\
                # S symmetric, F with the first coin.\n",
-        built_in: Some(BuiltIn { rules: &turning::TurningRules, params: ["code", "i"], least_arity: 2 }),
+        built_in: Some(BuiltIn {
+            rules: &turning::TurningRules,
+            params: ["code", "i"],
+            least_arity: 2,
+        }),
         solver: Some(|| Box::<turning::Turning>::default()),
     },
     written!("block", block::Block),
@@ -78,7 +88,11 @@ pub(crate) const ENTRIES: &[Entry] = &[
         text: "# Place a domino on two free cells that share a side.\n\
                # Source: Gardner, 1974.\n\
                # Built in, as cram(rows, columns) or cram(\"..#/...\"), where # is a cell that is taken.\n",
-        built_in: Some(BuiltIn { rules: &boards::CramRules, params: ["rows", "columns"], least_arity: 1 }),
+        built_in: Some(BuiltIn {
+            rules: &boards::CramRules,
+            params: ["rows", "columns"],
+            least_arity: 1,
+        }),
         solver: Some(|| Box::<boards::Cram>::default()),
     },
     Entry {
@@ -86,7 +100,11 @@ pub(crate) const ENTRIES: &[Entry] = &[
         text: "# Eat a square and all below it and to its right. The poisoned first square cannot be taken.\n\
                # Source: Gale, 1974.\n\
                # Built in, as chomp(rows, columns) or chomp([4, 4, 2]), which lists the lengths of the rows.\n",
-        built_in: Some(BuiltIn { rules: &boards::ChompRules, params: ["rows", "columns"], least_arity: 1 }),
+        built_in: Some(BuiltIn {
+            rules: &boards::ChompRules,
+            params: ["rows", "columns"],
+            least_arity: 1,
+        }),
         solver: Some(|| Box::<boards::Chomp>::default()),
     },
     written!("hackenbush", boards::Hackenbush::default()),
@@ -99,7 +117,11 @@ impl Entry {
     }
 
     pub(crate) fn description(&self) -> &'static str {
-        self.text.lines().next().unwrap_or("").trim_start_matches("# ")
+        self.text
+            .lines()
+            .next()
+            .unwrap_or("")
+            .trim_start_matches("# ")
     }
 }
 
@@ -117,7 +139,11 @@ pub(crate) fn native(program: &Program, game: GameId) -> Option<Box<dyn Native>>
 }
 
 /// Whether every line of play from the component is known to end. `false` means only that this is not known.
-pub(crate) fn surely_ends(program: &Program, component: &Component, budget: &Budget) -> Result<bool> {
+pub(crate) fn surely_ends(
+    program: &Program,
+    component: &Component,
+    budget: &Budget,
+) -> Result<bool> {
     Ok(match program.game(component.game).name.as_str() {
         _ if program.is_user_game(component.game) => always_ends(program, component),
         "graph" => false,
@@ -132,7 +158,13 @@ pub(crate) fn surely_ends(program: &Program, component: &Component, budget: &Bud
 /// The rows of a picture of the piece, if it is a board.
 pub(crate) fn drawing(program: &Program, piece: &Piece) -> Option<Vec<String>> {
     match piece {
-        Piece::Board(board) => Some(board.coins.draw(board.marks).map(|row| text::joined(row.chars(), " ")).collect()),
+        Piece::Board(board) => Some(
+            board
+                .coins
+                .draw(board.marks)
+                .map(|row| text::joined(row.chars(), " "))
+                .collect(),
+        ),
         Piece::One(component) => native(program, component.game)?.drawing(&component.args),
         Piece::Run(_) => None,
     }
@@ -142,26 +174,53 @@ pub(crate) fn drawing(program: &Program, piece: &Piece) -> Option<Vec<String>> {
 pub(crate) fn program() -> Result<Program> {
     let mut program = Program::default();
     let mut texts = Vec::new();
-    for &Entry { name, text, ref built_in, .. } in ENTRIES {
-        let &Some(BuiltIn { rules, params, least_arity }) = built_in else {
+    for &Entry {
+        name,
+        text,
+        ref built_in,
+        ..
+    } in ENTRIES
+    {
+        let &Some(BuiltIn {
+            rules,
+            params,
+            least_arity,
+        }) = built_in
+        else {
             texts.push(Text::closed(format!("{name}.game"), text));
             continue;
         };
         let params = params.map(String::from).to_vec();
         let id = GameId(program.game_count() as u32);
-        let global = Global::Game { id, params: params.clone(), least_arity, file_form: FileForm::Integers };
+        let global = Global::Game {
+            id,
+            params: params.clone(),
+            least_arity,
+            file_form: FileForm::Integers,
+        };
         program.globals.insert(name.into(), global);
         let rules = Rules::Native(rules);
-        program.add_game(Game { name: name.into(), params, misere: false, law: None, rules });
+        program.add_game(Game {
+            name: name.into(),
+            params,
+            misere: false,
+            law: None,
+            rules,
+        });
     }
     lang::load(&mut program, &texts, &Budget::unlimited())?;
-    for (name, form) in [("cram", FileForm::Drawing), ("hackenbush", FileForm::Pairs), ("graph", FileForm::Pairs)] {
+    for (name, form) in [
+        ("cram", FileForm::Drawing),
+        ("hackenbush", FileForm::Pairs),
+        ("graph", FileForm::Pairs),
+    ] {
         if let Some(Global::Game { file_form, .. }) = program.globals.get_mut(name) {
             *file_form = form;
         }
     }
     program.seal();
-    program.run_form =
-        nim(&program).zip(program.catalogue_game("quarry")).map(|(member, whole)| RunForm { member, whole });
+    program.run_form = nim(&program)
+        .zip(program.catalogue_game("quarry"))
+        .map(|(member, whole)| RunForm { member, whole });
     Ok(program)
 }

@@ -28,7 +28,11 @@ impl Native for TurningTurtles {
     }
 
     fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
-        Ok(Some(if target.is_zero() { Vec::new() } else { vec![component([target.0.clone()])] }))
+        Ok(Some(if target.is_zero() {
+            Vec::new()
+        } else {
+            vec![component([target.0.clone()])]
+        }))
     }
 
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
@@ -54,7 +58,9 @@ impl Native for MockTurtles {
 
     fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
         let index = args[0].int()? - 1;
-        Ok(Some(Nimber(&index * 2 + i64::from(index.popcount().is_multiple_of(2)))))
+        Ok(Some(Nimber(
+            &index * 2 + i64::from(index.popcount().is_multiple_of(2)),
+        )))
     }
 
     fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
@@ -63,14 +69,21 @@ impl Native for MockTurtles {
             Some(top) if target.0.popcount().is_multiple_of(2) => vec![&target.0 ^ &top, top],
             Some(_) => vec![target.0.clone()],
         };
-        Ok(Some(values.into_iter().map(|value| component([value / 2 + 1])).collect()))
+        Ok(Some(
+            values
+                .into_iter()
+                .map(|value| component([value / 2 + 1]))
+                .collect(),
+        ))
     }
 
     /// Each value has an odd count of ones, which settles the last bit of their xor.
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
         let coins = (end - 1).max(Int::ZERO);
         let indices = coins.xor_below();
-        Some(Nimber(&indices * 2 + i64::from(coins.is_odd() != (indices.popcount() % 2 == 1))))
+        Some(Nimber(
+            &indices * 2 + i64::from(coins.is_odd() != (indices.popcount() % 2 == 1)),
+        ))
     }
 }
 
@@ -90,16 +103,34 @@ impl<N: Native> Native for Padded<N> {
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
         let coin = args[0].int()? - self.spare;
-        if coin > 0 { self.at_most.value(&[coin.into()], budget) } else { Ok(Some(Nimber::ZERO)) }
+        if coin > 0 {
+            self.at_most.value(&[coin.into()], budget)
+        } else {
+            Ok(Some(Nimber::ZERO))
+        }
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let from = args[0].int()? - self.spare;
-        let Some(turned) = self.at_most.reach(&[from.into()], target, budget)? else { return Ok(None) };
+        let Some(turned) = self.at_most.reach(&[from.into()], target, budget)? else {
+            return Ok(None);
+        };
         budget.reserve(self.spare as u64, size_of::<Term>())?;
         let padding = (1..=self.spare - turned.len() as i64).map(|coin| Ok(coin.into()));
-        let coins = padding.chain(turned.iter().map(|coin| coin[0].int().map(|coin| coin + self.spare)));
-        coins.map(|coin| coin.map(|coin| component([coin]))).collect::<Result<_>>().map(Some)
+        let coins = padding.chain(
+            turned
+                .iter()
+                .map(|coin| coin[0].int().map(|coin| coin + self.spare)),
+        );
+        coins
+            .map(|coin| coin.map(|coin| component([coin])))
+            .collect::<Result<_>>()
+            .map(Some)
     }
 }
 
@@ -112,12 +143,16 @@ impl Native for Motley {
     }
 
     fn value(&mut self, args: &[Value], _: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(Nimber(Int::ONE.shift_left((args[0].int()? - 1).saturate())?)))
+        Ok(Some(Nimber(
+            Int::ONE.shift_left((args[0].int()? - 1).saturate())?,
+        )))
     }
 
     fn reach(&mut self, _: &[Value], target: &Nimber, _: &Budget) -> Result<Option<Leaves>> {
         let bits = (0..target.0.bit_length()).filter(|&bit| target.0.bit(bit));
-        Ok(Some(bits.map(|bit| component([Int::from(bit + 1)])).collect()))
+        Ok(Some(
+            bits.map(|bit| component([Int::from(bit + 1)])).collect(),
+        ))
     }
 }
 
@@ -146,9 +181,15 @@ pub(super) fn run_start(coin: &Int, target: &Int) -> Int {
 
 /// The components whose argument in `slot` runs from `first` up to, but not including, `end`.
 pub(super) fn span(template: &Component, slot: usize, first: &Int, end: &Int) -> Option<Term> {
-    Run { template: template.clone(), slot, first: first.clone(), step: Int::ONE, count: end - first }
-        .into_piece()
-        .map(Term::from)
+    Run {
+        template: template.clone(),
+        slot,
+        first: first.clone(),
+        step: Int::ONE,
+        count: end - first,
+    }
+    .into_piece()
+    .map(Term::from)
 }
 
 impl Native for Ruler {
@@ -164,9 +205,18 @@ impl Native for Ruler {
         Ok(Some(Nimber(args[0].int()?.lowbit())))
     }
 
-    fn move_to(&mut self, from: &Component, target: &Nimber, _: &Budget) -> Result<Option<Position>> {
+    fn move_to(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &Budget,
+    ) -> Result<Option<Position>> {
         let coin = from.args[0].int()?;
-        Ok(Some(span(from, 0, &run_start(coin, &target.0), coin).into_iter().collect()))
+        Ok(Some(
+            span(from, 0, &run_start(coin, &target.0), coin)
+                .into_iter()
+                .collect(),
+        ))
     }
 
     fn xor_below(&self, end: &Int) -> Option<Nimber> {

@@ -79,6 +79,13 @@ impl Native for Lasker {
     fn xor_below(&self, end: &Int) -> Option<Nimber> {
         // The swaps only reorder the values below `end`, unless they swap the last heap with `end` itself.
         let half_swapped = !end.is_zero() && (end % 4).is_zero();
-        Some(Nimber(end.xor_below() ^ if half_swapped { end ^ (end - 1) } else { Int::ZERO }))
+        Some(Nimber(
+            end.xor_below()
+                ^ if half_swapped {
+                    end ^ (end - 1)
+                } else {
+                    Int::ZERO
+                },
+        ))
     }
 }

@@ -11,8 +11,18 @@ fn ordered(args: &[Value]) -> Result<(Int, Int, impl Fn(Int, Int) -> Leaves + us
     let x = args[0].int()?.clone();
     let y = args[1].int()?.clone();
     let swapped = x > y;
-    let restore = move |small, large| vec![component(if swapped { [large, small] } else { [small, large] })];
-    Ok(if swapped { (y, x, restore) } else { (x, y, restore) })
+    let restore = move |small, large| {
+        vec![component(if swapped {
+            [large, small]
+        } else {
+            [small, large]
+        })]
+    };
+    Ok(if swapped {
+        (y, x, restore)
+    } else {
+        (x, y, restore)
+    })
 }
 
 pub(super) struct Wythoff;
@@ -36,11 +46,18 @@ impl Native for Wythoff {
             if diagonal == small {
                 return Ok(Some(OutcomeClass::Lost));
             }
-            return Ok(Some(OutcomeClass::WonBy(restore(diagonal.clone(), diagonal + gap))));
+            return Ok(Some(OutcomeClass::WonBy(restore(
+                diagonal.clone(),
+                diagonal + gap,
+            ))));
         }
         // The smaller heap stays, and the larger is lowered to its partner in a lost position.
         let below = golden(&small, budget)? - &small;
-        let partner = if golden(&(&below + 1), budget)? == small { &small + below + 1 } else { below };
+        let partner = if golden(&(&below + 1), budget)? == small {
+            &small + below + 1
+        } else {
+            below
+        };
         Ok(Some(OutcomeClass::WonBy(restore(small, partner))))
     }
 }
@@ -60,7 +77,11 @@ fn euclid_value(small: &Int, large: &Int, budget: &Budget) -> Result<Int> {
     }
     let mut value = Int::ZERO;
     for quotient in quotients.into_iter().rev() {
-        value = if quotient <= value { quotient - 1 } else { quotient };
+        value = if quotient <= value {
+            quotient - 1
+        } else {
+            quotient
+        };
     }
     Ok(value)
 }
@@ -75,11 +96,20 @@ impl Native for Euclid {
         Ok(Some(Nimber(euclid_value(&small, &large, budget)?)))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let (small, large, restore) = ordered(args)?;
         let rest = large % &small;
         let below = euclid_value(&rest, &small, budget)?;
-        let multiple = if target.0 == below { Int::ZERO } else { &target.0 + i64::from(target.0 < below) };
+        let multiple = if target.0 == below {
+            Int::ZERO
+        } else {
+            &target.0 + i64::from(target.0 < below)
+        };
         Ok(Some(restore(small.clone(), rest + multiple * small)))
     }
 }
@@ -111,7 +141,10 @@ impl Native for Fibonacci {
         if rest.is_zero() || term > *limit {
             return Ok(Some(OutcomeClass::Lost));
         }
-        Ok(Some(OutcomeClass::WonBy(vec![component([heap - &term, term * 2])])))
+        Ok(Some(OutcomeClass::WonBy(vec![component([
+            heap - &term,
+            term * 2,
+        ])])))
     }
 }
 
@@ -123,13 +156,27 @@ impl Native for Staircase {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(Nimber(args[0].ints(budget)?.iter().step_by(2).fold(Int::ZERO, |sum, tokens| sum ^ tokens))))
+        Ok(Some(Nimber(
+            args[0]
+                .ints(budget)?
+                .iter()
+                .step_by(2)
+                .fold(Int::ZERO, |sum, tokens| sum ^ tokens),
+        )))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let mut steps = args[0].ints(budget)?;
         let change = &self.value(args, budget)?.unwrap_or_default().0 ^ &target.0;
-        let Some(step) = (0..steps.len()).step_by(2).find(|&step| &steps[step] ^ &change < steps[step]) else {
+        let Some(step) = (0..steps.len())
+            .step_by(2)
+            .find(|&step| &steps[step] ^ &change < steps[step])
+        else {
             return Ok(None);
         };
         let moved = &steps[step] - (&steps[step] ^ change);
@@ -155,13 +202,20 @@ impl Native for Moore {
         Ok(match most {
             Int::Small(0) => Some(Int::ZERO),
             Int::Small(1) => Some(heaps.iter().fold(Int::ZERO, |sum, heap| sum ^ heap)),
-            _ if *most >= heaps.len() as i64 => Some(heaps.iter().fold(Int::ZERO, |sum, heap| sum + heap)),
+            _ if *most >= heaps.len() as i64 => {
+                Some(heaps.iter().fold(Int::ZERO, |sum, heap| sum + heap))
+            }
             _ => None,
         }
         .map(Nimber))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let mut heaps = args[0].ints(budget)?;
         let value = self.value(args, budget)?.unwrap_or_default().0;
         if *args[1].int()? == 1 {
@@ -176,7 +230,9 @@ impl Native for Moore {
                 left = left - &*heap;
             }
         }
-        Ok(Some(vec![[Value::integers(heaps)?, args[1].clone()].into()]))
+        Ok(Some(vec![
+            [Value::integers(heaps)?, args[1].clone()].into(),
+        ]))
     }
 
     /// A position is lost when each bit is set in a multiple of k + 1 heaps. From the top bit down, a heap that has been
@@ -187,11 +243,19 @@ impl Native for Moore {
         let mut lowered = vec![false; heaps.len()];
         for bit in (0..heaps.iter().map(Int::bit_length).max().unwrap_or(0)).rev() {
             budget.spend(heaps.len() as u64 * (1 + bit / 64))?;
-            let ones = heaps.iter().zip(&lowered).filter(|(heap, lowered)| !**lowered && heap.bit(bit)).count() as u64;
+            let ones = heaps
+                .iter()
+                .zip(&lowered)
+                .filter(|(heap, lowered)| !**lowered && heap.bit(bit))
+                .count() as u64;
             let excess = ones % modulus;
             let free = lowered.iter().filter(|&&lowered| lowered).count() as u64;
             let lacking = (modulus - excess) % modulus;
-            let (mut to_set, mut to_lower) = if lacking <= free { (lacking, 0) } else { (0, excess) };
+            let (mut to_set, mut to_lower) = if lacking <= free {
+                (lacking, 0)
+            } else {
+                (0, excess)
+            };
             for (heap, lowered) in heaps.iter_mut().zip(&mut lowered) {
                 if *lowered && to_set > 0 {
                     *heap = &*heap | Int::power_of_two(bit);
@@ -204,6 +268,10 @@ impl Native for Moore {
             }
         }
         let after = vec![[Value::integers(heaps)?, args[1].clone()].into()];
-        Ok(Some(if lowered.contains(&true) { OutcomeClass::WonBy(after) } else { OutcomeClass::Lost }))
+        Ok(Some(if lowered.contains(&true) {
+            OutcomeClass::WonBy(after)
+        } else {
+            OutcomeClass::Lost
+        }))
     }
 }

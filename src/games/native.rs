@@ -26,13 +26,25 @@ pub(crate) trait Native: Send {
     }
 
     /// A move to the value `target`, which is less than the value. `None` leaves the search for one to the rules.
-    fn reach(&mut self, _args: &[Value], _target: &Nimber, _budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        _args: &[Value],
+        _target: &Nimber,
+        _budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         Ok(None)
     }
 
     /// Like [`Native::reach`], for games whose moves leave more components than could be listed one by one.
-    fn move_to(&mut self, from: &Component, target: &Nimber, budget: &Budget) -> Result<Option<Position>> {
-        Ok(self.reach(&from.args, target, budget)?.map(|leaves| position(from.game, leaves)))
+    fn move_to(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Position>> {
+        Ok(self
+            .reach(&from.args, target, budget)?
+            .map(|leaves| position(from.game, leaves)))
     }
 
     /// Every option, where that is quicker than running the rules.
@@ -75,7 +87,12 @@ pub(crate) trait Native: Send {
 
     /// For a game with a [`Native::board_value`], the coins of a move that changes that value by xor `total`. It is
     /// `None` if they are too many to list.
-    fn board_move(&self, _coins: &Coins, _total: &Nimber, _budget: &Budget) -> Result<Option<Vec<[usize; 2]>>> {
+    fn board_move(
+        &self,
+        _coins: &Coins,
+        _total: &Nimber,
+        _budget: &Budget,
+    ) -> Result<Option<Vec<[usize; 2]>>> {
         Ok(None)
     }
 
@@ -87,7 +104,10 @@ pub(crate) trait Native: Send {
 
 /// The sum of `leaves` as components of `game`.
 pub(crate) fn position(game: GameId, leaves: Leaves) -> Position {
-    leaves.into_iter().map(|args| Component { game, args }.into()).collect()
+    leaves
+        .into_iter()
+        .map(|args| Component { game, args }.into())
+        .collect()
 }
 
 /// One component with these integer arguments.

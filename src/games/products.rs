@@ -26,14 +26,28 @@ impl Native for Corners {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(Nimber(nim_mul(&(args[0].int()? - 1), &(args[1].int()? - 1), budget)?)))
+        Ok(Some(Nimber(nim_mul(
+            &(args[0].int()? - 1),
+            &(args[1].int()? - 1),
+            budget,
+        )?)))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let i = args[0].int()?;
         let j = args[1].int()?;
-        Ok(lower_factors([i - 1, j - 1], target, budget)?
-            .map(|[a, b]| [[&a + 1, &b + 1], [a + 1, j.clone()], [i.clone(), b + 1]].map(component).into()))
+        Ok(
+            lower_factors([i - 1, j - 1], target, budget)?.map(|[a, b]| {
+                [[&a + 1, &b + 1], [a + 1, j.clone()], [i.clone(), b + 1]]
+                    .map(component)
+                    .into()
+            }),
+        )
     }
 }
 
@@ -50,15 +64,26 @@ impl Native for Rugs {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(Nimber(nim_mul(&args[0].int()?.lowbit(), &args[1].int()?.lowbit(), budget)?)))
+        Ok(Some(Nimber(nim_mul(
+            &args[0].int()?.lowbit(),
+            &args[1].int()?.lowbit(),
+            budget,
+        )?)))
     }
 
-    fn move_to(&mut self, from: &Component, target: &Nimber, budget: &Budget) -> Result<Option<Position>> {
+    fn move_to(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Position>> {
         if target.is_zero() {
             return Ok(Some(Vec::new()));
         }
         let last = [from.args[0].int()?, from.args[1].int()?];
-        let Some(values) = lower_factors(last.map(Int::lowbit), target, budget)? else { return Ok(None) };
+        let Some(values) = lower_factors(last.map(Int::lowbit), target, budget)? else {
+            return Ok(None);
+        };
         let first = [0, 1].map(|axis| run_start(last[axis], &values[axis]));
         let short = usize::from(last[0] - &first[0] > last[1] - &first[1]);
         let long = 1 - short;
@@ -68,7 +93,12 @@ impl Native for Rugs {
         }
         let mut rug = Vec::new();
         for line in 0..lines.saturate() {
-            rug.extend(span(&from.with(short, &first[short] + Int::from(line)), long, &first[long], &(last[long] + 1)));
+            rug.extend(span(
+                &from.with(short, &first[short] + Int::from(line)),
+                long,
+                &first[long],
+                &(last[long] + 1),
+            ));
         }
         // The last line stops short of the coin that is moved from.
         rug.extend(span(from, long, &first[long], last[long]));
@@ -110,19 +140,32 @@ fn factorise(product: &Int, i: u64, j: u64, budget: &Budget) -> Result<Option<[I
     let fermat = Int::power_of_two(half);
     let high = product / &fermat;
     let low = product % &fermat;
-    let divide = |dividend: &Int, divisor: &Int| solve_linear(half, dividend, |x| nim_mul(x, divisor, budget), budget);
+    let divide = |dividend: &Int, divisor: &Int| {
+        solve_linear(half, dividend, |x| nim_mul(x, divisor, budget), budget)
+    };
     if j < half {
-        let Some([u, v]) = factorise(&high, i - half, j, budget)? else { return Ok(None) };
+        let Some([u, v]) = factorise(&high, i - half, j, budget)? else {
+            return Ok(None);
+        };
         return Ok(divide(&low, &v)?.map(|below| [u * &fermat + below, v]));
     }
     // With the high halves u and v chosen, the low halves u s and v r need s + r and s r to have given values.
     let random = &mut fastrand::Rng::with_seed(0);
     for _ in 0..TRIES {
-        let [u, v] = [i, j].map(|top| Int::power_of_two(top - half)).map(|least| least.random_below(random) + least);
+        let [u, v] = [i, j]
+            .map(|top| Int::power_of_two(top - half))
+            .map(|least| least.random_below(random) + least);
         let scale = nim_mul(&u, &v, budget)?;
-        let (Some(high), Some(low)) = (divide(&high, &scale)?, divide(&low, &scale)?) else { continue };
+        let (Some(high), Some(low)) = (divide(&high, &scale)?, divide(&low, &scale)?) else {
+            continue;
+        };
         let sum = high ^ 1;
-        if let Some(s) = solve_linear(half, &(low ^ (&fermat / 2)), |s| nim_mul(s, &(s ^ &sum), budget), budget)? {
+        if let Some(s) = solve_linear(
+            half,
+            &(low ^ (&fermat / 2)),
+            |s| nim_mul(s, &(s ^ &sum), budget),
+            budget,
+        )? {
             let below = [nim_mul(&u, &s, budget)?, nim_mul(&v, &(s ^ sum), budget)?];
             return Ok(Some([u * &fermat + &below[0], v * &fermat + &below[1]]));
         }
@@ -131,7 +174,12 @@ fn factorise(product: &Int, i: u64, j: u64, budget: &Budget) -> Result<Option<[I
 }
 
 /// Some x of `bits` bits that `map` sends to `image`, by Gaussian elimination. The map is linear over xor.
-fn solve_linear(bits: u64, image: &Int, map: impl Fn(&Int) -> Result<Int>, budget: &Budget) -> Result<Option<Int>> {
+fn solve_linear(
+    bits: u64,
+    image: &Int,
+    map: impl Fn(&Int) -> Result<Int>,
+    budget: &Budget,
+) -> Result<Option<Int>> {
     budget.reserve(bits * bits / 4, 1)?;
     let mut basis: Vec<[Int; 2]> = Vec::new();
     let reduce = |basis: &[[Int; 2]], mut image: Int, mut source: Int| {

@@ -24,7 +24,11 @@ pub(crate) fn heap_with_bit(first: &Int, count: &Int, bit: u64) -> Option<Int> {
     if bit >= end.bit_length() {
         return None;
     }
-    let heap = if first.bit(bit) { first.clone() } else { (first.shift_right(bit) + 1) * Int::power_of_two(bit) };
+    let heap = if first.bit(bit) {
+        first.clone()
+    } else {
+        (first.shift_right(bit) + 1) * Int::power_of_two(bit)
+    };
     (heap < end).then_some(heap)
 }
 
@@ -39,7 +43,11 @@ fn with_bit_below(end: &Int, bit: u64) -> Int {
         return Int::ZERO;
     }
     let half = Int::power_of_two(bit);
-    let partial = if end.bit(bit) { end & (&half - 1) } else { Int::ZERO };
+    let partial = if end.bit(bit) {
+        end & (&half - 1)
+    } else {
+        Int::ZERO
+    };
     end.shift_right(bit + 1) * half + partial
 }
 
@@ -49,8 +57,16 @@ mod tests {
 
     #[test]
     fn closed_forms_agree_with_a_loop_over_the_heaps() {
-        let bases = [Int::ZERO, Int::power_of_two(63) - 20, Int::power_of_two(64) - 20, Int::power_of_two(130) - 20];
-        for first in bases.iter().flat_map(|base| (0..24).map(move |offset| base + offset)) {
+        let bases = [
+            Int::ZERO,
+            Int::power_of_two(63) - 20,
+            Int::power_of_two(64) - 20,
+            Int::power_of_two(130) - 20,
+        ];
+        for first in bases
+            .iter()
+            .flat_map(|base| (0..24).map(move |offset| base + offset))
+        {
             for length in 0..24 {
                 let count = Int::from(length);
                 let heaps = (0..length).map(|index: i64| &first + index);
@@ -62,7 +78,10 @@ mod tests {
                 for bit in [0, 1, 2, 3, 4, 5, 62, 63, 64, 129, 130, u64::MAX] {
                     let holders: Vec<Int> = heaps.clone().filter(|heap| heap.bit(bit)).collect();
                     assert_eq!(heap_with_bit(&first, &count, bit).as_ref(), holders.first());
-                    assert_eq!(count_with_bit(&first, &count, bit), Int::from(holders.len()));
+                    assert_eq!(
+                        count_with_bit(&first, &count, bit),
+                        Int::from(holders.len())
+                    );
                 }
             }
         }

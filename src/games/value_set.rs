@@ -40,9 +40,16 @@ impl ValueSet {
 
     /// Frees the storage above the largest member, and gives the least number above every member.
     pub(super) fn trim(&mut self) -> u64 {
-        self.0.truncate(self.0.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1));
+        self.0.truncate(
+            self.0
+                .iter()
+                .rposition(|&word| word != 0)
+                .map_or(0, |last| last + 1),
+        );
         self.0.shrink_to_fit();
-        self.0.last().map_or(0, |last| 64 * self.words() - u64::from(last.leading_zeros()))
+        self.0.last().map_or(0, |last| {
+            64 * self.words() - u64::from(last.leading_zeros())
+        })
     }
 
     /// Adds `member xor mask` for each member of `other`. Results below `least` may be left out.
@@ -52,7 +59,12 @@ impl ValueSet {
         }
         let far = (mask / 64) as usize;
         // An xor is no larger than a sum.
-        let length = other.0.len().max(far + 1).next_power_of_two().min(other.0.len() + far);
+        let length = other
+            .0
+            .len()
+            .max(far + 1)
+            .next_power_of_two()
+            .min(other.0.len() + far);
         if length < LANES {
             self.0.resize(self.0.len().max(length), 0);
             for (index, united) in self.0[..length].iter_mut().enumerate() {
@@ -60,13 +72,23 @@ impl ValueSet {
             }
             return;
         }
-        self.0.resize(self.0.len().max(length.next_multiple_of(LANES)), 0);
-        unite_lanes(vectors(), &mut self.0, &other.0, mask, (least / 64) as usize / LANES..length.div_ceil(LANES));
+        self.0
+            .resize(self.0.len().max(length.next_multiple_of(LANES)), 0);
+        unite_lanes(
+            vectors(),
+            &mut self.0,
+            &other.0,
+            mask,
+            (least / 64) as usize / LANES..length.div_ceil(LANES),
+        );
     }
 
     pub(super) fn unite(&mut self, other: &Self) {
         self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(word, more)| *word |= more);
     }
 }
 
@@ -75,7 +97,11 @@ impl ValueSet {
 fn permuted<const N: usize>(mut words: [u64; N], mask: u64) -> [u64; N] {
     // Each bit of the mask swaps neighbouring runs of that many bits.
     for run in [1, 2, 4, 8, 16, 32] {
-        let low = if mask & run == 0 { 0 } else { u64::MAX / ((1 << run) + 1) };
+        let low = if mask & run == 0 {
+            0
+        } else {
+            u64::MAX / ((1 << run) + 1)
+        };
         for word in &mut words {
             let moved = (*word ^ *word >> run) & low;
             *word ^= moved | moved << run;
@@ -118,7 +144,9 @@ mod tests {
             let other = ValueSet((0..random.usize(1..30)).map(|_| random.u64(..)).collect());
             let mask = random.u64(..2048);
             let mut expected = ValueSet(vec![0; 32]);
-            (0..2048).filter(|&value| other.contains(value)).for_each(|value| expected.insert(value ^ mask));
+            (0..2048)
+                .filter(|&value| other.contains(value))
+                .for_each(|value| expected.insert(value ^ mask));
             let mut united = ValueSet::default();
             united.unite_xor(&other, mask, 0);
             assert!((0..4096).all(|value| united.contains(value) == expected.contains(value)));

@@ -19,7 +19,10 @@ impl Node {
     /// Each of its [comparisons](Self::comparisons), with its two sides.
     pub(crate) fn links(&self) -> impl Iterator<Item = Self> {
         let link = |(&op, sides): (&Binary, &[Self])| Self::built(Op::Binary(op), sides.to_vec());
-        self.comparisons().iter().zip(self.args.windows(2)).map(link)
+        self.comparisons()
+            .iter()
+            .zip(self.args.windows(2))
+            .map(link)
     }
 
     /// The first and the last number of a range that is written as one.
@@ -34,7 +37,10 @@ impl Node {
     /// A node with no place in any text.
     pub(crate) fn built(op: Op, args: Vec<Self>) -> Self {
         let node = Self::new(op, args, Span::NOWHERE);
-        Self { ty: node.inferred(), ..node }
+        Self {
+            ty: node.inferred(),
+            ..node
+        }
     }
 
     pub(crate) fn slot(slot: usize) -> Self {
@@ -50,7 +56,11 @@ impl Node {
     }
 
     pub(crate) fn as_truth(&self) -> Option<bool> {
-        if let Op::Const(Value::Bool(holds)) = self.op { Some(holds) } else { None }
+        if let Op::Const(Value::Bool(holds)) = self.op {
+            Some(holds)
+        } else {
+            None
+        }
     }
 
     /// Exactly this operation, with nothing simplified.
@@ -112,7 +122,10 @@ impl Node {
     pub(crate) fn of(self, argument: Self, name: &str) -> Self {
         let uses = self.count(|node| matches!(node.op, Op::Slot(_)));
         if self.recurs() || uses > 1 && argument.size() > 3 {
-            return Self::apply(Function::built(name, vec!["k".into()], self), vec![argument]);
+            return Self::apply(
+                Function::built(name, vec!["k".into()], self),
+                vec![argument],
+            );
         }
         self.with(&[argument])
     }
@@ -122,8 +135,16 @@ impl Node {
         if let Op::Slot(index) = self.op {
             return args[index].clone();
         }
-        let replaced = Self::built(self.op, self.args.into_iter().map(|child| child.with(args)).collect());
-        replaced.into_sides().map_or_else(|other| other, |(op, left, right)| left.join(op, right))
+        let replaced = Self::built(
+            self.op,
+            self.args
+                .into_iter()
+                .map(|child| child.with(args))
+                .collect(),
+        );
+        replaced
+            .into_sides()
+            .map_or_else(|other| other, |(op, left, right)| left.join(op, right))
     }
 
     /// The node with the variables that have a meaning replaced, and nothing simplified.
@@ -136,11 +157,19 @@ impl Node {
 
     /// The node with `new` wherever it has `old`.
     pub(crate) fn replacing(&self, old: &Self, new: &Self) -> Self {
-        if self == old { new.clone() } else { self.with_args(self.args.iter().map(|arg| arg.replacing(old, new))) }
+        if self == old {
+            new.clone()
+        } else {
+            self.with_args(self.args.iter().map(|arg| arg.replacing(old, new)))
+        }
     }
 
     fn with_args(&self, args: impl Iterator<Item = Self>) -> Self {
-        Self { op: self.op.clone(), args: args.collect(), ..*self }
+        Self {
+            op: self.op.clone(),
+            args: args.collect(),
+            ..*self
+        }
     }
 
     /// How much there is to read, by which laws are ranked. A function from the library counts as a few words.
@@ -160,15 +189,20 @@ impl Node {
     /// A penalty on top of [`Node::size`] for parts that are short but hard to understand: roots, bit functions of a
     /// changed lowest bit, and divisions that involve functions or differences.
     pub(crate) fn obscurity(&self) -> usize {
-        let involved =
-            |node: &Self| matches!(node.op, Op::Unary(_) | Op::Apply(_) | Op::Binary(Binary::Subtract | Binary::Power));
+        let involved = |node: &Self| {
+            matches!(
+                node.op,
+                Op::Unary(_) | Op::Apply(_) | Op::Binary(Binary::Subtract | Binary::Power)
+            )
+        };
         3 * self.count(|node| match node.op {
             Op::Binary(Binary::Divide | Binary::Remainder) => {
                 node.args[1].as_int().is_none() && node.count(involved) > 0
             }
             Op::Unary(Unary::Isqrt | Unary::Popcount) => node.args[0].size() > 1,
             Op::Unary(Unary::Lowbit | Unary::Bitlen) => {
-                node.args[0].count(|part| part.op == Op::Unary(Unary::Lowbit)) > 0 && node.args[0].size() > 2
+                node.args[0].count(|part| part.op == Op::Unary(Unary::Lowbit)) > 0
+                    && node.args[0].size() > 2
             }
             _ => false,
         })
@@ -179,42 +213,74 @@ impl Node {
         use Binary::{Add, Divide, Multiply, Remainder, Subtract, Xor};
         let right = right.into();
         match (self.as_int(), op, right.as_int()) {
-            (_, Add | Subtract | Xor, Some(Int::Small(0))) | (_, Multiply | Divide, Some(Int::Small(1))) => self,
+            (_, Add | Subtract | Xor, Some(Int::Small(0)))
+            | (_, Multiply | Divide, Some(Int::Small(1))) => self,
             (Some(Int::Small(0)), Add | Xor, _) | (Some(Int::Small(1)), Multiply, _) => right,
             (_, Multiply, Some(Int::Small(0))) | (_, Remainder, Some(Int::Small(1))) => 0.into(),
             (Some(left), Add, Some(right)) => Self::constant(left + right),
             (Some(left), Subtract, Some(right)) => Self::constant(left - right),
-            (_, Add | Subtract, Some(amount)) => self.shifted(if op == Add { amount.clone() } else { -amount }),
+            (_, Add | Subtract, Some(amount)) => {
+                self.shifted(if op == Add { amount.clone() } else { -amount })
+            }
             (_, Multiply, Some(_)) => Self::binary(op, right, self),
-            (_, Subtract, _) if let Some(divisor) = right.multiple_below(&self) => self % divisor.clone(),
+            (_, Subtract, _) if let Some(divisor) = right.multiple_below(&self) => {
+                self % divisor.clone()
+            }
             _ => Self::binary(op, self, right),
         }
     }
 
     /// The divisor `d`, if this is `number / d * d` with the factors in either order.
     fn multiple_below(&self, number: &Self) -> Option<&Self> {
-        let (Binary::Multiply, left, right) = self.sides()? else { return None };
-        let fits = |&(quotient, divisor): &(&Self, &Self)| quotient.sides() == Some((Binary::Divide, number, divisor));
-        [(left, right), (right, left)].into_iter().find(fits).map(|(_, divisor)| divisor)
+        let (Binary::Multiply, left, right) = self.sides()? else {
+            return None;
+        };
+        let fits = |&(quotient, divisor): &(&Self, &Self)| {
+            quotient.sides() == Some((Binary::Divide, number, divisor))
+        };
+        [(left, right), (right, left)]
+            .into_iter()
+            .find(fits)
+            .map(|(_, divisor)| divisor)
     }
 
     fn shifted(self, amount: Int) -> Self {
         if let Some((op @ (Binary::Add | Binary::Subtract), inner, earlier)) = self.sides()
             && let Some(earlier) = earlier.as_int()
         {
-            return inner.clone() + Self::constant(if op == Binary::Add { amount + earlier } else { amount - earlier });
+            return inner.clone()
+                + Self::constant(if op == Binary::Add {
+                    amount + earlier
+                } else {
+                    amount - earlier
+                });
         }
-        let op = if amount.is_negative() { Binary::Subtract } else { Binary::Add };
+        let op = if amount.is_negative() {
+            Binary::Subtract
+        } else {
+            Binary::Add
+        };
         Self::binary(op, self, Self::constant(amount.abs()))
     }
 
     /// The sum of multiples of the terms and a constant, with what is subtracted last.
     pub(crate) fn linear(terms: impl IntoIterator<Item = (i64, Self)>, constant: i64) -> Self {
-        let (added, taken): (Vec<_>, Vec<_>) =
-            terms.into_iter().filter(|&(factor, _)| factor != 0).partition(|&(factor, _)| factor > 0);
-        let (start, end) = if added.is_empty() { (constant, 0) } else { (0, constant) };
-        let sum = added.into_iter().fold(Self::from(start), |sum, (factor, term)| sum + term * factor);
-        taken.into_iter().fold(sum, |sum, (factor, term)| sum - term * -factor) + end
+        let (added, taken): (Vec<_>, Vec<_>) = terms
+            .into_iter()
+            .filter(|&(factor, _)| factor != 0)
+            .partition(|&(factor, _)| factor > 0);
+        let (start, end) = if added.is_empty() {
+            (constant, 0)
+        } else {
+            (0, constant)
+        };
+        let sum = added
+            .into_iter()
+            .fold(Self::from(start), |sum, (factor, term)| sum + term * factor);
+        taken
+            .into_iter()
+            .fold(sum, |sum, (factor, term)| sum - term * -factor)
+            + end
     }
 
     pub(crate) fn equals(self, other: impl Into<Self>) -> Self {
@@ -226,7 +292,10 @@ impl Node {
     }
 
     fn table(entries: &[i64]) -> Self {
-        Self::constant(Value::integers(entries.iter().copied()).expect("no table is as long as the longest list"))
+        Self::constant(
+            Value::integers(entries.iter().copied())
+                .expect("no table is as long as the longest list"),
+        )
     }
 
     /// Whether it is one of the sorted `items`.
@@ -240,7 +309,11 @@ impl Node {
 
     /// A value, or under `winner` the truth that it is not zero.
     pub(crate) fn outcome(value: i64, winner: bool) -> Self {
-        if winner { Self::truth(value != 0) } else { value.into() }
+        if winner {
+            Self::truth(value != 0)
+        } else {
+            value.into()
+        }
     }
 
     /// The entry of `table` at this index, which must lie inside it, in the shortest form.
@@ -248,7 +321,11 @@ impl Node {
         if winner {
             let (lost, won): (Vec<i64>, Vec<i64>) =
                 (0..table.len() as i64).partition(|&place| table[place as usize] == 0);
-            return if won.len() < lost.len() { self.among(&won) } else { !self.among(&lost) };
+            return if won.len() < lost.len() {
+                self.among(&won)
+            } else {
+                !self.among(&lost)
+            };
         }
         let slope = table.get(1).map_or(0, |second| second - table[0]);
         if table.windows(2).all(|pair| pair[1] - pair[0] == slope) {
@@ -278,9 +355,10 @@ impl Node {
     /// Joins by `and` or `or`, grouped to the left so that no brackets are needed.
     fn chained(self, op: Binary, right: Self) -> Self {
         match right.op {
-            Op::Binary(inner) if inner == op => {
-                right.args.into_iter().fold(self, |joined, next| joined.chained(op, next))
-            }
+            Op::Binary(inner) if inner == op => right
+                .args
+                .into_iter()
+                .fold(self, |joined, next| joined.chained(op, next)),
             _ => self.join(op, right),
         }
     }
@@ -299,10 +377,19 @@ impl ops::Not for Node {
             Op::Const(Value::Bool(holds)) => Self::truth(!holds),
             Op::Unary(Unary::Not) => self.args.swap_remove(0),
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
-                let dual = if op == Binary::And { Binary::Or } else { Binary::And };
-                Self::built(Op::Binary(dual), self.args.into_iter().map(|side| !side).collect())
+                let dual = if op == Binary::And {
+                    Binary::Or
+                } else {
+                    Binary::And
+                };
+                Self::built(
+                    Op::Binary(dual),
+                    self.args.into_iter().map(|side| !side).collect(),
+                )
             }
-            Op::Binary(op) if let Some(opposite) = op.opposite() => Self::built(Op::Binary(opposite), self.args),
+            Op::Binary(op) if let Some(opposite) = op.opposite() => {
+                Self::built(Op::Binary(opposite), self.args)
+            }
             _ => self.under(Unary::Not),
         }
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Binary, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op, Origin, Pattern,
-    Position, Program, Run, Slice, Sort, Term, Value,
+    Binary, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op,
+    Origin, Pattern, Position, Program, Run, Slice, Sort, Term, Value,
 };
 use crate::base::{Error, Halt, Int, Result, Span, Walk, Walked};
 
@@ -33,7 +33,11 @@ pub(crate) enum Members<'m> {
 
 impl Family {
     /// The family of a comprehension, whose variables `free` have no clause.
-    pub(crate) fn new(mut formula: Formula, mut free: Vec<(Named, usize)>, program: &Program) -> Result<Self> {
+    pub(crate) fn new(
+        mut formula: Formula,
+        mut free: Vec<(Named, usize)>,
+        program: &Program,
+    ) -> Result<Self> {
         let root = &mut formula.root;
         let mut variables = free.clone();
         for clause in root.clauses().0 {
@@ -49,32 +53,68 @@ impl Family {
         });
         variables.sort_by_key(|(name, slot)| first_use[*slot].min(name.span.start));
         free.sort_by_key(|(_, slot)| first_use[*slot]);
-        if let Some((name, _)) =
-            free.iter().find(|(name, _)| variables.iter().filter(|other| other.0.text == name.text).count() > 1)
-        {
-            let error = Error::input(format!("`{}` is used before its clause", name.text)).at(name.span);
-            return Err(error.within(&formula.source).help("clauses nest from left to right"));
+        if let Some((name, _)) = free.iter().find(|(name, _)| {
+            variables
+                .iter()
+                .filter(|other| other.0.text == name.text)
+                .count()
+                > 1
+        }) {
+            let error =
+                Error::input(format!("`{}` is used before its clause", name.text)).at(name.span);
+            return Err(error
+                .within(&formula.source)
+                .help("clauses nest from left to right"));
         }
         // A variable with no clause gets one before the first clause that needs it or binds a later variable.
         for (name, slot) in &free {
             let later = |clause: &Node| {
                 clause.mentions(*slot)
-                    || clause.simple_loop().is_some_and(|(variable, _)| first_use[variable] > first_use[*slot])
+                    || clause
+                        .simple_loop()
+                        .is_some_and(|(variable, _)| first_use[variable] > first_use[*slot])
             };
-            let place = root.clauses().0.iter().position(later).unwrap_or(root.args.len() - 1);
+            let place = root
+                .clauses()
+                .0
+                .iter()
+                .position(later)
+                .unwrap_or(root.args.len() - 1);
             let source = every(&program.sort_of(root, *slot), name.span);
             root.args.insert(
                 place,
-                Node::new(Op::For(Pattern::Bind { name: name.clone(), slot: *slot }), vec![source], name.span),
+                Node::new(
+                    Op::For(Pattern::Bind {
+                        name: name.clone(),
+                        slot: *slot,
+                    }),
+                    vec![source],
+                    name.span,
+                ),
             );
         }
-        let (variables, slots): (_, Vec<usize>) =
-            variables.into_iter().map(|(name, slot)| (name.text.to_string(), slot)).unzip();
-        let source =
-            |slot| root.clauses().0.iter().filter_map(Node::simple_loop).find(|(variable, _)| *variable == slot);
-        let sorts =
-            slots.iter().map(|&slot| source(slot).map_or(Sort::Integer, |(_, source)| sort_in(source))).collect();
-        Ok(Self { formula, variables, sorts, slots, unbounded: free.first().map(|(name, _)| name.text.to_string()) })
+        let (variables, slots): (_, Vec<usize>) = variables
+            .into_iter()
+            .map(|(name, slot)| (name.text.to_string(), slot))
+            .unzip();
+        let source = |slot| {
+            root.clauses()
+                .0
+                .iter()
+                .filter_map(Node::simple_loop)
+                .find(|(variable, _)| *variable == slot)
+        };
+        let sorts = slots
+            .iter()
+            .map(|&slot| source(slot).map_or(Sort::Integer, |(_, source)| sort_in(source)))
+            .collect();
+        Ok(Self {
+            formula,
+            variables,
+            sorts,
+            slots,
+            unbounded: free.first().map(|(name, _)| name.text.to_string()),
+        })
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -96,25 +136,47 @@ impl Family {
     }
 
     /// The value of a part of the family, with these slots set and the variables that have no clause ending at `bound`.
-    pub(crate) fn part(&self, machine: &mut Machine, part: &Node, set: &[(usize, Int)], bound: &Int) -> Result<Value> {
+    pub(crate) fn part(
+        &self,
+        machine: &mut Machine,
+        part: &Node,
+        set: &[(usize, Int)],
+        bound: &Int,
+    ) -> Result<Value> {
         machine.bound = bound.clone();
         self.framed(machine, |machine| {
-            set.iter().for_each(|(slot, value)| machine.set(*slot, value.clone().into()));
+            set.iter()
+                .for_each(|(slot, value)| machine.set(*slot, value.clone().into()));
             machine.eval(part)
         })
     }
 
     /// The least and the greatest value of each variable, if each runs over a range that depends on no other.
-    pub(crate) fn sides(&self, machine: &mut Machine, bound: &Int) -> Result<Option<Vec<[Int; 2]>>> {
+    pub(crate) fn sides(
+        &self,
+        machine: &mut Machine,
+        bound: &Int,
+    ) -> Result<Option<Vec<[Int; 2]>>> {
         let clauses = self.formula.root.clauses().0;
         let mut sides = Vec::new();
-        for &slot in self.slots.iter().filter(|_| clauses.len() == self.slots.len()) {
+        for &slot in self
+            .slots
+            .iter()
+            .filter(|_| clauses.len() == self.slots.len())
+        {
             let mut loops = clauses.iter().filter_map(Node::simple_loop);
             let source = loops.find_map(|(variable, source)| (variable == slot).then_some(source));
-            let is_fixed =
-                |source: &&Node| !source.is_stream() && !self.slots.iter().any(|&slot| source.mentions(slot));
-            match source.filter(is_fixed).map(|source| self.part(machine, source, &[], bound)).transpose()? {
-                Some(Value::Range(range)) if range.step == 1 && range.length > 0 => sides.push(range.ends()),
+            let is_fixed = |source: &&Node| {
+                !source.is_stream() && !self.slots.iter().any(|&slot| source.mentions(slot))
+            };
+            match source
+                .filter(is_fixed)
+                .map(|source| self.part(machine, source, &[], bound))
+                .transpose()?
+            {
+                Some(Value::Range(range)) if range.step == 1 && range.length > 0 => {
+                    sides.push(range.ends())
+                }
                 _ => return Ok(None),
             }
         }
@@ -123,7 +185,12 @@ impl Family {
 
     /// Whether no clause narrows the family, so that it holds every position of its form in the domain.
     pub(crate) fn is_whole(&self) -> bool {
-        self.formula.root.clauses().0.iter().all(|clause| clause.count(|node| node.op == Op::Unbounded) > 0)
+        self.formula
+            .root
+            .clauses()
+            .0
+            .iter()
+            .all(|clause| clause.count(|node| node.op == Op::Unbounded) > 0)
     }
 
     /// The game, if the family's position is one call of it.
@@ -135,21 +202,49 @@ impl Family {
     pub(crate) fn applying(&self, law: &Arc<Function>) -> Arc<Function> {
         let (clauses, call) = self.formula.root.clauses();
         if call.args.len() == self.slots.len()
-            && call.args.iter().zip(&self.slots).all(|(arg, &slot)| arg.is_slot(slot))
+            && call
+                .args
+                .iter()
+                .zip(&self.slots)
+                .all(|(arg, &slot)| arg.is_slot(slot))
         {
-            return Arc::new(Function { params: self.variables.clone(), ..Function::clone(law) });
+            return Arc::new(Function {
+                params: self.variables.clone(),
+                ..Function::clone(law)
+            });
         }
         let shift = self.slots.len();
         let node = |op, args| Node::new(op, args, call.span);
         let bind = |(index, &slot): (usize, &usize)| {
-            let name = Named { text: "".into(), span: call.span };
-            node(Op::Let(Pattern::Bind { name, slot: slot + shift }), vec![Node::slot(index)])
+            let name = Named {
+                text: "".into(),
+                span: call.span,
+            };
+            node(
+                Op::Let(Pattern::Bind {
+                    name,
+                    slot: slot + shift,
+                }),
+                vec![Node::slot(index)],
+            )
         };
-        let mut rest: Vec<Node> = clauses.iter().filter(|clause| matches!(clause.op, Op::Let(_))).cloned().collect();
+        let mut rest: Vec<Node> = clauses
+            .iter()
+            .filter(|clause| matches!(clause.op, Op::Let(_)))
+            .cloned()
+            .collect();
         rest.push(node(Op::Apply(law.clone()), call.args.clone()));
         rest.iter_mut().for_each(|node| node.shift_slots(shift));
         // With only `let` clauses the comprehension has one item.
-        let each = node(Op::Each, self.slots.iter().enumerate().map(bind).chain(rest).collect());
+        let each = node(
+            Op::Each,
+            self.slots
+                .iter()
+                .enumerate()
+                .map(bind)
+                .chain(rest)
+                .collect(),
+        );
         Arc::new(Function {
             name: law.name.clone(),
             params: self.variables.clone(),
@@ -172,31 +267,63 @@ impl Family {
     /// The slice that holds the members, if the family is one call in which each variable is one whole argument.
     pub(crate) fn slice(&self, machine: &mut Machine) -> Result<Option<Slice>> {
         let (clauses, body) = self.formula.root.clauses();
-        let places: Option<Vec<usize>> = self.slots.iter().map(|&slot| sole_place(body, slot)).collect();
+        let places: Option<Vec<usize>> = self
+            .slots
+            .iter()
+            .map(|&slot| sole_place(body, slot))
+            .collect();
         match places {
             Some(places)
-                if matches!(body.op, Op::Game(_)) && !clauses.iter().any(|clause| matches!(clause.op, Op::Let(_))) =>
+                if matches!(body.op, Op::Game(_))
+                    && !clauses.iter().any(|clause| matches!(clause.op, Op::Let(_))) =>
             {
-                self.framed(machine, |machine| Ok(Some(Slice::new(&machine.component(body)?, places))))
+                self.framed(machine, |machine| {
+                    Ok(Some(Slice::new(&machine.component(body)?, places)))
+                })
             }
             _ => Ok(None),
         }
     }
 
-    fn framed<'a, T>(&self, machine: &mut Machine<'a>, work: impl FnOnce(&mut Machine<'a>) -> Result<T>) -> Result<T> {
+    fn framed<'a, T>(
+        &self,
+        machine: &mut Machine<'a>,
+        work: impl FnOnce(&mut Machine<'a>) -> Result<T>,
+    ) -> Result<T> {
         machine.longest_expansion = 1;
-        machine.framed(&[], self.formula.slots, work).map_err(|error| error.within(&self.formula.source))
+        machine
+            .framed(&[], self.formula.slots, work)
+            .map_err(|error| error.within(&self.formula.source))
     }
 
     /// Shows every member, with the variables that have no clause running from 0 to `bound`.
-    pub(crate) fn members(&self, machine: &mut Machine, bound: &Int, visit: &mut dyn FnMut(Members) -> Walk) -> Walk {
+    pub(crate) fn members(
+        &self,
+        machine: &mut Machine,
+        bound: &Int,
+        visit: &mut dyn FnMut(Members) -> Walk,
+    ) -> Walk {
         let (clauses, body) = self.formula.root.clauses();
-        let values = |machine: &Machine| self.slots.iter().map(|&slot| machine.slot(slot).clone()).collect::<Vec<_>>();
+        let values = |machine: &Machine| {
+            self.slots
+                .iter()
+                .map(|&slot| machine.slot(slot).clone())
+                .collect::<Vec<_>>()
+        };
         let (outer, innermost) = clauses.split_at(clauses.len().saturating_sub(1));
-        let line = innermost.first().and_then(Node::simple_loop).and_then(|(slot, source)| {
-            let place = sole_place(body, slot).filter(|_| matches!(body.op, Op::Game(_)) && !source.is_stream())?;
-            Some((slot, source, place, self.slots.iter().position(|&variable| variable == slot)?))
-        });
+        let line = innermost
+            .first()
+            .and_then(Node::simple_loop)
+            .and_then(|(slot, source)| {
+                let place = sole_place(body, slot)
+                    .filter(|_| matches!(body.op, Op::Game(_)) && !source.is_stream())?;
+                Some((
+                    slot,
+                    source,
+                    place,
+                    self.slots.iter().position(|&variable| variable == slot)?,
+                ))
+            });
         machine.bound = bound.clone();
         machine.longest_expansion = 1;
         let walk = machine.framed(&[], self.formula.slots, |machine| {
@@ -208,9 +335,19 @@ impl Family {
                     let first = range.first.clone().max(Int::ZERO);
                     let count = range.last() + 1 - &first;
                     machine.set(slot, first.clone().into());
-                    let run = Run { template: machine.component(body)?, slot: place, first, step: Int::ONE, count };
+                    let run = Run {
+                        template: machine.component(body)?,
+                        slot: place,
+                        first,
+                        step: Int::ONE,
+                        count,
+                    };
                     return if run.count > 0 {
-                        visit(Members::Line { values: &values(machine), variable, run: &run })
+                        visit(Members::Line {
+                            values: &values(machine),
+                            variable,
+                            run: &run,
+                        })
                     } else {
                         Ok(())
                     };
@@ -229,7 +366,11 @@ impl Family {
         let mut line = None;
         if self.sorts == [Sort::Integer] {
             let walk = self.members(machine, bound, &mut |members| {
-                line = if let Members::Line { run, .. } = members { Some(run.clone()) } else { None };
+                line = if let Members::Line { run, .. } = members {
+                    Some(run.clone())
+                } else {
+                    None
+                };
                 Err(Halt::Stopped)
             });
             walk.finished()?;
@@ -250,12 +391,16 @@ impl Family {
     ) -> Result<Option<Position>> {
         let (clauses, body) = self.formula.root.clauses();
         self.framed(machine, |machine| {
-            self.slots.iter().zip(values).for_each(|(&slot, value)| machine.set(slot, value));
+            self.slots
+                .iter()
+                .zip(values)
+                .for_each(|(&slot, value)| machine.set(slot, value));
             for clause in clauses {
                 let passes = match &clause.op {
                     Op::For(pattern) => {
                         let item = bound_value(machine, pattern)?;
-                        is_item(machine, &item, &clause.args[0]).map_err(|error| error.at(clause.span))?
+                        is_item(machine, &item, &clause.args[0])
+                            .map_err(|error| error.at(clause.span))?
                     }
                     _ => machine.passes(clause)?,
                 };
@@ -270,7 +415,11 @@ impl Family {
     /// Makes a variable that has no clause range over another sort than the rules suggest.
     pub(crate) fn set_sort(&mut self, variable: usize, sort: Sort) {
         self.sorts[variable] = sort;
-        let binds = |clause: &&mut Node| clause.simple_loop().is_some_and(|(slot, _)| slot == self.slots[variable]);
+        let binds = |clause: &&mut Node| {
+            clause
+                .simple_loop()
+                .is_some_and(|(slot, _)| slot == self.slots[variable])
+        };
         if let Some(clause) = self.formula.root.args.iter_mut().find(binds) {
             clause.args[0] = every(&self.sorts[variable], clause.span);
         }
@@ -294,9 +443,10 @@ fn is_always_misere(node: &Node, program: &Program, entered: &mut Vec<DefId>) ->
         Op::Included(formula) => is_misere(&formula.root),
         Op::If => node.args[1..].iter().all(is_misere),
         Op::Binary(Binary::Add) => node.args.iter().any(is_misere),
-        Op::Binary(Binary::Multiply) => {
-            node.args.iter().all(|factor| factor.as_int().is_some_and(|copies| *copies > 0) || is_misere(factor))
-        }
+        Op::Binary(Binary::Multiply) => node
+            .args
+            .iter()
+            .all(|factor| factor.as_int().is_some_and(|copies| *copies > 0) || is_misere(factor)),
         Op::Def(id) if !entered.contains(id) => {
             entered.push(*id);
             let is_misere = is_always_misere(&program.def(*id).body, program, entered);
@@ -312,10 +462,16 @@ fn every(sort: &Sort, span: Span) -> Node {
     let bounded = || Node::new(Op::Unbounded, Vec::new(), span);
     match sort {
         Sort::Integer => bounded(),
-        Sort::List => Node::new(Op::Function(ListFunction::Lists), vec![bounded(), bounded()], span),
-        Sort::Word(letters) => {
-            Node::new(Op::Function(ListFunction::Words), vec![bounded(), Node::constant(Value::text(letters))], span)
-        }
+        Sort::List => Node::new(
+            Op::Function(ListFunction::Lists),
+            vec![bounded(), bounded()],
+            span,
+        ),
+        Sort::Word(letters) => Node::new(
+            Op::Function(ListFunction::Words),
+            vec![bounded(), Node::constant(Value::text(letters))],
+            span,
+        ),
     }
 }
 
@@ -323,7 +479,9 @@ fn every(sort: &Sort, span: Span) -> Node {
 fn sort_in(source: &Node) -> Sort {
     match (&source.op, source.args.last().map(|last| &last.op)) {
         (Op::Function(ListFunction::Lists), _) => Sort::List,
-        (Op::Function(ListFunction::Words), Some(Op::Const(Value::Text(letters)))) => Sort::Word(letters.to_string()),
+        (Op::Function(ListFunction::Words), Some(Op::Const(Value::Text(letters)))) => {
+            Sort::Word(letters.to_string())
+        }
         _ => Sort::Integer,
     }
 }
@@ -338,12 +496,18 @@ fn is_item(machine: &mut Machine, item: &Value, source: &Node) -> Result<bool> {
                 lengths if lengths.op == Op::Unbounded => true,
                 lengths => match machine.eval(lengths)? {
                     only @ Value::Int(_) => only == length,
-                    lengths => Binary::In.apply(&length, &lengths, machine.budget)?.bool()?,
+                    lengths => Binary::In
+                        .apply(&length, &lengths, machine.budget)?
+                        .bool()?,
                 },
             };
-            item.iter()?.try_fold(has_length, |all, entry| Ok(all && is_item(machine, &entry, &source.args[1])?))
+            item.iter()?.try_fold(has_length, |all, entry| {
+                Ok(all && is_item(machine, &entry, &source.args[1])?)
+            })
         }
-        _ => Binary::In.apply(item, &machine.eval(source)?, machine.budget)?.bool(),
+        _ => Binary::In
+            .apply(item, &machine.eval(source)?, machine.budget)?
+            .bool(),
     }
 }
 
@@ -360,14 +524,20 @@ fn member(machine: &mut Machine, body: &Node) -> Result<Option<Position>> {
 /// The argument of `call` that is the slot, if no other mentions it.
 fn sole_place(call: &Node, slot: usize) -> Option<usize> {
     let alone = call.args.iter().filter(|arg| arg.mentions(slot)).count() == 1;
-    call.args.iter().position(|arg| arg.is_slot(slot)).filter(|_| alone)
+    call.args
+        .iter()
+        .position(|arg| arg.is_slot(slot))
+        .filter(|_| alone)
 }
 
 fn bound_value(machine: &Machine, pattern: &Pattern) -> Result<Value> {
     match pattern {
         Pattern::Bind { slot, .. } => Ok(machine.slot(*slot).clone()),
-        Pattern::Tuple(parts) => {
-            Value::list(parts.iter().map(|part| bound_value(machine, part)).collect::<Result<_>>()?)
-        }
+        Pattern::Tuple(parts) => Value::list(
+            parts
+                .iter()
+                .map(|part| bound_value(machine, part))
+                .collect::<Result<_>>()?,
+        ),
     }
 }

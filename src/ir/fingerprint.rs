@@ -11,10 +11,21 @@ use super::{DefId, GameId, Node, Op, Pattern, Program, Value};
 
 /// The digest, in hexadecimal, of `root` and of all that it calls.
 pub(crate) fn fingerprint(program: &Program, root: &Node) -> String {
-    let mut words = Words { program, digest: Digester(Sha256::new()), called: Vec::new(), variables: Vec::new() };
+    let mut words = Words {
+        program,
+        digest: Digester(Sha256::new()),
+        called: Vec::new(),
+        variables: Vec::new(),
+    };
     // Writing to a digest cannot fail.
     let _ = words.all(root);
-    words.digest.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    words
+        .digest
+        .0
+        .finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 struct Digester(Sha256);
@@ -41,10 +52,12 @@ struct Words<'p> {
 }
 
 fn number<T: PartialEq>(met: &mut Vec<T>, item: T) -> usize {
-    met.iter().position(|earlier| *earlier == item).unwrap_or_else(|| {
-        met.push(item);
-        met.len() - 1
-    })
+    met.iter()
+        .position(|earlier| *earlier == item)
+        .unwrap_or_else(|| {
+            met.push(item);
+            met.len() - 1
+        })
 }
 
 impl Words<'_> {
@@ -53,12 +66,23 @@ impl Words<'_> {
         let mut done = 0;
         while let Some(&called) = self.called.get(done) {
             let (heading, params, nodes): (_, _, Vec<&Node>) = match called {
-                Called::Def(id) => ("def", &self.program.def(id).params, vec![&self.program.def(id).body]),
+                Called::Def(id) => (
+                    "def",
+                    &self.program.def(id).params,
+                    vec![&self.program.def(id).body],
+                ),
                 Called::Game(id) => {
                     let game = self.program.game(id);
-                    let nodes =
-                        game.written().iter().flat_map(|rules| rules.domain.iter().chain(&rules.as_written)).collect();
-                    (if game.misere { "misere game" } else { "game" }, &game.params, nodes)
+                    let nodes = game
+                        .written()
+                        .iter()
+                        .flat_map(|rules| rules.domain.iter().chain(&rules.as_written))
+                        .collect();
+                    (
+                        if game.misere { "misere game" } else { "game" },
+                        &game.params,
+                        nodes,
+                    )
                 }
             };
             write!(self.digest, "\n{heading} {}", params.len())?;
@@ -74,7 +98,11 @@ impl Words<'_> {
         digest.write_str("(")?;
         match &node.op {
             // The digest must stay the same in every release, so it has no escapes for line ends and tabs.
-            Op::Const(Value::Text(text)) => write!(digest, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            Op::Const(Value::Text(text)) => write!(
+                digest,
+                "\"{}\"",
+                text.replace('\\', "\\\\").replace('"', "\\\"")
+            ),
             Op::Const(value) => write!(digest, "{value}"),
             Op::Slot(slot) => write!(digest, "${}", number(&mut self.variables, *slot)),
             Op::Def(id) => write!(digest, "#{}", number(&mut self.called, Called::Def(*id))),
@@ -84,7 +112,9 @@ impl Words<'_> {
             Op::Game(id) => digest.write_str(&self.program.game(*id).name),
             Op::Unary(op) => digest.write_str(op.name()),
             Op::Binary(op) => digest.write_str(op.name()),
-            Op::Chain(chain) => chain.iter().try_for_each(|op| write!(digest, "{} ", op.name())),
+            Op::Chain(chain) => chain
+                .iter()
+                .try_for_each(|op| write!(digest, "{} ", op.name())),
             Op::Fold(op) => digest.write_str(op.fold_name()),
             Op::Function(function) => digest.write_str(function.name()),
             Op::Board { axes, marks } => write!(digest, "board {axes:?} {}", marks[0]),
@@ -100,7 +130,13 @@ impl Words<'_> {
             Op::If => digest.write_str("if"),
             Op::List => digest.write_str("list"),
             Op::Each => digest.write_str("each"),
-            Op::Name(_) | Op::Call(_) | Op::File(_) | Op::Apply(_) | Op::Recur | Op::Cut(_) | Op::Ask(_) => {
+            Op::Name(_)
+            | Op::Call(_)
+            | Op::File(_)
+            | Op::Apply(_)
+            | Op::Recur
+            | Op::Cut(_)
+            | Op::Ask(_) => {
                 unreachable!("checked rules, as they are written, hold none of these")
             }
         }?;
@@ -110,7 +146,9 @@ impl Words<'_> {
 
     fn pattern(&mut self, pattern: &Pattern) -> fmt::Result {
         match pattern {
-            Pattern::Bind { slot, .. } => write!(self.digest, " ${}", number(&mut self.variables, *slot)),
+            Pattern::Bind { slot, .. } => {
+                write!(self.digest, " ${}", number(&mut self.variables, *slot))
+            }
             Pattern::Tuple(parts) => {
                 self.digest.write_str(" [")?;
                 parts.iter().try_for_each(|part| self.pattern(part))?;

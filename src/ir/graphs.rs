@@ -15,7 +15,10 @@ pub(super) fn neighbours(edges: &Value, budget: &Budget) -> Result<Value> {
         }
         let vertex = |end: Value| at_least("neighbours", &end, 0).map(Int::saturate);
         let ends: Vec<u64> = edge.iter()?.map(vertex).collect::<Result<_>>()?;
-        let missing = ends[0].max(ends[1]).saturating_add(1).saturating_sub(lists.len() as u64);
+        let missing = ends[0]
+            .max(ends[1])
+            .saturating_add(1)
+            .saturating_sub(lists.len() as u64);
         budget.reserve(missing, 4 * size_of::<Vec<u64>>())?;
         lists.resize(lists.len() + missing as usize, Vec::new());
         lists[ends[0] as usize].push(ends[1]);
@@ -24,7 +27,12 @@ pub(super) fn neighbours(edges: &Value, budget: &Budget) -> Result<Value> {
         }
     }
     lists.iter_mut().for_each(|list| list.sort_unstable());
-    Value::list(lists.into_iter().map(Value::integers).collect::<Result<_>>()?)
+    Value::list(
+        lists
+            .into_iter()
+            .map(Value::integers)
+            .collect::<Result<_>>()?,
+    )
 }
 
 /// The connected parts of a set of cells, each ascending, in the order of their least cells. A cell is a number or a
@@ -32,7 +40,13 @@ pub(super) fn neighbours(edges: &Value, budget: &Budget) -> Result<Value> {
 pub(super) fn components(cells: &Value, budget: &Budget) -> Result<Value> {
     let cells = cells.items(budget)?;
     let is_row = matches!(cells.first(), Some(Value::Int(_)));
-    let coordinates = |cell: &Value| if is_row { Ok(vec![cell.int()?.clone()]) } else { cell.ints(budget) };
+    let coordinates = |cell: &Value| {
+        if is_row {
+            Ok(vec![cell.int()?.clone()])
+        } else {
+            cell.ints(budget)
+        }
+    };
     let mut left: BTreeSet<Vec<Int>> = cells.iter().map(coordinates).collect::<Result<_>>()?;
     let mut parts = Vec::new();
     while let Some(least) = left.pop_first() {
@@ -48,8 +62,16 @@ pub(super) fn components(cells: &Value, budget: &Budget) -> Result<Value> {
             done += 1;
         }
         part.sort();
-        let written = |mut cell: Vec<Int>| if is_row { Ok(cell.swap_remove(0).into()) } else { Value::integers(cell) };
-        parts.push(Value::list(part.into_iter().map(written).collect::<Result<_>>()?)?);
+        let written = |mut cell: Vec<Int>| {
+            if is_row {
+                Ok(cell.swap_remove(0).into())
+            } else {
+                Value::integers(cell)
+            }
+        };
+        parts.push(Value::list(
+            part.into_iter().map(written).collect::<Result<_>>()?,
+        )?);
     }
     Value::list(parts)
 }

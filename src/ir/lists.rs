@@ -72,14 +72,31 @@ impl ListFunction {
 
     /// Whether a loop takes its items one at a time.
     pub(crate) fn is_stream(self) -> bool {
-        matches!(self, Self::Subsets | Self::Partitions | Self::Blocks | Self::Lists | Self::Words | Self::Combinations)
+        matches!(
+            self,
+            Self::Subsets
+                | Self::Partitions
+                | Self::Blocks
+                | Self::Lists
+                | Self::Words
+                | Self::Combinations
+        )
     }
 
     /// Shows each item of a function that [is a stream](Self::is_stream).
-    pub(crate) fn stream(self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(Value) -> Walk) -> Walk {
+    pub(crate) fn stream(
+        self,
+        args: &[Value],
+        budget: &Budget,
+        visit: &mut dyn FnMut(Value) -> Walk,
+    ) -> Walk {
         let show = &mut |items: Vec<Value>| {
             budget.spend(4 + items.len() as u64)?;
-            visit(if self == Self::Words { args[1].with_items(items) } else { Value::list(items) }?)
+            visit(if self == Self::Words {
+                args[1].with_items(items)
+            } else {
+                Value::list(items)
+            }?)
         };
         match self {
             Self::Subsets => streams::subsets(&args[0].items(budget)?, show),
@@ -94,7 +111,9 @@ impl ListFunction {
                 };
                 streams::lists(&lengths, &args[1], budget, show)
             }
-            Self::Combinations => streams::combinations(&args[0].items(budget)?, args[1].int()?, show),
+            Self::Combinations => {
+                streams::combinations(&args[0].items(budget)?, args[1].int()?, show)
+            }
             _ => streams::blocks(args, budget, show),
         }
     }
@@ -109,7 +128,9 @@ impl ListFunction {
         match (self, first) {
             (Self::Digits, _) => digits(natural(0, 0)?, natural(1, 2)?, budget),
             (Self::Divisors, _) => Value::integers(primes::divisors(natural(0, 1)?, budget)?),
-            (Self::PrimeFactors, _) => Value::integers(primes::prime_factors(natural(0, 1)?, budget)?),
+            (Self::PrimeFactors, _) => {
+                Value::integers(primes::prime_factors(natural(0, 1)?, budget)?)
+            }
             _ if self.is_stream() => {
                 let mut items = Vec::new();
                 self.stream(args, budget, &mut |item| {
@@ -147,7 +168,12 @@ impl ListFunction {
             (Self::Unique, _) => {
                 budget.reserve(first.weight(), 3 * size_of::<Value>())?;
                 let mut seen = FxHashSet::default();
-                Value::list(first.iter()?.filter(|item| seen.insert(item.clone())).collect())
+                Value::list(
+                    first
+                        .iter()?
+                        .filter(|item| seen.insert(item.clone()))
+                        .collect(),
+                )
             }
             _ => first.with_items(first.items(budget)?.into_iter().rev().collect()),
         }
@@ -157,9 +183,18 @@ impl ListFunction {
     fn of_range(self, range: &Range) -> Value {
         let [least, most] = range.ends();
         match self {
-            Self::Mex => if range.contains(&Int::ZERO) { most + 1 } else { Int::ZERO }.into(),
+            Self::Mex => if range.contains(&Int::ZERO) {
+                most + 1
+            } else {
+                Int::ZERO
+            }
+            .into(),
             Self::Sorted => Value::range(least, &(most + 1)),
-            Self::Reversed => Value::Range(Arc::new(Range { first: range.last(), step: -range.step, ..range.clone() })),
+            Self::Reversed => Value::Range(Arc::new(Range {
+                first: range.last(),
+                step: -range.step,
+                ..range.clone()
+            })),
             _ => Value::Range(Arc::new(range.clone())),
         }
     }
@@ -202,8 +237,14 @@ impl Binary {
         }
         let mut items = list.iter()?;
         let start = self.neutral().or_else(|| items.next());
-        let start = start.ok_or_else(|| Error::input(format!("`{}` of an empty list has no value", self.name())))?;
-        let start = if self == Self::Gcd { start.int()?.abs().into() } else { start };
+        let start = start.ok_or_else(|| {
+            Error::input(format!("`{}` of an empty list has no value", self.name()))
+        })?;
+        let start = if self == Self::Gcd {
+            start.int()?.abs().into()
+        } else {
+            start
+        };
         items.try_fold(start, |joined, item| self.apply(&joined, &item, budget))
     }
 }
@@ -261,12 +302,14 @@ fn nim_sum(list: &Value) -> Result<Int> {
         && range.length > 0
     {
         // A negative number is the complement of a natural one, so the negative part of the range mirrors to those.
-        let between = |low: Int, end: Int| low.max(Int::ZERO).xor_below() ^ end.max(Int::ZERO).xor_below();
+        let between =
+            |low: Int, end: Int| low.max(Int::ZERO).xor_below() ^ end.max(Int::ZERO).xor_below();
         let negatives = (-&least).max(Int::ZERO) - (-&most - 1).max(Int::ZERO);
         let sign = Int::from(-i64::from(negatives.is_odd()));
         return Ok(between(-&most - 1, -&least) ^ between(least, most + 1) ^ sign);
     }
-    list.iter()?.try_fold(Int::ZERO, |sum, item| Ok(sum ^ item.int()?))
+    list.iter()?
+        .try_fold(Int::ZERO, |sum, item| Ok(sum ^ item.int()?))
 }
 
 /// Fails if `sought` could be no item of a string, so that a substring is not silently missed.
@@ -282,23 +325,35 @@ fn count(sequence: &Value, sought: &Value) -> Result<usize> {
         return Ok(range.contains(sought.int()?).into());
     }
     require_letter(sequence, sought)?;
-    sequence.iter()?.try_fold(0, |count, item| Ok(count + usize::from(sought.compare(&item)?.is_eq())))
+    sequence.iter()?.try_fold(0, |count, item| {
+        Ok(count + usize::from(sought.compare(&item)?.is_eq()))
+    })
 }
 
 fn index_of(sequence: &Value, sought: &Value) -> Result<Int> {
     require_letter(sequence, sought)?;
     match sequence {
-        Value::Range(range) if range.contains(sought.int()?) => return Ok((sought.int()? - &range.first) * range.step),
+        Value::Range(range) if range.contains(sought.int()?) => {
+            return Ok((sought.int()? - &range.first) * range.step);
+        }
         Value::Range(_) => {}
         _ if let Some(index) = sequence.place_of(sought)? => return Ok(index.into()),
         _ => {}
     }
     let [sought, sequence] = [sought, sequence].map(|value| text::shortened(&value.to_string()));
-    Err(Error::input(format!("{sought} is not in {sequence}, so it has no index")).help("test with `in` first"))
+    Err(
+        Error::input(format!("{sought} is not in {sequence}, so it has no index"))
+            .help("test with `in` first"),
+    )
 }
 
 fn differences(items: &[Int]) -> Result<Value> {
-    Value::integers(items.windows(2).map(|pair| (&pair[1] - &pair[0]).bounded()).collect::<Result<Vec<_>>>()?)
+    Value::integers(
+        items
+            .windows(2)
+            .map(|pair| (&pair[1] - &pair[0]).bounded())
+            .collect::<Result<Vec<_>>>()?,
+    )
 }
 
 /// The distinct Fibonacci numbers, no two of them neighbours, that sum to `number`, ascending.

@@ -32,12 +32,18 @@ mod value;
 pub(crate) use family::{Family, Members};
 pub(crate) use fingerprint::fingerprint;
 pub(crate) use lists::ListFunction;
-pub(crate) use machine::{Alias, Decision, Gauge, Machine, Membership, Point, Referee, Sampler, symbolic};
+pub(crate) use machine::{
+    Alias, Decision, Gauge, Machine, Membership, Point, Referee, Sampler, symbolic,
+};
 pub(crate) use moves::{Move, Sweep, conjuncts, gaps};
-pub(crate) use node::{Cut, DefId, Formula, Function, Guard, Named, Node, Op, Origin, Pattern, Question, Slope, Type};
+pub(crate) use node::{
+    Cut, DefId, Formula, Function, Guard, Named, Node, Op, Origin, Pattern, Question, Slope, Type,
+};
 pub(crate) use operators::{Binary, Unary, undefined};
 pub(crate) use problem::{Closing, Item, Limits, Problem, Statement, Variable};
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
 pub(crate) use slice::Slice;
 pub(crate) use sorts::Sort;
-pub(crate) use value::{Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, Value, merged};
+pub(crate) use value::{
+    Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, Value, merged,
+};

@@ -31,10 +31,16 @@ impl Move {
     pub(crate) const LONGEST_UNCUT: i64 = 32;
 
     /// The normal form of a move of a game with `params` parameters. `domain` gives any game's `where`.
-    pub(crate) fn normal<'d>(written: &Node, params: usize, domain: impl Fn(GameId) -> Option<&'d Node>) -> Self {
+    pub(crate) fn normal<'d>(
+        written: &Node,
+        params: usize,
+        domain: impl Fn(GameId) -> Option<&'d Node>,
+    ) -> Self {
         let (clauses, option) = written.clauses();
-        let mut form =
-            Self { clauses: clauses.iter().cloned().flat_map(single_guards).collect(), option: option.clone() };
+        let mut form = Self {
+            clauses: clauses.iter().cloned().flat_map(single_guards).collect(),
+            option: option.clone(),
+        };
         for index in 0..form.clauses.len() {
             if let Some((variable, _)) = form.clauses[index].simple_loop() {
                 let cuts = form.cuts(index, variable, params, &domain);
@@ -57,13 +63,20 @@ impl Move {
         let mut add = |scope: &Scope, gap: Node, is_loose: bool| {
             let gap = scope.outside(&gap).filter(|gap| gap.mentions(variable))?;
             let slope = slope(&gap, variable, params)?;
-            cuts.push(Node::new(Op::Cut(Cut { slope, is_loose }), vec![gap], Span::NOWHERE));
+            cuts.push(Node::new(
+                Op::Cut(Cut { slope, is_loose }),
+                vec![gap],
+                Span::NOWHERE,
+            ));
             (slope != Slope::Falling).then_some(())
         };
         for clause in &mut self.clauses[index + 1..] {
             let source = &clause.args[0];
             if matches!(clause.op, Op::Filter(_)) {
-                let added: Vec<_> = gaps(source).into_iter().map(|gap| add(&scope, gap, false)).collect();
+                let added: Vec<_> = gaps(source)
+                    .into_iter()
+                    .map(|gap| add(&scope, gap, false))
+                    .collect();
                 if !added.is_empty() && added.iter().all(Option::is_some) {
                     clause.op = Op::Filter(Guard::Bound);
                 }
@@ -77,11 +90,24 @@ impl Move {
             }
             scope.pass(clause);
         }
-        let calls: Vec<&Node> = self.terms().iter().filter(|term| matches!(term.op, Op::Game(_))).collect();
+        let calls: Vec<&Node> = self
+            .terms()
+            .iter()
+            .filter(|term| matches!(term.op, Op::Game(_)))
+            .collect();
         for call in calls {
-            let condition = call.called_game().and_then(&domain).filter(|condition| is_inlinable(condition));
-            let conditions = condition.map(|condition| conjuncts(&condition.substituted(&|slot| call.args.get(slot))));
-            for gap in call.args.iter().cloned().chain(conditions.iter().flatten().flat_map(gaps)) {
+            let condition = call
+                .called_game()
+                .and_then(&domain)
+                .filter(|condition| is_inlinable(condition));
+            let conditions = condition
+                .map(|condition| conjuncts(&condition.substituted(&|slot| call.args.get(slot))));
+            for gap in call
+                .args
+                .iter()
+                .cloned()
+                .chain(conditions.iter().flatten().flat_map(gaps))
+            {
                 add(&scope, gap, self.terms().len() > 1);
             }
         }
@@ -90,12 +116,19 @@ impl Move {
 
     /// The terms of the option, as far as its form shows them.
     pub(crate) fn terms(&self) -> &[Node] {
-        if self.option.op == Op::Binary(Binary::Add) { &self.option.args } else { std::slice::from_ref(&self.option) }
+        if self.option.op == Op::Binary(Binary::Add) {
+            &self.option.args
+        } else {
+            std::slice::from_ref(&self.option)
+        }
     }
 
     /// The move as a sweep of the argument in `slot`, if it is one.
     pub(crate) fn sweep(&self, game: GameId, slot: usize) -> Option<Sweep<'_>> {
-        let start = self.clauses.iter().position(|clause| matches!(clause.op, Op::For(_)))?;
+        let start = self
+            .clauses
+            .iter()
+            .position(|clause| matches!(clause.op, Op::For(_)))?;
         let (variable, _) = self.clauses[start].simple_loop()?;
         let mut clauses: Vec<&Node> = self.clauses[..=start].iter().collect();
         let mut scope = Scope::default();
@@ -103,26 +136,49 @@ impl Move {
             let source = scope.outside(&clause.args[0])?;
             match clause.op {
                 Op::Filter(Guard::Bound) => {}
-                Op::Filter(_) if source == clause.args[0] && !source.mentions(variable) => clauses.push(clause),
-                Op::Let(_) if source.is_affine_in(variable) && is_arithmetic(&source) => scope.pass(clause),
+                Op::Filter(_) if source == clause.args[0] && !source.mentions(variable) => {
+                    clauses.push(clause)
+                }
+                Op::Let(_) if source.is_affine_in(variable) && is_arithmetic(&source) => {
+                    scope.pass(clause)
+                }
                 _ => return None,
             }
         }
-        let call = scope.outside(&self.option).filter(|call| call.called_game() == Some(game))?;
-        let keeps_the_rest = (0..call.args.len()).all(|other| other == slot || call.args[other].is_slot(other));
+        let call = scope
+            .outside(&self.option)
+            .filter(|call| call.called_game() == Some(game))?;
+        let keeps_the_rest =
+            (0..call.args.len()).all(|other| other == slot || call.args[other].is_slot(other));
         let heap = call.args[slot].clone();
-        (keeps_the_rest && heap.is_affine_in(variable)).then_some(Sweep { variable, clauses, heap })
+        (keeps_the_rest && heap.is_affine_in(variable)).then_some(Sweep {
+            variable,
+            clauses,
+            heap,
+        })
     }
 }
 
 impl Sweep<'_> {
     /// The loop's ends as quantities that must not be negative, like those of its cuts, if it is written as a range.
     pub(crate) fn ends(&self, source: &Node) -> Option<Vec<Node>> {
-        let (op @ (Binary::Through | Binary::Until), first, last) = source.sides()? else { return None };
+        let (op @ (Binary::Through | Binary::Until), first, last) = source.sides()? else {
+            return None;
+        };
         let variable = Node::slot(self.variable);
-        let parts = |end: &Node, op| if end.op == Op::Binary(op) { end.args.clone() } else { vec![end.clone()] };
-        let lower = parts(first, Binary::Max).into_iter().map(|first| gap(&first, &variable, false));
-        let upper = parts(last, Binary::Min).into_iter().map(|last| gap(&variable, &last, op == Binary::Until));
+        let parts = |end: &Node, op| {
+            if end.op == Op::Binary(op) {
+                end.args.clone()
+            } else {
+                vec![end.clone()]
+            }
+        };
+        let lower = parts(first, Binary::Max)
+            .into_iter()
+            .map(|first| gap(&first, &variable, false));
+        let upper = parts(last, Binary::Min)
+            .into_iter()
+            .map(|last| gap(&variable, &last, op == Binary::Until));
         Some(lower.chain(upper).collect())
     }
 }
@@ -138,15 +194,22 @@ impl Scope {
                 let meaning = self.outside(&clause.args[0]).filter(is_inlinable);
                 self.0.push((*slot, meaning));
             }
-            Op::For(pattern) | Op::Let(pattern) => pattern.walk(&mut |_, slot| self.0.push((slot, None))),
+            Op::For(pattern) | Op::Let(pattern) => {
+                pattern.walk(&mut |_, slot| self.0.push((slot, None)))
+            }
             _ => {}
         }
     }
 
     /// The node without these variables.
     fn outside(&self, node: &Node) -> Option<Node> {
-        let is_free = self.0.iter().all(|(slot, meaning)| meaning.is_some() || !node.mentions(*slot));
-        is_free.then(|| node.substituted(&|slot| self.0.iter().find(|(bound, _)| *bound == slot)?.1.as_ref()))
+        let is_free = self
+            .0
+            .iter()
+            .all(|(slot, meaning)| meaning.is_some() || !node.mentions(*slot));
+        is_free.then(|| {
+            node.substituted(&|slot| self.0.iter().find(|(bound, _)| *bound == slot)?.1.as_ref())
+        })
     }
 }
 
@@ -157,7 +220,11 @@ fn is_inlinable(node: &Node) -> bool {
 /// Whether no integers can make it fault, so that leaving it out hides nothing.
 fn is_arithmetic(node: &Node) -> bool {
     let is_total = |part: &Node| {
-        part.as_int().is_some() || matches!(part.op, Op::Slot(_) | Op::Binary(Binary::Add | Binary::Subtract))
+        part.as_int().is_some()
+            || matches!(
+                part.op,
+                Op::Slot(_) | Op::Binary(Binary::Add | Binary::Subtract)
+            )
     };
     node.count(is_total) == node.count(|_| true)
 }
@@ -177,9 +244,16 @@ pub(crate) fn conjuncts(condition: &Node) -> Vec<Node> {
     match &condition.op {
         Op::Binary(Binary::And) => condition.args.iter().flat_map(conjuncts).collect(),
         Op::Chain(chain) if is_inlinable(condition) => {
-            let link =
-                |(&op, sides): (&Binary, &[Node])| Node { op: Op::Binary(op), args: sides.to_vec(), ..*condition };
-            chain.iter().zip(condition.args.windows(2)).map(link).collect()
+            let link = |(&op, sides): (&Binary, &[Node])| Node {
+                op: Op::Binary(op),
+                args: sides.to_vec(),
+                ..*condition
+            };
+            chain
+                .iter()
+                .zip(condition.args.windows(2))
+                .map(link)
+                .collect()
         }
         _ => vec![condition.clone()],
     }
@@ -188,15 +262,25 @@ pub(crate) fn conjuncts(condition: &Node) -> Vec<Node> {
 /// What is not negative exactly when `low <= high`, or with `is_strict` when `low < high`.
 fn gap(low: &Node, high: &Node, is_strict: bool) -> Node {
     let difference = Node::binary(Binary::Subtract, high.clone(), low.clone());
-    if is_strict { Node::binary(Binary::Subtract, difference, 1.into()) } else { difference }
+    if is_strict {
+        Node::binary(Binary::Subtract, difference, 1.into())
+    } else {
+        difference
+    }
 }
 
 /// The gaps that together say what a comparison says, or none if there are no such.
 pub(crate) fn gaps(condition: &Node) -> Vec<Node> {
     match condition.sides() {
-        Some((op @ (Binary::Less | Binary::AtMost), low, high)) => vec![gap(low, high, op == Binary::Less)],
-        Some((op @ (Binary::Greater | Binary::AtLeast), high, low)) => vec![gap(low, high, op == Binary::Greater)],
-        Some((Binary::Equal, left, right)) => vec![gap(left, right, false), gap(right, left, false)],
+        Some((op @ (Binary::Less | Binary::AtMost), low, high)) => {
+            vec![gap(low, high, op == Binary::Less)]
+        }
+        Some((op @ (Binary::Greater | Binary::AtLeast), high, low)) => {
+            vec![gap(low, high, op == Binary::Greater)]
+        }
+        Some((Binary::Equal, left, right)) => {
+            vec![gap(left, right, false), gap(right, left, false)]
+        }
         _ => Vec::new(),
     }
 }
@@ -215,9 +299,13 @@ fn constant_slope(node: &Node, variable: usize) -> Option<i64> {
         _ if !node.mentions(variable) => Some(0),
         (Op::Slot(_), _) => Some(1),
         (Op::Unary(Unary::Negate), [operand]) => slope(operand)?.checked_neg(),
-        (Op::Binary(Binary::Add), terms) => terms.iter().try_fold(0_i64, |sum, term| sum.checked_add(slope(term)?)),
+        (Op::Binary(Binary::Add), terms) => terms
+            .iter()
+            .try_fold(0_i64, |sum, term| sum.checked_add(slope(term)?)),
         (Op::Binary(Binary::Subtract), [left, right]) => slope(left)?.checked_sub(slope(right)?),
-        (Op::Binary(Binary::Multiply), [factor, other] | [other, factor]) if factor.as_int().is_some() => {
+        (Op::Binary(Binary::Multiply), [factor, other] | [other, factor])
+            if factor.as_int().is_some() =>
+        {
             factor.as_int()?.to_i64()?.checked_mul(slope(other)?)
         }
         _ => None,
@@ -229,7 +317,8 @@ fn falls(node: &Node, variable: usize, params: usize) -> bool {
     match (&node.op, &node.args[..]) {
         (Op::Binary(Binary::Add), terms) => terms.iter().all(|term| falls(term, variable, params)),
         (Op::Binary(Binary::Subtract), [left, right]) => {
-            falls(left, variable, params) && (!right.mentions(variable) || rises(right, variable, params))
+            falls(left, variable, params)
+                && (!right.mentions(variable) || rises(right, variable, params))
         }
         _ => !node.mentions(variable),
     }

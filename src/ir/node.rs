@@ -175,21 +175,37 @@ impl Question {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|question| question.name() == name)
+        Self::ALL
+            .into_iter()
+            .find(|question| question.name() == name)
     }
 
     fn result(self) -> Type {
-        if self == Self::Wins { Type::Bool } else { Type::Int }
+        if self == Self::Wins {
+            Type::Bool
+        } else {
+            Type::Int
+        }
     }
 }
 
 impl Function {
     pub(crate) fn built(name: &str, params: Vec<String>, body: Node) -> Self {
-        Self { name: name.into(), slots: params.len(), params, body, origin: Origin::Built }
+        Self {
+            name: name.into(),
+            slots: params.len(),
+            params,
+            body,
+            origin: Origin::Built,
+        }
     }
 
     pub(crate) fn source(&self) -> Option<&Arc<Source>> {
-        if let Origin::Written(source) = &self.origin { Some(source) } else { None }
+        if let Origin::Written(source) = &self.origin {
+            Some(source)
+        } else {
+            None
+        }
     }
 }
 
@@ -207,7 +223,12 @@ impl Node {
     pub(crate) fn new(op: Op, mut args: Vec<Self>, span: Span) -> Self {
         // A position may be the sum of a million calls.
         args.shrink_to_fit();
-        Self { op, args, span, ty: Type::Unknown }
+        Self {
+            op,
+            args,
+            span,
+            ty: Type::Unknown,
+        }
     }
 
     /// The type that follows from the operation and the types of the arguments. That of a `Def` is the program's to say.
@@ -217,13 +238,17 @@ impl Node {
         let all = |ty| self.args.iter().all(|arg| arg.ty == ty);
         match &self.op {
             Op::Const(Value::Int(_)) => Type::Int,
-            Op::Const(Value::Bool(_)) | Op::Chain(_) | Op::Unary(Unary::Not | Unary::IsPrime) => Type::Bool,
+            Op::Const(Value::Bool(_)) | Op::Chain(_) | Op::Unary(Unary::Not | Unary::IsPrime) => {
+                Type::Bool
+            }
             Op::Const(Value::List(_)) | Op::List | Op::Each => Type::List,
             Op::Game(_) | Op::Board { .. } | Op::Included(_) | Op::End => Type::Position,
             Op::Binary(Binary::Through | Binary::Until) => Type::List,
             Op::Binary(Binary::Add | Binary::Multiply) if any(Type::Position) => Type::Position,
             Op::Binary(Binary::Add) if !any(Type::Int) => Type::Unknown,
-            Op::Binary(Binary::Multiply | Binary::Min | Binary::Max) if !all(Type::Int) => Type::Unknown,
+            Op::Binary(Binary::Multiply | Binary::Min | Binary::Max) if !all(Type::Int) => {
+                Type::Unknown
+            }
             Op::Binary(Binary::Index) | Op::Fold(Binary::Min | Binary::Max) => Type::Unknown,
             Op::Fold(Binary::Add) => match self.args[0].comprehension().map(|(_, body)| body.ty) {
                 Some(ty @ (Type::Int | Type::Position)) => ty,
@@ -257,24 +282,42 @@ impl Node {
 
     /// The operator and both sides, if it joins exactly two.
     pub(crate) fn sides(&self) -> Option<(Binary, &Self, &Self)> {
-        if let (Op::Binary(op), [left, right]) = (&self.op, &self.args[..]) { Some((*op, left, right)) } else { None }
+        if let (Op::Binary(op), [left, right]) = (&self.op, &self.args[..]) {
+            Some((*op, left, right))
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_int(&self) -> Option<&crate::base::Int> {
-        if let Op::Const(Value::Int(int)) = &self.op { Some(int) } else { None }
+        if let Op::Const(Value::Int(int)) = &self.op {
+            Some(int)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn called_game(&self) -> Option<GameId> {
-        if let Op::Game(game) = self.op { Some(game) } else { None }
+        if let Op::Game(game) = self.op {
+            Some(game)
+        } else {
+            None
+        }
     }
 
     /// For the sum of one call over a range, whose variable is one whole argument: the range, the call, and that place.
     pub(crate) fn range_sum(&self) -> Option<(&Self, &Self, usize)> {
-        let (Op::Fold(Binary::Add), [list]) = (&self.op, &self.args[..]) else { return None };
-        let ([clause], call) = list.comprehension()? else { return None };
+        let (Op::Fold(Binary::Add), [list]) = (&self.op, &self.args[..]) else {
+            return None;
+        };
+        let ([clause], call) = list.comprehension()? else {
+            return None;
+        };
         let (variable, range) = clause.simple_loop()?;
         let mut moving = (0..call.args.len()).filter(|&place| call.args[place].mentions(variable));
-        let (Some(place), None) = (moving.next(), moving.next()) else { return None };
+        let (Some(place), None) = (moving.next(), moving.next()) else {
+            return None;
+        };
         (range.is_range() && call.args[place].is_slot(variable) && call.called_game().is_some())
             .then_some((range, call, place))
     }
@@ -288,7 +331,8 @@ impl Node {
     pub(crate) fn is_spelled_out(&self) -> bool {
         match &self.op {
             Op::Const(Value::List(list)) => {
-                list.items.iter().all(|item| item.word().is_some()) && list.items.is_sorted_by_key(Value::word)
+                list.items.iter().all(|item| item.word().is_some())
+                    && list.items.is_sorted_by_key(Value::word)
             }
             _ => self.as_int().is_some(),
         }
@@ -341,13 +385,19 @@ impl Node {
         match self.op {
             Op::Slot(_) => true,
             Op::Binary(Binary::Add | Binary::Subtract) | Op::Unary(Unary::Negate) => all_affine(),
-            Op::Binary(Binary::Multiply) => all_affine() && !self.args.iter().all(|arg| arg.mentions(slot)),
+            Op::Binary(Binary::Multiply) => {
+                all_affine() && !self.args.iter().all(|arg| arg.mentions(slot))
+            }
             _ => !self.mentions(slot),
         }
     }
 
     /// The variable and the source of a clause `for NAME in SOURCE`.
     pub(crate) fn simple_loop(&self) -> Option<(usize, &Self)> {
-        if let Op::For(Pattern::Bind { slot, .. }) = self.op { Some((slot, &self.args[0])) } else { None }
+        if let Op::For(Pattern::Bind { slot, .. }) = self.op {
+            Some((slot, &self.args[0]))
+        } else {
+            None
+        }
     }
 }

@@ -70,7 +70,9 @@ pub(crate) fn undefined() -> Error {
 pub(super) fn at_least<'a>(function: &str, argument: &'a Value, least: i64) -> Result<&'a Int> {
     match argument.int()? {
         int if *int >= least => Ok(int),
-        int => Err(Error::input(format!("`{function}` needs a number of at least {least} here, not {int}"))),
+        int => Err(Error::input(format!(
+            "`{function}` needs a number of at least {least} here, not {int}"
+        ))),
     }
 }
 
@@ -170,7 +172,15 @@ impl Binary {
     /// Whether it compares two values by their order.
     #[inline]
     pub(crate) fn is_order(self) -> bool {
-        matches!(self, Self::Equal | Self::NotEqual | Self::Less | Self::AtMost | Self::Greater | Self::AtLeast)
+        matches!(
+            self,
+            Self::Equal
+                | Self::NotEqual
+                | Self::Less
+                | Self::AtMost
+                | Self::Greater
+                | Self::AtLeast
+        )
     }
 
     pub(crate) fn is_membership(self) -> bool {
@@ -184,10 +194,15 @@ impl Binary {
     /// The comparison that holds exactly when this one does not.
     pub(crate) fn opposite(self) -> Option<Self> {
         use Binary::*;
-        [(Equal, NotEqual), (Less, AtLeast), (AtMost, Greater), (In, NotIn)]
-            .into_iter()
-            .flat_map(|(a, b)| [(a, b), (b, a)])
-            .find_map(|(op, opposite)| (op == self).then_some(opposite))
+        [
+            (Equal, NotEqual),
+            (Less, AtLeast),
+            (AtMost, Greater),
+            (In, NotIn),
+        ]
+        .into_iter()
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .find_map(|(op, opposite)| (op == self).then_some(opposite))
     }
 
     /// Whether a comparison by order holds between values in this order.
@@ -220,9 +235,15 @@ impl Binary {
             Self::ShiftRight if b >= 0 => Some(a >> b.min(63)),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
-            Self::Gcd => num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
-            Self::NimMul if a >= 0 && b >= 0 => Field::get().multiply(a as u64, b as u64).try_into().ok(),
-            Self::Iroot if a >= 0 && b >= 1 => Some(num_integer::Roots::nth_root(&a, b.min(64) as u32)),
+            Self::Gcd => num_integer::gcd(a.unsigned_abs(), b.unsigned_abs())
+                .try_into()
+                .ok(),
+            Self::NimMul if a >= 0 && b >= 0 => {
+                Field::get().multiply(a as u64, b as u64).try_into().ok()
+            }
+            Self::Iroot if a >= 0 && b >= 1 => {
+                Some(num_integer::Roots::nth_root(&a, b.min(64) as u32))
+            }
             _ if self.is_order() => Some(self.accepts(a.cmp(&b)).into()),
             _ => None,
         }
@@ -233,12 +254,19 @@ impl Binary {
         match self {
             Self::Add => add(left, right, budget),
             Self::Index => index(left, right, budget),
-            Self::In | Self::NotIn => Ok(Value::Bool(contains(right, left, budget)? == (self == Self::In))),
+            Self::In | Self::NotIn => Ok(Value::Bool(
+                contains(right, left, budget)? == (self == Self::In),
+            )),
             Self::And => Ok(Value::Bool(left.bool()? & right.bool()?)),
             Self::Or => Ok(Value::Bool(left.bool()? | right.bool()?)),
             Self::Min | Self::Max => {
                 budget.spend(left.weight().min(right.weight()))?;
-                Ok(if right.compare(left)?.is_lt() == (self == Self::Min) { right } else { left }.clone())
+                Ok(if right.compare(left)?.is_lt() == (self == Self::Min) {
+                    right
+                } else {
+                    left
+                }
+                .clone())
             }
             _ if self.is_order() => {
                 budget.spend(left.weight().min(right.weight()))?;
@@ -253,8 +281,12 @@ impl Binary {
         let natural = |operand, least| at_least(self.name(), operand, least);
         budget.spend(1 + a.product_cost(b))?;
         let result = match self {
-            Self::Divide | Self::Remainder if b.is_zero() => return Err(Error::input("division by zero")),
-            Self::Power if b.is_negative() => return Err(Error::input(format!("the exponent is negative ({b})"))),
+            Self::Divide | Self::Remainder if b.is_zero() => {
+                return Err(Error::input("division by zero"));
+            }
+            Self::Power if b.is_negative() => {
+                return Err(Error::input(format!("the exponent is negative ({b})")));
+            }
             Self::ShiftLeft | Self::ShiftRight if b.is_negative() => {
                 return Err(Error::input(format!("the shift is negative ({b})")));
             }
@@ -287,12 +319,15 @@ fn add(left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
             Ok(Value::text([&left[..], right].concat()))
         }
         (Value::List(_) | Value::Range(_), Value::List(_) | Value::Range(_)) => {
-            budget.reserve((left.length()? + right.length()?).saturate(), size_of::<Value>())?;
+            budget.reserve(
+                (left.length()? + right.length()?).saturate(),
+                size_of::<Value>(),
+            )?;
             Value::list(left.iter()?.chain(right.iter()?).collect())
         }
-        (Value::List(_) | Value::Range(_), _) => {
-            Err(right.mismatch("a list to join").help("to append, write `xs + [x]`"))
-        }
+        (Value::List(_) | Value::Range(_), _) => Err(right
+            .mismatch("a list to join")
+            .help("to append, write `xs + [x]`")),
         (Value::Text(_), _) => Err(right.mismatch("a string")),
         _ => {
             budget.spend(left.weight() + right.weight())?;
@@ -306,8 +341,15 @@ pub(super) fn checked_index<'a>(sequence: &Value, index: &'a Value) -> Result<&'
     let length = sequence.length()?;
     let index = index.int()?;
     if index.is_negative() || *index >= length {
-        let error = Error::input(format!("index {index} is outside a list of {}", text::counted(length, "item")));
-        return Err(if index.is_negative() { error.help("the last item is `xs[len(xs) - 1]`") } else { error });
+        let error = Error::input(format!(
+            "index {index} is outside a list of {}",
+            text::counted(length, "item")
+        ));
+        return Err(if index.is_negative() {
+            error.help("the last item is `xs[len(xs) - 1]`")
+        } else {
+            error
+        });
     }
     Ok(index)
 }
@@ -320,13 +362,24 @@ fn index(sequence: &Value, index: &Value, budget: &Budget) -> Result<Value> {
     match sequence {
         Value::List(list) => Ok(list.items[index.saturate() as usize].clone()),
         Value::Range(range) => Ok(range.at(index).into()),
-        _ => slice(sequence, &Range { first: index.clone(), length: Int::ONE, step: 1 }, budget),
+        _ => slice(
+            sequence,
+            &Range {
+                first: index.clone(),
+                length: Int::ONE,
+                step: 1,
+            },
+            budget,
+        ),
     }
 }
 
 fn slice(sequence: &Value, bounds: &Range, budget: &Budget) -> Result<Value> {
     if bounds.first.is_negative() || bounds.step != 1 {
-        return Err(Error::input(format!("a slice runs upward from index 0 or later, not from {}", bounds.first)));
+        return Err(Error::input(format!(
+            "a slice runs upward from index 0 or later, not from {}",
+            bounds.first
+        )));
     }
     let whole = sequence.length()?;
     let start = bounds.first.clone().min(whole.clone());
@@ -334,7 +387,11 @@ fn slice(sequence: &Value, bounds: &Range, budget: &Budget) -> Result<Value> {
     let skip = start.saturate() as usize;
     let take = length.saturate() as usize;
     match sequence {
-        Value::Range(range) => Ok(Value::Range(Arc::new(Range { first: range.at(&start), length, step: range.step }))),
+        Value::Range(range) => Ok(Value::Range(Arc::new(Range {
+            first: range.at(&start),
+            length,
+            step: range.step,
+        }))),
         Value::List(list) => {
             budget.reserve(take as u64, size_of::<Value>())?;
             Value::list(list.items[skip..skip + take].to_vec())
@@ -345,7 +402,14 @@ fn slice(sequence: &Value, bounds: &Range, budget: &Budget) -> Result<Value> {
         }
         _ => {
             budget.spend(sequence.weight() / 8)?;
-            Ok(Value::text(sequence.str()?.chars().skip(skip).take(take).collect::<String>()))
+            Ok(Value::text(
+                sequence
+                    .str()?
+                    .chars()
+                    .skip(skip)
+                    .take(take)
+                    .collect::<String>(),
+            ))
         }
     }
 }
@@ -363,28 +427,63 @@ fn contains(sequence: &Value, sought: &Value, budget: &Budget) -> Result<bool> {
 mod tests {
     use super::*;
 
-    const EDGES: [i64; 16] =
-        [i64::MIN, -(1 << 32), -7, -1, 0, 1, 2, 3, 12, 62, 63, 64, 1 << 32, (1 << 52) - 1, (1 << 62) - 1, i64::MAX];
+    const EDGES: [i64; 16] = [
+        i64::MIN,
+        -(1 << 32),
+        -7,
+        -1,
+        0,
+        1,
+        2,
+        3,
+        12,
+        62,
+        63,
+        64,
+        1 << 32,
+        (1 << 52) - 1,
+        (1 << 62) - 1,
+        i64::MAX,
+    ];
 
     #[test]
     fn the_form_on_words_agrees_with_the_exact_form() {
         use Binary::*;
         let budget = &Budget::unlimited();
-        let arithmetic = [Add, Subtract, Multiply, Divide, Remainder, Power, BitAnd, BitOr, Xor, ShiftLeft, ShiftRight];
-        let others = [Min, Max, Gcd, NimMul, Iroot, Equal, NotEqual, Less, AtMost, Greater, AtLeast];
+        let arithmetic = [
+            Add, Subtract, Multiply, Divide, Remainder, Power, BitAnd, BitOr, Xor, ShiftLeft,
+            ShiftRight,
+        ];
+        let others = [
+            Min, Max, Gcd, NimMul, Iroot, Equal, NotEqual, Less, AtMost, Greater, AtLeast,
+        ];
         for op in arithmetic.into_iter().chain(others) {
             let pairs = EDGES.into_iter().flat_map(|a| EDGES.map(|b| (a, b)));
-            let results: Vec<_> = pairs.filter_map(|(a, b)| Some((a, b, op.on_words(a, b)?))).collect();
+            let results: Vec<_> = pairs
+                .filter_map(|(a, b)| Some((a, b, op.on_words(a, b)?)))
+                .collect();
             assert!(results.len() > 50, "{op:?}");
             for (a, b, word) in results {
-                let expected = if op.is_order() { Value::Bool(word == 1) } else { word.into() };
-                assert_eq!(op.apply(&a.into(), &b.into(), budget).unwrap(), expected, "{a} {op:?} {b}");
+                let expected = if op.is_order() {
+                    Value::Bool(word == 1)
+                } else {
+                    word.into()
+                };
+                assert_eq!(
+                    op.apply(&a.into(), &b.into(), budget).unwrap(),
+                    expected,
+                    "{a} {op:?} {b}"
+                );
             }
         }
         use Unary::*;
         for op in [Negate, Abs, Lowbit, TrailingZeros, Popcount, Bitlen, Isqrt] {
             for (n, word) in EDGES.into_iter().filter_map(|n| Some((n, op.on_word(n)?))) {
-                assert_eq!(op.apply(&n.into(), budget).unwrap(), word.into(), "{op:?} {n}");
+                assert_eq!(
+                    op.apply(&n.into(), budget).unwrap(),
+                    word.into(),
+                    "{op:?} {n}"
+                );
             }
         }
     }

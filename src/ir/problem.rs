@@ -29,7 +29,11 @@ pub(crate) struct Closing {
 impl Closing {
     /// The values that the variable may have in a closing line, whatever its limits are.
     pub(crate) fn values_of(&self, slot: usize) -> &[Value] {
-        if self.slots.contains(&slot) { &self.values } else { &[] }
+        if self.slots.contains(&slot) {
+            &self.values
+        } else {
+            &[]
+        }
     }
 }
 
@@ -43,7 +47,10 @@ pub(crate) struct Limits {
 /// The limits that most contests set.
 impl Default for Limits {
     fn default() -> Self {
-        Self { milliseconds: 2000, bytes: 256 << 20 }
+        Self {
+            milliseconds: 2000,
+            bytes: 256 << 20,
+        }
     }
 }
 
@@ -99,7 +106,9 @@ impl Item {
     /// The variables that the item leaves set.
     pub(crate) fn variables(&self) -> &[Variable] {
         match self {
-            Self::Integer { variable, .. } | Self::Word { variable, .. } => std::slice::from_ref(variable),
+            Self::Integer { variable, .. } | Self::Word { variable, .. } => {
+                std::slice::from_ref(variable)
+            }
             Self::Repeated { lists, .. } => lists,
         }
     }
@@ -115,7 +124,9 @@ impl Item {
     /// Whether the variable says how much the item, or one inside it, reads.
     pub(crate) fn is_measured_by(&self, slot: usize) -> bool {
         let mut is_measured = false;
-        self.walk(&mut |item| is_measured |= !matches!(item, Self::Integer { .. }) && item.measure().mentions(slot));
+        self.walk(&mut |item| {
+            is_measured |= !matches!(item, Self::Integer { .. }) && item.measure().mentions(slot)
+        });
         is_measured
     }
 
@@ -138,7 +149,9 @@ impl Statement {
     pub(crate) fn items(&self) -> Vec<&Item> {
         let mut all = Vec::new();
         if let Self::Read(items) = self {
-            items.iter().for_each(|item| item.walk(&mut |inner| all.push(inner)));
+            items
+                .iter()
+                .for_each(|item| item.walk(&mut |inner| all.push(inner)));
         }
         all
     }
@@ -148,7 +161,9 @@ impl Statement {
         match self {
             Self::Cases { range, .. } => range.iter().collect(),
             Self::Read(_) => self.items().into_iter().map(Item::measure).collect(),
-            Self::Stop(node) | Self::Require(node) | Self::Let(_, node) | Self::Play(_, node) => vec![node],
+            Self::Stop(node) | Self::Require(node) | Self::Let(_, node) | Self::Play(_, node) => {
+                vec![node]
+            }
             Self::Total { term, .. } => vec![term],
             Self::Print(parts) => parts.iter().collect(),
         }
@@ -158,8 +173,16 @@ impl Statement {
     pub(crate) fn slots(&self) -> Vec<usize> {
         let mut slots = Vec::new();
         match self {
-            Self::Cases { counter: variable, .. } | Self::Play(variable, _) => slots.push(variable.slot),
-            Self::Read(items) => slots.extend(items.iter().flat_map(Item::variables).map(|variable| variable.slot)),
+            Self::Cases {
+                counter: variable, ..
+            }
+            | Self::Play(variable, _) => slots.push(variable.slot),
+            Self::Read(items) => slots.extend(
+                items
+                    .iter()
+                    .flat_map(Item::variables)
+                    .map(|variable| variable.slot),
+            ),
             Self::Let(pattern, _) => pattern.walk(&mut |_, slot| slots.push(slot)),
             Self::Stop(_) | Self::Require(_) | Self::Total { .. } | Self::Print(_) => {}
         }
@@ -170,26 +193,41 @@ impl Statement {
 impl Problem {
     /// The term and the bound of each `total`, in the order in which they are stated.
     pub(crate) fn totals(&self) -> impl Iterator<Item = (&Node, &Int)> {
-        self.statements.iter().filter_map(|statement| match statement {
-            Statement::Total { term, most, .. } => Some((term, most)),
-            _ => None,
-        })
+        self.statements
+            .iter()
+            .filter_map(|statement| match statement {
+                Statement::Total { term, most, .. } => Some((term, most)),
+                _ => None,
+            })
     }
 
     /// Whether the variable says how much more is read.
     pub(crate) fn is_size(&self, slot: usize) -> bool {
         let is_measured = |items: &[Item]| items.iter().any(|item| item.is_measured_by(slot));
-        self.statements.iter().any(|statement| matches!(statement, Statement::Read(items) if is_measured(items)))
+        self.statements
+            .iter()
+            .any(|statement| matches!(statement, Statement::Read(items) if is_measured(items)))
     }
 
     /// The same problem with these numbers, and the lengths of these words, at most `most` where their ranges allow.
     pub(crate) fn capped(&self, slots: &[usize], most: &Int) -> Self {
         fn cap(item: &mut Item, slots: &[usize], most: &Int) {
             match item {
-                Item::Repeated { items, .. } => items.iter_mut().for_each(|inner| cap(inner, slots, most)),
-                Item::Integer { variable, range } | Item::Word { variable, length: range, .. } => {
-                    if let Some([first, last]) = range.ends().filter(|_| slots.contains(&variable.slot)) {
-                        let highest = first.clone().join(Binary::Max, Node::constant(most.clone()));
+                Item::Repeated { items, .. } => {
+                    items.iter_mut().for_each(|inner| cap(inner, slots, most))
+                }
+                Item::Integer { variable, range }
+                | Item::Word {
+                    variable,
+                    length: range,
+                    ..
+                } => {
+                    if let Some([first, last]) =
+                        range.ends().filter(|_| slots.contains(&variable.slot))
+                    {
+                        let highest = first
+                            .clone()
+                            .join(Binary::Max, Node::constant(most.clone()));
                         *range = Node {
                             span: range.span,
                             ..Node::binary(Binary::Through, first, last.join(Binary::Min, highest))

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run, Statement, Term, Value,
+    Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run,
+    Statement, Term, Value,
 };
 use crate::base::{Budget, Int, Result, Source, Walk};
 
@@ -15,7 +16,12 @@ pub(crate) trait NativeRules: Send + Sync {
     fn admit(&self, args: &[Value], budget: &Budget) -> Result<()>;
 
     /// Shows each option, as the arguments of its components.
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk;
+    fn options(
+        &self,
+        args: &[Value],
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Args]) -> Walk,
+    ) -> Walk;
 
     /// The argument that is the heap, if moves change that one and no other.
     fn heap_slot(&self) -> Option<usize> {
@@ -60,7 +66,11 @@ pub(crate) struct Written {
 
 impl Game {
     pub(crate) fn written(&self) -> Option<&Written> {
-        if let Rules::Written(written) = &self.rules { Some(written) } else { None }
+        if let Rules::Written(written) = &self.rules {
+            Some(written)
+        } else {
+            None
+        }
     }
 }
 
@@ -133,12 +143,19 @@ impl Program {
     }
 
     pub(crate) fn game_named(&self, name: &str) -> Option<GameId> {
-        if let Some(Global::Game { id, .. }) = self.globals.get(name) { Some(*id) } else { None }
+        if let Some(Global::Game { id, .. }) = self.globals.get(name) {
+            Some(*id)
+        } else {
+            None
+        }
     }
 
     /// The catalogue's game of that name, even if a user's name hides it.
     pub(crate) fn catalogue_game(&self, name: &str) -> Option<GameId> {
-        self.games[..self.first_user_game].iter().position(|game| game.name == name).map(|index| GameId(index as u32))
+        self.games[..self.first_user_game]
+            .iter()
+            .position(|game| game.name == name)
+            .map(|index| GameId(index as u32))
     }
 
     pub(crate) fn is_user_game(&self, id: GameId) -> bool {
@@ -165,7 +182,8 @@ impl Program {
     /// A name for a family's variable in the place of a parameter: the parameter's own, unless that means something else.
     pub(crate) fn variable_name(&self, params: &[String], slot: usize) -> String {
         let mut name = params[slot].clone();
-        while self.is_global(&name) || name == "_" || name != params[slot] && params.contains(&name) {
+        while self.is_global(&name) || name == "_" || name != params[slot] && params.contains(&name)
+        {
             name.push('_');
         }
         name
@@ -182,19 +200,26 @@ impl Program {
     }
 
     pub(crate) fn add_def(&mut self, function: Function) -> DefId {
-        self.defs.push(Arc::new(Def { function, constant: OnceLock::new() }));
+        self.defs.push(Arc::new(Def {
+            function,
+            constant: OnceLock::new(),
+        }));
         DefId(self.defs.len() as u32 - 1)
     }
 
     /// Gives a definition its body, once that has been built with calls of it inside.
     pub(crate) fn replace_def(&mut self, id: DefId, function: Function) {
-        self.defs[id.0 as usize] = Arc::new(Def { function, constant: OnceLock::new() });
+        self.defs[id.0 as usize] = Arc::new(Def {
+            function,
+            constant: OnceLock::new(),
+        });
     }
 
     /// Makes the games so far the catalogue, and hides their helpers.
     pub(crate) fn seal(&mut self) {
         self.first_user_game = self.games.len();
-        self.globals.retain(|_, global| matches!(global, Global::Game { .. }));
+        self.globals
+            .retain(|_, global| matches!(global, Global::Game { .. }));
     }
 
     /// Visits every node that the moves and domain of `game` can run, through definitions but not other games. With each
@@ -205,7 +230,11 @@ impl Program {
         }
     }
 
-    fn walk_from<'a>(&'a self, roots: impl IntoIterator<Item = &'a Node>, visit: &mut impl FnMut(&'a Node, bool)) {
+    fn walk_from<'a>(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Node>,
+        visit: &mut impl FnMut(&'a Node, bool),
+    ) {
         let mut pending: Vec<_> = roots.into_iter().map(|root| (root, true)).collect();
         let mut seen = Vec::new();
         while let Some((root, is_root_frame)) = pending.pop() {
@@ -232,7 +261,11 @@ impl Program {
 
     /// The games that the moves of `game` name.
     pub(crate) fn callees(&self, game: GameId) -> Vec<GameId> {
-        let mut callees = if self.game(game).written().is_none() { vec![game] } else { Vec::new() };
+        let mut callees = if self.game(game).written().is_none() {
+            vec![game]
+        } else {
+            Vec::new()
+        };
         self.walk_rules(game, &mut |node, _| match node.op {
             Op::Game(id) if !callees.contains(&id) => callees.push(id),
             _ => {}
@@ -245,7 +278,11 @@ impl Program {
         let mut games = self.callees(game);
         let mut done = 0;
         while let Some(&next) = games.get(done) {
-            let new: Vec<_> = self.callees(next).into_iter().filter(|id| !games.contains(id)).collect();
+            let new: Vec<_> = self
+                .callees(next)
+                .into_iter()
+                .filter(|id| !games.contains(id))
+                .collect();
             games.extend(new);
             done += 1;
         }
@@ -258,7 +295,11 @@ impl Program {
     }
 
     /// Visits the nodes of an expression, and those of each definition that it leads to.
-    pub(crate) fn walk_through_defs<'a>(&'a self, root: &'a Node, visit: &mut impl FnMut(&'a Node)) {
+    pub(crate) fn walk_through_defs<'a>(
+        &'a self,
+        root: &'a Node,
+        visit: &mut impl FnMut(&'a Node),
+    ) {
         self.walk_from([root], &mut |node, _| visit(node));
     }
 
@@ -271,14 +312,22 @@ impl Program {
 
     /// Whether the game is a `misere game`, or its moves can lead to one.
     pub(crate) fn leads_to_misere(&self, game: GameId) -> bool {
-        let leads = |game: GameId| self.is_user_game(game) && self.in_play(game).any(|other| self.game(other).misere);
-        self.leads_to_misere.get_or_init(|| (0..self.games.len() as u32).map(GameId).map(leads).collect())
-            [game.0 as usize]
+        let leads = |game: GameId| {
+            self.is_user_game(game) && self.in_play(game).any(|other| self.game(other).misere)
+        };
+        self.leads_to_misere.get_or_init(|| {
+            (0..self.games.len() as u32)
+                .map(GameId)
+                .map(leads)
+                .collect()
+        })[game.0 as usize]
     }
 
     /// Whether the rules make the position misère, as they do if one of its games can lead to a `misere game`.
     pub(crate) fn is_misere(&self, position: &[Term]) -> bool {
-        position.iter().any(|term| self.leads_to_misere(term.piece.sample().game))
+        position
+            .iter()
+            .any(|term| self.leads_to_misere(term.piece.sample().game))
     }
 
     /// Whether no move of `game` changes the argument in `slot`, which makes it a parameter of the rules.
@@ -294,21 +343,36 @@ impl Program {
     /// The arguments that the game's moves change.
     pub(crate) fn moving(&self, game: GameId) -> Vec<usize> {
         match &self.game(game).rules {
-            Rules::Written(_) => {
-                (0..self.game(game).params.len()).filter(|&slot| !self.is_carried(game, slot)).collect()
-            }
+            Rules::Written(_) => (0..self.game(game).params.len())
+                .filter(|&slot| !self.is_carried(game, slot))
+                .collect(),
             Rules::Native(rules) => rules.heap_slot().into_iter().collect(),
         }
     }
 
     /// The position with each component of the [`RunForm`] as the run that it stands for.
     pub(crate) fn with_runs(&self, mut position: Position) -> Position {
-        let Some(RunForm { member, whole }) = self.run_form else { return position };
+        let Some(RunForm { member, whole }) = self.run_form else {
+            return position;
+        };
         position.retain_mut(|Term { piece, .. }| {
-            let Piece::One(Component { game, args }) = piece else { return true };
-            let ([Value::Int(first), Value::Int(count)], true) = (&args[..], *game == whole) else { return true };
-            let template = Component { game: member, args: args[..1].into() };
-            let run = Run { template, slot: 0, first: first.clone(), step: Int::ONE, count: count.clone() };
+            let Piece::One(Component { game, args }) = piece else {
+                return true;
+            };
+            let ([Value::Int(first), Value::Int(count)], true) = (&args[..], *game == whole) else {
+                return true;
+            };
+            let template = Component {
+                game: member,
+                args: args[..1].into(),
+            };
+            let run = Run {
+                template,
+                slot: 0,
+                first: first.clone(),
+                step: Int::ONE,
+                count: count.clone(),
+            };
             let has_heaps = !run.count.is_zero();
             *piece = Piece::Run(Arc::new(run));
             has_heaps
@@ -321,7 +385,12 @@ impl Problem {
     /// The games that it names, itself or through definitions.
     pub(crate) fn games(&self, program: &Program) -> Vec<GameId> {
         let mut games = Vec::new();
-        for game in self.statements.iter().flat_map(Statement::nodes).flat_map(|root| program.games_in(root)) {
+        for game in self
+            .statements
+            .iter()
+            .flat_map(Statement::nodes)
+            .flat_map(|root| program.games_in(root))
+        {
             if !games.contains(&game) {
                 games.push(game);
             }
@@ -344,8 +413,15 @@ impl Problem {
 
     /// Whether it or one of its games sums a game over a range.
     pub(crate) fn has_range_sum(&self, program: &Program) -> bool {
-        let is_run = |node: &Node| program.run_form.is_some_and(|form| node.called_game() == Some(form.whole));
-        let games = self.games(program).into_iter().flat_map(|game| program.in_play(game));
+        let is_run = |node: &Node| {
+            program
+                .run_form
+                .is_some_and(|form| node.called_game() == Some(form.whole))
+        };
+        let games = self
+            .games(program)
+            .into_iter()
+            .flat_map(|game| program.in_play(game));
         self.has(program, |node| node.range_sum().is_some() || is_run(node))
             || games.into_iter().any(|game| program.has_range_sum(game))
     }

@@ -6,7 +6,9 @@ use crate::base::{Budget, Error, Result, text};
 impl Program {
     /// The game that names a run of this one's heaps, if the user's names leave it in sight.
     fn run_name(&self, game: GameId) -> Option<&str> {
-        let form = self.run_form.filter(|form| form.member == game && self.is_visible(form.whole))?;
+        let form = self
+            .run_form
+            .filter(|form| form.member == game && self.is_visible(form.whole))?;
         Some(&self.game(form.whole).name)
     }
 
@@ -22,33 +24,69 @@ impl Program {
     pub(crate) fn show(&self, position: &[Term]) -> String {
         let shown = |Term { copies, piece }: &Term| {
             let piece = self.show_piece(piece);
-            if *copies == 1 { piece } else { format!("{copies} * {piece}") }
+            if *copies == 1 {
+                piece
+            } else {
+                format!("{copies} * {piece}")
+            }
         };
-        if position.is_empty() { "end".into() } else { text::joined(position.iter().map(shown), " + ") }
+        if position.is_empty() {
+            "end".into()
+        } else {
+            text::joined(position.iter().map(shown), " + ")
+        }
     }
 
     pub(crate) fn show_piece(&self, piece: &Piece) -> String {
         let template = piece.sample();
         let name = &self.game(template.game).name;
         let call = |slots: &[usize], mark: &str| {
-            let shown =
-                |(slot, arg): (usize, &Value)| if slots.contains(&slot) { mark.into() } else { arg.to_string() };
-            format!("{name}({})", text::joined(template.args.iter().enumerate().map(shown), ", "))
+            let shown = |(slot, arg): (usize, &Value)| {
+                if slots.contains(&slot) {
+                    mark.into()
+                } else {
+                    arg.to_string()
+                }
+            };
+            format!(
+                "{name}({})",
+                text::joined(template.args.iter().enumerate().map(shown), ", ")
+            )
         };
         match piece {
             Piece::One(component) => self.show_component(component),
             Piece::Run(run) if run.step == 1 => match self.run_name(template.game) {
                 Some(whole) => format!("{whole}({}, {})", run.first, run.count),
-                None => format!("sum({} for h in {}..={})", call(&[run.slot], "h"), run.first, run.last()),
+                None => format!(
+                    "sum({} for h in {}..={})",
+                    call(&[run.slot], "h"),
+                    run.first,
+                    run.last()
+                ),
             },
             Piece::Run(run) => {
                 let heap = format!("{} + {} * k", run.first, run.step);
-                format!("sum({} for k in 0..<{})", call(&[run.slot], &heap), run.count)
+                format!(
+                    "sum({} for k in 0..<{})",
+                    call(&[run.slot], &heap),
+                    run.count
+                )
             }
             Piece::Board(board) => {
-                let game = if board.axes.len() == template.args.len() { name.clone() } else { call(&board.axes, "_") };
-                let side = if board.marks[0] == 'T' { "tails" } else { "heads" };
-                format!("{side}({game}, \"{}\")", text::joined(board.coins.draw(board.marks), "/"))
+                let game = if board.axes.len() == template.args.len() {
+                    name.clone()
+                } else {
+                    call(&board.axes, "_")
+                };
+                let side = if board.marks[0] == 'T' {
+                    "tails"
+                } else {
+                    "heads"
+                };
+                format!(
+                    "{side}({game}, \"{}\")",
+                    text::joined(board.coins.draw(board.marks), "/")
+                )
             }
         }
     }

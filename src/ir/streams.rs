@@ -11,7 +11,13 @@ pub(super) fn subsets(items: &[Value], show: &mut impl FnMut(Vec<Value>) -> Walk
     // The chosen indices, highest first.
     let mut chosen: Vec<usize> = Vec::new();
     loop {
-        show(chosen.iter().rev().map(|&index| items[index].clone()).collect())?;
+        show(
+            chosen
+                .iter()
+                .rev()
+                .map(|&index| items[index].clone())
+                .collect(),
+        )?;
         let mut next = 0;
         while chosen.pop_if(|lowest| *lowest == next).is_some() {
             next += 1;
@@ -24,16 +30,24 @@ pub(super) fn subsets(items: &[Value], show: &mut impl FnMut(Vec<Value>) -> Walk
 }
 
 /// Each partition has its largest part first, and `[n]` comes first.
-pub(super) fn partitions(total: &Value, budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
+pub(super) fn partitions(
+    total: &Value,
+    budget: &Budget,
+    show: &mut impl FnMut(Vec<Value>) -> Walk,
+) -> Walk {
     let total = total.int()?;
     if total.is_negative() {
         return Ok(());
     }
-    let total = total.to_u64().ok_or_else(|| Error::limit("this number has too many partitions"))?;
+    let total = total
+        .to_u64()
+        .ok_or_else(|| Error::limit("this number has too many partitions"))?;
     let mut parts = if total == 0 { Vec::new() } else { vec![total] };
     loop {
         show(parts.iter().map(|&part| part.into()).collect())?;
-        let Some(last) = parts.iter().rposition(|&part| part > 1) else { return Ok(()) };
+        let Some(last) = parts.iter().rposition(|&part| part > 1) else {
+            return Ok(());
+        };
         let size = parts[last] - 1;
         let mut rest: u64 = parts[last..].iter().sum();
         parts.truncate(last);
@@ -46,14 +60,24 @@ pub(super) fn partitions(total: &Value, budget: &Budget, show: &mut impl FnMut(V
 }
 
 /// The connected sets that hold the anchor, each once and with its cells in reading order (Redelmeier's method).
-pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
+pub(super) fn blocks(
+    anchor: &[Value],
+    budget: &Budget,
+    show: &mut impl FnMut(Vec<Value>) -> Walk,
+) -> Walk {
     let rows = anchor[0].int()?;
     let columns = anchor[1].int()?;
     if *rows < 1 || *columns < 1 {
-        return Err(Error::input(format!("cells count from 1, so there is none at ({rows}, {columns})")).into());
+        return Err(Error::input(format!(
+            "cells count from 1, so there is none at ({rows}, {columns})"
+        ))
+        .into());
     }
     let far = || Error::limit("this cell lies too far out for its blocks to be listed");
-    let anchor = [rows.to_i64().ok_or_else(far)?, columns.to_i64().ok_or_else(far)?];
+    let anchor = [
+        rows.to_i64().ok_or_else(far)?,
+        columns.to_i64().ok_or_else(far)?,
+    ];
     let mut offered = FxHashSet::from_iter([anchor]);
     // The cells ever offered, and for each step of the path the one taken and the frontier's length before it.
     let mut frontier = vec![anchor];
@@ -64,15 +88,26 @@ pub(super) fn blocks(anchor: &[Value], budget: &Budget, show: &mut impl FnMut(Ve
         if let Some(&cell @ [row, column]) = frontier.get(next) {
             budget.grow(&mut frontier, 4)?;
             path.push((next, frontier.len()));
-            let near = [[0, -1], [-1, 0], [0, 1], [1, 0]]
-                .map(|[down, right]: [i64; 2]| Some([row.checked_add(down)?, column.checked_add(right)?]));
-            let is_inside = |near: &[i64; 2]| (0..2).all(|axis| (1..=anchor[axis]).contains(&near[axis]));
-            frontier.extend(near.into_iter().flatten().filter(|near| is_inside(near) && offered.insert(*near)));
-            block.insert(block.partition_point(|(earlier, _)| *earlier < cell), (cell, Value::integers(cell)?));
+            let near = [[0, -1], [-1, 0], [0, 1], [1, 0]].map(|[down, right]: [i64; 2]| {
+                Some([row.checked_add(down)?, column.checked_add(right)?])
+            });
+            let is_inside =
+                |near: &[i64; 2]| (0..2).all(|axis| (1..=anchor[axis]).contains(&near[axis]));
+            frontier.extend(
+                near.into_iter()
+                    .flatten()
+                    .filter(|near| is_inside(near) && offered.insert(*near)),
+            );
+            block.insert(
+                block.partition_point(|(earlier, _)| *earlier < cell),
+                (cell, Value::integers(cell)?),
+            );
             show(block.iter().map(|(_, value)| value.clone()).collect())?;
             next += 1;
         } else {
-            let Some((taken, length)) = path.pop() else { return Ok(()) };
+            let Some((taken, length)) = path.pop() else {
+                return Ok(());
+            };
             for cell in frontier.drain(length..) {
                 offered.remove(&cell);
             }
@@ -99,8 +134,15 @@ pub(super) fn lists(
         budget.reserve(length, 2 * size_of::<Value>())?;
         let mut places = vec![0; length as usize];
         loop {
-            show(places.iter().map(|&place| entry(place)).collect::<Result<_>>()?)?;
-            let Some(last) = places.iter().rposition(|&place| place + 1 < choices) else { break };
+            show(
+                places
+                    .iter()
+                    .map(|&place| entry(place))
+                    .collect::<Result<_>>()?,
+            )?;
+            let Some(last) = places.iter().rposition(|&place| place + 1 < choices) else {
+                break;
+            };
             places[last] += 1;
             places[last + 1..].fill(0);
         }
@@ -109,13 +151,25 @@ pub(super) fn lists(
 }
 
 /// The ways to choose `count` of the items, each in the items' order.
-pub(super) fn combinations(items: &[Value], count: &Int, show: &mut impl FnMut(Vec<Value>) -> Walk) -> Walk {
-    let Some(count) = count.to_usize().filter(|&count| count <= items.len()) else { return Ok(()) };
+pub(super) fn combinations(
+    items: &[Value],
+    count: &Int,
+    show: &mut impl FnMut(Vec<Value>) -> Walk,
+) -> Walk {
+    let Some(count) = count.to_usize().filter(|&count| count <= items.len()) else {
+        return Ok(());
+    };
     let mut chosen: Vec<usize> = (0..count).collect();
     loop {
         show(chosen.iter().map(|&index| items[index].clone()).collect())?;
-        let Some(last) = (0..count).rfind(|&place| chosen[place] - place < items.len() - count) else { return Ok(()) };
+        let Some(last) = (0..count).rfind(|&place| chosen[place] - place < items.len() - count)
+        else {
+            return Ok(());
+        };
         let first = chosen[last] + 1;
-        chosen[last..].iter_mut().zip(first..).for_each(|(index, next)| *index = next);
+        chosen[last..]
+            .iter_mut()
+            .zip(first..)
+            .for_each(|(index, next)| *index = next);
     }
 }

@@ -68,14 +68,20 @@ fn digits_and_spaces([low, high]: [__m256i; 2]) -> [u64; 2] {
     // Each kind of white space has its own low nibble, so it is the byte that looks itself up.
     let table = _mm256_broadcastsi128_si256(cast(*b" \0\0\0\0\0\0\0\0\t\n\x0b\x0c\r\0\0"));
     let spaces = |bytes| _mm256_cmpeq_epi8(_mm256_shuffle_epi8(table, bytes), bytes);
-    [mask([within(low, b'0', b'9'), within(high, b'0', b'9')]), mask([spaces(low), spaces(high)])]
+    [
+        mask([within(low, b'0', b'9'), within(high, b'0', b'9')]),
+        mask([spaces(low), spaces(high)]),
+    ]
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
 fn coins_and_tails([low, high]: [__m256i; 2]) -> [u64; 2] {
     let shows = |bytes, side: u8| {
-        _mm256_cmpeq_epi8(_mm256_or_si256(bytes, _mm256_set1_epi8(0x20)), _mm256_set1_epi8(side as i8))
+        _mm256_cmpeq_epi8(
+            _mm256_or_si256(bytes, _mm256_set1_epi8(0x20)),
+            _mm256_set1_epi8(side as i8),
+        )
     };
     let tails = mask([shows(low, b't'), shows(high, b't')]);
     [mask([shows(low, b'h'), shows(high, b'h')]) | tails, tails]
@@ -86,7 +92,10 @@ fn coins_and_tails([low, high]: [__m256i; 2]) -> [u64; 2] {
 #[target_feature(enable = "avx2")]
 fn fours(field: Field) -> Option<__m256i> {
     let digits = _mm256_subs_epu8(cast(*field.window), _mm256_set1_epi8(b'0' as i8));
-    let twos = _mm256_maddubs_epi16(_mm256_and_si256(digits, cast(*field.mask()?)), _mm256_set1_epi16(1 << 8 | 10));
+    let twos = _mm256_maddubs_epi16(
+        _mm256_and_si256(digits, cast(*field.mask()?)),
+        _mm256_set1_epi16(1 << 8 | 10),
+    );
     Some(_mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100)))
 }
 
@@ -97,7 +106,10 @@ fn pair([first, second]: [Field; 2]) -> Option<[u64; 2]> {
     let eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(1 << 16 | 10_000));
     let upper_eights = _mm256_mul_epu32(eights, _mm256_set1_epi64x(100_000_000));
     // Packing works within halves, so both numbers' upper 16 digits come first.
-    let [high, low]: [__m128i; 2] = cast(_mm256_add_epi64(upper_eights, _mm256_srli_epi64::<32>(eights)));
+    let [high, low]: [__m128i; 2] = cast(_mm256_add_epi64(
+        upper_eights,
+        _mm256_srli_epi64::<32>(eights),
+    ));
     if _mm_testz_si128(high, high) == 1 {
         return Some(cast(low));
     }

@@ -19,7 +19,9 @@ pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -
             let mut anchors = Anchors::default();
             board.read_coins(scanner, &mut patches, &budget, |[top, column], patch| {
                 sum.add([top, column], patch);
-                (top..).zip(patch).for_each(|(row, &tails)| anchors.add([row, column], tails));
+                (top..)
+                    .zip(patch)
+                    .for_each(|(row, &tails)| anchors.add([row, column], tails));
             })?;
             anchors.explain(done + 1, &sum, output, &budget)?;
         } else {
@@ -53,9 +55,18 @@ impl Board {
             let side = scanner.number(format_args!("the number of {name} of board {number}"))?;
             // The bound leaves room to add a row to a column.
             let side = side.to_usize().filter(|&side| side < usize::MAX / 4);
-            side.ok_or_else(|| scanner.fault(format_args!("board {number} has more {name} than any input can hold")))
+            side.ok_or_else(|| {
+                scanner.fault(format_args!(
+                    "board {number} has more {name} than any input can hold"
+                ))
+            })
         };
-        Ok(Self { number, rows: side("rows")?, columns: side("columns")?, next: [1, 1] })
+        Ok(Self {
+            number,
+            rows: side("rows")?,
+            columns: side("columns")?,
+            next: [1, 1],
+        })
     }
 
     /// Passes the tails to `add`, a patch at a time, with the cell at which the patch starts.
@@ -72,13 +83,19 @@ impl Board {
             if start[1] == 1 && scanner.skip_spaces()?.is_none() {
                 let done = text::counted(start[0] - 1, "row");
                 let Self { number, rows, .. } = self;
-                let cause = format!("the input ends after {done} of board {number}, but its header says {rows}");
+                let cause = format!(
+                    "the input ends after {done} of board {number}, but its header says {rows}"
+                );
                 return Err(scanner.fault(cause));
             }
             scanner.kernel.enter(
                 #[inline(always)]
                 || {
-                    let rows = if start[1] == 1 { self.clean_rows(scanner, patches) } else { 0 };
+                    let rows = if start[1] == 1 {
+                        self.clean_rows(scanner, patches)
+                    } else {
+                        0
+                    };
                     if rows == 0 {
                         return self.word(scanner).map(
                             #[inline(always)]
@@ -97,7 +114,11 @@ impl Board {
 
     /// Reads up to 64 buffered rows that are bare coins and end in the same ASCII spaces, and returns how many.
     #[inline(always)]
-    fn clean_rows<K: Kernel>(&mut self, scanner: &mut Scanner<K>, patches: &mut Vec<Patch>) -> usize {
+    fn clean_rows<K: Kernel>(
+        &mut self,
+        scanner: &mut Scanner<K>,
+        patches: &mut Vec<Patch>,
+    ) -> usize {
         let start = scanner.at;
         let available = scanner.end - start;
         let columns = self.columns;
@@ -112,9 +133,15 @@ impl Board {
             return 0;
         }
         let stride = columns + gap;
-        let ending = |row: usize| u64::from_le_bytes(block(row * stride + columns).as_chunks().0[0]) << (64 - 8 * gap);
-        let mut rows = (self.rows + 1 - self.next[0]).min(available / stride).min(BLOCK);
-        rows = (0..rows).find(|&row| ending(row) != ending(0)).unwrap_or(rows);
+        let ending = |row: usize| {
+            u64::from_le_bytes(block(row * stride + columns).as_chunks().0[0]) << (64 - 8 * gap)
+        };
+        let mut rows = (self.rows + 1 - self.next[0])
+            .min(available / stride)
+            .min(BLOCK);
+        rows = (0..rows)
+            .find(|&row| ending(row) != ending(0))
+            .unwrap_or(rows);
         if patches.len() < columns.div_ceil(BLOCK) {
             patches.resize(columns.div_ceil(BLOCK), [0; BLOCK]);
         }
@@ -156,8 +183,12 @@ impl Board {
     fn spaced_coins<K: Kernel>(&mut self, scanner: &mut Scanner<K>, length: usize) -> Result<u64> {
         let mut tails = 0;
         for index in 0..length {
-            match scanner.skip_while(|character| text::is_space(character) && !is_line_end(character))? {
-                Some(coin) if is_coin(coin) => tails |= u64::from(coin.eq_ignore_ascii_case(&'T')) << index,
+            match scanner
+                .skip_while(|character| text::is_space(character) && !is_line_end(character))?
+            {
+                Some(coin) if is_coin(coin) => {
+                    tails |= u64::from(coin.eq_ignore_ascii_case(&'T')) << index
+                }
                 found => return Err(self.fault(scanner, found)),
             }
             scanner.at += 1;
@@ -176,16 +207,28 @@ impl Board {
     /// The error for `found`, where the row should go on with a coin or end.
     #[cold]
     fn fault<K: Kernel>(&self, scanner: &Scanner<K>, found: Option<char>) -> Error {
-        let Self { number, rows, columns, next: [row, column] } = *self;
+        let Self {
+            number,
+            rows,
+            columns,
+            next: [row, column],
+        } = *self;
         let wrong_length = |length: String| {
             let header = format!("its header says {}", text::counted(columns, "column"));
-            scanner.fault(format_args!("row {row} of board {number} has {length}, but {header}"))
+            scanner.fault(format_args!(
+                "row {row} of board {number} has {length}, but {header}"
+            ))
         };
         match found.filter(|&found| !is_line_end(found)) {
             None => wrong_length(text::counted(column - 1, "coin")),
-            Some(found) if is_coin(found) => wrong_length(format!("more than {}", text::counted(columns, "coin"))),
+            Some(found) if is_coin(found) => {
+                wrong_length(format!("more than {}", text::counted(columns, "coin")))
+            }
             Some(found) => {
-                let error = scanner.stray(found, format_args!("in row {row}, column {column} of board {number}"));
+                let error = scanner.stray(
+                    found,
+                    format_args!("in row {row}, column {column} of board {number}"),
+                );
                 let error = error.help("a coin is `H` or `T`");
                 if column == 1 && found.is_ascii_digit() {
                     error.help(format!(
@@ -223,18 +266,34 @@ impl Anchors {
         }
     }
 
-    fn explain(&self, number: u64, sum: &BoardSum, output: &mut Output, budget: &Budget) -> Result<()> {
+    fn explain(
+        &self,
+        number: u64,
+        sum: &BoardSum,
+        output: &mut Output,
+        budget: &Budget,
+    ) -> Result<()> {
         let total = sum.value();
         let Some(top) = total.top_bit() else {
-            return output.note(format_args!("Board {number}: second player wins (value 0)."));
+            return output.note(format_args!(
+                "Board {number}: second player wins (value 0)."
+            ));
         };
         let Some(&anchor) = self.0.get(top as usize) else {
             let bits = top + 1;
-            return output
-                .note(format_args!("Board {number}: first player wins (a value of {bits} bits, too long to show)."));
+            return output.note(format_args!(
+                "Board {number}: first player wins (a value of {bits} bits, too long to show)."
+            ));
         };
         let cells = block::block(anchor, &total, budget)?;
-        let cells = text::joined(cells.iter().map(|[row, column]| format!("({row},{column})")), " ");
-        output.note(format_args!("Board {number}: first player wins (value {total}).\nMove: turn {cells}"))
+        let cells = text::joined(
+            cells
+                .iter()
+                .map(|[row, column]| format!("({row},{column})")),
+            " ",
+        );
+        output.note(format_args!(
+            "Board {number}: first player wins (value {total}).\nMove: turn {cells}"
+        ))
     }
 }

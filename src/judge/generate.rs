@@ -42,7 +42,13 @@ fn quarries(random: &mut Rng, lost_share: f64) -> Vec<[u64; 2]> {
     let mut quarries = Vec::new();
     let mut total = 0;
     while quarries.len() < drawn {
-        let pair = [(); 2].map(|()| if random.u8(..8) == 0 { size(random, bound) } else { random.u64(1..=bound) });
+        let pair = [(); 2].map(|()| {
+            if random.u8(..8) == 0 {
+                size(random, bound)
+            } else {
+                random.u64(1..=bound)
+            }
+        });
         let next = total ^ quarry::word_value(pair[0], pair[1]);
         // The last is drawn again until the total is not zero, and is small enough for one heap if it must be.
         if quarries.len() + 1 < drawn || (1..=largest_total).contains(&next) {
@@ -68,7 +74,8 @@ fn write_boards(random: &mut Rng, lost_share: f64, output: &mut Output) -> Resul
         output.line(sides)?;
         let [rows, columns] = sides.map(|side| side as usize);
         for row in coins(random, rows, columns, is_lost).chunks(columns) {
-            row.iter().try_for_each(|&is_tails| output.write(if is_tails { b"T" } else { b"H" }))?;
+            row.iter()
+                .try_for_each(|&is_tails| output.write(if is_tails { b"T" } else { b"H" }))?;
             output.write(b"\n")?;
         }
     }
@@ -78,7 +85,9 @@ fn write_boards(random: &mut Rng, lost_share: f64, output: &mut Output) -> Resul
 /// Which coins show tails, row by row. Half of the won boards are one coin from lost, to catch a bit that is dropped.
 fn coins(random: &mut Rng, rows: usize, columns: usize, is_lost: bool) -> Vec<bool> {
     let density = pick(random, &DENSITIES);
-    let mut tails: Vec<bool> = (0..rows * columns).map(|_| random.f64() < density).collect();
+    let mut tails: Vec<bool> = (0..rows * columns)
+        .map(|_| random.f64() < density)
+        .collect();
     // A coin's value is a power of two, so turning one coin sets or clears one bit of the board's value.
     let mut by_bit = vec![Vec::new(); rows + columns];
     for coin in 0..tails.len() {
@@ -89,7 +98,9 @@ fn coins(random: &mut Rng, rows: usize, columns: usize, is_lost: bool) -> Vec<bo
     let others_are_clear = is_lost || random.bool();
     for (bit, coins) in by_bit.iter().enumerate() {
         if others_are_clear || bit == chosen_bit {
-            let is_set = coins.iter().fold(false, |parity, &coin| parity ^ tails[coin]);
+            let is_set = coins
+                .iter()
+                .fold(false, |parity, &coin| parity ^ tails[coin]);
             tails[pick(random, coins)] ^= is_set != (bit == chosen_bit && !is_lost);
         }
     }

@@ -57,8 +57,13 @@ fn within(word: u64, low: u8, high: u8) -> u64 {
 /// Gathers the top bits of the bytes that `test` marks in each word of `block`.
 #[inline(always)]
 fn mask(block: &[u8; BLOCK], test: impl Fn(u64) -> u64) -> u64 {
-    let gathered = |bytes: [u8; 8]| test(u64::from_le_bytes(bytes)).wrapping_mul(0x0002_0408_1020_4081) >> 56;
-    block.as_chunks().0.iter().rfold(0, |mask, &bytes| mask << 8 | gathered(bytes))
+    let gathered =
+        |bytes: [u8; 8]| test(u64::from_le_bytes(bytes)).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+    block
+        .as_chunks()
+        .0
+        .iter()
+        .rfold(0, |mask, &bytes| mask << 8 | gathered(bytes))
 }
 
 /// The value of eight digits or spaces, the first in the lowest byte, by joining neighbours three times.
@@ -75,8 +80,12 @@ fn eight_digits(word: u64) -> u64 {
 fn number(field: Field) -> Option<u64> {
     let (words, _) = field.window.as_chunks();
     let (masks, _) = field.mask()?.as_chunks();
-    let group = |at: usize| eight_digits(u64::from_le_bytes(words[at]) & u64::from_le_bytes(masks[at]));
-    join(group(0) * 10_u64.pow(8) + group(1), group(2) * 10_u64.pow(8) + group(3))
+    let group =
+        |at: usize| eight_digits(u64::from_le_bytes(words[at]) & u64::from_le_bytes(masks[at]));
+    join(
+        group(0) * 10_u64.pow(8) + group(1),
+        group(2) * 10_u64.pow(8) + group(3),
+    )
 }
 
 impl Kernel for Portable {
@@ -87,13 +96,16 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn digits_and_spaces(self, block: &[u8; BLOCK]) -> [u64; 2] {
-        let spaces = mask(block, |word| within(word, b' ', b' ') | within(word, b'\t', b'\r'));
+        let spaces = mask(block, |word| {
+            within(word, b' ', b' ') | within(word, b'\t', b'\r')
+        });
         [mask(block, |word| within(word, b'0', b'9')), spaces]
     }
 
     #[inline(always)]
     fn coins_and_tails(self, block: &[u8; BLOCK]) -> [u64; 2] {
-        let [heads, tails] = [b'h', b't'].map(|side| mask(block, |word| within(word | (0x20 * ONES), side, side)));
+        let [heads, tails] =
+            [b'h', b't'].map(|side| mask(block, |word| within(word | (0x20 * ONES), side, side)));
         [heads | tails, tails]
     }
 
@@ -111,21 +123,45 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
             let block: [u8; BLOCK] = std::array::from_fn(|_| random.u8(..));
-            let mask = |set: &[u8]| block.iter().rfold(0, |mask, byte| mask << 1 | u64::from(set.contains(byte)));
-            assert_eq!(kernel.digits_and_spaces(&block), [mask(b"0123456789"), mask(b" \t\n\x0b\x0c\r")]);
-            assert_eq!(kernel.coins_and_tails(&block), [mask(b"HThtT"), mask(b"Tt")]);
+            let mask = |set: &[u8]| {
+                block
+                    .iter()
+                    .rfold(0, |mask, byte| mask << 1 | u64::from(set.contains(byte)))
+            };
+            assert_eq!(
+                kernel.digits_and_spaces(&block),
+                [mask(b"0123456789"), mask(b" \t\n\x0b\x0c\r")]
+            );
+            assert_eq!(
+                kernel.coins_and_tails(&block),
+                [mask(b"HThtT"), mask(b"Tt")]
+            );
 
             let texts = [(); 2].map(|()| {
                 let near_limit = u128::from(u64::MAX) - 2 + random.u128(0..5);
-                let number = if random.bool() { near_limit } else { random.u128(..) >> random.u32(20..128) };
+                let number = if random.bool() {
+                    near_limit
+                } else {
+                    random.u128(..) >> random.u32(20..128)
+                };
                 let spaces = &"\r\n\t \x0b"[..random.usize(0..=5)];
                 format!("{spaces}{number:0width$}", width = random.usize(0..=WINDOW))
             });
-            let padded = texts.each_ref().map(|text| [&block[..], text.as_bytes()].concat());
-            let fields = [0, 1].map(|at| Field { window: padded[at].last_chunk().unwrap(), length: texts[at].len() });
-            let [first, second] =
-                texts.each_ref().map(|text| text.trim().parse().ok().filter(|_| text.len() <= WINDOW));
-            assert_eq!(kernel.pair(fields), first.zip(second).map(Into::into), "{texts:?}");
+            let padded = texts
+                .each_ref()
+                .map(|text| [&block[..], text.as_bytes()].concat());
+            let fields = [0, 1].map(|at| Field {
+                window: padded[at].last_chunk().unwrap(),
+                length: texts[at].len(),
+            });
+            let [first, second] = texts
+                .each_ref()
+                .map(|text| text.trim().parse().ok().filter(|_| text.len() <= WINDOW));
+            assert_eq!(
+                kernel.pair(fields),
+                first.zip(second).map(Into::into),
+                "{texts:?}"
+            );
         }
     }
 

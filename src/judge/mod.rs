@@ -82,11 +82,17 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::input(format!("there is no contest format `{}`", text::shortened(name)))
+        Self::ALL
+            .into_iter()
+            .find(|format| format.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "there is no contest format `{}`",
+                    text::shortened(name)
+                ))
                 .suggest(name, Self::ALL.into_iter().map(Self::name))
                 .help(format!("the formats are {}", text::joined(Self::ALL, ", ")))
-        })
+            })
     }
 }
 
@@ -109,9 +115,16 @@ impl FromStr for Format {
 ///
 /// Faulty input gives an error that names the line and the cause. Answers are written in batches of 64 KiB, so a long
 /// input may have had some written by then.
-pub fn run(format: Format, input: impl Read, mut output: impl Write, explain: Option<&mut dyn Write>) -> Result<()> {
+pub fn run(
+    format: Format,
+    input: impl Read,
+    mut output: impl Write,
+    explain: Option<&mut dyn Write>,
+) -> Result<()> {
     let mut input = text::decoded(input);
-    Output::scope(&mut output, explain, |output| answer(vectors(), format, &mut input, output))
+    Output::scope(&mut output, explain, |output| {
+        answer(vectors(), format, &mut input, output)
+    })
 }
 
 /// Writes a random input within the contest's limits. Within one release, the same arguments give the same bytes.
@@ -135,12 +148,16 @@ pub fn run(format: Format, input: impl Read, mut output: impl Write, explain: Op
 /// Fails if the share is out of range or the output cannot be written.
 pub fn generate(format: Format, seed: u64, lost_share: f64, mut output: impl Write) -> Result<()> {
     check_share(lost_share)?;
-    Output::scope(&mut output, None, |output| generate::write(format, seed, lost_share, output))
+    Output::scope(&mut output, None, |output| {
+        generate::write(format, seed, lost_share, output)
+    })
 }
 
 fn check_share(lost_share: f64) -> Result<()> {
     if !(0.0..=1.0).contains(&lost_share) {
-        return Err(Error::input(format!("the share of lost positions must be from 0 to 1, but is {lost_share}")));
+        return Err(Error::input(format!(
+            "the share of lost positions must be from 0 to 1, but is {lost_share}"
+        )));
     }
     Ok(())
 }
@@ -148,12 +165,19 @@ fn check_share(lost_share: f64) -> Result<()> {
 fn answer(level: Vectors, format: Format, input: &mut dyn Read, output: &mut Output) -> Result<()> {
     match level {
         #[cfg(target_arch = "x86_64")]
-        _ if let Some(kernel) = avx2::Avx2::new(level) => answer_with(kernel, format, input, output),
+        _ if let Some(kernel) = avx2::Avx2::new(level) => {
+            answer_with(kernel, format, input, output)
+        }
         _ => answer_with(Portable, format, input, output),
     }
 }
 
-fn answer_with(kernel: impl Kernel, format: Format, input: &mut dyn Read, output: &mut Output) -> Result<()> {
+fn answer_with(
+    kernel: impl Kernel,
+    format: Format,
+    input: &mut dyn Read,
+    output: &mut Output,
+) -> Result<()> {
     let scanner = &mut Scanner::new(kernel, input);
     match format {
         Format::Cf15c => quarries::answer(scanner, output),

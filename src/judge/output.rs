@@ -29,22 +29,36 @@ impl Output<'_> {
         work: impl FnOnce(&mut Output) -> Result<()>,
     ) -> Result<()> {
         let notes = notes.map(|notes| io::BufWriter::new(notes as &mut dyn Write));
-        let mut output = Output { answers, pending: Vec::new(), notes, answered: Delivery::Written };
+        let mut output = Output {
+            answers,
+            pending: Vec::new(),
+            notes,
+            answered: Delivery::Written,
+        };
         let result = work(&mut output).and_then(|()| output.flush());
-        if output.answered == Delivery::ReaderGone { Ok(()) } else { result }
+        if output.answered == Delivery::ReaderGone {
+            Ok(())
+        } else {
+            result
+        }
     }
 
     #[inline]
     pub(super) fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.pending.extend_from_slice(bytes);
-        if self.pending.len() < BATCH { Ok(()) } else { self.flush() }
+        if self.pending.len() < BATCH {
+            Ok(())
+        } else {
+            self.flush()
+        }
     }
 
     /// Writes the numbers as one line.
     #[inline]
     pub(super) fn line<const COUNT: usize>(&mut self, numbers: [u64; COUNT]) -> Result<()> {
         for (index, number) in numbers.into_iter().enumerate() {
-            self.pending.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            self.pending
+                .extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
             self.write(if index + 1 < COUNT { b" " } else { b"\n" })?;
         }
         Ok(())
@@ -70,7 +84,11 @@ impl Output<'_> {
 
     #[cold]
     fn flush(&mut self) -> Result<()> {
-        self.answered = delivery(self.answers.write_all(&self.pending).and_then(|()| self.answers.flush()))?;
+        self.answered = delivery(
+            self.answers
+                .write_all(&self.pending)
+                .and_then(|()| self.answers.flush()),
+        )?;
         if self.answered == Delivery::ReaderGone {
             return Err(Error::interrupted());
         }

@@ -44,7 +44,9 @@ pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) 
         if found < wanted {
             scanner.expect_item(&count, done)?;
             done += 1;
-            let mut part = |index: usize| scanner.number(format_args!("{} of {} {done}", P::PARTS[index], P::NOUN));
+            let mut part = |index: usize| {
+                scanner.number(format_args!("{} of {} {done}", P::PARTS[index], P::NOUN))
+            };
             sink.any([part(0)?, part(1)?])?;
         }
     }
@@ -53,17 +55,25 @@ pub(super) fn read<K: Kernel, P: Pairs>(scanner: &mut Scanner<K>, sink: &mut P) 
 
 /// Fills the start of `batch` with buffered pairs that fit in words and are parted by ASCII spaces, and counts them.
 #[inline(always)]
-fn clean_pairs<K: Kernel>(scanner: &mut Scanner<K>, batch: &mut [[u64; 2]], ends: &mut [usize]) -> usize {
+fn clean_pairs<K: Kernel>(
+    scanner: &mut Scanner<K>,
+    batch: &mut [[u64; 2]],
+    ends: &mut [usize],
+) -> usize {
     let count = find_ends(scanner, 2 * batch.len(), ends);
     let Scanner { kernel, mut at, .. } = *scanner;
     let buffer = &*scanner.buffer;
     let mut found = 0;
     for (pair, &[middle, end]) in batch.iter_mut().zip(ends[..count].as_chunks().0) {
         let field = |start: usize, end: usize| Field {
-            window: buffer[end - WINDOW..end].try_into().expect("the range is one window long"),
+            window: buffer[end - WINDOW..end]
+                .try_into()
+                .expect("the range is one window long"),
             length: end - start,
         };
-        let Some(numbers) = kernel.pair([field(at, middle), field(middle, end)]) else { break };
+        let Some(numbers) = kernel.pair([field(at, middle), field(middle, end)]) else {
+            break;
+        };
         *pair = numbers;
         at = end;
         found += 1;
@@ -93,7 +103,12 @@ fn find_ends<K: Kernel>(scanner: &Scanner<K>, wanted: usize, ends: &mut [usize])
     }
     let [digits, spaces] = scanner.kernel.digits_and_spaces(scanner.block(at));
     let clean = (1 << (scanner.end - at).min((digits | spaces).trailing_ones() as usize)) - 1;
-    count + list(spaces & (digits << 1 | after_digit) & clean, at, &mut ends[count..])
+    count
+        + list(
+            spaces & (digits << 1 | after_digit) & clean,
+            at,
+            &mut ends[count..],
+        )
 }
 
 /// Writes the place of each set bit in the mask of the block at `at`, and returns how many there are. A few entries

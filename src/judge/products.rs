@@ -10,7 +10,13 @@ use crate::base::{Int, Result};
 use crate::nimber::{Field, nim_mul};
 
 pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -> Result<()> {
-    pairs::read(scanner, &mut Products { output, batch: Vec::new() })
+    pairs::read(
+        scanner,
+        &mut Products {
+            output,
+            batch: Vec::new(),
+        },
+    )
 }
 
 struct Products<'a, 'b> {
@@ -20,7 +26,8 @@ struct Products<'a, 'b> {
 
 impl Products<'_, '_> {
     fn explain<T: Display>(&mut self, [left, right]: &[T; 2], product: &T) -> Result<()> {
-        self.output.note(format_args!("nim_mul({left}, {right}) = {product}"))
+        self.output
+            .note(format_args!("nim_mul({left}, {right}) = {product}"))
     }
 }
 
@@ -34,11 +41,20 @@ impl Pairs for Products<'_, '_> {
         // Products overlap in the processor when no printing, with its unpredictable lengths, comes between them.
         let field = Field::get();
         self.batch.clear();
-        self.batch.extend(pairs.iter().map(|&[left, right]| field.multiply(left, right)));
+        self.batch.extend(
+            pairs
+                .iter()
+                .map(|&[left, right]| field.multiply(left, right)),
+        );
         if self.output.explains() {
-            pairs.iter().zip(self.batch.clone()).try_for_each(|(pair, product)| self.explain(pair, &product))?;
+            pairs
+                .iter()
+                .zip(self.batch.clone())
+                .try_for_each(|(pair, product)| self.explain(pair, &product))?;
         }
-        self.batch.iter().try_for_each(|&product| self.output.line([product]))
+        self.batch
+            .iter()
+            .try_for_each(|&product| self.output.line([product]))
     }
 
     fn any(&mut self, pair: [Int; 2]) -> Result<()> {

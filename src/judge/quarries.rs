@@ -9,11 +9,19 @@ use crate::games::quarry;
 use crate::nimber::Nimber;
 
 pub(super) fn answer<K: Kernel>(scanner: &mut Scanner<K>, output: &mut Output) -> Result<()> {
-    let mut sum = Sum { holders: output.explains().then(Holders::default), ..Sum::default() };
+    let mut sum = Sum {
+        holders: output.explains().then(Holders::default),
+        ..Sum::default()
+    };
     pairs::read(scanner, &mut sum)?;
     let total = sum.large ^ sum.word.into();
-    output.write(if total.is_zero() { b"bolik\n" } else { b"tolik\n" })?;
-    sum.holders.map_or(Ok(()), |holders| holders.explain(&total, output))
+    output.write(if total.is_zero() {
+        b"bolik\n"
+    } else {
+        b"tolik\n"
+    })?;
+    sum.holders
+        .map_or(Ok(()), |holders| holders.explain(&total, output))
 }
 
 /// The nim-sum of the quarries so far. The fast path adds to `word`, and the exact path to `large`.
@@ -31,11 +39,18 @@ impl Pairs for Sum {
 
     #[inline(always)]
     fn words(&mut self, pairs: &[[u64; 2]]) -> Result<()> {
-        let bits = pairs.as_flattened().iter().fold(0, |bits, number| bits | number);
+        let bits = pairs
+            .as_flattened()
+            .iter()
+            .fold(0, |bits, number| bits | number);
         if bits >> 63 == 1 || self.holders.is_some() {
-            return pairs.iter().try_for_each(|pair| self.any(pair.map(Int::from)));
+            return pairs
+                .iter()
+                .try_for_each(|pair| self.any(pair.map(Int::from)));
         }
-        self.word = pairs.iter().fold(self.word, |xor, &[first, count]| xor ^ quarry::word_value(first, count));
+        self.word = pairs.iter().fold(self.word, |xor, &[first, count]| {
+            xor ^ quarry::word_value(first, count)
+        });
         Ok(())
     }
 
@@ -68,14 +83,18 @@ impl Holders {
     }
 
     fn explain(&self, total: &Nimber, output: &mut Output) -> Result<()> {
-        let Some(top) = total.top_bit() else { return output.note(format_args!("Second player wins (value 0).")) };
+        let Some(top) = total.top_bit() else {
+            return output.note(format_args!("Second player wins (value 0)."));
+        };
         let holder = self.quarries.iter().find_map(|(index, [first, count])| {
             quarry::heap_with_bit(first, count, top).map(|heap| (index, first, count, heap))
         });
-        let (index, first, count, heap) = holder.expect("every bit of the total comes from some heap");
+        let (index, first, count, heap) =
+            holder.expect("every bit of the total comes from some heap");
         let left = &heap ^ &total.0;
         output.note(format_args!("First player wins (value {total})."))?;
-        output
-            .note(format_args!("Move: nim({heap}) -> nim({left}), a heap of quarry({first}, {count}), number {index}"))
+        output.note(format_args!(
+            "Move: nim({heap}) -> nim({left}), a heap of quarry({first}, {count}), number {index}"
+        ))
     }
 }

@@ -36,7 +36,9 @@ pub(super) struct Scanner<'a, K> {
 
 impl<'a, K: Kernel> Scanner<'a, K> {
     pub(super) fn new(kernel: K, input: &'a mut dyn Read) -> Self {
-        let buffer = vec![0; size_of::<Buffer>()].try_into().expect("the length is the buffer's");
+        let buffer = vec![0; size_of::<Buffer>()]
+            .try_into()
+            .expect("the length is the buffer's");
         Self {
             kernel,
             buffer,
@@ -53,14 +55,17 @@ impl<'a, K: Kernel> Scanner<'a, K> {
     /// The block that starts at `at`, which may reach past the data.
     #[inline(always)]
     pub(super) fn block(&self, at: usize) -> &[u8; BLOCK] {
-        self.buffer[at..].first_chunk().expect("a margin follows the data")
+        self.buffer[at..]
+            .first_chunk()
+            .expect("a margin follows the data")
     }
 
     /// Refills the buffer. The few unread bytes of a character that the last read split are kept in front.
     fn refill(&mut self) -> Result<()> {
         self.first_line = self.line();
         self.start = MARGIN - (self.end - self.at);
-        self.buffer.copy_within(self.at - 1..self.end, self.start - 1);
+        self.buffer
+            .copy_within(self.at - 1..self.end, self.start - 1);
         self.at = self.start;
         self.end = MARGIN;
         let count = loop {
@@ -88,8 +93,12 @@ impl<'a, K: Kernel> Scanner<'a, K> {
     /// An error on the line of the next character, or on the last line at the end of the input.
     #[cold]
     pub(super) fn fault(&self, cause: impl Display) -> Error {
-        let past_last_line = self.exhausted && self.at == self.end && is_line_end(self.buffer[self.at - 1].into());
-        Error::input(format!("line {}: {cause}", self.line() - u64::from(past_last_line)))
+        let past_last_line =
+            self.exhausted && self.at == self.end && is_line_end(self.buffer[self.at - 1].into());
+        Error::input(format!(
+            "line {}: {cause}",
+            self.line() - u64::from(past_last_line)
+        ))
     }
 
     /// The error for finding `found` in `place`.
@@ -117,13 +126,21 @@ impl<'a, K: Kernel> Scanner<'a, K> {
     fn decode(&mut self) -> Result<Option<char>> {
         loop {
             let bytes = &self.buffer[self.at..self.end.min(self.at + char::MAX_LEN_UTF8)];
-            if let Some(character) = bytes.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+            if let Some(character) = bytes
+                .utf8_chunks()
+                .next()
+                .and_then(|chunk| chunk.valid().chars().next())
+            {
                 return Ok(Some(character));
             }
             match (bytes.len(), self.exhausted) {
                 (0, true) => return Ok(None),
                 (..char::MAX_LEN_UTF8, false) => self.refill()?,
-                _ => return Err(self.fault("this is not UTF-8 text").help("save the file as UTF-8")),
+                _ => {
+                    return Err(self
+                        .fault("this is not UTF-8 text")
+                        .help("save the file as UTF-8"));
+                }
             }
         }
     }
@@ -185,8 +202,13 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         if self.digits.is_empty() {
             return Ok(Int::ZERO);
         }
-        Int::parse(&self.digits, 10)
-            .map_err(|_| Error::limit(format!("line {}: {name} has more than {} bits", self.line(), Int::MAX_BITS)))
+        Int::parse(&self.digits, 10).map_err(|_| {
+            Error::limit(format!(
+                "line {}: {name} has more than {} bits",
+                self.line(),
+                Int::MAX_BITS
+            ))
+        })
     }
 
     #[cold]
@@ -197,10 +219,11 @@ impl<'a, K: Kernel> Scanner<'a, K> {
             self.stray(found, format_args!("in {name}"))
         };
         match found {
-            '-' | '\u{2212}' if found == first => error.help("no number in this format is negative"),
-            ',' | ';' | '.' | '_' | '+' | 'e' | 'E' | '\u{ff10}'..='\u{ff19}' => {
-                error.help("write whole numbers in the digits 0 to 9 alone, and part them with spaces")
+            '-' | '\u{2212}' if found == first => {
+                error.help("no number in this format is negative")
             }
+            ',' | ';' | '.' | '_' | '+' | 'e' | 'E' | '\u{ff10}'..='\u{ff19}' => error
+                .help("write whole numbers in the digits 0 to 9 alone, and part them with spaces"),
             _ => error,
         }
     }
@@ -208,7 +231,12 @@ impl<'a, K: Kernel> Scanner<'a, K> {
     /// Reads the number of items that the input starts with.
     pub(super) fn count(&mut self, noun: &'static str, plural: &str) -> Result<Count> {
         let number = self.number(format_args!("the count of {plural}"))?;
-        Ok(Count { total: number.saturate(), number, noun, line: self.line() })
+        Ok(Count {
+            total: number.saturate(),
+            number,
+            noun,
+            line: self.line(),
+        })
     }
 
     /// Fails if the input ends where an item should follow the `done` that were read.
@@ -216,13 +244,21 @@ impl<'a, K: Kernel> Scanner<'a, K> {
         if self.skip_spaces()?.is_some() {
             return Ok(());
         }
-        Err(self.fault(format_args!("the input ends after {}, but {count}", text::counted(done, count.noun))))
+        Err(self.fault(format_args!(
+            "the input ends after {}, but {count}",
+            text::counted(done, count.noun)
+        )))
     }
 
     /// Fails if anything follows the last item.
     pub(super) fn expect_end(&mut self, count: &Count) -> Result<()> {
-        let Some(found) = self.skip_spaces()? else { return Ok(()) };
-        Err(self.fault(format_args!("the input goes on with {}, but {count}", text::quoted(found))))
+        let Some(found) = self.skip_spaces()? else {
+            return Ok(());
+        };
+        Err(self.fault(format_args!(
+            "the input goes on with {}, but {count}",
+            text::quoted(found)
+        )))
     }
 }
 
@@ -238,7 +274,12 @@ pub(super) struct Count {
 impl Display for Count {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let number = text::shortened(&self.number.to_string());
-        write!(f, "the count on line {} says {}", self.line, text::counted(number, self.noun))
+        write!(
+            f,
+            "the count on line {} says {}",
+            self.line,
+            text::counted(number, self.noun)
+        )
     }
 }
 
@@ -249,11 +290,19 @@ pub(super) fn is_line_end(character: char) -> bool {
 /// Counts each CR, and each LF that does not follow one. Sums in single bytes let the compiler use whole vectors.
 #[inline(always)]
 fn line_ends(bytes: &[u8], previous: &[u8]) -> u64 {
-    let is_end = |byte: u8, before: u8| u8::from((byte == b'\r') | (byte == b'\n') & (before != b'\r'));
+    let is_end =
+        |byte: u8, before: u8| u8::from((byte == b'\r') | (byte == b'\n') & (before != b'\r'));
     let (blocks, rest) = bytes.as_chunks::<BLOCK>();
     let (blocks_before, rest_before) = previous.as_chunks::<BLOCK>();
-    let mut total: u64 = rest.iter().zip(rest_before).map(|(&byte, &before)| u64::from(is_end(byte, before))).sum();
-    for (blocks, blocks_before) in blocks.chunks(u8::MAX.into()).zip(blocks_before.chunks(u8::MAX.into())) {
+    let mut total: u64 = rest
+        .iter()
+        .zip(rest_before)
+        .map(|(&byte, &before)| u64::from(is_end(byte, before)))
+        .sum();
+    for (blocks, blocks_before) in blocks
+        .chunks(u8::MAX.into())
+        .zip(blocks_before.chunks(u8::MAX.into()))
+    {
         let mut sums = [0_u8; BLOCK];
         for (block, before) in blocks.iter().zip(blocks_before) {
             for lane in 0..BLOCK {

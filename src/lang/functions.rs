@@ -17,7 +17,14 @@ static ALL: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
     use {Binary::*, ListFunction::*, Unary::*};
     let unary = [Abs, Isqrt, Lowbit, Popcount, Bitlen, TrailingZeros, IsPrime];
     let binary = [(Iroot, "n, k"), (NimMul, "a, b")];
-    let folds = [(Min, SEVERAL), (Max, SEVERAL), (Gcd, SEVERAL), (Add, "xs"), (Or, "xs"), (And, "xs")];
+    let folds = [
+        (Min, SEVERAL),
+        (Max, SEVERAL),
+        (Gcd, SEVERAL),
+        (Add, "xs"),
+        (Or, "xs"),
+        (And, "xs"),
+    ];
     let on_lists = [
         (Digits, "n, base"),
         (Divisors, "n"),
@@ -44,10 +51,26 @@ static ALL: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         (Components, "cells"),
         (Concat, "strings"),
     ];
-    let mut all = Vec::from(unary.map(|op| BuiltIn { op: Op::Unary(op), name: op.name(), params: "n" }));
-    all.extend(binary.map(|(op, params)| BuiltIn { op: Op::Binary(op), name: op.name(), params }));
-    all.extend(folds.map(|(op, params)| BuiltIn { op: Op::Fold(op), name: op.fold_name(), params }));
-    all.extend(on_lists.map(|(op, params)| BuiltIn { op: Op::Function(op), name: op.name(), params }));
+    let mut all = Vec::from(unary.map(|op| BuiltIn {
+        op: Op::Unary(op),
+        name: op.name(),
+        params: "n",
+    }));
+    all.extend(binary.map(|(op, params)| BuiltIn {
+        op: Op::Binary(op),
+        name: op.name(),
+        params,
+    }));
+    all.extend(folds.map(|(op, params)| BuiltIn {
+        op: Op::Fold(op),
+        name: op.fold_name(),
+        params,
+    }));
+    all.extend(on_lists.map(|(op, params)| BuiltIn {
+        op: Op::Function(op),
+        name: op.name(),
+        params,
+    }));
     all
 });
 
@@ -67,7 +90,11 @@ impl BuiltIn {
 
     /// The fewest and the most arguments.
     pub(super) fn arity(&self) -> [usize; 2] {
-        if self.params == SEVERAL { [1, usize::MAX] } else { [self.params.split(',').count(); 2] }
+        if self.params == SEVERAL {
+            [1, usize::MAX]
+        } else {
+            [self.params.split(',').count(); 2]
+        }
     }
 
     /// The operation of a call with so many arguments.

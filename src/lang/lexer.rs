@@ -3,32 +3,60 @@
 use crate::base::{Error, Int, Result, Span, text};
 
 pub(super) const RESERVED: [&str; 19] = [
-    "game", "misere", "where", "move", "law", "def", "for", "in", "if", "then", "else", "let", "and", "or", "not",
-    "xor", "end", "true", "false",
+    "game", "misere", "where", "move", "law", "def", "for", "in", "if", "then", "else", "let",
+    "and", "or", "not", "xor", "end", "true", "false",
 ];
 
 /// Longer symbols come before their prefixes.
 const SYMBOLS: [&str; 25] = [
-    "(", ")", ",", "+", "[", "]", "..=", "..<", "**", "<<", ">>", "<=", ">=", "==", "!=", "-", "*", "/", "%", "&", "|",
-    "<", ">", "=", ":",
+    "(", ")", ",", "+", "[", "]", "..=", "..<", "**", "<<", ">>", "<=", ">=", "==", "!=", "-", "*",
+    "/", "%", "&", "|", "<", ">", "=", ":",
 ];
 
 /// Spellings from other languages, each with its message and its advice. They are tried before the symbols.
 const FOREIGN_SPELLINGS: [(&str, &str, &str); 14] = [
     ("&&", "`&&` is not an operator here", "write `and`"),
     ("||", "`||` is not an operator here", "write `or`"),
-    ("//", "`//` is not an operator or a comment here", "`/` already rounds down, and comments start with `#`"),
-    ("/*", "`/*` does not start a comment here", "comments start with `#`"),
+    (
+        "//",
+        "`//` is not an operator or a comment here",
+        "`/` already rounds down, and comments start with `#`",
+    ),
+    (
+        "/*",
+        "`/*` does not start a comment here",
+        "comments start with `#`",
+    ),
     ("===", "`===` is not an operator here", "write `==`"),
     ("<>", "`<>` is not an operator here", "write `!=`"),
     ("=>", "`=>` is not an operator here", "write `>=`"),
     ("=<", "`=<` is not an operator here", "write `<=`"),
-    ("^", "`^` could be read in two ways", "write `**` for a power, or `xor` for the exclusive or"),
-    (";", "`;` has no meaning here", "leave it out: a clause or definition ends where the next begins"),
-    ("{", "braces have no meaning here", "a game starts with `game NAME(n):`, and a list is written `[1, 2]`"),
-    ("?", "`?` is not an operator here", "write `if CONDITION then A else B`"),
+    (
+        "^",
+        "`^` could be read in two ways",
+        "write `**` for a power, or `xor` for the exclusive or",
+    ),
+    (
+        ";",
+        "`;` has no meaning here",
+        "leave it out: a clause or definition ends where the next begins",
+    ),
+    (
+        "{",
+        "braces have no meaning here",
+        "a game starts with `game NAME(n):`, and a list is written `[1, 2]`",
+    ),
+    (
+        "?",
+        "`?` is not an operator here",
+        "write `if CONDITION then A else B`",
+    ),
     ("'", "strings take double quotes", "write \"HHT\""),
-    ("~", "`~` is not an operator here", "write `-x - 1` for the complement, or `not` for a condition"),
+    (
+        "~",
+        "`~` is not an operator here",
+        "write `-x - 1` for the complement, or `not` for a condition",
+    ),
 ];
 
 /// What may follow a backslash in a string, and what the two stand for. Any other backslash stands for itself.
@@ -69,7 +97,9 @@ fn is_name_part(character: char) -> bool {
 /// The ASCII spelling of a full-width or typographic character.
 fn ascii_spelling(character: char) -> Option<String> {
     let ascii = match character {
-        '\u{ff01}'..='\u{ff5e}' => return char::from_u32(u32::from(character) - 0xfee0).map(String::from),
+        '\u{ff01}'..='\u{ff5e}' => {
+            return char::from_u32(u32::from(character) - 0xfee0).map(String::from);
+        }
         '“' | '”' | '„' | '‘' | '’' | '「' | '」' => "\"",
         '−' | '–' | '—' | '‐' => "-",
         '、' => ",",
@@ -117,7 +147,9 @@ impl<'a> Lexer<'a> {
 
     fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest();
-        let length = rest.find(|character| !keep(character)).unwrap_or(rest.len());
+        let length = rest
+            .find(|character| !keep(character))
+            .unwrap_or(rest.len());
         self.offset += length;
         &rest[..length]
     }
@@ -145,16 +177,23 @@ impl<'a> Lexer<'a> {
 
     /// Reads a quantity, if one comes next, after any comma. It is no token, since the language has no fractions.
     pub(super) fn quantity(&mut self) -> Option<Quantity<'a>> {
-        let ahead = self.rest().trim_start_matches(|character| text::is_space(character) || character == ',');
+        let ahead = self
+            .rest()
+            .trim_start_matches(|character| text::is_space(character) || character == ',');
         if !ahead.starts_with(|first: char| first.is_ascii_digit()) {
             return None;
         }
         let start = self.text.len() - ahead.len();
         self.offset = start;
-        let number = self.take_while(|character| character.is_ascii_digit() || matches!(character, '.' | '_'));
+        let number = self
+            .take_while(|character| character.is_ascii_digit() || matches!(character, '.' | '_'));
         self.take_while(|character| matches!(character, ' ' | '\t' | '\u{a0}'));
         let unit = self.take_while(is_name_part);
-        Some(Quantity { number, unit, span: Span::new(start, self.offset) })
+        Some(Quantity {
+            number,
+            unit,
+            span: Span::new(start, self.offset),
+        })
     }
 
     fn token(&mut self, first: char) -> Result<Token<'a>> {
@@ -176,8 +215,9 @@ impl<'a> Lexer<'a> {
     fn symbol(&mut self, first: char) -> Result<Token<'a>> {
         let rest = self.rest();
         if !matches!(first, '(' | ')' | ',' | '+')
-            && let Some((spelling, cause, advice)) =
-                FOREIGN_SPELLINGS.iter().find(|(spelling, ..)| rest.starts_with(spelling))
+            && let Some((spelling, cause, advice)) = FOREIGN_SPELLINGS
+                .iter()
+                .find(|(spelling, ..)| rest.starts_with(spelling))
         {
             self.offset += spelling.len();
             return Err(Error::input(*cause).help(*advice));
@@ -205,7 +245,11 @@ impl<'a> Lexer<'a> {
     fn number(&mut self) -> Result<Int> {
         let start = self.offset;
         self.take_while(is_name_part);
-        if self.rest().strip_prefix('.').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit())) {
+        if self
+            .rest()
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
+        {
             self.offset += 1;
             self.take_while(is_name_part);
         }
@@ -216,15 +260,19 @@ impl<'a> Lexer<'a> {
         let plain = written.replace('_', "").to_ascii_lowercase();
         let malformed = || {
             let error = Error::input(format!("`{}` is not a number", text::shortened(written)));
-            error.help("numbers look like `1_000`, `1e18`, `0xff` or `0b101`, and a product needs its `*`")
+            error.help(
+                "numbers look like `1_000`, `1e18`, `0xff` or `0b101`, and a product needs its `*`",
+            )
         };
-        let digits =
-            |digits: &str, radix: u32| match !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) {
-                true => Int::parse(digits, radix),
-                false => Err(malformed()),
-            };
-        if let Some((rest, radix)) =
-            [("0x", 16), ("0b", 2)].iter().find_map(|(mark, radix)| Some((plain.strip_prefix(mark)?, *radix)))
+        let digits = |digits: &str, radix: u32| match !digits.is_empty()
+            && digits.chars().all(|digit| digit.is_digit(radix))
+        {
+            true => Int::parse(digits, radix),
+            false => Err(malformed()),
+        };
+        if let Some((rest, radix)) = [("0x", 16), ("0b", 2)]
+            .iter()
+            .find_map(|(mark, radix)| Some((plain.strip_prefix(mark)?, *radix)))
         {
             return digits(rest, radix);
         }
@@ -234,9 +282,9 @@ impl<'a> Lexer<'a> {
         if exponent.is_negative() {
             let written = text::shortened(written);
             let error = Error::input(format!("`{written}` is not an integer"));
-            return Err(
-                error.help(format!("there are no fractions; a code is a string, as in `octal(\"{written}\", 10)`"))
-            );
+            return Err(error.help(format!(
+                "there are no fractions; a code is a string, as in `octal(\"{written}\", 10)`"
+            )));
         }
         (digits(&format!("{whole}{fraction}"), 10)? * Int::from(10).pow(&exponent)?).bounded()
     }
@@ -252,7 +300,9 @@ impl<'a> Lexer<'a> {
                     self.offset += 1;
                     return Ok(content.replace("\r\n", "\n"));
                 }
-                [b'\\', next, ..] if let Some((_, meant)) = escapes.iter().find(|(mark, _)| mark == next) => {
+                [b'\\', next, ..]
+                    if let Some((_, meant)) = escapes.iter().find(|(mark, _)| mark == next) =>
+                {
                     (*meant, 2)
                 }
                 [b'\\', ..] => ('\\', 1),
@@ -272,12 +322,13 @@ impl<'a> Lexer<'a> {
         self.offset += 1;
         let path = match self.rest().starts_with('"') {
             true => self.string(&PATH_ESCAPES)?,
-            false => self.take_while(|character| !text::is_space(character) && !",()[]".contains(character)).into(),
+            false => self
+                .take_while(|character| !text::is_space(character) && !",()[]".contains(character))
+                .into(),
         };
         if path.is_empty() {
-            return Err(
-                Error::input("`@` needs a file").help("write `@FILE`, `@\"a file\"`, or `@-` for standard input")
-            );
+            return Err(Error::input("`@` needs a file")
+                .help("write `@FILE`, `@\"a file\"`, or `@-` for standard input"));
         }
         Ok(Token::File(path))
     }

@@ -11,10 +11,18 @@ pub(super) struct Mask<const WORDS: usize>(pub [u64; WORDS]);
 impl<const WORDS: usize> Mask<WORDS> {
     /// The places at which the items of `left` and `right` pass the test.
     #[inline]
-    pub(super) fn of<A: Copy, B: Copy>(left: &[A], right: &[B], holds: impl Fn(A, B) -> bool) -> Self {
+    pub(super) fn of<A: Copy, B: Copy>(
+        left: &[A],
+        right: &[B],
+        holds: impl Fn(A, B) -> bool,
+    ) -> Self {
         let mut mask = Self([0; WORDS]);
         for (word, (left, right)) in mask.0.iter_mut().zip(left.chunks(64).zip(right.chunks(64))) {
-            *word = left.iter().zip(right).rev().fold(0, |word, (&a, &b)| word << 1 | u64::from(holds(a, b)));
+            *word = left
+                .iter()
+                .zip(right)
+                .rev()
+                .fold(0, |word, (&a, &b)| word << 1 | u64::from(holds(a, b)));
         }
         mask
     }
@@ -103,7 +111,11 @@ pub(super) fn front<Case, const WORDS: usize>(
         earlier[count] += 1;
     }
     ranked.sort_by_key(|&(rank, _)| rank);
-    let kept: Vec<_> = ranked.into_iter().take(beam).map(|(_, prefix)| prefix).collect();
+    let kept: Vec<_> = ranked
+        .into_iter()
+        .take(beam)
+        .map(|(_, prefix)| prefix)
+        .collect();
     seen.extend(kept.iter().map(|prefix| prefix.open));
     kept
 }

@@ -17,13 +17,21 @@ pub(super) struct Data {
 
 impl Data {
     pub(super) fn new(arity: usize, winner: bool) -> Self {
-        Self { arity, winner, ..Self::default() }
+        Self {
+            arity,
+            winner,
+            ..Self::default()
+        }
     }
 
     /// A function of one variable, from its ascending arguments.
     pub(super) fn of_pairs(pairs: impl IntoIterator<Item = (i64, i64)>, winner: bool) -> Self {
         let (coordinates, values) = pairs.into_iter().unzip();
-        Self { coordinates, values, ..Self::new(1, winner) }
+        Self {
+            coordinates,
+            values,
+            ..Self::new(1, winner)
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -45,11 +53,16 @@ impl Data {
     }
 
     pub(super) fn exact_point(&self, index: usize) -> Point {
-        self.point(index).iter().map(|&coordinate| Int::Small(coordinate)).collect()
+        self.point(index)
+            .iter()
+            .map(|&coordinate| Int::Small(coordinate))
+            .collect()
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = (&[i64], i64)> + Clone {
-        self.coordinates.chunks(self.arity).zip(self.values.iter().copied())
+        self.coordinates
+            .chunks(self.arity)
+            .zip(self.values.iter().copied())
     }
 
     /// The largest variable of a position.
@@ -64,13 +77,23 @@ impl Data {
 
     pub(super) fn subset(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         let mut subset = Self::new(self.arity, self.winner);
-        indices.into_iter().for_each(|index| subset.push(self.point(index), self.values[index]));
+        indices
+            .into_iter()
+            .for_each(|index| subset.push(self.point(index), self.values[index]));
         subset
     }
 
     pub(super) fn winners(&self) -> Self {
-        let values = self.values.iter().map(|&value| i64::from(value != 0)).collect();
-        Self { values, coordinates: self.coordinates.clone(), ..Self::new(self.arity, true) }
+        let values = self
+            .values
+            .iter()
+            .map(|&value| i64::from(value != 0))
+            .collect();
+        Self {
+            values,
+            coordinates: self.coordinates.clone(),
+            ..Self::new(self.arity, true)
+        }
     }
 
     /// The part that searches may see. The largest positions are kept back as a test.
@@ -86,7 +109,12 @@ impl Data {
     }
 
     /// The value of `expr` at a position, if it has one in a word.
-    pub(super) fn evaluate(&self, expr: &Node, index: usize, budget: &Budget) -> Result<Option<i64>> {
+    pub(super) fn evaluate(
+        &self,
+        expr: &Node,
+        index: usize,
+        budget: &Budget,
+    ) -> Result<Option<i64>> {
         let value = expr.at(&self.exact_point(index), budget).or_fault()?;
         if value.is_none() {
             budget.check()?;
@@ -116,30 +144,50 @@ impl Data {
     /// `expr` with cases for a few of the smallest positions, if it fits all the others.
     pub(super) fn patched(&self, expr: Node, budget: &Budget) -> Result<Option<Node>> {
         let misfits = self.misfits(&expr, 9, budget)?;
-        let Some(&last) = misfits.last() else { return Ok(Some(expr)) };
+        let Some(&last) = misfits.last() else {
+            return Ok(Some(expr));
+        };
         if last >= self.exceptional() || misfits.len() > 8 {
             return Ok(None);
         }
         if self.arity == 1 {
-            let head: Vec<_> = (0..=last).map(|index| (self.point(index)[0], self.values[index])).collect();
+            let head: Vec<_> = (0..=last)
+                .map(|index| (self.point(index)[0], self.values[index]))
+                .collect();
             let wrong: Vec<_> = misfits.iter().map(|&index| head[index]).collect();
             return Ok(Some(with_exceptions(expr, &head, &wrong, self.winner)));
         }
         Ok(Some(misfits.iter().rev().fold(expr, |rest, &index| {
-            let tests = self.point(index).iter().enumerate().map(|(axis, &at)| Node::slot(axis).equals(at));
-            let test = tests.reduce(|all, test| all.join(Binary::And, test)).unwrap_or(Node::truth(true));
+            let tests = self
+                .point(index)
+                .iter()
+                .enumerate()
+                .map(|(axis, &at)| Node::slot(axis).equals(at));
+            let test = tests
+                .reduce(|all, test| all.join(Binary::And, test))
+                .unwrap_or(Node::truth(true));
             test.then(Node::outcome(self.values[index], self.winner), rest)
         })))
     }
 }
 
 /// A law of one variable that gives the `head` of the table, and `rest` after it. `rest` errs only at `wrong`.
-pub(super) fn with_exceptions(rest: Node, head: &[(i64, i64)], wrong: &[(i64, i64)], winner: bool) -> Node {
-    let (Some(&(first, _)), Some(&(last, _))) = (head.first(), head.last()) else { return rest };
+pub(super) fn with_exceptions(
+    rest: Node,
+    head: &[(i64, i64)],
+    wrong: &[(i64, i64)],
+    winner: bool,
+) -> Node {
+    let (Some(&(first, _)), Some(&(last, _))) = (head.first(), head.last()) else {
+        return rest;
+    };
     let n = || Node::slot(0);
     let mut table = vec![0; (last - first + 1) as usize];
-    head.iter().for_each(|&(at, value)| table[(at - first) as usize] = value);
-    let as_table = n().below(last + 1).then((n() - first).select(&table, winner), rest.clone());
+    head.iter()
+        .for_each(|&(at, value)| table[(at - first) as usize] = value);
+    let as_table = n()
+        .below(last + 1)
+        .then((n() - first).select(&table, winner), rest.clone());
     let mut values: Vec<i64> = wrong.iter().map(|exception| exception.1).collect();
     values.sort_unstable();
     values.dedup();
@@ -147,8 +195,16 @@ pub(super) fn with_exceptions(rest: Node, head: &[(i64, i64)], wrong: &[(i64, i6
         return as_table;
     }
     let as_cases = values.into_iter().rev().fold(rest, |rest, value| {
-        let places: Vec<i64> = wrong.iter().filter(|exception| exception.1 == value).map(|at| at.0).collect();
+        let places: Vec<i64> = wrong
+            .iter()
+            .filter(|exception| exception.1 == value)
+            .map(|at| at.0)
+            .collect();
         n().among(&places).then(Node::outcome(value, winner), rest)
     });
-    if as_cases.size() <= as_table.size() { as_cases } else { as_table }
+    if as_cases.size() <= as_table.size() {
+        as_cases
+    } else {
+        as_table
+    }
 }

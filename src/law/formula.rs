@@ -62,7 +62,11 @@ impl Form {
 
 impl Law {
     pub(super) fn conjectured(variables: &[String], form: Form, winner: bool) -> Self {
-        let shape = if let Form::Shaped(shape) = &form { Some(shape.clone()) } else { None };
+        let shape = if let Form::Shaped(shape) = &form {
+            Some(shape.clone())
+        } else {
+            None
+        };
         Self {
             variables: variables.to_vec(),
             form,
@@ -81,24 +85,48 @@ impl Law {
 
     /// A stated law that has not been held against any rules.
     pub(crate) fn unchecked(program: Program, law: Arc<Function>, winner: bool) -> Self {
-        Self { program: Arc::new(program), ..Self::conjectured(&law.params.clone(), Form::Formula(law), winner) }
+        Self {
+            program: Arc::new(program),
+            ..Self::conjectured(&law.params.clone(), Form::Formula(law), winner)
+        }
     }
 
     /// A user's law of the family's variables, which has not been tested yet.
     pub(crate) fn stated(subject: &Subject, function: &Function, budget: &Budget) -> Self {
-        let Subject { program, family, .. } = *subject;
-        let probes = KIND_PROBES.map(|number| family.variables.iter().map(|_| number.into()).collect());
-        let probe =
-            |values: &Args| Machine::new(program, &budget.apart(effort::GLANCE)).apply(function, values.clone()).ok();
+        let Subject {
+            program, family, ..
+        } = *subject;
+        let probes =
+            KIND_PROBES.map(|number| family.variables.iter().map(|_| number.into()).collect());
+        let probe = |values: &Args| {
+            Machine::new(program, &budget.apart(effort::GLANCE))
+                .apply(function, values.clone())
+                .ok()
+        };
         let winner = function.body.is_boolean()
-            || probes.iter().chain(&subject.asked).find_map(probe).is_some_and(|value| value.bool().is_ok());
-        let function = Function { params: family.variables.clone(), ..function.clone() };
-        Self { sorts: family.sorts.clone(), ..Self::unchecked(program.clone(), function.into(), winner) }
+            || probes
+                .iter()
+                .chain(&subject.asked)
+                .find_map(probe)
+                .is_some_and(|value| value.bool().is_ok());
+        let function = Function {
+            params: family.variables.clone(),
+            ..function.clone()
+        };
+        Self {
+            sorts: family.sorts.clone(),
+            ..Self::unchecked(program.clone(), function.into(), winner)
+        }
     }
 
     /// A conjecture of the same kind, with another formula and no shape.
     pub(super) fn with_body(&self, body: Node) -> Self {
-        Self { form: Form::found(&self.variables, body), shape: None, proof: None, ..self.clone() }
+        Self {
+            form: Form::found(&self.variables, body),
+            shape: None,
+            proof: None,
+            ..self.clone()
+        }
     }
 
     pub(super) fn with_proof(mut self, proof: Proof) -> Self {
@@ -108,16 +136,27 @@ impl Law {
         } else if matches!(self.shape.as_deref(), Some(Shape::Periodic(_))) {
             self.shape = None;
         }
-        Self { evidence: proof.argument.method.clone(), proof: Some(Arc::new(proof)), ..self }
+        Self {
+            evidence: proof.argument.method.clone(),
+            proof: Some(Arc::new(proof)),
+            ..self
+        }
     }
 
     /// A law that is its shape, with other names for its variables.
     pub(crate) fn renamed(self, variables: &[String]) -> Self {
-        Self { variables: variables.to_vec(), ..self }
+        Self {
+            variables: variables.to_vec(),
+            ..self
+        }
     }
 
     /// A period that `theorem` proves from the first `checked` heaps. `values` holds the preperiod and one period.
-    pub(crate) fn proved_period(values: Column, [preperiod, period, checked]: [usize; 3], theorem: &str) -> Self {
+    pub(crate) fn proved_period(
+        values: Column,
+        [preperiod, period, checked]: [usize; 3],
+        theorem: &str,
+    ) -> Self {
         let steps = [
             format!("Claim. From heap {preperiod} on, the game repeats with the period {period}."),
             "Play ends. Every move takes tokens or splits a heap.".into(),
@@ -133,9 +172,14 @@ impl Law {
                 preperiod.max(1) + period
             ),
         ];
-        let proof =
-            Proof { claims: Vec::new(), argument: Argument::by_theorem(theorem, false, steps), covers_shape: true };
-        let shape = Arc::new(Shape::Periodic(Periodic::from_zero(values, preperiod, period)));
+        let proof = Proof {
+            claims: Vec::new(),
+            argument: Argument::by_theorem(theorem, false, steps),
+            covers_shape: true,
+        };
+        let shape = Arc::new(Shape::Periodic(Periodic::from_zero(
+            values, preperiod, period,
+        )));
         Self::conjectured(&["n".into()], Form::Shaped(shape), false).with_proof(proof)
     }
 
@@ -146,38 +190,76 @@ impl Law {
         }
         if let Some(periodic) = self.periodic().and_then(Periodic::winners) {
             let shape = Arc::new(Shape::Periodic(periodic));
-            return Self { form: Form::Shaped(shape.clone()), shape: Some(shape), winner: true, ..self };
+            return Self {
+                form: Form::Shaped(shape.clone()),
+                shape: Some(shape),
+                winner: true,
+                ..self
+            };
         }
-        let value = Function { name: "value".into(), ..Function::clone(&self.function()) };
-        let written = value.source().map(|source| format!("({}) != 0", source.at(value.body.span)));
+        let value = Function {
+            name: "value".into(),
+            ..Function::clone(&self.function())
+        };
+        let written = value
+            .source()
+            .map(|source| format!("({}) != 0", source.at(value.body.span)));
         let is_plain = written.is_none() && !value.body.recurs();
         let args = (0..self.variables.len()).map(Node::slot).collect();
-        let value = if is_plain { value.body } else { Node::apply(value, args) };
-        let mut function = Function::built("law", self.variables.clone(), value.join(Binary::NotEqual, 0));
+        let value = if is_plain {
+            value.body
+        } else {
+            Node::apply(value, args)
+        };
+        let mut function = Function::built(
+            "law",
+            self.variables.clone(),
+            value.join(Binary::NotEqual, 0),
+        );
         if let Some(written) = written {
             function.body.span = Span::new(0, written.len());
             function.origin = Origin::Written(Source::new("law", written));
         }
-        Self { form: Form::Formula(function.into()), winner: true, ..self }
+        Self {
+            form: Form::Formula(function.into()),
+            winner: true,
+            ..self
+        }
     }
 
     /// An exact value as the law would give it: itself, or 1 and 0 for a law of the winner.
     pub(super) fn in_own_terms(&self, value: Int) -> Int {
-        if self.winner { value.min(Int::ONE) } else { value }
+        if self.winner {
+            value.min(Int::ONE)
+        } else {
+            value
+        }
     }
 
     /// Such a number as the user sees it.
     pub(super) fn shown(&self, number: &Int) -> String {
-        if self.winner { (!number.is_zero()).to_string() } else { number.to_string() }
+        if self.winner {
+            (!number.is_zero()).to_string()
+        } else {
+            number.to_string()
+        }
     }
 
     /// The program whose definitions the law may call.
     pub(crate) fn program<'p>(&'p self, subject: &Subject<'p>) -> &'p Program {
-        if self.is_written() { &self.program } else { subject.program }
+        if self.is_written() {
+            &self.program
+        } else {
+            subject.program
+        }
     }
 
     fn periodic(&self) -> Option<&Periodic> {
-        if let Shape::Periodic(periodic) = self.shape.as_deref()? { Some(periodic) } else { None }
+        if let Shape::Periodic(periodic) = self.shape.as_deref()? {
+            Some(periodic)
+        } else {
+            None
+        }
     }
 
     /// The value, or 1 and 0 for a law of the winner. A stated law may give a negative number.
@@ -185,11 +267,14 @@ impl Law {
         match &self.form {
             Form::Formula(_) => self.number_at(values_of(values), budget),
             Form::Shaped(shape) => match &**shape {
-                Shape::Periodic(periodic) => {
-                    budget.spend(2).and_then(|()| periodic.at(&values[0]).ok_or_else(undefined))
-                }
+                Shape::Periodic(periodic) => budget
+                    .spend(2)
+                    .and_then(|()| periodic.at(&values[0]).ok_or_else(undefined)),
                 Shape::Runs(runs) => runs.at(&values[0]).ok_or_else(|| {
-                    Error::limit(format!("the law's stretches are not known at {} = {}", self.variables[0], values[0]))
+                    Error::limit(format!(
+                        "the law's stretches are not known at {} = {}",
+                        self.variables[0], values[0]
+                    ))
                 }),
                 Shape::Recurrence(_) => shape.expr(self.winner).at(values, budget),
             },
@@ -204,7 +289,9 @@ impl Law {
         match Machine::new(&self.program, budget).apply(function, values)? {
             Value::Bool(wins) if self.winner => Ok(Int::Small(wins.into())),
             Value::Int(value) if !self.winner => Ok(value),
-            _ => Err(Error::input("a law must give an integer at every position, or a boolean at every position")),
+            _ => Err(Error::input(
+                "a law must give an integer at every position, or a boolean at every position",
+            )),
         }
     }
 
@@ -220,9 +307,9 @@ impl Law {
     fn verdict(&self, number: Int) -> Result<Verdict> {
         match number {
             number if self.winner => Ok(Verdict::Winner(!number.is_zero())),
-            number if number.is_negative() => {
-                Err(Error::input(format!("the law gives {number}, but no value is negative")))
-            }
+            number if number.is_negative() => Err(Error::input(format!(
+                "the law gives {number}, but no value is negative"
+            ))),
             number => Ok(Verdict::Value(Nimber(number))),
         }
     }
@@ -265,20 +352,32 @@ impl Law {
 
     /// The same law, whose evidence says that it is only for some positions.
     pub(crate) fn only_for(self, positions: &str) -> Self {
-        Self { evidence: format!("{}, and is only for {positions}", self.evidence), ..self }
+        Self {
+            evidence: format!("{}, and is only for {positions}", self.evidence),
+            ..self
+        }
     }
 
     /// The law as a function of its variables.
     pub(crate) fn function(&self) -> Arc<Function> {
         match &self.form {
             Form::Formula(function) => function.clone(),
-            Form::Shaped(shape) => Arc::new(Function::built("law", self.variables.clone(), shape.expr(self.winner))),
+            Form::Shaped(shape) => Arc::new(Function::built(
+                "law",
+                self.variables.clone(),
+                shape.expr(self.winner),
+            )),
         }
     }
 
     /// A `law` clause, and any definitions that it needs.
     pub(crate) fn text(&self) -> String {
-        text::joined([emit::clause(&self.function(), &self.program)].iter().chain(&self.definitions), "\n")
+        text::joined(
+            [emit::clause(&self.function(), &self.program)]
+                .iter()
+                .chain(&self.definitions),
+            "\n",
+        )
     }
 
     /// The least period, the least preperiod and the saltus.
@@ -287,7 +386,12 @@ impl Law {
     }
 
     /// A function named `law` that stands alone.
-    pub(crate) fn emit(&self, scope: &emit::Scope, language: Language, budget: &Budget) -> Result<String> {
+    pub(crate) fn emit(
+        &self,
+        scope: &emit::Scope,
+        language: Language,
+        budget: &Budget,
+    ) -> Result<String> {
         let subject = emit::Subject {
             law: &self.function(),
             sorts: &self.sorts,
@@ -313,43 +417,97 @@ impl Law {
         }
     }
 
-    fn spectrum(&self, first: &Int, step: &Int, count: &Int, budget: &Budget) -> Result<Option<Spectrum>> {
+    fn spectrum(
+        &self,
+        first: &Int,
+        step: &Int,
+        count: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Spectrum>> {
         let heaps = Progression::new(first.clone(), step.clone(), count.clone());
-        self.shape.as_ref().map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))
+        self.shape
+            .as_ref()
+            .map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))
     }
 
     /// The xor of the values at `count` heaps from `first`, `step` apart, if the law's form gives it.
-    pub(crate) fn xor_over(&self, first: &Int, step: &Int, count: &Int, budget: &Budget) -> Result<Option<Nimber>> {
-        let spectrum = if self.winner { None } else { self.spectrum(first, step, count, budget)? };
+    pub(crate) fn xor_over(
+        &self,
+        first: &Int,
+        step: &Int,
+        count: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Nimber>> {
+        let spectrum = if self.winner {
+            None
+        } else {
+            self.spectrum(first, step, count, budget)?
+        };
         spectrum.map(|spectrum| spectrum.xor(budget)).transpose()
     }
 
     /// How often each value occurs among `count` heaps from `first`, if the law's form gives it.
-    pub(crate) fn histogram(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {
-        let spectrum = if self.winner { None } else { self.spectrum(first, &Int::ONE, count, budget)? };
+    pub(crate) fn histogram(
+        &self,
+        first: &Int,
+        count: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Vec<(Nimber, Int)>>> {
+        let spectrum = if self.winner {
+            None
+        } else {
+            self.spectrum(first, &Int::ONE, count, budget)?
+        };
         spectrum.map_or(Ok(None), |spectrum| spectrum.histogram(budget))
     }
 
     /// How many of `count` heaps from `first` are lost, if the law's form gives it.
-    pub(crate) fn count_lost(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Option<Int>> {
+    pub(crate) fn count_lost(
+        &self,
+        first: &Int,
+        count: &Int,
+        budget: &Budget,
+    ) -> Result<Option<Int>> {
         if let Some(spectrum) = self.spectrum(first, &Int::ONE, count, budget)? {
             return Ok(Some(spectrum.zeros()));
         }
         if let Some(strategy) = self.strategy() {
-            let [before, through] = [first, &(first + count)].map(|end| strategy.lost_below(end, budget));
-            return Ok(through?.zip(before?).map(|(through, before)| through - before));
+            let [before, through] =
+                [first, &(first + count)].map(|end| strategy.lost_below(end, budget));
+            return Ok(through?
+                .zip(before?)
+                .map(|(through, before)| through - before));
         }
         // Who wins may follow a simpler pattern than the value does.
-        let Some(start) = self.first.filter(|_| !self.winner) else { return Ok(None) };
-        let wins = |heap: i64| Ok((heap, i64::from(!self.number(&[heap.into()], budget)?.is_zero())));
-        let table = Data::of_pairs((start..start + (1 << 14)).map(wins).collect::<Result<Vec<_>>>()?, true);
+        let Some(start) = self.first.filter(|_| !self.winner) else {
+            return Ok(None);
+        };
+        let wins = |heap: i64| {
+            Ok((
+                heap,
+                i64::from(!self.number(&[heap.into()], budget)?.is_zero()),
+            ))
+        };
+        let table = Data::of_pairs(
+            (start..start + (1 << 14))
+                .map(wins)
+                .collect::<Result<Vec<_>>>()?,
+            true,
+        );
         let shape = self.agreeing(&shapes(&table, budget)?, true, start, budget)?;
         let heaps = Progression::new(first.clone(), Int::ONE, count.clone());
-        Ok(shape.map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))?.map(|spectrum| spectrum.zeros()))
+        Ok(shape
+            .map_or(Ok(None), |shape| shape.spectrum(&heaps, budget))?
+            .map(|spectrum| spectrum.zeros()))
     }
 
     /// Records where the law's unbroken line of heaps starts, and keeps one of `shapes` that agrees with it.
-    pub(super) fn adopt(&mut self, shapes: &[Arc<Shape>], first: i64, budget: &Budget) -> Result<()> {
+    pub(super) fn adopt(
+        &mut self,
+        shapes: &[Arc<Shape>],
+        first: i64,
+        budget: &Budget,
+    ) -> Result<()> {
         self.first = Some(first);
         if self.shape.is_none() {
             self.shape = self.agreeing(shapes, self.winner, first, budget)?;
@@ -358,17 +516,32 @@ impl Law {
     }
 
     /// The first of `shapes` that agrees with this law, or with its winner, on numbers of every size and many forms.
-    fn agreeing(&self, shapes: &[Arc<Shape>], winner: bool, first: i64, budget: &Budget) -> Result<Option<Arc<Shape>>> {
+    fn agreeing(
+        &self,
+        shapes: &[Arc<Shape>],
+        winner: bool,
+        first: i64,
+        budget: &Budget,
+    ) -> Result<Option<Arc<Shape>>> {
         let mut random = fastrand::Rng::with_seed(0);
-        let powers =
-            (2..=10).flat_map(|base| std::iter::successors(Some(base), move |power: &i64| power.checked_mul(base)));
-        let mut heaps: Vec<i64> = powers.flat_map(|power| [power - 1, power, power / 4 * 3]).collect();
+        let powers = (2..=10).flat_map(|base| {
+            std::iter::successors(Some(base), move |power: &i64| power.checked_mul(base))
+        });
+        let mut heaps: Vec<i64> = powers
+            .flat_map(|power| [power - 1, power, power / 4 * 3])
+            .collect();
         heaps.extend((0..400).map(|index| random.i64(0..i64::MAX) >> (index % 56)));
         'shapes: for shape in shapes {
             let expr = shape.expr(winner);
-            for heap in heaps.iter().filter(|&&heap| heap >= first).map(|&heap| [Int::from(heap)]) {
-                let value =
-                    self.number(&heap, budget).ok().map(|value| if winner { value.min(Int::ONE) } else { value });
+            for heap in heaps
+                .iter()
+                .filter(|&&heap| heap >= first)
+                .map(|&heap| [Int::from(heap)])
+            {
+                let value = self
+                    .number(&heap, budget)
+                    .ok()
+                    .map(|value| if winner { value.min(Int::ONE) } else { value });
                 if value.is_none() || expr.at(&heap, budget).ok() != value {
                     budget.check()?;
                     continue 'shapes;

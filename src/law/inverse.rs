@@ -19,12 +19,27 @@ const MOST_GAUGES: usize = 6;
 const LONGEST_PART: u64 = 4096;
 
 /// Arguments to try in the options of `point`, for one whose value is `target`.
-pub(super) fn candidates(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+pub(super) fn candidates(
+    law: &Law,
+    point: &[Int],
+    target: &Int,
+    budget: &Budget,
+) -> Result<Vec<Int>> {
     let mut heaps = vec![target.clone(), Int::ZERO, Int::ONE];
-    heaps.extend(point.iter().flat_map(|variable| [variable / 2, variable.clone()]));
-    let preimages = law.shape.as_ref().map_or(Vec::new(), |shape| shape.preimages(target, &(&point[0] - 1)));
+    heaps.extend(
+        point
+            .iter()
+            .flat_map(|variable| [variable / 2, variable.clone()]),
+    );
+    let preimages = law.shape.as_ref().map_or(Vec::new(), |shape| {
+        shape.preimages(target, &(&point[0] - 1))
+    });
     if preimages.is_empty() {
-        heaps.extend(in_window(law, point, target, &budget.share(2)).or_fault()?.flatten());
+        heaps.extend(
+            in_window(law, point, target, &budget.share(2))
+                .or_fault()?
+                .flatten(),
+        );
         solve(law, point, target, &mut heaps, budget).or_limit()?;
     }
     heaps.extend(preimages);
@@ -34,14 +49,25 @@ pub(super) fn candidates(law: &Law, point: &[Int], target: &Int, budget: &Budget
 }
 
 /// The candidates for an option of one component, and for one of two in which the other is very small or nearly whole.
-pub(super) fn candidates_in_pairs(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+pub(super) fn candidates_in_pairs(
+    law: &Law,
+    point: &[Int],
+    target: &Int,
+    budget: &Budget,
+) -> Result<Vec<Int>> {
     let mut all = candidates(law, point, target, budget)?;
     if let ([heap], false) = (point, law.winner) {
-        for other in
-            (0..3).flat_map(|offset| [Int::Small(offset), heap - 1 - offset]).filter(|other| !other.is_negative())
+        for other in (0..3)
+            .flat_map(|offset| [Int::Small(offset), heap - 1 - offset])
+            .filter(|other| !other.is_negative())
         {
             if let Some(value) = law.number(&[other], budget).or_fault()? {
-                all.extend(candidates(law, point, &(target ^ value), budget)?.into_iter().skip(3).take(8));
+                all.extend(
+                    candidates(law, point, &(target ^ value), budget)?
+                        .into_iter()
+                        .skip(3)
+                        .take(8),
+                );
             }
         }
     }
@@ -65,18 +91,24 @@ fn parts(law: &Law) -> Vec<&Node> {
 
 /// The value of one of a formula's [`parts`].
 fn part_at(law: &Law, part: &Node, point: &[Int], budget: &Budget) -> Result<Int> {
-    Machine::new(&law.program, budget).part_of(&law.function(), part, values_of(point))?.into_number()
+    Machine::new(&law.program, budget)
+        .part_of(&law.function(), part, values_of(point))?
+        .into_number()
 }
 
 /// The quantities whose signs decide which way the formula goes: the gaps in its comparisons, its `min`, `max` and `abs`.
 fn turning_points(law: &Law) -> impl Iterator<Item = Node> {
-    parts(law).into_iter().filter_map(|part| match (&part.op, &part.args[..]) {
-        (Op::Unary(Unary::Abs), [operand]) => Some(operand.clone()),
-        (Op::Binary(op), [left, right]) if op.is_order() || matches!(op, Binary::Min | Binary::Max) => {
-            Some(Node::binary(Binary::Subtract, left.clone(), right.clone()))
-        }
-        _ => None,
-    })
+    parts(law)
+        .into_iter()
+        .filter_map(|part| match (&part.op, &part.args[..]) {
+            (Op::Unary(Unary::Abs), [operand]) => Some(operand.clone()),
+            (Op::Binary(op), [left, right])
+                if op.is_order() || matches!(op, Binary::Min | Binary::Max) =>
+            {
+                Some(Node::binary(Binary::Subtract, left.clone(), right.clone()))
+            }
+            _ => None,
+        })
 }
 
 /// The [`turning_points`] as gauges. They find where a move that changes several variables at once crosses one.
@@ -86,29 +118,51 @@ pub(super) fn gauges<'a>(law: &'a Law, scope: &'a Scope, budget: &'a Budget) -> 
     }
     let gauge = |quantity: Node| -> Gauge {
         Box::new(move |option| {
-            scope.point(option).map_or(Ok(None), |point| part_at(law, &quantity, &point, budget).or_fault())
+            scope.point(option).map_or(Ok(None), |point| {
+                part_at(law, &quantity, &point, budget).or_fault()
+            })
         })
     };
-    turning_points(law).filter(|quantity| !quantity.recurs()).take(MOST_GAUGES).map(gauge).collect()
+    turning_points(law)
+        .filter(|quantity| !quantity.recurs())
+        .take(MOST_GAUGES)
+        .map(gauge)
+        .collect()
 }
 
 /// For a law that is the xor of one function of each variable: where one of them alone makes up the difference.
-pub(super) fn candidates_in_summands(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Vec<Int>> {
+pub(super) fn candidates_in_summands(
+    law: &Law,
+    point: &[Int],
+    target: &Int,
+    budget: &Budget,
+) -> Result<Vec<Int>> {
     const TABULATED: i64 = 4096;
     if law.winner || point.len() < 2 {
         return Ok(Vec::new());
     }
-    let xors = parts(law).into_iter().filter(|part| part.op == Op::Binary(Binary::Xor));
+    let xors = parts(law)
+        .into_iter()
+        .filter(|part| part.op == Op::Binary(Binary::Xor));
     let summands = xors.flat_map(|xor| &xor.args).filter(|side| !side.recurs());
     let mut heaps = Vec::new();
     let change = law.number(point, budget)? ^ target;
     for summand in summands {
-        let axes: Vec<_> = (0..point.len()).filter(|&axis| summand.mentions(axis)).collect();
-        let ([axis], Some(current)) = (&axes[..], part_at(law, summand, point, budget).or_fault()?) else { continue };
+        let axes: Vec<_> = (0..point.len())
+            .filter(|&axis| summand.mentions(axis))
+            .collect();
+        let ([axis], Some(current)) = (&axes[..], part_at(law, summand, point, budget).or_fault()?)
+        else {
+            continue;
+        };
         let mut line = Data::new(1, false);
         for heap in 0..TABULATED {
-            let value = part_at(law, summand, &vec![heap.into(); point.len()], budget).or_fault()?;
-            if let Some(value) = value.and_then(|value| value.to_i64()).filter(|value| (0..1 << 30).contains(value)) {
+            let value =
+                part_at(law, summand, &vec![heap.into(); point.len()], budget).or_fault()?;
+            if let Some(value) = value
+                .and_then(|value| value.to_i64())
+                .filter(|value| (0..1 << 30).contains(value))
+            {
                 line.push(&[heap], value);
             }
         }
@@ -119,36 +173,74 @@ pub(super) fn candidates_in_summands(law: &Law, point: &[Int], target: &Int, bud
     Ok(heaps)
 }
 
-fn solve(law: &Law, point: &[Int], target: &Int, heaps: &mut Vec<Int>, budget: &Budget) -> Result<()> {
+fn solve(
+    law: &Law,
+    point: &[Int],
+    target: &Int,
+    heaps: &mut Vec<Int>,
+    budget: &Budget,
+) -> Result<()> {
     let mut values: Vec<Int> = point.to_vec();
     if !law.winner {
-        crossings(point, &|at| Ok(law.number(at, budget)? - target), heaps, budget)?;
+        crossings(
+            point,
+            &|at| Ok(law.number(at, budget)? - target),
+            heaps,
+            budget,
+        )?;
     }
     for quantity in turning_points(law) {
-        crossings(point, &|at| part_at(law, &quantity, at, budget), heaps, budget)?;
+        crossings(
+            point,
+            &|at| part_at(law, &quantity, at, budget),
+            heaps,
+            budget,
+        )?;
     }
-    for part in parts(law).into_iter().filter(|part| !part.args.is_empty() && !part.is_boolean()) {
-        let Some(value) = part_at(law, part, point, budget).or_fault()? else { continue };
+    for part in parts(law)
+        .into_iter()
+        .filter(|part| !part.args.is_empty() && !part.is_boolean())
+    {
+        let Some(value) = part_at(law, part, point, budget).or_fault()? else {
+            continue;
+        };
         if part.op == Op::Binary(Binary::Remainder) {
-            let steps = || point.iter().map(|unit| unit * target).chain([target.clone(), Int::ZERO]);
-            heaps.extend(
-                point.iter().flat_map(|variable| steps().map(|step| variable - &value + step).collect::<Vec<_>>()),
-            );
+            let steps = || {
+                point
+                    .iter()
+                    .map(|unit| unit * target)
+                    .chain([target.clone(), Int::ZERO])
+            };
+            heaps.extend(point.iter().flat_map(|variable| {
+                steps()
+                    .map(|step| variable - &value + step)
+                    .collect::<Vec<_>>()
+            }));
             heaps.extend(point.iter().map(|unit| unit + &value));
         }
         values.extend(Some(value).filter(|value| value.bit_length() < LONGEST_PART));
     }
     if law.winner && (matches!(law.form, Form::Shaped(_)) || law.function().source().is_some()) {
-        crossings(point, &|at| Ok(law.number(at, budget)? * 2 - 1), heaps, budget)?;
+        crossings(
+            point,
+            &|at| Ok(law.number(at, budget)? * 2 - 1),
+            heaps,
+            budget,
+        )?;
     }
-    let xor = point.iter().fold(target.clone(), |xor, variable| xor ^ variable);
+    let xor = point
+        .iter()
+        .fold(target.clone(), |xor, variable| xor ^ variable);
     for variable in point {
         heaps.push(&xor ^ variable);
-        heaps.extend(
-            values.iter().flat_map(|part| {
-                [part.clone(), variable - part, part ^ target, variable - variable % &(part.abs() + 1)]
-            }),
-        );
+        heaps.extend(values.iter().flat_map(|part| {
+            [
+                part.clone(),
+                variable - part,
+                part ^ target,
+                variable - variable % &(part.abs() + 1),
+            ]
+        }));
     }
     for variable in point {
         let power = Int::power_of_two(target.saturate().min(variable.bit_length()));
@@ -164,20 +256,40 @@ fn solve(law: &Law, point: &[Int], target: &Int, heaps: &mut Vec<Int>, budget: &
 
 /// The last heap below the point with the value `target`, if the law is that of a sliding window. A value first
 /// appears where the window grows to it, and appears again whenever its heap leaves the window.
-pub(super) fn in_window(law: &Law, point: &[Int], target: &Int, budget: &Budget) -> Result<Option<Int>> {
-    let Form::Formula(function) = &law.form else { return Ok(None) };
-    let (Op::If, [_, limit, onward]) = (&function.body.op, &function.body.args[..]) else { return Ok(None) };
-    let is_window = onward.op == Op::Recur && !limit.recurs() && !limit.is_boolean() && law.shape.is_none();
-    let Some(axis) = (0..onward.args.len()).find(|&axis| is_window && !onward.args[axis].is_slot(axis)) else {
+pub(super) fn in_window(
+    law: &Law,
+    point: &[Int],
+    target: &Int,
+    budget: &Budget,
+) -> Result<Option<Int>> {
+    let Form::Formula(function) = &law.form else {
+        return Ok(None);
+    };
+    let (Op::If, [_, limit, onward]) = (&function.body.op, &function.body.args[..]) else {
+        return Ok(None);
+    };
+    let is_window =
+        onward.op == Op::Recur && !limit.recurs() && !limit.is_boolean() && law.shape.is_none();
+    let Some(axis) =
+        (0..onward.args.len()).find(|&axis| is_window && !onward.args[axis].is_slot(axis))
+    else {
         return Ok(None);
     };
     let mut machine = Machine::new(&law.program, budget);
     machine
-        .framed(&values_of(point), function.slots, |machine| last_in_window(machine, limit, axis, point, target))
+        .framed(&values_of(point), function.slots, |machine| {
+            last_in_window(machine, limit, axis, point, target)
+        })
         .map(Some)
 }
 
-fn last_in_window(machine: &mut Machine, limit: &Node, axis: usize, point: &[Int], target: &Int) -> Result<Int> {
+fn last_in_window(
+    machine: &mut Machine,
+    limit: &Node,
+    axis: usize,
+    point: &[Int],
+    target: &Int,
+) -> Result<Int> {
     let mut width = |heap: &Int| {
         machine.budget.spend(1)?;
         machine.set(axis, heap.clone().into());
@@ -199,7 +311,12 @@ fn last_in_window(machine: &mut Machine, limit: &Node, axis: usize, point: &[Int
 }
 
 /// The places along each axis at which `gap` changes sign, as if it were monotone between the point's variables.
-fn crossings(point: &[Int], gap: &dyn Fn(&[Int]) -> Result<Int>, heaps: &mut Vec<Int>, budget: &Budget) -> Result<()> {
+fn crossings(
+    point: &[Int],
+    gap: &dyn Fn(&[Int]) -> Result<Int>,
+    heaps: &mut Vec<Int>,
+    budget: &Budget,
+) -> Result<()> {
     let mut stops: Vec<Int> = point.iter().cloned().chain([Int::ONE]).collect();
     stops.sort();
     stops.dedup();
@@ -214,7 +331,9 @@ fn crossings(point: &[Int], gap: &dyn Fn(&[Int]) -> Result<Int>, heaps: &mut Vec
             if let (Some(low), Some(high)) = (negative(&ends[0])?, negative(&ends[1])?)
                 && low != high
             {
-                heaps.push(Int::bisect(&ends[0], &ends[1], |middle| Ok(negative(middle)? == Some(high)))?);
+                heaps.push(Int::bisect(&ends[0], &ends[1], |middle| {
+                    Ok(negative(middle)? == Some(high))
+                })?);
             }
         }
     }

@@ -94,7 +94,13 @@ pub(crate) struct Subject<'a> {
 impl<'a> Subject<'a> {
     /// The whole family.
     pub(crate) fn new(program: &'a Program, family: &'a Family, misere: bool) -> Self {
-        Self { program, family, misere, bound: None, asked: None }
+        Self {
+            program,
+            family,
+            misere,
+            bound: None,
+            asked: None,
+        }
     }
 
     pub(crate) fn slice(&self, budget: &Budget) -> Result<Option<Slice>> {
@@ -103,13 +109,20 @@ impl<'a> Subject<'a> {
 
     /// The integers among the variables that are asked about.
     fn asked_integers(&self) -> impl Iterator<Item = &Int> {
-        self.asked.iter().flatten().filter_map(|value| value.int().ok())
+        self.asked
+            .iter()
+            .flatten()
+            .filter_map(|value| value.int().ok())
     }
 
     /// The `law` clause of the family's game, in the family's variables, if it is for this convention.
     pub(crate) fn stated_law(&self) -> Option<Arc<Function>> {
         let game = self.program.game(self.family.called_game()?);
-        if game.misere == self.misere { game.law.as_ref().map(|law| self.family.applying(law)) } else { None }
+        if game.misere == self.misere {
+            game.law.as_ref().map(|law| self.family.applying(law))
+        } else {
+            None
+        }
     }
 }
 
@@ -132,7 +145,11 @@ pub(crate) enum Verdict {
 
 impl Verdict {
     pub(crate) fn value(&self) -> Option<&Nimber> {
-        if let Self::Value(value) = self { Some(value) } else { None }
+        if let Self::Value(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn first_wins(&self) -> bool {
@@ -164,7 +181,11 @@ pub(crate) enum Finding {
 
 impl Finding {
     pub(crate) fn law(self) -> Option<Law> {
-        if let Self::Law(law) = self { Some(law) } else { None }
+        if let Self::Law(law) = self {
+            Some(law)
+        } else {
+            None
+        }
     }
 }
 
@@ -191,11 +212,20 @@ impl Counterexample {
 }
 
 fn named(variables: &[String], values: impl IntoIterator<Item: ToString>) -> Vec<(String, String)> {
-    variables.iter().cloned().zip(values.into_iter().map(|value| value.to_string())).collect()
+    variables
+        .iter()
+        .cloned()
+        .zip(values.into_iter().map(|value| value.to_string()))
+        .collect()
 }
 
 fn place(named: &[(String, String)]) -> String {
-    text::joined(named.iter().map(|(name, value)| format!("{name} = {}", text::shortened(value))), ", ")
+    text::joined(
+        named
+            .iter()
+            .map(|(name, value)| format!("{name} = {}", text::shortened(value))),
+        ", ",
+    )
 }
 
 pub(crate) struct Checked {

@@ -8,7 +8,8 @@ use super::step::{OPTION_COST, Stepper};
 use super::{Law, Oracle, Subject};
 use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{
-    Args, Binary, Component, ListFunction, Machine, Node, Op, Piece, Position, Sampler, Sort, Term, Value,
+    Args, Binary, Component, ListFunction, Machine, Node, Op, Piece, Position, Sampler, Sort, Term,
+    Value,
 };
 use crate::nimber::Nimber;
 use crate::prove::{self, Claims};
@@ -40,8 +41,17 @@ impl Law {
             return Ok(Some(option));
         }
         let scope = Scope::of_law(subject, self.takes_any, budget)?;
-        let mut seeker = Seeker { stepper: Stepper::new(&scope, oracle, budget), law: self, from, target };
-        if scope.is_tabular { seeker.among_integers() } else { seeker.in_list() }
+        let mut seeker = Seeker {
+            stepper: Stepper::new(&scope, oracle, budget),
+            law: self,
+            from,
+            target,
+        };
+        if scope.is_tabular {
+            seeker.among_integers()
+        } else {
+            seeker.in_list()
+        }
     }
 
     fn option_by_proof(
@@ -51,16 +61,32 @@ impl Law {
         target: &Int,
         budget: &Budget,
     ) -> Result<Option<Position>> {
-        let Some(proof) = self.proof() else { return Ok(None) };
-        let Some(point) = proof.claims.first().and_then(|claim| claim.slice.point(from)) else { return Ok(None) };
+        let Some(proof) = self.proof() else {
+            return Ok(None);
+        };
+        let Some(point) = proof
+            .claims
+            .first()
+            .and_then(|claim| claim.slice.point(from))
+        else {
+            return Ok(None);
+        };
         if let Some(strategy) = self.strategy() {
             return strategy.option(from, &point, budget);
         }
         if !proof.argument.is_regular {
             return Ok(None);
         }
-        let claims = Claims { program: self.program(subject), misere: subject.misere, all: &proof.claims };
-        Ok(prove::option(&claims, &point, target, &budget.allowing(effort::PART)).or_limit()?.flatten())
+        let claims = Claims {
+            program: self.program(subject),
+            misere: subject.misere,
+            all: &proof.claims,
+        };
+        Ok(
+            prove::option(&claims, &point, target, &budget.allowing(effort::PART))
+                .or_limit()?
+                .flatten(),
+        )
     }
 }
 
@@ -83,14 +109,24 @@ impl Seeker<'_> {
         let mut inner = Machine::new(program, allowance);
         sampler.find_option(&mut Machine::new(program, allowance), self.from, |option| {
             allowance.spend(OPTION_COST)?;
-            let value =
-                if may_fit(option) { self.stepper.option(self.law, option, &mut inner).or_fault()? } else { None };
+            let value = if may_fit(option) {
+                self.stepper
+                    .option(self.law, option, &mut inner)
+                    .or_fault()?
+            } else {
+                None
+            };
             Ok(value.flatten().as_ref() == Some(self.target))
         })
     }
 
     /// Ever larger samples of the options, each of which includes those with an argument near one of `heaps`.
-    fn scan(&mut self, heaps: &[Int], efforts: &[u64], allowance: &Budget) -> Result<Option<Position>> {
+    fn scan(
+        &mut self,
+        heaps: &[Int],
+        efforts: &[u64],
+        allowance: &Budget,
+    ) -> Result<Option<Position>> {
         let gauges = gauges(self.law, self.stepper.scope, allowance);
         for &effort in efforts {
             let mut sampler = Sampler::new(effort, heaps);
@@ -108,19 +144,37 @@ impl Seeker<'_> {
         let Stepper { scope, budget, .. } = self.stepper;
         let point = scope.point(self.from).unwrap_or_default();
         let inverting = &budget.allowing(effort::SEARCH);
-        if let Some(heap) = in_window(law, &point, target, inverting).or_fault()?.flatten() {
+        if let Some(heap) = in_window(law, &point, target, inverting)
+            .or_fault()?
+            .flatten()
+        {
             // No other option is valued, since such a law is slow.
-            let holds_heap = |option: &[Term]| option.iter().any(|term| Sampler::integers(&term.piece).contains(&heap));
+            let holds_heap = |option: &[Term]| {
+                option
+                    .iter()
+                    .any(|term| Sampler::integers(&term.piece).contains(&heap))
+            };
             let sampler = &mut Sampler::new(0, std::slice::from_ref(&heap));
-            if let found @ Some(_) = self.first(sampler, holds_heap, inverting).or_limit()?.flatten() {
+            if let found @ Some(_) = self
+                .first(sampler, holds_heap, inverting)
+                .or_limit()?
+                .flatten()
+            {
                 return Ok(found);
             }
         }
         let allowance = &budget.allowing(effort::BRIEF);
         let mut heaps = Vec::new();
         if !point.is_empty() {
-            heaps = candidates_in_summands(law, &point, target, &allowance.share(3)).or_limit()?.unwrap_or_default();
-            heaps.extend(candidates_in_pairs(law, &point, target, &allowance.share(3))?);
+            heaps = candidates_in_summands(law, &point, target, &allowance.share(3))
+                .or_limit()?
+                .unwrap_or_default();
+            heaps.extend(candidates_in_pairs(
+                law,
+                &point,
+                target,
+                &allowance.share(3),
+            )?);
         }
         // The smallest sample would leave out most of the candidates.
         self.scan(&heaps, &SCANS[1..], allowance)
@@ -128,14 +182,25 @@ impl Seeker<'_> {
 
     fn in_list(&mut self) -> Result<Option<Position>> {
         let Stepper { scope, budget, .. } = self.stepper;
-        let Some(values) = scope.values(self.from) else { return Ok(None) };
+        let Some(values) = scope.values(self.from) else {
+            return Ok(None);
+        };
         let mut heaps = Sampler::integers(&Piece::One(self.from.clone()));
-        let probing = &budget.allowing(effort::READING + FIRST_OPTION_COST_PER_ENTRY * heaps.len() as u64);
+        let probing =
+            &budget.allowing(effort::READING + FIRST_OPTION_COST_PER_ENTRY * heaps.len() as u64);
         let machine = &mut Machine::new(scope.subject.program, probing);
-        if Sampler::new(1, &[]).find_option(machine, self.from, |_| Ok(true)).or_limit()?.is_none() {
+        if Sampler::new(1, &[])
+            .find_option(machine, self.from, |_| Ok(true))
+            .or_limit()?
+            .is_none()
+        {
             return Ok(None);
         }
-        if let found @ Some(_) = self.by_guesses(&values, &budget.allowing(effort::SEARCH)).or_fault()?.flatten() {
+        if let found @ Some(_) = self
+            .by_guesses(&values, &budget.allowing(effort::SEARCH))
+            .or_fault()?
+            .flatten()
+        {
             return Ok(found);
         }
         // A game is often won by making one heap equal to another. In a long list there are too many to try.
@@ -183,16 +248,32 @@ impl Seeker<'_> {
         outer_xors(&function.body, &mut xors);
         let mut guesses = Vec::new();
         for xor in xors {
-            let items = Machine::new(&law.program, budget).part_of(&function, &xor.args[0], values.clone());
-            let Some(items) = items.and_then(|items| items.ints(budget)).or_fault()? else { continue };
-            let change = items.iter().fold(self.target.clone(), |sum, item| sum ^ item);
-            let changes = if law.winner { vec![change.clone(), change ^ Int::ONE] } else { vec![change] };
+            let items =
+                Machine::new(&law.program, budget).part_of(&function, &xor.args[0], values.clone());
+            let Some(items) = items.and_then(|items| items.ints(budget)).or_fault()? else {
+                continue;
+            };
+            let change = items
+                .iter()
+                .fold(self.target.clone(), |sum, item| sum ^ item);
+            let changes = if law.winner {
+                vec![change.clone(), change ^ Int::ONE]
+            } else {
+                vec![change]
+            };
             for change in changes {
-                let lowered = items.iter().enumerate().filter(|(_, item)| *item ^ &change < **item);
+                let lowered = items
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, item)| *item ^ &change < **item);
                 for (index, item) in lowered.take(MOST_SUMMANDS) {
                     let wanted = item ^ &change;
                     let last = entries.len().saturating_sub(1);
-                    let mut places = if items.len() == entries.len() { vec![index] } else { Vec::new() };
+                    let mut places = if items.len() == entries.len() {
+                        vec![index]
+                    } else {
+                        Vec::new()
+                    };
                     places.extend([
                         2 * index + 1,
                         last.wrapping_sub(2 * index),
@@ -202,13 +283,20 @@ impl Seeker<'_> {
                     places.extend(entries.iter().position(|entry| entry == item));
                     places.retain(|&place| place < entries.len());
                     if let (Some(heap), Some(&place)) = (&law.heap, places.first()) {
-                        let of_heap = |value: &Value| value.int().map_or(entries[place].clone(), Int::clone);
+                        let of_heap =
+                            |value: &Value| value.int().map_or(entries[place].clone(), Int::clone);
                         let point: Vec<Int> = values.iter().map(of_heap).collect();
                         guesses.extend(
-                            candidates(heap, &point, &wanted, &budget.share(4))?.into_iter().map(|heap| (place, heap)),
+                            candidates(heap, &point, &wanted, &budget.share(4))?
+                                .into_iter()
+                                .map(|heap| (place, heap)),
                         );
                     }
-                    guesses.extend(places.into_iter().map(|place| (place, &entries[place] - item + &wanted)));
+                    guesses.extend(
+                        places
+                            .into_iter()
+                            .map(|place| (place, &entries[place] - item + &wanted)),
+                    );
                 }
             }
         }
@@ -230,15 +318,34 @@ fn plain_guesses(entries: &[Int]) -> Vec<Guess> {
     let all = 0..entries.len();
     let largest = all.clone().max_by_key(|&at| &entries[at]);
     let first_with = |keep: &dyn Fn(&Int) -> bool| entries.iter().position(keep);
-    let mut places: Vec<usize> =
-        [largest, all.clone().next(), all.clone().min_by_key(|&at| &entries[at])].into_iter().flatten().collect();
+    let mut places: Vec<usize> = [
+        largest,
+        all.clone().next(),
+        all.clone().min_by_key(|&at| &entries[at]),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     places.extend(
-        [first_with(&Int::is_odd), first_with(&|entry| !entry.is_odd() && *entry > 0), first_with(&|entry| *entry > 1)]
-            .into_iter()
-            .flatten(),
+        [
+            first_with(&Int::is_odd),
+            first_with(&|entry| !entry.is_odd() && *entry > 0),
+            first_with(&|entry| *entry > 1),
+        ]
+        .into_iter()
+        .flatten(),
     );
-    places.extend(all.clone().rev().take(if entries.len() <= SHORT_LIST { SHORT_LIST } else { 2 }));
-    let runner_up = all.filter(|&at| Some(at) != largest).map(|at| &entries[at]).max().cloned().unwrap_or_default();
+    places.extend(all.clone().rev().take(if entries.len() <= SHORT_LIST {
+        SHORT_LIST
+    } else {
+        2
+    }));
+    let runner_up = all
+        .filter(|&at| Some(at) != largest)
+        .map(|at| &entries[at])
+        .max()
+        .cloned()
+        .unwrap_or_default();
     let of_place = |place: usize| {
         let current = &entries[place];
         let before = &entries[place.saturating_sub(1)];

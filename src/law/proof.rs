@@ -45,13 +45,34 @@ pub(crate) fn trial(
     budget: &Budget,
 ) -> Result<Trial> {
     let Some(slice) = subject.slice(budget)? else {
-        return Ok(Trial::Undecided("the family is not one game with its variables as arguments".into()));
+        return Ok(Trial::Undecided(
+            "the family is not one game with its variables as arguments".into(),
+        ));
     };
-    if subject.family.sorts.iter().any(|sort| *sort != Sort::Integer) {
-        return Ok(Trial::Undecided("automata cannot read a list or a word of any length".into()));
+    if subject
+        .family
+        .sorts
+        .iter()
+        .any(|sort| *sort != Sort::Integer)
+    {
+        return Ok(Trial::Undecided(
+            "automata cannot read a list or a word of any length".into(),
+        ));
     }
-    match decide(subject, Claim { slice, law: law.function() }, law.program(subject), occasion, oracle, budget) {
-        Err(error) if !error.ends_request() => budget.spend(0).map(|()| Trial::Undecided(error.message().into())),
+    match decide(
+        subject,
+        Claim {
+            slice,
+            law: law.function(),
+        },
+        law.program(subject),
+        occasion,
+        oracle,
+        budget,
+    ) {
+        Err(error) if !error.ends_request() => budget
+            .spend(0)
+            .map(|()| Trial::Undecided(error.message().into())),
         decided => decided,
     }
 }
@@ -64,44 +85,86 @@ fn decide(
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Trial> {
-    let allowance = |steps| budget.allowing(if occasion == Occasion::Passing { steps } else { u64::MAX });
+    let allowance = |steps| {
+        budget.allowing(if occasion == Occasion::Passing {
+            steps
+        } else {
+            u64::MAX
+        })
+    };
     let in_play = prove::slices(program, &claim.slice, &allowance(effort::PASSING));
     let mut all = vec![claim];
     // A theorem may cover the other games in play, so that they need no laws of their own.
     if !in_play.as_ref().is_ok_and(|slices| slices.len() == 1) {
-        let alone = Claims { program, misere: subject.misere, all: &all };
+        let alone = Claims {
+            program,
+            misere: subject.misere,
+            all: &all,
+        };
         if let Some(argument) = alone.by_theorem(&allowance(effort::PASSING))? {
-            return Ok(Trial::Proved(Proof { claims: all, argument, covers_shape: false }));
+            return Ok(Trial::Proved(Proof {
+                claims: all,
+                argument,
+                covers_shape: false,
+            }));
         }
     }
     for slice in in_play?.into_iter().skip(1) {
         // A slice with more variables than the one asked about seldom has a law, so it gets no long search.
-        let steps = if slice.slots.len() > all[0].slice.slots.len() { effort::GLANCE } else { effort::PATIENT };
+        let steps = if slice.slots.len() > all[0].slice.slots.len() {
+            effort::GLANCE
+        } else {
+            effort::PATIENT
+        };
         let Some(law) = likely_law(subject, &slice, oracle, &allowance(steps))? else {
             let name = &program.game(slice.game).name;
-            return Ok(Trial::Undecided(format!("no law was found for `{name}`, which play reaches")));
+            return Ok(Trial::Undecided(format!(
+                "no law was found for `{name}`, which play reaches"
+            )));
         };
         all.push(Claim { slice, law });
     }
-    let claims = Claims { program, misere: subject.misere, all: &all };
-    Ok(match claims.prove(occasion == Occasion::Explained, &allowance(effort::PASSING))? {
-        Decision::Proved(argument) => Trial::Proved(Proof { claims: all, argument, covers_shape: false }),
-        Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
-        Decision::Refuted(refutation) => {
-            match subject.family.at(&mut Machine::new(program, budget), &refutation.point)? {
-                Some(_) => Trial::Refuted(refutation),
-                None => Trial::Undecided("the law fails outside the family".into()),
+    let claims = Claims {
+        program,
+        misere: subject.misere,
+        all: &all,
+    };
+    Ok(
+        match claims.prove(occasion == Occasion::Explained, &allowance(effort::PASSING))? {
+            Decision::Proved(argument) => Trial::Proved(Proof {
+                claims: all,
+                argument,
+                covers_shape: false,
+            }),
+            Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
+            Decision::Refuted(refutation) => {
+                match subject
+                    .family
+                    .at(&mut Machine::new(program, budget), &refutation.point)?
+                {
+                    Some(_) => Trial::Refuted(refutation),
+                    None => Trial::Undecided("the law fails outside the family".into()),
+                }
             }
-        }
-    })
+        },
+    )
 }
 
 /// The family of a slice, if its game's name can be written.
-pub(crate) fn family_of(program: &Program, slice: &Slice, budget: &Budget) -> Result<Option<Family>> {
+pub(crate) fn family_of(
+    program: &Program,
+    slice: &Slice,
+    budget: &Budget,
+) -> Result<Option<Family>> {
     if !program.is_visible(slice.game) {
         return Ok(None);
     }
-    lang::family(program, &Text::closed("family", slice.call(program, &slice.names(program))), budget).map(Some)
+    lang::family(
+        program,
+        &Text::closed("family", slice.call(program, &slice.names(program))),
+        budget,
+    )
+    .map(Some)
 }
 
 /// A law for a slice that the subject's play reaches: a constant, a known law, its game's own, or one that is found.
@@ -111,17 +174,29 @@ fn likely_law(
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Option<Arc<Function>>> {
-    let Subject { program, misere, .. } = *subject;
+    let Subject {
+        program, misere, ..
+    } = *subject;
     if slice.slots.is_empty() {
         let value = oracle.exact(&[slice.member(&[]).into()], budget)?.0;
-        let body = if misere { Node::truth(!value.is_zero()) } else { Node::constant(value) };
+        let body = if misere {
+            Node::truth(!value.is_zero())
+        } else {
+            Node::constant(value)
+        };
         return Ok(Some(Function::built("law", Vec::new(), body).into()));
     }
-    let known = if misere { Vec::new() } else { prove::known_laws(program, slice, &slice.names(program), budget)? };
+    let known = if misere {
+        Vec::new()
+    } else {
+        prove::known_laws(program, slice, &slice.names(program), budget)?
+    };
     if let Some(known) = known.into_iter().find(|known| known.definitions.is_none()) {
         return Ok(Some(known.function));
     }
-    let Some(family) = family_of(program, slice, budget)? else { return Ok(None) };
+    let Some(family) = family_of(program, slice, budget)? else {
+        return Ok(None);
+    };
     match Subject::new(program, &family, misere).stated_law() {
         Some(stated) => Ok(Some(stated)),
         None => oracle.likely_law(slice, budget),
@@ -129,7 +204,12 @@ fn likely_law(
 }
 
 /// Tries to prove a law as it stands.
-pub(super) fn settle(subject: &Subject, law: &Law, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Settled> {
+pub(super) fn settle(
+    subject: &Subject,
+    law: &Law,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Settled> {
     let mut proof = match trial(subject, law, Occasion::Passing, oracle, budget)? {
         Trial::Proved(proof) => proof,
         Trial::Refuted(refutation) => return Ok(Settled::Refuted(refutation)),
@@ -138,21 +218,44 @@ pub(super) fn settle(subject: &Subject, law: &Law, oracle: &mut dyn Oracle, budg
     // A shape that came with the law has only been seen to agree with it.
     if let Some(body) = law.shape.as_ref().map(|shape| shape.expr(law.winner)) {
         proof.covers_shape = body == law.function().body
-            || matches!(trial(subject, &law.with_body(body), Occasion::Passing, oracle, budget)?, Trial::Proved(_));
+            || matches!(
+                trial(
+                    subject,
+                    &law.with_body(body),
+                    Occasion::Passing,
+                    oracle,
+                    budget
+                )?,
+                Trial::Proved(_)
+            );
     }
     Ok(Settled::Proved(law.clone().with_proof(proof)))
 }
 
 /// Tries to prove a law that was built from a table. It is mended where it fails, or gives way to a known law.
-pub(super) fn settle_found(subject: &Subject, law: &Law, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Settled> {
-    if matches!(law.shape.as_deref(), Some(Shape::Runs(Runs { known_to: Some(_), .. }))) {
+pub(super) fn settle_found(
+    subject: &Subject,
+    law: &Law,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Settled> {
+    if matches!(
+        law.shape.as_deref(),
+        Some(Shape::Runs(Runs {
+            known_to: Some(_),
+            ..
+        }))
+    ) {
         return Ok(Settled::Undecided);
     }
     let first = match settle(subject, law, oracle, budget)? {
         Settled::Refuted(refutation) => refutation,
         Settled::Undecided => {
             return Ok(match settle_known(subject, law.winner, oracle, budget)? {
-                Settled::Proved(known) => Settled::Proved(Law { first: law.first, ..known }),
+                Settled::Proved(known) => Settled::Proved(Law {
+                    first: law.first,
+                    ..known
+                }),
                 _ => Settled::Undecided,
             });
         }
@@ -176,16 +279,31 @@ pub(super) fn settle_known(
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Settled> {
-    let is_of_integers = subject.family.sorts.iter().all(|sort| *sort == Sort::Integer);
-    let slice = if subject.misere || !is_of_integers { None } else { subject.slice(budget).or_fault()?.flatten() };
-    let Some(slice) = slice.filter(|slice| !slice.slots.is_empty()) else { return Ok(Settled::Undecided) };
+    let is_of_integers = subject
+        .family
+        .sorts
+        .iter()
+        .all(|sort| *sort == Sort::Integer);
+    let slice = if subject.misere || !is_of_integers {
+        None
+    } else {
+        subject.slice(budget).or_fault()?.flatten()
+    };
+    let Some(slice) = slice.filter(|slice| !slice.slots.is_empty()) else {
+        return Ok(Settled::Undecided);
+    };
     let variables = &subject.family.variables;
     for known in prove::known_laws(subject.program, &slice, variables, budget)? {
         if known.is_for_winner != is_for_winner {
             continue;
         }
-        let KnownLaw { function, definitions, .. } = known;
-        let (program, definitions) = definitions.unwrap_or_else(|| (subject.program.clone(), Vec::new()));
+        let KnownLaw {
+            function,
+            definitions,
+            ..
+        } = known;
+        let (program, definitions) =
+            definitions.unwrap_or_else(|| (subject.program.clone(), Vec::new()));
         let law = Law {
             definitions,
             program: program.into(),
@@ -200,9 +318,18 @@ pub(super) fn settle_known(
 
 /// The law, with the true value at one more position.
 fn excepting(law: &Law, Refutation { point, expected }: &Refutation) -> Law {
-    let tests = point.iter().enumerate().map(|(slot, at)| Node::slot(slot).equals(Node::constant(at.clone())));
-    let is_there = tests.reduce(|all, test| all.join(Binary::And, test)).unwrap_or(Node::truth(true));
-    let value = if law.winner { Node::truth(!expected.is_zero()) } else { Node::constant(expected.clone()) };
+    let tests = point
+        .iter()
+        .enumerate()
+        .map(|(slot, at)| Node::slot(slot).equals(Node::constant(at.clone())));
+    let is_there = tests
+        .reduce(|all, test| all.join(Binary::And, test))
+        .unwrap_or(Node::truth(true));
+    let value = if law.winner {
+        Node::truth(!expected.is_zero())
+    } else {
+        Node::constant(expected.clone())
+    };
     law.with_body(is_there.then(value, law.function().body.clone()))
 }
 
@@ -213,15 +340,24 @@ pub(crate) fn counterexample(
     Refutation { point, expected }: &Refutation,
     budget: &Budget,
 ) -> Result<Counterexample> {
-    let Subject { program, family, .. } = *subject;
+    let Subject {
+        program, family, ..
+    } = *subject;
     let claimed = |point: &[Int], budget: &Budget| Ok(law.shown(&law.number(point, budget)?));
     let mut options = Vec::new();
     if let Some(slice) = subject.slice(budget)? {
         let budget = &budget.allowing(effort::GLANCE);
         let walk = Machine::new(program, budget).options(&slice.member(point), &mut |option| {
-            if let [Term { copies: Int::Small(1), piece: Piece::One(component) }] = option
+            if let [
+                Term {
+                    copies: Int::Small(1),
+                    piece: Piece::One(component),
+                },
+            ] = option
                 && let Some(at) = slice.point(component)
-                && family.at(&mut Machine::new(program, budget), &at)?.is_some()
+                && family
+                    .at(&mut Machine::new(program, budget), &at)?
+                    .is_some()
             {
                 options.push((program.show(option), claimed(&at, budget)?));
             }
@@ -230,5 +366,10 @@ pub(crate) fn counterexample(
         walk.finished().or_fault()?;
     }
     let got: Result<String> = claimed(point, budget);
-    Ok(Counterexample { at: named(&family.variables, point), expected: Some(law.shown(expected)), got: got?, options })
+    Ok(Counterexample {
+        at: named(&family.variables, point),
+        expected: Some(law.shown(expected)),
+        got: got?,
+        options,
+    })
 }

@@ -36,14 +36,22 @@ impl Search {
             finders.push_back(Finder::Lists(ListSearch::new(want, proves).into()));
         }
         if !has_sequence {
-            finders
-                .push_back(Finder::Integers(IntegerSearch::new(want, proves).with_lists(ListSearch::briefly).into()));
+            finders.push_back(Finder::Integers(
+                IntegerSearch::new(want, proves)
+                    .with_lists(ListSearch::briefly)
+                    .into(),
+            ));
         }
         Self { finders }
     }
 
     /// Works until the allowance of `turn` is spent.
-    pub(super) fn advance(&mut self, subject: &Subject, oracle: &mut dyn Oracle, turn: &Budget) -> Result<Finding> {
+    pub(super) fn advance(
+        &mut self,
+        subject: &Subject,
+        oracle: &mut dyn Oracle,
+        turn: &Budget,
+    ) -> Result<Finding> {
         loop {
             let finding = match &mut self.finders[0] {
                 Finder::Lists(finder) => finder.advance(subject, oracle, turn)?,

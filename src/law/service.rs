@@ -29,13 +29,23 @@ pub(crate) enum Source {
 
 impl Source {
     /// For a law that a person reads or a program holds, which should be the shortest.
-    pub(crate) const SHORTEST: &[Self] = &[Self::Period(effort::PROOF), Self::KnownIfBest, Self::Search, Self::Stated];
+    pub(crate) const SHORTEST: &[Self] = &[
+        Self::Period(effort::PROOF),
+        Self::KnownIfBest,
+        Self::Search,
+        Self::Stated,
+    ];
     /// For a law that the solver needs. It has tried periods, as exact work, and the game's own law.
     pub(crate) const FOUND: &[Self] = &[Self::KnownIfBest, Self::Search];
     /// For a proof, before any search.
     pub(crate) const PROVED: &[Self] = &[Self::Known, Self::Period(effort::PROOF)];
     /// For automata to count by, for which any law will do.
-    pub(crate) const QUICKEST: &[Self] = &[Self::Known, Self::Stated, Self::Period(effort::PATIENT), Self::Search];
+    pub(crate) const QUICKEST: &[Self] = &[
+        Self::Known,
+        Self::Stated,
+        Self::Period(effort::PATIENT),
+        Self::Search,
+    ];
 }
 
 #[derive(Clone, Copy)]
@@ -48,11 +58,19 @@ pub(crate) struct Request {
 
 impl Request {
     pub(crate) fn whole(want: Want, sources: &'static [Source]) -> Self {
-        Self { want, sources, is_last_turn: true }
+        Self {
+            want,
+            sources,
+            is_last_turn: true,
+        }
     }
 
     pub(crate) fn turn(want: Want, sources: &'static [Source]) -> Self {
-        Self { want, sources, is_last_turn: false }
+        Self {
+            want,
+            sources,
+            is_last_turn: false,
+        }
     }
 }
 
@@ -94,20 +112,31 @@ impl Laws {
         oracle: &mut dyn Oracle,
         turn: &Budget,
     ) -> Result<Finding> {
-        let want = if subject.misere { Want::Winner } else { request.want };
+        let want = if subject.misere {
+            Want::Winner
+        } else {
+            request.want
+        };
         let mut reserve = None;
         let mut failure = Finding::Nothing(String::new());
         for &source in request.sources {
             match self.consult(source, subject, Request { want, ..request }, oracle, turn)? {
-                Finding::Law(law) if source == Source::KnownIfBest && !is_best(&law, want) => reserve = Some(law),
+                Finding::Law(law) if source == Source::KnownIfBest && !is_best(&law, want) => {
+                    reserve = Some(law)
+                }
                 Finding::Law(law) => {
                     // A conjecture beats the proved law in reserve only if it gives the value, and that one does not.
-                    let gives_more = |known: &Law| want == Want::Either && known.winner && !law.winner;
+                    let gives_more =
+                        |known: &Law| want == Want::Either && known.winner && !law.winner;
                     let surer = reserve.filter(|known| !law.is_proved() && !gives_more(known));
                     return Ok(Finding::Law(as_wanted(surer.unwrap_or(law), want)));
                 }
-                Finding::Unfinished if reserve.is_none() || !request.is_last_turn => return Ok(Finding::Unfinished),
-                finding if matches!(&failure, Finding::Nothing(seen) if seen.is_empty()) => failure = finding,
+                Finding::Unfinished if reserve.is_none() || !request.is_last_turn => {
+                    return Ok(Finding::Unfinished);
+                }
+                finding if matches!(&failure, Finding::Nothing(seen) if seen.is_empty()) => {
+                    failure = finding
+                }
                 _ => {}
             }
         }
@@ -118,14 +147,30 @@ impl Laws {
         &self,
         source: Source,
         subject: &Subject,
-        Request { want, is_last_turn, .. }: Request,
+        Request {
+            want, is_last_turn, ..
+        }: Request,
         oracle: &mut dyn Oracle,
         turn: &Budget,
     ) -> Result<Finding> {
-        let source = if source == Source::KnownIfBest { Source::Known } else { source };
+        let source = if source == Source::KnownIfBest {
+            Source::Known
+        } else {
+            source
+        };
         let Subject { family, misere, .. } = *subject;
-        let question = Question { source, want, misere, family: family.root().clone(), sorts: family.sorts.clone() };
-        let key = Key { question, bound: subject.bound.clone(), asked: subject.asked.clone() };
+        let question = Question {
+            source,
+            want,
+            misere,
+            family: family.root().clone(),
+            sorts: family.sorts.clone(),
+        };
+        let key = Key {
+            question,
+            bound: subject.bound.clone(),
+            asked: subject.asked.clone(),
+        };
         let mut search = match self.take(&key) {
             Some(State::Done(finding)) => return Ok(finding),
             Some(State::Seeking(search)) => Some(search),
@@ -133,14 +178,22 @@ impl Laws {
         };
         let finding = match source {
             Source::Stated => stated(subject, want, oracle, turn),
-            Source::Known | Source::KnownIfBest => known(subject, want, oracle, &turn.apart(u64::MAX)),
+            Source::Known | Source::KnownIfBest => {
+                known(subject, want, oracle, &turn.apart(u64::MAX))
+            }
             Source::Period(steps) => period(subject, steps, oracle, turn),
             Source::Search | Source::SearchWithoutProof => {
                 let new = || Search::new(subject, want, source == Source::Search).into();
-                search.get_or_insert_with(new).advance(subject, oracle, turn)
+                search
+                    .get_or_insert_with(new)
+                    .advance(subject, oracle, turn)
             }
         };
-        let finding = if is_last_turn { finding.or_any_limit() } else { finding.map(Some) };
+        let finding = if is_last_turn {
+            finding.or_any_limit()
+        } else {
+            finding.map(Some)
+        };
         let reported = match (&finding, &search) {
             (Ok(None), Some(search)) => search.conclusion(subject, turn),
             (Ok(None), None) => Ok(Finding::Nothing(String::new())),
@@ -151,7 +204,9 @@ impl Laws {
             Ok(Some(Finding::Unfinished) | None) | Err(_) => search.map(State::Seeking),
             Ok(Some(finding)) => Some(State::Done(finding)),
         };
-        self.entries.borrow_mut().extend(state.map(|state| (key, state)));
+        self.entries
+            .borrow_mut()
+            .extend(state.map(|state| (key, state)));
         reported
     }
 
@@ -179,11 +234,22 @@ fn is_best(law: &Law, want: Want) -> bool {
 
 /// A written law of the value is left as its author wrote it.
 fn as_wanted(law: Law, want: Want) -> Law {
-    if want == Want::Winner && !law.is_written() { law.for_winner() } else { law }
+    if want == Want::Winner && !law.is_written() {
+        law.for_winner()
+    } else {
+        law
+    }
 }
 
-fn stated(subject: &Subject, want: Want, oracle: &mut dyn Oracle, turn: &Budget) -> Result<Finding> {
-    let Some(function) = subject.stated_law() else { return Ok(Finding::Nothing(String::new())) };
+fn stated(
+    subject: &Subject,
+    want: Want,
+    oracle: &mut dyn Oracle,
+    turn: &Budget,
+) -> Result<Finding> {
+    let Some(function) = subject.stated_law() else {
+        return Ok(Finding::Nothing(String::new()));
+    };
     let checked = check(subject, &function, Depth::Quick, oracle, turn).or_limit()?;
     Ok(match checked {
         _ if turn.is_spent() => Finding::Unfinished,
@@ -197,7 +263,12 @@ fn stated(subject: &Subject, want: Want, oracle: &mut dyn Oracle, turn: &Budget)
     })
 }
 
-fn known(subject: &Subject, want: Want, oracle: &mut dyn Oracle, budget: &Budget) -> Result<Finding> {
+fn known(
+    subject: &Subject,
+    want: Want,
+    oracle: &mut dyn Oracle,
+    budget: &Budget,
+) -> Result<Finding> {
     let kinds: &[bool] = match want {
         Want::Value => &[false],
         Want::Winner => &[true, false],
@@ -212,14 +283,38 @@ fn known(subject: &Subject, want: Want, oracle: &mut dyn Oracle, budget: &Budget
     Ok(Finding::Nothing(String::new()))
 }
 
-fn period(subject: &Subject, steps: u64, oracle: &mut dyn Oracle, turn: &Budget) -> Result<Finding> {
-    let Subject { program, family, .. } = *subject;
+fn period(
+    subject: &Subject,
+    steps: u64,
+    oracle: &mut dyn Oracle,
+    turn: &Budget,
+) -> Result<Finding> {
+    let Subject {
+        program, family, ..
+    } = *subject;
     let endless = Int::from(u64::MAX);
     let mut law = None;
-    if let Some(run) = family.only_line(&mut Machine::new(program, turn), subject.bound.as_ref().unwrap_or(&endless))? {
+    if let Some(run) = family.only_line(
+        &mut Machine::new(program, turn),
+        subject.bound.as_ref().unwrap_or(&endless),
+    )? {
         // A range in the family bounds what is asked about, and not how far the proof may look.
-        let count = if family.unbounded.is_some() { run.last() + 1 } else { endless };
-        law = oracle.proved_period(&Run { first: Int::ZERO, count, ..run }, steps, turn)?;
+        let count = if family.unbounded.is_some() {
+            run.last() + 1
+        } else {
+            endless
+        };
+        law = oracle.proved_period(
+            &Run {
+                first: Int::ZERO,
+                count,
+                ..run
+            },
+            steps,
+            turn,
+        )?;
     }
-    Ok(law.map_or(Finding::Nothing(String::new()), |law| Finding::Law(law.renamed(&family.variables))))
+    Ok(law.map_or(Finding::Nothing(String::new()), |law| {
+        Finding::Law(law.renamed(&family.variables))
+    }))
 }

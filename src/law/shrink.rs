@@ -44,7 +44,8 @@ impl Line<'_, '_> {
         if run == SHORT_RUN {
             Int::bisect(&Int::ZERO, &end, |start| self.moves_into(start, run))?;
         }
-        self.moves_into(&(&self.point[self.axis] - run), run).map(drop)
+        self.moves_into(&(&self.point[self.axis] - run), run)
+            .map(drop)
     }
 
     /// Moves the failure to the first that lies below it in a run from `start`. Says whether it is then before the run's end.

@@ -52,7 +52,10 @@ pub(super) struct Seen {
 impl Seen {
     /// What a step that could not be taken shows.
     pub(super) fn nothing() -> Self {
-        Self { partial: true, ..Self::default() }
+        Self {
+            partial: true,
+            ..Self::default()
+        }
     }
 
     /// Whether every option was seen, and had a value.
@@ -65,12 +68,15 @@ impl Seen {
     }
 
     pub(super) fn leaves_out_at_most(&self, count: i64) -> bool {
-        self.left_out.as_ref().is_some_and(|left_out| *left_out <= count)
+        self.left_out
+            .as_ref()
+            .is_some_and(|left_out| *left_out <= count)
     }
 
     /// Whether even a sample shows that the position cannot have `value`: an option has it, or there are too few.
     pub(super) fn rules_out(&self, value: &Int) -> bool {
-        let too_few = |left_out: &Int| !self.unknown && left_out + Int::from(self.options.len()) < *value;
+        let too_few =
+            |left_out: &Int| !self.unknown && left_out + Int::from(self.options.len()) < *value;
         self.options.contains_key(value) || self.left_out.as_ref().is_some_and(too_few)
     }
 
@@ -91,16 +97,30 @@ impl Seen {
     /// The value that the options give, or 1 and 0 for the winner.
     pub(super) fn value(&self, winner: bool, misere: bool) -> Int {
         if winner {
-            return Int::Small((self.lost_option().is_some() || misere && self.options.is_empty()).into());
+            return Int::Small(
+                (self.lost_option().is_some() || misere && self.options.is_empty()).into(),
+            );
         }
-        (0_i64..).map(Int::from).find(|value| !self.options.contains_key(value)).unwrap_or_default()
+        (0_i64..)
+            .map(Int::from)
+            .find(|value| !self.options.contains_key(value))
+            .unwrap_or_default()
     }
 }
 
 impl<'a> Stepper<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>, oracle: &'a mut dyn Oracle, budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        scope: &'a Scope<'a>,
+        oracle: &'a mut dyn Oracle,
+        budget: &'a Budget,
+    ) -> Self {
         // Other games of lists are too slow to solve at a large size, so their options stay unknown.
-        Self { scope, oracle, budget, refusals: if scope.is_tabular { 0 } else { MOST_REFUSALS } }
+        Self {
+            scope,
+            oracle,
+            budget,
+            refusals: if scope.is_tabular { 0 } else { MOST_REFUSALS },
+        }
     }
 
     /// Gives the oracle little effort from now on, for work that asks about many far positions.
@@ -113,41 +133,76 @@ impl<'a> Stepper<'a> {
         if self.refusals >= MOST_REFUSALS {
             return Ok(None);
         }
-        let allowance = &self.budget.allowing(if self.refusals == 0 { effort::PART } else { effort::ROUTINE });
-        let value =
-            if law.winner { self.oracle.far_winner(position, allowance) } else { self.oracle.far(position, allowance) };
+        let allowance = &self.budget.allowing(if self.refusals == 0 {
+            effort::PART
+        } else {
+            effort::ROUTINE
+        });
+        let value = if law.winner {
+            self.oracle.far_winner(position, allowance)
+        } else {
+            self.oracle.far(position, allowance)
+        };
         let value = value.or_fault()?.flatten();
         self.refusals += u32::from(value.is_none());
         Ok(value.map(|value| law.in_own_terms(value.0)))
     }
 
     /// The oracle's exact value in the law's terms, if it comes within `allowance`.
-    pub(super) fn exact(&mut self, law: &Law, position: &[Term], allowance: &Budget) -> Result<Option<Int>> {
-        Ok(self.oracle.exact(position, allowance).or_fault()?.map(|value| law.in_own_terms(value.0)))
+    pub(super) fn exact(
+        &mut self,
+        law: &Law,
+        position: &[Term],
+        allowance: &Budget,
+    ) -> Result<Option<Int>> {
+        Ok(self
+            .oracle
+            .exact(position, allowance)
+            .or_fault()?
+            .map(|value| law.in_own_terms(value.0)))
     }
 
     /// The law's value for a component, if it is a member.
-    fn by_law(&self, law: &Law, component: &Component, machine: &mut Machine) -> Result<Option<Int>> {
+    fn by_law(
+        &self,
+        law: &Law,
+        component: &Component,
+        machine: &mut Machine,
+    ) -> Result<Option<Int>> {
         match self.scope.values(component) {
-            Some(values) if self.scope.covers(machine, &values)? => law.number_at(values, machine.budget).map(Some),
+            Some(values) if self.scope.covers(machine, &values)? => {
+                law.number_at(values, machine.budget).map(Some)
+            }
             _ => Ok(None),
         }
     }
 
     /// The value of an option, or 1 and 0 under a law for the winner.
-    pub(super) fn option(&mut self, law: &Law, option: &[Term], machine: &mut Machine) -> Result<Option<Int>> {
+    pub(super) fn option(
+        &mut self,
+        law: &Law,
+        option: &[Term],
+        machine: &mut Machine,
+    ) -> Result<Option<Int>> {
         let misere = self.scope.subject.misere;
         let live = option.iter().filter(|term| misere || term.copies.is_odd());
         if law.winner {
             let claimed = match live.collect::<Vec<_>>()[..] {
                 [] => Some(Int::Small(misere.into())),
                 [left, right] if left == right && !misere => Some(Int::ZERO),
-                [Term { copies, piece: Piece::One(part) }] if !misere || *copies == 1 => {
-                    self.by_law(law, part, machine)?
-                }
+                [
+                    Term {
+                        copies,
+                        piece: Piece::One(part),
+                    },
+                ] if !misere || *copies == 1 => self.by_law(law, part, machine)?,
                 _ => return Ok(None),
             };
-            return if claimed.is_some() { Ok(claimed) } else { self.far(law, option) };
+            return if claimed.is_some() {
+                Ok(claimed)
+            } else {
+                self.far(law, option)
+            };
         }
         let mut sum = Int::ZERO;
         for Term { piece, .. } in live {
@@ -171,8 +226,13 @@ impl<'a> Stepper<'a> {
     /// The law's value for a run or a board.
     fn many(&self, law: &Law, piece: &Piece, machine: &mut Machine) -> Result<Option<Int>> {
         if let Piece::Run(run) = piece {
-            if self.scope.slice.as_ref().is_some_and(|slice| slice.slots == [run.slot])
-                && let Some(xor) = law.xor_over(&run.first, &run.step, &run.count, machine.budget)?
+            if self
+                .scope
+                .slice
+                .as_ref()
+                .is_some_and(|slice| slice.slots == [run.slot])
+                && let Some(xor) =
+                    law.xor_over(&run.first, &run.step, &run.count, machine.budget)?
             {
                 return Ok(Some(xor.0));
             }
@@ -183,7 +243,9 @@ impl<'a> Stepper<'a> {
         let mut sum = Int::ZERO;
         for part in piece.components() {
             machine.budget.spend(2)?;
-            let Some(value) = self.by_law(law, &part, machine)? else { return Ok(None) };
+            let Some(value) = self.by_law(law, &part, machine)? else {
+                return Ok(None);
+            };
             sum = sum ^ value;
         }
         Ok(Some(sum))
@@ -224,23 +286,59 @@ impl<'a> Stepper<'a> {
     }
 
     /// One step from the member with these variables, over a sample that looks for an option of the value `target`.
-    pub(super) fn sampled_step(&mut self, law: &Law, values: &Args, target: &Int, allowance: &Budget) -> Result<Seen> {
-        let Some(from) = self.scope.component_at(values) else { return Ok(Seen::nothing()) };
+    pub(super) fn sampled_step(
+        &mut self,
+        law: &Law,
+        values: &Args,
+        target: &Int,
+        allowance: &Budget,
+    ) -> Result<Seen> {
+        let Some(from) = self.scope.component_at(values) else {
+            return Ok(Seen::nothing());
+        };
         if self.scope.is_tabular {
-            let candidates =
-                candidates(law, &point_of(values)?, target, &allowance.share(2).allowing(effort::ROUTINE))?;
+            let candidates = candidates(
+                law,
+                &point_of(values)?,
+                target,
+                &allowance.share(2).allowing(effort::ROUTINE),
+            )?;
             return self.step(law, &from, &candidates, OPTIONS_SAMPLED, allowance);
         }
         let mut numbers = Sampler::integers(&Piece::One(from.clone()));
-        let is_small = numbers.iter().fold(Int::ZERO, |sum, number| sum + number) <= LARGEST_LISTED_SUM;
+        let is_small =
+            numbers.iter().fold(Int::ZERO, |sum, number| sum + number) <= LARGEST_LISTED_SUM;
         numbers.truncate(NUMBERS_APPROACHED);
-        self.step(law, &from, &numbers, if is_small { u64::MAX } else { LIST_OPTIONS_SAMPLED }, allowance)
+        self.step(
+            law,
+            &from,
+            &numbers,
+            if is_small {
+                u64::MAX
+            } else {
+                LIST_OPTIONS_SAMPLED
+            },
+            allowance,
+        )
     }
 
     /// Tests the law at a member by one step of the rules, or by the oracle if that shows too little.
-    pub(super) fn test_at(&mut self, law: &Law, values: &Args, allowance: &Budget) -> Result<(Support, Seen)> {
-        let Scope { subject, is_tabular, .. } = *self.scope;
-        let position = match self.scope.member_at(&mut Machine::new(subject.program, allowance), values).or_fault()? {
+    pub(super) fn test_at(
+        &mut self,
+        law: &Law,
+        values: &Args,
+        allowance: &Budget,
+    ) -> Result<(Support, Seen)> {
+        let Scope {
+            subject,
+            is_tabular,
+            ..
+        } = *self.scope;
+        let position = match self
+            .scope
+            .member_at(&mut Machine::new(subject.program, allowance), values)
+            .or_fault()?
+        {
             Some(Some(position)) => position,
             Some(None) => return Ok((Support::Outside, Seen::nothing())),
             None => return Ok((Support::Unknown, Seen::nothing())),
@@ -249,7 +347,13 @@ impl<'a> Stepper<'a> {
             return Ok((Support::Unknown, Seen::nothing()));
         };
         // Beyond a table of integers no exact value is in reach. A list may be short, so some effort is kept for that.
-        let share = |parts| if is_tabular { allowance.clone() } else { allowance.share(parts) };
+        let share = |parts| {
+            if is_tabular {
+                allowance.clone()
+            } else {
+                allowance.share(parts)
+            }
+        };
         let mut seen = self.sampled_step(law, values, &Int::ZERO, &share(4))?;
         let is_won = law.winner && seen.lost_option().is_some();
         let is_listable = seen.left_out.is_none() || seen.leaves_out_at_most(MOST_LISTED);
@@ -270,7 +374,12 @@ impl<'a> Stepper<'a> {
             Support::Unknown if seen.unknown || from.is_none() => self.far(law, &position)?,
             support => return Ok((support, seen)),
         };
-        Ok((value.map_or(Support::Unknown, |value| Support::of_agreement(value == claimed)), seen))
+        Ok((
+            value.map_or(Support::Unknown, |value| {
+                Support::of_agreement(value == claimed)
+            }),
+            seen,
+        ))
     }
 }
 
@@ -287,7 +396,8 @@ impl Law {
         let claimed = self.number_at(values.clone(), budget)?;
         let target = if self.winner { &Int::ZERO } else { &claimed };
         let allowance = budget.allowing(effort::ROUTINE);
-        let seen = Stepper::new(&scope, oracle, budget).sampled_step(self, values, target, &allowance)?;
+        let seen =
+            Stepper::new(&scope, oracle, budget).sampled_step(self, values, target, &allowance)?;
         Ok(seen.support(&claimed, self.winner, subject.misere) != Support::Refuted)
     }
 }

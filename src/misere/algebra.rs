@@ -42,15 +42,23 @@ impl Algebra {
         match self {
             // The values add by xor, and the sum is firm if either part is.
             Self::Tame => (left ^ right) | Int::from(i64::from(left.is_odd() && right.is_odd())),
-            Self::Quotient(monoid) => i64::from(monoid.times(Self::element(left), Self::element(right))).into(),
+            Self::Quotient(monoid) => {
+                i64::from(monoid.times(Self::element(left), Self::element(right))).into()
+            }
         }
     }
 
     pub(crate) fn power(&self, base: &Image, exponent: &Int) -> Image {
-        (0..exponent.bit_length()).rev().fold(Int::ZERO, |power, bit| {
-            let square = self.times(&power, &power);
-            if exponent.bit(bit) { self.times(&square, base) } else { square }
-        })
+        (0..exponent.bit_length())
+            .rev()
+            .fold(Int::ZERO, |power, bit| {
+                let square = self.times(&power, &power);
+                if exponent.bit(bit) {
+                    self.times(&square, base)
+                } else {
+                    square
+                }
+            })
     }
 
     pub(crate) fn is_lost(&self, image: &Image) -> bool {

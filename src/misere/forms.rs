@@ -53,13 +53,20 @@ impl Forms {
         budget.spend(2 + options.len() as u64 / 2)?;
         options.sort_unstable();
         options.dedup();
-        if let Some(form) = self.numbers.get(&options[..]).copied().or_else(|| self.simpler(&options)) {
+        if let Some(form) = self
+            .numbers
+            .get(&options[..])
+            .copied()
+            .or_else(|| self.simpler(&options))
+        {
             return Ok(form);
         }
-        let form = Form::try_from(self.lost.len()).map_err(|_| Error::limit("there are more than 2^32 forms"))?;
+        let form = Form::try_from(self.lost.len())
+            .map_err(|_| Error::limit("there are more than 2^32 forms"))?;
         budget.grow(&mut self.options, 1)?;
         budget.grow_map(&self.numbers)?;
-        self.lost.push(!options.iter().any(|&option| self.is_lost(option)));
+        self.lost
+            .push(!options.iter().any(|&option| self.is_lost(option)));
         self.options.push(options.into());
         self.numbers.insert(self.options(form).clone(), form);
         Ok(form)
@@ -68,11 +75,17 @@ impl Forms {
     /// A simpler form that the game with these options equals (Grundy and Smith, 1956). Its options are among these, and
     /// each other option can be reversed by a move to it. If it is the game with no move, the game must also be won.
     fn simpler(&self, options: &[Form]) -> Option<Form> {
-        self.options(*options.last()?).iter().copied().find(|&simpler| {
-            let others = options.strip_prefix(&self.options(simpler)[..]);
-            others.is_some_and(|others| others.iter().all(|&other| self.options(other).binary_search(&simpler).is_ok()))
-                && (simpler != ZERO || options.iter().any(|&option| self.is_lost(option)))
-        })
+        self.options(*options.last()?)
+            .iter()
+            .copied()
+            .find(|&simpler| {
+                let others = options.strip_prefix(&self.options(simpler)[..]);
+                others.is_some_and(|others| {
+                    others
+                        .iter()
+                        .all(|&other| self.options(other).binary_search(&simpler).is_ok())
+                }) && (simpler != ZERO || options.iter().any(|&option| self.is_lost(option)))
+            })
     }
 
     pub(crate) fn sum(&mut self, left: Form, right: Form, budget: &Budget) -> Result<Form> {
@@ -98,7 +111,11 @@ impl Forms {
 
     /// The sum of so many copies.
     pub(crate) fn multiple(&mut self, form: Form, copies: &Int, budget: &Budget) -> Result<Form> {
-        let pair = if *copies > 1 { self.sum(form, form, budget)? } else { ZERO };
+        let pair = if *copies > 1 {
+            self.sum(form, form, budget)?
+        } else {
+            ZERO
+        };
         let mut sum = if copies.is_odd() { form } else { ZERO };
         if pair == ZERO {
             return Ok(sum);
@@ -149,7 +166,11 @@ impl Forms {
     pub(crate) fn edges(&self, form: Form, budget: &Budget) -> Result<Vec<[usize; 2]>> {
         let followers = self.followers(form, budget)?;
         let number = |form: Form| followers.partition_point(|&(other, _)| other < form);
-        let exits = |&(from, _): &(Form, usize)| self.options(from).iter().map(move |&to| [number(from), number(to)]);
+        let exits = |&(from, _): &(Form, usize)| {
+            self.options(from)
+                .iter()
+                .map(move |&to| [number(from), number(to)])
+        };
         Ok(followers.iter().flat_map(exits).collect())
     }
 
@@ -162,7 +183,11 @@ impl Forms {
             let options = self.options(follower);
             let text = if options[..] == nim_heaps {
                 nim_heaps.push(follower);
-                if follower == ZERO { "0".into() } else { format!("*{}", options.len()) }
+                if follower == ZERO {
+                    "0".into()
+                } else {
+                    format!("*{}", options.len())
+                }
             } else {
                 let mut parts: Vec<&String> = options.iter().map(|option| &shown[option]).collect();
                 parts.sort_by_key(|part| (*part != "0", !part.starts_with('*'), part.len(), *part));
@@ -177,6 +202,10 @@ impl Forms {
             }
         }
         let whole = &shown[&form];
-        Ok(if named.is_empty() { whole.clone() } else { format!("{whole} where {}", named.join(", ")) })
+        Ok(if named.is_empty() {
+            whole.clone()
+        } else {
+            format!("{whole} where {}", named.join(", "))
+        })
     }
 }

@@ -62,8 +62,14 @@ impl Options {
         let mut distinct: Vec<&[Heap]> = self.sums().collect();
         distinct.sort_unstable();
         distinct.dedup();
-        let sums = distinct.iter().flat_map(|sum| [sum.len() as Heap].into_iter().chain(sum.iter().copied())).collect();
-        Self { sums, splits: self.splits }
+        let sums = distinct
+            .iter()
+            .flat_map(|sum| [sum.len() as Heap].into_iter().chain(sum.iter().copied()))
+            .collect();
+        Self {
+            sums,
+            splits: self.splits,
+        }
     }
 }
 
@@ -78,7 +84,11 @@ pub(crate) struct Heaps {
 impl Default for Heaps {
     fn default() -> Self {
         let dead = Arc::<Options>::default();
-        Self { options: vec![dead.clone()], numbers: [(dead, DEAD)].into_iter().collect(), lines: Vec::new() }
+        Self {
+            options: vec![dead.clone()],
+            numbers: [(dead, DEAD)].into_iter().collect(),
+            lines: Vec::new(),
+        }
     }
 }
 
@@ -105,14 +115,27 @@ impl Heaps {
 
     /// Calls `visit` on each option. The charge to the budget assumes that a call takes a few instructions.
     #[inline]
-    pub(crate) fn each_option(&self, heap: Heap, budget: &Budget, mut visit: impl FnMut(&[Heap])) -> Result<()> {
+    pub(crate) fn each_option(
+        &self,
+        heap: Heap,
+        budget: &Budget,
+        mut visit: impl FnMut(&[Heap]),
+    ) -> Result<()> {
         let options = &*self.options[heap as usize];
         budget.spend(1 + options.sums.len() as u64 / 16)?;
         options.sums().for_each(&mut visit);
-        for &Split { line, total, unequal } in &options.splits {
+        for &Split {
+            line,
+            total,
+            unequal,
+        } in &options.splits
+        {
             budget.spend(1 + total as u64 / 16)?;
             let sizes = &self.lines[line][1..total];
-            let pairs = sizes.iter().zip(sizes.iter().rev()).take((total - usize::from(unequal)) / 2);
+            let pairs = sizes
+                .iter()
+                .zip(sizes.iter().rev())
+                .take((total - usize::from(unequal)) / 2);
             pairs.for_each(|(&small, &large)| visit(&[small, large]));
         }
         Ok(())

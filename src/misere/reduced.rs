@@ -38,7 +38,11 @@ struct Rules {
 
 impl Default for Reduced {
     fn default() -> Self {
-        let rules = Rules { stand_ins: vec![Sum::new()], options: vec![Vec::new()], lengths: vec![0] };
+        let rules = Rules {
+            stand_ins: vec![Sum::new()],
+            options: vec![Vec::new()],
+            lengths: vec![0],
+        };
         Self {
             rules,
             search: Search::new(),
@@ -57,7 +61,11 @@ impl Reduced {
         sum: &[(Heap, u32)],
         budget: &Budget,
     ) -> Result<bool> {
-        let last = sum.iter().map(|&(heap, _)| heap as usize).max().unwrap_or(0);
+        let last = sum
+            .iter()
+            .map(|&(heap, _)| heap as usize)
+            .max()
+            .unwrap_or(0);
         while self.rules.stand_ins.len() <= last {
             self.add(heaps, forms, budget)?;
         }
@@ -68,7 +76,11 @@ impl Reduced {
     fn add(&mut self, heaps: &Heaps, forms: &mut Forms, budget: &Budget) -> Result<()> {
         let heap = self.rules.stand_ins.len() as Heap;
         let reduced = |sum: &Vec<Heap>| self.rules.reduced(sum.iter().map(|&part| (part, 1)));
-        let mut options: Vec<Sum> = heaps.listed_options(heap, budget)?.iter().map(reduced).collect();
+        let mut options: Vec<Sum> = heaps
+            .listed_options(heap, budget)?
+            .iter()
+            .map(reduced)
+            .collect();
         options.sort_unstable();
         options.dedup();
         budget.grow(&mut self.rules.options, 1)?;
@@ -76,23 +88,51 @@ impl Reduced {
         let mut stand_in = itself.clone();
         if self.form_steps > 0 {
             let start = budget.steps();
-            let first = self.stand_in(heap, heaps, forms, &budget.apart(self.form_steps)).or_limit()?;
-            self.form_steps = if first.is_some() { self.form_steps.saturating_sub(budget.steps() - start) } else { 0 };
+            let first = self
+                .stand_in(heap, heaps, forms, &budget.apart(self.form_steps))
+                .or_limit()?;
+            self.form_steps = if first.is_some() {
+                self.form_steps.saturating_sub(budget.steps() - start)
+            } else {
+                0
+            };
             stand_in = first.unwrap_or(stand_in);
         }
         let rules = &mut self.rules;
-        rules.lengths.push(options.iter().map(|option| rules.size(option).saturating_add(1)).max().unwrap_or(0));
-        rules.options.push(if stand_in == itself { options } else { Vec::new() });
+        rules.lengths.push(
+            options
+                .iter()
+                .map(|option| rules.size(option).saturating_add(1))
+                .max()
+                .unwrap_or(0),
+        );
+        rules.options.push(if stand_in == itself {
+            options
+        } else {
+            Vec::new()
+        });
         rules.stand_ins.push(stand_in);
         Ok(())
     }
 
-    fn stand_in(&mut self, heap: Heap, heaps: &Heaps, forms: &mut Forms, budget: &Budget) -> Result<Sum> {
+    fn stand_in(
+        &mut self,
+        heap: Heap,
+        heaps: &Heaps,
+        forms: &mut Forms,
+        budget: &Budget,
+    ) -> Result<Sum> {
         let form = forms.of_heap(heaps, heap, budget)?;
         let token = forms.of_heap(heaps, TOKEN, budget)?;
         let with_token = forms.sum(form, token, budget)?;
-        self.firsts.entry(with_token).or_insert_with(|| Sum::from_slice(&[(TOKEN, 1), (heap, 1)]));
-        Ok(self.firsts.entry(form).or_insert_with(|| Sum::from_slice(&[(heap, 1)])).clone())
+        self.firsts
+            .entry(with_token)
+            .or_insert_with(|| Sum::from_slice(&[(TOKEN, 1), (heap, 1)]));
+        Ok(self
+            .firsts
+            .entry(form)
+            .or_insert_with(|| Sum::from_slice(&[(heap, 1)]))
+            .clone())
     }
 }
 
@@ -116,7 +156,11 @@ fn include(sum: &mut Sum, heap: Heap, copies: u32) {
         sum.insert(place, (heap, 0));
     }
     let (_, count) = &mut sum[place];
-    *count = if heap == TOKEN { (*count ^ copies) & 1 } else { count.saturating_add(copies) };
+    *count = if heap == TOKEN {
+        (*count ^ copies) & 1
+    } else {
+        count.saturating_add(copies)
+    };
     if *count == 0 {
         sum.remove(place);
     }
@@ -140,7 +184,9 @@ impl Ruleset for Rules {
             }
             for option in &self.options[heap as usize] {
                 let mut after = Sum::from_slice(&rest);
-                option.iter().for_each(|&(part, copies)| include(&mut after, part, copies));
+                option
+                    .iter()
+                    .for_each(|&(part, copies)| include(&mut after, part, copies));
                 visit(&[after])?;
             }
         }
@@ -148,7 +194,8 @@ impl Ruleset for Rules {
     }
 
     fn size(&self, sum: &Sum) -> u32 {
-        let length = |&(heap, copies): &(Heap, u32)| self.lengths[heap as usize].saturating_mul(copies);
+        let length =
+            |&(heap, copies): &(Heap, u32)| self.lengths[heap as usize].saturating_mul(copies);
         sum.iter().map(length).fold(0, u32::saturating_add)
     }
 }

@@ -17,7 +17,14 @@ pub(super) fn random_heaps(random: &mut fastrand::Rng, nim_heaps: Heap, others: 
     for _ in 0..others {
         let known = heaps.len() as Heap;
         let count = random.usize(1..=3);
-        add_heap(&mut heaps, (0..count).map(|_| (0..random.usize(1..=2)).map(|_| random.u32(..known)).collect()));
+        add_heap(
+            &mut heaps,
+            (0..count).map(|_| {
+                (0..random.usize(1..=2))
+                    .map(|_| random.u32(..known))
+                    .collect()
+            }),
+        );
     }
     heaps
 }
@@ -31,7 +38,9 @@ fn add_heap(heaps: &mut Heaps, sums: impl Iterator<Item = Vec<Heap>>) -> Heap {
 }
 
 fn random_sum(random: &mut fastrand::Rng, heaps: &Heaps, most: usize) -> Vec<Heap> {
-    (0..random.usize(..=most)).map(|_| random.u32(..heaps.len() as Heap)).collect()
+    (0..random.usize(..=most))
+        .map(|_| random.u32(..heaps.len() as Heap))
+        .collect()
 }
 
 /// Misère play by its definition.
@@ -48,8 +57,13 @@ impl Brute<'_> {
             return lost;
         }
         let has_winning_move = (0..sum.len()).any(|index| {
-            let options = self.heaps.listed_options(sum[index], &Budget::endless()).unwrap();
-            options.iter().any(|option| self.is_lost(&[&sum[..index], &sum[index + 1..], option].concat()))
+            let options = self
+                .heaps
+                .listed_options(sum[index], &Budget::endless())
+                .unwrap();
+            options
+                .iter()
+                .any(|option| self.is_lost(&[&sum[..index], &sum[index + 1..], option].concat()))
         });
         let lost = !sum.is_empty() && !has_winning_move;
         self.memo.insert(sum, lost);
@@ -75,10 +89,23 @@ fn images_and_the_reduced_search_give_the_winner_of_every_sum() {
         let mut valuation = Valuation::default();
         // Short turns show that the work can be resumed anywhere.
         let turns = (0..12).map(|doubling| Budget::unlimited().allowing(100 << doubling));
-        let is_valued = turns.into_iter().any(|turn| valuation.extend(&heaps, &turn).or_limit().unwrap().is_some());
+        let is_valued = turns.into_iter().any(|turn| {
+            valuation
+                .extend(&heaps, &turn)
+                .or_limit()
+                .unwrap()
+                .is_some()
+        });
         let algebra = valuation.algebra();
-        *if matches!(algebra, Algebra::Tame) { &mut tame } else { &mut wild } += u64::from(is_valued);
-        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
+        *if matches!(algebra, Algebra::Tame) {
+            &mut tame
+        } else {
+            &mut wild
+        } += u64::from(is_valued);
+        let mut brute = Brute {
+            heaps: &heaps,
+            memo: HashMap::new(),
+        };
         let mut reduced = Reduced::default();
         let mut forms = Forms::default();
         for _ in 0..20 {
@@ -86,15 +113,26 @@ fn images_and_the_reduced_search_give_the_winner_of_every_sum() {
             let lost = brute.is_lost(&sum);
             let singles: Vec<_> = sum.iter().map(|&heap| (heap, 1)).collect();
             let budget = Budget::endless().apart(100 * MILLION);
-            assert_eq!(reduced.is_lost(&heaps, &mut forms, &singles, &budget).unwrap(), lost, "seed {seed}: {sum:?}");
+            assert_eq!(
+                reduced
+                    .is_lost(&heaps, &mut forms, &singles, &budget)
+                    .unwrap(),
+                lost,
+                "seed {seed}: {sum:?}"
+            );
             if is_valued {
-                let images = sum.iter().map(|&heap| Int::from(valuation.image(heap).unwrap()));
+                let images = sum
+                    .iter()
+                    .map(|&heap| Int::from(valuation.image(heap).unwrap()));
                 let image = images.fold(Int::ZERO, |all, image| algebra.times(&all, &image));
                 assert_eq!(algebra.is_lost(&image), lost, "seed {seed}: {sum:?}");
             }
         }
     }
-    assert!(tame > ROUNDS / 10 && wild > ROUNDS / 10, "{tame} tame, {wild} wild");
+    assert!(
+        tame > ROUNDS / 10 && wild > ROUNDS / 10,
+        "{tame} tame, {wild} wild"
+    );
 }
 
 #[test]
@@ -111,15 +149,27 @@ fn equal_forms_win_alike_and_a_witness_separates_any_others() {
         if left != right {
             let game = witness(&mut forms, left, right, budget).unwrap().game;
             let mut vertices = vec![DEAD];
-            for exits in forms.edges(game, budget).unwrap().chunk_by(|a, b| a[0] == b[0]) {
-                vertices.push(add_heap(&mut heaps, exits.iter().map(|&[_, to]| vec![vertices[to]])));
+            for exits in forms
+                .edges(game, budget)
+                .unwrap()
+                .chunk_by(|a, b| a[0] == b[0])
+            {
+                vertices.push(add_heap(
+                    &mut heaps,
+                    exits.iter().map(|&[_, to]| vec![vertices[to]]),
+                ));
             }
             others = vec![vertices.split_off(vertices.len() - 1)];
         }
         equal += usize::from(left == right && sums[0] != sums[1]);
-        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
+        let mut brute = Brute {
+            heaps: &heaps,
+            memo: HashMap::new(),
+        };
         for other in others {
-            let [one, another] = sums.each_ref().map(|sum| brute.is_lost(&[&sum[..], &other].concat()));
+            let [one, another] = sums
+                .each_ref()
+                .map(|sum| brute.is_lost(&[&sum[..], &other].concat()));
             assert_eq!(one == another, left == right, "seed {seed}");
         }
     }
@@ -135,16 +185,31 @@ fn each_exponent_of_a_genus_is_the_nim_heap_that_makes_the_sum_lost() {
         let sum = random_sum(random, &heaps, 2);
         let mut forms = Forms::default();
         let form = form_of(&mut forms, &heaps, &sum);
-        let exponents = Genera::default().of(&forms, form, &Budget::endless()).unwrap();
+        let exponents = Genera::default()
+            .of(&forms, form, &Budget::endless())
+            .unwrap();
         let mut nim = vec![DEAD];
         for _ in 0..NIM_HEAPS {
-            nim.push(add_heap(&mut heaps, nim.iter().map(|&smaller| vec![smaller])));
+            nim.push(add_heap(
+                &mut heaps,
+                nim.iter().map(|&smaller| vec![smaller]),
+            ));
         }
-        let mut brute = Brute { heaps: &heaps, memo: HashMap::new() };
-        let mut value =
-            |twos| nim.iter().position(|&heap| brute.is_lost(&[&sum[..], &vec![nim[2]; twos], &[heap]].concat()));
-        let values = (0..10).map(|twos| Int::from(value(twos).unwrap())).collect();
+        let mut brute = Brute {
+            heaps: &heaps,
+            memo: HashMap::new(),
+        };
+        let mut value = |twos| {
+            nim.iter()
+                .position(|&heap| brute.is_lost(&[&sum[..], &vec![nim[2]; twos], &[heap]].concat()))
+        };
+        let values = (0..10)
+            .map(|twos| Int::from(value(twos).unwrap()))
+            .collect();
         assert_eq!(exponents, Exponents::new(values), "seed {seed}");
     }
-    assert_eq!(Exponents::new([10, 8, 10, 8].map(Int::Small).into()).show(&Nimber::from(10)), "10^(10,8)");
+    assert_eq!(
+        Exponents::new([10, 8, 10, 8].map(Int::Small).into()).show(&Nimber::from(10)),
+        "10^(10,8)"
+    );
 }

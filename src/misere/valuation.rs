@@ -22,15 +22,26 @@ pub(crate) struct Valuation {
 
 impl Default for Valuation {
     fn default() -> Self {
-        Self { algebra: Algebra::Tame, images: vec![0], generation: 0, largest: 0, quotient: None }
+        Self {
+            algebra: Algebra::Tame,
+            images: vec![0],
+            generation: 0,
+            largest: 0,
+            quotient: None,
+        }
     }
 }
 
 impl Valuation {
     /// A valuation that computes the quotient even if all heaps are tame.
     pub(crate) fn by_quotient(budget: &Budget) -> Result<Self> {
-        let mut valuation = Self { quotient: Some(Quotient::new(budget)?), ..Self::default() };
-        valuation.extend(&Heaps::default(), budget).map(|()| valuation)
+        let mut valuation = Self {
+            quotient: Some(Quotient::new(budget)?),
+            ..Self::default()
+        };
+        valuation
+            .extend(&Heaps::default(), budget)
+            .map(|()| valuation)
     }
 
     pub(crate) fn algebra(&self) -> &Algebra {
@@ -57,14 +68,20 @@ impl Valuation {
                 None => self.quotient = Some(Quotient::new(budget)?),
             }
         }
-        let Some(quotient) = &mut self.quotient else { return Ok(()) };
+        let Some(quotient) = &mut self.quotient else {
+            return Ok(());
+        };
         let Certified { monoid, images } = quotient.extend(heaps, budget)?;
         if !matches!(&self.algebra, Algebra::Quotient(current) if Arc::ptr_eq(current, monoid)) {
             self.algebra = Algebra::Quotient(monoid.clone());
             self.generation += 1;
             self.images.clear();
         }
-        self.images.extend(images[self.images.len()..].iter().map(|&image| u64::from(image)));
+        self.images.extend(
+            images[self.images.len()..]
+                .iter()
+                .map(|&image| u64::from(image)),
+        );
         Ok(())
     }
 
@@ -75,12 +92,14 @@ impl Valuation {
         let mut is_option = vec![false; span + 2];
         heaps.each_option(self.images.len() as Heap, budget, |sum| {
             let images = sum.iter().map(|&heap| self.images[heap as usize]);
-            is_option[images.fold(0, |all, image| (all ^ image) | (all & image & 1)) as usize] = true;
+            is_option[images.fold(0, |all, image| (all ^ image) | (all & image & 1)) as usize] =
+                true;
         })?;
         // A fickle option's misère value is its normal value xor 1. So `mex(0)` is the normal value and `mex(1)` the misère one.
         let mex = |fickle_change: usize| {
-            let is_taken =
-                |&value: &usize| is_option[2 * value + 1] || value < 2 && is_option[2 * (value ^ fickle_change)];
+            let is_taken = |&value: &usize| {
+                is_option[2 * value + 1] || value < 2 && is_option[2 * (value ^ fickle_change)]
+            };
             (0..=span / 2).take_while(is_taken).count() as u64
         };
         Ok(match (mex(0), mex(1)) {

@@ -9,8 +9,18 @@ use super::forms::{Form, Forms, ZERO};
 use crate::base::{Budget, Error, Result, stack};
 
 /// A game beside which exactly one of two different forms is lost.
-pub(crate) fn witness(forms: &mut Forms, left: Form, right: Form, budget: &Budget) -> Result<Witness> {
-    let mut builder = Builder { forms, budget, links: FxHashMap::default(), mates: FxHashMap::default() };
+pub(crate) fn witness(
+    forms: &mut Forms,
+    left: Form,
+    right: Form,
+    budget: &Budget,
+) -> Result<Witness> {
+    let mut builder = Builder {
+        forms,
+        budget,
+        links: FxHashMap::default(),
+        mates: FxHashMap::default(),
+    };
     builder.either_way(left, right)
 }
 
@@ -29,21 +39,42 @@ struct Builder<'b> {
 
 impl Builder<'_> {
     fn are_linked(&self, left: Form, right: Form) -> bool {
-        self.forms.options(left.max(right)).binary_search(&left.min(right)).is_err()
+        self.forms
+            .options(left.max(right))
+            .binary_search(&left.min(right))
+            .is_err()
     }
 
     /// A witness for two different forms, with either as the loser.
     fn either_way(&mut self, left: Form, right: Form) -> Result<Witness> {
         if self.forms.is_lost(left) != self.forms.is_lost(right) {
-            return Ok(Witness { game: ZERO, loser: if self.forms.is_lost(left) { left } else { right } });
+            return Ok(Witness {
+                game: ZERO,
+                loser: if self.forms.is_lost(left) {
+                    left
+                } else {
+                    right
+                },
+            });
         }
         for [winner, loser] in [[left, right], [right, left]] {
-            self.budget.spend(1 + self.forms.options(winner).len() as u64)?;
-            if let Some(&option) = self.forms.options(winner).iter().find(|&&option| self.are_linked(option, loser)) {
-                return Ok(Witness { game: stack::for_level(|| self.link(option, loser))?, loser });
+            self.budget
+                .spend(1 + self.forms.options(winner).len() as u64)?;
+            if let Some(&option) = self
+                .forms
+                .options(winner)
+                .iter()
+                .find(|&&option| self.are_linked(option, loser))
+            {
+                return Ok(Witness {
+                    game: stack::for_level(|| self.link(option, loser))?,
+                    loser,
+                });
             }
         }
-        Err(Error::limit("two canonical forms differ, and yet no game was found that tells them apart"))
+        Err(Error::limit(
+            "two canonical forms differ, and yet no game was found that tells them apart",
+        ))
     }
 
     /// A game beside which `loser` is lost and `winner` is won.
@@ -83,7 +114,11 @@ impl Builder<'_> {
         if let Some(&mate) = self.mates.get(&form) {
             return Ok(mate);
         }
-        let options = if form == ZERO { vec![ZERO] } else { stack::for_level(|| self.mates_of_options(form))? };
+        let options = if form == ZERO {
+            vec![ZERO]
+        } else {
+            stack::for_level(|| self.mates_of_options(form))?
+        };
         let mate = self.forms.with_options(options, self.budget)?;
         self.budget.grow_map(&self.mates)?;
         self.mates.insert(form, mate);
@@ -91,6 +126,11 @@ impl Builder<'_> {
     }
 
     fn mates_of_options(&mut self, form: Form) -> Result<Vec<Form>> {
-        self.forms.options(form).clone().iter().map(|&option| self.mate(option)).collect()
+        self.forms
+            .options(form)
+            .clone()
+            .iter()
+            .map(|&option| self.mate(option))
+            .collect()
     }
 }

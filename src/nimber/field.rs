@@ -30,7 +30,9 @@ impl Field {
         let mut nimbers = powers[..64].to_vec();
         let mut polynomials: Vec<u64> = (0..64).map(|degree| 1 << degree).collect();
         for bit in 0..64 {
-            let pivot = (bit..64).find(|&row| nimbers[row] >> bit & 1 == 1).expect("the powers are a basis");
+            let pivot = (bit..64)
+                .find(|&row| nimbers[row] >> bit & 1 == 1)
+                .expect("the powers are a basis");
             nimbers.swap(bit, pivot);
             polynomials.swap(bit, pivot);
             for row in 0..64 {
@@ -40,12 +42,17 @@ impl Field {
                 }
             }
         }
-        Self { to_polynomial: byte_tables(&polynomials), to_nimber: byte_tables(&powers), vectors }
+        Self {
+            to_polynomial: byte_tables(&polynomials),
+            to_nimber: byte_tables(&powers),
+            vectors,
+        }
     }
 
     #[inline]
     pub(crate) fn multiply(&self, left: u64, right: u64) -> u64 {
-        let [left, right] = [left, right].map(|factor| apply(&self.to_polynomial, factor.to_le_bytes()));
+        let [left, right] =
+            [left, right].map(|factor| apply(&self.to_polynomial, factor.to_le_bytes()));
         let product = match self.vectors {
             // SAFETY: this level is only reported for processors that have PCLMULQDQ.
             #[cfg(target_arch = "x86_64")]
@@ -69,23 +76,31 @@ fn byte_tables<const BYTES: usize>(images: &[u64]) -> [[u64; 256]; BYTES] {
 
 #[inline]
 fn apply<const BYTES: usize>(tables: &[[u64; 256]; BYTES], bytes: [u8; BYTES]) -> u64 {
-    (0..BYTES).fold(0, |image, index| image ^ tables[index][usize::from(bytes[index])])
+    (0..BYTES).fold(0, |image, index| {
+        image ^ tables[index][usize::from(bytes[index])]
+    })
 }
 
 /// The product of two polynomials over GF(2), four bits at a time, for processors with no instruction for it.
 fn carryless(left: u64, right: u64) -> u128 {
     let mut multiples = [0; 16];
     for nibble in 1..16_usize {
-        multiples[nibble] = multiples[nibble & (nibble - 1)] ^ u128::from(left) << nibble.trailing_zeros();
+        multiples[nibble] =
+            multiples[nibble & (nibble - 1)] ^ u128::from(left) << nibble.trailing_zeros();
     }
-    (0..16).fold(0, |product, place| product ^ multiples[(right >> (4 * place) & 15) as usize] << (4 * place))
+    (0..16).fold(0, |product, place| {
+        product ^ multiples[(right >> (4 * place) & 15) as usize] << (4 * place)
+    })
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "pclmulqdq")]
 fn carryless_instruction(left: u64, right: u64) -> u128 {
     use std::arch::x86_64::{_mm_clmulepi64_si128, _mm_cvtsi64_si128};
-    bytemuck::cast(_mm_clmulepi64_si128::<0>(_mm_cvtsi64_si128(left as i64), _mm_cvtsi64_si128(right as i64)))
+    bytemuck::cast(_mm_clmulepi64_si128::<0>(
+        _mm_cvtsi64_si128(left as i64),
+        _mm_cvtsi64_si128(right as i64),
+    ))
 }
 
 /// The product of two nimbers of `bits` bits, by splitting each in half. This slow method builds the tables, and the
@@ -95,10 +110,17 @@ fn by_halves(left: u64, right: u64, bits: u32) -> u64 {
         return left * right;
     }
     let half = bits / 2;
-    let [(left_high, left_low), (right_high, right_low)] = [left, right].map(|x| (x >> half, x & ((1 << half) - 1)));
+    let [(left_high, left_low), (right_high, right_low)] =
+        [left, right].map(|x| (x >> half, x & ((1 << half) - 1)));
     let low = by_halves(left_low, right_low, half);
     let mixed = by_halves(left_low ^ left_high, right_low ^ right_high, half);
-    (mixed ^ low) << half ^ low ^ by_halves(by_halves(left_high, right_high, half), 1 << (half - 1), half)
+    (mixed ^ low) << half
+        ^ low
+        ^ by_halves(
+            by_halves(left_high, right_high, half),
+            1 << (half - 1),
+            half,
+        )
 }
 
 #[cfg(test)]
@@ -110,7 +132,8 @@ mod tests {
     fn small_products_follow_the_definition_by_mex() {
         let product = |a, b| Field::get().multiply(a, b);
         for (x, y) in (0..40).flat_map(|x| (0..40).map(move |y| (x, y))) {
-            let options = (0..x).flat_map(|a| (0..y).map(move |b| product(a, y) ^ product(x, b) ^ product(a, b)));
+            let options = (0..x)
+                .flat_map(|a| (0..y).map(move |b| product(a, y) ^ product(x, b) ^ product(a, b)));
             assert_eq!(Nimber::mex(options.map(Nimber::from)), product(x, y).into());
         }
     }

@@ -46,7 +46,10 @@ impl Nimber {
     /// The nim product, under which nimbers form a field.
     #[must_use]
     pub fn nim_mul(&self, other: &Self) -> Self {
-        Self(nim_mul(&self.0, &other.0, &Budget::endless()).expect("an endless budget never runs out"))
+        Self(
+            nim_mul(&self.0, &other.0, &Budget::endless())
+                .expect("an endless budget never runs out"),
+        )
     }
 
     /// The least nimber that is not among `values`.
@@ -138,8 +141,16 @@ impl Mex {
         for value in std::mem::take(&mut self.distant) {
             self.insert(&value.into());
         }
-        let full = self.bits.iter().take_while(|&&word| word == u64::MAX).count();
-        full as u64 * 64 + self.bits.get(full).map_or(0, |word| u64::from(word.trailing_ones()))
+        let full = self
+            .bits
+            .iter()
+            .take_while(|&&word| word == u64::MAX)
+            .count();
+        full as u64 * 64
+            + self
+                .bits
+                .get(full)
+                .map_or(0, |word| u64::from(word.trailing_ones()))
     }
 }
 
@@ -149,7 +160,10 @@ mod tests {
 
     #[test]
     fn mex_counts_values_that_arrive_largest_first() {
-        assert_eq!(Nimber::mex((0..100_000).rev().map(Nimber::from)), 100_000.into());
+        assert_eq!(
+            Nimber::mex((0..100_000).rev().map(Nimber::from)),
+            100_000.into()
+        );
         assert_eq!(Nimber::mex([u64::MAX, 1].map(Nimber::from)), Nimber::ZERO);
     }
 }

@@ -12,13 +12,20 @@ pub(crate) fn nim_mul(left: &Int, right: &Int, budget: &Budget) -> Result<Int> {
     if let (Some(left), Some(right)) = (left.to_u64(), right.to_u64()) {
         return Ok(Field::get().multiply(left, right).into());
     }
-    let words = left.bit_length().max(right.bit_length()).next_power_of_two() as usize / 64;
+    let words = left
+        .bit_length()
+        .max(right.bit_length())
+        .next_power_of_two() as usize
+        / 64;
     let [left, right] = [left, right].map(|factor| {
         let mut digits = factor.big().magnitude().to_u64_digits();
         digits.resize(words, 0);
         digits
     });
-    let bytes: Vec<u8> = multiply(&left, &right, budget)?.iter().flat_map(|word| word.to_le_bytes()).collect();
+    let bytes: Vec<u8> = multiply(&left, &right, budget)?
+        .iter()
+        .flat_map(|word| word.to_le_bytes())
+        .collect();
     Ok(num_bigint::BigInt::from_bytes_le(num_bigint::Sign::Plus, &bytes).into())
 }
 
@@ -36,8 +43,19 @@ fn multiply(left: &[u64], right: &[u64], budget: &Budget) -> Result<Vec<u64>> {
     let (left_low, left_high) = left.split_at(left.len() / 2);
     let (right_low, right_high) = right.split_at(left.len() / 2);
     let low = multiply(left_low, right_low, budget)?;
-    let mixed = multiply(&xor(left_low, left_high), &xor(right_low, right_high), budget)?;
-    Ok([xor(&low, &times_top_bit(&multiply(left_high, right_high, budget)?)), xor(&mixed, &low)].concat())
+    let mixed = multiply(
+        &xor(left_low, left_high),
+        &xor(right_low, right_high),
+        budget,
+    )?;
+    Ok([
+        xor(
+            &low,
+            &times_top_bit(&multiply(left_high, right_high, budget)?),
+        ),
+        xor(&mixed, &low),
+    ]
+    .concat())
 }
 
 /// The nim product of `factor` and the highest power of two that fits in as many words.
@@ -46,7 +64,11 @@ fn times_top_bit(factor: &[u64]) -> Vec<u64> {
         return vec![Field::get().multiply(*word, 1 << 63)];
     }
     let (low, high) = factor.split_at(factor.len() / 2);
-    [times_top_bit(&times_top_bit(high)), times_top_bit(&xor(low, high))].concat()
+    [
+        times_top_bit(&times_top_bit(high)),
+        times_top_bit(&xor(low, high)),
+    ]
+    .concat()
 }
 
 #[cfg(test)]

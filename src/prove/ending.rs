@@ -28,10 +28,16 @@ struct Edge<'t> {
 impl Measure {
     pub(super) fn of(&self, reader: &Reader, args: &[Term]) -> Result<Term> {
         let space = &reader.space;
-        let pick = |op, left: &Term, right: &Term| Ok(space.operated(left, op, right)?.expect("it is always regular"));
+        let pick = |op, left: &Term, right: &Term| {
+            Ok(space
+                .operated(left, op, right)?
+                .expect("it is always regular"))
+        };
         let joined = |op| match args {
             [] => Ok(Term::number(0)),
-            [first, rest @ ..] => rest.iter().try_fold(first.clone(), |all, arg| pick(op, &all, arg)),
+            [first, rest @ ..] => rest
+                .iter()
+                .try_fold(first.clone(), |all, arg| pick(op, &all, arg)),
         };
         match self {
             Self::Largest => joined(Binary::Max),
@@ -39,7 +45,9 @@ impl Measure {
             Self::Weighted { constant, weights } => {
                 let mut terms = weights.iter().zip(args).filter(|(weight, _)| **weight != 0);
                 let sum = terms
-                    .try_fold(Term::number(constant.clone()), |sum, (&weight, arg)| space.plus(&sum, weight, arg))?;
+                    .try_fold(Term::number(constant.clone()), |sum, (&weight, arg)| {
+                        space.plus(&sum, weight, arg)
+                    })?;
                 if weights.iter().all(|&weight| weight >= 0) {
                     Ok(sum)
                 } else {
@@ -58,17 +66,24 @@ fn candidates(arity: usize, ceiling: &Int) -> Vec<Measure> {
     };
     let mut all = vec![weighted(&Int::ZERO, &|_| 1)];
     if arity > 1 {
-        all.extend((0..arity).map(|chosen| weighted(&Int::ZERO, &|slot| i64::from(slot == chosen))));
+        all.extend(
+            (0..arity).map(|chosen| weighted(&Int::ZERO, &|slot| i64::from(slot == chosen))),
+        );
         all.extend([Measure::Largest, Measure::Least]);
         for heavy in [2, 3] {
-            all.extend((0..arity).map(|chosen| weighted(&Int::ZERO, &|slot| if slot == chosen { heavy } else { 1 })));
+            all.extend((0..arity).map(|chosen| {
+                weighted(&Int::ZERO, &|slot| if slot == chosen { heavy } else { 1 })
+            }));
         }
         all.push(weighted(&Int::ZERO, &|slot| slot as i64 + 1));
         all.push(weighted(&Int::ZERO, &|slot| (arity - slot) as i64));
-        for (upper, lower) in
-            (0..arity * arity).map(|pair| (pair / arity, pair % arity)).filter(|pair| pair.0 != pair.1)
+        for (upper, lower) in (0..arity * arity)
+            .map(|pair| (pair / arity, pair % arity))
+            .filter(|pair| pair.0 != pair.1)
         {
-            all.push(weighted(&Int::ZERO, &|slot| i64::from(slot == upper) - i64::from(slot == lower)));
+            all.push(weighted(&Int::ZERO, &|slot| {
+                i64::from(slot == upper) - i64::from(slot == lower)
+            }));
         }
     }
     all.extend((0..arity).map(|chosen| weighted(ceiling, &|slot| -i64::from(slot == chosen))));
@@ -81,7 +96,10 @@ fn prune(edges: &mut Vec<Edge>) {
     let links: Vec<(usize, usize)> = edges.iter().map(|edge| (edge.from, edge.to)).collect();
     edges.retain(|edge| {
         let mut reached = vec![edge.to];
-        while let Some(link) = links.iter().find(|(from, to)| reached.contains(from) && !reached.contains(to)) {
+        while let Some(link) = links
+            .iter()
+            .find(|(from, to)| reached.contains(from) && !reached.contains(to))
+        {
             reached.push(link.1);
         }
         reached.contains(&edge.from)
@@ -104,7 +122,11 @@ pub(super) fn measures(reader: &Reader, tables: &[Table]) -> Result<Vec<Measure>
             }
         }
     }
-    let arity = tables.iter().map(|table| table.vars.len()).max().unwrap_or(0);
+    let arity = tables
+        .iter()
+        .map(|table| table.vars.len())
+        .max()
+        .unwrap_or(0);
     let mut waiting = candidates(arity, &super::hints::ceiling(reader));
     let mut measures = Vec::new();
     prune(&mut edges);
@@ -117,7 +139,9 @@ pub(super) fn measures(reader: &Reader, tables: &[Table]) -> Result<Vec<Measure>
                 continue 'lowering;
             }
         }
-        return Err(Error::limit("no measure was found that shows that play ends"));
+        return Err(Error::limit(
+            "no measure was found that shows that play ends",
+        ));
     }
     Ok(measures)
 }
@@ -137,11 +161,16 @@ fn level_edges<'t>(
         let after = measure.of(reader, edge.args)?;
         let lower = space.ordered(&after, Binary::Less, &before)?;
         let rest = space.minus(&edge.when, &lower)?;
-        if !rest.is_empty() && !space.implies(&rest, &space.ordered(&after, Binary::Equal, &before)?)? {
+        if !rest.is_empty()
+            && !space.implies(&rest, &space.ordered(&after, Binary::Equal, &before)?)?
+        {
             return Ok(None);
         }
         falls = falls || rest.is_empty() || !space.and(&edge.when, &lower)?.is_empty();
-        level.push(Edge { when: rest, ..*edge });
+        level.push(Edge {
+            when: rest,
+            ..*edge
+        });
     }
     Ok(falls.then_some(level))
 }

@@ -50,19 +50,43 @@ pub(super) fn learn(
     while letters <= MOST_LETTERS
         && let Some(next) = learner.transitions(letters)?
     {
-        let accepts: Vec<bool> = learner.states.iter().map(|word| learner.rows[word][0]).collect();
+        let accepts: Vec<bool> = learner
+            .states
+            .iter()
+            .map(|word| learner.rows[word][0])
+            .collect();
         // The verdict changes only at a letter that is not all zeros, so zeros at the high end cannot matter.
         let step = |&(state, verdict): &(usize, bool), digits: &[usize]| {
-            let letter = digits.iter().rev().fold(0, |letter, digit| letter * radix + digit);
+            let letter = digits
+                .iter()
+                .rev()
+                .fold(0, |letter, digit| letter * radix + digit);
             let target = next[state * letters + letter];
-            Some((target, if letter == 0 { verdict } else { accepts[target] }))
+            Some((
+                target,
+                if letter == 0 {
+                    verdict
+                } else {
+                    accepts[target]
+                },
+            ))
         };
         let guess = space.machine(vars, (0, accepts[0]), step, |state| state.1)?;
-        let Some(tuple) = flaw(&guess)? else { return Ok(Some(guess)) };
-        let digits: Vec<Vec<usize>> = tuple.iter().map(|number| space.numeration.digits(number)).collect();
-        let letter =
-            |place| digits.iter().rev().fold(0, |letter, numeral| letter * radix + numeral.get(place).unwrap_or(&0));
-        let word: Word = (0..digits.iter().map(Vec::len).max().unwrap_or(0)).map(letter).collect();
+        let Some(tuple) = flaw(&guess)? else {
+            return Ok(Some(guess));
+        };
+        let digits: Vec<Vec<usize>> = tuple
+            .iter()
+            .map(|number| space.numeration.digits(number))
+            .collect();
+        let letter = |place| {
+            digits.iter().rev().fold(0, |letter, numeral| {
+                letter * radix + numeral.get(place).unwrap_or(&0)
+            })
+        };
+        let word: Word = (0..digits.iter().map(Vec::len).max().unwrap_or(0))
+            .map(letter)
+            .collect();
         if !learner.refine(&word, &next, letters)? {
             break;
         }
@@ -74,11 +98,16 @@ impl<F: Fn(&[Int]) -> Result<Option<Int>>> Learner<'_, F> {
     fn holds(&mut self, start: &[usize], ending: &[usize]) -> Result<bool> {
         let numeration = self.space.numeration;
         let radix = numeration.radix();
-        self.space.budget.spend(QUESTION_STEPS + ((start.len() + ending.len()) * self.tracks) as u64)?;
+        self.space
+            .budget
+            .spend(QUESTION_STEPS + ((start.len() + ending.len()) * self.tracks) as u64)?;
         let mut tuple = Vec::new();
         for track in 0..self.tracks as u32 {
-            let digits: Vec<usize> =
-                start.iter().chain(ending).map(|letter| letter / radix.pow(track) % radix).collect();
+            let digits: Vec<usize> = start
+                .iter()
+                .chain(ending)
+                .map(|letter| letter / radix.pow(track) % radix)
+                .collect();
             if !numeration.allows(&digits) {
                 return Ok(false);
             }

@@ -85,9 +85,19 @@ pub(crate) struct Refutation {
 }
 
 impl Argument {
-    pub(crate) fn by_theorem(name: &str, is_for_winner: bool, steps: impl IntoIterator<Item: Into<String>>) -> Self {
+    pub(crate) fn by_theorem(
+        name: &str,
+        is_for_winner: bool,
+        steps: impl IntoIterator<Item: Into<String>>,
+    ) -> Self {
         let steps = steps.into_iter().map(Into::into).collect();
-        Self { is_for_winner, is_regular: false, method: name.into(), steps, strategy: None }
+        Self {
+            is_for_winner,
+            is_regular: false,
+            method: name.into(),
+            steps,
+            strategy: None,
+        }
     }
 }
 
@@ -124,16 +134,32 @@ pub(crate) fn slices(program: &Program, slice: &Slice, budget: &Budget) -> Resul
     if theorems::applies(program, slice, budget)? {
         return Ok(vec![slice.clone()]);
     }
-    in_some_numeration(program, std::slice::from_ref(slice), &[], budget, |reader| {
-        ending::measures(reader, &tables(reader)?)?;
-        Ok(reader.slices.take())
-    })
+    in_some_numeration(
+        program,
+        std::slice::from_ref(slice),
+        &[],
+        budget,
+        |reader| {
+            ending::measures(reader, &tables(reader)?)?;
+            Ok(reader.slices.take())
+        },
+    )
 }
 
 impl Claims<'_> {
-    fn reading<T>(&self, more: &[&Node], budget: &Budget, work: impl FnMut(&Reader) -> Result<T>) -> Result<T> {
+    fn reading<T>(
+        &self,
+        more: &[&Node],
+        budget: &Budget,
+        work: impl FnMut(&Reader) -> Result<T>,
+    ) -> Result<T> {
         let slices: Vec<Slice> = self.all.iter().map(|claim| claim.slice.clone()).collect();
-        let nodes: Vec<&Node> = self.all.iter().map(|claim| &claim.law.body).chain(more.iter().copied()).collect();
+        let nodes: Vec<&Node> = self
+            .all
+            .iter()
+            .map(|claim| &claim.law.body)
+            .chain(more.iter().copied())
+            .collect();
         in_some_numeration(self.program, &slices, &nodes, budget, work)
     }
 
@@ -143,7 +169,14 @@ impl Claims<'_> {
         if decision.as_ref().is_err_and(Error::is_obstacle)
             && let Some(law) = theorems::value_within(&self.all[0].law).filter(|_| !self.misere)
         {
-            let all = [&[Claim { law, ..self.all[0].clone() }], &self.all[1..]].concat();
+            let all = [
+                &[Claim {
+                    law,
+                    ..self.all[0].clone()
+                }],
+                &self.all[1..],
+            ]
+            .concat();
             match (Claims { all: &all, ..*self }).decide(false, budget) {
                 Ok(Decision::Proved(argument)) if !argument.is_for_winner => {
                     decision = Ok(Decision::Proved(words::for_winner(argument)));
@@ -171,19 +204,26 @@ impl Claims<'_> {
             let tables = tables(reader)?;
             if let Some(slice) = reader.slices.borrow().get(self.all.len()) {
                 let name = &self.program.game(slice.game).name;
-                return Err(Error::limit(format!("play reaches positions of `{name}` for which there is no law")));
+                return Err(Error::limit(format!(
+                    "play reaches positions of `{name}` for which there is no law"
+                )));
             }
             let measures = ending::measures(reader, &tables)?;
             let opening = words::opening(self, &measures);
             let by_theorem = |argument: Argument| {
-                Decision::Proved(Argument { steps: [opening.clone(), argument.steps].concat(), ..argument })
+                Decision::Proved(Argument {
+                    steps: [opening.clone(), argument.steps].concat(),
+                    ..argument
+                })
             };
             if let Some(argument) = theorems::from_table(reader, self, &tables)? {
                 return Ok(by_theorem(argument));
             }
             let verdict = match induction::decide(reader, self, &tables, &measures) {
                 Err(error) if error.is_obstacle() => {
-                    let [table] = &tables[..] else { return Err(error) };
+                    let [table] = &tables[..] else {
+                        return Err(error);
+                    };
                     return match theorems::by_remainder(reader, self, table) {
                         Err(other) if other.is_obstacle() => Err(error),
                         argument => argument?.map(by_theorem).ok_or(error),
@@ -198,7 +238,9 @@ impl Claims<'_> {
                     if explains {
                         let budget = &budget.allowing(effort::PASSING);
                         argument.steps.extend(
-                            strategy::in_words(reader, self, &tables[0], &graphs, budget).or_limit()?.flatten(),
+                            strategy::in_words(reader, self, &tables[0], &graphs, budget)
+                                .or_limit()?
+                                .flatten(),
                         );
                     }
                     by_theorem(argument)

@@ -21,19 +21,28 @@ fn targets(arity: usize, has_value: bool) -> Vec<Vec<Node>> {
         let heap = || Node::slot(slot);
         let others = (0..arity).filter(|&other| other != slot).map(Node::slot);
         let mut heaps = vec![Node::from(0)];
-        heaps.extend(has_value.then(|| [heap() - value(), heap().join(Binary::Xor, value())]).into_iter().flatten());
+        heaps.extend(
+            has_value
+                .then(|| [heap() - value(), heap().join(Binary::Xor, value())])
+                .into_iter()
+                .flatten(),
+        );
         heaps.extend(others.reduce(|all, other| all.join(Binary::Xor, other)));
         heaps.push(Node::from(2).join(Binary::Power, heap().under(Unary::Bitlen) - 1) - 1);
         heaps.extend((2..=2 * LARGEST_STEP).map(|modulus| heap() - heap() % modulus));
         heaps.extend((1..=2 * LARGEST_STEP).map(|step| heap() - step));
         heaps.extend([Node::from(1), heap() / 2]);
-        targets
-            .extend(heaps.into_iter().map(|new| [&heaps_before[..slot], &[new], &heaps_before[slot + 1..]].concat()));
+        targets.extend(
+            heaps
+                .into_iter()
+                .map(|new| [&heaps_before[..slot], &[new], &heaps_before[slot + 1..]].concat()),
+        );
     }
     if arity == 2 {
         let steps = || -LARGEST_STEP / 2..=LARGEST_STEP / 2;
-        targets
-            .extend(steps().flat_map(|one| steps().map(move |other| vec![Node::slot(0) + one, Node::slot(1) + other])));
+        targets.extend(steps().flat_map(|one| {
+            steps().map(move |other| vec![Node::slot(0) + one, Node::slot(1) + other])
+        }));
     }
     targets
 }
@@ -49,7 +58,11 @@ pub(super) fn in_words(
     let reader = &reader.under(budget);
     let space = &reader.space;
     let graph = &graphs[0];
-    let Steps { options, set: steps, are_all } = reader.single_steps(table)?;
+    let Steps {
+        options,
+        set: steps,
+        are_all,
+    } = reader.single_steps(table)?;
     let is_lost = space.graph(&reader.number_in(&Int::ZERO, graph.scale), graph.value)?;
     let lost = space.exists_both(&[graph.value], &graph.set, &is_lost)?;
     let winning = space.and(&steps, &space.renamed(&lost, &table.vars, &options)?)?;
@@ -62,8 +75,14 @@ pub(super) fn in_words(
     let frame = Frame::new(args, 0, None);
     let mut covers: Vec<(Vec<Node>, Set)> = Vec::new();
     for target in targets(table.vars.len(), graph.scale == Scale::Plain) {
-        let terms = target.iter().map(|node| reader.term(node, &frame)).collect::<Result<Vec<_>>>();
-        if let Some(cover) = terms.and_then(|terms| space.applied(&winning, &options, &terms)).or_limit()? {
+        let terms = target
+            .iter()
+            .map(|node| reader.term(node, &frame))
+            .collect::<Result<Vec<_>>>();
+        if let Some(cover) = terms
+            .and_then(|terms| space.applied(&winning, &options, &terms))
+            .or_limit()?
+        {
             covers.push((target, cover));
         }
     }
@@ -76,7 +95,9 @@ pub(super) fn in_words(
         chosen.extend((!cover.is_empty()).then_some((target, cover)));
     }
     let covers_all = |some: &[(&Vec<Node>, &Set)]| {
-        some.iter().try_fold(open.clone(), |rest, (_, cover)| space.minus(&rest, cover)).map(|rest| rest.is_empty())
+        some.iter()
+            .try_fold(open.clone(), |rest, (_, cover)| space.minus(&rest, cover))
+            .map(|rest| rest.is_empty())
     };
     for place in (0..chosen.len()).rev() {
         let fewer = [&chosen[..place], &chosen[place + 1..]].concat();
@@ -86,16 +107,24 @@ pub(super) fn in_words(
         return Ok(None);
     }
     let Claim { slice, law } = &claims.all[0];
-    let names = [&law.params[..], &[format!("law({})", law.params.join(", "))]].concat();
+    let names = [
+        &law.params[..],
+        &[format!("law({})", law.params.join(", "))],
+    ]
+    .concat();
     let shown = |target: &Vec<Node>| {
         // The printer wants a plain name for the value.
         let plain = [&law.params[..], &["value_of_the_law".into()]].concat();
-        let arg = |node: &Node| formula(node, &plain).replace(&plain[law.params.len()], &names[law.params.len()]);
+        let arg = |node: &Node| {
+            formula(node, &plain).replace(&plain[law.params.len()], &names[law.params.len()])
+        };
         slice.call(claims.program, &target.iter().map(arg).collect::<Vec<_>>())
     };
     let moves = text::joined(chosen.iter().map(|(target, _)| shown(target)), ", ");
     Ok(Some(match chosen.len() {
         1 => format!("The winning move. From a won position, move to {moves}."),
-        _ => format!("The winning move. From a won position, one of these is an option and is lost: {moves}."),
+        _ => format!(
+            "The winning move. From a won position, one of these is an option and is lost: {moves}."
+        ),
     }))
 }

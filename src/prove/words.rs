@@ -9,22 +9,41 @@ use crate::ir::{Function, Node, Program};
 
 fn law_text(law: &Function, program: &Program) -> String {
     let clause = crate::emit::clause(law, program);
-    text::joined(clause.trim_start_matches("law ").replace("\ndef ", ", with def ").split_whitespace(), " ")
+    text::joined(
+        clause
+            .trim_start_matches("law ")
+            .replace("\ndef ", ", with def ")
+            .split_whitespace(),
+        " ",
+    )
 }
 
 fn stated(claim: &Claim, program: &Program) -> String {
     let law = text::legible(&law_text(&claim.law, program)).to_string();
-    format!("{} follows the law `{law}`", claim.slice.call(program, &claim.law.params))
+    format!(
+        "{} follows the law `{law}`",
+        claim.slice.call(program, &claim.law.params)
+    )
 }
 
 fn claim(claims: &Claims) -> String {
     let all = claims.all.iter().map(|claim| stated(claim, claims.program));
-    format!("Claim. Throughout its domain, {}.", text::joined(all, "; and "))
+    format!(
+        "Claim. Throughout its domain, {}.",
+        text::joined(all, "; and ")
+    )
 }
 
 /// The claim, and then a theorem's proof of it.
-pub(super) fn by_theorem(claims: &Claims, name: &str, is_for_winner: bool, proof: &[&str]) -> Argument {
-    let steps = [claim(claims)].into_iter().chain(proof.iter().map(|&step| step.into()));
+pub(super) fn by_theorem(
+    claims: &Claims,
+    name: &str,
+    is_for_winner: bool,
+    proof: &[&str],
+) -> Argument {
+    let steps = [claim(claims)]
+        .into_iter()
+        .chain(proof.iter().map(|&step| step.into()));
     Argument::by_theorem(name, is_for_winner, steps)
 }
 
@@ -33,23 +52,45 @@ fn measure(measure: &Measure, names: &[String]) -> String {
         Measure::Largest => format!("max({})", names.join(", ")),
         Measure::Least => format!("min({})", names.join(", ")),
         Measure::Weighted { constant, weights } => {
-            let terms = weights.iter().take(names.len()).enumerate().map(|(slot, &weight)| (weight, Node::slot(slot)));
+            let terms = weights
+                .iter()
+                .take(names.len())
+                .enumerate()
+                .map(|(slot, &weight)| (weight, Node::slot(slot)));
             let (added, taken): (Vec<_>, Vec<_>) = terms.partition(|term| term.0 >= 0);
             let start = Node::constant(constant.clone()) + Node::linear(added, 0);
             let is_clipped = !taken.is_empty();
-            let sum = formula(&taken.into_iter().fold(start, |sum, (weight, term)| sum - term * -weight), names);
-            if is_clipped { format!("max({sum}, 0)") } else { sum }
+            let sum = formula(
+                &taken
+                    .into_iter()
+                    .fold(start, |sum, (weight, term)| sum - term * -weight),
+                names,
+            );
+            if is_clipped {
+                format!("max({sum}, 0)")
+            } else {
+                sum
+            }
         }
     }
 }
 
 /// The claim, and why play ends.
 pub(super) fn opening(claims: &Claims, measures: &[Measure]) -> Vec<String> {
-    let shown: Vec<String> = measures.iter().map(|next| measure(next, &claims.all[0].law.params)).collect();
-    let mover = if claims.all.len() == 1 { "Each move" } else { "All play that comes back to the same game" };
+    let shown: Vec<String> = measures
+        .iter()
+        .map(|next| measure(next, &claims.all[0].law.params))
+        .collect();
+    let mover = if claims.all.len() == 1 {
+        "Each move"
+    } else {
+        "All play that comes back to the same game"
+    };
     let ending = match &shown[..] {
         [] => "No line of play comes back to a game that it has been in.".into(),
-        [only] => format!("{mover} lowers {only} in every component that it leaves, and that is never negative."),
+        [only] => format!(
+            "{mover} lowers {only} in every component that it leaves, and that is never negative."
+        ),
         _ => format!(
             "{mover} lowers one of {} and raises none before it, and none of these is ever negative.",
             shown.join("; ")
@@ -57,7 +98,9 @@ pub(super) fn opening(claims: &Claims, measures: &[Measure]) -> Vec<String> {
     };
     vec![
         claim(claims),
-        format!("Play ends. {ending} The rules meet no fault. So we may take the claim as true of every option."),
+        format!(
+            "Play ends. {ending} The rules meet no fault. So we may take the claim as true of every option."
+        ),
     ]
 }
 
@@ -94,6 +137,11 @@ pub(super) fn induction(reader: &Reader, misere: bool, scale: Scale) -> Argument
 
 /// An argument for a value, as one for whether that value is 0.
 pub(super) fn for_winner(mut argument: Argument) -> Argument {
-    argument.steps.push("The first player wins exactly where that value is not 0.".into());
-    Argument { is_for_winner: true, ..argument }
+    argument
+        .steps
+        .push("The first player wins exactly where that value is not 0.".into());
+    Argument {
+        is_for_winner: true,
+        ..argument
+    }
 }

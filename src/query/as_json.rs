@@ -72,12 +72,21 @@ impl Encode<String> for String {
 }
 
 /// Pairs of a key and a value, as an object that keeps their order.
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, with = "std::collections::BTreeMap<String, V>"))]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(inline, with = "std::collections::BTreeMap<String, V>")
+)]
 pub(super) struct Object<V>(Vec<(String, V)>);
 
 impl<V: Encode<String>> Encode<Vec<(String, String)>> for Object<V> {
     fn encode(pairs: &Vec<(String, String)>) -> Self {
-        Self(pairs.iter().map(|(key, value)| (key.clone(), V::encode(value))).collect())
+        Self(
+            pairs
+                .iter()
+                .map(|(key, value)| (key.clone(), V::encode(value)))
+                .collect(),
+        )
     }
 }
 
@@ -97,11 +106,18 @@ pub(super) struct ValuedOption {
 
 impl Encode<Vec<(String, String)>> for Vec<ValuedOption> {
     fn encode(options: &Vec<(String, String)>) -> Self {
-        options.iter().cloned().map(|(position, value)| ValuedOption { position, value }).collect()
+        options
+            .iter()
+            .cloned()
+            .map(|(position, value)| ValuedOption { position, value })
+            .collect()
     }
 }
 
-pub(super) fn winner_or_draw<S: Serializer>(winner: &Option<Player>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn winner_or_draw<S: Serializer>(
+    winner: &Option<Player>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match winner {
         Some(player) => player.serialize(serializer),
         None => serializer.serialize_str("draw"),

@@ -35,7 +35,10 @@ pub struct Check {
 impl Check {
     /// A request to check the game's own law.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -76,8 +79,20 @@ pub struct Counterexample {
 const UNKNOWN: &str = "unknown";
 
 impl Counterexample {
-    pub(super) fn new(law::Counterexample { at, expected, got, options }: law::Counterexample) -> Self {
-        Self { at, expected: expected.unwrap_or_else(|| UNKNOWN.into()), got, options }
+    pub(super) fn new(
+        law::Counterexample {
+            at,
+            expected,
+            got,
+            options,
+        }: law::Counterexample,
+    ) -> Self {
+        Self {
+            at,
+            expected: expected.unwrap_or_else(|| UNKNOWN.into()),
+            got,
+            options,
+        }
     }
 
     /// Whether the position's true value is known. If not, the options have the law's own values, and those contradict
@@ -105,10 +120,21 @@ impl fmt::Display for Verification {
 
 impl Counterexample {
     pub(super) fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { at, expected, got, options } = self;
-        let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
+        let Self {
+            at,
+            expected,
+            got,
+            options,
+        } = self;
+        let at = text::joined(
+            at.iter().map(|(name, value)| format!("{name} = {value}")),
+            ", ",
+        );
         let heading = if self.is_solved() {
-            write!(f, "Counterexample at {at}: the rules give {expected}, but the law gives {got}.")?;
+            write!(
+                f,
+                "Counterexample at {at}: the rules give {expected}, but the law gives {got}."
+            )?;
             "\nOptions, with their values:"
         } else {
             write!(
@@ -117,9 +143,15 @@ impl Counterexample {
             )?;
             "\nOptions, with the law's values:"
         };
-        let width = options.iter().map(|(option, _)| option.chars().count()).max().unwrap_or(0);
+        let width = options
+            .iter()
+            .map(|(option, _)| option.chars().count())
+            .max()
+            .unwrap_or(0);
         f.write_str(if options.is_empty() { "" } else { heading })?;
-        options.iter().try_for_each(|(option, value)| write!(f, "\n  {option:width$}  {value}"))
+        options
+            .iter()
+            .try_for_each(|(option, value)| write!(f, "\n  {option:width$}  {value}"))
     }
 }
 
@@ -128,17 +160,31 @@ impl Context {
     pub fn check(&self, request: &Check) -> Result<Verification> {
         let mut session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        let given = request.law.as_ref().map(|law| session.read_law("law", law, &family.variables)).transpose()?;
+        let given = request
+            .law
+            .as_ref()
+            .map(|law| session.read_law("law", law, &family.variables))
+            .transpose()?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
-        let law = given.or_else(|| subject.stated_law()).ok_or_else(|| no_stated_law(&subject))?;
+        let law = given
+            .or_else(|| subject.stated_law())
+            .ok_or_else(|| no_stated_law(&subject))?;
         let checked = solver.check(&subject, &law, &session.budget)?;
         let counterexample = checked.counterexample.map(Counterexample::new);
-        Ok(Verification { counterexample, evidence: checked.evidence, warnings: session.warnings() })
+        Ok(Verification {
+            counterexample,
+            evidence: checked.evidence,
+            warnings: session.warnings(),
+        })
     }
 }
 
 fn no_stated_law(subject: &Subject) -> Error {
-    let cause = match subject.family.called_game().map(|game| subject.program.game(game)) {
+    let cause = match subject
+        .family
+        .called_game()
+        .map(|game| subject.program.game(game))
+    {
         None => "the family is not one game, so it has no law of its own".into(),
         Some(game) if game.law.is_none() => format!("`{}` has no `law` clause", game.name),
         Some(game) => format!("the law of `{}` is stated for normal play", game.name),

@@ -68,11 +68,15 @@ impl Schedule {
     /// The schedule after a save that began at `start` and has just ended.
     pub(super) fn after(start: Duration, budget: &Budget) -> Self {
         let end = budget.elapsed();
-        Self { due: end + LEAST_INTERVAL.max((end - start) * SAVING_SHARE) }
+        Self {
+            due: end + LEAST_INTERVAL.max((end - start) * SAVING_SHARE),
+        }
     }
 
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { due: budget.elapsed() + LEAST_INTERVAL }
+        Self {
+            due: budget.elapsed() + LEAST_INTERVAL,
+        }
     }
 
     pub(super) fn is_due(&self, budget: &Budget) -> bool {
@@ -102,18 +106,40 @@ impl Identity {
         let (name, digest) = match line {
             Some(run) => {
                 let first = run.member(&Int::ZERO);
-                let name = format!("{}, rising in argument {}", program.show_component(&first), run.slot + 1);
-                let call = Node::built(Op::Game(first.game), first.args.into_iter().map(Node::constant).collect());
-                (name, format!("{} along {}", fingerprint(program, &call), run.slot))
+                let name = format!(
+                    "{}, rising in argument {}",
+                    program.show_component(&first),
+                    run.slot + 1
+                );
+                let call = Node::built(
+                    Op::Game(first.game),
+                    first.args.into_iter().map(Node::constant).collect(),
+                );
+                (
+                    name,
+                    format!("{} along {}", fingerprint(program, &call), run.slot),
+                )
             }
             None => {
-                let end = if family.variables.len() == 1 { String::new() } else { format!(" to {bound}") };
+                let end = if family.variables.len() == 1 {
+                    String::new()
+                } else {
+                    format!(" to {bound}")
+                };
                 let name = text::joined(family.text().split_whitespace(), " ") + &end;
-                (name, fingerprint(program, family.root()) + if family.unbounded.is_some() { &end } else { "" })
+                (
+                    name,
+                    fingerprint(program, family.root())
+                        + if family.unbounded.is_some() { &end } else { "" },
+                )
             }
         };
         let [name, digest] = [name, digest].map(|rows| format!("{} of {rows}", convention.words()));
-        Self { name_with_rules: session.with_rules(&name), name, digest }
+        Self {
+            name_with_rules: session.with_rules(&name),
+            name,
+            digest,
+        }
     }
 
     /// The contents of a file, unless it is damaged or another table's.
@@ -122,7 +148,8 @@ impl Identity {
             return Ok(Checkpoint::default());
         }
         let earlier = checkpoint::decode(bytes).map_err(|error| refusal(path, error.message()))?;
-        self.admit(path, &earlier.name, earlier.identity.as_deref()).map(|()| earlier)
+        self.admit(path, &earlier.name, earlier.identity.as_deref())
+            .map(|()| earlier)
     }
 
     /// Fails unless a file with this name and digest is this table's.
@@ -130,10 +157,20 @@ impl Identity {
         if digest.map_or(name == self.name_with_rules, |digest| digest == self.digest) {
             return Ok(());
         }
-        let [stored, wanted] = [name.split(", under: ").next().unwrap_or_default(), &self.name].map(text::shortened);
+        let [stored, wanted] = [
+            name.split(", under: ").next().unwrap_or_default(),
+            &self.name,
+        ]
+        .map(text::shortened);
         Err(match stored == wanted {
-            true => refusal(path, "the rules, or a file that is read, have changed since the checkpoint was written"),
-            false => refusal(path, &format!("the checkpoint is of another game: `{stored}`, not `{wanted}`")),
+            true => refusal(
+                path,
+                "the rules, or a file that is read, have changed since the checkpoint was written",
+            ),
+            false => refusal(
+                path,
+                &format!("the checkpoint is of another game: `{stored}`, not `{wanted}`"),
+            ),
         })
     }
 }
@@ -174,7 +211,17 @@ impl<'a> Checkpointer<'a> {
         let samples = samples(earlier.rows.len());
         let saved = earlier.rows.len() + earlier.lead.len();
         let schedule = Schedule::new(&session.budget);
-        let mut checkpointer = Self { path, file, identity, convention, line, earlier, samples, saved, schedule };
+        let mut checkpointer = Self {
+            path,
+            file,
+            identity,
+            convention,
+            line,
+            earlier,
+            samples,
+            saved,
+            schedule,
+        };
         if bytes.is_empty() {
             // A path that cannot be written should fail now, and not after hours.
             checkpointer.write([&Column::default(); 2])?;
@@ -184,12 +231,19 @@ impl<'a> Checkpointer<'a> {
 
     /// Saves the rows and what is known before them, unless the file has as much. Neither a limit nor an interruption
     /// stops it.
-    pub(super) fn save(&mut self, rows: &Column, solver: &mut Solver, budget: &Budget) -> Result<()> {
+    pub(super) fn save(
+        &mut self,
+        rows: &Column,
+        solver: &mut Solver,
+        budget: &Budget,
+    ) -> Result<()> {
         let budget = &budget.winding_down();
         let start = budget.elapsed();
         let mut lead = Column::default();
         if let Some(line) = self.line.as_ref().filter(|line| solver.is_plain(line)) {
-            let coded = |value: Option<Nimber>| value.map_or(UNKNOWN.into(), |value| code(&Verdict::Value(value)));
+            let coded = |value: Option<Nimber>| {
+                value.map_or(UNKNOWN.into(), |value| code(&Verdict::Value(value)))
+            };
             solver.known_before(line, budget, |value| lead.push(coded(value), budget))?;
         }
         if rows.len() + lead.len() > self.saved && rows.len() >= self.earlier.rows.len() {
@@ -201,7 +255,9 @@ impl<'a> Checkpointer<'a> {
 
     fn write(&mut self, columns: [&Column; 2]) -> Result<()> {
         let Identity { name, digest, .. } = &self.identity;
-        let written = self.file.replace(|output| checkpoint::encode(output, name, digest, columns));
+        let written = self
+            .file
+            .replace(|output| checkpoint::encode(output, name, digest, columns));
         written.map_err(|error| unwritable(self.path, error))?;
         self.saved = columns.iter().map(|column| column.len()).sum();
         Ok(())
@@ -216,9 +272,19 @@ impl<'a> Checkpointer<'a> {
         budget: &Budget,
     ) -> Result<()> {
         let lead = std::mem::take(&mut self.earlier.lead);
-        remember(self.line.as_ref().unwrap_or(run), Int::ZERO, lead.iter().map(value_of), solver, budget)?;
+        remember(
+            self.line.as_ref().unwrap_or(run),
+            Int::ZERO,
+            lead.iter().map(value_of),
+            solver,
+            budget,
+        )?;
         let start = rows.len();
-        let end = self.earlier.rows.len().min(start.saturating_add(run.count.saturate_usize()));
+        let end = self
+            .earlier
+            .rows
+            .len()
+            .min(start.saturating_add(run.count.saturate_usize()));
         if start >= end {
             return Ok(());
         }
@@ -227,10 +293,21 @@ impl<'a> Checkpointer<'a> {
         match self.convention {
             _ if !solver.is_plain(run) => {}
             Convention::Values => solver.remember_line(run, &run.first, &stored, budget)?,
-            _ => remember(run, run.first.clone(), stored.iter().map(value_of), solver, budget)?,
+            _ => remember(
+                run,
+                run.first.clone(),
+                stored.iter().map(value_of),
+                solver,
+                budget,
+            )?,
         }
         while let Some(row) = self.samples.pop_if(|row| *row < end) {
-            self.check(row, &[run.member(&(row - start).into()).into()], solver, budget)?;
+            self.check(
+                row,
+                &[run.member(&(row - start).into()).into()],
+                solver,
+                budget,
+            )?;
         }
         rows.extend(&stored, 0..stored.len(), budget)
     }
@@ -250,8 +327,15 @@ impl<'a> Checkpointer<'a> {
         if self.samples.pop_if(|sample| *sample == row).is_some() {
             self.check(row, position, solver, budget)?;
         }
-        if let ([Term { copies: Int::Small(1), piece: Piece::One(component) }], Verdict::Value(value)) =
-            (position, self.claim(row))
+        if let (
+            [
+                Term {
+                    copies: Int::Small(1),
+                    piece: Piece::One(component),
+                },
+            ],
+            Verdict::Value(value),
+        ) = (position, self.claim(row))
             && solver.program.is_user_game(component.game)
         {
             solver.remember(component, value, budget)?;
@@ -268,22 +352,41 @@ impl<'a> Checkpointer<'a> {
         }
     }
 
-    fn check(&self, row: usize, position: &[Term], solver: &mut Solver, budget: &Budget) -> Result<()> {
-        let steps = if row + 1 == self.earlier.rows.len() { effort::GLANCE } else { effort::SAMPLE };
+    fn check(
+        &self,
+        row: usize,
+        position: &[Term],
+        solver: &mut Solver,
+        budget: &Budget,
+    ) -> Result<()> {
+        let steps = if row + 1 == self.earlier.rows.len() {
+            effort::GLANCE
+        } else {
+            effort::SAMPLE
+        };
         if solver.contradicts(position, &self.claim(row), &budget.allowing(steps))? {
             let shown = text::shortened(&solver.program.show(position));
-            return Err(refusal(self.path, &format!("its row for {shown} does not follow from these rules")));
+            return Err(refusal(
+                self.path,
+                &format!("its row for {shown} does not follow from these rules"),
+            ));
         }
         Ok(())
     }
 }
 
 pub(super) fn unusable(path: &Path, error: io::Error) -> Error {
-    Error::input(format!("cannot use the checkpoint {}: {error}", path.display()))
+    Error::input(format!(
+        "cannot use the checkpoint {}: {error}",
+        path.display()
+    ))
 }
 
 pub(super) fn unwritable(path: &Path, error: io::Error) -> Error {
-    Error::input(format!("cannot write the checkpoint {}: {error}", path.display()))
+    Error::input(format!(
+        "cannot write the checkpoint {}: {error}",
+        path.display()
+    ))
 }
 
 pub(super) fn refusal(path: &Path, cause: &str) -> Error {
@@ -318,7 +421,11 @@ fn samples(rows: usize) -> Vec<usize> {
     let ends = (0..END_ROWS).flat_map(|offset| [offset, rows.wrapping_sub(1 + offset)]);
     let powers = (0..usize::BITS).map(|bit| 1 << bit);
     let spread = (1..=SPREAD_ROWS).map(|part| rows / (SPREAD_ROWS + 1) * part + part);
-    let mut samples: Vec<usize> = ends.chain(powers).chain(spread).filter(|&row| row < rows).collect();
+    let mut samples: Vec<usize> = ends
+        .chain(powers)
+        .chain(spread)
+        .filter(|&row| row < rows)
+        .collect();
     samples.sort_unstable_by(|a, b| b.cmp(a));
     samples.dedup();
     samples

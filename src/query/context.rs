@@ -13,7 +13,10 @@ use super::report::integer;
 use crate::base::{Budget, Error, Int, Limits, Progress, Result, Source, text};
 use crate::games::catalogue;
 use crate::games::octal::Code;
-use crate::ir::{Family, Formula, Function, Game, GameId, Machine, Position, Program, Run, Sort, Statement, Value};
+use crate::ir::{
+    Family, Formula, Function, Game, GameId, Machine, Position, Program, Run, Sort, Statement,
+    Value,
+};
 use crate::lang::{self, Text};
 use crate::law::{Laws, Subject};
 use crate::solve::Solver;
@@ -59,7 +62,10 @@ impl Context {
 
     /// Adds rules. Errors call them `name`, and arise when a request is made.
     pub fn rules(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
-        self.rules.push(Text { source: Source::new(name, text), reads_files: self.reads_files });
+        self.rules.push(Text {
+            source: Source::new(name, text),
+            reads_files: self.reads_files,
+        });
         self
     }
 
@@ -67,7 +73,8 @@ impl Context {
     pub fn rules_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let text = text::read_path(path, &self.budget(Time::Unlimited))?;
-        self.rules.push(Text::closed(path.display().to_string(), text));
+        self.rules
+            .push(Text::closed(path.display().to_string(), text));
         Ok(self)
     }
 
@@ -83,27 +90,55 @@ impl Context {
 
     /// Limits the time of each request, or with `None` lifts the limit. The default is 30 s, and none for tables.
     pub fn time(self, limit: Option<Duration>) -> Self {
-        Self { time: Some(limit), started: None, ..self }
+        Self {
+            time: Some(limit),
+            started: None,
+            ..self
+        }
     }
 
     /// Limits how many bytes the process may grow by during a request. The default is half the machine's memory.
     pub fn memory(self, bytes: u64) -> Self {
-        Self { limits: Limits { memory: Some(bytes), ..self.limits }, ..self }
+        Self {
+            limits: Limits {
+                memory: Some(bytes),
+                ..self.limits
+            },
+            ..self
+        }
     }
 
     /// Limits the threads. The default is one for each core.
     pub fn threads(self, threads: usize) -> Self {
-        Self { limits: Limits { threads: Some(threads), ..self.limits }, ..self }
+        Self {
+            limits: Limits {
+                threads: Some(threads),
+                ..self.limits
+            },
+            ..self
+        }
     }
 
     /// Lets `@FILE` read files, in requests and in rules added from here on. It is off, since text may be untrusted.
     pub fn read_files(self, allowed: bool) -> Self {
-        Self { reads_files: allowed, ..self }
+        Self {
+            reads_files: allowed,
+            ..self
+        }
     }
 
     /// Has `watcher` called, on any thread, some 50 times a second during long work. `Break` interrupts the work.
-    pub fn watch(self, watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
-        Self { limits: Limits { watcher: Some(Arc::new(watcher)), ..self.limits }, ..self }
+    pub fn watch(
+        self,
+        watcher: impl Fn(&Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            limits: Limits {
+                watcher: Some(Arc::new(watcher)),
+                ..self.limits
+            },
+            ..self
+        }
     }
 
     /// The value of an expression, written as the language reads it.
@@ -114,10 +149,14 @@ impl Context {
     /// ```
     pub fn eval(&self, expression: &str) -> Result<String> {
         let session = self.open(Time::Limited)?;
-        let Session { program, budget, .. } = &session;
+        let Session {
+            program, budget, ..
+        } = &session;
         let formula = lang::expression(program, &session.text("expression", expression), budget)?;
         let value = match Machine::new(program, budget).evaluate(&formula)? {
-            Value::Range(range) if range.length <= 1000 => Value::list(Value::Range(range).items(budget)?)?,
+            Value::Range(range) if range.length <= 1000 => {
+                Value::list(Value::Range(range).items(budget)?)?
+            }
             value => value,
         };
         program.show_value(&value, budget)
@@ -125,20 +164,31 @@ impl Context {
 
     /// The same limits, with no name of the user's to hide the catalogue's.
     pub(super) fn without_rules(&self) -> Self {
-        Self { rules: Vec::new(), ..self.clone() }
+        Self {
+            rules: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// Starts one clock for all later requests. Setting the time gives each its own again.
     pub(crate) fn start(self, default: Time) -> Self {
-        Self { started: Some(self.budget(default)), ..self }
+        Self {
+            started: Some(self.budget(default)),
+            ..self
+        }
     }
 
     pub(crate) fn budget(&self, default: Time) -> Budget {
         if let Some(budget) = &self.started {
             return budget.clone();
         }
-        let time = self.time.unwrap_or(matches!(default, Time::Limited).then_some(DEFAULT_TIME));
-        Budget::new(Limits { time, ..self.limits.clone() })
+        let time = self
+            .time
+            .unwrap_or(matches!(default, Time::Limited).then_some(DEFAULT_TIME));
+        Budget::new(Limits {
+            time,
+            ..self.limits.clone()
+        })
     }
 
     /// Starts the clock and loads the rules.
@@ -146,14 +196,23 @@ impl Context {
         let budget = self.budget(default);
         let mut program = catalogue::program()?;
         lang::load(&mut program, &self.rules, &budget)?;
-        Ok(Session { context: self, program, budget, laws: Rc::default(), request_warning: OnceLock::new() })
+        Ok(Session {
+            context: self,
+            program,
+            budget,
+            laws: Rc::default(),
+            request_warning: OnceLock::new(),
+        })
     }
 }
 
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rules: Vec<_> = self.rules.iter().map(|text| &text.source.name).collect();
-        f.debug_struct("Context").field("rules", &rules).field("misere", &self.misere).finish_non_exhaustive()
+        f.debug_struct("Context")
+            .field("rules", &rules)
+            .field("misere", &self.misere)
+            .finish_non_exhaustive()
     }
 }
 
@@ -168,7 +227,10 @@ pub(crate) struct Session<'c> {
 
 impl Session<'_> {
     pub(crate) fn text(&self, name: &str, text: &str) -> Text {
-        Text { source: Source::new(name, text), reads_files: self.context.reads_files }
+        Text {
+            source: Source::new(name, text),
+            reads_files: self.context.reads_files,
+        }
     }
 
     /// Whether every position is to be played misère.
@@ -182,30 +244,64 @@ impl Session<'_> {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        self.program.warning().into_iter().chain(self.request_warning.get().copied()).map(str::to_owned).collect()
+        self.program
+            .warning()
+            .into_iter()
+            .chain(self.request_warning.get().copied())
+            .map(str::to_owned)
+            .collect()
     }
 
     /// A table's name as a checkpoint of format 1 stores it: with the user's rules, and every run of spaces as one.
     pub(super) fn with_rules(&self, name: &str) -> String {
-        let rules = text::joined(self.context.rules.iter().flat_map(|text| text.source.text.split_whitespace()), " ");
-        if rules.is_empty() { name.into() } else { format!("{name}, under: {rules}") }
+        let rules = text::joined(
+            self.context
+                .rules
+                .iter()
+                .flat_map(|text| text.source.text.split_whitespace()),
+            " ",
+        );
+        if rules.is_empty() {
+            name.into()
+        } else {
+            format!("{name}, under: {rules}")
+        }
     }
 
     /// A solver for positions of these games. Where they may differ in convention, [`Solver::playing`] chooses.
     pub(crate) fn solver(&self, games: impl IntoIterator<Item = GameId>) -> Solver<'_> {
         let program = &self.program;
-        let solver = if self.context.misere { Solver::new(program, true) } else { Solver::as_declared(program, games) };
+        let solver = if self.context.misere {
+            Solver::new(program, true)
+        } else {
+            Solver::as_declared(program, games)
+        };
         solver.sharing(&self.laws)
     }
 
     /// What a law of `family` is about, and a solver for it.
-    pub(crate) fn subject<'a>(&'a self, family: &'a Family, to: Option<&BigUint>) -> (Subject<'a>, Solver<'a>) {
+    pub(crate) fn subject<'a>(
+        &'a self,
+        family: &'a Family,
+        to: Option<&BigUint>,
+    ) -> (Subject<'a>, Solver<'a>) {
         let solver = self.solver(family.games(&self.program));
-        (Subject { bound: to.map(integer), ..Subject::new(&self.program, family, solver.misere) }, solver)
+        (
+            Subject {
+                bound: to.map(integer),
+                ..Subject::new(&self.program, family, solver.misere)
+            },
+            solver,
+        )
     }
 
     /// Reads a user's function of these variables, and adds the definitions that come with it. Errors call it `name`.
-    pub(super) fn read_law(&mut self, name: &str, law: &str, variables: &[String]) -> Result<Arc<Function>> {
+    pub(super) fn read_law(
+        &mut self,
+        name: &str,
+        law: &str,
+        variables: &[String],
+    ) -> Result<Arc<Function>> {
         let text = self.text(name, law);
         lang::law(&mut self.program, &text, variables, &self.budget)
     }
@@ -238,7 +334,9 @@ impl Session<'_> {
     pub(crate) fn family_to(&self, written: &str, to: Option<&BigUint>) -> Result<Family> {
         let family = self.family(written)?;
         if to.is_some() && family.unbounded.is_none() {
-            self.request_warning.get_or_init(|| "`--to` has no effect, since it bounds only variables with no clause");
+            self.request_warning.get_or_init(
+                || "`--to` has no effect, since it bounds only variables with no clause",
+            );
         }
         Ok(family)
     }
@@ -246,8 +344,12 @@ impl Session<'_> {
     /// The one game that the rules' problem plays. An argument that is the same constant in every call is kept.
     fn played_family(&self) -> Result<Option<String>> {
         let program = &self.program;
-        let Some(problem) = &program.problem else { return Ok(None) };
-        let [played] = problem.games(program)[..] else { return Ok(None) };
+        let Some(problem) = &program.problem else {
+            return Ok(None);
+        };
+        let [played] = problem.games(program)[..] else {
+            return Ok(None);
+        };
         let mut calls = Vec::new();
         for root in problem.statements.iter().flat_map(Statement::nodes) {
             root.walk(&mut |node| {
@@ -259,9 +361,15 @@ impl Session<'_> {
         let Game { name, params, .. } = program.game(played);
         let mut constants = Vec::new();
         for place in 0..calls.first().map_or(params.len(), |call| call.args.len()) {
-            let mut values = calls.iter().map(|call| Machine::closed(program, call.args.get(place)?, &self.budget));
+            let mut values = calls
+                .iter()
+                .map(|call| Machine::closed(program, call.args.get(place)?, &self.budget));
             let first = values.next().flatten();
-            constants.push(if values.all(|value| value == first) { first } else { None });
+            constants.push(if values.all(|value| value == first) {
+                first
+            } else {
+                None
+            });
         }
         // A family needs a variable. The call of a coin board has only constants.
         if constants.iter().all(Option::is_some) {
@@ -285,7 +393,10 @@ impl Session<'_> {
             format!(
                 "{}({})",
                 game.name,
-                text::joined((0..game.params.len()).map(|slot| program.variable_name(&game.params, slot)), ", ")
+                text::joined(
+                    (0..game.params.len()).map(|slot| program.variable_name(&game.params, slot)),
+                    ", "
+                )
             )
         };
         let is_code = short.contains('.')
@@ -304,17 +415,24 @@ impl Session<'_> {
             }
             (_, games) => {
                 let names = text::joined(games.iter().map(|game| &game.name), ", ");
-                return Err(Error::input("the rules define several games, so the family must be named")
-                    .help(format!("choose from {names}")));
+                return Err(Error::input(
+                    "the rules define several games, so the family must be named",
+                )
+                .help(format!("choose from {names}")));
             }
         };
         if !short.is_empty()
             && full == written
-            && short.chars().all(|character| character == '_' || character.is_alphanumeric())
+            && short
+                .chars()
+                .all(|character| character == '_' || character.is_alphanumeric())
             && !program.is_global(short)
         {
-            return Err(Error::input(format!("there is no game named `{}`", text::shortened(short)))
-                .suggest(short, program.global_names()));
+            return Err(Error::input(format!(
+                "there is no game named `{}`",
+                text::shortened(short)
+            ))
+            .suggest(short, program.global_names()));
         }
         lang::family(program, &self.text("family", &full), &self.budget)
     }
@@ -322,7 +440,11 @@ impl Session<'_> {
 
 /// As [`needed_bound`], but a lone integer may rise until the answer is known.
 pub(super) fn open_bound(family: &Family, to: Option<&BigUint>) -> Result<Int> {
-    if to.is_none() && family.sorts == [Sort::Integer] { Ok(i64::MAX.into()) } else { needed_bound(family, to) }
+    if to.is_none() && family.sorts == [Sort::Integer] {
+        Ok(i64::MAX.into())
+    } else {
+        needed_bound(family, to)
+    }
 }
 
 /// The last value of the variables that have no clause, which a request for every member needs.
@@ -330,7 +452,8 @@ pub(super) fn needed_bound(family: &Family, to: Option<&BigUint>) -> Result<Int>
     match (to, &family.unbounded) {
         (Some(to), _) => Ok(integer(to)),
         (None, None) => Ok(Int::ZERO),
-        (None, Some(name)) => Err(Error::input(format!("`{name}` has no bound"))
-            .help(format!("add `--to 100`, or a clause such as `for {name} in 0..=100`"))),
+        (None, Some(name)) => Err(Error::input(format!("`{name}` has no bound")).help(format!(
+            "add `--to 100`, or a clause such as `for {name} in 0..=100`"
+        ))),
     }
 }

@@ -39,7 +39,10 @@ pub struct Count {
 impl Count {
     /// A request with every option off.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -57,10 +60,16 @@ pub struct Tally {
     /// How far the counts can be trusted.
     pub certainty: Certainty,
     /// With [`Count::sum`], its sum over the first player's wins.
-    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        with = "as_json::OptionalNumber",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub first_sum: Option<BigInt>,
     /// And over the second's.
-    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        with = "as_json::OptionalNumber",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub second_sum: Option<BigInt>,
     /// What a conjecture rests on, and what is assumed.
     #[serde(skip)]
@@ -72,9 +81,16 @@ pub struct Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "First player wins {}, second player wins {} ({}).", self.first, self.second, self.certainty)?;
+        write!(
+            f,
+            "First player wins {}, second player wins {} ({}).",
+            self.first, self.second, self.certainty
+        )?;
         if let (Some(first), Some(second)) = (&self.first_sum, &self.second_sum) {
-            write!(f, "\nThe sum is {first} over the first player's wins, and {second} over the second's.")?;
+            write!(
+                f,
+                "\nThe sum is {first} over the first player's wins, and {second} over the second's."
+            )?;
         }
         lines(f, "", &self.notes)
     }
@@ -85,7 +101,9 @@ impl Context {
     pub fn count(&self, request: &Count) -> Result<Tally> {
         let copies = request.copies.as_ref().map_or(Int::ONE, integer);
         if request.sum.is_some() && copies != 1 {
-            return Err(Error::input("`--sum` is over single members, so it does not go with `--copies`"));
+            return Err(Error::input(
+                "`--sum` is over single members, so it does not go with `--copies`",
+            ));
         }
         let mut session = self.open(Time::Limited)?;
         let family = &session.family_to(&request.family, request.to.as_ref())?;
@@ -93,10 +111,25 @@ impl Context {
         if modulus.as_ref().is_some_and(Int::is_zero) {
             return Err(Error::input("the modulus must be at least 1"));
         }
-        let weight = request.sum.as_ref().map(|sum| session.read_law("sum", sum, &family.variables)).transpose()?;
+        let weight = request
+            .sum
+            .as_ref()
+            .map(|sum| session.read_law("sum", sum, &family.variables))
+            .transpose()?;
         let bound = needed_bound(family, request.to.as_ref())?;
-        let question = Request { family, bound, copies, modulus, weight: weight.as_deref(), misere: self.misere };
-        let Totals { members, weights, grounds } = count::count(&mut session.program, &question, &session.budget)?;
+        let question = Request {
+            family,
+            bound,
+            copies,
+            modulus,
+            weight: weight.as_deref(),
+            misere: self.misere,
+        };
+        let Totals {
+            members,
+            weights,
+            grounds,
+        } = count::count(&mut session.program, &question, &session.budget)?;
         Ok(Tally {
             first: natural(&members.won),
             second: natural(&members.lost),

@@ -20,7 +20,10 @@ struct Row {
 
 pub(super) fn explain(
     solver: &mut Solver,
-    Solved { position, verdict: known }: Solved,
+    Solved {
+        position,
+        verdict: known,
+    }: Solved,
     grounds: &Grounds,
     step: Option<&Step>,
     budget: &Budget,
@@ -34,10 +37,17 @@ pub(super) fn explain(
         }
         None => {
             if solver.misere {
-                lines.push("In misère play the player who cannot move wins, and values do not add by xor.".into());
+                lines.push(
+                    "In misère play the player who cannot move wins, and values do not add by xor."
+                        .into(),
+                );
             }
             lines.push(format!("The winner is known by {}.", grounds.method()));
-            let moves = if known.first_wins() { "A winning move leaves a lost" } else { "Every move leaves a won" };
+            let moves = if known.first_wins() {
+                "A winning move leaves a lost"
+            } else {
+                "Every move leaves a won"
+            };
             lines.push(format!("{moves} position."));
         }
     }
@@ -47,13 +57,23 @@ pub(super) fn explain(
         _ => None,
     };
     // Under misère play, the options of one component say nothing about a sum.
-    let is_alone = matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)));
+    let is_alone =
+        matches!(position, [only] if only.copies == 1 && !matches!(only.piece, Piece::Run(_)));
     if let Some(piece) = focus
         && (is_alone || !solver.misere)
     {
-        lines.extend(options(solver, piece, &budget.allowing(effort::PART)).or_limit()?.unwrap_or_default());
+        lines.extend(
+            options(solver, piece, &budget.allowing(effort::PART))
+                .or_limit()?
+                .unwrap_or_default(),
+        );
     }
-    lines.extend(grounds.proofs().into_iter().map(|proof| format!("\n{proof}")));
+    lines.extend(
+        grounds
+            .proofs()
+            .into_iter()
+            .map(|proof| format!("\n{proof}")),
+    );
     Ok(lines.join("\n"))
 }
 
@@ -67,12 +87,23 @@ fn rows(
 ) -> Result<Vec<Row>> {
     // A lone board is shown coin by coin.
     let coins: Vec<Term> = match position {
-        [Term { piece: piece @ Piece::Board(_), copies }] if *copies == 1 => {
-            piece.components().take(MOST_TERMS + 1).map(Term::from).collect()
-        }
+        [
+            Term {
+                piece: piece @ Piece::Board(_),
+                copies,
+            },
+        ] if *copies == 1 => piece
+            .components()
+            .take(MOST_TERMS + 1)
+            .map(Term::from)
+            .collect(),
         _ => Vec::new(),
     };
-    let terms = if (1..=MOST_TERMS).contains(&coins.len()) { &coins } else { position };
+    let terms = if (1..=MOST_TERMS).contains(&coins.len()) {
+        &coins
+    } else {
+        position
+    };
     let mut rows = Vec::new();
     let mut rest = total.clone();
     for (index, term) in terms.iter().enumerate() {
@@ -100,39 +131,64 @@ fn rows(
 
 /// The values in aligned columns, above their xor.
 fn sum(rows: &[Row], total: &Nimber) -> Vec<String> {
-    let total = Row { name: "xor".into(), value: total.clone(), method: String::new() };
+    let total = Row {
+        name: "xor".into(),
+        value: total.clone(),
+        method: String::new(),
+    };
     let all = || rows.iter().chain([&total]);
     let widest = |measure: fn(&Row) -> usize| all().map(measure).max().unwrap_or(0);
     let name = widest(|row| row.name.chars().count());
     let digits = widest(|row| row.value.to_string().len());
-    let bits = Some(widest(|row| row.value.0.bit_length().max(1) as usize)).filter(|&bits| bits as u64 <= MOST_BITS);
+    let bits = Some(widest(|row| row.value.0.bit_length().max(1) as usize))
+        .filter(|&bits| bits as u64 <= MOST_BITS);
     let line = |row: &Row| {
-        let binary = bits.map(|bits| format!(" = {:0bits$b}", row.value.to_biguint())).unwrap_or_default();
-        format!("  {:name$}  {:>digits$}{binary}  {}", row.name, row.value.to_string(), row.method)
-            .trim_end()
-            .to_owned()
+        let binary = bits
+            .map(|bits| format!(" = {:0bits$b}", row.value.to_biguint()))
+            .unwrap_or_default();
+        format!(
+            "  {:name$}  {:>digits$}{binary}  {}",
+            row.name,
+            row.value.to_string(),
+            row.method
+        )
+        .trim_end()
+        .to_owned()
     };
     let mut lines = vec!["The value of a sum is the xor of its components' values:".to_owned()];
     lines.extend(rows.iter().map(line));
     if rows.len() != 1 {
-        lines.push(format!("  {}", "-".repeat(name + 2 + digits + bits.map_or(0, |bits| bits + " = ".len()))));
+        lines.push(format!(
+            "  {}",
+            "-".repeat(name + 2 + digits + bits.map_or(0, |bits| bits + " = ".len()))
+        ));
         lines.push(line(&total));
     }
     lines
 }
 
 /// Why the xor decides the game, and how the move was chosen.
-fn reason(solver: &mut Solver, total: &Nimber, step: Option<&Step>, budget: &Budget) -> Result<Vec<String>> {
+fn reason(
+    solver: &mut Solver,
+    total: &Nimber,
+    step: Option<&Step>,
+    budget: &Budget,
+) -> Result<Vec<String>> {
     if total.is_zero() {
         return Ok(vec![
             "The xor is 0. Any move changes one value, and so the xor, and the reply brings it back to 0.".into(),
         ]);
     }
-    let Some(step) = step else { return Ok(vec!["The xor is not 0, so some move makes it 0.".into()]) };
+    let Some(step) = step else {
+        return Ok(vec!["The xor is not 0, so some move makes it 0.".into()]);
+    };
     // The table above has said how this value is known.
-    let value = solver.piece_value(&step.from, budget)?.on(&mut Grounds::default());
+    let value = solver
+        .piece_value(&step.from, budget)?
+        .on(&mut Grounds::default());
     let program = solver.program;
-    let [from, to] = [program.show_piece(&step.from), program.show(&step.to)].map(|shown| text::shortened(&shown));
+    let [from, to] = [program.show_piece(&step.from), program.show(&step.to)]
+        .map(|shown| text::shortened(&shown));
     Ok(vec![
         format!(
             "The xor is not 0, and {from} holds its top bit, so it can move to the value {value} xor {total} = {}.",
@@ -154,19 +210,38 @@ fn options(solver: &mut Solver, piece: &Piece, budget: &Budget) -> Result<Vec<St
     }
     let name = text::shortened(&solver.program.show_piece(piece));
     let mut values = Vec::new();
-    let names: Vec<String> = options.iter().map(|option| text::shortened(&solver.program.show(option))).collect();
-    let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let names: Vec<String> = options
+        .iter()
+        .map(|option| text::shortened(&solver.program.show(option)))
+        .collect();
+    let width = names
+        .iter()
+        .map(|name| name.chars().count())
+        .max()
+        .unwrap_or(0);
     let mut lines = vec![
         String::new(),
-        if options.is_empty() { format!("{name} has no options.") } else { format!("The options of {name}:") },
+        if options.is_empty() {
+            format!("{name} has no options.")
+        } else {
+            format!("The options of {name}:")
+        },
     ];
     for (option, name) in options.iter().zip(&names) {
         let mut grounds = Grounds::default();
-        let known = solver.position(option, Need::Either, budget)?.on(&mut grounds);
-        let doubt = if grounds.is_proved() { "" } else { " (conjectured)" };
+        let known = solver
+            .position(option, Need::Either, budget)?
+            .on(&mut grounds);
+        let doubt = if grounds.is_proved() {
+            ""
+        } else {
+            " (conjectured)"
+        };
         values.extend(known.value().cloned());
-        let outcome =
-            known.value().map_or_else(|| if known.first_wins() { "won" } else { "lost" }.into(), Nimber::to_string);
+        let outcome = known.value().map_or_else(
+            || if known.first_wins() { "won" } else { "lost" }.into(),
+            Nimber::to_string,
+        );
         lines.push(format!("  {name:width$}  {outcome}{doubt}"));
     }
     if values.len() == options.len() && !solver.misere {

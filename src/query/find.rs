@@ -39,7 +39,10 @@ pub struct Find {
 impl Find {
     /// A request with every option off.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -81,7 +84,11 @@ pub struct Period {
 impl Period {
     pub(super) fn of(law: &law::Law) -> Option<Self> {
         let (period, preperiod, saltus) = law.period()?;
-        Some(Self { period: natural(&period), preperiod: natural(&preperiod), saltus: natural(&saltus) })
+        Some(Self {
+            period: natural(&period),
+            preperiod: natural(&preperiod),
+            saltus: natural(&saltus),
+        })
     }
 }
 
@@ -112,7 +119,9 @@ impl Argument {
         let integer = |number: &BigInt| Int::from(number.clone()).bounded();
         match self {
             Self::Integer(number) => integer(number).map(Value::Int),
-            Self::List(entries) => Value::integers(entries.iter().map(integer).collect::<Result<Vec<_>>>()?),
+            Self::List(entries) => {
+                Value::integers(entries.iter().map(integer).collect::<Result<Vec<_>>>()?)
+            }
             Self::Word(word) => Ok(Value::text(word)),
         }
     }
@@ -136,7 +145,11 @@ impl Law {
 
     /// `Proved` only if the prover decided it, or a theorem's conditions were checked.
     pub fn certainty(&self) -> Certainty {
-        if self.law.is_proved() { Certainty::Proved } else { Certainty::Conjectured }
+        if self.law.is_proved() {
+            Certainty::Proved
+        } else {
+            Certainty::Conjectured
+        }
     }
 
     /// The theorem, or what the law was tested on.
@@ -179,9 +192,17 @@ impl Law {
                 arguments.len()
             )));
         }
-        let arguments = arguments.iter().map(Argument::value).collect::<Result<_>>()?;
-        let verdict = self.law.at_values(arguments, &context.budget(Time::Limited))?;
-        Ok(Prediction { winner: Player::winner(verdict.first_wins()), value: verdict.value().cloned() })
+        let arguments = arguments
+            .iter()
+            .map(Argument::value)
+            .collect::<Result<_>>()?;
+        let verdict = self
+            .law
+            .at_values(arguments, &context.budget(Time::Limited))?;
+        Ok(Prediction {
+            winner: Player::winner(verdict.first_wins()),
+            value: verdict.value().cloned(),
+        })
     }
 
     /// A law that only answers [`Law::predict`], from another's text. It is for the Python package, and is not promised.
@@ -191,12 +212,18 @@ impl Law {
         let mut session = context.open(Time::Limited)?;
         let law = session.read_law("law", text, &variables)?;
         let law = law::Law::unchecked(session.program, law, winner);
-        Ok(Self { law: law.into(), variables, scope: emit::Scope::default(), warnings: Vec::new() })
+        Ok(Self {
+            law: law.into(),
+            variables,
+            scope: emit::Scope::default(),
+            warnings: Vec::new(),
+        })
     }
 
     /// A self-contained function named `law`.
     pub fn emit(&self, language: Language) -> Result<String> {
-        self.law.emit(&self.scope, language, &Context::new().budget(Time::Limited))
+        self.law
+            .emit(&self.scope, language, &Context::new().budget(Time::Limited))
     }
 
     /// The comments that follow the law's text.
@@ -205,11 +232,28 @@ impl Law {
         if self.is_for_winner() {
             lines.push("# True where the first player wins.".into());
         }
-        if let Some(Period { period, preperiod, saltus }) = self.period() {
-            let growth = if saltus == BigUint::ZERO { String::new() } else { format!(", saltus {saltus}") };
+        if let Some(Period {
+            period,
+            preperiod,
+            saltus,
+        }) = self.period()
+        {
+            let growth = if saltus == BigUint::ZERO {
+                String::new()
+            } else {
+                format!(", saltus {saltus}")
+            };
             lines.push(format!("# Period {period}, preperiod {preperiod}{growth}."));
         }
-        lines.push(format!("# {}: {}.", if self.law.is_proved() { "Proved" } else { "Conjectured" }, self.evidence()));
+        lines.push(format!(
+            "# {}: {}.",
+            if self.law.is_proved() {
+                "Proved"
+            } else {
+                "Conjectured"
+            },
+            self.evidence()
+        ));
         lines.join("\n")
     }
 }
@@ -222,7 +266,9 @@ impl fmt::Display for Law {
 
 impl fmt::Debug for Law {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Law").field(&text::shortened(&self.text())).finish()
+        f.debug_tuple("Law")
+            .field(&text::shortened(&self.text()))
+            .finish()
     }
 }
 
@@ -230,7 +276,15 @@ impl Context {
     /// Looks for the simplest law of the value, or failing that of the winner. If none is found, the game's own `law`
     /// is given, provided that it passes the same tests.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
-        self.seek(request, if request.winner { Want::Winner } else { Want::Either }, u64::MAX)
+        self.seek(
+            request,
+            if request.winner {
+                Want::Winner
+            } else {
+                Want::Either
+            },
+            u64::MAX,
+        )
     }
 
     /// Looks for a law with at most the effort `steps`.
@@ -239,13 +293,14 @@ impl Context {
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
         let budget = &session.budget.allowing(steps);
-        let mut law = match solver.family_law(&subject, Request::whole(want, Source::SHORTEST), budget)? {
-            Finding::Law(law) => law,
-            Finding::Nothing(seen) => return Ok(Discovery::Nothing(seen)),
-            Finding::False(_) | Finding::Unfinished => {
-                return Ok(Discovery::Nothing("the search was cut short".into()));
-            }
-        };
+        let mut law =
+            match solver.family_law(&subject, Request::whole(want, Source::SHORTEST), budget)? {
+                Finding::Law(law) => law,
+                Finding::Nothing(seen) => return Ok(Discovery::Nothing(seen)),
+                Finding::False(_) | Finding::Unfinished => {
+                    return Ok(Discovery::Nothing("the search was cut short".into()));
+                }
+            };
         if request.winner && !law.function().body.recurs() {
             law = law.for_winner();
         }
@@ -272,20 +327,35 @@ impl Session<'_> {
             ))
         };
         let games = family.games(&self.program);
-        let conditions = text::joined(games.iter().filter_map(|&game| condition(self.program.game(game))), " and ");
+        let conditions = text::joined(
+            games
+                .iter()
+                .filter_map(|&game| condition(self.program.game(game))),
+            " and ",
+        );
         let domain = match conditions.is_empty() {
             true => (!family.is_whole()).then(|| format!("`{}`", family.text())),
-            false if conditions.starts_with(&format!("`{} where", family.text())) => Some(conditions),
+            false if conditions.starts_with(&format!("`{} where", family.text())) => {
+                Some(conditions)
+            }
             false => Some(format!("`{}`, with {conditions}", family.text())),
         };
         let to = to.map(integer);
         // The time may be over, and the law is given all the same.
         let budget = &self.budget.winding_down();
-        let sides = match to.clone().or(family.unbounded.is_none().then_some(Int::ZERO)) {
-            Some(bound) => family.sides(&mut Machine::new(&self.program, budget), &bound).or_fault()?.flatten(),
+        let sides = match to
+            .clone()
+            .or(family.unbounded.is_none().then_some(Int::ZERO))
+        {
+            Some(bound) => family
+                .sides(&mut Machine::new(&self.program, budget), &bound)
+                .or_fault()?
+                .flatten(),
             None => None,
         };
-        let reach = sides.and_then(|sides| sides.into_iter().map(|[_, most]| most).max()).or(to);
+        let reach = sides
+            .and_then(|sides| sides.into_iter().map(|[_, most]| most).max())
+            .or(to);
         Ok(emit::Scope { domain, reach })
     }
 }

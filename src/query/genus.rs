@@ -22,12 +22,19 @@ pub(super) struct Genera<'s> {
 impl<'s> Genera<'s> {
     pub(super) fn new(session: &'s Session) -> Self {
         let [normal, misere] = [false, true].map(|misere| Solver::new(&session.program, misere));
-        Self { normal, misere, budget: &session.budget }
+        Self {
+            normal,
+            misere,
+            budget: &session.budget,
+        }
     }
 
     pub(super) fn of(&mut self, position: &[Term]) -> Result<Genus> {
         let exponents = self.misere.exponents(position, self.budget)?;
         let value = self.normal.exactly(position, Need::Value, self.budget)?;
-        Ok(Genus { text: exponents.show(&value), value })
+        Ok(Genus {
+            text: exponents.show(&value),
+            value,
+        })
     }
 }

@@ -3,7 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::checkpointing::{Convention, Identity, Schedule, refusal, unusable, unwritable, value_of};
+use super::checkpointing::{
+    Convention, Identity, Schedule, refusal, unusable, unwritable, value_of,
+};
 use super::report::natural;
 use super::{Session, Summary};
 use crate::base::host::HeldFile;
@@ -32,11 +34,14 @@ pub(super) fn summary(
     winner: bool,
     checkpoint: Option<&Path>,
 ) -> Result<Option<Summary>> {
-    let Session { program, budget, .. } = session;
+    let Session {
+        program, budget, ..
+    } = session;
     if winner && checkpoint.is_some() || program.moving(line.template.game)[..] != [line.slot] {
         return Ok(None);
     }
-    let Some(code) = code_of(program, &line.template, line.slot, budget)?.filter(LongTable::suits) else {
+    let Some(code) = code_of(program, &line.template, line.slot, budget)?.filter(LongTable::suits)
+    else {
         return Ok(None);
     };
     let run = inside_domain(program, line, budget)?;
@@ -48,33 +53,66 @@ pub(super) fn summary(
         identity: Identity::of(session, family, Some(line), bound, Convention::Values),
         first_row: run.first.saturate() as usize,
     });
-    let Some(table) = tabulate(code, run.last().saturate().saturating_add(1), saving, budget)? else { return Ok(None) };
+    let Some(table) = tabulate(
+        code,
+        run.last().saturate().saturating_add(1),
+        saving,
+        budget,
+    )?
+    else {
+        return Ok(None);
+    };
     let totals = table.totals(&run.first, &run.count, budget)?;
-    let shown = |value: u16| Some(Nimber::from(u64::from(if winner { value.min(1) } else { value })));
+    let shown = |value: u16| {
+        Some(Nimber::from(u64::from(if winner {
+            value.min(1)
+        } else {
+            value
+        })))
+    };
     Ok(Some(Summary {
         count: natural(&run.count),
         last: shown(table.get(&run.last())),
         max: shown(totals.max),
-        sum: natural(&if winner { &run.count - &totals.zeros } else { totals.sum }),
+        sum: natural(&if winner {
+            &run.count - &totals.zeros
+        } else {
+            totals.sum
+        }),
         lost: natural(&totals.zeros),
     }))
 }
 
 /// The table to `length` values or to a period. It is `None` if its values or its checkpoint need an ordinary table.
-pub(super) fn tabulate(code: Code, length: u64, saving: Option<Saving>, budget: &Budget) -> Result<Option<LongTable>> {
+pub(super) fn tabulate(
+    code: Code,
+    length: u64,
+    saving: Option<Saving>,
+    budget: &Budget,
+) -> Result<Option<LongTable>> {
     let Some(saving) = saving else {
         let mut table = LongTable::new(code, Tape::spilling(), budget)?;
         return Ok(finish(&mut table, length, budget, None)?.then_some(table));
     };
-    let Some((mut journal, mut table)) = Journal::open(&saving, code, budget)? else { return Ok(None) };
+    let Some((mut journal, mut table)) = Journal::open(&saving, code, budget)? else {
+        return Ok(None);
+    };
     let finished = finish(&mut table, length, budget, Some(&mut journal));
     journal.save(&mut table)?;
-    table.tape().trim(journal.header.count).map_err(|error| unwritable(saving.path, error))?;
+    table
+        .tape()
+        .trim(journal.header.count)
+        .map_err(|error| unwritable(saving.path, error))?;
     Ok(finished?.then_some(table))
 }
 
 /// Grows the table, and saves it between batches of heaps. It gives `false` if the values become too large.
-fn finish(table: &mut LongTable, length: u64, budget: &Budget, mut journal: Option<&mut Journal>) -> Result<bool> {
+fn finish(
+    table: &mut LongTable,
+    length: u64,
+    budget: &Budget,
+    mut journal: Option<&mut Journal>,
+) -> Result<bool> {
     loop {
         let growth = table.advance(length, budget)?;
         if growth != Growth::Unfinished {
@@ -102,7 +140,9 @@ struct Journal<'a> {
 impl<'a> Journal<'a> {
     /// Locks the file and resumes from it, unless it is of an earlier format and cannot be converted.
     fn open(saving: &Saving<'a>, code: Code, budget: &Budget) -> Result<Option<(Self, LongTable)>> {
-        let Saving { path, ref identity, .. } = *saving;
+        let Saving {
+            path, ref identity, ..
+        } = *saving;
         if cfg!(target_endian = "big") {
             return Ok(None);
         }
@@ -111,20 +151,37 @@ impl<'a> Journal<'a> {
         let mut mapped = file.map().map_err(unusable)?;
         if !Header::starts(mapped.bytes()) {
             budget.reserve(mapped.bytes().len() as u64, 4)?;
-            let Some(values) = heap_values(&identity.read(path, mapped.bytes())?, saving.first_row) else {
+            let Some(values) = heap_values(&identity.read(path, mapped.bytes())?, saving.first_row)
+            else {
                 return Ok(None);
             };
             convert(saving, &mut file, &code, values, budget)?;
             mapped = file.map().map_err(unusable)?;
         }
-        let (header, offset) = Header::decode(mapped.bytes()).map_err(|error| refusal(path, error.message()))?;
+        let (header, offset) =
+            Header::decode(mapped.bytes()).map_err(|error| refusal(path, error.message()))?;
         identity.admit(path, &header.name, Some(&header.identity))?;
-        header.checked(&mapped.bytes()[offset..], budget).map_err(|error| match error.kind() {
-            ErrorKind::Input => refusal(path, error.message()),
-            _ => error,
-        })?;
-        let table = resumed(path, code, Tape::mapped(mapped, offset, header.count), budget)?;
-        Ok(Some((Self { path, _file: file, header, schedule: Schedule::new(budget) }, table)))
+        header
+            .checked(&mapped.bytes()[offset..], budget)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Input => refusal(path, error.message()),
+                _ => error,
+            })?;
+        let table = resumed(
+            path,
+            code,
+            Tape::mapped(mapped, offset, header.count),
+            budget,
+        )?;
+        Ok(Some((
+            Self {
+                path,
+                _file: file,
+                header,
+                schedule: Schedule::new(budget),
+            },
+            table,
+        )))
     }
 
     fn save(&mut self, table: &mut LongTable) -> Result<()> {
@@ -132,7 +189,10 @@ impl<'a> Journal<'a> {
         if !fresh.is_empty() {
             let mut header = self.header.clone();
             let start = header.append(&table.stored()[fresh.clone()]);
-            table.tape().commit(fresh, &start).map_err(|error| unwritable(self.path, error))?;
+            table
+                .tape()
+                .commit(fresh, &start)
+                .map_err(|error| unwritable(self.path, error))?;
             self.header = header;
         }
         Ok(())
@@ -143,7 +203,10 @@ impl<'a> Journal<'a> {
 fn resumed(path: &Path, code: Code, tape: Tape, budget: &Budget) -> Result<LongTable> {
     let mut table = LongTable::new(code, tape, budget)?;
     match table.misfit(budget)? {
-        Some(heap) => Err(refusal(path, &format!("its row for heap {heap} does not follow from these rules"))),
+        Some(heap) => Err(refusal(
+            path,
+            &format!("its row for heap {heap} does not follow from these rules"),
+        )),
         None => Ok(table),
     }
 }
@@ -168,9 +231,27 @@ fn heap_values(earlier: &Checkpoint, first_row: usize) -> Option<Vec<u16>> {
 }
 
 /// Replaces the file with one of format 3.
-fn convert(saving: &Saving, file: &mut HeldFile, code: &Code, values: Vec<u16>, budget: &Budget) -> Result<()> {
-    let Saving { path, ref identity, first_row } = *saving;
-    let table = resumed(path, code.clone(), Tape::Memory { cells: values, may_spill: false }, budget)?;
+fn convert(
+    saving: &Saving,
+    file: &mut HeldFile,
+    code: &Code,
+    values: Vec<u16>,
+    budget: &Budget,
+) -> Result<()> {
+    let Saving {
+        path,
+        ref identity,
+        first_row,
+    } = *saving;
+    let table = resumed(
+        path,
+        code.clone(),
+        Tape::Memory {
+            cells: values,
+            may_spill: false,
+        },
+        budget,
+    )?;
     let mut header = Header {
         name: identity.name.clone(),
         identity: identity.digest.clone(),

@@ -47,7 +47,9 @@ impl fmt::Display for Outcome {
             Some(value) => write!(f, "{result} (value {value}, {}).", self.certainty)?,
             None => write!(f, "{result} ({}).", self.certainty)?,
         }
-        self.winning_move.iter().try_for_each(|step| write!(f, "\nMove: {step:#}"))?;
+        self.winning_move
+            .iter()
+            .try_for_each(|step| write!(f, "\nMove: {step:#}"))?;
         lines(f, "", &self.notes)
     }
 }
@@ -74,7 +76,10 @@ impl Context {
         let is_won = winner == Some(Player::First);
         let mut step = None;
         if is_won {
-            step = draws.winning_step(&loopy, &position, &mut grounds).or_any_limit()?.flatten();
+            step = draws
+                .winning_step(&loopy, &position, &mut grounds)
+                .or_any_limit()?
+                .flatten();
         }
         let mut notes = grounds.notes(&session.program);
         if is_won && step.is_none() {
@@ -82,7 +87,11 @@ impl Context {
         }
         Ok(Outcome {
             winner,
-            value: if let Standing::Value(value) = standing { Some(value) } else { None },
+            value: if let Standing::Value(value) = standing {
+                Some(value)
+            } else {
+                None
+            },
             certainty: Certainty::of(&grounds),
             winning_move: step.map(|step| Move::new(&session.program, &position, &step)),
             notes,
@@ -101,7 +110,9 @@ pub(super) fn winner(standing: &Standing) -> Option<Player> {
 
 pub(super) fn require_normal_play(solver: &Solver) -> Result<()> {
     if solver.misere {
-        Err(Error::input("`--draws` is for normal play, so misère play does not go with it"))
+        Err(Error::input(
+            "`--draws` is for normal play, so misère play does not go with it",
+        ))
     } else {
         Ok(())
     }

@@ -37,7 +37,10 @@ pub struct Prove {
 impl Prove {
     /// A request with every option off.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -82,12 +85,18 @@ impl fmt::Display for Proof {
         if let Some(counterexample) = &self.counterexample {
             return counterexample.write(f);
         }
-        self.law.iter().try_for_each(|law| writeln!(f, "{}", law.trim_end()))?;
+        self.law
+            .iter()
+            .try_for_each(|law| writeln!(f, "{}", law.trim_end()))?;
         if self.is_for_winner && self.law.is_some() {
             writeln!(f, "# True where the first player wins.")?;
         }
-        self.method.iter().try_for_each(|method| write!(f, "# Proved by {method}."))?;
-        self.obstacle.iter().try_for_each(|obstacle| write!(f, "# Undecided: {obstacle}."))?;
+        self.method
+            .iter()
+            .try_for_each(|method| write!(f, "# Proved by {method}."))?;
+        self.obstacle
+            .iter()
+            .try_for_each(|obstacle| write!(f, "# Undecided: {obstacle}."))?;
         lines(f, "\n", &self.explanation)
     }
 }
@@ -97,15 +106,37 @@ impl Context {
     pub fn prove(&self, request: &Prove) -> Result<Proof> {
         let mut session = self.open(Time::Limited)?;
         let family = session.family(&request.family)?;
-        let given = request.law.as_ref().map(|law| session.read_law("law", law, &family.variables)).transpose()?;
+        let given = request
+            .law
+            .as_ref()
+            .map(|law| session.read_law("law", law, &family.variables))
+            .transpose()?;
         let budget = &session.budget;
         let (subject, mut solver) = session.subject(&family, None);
         let law = match given.or_else(|| subject.stated_law()) {
             Some(function) => Ok(Law::stated(&subject, &function, budget)),
-            None => solver.law_to_prove(&subject, if request.winner { Want::Winner } else { Want::Either }, budget)?,
+            None => solver.law_to_prove(
+                &subject,
+                if request.winner {
+                    Want::Winner
+                } else {
+                    Want::Either
+                },
+                budget,
+            )?,
         };
-        let law = law.map(|law| if request.winner { law.for_winner() } else { law });
-        let occasion = if request.explain { Occasion::Explained } else { Occasion::Asked };
+        let law = law.map(|law| {
+            if request.winner {
+                law.for_winner()
+            } else {
+                law
+            }
+        });
+        let occasion = if request.explain {
+            Occasion::Explained
+        } else {
+            Occasion::Asked
+        };
         let judgement = match &law {
             Ok(law) => solver.judge_law(&subject, law, occasion, budget)?,
             Err(obstacle) => Judgement::Undecided(obstacle.clone()),

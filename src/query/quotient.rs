@@ -39,7 +39,10 @@ pub struct Divide {
 impl Divide {
     /// A request with no bound.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -85,7 +88,9 @@ impl Encode<Option<Period>> for PeriodKeys {
     fn encode(found: &Option<Period>) -> Self {
         Self {
             period: found.as_ref().map(|found| Decimal::encode(&found.period)),
-            preperiod: found.as_ref().map(|found| Decimal::encode(&found.preperiod)),
+            preperiod: found
+                .as_ref()
+                .map(|found| Decimal::encode(&found.preperiod)),
         }
     }
 }
@@ -96,7 +101,11 @@ impl Context {
         let session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let bound = open_bound(&family, request.to.as_ref())?;
-        let Mapped { mapping, mut points, limit } = map(&session, &family, &bound, &session.budget)?;
+        let Mapped {
+            mapping,
+            mut points,
+            limit,
+        } = map(&session, &family, &bound, &session.budget)?;
         if points.is_empty() {
             return Err(limit.unwrap_or_else(|| Error::input("the family has no members")));
         }
@@ -104,7 +113,9 @@ impl Context {
         let presentation = Presentation::new(monoid);
         let mut images = mapping.images.clone();
         if let Some(first_period) = mapping.first_period() {
-            points = (0..first_period.len()).map(|heap| heap.to_string()).collect();
+            points = (0..first_period.len())
+                .map(|heap| heap.to_string())
+                .collect();
             images = first_period;
         }
         Ok(Quotient {
@@ -112,8 +123,13 @@ impl Context {
             generators: presentation.generators(),
             relations: presentation.relations(),
             p_portion: presentation.p_portion(),
-            map: points.into_iter().zip(images.into_iter().map(|image| presentation.name(image))).collect(),
-            period: mapping.period().map(|period| Period::plain(period.period, period.preperiod)),
+            map: points
+                .into_iter()
+                .zip(images.into_iter().map(|image| presentation.name(image)))
+                .collect(),
+            period: mapping
+                .period()
+                .map(|period| Period::plain(period.period, period.preperiod)),
             certainty: Certainty::Proved,
             limit,
             warnings: session.warnings(),
@@ -129,27 +145,49 @@ pub(super) struct Mapped<'s> {
 }
 
 /// Maps the members in order, until they end, a period is proved or a limit is reached.
-pub(super) fn map<'s>(session: &'s Session, family: &Family, bound: &Int, budget: &Budget) -> Result<Mapped<'s>> {
+pub(super) fn map<'s>(
+    session: &'s Session,
+    family: &Family,
+    bound: &Int,
+    budget: &Budget,
+) -> Result<Mapped<'s>> {
     // A line lists every smaller heap too, and play need not reach them all.
-    let line = session.only_line(family, bound)?.filter(|run| run.first <= 1 && run.step == 1);
+    let line = session
+        .only_line(family, bound)?
+        .filter(|run| run.first <= 1 && run.step == 1);
     let mut mapping = session.solver([]).mapping(line.as_ref(), budget)?;
     let mut points = Vec::new();
-    let walk = each_member(&session.program, family, bound, budget, &mut |point, member| {
-        budget.grow(&mut points, 1)?;
-        mapping.add(member, budget)?;
-        points.push(text::joined(point, ", "));
-        stop_if(mapping.period().is_some())
-    });
+    let walk = each_member(
+        &session.program,
+        family,
+        bound,
+        budget,
+        &mut |point, member| {
+            budget.grow(&mut points, 1)?;
+            mapping.add(member, budget)?;
+            points.push(text::joined(point, ", "));
+            stop_if(mapping.period().is_some())
+        },
+    );
     let limit = match walk.stopped() {
         Err(error) if error.kind() == ErrorKind::Limit => Some(error),
         Ok(false) => mapping.finish(budget).or_any_limit().map(|_| None)?,
         stopped => stopped.map(|_| None)?,
     };
-    Ok(Mapped { mapping, points, limit })
+    Ok(Mapped {
+        mapping,
+        points,
+        limit,
+    })
 }
 
 /// Writes a labelled list, over as many lines as it takes.
-fn wrapped(f: &mut fmt::Formatter<'_>, head: &str, items: impl IntoIterator<Item = String>, tail: &str) -> fmt::Result {
+fn wrapped(
+    f: &mut fmt::Formatter<'_>,
+    head: &str,
+    items: impl IntoIterator<Item = String>,
+    tail: &str,
+) -> fmt::Result {
     let mut line = head.to_owned();
     let mut items = items.into_iter().peekable();
     while let Some(item) = items.next() {
@@ -168,18 +206,41 @@ fn wrapped(f: &mut fmt::Formatter<'_>, head: &str, items: impl IntoIterator<Item
 
 impl fmt::Display for Quotient {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = if self.period.is_some() { "Quotient" } else { "Partial quotient" };
-        write!(f, "{kind} of order {}, with {} in P ({}).", self.order, self.p_portion.len(), self.certainty)?;
-        if let Some(Period { period, preperiod, .. }) = &self.period {
-            write!(f, "\nThe map has the period {period} from heap {preperiod}.")?;
+        let kind = if self.period.is_some() {
+            "Quotient"
+        } else {
+            "Partial quotient"
+        };
+        write!(
+            f,
+            "{kind} of order {}, with {} in P ({}).",
+            self.order,
+            self.p_portion.len(),
+            self.certainty
+        )?;
+        if let Some(Period {
+            period, preperiod, ..
+        }) = &self.period
+        {
+            write!(
+                f,
+                "\nThe map has the period {period} from heap {preperiod}."
+            )?;
         }
         let mut generators = self.generators.clone();
         if let Some(last) = generators.last_mut() {
             *last += " | ";
         }
-        wrapped(f, "Q = <", generators.into_iter().chain(self.relations.iter().cloned()), ">")?;
+        wrapped(
+            f,
+            "Q = <",
+            generators.into_iter().chain(self.relations.iter().cloned()),
+            ">",
+        )?;
         wrapped(f, "P = {", self.p_portion.iter().cloned(), "}")?;
-        let shown = |(point, image): &(String, String)| match point.contains(',') && !point.starts_with('[') {
+        let shown = |(point, image): &(String, String)| match point.contains(',')
+            && !point.starts_with('[')
+        {
             _ if point.is_empty() => image.clone(),
             true => format!("({point}): {image}"),
             false => format!("{point}: {image}"),

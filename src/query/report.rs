@@ -33,31 +33,53 @@ pub enum Player {
 
 impl Certainty {
     pub(crate) fn of(grounds: &Grounds) -> Self {
-        if grounds.is_proved() { Self::Proved } else { Self::Conjectured }
+        if grounds.is_proved() {
+            Self::Proved
+        } else {
+            Self::Conjectured
+        }
     }
 }
 
 impl Player {
     pub(crate) fn winner(first_wins: bool) -> Self {
-        if first_wins { Self::First } else { Self::Second }
+        if first_wins {
+            Self::First
+        } else {
+            Self::Second
+        }
     }
 }
 
 impl fmt::Display for Certainty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Proved { "proved" } else { "conjectured" })
+        f.pad(if *self == Self::Proved {
+            "proved"
+        } else {
+            "conjectured"
+        })
     }
 }
 
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::First { "first" } else { "second" })
+        f.pad(if *self == Self::First {
+            "first"
+        } else {
+            "second"
+        })
     }
 }
 
 /// Writes each item on a new line, after the label.
-pub(super) fn lines(f: &mut fmt::Formatter, label: &str, items: impl IntoIterator<Item: fmt::Display>) -> fmt::Result {
-    items.into_iter().try_for_each(|item| write!(f, "\n{label}{item}"))
+pub(super) fn lines(
+    f: &mut fmt::Formatter,
+    label: &str,
+    items: impl IntoIterator<Item: fmt::Display>,
+) -> fmt::Result {
+    items
+        .into_iter()
+        .try_for_each(|item| write!(f, "\n{label}{item}"))
 }
 
 pub(super) fn natural(count: &Int) -> BigUint {

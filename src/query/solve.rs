@@ -50,7 +50,10 @@ pub struct Solve {
 impl Solve {
     /// A request with every option off.
     pub fn new(position: impl Into<String>) -> Self {
-        Self { position: position.into(), ..Self::default() }
+        Self {
+            position: position.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -70,7 +73,11 @@ pub struct Solution {
     #[serde(rename = "move")]
     pub winning_move: Option<Move>,
     /// With [`Solve::count`], how many moves win.
-    #[serde(rename = "winning_moves", with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        rename = "winning_moves",
+        with = "as_json::OptionalNumber",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub move_count: Option<BigUint>,
     /// With [`Solve::all`], the winning moves.
     #[serde(rename = "moves", skip_serializing_if = "Option::is_none")]
@@ -118,15 +125,30 @@ pub struct Move {
 impl Move {
     fn written(WrittenMove { from, to, after }: WrittenMove) -> Self {
         let headline = format!("{} -> {}", text::legible(&from), text::legible(&to));
-        Self { from, to, after, cells: None, headline, picture: Vec::new() }
+        Self {
+            from,
+            to,
+            after,
+            cells: None,
+            headline,
+            picture: Vec::new(),
+        }
     }
 
     pub(crate) fn new(program: &Program, position: &[Term], step: &Step) -> Self {
         let from = program.show_piece(&step.from);
-        let mut shown =
-            Self::written(WrittenMove { from, to: program.show(&step.to), after: program.show(&step.after(position)) });
+        let mut shown = Self::written(WrittenMove {
+            from,
+            to: program.show(&step.to),
+            after: program.show(&step.after(position)),
+        });
         if let Some(cells) = &step.cells {
-            let turned = text::joined(cells.iter().map(|[row, column]| format!("({row},{column})")), " ");
+            let turned = text::joined(
+                cells
+                    .iter()
+                    .map(|[row, column]| format!("({row},{column})")),
+                " ",
+            );
             shown.headline = format!("turn {}", text::legible(&turned));
             if position.len() > 1 {
                 shown.headline += &format!(" in {}", text::shortened(&shown.from));
@@ -148,10 +170,19 @@ impl Move {
 
 fn side_by_side(before: &[String], after: &[String]) -> Vec<String> {
     let height = before.len().max(after.len());
-    let width = before.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    let width = before
+        .iter()
+        .map(|row| row.chars().count())
+        .max()
+        .unwrap_or(0);
     let row = |index: usize| {
         let [left, right] = [before, after].map(|rows| rows.get(index).map_or("", String::as_str));
-        format!("{left:width$}  {}  {right}", if index == height / 2 { "->" } else { "  " }).trim_end().to_owned()
+        format!(
+            "{left:width$}  {}  {right}",
+            if index == height / 2 { "->" } else { "  " }
+        )
+        .trim_end()
+        .to_owned()
     };
     (0..height).map(row).collect()
 }
@@ -160,15 +191,27 @@ fn side_by_side(before: &[String], after: &[String]) -> Vec<String> {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline)?;
-        if f.alternate() { lines(f, "  ", &self.picture) } else { Ok(()) }
+        if f.alternate() {
+            lines(f, "  ", &self.picture)
+        } else {
+            Ok(())
+        }
     }
 }
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let player = if self.winner == Player::First { "First" } else { "Second" };
+        let player = if self.winner == Player::First {
+            "First"
+        } else {
+            "Second"
+        };
         match &self.value {
-            Some(value) => write!(f, "{player} player wins (value {value}, {}).", self.certainty)?,
+            Some(value) => write!(
+                f,
+                "{player} player wins (value {value}, {}).",
+                self.certainty
+            )?,
             None => write!(f, "{player} player wins ({}).", self.certainty)?,
         }
         match (&self.all_moves, &self.winning_move) {
@@ -204,8 +247,11 @@ impl Context {
     pub fn solve(&self, request: &Solve) -> Result<Solution> {
         let session = self.open(Time::Limited)?;
         let formula = session.formula(&request.position)?;
-        let needs_components = self.misere || request.genus || request.form || request.count || request.all;
-        if !needs_components && let Some(sum) = range_sum(&session.program, &formula, !request.proved, &session.budget)?
+        let needs_components =
+            self.misere || request.genus || request.form || request.count || request.all;
+        if !needs_components
+            && let Some(sum) =
+                range_sum(&session.program, &formula, !request.proved, &session.budget)?
         {
             return Ok(range_solution(&session, request, sum));
         }
@@ -223,25 +269,58 @@ impl Context {
     }
 }
 
-fn solution(session: &Session, position: &[Term], solver: &mut Solver, request: &Solve) -> Result<Solution> {
+fn solution(
+    session: &Session,
+    position: &[Term],
+    solver: &mut Solver,
+    request: &Solve,
+) -> Result<Solution> {
     let budget = &session.budget;
     let mut grounds = Grounds::default();
-    let answer = solver.position(position, Need::Either, budget).map_err(|error| match request.proved {
-        true => error.help_if_exhausted("without `--proved`, a conjectured law may answer"),
-        false => error,
-    });
+    let answer = solver
+        .position(position, Need::Either, budget)
+        .map_err(|error| match request.proved {
+            true => error.help_if_exhausted("without `--proved`, a conjectured law may answer"),
+            false => error,
+        });
     let verdict = answer?.on(&mut grounds);
     let verdict_grounds = grounds.clone();
-    let solved = Solved { position, verdict: &verdict };
-    let step = verdict.first_wins().then(|| solver.winning_step(solved, &mut grounds, budget).or_any_limit());
+    let solved = Solved {
+        position,
+        verdict: &verdict,
+    };
+    let step = verdict.first_wins().then(|| {
+        solver
+            .winning_step(solved, &mut grounds, budget)
+            .or_any_limit()
+    });
     let step = step.transpose()?.flatten();
-    let mut notes = missing(solver, solved, &verdict_grounds, step.as_ref().map(Option::is_some), budget);
+    let mut notes = missing(
+        solver,
+        solved,
+        &verdict_grounds,
+        step.as_ref().map(Option::is_some),
+        budget,
+    );
     let step = step.flatten();
-    let counted = request.count.then(|| solver.count_winning_steps(solved, request.distinct, &mut grounds, budget));
+    let counted = request
+        .count
+        .then(|| solver.count_winning_steps(solved, request.distinct, &mut grounds, budget));
     let counted = counted.transpose().map_err(while_trying_moves)?;
-    let listed = request.all.then(|| all_moves(solver, solved, request.distinct, &mut grounds, budget, &mut notes));
+    let listed = request.all.then(|| {
+        all_moves(
+            solver,
+            solved,
+            request.distinct,
+            &mut grounds,
+            budget,
+            &mut notes,
+        )
+    });
     let listed = listed.transpose().map_err(while_trying_moves)?;
-    let explanation = request.explain.then(|| explain(solver, solved, &verdict_grounds, step.as_ref(), budget));
+    let explanation = request
+        .explain
+        .then(|| explain(solver, solved, &verdict_grounds, step.as_ref(), budget));
     Ok(Solution {
         winner: Player::winner(verdict.first_wins()),
         value: verdict.value().cloned(),
@@ -249,8 +328,14 @@ fn solution(session: &Session, position: &[Term], solver: &mut Solver, request: 
         winning_move: step.map(|step| Move::new(&session.program, position, &step)),
         all_moves: listed,
         move_count: counted.as_ref().map(natural),
-        genus: request.genus.then(|| Genera::new(session).of(position).map(|genus| genus.text)).transpose()?,
-        form: request.form.then(|| solver.form(position, budget)).transpose()?,
+        genus: request
+            .genus
+            .then(|| Genera::new(session).of(position).map(|genus| genus.text))
+            .transpose()?,
+        form: request
+            .form
+            .then(|| solver.form(position, budget))
+            .transpose()?,
         explanation: explanation.transpose()?,
         notes: [grounds.notes(&session.program), notes].concat(),
         warnings: session.warnings(),
@@ -258,7 +343,12 @@ fn solution(session: &Session, position: &[Term], solver: &mut Solver, request: 
 }
 
 fn range_solution(session: &Session, request: &Solve, sum: RangeSum) -> Solution {
-    let RangeSum { total, grounds, winning_move, method } = sum;
+    let RangeSum {
+        total,
+        grounds,
+        winning_move,
+        method,
+    } = sum;
     let mut notes = grounds.notes(&session.program);
     if winning_move.is_none() && !total.is_zero() {
         notes.push(NO_MOVE.into());
@@ -272,7 +362,11 @@ fn range_solution(session: &Session, request: &Solve, sum: RangeSum) -> Solution
         move_count: None,
         genus: None,
         form: None,
-        explanation: request.explain.then(|| [grounds.proofs(), vec![method.into()]].concat().join("\n\n")),
+        explanation: request.explain.then(|| {
+            [grounds.proofs(), vec![method.into()]]
+                .concat()
+                .join("\n\n")
+        }),
         notes,
         warnings: session.warnings(),
     }
@@ -284,14 +378,26 @@ fn while_trying_moves(error: Error) -> Error {
 }
 
 /// Why the value or the move is missing. `has_move` is `None` if none was sought, or if a limit ended the search.
-fn missing(solver: &Solver, solved: Solved, grounds: &Grounds, has_move: Option<bool>, budget: &Budget) -> Vec<String> {
+fn missing(
+    solver: &Solver,
+    solved: Solved,
+    grounds: &Grounds,
+    has_move: Option<bool>,
+    budget: &Budget,
+) -> Vec<String> {
     let mut notes = Vec::new();
     if grounds.is_proved() && solved.verdict.value().is_none() && !solver.misere {
-        notes.push(format!("Only the winner is known, by {}.", grounds.method()));
+        notes.push(format!(
+            "Only the winner is known, by {}.",
+            grounds.method()
+        ));
     }
     if solved.verdict.first_wins() && has_move != Some(true) {
         notes.push(String::from(match has_move {
-            Some(_) if solver.misere && solver.is_over(solved.position, &budget.allowing(effort::GLANCE)) => {
+            Some(_)
+                if solver.misere
+                    && solver.is_over(solved.position, &budget.allowing(effort::GLANCE)) =>
+            {
                 "No move is possible, which wins in misère play."
             }
             Some(_) if !grounds.is_proved() => {
@@ -321,10 +427,17 @@ fn all_moves(
         Ok(())
     });
     if walk.stopped()? {
-        notes.push(format!("The list stops after {}; `--count` counts them all.", text::counted(most, "move")));
+        notes.push(format!(
+            "The list stops after {}; `--count` counts them all.",
+            text::counted(most, "move")
+        ));
     }
     steps
         .iter()
-        .map(|step| budget.spend(1 + shown as u64 / 4).map(|()| Move::new(solver.program, position, step)))
+        .map(|step| {
+            budget
+                .spend(1 + shown as u64 / 4)
+                .map(|()| Move::new(solver.program, position, step))
+        })
         .collect()
 }

@@ -39,10 +39,16 @@ pub struct Surveyed {
     #[serde(with = "as_json::Number")]
     pub heaps: u64,
     /// Under misère play, the order of the quotient of those heaps. The period is then that of its map.
-    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        with = "as_json::OptionalNumber",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub order: Option<usize>,
     /// Under misère play, the size of that quotient's P-portion.
-    #[serde(with = "as_json::OptionalNumber", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        with = "as_json::OptionalNumber",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub lost: Option<usize>,
     /// Why the code's checkpoint was not used, if it was refused.
     #[serde(skip)]
@@ -63,8 +69,14 @@ impl Encode<Option<(Period, Certainty)>> for PeriodKeys {
     fn encode(found: &Option<(Period, Certainty)>) -> Self {
         let (period, certainty) = found.clone().unzip();
         let numbers = period.map(|found| [found.period, found.preperiod, found.saltus].map(Some));
-        let [period, preperiod, saltus] = numbers.unwrap_or_default().each_ref().map(Encode::encode);
-        Self { period, preperiod, saltus, certainty }
+        let [period, preperiod, saltus] =
+            numbers.unwrap_or_default().each_ref().map(Encode::encode);
+        Self {
+            period,
+            preperiod,
+            saltus,
+            certainty,
+        }
     }
 }
 
@@ -75,7 +87,10 @@ impl Encode<Option<(Period, Certainty)>> for PeriodKeys {
 /// # Ok::<(), sprague::Error>(())
 /// ```
 pub fn codes(list: &str) -> Result<Vec<String>> {
-    Ok(octal::codes(list)?.into_iter().map(|code| code.name).collect())
+    Ok(octal::codes(list)?
+        .into_iter()
+        .map(|code| code.name)
+        .collect())
 }
 
 /// Whether a survey's list is in the rule language, and no list of codes.
@@ -88,31 +103,57 @@ pub(crate) fn is_family(list: &str) -> bool {
 impl Session<'_> {
     /// Adds the codes of a family of heap games, or of subtraction games with each set that an expression gives.
     pub(crate) fn family_codes(&self, written: &str, codes: &mut Codes) -> Result<()> {
-        let Self { program, budget, .. } = self;
+        let Self {
+            program, budget, ..
+        } = self;
         let before = codes.len();
         let unfit = |shown: &str| {
-            Error::input(format!("{} is no take-and-break game with a code", text::shortened(shown)))
-                .help("write a family such as `subtract([1, a, b], n) for a in 2..=9 for b in a + 1..=9`")
+            Error::input(format!(
+                "{} is no take-and-break game with a code",
+                text::shortened(shown)
+            ))
+            .help(
+                "write a family such as `subtract([1, a, b], n) for a in 2..=9 for b in a + 1..=9`",
+            )
         };
-        if written.split('(').next().is_some_and(|name| program.game_named(name.trim()).is_some()) {
+        if written
+            .split('(')
+            .next()
+            .is_some_and(|name| program.game_named(name.trim()).is_some())
+        {
             let family = self.family(written)?;
             // Every heap from 1 lies in the domain of a game with a code.
             let mut lines = FxHashSet::default();
             each_member(program, &family, &Int::ONE, budget, &mut |_, member| {
-                let [Term { copies: Int::Small(1), piece: Piece::One(heap) }] = member else {
+                let [
+                    Term {
+                        copies: Int::Small(1),
+                        piece: Piece::One(heap),
+                    },
+                ] = member
+                else {
                     return Err(unfit(&program.show(member)).into());
                 };
-                let [slot] = program.moving(heap.game)[..] else { return Err(unfit(&program.show(member)).into()) };
+                let [slot] = program.moving(heap.game)[..] else {
+                    return Err(unfit(&program.show(member)).into());
+                };
                 if !lines.insert(heap.with(slot, 0)) {
                     return Ok(());
                 }
-                let code = code_of(program, heap, slot, budget)?.ok_or_else(|| unfit(&program.show(member)))?;
+                let code = code_of(program, heap, slot, budget)?
+                    .ok_or_else(|| unfit(&program.show(member)))?;
                 Ok(codes.add(Named::by_set(code), budget)?)
             })
             .finished()?;
         } else {
-            let formula = lang::expression(program, &self.text("family", &format!("[{written}]")), budget)?;
-            let mut sets = Machine::new(program, budget).evaluate(&formula)?.items(budget)?;
+            let formula = lang::expression(
+                program,
+                &self.text("family", &format!("[{written}]")),
+                budget,
+            )?;
+            let mut sets = Machine::new(program, budget)
+                .evaluate(&formula)?
+                .items(budget)?;
             if let [only] = &sets[..]
                 && only.iter()?.all(|item| !matches!(item, Value::Int(_)))
             {
@@ -120,10 +161,17 @@ impl Session<'_> {
             }
             for set in sets {
                 let code = Code::subtraction(&set.ints(budget)?, budget)?;
-                codes.add(Named::by_set(code.ok_or_else(|| unfit(&format!("subtract({set}, n)")))?), budget)?;
+                codes.add(
+                    Named::by_set(code.ok_or_else(|| unfit(&format!("subtract({set}, n)")))?),
+                    budget,
+                )?;
             }
         }
-        if codes.len() == before { Err(Error::input("the family has no members")) } else { Ok(()) }
+        if codes.len() == before {
+            Err(Error::input("the family has no members"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -141,7 +189,10 @@ impl Context {
         }
         let mut codes = Codes::default();
         self.open(Time::Unlimited)?.family_codes(list, &mut codes)?;
-        Ok((0..).map_while(|index| codes.get(index)).map(|code| code.name).collect())
+        Ok((0..)
+            .map_while(|index| codes.get(index))
+            .map(|code| code.name)
+            .collect())
     }
 
     /// Tabulates one code up to the heap `to`, or until its period is proved. There is no default time limit.
@@ -159,9 +210,14 @@ impl Context {
     /// ```
     pub fn survey(&self, code: &str, to: u64, folder: Option<&Path>) -> Result<Surveyed> {
         let Ok([Named { name, code }]) = <[Named; 1]>::try_from(octal::codes(code)?) else {
-            return Err(Error::input("a survey takes one code at a time").help("`codes` splits a list"));
+            return Err(
+                Error::input("a survey takes one code at a time").help("`codes` splits a list")
+            );
         };
-        let mut row = Surveyed { code: name, ..Surveyed::default() };
+        let mut row = Surveyed {
+            code: name,
+            ..Surveyed::default()
+        };
         let budget = &self.budget(Time::Unlimited);
         let table = match self.long_table(&code, to, folder, budget) {
             Err(error) if error.is_unresumable() => {
@@ -185,11 +241,25 @@ impl Context {
             let context = self.without_rules();
             let session = context.open(Time::Unlimited)?;
             let family = session.family(&family_of(&code))?;
-            let Mapped { mapping, points, limit } =
-                quotient::map(&session, &family, &to.into(), &budget.allowing(effort::PATIENT))?;
-            limit.filter(|limit| limit.is_exhaustion() && !limit.is_spent()).map_or(Ok(()), Err)?;
-            row.period =
-                mapping.period().map(|proved| (Period::plain(proved.period, proved.preperiod), Certainty::Proved));
+            let Mapped {
+                mapping,
+                points,
+                limit,
+            } = quotient::map(
+                &session,
+                &family,
+                &to.into(),
+                &budget.allowing(effort::PATIENT),
+            )?;
+            limit
+                .filter(|limit| limit.is_exhaustion() && !limit.is_spent())
+                .map_or(Ok(()), Err)?;
+            row.period = mapping.period().map(|proved| {
+                (
+                    Period::plain(proved.period, proved.preperiod),
+                    Certainty::Proved,
+                )
+            });
             row.order = Some(mapping.monoid.order());
             row.lost = Some(mapping.monoid.p_portion().count());
             row.heaps = points.len() as u64;
@@ -199,23 +269,50 @@ impl Context {
             row.period = self.normal_period(&code, heaps.period(), to)?;
             row.heaps = heaps.values().len() as u64;
         }
-        Ok(Surveyed { max: heaps.values().max(), last_rare: heaps.last_rare(), ..row })
+        Ok(Surveyed {
+            max: heaps.values().max(),
+            last_rare: heaps.last_rare(),
+            ..row
+        })
     }
 
-    fn long_table(&self, code: &Code, to: u64, folder: Option<&Path>, budget: &Budget) -> Result<Option<LongTable>> {
+    fn long_table(
+        &self,
+        code: &Code,
+        to: u64,
+        folder: Option<&Path>,
+        budget: &Budget,
+    ) -> Result<Option<LongTable>> {
         if self.misere || !LongTable::suits(code) {
             return Ok(None);
         }
         let length = to.saturating_add(1);
-        let Some(folder) = folder else { return long_tables::tabulate(code.clone(), length, None, budget) };
+        let Some(folder) = folder else {
+            return long_tables::tabulate(code.clone(), length, None, budget);
+        };
         let path = &folder.join(format!("{code}.checkpoint"));
         host::create_folder(folder).map_err(|error| unusable(path, error))?;
         let context = self.without_rules();
         let session = context.open(Time::Unlimited)?;
         let family = session.family(&family_of(code))?;
         let line = session.only_line(&family, &to.into())?;
-        let identity = Identity::of(&session, &family, line.as_ref(), &to.into(), Convention::Values);
-        long_tables::tabulate(code.clone(), length, Some(Saving { path, identity, first_row: 0 }), budget)
+        let identity = Identity::of(
+            &session,
+            &family,
+            line.as_ref(),
+            &to.into(),
+            Convention::Values,
+        );
+        long_tables::tabulate(
+            code.clone(),
+            length,
+            Some(Saving {
+                path,
+                identity,
+                first_row: 0,
+            }),
+            budget,
+        )
     }
 
     fn normal_period(
@@ -225,23 +322,43 @@ impl Context {
         to: u64,
     ) -> Result<Option<(Period, Certainty)>> {
         if proved.is_some() || code.can_prove() {
-            return Ok(proved.map(|proved| (Period::plain(proved.period, proved.preperiod), Certainty::Proved)));
+            return Ok(proved.map(|proved| {
+                (
+                    Period::plain(proved.period, proved.preperiod),
+                    Certainty::Proved,
+                )
+            }));
         }
-        let request = Find { to: Some(to.into()), ..Find::new(family_of(code)) };
-        Ok(match self.without_rules().seek(&request, Want::Period, effort::PATIENT)? {
-            Discovery::Law(law) if !law.is_for_winner() => law.period().map(|period| (period, law.certainty())),
-            _ => None,
-        })
+        let request = Find {
+            to: Some(to.into()),
+            ..Find::new(family_of(code))
+        };
+        Ok(
+            match self
+                .without_rules()
+                .seek(&request, Want::Period, effort::PATIENT)?
+            {
+                Discovery::Law(law) if !law.is_for_winner() => {
+                    law.period().map(|period| (period, law.certainty()))
+                }
+                _ => None,
+            },
+        )
     }
 }
 
 /// The family of all a code's heaps.
 fn family_of(code: &Code) -> String {
-    code.as_set().map_or_else(|| code.to_string(), |set| set.replace("])", "], n)"))
+    code.as_set()
+        .map_or_else(|| code.to_string(), |set| set.replace("])", "], n)"))
 }
 
 impl Period {
     pub(super) fn plain(period: usize, preperiod: usize) -> Self {
-        Self { period: period.into(), preperiod: preperiod.into(), saltus: 0_u32.into() }
+        Self {
+            period: period.into(),
+            preperiod: preperiod.into(),
+            saltus: 0_u32.into(),
+        }
     }
 }

@@ -94,7 +94,11 @@ impl Table {
 
     /// With [`Tabulate::genus`](crate::Tabulate::genus), each row's genus. Its value is then that of normal play.
     pub fn genera(&self) -> Option<&[String]> {
-        if let Entries::Genera(genera) = &self.entries { Some(genera) } else { None }
+        if let Entries::Genera(genera) = &self.entries {
+            Some(genera)
+        } else {
+            None
+        }
     }
 
     /// `Proved`, unless the rows lie so far out that a law gave them.
@@ -114,13 +118,20 @@ impl Table {
 
     /// Each row's variables, as the language writes them, and its value.
     pub fn rows(&self) -> impl Iterator<Item = (Vec<String>, Nimber)> {
-        self.points().map(|point| point.iter().map(Value::to_string).collect()).zip(self.values())
+        self.points()
+            .map(|point| point.iter().map(Value::to_string).collect())
+            .zip(self.values())
     }
 
     /// One variable's value in each row, if all are integers of 64 bits.
     pub fn column(&self, variable: usize) -> Option<Vec<i64>> {
         let mut column = Vec::with_capacity(self.len());
-        for Stretch { first, rising, length } in &self.stretches {
+        for Stretch {
+            first,
+            rising,
+            length,
+        } in &self.stretches
+        {
             let start = first.get(variable)?.int().ok()?.to_i64()?;
             let step = i64::from(*rising == variable);
             start.checked_add(step * (*length as i64 - 1))?;
@@ -148,25 +159,42 @@ impl Table {
 
     /// Each row's variables.
     pub(crate) fn points(&self) -> impl Iterator<Item = Args> {
-        self.stretches.iter().flat_map(|Stretch { first, rising, length }| {
-            (0..*length).map(move |row| {
-                let mut point: Args = first[..].into();
-                if let Some(Value::Int(int)) = point.get_mut(*rising) {
-                    *int = &*int + row as i64;
-                }
-                point
-            })
-        })
+        self.stretches.iter().flat_map(
+            |Stretch {
+                 first,
+                 rising,
+                 length,
+             }| {
+                (0..*length).map(move |row| {
+                    let mut point: Args = first[..].into();
+                    if let Some(Value::Int(int)) = point.get_mut(*rising) {
+                        *int = &*int + row as i64;
+                    }
+                    point
+                })
+            },
+        )
     }
 
     /// The table without the rows that the first player wins.
     pub(super) fn lost_rows(mut self, budget: &Budget) -> Result<Self> {
         let stretches = std::mem::take(&mut self.stretches);
         let values = std::mem::take(&mut self.values);
-        let mut lost = Self { period: None, ..self.clone() };
-        let whole = Self { stretches, values, ..self };
+        let mut lost = Self {
+            period: None,
+            ..self.clone()
+        };
+        let whole = Self {
+            stretches,
+            values,
+            ..self
+        };
         for (point, value) in whole.points().zip(whole.values()) {
-            if value.is_zero() { lost.add_lost(&point, budget) } else { budget.spend(1) }?;
+            if value.is_zero() {
+                lost.add_lost(&point, budget)
+            } else {
+                budget.spend(1)
+            }?;
         }
         Ok(lost)
     }
@@ -182,19 +210,33 @@ impl Table {
     }
 
     /// Records the variables of `length` more rows, in which `rising` goes up by 1 a row.
-    pub(super) fn add_rows(&mut self, first: &[Value], rising: usize, length: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn add_rows(
+        &mut self,
+        first: &[Value],
+        rising: usize,
+        length: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let continues = |last: &&mut Stretch| {
             let follows = |(index, (old, new)): (usize, (&Value, &Value))| match (old, new) {
-                (Value::Int(old), Value::Int(new)) if index == rising => old + last.length as i64 == *new,
+                (Value::Int(old), Value::Int(new)) if index == rising => {
+                    old + last.length as i64 == *new
+                }
                 _ => old == new && index != rising,
             };
-            last.rising == rising && !first.is_empty() && last.first.iter().zip(first).enumerate().all(follows)
+            last.rising == rising
+                && !first.is_empty()
+                && last.first.iter().zip(first).enumerate().all(follows)
         };
         match self.stretches.last_mut().filter(continues) {
             Some(last) => last.length += length,
             None if length > 0 => {
                 budget.grow(&mut self.stretches, 1)?;
-                self.stretches.push(Stretch { first: first.into(), rising, length });
+                self.stretches.push(Stretch {
+                    first: first.into(),
+                    rising,
+                    length,
+                });
             }
             None => {}
         }

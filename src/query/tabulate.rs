@@ -63,7 +63,10 @@ pub struct Tabulate {
 impl Tabulate {
     /// A request with every option off.
     pub fn new(family: impl Into<String>) -> Self {
-        Self { family: family.into(), ..Self::default() }
+        Self {
+            family: family.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -72,15 +75,24 @@ impl Context {
     pub fn table(&self, request: &Tabulate) -> Result<Table> {
         let session = self.open(Time::Unlimited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
-        tabulate(&session, &family, &mut session.solver(family.games(&session.program)), request)
+        tabulate(
+            &session,
+            &family,
+            &mut session.solver(family.games(&session.program)),
+            request,
+        )
     }
 
     /// The summary of a table. Where a period is proved, the table may be far too long to hold.
     pub fn summary(&self, request: &Tabulate) -> Result<(Summary, Certainty)> {
-        self.summary_and_warnings(request).map(|(summary, certainty, _)| (summary, certainty))
+        self.summary_and_warnings(request)
+            .map(|(summary, certainty, _)| (summary, certainty))
     }
 
-    pub(crate) fn summary_and_warnings(&self, request: &Tabulate) -> Result<(Summary, Certainty, Vec<String>)> {
+    pub(crate) fn summary_and_warnings(
+        &self,
+        request: &Tabulate,
+    ) -> Result<(Summary, Certainty, Vec<String>)> {
         let session = self.open(Time::Unlimited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let mut solver = session.solver(family.games(&session.program));
@@ -101,14 +113,17 @@ fn summary_of_line(
 ) -> Result<Option<Summary>> {
     let budget = &session.budget;
     let bound = needed_bound(family, request.to.as_ref())?;
-    let Some(line) = session.only_line(family, &bound)? else { return Ok(None) };
+    let Some(line) = session.only_line(family, &bound)? else {
+        return Ok(None);
+    };
     if request.lost || request.genus || request.draws {
         return Ok(None);
     }
     let checkpoint = request.checkpoint.as_deref();
     if !solver.misere
         && !is_far(&line.member(&Int::ZERO))
-        && let Some(summary) = long_tables::summary(session, family, &bound, &line, request.winner, checkpoint)?
+        && let Some(summary) =
+            long_tables::summary(session, family, &bound, &line, request.winner, checkpoint)?
     {
         return Ok(Some(summary));
     }
@@ -116,35 +131,72 @@ fn summary_of_line(
         return Ok(None);
     }
     let run = inside_domain(&session.program, &line, budget)?;
-    let Some(law) = solver.proved_law(&run, u64::MAX, budget)?.and_then(|law| law.proved()) else { return Ok(None) };
+    let Some(law) = solver
+        .proved_law(&run, u64::MAX, budget)?
+        .and_then(|law| law.proved())
+    else {
+        return Ok(None);
+    };
     let last = Some(law.at(&[run.last()], budget)?.into_nimber());
     let counts = if law.is_for_winner() {
-        let by_winner = |lost: Int| vec![(Nimber::from(1), &run.count - &lost), (Nimber::ZERO, lost)];
-        law.count_lost(&run.first, &run.count, budget)?.map(by_winner)
+        let by_winner =
+            |lost: Int| vec![(Nimber::from(1), &run.count - &lost), (Nimber::ZERO, lost)];
+        law.count_lost(&run.first, &run.count, budget)?
+            .map(by_winner)
     } else {
         law.histogram(&run.first, &run.count, budget)?
     };
-    let Some(counts) = counts else { return Ok(None) };
-    let shown = |value: Nimber| if request.winner { u64::from(!value.is_zero()).into() } else { value };
-    let counts: Vec<_> =
-        counts.into_iter().filter(|(_, count)| *count > 0).map(|(value, count)| (shown(value), count)).collect();
+    let Some(counts) = counts else {
+        return Ok(None);
+    };
+    let shown = |value: Nimber| {
+        if request.winner {
+            u64::from(!value.is_zero()).into()
+        } else {
+            value
+        }
+    };
+    let counts: Vec<_> = counts
+        .into_iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(value, count)| (shown(value), count))
+        .collect();
     let total = |weight: fn(&Nimber) -> Int| {
-        natural(&counts.iter().fold(Int::ZERO, |sum, (value, count)| sum + weight(value) * count))
+        natural(
+            &counts
+                .iter()
+                .fold(Int::ZERO, |sum, (value, count)| sum + weight(value) * count),
+        )
     };
     let max = counts.iter().map(|(value, _)| value.clone()).max();
     let sum = total(|value| value.0.clone());
     let lost = total(|value| i64::from(value.is_zero()).into());
-    Ok(Some(Summary { count: natural(&run.count), last: last.map(shown), max, sum, lost }))
+    Ok(Some(Summary {
+        count: natural(&run.count),
+        last: last.map(shown),
+        max,
+        sum,
+        lost,
+    }))
 }
 
-fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &Tabulate) -> Result<Table> {
+fn tabulate(
+    session: &Session,
+    family: &Family,
+    solver: &mut Solver,
+    request: &Tabulate,
+) -> Result<Table> {
     let budget = &session.budget;
     let bound = needed_bound(family, request.to.as_ref())?;
     if request.genus && (request.winner || request.lost || request.draws) {
-        return Err(Error::input("a table of genera holds no winners and no draws"));
+        return Err(Error::input(
+            "a table of genera holds no winners and no draws",
+        ));
     }
     if (request.genus || request.draws) && request.checkpoint.is_some() {
-        return Err(Error::input("a table of genera or of draws takes no checkpoint"));
+        return Err(Error::input(
+            "a table of genera or of draws takes no checkpoint",
+        ));
     }
     let convention = match (solver.misere, request.winner || request.lost) {
         (true, _) => Convention::MisereWinners,
@@ -158,7 +210,11 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
         variables: family.variables.clone(),
         stretches: Vec::new(),
         values: Column::default(),
-        entries: if convention == Convention::Values { Entries::Values } else { Entries::Winners },
+        entries: if convention == Convention::Values {
+            Entries::Values
+        } else {
+            Entries::Winners
+        },
         certainty: Certainty::Proved,
         period: None,
         warnings: Vec::new(),
@@ -168,7 +224,11 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
     }
     if request.draws {
         let table = labelled::outcomes(session, family, &bound, solver, table)?;
-        return if request.lost { table.lost_rows(budget) } else { Ok(table) };
+        return if request.lost {
+            table.lost_rows(budget)
+        } else {
+            Ok(table)
+        };
     }
     if table.entries == Entries::Winners
         && checkpointer.is_none()
@@ -176,27 +236,65 @@ fn tabulate(session: &Session, family: &Family, solver: &mut Solver, request: &T
         && let Some(sieve) = Sieve::of_box(&session.program, family, &bound, budget)?
     {
         fill_by_sieve(&sieve, &mut table, request.lost, budget)?;
-        return Ok(Table { warnings: session.warnings(), ..table });
+        return Ok(Table {
+            warnings: session.warnings(),
+            ..table
+        });
     }
-    let mut builder = Builder { solver, table, grounds: Grounds::default(), checkpointer, budget };
-    let walked = family.members(&mut Machine::new(&session.program, budget), &bound, &mut |members| match members {
-        Members::One(point, position) => Ok(builder.member(point, position)?),
-        Members::Line { values, variable, run } => Ok(builder.line(values, variable, run)?),
-    });
+    let mut builder = Builder {
+        solver,
+        table,
+        grounds: Grounds::default(),
+        checkpointer,
+        budget,
+    };
+    let walked = family.members(
+        &mut Machine::new(&session.program, budget),
+        &bound,
+        &mut |members| match members {
+            Members::One(point, position) => Ok(builder.member(point, position)?),
+            Members::Line {
+                values,
+                variable,
+                run,
+            } => Ok(builder.line(values, variable, run)?),
+        },
+    );
     builder.save()?;
     walked.finished()?;
-    let Builder { mut table, solver, grounds, checkpointer, .. } = builder;
+    let Builder {
+        mut table,
+        solver,
+        grounds,
+        checkpointer,
+        ..
+    } = builder;
     if table.holds_winners() && checkpointer.is_some() {
-        table.values = Column::U8(table.values.iter().map(|code| u8::from(!code.is_zero())).collect());
+        table.values = Column::U8(
+            table
+                .values
+                .iter()
+                .map(|code| u8::from(!code.is_zero()))
+                .collect(),
+        );
     }
-    if let Some(run) = session.only_line(family, &bound)?.filter(|run| run.count > SHORTEST_MARKED) {
-        table.period = solver.period(&run, budget)?.map(|period| (period.preperiod, period.period));
+    if let Some(run) = session
+        .only_line(family, &bound)?
+        .filter(|run| run.count > SHORTEST_MARKED)
+    {
+        table.period = solver
+            .period(&run, budget)?
+            .map(|period| (period.preperiod, period.period));
     }
     if request.lost {
         table = table.lost_rows(budget)?;
     }
     let warnings = [session.warnings(), grounds.notes(&session.program)].concat();
-    Ok(Table { warnings, certainty: Certainty::of(&grounds), ..table })
+    Ok(Table {
+        warnings,
+        certainty: Certainty::of(&grounds),
+        ..table
+    })
 }
 
 /// Fills an empty table of winners: with the lost rows alone, or with all.
@@ -205,13 +303,19 @@ fn fill_by_sieve(sieve: &Sieve, table: &mut Table, only_lost: bool, budget: &Bud
     if only_lost {
         return sieve.lost(budget, &mut |point| table.add_lost(&values(point), budget));
     }
-    let lengths: Vec<u64> = sieve.sides.iter().map(|[low, high]| (high - low + 1) as u64).collect();
+    let lengths: Vec<u64> = sieve
+        .sides
+        .iter()
+        .map(|[low, high]| (high - low + 1) as u64)
+        .collect();
     let lows: Vec<i64> = sieve.sides.iter().map(|&[low, _]| low).collect();
     let volume = lengths.iter().copied().fold(1, u64::saturating_mul);
     budget.reserve(volume, 1)?;
     let mut wins = vec![1; volume as usize];
     sieve.lost(budget, &mut |point| {
-        let row = (0..point.len()).fold(0, |row, axis| row * lengths[axis] + (point[axis] - lows[axis]) as u64);
+        let row = (0..point.len()).fold(0, |row, axis| {
+            row * lengths[axis] + (point[axis] - lows[axis]) as u64
+        });
         wins[row as usize] = 0;
         Ok(())
     })?;
@@ -221,7 +325,9 @@ fn fill_by_sieve(sieve: &Sieve, table: &mut Table, only_lost: bool, budget: &Bud
     loop {
         budget.spend(4)?;
         table.add_rows(&values(&first), last, lengths[last] as usize, budget)?;
-        let Some(axis) = (0..last).rfind(|&axis| first[axis] < sieve.sides[axis][1]) else { return Ok(()) };
+        let Some(axis) = (0..last).rfind(|&axis| first[axis] < sieve.sides[axis][1]) else {
+            return Ok(());
+        };
         first[axis] += 1;
         first[axis + 1..].copy_from_slice(&lows[axis + 1..]);
     }
@@ -238,7 +344,11 @@ struct Builder<'a, 'p> {
 
 impl Builder<'_, '_> {
     fn need(&self) -> Need {
-        if self.table.holds_winners() { Need::Winner } else { Need::Value }
+        if self.table.holds_winners() {
+            Need::Winner
+        } else {
+            Need::Value
+        }
     }
 
     /// A conjecture is never saved, since a later run could not tell it from a proof.
@@ -252,7 +362,11 @@ impl Builder<'_, '_> {
     }
 
     fn save_if_due(&mut self) -> Result<()> {
-        if self.checkpointer.as_ref().is_some_and(|checkpointer| checkpointer.schedule.is_due(self.budget)) {
+        if self
+            .checkpointer
+            .as_ref()
+            .is_some_and(|checkpointer| checkpointer.schedule.is_due(self.budget))
+        {
             self.save()
         } else {
             Ok(())
@@ -272,15 +386,21 @@ impl Builder<'_, '_> {
         let budget = self.budget;
         budget.report("tabulating", self.table.len() as u64, None);
         let is_resumed = match &mut self.checkpointer {
-            Some(checkpointer) => {
-                checkpointer.resume_member(position, &mut self.table.values, self.solver.playing(position), budget)?
-            }
+            Some(checkpointer) => checkpointer.resume_member(
+                position,
+                &mut self.table.values,
+                self.solver.playing(position),
+                budget,
+            )?,
             None => false,
         };
         if !is_resumed {
             self.solver.conjectures = position.iter().any(|term| is_far(term.piece.sample()));
             let need = self.need();
-            let answer = self.solver.playing(position).position(position, need, budget)?;
+            let answer = self
+                .solver
+                .playing(position)
+                .position(position, need, budget)?;
             // The rows before the first conjecture can still be saved.
             if answer.clone().proved().is_none() {
                 self.save()?;
@@ -300,7 +420,10 @@ impl Builder<'_, '_> {
         let is_far_line = is_far(&first)
             && (run.first > &run.count * FAR_LENGTHS
                 || is_far(&first.with(run.slot, 0)) && run.count <= LONGEST_FAR_LINE);
-        let has_no_domain = program.game(run.template.game).written().is_none_or(|rules| rules.domain.is_none());
+        let has_no_domain = program
+            .game(run.template.game)
+            .written()
+            .is_none_or(|rules| rules.domain.is_none());
         // Each stretch of members inside the domain is computed in one piece.
         let mut start = Int::ZERO;
         while start < run.count {
@@ -317,12 +440,20 @@ impl Builder<'_, '_> {
                 if has_no_domain {
                     end = run.count.clone();
                 }
-                while end < run.count && &end - &start < LONGEST_STRETCH && machine.admits(&run.member(&end))? {
+                while end < run.count
+                    && &end - &start < LONGEST_STRETCH
+                    && machine.admits(&run.member(&end))?
+                {
                     self.budget.spend(1)?;
                     end = end + 1;
                 }
                 self.stretch(&run.part(&start, &end))?;
-                self.table.add_rows(&point, variable, (&end - &start).saturate_usize(), self.budget)?;
+                self.table.add_rows(
+                    &point,
+                    variable,
+                    (&end - &start).saturate_usize(),
+                    self.budget,
+                )?;
             }
             start = end;
         }
@@ -343,8 +474,14 @@ impl Builder<'_, '_> {
             let before = self.table.len();
             let done = Int::from(before - start);
             // A solver whose work cannot be cut short is given one row at a time, so that saves can come between them.
-            let end = if self.checkpointer.is_some() && !is_plain { &done + 1 } else { run.count.clone() };
-            self.budget.attempt(steps, |turn| self.rows(&run.part(&done, &end), is_plain, turn))?;
+            let end = if self.checkpointer.is_some() && !is_plain {
+                &done + 1
+            } else {
+                run.count.clone()
+            };
+            self.budget.attempt(steps, |turn| {
+                self.rows(&run.part(&done, &end), is_plain, turn)
+            })?;
             // One row may need more than one turn's effort.
             if self.table.len() == before {
                 steps = steps.saturating_add(steps / 4);
@@ -357,18 +494,36 @@ impl Builder<'_, '_> {
     /// Appends the run's rows. Those that were computed before a failure stay.
     fn rows(&mut self, run: &Run, has_values: bool, turn: &Budget) -> Result<()> {
         if !self.table.holds_winners() {
-            return self.solver.line(run, Need::Value, &mut self.table.values, turn);
+            return self
+                .solver
+                .line(run, Need::Value, &mut self.table.values, turn);
         }
         let mut values = Column::default();
         let computed = self.solver.line(run, Need::Winner, &mut values, turn);
-        let keeping = &if computed.is_ok() { self.budget.clone() } else { turn.winding_down() };
-        let verdict =
-            |value: Nimber| if has_values { Verdict::Value(value) } else { Verdict::Winner(!value.is_zero()) };
-        values.iter().try_for_each(|value| self.push(verdict(value), keeping)).and(computed)
+        let keeping = &if computed.is_ok() {
+            self.budget.clone()
+        } else {
+            turn.winding_down()
+        };
+        let verdict = |value: Nimber| {
+            if has_values {
+                Verdict::Value(value)
+            } else {
+                Verdict::Winner(!value.is_zero())
+            }
+        };
+        values
+            .iter()
+            .try_for_each(|value| self.push(verdict(value), keeping))
+            .and(computed)
     }
 }
 
 /// Whether a component is so large that its row may come from a law.
 fn is_far(component: &Component) -> bool {
-    is_beyond_tables(component) || component.args.iter().any(|arg| arg.int().is_ok_and(|int| *int > FAR_HEAP))
+    is_beyond_tables(component)
+        || component
+            .args
+            .iter()
+            .any(|arg| arg.int().is_ok_and(|int| *int > FAR_HEAP))
 }

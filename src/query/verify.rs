@@ -47,7 +47,10 @@ pub struct Verify {
 impl Verify {
     /// A request for the whole file.
     pub fn new(checkpoint: impl Into<PathBuf>) -> Self {
-        Self { checkpoint: checkpoint.into(), ..Self::default() }
+        Self {
+            checkpoint: checkpoint.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -91,14 +94,21 @@ impl fmt::Display for Verified {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { code, from, to, .. } = self;
         match &self.mismatch {
-            Some(Mismatch { heap, expected, got }) => {
+            Some(Mismatch {
+                heap,
+                expected,
+                got,
+            }) => {
                 write!(
                     f,
                     "Mismatch at heap {heap} of {code}: the heaps before it give {expected}, but the file has {got}."
                 )
             }
             None if *from == 0 => write!(f, "Heaps 0 to {to} of {code} are right."),
-            None => write!(f, "Heaps {from} to {to} of {code} follow from those before them."),
+            None => write!(
+                f,
+                "Heaps {from} to {to} of {code} follow from those before them."
+            ),
         }
     }
 }
@@ -108,7 +118,8 @@ impl Context {
     pub fn verify(&self, request: &Verify) -> Result<Verified> {
         let budget = &self.budget(Time::Unlimited);
         let path = &request.checkpoint;
-        let refusal = |cause: &str| Error::input(format!("cannot verify {}: {cause}", path.display()));
+        let refusal =
+            |cause: &str| Error::input(format!("cannot verify {}: {cause}", path.display()));
         if self.misere {
             return Err(refusal("only values under normal play can be verified"));
         }
@@ -123,18 +134,23 @@ impl Context {
             })
             .help("`table --summary` and `survey` write that format, for a finite code that splits a heap in two"));
         }
-        let (header, offset) = Header::decode(file.bytes()).map_err(|error| refusal(error.message()))?;
+        let (header, offset) =
+            Header::decode(file.bytes()).map_err(|error| refusal(error.message()))?;
         let code = Code::parse(&header.code).ok().filter(LongTable::suits);
         let code = code.ok_or_else(|| refusal("the checkpoint is damaged"))?;
         let heaps = header.count as u64;
-        let last = heaps.checked_sub(1).ok_or_else(|| refusal("it holds no values yet"))?;
+        let last = heaps
+            .checked_sub(1)
+            .ok_or_else(|| refusal("it holds no values yet"))?;
         let from = request.from;
         let to = request.to.unwrap_or(last);
         if from.max(to) > last {
             return Err(refusal(&format!("its last heap is {last}")));
         }
         if from > to {
-            return Err(refusal(&format!("the stretch from {from} to {to} is empty")));
+            return Err(refusal(&format!(
+                "the stretch from {from} to {to} is empty"
+            )));
         }
         let copy = open()?;
         if copy.bytes().len() < offset + size_of::<u16>() * header.count {
@@ -147,15 +163,25 @@ impl Context {
             let start = table.stored().len();
             budget.report("verifying", start as u64 - from, Some(to + 1 - from));
             if !table.grow(to as usize + 1, budget)? {
-                return Err(refusal(&format!("a value before heap {start} is too large")));
+                return Err(refusal(&format!(
+                    "a value before heap {start} is too large"
+                )));
             }
             let computed = table.stored();
-            mismatch = (start..computed.len()).find(|&heap| computed[heap] != saved[heap]).map(|heap| Mismatch {
-                heap: heap as u64,
-                expected: u64::from(computed[heap]).into(),
-                got: u64::from(saved[heap]).into(),
-            });
+            mismatch = (start..computed.len())
+                .find(|&heap| computed[heap] != saved[heap])
+                .map(|heap| Mismatch {
+                    heap: heap as u64,
+                    expected: u64::from(computed[heap]).into(),
+                    got: u64::from(saved[heap]).into(),
+                });
         }
-        Ok(Verified { code: header.code, from, to, heaps, mismatch })
+        Ok(Verified {
+            code: header.code,
+            from,
+            to,
+            heaps,
+            mismatch,
+        })
     }
 }

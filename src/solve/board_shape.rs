@@ -17,7 +17,13 @@ impl BoardShape {
     pub(super) fn is_closed(&self, program: &Program, budget: &Budget) -> Result<bool> {
         let game = self.template.game;
         let mut reasoner = Reasoner::new(program, budget);
-        let mut coin: Vec<Node> = self.template.args.iter().cloned().map(Node::constant).collect();
+        let mut coin: Vec<Node> = self
+            .template
+            .args
+            .iter()
+            .cloned()
+            .map(Node::constant)
+            .collect();
         for &(axis, _) in &self.axes {
             coin[axis] = reasoner.symbol(Type::Int);
         }
@@ -35,7 +41,11 @@ impl BoardShape {
 
     /// Whether a call of the board's game may lie in the domain, as part of a move must, and yet off the board.
     fn may_leave(&self, call: &Node, reasoner: &mut Reasoner, frame: &Frame) -> Result<bool> {
-        let args = call.args.iter().map(|arg| reasoner.term(arg, frame)).collect::<Result<Vec<_>>>()?;
+        let args = call
+            .args
+            .iter()
+            .map(|arg| reasoner.term(arg, frame))
+            .collect::<Result<Vec<_>>>()?;
         let mut conditions = reasoner.admission(self.template.game, &args)?;
         conditions.push(self.holds(&args).under(Unary::Not));
         Ok(!reasoner.rules_out(&conditions)?)
@@ -43,13 +53,21 @@ impl BoardShape {
 
     /// The condition that a component with these arguments is one of the board's coins.
     fn holds(&self, args: &[Node]) -> Node {
-        let fits = |(slot, arg): (usize, &Node)| match self.axes.iter().find(|(axis, _)| *axis == slot) {
-            Some(&(_, last)) => {
-                let places = Node::binary(Binary::Through, 1.into(), Node::constant(last));
-                Node::binary(Binary::In, arg.clone(), places)
-            }
-            None => Node::binary(Binary::Equal, arg.clone(), Node::constant(self.template.args[slot].clone())),
-        };
-        Node::built(Op::Binary(Binary::And), args.iter().enumerate().map(fits).collect())
+        let fits =
+            |(slot, arg): (usize, &Node)| match self.axes.iter().find(|(axis, _)| *axis == slot) {
+                Some(&(_, last)) => {
+                    let places = Node::binary(Binary::Through, 1.into(), Node::constant(last));
+                    Node::binary(Binary::In, arg.clone(), places)
+                }
+                None => Node::binary(
+                    Binary::Equal,
+                    arg.clone(),
+                    Node::constant(self.template.args[slot].clone()),
+                ),
+            };
+        Node::built(
+            Op::Binary(Binary::And),
+            args.iter().enumerate().map(fits).collect(),
+        )
     }
 }

@@ -16,21 +16,40 @@ impl Solver<'_> {
     pub(super) fn keep_on_board(&mut self, board: &Board, budget: &Budget) -> Result<()> {
         let program = self.program;
         let game = board.template.game;
-        let is_whole_game = board.axes.len() == board.template.args.len() || program.moving(game)[..] == board.axes[..];
-        if is_whole_game && catalogue::native(program, game).is_some_and(|native| native.stays_on_board()) {
+        let is_whole_game = board.axes.len() == board.template.args.len()
+            || program.moving(game)[..] == board.axes[..];
+        if is_whole_game
+            && catalogue::native(program, game).is_some_and(|native| native.stays_on_board())
+        {
             return Ok(());
         }
-        let axes = board.axes.iter().copied().rev().zip([board.coins.columns, board.coins.rows]).collect();
-        let shape = BoardShape { template: board.template.clone(), axes };
+        let axes = board
+            .axes
+            .iter()
+            .copied()
+            .rev()
+            .zip([board.coins.columns, board.coins.rows])
+            .collect();
+        let shape = BoardShape {
+            template: board.template.clone(),
+            axes,
+        };
         let is_closed = match self.closed_boards.get(&shape) {
             Some(&is_closed) => is_closed,
             None => {
-                let is_closed = shape.is_closed(program, &budget.apart(effort::READING)).or_limit()? == Some(true);
+                let is_closed = shape
+                    .is_closed(program, &budget.apart(effort::READING))
+                    .or_limit()?
+                    == Some(true);
                 self.closed_boards.insert(shape, is_closed);
                 is_closed
             }
         };
-        if is_closed { Ok(()) } else { try_every_move(program, board, budget) }
+        if is_closed {
+            Ok(())
+        } else {
+            try_every_move(program, board, budget)
+        }
     }
 }
 

@@ -12,7 +12,10 @@ use crate::nimber::Nimber;
 
 impl<'p> Solver<'p> {
     /// A solver for positions of these games, under the conventions that the rules declare. It is misère if any may be.
-    pub(crate) fn as_declared(program: &'p Program, games: impl IntoIterator<Item = GameId>) -> Self {
+    pub(crate) fn as_declared(
+        program: &'p Program,
+        games: impl IntoIterator<Item = GameId>,
+    ) -> Self {
         let misere = games.into_iter().any(|game| program.leads_to_misere(game));
         let mut solver = Self::new(program, misere);
         solver.follows_declarations = true;
@@ -21,8 +24,13 @@ impl<'p> Solver<'p> {
 
     /// The solver for play that starts from `position`.
     pub(crate) fn playing(&mut self, position: &[Term]) -> &mut Self {
-        let is_exception = self.misere && self.follows_declarations && !self.program.is_misere(position);
-        if is_exception { self.normal_solver() } else { self }
+        let is_exception =
+            self.misere && self.follows_declarations && !self.program.is_misere(position);
+        if is_exception {
+            self.normal_solver()
+        } else {
+            self
+        }
     }
 
     /// Whether the solver is misère, though some members of the family may be normal.
@@ -31,17 +39,26 @@ impl<'p> Solver<'p> {
     }
 
     /// Runs `work` with the true values of a family's members, and with no answer resting on a law of its games.
-    pub(super) fn as_oracle<T>(&mut self, family: &Family, work: impl FnOnce(&mut dyn Oracle) -> T) -> T {
+    pub(super) fn as_oracle<T>(
+        &mut self,
+        family: &Family,
+        work: impl FnOnce(&mut dyn Oracle) -> T,
+    ) -> T {
         let is_mixed = self.mixes_conventions(family);
-        self.seeking(
-            &family.games(self.program),
-            |solver| if is_mixed { work(&mut MixedOracle(solver)) } else { work(solver) },
-        )
+        self.seeking(&family.games(self.program), |solver| {
+            if is_mixed {
+                work(&mut MixedOracle(solver))
+            } else {
+                work(solver)
+            }
+        })
     }
 
     /// The solver for normal play that a misère one keeps.
     pub(super) fn normal_solver(&mut self) -> &mut Self {
-        let normal = self.normal.get_or_insert_with(|| Box::new(Self::new(self.program, false).sharing(&self.laws)));
+        let normal = self
+            .normal
+            .get_or_insert_with(|| Box::new(Self::new(self.program, false).sharing(&self.laws)));
         normal.conjectures = self.conjectures;
         normal
     }
@@ -66,6 +83,10 @@ impl Oracle for MixedOracle<'_, '_> {
     }
 
     fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(self.0.playing(position).far_winner(position, budget)?.map(winner))
+        Ok(self
+            .0
+            .playing(position)
+            .far_winner(position, budget)?
+            .map(winner))
     }
 }

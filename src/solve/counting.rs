@@ -34,9 +34,14 @@ impl Solver<'_> {
             return Ok(None);
         }
         let slice = Slice::new(component, self.program.moving(component.game));
-        let Some(point) = slice.point(component) else { return Ok(None) };
+        let Some(point) = slice.point(component) else {
+            return Ok(None);
+        };
         let (target, need) = match total {
-            Some(total) => (self.component_value(component, budget)?.on(grounds).0 ^ total, Need::Value),
+            Some(total) => (
+                self.component_value(component, budget)?.on(grounds).0 ^ total,
+                Need::Value,
+            ),
             None => (Int::ZERO, Need::Winner),
         };
         if let (Need::Value, &[slot]) = (need, &slice.slots[..])
@@ -48,7 +53,9 @@ impl Solver<'_> {
         if self.program.game(component.game).written().is_none() {
             return Ok(None);
         }
-        let Some(counter) = self.move_counter(component, &slice, need, grounds, budget)? else { return Ok(None) };
+        let Some(counter) = self.move_counter(component, &slice, need, grounds, budget)? else {
+            return Ok(None);
+        };
         let count = match &counter.automata {
             Some(automata) => automata.count(&point, &target, budget),
             None => prove::count_options(&self.claiming(&counter.claims), &point, &target, budget),
@@ -74,10 +81,24 @@ impl Solver<'_> {
             Some(Line::UnprovedAt(tried)) if *heap < tried * 2 => return Ok(None),
             _ => {}
         }
-        let run = Run { template, slot, first: Int::ZERO, step: Int::ONE, count: heap + 1 };
-        let law = self.proved_law(&run, effort::BRIEF, budget).or_limit()?.flatten().and_then(Grounded::proved);
-        let line = law.and_then(|law| PeriodicLine::new(law, slot)).map(Rc::new);
-        let known = line.clone().map_or_else(|| Line::UnprovedAt(heap.clone()), Line::Periodic);
+        let run = Run {
+            template,
+            slot,
+            first: Int::ZERO,
+            step: Int::ONE,
+            count: heap + 1,
+        };
+        let law = self
+            .proved_law(&run, effort::BRIEF, budget)
+            .or_limit()?
+            .flatten()
+            .and_then(Grounded::proved);
+        let line = law
+            .and_then(|law| PeriodicLine::new(law, slot))
+            .map(Rc::new);
+        let known = line
+            .clone()
+            .map_or_else(|| Line::UnprovedAt(heap.clone()), Line::Periodic);
         self.move_counters.lines.insert(run.template, known);
         Ok(line)
     }
@@ -91,7 +112,11 @@ impl Solver<'_> {
         grounds: &Grounds,
         budget: &Budget,
     ) -> Result<Option<Rc<MoveCounter>>> {
-        let key = Key { origin: slice.member(&[]), needs_value: need == Need::Value, may_conjecture: self.conjectures };
+        let key = Key {
+            origin: slice.member(&[]),
+            needs_value: need == Need::Value,
+            may_conjecture: self.conjectures,
+        };
         // A count that trying every move would prove must not come to rest on a conjecture.
         let is_as_good = |counter: &Rc<MoveCounter>| {
             counter.automata.is_some() && (counter.grounds.is_proved() || !grounds.is_proved())
@@ -109,7 +134,9 @@ impl Solver<'_> {
             progress.listed_at_last_search = progress.listed;
             let counter = if is_listable {
                 let allowance = budget.allowing(SEEKING_FACTOR * progress.listed);
-                self.new_move_counter(slice, need, &allowance).or_fault()?.flatten()
+                self.new_move_counter(slice, need, &allowance)
+                    .or_fault()?
+                    .flatten()
             } else {
                 self.new_move_counter(slice, need, budget)?
             };
@@ -118,28 +145,52 @@ impl Solver<'_> {
             progress.counter = counter.map(Rc::new);
         }
         let counter = self.progress(&key).counter.clone();
-        Ok(if is_listable { counter.filter(is_as_good) } else { counter })
+        Ok(if is_listable {
+            counter.filter(is_as_good)
+        } else {
+            counter
+        })
     }
 
     fn progress(&mut self, key: &Key) -> &mut Progress {
         self.move_counters.slices.entry(key.clone()).or_default()
     }
 
-    fn new_move_counter(&mut self, slice: &Slice, need: Need, budget: &Budget) -> Result<Option<MoveCounter>> {
-        let Some(claims) = self.slice_claims(slice, need, budget)? else { return Ok(None) };
+    fn new_move_counter(
+        &mut self,
+        slice: &Slice,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Option<MoveCounter>> {
+        let Some(claims) = self.slice_claims(slice, need, budget)? else {
+            return Ok(None);
+        };
         let mut grounds = Grounds::default();
         let claims = claims.on(&mut grounds);
-        let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(effort::PATIENT)).or_limit()?;
-        Ok(Some(MoveCounter { claims, grounds, automata }))
+        let automata = OptionCounter::new(&self.claiming(&claims), &budget.apart(effort::PATIENT))
+            .or_limit()?;
+        Ok(Some(MoveCounter {
+            claims,
+            grounds,
+            automata,
+        }))
     }
 
     fn claiming<'c>(&'c self, all: &'c [Claim]) -> Claims<'c> {
-        Claims { program: self.program, misere: self.misere, all }
+        Claims {
+            program: self.program,
+            misere: self.misere,
+            all,
+        }
     }
 
     /// Whether the component's options can be listed in this effort.
     fn lists(&self, component: &Component, steps: u64, budget: &Budget) -> Result<bool> {
-        let list = |turn: &Budget| Machine::new(self.program, turn).options(component, &mut |_| Ok(())).finished();
+        let list = |turn: &Budget| {
+            Machine::new(self.program, turn)
+                .options(component, &mut |_| Ok(()))
+                .finished()
+        };
         Ok(budget.attempt(steps, list)?.is_some())
     }
 }

@@ -40,8 +40,12 @@ impl Change {
 
     fn is_below(&self, other: &Self) -> bool {
         let count = |change: &Self, round| change.0.get(round).cloned().unwrap_or_default();
-        let highest =
-            self.0.keys().chain(other.0.keys()).filter(|round| count(self, round) != count(other, round)).max();
+        let highest = self
+            .0
+            .keys()
+            .chain(other.0.keys())
+            .filter(|round| count(self, round) != count(other, round))
+            .max();
         highest.is_some_and(|round| count(self, round) < count(other, round))
     }
 }
@@ -49,11 +53,19 @@ impl Change {
 impl<'d, 'p> Draws<'d, 'p> {
     pub(crate) fn new(solver: &'d mut Solver<'p>, budget: &'d Budget) -> Self {
         let (nodes, pieces, natives, grounds) = Default::default();
-        Self { solver, budget, nodes, pieces, natives, grounds }
+        Self {
+            solver,
+            budget,
+            nodes,
+            pieces,
+            natives,
+            grounds,
+        }
     }
 
     fn surely_ends(&self, piece: &Piece) -> Result<bool> {
-        Ok(!self.nodes.contains_key(piece) && catalogue::surely_ends(self.solver.program, piece.sample(), self.budget)?)
+        Ok(!self.nodes.contains_key(piece)
+            && catalogue::surely_ends(self.solver.program, piece.sample(), self.budget)?)
     }
 
     /// The position as a sum of nodes. More copies than three stand as two or three.
@@ -61,10 +73,17 @@ impl<'d, 'p> Draws<'d, 'p> {
         let mut sum = LoopySum::default();
         for term in position {
             if self.surely_ends(&term.piece)? {
-                sum.rest ^= &self.solver.term_value(term, self.budget)?.on(&mut self.grounds);
+                sum.rest ^= &self
+                    .solver
+                    .term_value(term, self.budget)?
+                    .on(&mut self.grounds);
                 continue;
             }
-            let copies = if term.copies == 1 { 1 } else { 2 + usize::from(term.copies.is_odd()) };
+            let copies = if term.copies == 1 {
+                1
+            } else {
+                2 + usize::from(term.copies.is_odd())
+            };
             for piece in parts(&term.piece) {
                 self.budget.spend(4)?;
                 self.budget.grow_map(&self.nodes)?;
@@ -80,20 +99,33 @@ impl<'d, 'p> Draws<'d, 'p> {
     }
 
     /// Shows each move in one component or board.
-    fn steps(&mut self, term: usize, piece: &Piece, visit: &mut dyn FnMut(&mut Self, Step) -> Walk) -> Walk {
+    fn steps(
+        &mut self,
+        term: usize,
+        piece: &Piece,
+        visit: &mut dyn FnMut(&mut Self, Step) -> Walk,
+    ) -> Walk {
         let program = self.solver.program;
         let from = piece.sample();
-        let native = self.natives.entry(from.game).or_insert_with(|| catalogue::native(program, from.game));
+        let native = self
+            .natives
+            .entry(from.game)
+            .or_insert_with(|| catalogue::native(program, from.game));
         let listed = match (native, piece) {
             (Some(native), Piece::One(_)) => native.options(&from.args, self.budget)?,
             _ => None,
         };
         let Some(options) = listed else {
-            return steps(program, term, piece, self.budget, &mut |step| visit(self, step));
+            return steps(program, term, piece, self.budget, &mut |step| {
+                visit(self, step)
+            });
         };
-        options
-            .into_iter()
-            .try_for_each(|leaves| visit(self, Step::new(term, from.clone(), games::position(from.game, leaves))))
+        options.into_iter().try_for_each(|leaves| {
+            visit(
+                self,
+                Step::new(term, from.clone(), games::position(from.game, leaves)),
+            )
+        })
     }
 
     /// Follows all play from the sums so far, and labels what it reaches.
@@ -107,12 +139,16 @@ impl<'d, 'p> Draws<'d, 'p> {
                 sums.push(draws.sum(&step.to)?);
                 Ok(())
             });
-            walk.finished()
-                .map_err(|error| error.help_if_exhausted("with `--draws`, play must reach finitely many positions"))?;
+            walk.finished().map_err(|error| {
+                error.help_if_exhausted("with `--draws`, play must reach finitely many positions")
+            })?;
             self.budget.grow(&mut options, 1)?;
             options.push(sums);
         }
-        Ok(Grounded::new(Loopy::new(&options, self.budget)?, self.grounds.clone()))
+        Ok(Grounded::new(
+            Loopy::new(&options, self.budget)?,
+            self.grounds.clone(),
+        ))
     }
 
     /// A move from a won position. A player who always makes this move wins in finitely many.
@@ -123,8 +159,16 @@ impl<'d, 'p> Draws<'d, 'p> {
         grounds: &mut Grounds,
     ) -> Result<Option<Step>> {
         let whole = self.sum(position)?;
-        let unlabelled = whole.nodes.iter().copied().find(|&node| loopy.label(node).is_none());
-        let values = whole.nodes.iter().filter_map(|&node| loopy.label(node)).fold(0, |all, label| all ^ label.value);
+        let unlabelled = whole
+            .nodes
+            .iter()
+            .copied()
+            .find(|&node| loopy.label(node).is_none());
+        let values = whole
+            .nodes
+            .iter()
+            .filter_map(|&node| loopy.label(node))
+            .fold(0, |all, label| all ^ label.value);
         let total = whole.rest ^ Nimber::from(values);
         let mut best = (Change::default(), None);
         let mut ending = Vec::new();
@@ -138,7 +182,8 @@ impl<'d, 'p> Draws<'d, 'p> {
                 if unlabelled.is_some_and(|only| only != node) {
                     continue;
                 }
-                let target = &total ^ &Nimber::from(loopy.label(node).map_or(0, |label| label.value));
+                let target =
+                    &total ^ &Nimber::from(loopy.label(node).map_or(0, |label| label.value));
                 self.steps(term, &piece, &mut |draws, step| {
                     if loopy.standing(&draws.sum(&step.to)?) == Standing::Value(target.clone()) {
                         let change = draws.change(loopy, node, &step.to);
@@ -156,8 +201,17 @@ impl<'d, 'p> Draws<'d, 'p> {
         }
         // No node can be lowered, so the top bit of the total lies among the other components.
         let others: Vec<Term> = ending.iter().map(|&term| position[term].clone()).collect();
-        let solved = Solved { position: &others, verdict: &Verdict::Value(total) };
-        Ok(self.solver.winning_step(solved, grounds, self.budget)?.map(|step| Step { term: ending[step.term], ..step }))
+        let solved = Solved {
+            position: &others,
+            verdict: &Verdict::Value(total),
+        };
+        Ok(self
+            .solver
+            .winning_step(solved, grounds, self.budget)?
+            .map(|step| Step {
+                term: ending[step.term],
+                ..step
+            }))
     }
 
     fn change(&self, loopy: &Loopy, from: usize, to: &[Term]) -> Change {

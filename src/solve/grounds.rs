@@ -60,7 +60,13 @@ impl<T> Grounded<T> {
     }
 
     pub(super) fn by(fact: T, reason: Reason) -> Self {
-        Self::new(fact, Grounds { reason, caveats: None })
+        Self::new(
+            fact,
+            Grounds {
+                reason,
+                caveats: None,
+            },
+        )
     }
 
     /// The fact, whose grounds join those of whatever will be made from it.
@@ -75,7 +81,10 @@ impl<T> Grounded<T> {
     }
 
     pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Grounded<U> {
-        Grounded { fact: change(self.fact), grounds: self.grounds }
+        Grounded {
+            fact: change(self.fact),
+            grounds: self.grounds,
+        }
     }
 }
 
@@ -99,19 +108,43 @@ impl Grounds {
     pub(super) fn conjecture(game: GameId, text: String) -> Self {
         Self {
             reason: Reason::Law,
-            caveats: Some([Caveat { game, basis: Basis::Conjecture, text: text.into() }].into()),
+            caveats: Some(
+                [Caveat {
+                    game,
+                    basis: Basis::Conjecture,
+                    text: text.into(),
+                }]
+                .into(),
+            ),
         }
     }
 
     /// `text` states the assumption, to follow "assumes that".
     pub(super) fn assumption(reason: Reason, game: GameId, text: &str) -> Self {
-        Self { reason, caveats: Some([Caveat { game, basis: Basis::Assumption, text: text.into() }].into()) }
+        Self {
+            reason,
+            caveats: Some(
+                [Caveat {
+                    game,
+                    basis: Basis::Assumption,
+                    text: text.into(),
+                }]
+                .into(),
+            ),
+        }
     }
 
     /// A law with its proof, a paragraph at a time.
     pub(super) fn proof(game: GameId, steps: &[String]) -> Self {
-        let caveat = Caveat { game, basis: Basis::Proof, text: steps.join("\n\n").into() };
-        Self { reason: Reason::ProvedLaw, caveats: Some([caveat].into()) }
+        let caveat = Caveat {
+            game,
+            basis: Basis::Proof,
+            text: steps.join("\n\n").into(),
+        };
+        Self {
+            reason: Reason::ProvedLaw,
+            caveats: Some([caveat].into()),
+        }
     }
 
     /// The proof of each law that was used.
@@ -130,7 +163,12 @@ impl Grounds {
     pub(super) fn join(&mut self, other: Self) {
         self.reason = other.reason;
         let known = self.caveats();
-        let new = || other.caveats().iter().filter(|caveat| !known.contains(caveat));
+        let new = || {
+            other
+                .caveats()
+                .iter()
+                .filter(|caveat| !known.contains(caveat))
+        };
         if new().next().is_some() {
             self.caveats = Some(known.iter().chain(new()).cloned().collect());
         }
@@ -142,7 +180,10 @@ impl Grounds {
     }
 
     pub(crate) fn is_proved(&self) -> bool {
-        !self.caveats().iter().any(|caveat| caveat.basis == Basis::Conjecture)
+        !self
+            .caveats()
+            .iter()
+            .any(|caveat| caveat.basis == Basis::Conjecture)
     }
 
     pub(crate) fn is_by_law(&self) -> bool {
@@ -156,7 +197,12 @@ impl Grounds {
             Reason::Rules | Reason::Law => "a conjectured law".into(),
             Reason::ProvedLaw => "a proved law".into(),
             Reason::Theorem(text) => text.into(),
-            Reason::Period(Period { period, preperiod, theorem, .. }) => {
+            Reason::Period(Period {
+                period,
+                preperiod,
+                theorem,
+                ..
+            }) => {
                 format!("the period {period} from {preperiod}, proved by {theorem}")
             }
         }
@@ -164,14 +210,26 @@ impl Grounds {
 
     /// A sentence for each conjecture and each assumption.
     pub(crate) fn notes(&self, program: &Program) -> Vec<String> {
-        let caveats: Vec<&Caveat> = self.caveats().iter().filter(|caveat| caveat.basis != Basis::Proof).collect();
+        let caveats: Vec<&Caveat> = self
+            .caveats()
+            .iter()
+            .filter(|caveat| caveat.basis != Basis::Proof)
+            .collect();
         let has_one_game = caveats.iter().all(|caveat| caveat.game == caveats[0].game);
         let sentence = |caveat: &Caveat| {
-            let verb = if caveat.basis == Basis::Conjecture { "rests on" } else { "assumes that" };
+            let verb = if caveat.basis == Basis::Conjecture {
+                "rests on"
+            } else {
+                "assumes that"
+            };
             match has_one_game {
                 true => format!("This {verb} {}.", caveat.text),
                 false => {
-                    format!("For `{}`, this {verb} {}.", text::shortened(&program.game(caveat.game).name), caveat.text)
+                    format!(
+                        "For `{}`, this {verb} {}.",
+                        text::shortened(&program.game(caveat.game).name),
+                        caveat.text
+                    )
                 }
             }
         };

@@ -11,7 +11,10 @@ pub(crate) fn grounds_of_law(law: &Law, game: GameId) -> Grounds {
     }
     let text = law.text();
     let clause = text.split("\ndef ").next().unwrap_or_default();
-    let shown = text::shortened(&text::joined(clause.trim_start_matches("law ").split_whitespace(), " "));
+    let shown = text::shortened(&text::joined(
+        clause.trim_start_matches("law ").split_whitespace(),
+        " ",
+    ));
     Grounds::conjecture(game, format!("the law `{shown}`, which {}", law.evidence()))
 }
 
@@ -20,5 +23,8 @@ pub(super) fn on_runs(law: &Law, grounds: &Grounds, game: GameId) -> Grounds {
     if law.is_proved_on_runs() || !law.is_proved() {
         return grounds.clone();
     }
-    Grounds::conjecture(game, "a pattern that agrees with the game's proved law wherever it was tried".into())
+    Grounds::conjecture(
+        game,
+        "a pattern that agrees with the game's proved law wherever it was tried".into(),
+    )
 }

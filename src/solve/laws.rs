@@ -13,19 +13,46 @@ use crate::prove::{self, Claim};
 
 impl Solver<'_> {
     /// A law of a family that a user or a problem states, whose members may differ in convention.
-    pub(crate) fn family_law(&mut self, subject: &Subject, request: Request, budget: &Budget) -> Result<Finding> {
+    pub(crate) fn family_law(
+        &mut self,
+        subject: &Subject,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Finding> {
         let laws = self.laws.clone();
-        self.as_oracle(subject.family, |oracle| laws.seek(subject, request, oracle, budget))
+        self.as_oracle(subject.family, |oracle| {
+            laws.seek(subject, request, oracle, budget)
+        })
     }
 
     /// Holds a user's law against the rules.
-    pub(crate) fn check(&mut self, subject: &Subject, law: &Arc<Function>, budget: &Budget) -> Result<Checked> {
-        self.as_oracle(subject.family, |oracle| law::check(subject, law, Depth::Full, oracle, budget))
+    pub(crate) fn check(
+        &mut self,
+        subject: &Subject,
+        law: &Arc<Function>,
+        budget: &Budget,
+    ) -> Result<Checked> {
+        self.as_oracle(subject.family, |oracle| {
+            law::check(subject, law, Depth::Full, oracle, budget)
+        })
     }
 
-    pub(super) fn slice_law(&mut self, slice: &Slice, request: Request, budget: &Budget) -> Result<Option<law::Law>> {
-        let Some(family) = law::family_of(self.program, slice, budget)? else { return Ok(None) };
-        let law = self.law(&Subject::new(self.program, &family, self.misere), request, budget)?.law();
+    pub(super) fn slice_law(
+        &mut self,
+        slice: &Slice,
+        request: Request,
+        budget: &Budget,
+    ) -> Result<Option<law::Law>> {
+        let Some(family) = law::family_of(self.program, slice, budget)? else {
+            return Ok(None);
+        };
+        let law = self
+            .law(
+                &Subject::new(self.program, &family, self.misere),
+                request,
+                budget,
+            )?
+            .law();
         // The prover reads all its laws in one program, which is that of the rules.
         Ok(law.filter(|law| !law.has_own_definitions()))
     }
@@ -37,12 +64,20 @@ impl Solver<'_> {
         need: Need,
         budget: &Budget,
     ) -> Result<Option<Grounded<Vec<Claim>>>> {
-        let alone = |law: Arc<Function>| vec![Claim { slice: slice.clone(), law }];
+        let alone = |law: Arc<Function>| {
+            vec![Claim {
+                slice: slice.clone(),
+                law,
+            }]
+        };
         if slice.slots.is_empty() {
             let answer = self.position(&[slice.member(&[]).into()], need, budget)?;
             return Ok(Some(answer.map(|verdict| {
-                let body =
-                    verdict.value().map_or(Node::truth(verdict.first_wins()), |value| Node::constant(value.0.clone()));
+                let body = verdict
+                    .value()
+                    .map_or(Node::truth(verdict.first_wins()), |value| {
+                        Node::constant(value.0.clone())
+                    });
                 alone(Function::built("law", Vec::new(), body).into())
             })));
         }
@@ -51,12 +86,16 @@ impl Solver<'_> {
             Need::Either => Want::Either,
             Need::Winner => Want::Winner,
         };
-        let Some(law) = self.slice_law(slice, Request::whole(want, Source::QUICKEST), budget)? else { return Ok(None) };
+        let Some(law) = self.slice_law(slice, Request::whole(want, Source::QUICKEST), budget)?
+        else {
+            return Ok(None);
+        };
         let claims = match law.proof() {
             Some(proof) if !proof.claims.is_empty() => proof.claims.clone(),
             _ => alone(law.function()),
         };
-        Ok((law.is_proved() || self.conjectures).then(|| Grounded::new(claims, grounds_of_law(&law, slice.game))))
+        Ok((law.is_proved() || self.conjectures)
+            .then(|| Grounded::new(claims, grounds_of_law(&law, slice.game))))
     }
 
     /// One law for each of the slices, if all have one.
@@ -69,7 +108,9 @@ impl Solver<'_> {
     ) -> Result<Option<Vec<Claim>>> {
         let mut all = Vec::new();
         for slice in slices {
-            let Some(claims) = self.slice_claims(slice, need, budget)? else { return Ok(None) };
+            let Some(claims) = self.slice_claims(slice, need, budget)? else {
+                return Ok(None);
+            };
             all.push(claims.on(grounds).swap_remove(0));
         }
         Ok(Some(all))
@@ -85,8 +126,10 @@ impl Solver<'_> {
                 continue;
             }
             seen.push(component.game);
-            for slice in [Slice::new(component, program.moving(component.game)), Slice::whole(program, component.game)]
-            {
+            for slice in [
+                Slice::new(component, program.moving(component.game)),
+                Slice::whole(program, component.game),
+            ] {
                 if slice.args.len() == component.args.len()
                     && prove::slices(program, &slice, budget).or_limit()?.is_some()
                 {

@@ -75,7 +75,13 @@ pub(super) enum Reached {
 /// Every function has a default that knows nothing.
 pub(super) trait Method {
     /// An answer from a theorem, or from what earlier turns have learnt. It may be for the winner alone.
-    fn recall(&mut self, _: &Component, _: Need, _: &mut dyn SolverContext, _: &Budget) -> Result<Option<Answer>> {
+    fn recall(
+        &mut self,
+        _: &Component,
+        _: Need,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Option<Answer>> {
         Ok(None)
     }
 
@@ -96,7 +102,13 @@ pub(super) trait Method {
     }
 
     /// An option with the value `target`, which is less than the component's. For 0, any lost option.
-    fn reach(&mut self, _: &Component, _target: &Nimber, _: &mut dyn SolverContext, _: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        _: &Component,
+        _target: &Nimber,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Reached> {
         Ok(Reached::Unknown)
     }
 
@@ -111,7 +123,12 @@ pub(super) trait Method {
     }
 
     /// Where [`Method::whole`] values a board: the coins of a move that changes its value by `total`, if few enough.
-    fn turning(&mut self, _: &Board, _total: &Nimber, _: &Budget) -> Result<Option<Vec<[usize; 2]>>> {
+    fn turning(
+        &mut self,
+        _: &Board,
+        _total: &Nimber,
+        _: &Budget,
+    ) -> Result<Option<Vec<[usize; 2]>>> {
         Ok(None)
     }
 

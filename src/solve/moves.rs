@@ -36,16 +36,27 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Option<Step>> {
         let Solved { position, verdict } = solved;
-        let total = match (verdict.value(), self.nim_heaps(position).filter(|_| self.misere)) {
+        let total = match (
+            verdict.value(),
+            self.nim_heaps(position).filter(|_| self.misere),
+        ) {
             (Some(total), _) => total.clone(),
             (None, Some(heaps)) if heaps.larger <= 1 => return Ok(heaps.endgame_step(position)),
             (None, Some(_)) => return self.first_winning_step(solved, grounds, budget),
-            (None, None) if let Some(step) = self.step_by_theory(position, grounds, budget)? => return Ok(Some(step)),
+            (None, None) if let Some(step) = self.step_by_theory(position, grounds, budget)? => {
+                return Ok(Some(step));
+            }
             (None, None) => return self.step_to_a_loss(solved, grounds, budget),
         };
-        let Some(top) = total.top_bit() else { return Ok(None) };
+        let Some(top) = total.top_bit() else {
+            return Ok(None);
+        };
         // A component that holds the top bit can be lowered to any value, but a move may be hard to find in it.
-        for (term, Term { piece, .. }) in position.iter().enumerate().filter(|(_, term)| term.copies.is_odd()) {
+        for (term, Term { piece, .. }) in position
+            .iter()
+            .enumerate()
+            .filter(|(_, term)| term.copies.is_odd())
+        {
             // A lone piece has the value of the whole.
             if (position.len() == 1 || self.piece_value(piece, budget)?.on(grounds).0.bit(top))
                 && let Some(step) = self.step_in(term, piece, &total, grounds, budget)?
@@ -56,8 +67,19 @@ impl Solver<'_> {
         Ok(None)
     }
 
-    fn step_to_a_loss(&mut self, solved: Solved, grounds: &mut Grounds, budget: &Budget) -> Result<Option<Step>> {
-        if let [Term { copies: Int::Small(1), piece: Piece::One(from) }] = solved.position {
+    fn step_to_a_loss(
+        &mut self,
+        solved: Solved,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<Option<Step>> {
+        if let [
+            Term {
+                copies: Int::Small(1),
+                piece: Piece::One(from),
+            },
+        ] = solved.position
+        {
             let is_by_law = grounds.is_by_law() || !grounds.is_proved();
             match self.by_a_method(from, &Nimber::ZERO, is_by_law, budget)? {
                 Reached::Option(to) => return Ok(Some(Step::new(0, from.clone(), to))),
@@ -68,7 +90,12 @@ impl Solver<'_> {
         self.first_winning_step(solved, grounds, budget)
     }
 
-    fn first_winning_step(&mut self, solved: Solved, grounds: &mut Grounds, budget: &Budget) -> Result<Option<Step>> {
+    fn first_winning_step(
+        &mut self,
+        solved: Solved,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<Option<Step>> {
         let mut found = None;
         let walk = self.winning_steps(solved, false, grounds, budget, &mut |step, _| {
             found = Some(step);
@@ -89,11 +116,15 @@ impl Solver<'_> {
         let top = total.top_bit().unwrap_or(0);
         let candidates: Box<dyn Iterator<Item = Component>> = match piece {
             Piece::Board(board) if self.special(piece, budget)?.is_some() => {
-                let cells = self
-                    .first(board.template.game, &[Kind::Special], |method, _| method.turning(board, total, budget))?;
+                let cells = self.first(board.template.game, &[Kind::Special], |method, _| {
+                    method.turning(board, total, budget)
+                })?;
                 return Ok(cells.map(|cells| Step::turning(term, board, cells)));
             }
-            Piece::Run(run) => Box::new(self.member_with_bit(piece, run, top, grounds, budget)?.into_iter()),
+            Piece::Run(run) => Box::new(
+                self.member_with_bit(piece, run, top, grounds, budget)?
+                    .into_iter(),
+            ),
             _ => piece.components(),
         };
         for from in candidates {
@@ -104,9 +135,15 @@ impl Solver<'_> {
             if !value.0.bit(top) {
                 continue;
             }
-            let Some(to) = self.reach(&from, &(&value ^ total), is_by_law, grounds, budget)? else { return Ok(None) };
-            let Piece::Board(board) = piece else { return Ok(Some(Step::new(term, from, to))) };
-            let Some(anchor) = board.cell(&from) else { return Ok(None) };
+            let Some(to) = self.reach(&from, &(&value ^ total), is_by_law, grounds, budget)? else {
+                return Ok(None);
+            };
+            let Piece::Board(board) = piece else {
+                return Ok(Some(Step::new(term, from, to)));
+            };
+            let Some(anchor) = board.cell(&from) else {
+                return Ok(None);
+            };
             return Ok(Some(Step::turning(
                 term,
                 board,
@@ -126,7 +163,9 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Option<Component>> {
         if let Some((first, count)) = self.nim_span(piece) {
-            return Ok(quarry::heap_with_bit(&first, &count, bit).map(|heap| run.template.with(0, heap)));
+            return Ok(
+                quarry::heap_with_bit(&first, &count, bit).map(|heap| run.template.with(0, heap))
+            );
         }
         let mut run = run.clone();
         while run.count > 1 {
@@ -143,10 +182,21 @@ impl Solver<'_> {
     }
 
     /// What the laws, or else the exact methods, know of an option with the value `target`.
-    fn by_a_method(&mut self, from: &Component, target: &Nimber, is_by_law: bool, budget: &Budget) -> Result<Reached> {
-        let kinds: &[Kind] = if is_by_law { &[Kind::Law] } else { &[Kind::Special, Kind::General] };
+    fn by_a_method(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        is_by_law: bool,
+        budget: &Budget,
+    ) -> Result<Reached> {
+        let kinds: &[Kind] = if is_by_law {
+            &[Kind::Law]
+        } else {
+            &[Kind::Special, Kind::General]
+        };
         let reached = self.first(from.game, kinds, |method, solver| {
-            Ok(Some(method.reach(from, target, solver, budget)?).filter(|reached| !matches!(reached, Reached::Unknown)))
+            Ok(Some(method.reach(from, target, solver, budget)?)
+                .filter(|reached| !matches!(reached, Reached::Unknown)))
         });
         Ok(reached?.unwrap_or(Reached::Unknown))
     }
@@ -166,7 +216,11 @@ impl Solver<'_> {
             Reached::Unknown => {}
         }
         let mut found = None;
-        let mut left = if is_by_law { OPTIONS_BEYOND_A_LAW } else { u64::MAX };
+        let mut left = if is_by_law {
+            OPTIONS_BEYOND_A_LAW
+        } else {
+            u64::MAX
+        };
         let mut scan = |solver: &mut Self| {
             Machine::new(solver.program, budget)
                 .options(from, &mut |option| {
@@ -181,13 +235,22 @@ impl Solver<'_> {
                 .finished()
         };
         // The options of a component that was computed from the rules have been computed too.
-        let scanned = if self.exact.get(from).is_some() { self.strictly(scan) } else { scan(self) };
+        let scanned = if self.exact.get(from).is_some() {
+            self.strictly(scan)
+        } else {
+            scan(self)
+        };
         scanned.map(|()| found)
     }
 
     /// Whether nobody can move.
     pub(crate) fn is_over(&self, position: &[Term], budget: &Budget) -> bool {
-        position.iter().all(|term| steps(self.program, 0, &term.piece, budget, &mut |_| Err(Halt::Stopped)).is_ok())
+        position.iter().all(|term| {
+            steps(self.program, 0, &term.piece, budget, &mut |_| {
+                Err(Halt::Stopped)
+            })
+            .is_ok()
+        })
     }
 
     /// Shows every winning move. With `distinct`, the moves in a component that leave the same components count once.
@@ -212,8 +275,11 @@ impl Solver<'_> {
         visit: &mut StepVisitor,
     ) -> Walk {
         let nim_total = self.nim_total(solved);
-        let terms =
-            solved.position.iter().enumerate().filter(|(index, _)| solved.verdict.first_wins() && is_wanted(*index));
+        let terms = solved
+            .position
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| solved.verdict.first_wins() && is_wanted(*index));
         for (index, Term { copies, piece }) in terms {
             if let Some((total, (first, count))) = nim_total.as_ref().zip(self.nim_span(piece)) {
                 let top = total.top_bit().unwrap_or(0);
@@ -221,10 +287,21 @@ impl Solver<'_> {
                 let mut next = first;
                 while next < end {
                     budget.spend(4 + next.weight())?;
-                    next = if next.bit(top) { next } else { (next.shift_right(top) + 1).shift_left(top)? };
+                    next = if next.bit(top) {
+                        next
+                    } else {
+                        (next.shift_right(top) + 1).shift_left(top)?
+                    };
                     if next < end {
                         let from = piece.sample().with(0, next.clone());
-                        visit(Step::new(index, from.clone(), vec![from.with(0, &next ^ &total.0).into()]), copies)?;
+                        visit(
+                            Step::new(
+                                index,
+                                from.clone(),
+                                vec![from.with(0, &next ^ &total.0).into()],
+                            ),
+                            copies,
+                        )?;
                     }
                     next = next + 1;
                 }
@@ -255,16 +332,33 @@ impl Solver<'_> {
         };
         let mut counts: Vec<Option<Int>> = solved.position.iter().map(by_formula).collect();
         let is_lone = matches!(solved.position, [only] if only.copies == 1);
-        if solved.verdict.first_wins() && !distinct && (solved.verdict.value().is_some() || is_lone) {
-            for (count, term) in counts.iter_mut().zip(solved.position).filter(|(count, _)| count.is_none()) {
-                *count = self.count_in_piece(solved, &term.piece, grounds, budget)?.map(|moves| moves * &term.copies);
+        if solved.verdict.first_wins() && !distinct && (solved.verdict.value().is_some() || is_lone)
+        {
+            for (count, term) in counts
+                .iter_mut()
+                .zip(solved.position)
+                .filter(|(count, _)| count.is_none())
+            {
+                *count = self
+                    .count_in_piece(solved, &term.piece, grounds, budget)?
+                    .map(|moves| moves * &term.copies);
             }
         }
-        let mut count = counts.iter().flatten().fold(Int::ZERO, |sum, count| sum + count);
-        self.winning_steps_in(solved, |index| counts[index].is_none(), distinct, grounds, budget, &mut |_, copies| {
-            count = &count + copies;
-            Ok(())
-        })
+        let mut count = counts
+            .iter()
+            .flatten()
+            .fold(Int::ZERO, |sum, count| sum + count);
+        self.winning_steps_in(
+            solved,
+            |index| counts[index].is_none(),
+            distinct,
+            grounds,
+            budget,
+            &mut |_, copies| {
+                count = &count + copies;
+                Ok(())
+            },
+        )
         .finished()?;
         Ok(count)
     }
@@ -284,7 +378,10 @@ impl Solver<'_> {
                 let mut count = Int::ZERO;
                 for member in run.members() {
                     // Only the value of the whole matters to a move, so each member is counted as if it stood alone.
-                    let alone = Solved { position: &[member.into()], ..solved };
+                    let alone = Solved {
+                        position: &[member.into()],
+                        ..solved
+                    };
                     count = count + self.count_winning_steps(alone, false, grounds, budget)?;
                 }
                 Ok(Some(count))
@@ -296,23 +393,38 @@ impl Solver<'_> {
     /// The value by which a winning move must change a Nim heap, where that decides.
     fn nim_total(&self, Solved { position, verdict }: Solved) -> Option<Nimber> {
         match self.misere {
-            true => self.nim_heaps(position).filter(|heaps| heaps.larger > 1).map(|heaps| heaps.xor),
+            true => self
+                .nim_heaps(position)
+                .filter(|heaps| heaps.larger > 1)
+                .map(|heaps| heaps.xor),
             false => verdict.value().cloned(),
         }
     }
 
     /// Whether a legal move leaves a lost position.
-    fn wins(&mut self, solved: Solved, step: &Step, grounds: &mut Grounds, budget: &Budget) -> Result<bool> {
+    fn wins(
+        &mut self,
+        solved: Solved,
+        step: &Step,
+        grounds: &mut Grounds,
+        budget: &Budget,
+    ) -> Result<bool> {
         let Some(total) = solved.verdict.value() else {
-            return Ok(!self.position(&step.after(solved.position), Need::Winner, budget)?.on(grounds).first_wins());
+            return Ok(!self
+                .position(&step.after(solved.position), Need::Winner, budget)?
+                .on(grounds)
+                .first_wins());
         };
         let mut change = Nimber::ZERO;
         if let (Piece::Board(board), Some(cells)) = (&step.from, &step.cells) {
             for &cell in cells {
-                change ^= &self.component_value(&board.component(cell), budget)?.on(grounds);
+                change ^= &self
+                    .component_value(&board.component(cell), budget)?
+                    .on(grounds);
             }
         } else {
-            change = self.piece_value(&step.from, budget)?.on(grounds) ^ self.sum_value(&step.to, budget)?.on(grounds);
+            change = self.piece_value(&step.from, budget)?.on(grounds)
+                ^ self.sum_value(&step.to, budget)?.on(grounds);
         }
         Ok(change == *total)
     }

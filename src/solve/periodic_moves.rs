@@ -40,7 +40,12 @@ impl PeriodicLine {
         if !saltus.is_zero() {
             return None;
         }
-        Some(Self { law, slot, preperiod: preperiod.max(Int::ONE), period })
+        Some(Self {
+            law,
+            slot,
+            preperiod: preperiod.max(Int::ONE),
+            period,
+        })
     }
 
     /// The number of moves from the component to the value `target`, unless the rules have another form.
@@ -51,15 +56,25 @@ impl PeriodicLine {
         target: &Int,
         budget: &Budget,
     ) -> Result<Option<Int>> {
-        let counter = Counter { line: self, from, target, budget };
+        let counter = Counter {
+            line: self,
+            from,
+            target,
+            budget,
+        };
         let mut count = Int::ZERO;
         let mut add = |more: Walk<Int>| more.map(|more| count = &count + more);
         let walk = if let Some(written) = program.game(from.game).written() {
             Machine::new(program, budget).framed(&from.args, written.slots, |machine| {
-                written.moves.iter().try_for_each(|form| add(counter.in_clauses(machine, &form.clauses, form)))
+                written
+                    .moves
+                    .iter()
+                    .try_for_each(|form| add(counter.in_clauses(machine, &form.clauses, form)))
             })
         } else if let Some(code) = code_of(program, from, self.slot, budget)? {
-            code.leavings(from.args[self.slot].int()?, budget, &mut |leaving| add(counter.in_leaving(&leaving)))
+            code.leavings(from.args[self.slot].int()?, budget, &mut |leaving| {
+                add(counter.in_leaving(&leaving))
+            })
         } else {
             return Ok(None);
         };
@@ -69,7 +84,11 @@ impl PeriodicLine {
 
 impl Counter<'_> {
     fn in_leaving(&self, leaving: &Leaving) -> Walk<Int> {
-        let Leaving { total, count, shape } = leaving;
+        let Leaving {
+            total,
+            count,
+            shape,
+        } = leaving;
         if *count < 2 || *shape == Shape::Equal {
             let mut hits = 0_i64;
             leaving.each(self.budget, &mut |heaps| {
@@ -81,8 +100,14 @@ impl Counter<'_> {
         if *count > 2 {
             return Err(Halt::Stopped);
         }
-        let splits = if *shape == Shape::Any { total / 2 } else { (total - 1) / 2 };
-        self.along(&splits, &mut |index| Ok(Some([index + 1, total - index - 1].into_iter().collect())))
+        let splits = if *shape == Shape::Any {
+            total / 2
+        } else {
+            (total - 1) / 2
+        };
+        self.along(&splits, &mut |index| {
+            Ok(Some([index + 1, total - index - 1].into_iter().collect()))
+        })
     }
 
     fn in_clauses(&self, machine: &mut Machine, clauses: &[Node], form: &Move) -> Walk<Int> {
@@ -96,7 +121,9 @@ impl Counter<'_> {
             && range.length > Move::LONGEST_UNCUT
         {
             let is_affine = |call: &Node| call.args.iter().all(|arg| arg.is_affine_in(variable));
-            if !form.terms().iter().all(is_affine) || !rest.iter().all(|clause| holds_in_between(clause, variable)) {
+            if !form.terms().iter().all(is_affine)
+                || !rest.iter().all(|clause| holds_in_between(clause, variable))
+            {
                 return Err(Halt::Stopped);
             }
             return self.along(&range.length, &mut |index| {
@@ -136,7 +163,13 @@ impl Counter<'_> {
     fn hits(&self, heaps: &[Int]) -> Result<bool> {
         let mut value = Int::ZERO;
         for heap in heaps {
-            value = value ^ self.line.law.at(std::slice::from_ref(heap), self.budget)?.into_nimber().0;
+            value = value
+                ^ self
+                    .line
+                    .law
+                    .at(std::slice::from_ref(heap), self.budget)?
+                    .into_nimber()
+                    .0;
         }
         Ok(value == *self.target)
     }
@@ -144,12 +177,20 @@ impl Counter<'_> {
     /// Counts in a loop of `length` passes. `pass` gives heaps that are affine in the index, or `None` for no move, and
     /// between two moves every pass is one.
     fn along(&self, length: &Int, pass: &mut dyn FnMut(&Int) -> Walk<Option<Heaps>>) -> Walk<Int> {
-        let PeriodicLine { preperiod, period, .. } = self.line;
+        let PeriodicLine {
+            preperiod, period, ..
+        } = self.line;
         let start = (preperiod + SPARE_PASSES).min(length.clone());
         let end = (length - &start).max(start.clone());
         if &end - &start > *period {
-            let Some((first, last)) = pass(&start)?.zip(pass(&(&end - 1))?) else { return Err(Halt::Stopped) };
-            if !first.iter().zip(&last).all(|(first, last)| first == last || first.min(last) >= preperiod) {
+            let Some((first, last)) = pass(&start)?.zip(pass(&(&end - 1))?) else {
+                return Err(Halt::Stopped);
+            };
+            if !first
+                .iter()
+                .zip(&last)
+                .all(|(first, last)| first == last || first.min(last) >= preperiod)
+            {
                 return Err(Halt::Stopped);
             }
         }
@@ -165,7 +206,12 @@ impl Counter<'_> {
             if let Some(heaps) = pass(&index)?
                 && self.hits(&heaps)?
             {
-                count = count + if is_in_middle { (&end - &index - 1) / period + 1 } else { Int::ONE };
+                count = count
+                    + if is_in_middle {
+                        (&end - &index - 1) / period + 1
+                    } else {
+                        Int::ONE
+                    };
             }
             index = index + 1;
         }

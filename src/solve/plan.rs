@@ -41,13 +41,20 @@ impl Race<'_> {
 
 impl Solver<'_> {
     /// The value of one component, or its winner if that is enough. Under misère play it is the whole position.
-    pub(super) fn component(&mut self, component: &Component, need: Need, budget: &Budget) -> Result<Answer> {
+    pub(super) fn component(
+        &mut self,
+        component: &Component,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Answer> {
         if let Some(value) = self.exact.get(component) {
             return Ok(Answer::valued(value, Reason::Rules));
         }
         let recalled = self.recalled(component, need, &[Kind::Special, Kind::Law], budget)?;
         match recalled {
-            Some(winner) if !winner.has_value() && !self.misere => self.beyond_winner(component, need, winner, budget),
+            Some(winner) if !winner.has_value() && !self.misere => {
+                self.beyond_winner(component, need, winner, budget)
+            }
             Some(answer) => Ok(answer),
             None => self.race(component, need, budget),
         }
@@ -60,37 +67,60 @@ impl Solver<'_> {
         kinds: &[Kind],
         budget: &Budget,
     ) -> Result<Option<Answer>> {
-        self.first(component.game, kinds, |method, solver| method.recall(component, need, solver, budget))
+        self.first(component.game, kinds, |method, solver| {
+            method.recall(component, need, solver, budget)
+        })
     }
 
     /// The value of a component whose winner is known, as far as it is needed and within reach.
-    fn beyond_winner(&mut self, component: &Component, need: Need, winner: Answer, budget: &Budget) -> Result<Answer> {
-        let mut value = |budget: &Budget| self.strictly(|solver| solver.race(component, Need::Value, budget));
+    fn beyond_winner(
+        &mut self,
+        component: &Component,
+        need: Need,
+        winner: Answer,
+        budget: &Budget,
+    ) -> Result<Answer> {
+        let mut value =
+            |budget: &Budget| self.strictly(|solver| solver.race(component, Need::Value, budget));
         match need {
             Need::Value if !is_beyond_tables(component) => value(budget),
             Need::Value => budget.attempt(HEAD_START, value)?.ok_or_else(|| {
                 let shown = self.program.brief(component);
-                Error::limit(format!("only the winner of {shown} is known, and its value is too costly to compute"))
-                    .help("a sum needs the value of each component: solve this one alone")
+                Error::limit(format!(
+                    "only the winner of {shown} is known, and its value is too costly to compute"
+                ))
+                .help("a sum needs the value of each component: solve this one alone")
             }),
             Need::Either if volume(component) <= SMALL_BOX && winner.clone().proved().is_some() => {
-                Ok(value(&budget.allowing(HEAD_START)).or_any_limit()?.unwrap_or(winner))
+                Ok(value(&budget.allowing(HEAD_START))
+                    .or_any_limit()?
+                    .unwrap_or(winner))
             }
             _ => Ok(winner),
         }
     }
 
     /// The value of a piece, where a special method gives it.
-    pub(super) fn special(&mut self, piece: &Piece, budget: &Budget) -> Result<Option<Grounded<Nimber>>> {
+    pub(super) fn special(
+        &mut self,
+        piece: &Piece,
+        budget: &Budget,
+    ) -> Result<Option<Grounded<Nimber>>> {
         self.first(piece.sample().game, &[Kind::Special], |method, solver| {
-            let Piece::One(component) = piece else { return method.whole(piece, budget) };
+            let Piece::One(component) = piece else {
+                return method.whole(piece, budget);
+            };
             let answer = match method.recall(component, Need::Value, solver, budget)? {
-                None if let Progress::Found(answer) = method.advance(component, Need::Value, solver, budget)? => {
+                None if let Progress::Found(answer) =
+                    method.advance(component, Need::Value, solver, budget)? =>
+                {
                     Some(answer)
                 }
                 recalled => recalled,
             };
-            Ok(answer.filter(Answer::has_value).map(|answer| answer.map(Verdict::into_nimber)))
+            Ok(answer
+                .filter(Answer::has_value)
+                .map(|answer| answer.map(Verdict::into_nimber)))
         })
     }
 
@@ -111,19 +141,32 @@ impl Solver<'_> {
         };
         let finished = self.run(&mut race, budget);
         let beyond = |why: &str| {
-            format!("{} is beyond exact computation within the limits, and {why}", self.program.brief(component))
+            format!(
+                "{} is beyond exact computation within the limits, and {why}",
+                self.program.brief(component)
+            )
         };
         let error = match (finished, &race.seen) {
             (Ok(Some(answer)), _) => return Ok(answer),
-            (Err(error), Some(seen)) if error.is_exhaustion() && !error.is_spent() => error.restated(beyond(seen)),
+            (Err(error), Some(seen)) if error.is_exhaustion() && !error.is_spent() => {
+                error.restated(beyond(seen))
+            }
             (Err(error), _) => return Err(error),
             (Ok(None), Some(seen)) if race.limit.as_ref().is_none_or(Error::is_exhaustion) => {
                 Error::limit(beyond(seen))
             }
-            (Ok(None), _) => return Err(race.limit.unwrap_or_else(|| Error::limit(beyond("no method applies to it")))),
+            (Ok(None), _) => {
+                return Err(race
+                    .limit
+                    .unwrap_or_else(|| Error::limit(beyond("no method applies to it"))));
+            }
         };
         let error = error.help("`--time SECONDS` and `--memory SIZE` raise the limits");
-        Err(if race.seen.is_some() { error.help(LAW_ADVICE) } else { error })
+        Err(if race.seen.is_some() {
+            error.help(LAW_ADVICE)
+        } else {
+            error
+        })
     }
 
     /// `None` if every method has given up.
@@ -134,7 +177,8 @@ impl Solver<'_> {
         let mut proving = None;
         while !race.laws.is_empty() {
             let head_start = match race.outlook {
-                Outlook::Provable => *proving.get_or_insert_with(|| self.game_state(game).account.proving_head_start()),
+                Outlook::Provable => *proving
+                    .get_or_insert_with(|| self.game_state(game).account.proving_head_start()),
                 _ => HEAD_START,
             };
             let account = &mut self.game_state(game).account;
@@ -147,12 +191,16 @@ impl Solver<'_> {
             let answer = match turn {
                 Turn::Exact(steps) => {
                     let answer = self.exact_turn(race, steps.min(race.allowance), budget);
-                    self.game_state(game).account.charge_exact(budget.steps() - start, race.outlook);
+                    self.game_state(game)
+                        .account
+                        .charge_exact(budget.steps() - start, race.outlook);
                     answer
                 }
                 Turn::Law(steps) => {
                     let answer = self.law_turn(race, steps, budget);
-                    self.game_state(game).account.charge_law(budget.steps() - start);
+                    self.game_state(game)
+                        .account
+                        .charge_law(budget.steps() - start);
                     answer
                 }
             };
@@ -162,30 +210,59 @@ impl Solver<'_> {
         }
         let start = budget.steps();
         let gives_up = |race: &Race| {
-            race.seen.is_some() && race.outlook == Outlook::Bleak && budget.steps() - start > BLEAK_LAST_STEPS
+            race.seen.is_some()
+                && race.outlook == Outlook::Bleak
+                && budget.steps() - start > BLEAK_LAST_STEPS
         };
         while race.has_exact() && !gives_up(race) {
             // A method that runs alone needs no turns, and may use every thread.
-            let is_alone = race.seen.is_none() && (!race.special.is_empty() || race.general.len() == 1);
-            let most =
-                if race.outlook == Outlook::Bleak && race.seen.is_some() { BLEAK_LAST_STEPS / 4 } else { u64::MAX };
-            if let Some(answer) =
-                self.exact_turn(race, if is_alone { u64::MAX } else { race.allowance.min(most) }, budget)?
-            {
+            let is_alone =
+                race.seen.is_none() && (!race.special.is_empty() || race.general.len() == 1);
+            let most = if race.outlook == Outlook::Bleak && race.seen.is_some() {
+                BLEAK_LAST_STEPS / 4
+            } else {
+                u64::MAX
+            };
+            if let Some(answer) = self.exact_turn(
+                race,
+                if is_alone {
+                    u64::MAX
+                } else {
+                    race.allowance.min(most)
+                },
+                budget,
+            )? {
                 return Ok(Some(answer));
             }
         }
         Ok(None)
     }
 
-    fn exact_turn(&mut self, race: &mut Race, steps: u64, budget: &Budget) -> Result<Option<Answer>> {
-        let Race { component, need, .. } = *race;
+    fn exact_turn(
+        &mut self,
+        race: &mut Race,
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Option<Answer>> {
+        let Race {
+            component, need, ..
+        } = *race;
         let is_general = race.special.is_empty();
-        let places = if is_general { &mut race.general } else { &mut race.special };
-        let index = if is_general { race.general_turns % places.len() } else { 0 };
+        let places = if is_general {
+            &mut race.general
+        } else {
+            &mut race.special
+        };
+        let index = if is_general {
+            race.general_turns % places.len()
+        } else {
+            0
+        };
         let place = places[index];
         let turn = |turn: &Budget| {
-            self.lend(component.game, place, |method, solver| method.advance(component, need, solver, turn))
+            self.lend(component.game, place, |method, solver| {
+                method.advance(component, need, solver, turn)
+            })
         };
 
         match budget.attempt(steps, turn) {
@@ -193,7 +270,9 @@ impl Solver<'_> {
             Ok(None | Some(Progress::Unfinished)) => {
                 race.general_turns += usize::from(is_general);
                 if index == 0 {
-                    race.outlook = self.lend(component.game, place, |method, solver| method.outlook(component, solver));
+                    race.outlook = self.lend(component.game, place, |method, solver| {
+                        method.outlook(component, solver)
+                    });
                 }
                 if !is_general || index + 1 == places.len() {
                     race.allowance = race.allowance.saturating_mul(2);
@@ -219,13 +298,18 @@ impl Solver<'_> {
     }
 
     fn law_turn(&mut self, race: &mut Race, steps: u64, budget: &Budget) -> Result<Option<Answer>> {
-        let Race { component, need, .. } = *race;
+        let Race {
+            component, need, ..
+        } = *race;
         let place = race.laws[0];
         let turn = |turn: &Budget| {
-            self.lend(component.game, place, |method, solver| method.advance(component, need, solver, turn))
+            self.lend(component.game, place, |method, solver| {
+                method.advance(component, need, solver, turn)
+            })
         };
         let progress = budget.attempt(steps, turn).inspect_err(|_| {
-            race.seen.get_or_insert_with(|| "no law was found for it".into());
+            race.seen
+                .get_or_insert_with(|| "no law was found for it".into());
         })?;
         if let Some(Progress::Declined(seen)) = progress {
             race.laws.remove(0);

@@ -7,7 +7,9 @@ use super::grounds::Grounds;
 use super::method::Need;
 use super::solver::Solver;
 use crate::base::{Budget, OrLimit, Result, effort};
-use crate::law::{self, Counterexample, Finding, Law, Occasion, Request, Source, Subject, Trial, Want};
+use crate::law::{
+    self, Counterexample, Finding, Law, Occasion, Request, Source, Subject, Trial, Want,
+};
 use crate::prove::{self, Argument, Claims, Region};
 
 pub(crate) enum Judgement {
@@ -29,25 +31,37 @@ impl Solver<'_> {
         if let Some(argument) = law.proof().map(|proof| &proof.argument)
             && !(argument.is_regular && occasion == Occasion::Explained)
         {
-            return Ok(Judgement::Proved(Argument { is_for_winner: law.is_for_winner(), ..argument.clone() }));
+            return Ok(Judgement::Proved(Argument {
+                is_for_winner: law.is_for_winner(),
+                ..argument.clone()
+            }));
         }
-        let obstacle =
-            match self.as_oracle(subject.family, |oracle| law::trial(subject, law, occasion, oracle, budget))? {
-                Trial::Proved(proof) => return Ok(Judgement::Proved(proof.argument)),
-                Trial::Refuted(refutation) => {
-                    return law::counterexample(subject, law, &refutation, budget).map(Judgement::False);
-                }
-                Trial::Undecided(obstacle) => obstacle,
-            };
+        let obstacle = match self.as_oracle(subject.family, |oracle| {
+            law::trial(subject, law, occasion, oracle, budget)
+        })? {
+            Trial::Proved(proof) => return Ok(Judgement::Proved(proof.argument)),
+            Trial::Refuted(refutation) => {
+                return law::counterexample(subject, law, &refutation, budget)
+                    .map(Judgement::False);
+            }
+            Trial::Undecided(obstacle) => obstacle,
+        };
         let subject = &Subject::new(law.program(subject), subject.family, subject.misere);
-        if let Some(judgement) = self.by_table(subject, law, &budget.allowing(effort::SEARCH)).or_any_limit()?.flatten()
+        if let Some(judgement) = self
+            .by_table(subject, law, &budget.allowing(effort::SEARCH))
+            .or_any_limit()?
+            .flatten()
         {
             return Ok(judgement);
         }
         let games = subject.family.games(self.program);
-        let compared =
-            self.seeking(&games, |solver| solver.by_comparison(subject, law, &budget.allowing(effort::LAST_RESORT)));
-        Ok(compared.or_any_limit()?.flatten().unwrap_or(Judgement::Undecided(obstacle)))
+        let compared = self.seeking(&games, |solver| {
+            solver.by_comparison(subject, law, &budget.allowing(effort::LAST_RESORT))
+        });
+        Ok(compared
+            .or_any_limit()?
+            .flatten()
+            .unwrap_or(Judgement::Undecided(obstacle)))
     }
 
     /// A law to prove where none is given, or else why there is none.
@@ -57,54 +71,101 @@ impl Solver<'_> {
         want: Want,
         budget: &Budget,
     ) -> Result<Result<Law, String>> {
-        if let Finding::Law(law) = self.family_law(subject, Request::whole(want, Source::PROVED), budget)? {
+        if let Finding::Law(law) =
+            self.family_law(subject, Request::whole(want, Source::PROVED), budget)?
+        {
             return Ok(Ok(law));
         }
         // If no law of the rules could be proved, none is sought.
-        if let Some(slice) = subject.slice(budget)?.filter(|_| subject.family.unbounded.is_some())
+        if let Some(slice) = subject
+            .slice(budget)?
+            .filter(|_| subject.family.unbounded.is_some())
             && let Err(obstacle) = prove::slices(subject.program, &slice, budget)
         {
             return budget.check().map(|()| Err(obstacle.message().into()));
         }
-        Ok(match self.family_law(subject, Request::whole(want, &[Source::Search]), budget)? {
-            Finding::Law(law) => Ok(law),
-            Finding::Nothing(seen) => Err(format!("no law was found: {seen}")),
-            Finding::False(_) | Finding::Unfinished => Err("the search for a law was cut short".into()),
-        })
+        Ok(
+            match self.family_law(subject, Request::whole(want, &[Source::Search]), budget)? {
+                Finding::Law(law) => Ok(law),
+                Finding::Nothing(seen) => Err(format!("no law was found: {seen}")),
+                Finding::False(_) | Finding::Unfinished => {
+                    Err("the search for a law was cut short".into())
+                }
+            },
+        )
     }
 
     /// What the positions themselves show: a counterexample, or that a bounded family has none.
-    fn by_table(&mut self, subject: &Subject, law: &Law, budget: &Budget) -> Result<Option<Judgement>> {
+    fn by_table(
+        &mut self,
+        subject: &Subject,
+        law: &Law,
+        budget: &Budget,
+    ) -> Result<Option<Judgement>> {
         let checked = self.check(subject, &law.function(), budget)?;
         if let Some(counterexample) = checked.counterexample {
             return Ok(Some(Judgement::False(counterexample)));
         }
-        let steps = [format!("The family is finite, and the law {}.", checked.evidence)];
+        let steps = [format!(
+            "The family is finite, and the law {}.",
+            checked.evidence
+        )];
         let is_for_winner = checked.law.is_some_and(|law| law.is_for_winner());
         let argument = Argument::by_theorem("computing every member", is_for_winner, steps);
-        Ok(subject.family.unbounded.is_none().then_some(Judgement::Proved(argument)))
+        Ok(subject
+            .family
+            .unbounded
+            .is_none()
+            .then_some(Judgement::Proved(argument)))
     }
 
-    fn by_comparison(&mut self, subject: &Subject, law: &Law, budget: &Budget) -> Result<Option<Judgement>> {
-        let Subject { program, family, misere, .. } = *subject;
+    fn by_comparison(
+        &mut self,
+        subject: &Subject,
+        law: &Law,
+        budget: &Budget,
+    ) -> Result<Option<Judgement>> {
+        let Subject {
+            program,
+            family,
+            misere,
+            ..
+        } = *subject;
         if self.mixes_conventions(family) {
             return Ok(None);
         }
         let region = Region::of(family, None);
         let (slices, _) = region.survey(program, budget)?;
-        let need = if family.called_game().is_some() && law.is_for_winner() { Need::Winner } else { Need::Value };
+        let need = if family.called_game().is_some() && law.is_for_winner() {
+            Need::Winner
+        } else {
+            Need::Value
+        };
         // A law that automata cannot read is not worth a search for another.
         region.reads(program, &law.function(), budget)?;
         let mut grounds = Grounds::default();
-        let (Some(all), true) = (self.claims(&slices, need, &mut grounds, budget)?, grounds.is_proved()) else {
+        let (Some(all), true) = (
+            self.claims(&slices, need, &mut grounds, budget)?,
+            grounds.is_proved(),
+        ) else {
             return Ok(None);
         };
-        let (refutation, is_for_winner) =
-            region.difference(&Claims { program, misere, all: &all }, &law.function(), budget)?;
+        let (refutation, is_for_winner) = region.difference(
+            &Claims {
+                program,
+                misere,
+                all: &all,
+            },
+            &law.function(),
+            budget,
+        )?;
         if let Some(refutation) = refutation {
             // Here the law may be wrong at the options too.
             let found = law::counterexample(subject, law, &refutation, budget)?;
-            return Ok(Some(Judgement::False(Counterexample { options: Vec::new(), ..found })));
+            return Ok(Some(Judgement::False(Counterexample {
+                options: Vec::new(),
+                ..found
+            })));
         }
         let mut steps = grounds.proofs();
         steps.push(format!(
@@ -112,7 +173,11 @@ impl Solver<'_> {
             if need == Need::Winner { "winner" } else { "value" },
             grounds.method()
         ));
-        let argument = Argument::by_theorem("comparison with the proved laws of its games", is_for_winner, steps);
+        let argument = Argument::by_theorem(
+            "comparison with the proved laws of its games",
+            is_for_winner,
+            steps,
+        );
         Ok(Some(Judgement::Proved(argument)))
     }
 }

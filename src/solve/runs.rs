@@ -41,14 +41,23 @@ impl<'p> Solver<'p> {
         let mut grounds = Grounds::default();
         let mut list = |solver: &mut Self, turn: &Budget| {
             while done < run.count {
-                sum ^= &solver.listed_value(std::iter::once(run.member(&done)), turn)?.on(&mut grounds);
+                sum ^= &solver
+                    .listed_value(std::iter::once(run.member(&done)), turn)?
+                    .on(&mut grounds);
                 done = &done + 1;
             }
             Ok(Grounded::new(sum.clone(), grounds.clone()))
         };
         let is_listable = run.count <= LONGEST_LISTED;
         let by_law = |law: &Law| law.xor_over(&run.first, &run.step, &run.count, budget);
-        match self.race_on_line(run, Need::Value, HEAD_START, is_listable.then_some(&mut list), by_law, budget)? {
+        match self.race_on_line(
+            run,
+            Need::Value,
+            HEAD_START,
+            is_listable.then_some(&mut list),
+            by_law,
+            budget,
+        )? {
             Some(value) => Ok(value),
             None if is_listable => list(self, budget),
             None => {
@@ -61,24 +70,43 @@ impl<'p> Solver<'p> {
     }
 
     /// The histogram of those members of a run, of step 1, that lie in the domain.
-    pub(crate) fn histogram(&mut self, run: &Run, need: Need, budget: &Budget) -> Result<Grounded<Histogram>> {
+    pub(crate) fn histogram(
+        &mut self,
+        run: &Run,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Grounded<Histogram>> {
         let mut values = Column::default();
         let mut tabulate = |solver: &mut Self, turn: &Budget| {
-            solver.line(&run.part(&values.len().into(), &run.count), need, &mut values, turn)?;
-            solver.tally(run, need, &values, budget).map(|counts| Grounded::new(counts, Grounds::default()))
+            solver.line(
+                &run.part(&values.len().into(), &run.count),
+                need,
+                &mut values,
+                turn,
+            )?;
+            solver
+                .tally(run, need, &values, budget)
+                .map(|counts| Grounded::new(counts, Grounds::default()))
         };
         let is_tabulable = run.last() <= LONGEST_TABLE;
         let piece = Piece::Run(run.clone().into());
-        let is_unbroken = !matches!(Machine::new(self.program, budget).membership(&piece)?, Membership::Outside(_));
+        let is_unbroken = !matches!(
+            Machine::new(self.program, budget).membership(&piece)?,
+            Membership::Outside(_)
+        );
         if run.count > SHORT_RUN && is_unbroken {
             let by_law = |law: &Law| match need {
-                Need::Value => Ok(law.histogram(&run.first, &run.count, budget)?.map(Histogram::from_iter)),
-                _ => Ok(law
-                    .count_lost(&run.first, &run.count, budget)?
-                    .map(|lost| Histogram::from_iter([(1.into(), &run.count - &lost), (Nimber::ZERO, lost)]))),
+                Need::Value => Ok(law
+                    .histogram(&run.first, &run.count, budget)?
+                    .map(Histogram::from_iter)),
+                _ => Ok(law.count_lost(&run.first, &run.count, budget)?.map(|lost| {
+                    Histogram::from_iter([(1.into(), &run.count - &lost), (Nimber::ZERO, lost)])
+                })),
             };
             let exact = is_tabulable.then_some::<ExactWork<_>>(&mut tabulate);
-            if let Some(counts) = self.race_on_line(run, need, COUNTING_HEAD_START, exact, by_law, budget)? {
+            if let Some(counts) =
+                self.race_on_line(run, need, COUNTING_HEAD_START, exact, by_law, budget)?
+            {
                 let mut grounds = Grounds::default();
                 let counts = counts.on(&mut grounds);
                 if grounds.is_by_law() {
@@ -87,7 +115,10 @@ impl<'p> Solver<'p> {
                 return Ok(Grounded::new(counts, grounds));
             }
         } else if is_tabulable {
-            let left = self.game_state(run.template.game).account.exact_left(COUNTING_HEAD_START);
+            let left = self
+                .game_state(run.template.game)
+                .account
+                .exact_left(COUNTING_HEAD_START);
             if let Some(counts) = self.exact_work(run, left, &mut tabulate, budget)? {
                 return Ok(counts);
             }
@@ -97,12 +128,18 @@ impl<'p> Solver<'p> {
         } else if is_tabulable {
             tabulate(self, budget)
         } else {
-            Err(Error::limit("the family is too large to tabulate, and no law that can be counted was found for it"))
+            Err(Error::limit(
+                "the family is too large to tabulate, and no law that can be counted was found for it",
+            ))
         }
     }
 
     fn tally(&self, run: &Run, need: Need, values: &Column, budget: &Budget) -> Result<Histogram> {
-        let is_restricted = self.program.game(run.template.game).written().is_some_and(|rules| rules.domain.is_some());
+        let is_restricted = self
+            .program
+            .game(run.template.game)
+            .written()
+            .is_some_and(|rules| rules.domain.is_some());
         let mut machine = Machine::new(self.program, budget);
         let mut counts = Histogram::default();
         for (index, value) in values.iter().enumerate() {
@@ -113,14 +150,22 @@ impl<'p> Solver<'p> {
         Ok(counts)
     }
 
-    fn member_histogram(&mut self, run: &Run, need: Need, budget: &Budget) -> Result<Grounded<Histogram>> {
+    fn member_histogram(
+        &mut self,
+        run: &Run,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Grounded<Histogram>> {
         let mut machine = Machine::new(self.program, budget);
         let mut counts = Histogram::default();
         let mut grounds = Grounds::default();
         for member in run.members() {
             budget.spend(4)?;
             if machine.admits(&member)? {
-                let value = self.position(&[member.into()], need, budget)?.on(&mut grounds).into_nimber();
+                let value = self
+                    .position(&[member.into()], need, budget)?
+                    .on(&mut grounds)
+                    .into_nimber();
                 count(&mut counts, value, need, &Int::ONE, budget)?;
             }
         }
@@ -128,13 +173,24 @@ impl<'p> Solver<'p> {
     }
 
     /// The line's period as a law, if a theorem proves it within `steps` and the run's own heaps.
-    pub(crate) fn proved_law(&mut self, run: &Run, steps: u64, budget: &Budget) -> Result<Option<Grounded<Law>>> {
+    pub(crate) fn proved_law(
+        &mut self,
+        run: &Run,
+        steps: u64,
+        budget: &Budget,
+    ) -> Result<Option<Grounded<Law>>> {
         if self.misere {
             return self.misere_period(run, steps, budget);
         }
         self.first(run.template.game, &[Kind::Special], |method, solver| {
-            let progress = budget.attempt(steps, |turn| method.line_law(run, Need::Value, solver, turn))?;
-            Ok(if let Some(Progress::Found(law)) = progress { Some(law) } else { None })
+            let progress = budget.attempt(steps, |turn| {
+                method.line_law(run, Need::Value, solver, turn)
+            })?;
+            Ok(if let Some(Progress::Found(law)) = progress {
+                Some(law)
+            } else {
+                None
+            })
         })
     }
 
@@ -154,7 +210,11 @@ impl<'p> Solver<'p> {
             let mut grounds = Grounds::default();
             Ok(by_law(&law.on(&mut grounds))?.map(|fact| Grounded::new(fact, grounds)))
         };
-        let proving = if self.may_conjecture(game) { effort::PROOF } else { u64::MAX };
+        let proving = if self.may_conjecture(game) {
+            effort::PROOF
+        } else {
+            u64::MAX
+        };
         if let Some(law) = self.proved_law(run, proving, budget)?
             && let Some(fact) = apply(law)?
         {
@@ -165,10 +225,15 @@ impl<'p> Solver<'p> {
             let mut steps = 0;
             loop {
                 let start = budget.steps();
-                let turn =
-                    |turn: &Budget| self.lend(game, place, |method, solver| method.line_law(run, need, solver, turn));
+                let turn = |turn: &Budget| {
+                    self.lend(game, place, |method, solver| {
+                        method.line_law(run, need, solver, turn)
+                    })
+                };
                 let progress = budget.attempt(steps, turn)?;
-                self.game_state(game).account.charge_law(budget.steps() - start);
+                self.game_state(game)
+                    .account
+                    .charge_law(budget.steps() - start);
                 match progress {
                     Some(Progress::Found(law)) => return apply(law),
                     Some(Progress::Declined(_)) => break,
@@ -178,7 +243,10 @@ impl<'p> Solver<'p> {
                     if steps == 0 && run.count > LONGEST_LISTED {
                         break QUICK_PASS;
                     }
-                    match (&mut exact, self.game_state(game).account.next_turn(head_start)) {
+                    match (
+                        &mut exact,
+                        self.game_state(game).account.next_turn(head_start),
+                    ) {
                         (None, _) => break u64::MAX,
                         (_, Turn::Law(steps)) => break steps,
                         (Some(work), Turn::Exact(steps)) => {
@@ -205,16 +273,30 @@ impl<'p> Solver<'p> {
     ) -> Result<Option<T>> {
         let start = budget.steps();
         let done = self.strictly(|solver| budget.attempt(steps, |turn| work(solver, turn)));
-        self.game_state(run.template.game).account.charge_exact(budget.steps() - start, Outlook::Fair);
+        self.game_state(run.template.game)
+            .account
+            .charge_exact(budget.steps() - start, Outlook::Fair);
         done
     }
 }
 
 /// Adds `times` members with this value.
-pub(crate) fn count(counts: &mut Histogram, value: Nimber, need: Need, times: &Int, budget: &Budget) -> Result<()> {
+pub(crate) fn count(
+    counts: &mut Histogram,
+    value: Nimber,
+    need: Need,
+    times: &Int,
+    budget: &Budget,
+) -> Result<()> {
     budget.spend(1)?;
     budget.grow_map(counts)?;
-    let total = counts.entry(if need == Need::Value { value } else { u64::from(!value.is_zero()).into() }).or_default();
+    let total = counts
+        .entry(if need == Need::Value {
+            value
+        } else {
+            u64::from(!value.is_zero()).into()
+        })
+        .or_default();
     *total = &*total + times;
     Ok(())
 }

@@ -71,26 +71,48 @@ impl<'p> Solver<'p> {
             closed_boards: FxHashMap::default(),
             move_counters: MoveCounters::default(),
             seeking: Vec::new(),
-            games: std::iter::repeat_with(|| None).take(program.game_count()).collect(),
+            games: std::iter::repeat_with(|| None)
+                .take(program.game_count())
+                .collect(),
         }
     }
 
     /// The same solver, with the laws that others of this program have found.
     pub(crate) fn sharing(self, laws: &Rc<Laws>) -> Self {
-        Self { laws: laws.clone(), ..self }
+        Self {
+            laws: laws.clone(),
+            ..self
+        }
     }
 
     /// Lets the law of a component be sought in the terms that the user wrote it in.
     pub(crate) fn note_aliases(&mut self, aliases: Vec<Alias>) {
-        self.aliases.extend(aliases.into_iter().map(|alias| (alias.component.clone(), alias)));
+        self.aliases.extend(
+            aliases
+                .into_iter()
+                .map(|alias| (alias.component.clone(), alias)),
+        );
     }
 
     pub(super) fn game_state(&mut self, game: GameId) -> &mut GameState<'p> {
-        let Self { program, misere, .. } = *self;
+        let Self {
+            program, misere, ..
+        } = *self;
         self.games[game.0 as usize].get_or_insert_with(|| {
-            let setting = Setting { program, game, misere, moving: program.moving(game) };
-            let methods = PLAN.iter().filter_map(|&(kind, make)| Some((kind, Some(make(&setting)?))));
-            GameState { methods: methods.collect(), account: Account::default(), spent_on_copies: 0 }
+            let setting = Setting {
+                program,
+                game,
+                misere,
+                moving: program.moving(game),
+            };
+            let methods = PLAN
+                .iter()
+                .filter_map(|&(kind, make)| Some((kind, Some(make(&setting)?))));
+            GameState {
+                methods: methods.collect(),
+                account: Account::default(),
+                spent_on_copies: 0,
+            }
         })
     }
 
@@ -117,7 +139,9 @@ impl<'p> Solver<'p> {
         let (kind, slot) = &mut self.game_state(game).methods[place];
         let seeks = *kind == Kind::Law;
         let mut method = slot.take().expect("only idle methods are chosen");
-        let result = self.seeking(seeks.then_some(game).as_slice(), |solver| work(&mut *method, solver));
+        let result = self.seeking(seeks.then_some(game).as_slice(), |solver| {
+            work(&mut *method, solver)
+        });
         self.game_state(game).methods[place].1 = Some(method);
         result
     }

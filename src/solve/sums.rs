@@ -18,18 +18,36 @@ const COPIES_CANCEL: Reason = Reason::Theorem("pairs of copies cancelling");
 
 impl Solver<'_> {
     /// What can be known of a whole position under the solver's convention.
-    pub(crate) fn position(&mut self, position: &[Term], need: Need, budget: &Budget) -> Result<Answer> {
+    pub(crate) fn position(
+        &mut self,
+        position: &[Term],
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Answer> {
         match position {
             _ if self.misere => self.misere_position(position, budget),
-            [Term { copies: Int::Small(1), piece: Piece::One(component) }] => self.component(component, need, budget),
+            [
+                Term {
+                    copies: Int::Small(1),
+                    piece: Piece::One(component),
+                },
+            ] => self.component(component, need, budget),
             _ => Ok(self.sum_value(position, budget)?.map(Verdict::Value)),
         }
     }
 
     /// The value with no conjecture behind it. Where only the winner is known or needed, 1 stands for a win.
-    pub(crate) fn exactly(&mut self, position: &[Term], need: Need, budget: &Budget) -> Result<Nimber> {
+    pub(crate) fn exactly(
+        &mut self,
+        position: &[Term],
+        need: Need,
+        budget: &Budget,
+    ) -> Result<Nimber> {
         let answer = self.strictly(|solver| solver.position(position, need, budget))?;
-        Ok(answer.proved().expect("conjectures were ruled out").into_nimber())
+        Ok(answer
+            .proved()
+            .expect("conjectures were ruled out")
+            .into_nimber())
     }
 
     /// The value of a whole position under normal play.
@@ -38,7 +56,11 @@ impl Solver<'_> {
     }
 
     pub(crate) fn term_value(&mut self, term: &Term, budget: &Budget) -> Result<Grounded<Nimber>> {
-        if term.copies.is_odd() { self.piece_value(&term.piece, budget) } else { self.cancelled(&term.piece, budget) }
+        if term.copies.is_odd() {
+            self.piece_value(&term.piece, budget)
+        } else {
+            self.cancelled(&term.piece, budget)
+        }
     }
 
     /// The value of a pair of pieces, which is 0 if play in them ends and meets no fault.
@@ -47,20 +69,29 @@ impl Solver<'_> {
         let mut grounds = self.soundness(piece, budget)?;
         let is_sure = always_ends(self.program, sample)
             || self
-                .first(sample.game, &[Kind::Special], |method, _| Ok(method.vouches(sample, budget)?.then_some(())))?
+                .first(sample.game, &[Kind::Special], |method, _| {
+                    Ok(method.vouches(sample, budget)?.then_some(()))
+                })?
                 .is_some();
         if !is_sure {
             let start = budget.steps();
             let left = HEAD_START.saturating_sub(self.game_state(sample.game).spent_on_copies);
-            let allowance = if self.conjectures { budget.allowing(left) } else { budget.clone() };
+            let allowance = if self.conjectures {
+                budget.allowing(left)
+            } else {
+                budget.clone()
+            };
             let solved = self.strictly(|solver| solver.piece_value(piece, &allowance));
             self.game_state(sample.game).spent_on_copies += budget.steps() - start;
-            match if self.conjectures { solved.or_limit()? } else { Some(solved?) } {
+            match if self.conjectures {
+                solved.or_limit()?
+            } else {
+                Some(solved?)
+            } {
                 Some(value) => drop(value.on(&mut grounds)),
                 None => {
                     budget.spend(0)?;
-                    let text =
-                        "the guess that every line of play ends and meets no fault, so that pairs of copies cancel";
+                    let text = "the guess that every line of play ends and meets no fault, so that pairs of copies cancel";
                     grounds.join(Grounds::conjecture(sample.game, text.into()));
                 }
             }
@@ -68,7 +99,11 @@ impl Solver<'_> {
         Ok(Grounded::new(Nimber::ZERO, grounds.because(COPIES_CANCEL)))
     }
 
-    pub(crate) fn piece_value(&mut self, piece: &Piece, budget: &Budget) -> Result<Grounded<Nimber>> {
+    pub(crate) fn piece_value(
+        &mut self,
+        piece: &Piece,
+        budget: &Budget,
+    ) -> Result<Grounded<Nimber>> {
         if let Piece::One(component) = piece {
             return self.component_value(component, budget);
         }
@@ -82,7 +117,11 @@ impl Solver<'_> {
         Ok(Grounded::new(value, grounds))
     }
 
-    pub(super) fn component_value(&mut self, component: &Component, budget: &Budget) -> Result<Grounded<Nimber>> {
+    pub(super) fn component_value(
+        &mut self,
+        component: &Component,
+        budget: &Budget,
+    ) -> Result<Grounded<Nimber>> {
         let answer = self.component(component, Need::Value, budget)?;
         if !answer.has_value() {
             return Err(Error::limit("only the winner of a component is known"));
@@ -115,15 +154,18 @@ impl Solver<'_> {
         match piece {
             Piece::Run(_) if matches!(machine.membership(piece)?, Membership::Sampled) => {
                 if self.conjectures {
-                    let text =
-                        "the guess that the whole range meets the `where` condition, which was tested at its ends";
+                    let text = "the guess that the whole range meets the `where` condition, which was tested at its ends";
                     return Ok(Grounds::conjecture(game, text.into()));
                 }
                 machine
                     .outsider(piece)?
-                    .map_or(Ok(Grounds::default()), |outsider| Err(machine.outside_domain(&outsider)))
+                    .map_or(Ok(Grounds::default()), |outsider| {
+                        Err(machine.outside_domain(&outsider))
+                    })
             }
-            Piece::Board(board) => self.keep_on_board(board, budget).map(|()| Grounds::default()),
+            Piece::Board(board) => self
+                .keep_on_board(board, budget)
+                .map(|()| Grounds::default()),
             _ => Ok(Grounds::default()),
         }
     }
@@ -132,7 +174,9 @@ impl Solver<'_> {
 impl SolverContext for Solver<'_> {
     fn law(&mut self, subject: &Subject, request: Request, turn: &Budget) -> Result<Finding> {
         let laws = self.laws.clone();
-        self.seeking(&subject.family.games(self.program), |solver| laws.seek(subject, request, solver, turn))
+        self.seeking(&subject.family.games(self.program), |solver| {
+            laws.seek(subject, request, solver, turn)
+        })
     }
 
     fn computed(&mut self) -> &mut Exact {
@@ -168,12 +212,16 @@ impl SolverContext for Solver<'_> {
 
 impl Oracle for Solver<'_> {
     fn proved_period(&mut self, line: &Run, steps: u64, budget: &Budget) -> Result<Option<Law>> {
-        Ok(self.proved_law(line, steps, budget)?.and_then(Grounded::proved))
+        Ok(self
+            .proved_law(line, steps, budget)?
+            .and_then(Grounded::proved))
     }
 
     fn likely_law(&mut self, slice: &Slice, budget: &Budget) -> Result<Option<Arc<Function>>> {
         let request = Request::whole(Want::Either, &[Source::SearchWithoutProof]);
-        Ok(self.slice_law(slice, request, budget)?.map(|law| law.function()))
+        Ok(self
+            .slice_law(slice, request, budget)?
+            .map(|law| law.function()))
     }
 
     fn exact(&mut self, position: &[Term], budget: &Budget) -> Result<Nimber> {
@@ -185,10 +233,16 @@ impl Oracle for Solver<'_> {
     }
 
     fn far(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(self.position(position, Need::Value, budget).or_limit()?.map(Answer::into_evidence))
+        Ok(self
+            .position(position, Need::Value, budget)
+            .or_limit()?
+            .map(Answer::into_evidence))
     }
 
     fn far_winner(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(self.position(position, Need::Winner, budget).or_limit()?.map(Answer::into_evidence))
+        Ok(self
+            .position(position, Need::Winner, budget)
+            .or_limit()?
+            .map(Answer::into_evidence))
     }
 }

@@ -45,7 +45,11 @@ impl Account {
         while self.exact >= self.mark && self.law >= self.mark {
             self.mark *= 2;
         }
-        if self.exact < self.mark { Turn::Exact(self.mark - self.exact) } else { Turn::Law(self.mark - self.law) }
+        if self.exact < self.mark {
+            Turn::Exact(self.mark - self.exact)
+        } else {
+            Turn::Law(self.mark - self.law)
+        }
     }
 
     /// The head start for the next component, if work on it leads to a theorem. A sum may need a theorem for each of
@@ -61,7 +65,11 @@ impl Account {
     }
 
     pub(super) fn charge_exact(&mut self, steps: u64, outlook: Outlook) {
-        self.exact += if outlook == Outlook::Bleak { steps * BLEAK_CHARGE } else { steps };
+        self.exact += if outlook == Outlook::Bleak {
+            steps * BLEAK_CHARGE
+        } else {
+            steps
+        };
     }
 
     pub(super) fn charge_law(&mut self, steps: u64) {

@@ -20,8 +20,14 @@ fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_values() {
         send(signal, &child);
         assert_eq!(child.wait().unwrap().signal(), Some(number));
         // A saved value takes two bytes, so this table goes past the end of the file.
-        let table = format!("sprague table 0.007 --to {} --format bfile", saved_bytes() / 2 + 2000);
-        assert!(run(&format!("{table} --checkpoint '{}'", saved.display())).answer() == run(&table).answer());
+        let table = format!(
+            "sprague table 0.007 --to {} --format bfile",
+            saved_bytes() / 2 + 2000
+        );
+        assert!(
+            run(&format!("{table} --checkpoint '{}'", saved.display())).answer()
+                == run(&table).answer()
+        );
     }
 }
 
@@ -29,12 +35,20 @@ fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_values() {
 #[test]
 fn a_summary_outgrows_the_memory() {
     let summary = "sprague table 0.106 --to 12e6 --summary --threads 2";
-    assert_eq!(run(&format!("{summary} --memory 16M")).answer(), run(summary).answer());
+    assert_eq!(
+        run(&format!("{summary} --memory 16M")).answer(),
+        run(summary).answer()
+    );
 }
 
 #[test]
 fn spellings_of_one_code_share_a_checkpoint() {
-    let printed = run("sprague survey '0.6 0.60 .6' --to 30000 --threads 3 --checkpoint runs && ls -A runs").answer();
+    let printed =
+        run("sprague survey '0.6 0.60 .6' --to 30000 --threads 3 --checkpoint runs && ls -A runs")
+            .answer();
     assert_eq!(printed.matches(",20627,30001").count(), 3, "{printed}");
-    assert!(printed.ends_with("\n0.6.checkpoint\n") && printed.matches("checkpoint").count() == 1, "{printed}");
+    assert!(
+        printed.ends_with("\n0.6.checkpoint\n") && printed.matches("checkpoint").count() == 1,
+        "{printed}"
+    );
 }

@@ -10,11 +10,15 @@ use crate::shell::run_with;
 fn fits(wanted: &Value, found: &Value) -> bool {
     match (wanted, found) {
         _ if wanted == "*" => true,
-        (Value::Object(wanted), Value::Object(found)) => {
-            wanted.iter().all(|(key, wanted)| found.get(key).is_some_and(|found| fits(wanted, found)))
-        }
+        (Value::Object(wanted), Value::Object(found)) => wanted
+            .iter()
+            .all(|(key, wanted)| found.get(key).is_some_and(|found| fits(wanted, found))),
         (Value::Array(wanted), Value::Array(found)) => {
-            wanted.len() == found.len() && wanted.iter().zip(found).all(|(wanted, found)| fits(wanted, found))
+            wanted.len() == found.len()
+                && wanted
+                    .iter()
+                    .zip(found)
+                    .all(|(wanted, found)| fits(wanted, found))
         }
         _ => wanted == found,
     }
@@ -28,9 +32,19 @@ fn flags_statuses_and_keys_are_as_documented() {
         let script = format!("{setup}; sprague {} < data", case["args"].as_str().unwrap());
         let ran = run_with(&script, case["stdin"].as_str().unwrap_or(""));
         let shown = format!("{line}\n{}{}", ran.out, ran.errors);
-        assert_eq!(ran.status.map(i64::from), Some(case["exit"].as_i64().unwrap_or(0)), "{shown}");
-        assert!(case.get("stdout").is_none_or(|wanted| *wanted == ran.out), "{shown}");
+        assert_eq!(
+            ran.status.map(i64::from),
+            Some(case["exit"].as_i64().unwrap_or(0)),
+            "{shown}"
+        );
+        assert!(
+            case.get("stdout").is_none_or(|wanted| *wanted == ran.out),
+            "{shown}"
+        );
         let json = || serde_json::from_str(&ran.out).unwrap();
-        assert!(case.get("json").is_none_or(|wanted| fits(wanted, &json())), "{shown}");
+        assert!(
+            case.get("json").is_none_or(|wanted| fits(wanted, &json())),
+            "{shown}"
+        );
     }
 }

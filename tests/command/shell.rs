@@ -14,12 +14,22 @@ pub fn shell(script: &str, folder: &Path) -> Command {
     let binaries = Path::new(env!("CARGO_BIN_EXE_sprague")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
-    shell.args(["-c", script]).current_dir(folder).env("PATH", path).stdin(Stdio::null());
+    shell
+        .args(["-c", script])
+        .current_dir(folder)
+        .env("PATH", path)
+        .stdin(Stdio::null());
     shell
 }
 
 pub fn send(signal: &str, child: &Child) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 pub fn run(script: &str) -> Ran {
@@ -32,7 +42,11 @@ pub fn run_with(script: &str, bytes: impl AsRef<[u8]>) -> Ran {
     std::fs::write(folder.path().join("data"), bytes).unwrap();
     let output = shell(script, folder.path()).output().unwrap();
     let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code(), out: text(output.stdout), errors: text(output.stderr) }
+    Ran {
+        status: output.status.code(),
+        out: text(output.stdout),
+        errors: text(output.stderr),
+    }
 }
 
 impl Ran {

@@ -20,7 +20,10 @@ pub fn found(rules: &str, request: &Find) -> Law {
 
 /// What a law of integers says at a point.
 pub fn predicted(law: &Law, point: impl IntoIterator<Item = impl Into<BigInt>>) -> Prediction {
-    let arguments: Vec<_> = point.into_iter().map(|number| Argument::Integer(number.into())).collect();
+    let arguments: Vec<_> = point
+        .into_iter()
+        .map(|number| Argument::Integer(number.into()))
+        .collect();
     law.predict(&arguments).unwrap()
 }
 
@@ -45,7 +48,10 @@ pub fn in_repository(path: &str) -> PathBuf {
 pub fn games_in(folder: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(in_repository(folder)).unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "game"));
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "game")
+    });
     paths.sort();
     paths
 }

@@ -13,10 +13,26 @@ struct Known {
 }
 
 const KNOWN: [Known; 4] = [
-    Known { amounts: "1..=n", law: "n", won: |heap| (heap, heap) },
-    Known { amounts: "1..=n", law: "n > 0", won: |heap| (heap, heap) },
-    Known { amounts: "1..=5", law: "n % 6", won: |heap| (heap | 1, (heap | 1) % 6) },
-    Known { amounts: "[1, 3, 4]", law: "n % 7 not in [0, 2]", won: |heap| (heap + (8 - heap % 7) % 7, 1) },
+    Known {
+        amounts: "1..=n",
+        law: "n",
+        won: |heap| (heap, heap),
+    },
+    Known {
+        amounts: "1..=n",
+        law: "n > 0",
+        won: |heap| (heap, heap),
+    },
+    Known {
+        amounts: "1..=5",
+        law: "n % 6",
+        won: |heap| (heap | 1, (heap | 1) % 6),
+    },
+    Known {
+        amounts: "[1, 3, 4]",
+        law: "n % 7 not in [0, 2]",
+        won: |heap| (heap + (8 - heap % 7) % 7, 1),
+    },
 ];
 
 const DISGUISES: u64 = 8;
@@ -29,9 +45,17 @@ fn disguised(heap: u64, disguise: u64, random: &mut fastrand::Rng) -> String {
         1 => format!("n + {part} == {}", heap + part),
         2 => format!("{part} * n == {}", u128::from(part) * u128::from(heap)),
         3 => format!("n * n == {}", u128::from(heap).pow(2)),
-        4 => format!("n / {part} == {} and n % {part} == {}", heap / part, heap % part),
+        4 => format!(
+            "n / {part} == {} and n % {part} == {}",
+            heap / part,
+            heap % part
+        ),
         5 => format!("n % {} == {heap}", heap + part),
-        6 => format!("isqrt(n) == {} and n - isqrt(n) ** 2 == {}", heap.isqrt(), heap - heap.isqrt().pow(2)),
+        6 => format!(
+            "isqrt(n) == {} and n - isqrt(n) ** 2 == {}",
+            heap.isqrt(),
+            heap - heap.isqrt().pow(2)
+        ),
         _ => format!("n in [{heap}, {}]", 3 * heap),
     }
 }
@@ -45,8 +69,13 @@ fn late_exceptions_are_caught() {
         let size = 10_u64.pow(random.u32(7..=15));
         let (heap, amount) = won(random.u64(size..2 * size));
         let condition = disguised(heap, seed % DISGUISES, random);
-        let rules = format!("game g(n): move g(n - k) for k in {amounts} if not (k == {amount} and {condition})");
-        assert!(!checked(&rules, "g", law).holds(), "{rules}, with the law {law}");
+        let rules = format!(
+            "game g(n): move g(n - k) for k in {amounts} if not (k == {amount} and {condition})"
+        );
+        assert!(
+            !checked(&rules, "g", law).holds(),
+            "{rules}, with the law {law}"
+        );
     }
 }
 
@@ -54,7 +83,9 @@ fn late_exceptions_are_caught() {
 fn nim_with_banned_moves_is_what_its_rules_give() {
     let mut random = fastrand::Rng::with_seed(5);
     for round in 0..20 {
-        let banned: Vec<_> = (0..40).map(|_| (random.u32(1..=14), random.u32(..=8))).collect();
+        let banned: Vec<_> = (0..40)
+            .map(|_| (random.u32(1..=14), random.u32(..=8)))
+            .collect();
         let (option, amounts) = [("n - k", "1..=n"), ("k", "0..<n")][round % 2];
         let pair = ["(n, k)", "(n, n - k)"][round / 2 % 2];
         let rules = |guard: &str| {
@@ -63,20 +94,30 @@ fn nim_with_banned_moves_is_what_its_rules_give() {
         };
         let listed = rules(&format!("{pair} not in banned"));
         let plain = rules(&format!("not any(own == {pair} for own in banned)"));
-        let value = |context: &Context, position: &str| context.solve(&Solve::new(position)).unwrap().value;
+        let value =
+            |context: &Context, position: &str| context.solve(&Solve::new(position)).unwrap().value;
         for heap in 0..=16 {
             let position = format!("g({heap}) + nim(2)");
             let mut request = Solve::new(&position);
             let solution = listed.solve(&request).unwrap();
-            assert_eq!(solution.value, value(&plain, &position), "{banned:?} at {heap}");
+            assert_eq!(
+                solution.value,
+                value(&plain, &position),
+                "{banned:?} at {heap}"
+            );
             request.all = true;
             let moves = plain.solve(&request).unwrap().all_moves.unwrap_or_default();
             assert_eq!(
-                solution.winning_move.is_some_and(|step| moves.iter().any(|listed| listed.after == step.after)),
+                solution
+                    .winning_move
+                    .is_some_and(|step| moves.iter().any(|listed| listed.after == step.after)),
                 !moves.is_empty()
             );
         }
-        assert_eq!(listed.solve(&Solve::new("g(1e30)")).unwrap().certainty, Certainty::Proved);
+        assert_eq!(
+            listed.solve(&Solve::new("g(1e30)")).unwrap().certainty,
+            Certainty::Proved
+        );
     }
 }
 
@@ -88,18 +129,40 @@ fn law_held_to(rules: &str, is_for_winner: bool, family: &str) -> Law {
     let mut request = Tabulate::new(family);
     request.winner = is_for_winner;
     for (point, value) in context(rules).table(&request).unwrap().rows() {
-        let predicted = predicted(&law, point.iter().map(|number| number.parse::<BigInt>().unwrap()));
-        assert_eq!(predicted.winner == Player::Second, value.is_zero(), "{law} at {point:?}");
-        assert!(is_for_winner || predicted.value == Some(value), "{law} at {point:?}");
+        let predicted = predicted(
+            &law,
+            point.iter().map(|number| number.parse::<BigInt>().unwrap()),
+        );
+        assert_eq!(
+            predicted.winner == Player::Second,
+            value.is_zero(),
+            "{law} at {point:?}"
+        );
+        assert!(
+            is_for_winner || predicted.value == Some(value),
+            "{law} at {point:?}"
+        );
     }
     law
 }
 
 #[test]
 fn take_away_games_are_proved_for_any_rising_limit() {
-    for limit in ["3 * t", "t + 4", "5 * t / 2", "min(4 * t, 30)", "t / 2", "t * t", "max(t, 7) - 1"] {
+    for limit in [
+        "3 * t",
+        "t + 4",
+        "5 * t / 2",
+        "min(4 * t, 30)",
+        "t / 2",
+        "t * t",
+        "max(t, 7) - 1",
+    ] {
         let rules = format!("game g(n, most): move g(n - t, {limit}) for t in 1..=min(n, most)");
-        let law = law_held_to(&rules, true, "g(n, most) for n in 0..=120 for most in 0..=45");
+        let law = law_held_to(
+            &rules,
+            true,
+            "g(n, most) for n in 0..=120 for most in 0..=45",
+        );
         assert_eq!(law.certainty(), Certainty::Proved, "{rules}");
     }
 }
@@ -147,17 +210,29 @@ fn a_condition_that_no_table_flips_is_flipped() {
     let nim = "game g(xs): move g(replace(xs, i, v)) for i in 0..<len(xs) for v in 0..<xs[i]";
     for (rules, law) in [
         (SEVENS.into(), "n > 0"),
-        (SEVENS.replace("1..=n", "1..=n / 2"), "n > 1 and (n + 1) & n != 0"),
+        (
+            SEVENS.replace("1..=n", "1..=n / 2"),
+            "n > 1 and (n + 1) & n != 0",
+        ),
         (ones.into(), "n % 3"),
-        ("game g(n) where count(digits(n, 10), 3) != 12: move g(n - k) for k in 1..=3".into(), "n % 4"),
-        (format!("{DELETING} move g(\"\") if \"winner\" in s"), "len(s) % 2"),
+        (
+            "game g(n) where count(digits(n, 10), 3) != 12: move g(n - k) for k in 1..=3".into(),
+            "n % 4",
+        ),
+        (
+            format!("{DELETING} move g(\"\") if \"winner\" in s"),
+            "len(s) % 2",
+        ),
         (
             format!(
                 "{DELETING} move g(\"\") if any(word in s for word in [\"zzz\", \"winner\"]) and len(s) % 3 == 0 and \"z\" not in s"
             ),
             "len(s) % 2 == 1",
         ),
-        (format!("{nim} if count(digits(xs[i], 10), 7) < 4"), "nim_sum(xs)"),
+        (
+            format!("{nim} if count(digits(xs[i], 10), 7) < 4"),
+            "nim_sum(xs)",
+        ),
     ] {
         assert!(!checked(&rules, "g", law).holds(), "{rules}");
     }
@@ -166,27 +241,49 @@ fn a_condition_that_no_table_flips_is_flipped() {
 #[test]
 fn a_law_is_not_trusted_on_a_rare_branch_that_no_test_reaches() {
     let hashed = "game g(n): move g(n - 1) move g(n - 2) if (n * n * n + 5) % (2 ** 89 - 1) / 1024 != 2 ** 60 + n";
-    assert!(checked(hashed, "g", "n % 3").evidence.contains("no test bears it out where"));
+    assert!(
+        checked(hashed, "g", "n % 3")
+            .evidence
+            .contains("no test bears it out where")
+    );
 
     let stated = format!("{DELETING} move g(\"\") if \"winner\" in s law len(s) % 2 == 1");
     let position = format!("g(\"winner{}\")", "iwnr".repeat(20));
-    let solved = context(&stated).memory(64 << 20).solve(&Solve::new(position));
-    assert!(solved.ok().is_none_or(|solution| solution.winner == Player::First));
+    let solved = context(&stated)
+        .memory(64 << 20)
+        .solve(&Solve::new(position));
+    assert!(
+        solved
+            .ok()
+            .is_none_or(|solution| solution.winner == Player::First)
+    );
 }
 
 #[test]
 fn conditions_that_are_constant_or_harmless_cost_no_law() {
     for (rules, law) in [
-        ("game g(n) where n >= 1: move g(n - d) for d in divisors(n) if 0 < d <= n", "trailing_zeros(n)"),
-        ("game g(n): move g(n - k) for k in 1..=n if count(digits(n - k, 10), 7) < 5", "n > 0"),
-        ("game g(s): move g(without(s, i)) for i in 0..<len(s) if s[i] == \"a\" or s[i] == \"b\"", "len(s) % 2"),
+        (
+            "game g(n) where n >= 1: move g(n - d) for d in divisors(n) if 0 < d <= n",
+            "trailing_zeros(n)",
+        ),
+        (
+            "game g(n): move g(n - k) for k in 1..=n if count(digits(n - k, 10), 7) < 5",
+            "n > 0",
+        ),
+        (
+            "game g(s): move g(without(s, i)) for i in 0..<len(s) if s[i] == \"a\" or s[i] == \"b\"",
+            "len(s) % 2",
+        ),
         (
             "game g(xs) where all(x >= 1 for x in xs): move g(without(xs, i)) for i in 0..<len(xs) if xs[i] > 0",
             "len(xs) % 2",
         ),
     ] {
         let verification = checked(rules, "g", law);
-        assert!(verification.holds() && !verification.evidence.contains("no test"), "{rules}: {verification}");
+        assert!(
+            verification.holds() && !verification.evidence.contains("no test"),
+            "{rules}: {verification}"
+        );
     }
 }
 
@@ -200,9 +297,18 @@ fn a_counterexample_beyond_the_table_is_the_least_and_says_what_is_known() {
     ] {
         let law = format!("if {condition} then n % 2 else [0, 1, 0, 1, 2, 3, 2][n % 7]");
         let wrong = checked(rules, "g", &law).counterexample.unwrap();
-        assert_eq!((wrong.at[0].1.as_str(), wrong.expected.as_str()), (at, expected), "{condition}");
+        assert_eq!(
+            (wrong.at[0].1.as_str(), wrong.expected.as_str()),
+            (at, expected),
+            "{condition}"
+        );
     }
     let divisors = "game g(n) where n >= 1: move g(n - d) for d in divisors(n)";
-    let wrong = checked(divisors, "g", "if n > 1e12 then 0 else trailing_zeros(n)").counterexample.unwrap();
-    assert_eq!((wrong.at[0].1.as_str(), wrong.is_solved()), ("1000000000002", false));
+    let wrong = checked(divisors, "g", "if n > 1e12 then 0 else trailing_zeros(n)")
+        .counterexample
+        .unwrap();
+    assert_eq!(
+        (wrong.at[0].1.as_str(), wrong.is_solved()),
+        ("1000000000002", false)
+    );
 }

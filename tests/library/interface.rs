@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use sprague::{
-    BigUint, Certainty, Context, Error, ErrorKind, Law, Nimber, Result, Ruleset, Searched, Solution, Summary, Table,
-    Tabulate, Tally, Verification,
+    BigUint, Certainty, Context, Error, ErrorKind, Law, Nimber, Result, Ruleset, Searched,
+    Solution, Summary, Table, Tabulate, Tally, Verification,
 };
 
 fn big(number: u64) -> BigUint {
@@ -25,7 +25,10 @@ fn nimbers_add_multiply_and_have_a_mex() {
     sum ^= &Nimber::from(6);
     assert!(sum.is_zero());
     assert_eq!(Nimber::from(4).nim_mul(&4.into()).to_u64(), Some(6));
-    assert_eq!(Nimber::mex([0, 1, 3].map(Nimber::from)).to_biguint(), big(2));
+    assert_eq!(
+        Nimber::mex([0, 1, 3].map(Nimber::from)).to_biguint(),
+        big(2)
+    );
     assert_eq!(Nimber::from(12).to_string(), "12");
 }
 
@@ -36,7 +39,10 @@ fn the_kind_of_an_error_says_what_ended_the_request() {
     let hurried = Context::new().time(Some(Duration::from_millis(1)));
     assert_eq!(hurried.table(&long).unwrap_err().kind(), ErrorKind::Limit);
     let stopped = Context::new().watch(|_| ControlFlow::Break(()));
-    assert_eq!(stopped.table(&long).unwrap_err().kind(), ErrorKind::Interrupted);
+    assert_eq!(
+        stopped.table(&long).unwrap_err().kind(),
+        ErrorKind::Interrupted
+    );
 }
 
 #[test]
@@ -44,14 +50,41 @@ fn a_table_gives_its_rows_columns_and_summary() -> Result<()> {
     let mut request = Tabulate::new("kayles(n) for n in 0..=5");
     let table = Context::new().table(&request)?;
     assert_eq!(table.variables(), ["n"]);
-    assert_eq!((table.len(), table.values().len(), table.is_empty(), table.holds_winners()), (6, 6, false, false));
+    assert_eq!(
+        (
+            table.len(),
+            table.values().len(),
+            table.is_empty(),
+            table.holds_winners()
+        ),
+        (6, 6, false, false)
+    );
     assert_eq!(table.certainty(), Certainty::Proved);
-    assert_eq!(table.values().collect::<Vec<_>>(), [0, 1, 2, 3, 1, 4].map(Nimber::from));
-    assert_eq!(table.rows().last(), Some((vec![String::from("5")], 4.into())));
+    assert_eq!(
+        table.values().collect::<Vec<_>>(),
+        [0, 1, 2, 3, 1, 4].map(Nimber::from)
+    );
+    assert_eq!(
+        table.rows().last(),
+        Some((vec![String::from("5")], 4.into()))
+    );
     assert_eq!(table.column(0), Some(vec![0_i64, 1, 2, 3, 4, 5]));
-    assert_eq!(Context::new().summary(&request)?, (table.summary(), Certainty::Proved));
-    let Summary { count, last, max, sum, lost, .. } = table.summary();
-    assert_eq!((count, last, max, sum, lost), (big(6), Some(4.into()), Some(4.into()), big(11), big(1)));
+    assert_eq!(
+        Context::new().summary(&request)?,
+        (table.summary(), Certainty::Proved)
+    );
+    let Summary {
+        count,
+        last,
+        max,
+        sum,
+        lost,
+        ..
+    } = table.summary();
+    assert_eq!(
+        (count, last, max, sum, lost),
+        (big(6), Some(4.into()), Some(4.into()), big(11), big(1))
+    );
     request.winner = true;
     assert!(Context::new().table(&request)?.holds_winners());
     Ok(())
@@ -93,7 +126,11 @@ impl Ruleset for Nim {
 #[test]
 fn a_game_in_rust_is_solved_with_or_without_its_optional_methods() -> Result<()> {
     assert_eq!(Context::new().search(&Countdown, &[7])?.value, 1.into());
-    let Searched { value, winning_move, .. } = Context::new().search(&Nim, &[1, 4])?;
+    let Searched {
+        value,
+        winning_move,
+        ..
+    } = Context::new().search(&Nim, &[1, 4])?;
     assert_eq!((value, winning_move), (5.into(), Some((1, vec![1]))));
     Ok(())
 }

@@ -13,7 +13,10 @@ pub const LANGUAGES: [Language; 3] = [Language::Cpp, Language::Python, Language:
 
 /// The interpreter itself. `python3` is often a version manager's script, which takes longer than the program.
 static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    let output = Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output().unwrap();
+    let output = Command::new("python3")
+        .args(["-c", "import sys; print(sys.executable, end='')"])
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap()
 });
 
@@ -30,11 +33,23 @@ impl Program {
 
     /// For code from senseless rules, such as `n == n`, of which a compiler rightly warns.
     pub fn ignoring_warnings(code: String, language: Language) -> Self {
-        Self::built(code, language, if language == Language::Cpp { &["-w"] } else { &["-A", "warnings"] })
+        Self::built(
+            code,
+            language,
+            if language == Language::Cpp {
+                &["-w"]
+            } else {
+                &["-A", "warnings"]
+            },
+        )
     }
 
     fn built(code: String, language: Language, flags: &[&str]) -> Self {
-        let program = Self { language, code, folder: tempfile::tempdir().unwrap() };
+        let program = Self {
+            language,
+            code,
+            folder: tempfile::tempdir().unwrap(),
+        };
         fs::write(program.folder.path().join("source"), &program.code).unwrap();
         let compiler = match language {
             Language::Cpp => {
@@ -45,7 +60,12 @@ impl Program {
             _ => return program,
         };
         let words: Vec<&str> = compiler.split_whitespace().collect();
-        program.output(Command::new(words[0]).args(&words[1..]).args(flags).args(["source", "-o", "program"]));
+        program.output(
+            Command::new(words[0])
+                .args(&words[1..])
+                .args(flags)
+                .args(["source", "-o", "program"]),
+        );
         program
     }
 
@@ -55,7 +75,11 @@ impl Program {
             .output()
             .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let complaint = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() && complaint.is_empty(), "{}\n{command:?}: {complaint}", self.code);
+        assert!(
+            output.status.success() && complaint.is_empty(),
+            "{}\n{command:?}: {complaint}",
+            self.code
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -65,7 +89,8 @@ impl Program {
 
     /// The output under each Python that is installed, or the one output of a compiled program.
     pub fn run_everywhere(&self, input: &[u8]) -> Vec<String> {
-        static HAS_PYPY: LazyLock<bool> = LazyLock::new(|| Command::new("pypy3").arg("--version").output().is_ok());
+        static HAS_PYPY: LazyLock<bool> =
+            LazyLock::new(|| Command::new("pypy3").arg("--version").output().is_ok());
         let mut outputs = vec![self.run(input)];
         if self.language == Language::Python && *HAS_PYPY {
             outputs.push(self.run_with("pypy3", input));
@@ -82,7 +107,11 @@ impl Program {
             Language::Rust => "ulimit -v 262144 && ./program",
             _ => "ASAN_OPTIONS=detect_leaks=0 ./program",
         };
-        self.output(Command::new("sh").arg("-c").arg(format!("ulimit -s 1024 && {start} < input")))
+        self.output(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("ulimit -s 1024 && {start} < input")),
+        )
     }
 
     fn run_with(&self, python: &str, input: &[u8]) -> String {
@@ -96,7 +125,12 @@ impl Program {
         // This is how Python writes to a pipe on Windows.
         command.env("PYTHONIOENCODING", "cp1252");
         // The check for leaks needs to trace the process, which some containers forbid.
-        self.output(command.arg("source").env("ASAN_OPTIONS", "detect_leaks=0").stdin(File::open(path).unwrap()))
+        self.output(
+            command
+                .arg("source")
+                .env("ASAN_OPTIONS", "detect_leaks=0")
+                .stdin(File::open(path).unwrap()),
+        )
     }
 }
 
@@ -104,16 +138,23 @@ impl Program {
 pub fn run_law(law: &Law, language: Language, points: &[String]) -> String {
     let code = law.emit(language).unwrap();
     let calls = |call: &str, [open, close]: [&str; 2]| -> String {
-        points.iter().map(|point| call.replace("POINT", &point.replace('[', open).replace(']', close))).collect()
+        points
+            .iter()
+            .map(|point| call.replace("POINT", &point.replace('[', open).replace(']', close)))
+            .collect()
     };
     let program = match language {
         Language::Cpp => {
-            let calls = calls("cout << (unsigned long long)(long long)law(POINT) << '\\n';\n", ["{", "}"]);
+            let calls = calls(
+                "cout << (unsigned long long)(long long)law(POINT) << '\\n';\n",
+                ["{", "}"],
+            );
             format!("#include <iostream>\nusing namespace std;\n{code}int main() {{\n{calls}}}\n")
         }
         Language::Python => code + &calls("print(int(law(POINT)))\n", ["[", "]"]),
         _ => {
-            let calls = calls("println!(\"{}\", i128::from(law(POINT)));\n", ["&[", "]"]).replace("law(\"", "law(b\"");
+            let calls = calls("println!(\"{}\", i128::from(law(POINT)));\n", ["&[", "]"])
+                .replace("law(\"", "law(b\"");
             format!("{code}fn main() {{\n{calls}}}\n")
         }
     };

@@ -30,7 +30,11 @@ impl Writer {
     }
 
     fn times(&mut self, factor: usize, a: &str) -> String {
-        self.pick([format!("{factor} * {a}"), format!("{a} * {factor}"), vec![a; factor].join(" + ")])
+        self.pick([
+            format!("{factor} * {a}"),
+            format!("{a} * {factor}"),
+            vec![a; factor].join(" + "),
+        ])
     }
 
     fn power(&mut self, a: &str, exponent: usize) -> String {
@@ -38,7 +42,12 @@ impl Writer {
     }
 
     fn less(&mut self, a: &str, b: &str) -> String {
-        self.pick([format!("{a} < {b}"), format!("{b} > {a}"), format!("not ({a} >= {b})"), format!("{a} + 1 <= {b}")])
+        self.pick([
+            format!("{a} < {b}"),
+            format!("{b} > {a}"),
+            format!("not ({a} >= {b})"),
+            format!("{a} + 1 <= {b}"),
+        ])
     }
 
     fn equal(&mut self, a: &str, b: &str) -> String {
@@ -51,11 +60,17 @@ impl Writer {
     }
 
     fn absent(&mut self, item: &str, list: &str) -> String {
-        self.pick([format!("{item} not in {list}"), format!("not ({item} in {list})")])
+        self.pick([
+            format!("{item} not in {list}"),
+            format!("not ({item} in {list})"),
+        ])
     }
 
     fn choice(&mut self, test: &str, yes: &str, no: &str) -> String {
-        self.pick([format!("if {test} then {yes} else {no}"), format!("if not {test} then {no} else {yes}")])
+        self.pick([
+            format!("if {test} then {yes} else {no}"),
+            format!("if not {test} then {no} else {yes}"),
+        ])
     }
 
     /// An expression in these variables, as it is or behind a `def`.
@@ -73,8 +88,16 @@ impl Writer {
         let (amount, left, range) = match self.random.u8(..4) {
             0 => ("k".into(), format!("{heap} - k"), format!("1..={most}")),
             1 => ("k".into(), format!("{heap} - k"), format!("1..<{most} + 1")),
-            2 => ("(k + 1)".into(), format!("{heap} - 1 - k"), format!("0..<{most}")),
-            _ => (format!("({heap} - k)"), "k".into(), format!("{heap} - {most}..<{heap}")),
+            2 => (
+                "(k + 1)".into(),
+                format!("{heap} - 1 - k"),
+                format!("0..<{most}"),
+            ),
+            _ => (
+                format!("({heap} - k)"),
+                "k".into(),
+                format!("{heap} - {most}..<{heap}"),
+            ),
         };
         [amount, left, format!("for k in {range}")]
     }
@@ -93,7 +116,10 @@ fn nim_on_three(writer: &mut Writer) -> Spelled {
         let [_, left, each] = writer.take(heap, heap);
         format!("g{} {each}", "(a, b, c)".replace(heap, &left))
     });
-    (writer.game("g(a, b, c)", moves.into()), writer.join("xor", &["a", "b", "c"]))
+    (
+        writer.game("g(a, b, c)", moves.into()),
+        writer.join("xor", &["a", "b", "c"]),
+    )
 }
 
 fn at_most_a_root(writer: &mut Writer, root: &str, degree: usize) -> Spelled {
@@ -111,7 +137,10 @@ fn at_most_three_times_the_last(writer: &mut Writer) -> Spelled {
     let [amount, left, each] = writer.take("n", &most);
     let next = writer.times(3, &amount);
     let rules = writer.game("g(n, most)", vec![format!("g({left}, {next}) {each}")]);
-    let law = found("game g(n, most): move g(n - t, 3 * t) for t in 1..=min(n, most)", &Find::new(""));
+    let law = found(
+        "game g(n, most): move g(n - t, 3 * t) for t in 1..=min(n, most)",
+        &Find::new(""),
+    );
     (rules, law.text())
 }
 
@@ -119,7 +148,10 @@ fn nim_with_banned_moves(writer: &mut Writer) -> Spelled {
     let [amount, left, each] = writer.take("n", "n");
     let is_allowed = writer.absent(&format!("(n, {amount})"), "[(5, 2), (70, 3), (1e12, 1e12)]");
     let guard = writer.named("n, k", &is_allowed);
-    (writer.game("g(n)", vec![format!("g({left}) {each} if {guard}")]), String::new())
+    (
+        writer.game("g(n)", vec![format!("g({left}) {each} if {guard}")]),
+        String::new(),
+    )
 }
 
 fn take_few_or_halve(writer: &mut Writer) -> Spelled {
@@ -130,14 +162,23 @@ fn take_few_or_halve(writer: &mut Writer) -> Spelled {
     let guard = writer.join("and", &[&is_even, &is_positive]);
     let half = writer.pick(["n / 2".into(), "n >> 1".into()]);
     let half = writer.named("n", &half);
-    (writer.game("g(n)", vec![format!("g({left}) {each}"), format!("g({half}) if {guard}")]), String::new())
+    (
+        writer.game(
+            "g(n)",
+            vec![format!("g({left}) {each}"), format!("g({half}) if {guard}")],
+        ),
+        String::new(),
+    )
 }
 
 fn finite_subtraction(writer: &mut Writer) -> Spelled {
     let most = writer.min("n", "9");
     let [amount, left, each] = writer.take("n", &most);
     let guard = writer.absent(&amount, "[1, 3, 6]");
-    (writer.game("g(n)", vec![format!("g({left}) {each} if {guard}")]), String::new())
+    (
+        writer.game("g(n)", vec![format!("g({left}) {each} if {guard}")]),
+        String::new(),
+    )
 }
 
 fn block_turning(writer: &mut Writer) -> Spelled {
@@ -145,24 +186,47 @@ fn block_turning(writer: &mut Writer) -> Spelled {
     let is_on_edge = writer.equal(&least, "1");
     let total = writer.join("+", &["i", "j"]);
     let inner = writer.pick([format!("2 ** ({total} - 2)"), "1 << (j - 2 + i)".into()]);
-    (String::new(), writer.choice(&is_on_edge, &format!("lowbit({total} - 1)"), &inner))
+    (
+        String::new(),
+        writer.choice(&is_on_edge, &format!("lowbit({total} - 1)"), &inner),
+    )
 }
 
 /// Solves a position and proves the law, if there is one, in several spellings.
 fn all_agree(family: &str, position: &str, write: impl Fn(&mut Writer) -> Spelled) {
     let mut first = None;
     for seed in 0..rounds(6) {
-        let mut writer = Writer { random: Rng::with_seed(seed), definitions: Vec::new() };
+        let mut writer = Writer {
+            random: Rng::with_seed(seed),
+            definitions: Vec::new(),
+        };
         let (rules, law) = write(&mut writer);
         let rules = format!("{rules}\n{}", writer.definitions.join("\n"));
         let solution = context(&rules).solve(&Solve::new(position)).unwrap();
         assert_eq!(solution.certainty, Certainty::Proved, "{rules}");
         let mut request = Prove::new(family);
         request.law = Some(law.clone()).filter(|law| !law.is_empty());
-        let proof = request.law.is_some().then(|| context(&rules).prove(&request).unwrap());
-        assert!(proof.as_ref().is_none_or(|proof| proof.holds() == Some(true)), "{rules}\n{law}\n{proof:?}");
-        let answer = (solution.winner, solution.value, solution.notes, proof.map(|proof| proof.method));
-        assert_eq!(*first.get_or_insert(answer.clone()), answer, "{rules}\n{law}");
+        let proof = request
+            .law
+            .is_some()
+            .then(|| context(&rules).prove(&request).unwrap());
+        assert!(
+            proof
+                .as_ref()
+                .is_none_or(|proof| proof.holds() == Some(true)),
+            "{rules}\n{law}\n{proof:?}"
+        );
+        let answer = (
+            solution.winner,
+            solution.value,
+            solution.notes,
+            proof.map(|proof| proof.method),
+        );
+        assert_eq!(
+            *first.get_or_insert(answer.clone()),
+            answer,
+            "{rules}\n{law}"
+        );
     }
 }
 
@@ -174,8 +238,12 @@ fn laws_proved_by_automata() {
 
 #[test]
 fn laws_proved_by_theorems() {
-    all_agree("g", "g(1e9)", |writer| at_most_a_root(writer, "isqrt(n)", 2));
-    all_agree("g", "g(1e7)", |writer| at_most_a_root(writer, "iroot(n, 3)", 3));
+    all_agree("g", "g(1e9)", |writer| {
+        at_most_a_root(writer, "isqrt(n)", 2)
+    });
+    all_agree("g", "g(1e7)", |writer| {
+        at_most_a_root(writer, "iroot(n, 3)", 3)
+    });
     all_agree("g", "g(1e18, 1e9)", at_most_three_times_the_last);
     all_agree("block(i, j)", "block(70, 90)", block_turning);
 }

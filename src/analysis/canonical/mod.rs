@@ -29,10 +29,19 @@ use rewriter::{Parameters, Rewriter};
 /// The rules of a game, unless they are built in. Their `as_written` are the canonical moves.
 pub(crate) fn rules(program: &Program, game: GameId) -> Option<&Written> {
     let written = program.game(game).written()?;
-    Some(written.canonical.get_or_init(|| Box::new(rewritten_rules(program, game, written, Parameters::Any))))
+    Some(
+        written
+            .canonical
+            .get_or_init(|| Box::new(rewritten_rules(program, game, written, Parameters::Any))),
+    )
 }
 
-fn rewritten_rules(program: &Program, game: GameId, written: &Written, parameters: Parameters) -> Written {
+fn rewritten_rules(
+    program: &Program,
+    game: GameId,
+    written: &Written,
+    parameters: Parameters,
+) -> Written {
     let arity = program.game(game).params.len();
     let mut slots = arity;
     let mut rewrite = |root: &Node, is_move: bool| {
@@ -45,11 +54,24 @@ fn rewritten_rules(program: &Program, game: GameId, written: &Written, parameter
         root
     };
     let domain = written.domain.as_ref().map(|domain| rewrite(domain, false));
-    let mut moves: Vec<Node> = written.as_written.iter().map(|each| rewrite(each, true)).collect();
+    let mut moves: Vec<Node> = written
+        .as_written
+        .iter()
+        .map(|each| rewrite(each, true))
+        .collect();
     moves.sort_by(order);
-    let domain_of = |callee: GameId| if callee == game { domain.as_ref() } else { None };
+    let domain_of = |callee: GameId| {
+        if callee == game {
+            domain.as_ref()
+        } else {
+            None
+        }
+    };
     Written {
-        moves: moves.iter().map(|each| Move::normal(each, arity, domain_of)).collect(),
+        moves: moves
+            .iter()
+            .map(|each| Move::normal(each, arity, domain_of))
+            .collect(),
         as_written: moves,
         domain,
         slots,
@@ -63,7 +85,12 @@ pub(crate) fn law(program: &Program, law: &Function) -> Function {
     let arity = law.params.len();
     let mut rewriter = Rewriter::new(program, arity, Parameters::Integers);
     let mut body = rewriter.root(&law.body);
-    let passes_on = body.args.len() == arity && body.args.iter().enumerate().all(|(slot, arg)| arg.is_slot(slot));
+    let passes_on = body.args.len() == arity
+        && body
+            .args
+            .iter()
+            .enumerate()
+            .all(|(slot, arg)| arg.is_slot(slot));
     if passes_on && let Op::Def(id) = body.op {
         let unfolded = rewriter.unfolded(id, &body);
         // Another definition that leads back to this one could not call it under its new name.
@@ -73,7 +100,11 @@ pub(crate) fn law(program: &Program, law: &Function) -> Function {
             body = unfolded;
         }
     }
-    Function { body, slots: rewriter.slots, ..law.clone() }
+    Function {
+        body,
+        slots: rewriter.slots,
+        ..law.clone()
+    }
 }
 
 /// An expression in so many integer variables.
@@ -83,8 +114,9 @@ pub(crate) fn expression(program: &Program, node: &Node, variables: usize) -> No
 
 /// Whether two laws of integers have one canonical form, and so have the definitions that they call.
 pub(crate) fn are_same_laws(one: (&Program, &Function), other: (&Program, &Function)) -> bool {
-    let [one, other] =
-        [one, other].map(|(program, function)| with_definitions(program, vec![law(program, function).body], None));
+    let [one, other] = [one, other].map(|(program, function)| {
+        with_definitions(program, vec![law(program, function).body], None)
+    });
     one.is_some() && one == other
 }
 
@@ -92,19 +124,33 @@ pub(crate) fn are_same_laws(one: (&Program, &Function), other: (&Program, &Funct
 pub(crate) fn are_same_rules(one: (&Program, GameId), other: (&Program, GameId)) -> bool {
     let outline = |(program, game): (&Program, GameId)| {
         let game = program.game(game);
-        game.written().map(|rules| (game.params.len(), rules.as_written.len()))
+        game.written()
+            .map(|rules| (game.params.len(), rules.as_written.len()))
     };
     let trees = |(program, game): (&Program, GameId)| {
-        let rules = rewritten_rules(program, game, program.game(game).written()?, Parameters::Integers);
+        let rules = rewritten_rules(
+            program,
+            game,
+            program.game(game).written()?,
+            Parameters::Integers,
+        );
         let domain = rules.domain.unwrap_or(Node::truth(true));
-        with_definitions(program, [vec![domain], rules.as_written].concat(), Some(game))
+        with_definitions(
+            program,
+            [vec![domain], rules.as_written].concat(),
+            Some(game),
+        )
     };
     outline(one) == outline(other) && trees(one).is_some_and(|one| Some(one) == trees(other))
 }
 
 /// The trees, followed by the body of each definition that they lead to. Definitions are numbered in that order, and
 /// `game` becomes game 0, so that the result does not depend on the program. `None` if another game is called.
-fn with_definitions(program: &Program, mut trees: Vec<Node>, game: Option<GameId>) -> Option<Vec<Node>> {
+fn with_definitions(
+    program: &Program,
+    mut trees: Vec<Node>,
+    game: Option<GameId>,
+) -> Option<Vec<Node>> {
     fn renumber(node: &mut Node, called: &mut Vec<DefId>, game: Option<GameId>) -> Option<()> {
         match &mut node.op {
             Op::Game(callee) if Some(*callee) == game => *callee = GameId(0),
@@ -117,7 +163,9 @@ fn with_definitions(program: &Program, mut trees: Vec<Node>, game: Option<GameId
             }
             _ => {}
         }
-        node.args.iter_mut().try_for_each(|arg| renumber(arg, called, game))
+        node.args
+            .iter_mut()
+            .try_for_each(|arg| renumber(arg, called, game))
     }
 
     let roots = trees.len();
@@ -127,7 +175,10 @@ fn with_definitions(program: &Program, mut trees: Vec<Node>, game: Option<GameId
         renumber(&mut trees[done], &mut called, game)?;
         for &id in &called[trees.len() - roots..] {
             let definition = program.def(id);
-            trees.push(Rewriter::new(program, definition.params.len(), Parameters::Any).root(&definition.body));
+            trees.push(
+                Rewriter::new(program, definition.params.len(), Parameters::Any)
+                    .root(&definition.body),
+            );
         }
         done += 1;
     }

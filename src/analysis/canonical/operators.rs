@@ -17,42 +17,70 @@ pub(super) fn canonical(node: Node) -> Node {
         (Op::Unary(Unary::Negate) | Op::Binary(Subtract), _) => integer(&node),
         (Op::Unary(Unary::Abs), [operand]) => {
             let sum = Sum::of(operand);
-            Sum::constant(0).add(if sum.ends_negative() { -1 } else { 1 }, sum).into_node().under(Unary::Abs)
+            Sum::constant(0)
+                .add(if sum.ends_negative() { -1 } else { 1 }, sum)
+                .into_node()
+                .under(Unary::Abs)
         }
         (Op::Unary(op), [operand]) => integer(operand).under(*op),
-        (Op::Binary(Add), _) if node.ty == Type::Position => Node { args: sorted_operands(Add, node.args), ..node },
+        (Op::Binary(Add), _) if node.ty == Type::Position => Node {
+            args: sorted_operands(Add, node.args),
+            ..node
+        },
         // Lists and strings are added too, and a number times a position gives copies of it.
         (Op::Binary(Add), _) if has_integer => integer(&node),
-        (Op::Binary(Multiply), factors) if factors.iter().all(|factor| factor.ty == Type::Int || is_total(factor)) => {
+        (Op::Binary(Multiply), factors)
+            if factors
+                .iter()
+                .all(|factor| factor.ty == Type::Int || is_total(factor)) =>
+        {
             integer(&node)
         }
-        (Op::Binary(Power), [base, exponent]) => integer(&Node::binary(Power, integer(base), integer(exponent))),
+        (Op::Binary(Power), [base, exponent]) => {
+            integer(&Node::binary(Power, integer(base), integer(exponent)))
+        }
         (Op::Binary(ShiftLeft), [number, bits]) => {
             let power = binary(Power, 2.into(), bits.clone());
             integer(&Node::binary(Multiply, number.clone(), power))
         }
-        (Op::Binary(ShiftRight), [number, bits]) => {
-            binary(Divide, number.clone(), binary(Power, 2.into(), bits.clone()))
+        (Op::Binary(ShiftRight), [number, bits]) => binary(
+            Divide,
+            number.clone(),
+            binary(Power, 2.into(), bits.clone()),
+        ),
+        (Op::Binary(Iroot), [number, degree]) if *degree == 2.into() => {
+            integer(number).under(Unary::Isqrt)
         }
-        (Op::Binary(Iroot), [number, degree]) if *degree == 2.into() => integer(number).under(Unary::Isqrt),
-        (&Op::Binary(op @ (Divide | Remainder | Iroot)), [left, right]) => folded(op, integer(left), integer(right)),
+        (&Op::Binary(op @ (Divide | Remainder | Iroot)), [left, right]) => {
+            folded(op, integer(left), integer(right))
+        }
         (&Op::Binary(op @ (Min | Max)), _) => extremum(op, node.args),
         (&Op::Binary(op @ (BitAnd | BitOr | Xor | Gcd | NimMul)), [_, _, ..]) => {
             let operands = sorted_operands(op, node.args.iter().map(integer).collect());
-            operands.into_iter().reduce(|left, right| folded(op, left, right)).unwrap_or(node)
+            operands
+                .into_iter()
+                .reduce(|left, right| folded(op, left, right))
+                .unwrap_or(node)
         }
         (&Op::Binary(op @ (And | Or)), _) => connective(op, node.args),
         (&Op::Binary(op), [left, right]) if op.is_order() => comparison(left, op, right),
         (Op::Chain(chain), sides) => {
             let links = chain.iter().zip(sides.windows(2));
-            connective(And, links.map(|(&op, sides)| binary(op, sides[0].clone(), sides[1].clone())).collect())
+            connective(
+                And,
+                links
+                    .map(|(&op, sides)| binary(op, sides[0].clone(), sides[1].clone()))
+                    .collect(),
+            )
         }
         (&Op::Binary(op @ (Through | Until)), [first, end]) => {
             let last = Sum::of(end).add(-i64::from(op == Until), Sum::of(&1.into()));
             Node::binary(Through, bound(Sum::of(first)), bound(last))
         }
         // A comprehension with no clause left has one item.
-        (Op::Binary(Index), [list, index]) if *index == 0.into() && matches!(list.comprehension(), Some(([], _))) => {
+        (Op::Binary(Index), [list, index])
+            if *index == 0.into() && matches!(list.comprehension(), Some(([], _))) =>
+        {
             list.args[0].clone()
         }
         (Op::If, [test, yes, no]) => match test.op {
@@ -76,13 +104,24 @@ fn integer(node: &Node) -> Node {
 
 /// The operation, or its result if both sides are small constants.
 fn folded(op: Binary, left: Node, right: Node) -> Node {
-    let words = left.as_int().and_then(Int::to_i64).zip(right.as_int().and_then(Int::to_i64));
-    words.and_then(|(left, right)| op.on_words(left, right)).map_or_else(|| Node::binary(op, left, right), Node::from)
+    let words = left
+        .as_int()
+        .and_then(Int::to_i64)
+        .zip(right.as_int().and_then(Int::to_i64));
+    words
+        .and_then(|(left, right)| op.on_words(left, right))
+        .map_or_else(|| Node::binary(op, left, right), Node::from)
 }
 
 /// The operands of an associative operator, however they are bracketed.
 pub(super) fn operands(op: Binary, nodes: Vec<Node>) -> Vec<Node> {
-    let parts = |node: Node| if node.op == Op::Binary(op) { operands(op, node.args) } else { vec![node] };
+    let parts = |node: Node| {
+        if node.op == Op::Binary(op) {
+            operands(op, node.args)
+        } else {
+            vec![node]
+        }
+    };
     nodes.into_iter().flat_map(parts).collect()
 }
 
@@ -100,20 +139,31 @@ fn extremum(op: Binary, args: Vec<Node>) -> Node {
     {
         operands.remove(usize::from((first < second) == (op == Binary::Min)));
     }
-    if operands.len() == 1 { operands.remove(0) } else { Node::built(Op::Binary(op), operands) }
+    if operands.len() == 1 {
+        operands.remove(0)
+    } else {
+        Node::built(Op::Binary(op), operands)
+    }
 }
 
 /// An end of a range, with any `min` or `max` outermost. So `n - max(0, n - 3)` becomes `min(3, n)`.
 fn bound(mut sum: Sum) -> Node {
-    let is_extremum = |(_, term): &(Int, Node)| matches!(term.op, Op::Binary(Binary::Min | Binary::Max));
+    let is_extremum =
+        |(_, term): &(Int, Node)| matches!(term.op, Op::Binary(Binary::Min | Binary::Max));
     let place = sum.terms.iter().position(is_extremum);
     let Some(place) = place.filter(|&place| !sum.terms[place + 1..].iter().any(is_extremum)) else {
         return sum.into_node();
     };
     let (coefficient, inner) = sum.terms.remove(place);
     let is_least = (inner.op == Op::Binary(Binary::Min)) != coefficient.is_negative();
-    let operands = inner.args.iter().map(|operand| bound(sum.clone().add(coefficient.clone(), Sum::of(operand))));
-    extremum(if is_least { Binary::Min } else { Binary::Max }, operands.collect())
+    let operands = inner
+        .args
+        .iter()
+        .map(|operand| bound(sum.clone().add(coefficient.clone(), Sum::of(operand))));
+    extremum(
+        if is_least { Binary::Min } else { Binary::Max },
+        operands.collect(),
+    )
 }
 
 /// `and` or `or`. A part that may fault keeps its place, since the parts before it decide whether it is evaluated.
@@ -123,15 +173,22 @@ fn connective(op: Binary, args: Vec<Node>) -> Node {
         run.sort_by(order);
     }
     parts.dedup();
-    parts.into_iter().reduce(|left, right| Node::binary(op, left, right)).unwrap_or(Node::truth(op == Binary::And))
+    parts
+        .into_iter()
+        .reduce(|left, right| Node::binary(op, left, right))
+        .unwrap_or(Node::truth(op == Binary::And))
 }
 
 fn negation(condition: &Node) -> Node {
     match (&condition.op, &condition.args[..]) {
         _ if let Some(holds) = condition.as_truth() => Node::truth(!holds),
         (Op::Unary(Unary::Not), [inner]) => inner.clone(),
-        (Op::Binary(Binary::And), parts) => connective(Binary::Or, parts.iter().map(negation).collect()),
-        (Op::Binary(Binary::Or), parts) => connective(Binary::And, parts.iter().map(negation).collect()),
+        (Op::Binary(Binary::And), parts) => {
+            connective(Binary::Or, parts.iter().map(negation).collect())
+        }
+        (Op::Binary(Binary::Or), parts) => {
+            connective(Binary::And, parts.iter().map(negation).collect())
+        }
         (Op::Binary(op), [left, right]) if let Some(opposite) = op.opposite() => {
             binary(opposite, left.clone(), right.clone())
         }
@@ -169,6 +226,13 @@ fn comparison(left: &Node, op: Binary, right: &Node) -> Node {
         Greater => (AtLeast, 1),
         _ => (op, 0),
     };
-    let alone = Sum { terms: vec![last], constant: Int::ZERO };
-    Node::binary(op, alone.into_node(), Sum::of(&shift.into()).add(-1, difference).into_node())
+    let alone = Sum {
+        terms: vec![last],
+        constant: Int::ZERO,
+    };
+    Node::binary(
+        op,
+        alone.into_node(),
+        Sum::of(&shift.into()).add(-1, difference).into_node(),
+    )
 }

@@ -7,7 +7,9 @@ use crate::ir::{Node, Op};
 /// Nodes with only earlier variables come first. Some different nodes tie, such as calls of two definitions, since the
 /// order must not depend on the program's numbering.
 pub(super) fn order(left: &Node, right: &Node) -> Ordering {
-    last_variable(left).cmp(&last_variable(right)).then_with(|| by_structure(left, right))
+    last_variable(left)
+        .cmp(&last_variable(right))
+        .then_with(|| by_structure(left, right))
 }
 
 fn last_variable(node: &Node) -> Option<usize> {
@@ -28,7 +30,9 @@ fn by_structure(left: &Node, right: &Node) -> Ordering {
     left.args
         .iter()
         .zip(&right.args)
-        .fold(heads, |so_far, (left, right)| so_far.then_with(|| by_structure(left, right)))
+        .fold(heads, |so_far, (left, right)| {
+            so_far.then_with(|| by_structure(left, right))
+        })
 }
 
 fn rank(op: &Op) -> (u8, usize) {

@@ -38,20 +38,38 @@ struct Frame {
 
 impl Frame {
     fn new(args: Vec<Node>) -> Self {
-        Self { meanings: args.into_iter().map(Some).collect(), ..Self::default() }
+        Self {
+            meanings: args.into_iter().map(Some).collect(),
+            ..Self::default()
+        }
     }
 
     fn set(&mut self, slot: usize, meaning: Node) {
-        self.meanings.resize(self.meanings.len().max(slot + 1), None);
+        self.meanings
+            .resize(self.meanings.len().max(slot + 1), None);
         self.meanings[slot] = Some(meaning);
     }
 }
 
 impl<'p> Rewriter<'p> {
     pub(super) fn new(program: &'p Program, arity: usize, parameters: Parameters) -> Self {
-        let ty = if parameters == Parameters::Integers { Type::Int } else { Type::Unknown };
-        let parameters = (0..arity).map(|slot| Node { ty, ..Node::slot(slot) }).collect();
-        Self { program, parameters, slots: arity, inlined: 0 }
+        let ty = if parameters == Parameters::Integers {
+            Type::Int
+        } else {
+            Type::Unknown
+        };
+        let parameters = (0..arity)
+            .map(|slot| Node {
+                ty,
+                ..Node::slot(slot)
+            })
+            .collect();
+        Self {
+            program,
+            parameters,
+            slots: arity,
+            inlined: 0,
+        }
     }
 
     pub(super) fn root(&mut self, root: &Node) -> Node {
@@ -60,7 +78,11 @@ impl<'p> Rewriter<'p> {
 
     /// The body of the definition that `call` calls with the parameters, as a law that calls itself.
     pub(super) fn unfolded(&mut self, id: DefId, call: &Node) -> Node {
-        let frame = &mut Frame { call: Some(call.span), itself: Some(id), ..Frame::new(self.parameters.clone()) };
+        let frame = &mut Frame {
+            call: Some(call.span),
+            itself: Some(id),
+            ..Frame::new(self.parameters.clone())
+        };
         self.node(&self.program.def(id).body, frame)
     }
 
@@ -72,7 +94,11 @@ impl<'p> Rewriter<'p> {
 
     fn rewritten(&mut self, node: &Node, frame: &mut Frame) -> Node {
         match node.op {
-            Op::Slot(slot) => return frame.meanings[slot].clone().expect("a variable is bound before it is used"),
+            Op::Slot(slot) => {
+                return frame.meanings[slot]
+                    .clone()
+                    .expect("a variable is bound before it is used");
+            }
             Op::Each => return self.comprehension(node, frame),
             _ => {}
         }
@@ -81,32 +107,54 @@ impl<'p> Rewriter<'p> {
             Op::Def(id) if frame.itself == Some(*id) => return Node::recur(args),
             Op::Def(id) if !self.is_recursive(*id) => Some(self.program.def(*id)),
             // A function that the law finder built has no value at a negative argument, which its body does not show.
-            Op::Apply(function) if function.source().is_some() && !function.body.recurs() => Some(&**function),
+            Op::Apply(function) if function.source().is_some() && !function.body.recurs() => {
+                Some(&**function)
+            }
             _ => None,
         };
-        if let Some(body) = callee.and_then(|callee| self.inlined(callee, &args, frame.call.unwrap_or(node.span))) {
+        if let Some(body) =
+            callee.and_then(|callee| self.inlined(callee, &args, frame.call.unwrap_or(node.span)))
+        {
             return body;
         }
         let rebuilt = Node::built(node.op.clone(), args);
-        canonical(if rebuilt.ty == Type::Unknown { Node { ty: node.ty, ..rebuilt } } else { rebuilt })
+        canonical(if rebuilt.ty == Type::Unknown {
+            Node {
+                ty: node.ty,
+                ..rebuilt
+            }
+        } else {
+            rebuilt
+        })
     }
 
     fn is_recursive(&self, id: DefId) -> bool {
         let mut is_recursive = false;
-        self.program.walk_through_defs(&self.program.def(id).body, &mut |node| is_recursive |= node.op == Op::Def(id));
+        self.program
+            .walk_through_defs(&self.program.def(id).body, &mut |node| {
+                is_recursive |= node.op == Op::Def(id)
+            });
         is_recursive
     }
 
     fn inlined(&mut self, callee: &Function, args: &[Node], call: Span) -> Option<Node> {
         // An argument that may fault must still be evaluated.
-        let fits = |(slot, arg): (usize, &Node)| is_small(arg) && (is_total(arg) || always_reads(&callee.body, slot));
+        let fits = |(slot, arg): (usize, &Node)| {
+            is_small(arg) && (is_total(arg) || always_reads(&callee.body, slot))
+        };
         let is_short = callee.body.count(|_| true) <= LARGEST_INLINED;
         if !is_short || self.inlined >= MOST_INLINED || !args.iter().enumerate().all(fits) {
             return None;
         }
         self.inlined += 1;
         let slots = self.slots;
-        let body = self.node(&callee.body, &mut Frame { call: Some(call), ..Frame::new(args.to_vec()) });
+        let body = self.node(
+            &callee.body,
+            &mut Frame {
+                call: Some(call),
+                ..Frame::new(args.to_vec())
+            },
+        );
         // A constant is computed once, so a costly one stays a definition.
         if args.is_empty() && !is_total(&body) {
             self.slots = slots;
@@ -118,10 +166,17 @@ impl<'p> Rewriter<'p> {
     fn comprehension(&mut self, each: &Node, frame: &mut Frame) -> Node {
         let (clauses, body) = each.clauses();
         let mut parts = Vec::new();
-        for run in clauses.chunk_by(|left, right| matches!((&left.op, &right.op), (Op::Filter(_), Op::Filter(_)))) {
-            let mut sources: Vec<Node> = run.iter().map(|clause| self.node(&clause.args[0], frame)).collect();
+        for run in clauses
+            .chunk_by(|left, right| matches!((&left.op, &right.op), (Op::Filter(_), Op::Filter(_))))
+        {
+            let mut sources: Vec<Node> = run
+                .iter()
+                .map(|clause| self.node(&clause.args[0], frame))
+                .collect();
             match &run[0].op {
-                Op::Let(Pattern::Bind { slot, .. }) if is_small(&sources[0]) && is_total(&sources[0]) => {
+                Op::Let(Pattern::Bind { slot, .. })
+                    if is_small(&sources[0]) && is_total(&sources[0]) =>
+                {
                     frame.set(*slot, sources.remove(0));
                 }
                 Op::Let(pattern) => {
@@ -129,14 +184,23 @@ impl<'p> Rewriter<'p> {
                     parts.push(Node::built(Op::Let(pattern), sources));
                 }
                 Op::For(pattern) => {
-                    let pattern =
-                        self.bound(pattern, if sources[0].is_range() { Type::Int } else { Type::Unknown }, frame);
+                    let pattern = self.bound(
+                        pattern,
+                        if sources[0].is_range() {
+                            Type::Int
+                        } else {
+                            Type::Unknown
+                        },
+                        frame,
+                    );
                     parts.push(Node::built(Op::For(pattern), sources));
                 }
                 _ => {
                     let all = canonical(Node::built(Op::Binary(Binary::And), sources));
                     let guards = operands(Binary::And, vec![all]).into_iter();
-                    parts.extend(guards.map(|guard| Node::built(Op::Filter(Guard::Plain), vec![guard])));
+                    parts.extend(
+                        guards.map(|guard| Node::built(Op::Filter(Guard::Plain), vec![guard])),
+                    );
                 }
             }
         }
@@ -147,13 +211,28 @@ impl<'p> Rewriter<'p> {
     /// The pattern with no names, and with the next free slots.
     fn bound(&mut self, pattern: &Pattern, ty: Type, frame: &mut Frame) -> Pattern {
         match pattern {
-            Pattern::Tuple(parts) => {
-                Pattern::Tuple(parts.iter().map(|part| self.bound(part, Type::Unknown, frame)).collect())
-            }
+            Pattern::Tuple(parts) => Pattern::Tuple(
+                parts
+                    .iter()
+                    .map(|part| self.bound(part, Type::Unknown, frame))
+                    .collect(),
+            ),
             Pattern::Bind { slot, .. } => {
-                frame.set(*slot, Node { ty, ..Node::slot(self.slots) });
+                frame.set(
+                    *slot,
+                    Node {
+                        ty,
+                        ..Node::slot(self.slots)
+                    },
+                );
                 self.slots += 1;
-                Pattern::Bind { name: Named { text: "".into(), span: Span::NOWHERE }, slot: self.slots - 1 }
+                Pattern::Bind {
+                    name: Named {
+                        text: "".into(),
+                        span: Span::NOWHERE,
+                    },
+                    slot: self.slots - 1,
+                }
             }
         }
     }
@@ -161,7 +240,9 @@ impl<'p> Rewriter<'p> {
     /// A canonical move of `game`, in which each loop that sets a heap of the option runs over the amount taken.
     pub(super) fn with_amounts(&mut self, mut each: Node, game: GameId) -> Node {
         for index in 0..each.args.len() - 1 {
-            let Some((variable, old_value, range)) = as_amount(&each.args[index], each.clauses().1, game) else {
+            let Some((variable, old_value, range)) =
+                as_amount(&each.args[index], each.clauses().1, game)
+            else {
                 continue;
             };
             each.args[index].args[0] = range;
@@ -179,22 +260,42 @@ impl<'p> Rewriter<'p> {
 /// the amount taken from `n`, and the amount's range.
 fn as_amount(clause: &Node, option: &Node, game: GameId) -> Option<(usize, Node, Node)> {
     let (variable, range) = clause.simple_loop()?;
-    let (Binary::Through, first, last) = range.sides()? else { return None };
+    let (Binary::Through, first, last) = range.sides()? else {
+        return None;
+    };
     let heap = option.args.iter().position(|arg| arg.mentions(variable))?;
     if option.called_game() != Some(game) {
         return None;
     }
-    let amount = binary(Binary::Subtract, Node::slot(heap), option.args[heap].clone());
+    let amount = binary(
+        Binary::Subtract,
+        Node::slot(heap),
+        option.args[heap].clone(),
+    );
     let at = |value: &Node| amount.substituted(&|slot| (slot == variable).then_some(value));
     let own_variable = Sum::of(&Node::slot(variable));
     let excess = Sum::of(&amount).add(-1, own_variable.clone());
     if excess.terms.is_empty() {
         let old_value = own_variable.add(-1, excess).into_node();
-        return Some((variable, old_value, Node::binary(Binary::Through, at(first), at(last))));
+        return Some((
+            variable,
+            old_value,
+            Node::binary(Binary::Through, at(first), at(last)),
+        ));
     }
     // Here the amount is `n - v - c`, and so `v` is the same function of the amount.
-    let names_target = Sum::of(&option.args[heap]).add(-1, own_variable).terms.is_empty() && last.mentions(heap);
-    names_target.then(|| (variable, amount.clone(), Node::binary(Binary::Through, at(last), at(first))))
+    let names_target = Sum::of(&option.args[heap])
+        .add(-1, own_variable)
+        .terms
+        .is_empty()
+        && last.mentions(heap);
+    names_target.then(|| {
+        (
+            variable,
+            amount.clone(),
+            Node::binary(Binary::Through, at(last), at(first)),
+        )
+    })
 }
 
 fn is_small(node: &Node) -> bool {
@@ -204,7 +305,9 @@ fn is_small(node: &Node) -> bool {
 /// Whether every evaluation of the node reads the variable.
 fn always_reads(node: &Node, slot: usize) -> bool {
     match node.op {
-        Op::If | Op::Each | Op::Chain(_) | Op::Binary(Binary::And | Binary::Or) => always_reads(&node.args[0], slot),
+        Op::If | Op::Each | Op::Chain(_) | Op::Binary(Binary::And | Binary::Or) => {
+            always_reads(&node.args[0], slot)
+        }
         _ => node.is_slot(slot) || node.args.iter().any(|arg| always_reads(arg, slot)),
     }
 }

@@ -24,15 +24,27 @@ impl Sum {
             (Op::Unary(Unary::Negate), [operand]) => Self::constant(0).add(-1, Self::of(operand)),
             (Op::Binary(op @ (Binary::Add | Binary::Subtract)), [first, rest @ ..]) => {
                 let sign = if *op == Binary::Add { 1 } else { -1 };
-                rest.iter().fold(Self::of(first), |sum, term| sum.add(sign, Self::of(term)))
+                rest.iter()
+                    .fold(Self::of(first), |sum, term| sum.add(sign, Self::of(term)))
             }
-            _ if let Some(product) = factors(node).and_then(|factors| Self::product(&factors)) => product,
+            _ if let Some(product) = factors(node).and_then(|factors| Self::product(&factors)) => {
+                product
+            }
             _ => Self::term(Int::ONE, node.clone()),
         }
     }
 
     fn term(coefficient: Int, product: Node) -> Self {
-        Self { terms: vec![(coefficient, Node { ty: Type::Int, ..product })], constant: Int::ZERO }
+        Self {
+            terms: vec![(
+                coefficient,
+                Node {
+                    ty: Type::Int,
+                    ..product
+                },
+            )],
+            constant: Int::ZERO,
+        }
     }
 
     /// `self + factor * other`. A term that cancels is dropped, unless it may meet a fault.
@@ -42,14 +54,18 @@ impl Sum {
         for (coefficient, product) in other.terms {
             self.add_term(&factor * &coefficient, product);
         }
-        self.terms.retain(|(coefficient, product)| !coefficient.is_zero() || !is_total(product));
-        self.terms.sort_by(|(_, left), (_, right)| order(left, right));
+        self.terms
+            .retain(|(coefficient, product)| !coefficient.is_zero() || !is_total(product));
+        self.terms
+            .sort_by(|(_, left), (_, right)| order(left, right));
         self
     }
 
     /// Whether its last term is subtracted. Of a sum and its negation, the other one is the canonical factor.
     pub(super) fn ends_negative(&self) -> bool {
-        self.terms.last().is_some_and(|(coefficient, _)| coefficient.is_negative())
+        self.terms
+            .last()
+            .is_some_and(|(coefficient, _)| coefficient.is_negative())
     }
 
     fn product(operands: &[&Node]) -> Option<Self> {
@@ -67,7 +83,10 @@ impl Sum {
             }
         }
         if varying.len() <= 1 {
-            return Some(Self::constant(0).add(coefficient, varying.pop().unwrap_or(Self::constant(Int::ONE))));
+            return Some(Self::constant(0).add(
+                coefficient,
+                varying.pop().unwrap_or(Self::constant(Int::ONE)),
+            ));
         }
         let mut bases = Vec::new();
         for sum in varying {
@@ -88,35 +107,52 @@ impl Sum {
             1 => equal[0].clone(),
             exponent => integer(Binary::Power, equal[0].clone(), Node::constant(exponent)),
         };
-        let product =
-            bases.chunk_by(Node::eq).map(power).reduce(|left, right| integer(Binary::Multiply, left, right))?;
+        let product = bases
+            .chunk_by(Node::eq)
+            .map(power)
+            .reduce(|left, right| integer(Binary::Multiply, left, right))?;
         Some(Self::term(coefficient, product))
     }
 
     /// What is added comes first, then what is subtracted, and then the constant.
     pub(super) fn into_node(self) -> Node {
-        let (subtracted, added): (Vec<_>, Vec<_>) =
-            self.terms.into_iter().partition(|(coefficient, _)| coefficient.is_negative());
+        let (subtracted, added): (Vec<_>, Vec<_>) = self
+            .terms
+            .into_iter()
+            .partition(|(coefficient, _)| coefficient.is_negative());
         let scaled = |(coefficient, product): (Int, Node)| match coefficient.abs() {
             Int::Small(1) => product,
             size => integer(Binary::Multiply, Node::constant(size), product),
         };
-        let (start, constant) = match added.into_iter().map(scaled).reduce(|sum, term| integer(Binary::Add, sum, term))
+        let (start, constant) = match added
+            .into_iter()
+            .map(scaled)
+            .reduce(|sum, term| integer(Binary::Add, sum, term))
         {
             Some(start) => (start, self.constant),
             None => (Node::constant(self.constant), Int::ZERO),
         };
-        let sum = subtracted.into_iter().map(scaled).fold(start, |sum, term| integer(Binary::Subtract, sum, term));
+        let sum = subtracted
+            .into_iter()
+            .map(scaled)
+            .fold(start, |sum, term| integer(Binary::Subtract, sum, term));
         if constant.is_zero() {
             return sum;
         }
-        let op = if constant.is_negative() { Binary::Subtract } else { Binary::Add };
+        let op = if constant.is_negative() {
+            Binary::Subtract
+        } else {
+            Binary::Add
+        };
         integer(op, sum, Node::constant(constant.abs()))
     }
 }
 
 fn integer(op: Binary, left: Node, right: Node) -> Node {
-    Node { ty: Type::Int, ..Node::binary(op, left, right) }
+    Node {
+        ty: Type::Int,
+        ..Node::binary(op, left, right)
+    }
 }
 
 /// The operands of a product, or the base of a small power as often as its exponent says.
@@ -125,7 +161,9 @@ fn factors(node: &Node) -> Option<Vec<&Node>> {
         (Op::Binary(Binary::Multiply), operands) => Some(operands.iter().collect()),
         (Op::Binary(Binary::Power), [base, exponent]) => {
             let exponent = exponent.as_int()?.to_usize()?;
-            (1..=LARGEST_EXPONENT).contains(&exponent).then(|| vec![base; exponent])
+            (1..=LARGEST_EXPONENT)
+                .contains(&exponent)
+                .then(|| vec![base; exponent])
         }
         _ => None,
     }
@@ -134,7 +172,9 @@ fn factors(node: &Node) -> Option<Vec<&Node>> {
 fn add_bases(product: &Node, bases: &mut Vec<Node>) {
     match factors(product) {
         Some(factors) if bases.len() <= LARGEST_EXPONENT => {
-            factors.into_iter().for_each(|factor| add_bases(factor, bases));
+            factors
+                .into_iter()
+                .for_each(|factor| add_bases(factor, bases));
         }
         _ => bases.push(product.clone()),
     }
@@ -146,10 +186,16 @@ pub(super) fn is_total(node: &Node) -> bool {
     let is_safe = match (&node.op, &node.args[..]) {
         (Op::Const(_) | Op::Slot(_) | Op::If | Op::List, _) => true,
         (Op::Unary(op), _) => matches!(op, Unary::Not | Unary::Negate | Unary::Abs | Unary::Lowbit),
-        (Op::Binary(Divide | Remainder), [_, divisor]) => divisor.as_int().is_some_and(|divisor| !divisor.is_zero()),
+        (Op::Binary(Divide | Remainder), [_, divisor]) => {
+            divisor.as_int().is_some_and(|divisor| !divisor.is_zero())
+        }
         (Op::Binary(Power), _) => factors(node).is_some(),
         (Op::Binary(op), _) => {
-            op.gives_truth() || matches!(op, Add | Subtract | Multiply | Min | Max | BitAnd | BitOr | Xor | Through)
+            op.gives_truth()
+                || matches!(
+                    op,
+                    Add | Subtract | Multiply | Min | Max | BitAnd | BitOr | Xor | Through
+                )
         }
         _ => false,
     };

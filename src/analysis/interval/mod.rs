@@ -27,7 +27,10 @@ pub(crate) struct Interval<End = Int> {
 impl<End: Clone + Ord> Interval<End> {
     /// The least interval that holds both.
     pub(crate) fn join(&self, other: &Self) -> Self {
-        Self { least: (&self.least).min(&other.least).clone(), most: (&self.most).max(&other.most).clone() }
+        Self {
+            least: (&self.least).min(&other.least).clone(),
+            most: (&self.most).max(&other.most).clone(),
+        }
     }
 
     /// The members that both have, if there are any.
@@ -42,7 +45,17 @@ impl<End: Clone + Ord> Interval<End> {
     fn corners(&self, other: &Self, op: impl Fn(&End, &End) -> End) -> Self {
         let edge = |end: &End| {
             let (first, second) = (op(end, &other.least), op(end, &other.most));
-            if first <= second { Self { least: first, most: second } } else { Self { least: second, most: first } }
+            if first <= second {
+                Self {
+                    least: first,
+                    most: second,
+                }
+            } else {
+                Self {
+                    least: second,
+                    most: first,
+                }
+            }
         };
         edge(&self.least).join(&edge(&self.most))
     }
@@ -63,20 +76,30 @@ fn upper_end(number: Int) -> Int {
 }
 
 fn root(number: &Int, degree: u64) -> Int {
-    number.root(degree, &Budget::endless()).unwrap_or_else(|_| number.clone())
+    number
+        .root(degree, &Budget::endless())
+        .unwrap_or_else(|_| number.clone())
 }
 
 /// `base ** exponent` for natural numbers, or no end.
 fn power(base: &Int, exponent: &Int) -> Int {
-    let is_endless = *base > 1 && (base.bit_length() - 1).saturating_mul(exponent.saturate()) >= ENDLESS_BITS;
-    if is_endless { ENDLESS.clone() } else { base.pow(exponent).unwrap_or_else(|_| ENDLESS.clone()) }
+    let is_endless =
+        *base > 1 && (base.bit_length() - 1).saturating_mul(exponent.saturate()) >= ENDLESS_BITS;
+    if is_endless {
+        ENDLESS.clone()
+    } else {
+        base.pow(exponent).unwrap_or_else(|_| ENDLESS.clone())
+    }
 }
 
 impl Interval {
     /// An end that is too large becomes endless, and `most` is raised to `least` if it is lower.
     pub(crate) fn new(least: impl Into<Int>, most: impl Into<Int>) -> Self {
         let least = -&upper_end(-&least.into());
-        Self { most: upper_end(most.into()).max(least.clone()), least }
+        Self {
+            most: upper_end(most.into()).max(least.clone()),
+            least,
+        }
     }
 
     pub(crate) fn exactly(number: impl Into<Int>) -> Self {
@@ -134,7 +157,8 @@ impl Interval {
 
     /// The result of a function that takes an integer and gives one.
     pub(crate) fn under(&self, op: Unary) -> Self {
-        let operand = Self::floor_of(op).map_or_else(|| self.clone(), |floor| self.not_below(floor));
+        let operand =
+            Self::floor_of(op).map_or_else(|| self.clone(), |floor| self.not_below(floor));
         let bits = Int::from(operand.most.bit_length());
         match op {
             Unary::Negate => Self::new(-&operand.most, -&operand.least),
@@ -153,7 +177,10 @@ impl Interval {
 
     /// The result of an operator that takes two integers and gives one.
     pub(crate) fn with(&self, op: Binary, other: &Self) -> Self {
-        if let Some((left, right)) = self.only().and_then(Int::to_i64).zip(other.only().and_then(Int::to_i64))
+        if let Some((left, right)) = self
+            .only()
+            .and_then(Int::to_i64)
+            .zip(other.only().and_then(Int::to_i64))
             && let Some(exact) = op.on_words(left, right)
         {
             return Self::exactly(exact);
@@ -169,8 +196,17 @@ impl Interval {
             Binary::Multiply => corners(other, |a, b| a * b),
             Binary::Divide if other.is_natural() => {
                 let quotients = corners(&other.not_below(1), |a, b| a / b);
-                let keep = |end: &Int, quotient: Int| if is_endless(end) { end.clone() } else { quotient };
-                Self::new(keep(&self.least, quotients.least), keep(&self.most, quotients.most))
+                let keep = |end: &Int, quotient: Int| {
+                    if is_endless(end) {
+                        end.clone()
+                    } else {
+                        quotient
+                    }
+                };
+                Self::new(
+                    keep(&self.least, quotients.least),
+                    keep(&self.most, quotients.most),
+                )
             }
             Binary::Divide => Self::either_sign(self.magnitude()),
             Binary::Remainder if self.is_natural() && self.most < other.least => self.clone(),
@@ -183,19 +219,28 @@ impl Interval {
             Binary::ShiftLeft => self.with(Binary::Multiply, &twos()),
             Binary::ShiftRight => self.with(Binary::Divide, &twos()),
             Binary::BitAnd if self.is_natural() || other.is_natural() => {
-                let limits = [self, other].into_iter().filter(|side| side.is_natural()).map(|side| side.most.clone());
+                let limits = [self, other]
+                    .into_iter()
+                    .filter(|side| side.is_natural())
+                    .map(|side| side.most.clone());
                 Self::new(0, limits.min().unwrap_or_default())
             }
             Binary::BitAnd | Binary::BitOr | Binary::Xor => self.join(other).of_same_bits(),
             Binary::Min => corners(other, |a, b| a.min(b).clone()),
             Binary::Max => corners(other, |a, b| a.max(b).clone()),
-            Binary::Gcd => Self::new(i64::from(self.least > 0 || other.least > 0), self.join(other).magnitude()),
+            Binary::Gcd => Self::new(
+                i64::from(self.least > 0 || other.least > 0),
+                self.join(other).magnitude(),
+            ),
             Binary::NimMul => {
                 let bits = self.join(other).most.bit_length().next_power_of_two();
                 Self::new(0, Int::power_of_two(bits) - 1)
             }
             _ if self.is_endless() => Self::natural(),
-            _ => Self::new(0, root(&self.not_below(0).most, other.not_below(1).least.saturate())),
+            _ => Self::new(
+                0,
+                root(&self.not_below(0).most, other.not_below(1).least.saturate()),
+            ),
         }
     }
 

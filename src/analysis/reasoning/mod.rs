@@ -52,12 +52,21 @@ struct Call {
 
 impl<'p> Reasoner<'p> {
     pub(crate) fn new(program: &'p Program, budget: &'p Budget) -> Self {
-        Self { program, budget, facts: Vec::new(), symbols: 0, calls: Vec::new() }
+        Self {
+            program,
+            budget,
+            facts: Vec::new(),
+            symbols: 0,
+            calls: Vec::new(),
+        }
     }
 
     /// A term of which nothing is known but its type.
     pub(crate) fn symbol(&mut self, ty: Type) -> Node {
-        Node { ty, ..Node::slot(self.fresh()) }
+        Node {
+            ty,
+            ..Node::slot(self.fresh())
+        }
     }
 
     /// The slot of a new symbol, which is also the number of earlier ones.
@@ -93,7 +102,11 @@ impl<'p> Reasoner<'p> {
     /// The term that a variable stands for, if it is given the node's value.
     pub(crate) fn named(&mut self, node: &Node, frame: &Frame) -> Result<Node> {
         let term = self.term(node, frame)?;
-        Ok(if term.count(|_| true) > LARGEST_NAMED { self.symbol(term.ty) } else { term })
+        Ok(if term.count(|_| true) > LARGEST_NAMED {
+            self.symbol(term.ty)
+        } else {
+            term
+        })
     }
 
     fn inlined(&mut self, node: &Node, frame: &Frame, depth: usize) -> Result<Node> {
@@ -102,11 +115,19 @@ impl<'p> Reasoner<'p> {
         match &node.op {
             Op::Const(_) => return Ok(node.clone()),
             Op::Slot(slot) => {
-                let Some(term) = &frame[*slot] else { return Ok(self.symbol(node.ty)) };
+                let Some(term) = &frame[*slot] else {
+                    return Ok(self.symbol(node.ty));
+                };
                 self.budget.spend(term.count(|_| true) as u64)?;
                 return Ok(term.clone());
             }
-            Op::Unbounded => return Ok(Node::binary(Binary::Until, 0.into(), self.symbol(Type::Int))),
+            Op::Unbounded => {
+                return Ok(Node::binary(
+                    Binary::Until,
+                    0.into(),
+                    self.symbol(Type::Int),
+                ));
+            }
             Op::Each => {
                 let mut inner = frame.clone();
                 let (clauses, body) = node.clauses();
@@ -138,7 +159,11 @@ impl<'p> Reasoner<'p> {
         match term.op {
             Op::Def(id) if depth > 0 => {
                 let function = self.program.def(id);
-                self.inlined(&function.body, &frame_of(&term.args, function.slots), depth - 1)
+                self.inlined(
+                    &function.body,
+                    &frame_of(&term.args, function.slots),
+                    depth - 1,
+                )
             }
             _ => Ok(term),
         }
@@ -152,13 +177,22 @@ impl<'p> Reasoner<'p> {
                 frame[*slot] = Some(Node::slot(symbol));
                 axioms::binding(symbol)
             }
-            Pattern::Tuple(parts) => Pattern::Tuple(parts.iter().map(|part| self.renamed(part, frame)).collect()),
+            Pattern::Tuple(parts) => {
+                Pattern::Tuple(parts.iter().map(|part| self.renamed(part, frame)).collect())
+            }
         }
     }
 
     /// Visits the domain and the moves of `game` at these arguments, but not the games that they call.
-    pub(crate) fn walk_rules(&mut self, game: GameId, args: &[Node], visit: &mut Visitor<'_, 'p>) -> Walk {
-        let Some(written) = self.program.game(game).written() else { return Ok(()) };
+    pub(crate) fn walk_rules(
+        &mut self,
+        game: GameId,
+        args: &[Node],
+        visit: &mut Visitor<'_, 'p>,
+    ) -> Walk {
+        let Some(written) = self.program.game(game).written() else {
+            return Ok(());
+        };
         let frame = frame_of(args, written.slots);
         let known = self.facts.len();
         self.facts.extend(naturals(args));
@@ -205,7 +239,13 @@ impl<'p> Reasoner<'p> {
         Ok(())
     }
 
-    fn walk_and_assume(&mut self, condition: &Node, holds: bool, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
+    fn walk_and_assume(
+        &mut self,
+        condition: &Node,
+        holds: bool,
+        frame: &Frame,
+        visit: &mut Visitor<'_, 'p>,
+    ) -> Walk {
         self.walk(condition, frame, visit)?;
         let term = self.term(condition, frame)?;
         self.assume(if holds { term } else { term.under(Unary::Not) });
@@ -213,7 +253,13 @@ impl<'p> Reasoner<'p> {
     }
 
     /// In a recursive call, each argument that changes may be anything. Once none more does, the walk has covered it.
-    fn walk_call(&mut self, def: DefId, nodes: &[Node], frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
+    fn walk_call(
+        &mut self,
+        def: DefId,
+        nodes: &[Node],
+        frame: &Frame,
+        visit: &mut Visitor<'_, 'p>,
+    ) -> Walk {
         let mut args = Vec::new();
         for node in nodes {
             args.push(Some(self.named(node, frame)?));
@@ -228,8 +274,10 @@ impl<'p> Reasoner<'p> {
                 return Ok(());
             }
         }
-        let terms: Vec<Node> =
-            args.iter().map(|arg| arg.clone().unwrap_or_else(|| self.symbol(Type::Unknown))).collect();
+        let terms: Vec<Node> = args
+            .iter()
+            .map(|arg| arg.clone().unwrap_or_else(|| self.symbol(Type::Unknown)))
+            .collect();
         let function = self.program.def(def);
         self.calls.push(Call { def, args });
         self.walk(&function.body, &frame_of(&terms, function.slots), visit)?;
@@ -237,14 +285,26 @@ impl<'p> Reasoner<'p> {
         Ok(())
     }
 
-    fn walk_clauses(&mut self, clauses: &[Node], body: &Node, frame: &Frame, visit: &mut Visitor<'_, 'p>) -> Walk {
-        let Some((clause, rest)) = clauses.split_first() else { return self.walk(body, frame, visit) };
+    fn walk_clauses(
+        &mut self,
+        clauses: &[Node],
+        body: &Node,
+        frame: &Frame,
+        visit: &mut Visitor<'_, 'p>,
+    ) -> Walk {
+        let Some((clause, rest)) = clauses.split_first() else {
+            return self.walk(body, frame, visit);
+        };
         let known = self.facts.len();
         let source = &clause.args[0];
         if let Op::For(pattern) | Op::Let(pattern) = &clause.op {
             self.walk(source, frame, visit)?;
             let term = self.named(source, frame)?;
-            let values = if let Op::For(_) = clause.op { self.items(&term) } else { vec![term] };
+            let values = if let Op::For(_) = clause.op {
+                self.items(&term)
+            } else {
+                vec![term]
+            };
             for value in values {
                 let mut inner = frame.clone();
                 bind(pattern, value, &mut inner);

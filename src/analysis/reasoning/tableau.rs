@@ -24,7 +24,11 @@ pub(super) fn are_contradictory(facts: &[Node], budget: &Budget) -> Result<bool>
     while done < conditions.len() {
         let first_new = terms.len();
         collect_terms(&conditions[done], &mut terms, budget)?;
-        conditions.extend(terms[first_new..].iter().filter_map(|term| axioms::of_term(term, facts)));
+        conditions.extend(
+            terms[first_new..]
+                .iter()
+                .filter_map(|term| axioms::of_term(term, facts)),
+        );
         done += 1;
     }
     let mut case = Case::default();
@@ -43,12 +47,20 @@ fn collect_terms(node: &Node, terms: &mut Vec<Node>, budget: &Budget) -> Result<
     if !node.is_boolean() && terms.len() < MOST_TERMS && !terms.contains(node) {
         terms.push(node.clone());
     }
-    node.args.iter().try_for_each(|arg| collect_terms(arg, terms, budget))
+    node.args
+        .iter()
+        .try_for_each(|arg| collect_terms(arg, terms, budget))
 }
 
 impl Case {
     fn assume(&mut self, condition: &Node, holds: bool, budget: &Budget) -> Result<()> {
-        let as_assumed = |part: &Node| if holds { part.clone() } else { negation(part.clone()) };
+        let as_assumed = |part: &Node| {
+            if holds {
+                part.clone()
+            } else {
+                negation(part.clone())
+            }
+        };
         match (&condition.op, &condition.args[..]) {
             _ if let Some(truth) = condition.as_truth() => {
                 if truth != holds {
@@ -56,26 +68,38 @@ impl Case {
                 }
             }
             (Op::Unary(Unary::Not), [operand]) => self.assume(operand, !holds, budget)?,
-            (Op::Binary(op @ (Binary::And | Binary::Or)), parts) if (*op == Binary::And) == holds => {
+            (Op::Binary(op @ (Binary::And | Binary::Or)), parts)
+                if (*op == Binary::And) == holds =>
+            {
                 for part in parts {
                     self.assume(part, holds, budget)?;
                 }
             }
-            (Op::Binary(Binary::And | Binary::Or), parts) => {
-                self.alternatives.push(parts.iter().map(as_assumed).collect())
-            }
+            (Op::Binary(Binary::And | Binary::Or), parts) => self
+                .alternatives
+                .push(parts.iter().map(as_assumed).collect()),
             (Op::If, [test, yes, no]) => {
-                self.alternatives
-                    .push(vec![all([test.clone(), as_assumed(yes)]), all([negation(test.clone()), as_assumed(no)])]);
+                self.alternatives.push(vec![
+                    all([test.clone(), as_assumed(yes)]),
+                    all([negation(test.clone()), as_assumed(no)]),
+                ]);
             }
             (Op::Chain(_), _) => self.assume(&all(condition.links()), holds, budget)?,
             (Op::Binary(Binary::NotIn), [item, sequence]) => {
-                self.assume(&Node::binary(Binary::In, item.clone(), sequence.clone()), !holds, budget)?;
+                self.assume(
+                    &Node::binary(Binary::In, item.clone(), sequence.clone()),
+                    !holds,
+                    budget,
+                )?;
             }
-            (Op::Binary(Binary::In), [item, sequence]) if let Some(spelled) = axioms::membership(item, sequence) => {
+            (Op::Binary(Binary::In), [item, sequence])
+                if let Some(spelled) = axioms::membership(item, sequence) =>
+            {
                 self.assume(&spelled, holds, budget)?;
             }
-            (Op::Binary(op), [left, right]) if let (true, Some(opposite)) = (op.is_order(), op.opposite()) => {
+            (Op::Binary(op), [left, right])
+                if let (true, Some(opposite)) = (op.is_order(), op.opposite()) =>
+            {
                 self.assume_order(if holds { *op } else { opposite }, left, right, budget)?;
             }
             // Any other condition is an unknown, which is positive where it holds.
@@ -84,7 +108,13 @@ impl Case {
         Ok(())
     }
 
-    fn assume_order(&mut self, op: Binary, left: &Node, right: &Node, budget: &Budget) -> Result<()> {
+    fn assume_order(
+        &mut self,
+        op: Binary,
+        left: &Node,
+        right: &Node,
+        budget: &Budget,
+    ) -> Result<()> {
         match op {
             Binary::Less => self.system.require(left, right, 1, budget),
             Binary::AtMost => self.system.require(left, right, 0, budget),
@@ -95,7 +125,8 @@ impl Case {
                 self.system.require(right, left, 0, budget)
             }
             _ => {
-                let orders = [Binary::Less, Binary::Greater].map(|op| Node::binary(op, left.clone(), right.clone()));
+                let orders = [Binary::Less, Binary::Greater]
+                    .map(|op| Node::binary(op, left.clone(), right.clone()));
                 self.alternatives.push(orders.into());
                 Ok(())
             }

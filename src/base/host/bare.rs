@@ -107,7 +107,10 @@ impl HeldFile {
         match *self {}
     }
 
-    pub(crate) fn replace(&mut self, _: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn replace(
+        &mut self,
+        _: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         match *self {}
     }
 }

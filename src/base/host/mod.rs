@@ -17,7 +17,11 @@ pub(crate) use system::*;
 /// A browser keeps WebAssembly's calls on a stack that cannot grow, and that holds about 500 calls of the interpreter.
 pub(crate) const fn depth(usual: usize) -> usize {
     const IN_A_BROWSER: usize = 256;
-    if cfg!(target_family = "wasm") && usual > IN_A_BROWSER { IN_A_BROWSER } else { usual }
+    if cfg!(target_family = "wasm") && usual > IN_A_BROWSER {
+        IN_A_BROWSER
+    } else {
+        usual
+    }
 }
 
 /// Gives the time since any fixed moment. A request may bring its own in place of [`now`].

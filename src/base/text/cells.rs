@@ -49,7 +49,10 @@ pub(crate) fn is_separator(character: char) -> bool {
 pub(crate) fn uncommented(line: &str) -> Result<&str, BadCell<'_>> {
     let (data, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
     if let Some(cell) = data.matches(is_misread).next() {
-        return Err(BadCell { cell, error: not_utf8() });
+        return Err(BadCell {
+            cell,
+            error: not_utf8(),
+        });
     }
     if comment.is_empty() {
         return Ok(data);
@@ -62,27 +65,45 @@ pub(crate) fn uncommented(line: &str) -> Result<&str, BadCell<'_>> {
     let follows_cell = data.trim_end_matches('"').ends_with([',', ';']);
     let precedes_cell = rest.trim_start_matches('"').starts_with([',', ';', '\t']);
     // A column that is too narrow shows only hashes. Alone on a line they are a rule drawn in a comment.
-    let is_hashes = word.bytes().all(|byte| byte == b'#') && (follows_cell || precedes_cell || data.ends_with('\t'));
+    let is_hashes = word.bytes().all(|byte| byte == b'#')
+        && (follows_cell || precedes_cell || data.ends_with('\t'));
     let is_cell = is_error || is_hashes || follows_cell && (precedes_cell || is_capitals);
     if word.is_empty() || prose_follows || !is_cell {
         return Ok(data);
     }
-    let error = Error::input(format!("the cell `{}` holds a spreadsheet's error, not a number", shortened(cell)));
-    Err(BadCell { cell, error: error.help("mend the cell; or, if this is a comment, put a space after the `#`") })
+    let error = Error::input(format!(
+        "the cell `{}` holds a spreadsheet's error, not a number",
+        shortened(cell)
+    ));
+    Err(BadCell {
+        cell,
+        error: error.help("mend the cell; or, if this is a comment, put a space after the `#`"),
+    })
 }
 
 /// Refuses a number with grouped digits or a decimal comma, which would be read as several.
 pub(crate) fn refuse_split_numbers(data: &str) -> Result<(), BadCell<'_>> {
     let quoted = data.split('"').skip(1).step_by(2);
-    let mut delimited = data.split(STRONG_DELIMITERS).map(trimmed).filter(|cell| !cell.is_empty());
+    let mut delimited = data
+        .split(STRONG_DELIMITERS)
+        .map(trimmed)
+        .filter(|cell| !cell.is_empty());
     let mut found = quoted.map(trimmed).find(|cell| is_one_number(cell));
     if found.is_none() && delimited.clone().count() > 1 {
         found = delimited.find(|cell| is_one_number(cell));
     }
-    let Some(cell) = found.or_else(|| grouped_outside_cells(data)) else { return Ok(()) };
-    let error = Error::input(format!("the cell `{}` could be one number or several", shortened(cell)));
+    let Some(cell) = found.or_else(|| grouped_outside_cells(data)) else {
+        return Ok(());
+    };
+    let error = Error::input(format!(
+        "the cell `{}` could be one number or several",
+        shortened(cell)
+    ));
     let help = "write an integer with nothing between its digits, and part several with a comma and a space";
-    Err(BadCell { cell, error: error.help(help) })
+    Err(BadCell {
+        cell,
+        error: error.help(help),
+    })
 }
 
 fn trimmed(cell: &str) -> &str {
@@ -95,7 +116,9 @@ fn is_digits(text: &str) -> bool {
 
 /// Whether a whole cell reads as one number somewhere: `1,200`, `1 200`, `1,20,000` or `2,5`.
 fn is_one_number(cell: &str) -> bool {
-    let groups = cell.trim_start_matches(['-', '+']).split(|character| character == ',' || is_space(character));
+    let groups = cell
+        .trim_start_matches(['-', '+'])
+        .split(|character| character == ',' || is_space(character));
     let mut later = groups.clone().skip(1);
     if later.clone().next().is_none() || !groups.clone().all(is_digits) {
         return false;
@@ -109,7 +132,9 @@ fn is_one_number(cell: &str) -> bool {
 
 /// A number that shows its groups even with no cell around it: by a grouping space, or by zeros as in `1,000`.
 fn grouped_outside_cells(data: &str) -> Option<&str> {
-    let mut runs = data.split(|character: char| !character.is_ascii_digit()).filter(|run| !run.is_empty());
+    let mut runs = data
+        .split(|character: char| !character.is_ascii_digit())
+        .filter(|run| !run.is_empty());
     let mut head = runs.next()?;
     for group in runs {
         let start = offset_in(data, head);
@@ -117,7 +142,10 @@ fn grouped_outside_cells(data: &str) -> Option<&str> {
         let gap = &data[start + head.len()..end];
         let by_space = gap.strip_prefix(GROUPING_SPACES) == Some("") && head.len() <= 3;
         // A file whose numbers are all padded to three digits has no shorter one.
-        let by_zeros = matches!(gap, "," | " ") && group.starts_with('0') && head.len() < 3 && !head.starts_with('0');
+        let by_zeros = matches!(gap, "," | " ")
+            && group.starts_with('0')
+            && head.len() < 3
+            && !head.starts_with('0');
         if group.len() == 3 && (by_space || by_zeros) {
             return Some(&data[start..end + group.len()]);
         }

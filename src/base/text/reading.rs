@@ -27,13 +27,20 @@ pub(crate) fn decoded(reader: impl Read) -> impl Read {
 /// replacement characters.
 pub(crate) fn read_path(path: &Path, budget: &Budget) -> Result<String> {
     let is_input = path.as_os_str() == "-";
-    let name = if is_input { "standard input".into() } else { path.display().to_string() };
+    let name = if is_input {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    };
     let failed = |error| unreadable(&name, &error);
     let mut bytes = Vec::new();
     let mut append = |chunk: io::Result<Vec<u8>>| {
         let chunk = chunk.map_err(failed)?;
         if bytes.len() + chunk.len() > MAX_BYTES {
-            return Err(Error::limit(format!("{name} is larger than {} MiB", MAX_BYTES >> 20)));
+            return Err(Error::limit(format!(
+                "{name} is larger than {} MiB",
+                MAX_BYTES >> 20
+            )));
         }
         budget.spend(chunk.len() as u64 / 8)?;
         budget.grow(&mut bytes, chunk.len())?;
@@ -53,7 +60,10 @@ pub(crate) fn read_path(path: &Path, budget: &Budget) -> Result<String> {
         }
     }
     unify_line_ends(&mut bytes);
-    budget.reserve((bytes.len() + bytes.utf8_chunks().count() * char::REPLACEMENT_CHARACTER.len_utf8()) as u64, 1)?;
+    budget.reserve(
+        (bytes.len() + bytes.utf8_chunks().count() * char::REPLACEMENT_CHARACTER.len_utf8()) as u64,
+        1,
+    )?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

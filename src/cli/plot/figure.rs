@@ -30,11 +30,21 @@ pub(super) struct Patch {
 
 impl Patch {
     pub(super) fn rectangle(corner: [usize; 2], size: [usize; 2], colour: Colour) -> Self {
-        Self { corner, size, colour, round: false }
+        Self {
+            corner,
+            size,
+            colour,
+            round: false,
+        }
     }
 
     pub(super) fn dot(centre: [usize; 2], width: usize, colour: Colour) -> Self {
-        Self { corner: centre.map(|at| at - width / 2), size: [width; 2], colour, round: width > 2 }
+        Self {
+            corner: centre.map(|at| at - width / 2),
+            size: [width; 2],
+            colour,
+            round: width > 2,
+        }
     }
 }
 
@@ -51,7 +61,10 @@ pub(super) fn width_of(text: &str) -> usize {
 impl Figure {
     /// Writes `text` from `left`, with its middle at the height `middle`.
     pub(super) fn write(&mut self, left: usize, middle: usize, text: impl Into<String>) {
-        self.labels.push(Label { corner: [left, middle - LETTER_HEIGHT / 2], text: text.into() });
+        self.labels.push(Label {
+            corner: [left, middle - LETTER_HEIGHT / 2],
+            text: text.into(),
+        });
     }
 
     pub(super) fn write_centred(&mut self, centre: usize, middle: usize, text: &str) {

@@ -20,8 +20,9 @@ pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let target = followed(path)?;
     let folder = target.parent().unwrap_or(Path::new("."));
-    let mut temporary =
-        tempfile::Builder::new().prefix(".sprague").make_in(folder, |temporary| File::create_new(temporary))?;
+    let mut temporary = tempfile::Builder::new()
+        .prefix(".sprague")
+        .make_in(folder, |temporary| File::create_new(temporary))?;
     temporary.as_file_mut().write_all(bytes)?;
     if let Some(metadata) = existing {
         // Some file systems have no permissions to carry over.
@@ -36,7 +37,9 @@ pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn followed(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
         path.pop();
         path.push(target);
     }

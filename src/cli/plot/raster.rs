@@ -20,8 +20,15 @@ pub(super) struct Canvas {
 impl Canvas {
     /// All of the figure but its text.
     pub(super) fn with_patches(figure: &Figure) -> Self {
-        let mut canvas = Self { size: figure.size, pixels: vec![[u8::MAX; 3]; figure.size[0] * figure.size[1]] };
-        figure.frame.iter().chain(&figure.data).for_each(|patch| canvas.paint(patch));
+        let mut canvas = Self {
+            size: figure.size,
+            pixels: vec![[u8::MAX; 3]; figure.size[0] * figure.size[1]],
+        };
+        figure
+            .frame
+            .iter()
+            .chain(&figure.data)
+            .for_each(|patch| canvas.paint(patch));
         canvas
     }
 
@@ -33,22 +40,48 @@ impl Canvas {
         }
     }
 
-    fn paint(&mut self, &Patch { corner: [left, top], size: [width, height], colour, round }: &Patch) {
+    fn paint(
+        &mut self,
+        &Patch {
+            corner: [left, top],
+            size: [width, height],
+            colour,
+            round,
+        }: &Patch,
+    ) {
         let radius = width as f64 / 2.0;
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             // How far the pixel lies inside the disc. A pixel on the rim is blended, which smooths the edge.
             let inside = || radius + 0.5 - (x as f64 + 0.5 - radius).hypot(y as f64 + 0.5 - radius);
-            self.blend([left + x, top + y], colour, if round { inside().clamp(0.0, 1.0) } else { 1.0 });
+            self.blend(
+                [left + x, top + y],
+                colour,
+                if round { inside().clamp(0.0, 1.0) } else { 1.0 },
+            );
         }
     }
 
     /// The built-in font has only ASCII, so any other letter shows as `?`.
-    fn write(&mut self, Label { corner: [left, top], text }: &Label) {
+    fn write(
+        &mut self,
+        Label {
+            corner: [left, top],
+            text,
+        }: &Label,
+    ) {
         let glyph = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
-        for (index, glyph) in text.chars().filter_map(|letter| glyph(letter).or_else(|| glyph('?'))).enumerate() {
+        for (index, glyph) in text
+            .chars()
+            .filter_map(|letter| glyph(letter).or_else(|| glyph('?')))
+            .enumerate()
+        {
             for (y, row) in glyph.rows().enumerate() {
                 for (x, &cover) in row.iter().enumerate() {
-                    self.blend([left + index * LETTER_WIDTH + x, top + y], INK, f64::from(cover) / 255.0);
+                    self.blend(
+                        [left + index * LETTER_WIDTH + x, top + y],
+                        INK,
+                        f64::from(cover) / 255.0,
+                    );
                 }
             }
         }

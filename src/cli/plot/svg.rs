@@ -14,7 +14,9 @@ pub(super) fn encode(figure: &Figure) -> io::Result<String> {
     let [width, height] = figure.size;
     let size = format!(r#"width="{width}" height="{height}""#);
     let mut lines = vec![
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" role="img">"#),
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" role="img">"#
+        ),
         format!("<title>{}</title>", escaped(&figure.title)),
     ];
     if figure.data.len() > MOST_SHAPES {
@@ -27,16 +29,34 @@ pub(super) fn encode(figure: &Figure) -> io::Result<String> {
         lines.extend(figure.frame.iter().chain(&figure.data).map(shape));
         lines.push("</g>".into());
     }
-    lines.push(format!(r#"<g font-family="monospace" font-size="12" fill="{}">"#, hex(INK)));
-    lines.extend(figure.labels.iter().map(|Label { corner: [x, top], text }| {
-        let baseline = top + LETTER_HEIGHT * 3 / 4;
-        let length = width_of(text);
-        format!(r#"<text x="{x}" y="{baseline}" textLength="{length}">{}</text>"#, escaped(text))
-    }));
+    lines.push(format!(
+        r#"<g font-family="monospace" font-size="12" fill="{}">"#,
+        hex(INK)
+    ));
+    lines.extend(figure.labels.iter().map(
+        |Label {
+             corner: [x, top],
+             text,
+         }| {
+            let baseline = top + LETTER_HEIGHT * 3 / 4;
+            let length = width_of(text);
+            format!(
+                r#"<text x="{x}" y="{baseline}" textLength="{length}">{}</text>"#,
+                escaped(text)
+            )
+        },
+    ));
     Ok(lines.join("\n") + "\n</g>\n</svg>\n")
 }
 
-fn shape(&Patch { corner: [x, y], size: [width, height], colour, round }: &Patch) -> String {
+fn shape(
+    &Patch {
+        corner: [x, y],
+        size: [width, height],
+        colour,
+        round,
+    }: &Patch,
+) -> String {
     let fill = hex(colour);
     if round {
         let radius = width as f64 / 2.0;
@@ -52,5 +72,7 @@ fn hex([red, green, blue]: Colour) -> String {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

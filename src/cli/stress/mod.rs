@@ -31,18 +31,35 @@ struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    fn new(setup: &'a Setup, command: &str, timeout: Option<Duration>, most_output: usize) -> Result<Self> {
+    fn new(
+        setup: &'a Setup,
+        command: &str,
+        timeout: Option<Duration>,
+        most_output: usize,
+    ) -> Result<Self> {
         let words = words::split(command, words::Style::NATIVE).filter(|words| !words.is_empty());
-        let words = words.ok_or_else(|| Error::input("`--program` needs a command, with every quote closed"))?;
+        let words = words
+            .ok_or_else(|| Error::input("`--program` needs a command, with every quote closed"))?;
         // A run that hangs must time out while the command still has time to report it.
-        let default = setup.shared.time.map_or(DEFAULT_TIMEOUT, |time| DEFAULT_TIMEOUT.min(time / 2));
-        Ok(Self { words, timeout: timeout.unwrap_or(default), most_output, budget: &setup.budget })
+        let default = setup
+            .shared
+            .time
+            .map_or(DEFAULT_TIMEOUT, |time| DEFAULT_TIMEOUT.min(time / 2));
+        Ok(Self {
+            words,
+            timeout: timeout.unwrap_or(default),
+            most_output,
+            budget: &setup.budget,
+        })
     }
 
     /// What the program replies to `input`, and the end of its standard error.
     fn reply(&self, input: &str, budget: &Budget) -> Result<(Reply, String)> {
-        let Finished { status, output, errors } =
-            process::run(&self.words, input, self.timeout, self.most_output, budget)?;
+        let Finished {
+            status,
+            output,
+            errors,
+        } = process::run(&self.words, input, self.timeout, self.most_output, budget)?;
         let failure = match (output, status) {
             (None, _) => format!("prints more than {} MiB", self.most_output >> 20),
             (_, None) => format!("times out after {} s", self.timeout.as_secs_f64()),
@@ -74,7 +91,10 @@ pub(super) fn solution(
     let mut program = Program::new(setup, command, timeout, MOST_SOLUTION_OUTPUT)?;
     let stressed = setup.context.stress_subject(seed, &mut program)?;
     warn(&stressed.judged.warnings);
-    concluded(writeln!(out, "{stressed}"), verdict(stressed.mismatch.is_none()))
+    concluded(
+        writeln!(out, "{stressed}"),
+        verdict(stressed.mismatch.is_none()),
+    )
 }
 
 /// A run in which the program was wrong about a member of the family.
@@ -86,7 +106,12 @@ struct FailedRun {
 }
 
 /// `check --program`: runs a program once for each member of a family, until it is wrong.
-pub(super) fn family(setup: &Setup, command: &str, args: &CheckArgs, out: &mut impl Write) -> Ending {
+pub(super) fn family(
+    setup: &Setup,
+    command: &str,
+    args: &CheckArgs,
+    out: &mut impl Write,
+) -> Ending {
     let program = Program::new(setup, command, args.timeout, MOST_OUTPUT)?;
     let to = setup.optional("--to", args.family.to.clone())?;
     let request = Stress {
@@ -96,20 +121,30 @@ pub(super) fn family(setup: &Setup, command: &str, args: &CheckArgs, out: &mut i
         verdicts: args.verdicts.as_ref(),
     };
     let mut failed = None;
-    let verification = setup.context.stress(&request, &mut |Trial { input, expected }, budget| {
-        let (reply, errors) = program.reply(input, budget)?;
-        // Where there is no output, the behaviour stands in for the program's answer.
-        let (behaviour, output) = match reply {
-            Reply::Output(output) if output == expected => return Ok(None),
-            Reply::Output(output) if output.is_empty() => ("prints nothing".into(), None),
-            Reply::Output(output) => (printing(&output), Some(output)),
-            Reply::Failure(behaviour) => (behaviour, None),
-        };
-        failed = Some(FailedRun { behaviour: behaviour.clone(), input: input.into(), errors });
-        Ok(output.or(Some(behaviour)))
-    })?;
+    let verification =
+        setup
+            .context
+            .stress(&request, &mut |Trial { input, expected }, budget| {
+                let (reply, errors) = program.reply(input, budget)?;
+                // Where there is no output, the behaviour stands in for the program's answer.
+                let (behaviour, output) = match reply {
+                    Reply::Output(output) if output == expected => return Ok(None),
+                    Reply::Output(output) if output.is_empty() => ("prints nothing".into(), None),
+                    Reply::Output(output) => (printing(&output), Some(output)),
+                    Reply::Failure(behaviour) => (behaviour, None),
+                };
+                failed = Some(FailedRun {
+                    behaviour: behaviour.clone(),
+                    input: input.into(),
+                    errors,
+                });
+                Ok(output.or(Some(behaviour)))
+            })?;
     warn(&verification.warnings);
-    concluded(print(&verification, failed, setup.shared.format, out), verdict(verification.holds()))
+    concluded(
+        print(&verification, failed, setup.shared.format, out),
+        verdict(verification.holds()),
+    )
 }
 
 /// Says what a program printed, in quotes if that has spaces or unusual characters.
@@ -128,8 +163,14 @@ fn print(
     format: Format,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let Some((FailedRun { behaviour, input, errors }, Counterexample { at, expected, .. })) =
-        failed.zip(verification.counterexample.as_ref())
+    let Some((
+        FailedRun {
+            behaviour,
+            input,
+            errors,
+        },
+        Counterexample { at, expected, .. },
+    )) = failed.zip(verification.counterexample.as_ref())
     else {
         return output::print(verification, || verification.to_json(), format, out);
     };
@@ -139,12 +180,24 @@ fn print(
         object["counterexample"]["stderr"] = errors.into();
         return writeln!(out, "{object}");
     }
-    let at = text::joined(at.iter().map(|(name, value)| format!("{name} = {value}")), ", ");
-    let place = if at.is_empty() { at } else { format!(" at {at}") };
-    writeln!(out, "Counterexample{place}: the rules give {expected}, but the program {behaviour}.")?;
+    let at = text::joined(
+        at.iter().map(|(name, value)| format!("{name} = {value}")),
+        ", ",
+    );
+    let place = if at.is_empty() {
+        at
+    } else {
+        format!(" at {at}")
+    };
+    writeln!(
+        out,
+        "Counterexample{place}: the rules give {expected}, but the program {behaviour}."
+    )?;
     if !errors.is_empty() {
         writeln!(out, "Standard error:")?;
-        errors.lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+        errors
+            .lines()
+            .try_for_each(|line| writeln!(out, "  {line}"))?;
     }
     write!(out, "Input:\n{input}")
 }

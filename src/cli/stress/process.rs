@@ -36,14 +36,21 @@ pub(super) fn run(
 ) -> Result<Finished> {
     let failed = |error: io::Error| Error::input(format!("cannot run `{}`: {error}", words[0]));
     let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut running = Running::start(&mut command).map_err(|error| with_advice(failed(error), &words[0]))?;
+    command
+        .args(&words[1..])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut running =
+        Running::start(&mut command).map_err(|error| with_advice(failed(error), &words[0]))?;
     let child = &mut running.child;
     let start = Instant::now();
     if let Some(mut pipe) = child.stdin.take() {
         let input = input.to_owned();
         // A program need not read its input, so a failure to write it is not an error.
-        std::thread::Builder::new().spawn(move || pipe.write_all(input.as_bytes())).map_err(failed)?;
+        std::thread::Builder::new()
+            .spawn(move || pipe.write_all(input.as_bytes()))
+            .map_err(failed)?;
     }
     let output = Capture::start(child.stdout.take(), Keep::Head(most_output)).map_err(failed)?;
     let errors = Capture::start(child.stderr.take(), Keep::Tail).map_err(failed)?;
@@ -62,7 +69,11 @@ pub(super) fn run(
     let output = output.finish(deadline, budget)?;
     let errors = errors.finish(deadline, budget)?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-    Ok(Finished { status, output: (output.len() <= most_output).then(|| text(&output)), errors: text(&errors) })
+    Ok(Finished {
+        status,
+        output: (output.len() <= most_output).then(|| text(&output)),
+        errors: text(&errors),
+    })
 }
 
 /// Adds how to run `program`, if it is a file that could not be started as it was named.
@@ -71,8 +82,14 @@ fn with_advice(error: Error, program: &str) -> Error {
     if !path.is_file() {
         return error;
     }
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let run_by = |interpreter: &str| format!("name what runs it, as in `--program '{interpreter} {program}'`");
+    let extension = path
+        .extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
+    let run_by = |interpreter: &str| {
+        format!("name what runs it, as in `--program '{interpreter} {program}'`")
+    };
     error.help(match extension.as_str() {
         "py" => run_by(if cfg!(windows) { "python" } else { "python3" }),
         "sh" => run_by("sh"),
@@ -81,7 +98,9 @@ fn with_advice(error: Error, program: &str) -> Error {
         "c" | "cc" | "cpp" | "cxx" | "rs" | "go" => {
             "compile it first, and name the result, as in `--program ./a.out`".into()
         }
-        _ if path.components().count() == 1 => format!("a program in this folder is named `./{program}`"),
+        _ if path.components().count() == 1 => {
+            format!("a program in this folder is named `./{program}`")
+        }
         _ => "the file must be executable, or come after the program that runs it".into(),
     })
 }
@@ -105,7 +124,10 @@ impl Capture {
     fn start(pipe: Option<impl Read + Send + 'static>, keep: Keep) -> io::Result<Self> {
         let (reading, ended) = mpsc::channel();
         let bytes = Arc::<Mutex<Vec<u8>>>::default();
-        let mut sink = Sink { bytes: bytes.clone(), keep };
+        let mut sink = Sink {
+            bytes: bytes.clone(),
+            keep,
+        };
         std::thread::Builder::new().spawn(move || {
             let _reading = reading;
             pipe.map(|mut pipe| io::copy(&mut pipe, &mut sink))
@@ -115,10 +137,16 @@ impl Capture {
 
     /// What has been read when the pipe closes, or at `deadline`.
     fn finish(self, deadline: Instant, budget: &Budget) -> Result<Vec<u8>> {
-        while self.ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout) && Instant::now() < deadline {
+        while self.ended.recv_timeout(POLL) == Err(mpsc::RecvTimeoutError::Timeout)
+            && Instant::now() < deadline
+        {
             budget.check()?;
         }
-        Ok(self.bytes.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        Ok(self
+            .bytes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone())
     }
 }
 

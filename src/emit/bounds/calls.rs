@@ -32,7 +32,10 @@ struct Together {
 }
 
 fn joined(left: &[Shape], right: &[Shape]) -> Vec<Shape> {
-    left.iter().zip(right).map(|(left, right)| left.join(right)).collect()
+    left.iter()
+        .zip(right)
+        .map(|(left, right)| left.join(right))
+        .collect()
 }
 
 /// Whether the function's calls of itself are only ever added up.
@@ -52,23 +55,45 @@ impl<'n> Analysis<'n> {
             instance.def == Some(def) && !joined(&instance.slots, args).iter().any(Shape::is_mixed)
         };
         let is_mixed = args.iter().any(Shape::is_mixed);
-        let found = self.instances.iter().position(|instance| fits(instance) || is_mixed && instance.def == Some(def));
+        let found = self
+            .instances
+            .iter()
+            .position(|instance| fits(instance) || is_mixed && instance.def == Some(def));
         found.unwrap_or_else(|| {
             let slots = vec![Shape::Never; self.unit.program.def(def).slots];
-            self.instances.push(Instance { def: Some(def), slots, ..Instance::default() });
+            self.instances.push(Instance {
+                def: Some(def),
+                slots,
+                ..Instance::default()
+            });
             self.recursions.push(Recursion::default());
             self.instances.len() - 1
         })
     }
 
     /// The result of the call at `node`, whose arguments have been met.
-    pub(super) fn call_at(&mut self, node: &'n Node, def: DefId, args: Vec<Shape>, frame: &Frame<'n>) -> Result<Shape> {
-        let callee = self.instances[frame.instance].callee(node).unwrap_or_else(|| self.instance_for(def, &args));
+    pub(super) fn call_at(
+        &mut self,
+        node: &'n Node,
+        def: DefId,
+        args: Vec<Shape>,
+        frame: &Frame<'n>,
+    ) -> Result<Shape> {
+        let callee = self.instances[frame.instance]
+            .callee(node)
+            .unwrap_or_else(|| self.instance_for(def, &args));
         self.instances[frame.instance].callees.insert(node, callee);
         if callee == frame.instance {
-            let motions: Vec<Motion> =
-                node.args.iter().enumerate().map(|(slot, arg)| self.motion(arg, slot, frame)).collect();
-            let known = self.instances[callee].motions.entry(node).or_insert_with(|| motions.clone());
+            let motions: Vec<Motion> = node
+                .args
+                .iter()
+                .enumerate()
+                .map(|(slot, arg)| self.motion(arg, slot, frame))
+                .collect();
+            let known = self.instances[callee]
+                .motions
+                .entry(node)
+                .or_insert_with(|| motions.clone());
             for (known, new) in known.iter_mut().zip(motions) {
                 known.may_stay |= new.may_stay;
                 known.may_rise |= new.may_rise;
@@ -79,14 +104,27 @@ impl<'n> Analysis<'n> {
     }
 
     fn motion(&self, arg: &'n Node, slot: usize, frame: &Frame<'n>) -> Motion {
-        let parameter = frame.slots[slot].integer().map(|bounds| atom(&self.variables[slot], bounds));
-        let rise = parameter.zip(frame.known.form(arg)).map(|(parameter, arg)| arg.plus(-1, &parameter));
-        let reaches = |sign: i64, goal| rise.as_ref().is_some_and(|rise| frame.known.reaches(&rise.times(sign), goal));
-        Motion { may_stay: !reaches(1, 1) && !reaches(-1, 1), may_rise: !reaches(-1, 0), may_fall: !reaches(1, 0) }
+        let parameter = frame.slots[slot]
+            .integer()
+            .map(|bounds| atom(&self.variables[slot], bounds));
+        let rise = parameter
+            .zip(frame.known.form(arg))
+            .map(|(parameter, arg)| arg.plus(-1, &parameter));
+        let reaches = |sign: i64, goal| {
+            rise.as_ref()
+                .is_some_and(|rise| frame.known.reaches(&rise.times(sign), goal))
+        };
+        Motion {
+            may_stay: !reaches(1, 1) && !reaches(-1, 1),
+            may_rise: !reaches(-1, 0),
+            may_fall: !reaches(1, 0),
+        }
     }
 
     pub(super) fn call(&mut self, instance: usize, mut args: Vec<Shape>) -> Result<Shape> {
-        let def = self.instances[instance].def.expect("only the problem has no definition");
+        let def = self.instances[instance]
+            .def
+            .expect("only the problem has no definition");
         let store = self.unit.store(def);
         let is_built = self.unit.program.def(def).source().is_none();
         for (slot, arg) in args.iter_mut().enumerate() {
@@ -100,7 +138,10 @@ impl<'n> Analysis<'n> {
                 }
             }
         }
-        let is_settled = self.recursions.iter().all(|recursion| recursion.together.is_none());
+        let is_settled = self
+            .recursions
+            .iter()
+            .all(|recursion| recursion.together.is_none());
         let recursion = &mut self.recursions[instance];
         if let Some(together) = &mut recursion.together {
             together.asked = joined(&together.asked, &args);
@@ -111,22 +152,31 @@ impl<'n> Analysis<'n> {
             return Ok(result.clone());
         }
         let callers_depth = std::mem::take(&mut self.depth_below);
-        recursion.followed = if recursion.open.is_empty() { 0 } else { recursion.followed + 1 };
-        // A table takes all its calls together. A search on lists may be followed, since they often shrink.
-        let is_tabular = store.is_some_and(|store| store.keys.iter().all(|&key| args[key].integer().is_some()));
-        let result = if is_tabular || recursion.followed > MOST_FOLLOWED || recursion.open.contains(&args) {
-            self.together(instance, def, args.clone())?
+        recursion.followed = if recursion.open.is_empty() {
+            0
         } else {
-            recursion.open.push(args.clone());
-            let result = self.body(instance, def, &args)?;
-            self.recursions[instance].open.pop();
-            result
+            recursion.followed + 1
         };
+        // A table takes all its calls together. A search on lists may be followed, since they often shrink.
+        let is_tabular =
+            store.is_some_and(|store| store.keys.iter().all(|&key| args[key].integer().is_some()));
+        let result =
+            if is_tabular || recursion.followed > MOST_FOLLOWED || recursion.open.contains(&args) {
+                self.together(instance, def, args.clone())?
+            } else {
+                recursion.open.push(args.clone());
+                let result = self.body(instance, def, &args)?;
+                self.recursions[instance].open.pop();
+                result
+            };
         let depth = self.depth_below + 1;
         self.depth_below = callers_depth.max(depth);
-        self.instances[instance].followed_depth = self.instances[instance].followed_depth.max(depth);
+        self.instances[instance].followed_depth =
+            self.instances[instance].followed_depth.max(depth);
         if is_settled {
-            self.recursions[instance].results.insert(args, (result.clone(), depth));
+            self.recursions[instance]
+                .results
+                .insert(args, (result.clone(), depth));
         }
         Ok(result)
     }
@@ -139,22 +189,34 @@ impl<'n> Analysis<'n> {
             args = joined(&self.instances[instance].slots, &args);
         }
         let ceiling = if let Origin::Library { growth } = function.origin {
-            let largest = args.iter().filter_map(Shape::integer).map(Interval::magnitude).max().unwrap_or_default();
+            let largest = args
+                .iter()
+                .filter_map(Shape::integer)
+                .map(Interval::magnitude)
+                .max()
+                .unwrap_or_default();
             Some(Interval::new(0, (largest + 1) * growth))
         } else {
             None
         };
         let capped = |shape: Shape| match (&shape, &ceiling) {
-            (Shape::Integer(bounds), Some(ceiling)) => bounds.meet(ceiling).map_or(shape, Shape::Integer),
+            (Shape::Integer(bounds), Some(ceiling)) => {
+                bounds.meet(ceiling).map_or(shape, Shape::Integer)
+            }
             _ => shape,
         };
         // An argument that rises mostly stops at another, or at the length of one, so it is not widened past those at once.
-        let limits: Vec<Int> =
-            args.iter().filter_map(|arg| arg.integer().or(arg.length())).map(|bounds| bounds.most.clone()).collect();
+        let limits: Vec<Int> = args
+            .iter()
+            .filter_map(|arg| arg.integer().or(arg.length()))
+            .map(|bounds| bounds.most.clone())
+            .collect();
         let held_back = |widened: Shape, asked: &Shape| match (&widened, asked) {
             (Shape::Integer(bounds), Shape::Integer(asked)) => {
                 let limit = limits.iter().filter(|&limit| *limit >= asked.most).min();
-                limit.and_then(|limit| bounds.meet(&Interval::at_most(limit.clone()))).map_or(widened, Shape::Integer)
+                limit
+                    .and_then(|limit| bounds.meet(&Interval::at_most(limit.clone())))
+                    .map_or(widened, Shape::Integer)
             }
             _ => widened,
         };
@@ -165,17 +227,38 @@ impl<'n> Analysis<'n> {
         // A function that only adds up its calls is bounded by what one call adds, times the number of calls.
         let mut tallies = false;
         for round in 0.. {
-            let assumed = if tallies { Interval::exactly(0).into() } else { result.clone() };
-            self.recursions[instance].together = Some(Together { asked: args.clone(), result: assumed });
+            let assumed = if tallies {
+                Interval::exactly(0).into()
+            } else {
+                result.clone()
+            };
+            self.recursions[instance].together = Some(Together {
+                asked: args.clone(),
+                result: assumed,
+            });
             let given = self.body(instance, def, &args)?;
-            let asked = self.recursions[instance].together.take().map_or_else(Vec::new, |together| together.asked);
+            let asked = self.recursions[instance]
+                .together
+                .take()
+                .map_or_else(Vec::new, |together| together.asked);
             let (next_args, next_result) = if round < PLAIN_ROUNDS {
                 (joined(&args, &asked), result.join(&given))
             } else {
-                let widened =
-                    |slot: usize| held_back(args[slot].widened(&asked[slot], &start_args[slot]), &asked[slot]);
-                let result = if tallies { result.join(&given) } else { result.widened(&given, &start_result) };
-                ((0..asked.len()).map(widened).map(capped).collect(), capped(result))
+                let widened = |slot: usize| {
+                    held_back(
+                        args[slot].widened(&asked[slot], &start_args[slot]),
+                        &asked[slot],
+                    )
+                };
+                let result = if tallies {
+                    result.join(&given)
+                } else {
+                    result.widened(&given, &start_result)
+                };
+                (
+                    (0..asked.len()).map(widened).map(capped).collect(),
+                    capped(result),
+                )
             };
             if next_args == args && next_result == result {
                 break;
@@ -191,9 +274,14 @@ impl<'n> Analysis<'n> {
             }
         }
         if tallies && let Shape::Integer(each) = &result {
-            result = each.with(Binary::Multiply, &Interval::new(0, most_steps())).into();
+            result = each
+                .with(Binary::Multiply, &Interval::new(0, most_steps()))
+                .into();
             // One more round gives the sums inside the body their bounds.
-            self.recursions[instance].together = Some(Together { asked: args.clone(), result: result.clone() });
+            self.recursions[instance].together = Some(Together {
+                asked: args.clone(),
+                result: result.clone(),
+            });
             self.body(instance, def, &args)?;
             self.recursions[instance].together = None;
         }
@@ -202,8 +290,14 @@ impl<'n> Analysis<'n> {
 
     fn body(&mut self, instance: usize, def: DefId, args: &[Shape]) -> Result<Shape> {
         let function = self.unit.program.def(def);
-        let mut frame = Frame { instance, slots: vec![Shape::Never; function.slots], known: Known::default() };
-        args.iter().enumerate().for_each(|(slot, arg)| self.set(&mut frame, slot, arg.clone()));
+        let mut frame = Frame {
+            instance,
+            slots: vec![Shape::Never; function.slots],
+            known: Known::default(),
+        };
+        args.iter()
+            .enumerate()
+            .for_each(|(slot, arg)| self.set(&mut frame, slot, arg.clone()));
         if let Some(domain) = self.unit.store(def).and_then(|store| store.domain.as_ref()) {
             self.shape(domain, &mut frame)?;
             frame.known.assume(domain, true);

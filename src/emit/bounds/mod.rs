@@ -57,7 +57,9 @@ pub(super) struct Instance {
 
 impl Instance {
     pub(super) fn shape(&self, node: &Node) -> &Shape {
-        self.shapes.get(&std::ptr::from_ref(node)).unwrap_or(&Shape::Never)
+        self.shapes
+            .get(&std::ptr::from_ref(node))
+            .unwrap_or(&Shape::Never)
     }
 
     /// The truth of a condition, if its bounds settle it.
@@ -81,7 +83,8 @@ impl Instance {
 
     /// The function of any instance but the problem's.
     pub(super) fn function<'u>(&self, unit: &'u Unit) -> &'u Function {
-        unit.program.def(self.def.expect("only the problem has no definition"))
+        unit.program
+            .def(self.def.expect("only the problem has no definition"))
     }
 
     pub(super) fn callee(&self, node: &Node) -> Option<usize> {
@@ -122,7 +125,12 @@ impl Bounds {
     }
 
     /// The function is the second instance.
-    pub(super) fn of_function(unit: &Unit, def: DefId, args: Vec<Shape>, budget: &Budget) -> Result<Self> {
+    pub(super) fn of_function(
+        unit: &Unit,
+        def: DefId,
+        args: Vec<Shape>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let variables = variables(unit, 0);
         let mut analysis = Analysis::new(unit, &variables, budget);
         let instance = analysis.instance_for(def, &args);
@@ -135,17 +143,26 @@ impl Bounds {
         bounds.find_depths(unit);
         // A store is laid out after those that it calls, which reach fewer instances than it does.
         let mut order: Vec<usize> = (0..bounds.instances.len()).collect();
-        order.sort_by_cached_key(|&index| bounds.reachable(index).iter().filter(|&&other| other != index).count());
+        order.sort_by_cached_key(|&index| {
+            bounds
+                .reachable(index)
+                .iter()
+                .filter(|&&other| other != index)
+                .count()
+        });
         for index in order {
             let store = bounds.instances[index].def.and_then(|def| unit.store(def));
-            bounds.instances[index].layout = store.map(|store| Layout::new(store, &bounds, index, unit.table_bytes));
+            bounds.instances[index].layout =
+                store.map(|store| Layout::new(store, &bounds, index, unit.table_bytes));
         }
         bounds
     }
 
     /// Whether the instance is worked out only once, as it is if it has no parameters and reaches no store.
     pub(super) fn is_constant(&self, unit: &Unit, index: usize) -> bool {
-        let has_no_parameters = self.instances[index].def.is_some_and(|def| unit.program.def(def).params.is_empty());
+        let has_no_parameters = self.instances[index]
+            .def
+            .is_some_and(|def| unit.program.def(def).params.is_empty());
         let has_store = |instance: usize| self.instances[instance].layout.is_some();
         has_no_parameters && !has_store(index) && !self.reachable(index).into_iter().any(has_store)
     }
@@ -168,7 +185,9 @@ impl Bounds {
 
 fn variables(unit: &Unit, least: usize) -> Vec<Node> {
     let frames = (0..unit.program.def_count() as u32).map(|def| unit.program.def(DefId(def)).slots);
-    (0..frames.fold(least, usize::max)).map(Node::slot).collect()
+    (0..frames.fold(least, usize::max))
+        .map(Node::slot)
+        .collect()
 }
 
 impl<'n> Analysis<'n> {

@@ -43,11 +43,21 @@ impl Instance {
     /// Notes the calls whose result is at once the result of `node`, and which change no sequence.
     fn find_tail_calls(&mut self, node: &Node, index: usize) {
         match &node.op {
-            Op::If => node.args[1..].iter().for_each(|branch| self.find_tail_calls(branch, index)),
-            Op::Binary(Binary::And | Binary::Or) => self.find_tail_calls(&node.args[node.args.len() - 1], index),
+            Op::If => node.args[1..]
+                .iter()
+                .for_each(|branch| self.find_tail_calls(branch, index)),
+            Op::Binary(Binary::And | Binary::Or) => {
+                self.find_tail_calls(&node.args[node.args.len() - 1], index)
+            }
             Op::Recur if self.callee(node) == Some(index) => {
-                let is_scalar = |slot: usize| matches!(self.slots[slot], Shape::Integer(_) | Shape::Truth(_));
-                if node.args.iter().enumerate().all(|(slot, arg)| arg.is_slot(slot) || is_scalar(slot)) {
+                let is_scalar =
+                    |slot: usize| matches!(self.slots[slot], Shape::Integer(_) | Shape::Truth(_));
+                if node
+                    .args
+                    .iter()
+                    .enumerate()
+                    .all(|(slot, arg)| arg.is_slot(slot) || is_scalar(slot))
+                {
                     self.tail_calls.push(node);
                 }
             }
@@ -57,8 +67,15 @@ impl Instance {
 
     /// How many calls of these instances one evaluation of the node makes at most. A loop counts as two passes.
     fn most_calls(&self, node: &Node, callees: &[usize]) -> usize {
-        let here = usize::from(self.callee(node).is_some_and(|callee| callees.contains(&callee)));
-        let inner: Vec<usize> = node.args.iter().map(|arg| self.most_calls(arg, callees)).collect();
+        let here = usize::from(
+            self.callee(node)
+                .is_some_and(|callee| callees.contains(&callee)),
+        );
+        let inner: Vec<usize> = node
+            .args
+            .iter()
+            .map(|arg| self.most_calls(arg, callees))
+            .collect();
         match node.op {
             Op::If => inner[0] + inner[1].max(inner[2]),
             Op::Each => 2 * inner.iter().sum::<usize>(),
@@ -74,15 +91,23 @@ impl Instance {
 
     /// A bound on the depth from how the calls of itself change its integers.
     fn depth_by_motion(&self, params: usize, keys: Option<&[usize]>) -> Option<u64> {
-        let never = |slot: usize, may: fn(&Motion) -> bool| !self.motions.values().any(|call| may(&call[slot]));
-        let is_one_way = |slot: usize| never(slot, |motion| motion.may_rise) || never(slot, |motion| motion.may_fall);
-        let always_moves = |slot: &usize| is_one_way(*slot) && never(*slot, |motion| motion.may_stay);
-        let by_one_parameter = (0..params).filter(always_moves).filter_map(|slot| self.values_of(slot)).min();
+        let never = |slot: usize, may: fn(&Motion) -> bool| {
+            !self.motions.values().any(|call| may(&call[slot]))
+        };
+        let is_one_way = |slot: usize| {
+            never(slot, |motion| motion.may_rise) || never(slot, |motion| motion.may_fall)
+        };
+        let always_moves =
+            |slot: &usize| is_one_way(*slot) && never(*slot, |motion| motion.may_stay);
+        let by_one_parameter = (0..params)
+            .filter(always_moves)
+            .filter_map(|slot| self.values_of(slot))
+            .min();
         // Play never repeats a position, so each move of a game changes some key.
         let by_all_keys = match keys {
-            Some(keys) if keys.iter().all(|&key| is_one_way(key)) => {
-                keys.iter().try_fold(1_u64, |sum, &key| sum.checked_add(self.values_of(key)?))
-            }
+            Some(keys) if keys.iter().all(|&key| is_one_way(key)) => keys
+                .iter()
+                .try_fold(1_u64, |sum, &key| sum.checked_add(self.values_of(key)?)),
             _ => None,
         };
         by_one_parameter.into_iter().chain(by_all_keys).min()
@@ -101,7 +126,9 @@ impl Bounds {
     /// Sets the depth and the tail calls of every instance.
     pub(super) fn find_depths(&mut self, unit: &Unit) {
         for index in 0..self.instances.len() {
-            let Some(def) = self.instances[index].def else { continue };
+            let Some(def) = self.instances[index].def else {
+                continue;
+            };
             let function = unit.program.def(def);
             let cycle = self.cycle(index);
             let was_followed = cycle.iter().all(|&member| !self.instances[member].is_deep);
@@ -110,7 +137,10 @@ impl Bounds {
             instance.depth = match cycle.len() {
                 0 => Some(1),
                 _ if was_followed => Some(instance.followed_depth),
-                1 => instance.depth_by_motion(function.params.len(), unit.store(def).map(|store| &store.keys[..])),
+                1 => instance.depth_by_motion(
+                    function.params.len(),
+                    unit.store(def).map(|store| &store.keys[..]),
+                ),
                 _ => None,
             };
         }
@@ -118,20 +148,38 @@ impl Bounds {
 
     /// Gives a descent to each recursion that could nest too deeply.
     pub(super) fn plan_descents(&mut self, unit: &Unit) {
-        let nesting: Vec<usize> = (0..self.instances.len()).filter(|&index| self.nests(index)).collect();
-        let nesting_from =
-            |&index: &usize| self.reachable(index).iter().filter(|callee| nesting.contains(callee)).count();
-        let Some(most_at_once) = nesting.iter().map(nesting_from).max() else { return };
-        let deepest = (MOST_FRAMES / FRAMES_IN_A_LEVEL / most_at_once as u64).clamp(FEWEST_LEVELS, DEEPEST);
+        let nesting: Vec<usize> = (0..self.instances.len())
+            .filter(|&index| self.nests(index))
+            .collect();
+        let nesting_from = |&index: &usize| {
+            self.reachable(index)
+                .iter()
+                .filter(|callee| nesting.contains(callee))
+                .count()
+        };
+        let Some(most_at_once) = nesting.iter().map(nesting_from).max() else {
+            return;
+        };
+        let deepest =
+            (MOST_FRAMES / FRAMES_IN_A_LEVEL / most_at_once as u64).clamp(FEWEST_LEVELS, DEEPEST);
         for index in nesting {
             let cycle = self.cycle(index);
-            if cycle.iter().any(|&member| self.instances[member].depth.is_none_or(|depth| depth > deepest)) {
+            if cycle.iter().any(|&member| {
+                self.instances[member]
+                    .depth
+                    .is_none_or(|depth| depth > deepest)
+            }) {
                 let keys = self.changing_parameters(unit, index, &cycle);
                 let is_chain = cycle.iter().all(|&member| {
                     let instance = &self.instances[member];
-                    instance.layout.is_none() && instance.most_calls(&instance.function(unit).body, &cycle) <= 1
+                    instance.layout.is_none()
+                        && instance.most_calls(&instance.function(unit).body, &cycle) <= 1
                 });
-                self.instances[index].descent = Some(Descent { keys, deepest, is_chain });
+                self.instances[index].descent = Some(Descent {
+                    keys,
+                    deepest,
+                    is_chain,
+                });
             }
         }
     }
@@ -140,8 +188,9 @@ impl Bounds {
     pub(in crate::emit) fn nests(&self, index: usize) -> bool {
         let instance = &self.instances[index];
         let cycle = self.cycle(index);
-        let nests =
-            |(call, callee): (&*const Node, &usize)| cycle.contains(callee) && !instance.tail_calls.contains(call);
+        let nests = |(call, callee): (&*const Node, &usize)| {
+            cycle.contains(callee) && !instance.tail_calls.contains(call)
+        };
         !matches!(instance.layout, Some(Layout::Table(_))) && instance.callees.iter().any(nests)
     }
 
@@ -154,7 +203,10 @@ impl Bounds {
         let mut calls = Vec::new();
         for &caller in cycle {
             function(caller).body.walk(&mut |node| {
-                if let Some(callee) = self.instances[caller].callee(node).filter(|callee| cycle.contains(callee)) {
+                if let Some(callee) = self.instances[caller]
+                    .callee(node)
+                    .filter(|callee| cycle.contains(callee))
+                {
                     calls.push((caller, callee, node));
                 }
             });
@@ -162,8 +214,10 @@ impl Bounds {
         let arity = |member: usize| function(member).params.len();
         // Each pair is an instance and a parameter that may hold something other than the first call's `param`.
         let changes = |param: usize| {
-            let mut differing: Vec<(usize, usize)> =
-                (0..arity(index)).filter(|&other| other != param).map(|other| (index, other)).collect();
+            let mut differing: Vec<(usize, usize)> = (0..arity(index))
+                .filter(|&other| other != param)
+                .map(|other| (index, other))
+                .collect();
             loop {
                 let known = differing.len();
                 for &(caller, callee, call) in &calls {

@@ -29,14 +29,22 @@ impl PartialEq for Atom<'_> {
 pub(super) type Form<'n> = Linear<Atom<'n>>;
 
 pub(super) fn atom<'n>(node: &'n Node, bounds: &Interval) -> Form<'n> {
-    Form::atom(Atom { node, bounds: bounds.clone() })
+    Form::atom(Atom {
+        node,
+        bounds: bounds.clone(),
+    })
 }
 
 /// The least that a form can be by the bounds of its atoms alone.
 fn least_by_bounds(form: &Form) -> Int {
     let mut sum = Interval::exactly(form.constant.clone());
     for (coefficient, atom) in &form.terms {
-        sum = sum.with(Binary::Add, &atom.bounds.with(Binary::Multiply, &Interval::exactly(coefficient.clone())));
+        sum = sum.with(
+            Binary::Add,
+            &atom
+                .bounds
+                .with(Binary::Multiply, &Interval::exactly(coefficient.clone())),
+        );
     }
     sum.least
 }
@@ -61,7 +69,10 @@ pub(super) struct Extent {
 
 impl<'n> Known<'n> {
     pub(super) fn extent(&self) -> Extent {
-        Extent { narrowed: self.narrowed.len(), naturals: self.naturals.len() }
+        Extent {
+            narrowed: self.narrowed.len(),
+            naturals: self.naturals.len(),
+        }
     }
 
     pub(super) fn forget(&mut self, Extent { narrowed, naturals }: Extent) {
@@ -71,7 +82,11 @@ impl<'n> Known<'n> {
 
     /// Notes what a node gives, and narrows that by the guards.
     pub(super) fn met(&mut self, node: &Node, mut shape: Shape) -> Shape {
-        for (_, limits) in self.narrowed.iter().filter(|(narrowed, _)| *narrowed == node) {
+        for (_, limits) in self
+            .narrowed
+            .iter()
+            .filter(|(narrowed, _)| *narrowed == node)
+        {
             if let Shape::Integer(bounds) = &shape {
                 shape = bounds.meet(limits).map_or(Shape::Never, Shape::Integer);
             }
@@ -88,9 +103,15 @@ impl<'n> Known<'n> {
     pub(super) fn form(&self, node: &'n Node) -> Option<Form<'n>> {
         let bounds = self.bounds(node)?;
         let constant = |node: &Node| self.bounds(node)?.only().cloned();
-        let sum = || node.args.iter().try_fold(Form::constant(0), |sum, arg| Some(sum.plus(1, &self.form(arg)?)));
+        let sum = || {
+            node.args.iter().try_fold(Form::constant(0), |sum, arg| {
+                Some(sum.plus(1, &self.form(arg)?))
+            })
+        };
         match (&node.op, &node.args[..]) {
-            (Op::Const(_), _) if let Some(only) = bounds.only() => Some(Form::constant(only.clone())),
+            (Op::Const(_), _) if let Some(only) = bounds.only() => {
+                Some(Form::constant(only.clone()))
+            }
             (Op::Binary(Binary::Add), _) => sum(),
             (Op::Binary(Binary::Subtract), [left, right]) => self.gap(right, left),
             (Op::Binary(Binary::Multiply), [factor, other] | [other, factor])
@@ -110,8 +131,9 @@ impl<'n> Known<'n> {
     /// The length of a sequence, if something is known of it.
     pub(super) fn length(&self, sequence: &Node) -> Option<Form<'n>> {
         let mut terms = self.naturals.iter().flat_map(|form| &form.terms);
-        let (_, length) = terms
-            .find(|(_, atom)| atom.node.op == Op::Function(ListFunction::Len) && atom.node.args[0] == *sequence)?;
+        let (_, length) = terms.find(|(_, atom)| {
+            atom.node.op == Op::Function(ListFunction::Len) && atom.node.args[0] == *sequence
+        })?;
         Some(Form::atom(length.clone()))
     }
 
@@ -132,40 +154,73 @@ impl<'n> Known<'n> {
                 args.iter().for_each(|arg| self.assume(arg, holds));
             }
             Op::Binary(op) if op.is_order() => {
-                self.assume_order(if holds { *op } else { op.opposite().unwrap_or(*op) }, &args[0], &args[1]);
+                self.assume_order(
+                    if holds {
+                        *op
+                    } else {
+                        op.opposite().unwrap_or(*op)
+                    },
+                    &args[0],
+                    &args[1],
+                );
             }
             Op::Chain(chain) if holds => {
-                chain.iter().zip(args.windows(2)).for_each(|(&op, sides)| self.assume_order(op, &sides[0], &sides[1]));
+                chain
+                    .iter()
+                    .zip(args.windows(2))
+                    .for_each(|(&op, sides)| self.assume_order(op, &sides[0], &sides[1]));
             }
             _ => {}
         }
     }
 
     fn assume_order(&mut self, op: Binary, left: &'n Node, right: &'n Node) {
-        let Some((lefts, rights)) = self.bounds(left).cloned().zip(self.bounds(right).cloned()) else { return };
+        let Some((lefts, rights)) = self.bounds(left).cloned().zip(self.bounds(right).cloned())
+        else {
+            return;
+        };
         match op {
             Binary::Less | Binary::AtMost => {
                 let slack = Interval::exactly(i64::from(op == Binary::Less));
-                self.narrow(left, Interval::at_most(rights.with(Binary::Subtract, &slack).most));
-                self.narrow(right, Interval::at_least(lefts.with(Binary::Add, &slack).least));
-                self.add_natural(self.gap(left, right).map(|gap| gap.shifted(-i64::from(op == Binary::Less))));
+                self.narrow(
+                    left,
+                    Interval::at_most(rights.with(Binary::Subtract, &slack).most),
+                );
+                self.narrow(
+                    right,
+                    Interval::at_least(lefts.with(Binary::Add, &slack).least),
+                );
+                self.add_natural(
+                    self.gap(left, right)
+                        .map(|gap| gap.shifted(-i64::from(op == Binary::Less))),
+                );
             }
             Binary::Greater => self.assume_order(Binary::Less, right, left),
             Binary::AtLeast => self.assume_order(Binary::AtMost, right, left),
-            Binary::Equal => {
-                [Binary::AtMost, Binary::AtLeast].into_iter().for_each(|op| self.assume_order(op, left, right))
+            Binary::Equal => [Binary::AtMost, Binary::AtLeast]
+                .into_iter()
+                .for_each(|op| self.assume_order(op, left, right)),
+            Binary::NotEqual if lefts.least >= rights.most => {
+                self.assume_order(Binary::Greater, left, right)
             }
-            Binary::NotEqual if lefts.least >= rights.most => self.assume_order(Binary::Greater, left, right),
-            Binary::NotEqual if lefts.most <= rights.least => self.assume_order(Binary::Less, left, right),
+            Binary::NotEqual if lefts.most <= rights.least => {
+                self.assume_order(Binary::Less, left, right)
+            }
             _ => {}
         }
     }
 
     /// Whether a comparison of two integer nodes that have been met always comes out the same.
     pub(super) fn decides(&self, op: Binary, left: &'n Node, right: &'n Node) -> Option<bool> {
-        let reaches = |low, high, goal: i64| self.gap(low, high).is_some_and(|gap| self.reaches(&gap, goal));
-        let at_most =
-            |low, high| reaches(low, high, 0).then_some(true).or_else(|| reaches(high, low, 1).then_some(false));
+        let reaches = |low, high, goal: i64| {
+            self.gap(low, high)
+                .is_some_and(|gap| self.reaches(&gap, goal))
+        };
+        let at_most = |low, high| {
+            reaches(low, high, 0)
+                .then_some(true)
+                .or_else(|| reaches(high, low, 1).then_some(false))
+        };
         match op {
             Binary::AtMost => at_most(left, right),
             Binary::AtLeast => at_most(right, left),
@@ -173,7 +228,9 @@ impl<'n> Known<'n> {
                 both if both.contains(&Some(false)) => Some(false),
                 [first, second] => first.and(second),
             },
-            _ => self.decides(op.opposite()?, left, right).map(|holds| !holds),
+            _ => self
+                .decides(op.opposite()?, left, right)
+                .map(|holds| !holds),
         }
     }
 
@@ -219,12 +276,22 @@ impl<'n> Known<'n> {
         let above = |node: &'n Node| Some(self.form(node)?.plus(-1, &result));
         match &atom.node.op {
             Op::Binary(Binary::Min) => args.iter().filter_map(above).collect(),
-            Op::Binary(Binary::Max) => {
-                args.iter().filter_map(|arg| Some(result.clone().plus(-1, &self.form(arg)?))).collect()
-            }
-            Op::Binary(Binary::BitAnd) => args.iter().filter(|arg| is_natural(arg)).filter_map(above).collect(),
-            Op::Binary(Binary::Divide) if let Some(divisor) = args[1].as_int().filter(|divisor| **divisor > 0) => {
-                let mut naturals = Vec::from_iter(self.form(&args[0]).map(|dividend| dividend.plus(-divisor, &result)));
+            Op::Binary(Binary::Max) => args
+                .iter()
+                .filter_map(|arg| Some(result.clone().plus(-1, &self.form(arg)?)))
+                .collect(),
+            Op::Binary(Binary::BitAnd) => args
+                .iter()
+                .filter(|arg| is_natural(arg))
+                .filter_map(above)
+                .collect(),
+            Op::Binary(Binary::Divide)
+                if let Some(divisor) = args[1].as_int().filter(|divisor| **divisor > 0) =>
+            {
+                let mut naturals = Vec::from_iter(
+                    self.form(&args[0])
+                        .map(|dividend| dividend.plus(-divisor, &result)),
+                );
                 if is_natural(&args[0]) {
                     naturals.extend(above(&args[0]));
                 }

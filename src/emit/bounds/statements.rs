@@ -13,7 +13,11 @@ const FURTHEST_CLOSING_NUMBER: i64 = 1 << 31;
 impl<'n> Analysis<'n> {
     pub(super) fn problem(&mut self, problem: &'n Problem) -> Result<()> {
         self.instances[0].slots = vec![Shape::Never; problem.slots];
-        let frame = &mut Frame { instance: 0, slots: vec![Shape::Never; problem.slots], known: Known::default() };
+        let frame = &mut Frame {
+            instance: 0,
+            slots: vec![Shape::Never; problem.slots],
+            known: Known::default(),
+        };
         for (place, statement) in problem.statements.iter().enumerate() {
             if let Statement::Stop(condition) = statement
                 && problem.closing.conditions.contains(&condition.span)
@@ -26,19 +30,27 @@ impl<'n> Analysis<'n> {
                         Some(range) => self.shape(range, frame)?.item(),
                         None => Shape::Never,
                     };
-                    let most = counts.integer().map_or_else(most_steps, |counts| counts.most.clone());
+                    let most = counts
+                        .integer()
+                        .map_or_else(most_steps, |counts| counts.most.clone());
                     self.set(frame, counter.slot, Interval::new(1, most).into());
                 }
-                Statement::Read(items) => items.iter().try_for_each(|item| self.item(item, frame))?,
+                Statement::Read(items) => {
+                    items.iter().try_for_each(|item| self.item(item, frame))?
+                }
                 Statement::Stop(condition) | Statement::Require(condition) => {
                     self.shape(condition, frame)?;
-                    frame.known.assume(condition, matches!(statement, Statement::Require(_)));
+                    frame
+                        .known
+                        .assume(condition, matches!(statement, Statement::Require(_)));
                 }
                 Statement::Let(pattern, value) => {
                     let shape = self.shape(value, frame)?;
                     self.name(pattern, value, shape, frame);
                 }
-                Statement::Print(parts) => parts.iter().try_for_each(|part| self.shape(part, frame).map(drop))?,
+                Statement::Print(parts) => parts
+                    .iter()
+                    .try_for_each(|part| self.shape(part, frame).map(drop))?,
                 Statement::Total { .. } => {}
                 Statement::Play(..) => unreachable!("a unit has values in place of positions"),
             }
@@ -56,11 +68,22 @@ impl<'n> Analysis<'n> {
         within: &Frame<'n>,
     ) -> Result<()> {
         let closing = &problem.closing;
-        let frame = &mut Frame { instance: 0, slots: within.slots.clone(), known: Known::default() };
+        let frame = &mut Frame {
+            instance: 0,
+            slots: within.slots.clone(),
+            known: Known::default(),
+        };
         for statement in &problem.statements[..place] {
             match statement {
-                Statement::Read(items) => items.iter().for_each(|item| self.lift_limits(item, closing, frame)),
-                Statement::Let(pattern, value) if statement.slots().iter().any(|slot| closing.slots.contains(slot)) => {
+                Statement::Read(items) => items
+                    .iter()
+                    .for_each(|item| self.lift_limits(item, closing, frame)),
+                Statement::Let(pattern, value)
+                    if statement
+                        .slots()
+                        .iter()
+                        .any(|slot| closing.slots.contains(slot)) =>
+                {
                     let shape = self.shape(value, frame)?;
                     self.bind(pattern, shape, frame);
                 }
@@ -72,9 +95,15 @@ impl<'n> Analysis<'n> {
 
     fn lift_limits(&mut self, item: &'n Item, closing: &Closing, frame: &mut Frame<'n>) {
         if let Item::Repeated { items, .. } = item {
-            items.iter().for_each(|inner| self.lift_limits(inner, closing, frame));
+            items
+                .iter()
+                .for_each(|inner| self.lift_limits(inner, closing, frame));
         }
-        for variable in item.variables().iter().filter(|variable| closing.slots.contains(&variable.slot)) {
+        for variable in item
+            .variables()
+            .iter()
+            .filter(|variable| closing.slots.contains(&variable.slot))
+        {
             let lifted = without_limits(&frame.slots[variable.slot], closing);
             // The type that a number is read into is that of its range's items.
             if let Item::Integer { range, .. } = item {
@@ -92,20 +121,35 @@ impl<'n> Analysis<'n> {
                 self.set(frame, variable.slot, shape);
                 self.place_in(variable.slot, range, frame);
             }
-            Item::Word { variable, length, symbols } => {
+            Item::Word {
+                variable,
+                length,
+                symbols,
+            } => {
                 let lengths = self.shape(length, frame)?;
-                let length = lengths.integer().or(lengths.item().integer()).map(|length| length.not_below(0));
-                let word = length.map_or(Shape::Mixed, |length| Shape::Text { length, is_ascii: symbols.is_ascii() });
+                let length = lengths
+                    .integer()
+                    .or(lengths.item().integer())
+                    .map(|length| length.not_below(0));
+                let word = length.map_or(Shape::Mixed, |length| Shape::Text {
+                    length,
+                    is_ascii: symbols.is_ascii(),
+                });
                 self.set(frame, variable.slot, word);
             }
-            Item::Repeated { count, items, lists } => {
+            Item::Repeated {
+                count,
+                items,
+                lists,
+            } => {
                 let count = self.shape(count, frame)?.integer().cloned();
                 let extent = frame.known.extent();
                 items.iter().try_for_each(|item| self.item(item, frame))?;
                 frame.known.forget(extent);
                 for (list, entry) in lists.iter().zip(items.iter().flat_map(Item::variables)) {
-                    let shape =
-                        count.clone().map_or(Shape::Mixed, |count| Shape::list(count, frame.slots[entry.slot].clone()));
+                    let shape = count.clone().map_or(Shape::Mixed, |count| {
+                        Shape::list(count, frame.slots[entry.slot].clone())
+                    });
                     self.set(frame, list.slot, shape);
                 }
             }
@@ -118,11 +162,17 @@ impl<'n> Analysis<'n> {
 fn without_limits(shape: &Shape, closing: &Closing) -> Shape {
     let any_length = Interval::new(0, most_steps());
     let lifted = match shape {
-        Shape::Integer(_) => shape.join(&Interval::new(-FURTHEST_CLOSING_NUMBER, FURTHEST_CLOSING_NUMBER).into()),
+        Shape::Integer(_) => {
+            shape.join(&Interval::new(-FURTHEST_CLOSING_NUMBER, FURTHEST_CLOSING_NUMBER).into())
+        }
         Shape::Text { .. } => shape.resized(any_length),
         Shape::List { item, .. } => return Shape::list(any_length, without_limits(item, closing)),
         _ => return shape.clone(),
     };
-    let named = closing.values.iter().map(Shape::of).filter(|named| !named.join(shape).is_mixed());
+    let named = closing
+        .values
+        .iter()
+        .map(Shape::of)
+        .filter(|named| !named.join(shape).is_mixed());
     named.fold(lifted, |all, named| all.join(&named))
 }

@@ -35,7 +35,12 @@ impl Call {
     /// Runs `work` on the routine, in a new frame that holds the arguments. After a halt the frame is not popped:
     /// whoever catches the halt restores the stack.
     #[inline(always)]
-    fn enter<T>(&self, state: &mut State, env: &Env, work: impl FnOnce(&Routine, &mut State) -> Step<T>) -> Step<T> {
+    fn enter<T>(
+        &self,
+        state: &mut State,
+        env: &Env,
+        work: impl FnOnce(&Routine, &mut State) -> Step<T>,
+    ) -> Step<T> {
         let routine = &env.routines[self.routine];
         let frame = state.open(routine.frame);
         for (place, arg) in self.args.iter().enumerate() {
@@ -70,9 +75,16 @@ impl Compiler<'_> {
     pub(super) fn routine(mut self, index: usize) -> Routine {
         let instance = self.instance;
         let function = instance.function(self.unit);
-        let (body, price) = self.priced(|compiler| compiler.typed(&function.body, &instance.result));
+        let (body, price) =
+            self.priced(|compiler| compiler.typed(&function.body, &instance.result));
         let memoiser = self.memoiser(index, function.params.len());
-        Routine { frame: self.frame, body, price: price + Prices::CALL, nests: self.bounds.nests(index), memoiser }
+        Routine {
+            frame: self.frame,
+            body,
+            price: price + Prices::CALL,
+            nests: self.bounds.nests(index),
+            memoiser,
+        }
     }
 
     /// The node in the form of a variable with this shape.
@@ -84,17 +96,32 @@ impl Compiler<'_> {
     }
 
     fn call(&mut self, node: &Node) -> Call {
-        let routine = self.instance.callee(node).expect("a call that is reached has been followed");
+        let routine = self
+            .instance
+            .callee(node)
+            .expect("a call that is reached has been followed");
         let params = &self.bounds.instances[routine].slots;
-        Call { routine, args: node.args.iter().zip(params).map(|(arg, param)| self.typed(arg, param)).collect() }
+        Call {
+            routine,
+            args: node
+                .args
+                .iter()
+                .zip(params)
+                .map(|(arg, param)| self.typed(arg, param))
+                .collect(),
+        }
     }
 
     pub(super) fn call_for_value(&mut self, node: &Node) -> Any {
         let call = self.call(node);
         if self.instance.is_tail_call(node) {
-            return Any::code(move |state, env| call.repeat(state, env).map(|()| Value::Bool(false)));
+            return Any::code(move |state, env| {
+                call.repeat(state, env).map(|()| Value::Bool(false))
+            });
         }
-        Any::code(move |state, env| call.enter(state, env, |routine, state| routine.value(state, env)))
+        Any::code(move |state, env| {
+            call.enter(state, env, |routine, state| routine.value(state, env))
+        })
     }
 
     pub(super) fn call_for_word(&mut self, node: &Node) -> Word {
@@ -104,15 +131,21 @@ impl Compiler<'_> {
         }
         let callee = &self.bounds.instances[call.routine];
         let Some(layout @ (Layout::Table(axes) | Layout::Array(axes))) = &callee.layout else {
-            return Word::code(move |state, env| call.enter(state, env, |routine, state| routine.word(state, env)));
+            return Word::code(move |state, env| {
+                call.enter(state, env, |routine, state| routine.word(state, env))
+            });
         };
         // Most calls find their cell filled, and then need no frame.
-        self.price += self.prices.lookup(layout, &callee.result, Size::default(), 0);
+        self.price += self
+            .prices
+            .lookup(layout, &callee.result, Size::default(), 0);
         let axes = axes.clone();
         Word::code(move |state, env| {
             let mut cell = 0_i64;
             for axis in &axes {
-                let Typed::Word(key, _) = &call.args[axis.slot] else { return Err(fault()) };
+                let Typed::Word(key, _) = &call.args[axis.slot] else {
+                    return Err(fault());
+                };
                 cell = axis.pack(cell, key.get(state, env)?).ok_or_else(fault)?;
             }
             match state.memos[call.routine].small_entry(cell) {

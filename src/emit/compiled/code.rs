@@ -67,7 +67,12 @@ impl Any {
 
     /// Passes the value to `look`, without copying a constant or a variable.
     #[inline(always)]
-    pub(super) fn with<T>(&self, state: &mut State, env: &Env, look: impl FnOnce(&Value) -> Step<T>) -> Step<T> {
+    pub(super) fn with<T>(
+        &self,
+        state: &mut State,
+        env: &Env,
+        look: impl FnOnce(&Value) -> Step<T>,
+    ) -> Step<T> {
         match self {
             Self::Constant(value) => look(value),
             Self::Variable(slot) => look(state.value(*slot)),
@@ -77,7 +82,9 @@ impl Any {
 
     /// Reads a variable, which is a word if it has a kind.
     pub(super) fn variable(slot: usize, kind: Option<Kind>) -> Self {
-        kind.map_or(Self::Variable(slot), |kind| Word::Variable(slot).boxed(kind))
+        kind.map_or(Self::Variable(slot), |kind| {
+            Word::Variable(slot).boxed(kind)
+        })
     }
 
     pub(super) fn unboxed(self) -> Word {
@@ -118,16 +125,29 @@ pub(super) struct Routine {
 impl Routine {
     /// The routine of the problem itself, which is never called and only gives the size of its frame.
     pub(super) fn frame_only(frame: usize) -> Self {
-        Self { frame, body: Typed::Value(Any::code(|_, _| Err(fault()))), price: 0, nests: false, memoiser: None }
+        Self {
+            frame,
+            body: Typed::Value(Any::code(|_, _| Err(fault()))),
+            price: 0,
+            nests: false,
+            memoiser: None,
+        }
     }
 
     pub(super) fn has_store(&self) -> bool {
-        self.memoiser.as_ref().is_some_and(|memoiser| memoiser.reason == Reason::Store)
+        self.memoiser
+            .as_ref()
+            .is_some_and(|memoiser| memoiser.reason == Reason::Store)
     }
 
     /// Runs the body in the current frame, again after each tail call.
     #[inline(always)]
-    pub(super) fn repeat<T>(&self, state: &mut State, env: &Env, body: impl Fn(&mut State) -> Step<T>) -> Step<T> {
+    pub(super) fn repeat<T>(
+        &self,
+        state: &mut State,
+        env: &Env,
+        body: impl Fn(&mut State) -> Step<T>,
+    ) -> Step<T> {
         let passes = |state: &mut State| loop {
             state.meter.charge(self.price, env.budget)?;
             let result = body(state)?;
@@ -150,9 +170,9 @@ impl Routine {
     /// Computes the result for the arguments in the current frame, without consulting the memo.
     pub(super) fn compute(&self, state: &mut State, env: &Env) -> Step<Value> {
         match &self.body {
-            Typed::Word(body, kind) => {
-                self.repeat(state, env, |state| body.get(state, env)).map(|word| state.boxed(word, *kind))
-            }
+            Typed::Word(body, kind) => self
+                .repeat(state, env, |state| body.get(state, env))
+                .map(|word| state.boxed(word, *kind)),
             Typed::Value(body) => {
                 let result = self.repeat(state, env, |state| body.get(state, env))?;
                 state.meter.add(Size::of_value(&result).copying());

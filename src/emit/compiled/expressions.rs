@@ -21,7 +21,8 @@ pub(super) fn on_words(op: Binary, left: i64, right: i64, budget: &Budget) -> St
     fn exactly(op: Binary, left: i64, right: i64, budget: &Budget) -> Step<i64> {
         unboxed(&op.apply(&left.into(), &right.into(), budget)?)
     }
-    op.on_words(left, right).map_or_else(|| exactly(op, left, right, budget), Ok)
+    op.on_words(left, right)
+        .map_or_else(|| exactly(op, left, right, budget), Ok)
 }
 
 /// Each common operator gets a closure of its own, so that none has to be looked up while the code runs.
@@ -41,7 +42,13 @@ fn binary(op: Binary, left: Word, right: Word) -> Word {
         && divisor.count_ones() == 1
     {
         match op {
-            Binary::Divide => return binary(Binary::ShiftRight, left, Word::Constant(divisor.ilog2().into())),
+            Binary::Divide => {
+                return binary(
+                    Binary::ShiftRight,
+                    left,
+                    Word::Constant(divisor.ilog2().into()),
+                );
+            }
             Binary::Remainder => return binary(Binary::BitAnd, left, Word::Constant(divisor - 1)),
             _ => {}
         }
@@ -62,14 +69,20 @@ fn short_circuit(decisive: bool, first: Word, (second, price): (Word, u64)) -> W
 
 #[inline(always)]
 fn item_at(list: &Value, index: i64) -> Step<&Value> {
-    let Value::List(list) = list else { return Err(fault()) };
+    let Value::List(list) = list else {
+        return Err(fault());
+    };
     list.items.get(index as usize).ok_or_else(fault)
 }
 
 #[inline(always)]
 fn word_at(sequence: &Value, index: i64) -> Step<i64> {
     match sequence {
-        Value::Text(text) => text.as_bytes().get(index as usize).map(|&letter| letter.into()).ok_or_else(fault),
+        Value::Text(text) => text
+            .as_bytes()
+            .get(index as usize)
+            .map(|&letter| letter.into())
+            .ok_or_else(fault),
         list => unboxed(item_at(list, index)?),
     }
 }
@@ -78,7 +91,9 @@ fn word_at(sequence: &Value, index: i64) -> Step<i64> {
 fn applied(op: &Op, args: Args, budget: &Budget) -> Result<Value> {
     match op {
         Op::Unary(op) => op.apply(&args[0], budget),
-        Op::Binary(op) => args[1..].iter().try_fold(args[0].clone(), |left, right| op.apply(&left, right, budget)),
+        Op::Binary(op) => args[1..].iter().try_fold(args[0].clone(), |left, right| {
+            op.apply(&left, right, budget)
+        }),
         Op::Fold(op) => op.fold(&args[0], budget),
         Op::Function(function) => function.apply(&args, budget),
         Op::List => Value::list(args.into_vec()),
@@ -97,7 +112,10 @@ impl Compiler<'_> {
 
     /// The code for a node whose value fits a word, or that is never reached.
     pub(super) fn word(&mut self, node: &Node) -> Word {
-        with_stack(|| self.on_words(node).unwrap_or_else(|| self.on_values(node).unboxed()))
+        with_stack(|| {
+            self.on_words(node)
+                .unwrap_or_else(|| self.on_values(node).unboxed())
+        })
     }
 
     pub(super) fn any(&mut self, node: &Node) -> Any {
@@ -110,8 +128,14 @@ impl Compiler<'_> {
 
     /// Adds the price of the node's own operation, from the bounds of its arguments.
     fn pay_for(&mut self, node: &Node) {
-        let args: Vec<Size> = node.args.iter().map(|arg| Size::of_node(arg, self.instance)).collect();
-        self.price += self.prices.operation(&node.op, &args, Size::of_node(node, self.instance));
+        let args: Vec<Size> = node
+            .args
+            .iter()
+            .map(|arg| Size::of_node(arg, self.instance))
+            .collect();
+        self.price += self
+            .prices
+            .operation(&node.op, &args, Size::of_node(node, self.instance));
     }
 
     /// The code for a node whose value fits a word, if it needs no boxed value for its own operation.
@@ -121,13 +145,18 @@ impl Compiler<'_> {
         Some(match &node.op {
             _ if let Some(holds) = self.instance.settled(node) => Word::Constant(holds.into()),
             Op::Const(value) => Word::Constant(unboxed(value).ok()?),
-            Op::Slot(slot) => Kind::of(&self.instance.slots[*slot]).map(|_| Word::Variable(*slot))?,
+            Op::Slot(slot) => {
+                Kind::of(&self.instance.slots[*slot]).map(|_| Word::Variable(*slot))?
+            }
             Op::Def(_) | Op::Recur => self.call_for_word(node),
             Op::If => {
                 let (condition, [(yes, yes_price), (no, no_price)]) = self.choice(args, Self::word);
                 Word::code(move |state, env| {
-                    let (branch, price) =
-                        if condition.get(state, env)? != 0 { (&yes, yes_price) } else { (&no, no_price) };
+                    let (branch, price) = if condition.get(state, env)? != 0 {
+                        (&yes, yes_price)
+                    } else {
+                        (&no, no_price)
+                    };
                     state.meter.add(price);
                     branch.get(state, env)
                 })
@@ -135,7 +164,11 @@ impl Compiler<'_> {
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
                 let first = self.word(&args[0]);
                 args[1..].iter().fold(first, |all, arg| {
-                    short_circuit(*op == Binary::Or, all, self.priced(|compiler| compiler.word(arg)))
+                    short_circuit(
+                        *op == Binary::Or,
+                        all,
+                        self.priced(|compiler| compiler.word(arg)),
+                    )
                 })
             }
             Op::Chain(chain) => {
@@ -144,16 +177,22 @@ impl Compiler<'_> {
                     short_circuit(
                         false,
                         all,
-                        self.priced(|compiler| compiler.comparison(chain[place], &args[place], &args[place + 1])),
+                        self.priced(|compiler| {
+                            compiler.comparison(chain[place], &args[place], &args[place + 1])
+                        }),
                     )
                 })
             }
             Op::Binary(op) if op.gives_truth() => self.comparison(*op, &args[0], &args[1]),
             Op::Binary(Binary::Index) if self.is_integer(&args[1]) => self.item(node)?,
-            Op::Binary(op) if self.is_integer(node) && args.iter().all(|arg| self.is_integer(arg)) => {
+            Op::Binary(op)
+                if self.is_integer(node) && args.iter().all(|arg| self.is_integer(arg)) =>
+            {
                 self.pay_for(node);
                 let first = self.word(&args[0]);
-                args[1..].iter().fold(first, |left, right| binary(*op, left, self.word(right)))
+                args[1..]
+                    .iter()
+                    .fold(first, |left, right| binary(*op, left, self.word(right)))
             }
             Op::Unary(Unary::Not) => binary(Binary::Xor, self.word(&args[0]), Word::Constant(1)),
             Op::Unary(op) if op.on_word(1).is_some() && self.is_integer(&args[0]) => {
@@ -166,7 +205,9 @@ impl Compiler<'_> {
             Op::Function(ListFunction::Len) => {
                 let sequence = self.any(&args[0]);
                 Word::code(move |state, env| {
-                    sequence.with(state, env, |value| value.length()?.to_i64().ok_or_else(fault))
+                    sequence.with(state, env, |value| {
+                        value.length()?.to_i64().ok_or_else(fault)
+                    })
                 })
             }
             _ => return None,
@@ -175,7 +216,11 @@ impl Compiler<'_> {
 
     /// Compiles the condition of an `if`, and each branch with its price. If the bounds decide the condition, the
     /// emitted program omits it, so it costs nothing.
-    fn choice<T>(&mut self, args: &[Node], branch: fn(&mut Self, &Node) -> T) -> (Word, [(T, u64); 2]) {
+    fn choice<T>(
+        &mut self,
+        args: &[Node],
+        branch: fn(&mut Self, &Node) -> T,
+    ) -> (Word, [(T, u64); 2]) {
         let (mut condition, price) = self.priced(|compiler| compiler.word(&args[0]));
         if self.instance.only_branch(args).is_none() {
             self.price += price + Prices::PASS;
@@ -187,7 +232,10 @@ impl Compiler<'_> {
                 holds
             });
         }
-        (condition, [&args[1], &args[2]].map(|node| self.priced(|compiler| branch(compiler, node))))
+        (
+            condition,
+            [&args[1], &args[2]].map(|node| self.priced(|compiler| branch(compiler, node))),
+        )
     }
 
     fn comparison(&mut self, op: Binary, left: &Node, right: &Node) -> Word {
@@ -208,7 +256,10 @@ impl Compiler<'_> {
     /// An item that fits a word, taken without copying the lists around it.
     fn item(&mut self, node: &Node) -> Option<Word> {
         let [sequence, index] = [&node.args[0], &node.args[1]];
-        if let Shape::Text { is_ascii: false, .. } = self.instance.shape(sequence) {
+        if let Shape::Text {
+            is_ascii: false, ..
+        } = self.instance.shape(sequence)
+        {
             return None;
         }
         self.pay_for(node);
@@ -239,7 +290,10 @@ impl Compiler<'_> {
         let past_end = Int::from(i64::from(range.op == Op::Binary(Binary::Through)));
         Any::code(move |state, env| {
             let first = first.get(state, env)?.int()?.clone();
-            Ok(Value::range(first, &(end.get(state, env)?.int()? + &past_end)))
+            Ok(Value::range(
+                first,
+                &(end.get(state, env)?.int()? + &past_end),
+            ))
         })
     }
 
@@ -254,10 +308,20 @@ impl Compiler<'_> {
                 let is_copied = self.instance.only_branch(args).is_none();
                 let (condition, [(yes, yes_price), (no, no_price)]) = self.choice(args, Self::any);
                 Any::code(move |state, env| {
-                    let (branch, price) =
-                        if condition.get(state, env)? != 0 { (&yes, yes_price) } else { (&no, no_price) };
+                    let (branch, price) = if condition.get(state, env)? != 0 {
+                        (&yes, yes_price)
+                    } else {
+                        (&no, no_price)
+                    };
                     let value = branch.get(state, env)?;
-                    state.meter.add(price + if is_copied { Size::of_value(&value).copying() } else { 0 });
+                    state.meter.add(
+                        price
+                            + if is_copied {
+                                Size::of_value(&value).copying()
+                            } else {
+                                0
+                            },
+                    );
                     Ok(value)
                 })
             }
@@ -277,7 +341,11 @@ impl Compiler<'_> {
         let is_slice = is_index && args[1].is_range();
         let mut codes = Vec::new();
         for (place, arg) in args.iter().enumerate() {
-            let code = if is_slice && place == 1 { self.range(arg) } else { self.any(arg) };
+            let code = if is_slice && place == 1 {
+                self.range(arg)
+            } else {
+                self.any(arg)
+            };
             codes.push((code, arg.is_spelled_out()));
         }
         Any::code(move |state, env| {
@@ -293,7 +361,10 @@ impl Compiler<'_> {
             if size.is_sequence() && (is_slice || !is_index) {
                 state.meter.hold(env.prices.bytes(size));
             }
-            state.meter.charge(env.prices.operation(&op, &sizes, size), env.budget).map(|()| result)
+            state
+                .meter
+                .charge(env.prices.operation(&op, &sizes, size), env.budget)
+                .map(|()| result)
         })
     }
 }

@@ -28,7 +28,11 @@ pub(super) enum Binder {
 impl Binder {
     /// Sets one variable, which is a word if it has a kind.
     pub(super) fn variable(slot: usize, kind: Option<Kind>) -> Self {
-        if kind.is_some() { Self::Word(slot) } else { Self::Value(slot) }
+        if kind.is_some() {
+            Self::Word(slot)
+        } else {
+            Self::Value(slot)
+        }
     }
 
     #[inline(always)]
@@ -44,12 +48,14 @@ impl Binder {
     fn bind_parts(parts: &[Self], value: &Value, state: &mut State) -> Step<()> {
         state.meter.add(parts.len() as u64);
         match value {
-            Value::List(list) if list.items.len() == parts.len() => {
-                parts.iter().zip(&list.items).try_for_each(|(part, item)| part.bind(item, state))
-            }
-            Value::Text(_) if value.length()? == parts.len() as i64 => {
-                parts.iter().zip(value.iter()?).try_for_each(|(part, letter)| part.bind(&letter, state))
-            }
+            Value::List(list) if list.items.len() == parts.len() => parts
+                .iter()
+                .zip(&list.items)
+                .try_for_each(|(part, item)| part.bind(item, state)),
+            Value::Text(_) if value.length()? == parts.len() as i64 => parts
+                .iter()
+                .zip(value.iter()?)
+                .try_for_each(|(part, letter)| part.bind(&letter, state)),
             _ => Err(fault()),
         }
     }
@@ -111,12 +117,18 @@ impl Pass {
 fn least_missing(numbers: &mut [i64]) -> i64 {
     // Each number that is less than the length is swapped to the index that equals it.
     for place in 0..numbers.len() {
-        while let Some(&displaced) = numbers.get(numbers[place] as usize).filter(|&&other| other != numbers[place]) {
+        while let Some(&displaced) = numbers
+            .get(numbers[place] as usize)
+            .filter(|&&other| other != numbers[place])
+        {
             numbers[numbers[place] as usize] = numbers[place];
             numbers[place] = displaced;
         }
     }
-    (0..).zip(numbers.iter()).take_while(|(index, number)| index == *number).count() as i64
+    (0..)
+        .zip(numbers.iter())
+        .take_while(|(index, number)| index == *number)
+        .count() as i64
 }
 
 impl<'a> Compiler<'a> {
@@ -127,7 +139,9 @@ impl<'a> Compiler<'a> {
     pub(super) fn binder(&self, pattern: &Pattern) -> Binder {
         match pattern {
             Pattern::Bind { slot, .. } => self.variable(*slot),
-            Pattern::Tuple(parts) => Binder::Parts(parts.iter().map(|part| self.binder(part)).collect()),
+            Pattern::Tuple(parts) => {
+                Binder::Parts(parts.iter().map(|part| self.binder(part)).collect())
+            }
         }
     }
 
@@ -149,7 +163,9 @@ impl<'a> Compiler<'a> {
     /// Runs what `visit` compiles for each item of the list.
     fn each(&mut self, list: &Node, visit: &mut Visit<'_, 'a>) -> Action {
         match Stream::of(list, self.instance) {
-            Stream::Clauses(clauses, body) => self.clauses(clauses, &mut |compiler| visit(compiler, Entry::Node(body))),
+            Stream::Clauses(clauses, body) => {
+                self.clauses(clauses, &mut |compiler| visit(compiler, Entry::Node(body)))
+            }
             Stream::Parts(parts) => {
                 let parts: Vec<Action> = parts.iter().map(|part| self.each(part, visit)).collect();
                 Box::new(move |state, env| {
@@ -164,25 +180,52 @@ impl<'a> Compiler<'a> {
             Stream::Items => {
                 let slot = self.temporary();
                 let kind = Kind::of(&self.instance.shape(list).item());
-                let (action, price) = self.priced(|compiler| visit(compiler, Entry::Variable(slot, kind)));
+                let (action, price) =
+                    self.priced(|compiler| visit(compiler, Entry::Variable(slot, kind)));
                 let binder = Binder::variable(slot, kind);
-                self.pass_over(list, binder, Pass { cuts: Vec::new(), action, price: price + Prices::PASS })
+                self.pass_over(
+                    list,
+                    binder,
+                    Pass {
+                        cuts: Vec::new(),
+                        action,
+                        price: price + Prices::PASS,
+                    },
+                )
             }
         }
     }
 
-    fn clauses(&mut self, clauses: &[Node], innermost: &mut dyn FnMut(&mut Self) -> Action) -> Action {
-        let [clause, rest @ ..] = clauses else { return innermost(self) };
+    fn clauses(
+        &mut self,
+        clauses: &[Node],
+        innermost: &mut dyn FnMut(&mut Self) -> Action,
+    ) -> Action {
+        let [clause, rest @ ..] = clauses else {
+            return innermost(self);
+        };
         let source = &clause.args[0];
         match &clause.op {
             Op::For(pattern) => {
                 let ((cuts, action), price) = self.priced(|compiler| {
                     // A cut only saves passes, so one on numbers too large for a word can be left out.
                     let gaps = clause.args[1..].iter().map(|cut| &cut.args[0]);
-                    let gaps: Vec<&Node> = gaps.filter(|gap| compiler.kind(gap).is_some()).collect();
-                    (gaps.into_iter().map(|gap| compiler.word(gap)).collect(), compiler.clauses(rest, innermost))
+                    let gaps: Vec<&Node> =
+                        gaps.filter(|gap| compiler.kind(gap).is_some()).collect();
+                    (
+                        gaps.into_iter().map(|gap| compiler.word(gap)).collect(),
+                        compiler.clauses(rest, innermost),
+                    )
                 });
-                self.pass_over(source, self.binder(pattern), Pass { cuts, action, price: price + Prices::PASS })
+                self.pass_over(
+                    source,
+                    self.binder(pattern),
+                    Pass {
+                        cuts,
+                        action,
+                        price: price + Prices::PASS,
+                    },
+                )
             }
             Op::Let(pattern) => {
                 let binder = self.binder(pattern);
@@ -193,7 +236,9 @@ impl<'a> Compiler<'a> {
                     inner(state, env)
                 })
             }
-            _ if *self.instance.shape(source) == Shape::Truth(Some(true)) => self.clauses(rest, innermost),
+            _ if *self.instance.shape(source) == Shape::Truth(Some(true)) => {
+                self.clauses(rest, innermost)
+            }
             _ => {
                 let condition = self.word(source);
                 let (inner, price) = self.priced(|compiler| compiler.clauses(rest, innermost));
@@ -215,19 +260,38 @@ impl<'a> Compiler<'a> {
             let past_end = i64::from(list.op == Op::Binary(Binary::Through));
             return Box::new(move |state, env| {
                 let numbers = first.get(state, env)?..end.get(state, env)?.saturating_add(past_end);
-                pass.repeat(numbers, |number, state| binder.bind_word(number, Kind::Integer, state), state, env)
+                pass.repeat(
+                    numbers,
+                    |number, state| binder.bind_word(number, Kind::Integer, state),
+                    state,
+                    env,
+                )
             });
         }
-        let items = if list.is_range() { self.range(list) } else { self.any(list) };
+        let items = if list.is_range() {
+            self.range(list)
+        } else {
+            self.any(list)
+        };
         Box::new(move |state, env| match &items.get(state, env)? {
-            Value::List(list) => pass.repeat(list.items.iter(), |item, state| binder.bind(item, state), state, env),
+            Value::List(list) => pass.repeat(
+                list.items.iter(),
+                |item, state| binder.bind(item, state),
+                state,
+                env,
+            ),
             Value::Text(text) if text.is_ascii() => pass.repeat(
                 text.bytes(),
                 |letter, state| binder.bind_word(letter.into(), Kind::Letter, state),
                 state,
                 env,
             ),
-            other => pass.repeat(other.iter()?, |item, state| binder.bind(&item, state), state, env),
+            other => pass.repeat(
+                other.iter()?,
+                |item, state| binder.bind(&item, state),
+                state,
+                env,
+            ),
         })
     }
 
@@ -270,7 +334,10 @@ impl<'a> Compiler<'a> {
     }
 
     fn price_of_folding(&self, node: &Node) -> u64 {
-        self.prices.folding(&node.op, Size::of_shape(&self.instance.shape(&node.args[0]).item()))
+        self.prices.folding(
+            &node.op,
+            Size::of_shape(&self.instance.shape(&node.args[0]).item()),
+        )
     }
 
     /// Compiles a fold on words, unless its items or its partial results may be too large for a word.
@@ -279,11 +346,17 @@ impl<'a> Compiler<'a> {
         let shape = self.instance.shape(list);
         let price = self.price_of_folding(node);
         if node.op == Op::Function(ListFunction::Len) {
-            return Some(self.accumulated(list, Binary::Add, Some(0), price, &mut |_, _| Word::Constant(1)));
+            return Some(
+                self.accumulated(list, Binary::Add, Some(0), price, &mut |_, _| {
+                    Word::Constant(1)
+                }),
+            );
         }
         Kind::of(&shape.item())?;
         match node.op {
-            Op::Fold(op @ (Binary::And | Binary::Or)) => Some(self.quantified(list, op == Binary::Or)),
+            Op::Fold(op @ (Binary::And | Binary::Or)) => {
+                Some(self.quantified(list, op == Binary::Or))
+            }
             Op::Function(ListFunction::Mex) => Some(self.mex(list, price)),
             _ => {
                 let (op, start) = Self::folded_by(node)?;
@@ -302,7 +375,11 @@ impl<'a> Compiler<'a> {
         item: &mut dyn FnMut(&mut Self, Entry) -> Word,
     ) -> Word {
         // Without a result for the empty list, the total starts at a sentinel that no item or result can equal.
-        let start = empty.unwrap_or(if op == Binary::Min { i64::MAX } else { i64::MIN });
+        let start = empty.unwrap_or(if op == Binary::Min {
+            i64::MAX
+        } else {
+            i64::MIN
+        });
         let total = self.temporary();
         let passes = self.each(list, &mut |compiler, entry| {
             compiler.price += price;
@@ -324,7 +401,11 @@ impl<'a> Compiler<'a> {
             *state.word(total) = start;
             let _ = passes(state, env)?;
             let total = *state.word(total);
-            if empty.is_none() && total == start { Err(fault()) } else { Ok(total) }
+            if empty.is_none() && total == start {
+                Err(fault())
+            } else {
+                Ok(total)
+            }
         })
     }
 
@@ -332,7 +413,13 @@ impl<'a> Compiler<'a> {
     fn quantified(&mut self, list: &Node, decisive: bool) -> Word {
         let passes = self.each(list, &mut |compiler, entry| {
             let holds = compiler.entry_word(entry);
-            Box::new(move |state, env| if (holds.get(state, env)? != 0) == decisive { BREAK } else { CONTINUE })
+            Box::new(move |state, env| {
+                if (holds.get(state, env)? != 0) == decisive {
+                    BREAK
+                } else {
+                    CONTINUE
+                }
+            })
         });
         Word::code(move |state, env| Ok((passes(state, env)?.is_break() == decisive).into()))
     }
@@ -362,7 +449,10 @@ impl<'a> Compiler<'a> {
             let start = state.flags.len();
             state.flags.resize(start + count, false);
             let _ = passes(state, env)?;
-            let least = state.flags[start..].iter().take_while(|&&is_met| is_met).count();
+            let least = state.flags[start..]
+                .iter()
+                .take_while(|&&is_met| is_met)
+                .count();
             state.flags.truncate(start);
             Ok(least as i64)
         })
@@ -375,7 +465,10 @@ impl<'a> Compiler<'a> {
             Box::new(move |state, env| {
                 let item = item.get(state, env)?;
                 if state.mex_items.len() == state.mex_items.capacity() {
-                    state.meter.hold(env.prices.growing_bytes(Size::of_numbers(state.mex_items.len() as u64)));
+                    state.meter.hold(
+                        env.prices
+                            .growing_bytes(Size::of_numbers(state.mex_items.len() as u64)),
+                    );
                     env.budget.grow(&mut state.mex_items, 1)?;
                 }
                 state.mex_items.push(item);
@@ -393,7 +486,9 @@ impl<'a> Compiler<'a> {
 
     /// A sum or an xor of numbers of any size.
     pub(super) fn fold_of_values(&mut self, node: &Node) -> Option<Any> {
-        let (op, Some(start)) = Self::folded_by(node)? else { return None };
+        let (op, Some(start)) = Self::folded_by(node)? else {
+            return None;
+        };
         let price = self.price_of_folding(node);
         let total = self.temporary();
         let passes = self.each(&node.args[0], &mut |compiler, entry| {

@@ -59,14 +59,25 @@ pub(super) struct Snapshot {
 
 impl Meter {
     pub(super) fn new(allowed: Usage) -> Self {
-        Self { allowed, ..Self::default() }
+        Self {
+            allowed,
+            ..Self::default()
+        }
     }
 
     pub(super) fn usage(&self) -> Usage {
-        let parts = [self.most_kept_bytes.max(self.kept_bytes), self.most_held_bytes];
+        let parts = [
+            self.most_kept_bytes.max(self.kept_bytes),
+            self.most_held_bytes,
+        ];
         Usage {
             operations: self.operations,
-            bytes: self.read_bytes.iter().copied().chain(parts).fold(0, u64::saturating_add),
+            bytes: self
+                .read_bytes
+                .iter()
+                .copied()
+                .chain(parts)
+                .fold(0, u64::saturating_add),
         }
     }
 
@@ -80,7 +91,11 @@ impl Meter {
     #[inline(always)]
     pub(super) fn charge(&mut self, operations: u64, budget: &Budget) -> Step<()> {
         self.add(operations);
-        if self.operations - self.checked_at < OPERATIONS_BETWEEN_CHECKS { Ok(()) } else { self.check(budget) }
+        if self.operations - self.checked_at < OPERATIONS_BETWEEN_CHECKS {
+            Ok(())
+        } else {
+            self.check(budget)
+        }
     }
 
     #[inline(never)]
@@ -101,7 +116,9 @@ impl Meter {
     /// Records a temporary list. Each recursive call in progress is assumed to hold one of the same size.
     #[inline]
     pub(super) fn hold(&mut self, bytes: u64) {
-        self.most_held_bytes = self.most_held_bytes.max(bytes.saturating_mul(self.depth + 1));
+        self.most_held_bytes = self
+            .most_held_bytes
+            .max(bytes.saturating_mul(self.depth + 1));
     }
 
     pub(super) fn note_read(&mut self, place: usize, bytes: u64) {
@@ -112,7 +129,10 @@ impl Meter {
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
-        Snapshot { operations: self.operations, most_held_bytes: self.most_held_bytes }
+        Snapshot {
+            operations: self.operations,
+            most_held_bytes: self.most_held_bytes,
+        }
     }
 
     /// Undoes what has been counted since the snapshot.

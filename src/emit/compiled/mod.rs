@@ -79,14 +79,33 @@ impl Compiled {
     pub(super) fn new(unit: &Unit, problem: &Problem, bounds: &Bounds, prices: Prices) -> Self {
         let compiler = |index: usize| {
             let instance = &bounds.instances[index];
-            Compiler { unit, bounds, prices, instance, frame: instance.slots.len(), price: 0 }
+            Compiler {
+                unit,
+                bounds,
+                prices,
+                instance,
+                frame: instance.slots.len(),
+                price: 0,
+            }
         };
         let mut main = compiler(0);
-        let statements =
-            problem.statements.iter().enumerate().map(|(place, statement)| main.statement(place, statement)).collect();
+        let statements = problem
+            .statements
+            .iter()
+            .enumerate()
+            .map(|(place, statement)| main.statement(place, statement))
+            .collect();
         let functions = (1..bounds.instances.len()).map(|index| compiler(index).routine(index));
-        let routines: Vec<Routine> = [Routine::frame_only(main.frame)].into_iter().chain(functions).collect();
-        let mut compiled = Self { state: State::default(), routines, statements, prices };
+        let routines: Vec<Routine> = [Routine::frame_only(main.frame)]
+            .into_iter()
+            .chain(functions)
+            .collect();
+        let mut compiled = Self {
+            state: State::default(),
+            routines,
+            statements,
+            prices,
+        };
         compiled.restart(Usage::UNLIMITED);
         compiled
     }
@@ -104,9 +123,16 @@ impl Compiled {
 
     /// The bytes in the stores that serve more than one case, if there are any such.
     pub(crate) fn shared_bytes(&self) -> Option<u64> {
-        let is_cleared = |index: &usize| self.statements.iter().any(|statement| statement.cleared.contains(index));
-        let shared = (0..self.routines.len()).filter(|index| self.routines[*index].has_store() && !is_cleared(index));
-        shared.map(|index| self.state.memos[index].bytes).reduce(u64::saturating_add)
+        let is_cleared = |index: &usize| {
+            self.statements
+                .iter()
+                .any(|statement| statement.cleared.contains(index))
+        };
+        let shared = (0..self.routines.len())
+            .filter(|index| self.routines[*index].has_store() && !is_cleared(index));
+        shared
+            .map(|index| self.state.memos[index].bytes)
+            .reduce(u64::saturating_add)
     }
 
     /// Whether the statement in this place is a `let` that [`Compiled::evaluate`] runs. A `play` may have become one.
@@ -128,25 +154,47 @@ impl Compiled {
             }
         }
         self.state.meter.note_read(place, read_bytes);
-        statement.cleared.iter().for_each(|&index| self.state.clear(index));
+        statement
+            .cleared
+            .iter()
+            .for_each(|&index| self.state.clear(index));
         self.state.meter.charge(Prices::PASS, budget)
     }
 
     /// The values of the expressions in the statement in this place. A `let` also sets its variables.
-    pub(crate) fn evaluate(&mut self, place: usize, oracle: Option<&Oracle>, budget: &Budget) -> Step<Args> {
+    pub(crate) fn evaluate(
+        &mut self,
+        place: usize,
+        oracle: Option<&Oracle>,
+        budget: &Budget,
+    ) -> Step<Args> {
         let statement = &self.statements[place];
-        let env = &Env { routines: &self.routines, prices: self.prices, oracle, budget };
+        let env = &Env {
+            routines: &self.routines,
+            prices: self.prices,
+            oracle,
+            budget,
+        };
         let state = &mut self.state;
         let before = state.meter.snapshot();
         state.meter.charge(statement.price, budget)?;
-        let values = statement.values.iter().map(|value| value.get(state, env)).collect::<Step<Args>>()?;
+        let values = statement
+            .values
+            .iter()
+            .map(|value| value.get(state, env))
+            .collect::<Step<Args>>()?;
         match &statement.role {
             Role::Binds(binder) => binder.bind(&values[0], state)?,
-            Role::Prints => values.iter().for_each(|value| state.meter.add(Prices::printing(Size::of_value(value)))),
+            Role::Prints => values
+                .iter()
+                .for_each(|value| state.meter.add(Prices::printing(Size::of_value(value)))),
             Role::Checks => state.meter.restore(before),
             Role::Reads | Role::Stops | Role::Other => {}
         }
-        statement.cleared.iter().for_each(|&index| state.clear(index));
+        statement
+            .cleared
+            .iter()
+            .for_each(|&index| state.clear(index));
         state.meter.check(budget).map(|()| values)
     }
 }
@@ -161,9 +209,20 @@ impl Compiler<'_> {
             Statement::Require(_) => Role::Checks,
             Statement::Cases { .. } | Statement::Total { .. } | Statement::Play(..) => Role::Other,
         };
-        let nodes = if matches!(role, Role::Reads | Role::Other) { Vec::new() } else { statement.nodes() };
-        let (values, price) = self.priced(|compiler| nodes.into_iter().map(|node| compiler.any(node)).collect());
-        let variable = |slot: usize| (slot, self.variable(slot), self.instance.slots[slot].holds_text());
+        let nodes = if matches!(role, Role::Reads | Role::Other) {
+            Vec::new()
+        } else {
+            statement.nodes()
+        };
+        let (values, price) =
+            self.priced(|compiler| nodes.into_iter().map(|node| compiler.any(node)).collect());
+        let variable = |slot: usize| {
+            (
+                slot,
+                self.variable(slot),
+                self.instance.slots[slot].holds_text(),
+            )
+        };
         let is_cleared = |&index: &usize| {
             let store = self.unit.store(self.bounds.instances[index].def);
             store.is_some_and(|store| store.cleared_after == Some(place))
@@ -173,7 +232,9 @@ impl Compiler<'_> {
             values,
             price,
             variables: statement.slots().into_iter().map(variable).collect(),
-            cleared: (0..self.bounds.instances.len()).filter(is_cleared).collect(),
+            cleared: (0..self.bounds.instances.len())
+                .filter(is_cleared)
+                .collect(),
         }
     }
 

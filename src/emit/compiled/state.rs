@@ -22,7 +22,10 @@ impl Kind {
         match shape {
             Shape::Integer(bounds) if bounds.magnitude() < i64::MAX => Some(Self::Integer),
             Shape::Truth(_) => Some(Self::Truth),
-            Shape::Text { length, is_ascii: true } if length.only() == Some(&Int::ONE) => Some(Self::Letter),
+            Shape::Text {
+                length,
+                is_ascii: true,
+            } if length.only() == Some(&Int::ONE) => Some(Self::Letter),
             _ => None,
         }
     }
@@ -65,7 +68,9 @@ impl State {
         let mut state = Self {
             memos: (0..routines).map(|_| Memo::default()).collect(),
             meter: Meter::new(allowed),
-            letters: (0..=127).map(|code| Value::text(char::from(code))).collect(),
+            letters: (0..=127)
+                .map(|code| Value::text(char::from(code)))
+                .collect(),
             ..Self::default()
         };
         state.open(main_frame);
@@ -127,7 +132,10 @@ pub(super) struct Memo {
 impl Memo {
     #[inline(always)]
     pub(super) fn small_entry(&self, cell: i64) -> Option<i64> {
-        self.cells.get(cell as usize).filter(|&&entry| entry >= 0).map(|&entry| entry.into())
+        self.cells
+            .get(cell as usize)
+            .filter(|&&entry| entry >= 0)
+            .map(|&entry| entry.into())
     }
 
     fn clear(&mut self) {

@@ -39,7 +39,10 @@ impl Compiler<'_> {
             result: instance.result.clone(),
             domain: domain.map(|domain| self.priced(|compiler| compiler.word(domain))),
             deepest: instance.descent.as_ref().map(|descent| descent.deepest),
-            is_chain: instance.descent.as_ref().is_some_and(|descent| descent.is_chain),
+            is_chain: instance
+                .descent
+                .as_ref()
+                .is_some_and(|descent| descent.is_chain),
             question: store.and_then(|store| Some((store.game, store.question?))),
         })
     }
@@ -57,14 +60,21 @@ impl Memoiser {
     }
 
     fn key_values(&self, state: &mut State) -> Args {
-        self.keys.iter().map(|&slot| self.argument(slot, state)).collect()
+        self.keys
+            .iter()
+            .map(|&slot| self.argument(slot, state))
+            .collect()
     }
 
     fn key(&self, state: &mut State) -> Step<Key> {
         if let Layout::Map = self.layout {
             return Ok(Key::Values(self.key_values(state)));
         }
-        let packed = self.layout.axes().iter().try_fold(0, |packed, axis| axis.pack(packed, *state.word(axis.slot)));
+        let packed = self
+            .layout
+            .axes()
+            .iter()
+            .try_fold(0, |packed, axis| axis.pack(packed, *state.word(axis.slot)));
         packed.map(Key::Number).ok_or_else(fault)
     }
 
@@ -83,7 +93,12 @@ impl Memoiser {
     fn pay_for_lookup(&self, key: &Key, state: &mut State, env: &Env) {
         if !self.layout.has_cells() && self.reason != Reason::Constant {
             let entries = state.memos[self.routine].by_key.len() as u64;
-            state.meter.add(env.prices.lookup(&self.layout, &self.result, Self::size_of(key), entries));
+            state.meter.add(env.prices.lookup(
+                &self.layout,
+                &self.result,
+                Self::size_of(key),
+                entries,
+            ));
         }
     }
 
@@ -91,11 +106,16 @@ impl Memoiser {
         self.pay_for_lookup(key, state, env);
         let memo = &state.memos[self.routine];
         match key {
-            Key::Number(cell) if self.layout.has_cells() => match memo.cells.get(*cell as usize).copied()? {
-                UNKNOWN => None,
-                LARGE => memo.by_number.get(cell).cloned(),
-                entry => Some(state.boxed(entry.into(), Kind::of(&self.result).unwrap_or(Kind::Integer))),
-            },
+            Key::Number(cell) if self.layout.has_cells() => {
+                match memo.cells.get(*cell as usize).copied()? {
+                    UNKNOWN => None,
+                    LARGE => memo.by_number.get(cell).cloned(),
+                    entry => Some(state.boxed(
+                        entry.into(),
+                        Kind::of(&self.result).unwrap_or(Kind::Integer),
+                    )),
+                }
+            }
             Key::Number(number) => memo.by_number.get(number).cloned(),
             Key::Values(values) => memo.by_key.get(values).cloned(),
         }
@@ -116,7 +136,9 @@ impl Memoiser {
                 let missing = (cell as usize + 1).saturating_sub(memo.cells.len());
                 env.budget.grow(&mut memo.cells, missing)?;
                 memo.cells.resize(memo.cells.len() + missing, UNKNOWN);
-                let small = unboxed(result).ok().and_then(|word| i32::try_from(word).ok());
+                let small = unboxed(result)
+                    .ok()
+                    .and_then(|word| i32::try_from(word).ok());
                 memo.cells[cell as usize] = small.unwrap_or(LARGE);
                 if small.is_none() {
                     memo.by_number.insert(cell, result.clone());
@@ -139,7 +161,9 @@ impl Memoiser {
     /// The routine's result for the arguments in the current frame.
     pub(super) fn result(&self, routine: &Routine, state: &mut State, env: &Env) -> Step<Value> {
         if let Some((oracle, (game, question))) = env.oracle.zip(self.question) {
-            let args = (0..self.params.len()).map(|slot| self.argument(slot, state)).collect();
+            let args = (0..self.params.len())
+                .map(|slot| self.argument(slot, state))
+                .collect();
             let result = oracle(game, question, args)?;
             // The oracle memoises too, and only an array is faster than asking it again.
             if self.layout.has_cells() {
@@ -149,7 +173,9 @@ impl Memoiser {
         }
         match self.layout {
             Layout::Table(_) => self.by_table(routine, state, env),
-            _ if self.deepest.is_some() && state.memos[self.routine].depth == 0 => self.descend(routine, state, env),
+            _ if self.deepest.is_some() && state.memos[self.routine].depth == 0 => {
+                self.descend(routine, state, env)
+            }
             _ => self.step(routine, state, env),
         }
     }
@@ -175,7 +201,11 @@ impl Memoiser {
                 }
                 None => true,
             };
-            let result = if is_inside { routine.compute(state, env)? } else { 0.into() };
+            let result = if is_inside {
+                routine.compute(state, env)?
+            } else {
+                0.into()
+            };
             self.remember(Key::Number(next), &result, state, env)?;
         }
     }
@@ -184,14 +214,22 @@ impl Memoiser {
     fn step(&self, routine: &Routine, state: &mut State, env: &Env) -> Step<Value> {
         let depth = state.memos[self.routine].depth;
         let is_halfway = self.deepest.is_some_and(|deepest| depth == deepest / 2);
-        let key = if !self.is_chain || is_halfway || depth == 0 { Some(self.key(state)?) } else { None };
+        let key = if !self.is_chain || is_halfway || depth == 0 {
+            Some(self.key(state)?)
+        } else {
+            None
+        };
         if let Some(result) = key.as_ref().and_then(|key| self.known(key, state, env)) {
             return Ok(result);
         }
         if self.deepest == Some(depth) {
             return Err(Box::new(Halt::Interrupted(self.routine)));
         }
-        let halfway_keys = if is_halfway { Some(self.key_values(state)) } else { None };
+        let halfway_keys = if is_halfway {
+            Some(self.key_values(state))
+        } else {
+            None
+        };
         if self.deepest.is_some() {
             state.meter.add(Prices::DESCENDING);
         }
@@ -200,11 +238,14 @@ impl Memoiser {
         let memo = &mut state.memos[self.routine];
         memo.depth -= 1;
         let has_gone_deep = memo.waiting.len() + memo.by_key.len() > 1;
-        let is_kept = self.reason != Reason::Descent || has_gone_deep && (!self.is_chain || depth == 0);
+        let is_kept =
+            self.reason != Reason::Descent || has_gone_deep && (!self.is_chain || depth == 0);
         match (&result, key, halfway_keys) {
             (Ok(result), Some(key), _) if is_kept => self.remember(key, result, state, env)?,
             (Err(halt), _, Some(keys)) if self.catches(halt) => {
-                let bytes = env.prices.map_entry_bytes(Size::together(keys.iter().map(Size::of_value)));
+                let bytes = env
+                    .prices
+                    .map_entry_bytes(Size::together(keys.iter().map(Size::of_value)));
                 memo.waiting.push(keys);
                 memo.bytes += bytes;
                 state.meter.keep(bytes);

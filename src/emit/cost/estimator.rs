@@ -34,11 +34,18 @@ pub(super) struct Cost {
 
 impl Cost {
     fn operations(operations: u64) -> Self {
-        Self { operations, ..Self::default() }
+        Self {
+            operations,
+            ..Self::default()
+        }
     }
 
     fn holding(operations: u64, held_bytes: u64) -> Self {
-        Self { operations, held_bytes, ..Self::default() }
+        Self {
+            operations,
+            held_bytes,
+            ..Self::default()
+        }
     }
 
     pub(super) fn times(self, count: u64) -> Self {
@@ -65,7 +72,10 @@ impl Cost {
     }
 
     pub(super) fn usage(self) -> Usage {
-        Usage { operations: self.operations, bytes: self.kept_bytes.saturating_add(self.held_bytes) }
+        Usage {
+            operations: self.operations,
+            bytes: self.kept_bytes.saturating_add(self.held_bytes),
+        }
     }
 }
 
@@ -85,22 +95,42 @@ pub(super) struct Parts {
 
 /// The greatest number of cases, if the statement is a `cases`.
 pub(super) fn passes_of(statement: &Statement, main: &Instance) -> Option<u64> {
-    let Statement::Cases { range, .. } = statement else { return None };
-    let counts = range.as_ref().map_or(Shape::Never, |range| main.shape(range).item());
-    Some(counts.integer().map_or(MOST_CASES_UNTIL_END, |counts| counts.most.saturate()))
+    let Statement::Cases { range, .. } = statement else {
+        return None;
+    };
+    let counts = range
+        .as_ref()
+        .map_or(Shape::Never, |range| main.shape(range).item());
+    Some(
+        counts
+            .integer()
+            .map_or(MOST_CASES_UNTIL_END, |counts| counts.most.saturate()),
+    )
 }
 
 /// The shape of each variable that the item sets, in a case that keeps to the limits.
 fn shapes_read(item: &Item, main: &Instance) -> Vec<Shape> {
-    let amount = |node: &Node| main.shape(node).integer().cloned().unwrap_or_else(|| main.shape(node).numbers());
+    let amount = |node: &Node| {
+        main.shape(node)
+            .integer()
+            .cloned()
+            .unwrap_or_else(|| main.shape(node).numbers())
+    };
     match item {
         Item::Integer { range, .. } => vec![main.shape(range).item()],
-        Item::Word { length, symbols, .. } => {
-            vec![Shape::Text { length: amount(length), is_ascii: symbols.is_ascii() }]
+        Item::Word {
+            length, symbols, ..
+        } => {
+            vec![Shape::Text {
+                length: amount(length),
+                is_ascii: symbols.is_ascii(),
+            }]
         }
         Item::Repeated { count, items, .. } => {
             let entries = items.iter().flat_map(|inner| shapes_read(inner, main));
-            entries.map(|entry| Shape::list(amount(count), entry)).collect()
+            entries
+                .map(|entry| Shape::list(amount(count), entry))
+                .collect()
         }
     }
 }
@@ -127,14 +157,36 @@ struct Caller<'a> {
 }
 
 impl<'a> Estimator<'a> {
-    pub(super) fn new(unit: &'a Unit, written: &'a Bounds, bounds: &'a Bounds, prices: Prices) -> Self {
-        Self { unit, written, bounds, prices, calls: vec![None; bounds.instances.len()], called: Vec::new() }
+    pub(super) fn new(
+        unit: &'a Unit,
+        written: &'a Bounds,
+        bounds: &'a Bounds,
+        prices: Prices,
+    ) -> Self {
+        Self {
+            unit,
+            written,
+            bounds,
+            prices,
+            calls: vec![None; bounds.instances.len()],
+            called: Vec::new(),
+        }
     }
 
     pub(super) fn parts(&mut self, problem: &Problem) -> Parts {
         let (operations, kept_bytes) = self.prices.start();
-        let mut parts = Parts { once: Cost { operations, kept_bytes, ..Cost::default() }, each_case: Cost::default() };
-        let caller = Caller { instance: &self.bounds.instances[0], cycle: &[] };
+        let mut parts = Parts {
+            once: Cost {
+                operations,
+                kept_bytes,
+                ..Cost::default()
+            },
+            each_case: Cost::default(),
+        };
+        let caller = Caller {
+            instance: &self.bounds.instances[0],
+            cycle: &[],
+        };
         // For each statement, how often it runs in one of the outermost cases. It is `None` before those start.
         let mut repeats: Vec<Option<u64>> = Vec::new();
         let mut add = |cost: Cost, repeats: Option<u64>| match repeats {
@@ -154,11 +206,16 @@ impl<'a> Estimator<'a> {
         while let Some(&index) = self.called.get(done) {
             done += 1;
             if self.bounds.is_constant(self.unit, index) {
-                let held_bytes = self.prices.bytes(Size::of_shape(&self.bounds.instances[index].result));
+                let held_bytes = self
+                    .prices
+                    .bytes(Size::of_shape(&self.bounds.instances[index].result));
                 add(self.recursion(index) + Cost::holding(0, held_bytes), None);
             } else if self.is_filled(index) {
                 let cleared_after = self.store(index).and_then(|store| store.cleared_after);
-                add(self.filling(index), cleared_after.and_then(|place| repeats[place]));
+                add(
+                    self.filling(index),
+                    cleared_after.and_then(|place| repeats[place]),
+                );
             }
         }
         parts
@@ -168,7 +225,10 @@ impl<'a> Estimator<'a> {
         let mut cost = Cost::operations(Prices::PASS);
         match statement {
             Statement::Read(items) => {
-                for shape in items.iter().flat_map(|item| shapes_read(item, caller.instance)) {
+                for shape in items
+                    .iter()
+                    .flat_map(|item| shapes_read(item, caller.instance))
+                {
                     let size = Size::of_shape(&shape);
                     let operations = Prices::reading(size, shape.holds_text());
                     cost = cost + Cost::holding(operations, self.prices.growing_bytes(size));
@@ -180,8 +240,13 @@ impl<'a> Estimator<'a> {
                     cost = cost + self.value(part, caller) + Cost::operations(printing);
                 }
             }
-            Statement::Stop(node) | Statement::Let(_, node) => cost = cost + self.value(node, caller),
-            Statement::Cases { .. } | Statement::Require(_) | Statement::Total { .. } | Statement::Play(..) => {}
+            Statement::Stop(node) | Statement::Let(_, node) => {
+                cost = cost + self.value(node, caller)
+            }
+            Statement::Cases { .. }
+            | Statement::Require(_)
+            | Statement::Total { .. }
+            | Statement::Play(..) => {}
         }
         cost
     }
@@ -193,7 +258,11 @@ impl<'a> Estimator<'a> {
     /// The same instance under the bounds that the code was written for.
     fn as_written(&self, index: usize) -> &'a Instance {
         let instance = &self.bounds.instances[index];
-        self.written.instances.iter().find(|other| other.def == instance.def).unwrap_or(instance)
+        self.written
+            .instances
+            .iter()
+            .find(|other| other.def == instance.def)
+            .unwrap_or(instance)
     }
 
     /// Whether the instance has a store with so few cells that they are all charged, once and apart from its calls.
@@ -208,16 +277,34 @@ impl<'a> Estimator<'a> {
     fn key_size(&self, index: usize) -> Size {
         let instance = &self.bounds.instances[index];
         let descent = self.as_written(index).descent.as_ref();
-        let keys = self.store(index).map(|store| &store.keys).or(descent.map(|descent| &descent.keys));
-        Size::together(keys.into_iter().flatten().map(|&key| Size::of_shape(&instance.slots[key])))
+        let keys = self
+            .store(index)
+            .map(|store| &store.keys)
+            .or(descent.map(|descent| &descent.keys));
+        Size::together(
+            keys.into_iter()
+                .flatten()
+                .map(|&key| Size::of_shape(&instance.slots[key])),
+        )
     }
 
     fn lookup(&self, index: usize) -> u64 {
-        let Instance { layout, result, descent, .. } = self.as_written(index);
+        let Instance {
+            layout,
+            result,
+            descent,
+            ..
+        } = self.as_written(index);
         match layout {
-            Some(layout) => self.prices.lookup(layout, result, self.key_size(index), MOST_KEYS_FILLED as u64),
+            Some(layout) => self.prices.lookup(
+                layout,
+                result,
+                self.key_size(index),
+                MOST_KEYS_FILLED as u64,
+            ),
             None => descent.as_ref().map_or(0, |descent| {
-                Prices::map_lookup(self.key_size(index), MOST_KEYS_FILLED as u64) / descent.calls_for_each_kept()
+                Prices::map_lookup(self.key_size(index), MOST_KEYS_FILLED as u64)
+                    / descent.calls_for_each_kept()
             }),
         }
     }
@@ -228,14 +315,17 @@ impl<'a> Estimator<'a> {
         let written = self.as_written(index);
         let caller = Caller { instance, cycle };
         let result = Size::of_shape(&instance.result);
-        let mut cost = self.value(&instance.function(self.unit).body, caller) + Cost::operations(Prices::CALL);
+        let mut cost =
+            self.value(&instance.function(self.unit).body, caller) + Cost::operations(Prices::CALL);
         if result.is_sequence() {
             cost = cost + self.building(result);
         }
         if let Some(Layout::Table(axes)) = &written.layout {
             let domain = self.store(index).and_then(|store| store.domain.as_ref());
             let unpacking = Cost::operations(2 * Prices::CALL * axes.len() as u64);
-            cost = cost + domain.map_or(Cost::default(), |domain| self.value(domain, caller)) + unpacking;
+            cost = cost
+                + domain.map_or(Cost::default(), |domain| self.value(domain, caller))
+                + unpacking;
         }
         if written.descent.is_some() {
             cost = (cost + Cost::operations(Prices::DESCENDING)).times(DESCENT_REPEATS);
@@ -245,10 +335,16 @@ impl<'a> Estimator<'a> {
         let kept_bytes = match &written.layout {
             Some(layout) => self.prices.entry_bytes(layout, &written.result, key),
             None => written.descent.as_ref().map_or(0, |descent| {
-                self.prices.map_entry_bytes(Size::together([key, result])).div_ceil(descent.calls_for_each_kept())
+                self.prices
+                    .map_entry_bytes(Size::together([key, result]))
+                    .div_ceil(descent.calls_for_each_kept())
             }),
         };
-        cost + Cost { operations: self.lookup(index), kept_bytes, ..Cost::default() }
+        cost + Cost {
+            operations: self.lookup(index),
+            kept_bytes,
+            ..Cost::default()
+        }
     }
 
     /// The cost of filling every cell of a store that the input can reach.
@@ -258,23 +354,39 @@ impl<'a> Estimator<'a> {
         let layout = written.layout.as_ref().expect("only a store is filled");
         let mut cells = 1_u64;
         for (order, axis) in layout.axes().iter().enumerate() {
-            let reached = instance.slots[axis.slot].integer().map_or(Int::ZERO, |bounds| &bounds.most + 1);
+            let reached = instance.slots[axis.slot]
+                .integer()
+                .map_or(Int::ZERO, |bounds| &bounds.most + 1);
             // A table is filled in order, so it passes through the whole of every axis but the first.
             let is_whole = order > 0 && matches!(layout, Layout::Table(_));
-            cells *= if is_whole { axis.size as u64 } else { reached.saturate().min(axis.size as u64) };
+            cells *= if is_whole {
+                axis.size as u64
+            } else {
+                reached.saturate().min(axis.size as u64)
+            };
         }
         let (operations, opened_bytes) = self.prices.opening(layout, &written.result);
         let filled = self.body(index, &[]).times(cells);
-        let entries_bytes =
-            self.prices.entry_bytes(layout, &written.result, self.key_size(index)).saturating_mul(cells);
-        let depth = written.descent.as_ref().map_or(written.depth.unwrap_or(1), |descent| descent.deepest);
-        let nested_bytes =
-            if let Layout::Table(_) = layout { filled.held_bytes } else { filled.held_bytes.saturating_mul(depth) };
+        let entries_bytes = self
+            .prices
+            .entry_bytes(layout, &written.result, self.key_size(index))
+            .saturating_mul(cells);
+        let depth = written
+            .descent
+            .as_ref()
+            .map_or(written.depth.unwrap_or(1), |descent| descent.deepest);
+        let nested_bytes = if let Layout::Table(_) = layout {
+            filled.held_bytes
+        } else {
+            filled.held_bytes.saturating_mul(depth)
+        };
         // The store's own entries do not pile up from case to case, since it is emptied before it is filled again.
         Cost {
             operations: filled.operations.saturating_add(operations),
             kept_bytes: filled.kept_bytes.saturating_sub(entries_bytes),
-            held_bytes: nested_bytes.saturating_add(entries_bytes).saturating_add(opened_bytes),
+            held_bytes: nested_bytes
+                .saturating_add(entries_bytes)
+                .saturating_add(opened_bytes),
             recursions: 0,
         }
     }
@@ -286,8 +398,11 @@ impl<'a> Estimator<'a> {
         }
         let mut cycle = self.bounds.cycle(index);
         cycle.retain(|&member| !self.is_filled(member));
-        let max_cost =
-            cycle.iter().fold(self.body(index, &cycle), |max_cost, &member| max_cost.or(self.body(member, &cycle)));
+        let max_cost = cycle
+            .iter()
+            .fold(self.body(index, &cycle), |max_cost, &member| {
+                max_cost.or(self.body(member, &cycle))
+            });
         let instance = &self.bounds.instances[index];
         let depth = instance.depth.unwrap_or(u64::MAX);
         let calls = match max_cost.recursions {
@@ -295,13 +410,22 @@ impl<'a> Estimator<'a> {
             1 => depth,
             branches => branches.saturating_pow(depth.try_into().unwrap_or(u32::MAX)),
         };
-        let mut cost = Cost { recursions: 0, ..max_cost.times(calls) };
+        let mut cost = Cost {
+            recursions: 0,
+            ..max_cost.times(calls)
+        };
         if self.bounds.nests(index) {
-            let deepest = self.as_written(index).descent.as_ref().map_or(depth, |descent| descent.deepest);
+            let deepest = self
+                .as_written(index)
+                .descent
+                .as_ref()
+                .map_or(depth, |descent| descent.deepest);
             cost.held_bytes = cost.held_bytes.saturating_mul(deepest.min(depth));
         }
         if instance.layout.is_none() && instance.descent.is_some() {
-            cost.held_bytes = cost.held_bytes.saturating_add(std::mem::take(&mut cost.kept_bytes));
+            cost.held_bytes = cost
+                .held_bytes
+                .saturating_add(std::mem::take(&mut cost.kept_bytes));
         }
         self.calls[index] = Some(cost);
         cost
@@ -315,7 +439,10 @@ impl<'a> Estimator<'a> {
         if self.is_filled(index) || self.bounds.is_constant(self.unit, index) {
             lookup
         } else if caller.cycle.contains(&index) {
-            Cost { recursions: 1, ..lookup }
+            Cost {
+                recursions: 1,
+                ..lookup
+            }
         } else {
             lookup + self.recursion(index)
         }
@@ -326,7 +453,9 @@ impl<'a> Estimator<'a> {
     }
 
     fn values(&mut self, nodes: &[Node], caller: Caller) -> Cost {
-        nodes.iter().fold(Cost::default(), |all, node| all + self.value(node, caller))
+        nodes
+            .iter()
+            .fold(Cost::default(), |all, node| all + self.value(node, caller))
     }
 
     /// The cost of evaluating the node.
@@ -345,18 +474,32 @@ impl<'a> Estimator<'a> {
                 if let Some(only) = instance.only_branch(args) {
                     return self.value(only, caller);
                 }
-                let copying = if size.is_sequence() { self.building(size) } else { Cost::operations(Prices::PASS) };
-                self.value(&args[0], caller) + self.value(&args[1], caller).or(self.value(&args[2], caller)) + copying
+                let copying = if size.is_sequence() {
+                    self.building(size)
+                } else {
+                    Cost::operations(Prices::PASS)
+                };
+                self.value(&args[0], caller)
+                    + self
+                        .value(&args[1], caller)
+                        .or(self.value(&args[2], caller))
+                    + copying
             }
             Op::Def(_) | Op::Recur => {
-                let call = instance.callee(node).map_or(Cost::default(), |callee| self.call(callee, caller));
+                let call = instance
+                    .callee(node)
+                    .map_or(Cost::default(), |callee| self.call(callee, caller));
                 self.values(args, caller) + call
             }
             Op::Binary(Binary::In | Binary::NotIn) if args[1].is_range() => {
-                self.value(&args[0], caller) + self.values(&args[1].args, caller) + Cost::operations(Prices::PASS)
+                self.value(&args[0], caller)
+                    + self.values(&args[1].args, caller)
+                    + Cost::operations(Prices::PASS)
             }
             Op::Binary(Binary::Index) if args[1].is_range() => {
-                self.value(&args[0], caller) + self.values(&args[1].args, caller) + self.building(size)
+                self.value(&args[0], caller)
+                    + self.values(&args[1].args, caller)
+                    + self.building(size)
             }
             _ if is_streamed(node, instance) => {
                 let list = instance.shape(&args[0]);
@@ -364,7 +507,8 @@ impl<'a> Estimator<'a> {
                 let mut cost = self.each(&args[0], Cost::operations(folding), caller);
                 if node.op == Op::Function(ListFunction::Mex) {
                     let flags = mex_flags(&args[0], instance);
-                    let held_bytes = flags.unwrap_or_else(|| self.prices.growing_bytes(Size::of_shape(list)));
+                    let held_bytes =
+                        flags.unwrap_or_else(|| self.prices.growing_bytes(Size::of_shape(list)));
                     cost = cost + Cost::holding(Prices::mex(flags), held_bytes);
                 }
                 cost
@@ -373,10 +517,14 @@ impl<'a> Estimator<'a> {
                 self.each(node, Cost::operations(Prices::PASS), caller) + self.building(size)
             }
             op => {
-                let sizes: Vec<Size> = args.iter().map(|arg| Size::of_node(arg, instance)).collect();
+                let sizes: Vec<Size> = args
+                    .iter()
+                    .map(|arg| Size::of_node(arg, instance))
+                    .collect();
                 let is_built = size.is_sequence() && *op != Op::Binary(Binary::Index);
                 let held_bytes = if is_built { self.prices.bytes(size) } else { 0 };
-                self.values(args, caller) + Cost::holding(self.prices.operation(op, &sizes, size), held_bytes)
+                self.values(args, caller)
+                    + Cost::holding(self.prices.operation(op, &sizes, size), held_bytes)
             }
         }
     }
@@ -386,25 +534,42 @@ impl<'a> Estimator<'a> {
         match Stream::of(list, caller.instance) {
             Stream::Clauses(clauses, body) => {
                 let innermost = self.value(body, caller) + visit;
-                clauses.iter().rev().fold(innermost, |inner, clause| match clause.op {
-                    Op::For(_) => {
-                        let cuts = clause.args[1..].iter().fold(inner, |all, cut| all + self.values(&cut.args, caller));
-                        self.pass_over(&clause.args[0], cuts, caller)
-                    }
-                    Op::Filter(_) if caller.instance.settled(&clause.args[0]) == Some(false) => Cost::default(),
-                    _ => self.value(&clause.args[0], caller) + inner,
-                })
+                clauses
+                    .iter()
+                    .rev()
+                    .fold(innermost, |inner, clause| match clause.op {
+                        Op::For(_) => {
+                            let cuts = clause.args[1..]
+                                .iter()
+                                .fold(inner, |all, cut| all + self.values(&cut.args, caller));
+                            self.pass_over(&clause.args[0], cuts, caller)
+                        }
+                        Op::Filter(_)
+                            if caller.instance.settled(&clause.args[0]) == Some(false) =>
+                        {
+                            Cost::default()
+                        }
+                        _ => self.value(&clause.args[0], caller) + inner,
+                    })
             }
-            Stream::Parts(parts) => {
-                parts.iter().fold(Cost::default(), |all, part| all + self.each(part, visit, caller))
-            }
+            Stream::Parts(parts) => parts.iter().fold(Cost::default(), |all, part| {
+                all + self.each(part, visit, caller)
+            }),
             Stream::Items => self.pass_over(list, visit, caller),
         }
     }
 
     fn pass_over(&mut self, list: &Node, pass: Cost, caller: Caller) -> Cost {
-        let start = if list.is_range() { self.values(&list.args, caller) } else { self.value(list, caller) };
-        let passes = caller.instance.shape(list).length().map_or(0, |length| length.most.saturate());
+        let start = if list.is_range() {
+            self.values(&list.args, caller)
+        } else {
+            self.value(list, caller)
+        };
+        let passes = caller
+            .instance
+            .shape(list)
+            .length()
+            .map_or(0, |length| length.most.saturate());
         start + (pass + Cost::operations(Prices::PASS)).times(passes)
     }
 }

@@ -44,20 +44,33 @@ pub(crate) enum Resource {
 }
 
 fn operations_in_a_millisecond(language: Language) -> u64 {
-    if language == Language::Python { OPERATIONS_IN_A_MILLISECOND / PYPY_SLOWDOWN } else { OPERATIONS_IN_A_MILLISECOND }
+    if language == Language::Python {
+        OPERATIONS_IN_A_MILLISECOND / PYPY_SLOWDOWN
+    } else {
+        OPERATIONS_IN_A_MILLISECOND
+    }
 }
 
 fn start_bytes(language: Language) -> u64 {
-    if language == Language::Python { PYPY_START_BYTES } else { COMPILED_START_BYTES }
+    if language == Language::Python {
+        PYPY_START_BYTES
+    } else {
+        COMPILED_START_BYTES
+    }
 }
 
 impl Usage {
-    pub(crate) const UNLIMITED: Self = Self { operations: u64::MAX, bytes: u64::MAX };
+    pub(crate) const UNLIMITED: Self = Self {
+        operations: u64::MAX,
+        bytes: u64::MAX,
+    };
 
     /// What a program in this language may use under a problem's limits.
     pub(crate) fn allowed(limits: Limits, language: Language) -> Self {
         Self {
-            operations: limits.milliseconds.saturating_mul(operations_in_a_millisecond(language)),
+            operations: limits
+                .milliseconds
+                .saturating_mul(operations_in_a_millisecond(language)),
             bytes: limits.bytes.saturating_sub(start_bytes(language)),
         }
     }
@@ -65,14 +78,19 @@ impl Usage {
     /// The least limits that would allow this much.
     pub(crate) fn as_limits(self, language: Language) -> Limits {
         Limits {
-            milliseconds: self.operations.div_ceil(operations_in_a_millisecond(language)),
+            milliseconds: self
+                .operations
+                .div_ceil(operations_in_a_millisecond(language)),
             bytes: self.bytes.saturating_add(start_bytes(language)),
         }
     }
 
     /// The larger time and the larger memory.
     pub(crate) fn max(self, other: Self) -> Self {
-        Self { operations: self.operations.max(other.operations), bytes: self.bytes.max(other.bytes) }
+        Self {
+            operations: self.operations.max(other.operations),
+            bytes: self.bytes.max(other.bytes),
+        }
     }
 
     /// The resource that exceeds its allowance, if one does. Time comes first.

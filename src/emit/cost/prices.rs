@@ -64,23 +64,41 @@ pub(in crate::emit) struct Size {
 
 impl Size {
     fn number(bits: u64) -> Self {
-        Self { words: bits / WORD_BITS + 1, bits, ..Self::default() }
+        Self {
+            words: bits / WORD_BITS + 1,
+            bits,
+            ..Self::default()
+        }
     }
 
     fn text(length: u64) -> Self {
-        Self { length, words: length / WORD_BYTES + 1, allocations: 1, ..Self::default() }
+        Self {
+            length,
+            words: length / WORD_BYTES + 1,
+            allocations: 1,
+            ..Self::default()
+        }
     }
 
     fn list(length: u64, item: Self) -> Self {
         let allocations = length.saturating_mul(item.allocations).saturating_add(1);
-        Self { length, words: length.saturating_mul(item.words), allocations, ..Self::default() }
+        Self {
+            length,
+            words: length.saturating_mul(item.words),
+            allocations,
+            ..Self::default()
+        }
     }
 
     pub fn of_shape(shape: &Shape) -> Self {
         match shape {
             Shape::Integer(bounds) => Self::number(bounds.magnitude().bit_length()),
-            Shape::Text { length, .. } if length.only() != Some(&Int::ONE) => Self::text(length.most.saturate()),
-            Shape::List { length, item } => Self::list(length.most.saturate(), Self::of_shape(item)),
+            Shape::Text { length, .. } if length.only() != Some(&Int::ONE) => {
+                Self::text(length.most.saturate())
+            }
+            Shape::List { length, item } => {
+                Self::list(length.most.saturate(), Self::of_shape(item))
+            }
             _ => Self::number(1),
         }
     }
@@ -116,7 +134,10 @@ impl Size {
     }
 
     pub fn constant_if(self, is_constant: bool) -> Self {
-        Self { is_constant, ..self }
+        Self {
+            is_constant,
+            ..self
+        }
     }
 
     /// The size of some values together, as in the key of a map.
@@ -134,16 +155,24 @@ impl Size {
 
     /// The operations for building it or copying it.
     pub fn copying(self) -> u64 {
-        self.allocations.saturating_mul(ALLOCATION).saturating_add(self.words)
+        self.allocations
+            .saturating_mul(ALLOCATION)
+            .saturating_add(self.words)
     }
 
     /// The operations for comparing it with an equal one.
     fn scanning(self) -> u64 {
-        self.allocations.saturating_mul(CALL).saturating_add(self.words)
+        self.allocations
+            .saturating_mul(CALL)
+            .saturating_add(self.words)
     }
 
     fn limbs(self) -> u64 {
-        if self.bits < WORD_BITS { 1 } else { self.bits / LIMB_BITS + 1 }
+        if self.bits < WORD_BITS {
+            1
+        } else {
+            self.bits / LIMB_BITS + 1
+        }
     }
 }
 
@@ -174,7 +203,10 @@ impl<'n> Stream<'n> {
 pub(in crate::emit) fn is_streamed(node: &Node, instance: &Instance) -> bool {
     match node.op {
         Op::Fold(_) | Op::Function(ListFunction::NimSum | ListFunction::Mex) => {
-            matches!(instance.shape(&node.args[0]).item(), Shape::Integer(_) | Shape::Truth(_) | Shape::Never)
+            matches!(
+                instance.shape(&node.args[0]).item(),
+                Shape::Integer(_) | Shape::Truth(_) | Shape::Never
+            )
         }
         Op::Function(ListFunction::Len) => node.args[0].op == Op::Each,
         _ => false,
@@ -216,13 +248,19 @@ impl Prices {
             for root in body.as_ref().map_or(statements, std::slice::from_ref) {
                 root.walk(&mut |node| {
                     if factorises(&node.op) {
-                        let most = instance.shape(&node.args[0]).integer().map(|bounds| bounds.most.saturate());
+                        let most = instance
+                            .shape(&node.args[0])
+                            .integer()
+                            .map(|bounds| bounds.most.saturate());
                         largest_factorised = largest_factorised.max(most);
                     }
                 });
             }
         }
-        Self { language, sieve_end: largest_factorised.filter(|&largest| largest <= LARGEST_SIEVED as u64) }
+        Self {
+            language,
+            sieve_end: largest_factorised.filter(|&largest| largest <= LARGEST_SIEVED as u64),
+        }
     }
 
     /// The operations and the bytes that the program spends before it reads anything.
@@ -233,13 +271,20 @@ impl Prices {
 
     /// The memory that a value takes.
     pub fn bytes(self, size: Size) -> u64 {
-        let word = if self.language == Language::Python { PYTHON_NUMBER_BYTES } else { WORD_BYTES };
-        size.words.saturating_mul(word).saturating_add(size.allocations.saturating_mul(ALLOCATION_BYTES))
+        let word = if self.language == Language::Python {
+            PYTHON_NUMBER_BYTES
+        } else {
+            WORD_BYTES
+        };
+        size.words
+            .saturating_mul(word)
+            .saturating_add(size.allocations.saturating_mul(ALLOCATION_BYTES))
     }
 
     /// The memory that a list may take while it is built an item at a time.
     pub fn growing_bytes(self, size: Size) -> u64 {
-        self.bytes(size).saturating_add(size.length.saturating_mul(WORD_BYTES * (GROWTH - 1)))
+        self.bytes(size)
+            .saturating_add(size.length.saturating_mul(WORD_BYTES * (GROWTH - 1)))
     }
 
     /// What one more item adds to [`Self::growing_bytes`].
@@ -248,25 +293,39 @@ impl Prices {
     }
 
     pub fn reading(size: Size, is_text: bool) -> u64 {
-        let each_word = if is_text { LETTER_READ * WORD_BYTES } else { NUMBER_READ };
-        size.words.saturating_mul(each_word).saturating_add(size.copying())
+        let each_word = if is_text {
+            LETTER_READ * WORD_BYTES
+        } else {
+            NUMBER_READ
+        };
+        size.words
+            .saturating_mul(each_word)
+            .saturating_add(size.copying())
     }
 
     pub fn printing(size: Size) -> u64 {
-        size.words.saturating_mul(NUMBER_PRINTED).saturating_add(size.allocations.saturating_mul(ALLOCATION))
+        size.words
+            .saturating_mul(NUMBER_PRINTED)
+            .saturating_add(size.allocations.saturating_mul(ALLOCATION))
     }
 
     /// The bytes that one cell of a table or an array takes.
     fn cell_bytes(self, result: &Shape) -> u64 {
         let bytes = Layout::entry_bytes(result) as u64;
-        if self.language == Language::Python { bytes.max(WORD_BYTES) } else { bytes }
+        if self.language == Language::Python {
+            bytes.max(WORD_BYTES)
+        } else {
+            bytes
+        }
     }
 
     /// The price of one lookup in a store that holds so many entries. An insertion costs the same.
     pub fn lookup(self, layout: &Layout, result: &Shape, key: Size, entries: u64) -> u64 {
         let packing = 2 * layout.axes().len() as u64;
         match layout {
-            _ if layout.has_cells() && layout.cells() as u64 * self.cell_bytes(result) > CACHE_BYTES => {
+            _ if layout.has_cells()
+                && layout.cells() as u64 * self.cell_bytes(result) > CACHE_BYTES =>
+            {
                 packing + CACHE_MISS
             }
             Layout::Table(_) | Layout::Array(_) => packing,
@@ -277,7 +336,9 @@ impl Prices {
 
     /// The price of a lookup in an ordered map. A comparison is assumed to scan half of the key.
     pub fn map_lookup(key: Size, entries: u64) -> u64 {
-        logarithm(entries).saturating_mul(TREE_LEVEL + key.scanning() / 2).saturating_add(key.copying())
+        logarithm(entries)
+            .saturating_mul(TREE_LEVEL + key.scanning() / 2)
+            .saturating_add(key.copying())
     }
 
     /// The bytes that one more entry adds to a store. An array has all its cells from the start.
@@ -296,7 +357,11 @@ impl Prices {
 
     /// The operations and the bytes for setting up an empty store.
     pub fn opening(self, layout: &Layout, result: &Shape) -> (u64, u64) {
-        let bytes = if let Layout::Array(_) = layout { layout.cells() as u64 * self.cell_bytes(result) } else { 0 };
+        let bytes = if let Layout::Array(_) = layout {
+            layout.cells() as u64 * self.cell_bytes(result)
+        } else {
+            0
+        };
         (bytes / WORD_BYTES, bytes)
     }
 
@@ -319,31 +384,56 @@ impl Prices {
     pub fn operation(self, op: &Op, args: &[Size], result: Size) -> u64 {
         match (op, args) {
             (_, [number]) if factorises(op) => self.factorising(op, number.bits, result),
-            (Op::Unary(Unary::Not | Unary::Negate | Unary::Abs | Unary::Lowbit), [number]) => number.limbs(),
-            (Op::Unary(Unary::Isqrt), [number]) if number.limbs() > 1 => number.bits * number.limbs() * CALL,
+            (Op::Unary(Unary::Not | Unary::Negate | Unary::Abs | Unary::Lowbit), [number]) => {
+                number.limbs()
+            }
+            (Op::Unary(Unary::Isqrt), [number]) if number.limbs() > 1 => {
+                number.bits * number.limbs() * CALL
+            }
             (Op::Unary(_), [number]) => SHORT_FUNCTION + number.limbs(),
             (Op::Function(ListFunction::Len), _) => 1,
             (Op::Binary(Binary::Index), [_, index]) if !index.is_sequence() => PASS,
             (Op::Binary(Binary::Index), _) => result.copying(),
-            (Op::Binary(Binary::In | Binary::NotIn), [_, list]) if list.is_constant => CALL * logarithm(list.length),
-            (Op::Binary(Binary::In | Binary::NotIn), [_, list]) => list.scanning().saturating_add(list.length),
-            (Op::Binary(op), [first, rest @ ..]) if !first.is_sequence() && !result.is_sequence() => {
-                let widest = Size { bits: first.bits.max(result.bits), ..*first };
-                rest.iter().map(|next| self.arithmetic(*op, widest, *next)).fold(0, u64::saturating_add)
+            (Op::Binary(Binary::In | Binary::NotIn), [_, list]) if list.is_constant => {
+                CALL * logarithm(list.length)
+            }
+            (Op::Binary(Binary::In | Binary::NotIn), [_, list]) => {
+                list.scanning().saturating_add(list.length)
+            }
+            (Op::Binary(op), [first, rest @ ..])
+                if !first.is_sequence() && !result.is_sequence() =>
+            {
+                let widest = Size {
+                    bits: first.bits.max(result.bits),
+                    ..*first
+                };
+                rest.iter()
+                    .map(|next| self.arithmetic(*op, widest, *next))
+                    .fold(0, u64::saturating_add)
             }
             (Op::Function(ListFunction::Digits), [number, base]) => {
-                result.length * 2 * self.arithmetic(Binary::Divide, *number, *base) + GROWTH * result.copying()
+                result.length * 2 * self.arithmetic(Binary::Divide, *number, *base)
+                    + GROWTH * result.copying()
             }
             (Op::Function(ListFunction::Sorted | ListFunction::Neighbours), [list]) => {
-                let comparing = list.scanning().saturating_add(list.length.saturating_mul(CALL));
-                comparing.saturating_mul(logarithm(list.length)).saturating_add(result.copying())
+                let comparing = list
+                    .scanning()
+                    .saturating_add(list.length.saturating_mul(CALL));
+                comparing
+                    .saturating_mul(logarithm(list.length))
+                    .saturating_add(result.copying())
             }
             (Op::Function(ListFunction::Unique), [list]) => {
                 let each = 2 * ALLOCATION + TREE_LEVEL * logarithm(list.length) / 2;
-                list.length.saturating_mul(each).saturating_add(list.copying().saturating_mul(2))
+                list.length
+                    .saturating_mul(each)
+                    .saturating_add(list.copying().saturating_mul(2))
             }
             _ if result.is_sequence() => result.copying().saturating_add(result.length),
-            _ => args.iter().map(|arg| arg.scanning()).fold(0, u64::saturating_add),
+            _ => args
+                .iter()
+                .map(|arg| arg.scanning())
+                .fold(0, u64::saturating_add),
         }
     }
 
@@ -362,7 +452,9 @@ impl Prices {
             Binary::Gcd | Binary::Iroot => bits * division.max(DIVISION),
             Binary::Power => SHORT_FUNCTION * limbs * limbs,
             // Each halving of the bits takes four products, down to a table for single bytes.
-            Binary::NimMul => SHORT_FUNCTION * limbs * bits.next_power_of_two().div_ceil(WORD_BYTES).pow(2),
+            Binary::NimMul => {
+                SHORT_FUNCTION * limbs * bits.next_power_of_two().div_ceil(WORD_BYTES).pow(2)
+            }
             _ => limbs,
         }
     }
@@ -370,17 +462,30 @@ impl Prices {
     fn factorising(self, op: &Op, bits: u64, result: Size) -> u64 {
         let bits = bits.min(WORD_BITS - 1);
         // A product modulo a number past 32 bits is taken in pieces that fill the bits left over.
-        let product = DIVISION * if bits <= LIMB_BITS { 1 } else { 3 * bits.div_ceil(WORD_BITS - bits) };
+        let product = DIVISION
+            * if bits <= LIMB_BITS {
+                1
+            } else {
+                3 * bits.div_ceil(WORD_BITS - bits)
+            };
         let test = PRIMALITY_BASES * 2 * bits * product;
         let factors = match self.sieve_end {
             Some(_) => bits / 2 * (CACHE_MISS + DIVISION) + GROWTH * ALLOCATION,
             // Pollard's rho takes about the fourth root of the number in steps.
-            None => TRIAL_DIVISIONS * DIVISION + 2 * test + (1 << bits.div_ceil(4)) * (3 * product + bits * DIVISION),
+            None => {
+                TRIAL_DIVISIONS * DIVISION
+                    + 2 * test
+                    + (1 << bits.div_ceil(4)) * (3 * product + bits * DIVISION)
+            }
         };
         match (op, self.sieve_end) {
-            (Op::Unary(Unary::IsPrime | Unary::LeastPrime | Unary::PrimesUpTo), Some(_)) => 2 * CACHE_MISS,
+            (Op::Unary(Unary::IsPrime | Unary::LeastPrime | Unary::PrimesUpTo), Some(_)) => {
+                2 * CACHE_MISS
+            }
             (Op::Unary(Unary::IsPrime), None) => test,
-            (Op::Unary(Unary::PrimesUpTo), None) => (1_u64 << (3 * bits).div_ceil(4)).saturating_mul(HASHING),
+            (Op::Unary(Unary::PrimesUpTo), None) => {
+                (1_u64 << (3 * bits).div_ceil(4)).saturating_mul(HASHING)
+            }
             _ => factors + result.length * CALL * logarithm(result.length) + result.copying(),
         }
     }

@@ -24,7 +24,10 @@ pub(super) const LARGEST_SIEVED: i64 = 20_000_000;
 
 /// For each header or import, the words that need it.
 const CPP_HEADERS: [(&str, &str); 15] = [
-    ("algorithm", "min max sort fill find count binary_search min_element max_element"),
+    (
+        "algorithm",
+        "min max sort fill find count binary_search min_element max_element",
+    ),
     ("bitset", "bitset"),
     ("cmath", "sqrt"),
     ("cstdint", "uint32_t"),
@@ -78,22 +81,31 @@ fn sections(language: Language) -> impl Iterator<Item = Section> {
         Python => include_str!("python.txt"),
         Rust => include_str!("rust.txt"),
     };
-    file.trim_start_matches("== ").split("\n== ").map(|section| {
-        let (head, text) = section.split_once('\n').unwrap_or((section, ""));
-        let head: Vec<&str> = head.split(' ').collect();
-        let after = |keyword| if head.get(1) == Some(&keyword) { &head[2..] } else { &[] };
-        Section {
-            name: head[0],
-            condition: after("if").first().copied(),
-            operators: after("needs").to_vec(),
-            text: text.trim_end(),
-        }
-    })
+    file.trim_start_matches("== ")
+        .split("\n== ")
+        .map(|section| {
+            let (head, text) = section.split_once('\n').unwrap_or((section, ""));
+            let head: Vec<&str> = head.split(' ').collect();
+            let after = |keyword| {
+                if head.get(1) == Some(&keyword) {
+                    &head[2..]
+                } else {
+                    &[]
+                }
+            };
+            Section {
+                name: head[0],
+                condition: after("if").first().copied(),
+                operators: after("needs").to_vec(),
+                text: text.trim_end(),
+            }
+        })
 }
 
 /// Whether the library defines or imports the name, so that a variable must not take it.
 pub(super) fn defines(language: Language, name: &str) -> bool {
-    let is_imported = language == Python && PYTHON_IMPORTS.iter().any(|(_, imported)| *imported == name);
+    let is_imported =
+        language == Python && PYTHON_IMPORTS.iter().any(|(_, imported)| *imported == name);
     is_imported || sections(language).any(|section| section.name == name.trim_end_matches(WIDE))
 }
 
@@ -107,10 +119,22 @@ struct Library<'a> {
 
 /// The whole file in paragraphs: the imports, the library sections that `paragraphs` need, and then `paragraphs`.
 pub(super) fn completed(paragraphs: Vec<String>, needs: &Needs, language: Language) -> Vec<String> {
-    let mut library = Library { language, needs, sections: sections(language).collect(), used: BTreeMap::new() };
+    let mut library = Library {
+        language,
+        needs,
+        sections: sections(language).collect(),
+        used: BTreeMap::new(),
+    };
     let written = bare(&paragraphs.join("\n"), language);
-    free_words(&written).chain(needs.sections.iter().copied()).for_each(|name| library.require(name));
-    let mut parts: Vec<String> = library.used.into_values().filter(|text| !text.is_empty()).chain(paragraphs).collect();
+    free_words(&written)
+        .chain(needs.sections.iter().copied())
+        .for_each(|name| library.require(name));
+    let mut parts: Vec<String> = library
+        .used
+        .into_values()
+        .filter(|text| !text.is_empty())
+        .chain(paragraphs)
+        .collect();
     let code = bare(&parts.join("\n"), language);
     let mut lines = Vec::new();
     let imports = match language {
@@ -124,7 +148,11 @@ pub(super) fn completed(paragraphs: Vec<String>, needs: &Needs, language: Langua
             _ => words(&code).any(|word| word == name),
         };
         if names.split(' ').any(is_named) {
-            lines.push(if language == Cpp { format!("#include <{import}>") } else { (*import).into() });
+            lines.push(if language == Cpp {
+                format!("#include <{import}>")
+            } else {
+                (*import).into()
+            });
         }
     }
     if !lines.is_empty() {
@@ -147,23 +175,42 @@ impl Library<'_> {
                 self.has_built_in_wide()
             }
         };
-        self.sections.iter().position(|section| section.name == name && section.condition.is_none_or(holds))
+        self.sections
+            .iter()
+            .position(|section| section.name == name && section.condition.is_none_or(holds))
     }
 
     /// Includes the section of this name, if there is one, and every section that it uses.
     fn require(&mut self, name: &str) {
-        let generic = || self.place(name.strip_suffix(WIDE)?).map(|place| (place, true));
-        let Some((place, is_wide)) = self.place(name).map(|place| (place, false)).or_else(generic) else { return };
+        let generic = || {
+            self.place(name.strip_suffix(WIDE)?)
+                .map(|place| (place, true))
+        };
+        let Some((place, is_wide)) = self
+            .place(name)
+            .map(|place| (place, false))
+            .or_else(generic)
+        else {
+            return;
+        };
         let is_operator = words(name).next().is_none();
         if self.used.contains_key(&(place, is_wide)) || is_operator && self.has_built_in_wide() {
             return;
         }
-        let Section { text: template, operators, .. } = &self.sections[place];
+        let Section {
+            text: template,
+            operators,
+            ..
+        } = &self.sections[place];
         let text = self.filled(template, is_wide);
         let code = bare(&text, self.language);
         let mut needed: Vec<&str> = free_words(&code).collect();
         if is_wide {
-            needed.extend(template.split(' ').filter(|word| words(word).next().is_none()));
+            needed.extend(
+                template
+                    .split(' ')
+                    .filter(|word| words(word).next().is_none()),
+            );
         }
         if is_wide || !template.contains("INT") {
             needed.extend(operators);
@@ -175,8 +222,11 @@ impl Library<'_> {
     /// A section's text with its placeholders replaced.
     fn filled(&self, template: &str, is_wide: bool) -> String {
         let literal = |(index, piece): (usize, &str)| {
-            let (digits, rest) =
-                piece.split_at(piece.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(piece.len()));
+            let (digits, rest) = piece.split_at(
+                piece
+                    .find(|letter: char| !letter.is_ascii_digit())
+                    .unwrap_or(piece.len()),
+            );
             match digits {
                 _ if index == 0 => piece.to_owned(),
                 "" => format!("#{rest}"),
@@ -184,11 +234,21 @@ impl Library<'_> {
                 _ => piece.to_owned(),
             }
         };
-        let narrow = if self.language == Cpp { "long long" } else { "i64" };
+        let narrow = if self.language == Cpp {
+            "long long"
+        } else {
+            "i64"
+        };
         text::joined(template.split('#').enumerate().map(literal), "")
             .replace("INT", if is_wide { "Wide" } else { narrow })
             .replace('$', if is_wide { WIDE } else { "" })
-            .replace("LIMBS", &(self.needs.wide_bits + 1).div_ceil(LIMB_BITS).to_string())
-            .replace("SIEVE_END", &(self.needs.largest_factorised.clone().max(Int::ONE) + 1).to_string())
+            .replace(
+                "LIMBS",
+                &(self.needs.wide_bits + 1).div_ceil(LIMB_BITS).to_string(),
+            )
+            .replace(
+                "SIEVE_END",
+                &(self.needs.largest_factorised.clone().max(Int::ONE) + 1).to_string(),
+            )
     }
 }

@@ -124,7 +124,10 @@ impl<'a> Builder<'a> {
             prelude: prelude::program()?,
             plan,
             budget,
-            unit: Unit { table_bytes: plan.table_bytes, ..Unit::default() },
+            unit: Unit {
+                table_bytes: plan.table_bytes,
+                ..Unit::default()
+            },
             misere: plan.misere,
             mixes_conventions: false,
             needs_values: false,
@@ -139,19 +142,29 @@ impl<'a> Builder<'a> {
 
     /// A definition that has no body yet.
     pub(super) fn declare(&mut self) -> DefId {
-        self.unit.program.add_def(Function::built("", Vec::new(), 0.into()))
+        self.unit
+            .program
+            .add_def(Function::built("", Vec::new(), 0.into()))
     }
 }
 
 /// Inlines a function's body at a call with `args`. Its local variables get fresh slots, and its nodes get the span of
 /// the call.
-pub(super) fn instantiated(body: &Node, slots: usize, args: &[Node], span: Span, scope: &mut Scope) -> Node {
+pub(super) fn instantiated(
+    body: &Node,
+    slots: usize,
+    args: &[Node],
+    span: Span,
+    scope: &mut Scope,
+) -> Node {
     fn fill(node: &mut Node, base: usize, args: &[Node], span: Span) {
         match node.op {
             Op::Slot(slot) if slot - base < args.len() => *node = args[slot - base].clone(),
             _ => {
                 node.span = span;
-                node.args.iter_mut().for_each(|arg| fill(arg, base, args, span));
+                node.args
+                    .iter_mut()
+                    .for_each(|arg| fill(arg, base, args, span));
             }
         }
     }

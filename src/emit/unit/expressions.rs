@@ -13,10 +13,17 @@ use crate::ir::{DefId, Function, ListFunction, Machine, Node, Op, Pattern, Progr
 const HEAVIEST_CONSTANT: u64 = 200;
 
 impl<'a> Builder<'a> {
-    fn define(&mut self, def: DefId, function: &Function, program: &'a Program, name: &str) -> Result<DefId> {
+    fn define(
+        &mut self,
+        def: DefId,
+        function: &Function,
+        program: &'a Program,
+        name: &str,
+    ) -> Result<DefId> {
         let mut scope = Scope::new(program, Some(def), function.slots);
         let body = self.expression(&function.body, &mut scope);
-        let body = body.map_err(|error| function.source().into_iter().fold(error, Error::within))?;
+        let body =
+            body.map_err(|error| function.source().into_iter().fold(error, Error::within))?;
         let copy = Function {
             name: name.into(),
             params: function.params.clone(),
@@ -29,7 +36,12 @@ impl<'a> Builder<'a> {
     }
 
     /// The unit's copy of a law, or of a function that a node carries.
-    pub(super) fn function(&mut self, function: &Arc<Function>, program: &'a Program, name: &str) -> Result<DefId> {
+    pub(super) fn function(
+        &mut self,
+        function: &Arc<Function>,
+        program: &'a Program,
+        name: &str,
+    ) -> Result<DefId> {
         if let Some((_, def)) = self.functions.iter().find(|(copied, _)| copied == function) {
             return Ok(*def);
         }
@@ -40,7 +52,8 @@ impl<'a> Builder<'a> {
 
     fn def(&mut self, id: DefId, program: &'a Program) -> Result<DefId> {
         // A law's program starts with the user's definitions.
-        let is_users = !std::ptr::eq(program, self.prelude) && (id.0 as usize) < self.rules.def_count();
+        let is_users =
+            !std::ptr::eq(program, self.prelude) && (id.0 as usize) < self.rules.def_count();
         let program = if is_users { self.rules } else { program };
         if let Some(&def) = self.defs.get(&(program as *const _, id)) {
             return Ok(def);
@@ -55,22 +68,37 @@ impl<'a> Builder<'a> {
         Ok(call(self.def(id, self.prelude)?, args))
     }
 
-    pub(super) fn expressions(&mut self, nodes: &[Node], scope: &mut Scope<'a>) -> Result<Vec<Node>> {
-        nodes.iter().map(|node| self.expression(node, scope)).collect()
+    pub(super) fn expressions(
+        &mut self,
+        nodes: &[Node],
+        scope: &mut Scope<'a>,
+    ) -> Result<Vec<Node>> {
+        nodes
+            .iter()
+            .map(|node| self.expression(node, scope))
+            .collect()
     }
 
     /// The copy of a node that is no position.
     pub(super) fn expression(&mut self, node: &Node, scope: &mut Scope<'a>) -> Result<Node> {
         self.budget.spend(1)?;
         let copy = with_stack(|| self.copied(node, scope))?;
-        Ok(Node { span: node.span, ..self.with_closed_forms(copy)? })
+        Ok(Node {
+            span: node.span,
+            ..self.with_closed_forms(copy)?
+        })
     }
 
     fn copied(&mut self, node: &Node, scope: &mut Scope<'a>) -> Result<Node> {
-        let is_position =
-            node.ty == Type::Position || matches!(node.op, Op::Slot(slot) if scope.positions.contains_key(&slot));
+        let is_position = node.ty == Type::Position
+            || matches!(node.op, Op::Slot(slot) if scope.positions.contains_key(&slot));
         let op = match &node.op {
-            _ if is_position => return Err(unsupported("a position that is kept in a list or passed on", node)),
+            _ if is_position => {
+                return Err(unsupported(
+                    "a position that is kept in a list or passed on",
+                    node,
+                ));
+            }
             Op::Ask(question) => return self.answer(*question, &node.args[0], scope),
             Op::Each => {
                 let (clauses, body) = node.clauses();
@@ -87,16 +115,22 @@ impl<'a> Builder<'a> {
             Op::Slot(slot) if let Some(range) = scope.ranges.get(slot) => return Ok(range.clone()),
             Op::Def(id) if scope.program.def(*id).body.is_range() => {
                 let function = scope.program.def(*id);
-                let range = instantiated(&function.body, function.slots, &node.args, node.span, scope);
+                let range =
+                    instantiated(&function.body, function.slots, &node.args, node.span, scope);
                 return self.expression(&range, scope);
             }
             Op::Def(id) => Op::Def(self.def(*id, scope.program)?),
-            Op::Apply(function) => Op::Def(self.function(function, scope.program, &function.name)?),
+            Op::Apply(function) => {
+                Op::Def(self.function(function, scope.program, &function.name)?)
+            }
             Op::Function(function)
-                if let Some(id) = prelude::named(self.prelude, &format!("{}_of", function.name())) =>
+                if let Some(id) =
+                    prelude::named(self.prelude, &format!("{}_of", function.name())) =>
             {
                 let mut args = self.expressions(&node.args, scope)?;
-                if matches!(function, ListFunction::Lists | ListFunction::Words) && args[0].ty != Type::List {
+                if matches!(function, ListFunction::Lists | ListFunction::Words)
+                    && args[0].ty != Type::List
+                {
                     args[0] = Node::built(Op::List, vec![args[0].clone()]);
                 }
                 return Ok(call(self.def(id, self.prelude)?, args));
@@ -106,13 +140,23 @@ impl<'a> Builder<'a> {
             }
             op => op.clone(),
         };
-        let op = if scope.def.is_some_and(|def| op == Op::Def(def)) { Op::Recur } else { op };
-        Ok(Node { op, args: self.expressions(&node.args, scope)?, ..*node })
+        let op = if scope.def.is_some_and(|def| op == Op::Def(def)) {
+            Op::Recur
+        } else {
+            op
+        };
+        Ok(Node {
+            op,
+            args: self.expressions(&node.args, scope)?,
+            ..*node
+        })
     }
 
     /// The value of a definition without parameters, if it is quick to compute and small enough for a literal.
     fn light_constant(&self, node: &Node, program: &Program) -> Result<Option<Value>> {
-        let value = Machine::new(program, &self.budget.allowing(effort::PASSING)).eval(node).or_limit()?;
+        let value = Machine::new(program, &self.budget.allowing(effort::PASSING))
+            .eval(node)
+            .or_limit()?;
         Ok(value.filter(|value| value.weight() <= HEAVIEST_CONSTANT))
     }
 
@@ -132,7 +176,9 @@ impl<'a> Builder<'a> {
             }
             let source = self.expression(source, scope)?;
             match &clause.op {
-                Op::Let(Pattern::Bind { slot, .. }) if source.is_range() => _ = scope.ranges.insert(*slot, source),
+                Op::Let(Pattern::Bind { slot, .. }) if source.is_range() => {
+                    _ = scope.ranges.insert(*slot, source)
+                }
                 op => copies.push(Node::new(op.clone(), vec![source], clause.span)),
             }
         }

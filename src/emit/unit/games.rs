@@ -8,8 +8,8 @@ use super::nodes::{all, any, call, filter, for_clause, joined, let_clause, over}
 use super::{Covered, Formula, Shortcut, Store, unsupported};
 use crate::base::{Int, Result};
 use crate::ir::{
-    Binary, Cut, DefId, Function, GameId, ListFunction, Machine, Move, Node, Op, Origin, Question, Slope, Sort, Type,
-    Unary, Value, Written,
+    Binary, Cut, DefId, Function, GameId, ListFunction, Machine, Move, Node, Op, Origin, Question,
+    Slope, Sort, Type, Unary, Value, Written,
 };
 
 /// With a saltus, the nim-sum of a range loops over one period. A longer period than this is not used.
@@ -18,12 +18,25 @@ const LONGEST_RISING_PERIOD: i64 = 64;
 /// Whether the loop can stop at the first item that fails this cut, because every later item fails it too.
 fn ends_loop(cut: &Node, source: &Node) -> bool {
     let is_arithmetic = |part: &Node| {
-        matches!(part.op, Op::Const(_) | Op::Slot(_) | Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply))
+        matches!(
+            part.op,
+            Op::Const(_)
+                | Op::Slot(_)
+                | Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply)
+        )
     };
-    let Some([first, _]) = source.ends() else { return false };
+    let Some([first, _]) = source.ends() else {
+        return false;
+    };
     let falls = match cut.op {
-        Op::Cut(Cut { slope: Slope::Constant(slope), .. }) => slope < 0,
-        Op::Cut(Cut { slope: Slope::Falling, .. }) => first.as_int().is_some_and(|first| !first.is_negative()),
+        Op::Cut(Cut {
+            slope: Slope::Constant(slope),
+            ..
+        }) => slope < 0,
+        Op::Cut(Cut {
+            slope: Slope::Falling,
+            ..
+        }) => first.as_int().is_some_and(|first| !first.is_negative()),
         _ => false,
     };
     falls && cut.args[0].count(|part| !is_arithmetic(part)) == 0
@@ -33,14 +46,19 @@ fn ends_loop(cut: &Node, source: &Node) -> bool {
 /// repeats one option.
 fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
     for place in 0..clauses.len() {
-        let Some((slot, range)) = clauses[place].simple_loop() else { continue };
+        let Some((slot, range)) = clauses[place].simple_loop() else {
+            continue;
+        };
         let order = match range.op {
             Op::Binary(Binary::Through) => Binary::AtMost,
             Op::Binary(Binary::Until) => Binary::Less,
             _ => continue,
         };
         let has_cuts = clauses[place].args.len() > 1;
-        let is_used = clauses[place + 1..].iter().chain([option]).any(|later| later.mentions(slot));
+        let is_used = clauses[place + 1..]
+            .iter()
+            .chain([option])
+            .any(|later| later.mentions(slot));
         if !has_cuts && !is_used {
             clauses[place] = filter(range.args[0].clone().join(order, range.args[1].clone()));
         }
@@ -51,17 +69,25 @@ fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
 impl<'a> Builder<'a> {
     /// The law that covers every call of the game, if there is one.
     fn shortcut(&self, game: GameId) -> Option<&'a Shortcut> {
-        self.shortcut_for_call(game, &[]).filter(|law| law.positive.is_empty())
+        self.shortcut_for_call(game, &[])
+            .filter(|law| law.positive.is_empty())
     }
 
     /// The law for the calls of a game that have these arguments.
     fn shortcut_for_call(&self, game: GameId, args: &[Node]) -> Option<&'a Shortcut> {
         let is_given = |(place, value): &(usize, Value)| {
-            args.get(*place).and_then(|arg| Machine::closed(&self.unit.program, arg, self.budget)).as_ref()
+            args.get(*place)
+                .and_then(|arg| Machine::closed(&self.unit.program, arg, self.budget))
+                .as_ref()
                 == Some(value)
         };
-        let covers = |law: &&Shortcut| law.covered == Covered::Game(game) && law.fixed.iter().all(is_given);
-        if self.is_in_own_convention(game) { self.plan.shortcuts.iter().find(covers) } else { None }
+        let covers =
+            |law: &&Shortcut| law.covered == Covered::Game(game) && law.fixed.iter().all(is_given);
+        if self.is_in_own_convention(game) {
+            self.plan.shortcuts.iter().find(covers)
+        } else {
+            None
+        }
     }
 
     /// Whether the game is played under the convention that it has alone. A normal game is not when a misère game leads
@@ -73,7 +99,13 @@ impl<'a> Builder<'a> {
     fn written(&self, game: GameId, site: &Node) -> Result<&'a Written> {
         let game = self.rules.game(game);
         game.written().ok_or_else(|| {
-            unsupported(&format!("the built-in rules of `{}`, and no law was found for them", game.name), site)
+            unsupported(
+                &format!(
+                    "the built-in rules of `{}`, and no law was found for them",
+                    game.name
+                ),
+                site,
+            )
         })
     }
 
@@ -85,23 +117,46 @@ impl<'a> Builder<'a> {
         args: Vec<Node>,
         property: Property,
     ) -> Result<Option<Node>> {
-        if !matches!((property, formula.is_for_winner), (Property::Value, false) | (Property::Winner, _)) {
+        if !matches!(
+            (property, formula.is_for_winner),
+            (Property::Value, false) | (Property::Winner, _)
+        ) {
             return Ok(None);
         }
-        let name = format!("{name}_{}", if formula.is_for_winner { "wins" } else { "value" });
+        let name = format!(
+            "{name}_{}",
+            if formula.is_for_winner {
+                "wins"
+            } else {
+                "value"
+            }
+        );
         let law = call(self.function(&formula.law, &formula.program, &name)?, args);
-        if !self.unit.laws.iter().any(|used| Arc::ptr_eq(&used.law, &formula.law)) {
+        if !self
+            .unit
+            .laws
+            .iter()
+            .any(|used| Arc::ptr_eq(&used.law, &formula.law))
+        {
             self.unit.laws.push(formula.clone());
         }
         let compares = matches!(property, Property::Winner) && !formula.is_for_winner;
-        Ok(Some(if compares { law.join(Binary::NotEqual, 0) } else { law }))
+        Ok(Some(if compares {
+            law.join(Binary::NotEqual, 0)
+        } else {
+            law
+        }))
     }
 
     /// Whether no move leaves more than one component.
     pub(super) fn has_single_options(&mut self, game: GameId) -> Result<bool> {
-        let Some(written) = self.rules.game(game).written() else { return Ok(false) };
+        let Some(written) = self.rules.game(game).written() else {
+            return Ok(false);
+        };
         let scope = &mut Scope::new(self.rules, None, written.slots);
-        written.moves.iter().try_fold(true, |all, form| Ok(all && self.is_single(&form.option, scope)?))
+        written.moves.iter().try_fold(true, |all, form| {
+            Ok(all && self.is_single(&form.option, scope)?)
+        })
     }
 
     /// The property of one component, whose arguments have already been copied.
@@ -114,14 +169,27 @@ impl<'a> Builder<'a> {
         scope: &mut Scope<'a>,
     ) -> Result<Node> {
         if let Some(shortcut) = self.shortcut_for_call(game, &args) {
-            let variables = shortcut.variables.iter().map(|&place| args[place].clone()).collect();
-            if let Some(lowered) = self.by_law(&shortcut.formula, &self.rules.game(game).name, variables, property)? {
+            let variables = shortcut
+                .variables
+                .iter()
+                .map(|&place| args[place].clone())
+                .collect();
+            if let Some(lowered) = self.by_law(
+                &shortcut.formula,
+                &self.rules.game(game).name,
+                variables,
+                property,
+            )? {
                 if shortcut.positive.is_empty() {
                     return Ok(lowered);
                 }
-                let conditions =
-                    shortcut.positive.iter().map(|&place| args[place].clone().join(Binary::AtLeast, 1)).collect();
-                return Ok(all(conditions).then(lowered, self.by_rules(game, args, property, site, scope)?));
+                let conditions = shortcut
+                    .positive
+                    .iter()
+                    .map(|&place| args[place].clone().join(Binary::AtLeast, 1))
+                    .collect();
+                return Ok(all(conditions)
+                    .then(lowered, self.by_rules(game, args, property, site, scope)?));
             }
         }
         self.by_rules(game, args, property, site, scope)
@@ -143,39 +211,66 @@ impl<'a> Builder<'a> {
             Property::Value if is_nim => heap(),
             Property::Winner if is_nim => heap().join(Binary::NotEqual, i64::from(self.misere)),
             Property::HasLargeHeap if is_nim => heap().join(Binary::Greater, 1),
-            Property::MovesBy(total) if is_nim => heap().join(Binary::Xor, total.clone()).below(heap()).then(1, 0),
-            Property::WinningMoves if is_nim => heap().join(Binary::Greater, i64::from(self.misere)).then(1, 0),
+            Property::MovesBy(total) if is_nim => heap()
+                .join(Binary::Xor, total.clone())
+                .below(heap())
+                .then(1, 0),
+            Property::WinningMoves if is_nim => heap()
+                .join(Binary::Greater, i64::from(self.misere))
+                .then(1, 0),
             Property::Winner if !self.needs_values && self.has_single_options(game)? => {
                 call(self.of_game(game, Purpose::Winner, site)?, args)
             }
             Property::WinningMoves => call(self.of_game(game, Purpose::WinningMoves, site)?, args),
             _ if self.misere => {
-                return Err(unsupported("a sum under misère play, unless it is Nim or has a law", site));
+                return Err(unsupported(
+                    "a sum under misère play, unless it is Nim or has a law",
+                    site,
+                ));
             }
-            Property::Winner => self.component(game, args, Property::Value, site, scope)?.join(Binary::NotEqual, 0),
+            Property::Winner => self
+                .component(game, args, Property::Value, site, scope)?
+                .join(Binary::NotEqual, 0),
             Property::MovesBy(total) => {
-                let target =
-                    self.component(game, args.clone(), Property::Value, site, scope)?.join(Binary::Xor, total.clone());
-                call(self.of_game(game, Purpose::MovesTo, site)?, [target].into_iter().chain(args).collect())
+                let target = self
+                    .component(game, args.clone(), Property::Value, site, scope)?
+                    .join(Binary::Xor, total.clone());
+                call(
+                    self.of_game(game, Purpose::MovesTo, site)?,
+                    [target].into_iter().chain(args).collect(),
+                )
             }
             _ => call(self.of_game(game, Purpose::Value, site)?, args),
         })
     }
 
     fn is_integer(&self, game: GameId, place: usize) -> bool {
-        let params = (0..self.rules.game(game).params.len()).map(Node::slot).collect();
-        self.rules.sort_of(&Node::built(Op::Game(game), params), place) == Sort::Integer
+        let params = (0..self.rules.game(game).params.len())
+            .map(Node::slot)
+            .collect();
+        self.rules
+            .sort_of(&Node::built(Op::Game(game), params), place)
+            == Sort::Integer
     }
 
     /// The condition that a component lies in its game's domain. Arguments that cannot be negative are not tested.
-    fn inside(&mut self, game: GameId, args: &[Node], site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    fn inside(
+        &mut self,
+        game: GameId,
+        args: &[Node],
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let may_be_negative = |&(place, arg): &(usize, &Node)| match &arg.op {
             Op::Const(value) => value.is_negative(),
             Op::Slot(slot) if *slot < self.params => false,
             _ => arg.ty != Type::List && self.is_integer(game, place),
         };
-        let naturals =
-            args.iter().enumerate().filter(may_be_negative).map(|(_, arg)| arg.clone().join(Binary::AtLeast, 0));
+        let naturals = args
+            .iter()
+            .enumerate()
+            .filter(may_be_negative)
+            .map(|(_, arg)| arg.clone().join(Binary::AtLeast, 0));
         let mut conditions: Vec<Node> = naturals.collect();
         if let Some(written) = self.rules.game(game).written()
             && let Some(domain) = &written.domain
@@ -183,7 +278,8 @@ impl<'a> Builder<'a> {
             conditions.push(if domain.count(|part| part.op == Op::Each) > 0 {
                 call(self.of_game(game, Purpose::Domain, site)?, args.to_vec())
             } else {
-                let domain = self.expression(domain, &mut Scope::new(self.rules, None, written.slots))?;
+                let domain =
+                    self.expression(domain, &mut Scope::new(self.rules, None, written.slots))?;
                 instantiated(&domain, written.slots, args, site.span, scope)
             });
         }
@@ -203,14 +299,23 @@ impl<'a> Builder<'a> {
         if purpose == Purpose::MovesTo {
             params.insert(0, "target".into());
         }
-        let scope =
-            &mut Scope::new(self.rules, None, written.map_or(0, |written| written.slots).max(rules.params.len()));
+        let scope = &mut Scope::new(
+            self.rules,
+            None,
+            written
+                .map_or(0, |written| written.slots)
+                .max(rules.params.len()),
+        );
         let was_in_rules = std::mem::replace(&mut self.is_in_rules, true);
         let outer_params = std::mem::replace(&mut self.params, rules.params.len());
         let built = self.body(game, purpose, def, site, scope);
         self.is_in_rules = was_in_rules;
         self.params = outer_params;
-        let body = built.map_err(|error| written.iter().fold(error, |error, written| error.within(&written.source)))?;
+        let body = built.map_err(|error| {
+            written
+                .iter()
+                .fold(error, |error, written| error.within(&written.source))
+        })?;
         let suffix = match purpose {
             Purpose::Value => "_value",
             Purpose::Winner => "_wins",
@@ -220,13 +325,28 @@ impl<'a> Builder<'a> {
             Purpose::PrefixByTable(_) => "_running_xor",
             Purpose::PrefixByPeriod => "_xor_below",
         };
-        let origin = written.map_or(Origin::Built, |written| Origin::Written(written.source.clone()));
-        let function = Function { name: format!("{}{suffix}", rules.name), params, body, slots: scope.slots, origin };
+        let origin = written.map_or(Origin::Built, |written| {
+            Origin::Written(written.source.clone())
+        });
+        let function = Function {
+            name: format!("{}{suffix}", rules.name),
+            params,
+            body,
+            slots: scope.slots,
+            origin,
+        };
         self.unit.program.replace_def(def, function);
         Ok(def)
     }
 
-    fn body(&mut self, game: GameId, purpose: Purpose, def: DefId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    fn body(
+        &mut self,
+        game: GameId,
+        purpose: Purpose,
+        def: DefId,
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let arity = self.rules.game(game).params.len();
         let may_be_table = !self.plan.avoids_tables;
         let question = match purpose {
@@ -250,13 +370,19 @@ impl<'a> Builder<'a> {
                 // The xor below a heap is the xor below the heap before it, with that heap's value.
                 let args = self.parameters_with(place, Node::slot(place) - 1);
                 let last = self.value_or_zero(game, args.clone(), site, scope)?;
-                return Ok(Node::slot(place).below(1).then(0, call(def, args).join(Binary::Xor, last)));
+                return Ok(Node::slot(place)
+                    .below(1)
+                    .then(0, call(def, args).join(Binary::Xor, last)));
             }
             Purpose::PrefixByPeriod => return self.periodic_prefix(game, site, scope),
             _ => {}
         }
         let written = self.written(game, site)?;
-        let domain = written.domain.as_ref().map(|domain| self.expression(domain, scope)).transpose()?;
+        let domain = written
+            .domain
+            .as_ref()
+            .map(|domain| self.expression(domain, scope))
+            .transpose()?;
         if purpose == Purpose::Domain {
             return Ok(domain.unwrap_or_else(|| Node::truth(true)));
         }
@@ -264,18 +390,31 @@ impl<'a> Builder<'a> {
             self.unit.stores.push(stored(domain));
         }
         scope.slots += usize::from(purpose == Purpose::MovesTo);
-        let property =
-            if matches!(purpose, Purpose::Value | Purpose::MovesTo) { Property::Value } else { Property::Winner };
-        let options: Vec<_> =
-            written.moves.iter().map(|form| self.options(form, property, scope)).collect::<Result<_>>()?;
+        let property = if matches!(purpose, Purpose::Value | Purpose::MovesTo) {
+            Property::Value
+        } else {
+            Property::Winner
+        };
+        let options: Vec<_> = written
+            .moves
+            .iter()
+            .map(|form| self.options(form, property, scope))
+            .collect::<Result<_>>()?;
         let each = |(mut clauses, mut option): (Vec<Node>, Node)| match purpose {
-            Purpose::Value => {
-                Node::built(Op::Each, without_repeats(clauses, &option).into_iter().chain([option]).collect())
-            }
+            Purpose::Value => Node::built(
+                Op::Each,
+                without_repeats(clauses, &option)
+                    .into_iter()
+                    .chain([option])
+                    .collect(),
+            ),
             Purpose::Winner => over(Binary::Or, without_repeats(clauses, &option), !option),
             Purpose::MovesTo => {
                 // The target takes slot 0, so every other variable moves up by one.
-                clauses.iter_mut().chain([&mut option]).for_each(|node| node.shift_slots(1));
+                clauses
+                    .iter_mut()
+                    .chain([&mut option])
+                    .for_each(|node| node.shift_slots(1));
                 clauses.push(filter(option.equals(Node::slot(0))));
                 over(Binary::Add, clauses, 1.into())
             }
@@ -288,11 +427,16 @@ impl<'a> Builder<'a> {
         Ok(match purpose {
             Purpose::Value => {
                 let none = Node::constant(Value::list(Vec::new())?);
-                Node::built(Op::Function(ListFunction::Mex), vec![joined(Binary::Add, parts, none)])
+                Node::built(
+                    Op::Function(ListFunction::Mex),
+                    vec![joined(Binary::Add, parts, none)],
+                )
             }
             Purpose::Winner if self.misere => {
-                let moves =
-                    options.into_iter().map(|(clauses, _)| over(Binary::Or, clauses, Node::truth(true))).collect();
+                let moves = options
+                    .into_iter()
+                    .map(|(clauses, _)| over(Binary::Or, clauses, Node::truth(true)))
+                    .collect();
                 // Under misère play, a player who has no move wins.
                 let is_over = any(moves).under(Unary::Not);
                 any(parts.into_iter().chain([is_over]).collect())
@@ -303,23 +447,44 @@ impl<'a> Builder<'a> {
     }
 
     /// The clauses that enumerate a move's legal options, and the expression for the property of each option.
-    fn options(&mut self, form: &Move, property: Property, scope: &mut Scope<'a>) -> Result<(Vec<Node>, Node)> {
+    fn options(
+        &mut self,
+        form: &Move,
+        property: Property,
+        scope: &mut Scope<'a>,
+    ) -> Result<(Vec<Node>, Node)> {
         let mut clauses = Vec::new();
         for clause in &form.clauses {
             let mut copies = self.clauses(std::slice::from_ref(clause), scope)?;
-            for cut in clause.args[1..].iter().filter(|cut| ends_loop(cut, &clause.args[0])) {
+            for cut in clause.args[1..]
+                .iter()
+                .filter(|cut| ends_loop(cut, &clause.args[0]))
+            {
                 let gap = self.expression(&cut.args[0], scope)?;
-                copies[0].args.push(Node { op: cut.op.clone(), args: vec![gap], ..*cut });
+                copies[0].args.push(Node {
+                    op: cut.op.clone(),
+                    args: vec![gap],
+                    ..*cut
+                });
             }
             clauses.extend(copies);
         }
         // Both the domain test and the call need a list argument, so a `let` builds it once.
         let mut option = form.option.clone();
-        let calls =
-            if option.op == Op::Binary(Binary::Add) { &mut option.args[..] } else { std::slice::from_mut(&mut option) };
+        let calls = if option.op == Op::Binary(Binary::Add) {
+            &mut option.args[..]
+        } else {
+            std::slice::from_mut(&mut option)
+        };
         for term in calls {
-            let Some(game) = term.called_game() else { continue };
-            let domain = self.rules.game(game).written().and_then(|written| written.domain.as_ref());
+            let Some(game) = term.called_game() else {
+                continue;
+            };
+            let domain = self
+                .rules
+                .game(game)
+                .written()
+                .and_then(|written| written.domain.as_ref());
             for (place, arg) in term.args.iter_mut().enumerate() {
                 if !arg.args.is_empty()
                     && domain.is_some_and(|domain| domain.mentions(place))
@@ -339,38 +504,64 @@ impl<'a> Builder<'a> {
     }
 
     /// The property of a sum over a range of heaps, if it can be had without a loop over them.
-    pub(super) fn range_sum(&mut self, sum: &Node, property: Property, scope: &mut Scope<'a>) -> Result<Option<Node>> {
-        let Some((range, member, place)) = sum.range_sum() else { return Ok(None) };
-        let Some(game) = member.called_game() else { return Ok(None) };
+    pub(super) fn range_sum(
+        &mut self,
+        sum: &Node,
+        property: Property,
+        scope: &mut Scope<'a>,
+    ) -> Result<Option<Node>> {
+        let Some((range, member, place)) = sum.range_sum() else {
+            return Ok(None);
+        };
+        let Some(game) = member.called_game() else {
+            return Ok(None);
+        };
         let first = self.expression(&range.args[0], scope)?;
-        let end = self.expression(&range.args[1], scope)? + i64::from(range.op == Op::Binary(Binary::Through));
+        let end = self.expression(&range.args[1], scope)?
+            + i64::from(range.op == Op::Binary(Binary::Through));
         let is_nim = self.plan.nims.contains(&game);
-        let law =
-            self.shortcut(game).filter(|shortcut| shortcut.variables == [place] && !shortcut.formula.is_for_winner);
-        let is_periodic =
-            law.and_then(|shortcut| shortcut.formula.period.as_ref()).is_some_and(|(period, _, saltus)| {
+        let law = self
+            .shortcut(game)
+            .filter(|shortcut| shortcut.variables == [place] && !shortcut.formula.is_for_winner);
+        let is_periodic = law
+            .and_then(|shortcut| shortcut.formula.period.as_ref())
+            .is_some_and(|(period, _, saltus)| {
                 saltus.is_zero() || saltus.popcount() == 1 && *period <= LONGEST_RISING_PERIOD
             });
         let mut args = self.expressions(&member.args, scope)?;
         let has_heaps = first.clone().below(end.clone());
-        let has_domain = self.rules.game(game).written().is_some_and(|written| written.domain.is_some());
+        let has_domain = self
+            .rules
+            .game(game)
+            .written()
+            .is_some_and(|written| written.domain.is_some());
         if matches!(property, Property::Inside) && !has_domain {
             args[place] = first;
-            return Ok(Some((!has_heaps).join(Binary::Or, self.inside(game, &args, sum, scope)?)));
+            return Ok(Some(
+                (!has_heaps).join(Binary::Or, self.inside(game, &args, sum, scope)?),
+            ));
         }
         let mut below = |builder: &mut Self, end: Node| {
             args[place] = end;
             if is_nim {
                 return builder.call_prelude("xor_below", args.clone());
             }
-            let purpose = if is_periodic { Purpose::PrefixByPeriod } else { Purpose::PrefixByTable(place) };
+            let purpose = if is_periodic {
+                Purpose::PrefixByPeriod
+            } else {
+                Purpose::PrefixByTable(place)
+            };
             Ok(call(builder.of_game(game, purpose, sum)?, args.clone()))
         };
         Ok(match property {
-            Property::Value if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) => {
+            Property::Value
+                if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) =>
+            {
                 Some(has_heaps.then(below(self, end)?.join(Binary::Xor, below(self, first)?), 0))
             }
-            Property::HasLargeHeap if is_nim => Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2))),
+            Property::HasLargeHeap if is_nim => {
+                Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2)))
+            }
             _ => None,
         })
     }
@@ -383,7 +574,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The value of the position with these arguments, or 0 outside the domain.
-    fn value_or_zero(&mut self, game: GameId, args: Vec<Node>, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    fn value_or_zero(
+        &mut self,
+        game: GameId,
+        args: Vec<Node>,
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let inside = self.inside(game, &args, site, scope)?;
         Ok(inside.then(self.component(game, args, Property::Value, site, scope)?, 0))
     }
@@ -391,9 +588,18 @@ impl<'a> Builder<'a> {
     /// The body of the prefix xor for a periodic law. Without a saltus, two whole periods cancel, so the argument is
     /// folded into the first two and looked up in a table. With one, the values in each residue class form an
     /// arithmetic progression, whose xor has a closed form.
-    fn periodic_prefix(&mut self, game: GameId, site: &Node, scope: &mut Scope<'a>) -> Result<Node> {
+    fn periodic_prefix(
+        &mut self,
+        game: GameId,
+        site: &Node,
+        scope: &mut Scope<'a>,
+    ) -> Result<Node> {
         let shortcut = self.shortcut(game).expect("a period is a law's");
-        let (period, preperiod, saltus) = shortcut.formula.period.clone().expect("the law has a period");
+        let (period, preperiod, saltus) = shortcut
+            .formula
+            .period
+            .clone()
+            .expect("the law has a period");
         let place = shortcut.variables[0];
         let start = Node::constant(preperiod.clone());
         let prefix_table = self.of_game(game, Purpose::PrefixByTable(place), site)?;
@@ -408,9 +614,16 @@ impl<'a> Builder<'a> {
         let before = by_table(start.clone());
         let slot = scope.fresh_slot();
         let heaps = Node::binary(Binary::Until, start, Node::constant(preperiod + &period));
-        let count = (end() - Node::slot(slot) + Node::constant(&period - Int::ONE)) / Node::constant(period);
-        let first = self.value_or_zero(game, self.parameters_with(place, Node::slot(slot)), site, scope)?;
-        let class = self.call_prelude("xor_by_steps", vec![first, Node::constant(saltus), count])?;
+        let count = (end() - Node::slot(slot) + Node::constant(&period - Int::ONE))
+            / Node::constant(period);
+        let first = self.value_or_zero(
+            game,
+            self.parameters_with(place, Node::slot(slot)),
+            site,
+            scope,
+        )?;
+        let class =
+            self.call_prelude("xor_by_steps", vec![first, Node::constant(saltus), count])?;
         let classes = over(Binary::Xor, vec![for_clause("heap", slot, heaps)], class);
         Ok(early.then(head, before.join(Binary::Xor, classes)))
     }

@@ -113,7 +113,11 @@ pub(super) fn unsupported(what: &str, node: &Node) -> Error {
 
 impl Unit {
     /// The unit of one law, and the law's definition in it.
-    pub(super) fn of_law(law: &Arc<Function>, program: &Program, budget: &Budget) -> Result<(Self, DefId)> {
+    pub(super) fn of_law(
+        law: &Arc<Function>,
+        program: &Program,
+        budget: &Budget,
+    ) -> Result<(Self, DefId)> {
         let plan = Plan::default();
         let mut builder = Builder::new(program, &plan, budget)?;
         let def = builder.function(law, program, "law")?;
@@ -128,7 +132,9 @@ impl Unit {
         budget: &Budget,
     ) -> Result<(Self, Problem)> {
         let mut builder = Builder::new(program, plan, budget)?;
-        let problem = builder.problem(problem).map_err(|error| error.within(&problem.source))?;
+        let problem = builder
+            .problem(problem)
+            .map_err(|error| error.within(&problem.source))?;
         let mut unit = builder.unit;
         settings::find(&mut unit, &problem, plan.shares_stores);
         Ok((unit, problem))

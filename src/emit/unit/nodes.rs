@@ -12,7 +12,13 @@ pub(super) fn call(def: DefId, args: Vec<Node>) -> Node {
 }
 
 pub(super) fn binding(name: &str, slot: usize) -> Pattern {
-    Pattern::Bind { name: Named { text: name.into(), span: Span::NOWHERE }, slot }
+    Pattern::Bind {
+        name: Named {
+            text: name.into(),
+            span: Span::NOWHERE,
+        },
+        slot,
+    }
 }
 
 pub(super) fn for_clause(name: &str, slot: usize, list: Node) -> Node {
@@ -26,13 +32,21 @@ pub(super) fn let_clause(name: &str, slot: usize, value: Node) -> Node {
 /// The fold by `op` of the comprehension with these clauses and this body.
 pub(super) fn over(op: Binary, mut clauses: Vec<Node>, body: Node) -> Node {
     clauses.push(body);
-    let op = if op == Binary::Xor { Op::Function(ListFunction::NimSum) } else { Op::Fold(op) };
+    let op = if op == Binary::Xor {
+        Op::Function(ListFunction::NimSum)
+    } else {
+        Op::Fold(op)
+    };
     Node::built(op, vec![Node::built(Op::Each, clauses)])
 }
 
 /// Joins the parts by `op`, and leaves out those that equal its identity, `empty`.
 pub(super) fn joined(op: Binary, parts: Vec<Node>, empty: Node) -> Node {
-    parts.into_iter().filter(|part| *part != empty).reduce(|all, part| Node::binary(op, all, part)).unwrap_or(empty)
+    parts
+        .into_iter()
+        .filter(|part| *part != empty)
+        .reduce(|all, part| Node::binary(op, all, part))
+        .unwrap_or(empty)
 }
 
 pub(super) fn all(conditions: Vec<Node>) -> Node {
@@ -50,5 +64,8 @@ pub(super) fn provided(condition: Node, value: Node) -> Node {
         return value;
     }
     let fault = Node::binary(Binary::Index, Node::built(Op::List, Vec::new()), 0.into());
-    Node { ty: value.ty, ..Node::built(Op::If, vec![condition, value, fault]) }
+    Node {
+        ty: value.ty,
+        ..Node::built(Op::If, vec![condition, value, fault])
+    }
 }

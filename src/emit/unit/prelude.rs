@@ -37,7 +37,12 @@ def xor_by_steps(first, step, count) =
 
 static PRELUDE: LazyLock<Result<Program>> = LazyLock::new(|| {
     let mut program = Program::default();
-    lang::load(&mut program, &[Text::closed("prelude", TEXT)], &Budget::endless()).map(|()| program)
+    lang::load(
+        &mut program,
+        &[Text::closed("prelude", TEXT)],
+        &Budget::endless(),
+    )
+    .map(|()| program)
 });
 
 pub(super) fn program() -> Result<&'static Program> {
@@ -45,5 +50,9 @@ pub(super) fn program() -> Result<&'static Program> {
 }
 
 pub(super) fn named(program: &Program, name: &str) -> Option<DefId> {
-    if let Some(Global::Def { id, .. }) = program.globals.get(name) { Some(*id) } else { None }
+    if let Some(Global::Def { id, .. }) = program.globals.get(name) {
+        Some(*id)
+    } else {
+        None
+    }
 }

@@ -25,21 +25,33 @@ impl Builder<'_> {
         {
             return Ok(range.clone());
         }
-        let Some([first, last]) = node.args.first().filter(|list| list.is_range()).and_then(Node::ends) else {
+        let Some([first, last]) = node
+            .args
+            .first()
+            .filter(|list| list.is_range())
+            .and_then(Node::ends)
+        else {
             return Ok(node);
         };
         let past = last.clone() + 1;
         let holds = |number: &Node| {
-            first.clone().join(Binary::AtMost, number.clone()).join(Binary::And, number.clone().below(past.clone()))
+            first
+                .clone()
+                .join(Binary::AtMost, number.clone())
+                .join(Binary::And, number.clone().below(past.clone()))
         };
         Ok(match &node.op {
             Op::Fold(Binary::Add) => self.call_prelude("sum_between", vec![first, past])?,
             Op::Fold(Binary::Min) => provided(holds(&first), first.clone()),
             Op::Fold(Binary::Max) => provided(holds(&first), last),
-            Op::Function(ListFunction::NimSum) => self.call_prelude("xor_between", vec![first, past])?,
+            Op::Function(ListFunction::NimSum) => {
+                self.call_prelude("xor_between", vec![first, past])?
+            }
             Op::Function(ListFunction::Len) => (past - first).join(Binary::Max, 0),
             Op::Function(ListFunction::Count) => holds(&node.args[1]).then(1, 0),
-            Op::Function(ListFunction::IndexOf) => provided(holds(&node.args[1]), node.args[1].clone() - first.clone()),
+            Op::Function(ListFunction::IndexOf) => {
+                provided(holds(&node.args[1]), node.args[1].clone() - first.clone())
+            }
             Op::Function(ListFunction::Mex) => holds(&0.into()).then(past.clone(), 0),
             Op::Function(ListFunction::Sorted | ListFunction::Unique) => node.args.swap_remove(0),
             _ => node,

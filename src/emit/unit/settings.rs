@@ -15,9 +15,15 @@ enum Argument {
 /// Removes the settings from each store's keys. With `shares_stores`, those that are read inside a case stay.
 pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
     let defs: Vec<DefId> = (0..unit.program.def_count() as u32).map(DefId).collect();
-    let mut arguments: Vec<Vec<Argument>> =
-        defs.iter().map(|&def| vec![Argument::Unseen; unit.program.def(def).params.len()]).collect();
-    let stated: Vec<usize> = problem.statements.iter().flat_map(Statement::slots).collect();
+    let mut arguments: Vec<Vec<Argument>> = defs
+        .iter()
+        .map(|&def| vec![Argument::Unseen; unit.program.def(def).params.len()])
+        .collect();
+    let stated: Vec<usize> = problem
+        .statements
+        .iter()
+        .flat_map(Statement::slots)
+        .collect();
     // Arguments are propagated through the calls until nothing changes.
     loop {
         let before = arguments.clone();
@@ -30,7 +36,12 @@ pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
                 Op::Slot(slot) if slot < params.len() => params[slot].clone(),
                 _ => fixed_by(arg, &[]),
             };
-            note_calls(&unit.program.def(def).body, Some(def), &mut arguments, &passed);
+            note_calls(
+                &unit.program.def(def).body,
+                Some(def),
+                &mut arguments,
+                &passed,
+            );
         }
         if arguments == before {
             break;
@@ -40,10 +51,18 @@ pub(super) fn find(unit: &mut Unit, problem: &Problem, shares_stores: bool) {
     for store in &mut unit.stores {
         let mut cleared_after = None;
         store.keys.retain(|&key| {
-            let Argument::Fixed(node) = &arguments[store.def.0 as usize][key] else { return true };
-            let sets_it = |statement: &Statement| statement.slots().into_iter().any(|slot| node.mentions(slot));
+            let Argument::Fixed(node) = &arguments[store.def.0 as usize][key] else {
+                return true;
+            };
+            let sets_it = |statement: &Statement| {
+                statement
+                    .slots()
+                    .into_iter()
+                    .any(|slot| node.mentions(slot))
+            };
             let set_by = problem.statements.iter().rposition(sets_it);
-            let set_in_case = set_by.filter(|&place| first_case.is_some_and(|first| place >= first));
+            let set_in_case =
+                set_by.filter(|&place| first_case.is_some_and(|first| place >= first));
             if shares_stores && set_in_case.is_some() {
                 return true;
             }
@@ -64,11 +83,20 @@ fn fixed_by(arg: &Node, slots: &[usize]) -> Argument {
         Op::Recur => is_fixed = false,
         _ => {}
     });
-    if is_fixed { Argument::Fixed(arg.clone()) } else { Argument::Varying }
+    if is_fixed {
+        Argument::Fixed(arg.clone())
+    } else {
+        Argument::Varying
+    }
 }
 
 /// Merges the arguments of each call under `root` into what is known of its callee.
-fn note_calls(root: &Node, caller: Option<DefId>, arguments: &mut [Vec<Argument>], passed: &dyn Fn(&Node) -> Argument) {
+fn note_calls(
+    root: &Node,
+    caller: Option<DefId>,
+    arguments: &mut [Vec<Argument>],
+    passed: &dyn Fn(&Node) -> Argument,
+) {
     root.walk(&mut |node| {
         let callee = match (&node.op, caller) {
             (&Op::Def(def), _) | (Op::Recur, Some(def)) => def,

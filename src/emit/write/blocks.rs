@@ -32,30 +32,59 @@ pub(super) struct Declared {
 
 impl Body {
     pub(super) fn new(instance: usize, slots: usize) -> Self {
-        Self { instance, slots: vec![None; slots], lines: Vec::new(), names: Vec::new(), looped: None }
+        Self {
+            instance,
+            slots: vec![None; slots],
+            lines: Vec::new(),
+            names: Vec::new(),
+            looped: None,
+        }
     }
 }
 
 /// Whether the emitted lines use the name, outside their literals.
 pub(super) fn mentions(lines: &[String], name: &str) -> bool {
-    lines.iter().any(|line| line.contains(name) && words(&unquoted(line)).any(|word| word == name))
+    lines
+        .iter()
+        .any(|line| line.contains(name) && words(&unquoted(line)).any(|word| word == name))
 }
 
 /// A name in lower-case ASCII, which few macros have and no compiler warns of.
 fn plain(wanted: &str) -> String {
-    let name = text::joined(wanted.split('_').filter(|part| !part.is_empty()), "_").to_ascii_lowercase();
-    if name.is_ascii() && name.starts_with(|first: char| first.is_alphabetic()) { name } else { "x".into() }
+    let name =
+        text::joined(wanted.split('_').filter(|part| !part.is_empty()), "_").to_ascii_lowercase();
+    if name.is_ascii() && name.starts_with(|first: char| first.is_alphabetic()) {
+        name
+    } else {
+        "x".into()
+    }
 }
 
 impl Writer<'_> {
     /// The first variant of `wanted` that is not reserved, in scope, global or in `also_taken`.
     fn unused(&self, wanted: &str, also_taken: &[String]) -> String {
-        let is_reserved = language::is_reserved(self.language, wanted) || library::defines(self.language, wanted);
-        let first = if is_reserved { format!("{wanted}_") } else { wanted.to_owned() };
-        let in_scope = || self.body.names.iter().map(|declared| &declared.name).chain(&self.taken).chain(also_taken);
+        let is_reserved =
+            language::is_reserved(self.language, wanted) || library::defines(self.language, wanted);
+        let first = if is_reserved {
+            format!("{wanted}_")
+        } else {
+            wanted.to_owned()
+        };
+        let in_scope = || {
+            self.body
+                .names
+                .iter()
+                .map(|declared| &declared.name)
+                .chain(&self.taken)
+                .chain(also_taken)
+        };
         let is_free = |name: &String| !in_scope().any(|taken| taken == name);
         let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-        [first].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+        [first]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// A name for a function, or with `is_constant` for a constant.
@@ -79,7 +108,10 @@ impl Writer<'_> {
 
     fn introduce(&mut self, wanted: &str, line: Option<usize>) -> String {
         let name = self.unused(&plain(wanted), &[]);
-        self.body.names.push(Declared { name: name.clone(), line });
+        self.body.names.push(Declared {
+            name: name.clone(),
+            line,
+        });
         self.locals.push(name.clone());
         name
     }
@@ -107,7 +139,11 @@ impl Writer<'_> {
         } else {
             [type_name.clone(), format!(": {type_name}")]
         };
-        let text = if is_alias { self.borrowed(&value) } else { value.text };
+        let text = if is_alias {
+            self.borrowed(&value)
+        } else {
+            value.text
+        };
         let name = self.declared(wanted);
         self.statement(self.pick([
             format!("{cpp} {name} = {text}"),
@@ -115,14 +151,22 @@ impl Writer<'_> {
             format!("let {name}{rust} = {text}"),
         ]));
         Code {
-            ownership: if is_alias { Ownership::Reference } else { Ownership::Place },
+            ownership: if is_alias {
+                Ownership::Reference
+            } else {
+                Ownership::Place
+            },
             ..Code::atom(value.kind, name)
         }
     }
 
     /// The value as a name or a number, so that it can be used twice and is computed once.
     pub(super) fn named(&mut self, wanted: &str, value: Code) -> Code {
-        if value.is_short() { value } else { self.bind(wanted, value) }
+        if value.is_short() {
+            value
+        } else {
+            self.bind(wanted, value)
+        }
     }
 
     /// Declares a mutable variable. It starts empty or at 0 unless `start` is given.
@@ -148,7 +192,11 @@ impl Writer<'_> {
             return Code::place(kind.clone(), self.local(wanted));
         }
         let name = self.declared(wanted);
-        self.statement(self.pick([format!("{type_name} {name}"), String::new(), format!("let {name}: {type_name}")]));
+        self.statement(self.pick([
+            format!("{type_name} {name}"),
+            String::new(),
+            format!("let {name}: {type_name}"),
+        ]));
         Code::place(kind.clone(), name)
     }
 
@@ -158,7 +206,10 @@ impl Writer<'_> {
 
     /// Runs `work` in a new scope, and returns the lines that it writes together with its result. Variables that turn
     /// out to be unused are marked so, to keep compilers from warning.
-    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Vec<String>, T)> {
+    pub(super) fn scoped<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(Vec<String>, T)> {
         let outer = std::mem::take(&mut self.body.lines);
         let in_scope = self.body.names.len();
         let result = work(self)?;
@@ -168,7 +219,12 @@ impl Writer<'_> {
                 lines[line] = match self.language {
                     Cpp => format!("[[maybe_unused]] {}", lines[line]),
                     Python => continue,
-                    Rust => format!("let _{}", lines[line].trim_start_matches("let ").trim_start_matches("mut ")),
+                    Rust => format!(
+                        "let _{}",
+                        lines[line]
+                            .trim_start_matches("let ")
+                            .trim_start_matches("mut ")
+                    ),
                 };
             }
         }
@@ -176,7 +232,10 @@ impl Writer<'_> {
     }
 
     /// The same for `work` that has no result.
-    pub(super) fn lines_of(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<Vec<String>> {
+    pub(super) fn lines_of(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<Vec<String>> {
         self.scoped(work).map(|(lines, ())| lines)
     }
 
@@ -186,14 +245,22 @@ impl Writer<'_> {
         match self.language {
             Python if lines.is_empty() => vec![format!("{head}:"), format!("{INDENT}pass")],
             Python => [format!("{head}:")].into_iter().chain(inner).collect(),
-            _ => [format!("{head} {{")].into_iter().chain(inner).chain(["}".into()]).collect(),
+            _ => [format!("{head} {{")]
+                .into_iter()
+                .chain(inner)
+                .chain(["}".into()])
+                .collect(),
         }
     }
 
     /// Writes the lines under the head of a loop or a condition.
     pub(super) fn block(&mut self, head: &str, lines: &[String]) {
         match lines {
-            [only] if self.language == Cpp && !only.starts_with('[') && head.len() + only.len() < LONGEST_LINE => {
+            [only]
+                if self.language == Cpp
+                    && !only.starts_with('[')
+                    && head.len() + only.len() < LONGEST_LINE =>
+            {
                 self.line(format!("{head} {only}"));
             }
             _ => self.body.lines.extend(self.braced(head, lines)),
@@ -201,10 +268,18 @@ impl Writer<'_> {
     }
 
     fn if_head(&self, condition: &Code) -> String {
-        if self.language == Cpp { format!("if ({})", condition.text) } else { format!("if {}", condition.text) }
+        if self.language == Cpp {
+            format!("if ({})", condition.text)
+        } else {
+            format!("if {}", condition.text)
+        }
     }
 
-    pub(super) fn when(&mut self, condition: &Code, work: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn when(
+        &mut self,
+        condition: &Code,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let lines = self.lines_of(work)?;
         self.block(&self.if_head(condition), &lines);
         Ok(())
@@ -223,7 +298,14 @@ impl Writer<'_> {
         if self.language != Python {
             lines.pop();
         }
-        lines.extend(self.braced(if self.language == Python { "else" } else { "} else" }, no));
+        lines.extend(self.braced(
+            if self.language == Python {
+                "else"
+            } else {
+                "} else"
+            },
+            no,
+        ));
         self.body.lines.extend(lines);
     }
 

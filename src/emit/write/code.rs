@@ -26,7 +26,11 @@ impl Kind {
 
     /// The type of the items of a list or a string.
     pub(super) fn item(&self) -> Self {
-        if let Self::List(item) = self { Self::clone(item) } else { Self::Letter }
+        if let Self::List(item) = self {
+            Self::clone(item)
+        } else {
+            Self::Letter
+        }
     }
 }
 
@@ -68,7 +72,13 @@ pub(super) struct Code {
 
 impl Code {
     pub(super) fn new(kind: Kind, precedence: Precedence, text: impl Into<String>) -> Self {
-        Self { text: text.into(), precedence, kind, ownership: Ownership::Fresh, is_untyped: false }
+        Self {
+            text: text.into(),
+            precedence,
+            kind,
+            ownership: Ownership::Fresh,
+            is_untyped: false,
+        }
     }
 
     pub(super) fn atom(kind: Kind, text: impl Into<String>) -> Self {
@@ -76,11 +86,17 @@ impl Code {
     }
 
     pub(super) fn place(kind: Kind, text: impl Into<String>) -> Self {
-        Self { ownership: Ownership::Place, ..Self::atom(kind, text) }
+        Self {
+            ownership: Ownership::Place,
+            ..Self::atom(kind, text)
+        }
     }
 
     pub(super) fn reference(kind: Kind, text: impl Into<String>) -> Self {
-        Self { ownership: Ownership::Reference, ..Self::atom(kind, text) }
+        Self {
+            ownership: Ownership::Reference,
+            ..Self::atom(kind, text)
+        }
     }
 
     pub(super) fn condition(text: String) -> Self {
@@ -88,8 +104,15 @@ impl Code {
     }
 
     pub(super) fn number(number: i64) -> Self {
-        let precedence = if number < 0 { Precedence::Prefix } else { Precedence::Atom };
-        Self { is_untyped: true, ..Self::new(Kind::Int, precedence, number.to_string()) }
+        let precedence = if number < 0 {
+            Precedence::Prefix
+        } else {
+            Precedence::Atom
+        };
+        Self {
+            is_untyped: true,
+            ..Self::new(Kind::Int, precedence, number.to_string())
+        }
     }
 
     pub(super) fn call(kind: Kind, callee: &str, args: &[&str]) -> Self {
@@ -98,7 +121,11 @@ impl Code {
 
     /// The text, in brackets unless it binds at least this tightly.
     pub(super) fn at(&self, least: Precedence) -> String {
-        if self.precedence < least { format!("({})", self.text) } else { self.text.clone() }
+        if self.precedence < least {
+            format!("({})", self.text)
+        } else {
+            self.text.clone()
+        }
     }
 
     pub(super) fn as_number(&self) -> Option<i64> {
@@ -111,7 +138,13 @@ impl Code {
     }
 
     /// Joins two operands by an operator of this level.
-    pub(super) fn infix(kind: Kind, precedence: Precedence, left: &Self, symbol: &str, right: &Self) -> Self {
+    pub(super) fn infix(
+        kind: Kind,
+        precedence: Precedence,
+        left: &Self,
+        symbol: &str,
+        right: &Self,
+    ) -> Self {
         let operands = match precedence {
             Precedence::Or | Precedence::And => Precedence::Not,
             Precedence::Compare if left.kind == Kind::Bool => Precedence::Atom,
@@ -121,11 +154,17 @@ impl Code {
         };
         let is_chain = match precedence {
             Precedence::Compare => false,
-            Precedence::Bits => left.precedence == precedence && left.last_bit_operator() == Some(symbol),
+            Precedence::Bits => {
+                left.precedence == precedence && left.last_bit_operator() == Some(symbol)
+            }
             _ => left.precedence == precedence,
         };
         let left = left.at(if is_chain { precedence } else { operands });
-        Self::new(kind, precedence, format!("{left} {symbol} {}", right.at(operands)))
+        Self::new(
+            kind,
+            precedence,
+            format!("{left} {symbol} {}", right.at(operands)),
+        )
     }
 
     /// The last bitwise operator that stands outside all brackets.
@@ -133,11 +172,14 @@ impl Code {
         let mut depth = 0;
         for word in unquoted(&self.text).rsplit(' ') {
             if depth == 0
-                && let Some(symbol) = ["^", "&", "|", "<<", ">>"].into_iter().find(|symbol| *symbol == word)
+                && let Some(symbol) = ["^", "&", "|", "<<", ">>"]
+                    .into_iter()
+                    .find(|symbol| *symbol == word)
             {
                 return Some(symbol);
             }
-            depth += word.matches([')', ']']).count() as isize - word.matches(['(', '[']).count() as isize;
+            depth += word.matches([')', ']']).count() as isize
+                - word.matches(['(', '[']).count() as isize;
         }
         None
     }

@@ -42,10 +42,14 @@ impl Writer<'_> {
         worker: &str,
         keys: Vec<Code>,
     ) -> Result<()> {
-        let [step, depth, waiting] =
-            ["step", "depth", "waiting"].map(|suffix| self.global(&format!("{}_{suffix}", signature.name), false));
+        let [step, depth, waiting] = ["step", "depth", "waiting"]
+            .map(|suffix| self.global(&format!("{}_{suffix}", signature.name), false));
         let integer = self.type_name(&Kind::Int);
-        let stack_type = format!("{}<{}>", self.pick(["std::vector", "", "Vec"]), self.tuple_type(&keys));
+        let stack_type = format!(
+            "{}<{}>",
+            self.pick(["std::vector", "", "Vec"]),
+            self.tuple_type(&keys)
+        );
         let waiting = self.declare_persistent(waiting, stack_type, "[]");
         let names = Names {
             step,
@@ -55,7 +59,8 @@ impl Writer<'_> {
             keys,
             number: self.body.instance,
         };
-        let lines = self.lines_of(|writer| writer.step(descent, layout, signature, worker, &names))?;
+        let lines =
+            self.lines_of(|writer| writer.step(descent, layout, signature, worker, &names))?;
         self.add_function(&names.step, signature, &[], lines);
         let lines = self.lines_of(|writer| writer.finish_waiting(descent, signature, &names))?;
         self.add_function(&signature.name, signature, &[], lines);
@@ -68,7 +73,11 @@ impl Writer<'_> {
     }
 
     fn length_of(&self, container: &str) -> String {
-        self.pick([format!("{container}.size()"), format!("len({container})"), format!("{container}.len()")])
+        self.pick([
+            format!("{container}.size()"),
+            format!("len({container})"),
+            format!("{container}.len()"),
+        ])
     }
 
     /// Writes the middle function, which counts the depth around one call of the body.
@@ -80,7 +89,14 @@ impl Writer<'_> {
         worker: &str,
         names: &Names,
     ) -> Result<()> {
-        let Names { depth, waiting, interrupted, keys, number, .. } = names;
+        let Names {
+            depth,
+            waiting,
+            interrupted,
+            keys,
+            number,
+            ..
+        } = names;
 
         if self.language == Python {
             self.line(format!("global {depth}, {interrupted}"));
@@ -88,7 +104,9 @@ impl Writer<'_> {
         let is_halfway = Code::condition(format!("{depth} == {}", descent.deepest / 2));
         let lookup = |writer: &mut Self| {
             let key = writer.key(layout, signature, keys);
-            writer.return_if_known(layout, &key, &signature.result).map(|()| key)
+            writer
+                .return_if_known(layout, &key, &signature.result)
+                .map(|()| key)
         };
         let mut key = None;
         if descent.is_chain {
@@ -96,11 +114,14 @@ impl Writer<'_> {
         } else {
             key = Some(lookup(self)?);
         }
-        self.when(&Code::condition(format!("{depth} == {}", descent.deepest)), |writer| {
-            writer.statement(format!("{interrupted} = {number}"));
-            writer.return_code(&writer.default_value(&signature.result));
-            Ok(())
-        })?;
+        self.when(
+            &Code::condition(format!("{depth} == {}", descent.deepest)),
+            |writer| {
+                writer.statement(format!("{interrupted} = {number}"));
+                writer.return_code(&writer.default_value(&signature.result));
+                Ok(())
+            },
+        )?;
         self.statement(format!("{depth} += 1"));
         let value = self.bind("value", signature.forwarded(worker));
         self.statement(format!("{depth} -= 1"));
@@ -126,13 +147,28 @@ impl Writer<'_> {
             writer.remember(layout, &key, &value);
             Ok(())
         })?;
-        self.return_code(&Code { ownership: Ownership::Fresh, ..value });
+        self.return_code(&Code {
+            ownership: Ownership::Fresh,
+            ..value
+        });
         Ok(())
     }
 
     /// Writes the outermost function, which loops until no interrupted call is left.
-    fn finish_waiting(&mut self, descent: &Descent, signature: &Signature, names: &Names) -> Result<()> {
-        let Names { step, depth, waiting, interrupted, keys, number } = names;
+    fn finish_waiting(
+        &mut self,
+        descent: &Descent,
+        signature: &Signature,
+        names: &Names,
+    ) -> Result<()> {
+        let Names {
+            step,
+            depth,
+            waiting,
+            interrupted,
+            keys,
+            number,
+        } = names;
 
         if self.language == Python {
             self.line(format!("global {interrupted}"));
@@ -141,35 +177,51 @@ impl Writer<'_> {
             &Code::condition(format!("{depth} > 0")),
             &format!("return {}", signature.forwarded(step).text),
         )?;
-        let note =
-            "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.";
+        let note = "Calls that nest too deeply are interrupted. The one halfway down then waits here, and is finished first.";
         self.line(format!("{} {note}", self.language.comment_mark()));
         self.statement(format!("{}.clear()", waiting.text));
         self.push(waiting, &self.tuple(keys));
         let lines = self.lines_of(|writer| {
             let args = writer.arguments_of_last(descent, signature, &waiting.text);
             let value = writer.bind("value", signature.call(step, &args));
-            writer.when(&Code::condition(format!("{interrupted} == {number}")), |writer| {
-                writer.statement(format!("{interrupted} = 0"));
-                writer.statement("continue");
-                Ok(())
-            })?;
-            writer.statement(format!("{}.{}()", waiting.text, writer.pick(["pop_back", "pop", "pop"])));
+            writer.when(
+                &Code::condition(format!("{interrupted} == {number}")),
+                |writer| {
+                    writer.statement(format!("{interrupted} = 0"));
+                    writer.statement("continue");
+                    Ok(())
+                },
+            )?;
+            writer.statement(format!(
+                "{}.{}()",
+                waiting.text,
+                writer.pick(["pop_back", "pop", "pop"])
+            ));
             let is_last = writer.emptiness(&waiting.text);
             writer.when(&writer.or(&is_last, &writer.is_interrupted()), |writer| {
                 if writer.keeps_only_while_deep() {
                     writer.statement(format!("{}.clear()", writer.store_name()));
                 }
-                writer.return_code(&Code { ownership: Ownership::Fresh, ..value });
+                writer.return_code(&Code {
+                    ownership: Ownership::Fresh,
+                    ..value
+                });
                 Ok(())
             })
         })?;
-        self.body.lines.extend(self.braced(&self.while_head(None), &lines));
+        self.body
+            .lines
+            .extend(self.braced(&self.while_head(None), &lines));
         Ok(())
     }
 
     /// Unpacks the key on top of the stack, and returns the arguments of the call that it stands for.
-    fn arguments_of_last(&mut self, descent: &Descent, signature: &Signature, stack: &str) -> Vec<String> {
+    fn arguments_of_last(
+        &mut self,
+        descent: &Descent,
+        signature: &Signature,
+        stack: &str,
+    ) -> Vec<String> {
         let mut args = signature.param_names();
         let mut names = Vec::new();
         for &slot in &descent.keys {

@@ -18,16 +18,23 @@ impl Writer<'_> {
         }
         self.budget.spend(1)?;
         let code = with_stack(|| self.written(node, shape, kind));
-        code.and_then(|code| self.converted(code, kind)).map_err(|error| error.at(node.span))
+        code.and_then(|code| self.converted(code, kind))
+            .map_err(|error| error.at(node.span))
     }
 
     /// The node's value in the type that its bounds give it, with no conversion.
     pub(super) fn expression(&mut self, node: &Node) -> Result<Code> {
         let kind = match node.op {
-            Op::Slot(slot) if let Some(held) = self.body.slots[slot].as_ref().filter(|held| !held.kind.is_scalar()) => {
+            Op::Slot(slot)
+                if let Some(held) = self.body.slots[slot]
+                    .as_ref()
+                    .filter(|held| !held.kind.is_scalar()) =>
+            {
                 held.kind.clone()
             }
-            _ => self.kind(self.shape(node)).map_err(|error| error.at(node.span))?,
+            _ => self
+                .kind(self.shape(node))
+                .map_err(|error| error.at(node.span))?,
         };
         self.value(node, &kind)
     }
@@ -44,7 +51,9 @@ impl Writer<'_> {
             (Op::Const(value @ (Value::List(_) | Value::Range(_))), _) => self.table(value, kind),
             (Op::Const(value), _) => self.literal(value, kind),
             (Op::Def(_) | Op::Recur, _) => self.call(node),
-            (Op::If, _) => self.conditional(args, kind, &|writer, branch| writer.value(branch, kind)),
+            (Op::If, _) => {
+                self.conditional(args, kind, &|writer, branch| writer.value(branch, kind))
+            }
             (Op::Binary(Binary::Index), _) => self.index(node),
             (Op::Fold(op), _) => self.fold(node, *op),
             (Op::Function(function), _) => self.function(node, *function),
@@ -52,10 +61,15 @@ impl Writer<'_> {
             (Op::Unary(op), _) => self.unary(node, *op),
             (Op::Binary(op), Shape::Integer(_)) => self.arithmetic(node, *op),
             (Op::List, _) => {
-                let items = args.iter().map(|arg| self.value(arg, &kind.item())).collect::<Result<_>>()?;
+                let items = args
+                    .iter()
+                    .map(|arg| self.value(arg, &kind.item()))
+                    .collect::<Result<_>>()?;
                 Ok(self.list(kind, items))
             }
-            (Op::Each | Op::Binary(Binary::Through | Binary::Until), _) => self.collected(node, kind),
+            (Op::Each | Op::Binary(Binary::Through | Binary::Until), _) => {
+                self.collected(node, kind)
+            }
             (Op::Binary(op), _) => self.joined(node, *op),
             _ => Err(unsupported("this expression", node)),
         }
@@ -67,8 +81,16 @@ impl Writer<'_> {
 
     pub(super) fn not(&self, code: &Code) -> Code {
         match self.language {
-            Python => Code::new(Kind::Bool, Precedence::Not, format!("not {}", code.at(Precedence::Atom))),
-            _ => Code::new(Kind::Bool, Precedence::Prefix, format!("!{}", code.at(Precedence::Atom))),
+            Python => Code::new(
+                Kind::Bool,
+                Precedence::Not,
+                format!("not {}", code.at(Precedence::Atom)),
+            ),
+            _ => Code::new(
+                Kind::Bool,
+                Precedence::Prefix,
+                format!("!{}", code.at(Precedence::Atom)),
+            ),
         }
     }
 
@@ -81,14 +103,24 @@ impl Writer<'_> {
         let code = match &node.op {
             Op::Unary(Unary::Not) => return self.test(&args[0], !holds),
             Op::Binary(op) if op.is_order() => {
-                return self.comparison(if holds { *op } else { op.opposite().unwrap_or(*op) }, &args[0], &args[1]);
+                return self.comparison(
+                    if holds {
+                        *op
+                    } else {
+                        op.opposite().unwrap_or(*op)
+                    },
+                    &args[0],
+                    &args[1],
+                );
             }
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
                 // By De Morgan's laws, a negated `or` is an `and` of negated operands, and the reverse.
                 let open = self.undecided(*op, args);
-                return self.short_circuit((*op == Binary::Or) == holds, open.len(), &|writer, place| {
-                    writer.test(open[place], holds)
-                });
+                return self.short_circuit(
+                    (*op == Binary::Or) == holds,
+                    open.len(),
+                    &|writer, place| writer.test(open[place], holds),
+                );
             }
             Op::Chain(chain) => self.short_circuit(false, chain.len(), &|writer, place| {
                 writer.comparison(chain[place], &args[place], &args[place + 1])
@@ -97,9 +129,12 @@ impl Writer<'_> {
                 return self.membership(&args[0], &args[1], (*op == Binary::In) == holds);
             }
             Op::Unary(Unary::IsPrime) => self.factorising("is_prime", Kind::Bool, &args[0])?,
-            Op::Slot(_) | Op::Def(_) | Op::Recur | Op::If | Op::Binary(Binary::Index) | Op::Fold(_) => {
-                self.value(node, &Kind::Bool)?
-            }
+            Op::Slot(_)
+            | Op::Def(_)
+            | Op::Recur
+            | Op::If
+            | Op::Binary(Binary::Index)
+            | Op::Fold(_) => self.value(node, &Kind::Bool)?,
             _ => return Err(unsupported("this condition", node)),
         };
         Ok(if holds { code } else { self.not(&code) })
@@ -107,7 +142,9 @@ impl Writer<'_> {
 
     /// The operands of `and` or `or` that are reached and may decide it.
     pub(super) fn undecided<'n>(&self, op: Binary, args: &'n [Node]) -> Vec<&'n Node> {
-        let may_decide = |arg: &&Node| *self.shape(arg) != Shape::Never && self.settled(arg) != Some(op == Binary::And);
+        let may_decide = |arg: &&Node| {
+            *self.shape(arg) != Shape::Never && self.settled(arg) != Some(op == Binary::And)
+        };
         args.iter().filter(may_decide).collect()
     }
 
@@ -119,30 +156,57 @@ impl Writer<'_> {
         count: usize,
         part: &dyn Fn(&mut Self, usize) -> Result<Code>,
     ) -> Result<Code> {
-        let mut all = if count == 0 { self.truth(!decisive) } else { part(self, 0)? };
+        let mut all = if count == 0 {
+            self.truth(!decisive)
+        } else {
+            part(self, 0)?
+        };
         for place in 1..count {
             let (lines, next) = self.scoped(|writer| part(writer, place))?;
             if lines.is_empty() {
-                all = if decisive { self.or(&all, &next) } else { self.and(&all, &next) };
+                all = if decisive {
+                    self.or(&all, &next)
+                } else {
+                    self.and(&all, &next)
+                };
                 continue;
             }
             let held = self.variable("holds", &Kind::Bool, Some(all));
-            self.when(&if decisive { self.not(&held) } else { held.clone() }, |writer| {
-                let next = part(writer, place)?;
-                writer.assign(&held, &next);
-                Ok(())
-            })?;
+            self.when(
+                &if decisive {
+                    self.not(&held)
+                } else {
+                    held.clone()
+                },
+                |writer| {
+                    let next = part(writer, place)?;
+                    writer.assign(&held, &next);
+                    Ok(())
+                },
+            )?;
             all = held;
         }
         Ok(all)
     }
 
     pub(super) fn or(&self, left: &Code, right: &Code) -> Code {
-        Code::infix(Kind::Bool, Precedence::Or, left, self.pick(["||", "or", "||"]), right)
+        Code::infix(
+            Kind::Bool,
+            Precedence::Or,
+            left,
+            self.pick(["||", "or", "||"]),
+            right,
+        )
     }
 
     pub(super) fn and(&self, left: &Code, right: &Code) -> Code {
-        Code::infix(Kind::Bool, Precedence::And, left, self.pick(["&&", "and", "&&"]), right)
+        Code::infix(
+            Kind::Bool,
+            Precedence::And,
+            left,
+            self.pick(["&&", "and", "&&"]),
+            right,
+        )
     }
 
     /// The type in which two values are compared or joined.
@@ -161,12 +225,17 @@ impl Writer<'_> {
 
     pub(super) fn compared(&self, op: Binary, sides: [Code; 2]) -> Code {
         let [left, right] = sides.map(|side| match self.language {
-            Rust if !side.kind.is_scalar() => {
-                Code::atom(side.kind.clone(), format!("{}[..]", side.at(Precedence::Atom)))
-            }
+            Rust if !side.kind.is_scalar() => Code::atom(
+                side.kind.clone(),
+                format!("{}[..]", side.at(Precedence::Atom)),
+            ),
             _ => side,
         });
-        let left = if right.is_untyped && self.language == Rust { self.typed(left) } else { left };
+        let left = if right.is_untyped && self.language == Rust {
+            self.typed(left)
+        } else {
+            left
+        };
         Code::infix(Kind::Bool, Precedence::Compare, &left, op.name(), &right)
     }
 
@@ -190,8 +259,11 @@ impl Writer<'_> {
             return Ok(self.ternary(&condition, yes, no));
         }
         let conditional = self.uninitialised("chosen", kind);
-        let mut assigned =
-            |node: &Node| self.lines_of(|writer| branch(writer, node).map(|value| writer.assign(&conditional, &value)));
+        let mut assigned = |node: &Node| {
+            self.lines_of(|writer| {
+                branch(writer, node).map(|value| writer.assign(&conditional, &value))
+            })
+        };
         let yes = assigned(&args[1])?;
         let no = assigned(&args[2])?;
         self.either(&condition, &yes, &no);
@@ -201,15 +273,35 @@ impl Writer<'_> {
     pub(super) fn ternary(&self, condition: &Code, yes: Code, no: Code) -> Code {
         let is_untyped = yes.is_untyped && no.is_untyped;
         let text = match self.language {
-            Cpp => format!("{} ? {} : {}", condition.at(Precedence::Or), yes.at(Precedence::Or), no.text),
-            Python => format!("{} if {} else {}", yes.at(Precedence::Or), condition.at(Precedence::Or), no.text),
+            Cpp => format!(
+                "{} ? {} : {}",
+                condition.at(Precedence::Or),
+                yes.at(Precedence::Or),
+                no.text
+            ),
+            Python => format!(
+                "{} if {} else {}",
+                yes.at(Precedence::Or),
+                condition.at(Precedence::Or),
+                no.text
+            ),
             Rust => {
-                let first = if is_untyped { self.typed(yes.clone()).text } else { self.owned(&yes) };
-                let rest =
-                    if no.precedence == Precedence::Choice { no.text } else { format!("{{ {} }}", self.owned(&no)) };
+                let first = if is_untyped {
+                    self.typed(yes.clone()).text
+                } else {
+                    self.owned(&yes)
+                };
+                let rest = if no.precedence == Precedence::Choice {
+                    no.text
+                } else {
+                    format!("{{ {} }}", self.owned(&no))
+                };
                 format!("if {} {{ {first} }} else {rest}", condition.text)
             }
         };
-        Code { is_untyped: is_untyped && self.language == Cpp, ..Code::new(yes.kind, Precedence::Choice, text) }
+        Code {
+            is_untyped: is_untyped && self.language == Cpp,
+            ..Code::new(yes.kind, Precedence::Choice, text)
+        }
     }
 }

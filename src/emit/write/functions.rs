@@ -35,7 +35,15 @@ impl Signature {
     /// A call of `name`, which has the same signature, with these arguments.
     pub(super) fn call(&self, name: &str, args: &[String]) -> Code {
         let memo = self.takes_memo.then_some("memo");
-        Code::call(self.result.clone(), name, &args.iter().map(String::as_str).chain(memo).collect::<Vec<_>>())
+        Code::call(
+            self.result.clone(),
+            name,
+            &args
+                .iter()
+                .map(String::as_str)
+                .chain(memo)
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -47,7 +55,12 @@ impl Writer<'_> {
 
     /// Whether a call of the instance can reach a store or a descent.
     fn has_state(&self, instance: usize) -> bool {
-        self.is_memoised(instance) || self.bounds.reachable(instance).into_iter().any(|callee| self.is_memoised(callee))
+        self.is_memoised(instance)
+            || self
+                .bounds
+                .reachable(instance)
+                .into_iter()
+                .any(|callee| self.is_memoised(callee))
     }
 
     /// The signature of an instance, which is written on first use.
@@ -55,7 +68,8 @@ impl Writer<'_> {
         if let Some(known) = self.signatures.get(&instance).cloned() {
             let prototype = format!("{};", self.head(&known.name, &known, &[], &[]));
 
-            let needs_prototype = !known.is_written && (instance != self.body.instance || self.is_memoised(instance));
+            let needs_prototype =
+                !known.is_written && (instance != self.body.instance || self.is_memoised(instance));
             if self.language == Cpp && needs_prototype && !self.prototypes.contains(&prototype) {
                 self.prototypes.push(prototype);
             }
@@ -73,13 +87,24 @@ impl Writer<'_> {
         let shapes = self.instance();
         let mut params = Vec::new();
         for (slot, wanted) in function.params.iter().enumerate() {
-            let kind = self.kind(&shapes.slots[slot]).map_err(|error| error.at(function.body.span))?;
+            let kind = self
+                .kind(&shapes.slots[slot])
+                .map_err(|error| error.at(function.body.span))?;
             params.push(Code::reference(kind, self.local(wanted)));
             self.body.slots[slot] = params.last().cloned();
         }
-        let result = self.kind(&shapes.result).map_err(|error| error.at(function.body.span))?;
+        let result = self
+            .kind(&shapes.result)
+            .map_err(|error| error.at(function.body.span))?;
         let takes_memo = self.language == Rust && self.has_state(instance);
-        let mut signature = Signature { name, params, result, takes_memo, constant: None, is_written: false };
+        let mut signature = Signature {
+            name,
+            params,
+            result,
+            takes_memo,
+            constant: None,
+            is_written: false,
+        };
         self.signatures.insert(instance, signature.clone());
         if self.is_memoised(instance) {
             self.stored(&signature, function)?;
@@ -89,7 +114,11 @@ impl Writer<'_> {
         if self.bounds.is_constant(self.unit, instance) && signature.name != "law" {
             let name = self.global(&function.name, true);
             // A constant is worked out apart from all other calls, so its descents have a state of their own.
-            let memo = if takes_memo { "&mut Memo::default()" } else { "" };
+            let memo = if takes_memo {
+                "&mut Memo::default()"
+            } else {
+                ""
+            };
             let value = Code::call(signature.result.clone(), &signature.name, &[memo]);
             signature.constant = Some(self.constant(&name, &value));
         }
@@ -131,18 +160,35 @@ impl Writer<'_> {
 
     /// The first line of a function. `changed` lists the parameters that it assigns to. `lines` is its body, if that is
     /// known, which shows which parameters are unused.
-    fn head(&self, name: &str, signature: &Signature, changed: &[usize], lines: &[String]) -> String {
+    fn head(
+        &self,
+        name: &str,
+        signature: &Signature,
+        changed: &[usize],
+        lines: &[String],
+    ) -> String {
         let unused_mark = |name: &str| if mentions(lines, name) { "" } else { "_" };
-        let declared = signature.params.iter().enumerate().map(|(slot, Code { text, kind, .. })| match self.language {
-            Cpp => format!("{} {text}", self.borrowed_type(kind)),
-            Python => text.clone(),
-            Rust => format!(
-                "{}{text}: {}",
-                if changed.contains(&slot) { "mut " } else { unused_mark(text) },
-                self.borrowed_type(kind)
-            ),
-        });
-        let memo = signature.takes_memo.then(|| format!("{}memo: &mut Memo", unused_mark("memo")));
+        let declared =
+            signature
+                .params
+                .iter()
+                .enumerate()
+                .map(|(slot, Code { text, kind, .. })| match self.language {
+                    Cpp => format!("{} {text}", self.borrowed_type(kind)),
+                    Python => text.clone(),
+                    Rust => format!(
+                        "{}{text}: {}",
+                        if changed.contains(&slot) {
+                            "mut "
+                        } else {
+                            unused_mark(text)
+                        },
+                        self.borrowed_type(kind)
+                    ),
+                });
+        let memo = signature
+            .takes_memo
+            .then(|| format!("{}memo: &mut Memo", unused_mark("memo")));
         let declared = text::joined(declared.chain(memo), ", ");
         let result = self.type_name(&signature.result);
         self.pick([
@@ -170,7 +216,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn call(&mut self, node: &Node) -> Result<Code> {
-        let instance = self.instance().callee(node).expect("a call that is reached has been followed");
+        let instance = self
+            .instance()
+            .callee(node)
+            .expect("a call that is reached has been followed");
         if instance == self.body.instance && self.fills_table() {
             return self.earlier_entry(node);
         }
@@ -180,7 +229,10 @@ impl Writer<'_> {
         }
         let mut args = Vec::new();
         for (arg, param) in node.args.iter().zip(&signature.params) {
-            args.push(self.value(arg, &param.kind).map(|arg| self.borrowed(&arg))?);
+            args.push(
+                self.value(arg, &param.kind)
+                    .map(|arg| self.borrowed(&arg))?,
+            );
         }
         let result = signature.call(&signature.name, &args);
         if self.bounds.instances[instance].descent.is_none()
@@ -202,7 +254,9 @@ impl Writer<'_> {
         let args = &node.args[..];
         match &node.op {
             _ if *self.shape(node) == Shape::Never || self.settled(node).is_some() => {}
-            Op::If if let Some(only) = self.instance().only_branch(args) => return self.return_node(only, kind),
+            Op::If if let Some(only) = self.instance().only_branch(args) => {
+                return self.return_node(only, kind);
+            }
             Op::If => {
                 let condition = self.test(&args[0], true)?;
                 self.when(&condition, |writer| writer.return_node(&args[1], kind))?;
@@ -212,8 +266,12 @@ impl Writer<'_> {
                 if node.count(|part| matches!(part.op, Op::Each | Op::Recur)) > 0 =>
             {
                 let open = self.undecided(*op, args);
-                let Some((last, others)) = open.split_last() else { return self.return_node(&args[0], kind) };
-                others.iter().try_for_each(|other| self.return_when(other, *op == Binary::Or))?;
+                let Some((last, others)) = open.split_last() else {
+                    return self.return_node(&args[0], kind);
+                };
+                others
+                    .iter()
+                    .try_for_each(|other| self.return_when(other, *op == Binary::Or))?;
                 return self.return_node(last, kind);
             }
             Op::Fold(op @ (Binary::And | Binary::Or)) => {
@@ -235,29 +293,43 @@ impl Writer<'_> {
         };
         let decided_by_one = if holds { Binary::Or } else { Binary::And };
         match node.op {
-            Op::Binary(op) if op == decided_by_one => {
-                self.undecided(op, &node.args).into_iter().try_for_each(|part| self.return_when(part, holds))
-            }
+            Op::Binary(op) if op == decided_by_one => self
+                .undecided(op, &node.args)
+                .into_iter()
+                .try_for_each(|part| self.return_when(part, holds)),
             Op::Fold(op) if op == decided_by_one => {
-                self.each(&node.args[0], None, &mut |writer, entry| writer.when_entry(entry, holds, leave))
+                self.each(&node.args[0], None, &mut |writer, entry| {
+                    writer.when_entry(entry, holds, leave)
+                })
             }
-            _ => self.test(node, holds).and_then(|condition| self.when(&condition, leave)),
+            _ => self
+                .test(node, holds)
+                .and_then(|condition| self.when(&condition, leave)),
         }
     }
 
     /// Writes a tail call: assigns the arguments to the parameters, and continues the loop.
     fn repeat(&mut self, call: &Node) -> Result<()> {
         let params = self.signatures[&self.body.instance].params.clone();
-        let changed: Vec<usize> = (0..params.len()).filter(|&slot| !call.args[slot].is_slot(slot)).collect();
+        let changed: Vec<usize> = (0..params.len())
+            .filter(|&slot| !call.args[slot].is_slot(slot))
+            .collect();
         let mut values = Vec::new();
         for (order, &slot) in changed.iter().enumerate() {
             let value = self.value(&call.args[slot], &params[slot].kind)?;
             let reads_assigned = changed[..order]
                 .iter()
                 .any(|&earlier| mentions(std::slice::from_ref(&value.text), &params[earlier].text));
-            values.push(if reads_assigned { self.bind(&format!("next_{}", params[slot].text), value) } else { value });
+            values.push(if reads_assigned {
+                self.bind(&format!("next_{}", params[slot].text), value)
+            } else {
+                value
+            });
         }
-        changed.iter().zip(&values).for_each(|(&slot, value)| self.assign(&params[slot], value));
+        changed
+            .iter()
+            .zip(&values)
+            .for_each(|(&slot, value)| self.assign(&params[slot], value));
         self.statement("continue");
         self.body.looped.get_or_insert_default().extend(changed);
         Ok(())

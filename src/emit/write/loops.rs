@@ -18,10 +18,15 @@ const MOST_FLAGS: i64 = 1 << 17;
 /// How many flags the mex of this list keeps on the stack, or `None` if it would need too many and collects its items
 /// instead. Items above the greatest possible mex cannot affect it, so they all share the last flag.
 pub(in crate::emit) fn mex_flags(list: &Node, instance: &Instance) -> Option<u64> {
-    let room = if let Some(Layout::Table(_)) = instance.layout { MOST_FLAGS } else { MOST_NESTED_FLAGS };
+    let room = if let Some(Layout::Table(_)) = instance.layout {
+        MOST_FLAGS
+    } else {
+        MOST_NESTED_FLAGS
+    };
     let shape = instance.shape(list);
     let items = shape.numbers();
-    (items.is_natural() && is_narrow(&items) && shape.most_mex() <= room).then(|| shape.most_mex().saturate() + 2)
+    (items.is_natural() && is_narrow(&items) && shape.most_mex() <= room)
+        .then(|| shape.most_mex().saturate() + 2)
 }
 
 /// One item of a list: an expression that is still to be written, or a loop's variable.
@@ -51,7 +56,11 @@ impl Ends {
 }
 
 fn wanted_name(pattern: &Pattern) -> &str {
-    if let Pattern::Bind { name, .. } = pattern { &name.text } else { "parts" }
+    if let Pattern::Bind { name, .. } = pattern {
+        &name.text
+    } else {
+        "parts"
+    }
 }
 
 impl<'a> Writer<'a> {
@@ -63,12 +72,17 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn ends(&mut self, range: &Node) -> Result<Ends> {
-        if self.language != Python && !range.args.iter().all(|end| is_narrow(&self.bounds_of(end))) {
+        if self.language != Python && !range.args.iter().all(|end| is_narrow(&self.bounds_of(end)))
+        {
             return Err(unsupported("a loop over numbers past 64 bits", range));
         }
         let first = self.value(&range.args[0], &Kind::Int)?;
         let end = self.value(&range.args[1], &Kind::Int)?;
-        Ok(Ends { first, end, is_closed: range.op == Op::Binary(Binary::Through) })
+        Ok(Ends {
+            first,
+            end,
+            is_closed: range.op == Op::Binary(Binary::Through),
+        })
     }
 
     pub(super) fn each_number(
@@ -99,13 +113,27 @@ impl<'a> Writer<'a> {
                     ends.end.at(Precedence::Sum)
                 )
             }
-            Python if ends.first.as_number() == Some(0) => format!("for {name} in range({})", ends.after().text),
-            Python => format!("for {name} in range({}, {})", ends.first.text, ends.after().text),
+            Python if ends.first.as_number() == Some(0) => {
+                format!("for {name} in range({})", ends.after().text)
+            }
+            Python => format!(
+                "for {name} in range({}, {})",
+                ends.first.text,
+                ends.after().text
+            ),
             Rust => {
                 let after = ends.after();
-                let first = if after.is_untyped { self.typed(ends.first) } else { ends.first };
+                let first = if after.is_untyped {
+                    self.typed(ends.first)
+                } else {
+                    ends.first
+                };
                 let name = if mentions(&lines, &name) { &name } else { "_" };
-                format!("for {name} in {}..{}", first.at(Precedence::Or), after.at(Precedence::Or))
+                format!(
+                    "for {name} in {}..{}",
+                    first.at(Precedence::Or),
+                    after.at(Precedence::Or)
+                )
             }
         };
         self.block(&head, &lines);
@@ -127,12 +155,20 @@ impl<'a> Writer<'a> {
         let head = match self.language {
             Cpp => {
                 let attribute = if is_used { "" } else { "[[maybe_unused]] " };
-                format!("for ({attribute}{} {name} : {})", self.borrowed_type(&kind), list.text)
+                format!(
+                    "for ({attribute}{} {name} : {})",
+                    self.borrowed_type(&kind),
+                    list.text
+                )
             }
             Python => format!("for {name} in {}", list.text),
             Rust if !is_used => format!("for _ in {}.iter()", list.at(Precedence::Atom)),
             Rust => {
-                format!("for {}{name} in {}.iter()", if kind.is_scalar() { "&" } else { "" }, list.at(Precedence::Atom))
+                format!(
+                    "for {}{name} in {}.iter()",
+                    if kind.is_scalar() { "&" } else { "" },
+                    list.at(Precedence::Atom)
+                )
             }
         };
         self.block(&head, &lines);
@@ -154,7 +190,11 @@ impl<'a> Writer<'a> {
         let type_name = self.type_name(&items.kind);
         if list.op == Op::List && items.kind.item().is_scalar() && self.language != Python {
             items.text = match self.language {
-                Cpp => items.text.replacen(&type_name, &type_name.replacen("vector", "initializer_list", 1), 1),
+                Cpp => items.text.replacen(
+                    &type_name,
+                    &type_name.replacen("vector", "initializer_list", 1),
+                    1,
+                ),
                 _ => items.text.replacen("vec!", "", 1),
             };
         }
@@ -162,19 +202,33 @@ impl<'a> Writer<'a> {
     }
 
     fn is_empty(&self, list: &Node) -> bool {
-        self.shape(list).length().is_none_or(|length| length.most.is_zero()) && !self.shape(list).is_mixed()
+        self.shape(list)
+            .length()
+            .is_none_or(|length| length.most.is_zero())
+            && !self.shape(list).is_mixed()
     }
 
     /// Writes a loop whose body `visit` writes. All its nested loops are left once `done` holds.
-    pub(super) fn each(&mut self, list: &Node, done: Option<&Code>, visit: &mut Visit<'_, 'a>) -> Result<()> {
+    pub(super) fn each(
+        &mut self,
+        list: &Node,
+        done: Option<&Code>,
+        visit: &mut Visit<'_, 'a>,
+    ) -> Result<()> {
         match &list.op {
             _ if self.is_empty(list) => Ok(()),
             Op::Each => {
                 let (clauses, body) = list.clauses();
-                self.clauses(clauses, done, &mut |writer| visit(writer, Entry::Node(body)))
+                self.clauses(clauses, done, &mut |writer| {
+                    visit(writer, Entry::Node(body))
+                })
             }
-            Op::Binary(Binary::Add) if done.is_none() && matches!(self.shape(list), Shape::List { .. }) => {
-                list.args.iter().try_for_each(|part| self.each(part, done, visit))
+            Op::Binary(Binary::Add)
+                if done.is_none() && matches!(self.shape(list), Shape::List { .. }) =>
+            {
+                list.args
+                    .iter()
+                    .try_for_each(|part| self.each(part, done, visit))
             }
             _ => self.pass_over(list, "item", &mut |writer, item| {
                 visit(writer, Entry::Code(item))?;
@@ -189,22 +243,29 @@ impl<'a> Writer<'a> {
         done: Option<&Code>,
         pass: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let [clause, rest @ ..] = clauses else { return pass(self) };
+        let [clause, rest @ ..] = clauses else {
+            return pass(self);
+        };
         let source = &clause.args[0];
         match &clause.op {
             Op::For(_) if self.is_empty(source) => Ok(()),
-            Op::For(pattern) => self.pass_over(source, wanted_name(pattern), &mut |writer, item| {
-                writer.unpack(pattern, item)?;
-                for cut in &clause.args[1..] {
-                    if !writer.bounds_of(&cut.args[0]).is_natural() {
-                        let gap = writer.expression(&cut.args[0])?;
-                        let zero = writer.default_value(&gap.kind);
-                        writer.statement_if(&writer.compared(Binary::Less, [gap, zero]), "break")?;
+            Op::For(pattern) => {
+                self.pass_over(source, wanted_name(pattern), &mut |writer, item| {
+                    writer.unpack(pattern, item)?;
+                    for cut in &clause.args[1..] {
+                        if !writer.bounds_of(&cut.args[0]).is_natural() {
+                            let gap = writer.expression(&cut.args[0])?;
+                            let zero = writer.default_value(&gap.kind);
+                            writer.statement_if(
+                                &writer.compared(Binary::Less, [gap, zero]),
+                                "break",
+                            )?;
+                        }
                     }
-                }
-                writer.clauses(rest, done, pass)?;
-                done.map_or(Ok(()), |done| writer.statement_if(done, "break"))
-            }),
+                    writer.clauses(rest, done, pass)?;
+                    done.map_or(Ok(()), |done| writer.statement_if(done, "break"))
+                })
+            }
             Op::Let(pattern) => {
                 self.name(pattern, source)?;
                 self.clauses(rest, done, pass)
@@ -245,7 +306,9 @@ impl<'a> Writer<'a> {
     pub(super) fn collected(&mut self, list: &Node, kind: &Kind) -> Result<Code> {
         let items = self.variable("items", kind, None);
         self.each(list, None, &mut |writer, entry| {
-            writer.entry(entry, &kind.item()).map(|item| writer.push(&items, &item))
+            writer
+                .entry(entry, &kind.item())
+                .map(|item| writer.push(&items, &item))
         })?;
         Ok(items)
     }
@@ -274,7 +337,11 @@ impl<'a> Writer<'a> {
             _ if let Some(settled) = self.settled(node) => Ok(self.truth(settled)),
             Binary::Min | Binary::Max
                 if matches!(list.op, Op::Each | Op::Binary(Binary::Add))
-                    && let Some(items) = self.shape(list).item().integer().filter(|items| is_narrow(items)) =>
+                    && let Some(items) = self
+                        .shape(list)
+                        .item()
+                        .integer()
+                        .filter(|items| is_narrow(items)) =>
             {
                 self.running_extreme(list, op, items)
             }
@@ -289,7 +356,8 @@ impl<'a> Writer<'a> {
             }
             Binary::And | Binary::Or => {
                 let decisive = op == Binary::Or;
-                let found = self.variable(if decisive { "found" } else { "fails" }, &Kind::Bool, None);
+                let found =
+                    self.variable(if decisive { "found" } else { "fails" }, &Kind::Bool, None);
                 self.each(list, Some(&found), &mut |writer, entry| {
                     writer.when_entry(entry, decisive, |writer| {
                         writer.assign(&found, &writer.truth(true));
@@ -298,16 +366,20 @@ impl<'a> Writer<'a> {
                 })?;
                 Ok(if decisive { found } else { self.not(&found) })
             }
-            Binary::Add if self.language == Python && matches!(list.op, Op::Slot(_)) => {
-                Ok(Code::call(Kind::Int, "sum", &[&self.expression(list)?.text]))
-            }
+            Binary::Add if self.language == Python && matches!(list.op, Op::Slot(_)) => Ok(
+                Code::call(Kind::Int, "sum", &[&self.expression(list)?.text]),
+            ),
             _ => self.accumulated(node, op),
         }
     }
 
     /// The minimum or the maximum of a list that is not built. It starts from the opposite bound of the `items`.
     fn running_extreme(&mut self, list: &Node, op: Binary, items: &Interval) -> Result<Code> {
-        let (name, start) = if op == Binary::Min { ("least", &items.most) } else { ("greatest", &items.least) };
+        let (name, start) = if op == Binary::Min {
+            ("least", &items.most)
+        } else {
+            ("greatest", &items.least)
+        };
         let start = self.integer(start, &Kind::Int);
         let best = self.variable(name, &Kind::Int, Some(start));
         self.each(list, None, &mut |writer, entry| {
@@ -331,8 +403,13 @@ impl<'a> Writer<'a> {
                 writer.statement(format!("{} {symbol}= {}", total.text, item.text));
                 return Ok(());
             }
-            let [left, right] = [total.clone(), item].map(|code| Operand { code, bounds: stages.clone() });
-            writer.operation(op, left, right, &stages).map(|next| writer.assign(&total, &next))
+            let [left, right] = [total.clone(), item].map(|code| Operand {
+                code,
+                bounds: stages.clone(),
+            });
+            writer
+                .operation(op, left, right, &stages)
+                .map(|next| writer.assign(&total, &next))
         })?;
         Ok(total)
     }
@@ -345,14 +422,20 @@ impl<'a> Writer<'a> {
         if self.language == Python {
             let seen = self.bind("seen", Code::atom(Kind::list(Kind::Int), "set()"));
             self.each(list, None, &mut |writer, entry| {
-                writer.entry(entry, &Kind::Int).map(|item| writer.line(format!("{}.add({})", seen.text, item.text)))
+                writer
+                    .entry(entry, &Kind::Int)
+                    .map(|item| writer.line(format!("{}.add({})", seen.text, item.text)))
             })?;
             return Ok(Code::call(Kind::Int, "mex", &[&seen.text]));
         }
         let Some(size) = mex_flags(list, self.instance()) else {
             let kind = Kind::list(self.integer_kind(&items)?);
             let values = self.collected(list, &kind)?;
-            let name = if kind.item() == Kind::Wide { "mex_wide" } else { "mex" };
+            let name = if kind.item() == Kind::Wide {
+                "mex_wide"
+            } else {
+                "mex"
+            };
             return Ok(self.call_on(Kind::Int, name, &values));
         };
         let seen = self.local("seen");
@@ -370,6 +453,10 @@ impl<'a> Writer<'a> {
             writer.statement(format!("{seen}[{}] = true", writer.subscript(&item)));
             Ok(())
         })?;
-        Ok(self.call_on(Kind::Int, "first_unmarked", &Code::place(Kind::list(Kind::Bool), seen)))
+        Ok(self.call_on(
+            Kind::Int,
+            "first_unmarked",
+            &Code::place(Kind::list(Kind::Bool), seen),
+        ))
     }
 }

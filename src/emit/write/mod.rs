@@ -69,7 +69,12 @@ struct Writer<'a> {
 }
 
 /// Writes the law, which is instance 1, as a function named `law`.
-pub(super) fn law(unit: &Unit, bounds: &Bounds, language: Language, budget: &Budget) -> Result<Written> {
+pub(super) fn law(
+    unit: &Unit,
+    bounds: &Bounds,
+    language: Language,
+    budget: &Budget,
+) -> Result<Written> {
     let mut writer = Writer::new(unit, bounds, language, budget);
     if writer.signature(1, Some("law"))?.result == code::Kind::Wide {
         // The caller will want to add wide values by xor, and to print them.
@@ -78,9 +83,13 @@ pub(super) fn law(unit: &Unit, bounds: &Bounds, language: Language, budget: &Bud
             writer.needs.sections.push("decimal_wide");
         }
     }
-    let is_deep = (0..bounds.instances.len()).any(|index| bounds.instances[index].is_deep && bounds.nests(index));
+    let is_deep = (0..bounds.instances.len())
+        .any(|index| bounds.instances[index].is_deep && bounds.nests(index));
     if is_deep && language == Language::Python {
-        writer.definitions.insert(0, "sys.setrecursionlimit(max(sys.getrecursionlimit(), 10**6))".into());
+        writer.definitions.insert(
+            0,
+            "sys.setrecursionlimit(max(sys.getrecursionlimit(), 10**6))".into(),
+        );
     }
     Ok(writer.finish())
 }
@@ -95,7 +104,9 @@ pub(super) fn program(
 ) -> Result<Written> {
     let mut writer = Writer::new(unit, bounds, language, budget);
     writer.closing = problem.closing.clone();
-    writer.main(problem).map_err(|error| error.within(&problem.source))?;
+    writer
+        .main(problem)
+        .map_err(|error| error.within(&problem.source))?;
     if writer.needs.has_endless_integer {
         writer.needs.sections.push("long_decimals");
     }
@@ -125,8 +136,15 @@ impl<'a> Writer<'a> {
 
     fn finish(self) -> Written {
         let declarations = [self.state_declarations(), self.prototypes.join("\n")];
-        let paragraphs = declarations.into_iter().filter(|part| !part.is_empty()).chain(self.definitions).collect();
-        Written { wide_bits: self.needs.wide_bits, parts: library::completed(paragraphs, &self.needs, self.language) }
+        let paragraphs = declarations
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .chain(self.definitions)
+            .collect();
+        Written {
+            wide_bits: self.needs.wide_bits,
+            parts: library::completed(paragraphs, &self.needs, self.language),
+        }
     }
 
     /// Picks the entry for the target language from those for C++, Python and Rust.

@@ -24,17 +24,31 @@ fn is_ascii(shape: &Shape) -> bool {
 
 impl Writer<'_> {
     pub(super) fn print(&mut self, parts: &[Node]) -> Result<()> {
-        if parts.iter().any(|part| part.count(|node| !is_ascii(self.shape(node))) > 0) {
+        if parts
+            .iter()
+            .any(|part| part.count(|node| !is_ascii(self.shape(node))) > 0)
+        {
             self.needs.sections.push("utf8_output");
         }
-        let shown = parts.iter().map(|part| self.printable(part)).collect::<Result<Vec<_>>>()?;
+        let shown = parts
+            .iter()
+            .map(|part| self.printable(part))
+            .collect::<Result<Vec<_>>>()?;
         let texts = || shown.iter().map(|part| part.text.as_str());
         self.statement(match self.language {
             Cpp => format!(
                 "std::cout{} << '\\n'",
-                text::joined(shown.iter().map(|part| format!(" << {}", part.at(Precedence::Sum))), "")
+                text::joined(
+                    shown
+                        .iter()
+                        .map(|part| format!(" << {}", part.at(Precedence::Sum))),
+                    ""
+                )
             ),
-            Python => format!("print({})", text::joined(texts().chain((parts.len() > 1).then_some("sep=\"\"")), ", ")),
+            Python => format!(
+                "print({})",
+                text::joined(texts().chain((parts.len() > 1).then_some("sep=\"\"")), ", ")
+            ),
             Rust => format!(
                 "writeln!(output, \"{}\"{}).unwrap()",
                 "{}".repeat(parts.len()),
@@ -53,15 +67,24 @@ impl Writer<'_> {
             return self.expression(node).map(|number| self.typed(number));
         }
         let shown = self.shown(node)?;
-        Ok(if self.language == Rust { self.call_on(Kind::Text, "String::from_utf8_lossy", &shown) } else { shown })
+        Ok(if self.language == Rust {
+            self.call_on(Kind::Text, "String::from_utf8_lossy", &shown)
+        } else {
+            shown
+        })
     }
 
     /// Rust's `&str` and C++'s `const char*` are copied as freely as a character, so they get the kind `Letter`.
     fn quoted(&mut self, node: &Node) -> Result<Code> {
         let args = &node.args[..];
         match &node.op {
-            Op::Const(value) => Ok(Code::atom(Kind::Letter, format!("\"{}\"", escaped(value.str()?, '"')))),
-            _ if let Some(holds) = self.settled(&args[0]) => self.quoted(&args[if holds { 1 } else { 2 }]),
+            Op::Const(value) => Ok(Code::atom(
+                Kind::Letter,
+                format!("\"{}\"", escaped(value.str()?, '"')),
+            )),
+            _ if let Some(holds) = self.settled(&args[0]) => {
+                self.quoted(&args[if holds { 1 } else { 2 }])
+            }
             _ => {
                 let condition = self.test(&args[0], true)?;
                 let yes = self.quoted(&args[1])?;
@@ -83,15 +106,21 @@ impl Writer<'_> {
         Ok(match &value.kind {
             Kind::Text | Kind::Letter => self.converted(value, &Kind::Text)?,
             Kind::Bool => self.ternary(&value, self.text("true"), self.text("false")),
-            Kind::Int | Kind::Wide => {
-                self.library_call(self.pick(["decimal", "str", "decimal"]), Kind::Text, &[&value])
-            }
+            Kind::Int | Kind::Wide => self.library_call(
+                self.pick(["decimal", "str", "decimal"]),
+                Kind::Text,
+                &[&value],
+            ),
             Kind::List(_) => {
                 let words = self.variable("words", &Kind::list(Kind::Text), None);
                 self.each_item(&value, "item", &mut |writer, item| {
                     writer.as_text(item).map(|word| writer.push(&words, &word))
                 })?;
-                self.call_on(Kind::Text, self.pick(["spaced", "\" \".join", "spaced"]), &words)
+                self.call_on(
+                    Kind::Text,
+                    self.pick(["spaced", "\" \".join", "spaced"]),
+                    &words,
+                )
             }
         })
     }

@@ -21,7 +21,11 @@ impl Writer<'_> {
             match line.split_once(CLEARING) {
                 Some((indent, place)) => {
                     let place = place.parse().expect("a place follows the mark");
-                    lines.extend(self.clearings(place).iter().map(|clearing| format!("{indent}{clearing}")));
+                    lines.extend(
+                        self.clearings(place)
+                            .iter()
+                            .map(|clearing| format!("{indent}{clearing}")),
+                    );
                 }
                 None => lines.push(line),
             }
@@ -32,10 +36,17 @@ impl Writer<'_> {
             Rust => {
                 let variables = [
                     ("input", "let input = &mut Input::new();"),
-                    ("output", "let mut output = BufWriter::new(std::io::stdout().lock());"),
+                    (
+                        "output",
+                        "let mut output = BufWriter::new(std::io::stdout().lock());",
+                    ),
                     ("memo", "let memo = &mut Memo::default();"),
                 ];
-                variables.into_iter().filter(|(name, _)| mentions(&lines, name)).map(|(_, line)| line).collect()
+                variables
+                    .into_iter()
+                    .filter(|(name, _)| mentions(&lines, name))
+                    .map(|(_, line)| line)
+                    .collect()
             }
         };
         lines.splice(0..0, opening.into_iter().map(str::to_owned));
@@ -51,7 +62,9 @@ impl Writer<'_> {
     fn statements(&mut self, all: &[Statement], first: usize) -> Result<()> {
         for (place, statement) in all.iter().enumerate().skip(first) {
             match statement {
-                Statement::Cases { range, counter } => return self.cases(range.as_ref(), counter, all, place),
+                Statement::Cases { range, counter } => {
+                    return self.cases(range.as_ref(), counter, all, place);
+                }
                 Statement::Read(items) => items.iter().try_for_each(|item| self.read(item))?,
                 Statement::Stop(condition) => {
                     let stops = self.test(condition, true)?;
@@ -67,12 +80,23 @@ impl Writer<'_> {
     }
 
     fn mark_clearing(&mut self, place: usize) {
-        if self.unit.stores.iter().any(|store| store.cleared_after == Some(place)) {
+        if self
+            .unit
+            .stores
+            .iter()
+            .any(|store| store.cleared_after == Some(place))
+        {
             self.line(format!("{CLEARING}{place}"));
         }
     }
 
-    fn cases(&mut self, range: Option<&Node>, counter: &Variable, all: &[Statement], place: usize) -> Result<()> {
+    fn cases(
+        &mut self,
+        range: Option<&Node>,
+        counter: &Variable,
+        all: &[Statement],
+        place: usize,
+    ) -> Result<()> {
         let mut rest = |writer: &mut Self, case: Code| {
             writer.body.slots[counter.slot] = Some(case);
             writer.mark_clearing(place);
@@ -80,29 +104,55 @@ impl Writer<'_> {
         };
         if range.is_some() {
             let end = self.bind("cases", self.read_call("read_int", Kind::Int, &[]));
-            return self.each_number(Ends { first: Code::number(1), end, is_closed: true }, "test", &mut rest);
+            return self.each_number(
+                Ends {
+                    first: Code::number(1),
+                    end,
+                    is_closed: true,
+                },
+                "test",
+                &mut rest,
+            );
         }
-        let is_counted = all.iter().flat_map(Statement::nodes).any(|node| node.mentions(counter.slot));
-        let case = if is_counted { self.variable("test", &Kind::Int, None) } else { Code::number(0) };
+        let is_counted = all
+            .iter()
+            .flat_map(Statement::nodes)
+            .any(|node| node.mentions(counter.slot));
+        let case = if is_counted {
+            self.variable("test", &Kind::Int, None)
+        } else {
+            Code::number(0)
+        };
         let lines = self.lines_of(|writer| {
             if is_counted {
                 writer.statement(format!("{} += 1", case.text));
             }
             rest(writer, case)
         })?;
-        self.block(&self.while_head(Some(&self.read_call("has_more", Kind::Bool, &[]).text)), &lines);
+        self.block(
+            &self.while_head(Some(&self.read_call("has_more", Kind::Bool, &[]).text)),
+            &lines,
+        );
         Ok(())
     }
 
     /// A call of a library function that reads input. In Rust it is passed the reader.
     fn read_call(&self, name: &str, kind: Kind, args: &[&str]) -> Code {
         let input = (self.language == Rust).then_some("input");
-        Code::call(kind, name, &input.into_iter().chain(args.iter().copied()).collect::<Vec<_>>())
+        Code::call(
+            kind,
+            name,
+            &input
+                .into_iter()
+                .chain(args.iter().copied())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// The type of an integer that is read from this range.
     fn kind_in(&mut self, range: &Node) -> Result<Kind> {
-        self.kind(&self.shape(range).item()).map_err(|error| error.at(range.span))
+        self.kind(&self.shape(range).item())
+            .map_err(|error| error.at(range.span))
     }
 
     /// The code that reads an integer or a word.
@@ -115,7 +165,11 @@ impl Writer<'_> {
                 }
                 _ => Ok(self.read_call("read_int", Kind::Int, &[])),
             },
-            Item::Word { variable, length, symbols } if matches!(self.shape(length), Shape::Integer(_)) => {
+            Item::Word {
+                variable,
+                length,
+                symbols,
+            } if matches!(self.shape(length), Shape::Integer(_)) => {
                 let length = self.value(length, &Kind::Int)?;
                 self.fixed_word(variable, &length, symbols)
             }
@@ -128,16 +182,28 @@ impl Writer<'_> {
         let closing_words: Vec<Code> = (self.closing.values_of(variable.slot).iter())
             .filter_map(|value| Some(self.text(value.str().ok()?)))
             .collect();
-        let reader = if symbols.is_ascii() || self.language == Python { "read_letters" } else { "read_utf8_letters" };
+        let reader = if symbols.is_ascii() || self.language == Python {
+            "read_letters"
+        } else {
+            "read_utf8_letters"
+        };
         if closing_words.is_empty() {
             return Ok(self.read_call(reader, Kind::Text, &[&length.text]));
         }
-        let word = self.variable("word", &Kind::Text, Some(self.read_call("read_word", Kind::Text, &[])));
-        let differences =
-            closing_words.into_iter().map(|closing| self.compared(Binary::NotEqual, [word.clone(), closing]));
+        let word = self.variable(
+            "word",
+            &Kind::Text,
+            Some(self.read_call("read_word", Kind::Text, &[])),
+        );
+        let differences = closing_words
+            .into_iter()
+            .map(|closing| self.compared(Binary::NotEqual, [word.clone(), closing]));
         let goes_on = differences.reduce(|all, next| self.and(&all, &next));
         let whole = self.read_call("complete_word", Kind::Text, &[&word.text, &length.text]);
-        self.statement_if(&goes_on.expect("there is a closing word"), &format!("{} = {}", word.text, whole.text))?;
+        self.statement_if(
+            &goes_on.expect("there is a closing word"),
+            &format!("{} = {}", word.text, whole.text),
+        )?;
         Ok(word)
     }
 
@@ -148,7 +214,11 @@ impl Writer<'_> {
                 self.body.slots[variable.slot] = Some(self.bind(&variable.name.text, token));
                 Ok(())
             }
-            Item::Repeated { count, items, lists } => self.read_lists(count, items, lists),
+            Item::Repeated {
+                count,
+                items,
+                lists,
+            } => self.read_lists(count, items, lists),
         }
     }
 
@@ -159,7 +229,9 @@ impl Writer<'_> {
             match item {
                 Item::Integer { range, .. } => kinds.push(self.kind_in(range)?),
                 Item::Word { .. } => kinds.push(Kind::Text),
-                Item::Repeated { items, .. } => kinds.extend(self.kinds_read(items)?.into_iter().map(Kind::list)),
+                Item::Repeated { items, .. } => {
+                    kinds.extend(self.kinds_read(items)?.into_iter().map(Kind::list))
+                }
             }
         }
         Ok(kinds)
@@ -174,32 +246,50 @@ impl Writer<'_> {
             .map(|(list, kind)| self.variable(&list.name.text, &Kind::list(kind), None))
             .collect();
         if self.language == Cpp && end.is_short() && self.bounds_of(count).is_natural() {
-            columns.iter().for_each(|column| self.statement(format!("{}.reserve({})", column.text, end.text)));
+            columns.iter().for_each(|column| {
+                self.statement(format!("{}.reserve({})", column.text, end.text))
+            });
         }
         let is_needed = |slot: usize| items.iter().any(|item| item.is_measured_by(slot));
-        self.each_number(Ends { first: Code::number(0), end, is_closed: false }, "i", &mut |writer, _| {
-            let mut columns = columns.iter();
-            for item in items {
-                if let [variable] = item.variables()
-                    && !matches!(item, Item::Repeated { .. })
-                    && !is_needed(variable.slot)
-                {
-                    let token = writer.token(item)?;
-                    if let Some(column) = columns.next() {
-                        writer.push(column, &token);
+        self.each_number(
+            Ends {
+                first: Code::number(0),
+                end,
+                is_closed: false,
+            },
+            "i",
+            &mut |writer, _| {
+                let mut columns = columns.iter();
+                for item in items {
+                    if let [variable] = item.variables()
+                        && !matches!(item, Item::Repeated { .. })
+                        && !is_needed(variable.slot)
+                    {
+                        let token = writer.token(item)?;
+                        if let Some(column) = columns.next() {
+                            writer.push(column, &token);
+                        }
+                        continue;
                     }
-                    continue;
+                    writer.read(item)?;
+                    for (variable, column) in item.variables().iter().zip(&mut columns) {
+                        let held = writer.body.slots[variable.slot]
+                            .clone()
+                            .expect("the item has just set it");
+                        writer.push(column, &held);
+                    }
                 }
-                writer.read(item)?;
-                for (variable, column) in item.variables().iter().zip(&mut columns) {
-                    let held = writer.body.slots[variable.slot].clone().expect("the item has just set it");
-                    writer.push(column, &held);
-                }
-            }
-            Ok(())
-        })?;
-        items.iter().flat_map(Item::variables).for_each(|variable| self.body.slots[variable.slot] = None);
-        lists.iter().zip(columns).for_each(|(list, column)| self.body.slots[list.slot] = Some(column));
+                Ok(())
+            },
+        )?;
+        items
+            .iter()
+            .flat_map(Item::variables)
+            .for_each(|variable| self.body.slots[variable.slot] = None);
+        lists
+            .iter()
+            .zip(columns)
+            .for_each(|(list, column)| self.body.slots[list.slot] = Some(column));
         Ok(())
     }
 }

@@ -15,10 +15,13 @@ impl Writer<'_> {
     /// A list or a string whose items will be looked at.
     pub(super) fn sequence(&mut self, node: &Node) -> Result<Code> {
         match self.shape(node) {
-            Shape::Text { is_ascii: false, .. } if self.language != Python => {
-                Err(unsupported("the letters of a string that is not ASCII", node)
-                    .help("Python's strings have no such limit"))
-            }
+            Shape::Text {
+                is_ascii: false, ..
+            } if self.language != Python => Err(unsupported(
+                "the letters of a string that is not ASCII",
+                node,
+            )
+            .help("Python's strings have no such limit")),
             Shape::Text { .. } => self.value(node, &Kind::Text),
             _ => self.expression(node),
         }
@@ -27,7 +30,11 @@ impl Writer<'_> {
     /// An integer as it stands between square brackets.
     pub(super) fn subscript(&self, index: &Code) -> String {
         let needs_cast = self.language == Rust && index.as_number().is_none();
-        if needs_cast { format!("{} as usize", index.at(Precedence::Atom)) } else { index.text.clone() }
+        if needs_cast {
+            format!("{} as usize", index.at(Precedence::Atom))
+        } else {
+            index.text.clone()
+        }
     }
 
     pub(super) fn index(&mut self, node: &Node) -> Result<Code> {
@@ -39,20 +46,37 @@ impl Writer<'_> {
             let first = ends.first.text.clone();
             let after = ends.after().text;
             if self.language != Python {
-                return Ok(Code::call(items.kind.clone(), "slice_of", &[&self.borrowed(&items), &first, &after]));
+                return Ok(Code::call(
+                    items.kind.clone(),
+                    "slice_of",
+                    &[&self.borrowed(&items), &first, &after],
+                ));
             }
             // Python would count a negative end from the back.
-            let after = if self.bounds_of(&index.args[1]).is_natural() { after } else { format!("max({after}, 0)") };
-            return Ok(Code::atom(items.kind.clone(), format!("{}[{first}:{after}]", items.at(Precedence::Atom))));
+            let after = if self.bounds_of(&index.args[1]).is_natural() {
+                after
+            } else {
+                format!("max({after}, 0)")
+            };
+            return Ok(Code::atom(
+                items.kind.clone(),
+                format!("{}[{first}:{after}]", items.at(Precedence::Atom)),
+            ));
         }
         if self.shape(index).integer().is_none() {
-            return Err(unsupported("a slice whose range is not written in place", index));
+            return Err(unsupported(
+                "a slice whose range is not written in place",
+                index,
+            ));
         }
         if items.ownership == Ownership::Fresh && !items.kind.item().is_scalar() {
             items = self.bind("items", items);
         }
         let index = self.value(index, &Kind::Int)?;
-        Ok(Code::place(items.kind.item(), format!("{}[{}]", items.at(Precedence::Atom), self.subscript(&index))))
+        Ok(Code::place(
+            items.kind.item(),
+            format!("{}[{}]", items.at(Precedence::Atom), self.subscript(&index)),
+        ))
     }
 
     /// The concatenation of sequences, or their minimum or maximum.
@@ -77,8 +101,12 @@ impl Writer<'_> {
     fn with_item(&mut self, list: &Node, item: &Node) -> Result<[Code; 2]> {
         let kind = self.common(&self.shape(list).item(), self.shape(item))?;
         let items = match self.shape(list) {
-            Shape::Text { .. } if kind == Kind::Letter || self.language == Python => self.sequence(list)?,
-            Shape::Text { .. } => return Err(unsupported("a letter that may be a longer string", item)),
+            Shape::Text { .. } if kind == Kind::Letter || self.language == Python => {
+                self.sequence(list)?
+            }
+            Shape::Text { .. } => {
+                return Err(unsupported("a letter that may be a longer string", item));
+            }
             _ => self.value(list, &Kind::list(kind.clone()))?,
         };
         Ok([items, self.value(item, &kind)?])
@@ -86,16 +114,27 @@ impl Writer<'_> {
 
     /// Code that is true where `item in list` comes out as `holds`.
     pub(super) fn membership(&mut self, item: &Node, list: &Node, holds: bool) -> Result<Code> {
-        let is_part = matches!(self.shape(list), Shape::Text { .. }) && self.kind(self.shape(item))? == Kind::Text;
+        let is_part = matches!(self.shape(list), Shape::Text { .. })
+            && self.kind(self.shape(item))? == Kind::Text;
         let code = match &list.op {
             _ if list.is_range() => {
-                let kind = self.common(&self.shape(&list.args[0]).join(self.shape(&list.args[1])), self.shape(item))?;
+                let kind = self.common(
+                    &self.shape(&list.args[0]).join(self.shape(&list.args[1])),
+                    self.shape(item),
+                )?;
                 let item = self.value(item, &kind)?;
                 let item = self.named("item", item);
-                let order = if list.op == Op::Binary(Binary::Through) { Binary::AtMost } else { Binary::Less };
+                let order = if list.op == Op::Binary(Binary::Through) {
+                    Binary::AtMost
+                } else {
+                    Binary::Less
+                };
                 let first = self.value(&list.args[0], &kind)?;
                 let end = self.value(&list.args[1], &kind)?;
-                self.and(&self.compared(Binary::AtMost, [first, item.clone()]), &self.compared(order, [item, end]))
+                self.and(
+                    &self.compared(Binary::AtMost, [first, item.clone()]),
+                    &self.compared(order, [item, end]),
+                )
             }
             _ if is_part => {
                 let text = self.value(list, &Kind::Text)?;
@@ -106,7 +145,8 @@ impl Writer<'_> {
                 }
             }
             Op::Const(few)
-                if self.language != Python && (1..=MOST_COMPARED as u64).contains(&few.length()?.saturate()) =>
+                if self.language != Python
+                    && (1..=MOST_COMPARED as u64).contains(&few.length()?.saturate()) =>
             {
                 self.one_of(item, few, self.shape(list))?
             }
@@ -135,7 +175,10 @@ impl Writer<'_> {
             let constant = self.literal(&constant, &kind)?;
             tests.push(self.compared(Binary::Equal, [item.clone(), constant]));
         }
-        Ok(tests.into_iter().reduce(|all, test| self.or(&all, &test)).unwrap_or_else(|| self.truth(false)))
+        Ok(tests
+            .into_iter()
+            .reduce(|all, test| self.or(&all, &test))
+            .unwrap_or_else(|| self.truth(false)))
     }
 
     pub(super) fn function(&mut self, node: &Node, function: ListFunction) -> Result<Code> {
@@ -193,7 +236,11 @@ impl Writer<'_> {
             Differences => {
                 let kind = self.common(self.shape(node), self.shape(&args[0]))?;
                 let items = self.value(&args[0], &kind)?;
-                let name = if kind.item() == Kind::Wide { "differences_wide" } else { "differences" };
+                let name = if kind.item() == Kind::Wide {
+                    "differences_wide"
+                } else {
+                    "differences"
+                };
                 Ok(self.call_on(kind, name, &items))
             }
             Neighbours => {
@@ -217,7 +264,11 @@ impl Writer<'_> {
             let part = writer.entry(entry, &kind)?;
             match writer.language {
                 Rust if kind == Kind::Letter => writer.push(&whole, &part),
-                Rust => writer.statement(format!("{}.extend_from_slice({})", whole.text, writer.borrowed(&part))),
+                Rust => writer.statement(format!(
+                    "{}.extend_from_slice({})",
+                    whole.text,
+                    writer.borrowed(&part)
+                )),
                 _ => writer.statement(format!("{} += {}", whole.text, part.text)),
             }
             Ok(())
@@ -234,7 +285,9 @@ impl Writer<'_> {
         Ok(match (function, self.language) {
             (ListFunction::Len, _) => self.call_on(Kind::Int, "len", &items),
             (ListFunction::Sorted, Python) => self.call_on(kind, "sorted", &items),
-            (ListFunction::Reversed, Python) => Code::atom(kind, format!("{}[::-1]", items.at(Precedence::Atom))),
+            (ListFunction::Reversed, Python) => {
+                Code::atom(kind, format!("{}[::-1]", items.at(Precedence::Atom)))
+            }
             _ => self.call_on(kind, &format!("{}_of", function.name()), &items),
         })
     }

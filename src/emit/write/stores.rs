@@ -40,7 +40,12 @@ impl<'a> Writer<'a> {
 
     /// Declares a variable that lasts from call to call, and returns the expression that refers to it. In Rust it is a
     /// field of `Memo`, and elsewhere it is global. C++ and Rust start it empty or at 0 by themselves.
-    pub(super) fn declare_persistent(&mut self, name: String, type_name: String, python_start: &str) -> String {
+    pub(super) fn declare_persistent(
+        &mut self,
+        name: String,
+        type_name: String,
+        python_start: &str,
+    ) -> String {
         let declaration = self.pick([
             format!("{type_name} {name};"),
             format!("{name} = {python_start}"),
@@ -57,8 +62,15 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn state_declarations(&self) -> String {
-        if self.signatures.values().any(|signature| signature.takes_memo) {
-            return format!("#[derive(Default)]\n{}", self.braced("struct Memo", &self.state).join("\n"));
+        if self
+            .signatures
+            .values()
+            .any(|signature| signature.takes_memo)
+        {
+            return format!(
+                "#[derive(Default)]\n{}",
+                self.braced("struct Memo", &self.state).join("\n")
+            );
         }
         self.state.join("\n")
     }
@@ -71,7 +83,11 @@ impl<'a> Writer<'a> {
                 .is_some_and(|store| store.cleared_after == Some(place))
         };
         let end = self.pick([";", "", ";"]);
-        self.stores.iter().filter(is_stale).map(|store| format!("{}.clear(){end}", store.name)).collect()
+        self.stores
+            .iter()
+            .filter(is_stale)
+            .map(|store| format!("{}.clear(){end}", store.name))
+            .collect()
     }
 
     /// The condition that a container is empty.
@@ -98,11 +114,14 @@ impl<'a> Writer<'a> {
         let store = self.store();
         let entry = format!("{}[{}]", store.name, self.subscript(index));
         match (self.language, store.small_type, kind) {
-            (Rust, Some(_), Kind::Bool) => Code::new(Kind::Bool, Precedence::Compare, format!("{entry} == 1")),
-            (Rust, Some(_), _) => Code::call(Kind::Int, "i64::from", &[&entry]),
-            (_, small_type, _) => {
-                Code { is_untyped: small_type.is_some() && *kind == Kind::Int, ..Code::atom(kind.clone(), entry) }
+            (Rust, Some(_), Kind::Bool) => {
+                Code::new(Kind::Bool, Precedence::Compare, format!("{entry} == 1"))
             }
+            (Rust, Some(_), _) => Code::call(Kind::Int, "i64::from", &[&entry]),
+            (_, small_type, _) => Code {
+                is_untyped: small_type.is_some() && *kind == Kind::Int,
+                ..Code::atom(kind.clone(), entry)
+            },
         }
     }
 
@@ -115,8 +134,13 @@ impl<'a> Writer<'a> {
 
     /// A recursive call while a table is filled. Its entry is already there, so it is a plain load.
     pub(super) fn earlier_entry(&mut self, call: &Node) -> Result<Code> {
-        let axes = self.layout(self.body.instance).map_or(&[][..], Layout::axes);
-        let keys = axes.iter().map(|axis| self.value(&call.args[axis.slot], &Kind::Int)).collect::<Result<_>>()?;
+        let axes = self
+            .layout(self.body.instance)
+            .map_or(&[][..], Layout::axes);
+        let keys = axes
+            .iter()
+            .map(|axis| self.value(&call.args[axis.slot], &Kind::Int))
+            .collect::<Result<_>>()?;
         let index = self.packed(axes, keys);
         Ok(self.loaded(&index, &self.signatures[&self.body.instance].result))
     }
@@ -126,11 +150,21 @@ impl<'a> Writer<'a> {
         let instance = self.instance();
         let store = self.unit.store(instance.def);
         let layout = instance.layout.as_ref().unwrap_or(&Layout::Map);
-        let slots = store.map(|store| &store.keys).or(instance.descent.as_ref().map(|descent| &descent.keys));
-        let keys: Vec<Code> = slots.into_iter().flatten().map(|&slot| signature.params[slot].clone()).collect();
+        let slots = store
+            .map(|store| &store.keys)
+            .or(instance.descent.as_ref().map(|descent| &descent.keys));
+        let keys: Vec<Code> = slots
+            .into_iter()
+            .flatten()
+            .map(|&slot| signature.params[slot].clone())
+            .collect();
         self.declare_store(layout, signature, &keys);
         let worker = self.global(&format!("{}_afresh", signature.name), false);
-        let domain = if self.fills_table() { store.and_then(|store| store.domain.as_ref()) } else { None };
+        let domain = if self.fills_table() {
+            store.and_then(|store| store.domain.as_ref())
+        } else {
+            None
+        };
         self.add_body(&worker, signature, function, domain)?;
         if let Some(descent) = &instance.descent {
             return self.descent(descent, layout, signature, &worker, keys);
@@ -143,7 +177,10 @@ impl<'a> Writer<'a> {
             writer.return_if_known(layout, &key, &signature.result)?;
             let value = writer.bind("value", signature.forwarded(&worker));
             writer.remember(layout, &key, &value);
-            writer.return_code(&Code { ownership: Ownership::Fresh, ..value });
+            writer.return_code(&Code {
+                ownership: Ownership::Fresh,
+                ..value
+            });
             Ok(())
         })?;
         self.add_function(&signature.name, signature, &[], lines);
@@ -163,19 +200,41 @@ impl<'a> Writer<'a> {
         let entry = small_type.unwrap_or(&result);
         let key = self.tuple_type(keys);
         let [cpp, rust] = match layout {
-            Layout::Table(_) | Layout::Array(_) => [format!("std::vector<{entry}>"), format!("Vec<{entry}>")],
-            Layout::Packed(_) => [format!("std::unordered_map<long long, {entry}>"), format!("HashMap<i64, {entry}>")],
-            Layout::Map => [format!("std::map<{key}, {entry}>"), format!("HashMap<{key}, {entry}>")],
+            Layout::Table(_) | Layout::Array(_) => {
+                [format!("std::vector<{entry}>"), format!("Vec<{entry}>")]
+            }
+            Layout::Packed(_) => [
+                format!("std::unordered_map<long long, {entry}>"),
+                format!("HashMap<i64, {entry}>"),
+            ],
+            Layout::Map => [
+                format!("std::map<{key}, {entry}>"),
+                format!("HashMap<{key}, {entry}>"),
+            ],
         };
-        let suffix = if matches!(layout, Layout::Table(_)) { "table" } else { "known" };
+        let suffix = if matches!(layout, Layout::Table(_)) {
+            "table"
+        } else {
+            "known"
+        };
         let name = self.global(&format!("{}_{suffix}", signature.name), false);
         let start = if layout.has_cells() { "[]" } else { "{}" };
         let name = self.declare_persistent(name, self.pick([cpp, String::new(), rust]), start);
-        self.stores.push(DeclaredStore { instance: self.body.instance, name, small_type });
+        self.stores.push(DeclaredStore {
+            instance: self.body.instance,
+            name,
+            small_type,
+        });
     }
 
     /// Writes a loop that extends the table as far as `index`, and then returns that entry.
-    fn look_in_table(&mut self, axes: &[Axis], index: &Code, signature: &Signature, worker: &str) -> Result<()> {
+    fn look_in_table(
+        &mut self,
+        axes: &[Axis],
+        index: &Code,
+        signature: &Signature,
+        worker: &str,
+    ) -> Result<()> {
         let table = Code::place(Kind::list(Kind::Int), self.store_name());
         let length = self.call_on(Kind::Int, "len", &table);
         let lines = self.lines_of(|writer| {
@@ -188,14 +247,21 @@ impl<'a> Writer<'a> {
                 } else {
                     format!("{} {} {stride}", next.text, writer.pick(["/", "//", "/"]))
                 };
-                args[axis.slot] = if order == 0 { whole } else { format!("{whole} % {}", axis.size) };
+                args[axis.slot] = if order == 0 {
+                    whole
+                } else {
+                    format!("{whole} % {}", axis.size)
+                };
                 stride *= axis.size;
             }
             let value = writer.bind("value", signature.call(worker, &args));
             writer.push(&table, &Code::atom(Kind::Int, writer.as_entry(&value)));
             Ok(())
         })?;
-        self.block(&self.while_head(Some(&format!("{} <= {}", length.text, index.text))), &lines);
+        self.block(
+            &self.while_head(Some(&format!("{} <= {}", length.text, index.text))),
+            &lines,
+        );
         self.return_code(&self.loaded(index, &signature.result));
         Ok(())
     }
@@ -225,14 +291,25 @@ impl<'a> Writer<'a> {
     pub(super) fn key(&mut self, layout: &Layout, signature: &Signature, keys: &[Code]) -> Code {
         if !matches!(layout, Layout::Map) {
             let axes = layout.axes();
-            let index = self.packed(axes, axes.iter().map(|axis| signature.params[axis.slot].clone()).collect());
+            let index = self.packed(
+                axes,
+                axes.iter()
+                    .map(|axis| signature.params[axis.slot].clone())
+                    .collect(),
+            );
             return self.named("index", index);
         }
         // Python cannot hash a list.
         let hashable = |key: &Code| match &key.kind {
-            Kind::List(item) if self.language == Python => {
-                Code::call(Kind::Int, if matches!(**item, Kind::List(_)) { "repr" } else { "tuple" }, &[&key.text])
-            }
+            Kind::List(item) if self.language == Python => Code::call(
+                Kind::Int,
+                if matches!(**item, Kind::List(_)) {
+                    "repr"
+                } else {
+                    "tuple"
+                },
+                &[&key.text],
+            ),
             _ => key.clone(),
         };
         let key = self.tuple(&keys.iter().map(hashable).collect::<Vec<_>>());
@@ -240,12 +317,21 @@ impl<'a> Writer<'a> {
             return key;
         }
         let name = self.local("key");
-        self.statement(format!("{}{name} = {}", self.pick(["auto ", "", "let "]), key.text));
+        self.statement(format!(
+            "{}{name} = {}",
+            self.pick(["auto ", "", "let "]),
+            key.text
+        ));
         Code::atom(Kind::Int, name)
     }
 
     /// Returns the result that an array or a map holds for the key, if it has one. In an array, -1 stands for none.
-    pub(super) fn return_if_known(&mut self, layout: &Layout, key: &Code, result: &Kind) -> Result<()> {
+    pub(super) fn return_if_known(
+        &mut self,
+        layout: &Layout,
+        key: &Code,
+        result: &Kind,
+    ) -> Result<()> {
         let store = self.store_name();
         if let Layout::Array(_) = layout {
             let cells = layout.cells();
@@ -256,19 +342,34 @@ impl<'a> Writer<'a> {
             };
             self.statement_if(&self.emptiness(&store), &filling)?;
             let is_known = Code::condition(format!("{store}[{}] >= 0", self.subscript(key)));
-            return self.statement_if(&is_known, &format!("return {}", self.loaded(key, result).text));
+            return self.statement_if(
+                &is_known,
+                &format!("return {}", self.loaded(key, result).text),
+            );
         }
         let key = &key.text;
         let found = self.local("found");
         match self.language {
             Cpp => {
                 self.line(format!("auto {found} = {store}.find({key});"));
-                self.line(format!("if ({found} != {store}.end()) return {found}->second;"));
+                self.line(format!(
+                    "if ({found} != {store}.end()) return {found}->second;"
+                ));
             }
-            Python => self.block(&format!("if {key} in {store}"), &[format!("return {store}[{key}]")]),
+            Python => self.block(
+                &format!("if {key} in {store}"),
+                &[format!("return {store}[{key}]")],
+            ),
             Rust => {
-                let copy = if result.is_scalar() { format!("*{found}") } else { format!("{found}.clone()") };
-                self.block(&format!("if let Some({found}) = {store}.get(&{key})"), &[format!("return {copy};")]);
+                let copy = if result.is_scalar() {
+                    format!("*{found}")
+                } else {
+                    format!("{found}.clone()")
+                };
+                self.block(
+                    &format!("if let Some({found}) = {store}.get(&{key})"),
+                    &[format!("return {copy};")],
+                );
             }
         }
         Ok(())
@@ -278,7 +379,11 @@ impl<'a> Writer<'a> {
     pub(super) fn remember(&mut self, layout: &Layout, key: &Code, value: &Code) {
         let store = self.store_name();
         self.statement(match (layout, self.language) {
-            (Layout::Array(_), _) => format!("{store}[{}] = {}", self.subscript(key), self.as_entry(value)),
+            (Layout::Array(_), _) => format!(
+                "{store}[{}] = {}",
+                self.subscript(key),
+                self.as_entry(value)
+            ),
             (_, Cpp) => format!("{store}.emplace({}, {})", key.text, value.text),
             (_, Python) => format!("{store}[{}] = {}", key.text, value.text),
             (_, Rust) => format!("{store}.insert({}, {})", key.text, self.owned(value)),

@@ -28,7 +28,9 @@ pub(super) fn escaped(text: &str, quote: char) -> String {
             '\n' => escaped.push_str("\\n"),
             '\r' => escaped.push_str("\\r"),
             '\t' => escaped.push_str("\\t"),
-            _ if letter == '\\' || letter == quote => write!(escaped, "\\{letter}").unwrap_or_default(),
+            _ if letter == '\\' || letter == quote => {
+                write!(escaped, "\\{letter}").unwrap_or_default()
+            }
             _ => escaped.push(letter),
         }
     }
@@ -43,8 +45,10 @@ impl Writer<'_> {
         }
         let bits = bounds.magnitude().bit_length().max(u64::from(u64::BITS));
         if bits > MOST_BITS {
-            return Err(Error::limit(format!("this number may have more than {MOST_BITS} bits, so no type holds it"))
-                .help("Python's integers have no such limit"));
+            return Err(Error::limit(format!(
+                "this number may have more than {MOST_BITS} bits, so no type holds it"
+            ))
+            .help("Python's integers have no such limit"));
         }
         self.needs.wide_bits = self.needs.wide_bits.max(bits);
         Ok(Kind::Wide)
@@ -55,11 +59,16 @@ impl Writer<'_> {
             Shape::Never => Kind::Int,
             Shape::Integer(bounds) => self.integer_kind(bounds)?,
             Shape::Truth(_) => Kind::Bool,
-            Shape::Text { length, is_ascii: true } if length.only() == Some(&Int::ONE) => Kind::Letter,
+            Shape::Text {
+                length,
+                is_ascii: true,
+            } if length.only() == Some(&Int::ONE) => Kind::Letter,
             Shape::Text { .. } => Kind::Text,
             Shape::List { item, .. } => Kind::list(self.kind(item)?),
             Shape::Mixed => {
-                return Err(Error::limit("code cannot be written for a value that may be of several types"));
+                return Err(Error::limit(
+                    "code cannot be written for a value that may be of several types",
+                ));
             }
         })
     }
@@ -87,14 +96,25 @@ impl Writer<'_> {
 
     /// The value as an argument that is borrowed.
     pub(super) fn borrowed(&self, code: &Code) -> String {
-        let needs_mark = self.language == Rust && !code.kind.is_scalar() && code.ownership != Ownership::Reference;
-        if needs_mark { format!("&{}", code.at(Precedence::Prefix)) } else { code.text.clone() }
+        let needs_mark = self.language == Rust
+            && !code.kind.is_scalar()
+            && code.ownership != Ownership::Reference;
+        if needs_mark {
+            format!("&{}", code.at(Precedence::Prefix))
+        } else {
+            code.text.clone()
+        }
     }
 
     /// The value as one that is owned, which in Rust may need a copy.
     pub(super) fn owned(&self, code: &Code) -> String {
-        let needs_copy = self.language == Rust && !code.kind.is_scalar() && code.ownership != Ownership::Fresh;
-        if needs_copy { format!("{}.to_vec()", code.at(Precedence::Atom)) } else { code.text.clone() }
+        let needs_copy =
+            self.language == Rust && !code.kind.is_scalar() && code.ownership != Ownership::Fresh;
+        if needs_copy {
+            format!("{}.to_vec()", code.at(Precedence::Atom))
+        } else {
+            code.text.clone()
+        }
     }
 
     /// The same integer, which the compiler now takes for one of 64 bits.
@@ -104,15 +124,21 @@ impl Writer<'_> {
             (Python, _) => code,
             (Cpp, Some(number)) => Code::new(Kind::Int, code.precedence, format!("{number}LL")),
             (Rust, Some(number)) => Code::new(Kind::Int, code.precedence, format!("{number}_i64")),
-            (Cpp, None) => {
-                Code::new(Kind::Int, Precedence::Prefix, format!("(long long){}", code.at(Precedence::Atom)))
-            }
+            (Cpp, None) => Code::new(
+                Kind::Int,
+                Precedence::Prefix,
+                format!("(long long){}", code.at(Precedence::Atom)),
+            ),
             (Rust, None) => Code::call(Kind::Int, "i64::from", &[&code.text]),
         }
     }
 
     pub(super) fn truth(&self, holds: bool) -> Code {
-        let text = if holds { self.pick(["true", "True", "true"]) } else { self.pick(["false", "False", "false"]) };
+        let text = if holds {
+            self.pick(["true", "True", "true"])
+        } else {
+            self.pick(["false", "False", "false"])
+        };
         Code::atom(Kind::Bool, text)
     }
 
@@ -126,7 +152,10 @@ impl Writer<'_> {
             (Kind::Text, Python) => Code::atom(Kind::Text, "\"\""),
             (_, Python) => Code::atom(kind.clone(), "[]"),
             (_, Cpp) => Code::atom(kind.clone(), format!("{}()", self.type_name(kind))),
-            (_, Rust) => Code::atom(kind.clone(), format!("Vec::<{}>::new()", self.type_name(&kind.item()))),
+            (_, Rust) => Code::atom(
+                kind.clone(),
+                format!("Vec::<{}>::new()", self.type_name(&kind.item())),
+            ),
         }
     }
 
@@ -141,15 +170,22 @@ impl Writer<'_> {
     pub(super) fn converted(&mut self, code: Code, kind: &Kind) -> Result<Code> {
         Ok(match (&code.kind, kind) {
             _ if code.kind == *kind => code,
-            (Kind::Text, Kind::List(_)) if self.language == Python => Code::call(kind.clone(), "list", &[&code.text]),
-            _ if self.language == Python => Code { kind: kind.clone(), ..code },
+            (Kind::Text, Kind::List(_)) if self.language == Python => {
+                Code::call(kind.clone(), "list", &[&code.text])
+            }
+            _ if self.language == Python => Code {
+                kind: kind.clone(),
+                ..code
+            },
             (Kind::Int, Kind::Wide) => self.widened(code),
             (Kind::Wide, Kind::Int) => Code::call(Kind::Int, "narrow", &[&code.text]),
             (Kind::Letter, Kind::Text) if self.language == Cpp => {
                 Code::call(Kind::Text, "std::string", &["1", &code.text])
             }
             (Kind::Letter, Kind::Text) => Code::atom(Kind::Text, format!("vec![{}]", code.text)),
-            (Kind::Text, Kind::Letter) => Code::atom(Kind::Letter, format!("{}[0]", code.at(Precedence::Atom))),
+            (Kind::Text, Kind::Letter) => {
+                Code::atom(Kind::Letter, format!("{}[0]", code.at(Precedence::Atom)))
+            }
             (Kind::Text | Kind::List(_), Kind::List(item)) => {
                 let copy = self.variable("items", kind, None);
                 self.each_item(&code, "item", &mut |writer, entry| {
@@ -169,9 +205,15 @@ impl Writer<'_> {
             Some(small) if *kind == Kind::Wide => self.widened(Code::number(small)),
             Some(small) => Code::number(small),
             None if self.language == Python && number.abs().bit_length() > LONGEST_DECIMAL_BITS => {
-                Code::new(Kind::Int, Precedence::Prefix, format!("{:#x}", *number.big()))
+                Code::new(
+                    Kind::Int,
+                    Precedence::Prefix,
+                    format!("{:#x}", *number.big()),
+                )
             }
-            None if self.language == Python => Code::new(Kind::Int, Precedence::Prefix, number.to_string()),
+            None if self.language == Python => {
+                Code::new(Kind::Int, Precedence::Prefix, number.to_string())
+            }
             None => {
                 let digits = self.text(&number.to_string());
                 self.call_on(Kind::Wide, "wide_from_digits", &digits)
@@ -190,9 +232,20 @@ impl Writer<'_> {
 
     /// A list literal. The items must already have the item type of `kind`.
     pub(super) fn list(&self, kind: &Kind, items: Vec<Code>) -> Code {
-        let typed =
-            |(index, item): (usize, Code)| if index == 0 && self.language == Rust { self.typed(item) } else { item };
-        let items = text::joined(items.into_iter().enumerate().map(|item| self.owned(&typed(item))), ", ");
+        let typed = |(index, item): (usize, Code)| {
+            if index == 0 && self.language == Rust {
+                self.typed(item)
+            } else {
+                item
+            }
+        };
+        let items = text::joined(
+            items
+                .into_iter()
+                .enumerate()
+                .map(|item| self.owned(&typed(item))),
+            ", ",
+        );
         match self.language {
             _ if items.is_empty() => self.default_value(kind),
             Cpp => Code::atom(kind.clone(), format!("{}{{{items}}}", self.type_name(kind))),
@@ -205,13 +258,20 @@ impl Writer<'_> {
         Ok(match value {
             Value::Int(number) => self.integer(number, kind),
             Value::Bool(holds) => self.truth(*holds),
-            Value::Text(letter) if *kind == Kind::Letter && self.language != Python => {
-                Code::atom(Kind::Letter, format!("{}'{}'", self.pick(["", "", "b"]), escaped(letter, '\'')))
-            }
-            Value::Text(text) => Code { kind: kind.clone(), ..self.text(text) },
+            Value::Text(letter) if *kind == Kind::Letter && self.language != Python => Code::atom(
+                Kind::Letter,
+                format!("{}'{}'", self.pick(["", "", "b"]), escaped(letter, '\'')),
+            ),
+            Value::Text(text) => Code {
+                kind: kind.clone(),
+                ..self.text(text)
+            },
             _ => {
                 let items = value.items(self.budget)?;
-                let items = items.iter().map(|item| self.literal(item, &kind.item())).collect::<Result<_>>()?;
+                let items = items
+                    .iter()
+                    .map(|item| self.literal(item, &kind.item()))
+                    .collect::<Result<_>>()?;
                 self.list(kind, items)
             }
         })
@@ -219,7 +279,11 @@ impl Writer<'_> {
 
     /// A constant list, which is built once and has a name.
     pub(super) fn table(&mut self, value: &Value, kind: &Kind) -> Result<Code> {
-        if let Some((_, code)) = self.constants.iter().find(|(known, code)| known == value && code.kind == *kind) {
+        if let Some((_, code)) = self
+            .constants
+            .iter()
+            .find(|(known, code)| known == value && code.kind == *kind)
+        {
             return Ok(code.clone());
         }
         let name = self.global("table", true);
@@ -228,8 +292,17 @@ impl Writer<'_> {
             for entry in value.items(self.budget)? {
                 entries.push(self.literal(&entry, &Kind::Int)?.text);
             }
-            let rows = text::joined(entries.chunks(ENTRIES_IN_A_LINE).map(|row| text::joined(row, ", ")), ",\n    ");
-            let rows = if entries.len() > ENTRIES_IN_A_LINE { format!("\n    {rows},\n") } else { rows };
+            let rows = text::joined(
+                entries
+                    .chunks(ENTRIES_IN_A_LINE)
+                    .map(|row| text::joined(row, ", ")),
+                ",\n    ",
+            );
+            let rows = if entries.len() > ENTRIES_IN_A_LINE {
+                format!("\n    {rows},\n")
+            } else {
+                rows
+            };
             self.definitions.push(self.pick([
                 format!("const std::vector<long long> {name} = {{{rows}}};"),
                 format!("{name} = [{rows}]"),
@@ -254,9 +327,11 @@ impl Writer<'_> {
             format!("static {name}: OnceLock<{type_name}> = OnceLock::new();"),
         ]));
         match self.language {
-            Rust if value.kind.is_scalar() => {
-                Code::new(value.kind.clone(), Precedence::Prefix, format!("*{name}.get_or_init(|| {text})"))
-            }
+            Rust if value.kind.is_scalar() => Code::new(
+                value.kind.clone(),
+                Precedence::Prefix,
+                format!("*{name}.get_or_init(|| {text})"),
+            ),
             Rust => Code::reference(value.kind.clone(), format!("{name}.get_or_init(|| {text})")),
             _ => Code::place(value.kind.clone(), name),
         }

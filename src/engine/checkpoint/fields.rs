@@ -17,7 +17,9 @@ pub(super) fn length(length: usize) -> [u8; 8] {
 }
 
 pub(super) fn take_length(bytes: &mut &[u8]) -> Option<usize> {
-    u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?).try_into().ok()
+    u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?)
+        .try_into()
+        .ok()
 }
 
 /// Takes a length, and then that many bytes.

@@ -41,16 +41,29 @@ pub(crate) struct Header {
 impl Header {
     /// Whether a file with these bytes is of this format.
     pub(crate) fn starts(bytes: &[u8]) -> bool {
-        bytes.strip_prefix(MAGIC).is_some_and(|rest| rest.starts_with(&VERSION.to_le_bytes()))
+        bytes
+            .strip_prefix(MAGIC)
+            .is_some_and(|rest| rest.starts_with(&VERSION.to_le_bytes()))
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let mut rest = [&length(self.count)[..], &self.checksum.to_le_bytes(), &length(self.first_row)].concat();
+        let mut rest = [
+            &length(self.count)[..],
+            &self.checksum.to_le_bytes(),
+            &length(self.first_row),
+        ]
+        .concat();
         for field in [&self.name, &self.identity, &self.code] {
             rest.extend(length(field.len()).iter().chain(field.as_bytes()));
         }
         rest.resize(rest.len().next_multiple_of(2), 0);
-        [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(&rest).to_le_bytes(), &rest].concat()
+        [
+            MAGIC,
+            &VERSION.to_le_bytes(),
+            &crc32fast::hash(&rest).to_le_bytes(),
+            &rest,
+        ]
+        .concat()
     }
 
     /// Reads the header of a file of this format, and gives its length in bytes too. It fails unless the file is long
@@ -70,7 +83,10 @@ impl Header {
                 code: take_text(bytes)?,
             })
         };
-        let header = file.get(MAGIC.len() + 8..).and_then(read).ok_or_else(damaged)?;
+        let header = file
+            .get(MAGIC.len() + 8..)
+            .and_then(read)
+            .ok_or_else(damaged)?;
         let encoded = header.encode();
         // Encoding it again checks the header's own checksum.
         match file.strip_prefix(&encoded[..]) {
@@ -87,7 +103,11 @@ impl Header {
             budget.spend(chunk.len() as u64 / 256)?;
             checksum.update(chunk);
         }
-        if checksum.finalize() == self.checksum { Ok(values) } else { Err(damaged()) }
+        if checksum.finalize() == self.checksum {
+            Ok(values)
+        } else {
+            Err(damaged())
+        }
     }
 
     /// Counts `values` as saved too, and gives the new first bytes of the file. The machine must be little-endian.

@@ -86,21 +86,30 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     pub(super) fn value(&mut self, position: &R::Position) -> Walk<u64> {
         match self.rules.known(position) {
             Some(value) => Ok(value),
-            None => Ok(self.settle(position, None, self.view.get(position).known)?.least.into()),
+            None => Ok(self
+                .settle(position, None, self.view.get(position).known)?
+                .least
+                .into()),
         }
     }
 
     pub(super) fn equals(&mut self, position: &R::Position, target: u64) -> Walk<bool> {
         match self.rules.known(position) {
             Some(value) => Ok(value == target),
-            None => {
-                Ok(self.settle(position, Some(target), self.view.get(position).known)?.equals(target) == Some(true))
-            }
+            None => Ok(self
+                .settle(position, Some(target), self.view.get(position).known)?
+                .equals(target)
+                == Some(true)),
         }
     }
 
     /// Searches until the value is known, or is known not to be `target`.
-    fn settle(&mut self, position: &R::Position, target: Option<u64>, mut known: Knowledge) -> Walk<Knowledge> {
+    fn settle(
+        &mut self,
+        position: &R::Position,
+        target: Option<u64>,
+        mut known: Knowledge,
+    ) -> Walk<Knowledge> {
         if is_settled(known, target) {
             return Ok(known);
         }
@@ -110,14 +119,24 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         let values = self.values.len();
         let nodes = self.nodes;
         self.path.push((position.clone(), target));
-        let mut result = stacker::maybe_grow(1 << 19, 1 << 22, || self.expand(position, target, &mut known));
+        let mut result = stacker::maybe_grow(1 << 19, 1 << 22, || {
+            self.expand(position, target, &mut known)
+        });
         self.path.pop();
         self.parts.truncate(parts);
         self.open_options.truncate(open_options);
         self.values.truncate(values);
-        let entry = Entry { known, busy: false, effort: (self.nodes - nodes + 1).ilog2() };
+        let entry = Entry {
+            known,
+            busy: false,
+            effort: (self.nodes - nodes + 1).ilog2(),
+        };
         known = self.view.learn(position, entry);
-        if self.settled_ancestor.take_if(|&mut depth| depth == self.path.len()).is_some() {
+        if self
+            .settled_ancestor
+            .take_if(|&mut depth| depth == self.path.len())
+            .is_some()
+        {
             // This returns at once, unless the table has just evicted the other thread's answer.
             known = self.settle(position, target, known)?;
             result = Ok(());
@@ -141,15 +160,22 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         if self.nodes.is_multiple_of(NODES_PER_SYNC) {
             self.budget.report("searching", self.table.len(), None);
             if self.is_parallel {
-                self.settled_ancestor =
-                    self.path.iter().position(|(above, target)| is_settled(self.view.get(above).known, *target));
+                self.settled_ancestor = self
+                    .path
+                    .iter()
+                    .position(|(above, target)| is_settled(self.view.get(above).known, *target));
             }
         }
         stop_if(self.settled_ancestor.is_some())
     }
 
     /// Rules out values from the least up, until one is the value or `target` is ruled out.
-    fn expand(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Walk {
+    fn expand(
+        &mut self,
+        position: &R::Position,
+        target: Option<u64>,
+        known: &mut Knowledge,
+    ) -> Walk {
         let first = self.open_options.len();
         let first_value = self.values.len();
         if self.list(position, target, known)? {
@@ -158,7 +184,14 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         self.sort_by_size(first);
         self.values[first_value..].sort_unstable();
         if self.is_parallel && self.open_options.len() - first >= BUSY_OPTIONS {
-            self.view.learn(position, Entry { known: *known, busy: true, effort: 0 });
+            self.view.learn(
+                position,
+                Entry {
+                    known: *known,
+                    busy: true,
+                    effort: 0,
+                },
+            );
         }
         // A common target is likely to be refuted by an option, and then the smaller values need no search.
         let tried_first = target.filter(|&target| target < COMMON_VALUES);
@@ -175,7 +208,9 @@ impl<'a, R: Ruleset> Worker<'a, R> {
                 return Err(Error::limit("a value is too large for the search").into());
             }
             let is_listed = self.values[first_value..].binary_search(&candidate).is_ok();
-            if is_listed || tried_first != Some(candidate) && self.some_option_equals(first, candidate)? {
+            if is_listed
+                || tried_first != Some(candidate) && self.some_option_equals(first, candidate)?
+            {
                 known.exclude(candidate);
             } else {
                 *known = Knowledge::exactly(known.least);
@@ -188,7 +223,12 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     ///
     /// Stops and gives `true` at an option that is known to have the value `target`. Most searches end this way.
     #[inline]
-    fn list(&mut self, position: &R::Position, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
+    fn list(
+        &mut self,
+        position: &R::Position,
+        target: Option<u64>,
+        known: &mut Knowledge,
+    ) -> Result<bool> {
         let batch = if self.view.is_large() { BATCH } else { 1 };
         let mut fresh = self.open_options.len();
         let walk = each_option(self.rules, position, |option| {
@@ -205,7 +245,14 @@ impl<'a, R: Ruleset> Worker<'a, R> {
     /// Appends one option.
     #[inline]
     fn push(&mut self, option: &[R::Position]) -> Result<()> {
-        let Self { rules, view, parts, open_options, budget, .. } = self;
+        let Self {
+            rules,
+            view,
+            parts,
+            open_options,
+            budget,
+            ..
+        } = self;
         budget.spend(1 + (option.len() as u64).pow(2) / 8)?;
         let start = parts.len();
         let mut rest = 0;
@@ -221,16 +268,37 @@ impl<'a, R: Ruleset> Worker<'a, R> {
             }
         }
         budget.grow(open_options, 1)?;
-        open_options.push(OpenOption { start, end: parts.len(), rest, size: 0, known: Knowledge::default() });
+        open_options.push(OpenOption {
+            start,
+            end: parts.len(),
+            rest,
+            size: 0,
+            known: Knowledge::default(),
+        });
         Ok(())
     }
 
     /// Replaces the solved parts of the options from `fresh` on by their values. Says whether an option is thereby
     /// known to have the value `target`.
-    fn look_up(&mut self, fresh: usize, target: Option<u64>, known: &mut Knowledge) -> Result<bool> {
-        let Self { view, parts, open_options, values, budget, .. } = self;
+    fn look_up(
+        &mut self,
+        fresh: usize,
+        target: Option<u64>,
+        known: &mut Knowledge,
+    ) -> Result<bool> {
+        let Self {
+            view,
+            parts,
+            open_options,
+            values,
+            budget,
+            ..
+        } = self;
         if let [first, _, ..] = &open_options[fresh..] {
-            parts[first.start..].iter().filter(|part| view.may_be_solved(part)).for_each(|part| view.prefetch(part));
+            parts[first.start..]
+                .iter()
+                .filter(|part| view.may_be_solved(part))
+                .for_each(|part| view.prefetch(part));
         }
         let mut kept = fresh;
         let mut found = false;
@@ -269,10 +337,15 @@ impl<'a, R: Ruleset> Worker<'a, R> {
 
     /// Whether an open option from `first` on has the value `target`. Those that another thread is searching come last.
     fn some_option_equals(&mut self, first: usize, target: u64) -> Walk<bool> {
-        self.budget.spend((self.open_options.len() - first) as u64 / 4)?;
+        self.budget
+            .spend((self.open_options.len() - first) as u64 / 4)?;
         let mut postponed = SmallVec::<[usize; 8]>::new();
         for index in first..self.open_options.len() {
-            if let Some(next) = self.open_options.get(index + 1).filter(|next| !next.known.exact) {
+            if let Some(next) = self
+                .open_options
+                .get(index + 1)
+                .filter(|next| !next.known.exact)
+            {
                 self.view.prefetch(&self.parts[next.end - 1]);
             }
             match self.option_equals(index, target, self.is_parallel)? {
@@ -297,7 +370,9 @@ impl<'a, R: Ruleset> Worker<'a, R> {
             self.open_options[index].rest ^= value;
             self.open_options[index].start += 1;
         }
-        let OpenOption { start, rest, known, .. } = self.open_options[index];
+        let OpenOption {
+            start, rest, known, ..
+        } = self.open_options[index];
         let wanted = target ^ rest;
         if let Some(equal) = known.equals(wanted) {
             return Ok(Some(equal));

@@ -18,7 +18,11 @@ impl Translator<'_> {
         if word.least < least.into() {
             self.decline_unless(IntCC::SignedGreaterThanOrEqual, word.ssa, least);
         }
-        Word::int(word.ssa, word.least.max(least.into()), word.most.max(least.into()))
+        Word::int(
+            word.ssa,
+            word.least.max(least.into()),
+            word.most.max(least.into()),
+        )
     }
 
     fn helper(&mut self, function: helpers::Arithmetic, left: Word, right: Word) -> ir::Value {
@@ -35,9 +39,16 @@ impl Translator<'_> {
 
     /// Stores a list of integers. The word is its address, with the range of its items.
     pub(super) fn table(&mut self, items: &[Value]) -> Option<Word> {
-        let items: Box<[i64]> = items.iter().map(|item| item.int().ok()?.to_i64()).collect::<Option<_>>()?;
+        let items: Box<[i64]> = items
+            .iter()
+            .map(|item| item.int().ok()?.to_i64())
+            .collect::<Option<_>>()?;
         let address = self.literal(items.as_ptr().expose_provenance() as i64);
-        let table = Word::int(address, (*items.iter().min()?).into(), (*items.iter().max()?).into());
+        let table = Word::int(
+            address,
+            (*items.iter().min()?).into(),
+            (*items.iter().max()?).into(),
+        );
         self.lists.push(items);
         Some(table)
     }
@@ -47,21 +58,30 @@ impl Translator<'_> {
         let width = self.literal(8);
         let offset = self.builder.ins().imul(index, width);
         let address = self.builder.ins().iadd(table.ssa, offset);
-        Word { ssa: self.builder.ins().load(I64, MemFlagsData::trusted(), address, 0), ..table }
+        Word {
+            ssa: self
+                .builder
+                .ins()
+                .load(I64, MemFlagsData::trusted(), address, 0),
+            ..table
+        }
     }
 
     /// The first and last item of a range. The outer `None` means that the node is no range, and the inner one that its
     /// ends cannot be compiled.
     pub(super) fn range(&mut self, node: &Node) -> Option<Option<[Word; 2]>> {
         match node.op {
-            Op::Binary(op @ (Binary::Through | Binary::Until)) => Some(self.ints(&node.args).map(|ends| {
-                let past = self.number((op == Binary::Until).into());
-                [ends[0], self.arithmetic(Binary::Subtract, ends[1], past)]
-            })),
+            Op::Binary(op @ (Binary::Through | Binary::Until)) => {
+                Some(self.ints(&node.args).map(|ends| {
+                    let past = self.number((op == Binary::Until).into());
+                    [ends[0], self.arithmetic(Binary::Subtract, ends[1], past)]
+                }))
+            }
             _ => match self.constant(node)? {
-                Value::Range(range) if range.step == 1 => {
-                    Some(Some([self.number(range.first.to_i64()?), self.number(range.last().to_i64()?)]))
-                }
+                Value::Range(range) if range.step == 1 => Some(Some([
+                    self.number(range.first.to_i64()?),
+                    self.number(range.last().to_i64()?),
+                ])),
                 _ => None,
             },
         }
@@ -76,56 +96,85 @@ impl Translator<'_> {
     }
 
     pub(super) fn test(&mut self, node: &Node) -> Option<ir::Value> {
-        self.word(node).filter(|word| word.boolean).map(|word| word.ssa)
+        self.word(node)
+            .filter(|word| word.boolean)
+            .map(|word| word.ssa)
     }
 
     pub(super) fn word(&mut self, node: &Node) -> Option<Word> {
         self.count()?;
         match self.constant(node) {
             Some(Value::Int(int)) => return Some(self.number(int.to_i64()?)),
-            Some(Value::Bool(flag)) => return Some(Word { boolean: true, ..self.number(flag.into()) }),
+            Some(Value::Bool(flag)) => {
+                return Some(Word {
+                    boolean: true,
+                    ..self.number(flag.into())
+                });
+            }
             _ => {}
         }
         let args = &node.args[..];
         match &node.op {
             Op::Slot(slot) => self.slots[*slot],
             Op::Binary(Binary::Index) => {
-                let Value::List(list) = self.constant(&args[0])? else { return None };
+                let Value::List(list) = self.constant(&args[0])? else {
+                    return None;
+                };
                 let table = self.table(&list.items)?;
                 let index = self.int(&args[1])?.ssa;
                 self.decline_unless(IntCC::UnsignedLessThan, index, list.items.len() as i64);
                 Some(self.item(table, index))
             }
-            Op::Unary(Unary::Not) => {
-                self.test(&args[0]).map(|holds| self.compare(IntCC::Equal, holds, 0)).map(|fails| self.flag(fails))
-            }
+            Op::Unary(Unary::Not) => self
+                .test(&args[0])
+                .map(|holds| self.compare(IntCC::Equal, holds, 0))
+                .map(|fails| self.flag(fails)),
             Op::Binary(op @ (Binary::And | Binary::Or)) => {
                 let first = self.word(&args[0]).filter(|word| word.boolean)?;
                 let decisive = *op == Binary::Or;
                 self.choice(first.ssa, |this, holds| {
-                    if holds == decisive { Some(Word { least: 0, most: 1, ..first }) } else { this.word(&args[1]) }
+                    if holds == decisive {
+                        Some(Word {
+                            least: 0,
+                            most: 1,
+                            ..first
+                        })
+                    } else {
+                        this.word(&args[1])
+                    }
                 })
             }
-            Op::If => self
-                .test(&args[0])
-                .and_then(|holds| self.choice(holds, |this, holds| this.word(&args[if holds { 1 } else { 2 }]))),
-            Op::Chain(chain) => self.word(&args[0]).and_then(|left| self.chain(left, chain, &args[1..])),
+            Op::If => self.test(&args[0]).and_then(|holds| {
+                self.choice(holds, |this, holds| {
+                    this.word(&args[if holds { 1 } else { 2 }])
+                })
+            }),
+            Op::Chain(chain) => self
+                .word(&args[0])
+                .and_then(|left| self.chain(left, chain, &args[1..])),
             Op::Def(id) => {
                 let function = self.program.def(*id);
-                let args = args.iter().map(|arg| self.word(arg)).collect::<Option<_>>()?;
+                let args = args
+                    .iter()
+                    .map(|arg| self.word(arg))
+                    .collect::<Option<_>>()?;
                 self.framed(args, function.slots, |this| this.word(&function.body))
             }
             Op::Fold(op @ (Binary::Add | Binary::Or | Binary::And)) if args[0].op == Op::Each => {
                 self.fold(*op, &args[0])
             }
-            Op::Binary(op) if op.gives_truth() => {
-                self.word(&args[0]).and_then(|left| self.chain(left, &[*op], &args[1..]))
-            }
+            Op::Binary(op) if op.gives_truth() => self
+                .word(&args[0])
+                .and_then(|left| self.chain(left, &[*op], &args[1..])),
             Op::Binary(op) => {
                 let words = self.ints(args)?;
-                words[1..].iter().try_fold(words[0], |joined, &next| self.binary(*op, joined, next))
+                words[1..]
+                    .iter()
+                    .try_fold(words[0], |joined, &next| self.binary(*op, joined, next))
             }
-            Op::Unary(op) => self.int(&args[0]).and_then(|operand| self.unary(*op, operand)),
+            Op::Unary(op) => self
+                .int(&args[0])
+                .and_then(|operand| self.unary(*op, operand)),
             _ => None,
         }
     }
@@ -146,7 +195,12 @@ impl Translator<'_> {
         let least = words[0].least.min(words[1].least);
         let most = words[0].most.max(words[1].most);
         let boolean = words[0].boolean;
-        (boolean == words[1].boolean).then(|| Word { ssa: self.builder.use_var(result), least, most, boolean })
+        (boolean == words[1].boolean).then(|| Word {
+            ssa: self.builder.use_var(result),
+            least,
+            most,
+            boolean,
+        })
     }
 
     /// A chain of comparisons such as `a < b <= c`, whose first operand is `left`.
@@ -154,32 +208,53 @@ impl Translator<'_> {
         let condition = match chain[0] {
             Binary::In | Binary::NotIn if chain.len() == 1 && !left.boolean => {
                 let found = self.membership(left.ssa, &rest[0])?;
-                let wanted = self.builder.ins().iconst(I8, i64::from(chain[0] == Binary::In));
+                let wanted = self
+                    .builder
+                    .ins()
+                    .iconst(I8, i64::from(chain[0] == Binary::In));
                 let holds = self.builder.ins().icmp(IntCC::Equal, found, wanted);
                 return Some(self.flag(holds));
             }
             op => comparison(op)?,
         };
-        let right = self.word(&rest[0]).filter(|right| right.boolean == left.boolean)?;
+        let right = self
+            .word(&rest[0])
+            .filter(|right| right.boolean == left.boolean)?;
         let holds = self.builder.ins().icmp(condition, left.ssa, right.ssa);
         let first = self.flag(holds);
         if chain.len() == 1 {
             return Some(first);
         }
-        self.choice(holds, |this, holds| if holds { this.chain(right, &chain[1..], &rest[1..]) } else { Some(first) })
+        self.choice(holds, |this, holds| {
+            if holds {
+                this.chain(right, &chain[1..], &rest[1..])
+            } else {
+                Some(first)
+            }
+        })
     }
 
     fn membership(&mut self, sought: ir::Value, list: &Node) -> Option<ir::Value> {
         if let Some(ends) = self.range(list) {
-            let above = self.builder.ins().icmp(IntCC::SignedGreaterThanOrEqual, sought, ends?[0].ssa);
-            let below = self.builder.ins().icmp(IntCC::SignedLessThanOrEqual, sought, ends?[1].ssa);
+            let above =
+                self.builder
+                    .ins()
+                    .icmp(IntCC::SignedGreaterThanOrEqual, sought, ends?[0].ssa);
+            let below = self
+                .builder
+                .ins()
+                .icmp(IntCC::SignedLessThanOrEqual, sought, ends?[1].ssa);
             return Some(self.builder.ins().band(above, below));
         }
         let items = match (self.constant(list), &list.op) {
             (Some(Value::List(list)), _) => list
                 .items
                 .iter()
-                .map(|item| self.count().and(item.int().ok()?.to_i64()).map(|item| self.number(item)))
+                .map(|item| {
+                    self.count()
+                        .and(item.int().ok()?.to_i64())
+                        .map(|item| self.number(item))
+                })
                 .collect::<Option<_>>()?,
             (_, Op::List) => self.ints(&list.args)?,
             _ => return None,
@@ -199,7 +274,9 @@ impl Translator<'_> {
         self.each(clauses, None, &mut |this| {
             if op == Binary::Add {
                 let term = this.int(body)?;
-                this.update(result, |this, sum| this.arithmetic(Binary::Add, Word::any(sum), term).ssa);
+                this.update(result, |this, sum| {
+                    this.arithmetic(Binary::Add, Word::any(sum), term).ssa
+                });
             } else {
                 let holds = this.test(body)?;
                 this.builder.def_var(result, holds);
@@ -210,7 +287,11 @@ impl Translator<'_> {
         })?;
         self.enter(done);
         let ssa = self.builder.use_var(result);
-        Some(if op == Binary::Add { Word::any(ssa) } else { Word::boolean(ssa) })
+        Some(if op == Binary::Add {
+            Word::any(ssa)
+        } else {
+            Word::boolean(ssa)
+        })
     }
 
     pub(super) fn negated(&mut self, word: Word) -> Word {
@@ -225,7 +306,9 @@ impl Translator<'_> {
             Binary::Subtract => a - b,
             _ => a * b,
         };
-        let corners = [left.least, left.most].map(|a| [right.least, right.most].map(|b| apply(a, b))).concat();
+        let corners = [left.least, left.most]
+            .map(|a| [right.least, right.most].map(|b| apply(a, b)))
+            .concat();
         let least = corners.iter().copied().fold(i128::MAX, Ord::min);
         let most = corners.into_iter().fold(i128::MIN, Ord::max);
         let ins = self.builder.ins();
@@ -254,7 +337,11 @@ impl Translator<'_> {
         let b = right.ssa;
         let bitwise = |ssa| {
             if left.least >= 0 && right.least >= 0 {
-                Word::int(ssa, 0, (left.most.max(right.most) as u128 + 1).next_power_of_two() as i128 - 1)
+                Word::int(
+                    ssa,
+                    0,
+                    (left.most.max(right.most) as u128 + 1).next_power_of_two() as i128 - 1,
+                )
             } else {
                 Word::any(ssa)
             }
@@ -262,16 +349,26 @@ impl Translator<'_> {
         Some(match op {
             Binary::Add | Binary::Subtract | Binary::Multiply => self.arithmetic(op, left, right),
             Binary::Divide | Binary::Remainder => self.divide(op, left, right),
-            Binary::Power if (right.least, right.most) == (2, 2) => self.arithmetic(Binary::Multiply, left, left),
-            Binary::Min => {
-                Word::int(self.builder.ins().smin(a, b), left.least.min(right.least), left.most.min(right.most))
+            Binary::Power if (right.least, right.most) == (2, 2) => {
+                self.arithmetic(Binary::Multiply, left, left)
             }
-            Binary::Max => {
-                Word::int(self.builder.ins().smax(a, b), left.least.max(right.least), left.most.max(right.most))
-            }
+            Binary::Min => Word::int(
+                self.builder.ins().smin(a, b),
+                left.least.min(right.least),
+                left.most.min(right.most),
+            ),
+            Binary::Max => Word::int(
+                self.builder.ins().smax(a, b),
+                left.least.max(right.least),
+                left.most.max(right.most),
+            ),
             Binary::ShiftRight => {
                 self.decline_unless(IntCC::UnsignedLessThan, b, 64);
-                Word::int(self.builder.ins().sshr(a, b), left.least.min(0), left.most.max(0))
+                Word::int(
+                    self.builder.ins().sshr(a, b),
+                    left.least.min(0),
+                    left.most.max(0),
+                )
             }
             Binary::BitAnd => bitwise(self.builder.ins().band(a, b)),
             Binary::BitOr => bitwise(self.builder.ins().bor(a, b)),
@@ -279,7 +376,9 @@ impl Translator<'_> {
             _ => {
                 let result = self.helper(helpers::arithmetic(op)?, left, right);
                 match op {
-                    Binary::Gcd | Binary::Iroot => Word::int(result, 0, left.magnitude().max(right.magnitude())),
+                    Binary::Gcd | Binary::Iroot => {
+                        Word::int(result, 0, left.magnitude().max(right.magnitude()))
+                    }
                     Binary::NimMul => Word::int(result, 0, MOST),
                     _ => Word::any(result),
                 }
@@ -292,21 +391,35 @@ impl Translator<'_> {
         let divisor = self.at_least(divisor, 1);
         // For a negative x, x / d rounded down is !(!x / d).
         let top = self.literal(63);
-        let sign = if dividend.least < 0 { self.builder.ins().sshr(dividend.ssa, top) } else { self.literal(0) };
-        let natural = self.builder.ins().bxor(dividend.ssa, sign);
-        let quotient = if dividend.magnitude().max(divisor.most) < 1 << 32 && divisor.least < divisor.most {
-            let [a, b] = [natural, divisor.ssa].map(|wide| self.builder.ins().ireduce(ir::types::I32, wide));
-            let narrow = self.builder.ins().udiv(a, b);
-            self.builder.ins().uextend(I64, narrow)
+        let sign = if dividend.least < 0 {
+            self.builder.ins().sshr(dividend.ssa, top)
         } else {
-            self.builder.ins().udiv(natural, divisor.ssa)
+            self.literal(0)
         };
+        let natural = self.builder.ins().bxor(dividend.ssa, sign);
+        let quotient =
+            if dividend.magnitude().max(divisor.most) < 1 << 32 && divisor.least < divisor.most {
+                let [a, b] = [natural, divisor.ssa]
+                    .map(|wide| self.builder.ins().ireduce(ir::types::I32, wide));
+                let narrow = self.builder.ins().udiv(a, b);
+                self.builder.ins().uextend(I64, narrow)
+            } else {
+                self.builder.ins().udiv(natural, divisor.ssa)
+            };
         let quotient = self.builder.ins().bxor(quotient, sign);
         if op == Binary::Divide {
-            return Word::int(quotient, dividend.least.min(0), dividend.most.max(0) / divisor.least);
+            return Word::int(
+                quotient,
+                dividend.least.min(0),
+                dividend.most.max(0) / divisor.least,
+            );
         }
         let multiple = self.builder.ins().imul(quotient, divisor.ssa);
-        Word::int(self.builder.ins().isub(dividend.ssa, multiple), 0, divisor.most - 1)
+        Word::int(
+            self.builder.ins().isub(dividend.ssa, multiple),
+            0,
+            divisor.most - 1,
+        )
     }
 
     fn unary(&mut self, op: Unary, operand: Word) -> Option<Word> {
@@ -315,14 +428,23 @@ impl Translator<'_> {
             Unary::Abs | Unary::Lowbit => {
                 let negated = self.negated(operand).ssa;
                 let ins = self.builder.ins();
-                let result =
-                    if op == Unary::Abs { ins.smax(operand.ssa, negated) } else { ins.band(operand.ssa, negated) };
+                let result = if op == Unary::Abs {
+                    ins.smax(operand.ssa, negated)
+                } else {
+                    ins.band(operand.ssa, negated)
+                };
                 Word::int(result, 0, operand.magnitude())
             }
-            Unary::Isqrt => Word::int(self.helper(helpers::isqrt, operand, operand), 0, operand.magnitude().isqrt()),
+            Unary::Isqrt => Word::int(
+                self.helper(helpers::isqrt, operand, operand),
+                0,
+                operand.magnitude().isqrt(),
+            ),
             Unary::IsPrime => Word::boolean(self.helper(helpers::is_prime, operand, operand)),
             Unary::Popcount | Unary::Bitlen | Unary::TrailingZeros => {
-                let value = self.at_least(operand, (op == Unary::TrailingZeros).into()).ssa;
+                let value = self
+                    .at_least(operand, (op == Unary::TrailingZeros).into())
+                    .ssa;
                 Word::int(self.count_bits(op, value), 0, 64)
             }
             _ => return None,

@@ -39,9 +39,13 @@ pub(super) extern "C" fn is_prime(value: i64, _: i64) -> i64 {
 
 /// The function that marks options of `lanes` components each, if there is one for so many.
 pub(super) fn marker(wide: bool, lanes: usize) -> Option<Marker> {
-    let markers: [[Marker; 3]; 2] =
-        [[mark::<u16, 1>, mark::<u16, 2>, mark::<u16, 3>], [mark::<u32, 1>, mark::<u32, 2>, mark::<u32, 3>]];
-    markers[usize::from(wide)].get(lanes.checked_sub(1)?).copied()
+    let markers: [[Marker; 3]; 2] = [
+        [mark::<u16, 1>, mark::<u16, 2>, mark::<u16, 3>],
+        [mark::<u32, 1>, mark::<u32, 2>, mark::<u32, 3>],
+    ];
+    markers[usize::from(wide)]
+        .get(lanes.checked_sub(1)?)
+        .copied()
 }
 
 /// Marks the values of up to `count` options whose components lie evenly spaced in their grids, and returns how many
@@ -56,9 +60,11 @@ unsafe extern "C" fn mark<C: Cell, const LANES: usize>(words: *const u64, count:
     let words = unsafe { std::slice::from_raw_parts(words, word::GRIDS) };
     let seen = std::ptr::with_exposed_provenance_mut::<u8>(words[word::SEEN] as usize);
     let stamp = words[word::STAMP] as u8;
-    let mut cells: [*const C; LANES] =
-        std::array::from_fn(|lane| std::ptr::with_exposed_provenance(words[word::LANES + 2 * lane] as usize));
-    let strides: [isize; LANES] = std::array::from_fn(|lane| words[word::LANES + 2 * lane + 1] as isize);
+    let mut cells: [*const C; LANES] = std::array::from_fn(|lane| {
+        std::ptr::with_exposed_provenance(words[word::LANES + 2 * lane] as usize)
+    });
+    let strides: [isize; LANES] =
+        std::array::from_fn(|lane| words[word::LANES + 2 * lane + 1] as isize);
     let known = C::MAX as usize / 2 + 1;
     for group in 0..count / GROUP as u64 {
         let mut sums = [0; GROUP];

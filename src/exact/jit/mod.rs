@@ -53,8 +53,15 @@ struct Compiled {
 
 impl Jit {
     /// Compiles `game` unless that has been tried, and says whether code for it is ready.
-    pub(super) fn compile(&mut self, program: &Program, store: &mut Store, game: GameId, budget: &Budget) -> bool {
-        self.states.resize_with(program.game_count().max(self.states.len()), State::default);
+    pub(super) fn compile(
+        &mut self,
+        program: &Program,
+        store: &mut Store,
+        game: GameId,
+        budget: &Budget,
+    ) -> bool {
+        self.states
+            .resize_with(program.game_count().max(self.states.len()), State::default);
         let state = &mut self.states[game.0 as usize];
         if matches!(state, State::Untried) {
             *state = translate(program, game, store.wide, budget)
@@ -78,7 +85,9 @@ impl Jit {
             self.states[index] = State::Untried;
             self.compile(program, store, game, budget);
         }
-        let Some(State::Ready(code)) = self.states.get(index) else { return Ok(JitResult::Declined) };
+        let Some(State::Ready(code)) = self.states.get(index) else {
+            return Ok(JitResult::Declined);
+        };
         let bound = (store.value_bits + 1).next_power_of_two();
         self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 || self.seen.len() < bound as usize + FLAG_VECTOR {
@@ -96,7 +105,10 @@ impl Jit {
             0,
         ]);
         words[word::POINT..word::LANES].copy_from_slice(&point.padded().map(|at| at as u64));
-        for (fields, &game) in words[word::GRIDS..].chunks_exact_mut(word::PER_GRID).zip(&code.callees) {
+        for (fields, &game) in words[word::GRIDS..]
+            .chunks_exact_mut(word::PER_GRID)
+            .zip(&code.callees)
+        {
             let grid = store.grid(game);
             fields[0] = grid.address().expose_provenance() as u64;
             fields[1..].copy_from_slice(&grid.extents().map(|extent| extent as u64));
@@ -110,12 +122,16 @@ impl Jit {
             DECLINED => JitResult::Declined,
             MISSING => {
                 let game = code.callees[words[word::MISSING_GAME] as usize];
-                let args =
-                    words[word::POINT..][..program.game(game).params.len()].iter().map(|&at| at.into()).collect();
+                let args = words[word::POINT..][..program.game(game).params.len()]
+                    .iter()
+                    .map(|&at| at.into())
+                    .collect();
                 JitResult::Missing(Component { game, args })
             }
             // Only the interpreter can give the warning for an option that lies partly outside its domain.
-            _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => JitResult::Declined,
+            _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => {
+                JitResult::Declined
+            }
             mex => JitResult::Value(mex as u64),
         })
     }
@@ -124,10 +140,13 @@ impl Jit {
 /// `None` if the rules are better left to the packed form, or the processor is not supported.
 fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Option<Compiled> {
     let callees = program.callees(game);
-    let fits =
-        |&id: &GameId| program.game(id).written().is_some() && (1..=MAX_AXES).contains(&program.game(id).params.len());
+    let fits = |&id: &GameId| {
+        program.game(id).written().is_some()
+            && (1..=MAX_AXES).contains(&program.game(id).params.len())
+    };
     // The packed form has a running xor for a sum over a range of heaps.
-    if program.has_range_sum(game) && program.is_user_game(game) && program.moving(game).len() == 1 {
+    if program.has_range_sum(game) && program.is_user_game(game) && program.moving(game).len() == 1
+    {
         return None;
     }
     if !fits(&game) || !callees.iter().all(fits) {
@@ -144,5 +163,11 @@ fn translate(program: &Program, game: GameId, wide: bool, budget: &Budget) -> Op
     })?;
     // SAFETY: the function was just built with this signature, in the platform's C convention.
     let entry = unsafe { std::mem::transmute::<*const u8, Entry>(addresses[0]) };
-    Some(Compiled { _module: module, entry, callees, wide, _lists: lists })
+    Some(Compiled {
+        _module: module,
+        entry,
+        callees,
+        wide,
+        _lists: lists,
+    })
 }

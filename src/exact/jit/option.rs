@@ -33,16 +33,30 @@ impl Translator<'_> {
     /// Emits the code that marks one option.
     pub(super) fn option(&mut self, body: &Node) -> Option<()> {
         let [slow_path, outside, done] = self.blocks();
-        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: Some(slow_path) };
+        let sum = Sum {
+            value: self.variable(0),
+            flags: self.variable(0),
+            escape: Some(slow_path),
+        };
         self.emit(body, sum)?;
         let value = self.builder.use_var(sum.value);
         let flags = self.builder.use_var(sum.flags);
-        let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, flags, self.fixed[word::VALUE_BOUND]);
+        let known = self.builder.ins().icmp(
+            IntCC::UnsignedLessThan,
+            flags,
+            self.fixed[word::VALUE_BOUND],
+        );
         self.require(known, slow_path);
         let flag = self.builder.ins().iadd(self.fixed[word::SEEN], value);
-        self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, 0);
+        self.builder
+            .ins()
+            .istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, 0);
         self.jump(done, slow_path);
-        let sum = Sum { value: self.variable(0), flags: self.variable(0), escape: None };
+        let sum = Sum {
+            value: self.variable(0),
+            flags: self.variable(0),
+            escape: None,
+        };
         self.emit(body, sum)?;
         let flags = self.builder.use_var(sum.flags);
         let inside = self.compare(IntCC::UnsignedLessThan, flags, OUTSIDE);
@@ -54,7 +68,13 @@ impl Translator<'_> {
         self.store(word::PARTLY_OUTSIDE, flags);
         self.builder.ins().jump(done, &[]);
         // Everything after the fast path is rarely run, so it is laid out of the way.
-        let blocks: Vec<Block> = self.builder.func.layout.blocks().skip_while(|&block| block != slow_path).collect();
+        let blocks: Vec<Block> = self
+            .builder
+            .func
+            .layout
+            .blocks()
+            .skip_while(|&block| block != slow_path)
+            .collect();
         for block in blocks {
             self.builder.set_cold_block(block);
         }
@@ -69,12 +89,17 @@ impl Translator<'_> {
             Op::End => Some(()),
             Op::Game(game) => self.component(node, *game, sum),
             Op::Binary(Binary::Add) => args.iter().try_for_each(|arg| self.emit(arg, sum)),
-            Op::If => self
-                .test(&args[0])
-                .and_then(|holds| self.either(holds, |this, holds| this.emit(&args[if holds { 1 } else { 2 }], sum))),
+            Op::If => self.test(&args[0]).and_then(|holds| {
+                self.either(holds, |this, holds| {
+                    this.emit(&args[if holds { 1 } else { 2 }], sum)
+                })
+            }),
             Op::Def(id) => {
                 let function = self.program.def(*id);
-                let args = args.iter().map(|arg| self.word(arg)).collect::<Option<_>>()?;
+                let args = args
+                    .iter()
+                    .map(|arg| self.word(arg))
+                    .collect::<Option<_>>()?;
                 self.framed(args, function.slots, |this| this.emit(&function.body, sum))
             }
             Op::Fold(Binary::Add) if matches!(args[0].op, Op::Each) => {
@@ -89,7 +114,9 @@ impl Translator<'_> {
                 let one = self.literal(1);
                 self.emit(&args[1 - reversed], sum)?;
                 let odd = self.builder.ins().band(copies, one);
-                self.update(sum.value, |this, after| this.builder.ins().select(odd, after, before));
+                self.update(sum.value, |this, after| {
+                    this.builder.ins().select(odd, after, before)
+                });
                 Some(())
             }
             _ => None,
@@ -97,16 +124,26 @@ impl Translator<'_> {
     }
 
     fn callee(&self, call: &Node) -> Option<usize> {
-        self.callees.iter().position(|&callee| matches!(call.op, Op::Game(game) if game == callee))
+        self.callees
+            .iter()
+            .position(|&callee| matches!(call.op, Op::Game(game) if game == callee))
     }
 
     /// The address of a component's cell. If it has none, control goes to `otherwise`.
-    pub(super) fn address(&mut self, call: &Node, args: &[Word], otherwise: Block) -> Option<ir::Value> {
+    pub(super) fn address(
+        &mut self,
+        call: &Node,
+        args: &[Word],
+        otherwise: Block,
+    ) -> Option<ir::Value> {
         let grid = word::GRIDS + word::PER_GRID * self.callee(call)?;
         let mut index = self.literal(0);
         for (axis, arg) in args.iter().enumerate() {
             let extent = self.fixed[grid + 1 + axis];
-            let inside = self.builder.ins().icmp(IntCC::UnsignedLessThan, arg.ssa, extent);
+            let inside = self
+                .builder
+                .ins()
+                .icmp(IntCC::UnsignedLessThan, arg.ssa, extent);
             self.require(inside, otherwise);
             let row = self.builder.ins().imul(index, extent);
             index = self.builder.ins().iadd(row, arg.ssa);
@@ -118,13 +155,21 @@ impl Translator<'_> {
 
     /// The bit that is set in every known cell.
     pub(super) fn known_bit(&self) -> i64 {
-        if self.wide { Grid::BOUND as i64 } else { Grid::NARROW_BOUND as i64 }
+        if self.wide {
+            Grid::BOUND as i64
+        } else {
+            Grid::NARROW_BOUND as i64
+        }
     }
 
     pub(super) fn cell(&mut self, address: ir::Value) -> ir::Value {
         let ins = self.builder.ins();
         let flags = MemFlagsData::trusted();
-        if self.wide { ins.uload32(flags, address, 0) } else { ins.uload16(I64, flags, address, 0) }
+        if self.wide {
+            ins.uload32(flags, address, 0)
+        } else {
+            ins.uload16(I64, flags, address, 0)
+        }
     }
 
     /// The value in a cell. An unknown one reads as a power of two above every value.
@@ -137,14 +182,24 @@ impl Translator<'_> {
     fn component(&mut self, call: &Node, game: GameId, sum: Sum) -> Option<()> {
         let args = self.ints(&call.args)?;
         if let Some(escape) = sum.escape {
-            let value = self.address(call, &args, escape).map(|address| self.value(address))?;
+            let value = self
+                .address(call, &args, escape)
+                .map(|address| self.value(address))?;
             self.update(sum.value, |this, sum| this.builder.ins().bxor(sum, value));
-            self.update(sum.flags, |this, flags| this.builder.ins().bor(flags, value));
+            self.update(sum.flags, |this, flags| {
+                this.builder.ins().bor(flags, value)
+            });
             return Some(());
         }
         let [unknown, outside, inside, done] = self.blocks();
-        let value = self.address(call, &args, unknown).map(|address| self.value(address))?;
-        let known = self.builder.ins().icmp(IntCC::UnsignedLessThan, value, self.fixed[word::VALUE_BOUND]);
+        let value = self
+            .address(call, &args, unknown)
+            .map(|address| self.value(address))?;
+        let known = self.builder.ins().icmp(
+            IntCC::UnsignedLessThan,
+            value,
+            self.fixed[word::VALUE_BOUND],
+        );
         self.branch(known, inside, unknown, unknown);
         for arg in &args {
             let natural = self.compare(IntCC::SignedGreaterThanOrEqual, arg.ssa, 0);
@@ -155,7 +210,9 @@ impl Translator<'_> {
             let admitted = self.framed(args.clone(), rules.slots, |this| this.test(domain))?;
             self.require(admitted, outside);
         }
-        let callee = self.callee(call).map(|callee| self.literal(callee as i64))?;
+        let callee = self
+            .callee(call)
+            .map(|callee| self.literal(callee as i64))?;
         self.store(word::MISSING_GAME, callee);
         for (axis, arg) in args.iter().enumerate() {
             self.store(word::POINT + axis, arg.ssa);

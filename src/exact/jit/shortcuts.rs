@@ -18,16 +18,35 @@ const MAX_GROUPED_NODES: usize = 40;
 
 /// The components of an option that is a plain sum of them.
 fn calls(option: Option<&Node>) -> Option<&[Node]> {
-    let calls =
-        option.map(|body| if body.op == Op::Binary(Binary::Add) { &body.args } else { std::slice::from_ref(body) })?;
-    calls.iter().all(|call| matches!(call.op, Op::Game(_))).then_some(calls)
+    let calls = option.map(|body| {
+        if body.op == Op::Binary(Binary::Add) {
+            &body.args
+        } else {
+            std::slice::from_ref(body)
+        }
+    })?;
+    calls
+        .iter()
+        .all(|call| matches!(call.op, Op::Game(_)))
+        .then_some(calls)
 }
 
 /// The helper for an option whose components move by even steps with the variable in `slot`, and those components.
-pub(super) fn marker(option: Option<&Node>, slot: usize, wide: bool) -> Option<(helpers::Marker, &[Node])> {
+pub(super) fn marker(
+    option: Option<&Node>,
+    slot: usize,
+    wide: bool,
+) -> Option<(helpers::Marker, &[Node])> {
     let calls = calls(option)?;
-    let evenly = calls.iter().flat_map(|call| &call.args).all(|arg| arg.is_affine_in(slot));
-    if evenly { Some((helpers::marker(wide, calls.len())?, calls)) } else { None }
+    let evenly = calls
+        .iter()
+        .flat_map(|call| &call.args)
+        .all(|arg| arg.is_affine_in(slot));
+    if evenly {
+        Some((helpers::marker(wide, calls.len())?, calls))
+    } else {
+        None
+    }
 }
 
 impl Translator<'_> {
@@ -44,7 +63,11 @@ impl Translator<'_> {
         let passes = self.variable(0);
         let long = self.compare(IntCC::SignedGreaterThanOrEqual, length, LEAST_PASSES);
         self.require(long, done);
-        let second = Word::int(self.plus(first.ssa, 1), first.least, last.most.max(first.least));
+        let second = Word::int(
+            self.plus(first.ssa, 1),
+            first.least,
+            last.most.max(first.least),
+        );
         for (lane, call) in calls.iter().enumerate() {
             let mut address_at = |at: Word| {
                 self.slots[slot] = Some(at);
@@ -58,7 +81,9 @@ impl Translator<'_> {
             self.store(word::LANES + 2 * lane, start);
             self.store(word::LANES + 2 * lane + 1, stride);
         }
-        self.update(passes, |this, _| this.call(marker as usize, &[this.words, length]));
+        self.update(passes, |this, _| {
+            this.call(marker as usize, &[this.words, length])
+        });
         self.enter(done);
         Some(self.builder.use_var(passes))
     }
@@ -74,10 +99,17 @@ impl Translator<'_> {
     ) -> Option<ir::Value> {
         let mut size = 0;
         if let Some(option) = option {
-            option.walk(&mut |node| size += if matches!(node.op, Op::Def(_)) { MAX_GROUPED_NODES } else { 1 });
+            option.walk(&mut |node| {
+                size += if matches!(node.op, Op::Def(_)) {
+                    MAX_GROUPED_NODES
+                } else {
+                    1
+                }
+            });
         }
-        let worthwhile =
-            size <= MAX_GROUPED_NODES && self.nodes < MAX_NODES / 4 && last.most - first.least >= LEAST_PASSES.into();
+        let worthwhile = size <= MAX_GROUPED_NODES
+            && self.nodes < MAX_NODES / 4
+            && last.most - first.least >= LEAST_PASSES.into();
         let calls = match calls(option) {
             Some(calls) if worthwhile => calls,
             _ => return Some(self.literal(0)),
@@ -101,7 +133,9 @@ impl Translator<'_> {
             let mut sum = self.literal(0);
             for call in calls {
                 let args = self.ints(&call.args)?;
-                let cell = self.address(call, &args, done).map(|address| self.cell(address))?;
+                let cell = self
+                    .address(call, &args, done)
+                    .map(|address| self.cell(address))?;
                 sum = self.builder.ins().bxor(sum, cell);
                 all = self.builder.ins().band(all, cell);
             }
@@ -112,7 +146,12 @@ impl Translator<'_> {
         let offset = (-known * (calls.len() as i64 % 2)) as i32;
         for sum in sums {
             let flag = self.builder.ins().iadd(self.fixed[word::SEEN], sum);
-            self.builder.ins().istore8(MemFlagsData::trusted(), self.fixed[word::STAMP], flag, offset);
+            self.builder.ins().istore8(
+                MemFlagsData::trusted(),
+                self.fixed[word::STAMP],
+                flag,
+                offset,
+            );
         }
         let after = self.plus(start, GROUP);
         self.builder.def_var(next, after);

@@ -24,7 +24,12 @@ pub(super) struct Word {
 
 impl Word {
     pub(super) fn int(ssa: ir::Value, least: i128, most: i128) -> Self {
-        Self { ssa, least: least.clamp(LEAST, MOST), most: most.clamp(LEAST, MOST), boolean: false }
+        Self {
+            ssa,
+            least: least.clamp(LEAST, MOST),
+            most: most.clamp(LEAST, MOST),
+            boolean: false,
+        }
     }
 
     pub(super) fn any(ssa: ir::Value) -> Self {
@@ -32,7 +37,12 @@ impl Word {
     }
 
     pub(super) fn boolean(ssa: ir::Value) -> Self {
-        Self { ssa, least: 0, most: 1, boolean: true }
+        Self {
+            ssa,
+            least: 0,
+            most: 1,
+            boolean: true,
+        }
     }
 
     pub(super) fn magnitude(self) -> i128 {
@@ -79,8 +89,14 @@ impl<'a> Translator<'a> {
         budget: &'a Budget,
     ) -> Self {
         let (words, decline) = start(&mut builder);
-        let load = |index: usize| builder.ins().load(I64, MemFlagsData::trusted(), words, 8 * index as i32);
-        let fixed = (0..word::GRIDS + word::PER_GRID * callees.len()).map(load).collect();
+        let load = |index: usize| {
+            builder
+                .ins()
+                .load(I64, MemFlagsData::trusted(), words, 8 * index as i32)
+        };
+        let fixed = (0..word::GRIDS + word::PER_GRID * callees.len())
+            .map(load)
+            .collect();
         Self {
             builder,
             program,
@@ -118,7 +134,9 @@ impl<'a> Translator<'a> {
     /// Counts a node, and fails once there are too many.
     pub(super) fn count(&mut self) -> Option<()> {
         self.nodes += 1;
-        (self.nodes < MAX_NODES && stacker::remaining_stack().is_none_or(|left| left > STACK_PER_NODE)).then_some(())
+        (self.nodes < MAX_NODES
+            && stacker::remaining_stack().is_none_or(|left| left > STACK_PER_NODE))
+        .then_some(())
     }
 
     /// Translates `work` in a new frame of variables that starts with `args`.
@@ -143,14 +161,20 @@ impl<'a> Translator<'a> {
         variable
     }
 
-    pub(super) fn update(&mut self, variable: Variable, change: impl FnOnce(&mut Self, ir::Value) -> ir::Value) {
+    pub(super) fn update(
+        &mut self,
+        variable: Variable,
+        change: impl FnOnce(&mut Self, ir::Value) -> ir::Value,
+    ) {
         let old = self.builder.use_var(variable);
         let new = change(self, old);
         self.builder.def_var(variable, new);
     }
 
     pub(super) fn store(&mut self, index: usize, value: ir::Value) {
-        self.builder.ins().store(MemFlagsData::trusted(), value, self.words, 8 * index as i32);
+        self.builder
+            .ins()
+            .store(MemFlagsData::trusted(), value, self.words, 8 * index as i32);
     }
 
     /// Goes on if `condition` holds, and else to `otherwise`.

@@ -47,14 +47,22 @@ fn sequence(offset: usize, length: usize) -> i64 {
 pub(super) fn slice(whole: i64, first: i64, past: i64, shift: i64) -> Option<i64> {
     let most = length(whole) as i64;
     let start = (first >= 0).then_some(first.min(most))?;
-    Some(sequence(offset(whole) + ((start as usize) << shift), (past.clamp(start, most) - start) as usize))
+    Some(sequence(
+        offset(whole) + ((start as usize) << shift),
+        (past.clamp(start, most) - start) as usize,
+    ))
 }
 
 /// Each letter lies at the offset of its own code, so a string of one letter needs no room.
 impl Default for Arena {
     fn default() -> Self {
         let bytes: Vec<u8> = (0..128).collect();
-        Self { base: bytes.as_ptr().expose_provenance(), top: bytes.len(), bytes, pending: Vec::new() }
+        Self {
+            base: bytes.as_ptr().expose_provenance(),
+            top: bytes.len(),
+            bytes,
+            pending: Vec::new(),
+        }
     }
 }
 
@@ -71,7 +79,8 @@ impl Arena {
 
     #[cold]
     fn grow(&mut self, size: usize) -> Option<()> {
-        self.bytes.resize((size <= MOST_BYTES).then(|| size.next_power_of_two())?, 0);
+        self.bytes
+            .resize((size <= MOST_BYTES).then(|| size.next_power_of_two())?, 0);
         self.base = self.bytes.as_ptr().expose_provenance();
         Some(())
     }
@@ -88,16 +97,25 @@ impl Arena {
     }
 
     #[inline]
-    pub(super) fn words(&self, list: i64) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator + Clone {
+    pub(super) fn words(
+        &self,
+        list: i64,
+    ) -> impl DoubleEndedIterator<Item = i64> + ExactSizeIterator + Clone {
         let (words, _) = self.bytes[offset(list)..][..WORD * length(list)].as_chunks();
         words.iter().map(|&word| i64::from_ne_bytes(word))
     }
 
     #[inline]
     pub(super) fn item(&self, sequence: i64, index: i64, shift: u8) -> Option<i64> {
-        let index = usize::try_from(index).ok().filter(|&index| index < length(sequence))?;
+        let index = usize::try_from(index)
+            .ok()
+            .filter(|&index| index < length(sequence))?;
         let bytes = &self.bytes[offset(sequence) + (index << shift)..];
-        if shift == 0 { Some(bytes[0].into()) } else { bytes.first_chunk().map(|&word| i64::from_ne_bytes(word)) }
+        if shift == 0 {
+            Some(bytes[0].into())
+        } else {
+            bytes.first_chunk().map(|&word| i64::from_ne_bytes(word))
+        }
     }
 
     pub(super) fn store_text(&mut self, text: &[u8]) -> Option<i64> {
@@ -132,14 +150,20 @@ impl Arena {
 
     pub(super) fn store_list(&mut self, items: impl IntoIterator<Item = i64>) -> Option<i64> {
         let opened = self.open();
-        items.into_iter().try_for_each(|item| self.push(item).map(drop))?;
+        items
+            .into_iter()
+            .try_for_each(|item| self.push(item).map(drop))?;
         self.close(opened)
     }
 
     /// A new list made from the items of `list`. `change` edits them in the vector of pending items, from the index
     /// that it is given.
     #[inline]
-    fn rebuilt(&mut self, list: i64, change: impl FnOnce(&Self, &mut Vec<i64>, usize)) -> Option<i64> {
+    fn rebuilt(
+        &mut self,
+        list: i64,
+        change: impl FnOnce(&Self, &mut Vec<i64>, usize),
+    ) -> Option<i64> {
         let mut items = std::mem::take(&mut self.pending);
         let start = items.len();
         items.extend(self.words(list));
@@ -153,7 +177,8 @@ impl Arena {
     fn append(&mut self, sequence: i64, shift: i64) -> Option<usize> {
         let size = length(sequence) << shift;
         let start = self.allocate(size)?;
-        self.bytes.copy_within(offset(sequence)..offset(sequence) + size, start);
+        self.bytes
+            .copy_within(offset(sequence)..offset(sequence) + size, start);
         Some(start)
     }
 
@@ -164,13 +189,25 @@ impl Arena {
         }
         // Nothing is ever changed in place, so a sequence at the top of the arena can be extended without a copy.
         let is_at_top = offset(left) + (length(left) << shift) == self.top;
-        let start = if is_at_top { offset(left) } else { self.append(left, shift)? };
+        let start = if is_at_top {
+            offset(left)
+        } else {
+            self.append(left, shift)?
+        };
         self.append(right, shift)?;
         Some(sequence(start, length(left) + length(right)))
     }
 
-    pub(super) fn replaced(&mut self, whole: i64, index: i64, item: i64, shift: i64) -> Option<i64> {
-        let index = usize::try_from(index).ok().filter(|&index| index < length(whole))?;
+    pub(super) fn replaced(
+        &mut self,
+        whole: i64,
+        index: i64,
+        item: i64,
+        shift: i64,
+    ) -> Option<i64> {
+        let index = usize::try_from(index)
+            .ok()
+            .filter(|&index| index < length(whole))?;
         let start = self.append(whole, shift)?;
         match shift {
             0 => self.bytes[start + index] = item as u8,
@@ -183,7 +220,10 @@ impl Arena {
         let start = self.append(whole, shift)?;
         match shift {
             0 => self.bytes[start..self.top].reverse(),
-            _ => self.bytes[start..self.top].as_chunks_mut::<WORD>().0.reverse(),
+            _ => self.bytes[start..self.top]
+                .as_chunks_mut::<WORD>()
+                .0
+                .reverse(),
         }
         Some(sequence(start, length(whole)))
     }
@@ -194,8 +234,13 @@ impl Arena {
             Sort::Text => self.text(left).cmp(self.text(right)),
             Sort::List(item) if item.is_scalar() => self.words(left).cmp(self.words(right)),
             Sort::List(item) => {
-                let mut orders = self.words(left).zip(self.words(right)).map(|(a, b)| self.compare(a, b, item));
-                orders.find(|order| order.is_ne()).unwrap_or_else(|| length(left).cmp(&length(right)))
+                let mut orders = self
+                    .words(left)
+                    .zip(self.words(right))
+                    .map(|(a, b)| self.compare(a, b, item));
+                orders
+                    .find(|order| order.is_ne())
+                    .unwrap_or_else(|| length(left).cmp(&length(right)))
             }
             _ => left.cmp(&right),
         }
@@ -205,7 +250,8 @@ impl Arena {
         if item.is_scalar() {
             self.words(list).any(|word| word == sought)
         } else {
-            self.words(list).any(|word| self.compare(word, sought, item).is_eq())
+            self.words(list)
+                .any(|word| self.compare(word, sought, item).is_eq())
         }
     }
 
@@ -213,7 +259,10 @@ impl Arena {
         match self.text(sought) {
             [] => true,
             [letter] => self.text(text).iter().any(|byte| byte == letter),
-            sought => self.text(text).windows(sought.len()).any(|window| window == sought),
+            sought => self
+                .text(text)
+                .windows(sought.len())
+                .any(|window| window == sought),
         }
     }
 
@@ -238,7 +287,8 @@ impl Arena {
                 }
                 return items.truncate(kept);
             }
-            let order = |&left: &usize, &right: &usize| arena.compare(items[left], items[right], item);
+            let order =
+                |&left: &usize, &right: &usize| arena.compare(items[left], items[right], item);
             let mut places: Vec<usize> = (start..items.len()).collect();
             places.sort_by(order);
             places.dedup_by(|later, earlier| order(later, earlier).is_eq());
@@ -252,7 +302,10 @@ impl Arena {
 
     pub(super) fn mex(&mut self, list: i64) -> Option<i64> {
         let sorted = self.sorted(list, &Sort::Int)?;
-        Some(self.words(sorted).fold(0, |least, item| least + i64::from(item == least)))
+        Some(
+            self.words(sorted)
+                .fold(0, |least, item| least + i64::from(item == least)),
+        )
     }
 
     /// The items whose bits are set in `chosen`.
@@ -275,7 +328,8 @@ impl Arena {
         let mut rest: i64 = self.words(partition).skip(last).sum();
         let mut count = last;
         while rest > 0 {
-            self.bytes[offset(partition) + WORD * count..][..WORD].copy_from_slice(&size.min(rest).to_ne_bytes());
+            self.bytes[offset(partition) + WORD * count..][..WORD]
+                .copy_from_slice(&size.min(rest).to_ne_bytes());
             rest -= size.min(rest);
             count += 1;
         }
@@ -283,7 +337,8 @@ impl Arena {
     }
 
     pub(super) fn copied(&mut self, list: i64) -> Option<i64> {
-        self.append(list, 3).map(|start| sequence(start, length(list)))
+        self.append(list, 3)
+            .map(|start| sequence(start, length(list)))
     }
 
     /// The word of a value that has a [`Sort`].
@@ -307,9 +362,12 @@ impl Arena {
         match sort {
             Sort::Bool => Some(Value::Bool(word != 0)),
             Sort::Text => Some(Value::text(String::from_utf8_lossy(self.text(word)))),
-            Sort::List(item) => {
-                Value::list(self.words(word).map(|word| self.export(word, item)).collect::<Option<_>>()?).ok()
-            }
+            Sort::List(item) => Value::list(
+                self.words(word)
+                    .map(|word| self.export(word, item))
+                    .collect::<Option<_>>()?,
+            )
+            .ok(),
             _ => Some(word.into()),
         }
     }

@@ -56,16 +56,36 @@ impl Engine {
     /// `None` if the rules that `root` leads to have no lowered form.
     pub(super) fn new(program: &Program, root: &Component, budget: &Budget) -> Option<Self> {
         let param = |(place, arg)| {
-            Some(Param { sort: Sort::of(arg)?, fixed: program.is_carried(root.game, place).then_some(place) })
+            Some(Param {
+                sort: Sort::of(arg)?,
+                fixed: program.is_carried(root.game, place).then_some(place),
+            })
         };
-        let mut params: Vec<Param> = root.args.iter().enumerate().map(param).collect::<Option<_>>()?;
+        let mut params: Vec<Param> = root
+            .args
+            .iter()
+            .enumerate()
+            .map(param)
+            .collect::<Option<_>>()?;
         // An argument stays fixed only if every game keeps it, so that all positions in a table share it.
         let (code, arena) = loop {
-            let (code, arena) = lower(program, Variant { game: root.game, params: params.clone() }, budget)?;
-            let is_kept =
-                |place| code.variants.iter().all(|variant| variant.params.iter().any(|param| param.fixed == place));
-            let mut dropped =
-                params.iter_mut().filter(|param| param.fixed.is_some() && !is_kept(param.fixed)).peekable();
+            let (code, arena) = lower(
+                program,
+                Variant {
+                    game: root.game,
+                    params: params.clone(),
+                },
+                budget,
+            )?;
+            let is_kept = |place| {
+                code.variants
+                    .iter()
+                    .all(|variant| variant.params.iter().any(|param| param.fixed == place))
+            };
+            let mut dropped = params
+                .iter_mut()
+                .filter(|param| param.fixed.is_some() && !is_kept(param.fixed))
+                .peekable();
             if dropped.peek().is_none() {
                 break (code, arena);
             }
@@ -73,7 +93,11 @@ impl Engine {
         };
         let top = arena.top;
         let runtime = Box::new(Runtime::new(&code.variants, code.sorts, arena));
-        let instructions: usize = code.routines.iter().map(|routine| routine.instructions.len()).sum();
+        let instructions: usize = code
+            .routines
+            .iter()
+            .map(|routine| routine.instructions.len())
+            .sum();
         let rules = Rules {
             variants: code.variants,
             entries: code.entries,
@@ -96,16 +120,28 @@ impl Engine {
 
     /// The variants that `component` is a position of.
     pub(super) fn variants_of(&self, component: &Component) -> Vec<usize> {
-        let Some(sorts) = component.args.iter().map(Sort::of).collect::<Option<Vec<_>>>() else { return Vec::new() };
+        let Some(sorts) = component
+            .args
+            .iter()
+            .map(Sort::of)
+            .collect::<Option<Vec<_>>>()
+        else {
+            return Vec::new();
+        };
         let fits = |variant: &Variant| {
             let agrees = |(place, param): (usize, &Param)| {
-                let first = variant.params.iter().position(|other| other.fixed.is_some() && other.fixed == param.fixed);
+                let first = variant
+                    .params
+                    .iter()
+                    .position(|other| other.fixed.is_some() && other.fixed == param.fixed);
                 param.sort.holds(&sorts[place])
                     && first.is_none_or(|first| component.args[first] == component.args[place])
             };
             variant.game == component.game && variant.params.iter().enumerate().all(agrees)
         };
-        (0..self.rules.variants.len()).filter(|&number| fits(&self.rules.variants[number])).collect()
+        (0..self.rules.variants.len())
+            .filter(|&number| fits(&self.rules.variants[number]))
+            .collect()
     }
 
     /// Switches to the table for the component's fixed arguments, and gives its key. A long key is written at the end
@@ -113,25 +149,46 @@ impl Engine {
     fn locate(&mut self, component: &Component, variant: usize) -> Option<Key> {
         let params = &self.rules.variants[variant].params;
         let fixed = |place| {
-            params.iter().position(|param| param.fixed == Some(place)).map(|index| component.args[index].clone())
+            params
+                .iter()
+                .position(|param| param.fixed == Some(place))
+                .map(|index| component.args[index].clone())
         };
-        let context: Args = (0..self.rules.fixed.len()).map(|place| fixed(place).unwrap_or(0.into())).collect();
+        let context: Args = (0..self.rules.fixed.len())
+            .map(|place| fixed(place).unwrap_or(0.into()))
+            .collect();
         if self.context.as_ref() != Some(&context) {
             self.abandon();
-            let table = self.tables.remove(&context).unwrap_or_else(|| Table::new(self.rules.variants.len()));
+            let table = self
+                .tables
+                .remove(&context)
+                .unwrap_or_else(|| Table::new(self.rules.variants.len()));
             let old = std::mem::replace(&mut self.runtime.table, table);
             if let Some(context) = self.context.take() {
                 self.tables.insert(context, old);
             }
             self.runtime.arena.reset(self.constants_top);
-            self.rules.fixed = context.iter().map(|arg| self.runtime.arena.import(arg)).collect::<Option<_>>()?;
+            self.rules.fixed = context
+                .iter()
+                .map(|arg| self.runtime.arena.import(arg))
+                .collect::<Option<_>>()?;
             self.rules.top = self.runtime.arena.top;
             self.context = Some(context);
         }
-        let Runtime { arena, args, layouts, listing, .. } = &mut *self.runtime;
+        let Runtime {
+            arena,
+            args,
+            layouts,
+            listing,
+            ..
+        } = &mut *self.runtime;
         arena.reset(self.rules.top);
         for (place, param) in self.rules.variants[variant].params.iter().enumerate() {
-            args[place] = if param.fixed.is_none() { arena.import(&component.args[place])? } else { 0 };
+            args[place] = if param.fixed.is_none() {
+                arena.import(&component.args[place])?
+            } else {
+                0
+            };
         }
         Some(layouts[variant].pack(args, arena, &mut listing.bytes))
     }
@@ -146,7 +203,10 @@ impl Engine {
             if depth == Depth::Whole && !fact.is_whole() {
                 return None;
             }
-            Some(Solution { value: fact.value()?.into(), is_whole: fact.is_whole() })
+            Some(Solution {
+                value: fact.value()?.into(),
+                is_whole: fact.is_whole(),
+            })
         })
     }
 
@@ -162,20 +222,34 @@ impl Engine {
         if let Some(solution) = self.peek(component, depth) {
             return Ok(Some(solution));
         }
-        if self.root.as_ref().is_none_or(|(root, asked)| root != component || *asked != depth) {
+        if self
+            .root
+            .as_ref()
+            .is_none_or(|(root, asked)| root != component || *asked != depth)
+        {
             self.abandon();
             let variant = self.variants_of(component).first().copied();
-            let Some(key) = variant.and_then(|variant| self.locate(component, variant)) else { return Ok(None) };
+            let Some(key) = variant.and_then(|variant| self.locate(component, variant)) else {
+                return Ok(None);
+            };
             self.walk.start(key, &self.runtime.listing);
             // A running xor needs the whole value of every smaller heap, and saves more than pruning would.
-            let has_running_xor = key.form() == Form::Dense && program.has_range_sum(component.game);
+            let has_running_xor =
+                key.form() == Form::Dense && program.has_range_sum(component.game);
             self.runtime.listing.prunes = depth == Depth::Pruned && !has_running_xor;
             self.root = Some((component.clone(), depth));
         }
         self.runtime.budget = budget.clone();
-        let Self { walk, runtime, rules, .. } = self;
+        let Self {
+            walk,
+            runtime,
+            rules,
+            ..
+        } = self;
         let list = &mut |key, runtime: &mut Runtime| rules.list(key, runtime, program, recall);
-        let stop = match stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || walk.run(runtime, list, budget)) {
+        let stop = match stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || {
+            walk.run(runtime, list, budget)
+        }) {
             Ok(()) => return Ok(self.peek(component, depth)),
             Err(stop) => stop,
         };
@@ -183,9 +257,15 @@ impl Engine {
             Stop::Failed(error) => Err(error),
             Stop::Cycle(start, end) => {
                 let keys = self.walk.path().take(end + 1).skip(start);
-                let cycle: Option<Vec<_>> = keys.map(|key| self.rules.component(key, &mut self.runtime)).collect();
+                let cycle: Option<Vec<_>> = keys
+                    .map(|key| self.rules.component(key, &mut self.runtime))
+                    .collect();
                 self.abandon();
-                cycle.map_or(Ok(None), |cycle| Err(cycle_error(&cycle, |position| program.show_component(position))))
+                cycle.map_or(Ok(None), |cycle| {
+                    Err(cycle_error(&cycle, |position| {
+                        program.show_component(position)
+                    }))
+                })
             }
             Stop::Declined => {
                 if let Some(path) = self.path() {
@@ -198,8 +278,14 @@ impl Engine {
 
     /// How far an unfinished walk has come.
     pub(super) fn path(&mut self) -> Option<Path<Component>> {
-        let top = self.rules.component(self.walk.path().next_back()?, &mut self.runtime)?;
-        Some(Path { depth: self.walk.path().len(), top, root_attempts: self.walk.root_retries() })
+        let top = self
+            .rules
+            .component(self.walk.path().next_back()?, &mut self.runtime)?;
+        Some(Path {
+            depth: self.walk.path().len(),
+            top,
+            root_attempts: self.walk.root_retries(),
+        })
     }
 
     pub(super) fn abandon(&mut self) {
@@ -217,14 +303,22 @@ impl Engine {
 
 /// Lists a position's options with the interpreter, so that it reports any fault or warning.
 fn interpret(program: &Program, component: &Component, budget: &Budget) -> Result<()> {
-    Machine::new(program, budget).options(component, &mut |_| Ok(())).finished()
+    Machine::new(program, budget)
+        .options(component, &mut |_| Ok(()))
+        .finished()
 }
 
 impl Rules {
     /// Sets the runtime's arguments to those of a position.
     #[inline]
     fn load(&self, key: Key, runtime: &mut Runtime) -> Option<()> {
-        let Runtime { arena, args, layouts, listing, .. } = runtime;
+        let Runtime {
+            arena,
+            args,
+            layouts,
+            listing,
+            ..
+        } = runtime;
         arena.reset(self.top);
         for (arg, param) in args.iter_mut().zip(&self.variants[key.variant()].params) {
             *arg = param.fixed.map_or(0, |place| self.fixed[place]);
@@ -235,8 +329,14 @@ impl Rules {
     fn component(&self, key: Key, runtime: &mut Runtime) -> Option<Component> {
         self.load(key, runtime)?;
         let Variant { game, params } = &self.variants[key.variant()];
-        let args = params.iter().zip(runtime.args).map(|(param, word)| runtime.arena.export(word, &param.sort));
-        Some(Component { game: *game, args: args.collect::<Option<_>>()? })
+        let args = params
+            .iter()
+            .zip(runtime.args)
+            .map(|(param, word)| runtime.arena.export(word, &param.sort));
+        Some(Component {
+            game: *game,
+            args: args.collect::<Option<_>>()?,
+        })
     }
 
     #[inline]
@@ -247,7 +347,9 @@ impl Rules {
         program: &Program,
         recall: Option<&Recall>,
     ) -> std::result::Result<Listed, Stop> {
-        if let Some(fact) = recall.and_then(|recall| Fact::whole(recall(&self.component(key, runtime)?)?)) {
+        if let Some(fact) =
+            recall.and_then(|recall| Fact::whole(recall(&self.component(key, runtime)?)?))
+        {
             return Ok(Listed::Recalled(fact));
         }
         let start = runtime.budget.steps();

@@ -57,7 +57,8 @@ impl Key {
 
     #[inline]
     pub(super) fn form(self) -> Form {
-        [Form::Fields, Form::Dense, Form::Inline, Form::Written][usize::from(self.0 as u8 >> FORM_SHIFT)]
+        [Form::Fields, Form::Dense, Form::Inline, Form::Written]
+            [usize::from(self.0 as u8 >> FORM_SHIFT)]
     }
 
     #[inline]
@@ -83,14 +84,19 @@ impl Key {
     /// The bits that depend on the position alone, and not on where it is written.
     #[inline]
     fn identity(self) -> u128 {
-        if self.form() == Form::Written { self.0 & ((1 << PLACE_SHIFT) - 1) } else { self.bare() }
+        if self.form() == Form::Written {
+            self.0 & ((1 << PLACE_SHIFT) - 1)
+        } else {
+            self.bare()
+        }
     }
 
     #[inline]
     pub(super) fn hash(self) -> u64 {
         const ODD: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
         let identity = self.identity();
-        let product = u128::from(identity as u64 ^ ODD[1]) * u128::from((identity >> 64) as u64 ^ ODD[0]);
+        let product =
+            u128::from(identity as u64 ^ ODD[1]) * u128::from((identity >> 64) as u64 ^ ODD[0]);
         (product as u64 ^ (product >> 64) as u64).wrapping_mul(ODD[0])
     }
 
@@ -98,7 +104,9 @@ impl Key {
     #[inline]
     pub(super) fn span(self, bytes: &[u8]) -> std::ops::Range<usize> {
         let place = (self.bare() >> PLACE_SHIFT) as usize;
-        let length = bytes[place..].first_chunk().map_or(0, |&length| u32::from_ne_bytes(length));
+        let length = bytes[place..]
+            .first_chunk()
+            .map_or(0, |&length| u32::from_ne_bytes(length));
         place..place + LENGTH_BYTES + length as usize
     }
 
@@ -113,7 +121,8 @@ impl Key {
     pub(super) fn same(self, bytes: &[u8], other: Self, other_bytes: &[u8]) -> bool {
         match self.form() {
             Form::Written => {
-                self.identity() == other.identity() && bytes[self.span(bytes)] == other_bytes[other.span(other_bytes)]
+                self.identity() == other.identity()
+                    && bytes[self.span(bytes)] == other_bytes[other.span(other_bytes)]
             }
             _ => self.bare() == other.bare(),
         }
@@ -138,8 +147,13 @@ impl Layout {
             }
         }
         let are_scalar = moving.iter().all(|(_, sort)| sort.is_scalar());
-        let field_bits = are_scalar.then(|| (PAYLOAD_BITS / moving.len().max(1) as u32).min(i64::BITS - 1));
-        Self { variant: number, moving, field_bits }
+        let field_bits =
+            are_scalar.then(|| (PAYLOAD_BITS / moving.len().max(1) as u32).min(i64::BITS - 1));
+        Self {
+            variant: number,
+            moving,
+            field_bits,
+        }
     }
 
     /// The key of a position, tagged with a guess at how hard it is. A long one is written at the end of `bytes`.
@@ -155,7 +169,11 @@ impl Layout {
                 size += magnitude(args[place]);
             }
             if any >> bits == 0 {
-                let form = if self.moving.len() == 1 && any < MOST_DENSE { Form::Dense } else { Form::Fields };
+                let form = if self.moving.len() == 1 && any < MOST_DENSE {
+                    Form::Dense
+                } else {
+                    Form::Fields
+                };
                 return Key::new(self.variant, form, payload).tagged(size);
             }
         }
@@ -173,18 +191,28 @@ impl Layout {
         let length = bytes.len() - start;
         if length <= INLINE_BYTES {
             bytes.extend_from_slice(&[0; 16]);
-            let payload = bytes[start..].first_chunk().map_or(0, |&payload| u128::from_le_bytes(payload));
+            let payload = bytes[start..]
+                .first_chunk()
+                .map_or(0, |&payload| u128::from_le_bytes(payload));
             bytes.truncate(place);
             return Key::new(self.variant, Form::Inline, payload).tagged(size);
         }
         bytes[place..start].copy_from_slice(&(length as u32).to_ne_bytes());
         let mut hasher = FxHasher::default();
         hasher.write(&bytes[start..]);
-        Key::new(self.variant, Form::Written, hasher.finish().into()).placed(place).tagged(size)
+        Key::new(self.variant, Form::Written, hasher.finish().into())
+            .placed(place)
+            .tagged(size)
     }
 
     /// Sets the arguments that moves change.
-    pub(super) fn unpack(&self, key: Key, bytes: &[u8], arena: &mut Arena, args: &mut [i64]) -> Option<()> {
+    pub(super) fn unpack(
+        &self,
+        key: Key,
+        bytes: &[u8],
+        arena: &mut Arena,
+        args: &mut [i64],
+    ) -> Option<()> {
         let inline = key.payload().to_le_bytes();
         let mut rest = match key.form() {
             Form::Written => &bytes[key.span(bytes)][LENGTH_BYTES..],
@@ -192,7 +220,8 @@ impl Layout {
             Form::Fields | Form::Dense => {
                 let bits = self.field_bits?;
                 for (field, (place, _)) in self.moving.iter().rev().enumerate() {
-                    args[*place] = (key.payload() >> (field as u32 * bits) & ((1 << bits) - 1)) as i64;
+                    args[*place] =
+                        (key.payload() >> (field as u32 * bits) & ((1 << bits) - 1)) as i64;
                 }
                 return Some(());
             }
@@ -209,7 +238,11 @@ impl Layout {
 fn magnitude(word: i64) -> u32 {
     const EXACT: i64 = 1 << 24;
     const DROPPED_BITS: u32 = 8;
-    if word < EXACT { word.max(0) as u32 } else { (word as f32).to_bits() >> DROPPED_BITS | EXACT as u32 }
+    if word < EXACT {
+        word.max(0) as u32
+    } else {
+        (word as f32).to_bits() >> DROPPED_BITS | EXACT as u32
+    }
 }
 
 /// Seven bits to a byte, from the lowest. The top bit says that more follow.
@@ -225,7 +258,11 @@ fn write_number(number: i64, bytes: &mut Vec<u8>) {
 
 fn read_number(bytes: &mut &[u8]) -> Option<i64> {
     let digits = bytes.split_off(..=bytes.iter().position(|&byte| byte < 0x80)?)?;
-    Some(digits.iter().rfold(0, |number, &digit| number << 7 | i64::from(digit & 0x7f)))
+    Some(
+        digits
+            .iter()
+            .rfold(0, |number, &digit| number << 7 | i64::from(digit & 0x7f)),
+    )
 }
 
 /// Writes a value, and gives its size.
@@ -238,7 +275,10 @@ fn write(word: i64, sort: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
     let length = arena::length(word) as u32;
     write_number(length.into(), bytes);
     match sort {
-        Sort::List(item) if item.is_scalar() && arena.words(word).fold(0, |any, entry| any | entry) >> 7 == 0 => {
+        Sort::List(item)
+            if item.is_scalar()
+                && arena.words(word).fold(0, |any, entry| any | entry) >> 7 == 0 =>
+        {
             bytes.extend(arena.words(word).map(|entry| entry as u8));
             length + arena.words(word).sum::<i64>() as u32
         }
@@ -252,7 +292,9 @@ fn write(word: i64, sort: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
 
 #[inline(never)]
 fn write_items(list: i64, item: &Sort, arena: &Arena, bytes: &mut Vec<u8>) -> u32 {
-    arena.words(list).fold(0, |size, entry| write(entry, item, arena, bytes).saturating_add(size))
+    arena.words(list).fold(0, |size, entry| {
+        write(entry, item, arena, bytes).saturating_add(size)
+    })
 }
 
 fn read(bytes: &mut &[u8], sort: &Sort, arena: &mut Arena) -> Option<i64> {
@@ -262,7 +304,11 @@ fn read(bytes: &mut &[u8], sort: &Sort, arena: &mut Arena) -> Option<i64> {
         Sort::List(item) => {
             let opened = arena.open();
             for _ in 0..number {
-                let word = if item.is_scalar() { read_number(bytes) } else { read(bytes, item, arena) };
+                let word = if item.is_scalar() {
+                    read_number(bytes)
+                } else {
+                    read(bytes, item, arena)
+                };
                 arena.push(word?)?;
             }
             arena.close(opened)

@@ -135,7 +135,9 @@ impl Listing {
     /// Adds a part by its value, if the fact gives that.
     #[inline]
     pub(super) fn add_known(&mut self, fact: Fact) -> bool {
-        let Some(value) = fact.whole_value() else { return false };
+        let Some(value) = fact.whole_value() else {
+            return false;
+        };
         self.rest ^= value;
         self.has_known = true;
         true
@@ -159,7 +161,9 @@ impl Listing {
     pub(super) fn end_option(&mut self, table: &Table) -> bool {
         if self.is_outside {
             self.is_partly_outside |= self.has_known || self.parts.len() > self.start;
-            (self.start..self.parts.len()).rev().for_each(|place| self.unwrite(self.parts[place]));
+            (self.start..self.parts.len())
+                .rev()
+                .for_each(|place| self.unwrite(self.parts[place]));
             self.parts.truncate(self.start);
         } else if self.parts.len() == self.start {
             self.seen = self.record_value(self.rest, self.seen);
@@ -183,7 +187,10 @@ impl Listing {
         if value >= u64::BITS {
             self.values.push(value);
         }
-        Seen { small: seen.small | 1_u64.unbounded_shl(value), ..seen }
+        Seen {
+            small: seen.small | 1_u64.unbounded_shl(value),
+            ..seen
+        }
     }
 
     /// Replaces the solved parts of the latest options by their values, and closes the gaps that they leave.
@@ -191,7 +198,11 @@ impl Listing {
         let mut kept = self.fresh;
         let mut seen = self.seen;
         for index in kept.open_options as usize..self.open_options.len() {
-            let OpenOption { start, end, mut rest } = self.open_options[index];
+            let OpenOption {
+                start,
+                end,
+                mut rest,
+            } = self.open_options[index];
             let first = kept.parts;
             for place in start as usize..end as usize {
                 let mut key = self.parts[place];
@@ -211,7 +222,11 @@ impl Listing {
             if kept.parts == first {
                 seen = self.record_value(rest, seen);
             } else {
-                self.open_options[kept.open_options as usize] = OpenOption { start: first, end: kept.parts, rest };
+                self.open_options[kept.open_options as usize] = OpenOption {
+                    start: first,
+                    end: kept.parts,
+                    rest,
+                };
                 kept.open_options += 1;
             }
         }
@@ -224,14 +239,25 @@ impl Listing {
     /// In each open option above `heights`, cancels pairs of equal parts and sorts the rest by size. Then it sorts the
     /// options by their largest parts.
     pub(super) fn sort_by_size(&mut self, heights: Heights) {
-        let Self { open_options, parts, bytes, seen, .. } = self;
+        let Self {
+            open_options,
+            parts,
+            bytes,
+            seen,
+            ..
+        } = self;
         let open_options = &mut open_options[heights.open_options as usize..];
-        for option in open_options.iter_mut().filter(|option| option.end - option.start > 1) {
+        for option in open_options
+            .iter_mut()
+            .filter(|option| option.end - option.start > 1)
+        {
             let open_parts = &mut parts[option.start as usize..option.end as usize];
             let mut count = open_parts.len();
             let mut place = if count <= MOST_PAIRED { 0 } else { count };
             while place < count {
-                match (place + 1..count).find(|&twin| open_parts[place].same(bytes, open_parts[twin], bytes)) {
+                match (place + 1..count)
+                    .find(|&twin| open_parts[place].same(bytes, open_parts[twin], bytes))
+                {
                     Some(twin) => {
                         open_parts[twin] = open_parts[count - 1];
                         open_parts[place] = open_parts[count - 2];
@@ -244,8 +270,11 @@ impl Listing {
             open_parts[..count].sort_by_key(|part| part.tag());
             option.end = option.start + count as u32;
         }
-        open_options
-            .sort_by_key(|option| parts[option.start as usize..option.end as usize].last().map(|part| part.tag()));
+        open_options.sort_by_key(|option| {
+            parts[option.start as usize..option.end as usize]
+                .last()
+                .map(|part| part.tag())
+        });
     }
 
     /// The least value that no option of the position on top of the path has.

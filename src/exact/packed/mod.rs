@@ -66,7 +66,8 @@ pub(super) struct Packed {
 impl Packed {
     /// Whether the component may have a packed form. Only [`Packed::solve`] can tell for sure.
     pub(super) fn may_take(&self, component: &Component) -> bool {
-        !self.refused.contains(&component.game) && component.args.iter().all(|arg| Sort::of(arg).is_some())
+        !self.refused.contains(&component.game)
+            && component.args.iter().all(|arg| Sort::of(arg).is_some())
     }
 
     /// `None` if the interpreter must solve the component. It then [may not take](Packed::may_take) it again.
@@ -79,7 +80,11 @@ impl Packed {
         budget: &Budget,
     ) -> Result<Option<Solution>> {
         let mut solution = None;
-        self.latest = self.engines.iter().take_while(|engine| engine.variants_of(component).is_empty()).count();
+        self.latest = self
+            .engines
+            .iter()
+            .take_while(|engine| engine.variants_of(component).is_empty())
+            .count();
         if self.latest == self.engines.len() && self.latest < MOST_ENGINES {
             self.engines.extend(Engine::new(program, component, budget));
         }
@@ -97,7 +102,9 @@ impl Packed {
 
     /// What is known of a component without more work.
     pub(super) fn peek(&mut self, component: &Component) -> Option<Solution> {
-        self.engines.iter_mut().find_map(|engine| engine.peek(component, Depth::Pruned))
+        self.engines
+            .iter_mut()
+            .find_map(|engine| engine.peek(component, Depth::Pruned))
     }
 
     pub(super) fn path(&mut self) -> Option<Path<Component>> {

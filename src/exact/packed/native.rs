@@ -34,13 +34,19 @@ impl Native {
         let mut module = CodeModule::new()?;
         let addresses = module.define(routines.len(), |number, builder, callees, target| {
             let mut translator = Translator::new(builder, &routines[number], callees);
-            routines[number].instructions.iter().for_each(|&instruction| translator.translate(instruction));
+            routines[number]
+                .instructions
+                .iter()
+                .for_each(|&instruction| translator.translate(instruction));
             translator.finish().finalize(target);
             Some(())
         })?;
         // SAFETY: each function was just built with this signature, in the platform's C convention.
         let entry = |address| unsafe { std::mem::transmute::<*const u8, Entry>(address) };
-        Some(Self { entries: addresses.into_iter().map(entry).collect(), _module: module })
+        Some(Self {
+            entries: addresses.into_iter().map(entry).collect(),
+            _module: module,
+        })
     }
 
     #[inline]
@@ -76,11 +82,18 @@ impl<'f> Translator<'f> {
     fn new(mut builder: FunctionBuilder<'f>, routine: &Routine, callees: Vec<FuncRef>) -> Self {
         let (runtime, halt) = start(&mut builder);
         let mut constants = vec![None; routine.registers];
-        routine.constants.iter().for_each(|&(register, value)| constants[usize::from(register)] = Some(value));
+        routine
+            .constants
+            .iter()
+            .for_each(|&(register, value)| constants[usize::from(register)] = Some(value));
         let mut translator = Self {
             runtime,
-            variables: (0..routine.registers).map(|_| builder.declare_var(I64)).collect(),
-            blocks: (0..routine.labels).map(|_| builder.create_block()).collect(),
+            variables: (0..routine.registers)
+                .map(|_| builder.declare_var(I64))
+                .collect(),
+            blocks: (0..routine.labels)
+                .map(|_| builder.create_block())
+                .collect(),
             builder,
             constants,
             halt,
@@ -88,7 +101,9 @@ impl<'f> Translator<'f> {
         };
         for place in 0..routine.params {
             let argument = translator.load(ARGS + 8 * place);
-            translator.builder.def_var(translator.variables[place], argument);
+            translator
+                .builder
+                .def_var(translator.variables[place], argument);
         }
         translator
     }
@@ -109,11 +124,15 @@ impl<'f> Translator<'f> {
     }
 
     fn load(&mut self, offset: usize) -> ir::Value {
-        self.builder.ins().load(I64, MemFlagsData::trusted(), self.runtime, offset as i32)
+        self.builder
+            .ins()
+            .load(I64, MemFlagsData::trusted(), self.runtime, offset as i32)
     }
 
     fn store(&mut self, offset: usize, value: ir::Value) {
-        self.builder.ins().store(MemFlagsData::trusted(), value, self.runtime, offset as i32);
+        self.builder
+            .ins()
+            .store(MemFlagsData::trusted(), value, self.runtime, offset as i32);
     }
 
     /// Adds to one of the runtime's words, and gives the sum.
@@ -151,7 +170,12 @@ impl<'f> Translator<'f> {
     fn translate(&mut self, instruction: Instruction) {
         let (to, value) = match instruction {
             Instruction::Copy { to, from } => (to, self.read(from)),
-            Instruction::Binary { op, to, left, right } => {
+            Instruction::Binary {
+                op,
+                to,
+                left,
+                right,
+            } => {
                 let [left, right] = [left, right].map(|register| self.read(register));
                 (to, self.binary(op, left, right))
             }
@@ -159,7 +183,12 @@ impl<'f> Translator<'f> {
                 let operand = self.read(operand);
                 (to, self.unary(op, operand))
             }
-            Instruction::Item { to, sequence, index, shift } => {
+            Instruction::Item {
+                to,
+                sequence,
+                index,
+                shift,
+            } => {
                 let [sequence, index] = [sequence, index].map(|register| self.read(register));
                 (to, self.item(sequence, index, shift))
             }
@@ -171,7 +200,10 @@ impl<'f> Translator<'f> {
             Instruction::Call { routine, to } => {
                 let depth = self.bump(DEPTH, 1);
                 self.halt_if(IntCC::SignedGreaterThan, depth, MOST_DEPTH);
-                let call = self.builder.ins().call(self.callees[usize::from(routine)], &[self.runtime]);
+                let call = self
+                    .builder
+                    .ins()
+                    .call(self.callees[usize::from(routine)], &[self.runtime]);
                 let result = self.builder.inst_results(call)[0];
                 self.bump(DEPTH, -1);
                 self.halt_if(IntCC::Equal, result, HALT);
@@ -187,10 +219,17 @@ impl<'f> Translator<'f> {
         match instruction {
             Instruction::Label(label) => self.enter(self.blocks[usize::from(label)]),
             Instruction::Jump(label) => {
-                self.builder.ins().jump(self.blocks[usize::from(label)], &[]);
+                self.builder
+                    .ins()
+                    .jump(self.blocks[usize::from(label)], &[]);
                 self.break_off();
             }
-            Instruction::Branch { op, left, right, label } => {
+            Instruction::Branch {
+                op,
+                left,
+                right,
+                label,
+            } => {
                 let [left, right] = [left, right].map(|register| self.read(register));
                 let holds = self.builder.ins().icmp(condition(op), left, right);
                 self.leave_if(holds, self.blocks[usize::from(label)]);
@@ -223,9 +262,13 @@ impl<'f> Translator<'f> {
     }
 
     fn item(&mut self, sequence: ir::Value, index: ir::Value, shift: u8) -> ir::Value {
-        let [mask, bits, width] = [(1 << LENGTH_BITS) - 1, LENGTH_BITS, shift.into()].map(|value| self.literal(value));
+        let [mask, bits, width] =
+            [(1 << LENGTH_BITS) - 1, LENGTH_BITS, shift.into()].map(|value| self.literal(value));
         let length = self.builder.ins().band(sequence, mask);
-        let is_outside = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
+        let is_outside = self
+            .builder
+            .ins()
+            .icmp(IntCC::UnsignedGreaterThanOrEqual, index, length);
         self.leave_if(is_outside, self.halt);
         let base = self.load(BASE);
         let offset = self.builder.ins().ushr(sequence, bits);
@@ -255,7 +298,10 @@ impl<'f> Translator<'f> {
                 self.halt_if(IntCC::UnsignedGreaterThanOrEqual, right, 63);
                 let shifted = self.builder.ins().ishl(left, right);
                 let restored = self.builder.ins().sshr(shifted, right);
-                (shifted, self.builder.ins().icmp(IntCC::NotEqual, restored, left))
+                (
+                    shifted,
+                    self.builder.ins().icmp(IntCC::NotEqual, restored, left),
+                )
             }
             Binary::ShiftRight => {
                 self.halt_if(IntCC::SignedLessThan, right, 0);
@@ -297,7 +343,11 @@ impl<'f> Translator<'f> {
                 _ => negated,
             };
         }
-        self.halt_if(IntCC::SignedLessThan, operand, (op == Unary::TrailingZeros).into());
+        self.halt_if(
+            IntCC::SignedLessThan,
+            operand,
+            (op == Unary::TrailingZeros).into(),
+        );
         self.count_bits(op, operand)
     }
 }

@@ -60,7 +60,11 @@ impl Runtime {
             halt: HaltReason::Declined,
             budget: Budget::endless(),
             sorts,
-            layouts: variants.iter().enumerate().map(|(number, variant)| Layout::new(number, variant)).collect(),
+            layouts: variants
+                .iter()
+                .enumerate()
+                .map(|(number, variant)| Layout::new(number, variant))
+                .collect(),
             table: Table::new(variants.len()),
             listing: Listing::default(),
             peak_bytes: 0,
@@ -80,7 +84,8 @@ impl Runtime {
         if key.form() == Form::Written {
             let bytes = self.table.written_bytes() + self.listing.bytes.len();
             if key.span(&self.listing.bytes).len() as u64 > LONG_ARGUMENT {
-                self.budget.count((bytes.saturating_sub(self.peak_bytes) / BYTES_STORED_PER_STEP) as u64);
+                self.budget
+                    .count((bytes.saturating_sub(self.peak_bytes) / BYTES_STORED_PER_STEP) as u64);
             }
             self.peak_bytes = self.peak_bytes.max(bytes);
         }
@@ -101,11 +106,17 @@ impl Runtime {
 
     #[inline]
     fn unless_failed<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.halt = HaltReason::Failed(error)).ok()
+        result
+            .map_err(|error| self.halt = HaltReason::Failed(error))
+            .ok()
     }
 
     /// The list that a function of a positive integer gives.
-    pub(super) fn list_of(&mut self, number: i64, function: fn(&Int, &Budget) -> Result<Vec<Int>>) -> Option<i64> {
+    pub(super) fn list_of(
+        &mut self,
+        number: i64,
+        function: fn(&Int, &Budget) -> Result<Vec<Int>>,
+    ) -> Option<i64> {
         if number < 1 {
             return None;
         }
@@ -117,7 +128,14 @@ impl Runtime {
     /// Adds the component whose arguments are in `args` to the current option.
     #[inline]
     pub(super) fn add_part(&mut self, variant: i64) -> Option<i64> {
-        let Self { layouts, args, arena, listing, table, .. } = self;
+        let Self {
+            layouts,
+            args,
+            arena,
+            listing,
+            table,
+            ..
+        } = self;
         let before = listing.bytes.len();
         let key = layouts[variant as usize].pack(args, arena, &mut listing.bytes);
         self.fuel -= PART_FUEL + 4 * ((listing.bytes.len() - before) / BYTES_PER_FUEL) as i64;
@@ -128,7 +146,10 @@ impl Runtime {
     /// The same for a variant whose only moving argument is the integer `heap`.
     #[inline]
     pub(super) fn add_heap(&mut self, variant: i64, heap: i64, place: i64) -> Option<i64> {
-        if usize::try_from(heap).is_ok_and(|heap| self.listing.add_known(self.table.get_near(variant as usize, heap))) {
+        if usize::try_from(heap).is_ok_and(|heap| {
+            self.listing
+                .add_known(self.table.get_near(variant as usize, heap))
+        }) {
             self.fuel -= DENSE_FUEL;
             return Some(0);
         }
@@ -139,7 +160,9 @@ impl Runtime {
     /// Adds the components of such a variant with heaps in `first..past`, if all are known. Says whether it did.
     pub(super) fn add_range(&mut self, variant: i64, first: i64, past: i64) -> bool {
         let xor = match (usize::try_from(first), usize::try_from(past)) {
-            (Ok(first), Ok(past)) if first < past => self.table.range_xor(variant as usize, first..past),
+            (Ok(first), Ok(past)) if first < past => {
+                self.table.range_xor(variant as usize, first..past)
+            }
             _ => None,
         };
         self.fuel -= DENSE_FUEL;

@@ -28,9 +28,11 @@ impl Sort {
             Value::Int(_) => value.word().map(|_| Self::Int),
             Value::Bool(_) => Some(Self::Bool),
             Value::Text(text) => text.is_ascii().then_some(Self::Text),
-            Value::List(list) => {
-                list.items.iter().try_fold(Self::Nothing, |sort, item| sort.join(&Self::of(item)?)).map(Self::list)
-            }
+            Value::List(list) => list
+                .items
+                .iter()
+                .try_fold(Self::Nothing, |sort, item| sort.join(&Self::of(item)?))
+                .map(Self::list),
             Value::Range(_) | Value::Position(_) => None,
         }
     }

@@ -55,7 +55,11 @@ impl Fact {
 
     /// A bit for each value that is ruled out, where the value is not known.
     pub(super) fn excluded(self) -> u64 {
-        if self.0 < Self::SOLVED { self.0.into() } else { 0 }
+        if self.0 < Self::SOLVED {
+            self.0.into()
+        } else {
+            0
+        }
     }
 
     #[inline]
@@ -111,7 +115,11 @@ impl Table {
     #[inline]
     pub(super) fn prefetch(&self, key: Key) {
         match key.form() {
-            Form::Dense => cpu::prefetch(self.dense[key.variant()].as_ptr().wrapping_add(key.payload() as usize)),
+            Form::Dense => cpu::prefetch(
+                self.dense[key.variant()]
+                    .as_ptr()
+                    .wrapping_add(key.payload() as usize),
+            ),
             _ => cpu::prefetch(self.slots.as_ptr().wrapping_add(self.home(key))),
         }
     }
@@ -119,7 +127,11 @@ impl Table {
     /// The fact of a small lone integer, if it is likely to be in the cache.
     #[inline]
     pub(super) fn get_near(&self, variant: usize, index: usize) -> Fact {
-        if index < NEAR + 2 * self.dense_count { self.get_dense(variant, index) } else { Fact::default() }
+        if index < NEAR + 2 * self.dense_count {
+            self.get_dense(variant, index)
+        } else {
+            Fact::default()
+        }
     }
 
     /// The first place from `key`'s home that is empty or passes the test.
@@ -127,7 +139,11 @@ impl Table {
     fn probe(&self, key: Key, is_it: impl Fn(Key) -> bool) -> usize {
         let mut place = self.home(key);
         while !self.slots[place].is_empty() && !is_it(self.slots[place]) {
-            place = if place + 1 == self.slots.len() { 0 } else { place + 1 };
+            place = if place + 1 == self.slots.len() {
+                0
+            } else {
+                place + 1
+            };
         }
         place
     }
@@ -146,11 +162,19 @@ impl Table {
             {
                 fact
             }
-            _ => Fact(self.slots[self.probe(key, |stored| key.same(bytes, stored, &self.written))].tag()),
+            _ => Fact(
+                self.slots[self.probe(key, |stored| key.same(bytes, stored, &self.written))].tag(),
+            ),
         }
     }
 
-    pub(super) fn set(&mut self, key: Key, bytes: &[u8], fact: Fact, budget: &Budget) -> Result<()> {
+    pub(super) fn set(
+        &mut self,
+        key: Key,
+        bytes: &[u8],
+        fact: Fact,
+        budget: &Budget,
+    ) -> Result<()> {
         let dense_end = NEAR + DENSE_PLACES_FOR_EACH * (self.dense_count + self.used);
         if key.form() == Form::Dense && (key.payload() as usize) < dense_end {
             let facts = &mut self.dense[key.variant()];
@@ -217,7 +241,11 @@ impl Table {
         let value = |index: usize| facts.get(index)?.whole_value();
         value(range.start).and(value(range.end.checked_sub(1)?))?;
         if !(*start..*start + xors.len()).contains(&range.start) {
-            *start = (0..range.start).rev().take_while(|&index| value(index).is_some()).last().unwrap_or(range.start);
+            *start = (0..range.start)
+                .rev()
+                .take_while(|&index| value(index).is_some())
+                .last()
+                .unwrap_or(range.start);
             *xors = vec![0];
         }
         for index in *start + xors.len() - 1..range.end {

@@ -131,7 +131,18 @@ const KINDS: [(char, usize, &[&str]); 5] = [
             "sorted([^, ^])[0]",
         ],
     ),
-    (';', 1, &["[xs, [k]]", "[~, ~]", "unique([^, ^, s])", "sorted([~, ~, xs])", "subsets((^)[0..<2])", "unique(^)"]),
+    (
+        ';',
+        1,
+        &[
+            "[xs, [k]]",
+            "[~, ~]",
+            "unique([^, ^, s])",
+            "sorted([~, ~, xs])",
+            "subsets((^)[0..<2])",
+            "unique(^)",
+        ],
+    ),
 ];
 
 const HELPERS: &str = "def pairs = [(1, 2), (5, 3)]
@@ -156,7 +167,8 @@ const OPTIONS: [&str; 8] = [
 fn fill(template: &str, depth: u32, random: &mut fastrand::Rng) -> String {
     let part = |character: char| match KINDS.iter().find(|(symbol, ..)| *symbol == character) {
         Some(&(_, simple, templates)) => {
-            let template = templates[random.usize(..if depth == 0 { simple } else { templates.len() })];
+            let template =
+                templates[random.usize(..if depth == 0 { simple } else { templates.len() })];
             fill(template, depth.saturating_sub(1), random)
         }
         None if character == '$' => random.u8(1..5).to_string(),
@@ -167,7 +179,8 @@ fn fill(template: &str, depth: u32, random: &mut fastrand::Rng) -> String {
 
 fn rules(random: &mut fastrand::Rng) -> String {
     let mut one = || {
-        let option = OPTIONS[random.usize(..OPTIONS.len())].replace('@', "(~)[0..<4], (^)[0..<3], p");
+        let option =
+            OPTIONS[random.usize(..OPTIONS.len())].replace('@', "(~)[0..<4], (^)[0..<3], p");
         let guard = ["", " if ?"][random.usize(..2)];
         fill(&format!(" move {option} for k in 1..=$ {guard}"), 2, random)
     };
@@ -191,12 +204,22 @@ fn solved(
 }
 
 fn naive(session: &Session, root: &Component) -> Result<u64> {
-    Naive::default().value(&Components { program: &session.program, budget: &session.budget }, root, &session.budget)
+    Naive::default().value(
+        &Components {
+            program: &session.program,
+            budget: &session.budget,
+        },
+        root,
+        &session.budget,
+    )
 }
 
 fn open<'c>(context: &'c Context, position: &str) -> (Session<'c>, Component) {
     let session = context.open(Time::Unlimited).unwrap();
-    let root = session.position(position).unwrap().0[0].piece.sample().clone();
+    let root = session.position(position).unwrap().0[0]
+        .piece
+        .sample()
+        .clone();
     (session, root)
 }
 
@@ -211,8 +234,11 @@ fn random_rules_on_lists_and_strings_get_the_values_and_faults_of_the_naive_solv
         let expected = naive(&session, &root).map_err(|error| error.kind());
         for depth in [Depth::Whole, Depth::Pruned] {
             // The first run may spend steps on a warning, which is given once.
-            let runs = [false, false, true].map(|compiles| solved(&session, &root, depth, compiles));
-            let [_, Some((first, steps)), Some((second, compiled_steps))] = runs else { continue };
+            let runs =
+                [false, false, true].map(|compiles| solved(&session, &root, depth, compiles));
+            let [_, Some((first, steps)), Some((second, compiled_steps))] = runs else {
+                continue;
+            };
             assert!(
                 !matches!(first, Ok(Some(_))) || steps == compiled_steps,
                 "{steps} and {compiled_steps} steps under {rules}"
@@ -220,7 +246,9 @@ fn random_rules_on_lists_and_strings_get_the_values_and_faults_of_the_naive_solv
             for solution in [first, second] {
                 match solution {
                     Ok(None) => {}
-                    Ok(Some(Solution { is_whole: false, .. })) if expected.is_err() => assert!(depth == Depth::Pruned),
+                    Ok(Some(Solution {
+                        is_whole: false, ..
+                    })) if expected.is_err() => assert!(depth == Depth::Pruned),
                     Ok(Some(Solution { value, is_whole })) => {
                         assert_eq!(Ok(value), expected, "{rules}");
                         values += 1;
@@ -234,25 +262,53 @@ fn random_rules_on_lists_and_strings_get_the_values_and_faults_of_the_naive_solv
             }
         }
     }
-    assert!(values > 2 * rounds && faults > rounds / 20 && pruned > rounds / 10, "{values}, {faults}, {pruned}");
+    assert!(
+        values > 2 * rounds && faults > rounds / 20 && pruned > rounds / 10,
+        "{values}, {faults}, {pruned}"
+    );
 }
 
 #[test]
 fn large_values_long_paths_and_growing_tables_keep_their_values() {
     let cases = [
-        ("game g(n, s): move g(n - k, s + \"\") for k in 1..=n if k != 7", "g(1500, \"a long enough string\")"),
-        ("game g(n): move sum(g(i) for i in k..<n) for k in 1..=n", "g(160)"),
-        ("game g(n): move g(n - k) for k in [1, 3, 4, 900]", "g(200000)"),
-        ("game g(n): move g(n / a) + g(n / (a + 1)) for a in 2..=4 if a <= n", "g(2 ** 62)"),
-        ("game g(a, b, c): move g(a / 2, b, c - 1) move g(a - a / 3 - 1, b / 5, c) if c > 0", "g(2 ** 50, 2 ** 31, 9)"),
-        ("game g(xs): move g([y for y in xs if x % y != 0]) for x in xs", "g(1..=20)"),
-        ("game g(n): move g(n - k * k) for k in 1..=2 ** 40 move g(m) for m in -2 ** 40..=n if 3 * m < n", "g(900)"),
+        (
+            "game g(n, s): move g(n - k, s + \"\") for k in 1..=n if k != 7",
+            "g(1500, \"a long enough string\")",
+        ),
+        (
+            "game g(n): move sum(g(i) for i in k..<n) for k in 1..=n",
+            "g(160)",
+        ),
+        (
+            "game g(n): move g(n - k) for k in [1, 3, 4, 900]",
+            "g(200000)",
+        ),
+        (
+            "game g(n): move g(n / a) + g(n / (a + 1)) for a in 2..=4 if a <= n",
+            "g(2 ** 62)",
+        ),
+        (
+            "game g(a, b, c): move g(a / 2, b, c - 1) move g(a - a / 3 - 1, b / 5, c) if c > 0",
+            "g(2 ** 50, 2 ** 31, 9)",
+        ),
+        (
+            "game g(xs): move g([y for y in xs if x % y != 0]) for x in xs",
+            "g(1..=20)",
+        ),
+        (
+            "game g(n): move g(n - k * k) for k in 1..=2 ** 40 move g(m) for m in -2 ** 40..=n if 3 * m < n",
+            "g(900)",
+        ),
     ];
     for (rules, position) in cases {
         let context = Context::new().rules("rules", rules);
         let (session, root) = open(&context, position);
         let expected = naive(&session, &root).unwrap();
-        for (depth, compiles) in [(Depth::Whole, true), (Depth::Pruned, true), (Depth::Pruned, false)] {
+        for (depth, compiles) in [
+            (Depth::Whole, true),
+            (Depth::Pruned, true),
+            (Depth::Pruned, false),
+        ] {
             let solution = solved(&session, &root, depth, compiles).unwrap().0.unwrap();
             assert_eq!(solution.unwrap().value, expected, "{rules}");
         }
@@ -261,17 +317,28 @@ fn large_values_long_paths_and_growing_tables_keep_their_values() {
 
 #[test]
 fn a_walk_goes_on_where_its_turn_ended() {
-    let context = Context::new().rules("rules", "game g(xs): move g([y for y in xs if x % y != 0]) for x in xs");
+    let context = Context::new().rules(
+        "rules",
+        "game g(xs): move g([y for y in xs if x % y != 0]) for x in xs",
+    );
     let (session, root) = open(&context, "g(1..=16)");
     let budget = &Budget::unlimited();
     for depth in [Depth::Whole, Depth::Pruned] {
         let mut engine = Engine::new(&session.program, &root, budget).unwrap();
         let turn = |_: &u32| {
-            budget.attempt(2000, |turn| engine.solve(&session.program, &root, depth, None, turn)).unwrap().is_none()
+            budget
+                .attempt(2000, |turn| {
+                    engine.solve(&session.program, &root, depth, None, turn)
+                })
+                .unwrap()
+                .is_none()
         };
         let turns = (0..10_000).take_while(turn).count();
         assert!((10..10_000).contains(&turns), "{turns}");
-        assert_eq!(engine.peek(&root, depth).unwrap().value, naive(&session, &root).unwrap());
+        assert_eq!(
+            engine.peek(&root, depth).unwrap().value,
+            naive(&session, &root).unwrap()
+        );
     }
 }
 
@@ -279,20 +346,40 @@ fn a_walk_goes_on_where_its_turn_ended() {
 fn a_cycle_is_named_and_a_half_legal_option_is_warned_of() {
     let context = Context::new().rules("rules", "game g(s): move g(s[1..<len(s)] + s[0])");
     let (session, root) = open(&context, "g(\"abc\")");
-    let error = solved(&session, &root, Depth::Pruned, false).unwrap().0.err().unwrap();
-    assert!(error.kind() == ErrorKind::Input && error.message().contains("g(\"bca\") -> g(\"cab\")"), "{error:?}");
+    let error = solved(&session, &root, Depth::Pruned, false)
+        .unwrap()
+        .0
+        .err()
+        .unwrap();
+    assert!(
+        error.kind() == ErrorKind::Input && error.message().contains("g(\"bca\") -> g(\"cab\")"),
+        "{error:?}"
+    );
 
     let context = Context::new().rules("rules", "game g(n): move g(n - 1) + g(n - 2)");
     let (session, root) = open(&context, "g(9)");
-    assert!(solved(&session, &root, Depth::Whole, true).unwrap().0.is_ok());
-    assert!(session.program.warning().is_some_and(|warning| warning.contains("g(-1) is outside")));
+    assert!(
+        solved(&session, &root, Depth::Whole, true)
+            .unwrap()
+            .0
+            .is_ok()
+    );
+    assert!(
+        session
+            .program
+            .warning()
+            .is_some_and(|warning| warning.contains("g(-1) is outside"))
+    );
 }
 
 #[test]
 fn keeping_long_words_costs_steps_so_that_an_allowance_bounds_the_memory() {
     const LETTERS: u64 = 4000;
     let context = Context::new().rules("rules", "game g(s): move g(s[1..<len(s)]) if len(s) > 0");
-    let (session, root) = open(&context, &format!("g(\"{}\")", "a".repeat(LETTERS as usize)));
+    let (session, root) = open(
+        &context,
+        &format!("g(\"{}\")", "a".repeat(LETTERS as usize)),
+    );
     let (solution, steps) = solved(&session, &root, Depth::Whole, false).unwrap();
     assert_eq!(solution.unwrap().unwrap().value, 0);
     let bytes_in_table = LETTERS * LETTERS / 2;

@@ -23,7 +23,11 @@ impl Vm {
             }
             places
         };
-        Self { places: routines.iter().map(places).collect(), frames: vec![Vec::new(); routines.len()], routines }
+        Self {
+            places: routines.iter().map(places).collect(),
+            frames: vec![Vec::new(); routines.len()],
+            routines,
+        }
     }
 
     pub(super) fn routines(&self) -> &[Routine] {
@@ -32,8 +36,18 @@ impl Vm {
 
     /// Runs a routine on the runtime's arguments.
     pub(super) fn run(&mut self, routine: usize, runtime: &mut Runtime) -> Option<i64> {
-        let Self { routines, places, frames } = self;
-        Run { routines, places, frames, runtime }.call(routine)
+        let Self {
+            routines,
+            places,
+            frames,
+        } = self;
+        Run {
+            routines,
+            places,
+            frames,
+            runtime,
+        }
+        .call(routine)
     }
 }
 
@@ -60,7 +74,12 @@ impl Run<'_> {
         result
     }
 
-    fn execute(&mut self, instructions: &[Instruction], places: &[usize], frame: &mut [i64]) -> Option<i64> {
+    fn execute(
+        &mut self,
+        instructions: &[Instruction],
+        places: &[usize],
+        frame: &mut [i64],
+    ) -> Option<i64> {
         let mut next = 0;
         loop {
             let read = |register: u16| frame[usize::from(register)];
@@ -68,18 +87,41 @@ impl Run<'_> {
             next += 1;
             let (to, value) = match *instruction {
                 Instruction::Copy { to, from } => (to, read(from)),
-                Instruction::Binary { op, to, left, right } => (to, op.on_words(read(left), read(right))?),
+                Instruction::Binary {
+                    op,
+                    to,
+                    left,
+                    right,
+                } => (to, op.on_words(read(left), read(right))?),
                 Instruction::Unary { op, to, operand } => (to, op.on_word(read(operand))?),
-                Instruction::Item { to, sequence, index, shift } => {
-                    (to, self.runtime.arena.item(read(sequence), read(index), shift)?)
-                }
+                Instruction::Item {
+                    to,
+                    sequence,
+                    index,
+                    shift,
+                } => (
+                    to,
+                    self.runtime
+                        .arena
+                        .item(read(sequence), read(index), shift)?,
+                ),
                 Instruction::Mark(to) => (to, self.runtime.arena.top as i64),
-                Instruction::Help { helper, to, args: [a, b, c, d] } => {
-                    (to, Some(helper(self.runtime, read(a), read(b), read(c), read(d))).filter(|&word| word != HALT)?)
-                }
+                Instruction::Help {
+                    helper,
+                    to,
+                    args: [a, b, c, d],
+                } => (
+                    to,
+                    Some(helper(self.runtime, read(a), read(b), read(c), read(d)))
+                        .filter(|&word| word != HALT)?,
+                ),
                 Instruction::Call { routine, to } => {
                     self.runtime.depth += 1;
-                    let result = if self.runtime.depth > MOST_DEPTH { None } else { self.call(routine.into()) };
+                    let result = if self.runtime.depth > MOST_DEPTH {
+                        None
+                    } else {
+                        self.call(routine.into())
+                    };
                     self.runtime.depth -= 1;
                     (to, result.filter(|&word| word != HALT)?)
                 }
@@ -89,7 +131,12 @@ impl Run<'_> {
                     next = places[usize::from(label)];
                     continue;
                 }
-                Instruction::Branch { op, left, right, label } => {
+                Instruction::Branch {
+                    op,
+                    left,
+                    right,
+                    label,
+                } => {
                     if op.accepts(read(left).cmp(&read(right))) {
                         next = places[usize::from(label)];
                     }

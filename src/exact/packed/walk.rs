@@ -100,7 +100,11 @@ impl QuestionCounts {
     /// cheaper to find their values at once.
     fn favours_asking(&mut self, known: Fact) -> bool {
         let is_fresh = known.excluded() == 0;
-        *if is_fresh { &mut self.fresh } else { &mut self.repeated } += 1;
+        *if is_fresh {
+            &mut self.fresh
+        } else {
+            &mut self.repeated
+        } += 1;
         self.fresh < TRIAL_QUESTIONS || self.repeated < self.fresh / if is_fresh { 2 } else { 3 }
     }
 }
@@ -138,7 +142,12 @@ impl Traversal {
     }
 
     /// Goes on until the root is solved.
-    pub(super) fn run(&mut self, runtime: &mut Runtime, list: &mut Lister, budget: &Budget) -> Result<(), Stop> {
+    pub(super) fn run(
+        &mut self,
+        runtime: &mut Runtime,
+        list: &mut Lister,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         while let Some(frame) = self.frames.last_mut() {
             let next = match frame.phase {
                 Phase::Unlisted => frame.list(runtime, list)?,
@@ -148,7 +157,9 @@ impl Traversal {
             match next {
                 Next::Again => {}
                 Next::Conclude(fact) => {
-                    runtime.table.set(frame.key, &runtime.listing.bytes, fact, budget)?;
+                    runtime
+                        .table
+                        .set(frame.key, &runtime.listing.bytes, fact, budget)?;
                     runtime.listing.cut_to(frame.heights);
                     runtime.charge_for_memory(frame.key);
                     self.frames.pop();
@@ -175,7 +186,10 @@ impl Traversal {
         self.next_cycle_check = 2 * self.frames.len();
         for depth in 1..self.frames.len() {
             let earlier = (1 << depth.ilog2()) - 1;
-            if self.frames[earlier].key.same(bytes, self.frames[depth].key, bytes) {
+            if self.frames[earlier]
+                .key
+                .same(bytes, self.frames[depth].key, bytes)
+            {
                 return Err(Stop::Cycle(earlier, depth));
             }
         }
@@ -194,7 +208,10 @@ impl Frame {
         }
         let is_large = listing.is_large();
         let wanted = self.target.map_or(0, |target| 1 << target);
-        listing.begin(wanted, if is_large { FEW_PARTS } else { MANY_PARTS } << self.retries.min(16));
+        listing.begin(
+            wanted,
+            if is_large { FEW_PARTS } else { MANY_PARTS } << self.retries.min(16),
+        );
         let mut has_all = match list(self.key, runtime)? {
             Listed::Recalled(fact) => return Ok(Next::Conclude(fact)),
             listed => matches!(listed, Listed::All),
@@ -229,24 +246,43 @@ impl Frame {
     }
 
     fn solved(&self, listing: &mut Listing) -> Next {
-        Next::Conclude(Fact::solved(listing.mex(self.seen, self.heights), !self.seen.is_partial))
+        Next::Conclude(Fact::solved(
+            listing.mex(self.seen, self.heights),
+            !self.seen.is_partial,
+        ))
     }
 
     /// Replaces parts of the option at the cursor by their values until `left` remain. The error is the first part that
     /// is not solved.
     #[inline]
-    fn reduce(&mut self, left: u32, listing: &mut Listing, table: &Table) -> Result<OpenOption, Key> {
+    fn reduce(
+        &mut self,
+        left: u32,
+        listing: &mut Listing,
+        table: &Table,
+    ) -> Result<OpenOption, Key> {
         let mut option = listing.open_options[self.cursor as usize];
         while option.end - option.start > left {
             let part = listing.parts[option.start as usize];
-            option.rest ^= listing.usable_value(table.get(part, &listing.bytes), &mut self.seen).ok_or(part)?;
+            option.rest ^= listing
+                .usable_value(table.get(part, &listing.bytes), &mut self.seen)
+                .ok_or(part)?;
             option.start += 1;
             listing.open_options[self.cursor as usize] = option;
         }
         Ok(option)
     }
 
-    fn solve(&mut self, has_all: bool, Runtime { listing, table, fuel, .. }: &mut Runtime) -> Next {
+    fn solve(
+        &mut self,
+        has_all: bool,
+        Runtime {
+            listing,
+            table,
+            fuel,
+            ..
+        }: &mut Runtime,
+    ) -> Next {
         while (self.cursor as usize) < listing.open_options.len() {
             *fuel -= LOOK_FUEL;
             match self.reduce(0, listing, table) {
@@ -267,9 +303,16 @@ impl Frame {
         &mut self,
         value: u8,
         questions: &mut QuestionCounts,
-        Runtime { listing, table, fuel, .. }: &mut Runtime,
+        Runtime {
+            listing,
+            table,
+            fuel,
+            ..
+        }: &mut Runtime,
     ) -> Next {
-        while (self.cursor as usize) < listing.open_options.len() && self.seen.small >> value & 1 == 0 {
+        while (self.cursor as usize) < listing.open_options.len()
+            && self.seen.small >> value & 1 == 0
+        {
             *fuel -= LOOK_FUEL;
             let option = match self.reduce(1, listing, table) {
                 Ok(option) => option,
@@ -282,8 +325,11 @@ impl Frame {
                 let fact = table.get(largest, &listing.bytes);
                 let wanted = u32::from(value) ^ option.rest;
                 if let Some(found) = listing.usable_value(fact, &mut self.seen) {
-                    listing.open_options[self.cursor as usize] =
-                        OpenOption { start: option.end, rest: option.rest ^ found, ..option };
+                    listing.open_options[self.cursor as usize] = OpenOption {
+                        start: option.end,
+                        rest: option.rest ^ found,
+                        ..option
+                    };
                     self.seen = listing.record_value(option.rest ^ found, self.seen);
                 } else if fact.equals(wanted).is_none() {
                     let asks = wanted < Fact::EXCLUDABLE && questions.favours_asking(fact);
@@ -303,8 +349,9 @@ impl Frame {
 
     /// Concludes that the value is the least one not seen, once no option can have that.
     fn settled(&mut self, listing: &mut Listing) -> Next {
-        self.seen.is_partial |=
-            listing.open_options[self.heights.open_options as usize..].iter().any(|option| option.start < option.end);
+        self.seen.is_partial |= listing.open_options[self.heights.open_options as usize..]
+            .iter()
+            .any(|option| option.start < option.end);
         self.solved(listing)
     }
 
@@ -315,12 +362,17 @@ impl Frame {
             Some(target) if self.seen.small >> target & 1 == 1 => {
                 return Next::Conclude(Fact::excluding(self.seen.small));
             }
-            Some(target) if self.lacks_target && least == u32::from(target) => return self.settled(listing),
+            Some(target) if self.lacks_target && least == u32::from(target) => {
+                return self.settled(listing);
+            }
             _ => {}
         }
         self.cursor = self.heights.open_options;
-        self.phase =
-            if least < Fact::EXCLUDABLE { Phase::Seeking(least as u8) } else { Phase::Solving { has_all: true } };
+        self.phase = if least < Fact::EXCLUDABLE {
+            Phase::Seeking(least as u8)
+        } else {
+            Phase::Solving { has_all: true }
+        };
         Next::Again
     }
 }

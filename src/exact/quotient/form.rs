@@ -37,13 +37,17 @@ pub(super) struct Sum<'p> {
 
 impl Loop<'_> {
     pub(super) fn variable(&self) -> Option<usize> {
-        self.clauses.iter().find_map(|clause| Some(clause.simple_loop()?.0))
+        self.clauses
+            .iter()
+            .find_map(|clause| Some(clause.simple_loop()?.0))
     }
 }
 
 /// Whether the node is affine in the variable, if there is one.
 fn is_affine(node: &Node, variable: Option<usize>) -> bool {
-    variable.is_none_or(|variable| node.is_affine_in(variable) && node.count(|part| part.is_slot(variable)) <= 1)
+    variable.is_none_or(|variable| {
+        node.is_affine_in(variable) && node.count(|part| part.is_slot(variable)) <= 1
+    })
 }
 
 impl<'p> Multiplying<'p> {
@@ -56,24 +60,50 @@ impl<'p> Multiplying<'p> {
     }
 
     fn read(program: &'p Program, rules: &'p Written, game: GameId, slot: usize) -> Option<Self> {
-        let mut form = Self { program, rules, game, slot, bounds: Vec::new(), loops: Vec::new() };
-        rules.domain.iter().try_for_each(|domain| form.sees_quotient(domain))?;
-        form.loops = rules.moves.iter().map(|written| form.read_loop(written)).collect::<Option<_>>()?;
+        let mut form = Self {
+            program,
+            rules,
+            game,
+            slot,
+            bounds: Vec::new(),
+            loops: Vec::new(),
+        };
+        rules
+            .domain
+            .iter()
+            .try_for_each(|domain| form.sees_quotient(domain))?;
+        form.loops = rules
+            .moves
+            .iter()
+            .map(|written| form.read_loop(written))
+            .collect::<Option<_>>()?;
         let is_long = |node: &Node| {
-            let is_literal = |end: &Node| end.as_int().is_some_and(|end| *end <= Move::LONGEST_UNCUT);
+            let is_literal =
+                |end: &Node| end.as_int().is_some_and(|end| *end <= Move::LONGEST_UNCUT);
             matches!(node.sides(), Some((Binary::Through | Binary::Until, _, end)) if !is_literal(end))
         };
-        (rules.as_written.iter().any(|written| written.count(is_long) > 0) && !form.bounds.is_empty()).then_some(form)
+        (rules
+            .as_written
+            .iter()
+            .any(|written| written.count(is_long) > 0)
+            && !form.bounds.is_empty())
+        .then_some(form)
     }
 
     fn read_loop(&mut self, form: &'p Move) -> Option<Loop<'p>> {
-        let mut move_loop = Loop { clauses: Vec::new(), option: &form.option, terms: Vec::new() };
+        let mut move_loop = Loop {
+            clauses: Vec::new(),
+            option: &form.option,
+            terms: Vec::new(),
+        };
         for clause in &form.clauses {
             let source = &clause.args[0];
             self.sees_quotient(source)?;
             match (&clause.op, move_loop.variable()) {
                 (Op::Filter(Guard::Bound), _) => {}
-                (Op::Filter(_), variable) if variable.is_none_or(|variable| !source.mentions(variable)) => {
+                (Op::Filter(_), variable)
+                    if variable.is_none_or(|variable| !source.mentions(variable)) =>
+                {
                     move_loop.clauses.push(clause);
                 }
                 (Op::For(_), None) if source.is_range() && clause.simple_loop().is_some() => {
@@ -84,28 +114,48 @@ impl<'p> Multiplying<'p> {
         }
         let variable = move_loop.variable();
         let terms = form.terms().iter().filter(|term| term.op != Op::End);
-        move_loop.terms = terms.map(|term| self.term(term, variable)).collect::<Option<_>>()?;
+        move_loop.terms = terms
+            .map(|term| self.term(term, variable))
+            .collect::<Option<_>>()?;
         Some(move_loop)
     }
 
     fn term(&mut self, term: &'p Node, variable: Option<usize>) -> Option<Term<'p>> {
         if term.op != Op::Fold(Binary::Add) {
-            return Some(Term { number: self.number(term).filter(|number| is_affine(number, variable))?, sum: None });
+            return Some(Term {
+                number: self
+                    .number(term)
+                    .filter(|number| is_affine(number, variable))?,
+                sum: None,
+            });
         }
-        let ([clause], call) = term.args[0].comprehension()? else { return None };
+        let ([clause], call) = term.args[0].comprehension()? else {
+            return None;
+        };
         let (index, range) = clause.simple_loop()?;
-        let (op @ (Binary::Through | Binary::Until), first, end) = range.sides()? else { return None };
+        let (op @ (Binary::Through | Binary::Until), first, end) = range.sides()? else {
+            return None;
+        };
         self.sees_quotient(range)?;
         let number = self.number(call)?;
         let is_fixed = |node: &Node| variable.is_none_or(|variable| !node.mentions(variable));
         let last = end.clone() - i64::from(op == Binary::Until);
-        (is_affine(number, Some(index)) && is_fixed(number) && is_fixed(first) && is_affine(end, variable))
-            .then_some(Term { number, sum: Some(Sum { index, first, last }) })
+        (is_affine(number, Some(index))
+            && is_fixed(number)
+            && is_fixed(first)
+            && is_affine(end, variable))
+        .then_some(Term {
+            number,
+            sum: Some(Sum { index, first, last }),
+        })
     }
 
     /// The new `x` in a call of the game, if it is a multiple of the old.
     fn number(&mut self, call: &'p Node) -> Option<&'p Node> {
-        let number = call.args.get(self.slot).filter(|_| call.called_game() == Some(self.game))?;
+        let number = call
+            .args
+            .get(self.slot)
+            .filter(|_| call.called_game() == Some(self.game))?;
         self.is_multiple(number).map(|()| number)
     }
 
@@ -113,9 +163,14 @@ impl<'p> Multiplying<'p> {
     fn is_multiple(&mut self, node: &Node) -> Option<()> {
         match node.op {
             Op::Slot(slot) => (slot == self.slot).then_some(()),
-            Op::Binary(Binary::Add | Binary::Subtract) => node.args.iter().try_for_each(|term| self.is_multiple(term)),
+            Op::Binary(Binary::Add | Binary::Subtract) => {
+                node.args.iter().try_for_each(|term| self.is_multiple(term))
+            }
             Op::Binary(Binary::Multiply) => {
-                let multiple = node.args.iter().position(|factor| self.is_multiple(factor).is_some())?;
+                let multiple = node
+                    .args
+                    .iter()
+                    .position(|factor| self.is_multiple(factor).is_some())?;
                 let mut others = (0..node.args.len()).filter(|&place| place != multiple);
                 others.try_for_each(|place| self.sees_quotient(&node.args[place]))
             }
@@ -128,11 +183,14 @@ impl<'p> Multiplying<'p> {
         match (&node.op, &node.args[..]) {
             _ if !node.mentions(self.slot) => Some(()),
             (Op::Slot(_), _) => None,
-            (Op::Binary(Binary::Divide), [bound, number]) if number.is_slot(self.slot) => self.note(bound.clone()),
-            (Op::Binary(op), [left, right]) if op.is_order() => self.compares(*op, left, right),
-            (Op::Chain(chain), sides) => {
-                chain.iter().zip(sides.windows(2)).try_for_each(|(op, sides)| self.compares(*op, &sides[0], &sides[1]))
+            (Op::Binary(Binary::Divide), [bound, number]) if number.is_slot(self.slot) => {
+                self.note(bound.clone())
             }
+            (Op::Binary(op), [left, right]) if op.is_order() => self.compares(*op, left, right),
+            (Op::Chain(chain), sides) => chain
+                .iter()
+                .zip(sides.windows(2))
+                .try_for_each(|(op, sides)| self.compares(*op, &sides[0], &sides[1])),
             (_, args) => args.iter().try_for_each(|arg| self.sees_quotient(arg)),
         }
     }
@@ -140,18 +198,25 @@ impl<'p> Multiplying<'p> {
     /// `c * x <= N` says that `c <= N / x`.
     fn compares(&mut self, op: Binary, left: &Node, right: &Node) -> Option<()> {
         use Binary::{AtLeast, AtMost, Greater, Less};
-        match (self.is_multiple(left).is_some(), op, self.is_multiple(right).is_some()) {
+        match (
+            self.is_multiple(left).is_some(),
+            op,
+            self.is_multiple(right).is_some(),
+        ) {
             (true, AtMost | Greater, _) => self.note(right.clone()),
             (true, Less | AtLeast, _) => self.note(right.clone() - 1),
             (_, AtLeast | Less, true) => self.note(left.clone()),
             (_, Greater | AtMost, true) => self.note(left.clone() - 1),
-            _ => self.sees_quotient(left).and_then(|()| self.sees_quotient(right)),
+            _ => self
+                .sees_quotient(left)
+                .and_then(|()| self.sees_quotient(right)),
         }
     }
 
     fn note(&mut self, bound: Node) -> Option<()> {
         let arity = self.program.game(self.game).params.len();
-        let varies = |part: &Node| matches!(part.op, Op::Slot(slot) if slot == self.slot || slot >= arity);
+        let varies =
+            |part: &Node| matches!(part.op, Op::Slot(slot) if slot == self.slot || slot >= arity);
         (bound.count(varies) == 0).then(|| self.bounds.push(bound))
     }
 }

@@ -39,23 +39,44 @@ fn unfit() -> Error {
 }
 
 fn word(number: &Int) -> Result<i64> {
-    number.to_i64().filter(|word| (-LARGEST_NUMBER..=LARGEST_NUMBER).contains(word)).ok_or_else(unfit)
+    number
+        .to_i64()
+        .filter(|word| (-LARGEST_NUMBER..=LARGEST_NUMBER).contains(word))
+        .ok_or_else(unfit)
 }
 
 impl Quotients {
     /// An empty table for the component's other arguments, if they make all the rules' bounds one number.
-    pub(crate) fn new(form: &Multiplying, component: &Component, budget: &Budget) -> Result<Option<Self>> {
+    pub(crate) fn new(
+        form: &Multiplying,
+        component: &Component,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
         let mut machine = Machine::new(form.program, budget);
-        let bound =
-            |node: &Node| machine.framed(&component.args, form.rules.slots, |machine| word(&machine.int(node)?));
-        let bounds = form.bounds.iter().map(bound).collect::<Result<Vec<_>>>().or_fault()?;
+        let bound = |node: &Node| {
+            machine.framed(&component.args, form.rules.slots, |machine| {
+                word(&machine.int(node)?)
+            })
+        };
+        let bounds = form
+            .bounds
+            .iter()
+            .map(bound)
+            .collect::<Result<Vec<_>>>()
+            .or_fault()?;
         budget.spend(0)?;
         let mut bounds = bounds.unwrap_or_default();
         // A comparison with one of these only tests the sign of the multiplier.
         bounds.retain(|bound| !matches!(bound, -1 | 0));
         bounds.dedup();
-        let [bound @ 1..=LARGEST_NUMBER] = bounds[..] else { return Ok(None) };
-        Ok(Some(Self { template: component.with(form.slot, 0), bound, values: Values::default() }))
+        let [bound @ 1..=LARGEST_NUMBER] = bounds[..] else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            template: component.with(form.slot, 0),
+            bound,
+            values: Values::default(),
+        }))
     }
 
     pub(crate) fn covers(&self, form: &Multiplying, component: &Component) -> bool {
@@ -63,7 +84,9 @@ impl Quotients {
     }
 
     fn quotient(&self, form: &Multiplying, component: &Component) -> Option<i64> {
-        let number = component.args[form.slot].word().filter(|&number| number > 0)?;
+        let number = component.args[form.slot]
+            .word()
+            .filter(|&number| number > 0)?;
         Some(self.bound / number).filter(|&quotient| quotient <= LARGEST_QUOTIENT)
     }
 
@@ -82,21 +105,27 @@ impl Quotients {
         component: &Component,
         budget: &Budget,
     ) -> Result<Option<Nimber>> {
-        let Some(top) = self.quotient(form, component) else { return Ok(None) };
+        let Some(top) = self.quotient(form, component) else {
+            return Ok(None);
+        };
         let root = top.isqrt();
         for quotient in (0..=root).chain((1..=root).rev().map(|divisor| top / divisor)) {
             budget.spend(1)?;
             if self.values.get(quotient) == Entry::Unknown {
                 let entry = self.entry(form, quotient, budget).or_fault()?;
                 budget.spend(0)?;
-                self.values.set(quotient, entry.unwrap_or(Entry::Unfit), budget)?;
+                self.values
+                    .set(quotient, entry.unwrap_or(Entry::Unfit), budget)?;
             }
         }
         Ok(self.get(form, component))
     }
 
     fn entry(&self, form: &Multiplying, quotient: i64, budget: &Budget) -> Result<Entry> {
-        let member = self.template.with(form.slot, self.bound.checked_div(quotient).unwrap_or(self.bound + 1));
+        let member = self.template.with(
+            form.slot,
+            self.bound.checked_div(quotient).unwrap_or(self.bound + 1),
+        );
         if !Machine::new(form.program, budget).admits(&member)? {
             return Ok(Entry::Outside);
         }
@@ -108,7 +137,9 @@ impl Quotients {
             })
             .finished()?;
         }
-        u32::try_from(mex.least()).map(Entry::Value).map_err(|_| unfit())
+        u32::try_from(mex.least())
+            .map(Entry::Value)
+            .map_err(|_| unfit())
     }
 
     /// An option with the value `target`, of a component whose value has been computed.
@@ -131,7 +162,9 @@ impl Quotients {
                 if let Some(variable) = move_loop.variable() {
                     frame[variable] = last_pass.into();
                 }
-                return Machine::new(form.program, budget).position_in(&frame, move_loop.option).map(Some);
+                return Machine::new(form.program, budget)
+                    .position_in(&frame, move_loop.option)
+                    .map(Some);
             }
         }
         Ok(None)
@@ -147,18 +180,42 @@ impl Quotients {
     ) -> Walk {
         let number = word(from.args[form.slot].int()?)?;
         let read = |machine: &mut Machine| -> Result<_> {
-            let Some([first, last]) = passes(move_loop, machine)? else { return Ok(None) };
-            let track = |term| Track::new(term, move_loop.variable(), number, self.bound / number, machine);
-            Ok(Some((first, last, move_loop.terms.iter().map(track).collect::<Result<Vec<_>>>()?)))
+            let Some([first, last]) = passes(move_loop, machine)? else {
+                return Ok(None);
+            };
+            let track = |term| {
+                Track::new(
+                    term,
+                    move_loop.variable(),
+                    number,
+                    self.bound / number,
+                    machine,
+                )
+            };
+            Ok(Some((
+                first,
+                last,
+                move_loop
+                    .terms
+                    .iter()
+                    .map(track)
+                    .collect::<Result<Vec<_>>>()?,
+            )))
         };
         let read = Machine::new(form.program, budget).framed(&from.args, form.rules.slots, read)?;
-        let Some((mut pass, last, mut tracks)) = read else { return Ok(()) };
+        let Some((mut pass, last, mut tracks)) = read else {
+            return Ok(());
+        };
         while pass <= last {
             budget.spend(1)?;
             let (value, mut steady) = self.sum(&mut tracks, pass, budget)?;
             steady = steady.min(last);
             // While no track leaves its block, the options alternate between two values.
-            let (second, _) = if pass < steady { self.sum(&mut tracks, pass + 1, budget)? } else { (None, steady) };
+            let (second, _) = if pass < steady {
+                self.sum(&mut tracks, pass + 1, budget)?
+            } else {
+                (None, steady)
+            };
             for (pass, value) in [(pass, value), (pass + 1, second)] {
                 if let Some(value) = value {
                     visit(pass, value)?;
@@ -188,11 +245,19 @@ fn passes(move_loop: &Loop, machine: &mut Machine) -> Result<Option<[i64; 2]>> {
     let mut ends = [Int::ZERO, Int::ZERO];
     for clause in &move_loop.clauses {
         let Some((variable, source)) = clause.simple_loop() else {
-            if machine.passes(clause)? { continue } else { return Ok(None) }
+            if machine.passes(clause)? {
+                continue;
+            } else {
+                return Ok(None);
+            }
         };
-        let Value::Range(range) = machine.eval(source)? else { return Err(unfit()) };
+        let Value::Range(range) = machine.eval(source)? else {
+            return Err(unfit());
+        };
         ends = [range.first.clone(), &range.first + &range.length - 1];
-        clause.args[1..].iter().try_for_each(|cut| machine.cut(cut, variable, &mut ends))?;
+        clause.args[1..]
+            .iter()
+            .try_for_each(|cut| machine.cut(cut, variable, &mut ends))?;
         if ends[0] > ends[1] {
             return Ok(None);
         }

@@ -4,7 +4,10 @@ use crate::exact::testing::load;
 use crate::ir::GameId;
 
 fn member(number: i64, bound: i64) -> Component {
-    Component { game: GameId(0), args: [number, bound].into_iter().map(Value::from).collect() }
+    Component {
+        game: GameId(0),
+        args: [number, bound].into_iter().map(Value::from).collect(),
+    }
 }
 
 #[test]
@@ -21,22 +24,34 @@ fn values_and_moves_are_those_of_the_descent() {
         let program = &load(&format!("game g(x, n) {moves}"));
         let form = &Multiplying::of(program, GameId(0), 0).expect(moves);
         let mut exact = Exact::default();
-        let mut plain = |component: &Component| exact.value(program, component, &mut |_, _| Ok(None), budget).unwrap();
+        let mut plain = |component: &Component| {
+            exact
+                .value(program, component, &mut |_, _| Ok(None), budget)
+                .unwrap()
+        };
         for bound in [2, 37, 400] {
-            let mut table = Quotients::new(form, &member(1, bound), budget).unwrap().expect(moves);
+            let mut table = Quotients::new(form, &member(1, bound), budget)
+                .unwrap()
+                .expect(moves);
             for from in (1..bound).rev().map(|number| member(number, bound)) {
                 let value = table.compute(form, &from, budget).unwrap().expect(moves);
                 assert_eq!(value, plain(&from), "{moves} at {:?}", from.args);
                 for target in (0..value.0.saturate()).map(Nimber::from) {
                     let option = table.reach(form, &from, &target, budget).unwrap().unwrap();
                     let parts = option.iter().flat_map(|term| term.piece.components());
-                    assert_eq!(parts.fold(Nimber::ZERO, |sum, part| sum ^ plain(&part)), target, "{moves}");
+                    assert_eq!(
+                        parts.fold(Nimber::ZERO, |sum, part| sum ^ plain(&part)),
+                        target,
+                        "{moves}"
+                    );
                     let mut is_legal = false;
                     let mut visit = |listed: &[crate::ir::Term]| {
                         is_legal |= *listed == option[..];
                         Ok(())
                     };
-                    Machine::new(program, budget).options(&from, &mut visit).unwrap();
+                    Machine::new(program, budget)
+                        .options(&from, &mut visit)
+                        .unwrap();
                     assert!(is_legal, "{moves}");
                 }
             }
@@ -59,8 +74,16 @@ fn rules_that_see_more_than_one_quotient_are_left_alone() {
     ] {
         let program = &load(&format!("game g(x, n) {moves}"));
         let from = &member(1, 100);
-        let value =
-            |form: Multiplying| Quotients::new(&form, from, budget).unwrap()?.compute(&form, from, budget).unwrap();
-        assert_eq!(Multiplying::of(program, GameId(0), 0).and_then(value), None, "{moves}");
+        let value = |form: Multiplying| {
+            Quotients::new(&form, from, budget)
+                .unwrap()?
+                .compute(&form, from, budget)
+                .unwrap()
+        };
+        assert_eq!(
+            Multiplying::of(program, GameId(0), 0).and_then(value),
+            None,
+            "{moves}"
+        );
     }
 }

@@ -24,12 +24,18 @@ impl Affine {
         };
         let offset = at(0)?;
         let slope = at(1)? - offset;
-        if slope < 0 { Err(unfit()) } else { Ok(Self { slope, offset }) }
+        if slope < 0 {
+            Err(unfit())
+        } else {
+            Ok(Self { slope, offset })
+        }
     }
 
     #[inline]
     fn at(self, variable: i64) -> i64 {
-        self.slope.saturating_mul(variable).saturating_add(self.offset)
+        self.slope
+            .saturating_mul(variable)
+            .saturating_add(self.offset)
     }
 }
 
@@ -60,10 +66,19 @@ impl Track {
         machine: &mut Machine,
     ) -> Result<Self> {
         let (index, next, last) = match &term.sum {
-            Some(sum) => {
-                (Some(sum.index), word(&machine.int(sum.first)?)?, Affine::read(&sum.last, variable, machine)?)
-            }
-            None => (variable, -LARGEST_NUMBER, Affine { slope: 1, offset: 0 }),
+            Some(sum) => (
+                Some(sum.index),
+                word(&machine.int(sum.first)?)?,
+                Affine::read(&sum.last, variable, machine)?,
+            ),
+            None => (
+                variable,
+                -LARGEST_NUMBER,
+                Affine {
+                    slope: 1,
+                    offset: 0,
+                },
+            ),
         };
         let product = Affine::read(term.number, index, machine)?;
         if last.slope > 1 {
@@ -71,7 +86,10 @@ impl Track {
         }
         Ok(Self {
             quotient,
-            multiplier: Affine { slope: product.slope / number, offset: product.offset / number },
+            multiplier: Affine {
+                slope: product.slope / number,
+                offset: product.offset / number,
+            },
             last,
             is_sum: term.sum.is_some(),
             next,
@@ -83,7 +101,12 @@ impl Track {
 
     /// The term's value at a pass, which is later than all before, unless it lies outside the domain.
     #[inline]
-    pub(super) fn advance(&mut self, pass: i64, values: &Values, budget: &Budget) -> Result<Option<u32>> {
+    pub(super) fn advance(
+        &mut self,
+        pass: i64,
+        values: &Values,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
         let last = self.last.at(pass);
         if !self.is_sum {
             self.enter(last, values)?;
@@ -94,7 +117,10 @@ impl Track {
             self.enter(self.next, values)?;
             let end = self.block_end.min(last);
             let is_odd = (end - self.next) % 2 == 0;
-            self.value = self.value.zip(self.block_value).map(|(sum, block)| if is_odd { sum ^ block } else { sum });
+            self.value = self
+                .value
+                .zip(self.block_value)
+                .map(|(sum, block)| if is_odd { sum ^ block } else { sum });
             self.next = end + 1;
         }
         Ok(self.value)
@@ -103,7 +129,11 @@ impl Track {
     /// The last pass whose last index lies in the present block.
     #[inline]
     pub(super) fn steady_until(&self) -> i64 {
-        if self.last.slope == 0 { LARGEST_NUMBER } else { self.block_end.saturating_sub(self.last.offset) }
+        if self.last.slope == 0 {
+            LARGEST_NUMBER
+        } else {
+            self.block_end.saturating_sub(self.last.offset)
+        }
     }
 
     /// Moves on to the block of an index.

@@ -26,13 +26,18 @@ pub(super) struct Values {
 impl Values {
     #[inline]
     pub(super) fn get(&self, quotient: i64) -> Entry {
-        let entry = if quotient < DENSE { self.low.get(quotient as usize) } else { self.high.get(&quotient) };
+        let entry = if quotient < DENSE {
+            self.low.get(quotient as usize)
+        } else {
+            self.high.get(&quotient)
+        };
         entry.copied().unwrap_or(Entry::Unknown)
     }
 
     pub(super) fn set(&mut self, quotient: i64, entry: Entry, budget: &Budget) -> Result<()> {
         if quotient < DENSE {
-            self.low.resize(self.low.len().max(quotient as usize + 1), Entry::Unknown);
+            self.low
+                .resize(self.low.len().max(quotient as usize + 1), Entry::Unknown);
             self.low[quotient as usize] = entry;
         } else {
             budget.grow_map(&self.high)?;

@@ -31,10 +31,22 @@ impl Edges {
         }
         for (index, edge) in list.iter()?.enumerate() {
             budget.spend(2)?;
-            let items = if let Value::List(pair) = &edge { &pair.items[..] } else { &[] };
+            let items = if let Value::List(pair) = &edge {
+                &pair.items[..]
+            } else {
+                &[]
+            };
             let [Value::Int(from), Value::Int(to)] = items else {
-                let shown = if edge.weight() > 10_000 { "a long list".into() } else { edge.to_string() };
-                let problem = format!("edge {} is {}, but an edge is two integers", index + 1, text::shortened(&shown));
+                let shown = if edge.weight() > 10_000 {
+                    "a long list".into()
+                } else {
+                    edge.to_string()
+                };
+                let problem = format!(
+                    "edge {} is {}, but an edge is two integers",
+                    index + 1,
+                    text::shortened(&shown)
+                );
                 return Err(Error::input(problem).help(USAGE));
             };
             let ends = [edges.intern(from), edges.intern(to)];
@@ -69,14 +81,24 @@ pub(super) type Adjacency = Groups<Exit>;
 
 impl Adjacency {
     pub(super) fn directed(vertices: usize, ends: &[[u32; 2]]) -> Self {
-        Self::new(vertices, ends.iter().zip(0..ends.len() as u32).map(|(&[from, to], edge)| (from, Exit { to, edge })))
+        Self::new(
+            vertices,
+            ends.iter()
+                .zip(0..ends.len() as u32)
+                .map(|(&[from, to], edge)| (from, Exit { to, edge })),
+        )
     }
 
     /// Each edge leaves both of its ends, and a loop leaves its vertex once.
     pub(super) fn undirected(vertices: usize, ends: &[[u32; 2]]) -> Self {
         let both = |(&[from, to], edge): (&[u32; 2], u32)| {
-            [(from, Exit { to, edge }), (to, Exit { to: from, edge })].into_iter().take(1 + usize::from(from != to))
+            [(from, Exit { to, edge }), (to, Exit { to: from, edge })]
+                .into_iter()
+                .take(1 + usize::from(from != to))
         };
-        Self::new(vertices, ends.iter().zip(0..ends.len() as u32).flat_map(both))
+        Self::new(
+            vertices,
+            ends.iter().zip(0..ends.len() as u32).flat_map(both),
+        )
     }
 }

@@ -23,7 +23,11 @@ pub(crate) enum Shape {
     Equal,
 }
 
-const MODIFIERS: [(char, Shape); 3] = [('!', Shape::Different), ('?', Shape::NotAllEqual), ('=', Shape::Equal)];
+const MODIFIERS: [(char, Shape); 3] = [
+    ('!', Shape::Different),
+    ('?', Shape::NotAllEqual),
+    ('=', Shape::Equal),
+];
 
 /// Two spellings of the same moves are equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,7 +39,10 @@ pub(crate) struct Digit {
 
 impl From<u8> for Digit {
     fn from(bits: u8) -> Self {
-        Self { counts: bits.into(), shape: Shape::Any }
+        Self {
+            counts: bits.into(),
+            shape: Shape::Any,
+        }
     }
 }
 
@@ -60,13 +67,23 @@ impl Digit {
                 '{' => {
                     let list;
                     (list, text) = text.split_once('}').ok_or("a `{` is not closed")?;
-                    list.split(',').try_fold(0, |all, count| counts(count.trim()).map(|bits| all | bits))?
+                    list.split(',')
+                        .try_fold(0, |all, count| counts(count.trim()).map(|bits| all | bits))?
                 }
-                '!' | '?' | '=' => return Err(format!("`{first}` must follow a digit that has no other modifier")),
-                _ => first.to_digit(16).ok_or_else(|| format!("{} is not a digit from 0 to F", text::quoted(first)))?,
+                '!' | '?' | '=' => {
+                    return Err(format!(
+                        "`{first}` must follow a digit that has no other modifier"
+                    ));
+                }
+                _ => first
+                    .to_digit(16)
+                    .ok_or_else(|| format!("{} is not a digit from 0 to F", text::quoted(first)))?,
             };
             let mut shape = Shape::Any;
-            if let Some(&(symbol, modifier)) = MODIFIERS.iter().find(|(symbol, _)| text.starts_with(*symbol)) {
+            if let Some(&(symbol, modifier)) = MODIFIERS
+                .iter()
+                .find(|(symbol, _)| text.starts_with(*symbol))
+            {
                 text = &text[symbol.len_utf8()..];
                 shape = modifier;
             }
@@ -95,21 +112,34 @@ impl Digit {
 fn counts(written: &str) -> Result<u32, String> {
     let number = written.strip_suffix('+').unwrap_or(written);
     match number.parse::<usize>() {
-        Ok(count) if count < MANY && !number.starts_with('+') => {
-            Ok(if number == written { 1 << count } else { u32::MAX << count })
-        }
-        _ => Err(format!("braces hold numbers of heaps below {MANY}, as in `{{2,3}}` or `{{2+}}`")),
+        Ok(count) if count < MANY && !number.starts_with('+') => Ok(if number == written {
+            1 << count
+        } else {
+            u32::MAX << count
+        }),
+        _ => Err(format!(
+            "braces hold numbers of heaps below {MANY}, as in `{{2,3}}` or `{{2+}}`"
+        )),
     }
 }
 
 impl fmt::Display for Digit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let endless = MANY + 1 - self.counts.leading_ones() as usize;
-        let listed = (0..endless).filter(|&count| self.has(count)).map(|count| count.to_string());
+        let listed = (0..endless)
+            .filter(|&count| self.has(count))
+            .map(|count| count.to_string());
         match self.counts {
             ..16 => write!(f, "{:X}", self.counts)?,
             u32::MAX => f.write_str("*")?,
-            _ => write!(f, "{{{}}}", text::joined(listed.chain(self.has(MANY).then(|| format!("{endless}+"))), ","))?,
+            _ => write!(
+                f,
+                "{{{}}}",
+                text::joined(
+                    listed.chain(self.has(MANY).then(|| format!("{endless}+"))),
+                    ","
+                )
+            )?,
         }
         match MODIFIERS.iter().find(|(_, shape)| *shape == self.shape) {
             Some((symbol, _)) => write!(f, "{symbol}"),

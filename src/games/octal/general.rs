@@ -38,16 +38,33 @@ struct Total {
 impl General {
     pub(super) fn new(code: &Code, level: Vectors) -> Self {
         let triples = (code.most_heaps() == 3).then(|| Triples::new(code, level));
-        Self { recent: VecDeque::new(), triples, next: 0, largest: 0 }
+        Self {
+            recent: VecDeque::new(),
+            triples,
+            next: 0,
+            largest: 0,
+        }
     }
 
-    pub(super) fn extend(&mut self, code: &Code, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn extend(
+        &mut self,
+        code: &Code,
+        values: &mut Column,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let head = code.head_length();
         let cycle = code.cycle_length();
-        let splits_unequally = code.digits().any(|digit| digit.counts >> 2 != 0 && digit.shape != Shape::Equal);
+        let splits_unequally = code
+            .digits()
+            .any(|digit| digit.counts >> 2 != 0 && digit.shape != Shape::Equal);
         while self.next < end {
             let heap = self.next;
-            let span = self.largest.saturating_add(1).checked_next_power_of_two().unwrap_or(u64::MAX);
+            let span = self
+                .largest
+                .saturating_add(1)
+                .checked_next_power_of_two()
+                .unwrap_or(u64::MAX);
             budget.reserve(span, 2)?;
             if let Some(triples) = &mut self.triples {
                 triples.reserve(budget)?;
@@ -57,40 +74,56 @@ impl General {
             let splits = with_cells!(&*values, cells => splits(&cells[..parted], span as usize), _ => {
                 return Err(crate::base::Int::too_large());
             });
-            let earlier = |amount: usize| amount.checked_sub(1).map_or(&splits, |back| &self.recent[back].splits);
-            let gather =
-                |amounts: &mut dyn Iterator<Item = usize>, options: &mut ValueSet, beside_third: &mut ValueSet| {
-                    for amount in amounts.take_while(|&amount| amount < heap) {
-                        budget.spend(1 + span / 2048)?;
-                        let digit = code.digit(amount);
-                        if digit & ONE != 0 {
-                            options.insert(values.word(heap - amount));
-                        }
-                        let add_splits = |set: &mut ValueSet| {
-                            let shape = code.full_digit(amount).shape;
-                            if shape != Shape::Equal {
-                                set.unite(earlier(amount));
-                            }
-                            if matches!(shape, Shape::Any | Shape::Equal) && (heap - amount).is_multiple_of(2) {
-                                set.insert(0);
-                            }
-                        };
-                        if digit & TWO != 0 {
-                            add_splits(options);
-                        }
-                        if digit & THREE != 0 {
-                            add_splits(beside_third);
-                        }
+            let earlier = |amount: usize| {
+                amount
+                    .checked_sub(1)
+                    .map_or(&splits, |back| &self.recent[back].splits)
+            };
+            let gather = |amounts: &mut dyn Iterator<Item = usize>,
+                          options: &mut ValueSet,
+                          beside_third: &mut ValueSet| {
+                for amount in amounts.take_while(|&amount| amount < heap) {
+                    budget.spend(1 + span / 2048)?;
+                    let digit = code.digit(amount);
+                    if digit & ONE != 0 {
+                        options.insert(values.word(heap - amount));
                     }
-                    Result::<()>::Ok(())
-                };
+                    let add_splits = |set: &mut ValueSet| {
+                        let shape = code.full_digit(amount).shape;
+                        if shape != Shape::Equal {
+                            set.unite(earlier(amount));
+                        }
+                        if matches!(shape, Shape::Any | Shape::Equal)
+                            && (heap - amount).is_multiple_of(2)
+                        {
+                            set.insert(0);
+                        }
+                    };
+                    if digit & TWO != 0 {
+                        add_splits(options);
+                    }
+                    if digit & THREE != 0 {
+                        add_splits(beside_third);
+                    }
+                }
+                Result::<()>::Ok(())
+            };
             let before = self.recent.get(cycle - 1);
-            let (mut tail_options, mut tail_beside_third) =
-                before.map(|total| (total.tail_options.clone(), total.tail_beside_third.clone())).unwrap_or_default();
-            gather(&mut (head + 1..=head + cycle), &mut tail_options, &mut tail_beside_third)?;
+            let (mut tail_options, mut tail_beside_third) = before
+                .map(|total| (total.tail_options.clone(), total.tail_beside_third.clone()))
+                .unwrap_or_default();
+            gather(
+                &mut (head + 1..=head + cycle),
+                &mut tail_options,
+                &mut tail_beside_third,
+            )?;
             let mut options = tail_options.clone();
             let mut beside_third = tail_beside_third.clone();
-            gather(&mut code.amounts(ONE | TWO | THREE, head), &mut options, &mut beside_third)?;
+            gather(
+                &mut code.amounts(ONE | TWO | THREE, head),
+                &mut options,
+                &mut beside_third,
+            )?;
             if heap == values.len() {
                 if code.digit(heap) & NONE != 0 {
                     options.insert(0);
@@ -105,7 +138,11 @@ impl General {
             if let Some(triples) = &mut self.triples {
                 triples.push(values.word(heap) as u32, beside_third);
             }
-            self.recent.push_front(Total { splits, tail_options, tail_beside_third });
+            self.recent.push_front(Total {
+                splits,
+                tail_options,
+                tail_beside_third,
+            });
             self.recent.truncate(head + cycle);
             self.next += 1;
         }
@@ -121,6 +158,12 @@ fn splits<T: Cell>(cells: &[T], span: usize) -> ValueSet {
         seen[(small ^ large).index()] = 1;
     }
 
-    let word = |flags: &[u8]| flags.as_chunks().0.iter().rfold(0, |word, &flags| word << 8 | u64::from(packed(flags)));
+    let word = |flags: &[u8]| {
+        flags
+            .as_chunks()
+            .0
+            .iter()
+            .rfold(0, |word, &flags| word << 8 | u64::from(packed(flags)))
+    };
     ValueSet(seen.chunks(64).map(word).collect())
 }

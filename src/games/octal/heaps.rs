@@ -48,11 +48,23 @@ impl Method {
 
 impl Heaps {
     pub(crate) fn new(code: Code) -> Self {
-        Self { laps: code.laps(), code, values: Column::default(), method: None, period: None, searched: 0 }
+        Self {
+            laps: code.laps(),
+            code,
+            values: Column::default(),
+            method: None,
+            period: None,
+            searched: 0,
+        }
     }
 
     /// Appends values that an earlier run on the same code computed: all of `values` but the first `skipped`.
-    pub(crate) fn append(&mut self, values: &Column, skipped: usize, budget: &Budget) -> Result<()> {
+    pub(crate) fn append(
+        &mut self,
+        values: &Column,
+        skipped: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         self.values.extend(values, skipped..values.len(), budget)?;
         self.search_period();
         Ok(())
@@ -60,7 +72,8 @@ impl Heaps {
 
     fn search_period(&mut self) {
         self.searched = self.values.len();
-        self.period = with_cells!(&self.values, cells => Period::prove(&self.code, cells), _ => None);
+        self.period =
+            with_cells!(&self.values, cells => Period::prove(&self.code, cells), _ => None);
     }
 
     /// The values from heap 0. None of them is a guess.
@@ -131,7 +144,8 @@ impl Heaps {
 
     /// The value of a heap that the table or the period covers.
     pub(crate) fn get(&self, heap: &Int) -> Option<Nimber> {
-        self.stand_in(heap).map(|heap| self.values.get(self.index(heap)))
+        self.stand_in(heap)
+            .map(|heap| self.values.get(self.index(heap)))
     }
 
     /// Where the table has the value of `heap`.
@@ -151,8 +165,15 @@ impl Heaps {
     }
 
     /// The heaps left by a move from `heap` to the value `target`, where [`Heaps::get`] covers `heap`.
-    pub(crate) fn reach(&self, heap: &Int, target: &Nimber, budget: &Budget) -> Result<Option<Vec<Int>>> {
-        let (Some(near), Some(target)) = (self.stand_in(heap), target.to_u64()) else { return Ok(None) };
+    pub(crate) fn reach(
+        &self,
+        heap: &Int,
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Int>>> {
+        let (Some(near), Some(target)) = (self.stand_in(heap), target.to_u64()) else {
+            return Ok(None);
+        };
         Ok(self.search(near, target, budget)?.map(|parts| {
             let mut parts: Vec<Int> = parts.into_iter().map(Int::from).collect();
             if let Some(largest) = parts.last_mut() {
@@ -192,7 +213,8 @@ impl Heaps {
         }
         for rest in rests(THREE) {
             for least in 1..=rest / 3 {
-                if let Some(middle) = split(least, rest - least, target ^ value(least), Shape::Any)? {
+                if let Some(middle) = split(least, rest - least, target ^ value(least), Shape::Any)?
+                {
                     return Ok(Some(vec![least, middle, rest - least - middle]));
                 }
             }
@@ -205,7 +227,11 @@ impl Heaps {
         let mut found = None;
         let walk = self.code.options(&heap.into(), budget, &mut |parts| {
             let sizes = parts.iter().map(|part| part.saturate() as usize);
-            if sizes.clone().fold(0, |sum, size| sum ^ self.values.word(self.index(size))) != target {
+            if sizes
+                .clone()
+                .fold(0, |sum, size| sum ^ self.values.word(self.index(size)))
+                != target
+            {
                 return Ok(());
             }
             found = Some(sizes.collect());
@@ -221,6 +247,7 @@ impl Heaps {
         if !self.code.splits_in_two() {
             return None;
         }
-        with_cells!(&self.values, cells => Rarity::last_rare(cells, &self.code), _ => None).map(|heap| heap as u64)
+        with_cells!(&self.values, cells => Rarity::last_rare(cells, &self.code), _ => None)
+            .map(|heap| heap as u64)
     }
 }

@@ -49,14 +49,24 @@ impl LongTable {
     pub(crate) fn new(code: Code, tape: Tape, budget: &Budget) -> Result<Self> {
         let mut splitting = Splitting::new(&code, vectors(), tape);
         splitting.resume(budget)?;
-        Ok(Self { code, splitting, length: 0, period: None })
+        Ok(Self {
+            code,
+            splitting,
+            length: 0,
+            period: None,
+        })
     }
 
     /// Recomputes a sample of the stored values, and gives the first heap whose value does not follow from those
     /// before.
     pub(crate) fn misfit(&mut self, budget: &Budget) -> Result<Option<usize>> {
-        let Some(last) = self.stored().len().checked_sub(1) else { return Ok(None) };
-        for heap in (1..SAMPLES).map(|sample| last / SAMPLES * sample).chain([last]) {
+        let Some(last) = self.stored().len().checked_sub(1) else {
+            return Ok(None);
+        };
+        for heap in (1..SAMPLES)
+            .map(|sample| last / SAMPLES * sample)
+            .chain([last])
+        {
             budget.spend(heap as u64 / 64)?;
             if self.splitting.value_by_rules(heap) != usize::from(self.stored()[heap]) {
                 return Ok(Some(heap));
@@ -80,7 +90,11 @@ impl LongTable {
             return Ok(Growth::Unfinished);
         }
         budget.report("tabulating", self.stored().len() as u64, Some(length));
-        Ok(if self.grow(next_search, budget)? { Growth::Unfinished } else { Growth::TooWide })
+        Ok(if self.grow(next_search, budget)? {
+            Growth::Unfinished
+        } else {
+            Growth::TooWide
+        })
     }
 
     /// Adds some values toward `length`, whatever the period. It gives `false` if they have become too large.
@@ -121,10 +135,13 @@ impl LongTable {
     }
 
     fn fold(&self, heap: &Int) -> usize {
-        match self.period.filter(|period| *heap >= period.preperiod as i64) {
-            Some(Period { preperiod, period, .. }) => {
-                preperiod + ((heap - preperiod as i64) % period as i64).saturate() as usize
-            }
+        match self
+            .period
+            .filter(|period| *heap >= period.preperiod as i64)
+        {
+            Some(Period {
+                preperiod, period, ..
+            }) => preperiod + ((heap - preperiod as i64) % period as i64).saturate() as usize,
             None => heap.saturate() as usize,
         }
     }
@@ -132,8 +149,12 @@ impl LongTable {
     /// The totals of `count` heaps from `first`, which a finished table covers.
     pub(crate) fn totals(&self, first: &Int, count: &Int, budget: &Budget) -> Result<Totals> {
         let values = self.values();
-        let cycle = self.period.map_or(&[][..], |period| &values[period.preperiod..][..period.period]);
-        let end = self.period.map_or(values.len(), |period| period.preperiod + period.period);
+        let cycle = self.period.map_or(&[][..], |period| {
+            &values[period.preperiod..][..period.period]
+        });
+        let end = self
+            .period
+            .map_or(values.len(), |period| period.preperiod + period.period);
         let start = self.fold(first);
         let head = count.saturate().min((end - start) as u64) as usize;
         let mut totals = Totals::default();
@@ -142,7 +163,11 @@ impl LongTable {
         if !rest.is_zero() {
             let length = Int::from(cycle.len());
             totals.add(cycle, &(&rest / &length), budget)?;
-            totals.add(&cycle[..(&rest % &length).saturate() as usize], &Int::ONE, budget)?;
+            totals.add(
+                &cycle[..(&rest % &length).saturate() as usize],
+                &Int::ONE,
+                budget,
+            )?;
         }
         Ok(totals)
     }
@@ -156,7 +181,9 @@ impl Totals {
         }
         for chunk in values.chunks(CHUNK) {
             budget.spend(chunk.len() as u64 / 64)?;
-            let total = |weight: fn(u16) -> u32| times * i64::from(chunk.iter().copied().map(weight).sum::<u32>());
+            let total = |weight: fn(u16) -> u32| {
+                times * i64::from(chunk.iter().copied().map(weight).sum::<u32>())
+            };
             self.sum = &self.sum + total(u32::from);
             self.zeros = &self.zeros + total(|value| (value == 0).into());
             self.max = chunk.iter().copied().fold(self.max, Ord::max);

@@ -39,11 +39,20 @@ impl Partitions {
             0 => counts.max(1).ilog2() as usize + usize::from(is_open),
             ones => MANY + 1 - ones,
         };
-        let top = code.digits().map(|digit| last_needed(digit.counts)).fold(2, usize::max);
+        let top = code
+            .digits()
+            .map(|digit| last_needed(digit.counts))
+            .fold(2, usize::max);
         budget.reserve((3 * (top + 1) * horizon) as u64, size_of::<ValueSet>())?;
         let grid = |shapes: &[Shape]| {
-            let is_needed = code.digits().any(|digit| digit.counts >> 2 != 0 && shapes.contains(&digit.shape));
-            if is_needed { vec![vec![ValueSet::default(); horizon]; top + 1] } else { Grid::new() }
+            let is_needed = code
+                .digits()
+                .any(|digit| digit.counts >> 2 != 0 && shapes.contains(&digit.shape));
+            if is_needed {
+                vec![vec![ValueSet::default(); horizon]; top + 1]
+            } else {
+                Grid::new()
+            }
         };
         let equal = grid(&[Shape::Any, Shape::NotAllEqual, Shape::Equal]);
         let mixed = grid(&[Shape::Any, Shape::NotAllEqual]);
@@ -51,10 +60,25 @@ impl Partitions {
         if let Some(no_heaps) = different.first_mut() {
             no_heaps[0].insert(0);
         }
-        Ok(Self { horizon, next: 1, largest: 0, top, is_open, equal, mixed, different })
+        Ok(Self {
+            horizon,
+            next: 1,
+            largest: 0,
+            top,
+            is_open,
+            equal,
+            mixed,
+            different,
+        })
     }
 
-    pub(super) fn extend(&mut self, code: &Code, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn extend(
+        &mut self,
+        code: &Code,
+        values: &mut Column,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         while values.len() < end {
             let heap = values.len();
             if heap >= self.horizon {
@@ -72,7 +96,8 @@ impl Partitions {
     fn add_part(&mut self, value: u64, budget: &Budget) -> Result<()> {
         let heap = self.next;
         self.largest = self.largest.max(value);
-        let cells = (self.mixed.len() + self.different.len()) * (self.horizon - heap) + self.horizon / heap;
+        let cells =
+            (self.mixed.len() + self.different.len()) * (self.horizon - heap) + self.horizon / heap;
         budget.reserve(cells as u64 * (1 + self.largest / 32), size_of::<u64>())?;
         budget.spend(1 + cells as u64 / 4)?;
         let mut steps: Vec<[usize; 2]> = (0..self.top).map(|count| [count, count + 1]).collect();
@@ -97,7 +122,11 @@ impl Partitions {
         }
         for count in 1..=(self.horizon - 1) / heap {
             if !self.equal.is_empty() && (count <= self.top || self.is_open) {
-                self.equal[count.min(self.top)][count * heap].insert(if count % 2 == 1 { value } else { 0 });
+                self.equal[count.min(self.top)][count * heap].insert(if count % 2 == 1 {
+                    value
+                } else {
+                    0
+                });
             }
         }
         self.next += 1;
@@ -121,7 +150,9 @@ impl Partitions {
                 Shape::Equal => &[&self.equal],
             };
             for count in (2..=self.top).filter(|&count| digit.has(count)) {
-                grids.iter().for_each(|grid| options.unite(&grid[count][rest]));
+                grids
+                    .iter()
+                    .for_each(|grid| options.unite(&grid[count][rest]));
             }
         }
         Ok(options.next_absent(0))

@@ -29,8 +29,11 @@ fn occurs(probe: &[u8], text: &[u8]) -> bool {
     let pieces: FxHashSet<&[u8]> = probe.windows(PIECE_BYTES).collect();
     let stride = probe.len() - PIECE_BYTES + 1;
     let places = (0..text.len() + 1 - PIECE_BYTES).step_by(stride);
-    let around = |place: usize| &text[place.saturating_sub(stride)..text.len().min(place + probe.len())];
-    places.rev().any(|place| pieces.contains(&text[place..][..PIECE_BYTES]) && finder.rfind(around(place)).is_some())
+    let around =
+        |place: usize| &text[place.saturating_sub(stride)..text.len().min(place + probe.len())];
+    places.rev().any(|place| {
+        pieces.contains(&text[place..][..PIECE_BYTES]) && finder.rfind(around(place)).is_some()
+    })
 }
 
 /// From heap `preperiod` on, the values repeat every `period` heaps. Both are the least possible.
@@ -59,7 +62,10 @@ impl Period {
         let repeat = values.len().checked_sub(code.head_length().max(1))? / heaps;
         // Most tables have no period, and their last few values show that.
         let probe = &bytes[(repeat * width).max(bytes.len().saturating_sub(PROBE_BYTES))..];
-        if !occurs(probe, &bytes[bytes.len() - probe.len() - repeat * width..bytes.len() - 1]) {
+        if !occurs(
+            probe,
+            &bytes[bytes.len() - probe.len() - repeat * width..bytes.len() - 1],
+        ) {
             return None;
         }
         let finder = FinderRev::new(&bytes[repeat * width..]);
@@ -81,7 +87,12 @@ impl Period {
         };
         let preperiod = last_mismatch.map_or(0, |heap| heap + 1);
         let checked = heaps * (preperiod.max(1) + period) + code.head_length().max(1);
-        Some(Self { preperiod, period, theorem, checked })
+        Some(Self {
+            preperiod,
+            period,
+            theorem,
+            checked,
+        })
     }
 
     /// A heap of modest size that stands for `heap`. Its moves are those of `heap`, except that the largest heap left
@@ -90,12 +101,17 @@ impl Period {
     /// `laps` and `most_taken` are the `h` and `t` of [`Self::prove`].
     pub(crate) fn stand_in(&self, heap: &Int, laps: usize, most_taken: usize) -> Option<usize> {
         let far = Int::from(laps * (self.preperiod + self.period) + most_taken);
-        if *heap < far { heap.to_usize() } else { (&far + (heap - &far) % Int::from(self.period)).to_usize() }
+        if *heap < far {
+            heap.to_usize()
+        } else {
+            (&far + (heap - &far) % Int::from(self.period)).to_usize()
+        }
     }
 
     /// The first heap that the period gives the same value as `heap`.
     pub(crate) fn fold(&self, heap: usize) -> usize {
-        heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)
+        heap.checked_sub(self.preperiod)
+            .map_or(heap, |past| self.preperiod + past % self.period)
     }
 }
 
@@ -106,9 +122,18 @@ mod tests {
     #[test]
     fn a_sampled_search_finds_a_probe_wherever_it_lies() {
         let mut random = fastrand::Rng::with_seed(1);
-        let text: Vec<u8> = std::iter::repeat_with(|| random.u8(..2)).take(SAMPLED_RATIO * PROBE_BYTES).collect();
+        let text: Vec<u8> = std::iter::repeat_with(|| random.u8(..2))
+            .take(SAMPLED_RATIO * PROBE_BYTES)
+            .collect();
         let stride = PROBE_BYTES - PIECE_BYTES + 1;
-        for start in [0, 1, stride - 1, stride, stride + 1, text.len() - PROBE_BYTES] {
+        for start in [
+            0,
+            1,
+            stride - 1,
+            stride,
+            stride + 1,
+            text.len() - PROBE_BYTES,
+        ] {
             let mut probe = text[start..][..PROBE_BYTES].to_vec();
             assert!(occurs(&probe, &text), "{start}");
             probe[PROBE_BYTES / 2] ^= 1;

@@ -28,20 +28,36 @@ impl Rarity {
     /// The number of counts is a power of two. Their Walsh-Hadamard transform scores every mask at once.
     pub(super) fn best(counts: &[u64], splits: &[usize]) -> Self {
         let parity = splits.first().map_or(0, |amount| amount & 1);
-        let mut surplus: Vec<i64> = (0..counts.len()).map(|key| counts[key ^ parity] as i64).collect();
+        let mut surplus: Vec<i64> = (0..counts.len())
+            .map(|key| counts[key ^ parity] as i64)
+            .collect();
         for level in 0..counts.len().ilog2() {
             for block in surplus.chunks_mut(2 << level) {
                 let (low, high) = block.split_at_mut(1 << level);
-                low.iter_mut().zip(high).for_each(|(low, high)| (*low, *high) = (*low + *high, *low - *high));
+                low.iter_mut()
+                    .zip(high)
+                    .for_each(|(low, high)| (*low, *high) = (*low + *high, *low - *high));
             }
         }
-        let step = if splits.iter().all(|amount| amount & 1 == parity) { 1 } else { 2 };
-        Self { mask: (0..counts.len()).step_by(step).min_by_key(|&mask| surplus[mask]).unwrap_or(0), parity }
+        let step = if splits.iter().all(|amount| amount & 1 == parity) {
+            1
+        } else {
+            2
+        };
+        Self {
+            mask: (0..counts.len())
+                .step_by(step)
+                .min_by_key(|&mask| surplus[mask])
+                .unwrap_or(0),
+            parity,
+        }
     }
 
     #[inline]
     pub(super) fn is_rare(self, heap: usize, value: usize) -> bool {
-        ((key(heap, value) ^ self.parity) & self.mask).count_ones().is_multiple_of(2)
+        ((key(heap, value) ^ self.parity) & self.mask)
+            .count_ones()
+            .is_multiple_of(2)
     }
 
     /// Whether half of the values are common at every heap, as [`Self::index`] requires.

@@ -37,18 +37,36 @@ impl Taking {
             return Ok(Self::Few(code.amounts(ONE, usize::MAX).collect()));
         }
         let cycle = code.cycle_length();
-        budget.reserve((code.irregular().count() + cycle) as u64, size_of::<Tally>())?;
-        let mut amounts: Vec<_> =
-            code.irregular().flat_map(|amount| [amount, amount + cycle]).chain(1..=cycle).collect();
+        budget.reserve(
+            (code.irregular().count() + cycle) as u64,
+            size_of::<Tally>(),
+        )?;
+        let mut amounts: Vec<_> = code
+            .irregular()
+            .flat_map(|amount| [amount, amount + cycle])
+            .chain(1..=cycle)
+            .collect();
         amounts.sort_unstable();
         amounts.dedup();
         let allows = |amount| code.digit(amount) & ONE != 0;
         let edges = amounts.into_iter().map(|amount| (amount, allows(amount)));
-        let edges = edges.filter(|&(amount, allowed)| allowed != allows(amount.saturating_sub(cycle))).collect();
-        Ok(Self::Many(Sliding { edges, tallies: vec![Tally::default(); cycle], next: 0 }))
+        let edges = edges
+            .filter(|&(amount, allowed)| allowed != allows(amount.saturating_sub(cycle)))
+            .collect();
+        Ok(Self::Many(Sliding {
+            edges,
+            tallies: vec![Tally::default(); cycle],
+            next: 0,
+        }))
     }
 
-    pub(super) fn extend(&mut self, code: &Code, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn extend(
+        &mut self,
+        code: &Code,
+        values: &mut Column,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let amounts = match self {
             Self::Few(amounts) => amounts,
             Self::Many(sliding) => return sliding.extend(code, values, end, budget),
@@ -71,14 +89,24 @@ impl Taking {
 }
 
 impl Sliding {
-    fn extend(&mut self, code: &Code, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
+    fn extend(
+        &mut self,
+        code: &Code,
+        values: &mut Column,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         while self.next < end {
             // All that can fail comes before the tally changes.
             let heap = self.next;
             let tally = &mut self.tallies[self.next % code.cycle_length()];
             budget.spend(1 + self.edges.len() as u64 / 16)?;
             let recent = heap.saturating_sub(code.cycle_length())..heap;
-            let ceiling = recent.map(|heap| values.word(heap)).max().unwrap_or(0).saturating_add(2);
+            let ceiling = recent
+                .map(|heap| values.word(heap))
+                .max()
+                .unwrap_or(0)
+                .saturating_add(2);
             tally.make_room(ceiling, budget)?;
             values.widen_for(tally.counts.len() as u64, budget)?;
             values.grow(1, budget)?;
@@ -107,7 +135,9 @@ struct Tally {
 
 impl Tally {
     fn make_room(&mut self, ceiling: u64, budget: &Budget) -> Result<()> {
-        let more = usize::try_from(ceiling).unwrap_or(usize::MAX).saturating_sub(self.counts.len());
+        let more = usize::try_from(ceiling)
+            .unwrap_or(usize::MAX)
+            .saturating_sub(self.counts.len());
         budget.grow(&mut self.counts, more)?;
         self.counts.resize(self.counts.len() + more, 0);
         self.present.resize(self.counts.len() / 64 + 1, 0);
@@ -122,7 +152,11 @@ impl Tally {
         *word |= bit;
         if *count == 0 {
             *word ^= bit;
-            self.filled = if value == 0 { self.filled } else { self.filled.min(value - 1) };
+            self.filled = if value == 0 {
+                self.filled
+            } else {
+                self.filled.min(value - 1)
+            };
         }
     }
 

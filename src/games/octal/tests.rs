@@ -15,7 +15,11 @@ fn resumed(code: Code, values: Column) -> Heaps {
 }
 
 pub(super) fn code(text: &str) -> Code {
-    if text == "grundy" { Code::grundy() } else { Code::parse(text).unwrap() }
+    if text == "grundy" {
+        Code::grundy()
+    } else {
+        Code::parse(text).unwrap()
+    }
 }
 
 fn words(values: &Column) -> Vec<u64> {
@@ -29,7 +33,9 @@ fn extended(code: &Code, length: usize) -> Heaps {
 }
 
 fn first_values(heaps: &Heaps, length: usize) -> Vec<Nimber> {
-    (0..length).map(|heap| heaps.get(&heap.into()).unwrap()).collect()
+    (0..length)
+        .map(|heap| heaps.get(&heap.into()).unwrap())
+        .collect()
 }
 
 fn options(code: &Code, heap: usize) -> Vec<Vec<Int>> {
@@ -43,7 +49,9 @@ fn options(code: &Code, heap: usize) -> Vec<Vec<Int>> {
 }
 
 fn sum(heaps: &[Int], value: impl Fn(&Int) -> Nimber) -> Nimber {
-    heaps.iter().fold(Nimber::default(), |sum, heap| sum ^ value(heap))
+    heaps
+        .iter()
+        .fold(Nimber::default(), |sum, heap| sum ^ value(heap))
 }
 
 fn by_definition(code: &Code, length: usize) -> Vec<Nimber> {
@@ -68,13 +76,18 @@ fn by_plain_loop(code: &Code, length: usize) -> Vec<u64> {
             if digit & 2 != 0 && rest > 0 {
                 seen[values[rest] as usize] = true;
             }
-            for small in 1..=if digit & 4 == 0 { 0 } else { rest.saturating_sub(unequal.into()) / 2 } {
+            for small in 1..=if digit & 4 == 0 {
+                0
+            } else {
+                rest.saturating_sub(unequal.into()) / 2
+            } {
                 seen[(values[small] ^ values[rest - small]) as usize] = true;
             }
             if digit & 8 != 0 {
                 for small in 1..=rest / 3 {
                     for middle in small..=(rest - small) / 2 {
-                        seen[(values[small] ^ values[middle] ^ values[rest - small - middle]) as usize] = true;
+                        seen[(values[small] ^ values[middle] ^ values[rest - small - middle])
+                            as usize] = true;
                     }
                 }
             }
@@ -86,8 +99,15 @@ fn by_plain_loop(code: &Code, length: usize) -> Vec<u64> {
 
 /// Every ascending list of numbers from `least` whose sum is at most `total`.
 fn sums_up_to(total: usize, least: usize) -> Vec<Vec<usize>> {
-    let starting = |first| sums_up_to(total - first, first).into_iter().map(move |rest| [vec![first], rest].concat());
-    (least..=total).flat_map(starting).chain([Vec::new()]).collect()
+    let starting = |first| {
+        sums_up_to(total - first, first)
+            .into_iter()
+            .map(move |rest| [vec![first], rest].concat())
+    };
+    (least..=total)
+        .flat_map(starting)
+        .chain([Vec::new()])
+        .collect()
 }
 
 proptest! {
@@ -152,21 +172,38 @@ fn every_period_proved_at_any_length_holds_and_is_least() {
     let mut proved = 0;
     let budget = Budget::unlimited();
     let unequal = (0..256).map(|bits| {
-        code(&format!("{}!.{:o}!{:o}!", bits / 64 % 2 * 4, bits / 8 % 8, bits % 8).replacen(
-            "!.",
-            ["!.", "."][bits / 128],
-            1,
-        ))
+        code(
+            &format!("{}!.{:o}!{:o}!", bits / 64 % 2 * 4, bits / 8 % 8, bits % 8).replacen(
+                "!.",
+                ["!.", "."][bits / 128],
+                1,
+            ),
+        )
     });
-    for code in codes("0.000..=0.777 4.00..=4.77").unwrap().into_iter().map(|named| named.code).chain(unequal) {
+    for code in codes("0.000..=0.777 4.00..=4.77")
+        .unwrap()
+        .into_iter()
+        .map(|named| named.code)
+        .chain(unequal)
+    {
         let mut heaps = Heaps::new(code.clone());
         let values = by_plain_loop(&code, 450);
         (1..200).for_each(|length| heaps.extend(length, &budget).unwrap());
-        let Some(found) = heaps.period() else { continue };
-        let repeats = |start: usize, period: usize| values[start + period..] == values[start..values.len() - period];
+        let Some(found) = heaps.period() else {
+            continue;
+        };
+        let repeats = |start: usize, period: usize| {
+            values[start + period..] == values[start..values.len() - period]
+        };
         assert!(repeats(found.preperiod, found.period), "{code}");
-        assert!((1..found.period).all(|period| !repeats(found.preperiod, period)), "{code}");
-        assert!(found.preperiod == 0 || !repeats(found.preperiod - 1, found.period), "{code}");
+        assert!(
+            (1..found.period).all(|period| !repeats(found.preperiod, period)),
+            "{code}"
+        );
+        assert!(
+            found.preperiod == 0 || !repeats(found.preperiod - 1, found.period),
+            "{code}"
+        );
         proved += 1;
     }
     assert!(proved > 200, "{proved}");
@@ -174,14 +211,21 @@ fn every_period_proved_at_any_length_holds_and_is_least() {
 
 #[test]
 fn periods_of_wide_cells_ignore_matches_between_cells() {
-    let period = |cells: Vec<u16>| resumed(code("0.03"), Column::U16(cells)).period().map(|found| found.period);
+    let period = |cells: Vec<u16>| {
+        resumed(code("0.03"), Column::U16(cells))
+            .period()
+            .map(|found| found.period)
+    };
     assert_eq!(period(vec![9, 9, 256, 256, 0, 7, 1, 1]), None);
     assert_eq!(period(vec![9, 1, 1, 256, 256, 0, 7, 1, 1]), Some(6));
 }
 
 #[test]
 fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
-    for text in ["0.106", "0.354", "0.161", "0.127", "0.007", "0.56", "0.156", "grundy", "0.16!", "0.7!7", "0.56!"] {
+    for text in [
+        "0.106", "0.354", "0.161", "0.127", "0.007", "0.56", "0.156", "grundy", "0.16!", "0.7!7",
+        "0.56!",
+    ] {
         let code = code(text);
         let length = 9000;
         let expected = by_plain_loop(&code, length);
@@ -190,7 +234,11 @@ fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
             let mut values = Column::default();
             for end in [5001, length] {
                 while values.len() < end {
-                    assert!(splitting.extend(&mut values, end, &Budget::unlimited()).unwrap());
+                    assert!(
+                        splitting
+                            .extend(&mut values, end, &Budget::unlimited())
+                            .unwrap()
+                    );
                 }
             }
             assert!(words(&values) == expected, "{text} with {level:?}");
@@ -202,8 +250,14 @@ fn every_vector_level_agrees_with_a_plain_loop_through_the_sparse_method() {
 fn the_knapsack_agrees_with_the_other_methods_beyond_its_first_horizon() {
     for text in ["0.7!7", "4!.0", "0.3F", "4.[3]"] {
         let mut values = Column::default();
-        super::partitions::Partitions::default().extend(&code(text), &mut values, 300, &Budget::unlimited()).unwrap();
-        assert_eq!(values.iter().collect::<Vec<_>>(), first_values(&extended(&code(text), 300), 300), "{text}");
+        super::partitions::Partitions::default()
+            .extend(&code(text), &mut values, 300, &Budget::unlimited())
+            .unwrap();
+        assert_eq!(
+            values.iter().collect::<Vec<_>>(),
+            first_values(&extended(&code(text), 300), 300),
+            "{text}"
+        );
     }
 }
 
@@ -214,7 +268,9 @@ fn every_vector_level_finds_the_moves_to_three_heaps() {
         let expected = by_plain_loop(&code, 1100);
         for level in Vectors::available() {
             let mut values = Column::default();
-            General::new(&code, level).extend(&code, &mut values, expected.len(), &Budget::unlimited()).unwrap();
+            General::new(&code, level)
+                .extend(&code, &mut values, expected.len(), &Budget::unlimited())
+                .unwrap();
             assert!(words(&values) == expected, "{text} with {level:?}");
         }
     }
@@ -232,13 +288,22 @@ fn published_periods_are_proved() {
     ];
     for (text, preperiod, period) in published {
         let found = extended(&code(text), 1 << 20).period().unwrap();
-        assert_eq!((found.preperiod, found.period), (preperiod, period), "{text}");
+        assert_eq!(
+            (found.preperiod, found.period),
+            (preperiod, period),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn a_run_in_slices_gives_the_same_values() {
-    for (text, length) in [("0.161", 30_000), ("0.3F", 1500), ("0.30[3]", 70_000), ("4.[3]", 2000)] {
+    for (text, length) in [
+        ("0.161", 30_000),
+        ("0.3F", 1500),
+        ("0.30[3]", 70_000),
+        ("4.[3]", 2000),
+    ] {
         let mut heaps = Heaps::new(code(text));
         let budget = Budget::unlimited();
         let mut stops = 0;
@@ -247,7 +312,11 @@ fn a_run_in_slices_gives_the_same_values() {
             assert_eq!(error.kind(), ErrorKind::Limit);
             stops += 1;
         }
-        assert!(stops > 0 && words(heaps.values()) == words(extended(&code(text), length as usize).values()), "{text}");
+        assert!(
+            stops > 0
+                && words(heaps.values()) == words(extended(&code(text), length as usize).values()),
+            "{text}"
+        );
     }
 }
 
@@ -258,10 +327,14 @@ fn huge_heaps_have_a_move_to_every_smaller_value() {
         let heaps = extended(&code, 1000);
         for heap in (0..40).map(|step| Int::power_of_two(100) + step) {
             for target in (0..heaps.get(&heap).unwrap().to_u64().unwrap()).map(Nimber::from) {
-                let left = heaps.reach(&heap, &target, &Budget::unlimited()).unwrap().unwrap();
+                let left = heaps
+                    .reach(&heap, &target, &Budget::unlimited())
+                    .unwrap()
+                    .unwrap();
                 let taken = left.iter().fold(heap.clone(), |rest, part| rest - part);
                 assert!(
-                    code.digit(taken.to_usize().unwrap()) >> left.len() & 1 == 1 && left.iter().all(|part| *part > 0)
+                    code.digit(taken.to_usize().unwrap()) >> left.len() & 1 == 1
+                        && left.iter().all(|part| *part > 0)
                 );
                 assert_eq!(sum(&left, |part| heaps.get(part).unwrap()), target);
             }
@@ -272,7 +345,10 @@ fn huge_heaps_have_a_move_to_every_smaller_value() {
 #[test]
 fn the_splitting_method_stops_before_its_cells_could_wrap() {
     // Below 20,000 tokens this is Nim.
-    let mut heaps = resumed(code(&format!("0.{}4", "3".repeat(20_000))), Column::U16((0..16_380).collect()));
+    let mut heaps = resumed(
+        code(&format!("0.{}4", "3".repeat(20_000))),
+        Column::U16((0..16_380).collect()),
+    );
     heaps.extend(16_384, &Budget::unlimited()).unwrap();
     assert_eq!(heaps.values().word(16_383), 16_383);
     let mut values = Column::U16(vec![0, 1 << 14]);
@@ -286,10 +362,15 @@ fn the_splitting_method_stops_before_its_cells_could_wrap() {
 #[test]
 fn a_far_amount_is_cheap() {
     let set = [1.into(), 100_000.into()];
-    let code = Code::subtraction(&set, &Budget::unlimited()).unwrap().unwrap();
+    let code = Code::subtraction(&set, &Budget::unlimited())
+        .unwrap()
+        .unwrap();
     assert_eq!(code.to_string(), "subtract([1, 100000])");
     assert_eq!(extended(&code, 1 << 20).period().unwrap().period, 100_001);
-    assert_eq!(Code::subtraction(&[0.into()], &Budget::unlimited()).unwrap(), None);
+    assert_eq!(
+        Code::subtraction(&[0.into()], &Budget::unlimited()).unwrap(),
+        None
+    );
 }
 
 #[test]
@@ -312,17 +393,34 @@ fn spellings_of_one_code_are_equal_and_faults_are_named() {
         assert_eq!(code(text).to_string(), plain);
     }
     for text in [
-        "", "7", "0.", "1.7", "00.7", "0.7G", "0.[]", "0.[3", "0.[3]1", "0.7.7", " 0.7", "0.é", "0.!", "0.7!!", "0.{}",
-        "0.{2", "0.{31}", "{1}.0",
+        "", "7", "0.", "1.7", "00.7", "0.7G", "0.[]", "0.[3", "0.[3]1", "0.7.7", " 0.7", "0.é",
+        "0.!", "0.7!!", "0.{}", "0.{2", "0.{31}", "{1}.0",
     ] {
-        assert_eq!(Code::parse(text).unwrap_err().kind(), ErrorKind::Input, "{text}");
+        assert_eq!(
+            Code::parse(text).unwrap_err().kind(),
+            ErrorKind::Input,
+            "{text}"
+        );
     }
     let listed = codes("0.06..<0.11, .6 # more\n0.0E..=0.1").unwrap();
     assert_eq!(
         crate::base::text::joined(listed.iter().map(|named| &named.name), " "),
         "0.06 0.07 0.1 0.6 0.0E 0.0F 0.1"
     );
-    for text in ["0.1..0.2", "0.2..=0.1", "0.1..=4.2", "0.0..=0.777777777", "0.[1]..=0.2", "0.x"] {
-        assert!(codes(&format!("0.6\n{text}")).unwrap_err().message().starts_with("line 2: "), "{text}");
+    for text in [
+        "0.1..0.2",
+        "0.2..=0.1",
+        "0.1..=4.2",
+        "0.0..=0.777777777",
+        "0.[1]..=0.2",
+        "0.x",
+    ] {
+        assert!(
+            codes(&format!("0.6\n{text}"))
+                .unwrap_err()
+                .message()
+                .starts_with("line 2: "),
+            "{text}"
+        );
     }
 }

@@ -38,7 +38,11 @@ impl Triples {
             values: Vec::new(),
             pairs: Vec::new(),
             bounds: Vec::new(),
-            equal_pairs: [0, 1].map(|parity| amounts().find(|amount| amount % 2 == parity).map(|amount| amount + 2)),
+            equal_pairs: [0, 1].map(|parity| {
+                amounts()
+                    .find(|amount| amount % 2 == parity)
+                    .map(|amount| amount + 2)
+            }),
             beside_equal_pairs: Default::default(),
             witnesses: Vec::new(),
         }
@@ -55,7 +59,13 @@ impl Triples {
         self.bounds.push(pairs.trim() as u32);
         self.pairs.push(pairs);
         let next = self.values.len();
-        for third in self.equal_pairs.into_iter().flatten().filter(|&total| total < next).map(|total| next - total) {
+        for third in self
+            .equal_pairs
+            .into_iter()
+            .flatten()
+            .filter(|&total| total < next)
+            .map(|total| next - total)
+        {
             self.beside_equal_pairs[next % 2].insert(self.values[third].into());
         }
     }
@@ -66,7 +76,8 @@ impl Triples {
         options.unite(&self.beside_equal_pairs[heap % 2]);
         let mut value = options.next_absent(0);
         while let Some(least) = self.smallest_heap(value as u32, budget)? {
-            self.witnesses.resize(self.witnesses.len().max(value as usize + 1), 0);
+            self.witnesses
+                .resize(self.witnesses.len().max(value as usize + 1), 0);
             self.witnesses[value as usize] = least as u32;
             // A smallest heap that gives one missing value tends to give many.
             let pairs = &self.pairs[heap - least];
@@ -81,10 +92,15 @@ impl Triples {
     fn smallest_heap(&self, value: u32, budget: &Budget) -> Result<Option<usize>> {
         let heap = self.values.len();
         let blocks = (heap / 3).div_ceil(SCREENED);
-        let start =
-            self.witnesses.get(value as usize).map_or(0, |&least| (least as usize).saturating_sub(1) / SCREENED);
+        let start = self
+            .witnesses
+            .get(value as usize)
+            .map_or(0, |&least| (least as usize).saturating_sub(1) / SCREENED);
         let around = |distance: usize| [start + distance, start.wrapping_sub(distance + 1)];
-        for block in (0..start.max(blocks - start)).flat_map(around).filter(|&block| block < blocks) {
+        for block in (0..start.max(blocks - start))
+            .flat_map(around)
+            .filter(|&block| block < blocks)
+        {
             let first = 1 + block * SCREENED;
             let count = SCREENED.min(heap / 3 + 1 - first);
             let bounds = &self.bounds[heap + 1 - first - count..][..count];

@@ -30,15 +30,23 @@ pub(super) type Visitor<'v> = dyn FnMut(&[u64]) -> Walk + 'v;
 /// Reads a code such as `1-3`, `1+C` or `2,4SF`.
 pub(super) fn parse(code: &str) -> Result<Vec<Rule>> {
     let refuse = |cause: String| {
-        Error::input(format!("`{}` is not the code of a coin game: {cause}", text::shortened(code)))
-            .help("codes look like `3`, `1-3`, `1+C`, `1-3C(5)` and `2,4SF`")
+        Error::input(format!(
+            "`{}` is not the code of a coin game: {cause}",
+            text::shortened(code)
+        ))
+        .help("codes look like `3`, `1-3`, `1+C`, `1-3C(5)` and `2,4SF`")
     };
-    code.split(',').map(|rule| Rule::parse(rule.trim()).map_err(refuse)).collect()
+    code.split(',')
+        .map(|rule| Rule::parse(rule.trim()).map_err(refuse))
+        .collect()
 }
 
 /// The positive number that `text` starts with, and the rest.
 fn number(text: &str) -> Result<(u64, &str), String> {
-    let (digits, rest) = text.split_at(text.find(|each: char| !each.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, rest) = text.split_at(
+        text.find(|each: char| !each.is_ascii_digit())
+            .unwrap_or(text.len()),
+    );
     match digits.parse::<u32>() {
         Ok(number @ 1..) => Ok((number.into(), rest)),
         _ if digits.is_empty() => Err("a number of coins is missing".into()),
@@ -48,8 +56,13 @@ fn number(text: &str) -> Result<(u64, &str), String> {
 
 impl Rule {
     /// Any set of coins.
-    pub(super) const FREE: Self =
-        Self { least: 1, most: u64::MAX, pattern: Pattern::Any, span: u64::MAX, has_first: false };
+    pub(super) const FREE: Self = Self {
+        least: 1,
+        most: u64::MAX,
+        pattern: Pattern::Any,
+        span: u64::MAX,
+        has_first: false,
+    };
 
     fn parse(text: &str) -> Result<Self, String> {
         let (least, rest) = number(text)?;
@@ -61,7 +74,11 @@ impl Rule {
         if most < least {
             return Err(format!("the range {least}-{most} is empty"));
         }
-        let mut rule = Self { least, most, ..Self::FREE };
+        let mut rule = Self {
+            least,
+            most,
+            ..Self::FREE
+        };
         while let Some(letter) = rest.chars().next() {
             rest = &rest[letter.len_utf8()..];
             match (letter, rest.strip_prefix('(')) {
@@ -94,13 +111,19 @@ impl Rule {
             Pattern::Spaced => gaps().all(|gap| gap == coins[1] - coins[0]),
             Pattern::Consecutive => gaps().all(|gap| gap == 1),
         };
-        fits && self.counts(coins.len() as u64) && last - coins[0] < self.span && (coins[0] == 1 || !self.has_first)
+        fits && self.counts(coins.len() as u64)
+            && last - coins[0] < self.span
+            && (coins[0] == 1 || !self.has_first)
     }
 
     /// The coins that can be the first of a move of two or more from `last`.
     pub(super) fn firsts(&self, last: u64) -> std::ops::Range<u64> {
         let is_run = self.pattern == Pattern::Consecutive || self.most == 1;
-        let span = if is_run { self.span.min(self.most) } else { self.span };
+        let span = if is_run {
+            self.span.min(self.most)
+        } else {
+            self.span
+        };
         last.saturating_sub(span) + 1..if self.has_first { last.min(2) } else { last }
     }
 
@@ -109,14 +132,26 @@ impl Rule {
         if self.allows(&[], last) {
             visit(&[])?;
         }
-        self.firsts(last).rev().try_for_each(|first| self.moves_between(first, last, budget, visit))
+        self.firsts(last)
+            .rev()
+            .try_for_each(|first| self.moves_between(first, last, budget, visit))
     }
 
     /// Visits each move whose first and last coins are these two.
-    pub(super) fn moves_between(&self, first: u64, last: u64, budget: &Budget, visit: &mut Visitor) -> Walk {
+    pub(super) fn moves_between(
+        &self,
+        first: u64,
+        last: u64,
+        budget: &Budget,
+        visit: &mut Visitor,
+    ) -> Walk {
         budget.spend(1)?;
         let distance = last - first;
-        let least = if self.pattern == Pattern::Consecutive { distance + 1 } else { 2 };
+        let least = if self.pattern == Pattern::Consecutive {
+            distance + 1
+        } else {
+            2
+        };
         let mut coins = Vec::new();
         for count in self.least.max(least)..=self.most.min(distance + 1) {
             budget.reserve(count, size_of::<u64>())?;
@@ -129,18 +164,22 @@ impl Rule {
                     visit(&coins)
                 })?,
                 Pattern::Symmetric if inner % 2 == 1 && distance % 2 == 1 => {}
-                Pattern::Symmetric => each_subset((distance - 1) / 2, inner / 2, budget, &mut |offsets| {
-                    coins.clear();
-                    coins.extend([0].iter().chain(offsets).map(|offset| first + offset));
-                    if inner % 2 == 1 {
-                        coins.push(first + distance / 2);
-                    }
-                    coins.extend(offsets.iter().rev().map(|offset| last - offset));
-                    visit(&coins)
-                })?,
+                Pattern::Symmetric => {
+                    each_subset((distance - 1) / 2, inner / 2, budget, &mut |offsets| {
+                        coins.clear();
+                        coins.extend([0].iter().chain(offsets).map(|offset| first + offset));
+                        if inner % 2 == 1 {
+                            coins.push(first + distance / 2);
+                        }
+                        coins.extend(offsets.iter().rev().map(|offset| last - offset));
+                        visit(&coins)
+                    })?
+                }
                 _ if distance.is_multiple_of(count - 1) => {
                     coins.clear();
-                    coins.extend((0..count - 1).map(|place| first + place * (distance / (count - 1))));
+                    coins.extend(
+                        (0..count - 1).map(|place| first + place * (distance / (count - 1))),
+                    );
                     visit(&coins)?;
                 }
                 _ => {}
@@ -159,9 +198,15 @@ fn each_subset(most: u64, size: u64, budget: &Budget, visit: &mut Visitor) -> Wa
     loop {
         budget.spend(1 + size / 4)?;
         visit(&chosen)?;
-        let can_rise = |&place: &usize| chosen[place] + 1 < chosen.get(place + 1).copied().unwrap_or(most + 1);
-        let Some(place) = (0..chosen.len()).find(can_rise) else { return Ok(()) };
+        let can_rise =
+            |&place: &usize| chosen[place] + 1 < chosen.get(place + 1).copied().unwrap_or(most + 1);
+        let Some(place) = (0..chosen.len()).find(can_rise) else {
+            return Ok(());
+        };
         chosen[place] += 1;
-        chosen[..place].iter_mut().zip(1..).for_each(|(number, least)| *number = least);
+        chosen[..place]
+            .iter_mut()
+            .zip(1..)
+            .for_each(|(number, least)| *number = least);
     }
 }

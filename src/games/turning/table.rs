@@ -26,7 +26,10 @@ struct Subsets {
 impl Subsets {
     /// For moves that turn `count` coins for certain, of which those before the last have the value `value`.
     fn new(rule: Rule, count: u64, value: u64) -> Self {
-        let mut subsets = Self { rule, by_count: Vec::new() };
+        let mut subsets = Self {
+            rule,
+            by_count: Vec::new(),
+        };
         if let Some(entry) = subsets.entry(count) {
             entry.insert(value);
         }
@@ -35,16 +38,25 @@ impl Subsets {
 
     /// The values of the moves that turn `count` coins, or `None` if the rule allows no move with so many.
     fn entry(&mut self, count: u64) -> Option<&mut ValueSet> {
-        let place = if self.rule.most == u64::MAX { count.min(self.rule.least) } else { count } as usize;
+        let place = if self.rule.most == u64::MAX {
+            count.min(self.rule.least)
+        } else {
+            count
+        } as usize;
         (count <= self.rule.most).then(|| {
-            self.by_count.resize(self.by_count.len().max(place + 1), ValueSet::default());
+            self.by_count
+                .resize(self.by_count.len().max(place + 1), ValueSet::default());
             &mut self.by_count[place]
         })
     }
 
     /// Adds a group of `count` coins whose values have the xor `value`, and that turn together or not at all.
     fn add_coins(&mut self, count: u64, value: u64, budget: &Budget) -> Result<()> {
-        let words = self.by_count.iter().map(|values| values.words() + 1 + value / 32).sum::<u64>();
+        let words = self
+            .by_count
+            .iter()
+            .map(|values| values.words() + 1 + value / 32)
+            .sum::<u64>();
         budget.reserve(words, size_of::<u64>())?;
         budget.spend(1 + words / 4)?;
         for before in (0..self.by_count.len()).rev() {
@@ -57,14 +69,24 @@ impl Subsets {
     }
 
     fn add_to(&self, options: &mut ValueSet) {
-        self.by_count.iter().skip(self.rule.least as usize).for_each(|values| options.unite(values));
+        self.by_count
+            .iter()
+            .skip(self.rule.least as usize)
+            .for_each(|values| options.unite(values));
     }
 }
 
 impl Table {
     pub(super) fn new(rules: Vec<Rule>) -> Self {
-        let gathered = rules.iter().map(|&rule| (Subsets::new(rule, 1, 0), 1)).collect();
-        Self { rules, values: vec![0], gathered }
+        let gathered = rules
+            .iter()
+            .map(|&rule| (Subsets::new(rule, 1, 0), 1))
+            .collect();
+        Self {
+            rules,
+            values: vec![0],
+            gathered,
+        }
     }
 
     pub(super) fn value(&mut self, coin: u64, budget: &Budget) -> Result<u64> {
@@ -129,7 +151,11 @@ impl Table {
             Pattern::Spaced | Pattern::Consecutive => {
                 let reach = last - firsts.start;
                 let fewest = rule.least.max(2) - 1;
-                let widest = if rule.pattern == Pattern::Spaced { reach / fewest } else { 1 };
+                let widest = if rule.pattern == Pattern::Spaced {
+                    reach / fewest
+                } else {
+                    1
+                };
                 for gap in 1..=widest {
                     let mut sum = 0;
                     let mut steps = 0;
@@ -150,8 +176,15 @@ impl Table {
 }
 
 /// Adds the values of the symmetric moves with one free pair at most, from the first of `values` to the coin after them.
-fn add_symmetric(rule: Rule, values: &[u64], options: &mut ValueSet, budget: &Budget) -> Result<()> {
-    let Some((&first, inner)) = values.split_first() else { return Ok(()) };
+fn add_symmetric(
+    rule: Rule,
+    values: &[u64],
+    options: &mut ValueSet,
+    budget: &Budget,
+) -> Result<()> {
+    let Some((&first, inner)) = values.split_first() else {
+        return Ok(());
+    };
     let middle = (inner.len() % 2 == 1).then(|| (3, first ^ inner[inner.len() / 2]));
     budget.spend(1)?;
     for (count, fixed) in [(2, first)].into_iter().chain(middle) {

@@ -9,7 +9,14 @@ fn args(code: &str, coin: u64) -> [Value; 2] {
 
 fn values(code: &str, coins: u64) -> Vec<u64> {
     let mut turning = Turning::default();
-    let value = |coin| turning.value(&args(code, coin), &Budget::unlimited()).unwrap().unwrap().to_u64().unwrap();
+    let value = |coin| {
+        turning
+            .value(&args(code, coin), &Budget::unlimited())
+            .unwrap()
+            .unwrap()
+            .to_u64()
+            .unwrap()
+    };
     (1..=coins).map(value).collect()
 }
 
@@ -42,16 +49,39 @@ proptest! {
 #[test]
 fn each_theorem_agrees_with_the_table() {
     for code in ["2", "3", "1-2", "2,1,3", "1+C", "1+,4E", "2+", "5+"] {
-        assert!(matches!(Solver::new(code::parse(code).unwrap()), Solver::Theorem(_)), "{code}");
+        assert!(
+            matches!(Solver::new(code::parse(code).unwrap()), Solver::Theorem(_)),
+            "{code}"
+        );
         let mut table = Table::new(code::parse(code).unwrap());
-        let tabled: Vec<u64> = (1..=16).map(|coin| table.value(coin, &Budget::unlimited()).unwrap()).collect();
+        let tabled: Vec<u64> = (1..=16)
+            .map(|coin| table.value(coin, &Budget::unlimited()).unwrap())
+            .collect();
         assert_eq!(values(code, 16), tabled, "{code}");
     }
 }
 
 #[test]
 fn faulty_codes_are_refused() {
-    for code in ["", "0", "3-1", "1-", "1,", "C", "1X", "1C(", "1C(0)", "1C(3", "99999999999", "1é", "é"] {
-        assert_eq!(code::parse(code).err().map(|error| error.kind()), Some(ErrorKind::Input), "{code}");
+    for code in [
+        "",
+        "0",
+        "3-1",
+        "1-",
+        "1,",
+        "C",
+        "1X",
+        "1C(",
+        "1C(0)",
+        "1C(3",
+        "99999999999",
+        "1é",
+        "é",
+    ] {
+        assert_eq!(
+            code::parse(code).err().map(|error| error.kind()),
+            Some(ErrorKind::Input),
+            "{code}"
+        );
     }
 }

@@ -30,7 +30,9 @@ impl Machine<'_> {
             Rules::Written(written) => match &written.domain {
                 None => return Ok(true),
                 Some(domain) => self
-                    .framed(&component.args, written.slots, |machine| machine.test(domain))
+                    .framed(&component.args, written.slots, |machine| {
+                        machine.test(domain)
+                    })
                     .map_err(|error| error.within(&written.source)),
             },
             Rules::Native(rules) => rules.admit(&component.args, self.budget).map(|()| true),
@@ -42,7 +44,10 @@ impl Machine<'_> {
         let game = self.program.game(component.game);
         let shown = self.program.brief(component);
         let error = Error::input(format!("{shown} is outside the domain of `{}`", game.name));
-        match game.written().and_then(|written| Some((written.domain.as_ref()?, &written.source))) {
+        match game
+            .written()
+            .and_then(|written| Some((written.domain.as_ref()?, &written.source)))
+        {
             Some((domain, source)) if !component.args.iter().any(Value::is_negative) => {
                 error.help(format!("the game needs `{}`", source.at(domain.span)))
             }
@@ -69,11 +74,16 @@ impl Machine<'_> {
         let domain = game.written().and_then(|written| written.domain.as_ref());
         let is_moved_in = |slot: usize| domain.is_some_and(|domain| domain.mentions(slot));
         let outsider = match piece {
-            Piece::Run(run) if run.count > SHORT_RUN && is_moved_in(run.slot) => return self.of_long_run(run),
-            Piece::Run(run) if !is_moved_in(run.slot) => self.first_outsider(piece.components().take(1))?,
+            Piece::Run(run) if run.count > SHORT_RUN && is_moved_in(run.slot) => {
+                return self.of_long_run(run);
+            }
+            Piece::Run(run) if !is_moved_in(run.slot) => {
+                self.first_outsider(piece.components().take(1))?
+            }
             // Coins count from 1, which is all that the catalogue's coin games ask.
             Piece::Board(board)
-                if !self.program.is_user_game(board.template.game) || !board.axes.iter().copied().any(is_moved_in) =>
+                if !self.program.is_user_game(board.template.game)
+                    || !board.axes.iter().copied().any(is_moved_in) =>
             {
                 self.first_outsider(piece.components().take(1))?
             }
@@ -82,7 +92,10 @@ impl Machine<'_> {
         Ok(outsider.map_or(Membership::Inside, Membership::Outside))
     }
 
-    fn first_outsider(&mut self, components: impl Iterator<Item = Component>) -> Result<Option<Component>> {
+    fn first_outsider(
+        &mut self,
+        components: impl Iterator<Item = Component>,
+    ) -> Result<Option<Component>> {
         for component in components {
             self.budget.spend(2)?;
             if !self.admits(&component)? {
@@ -97,10 +110,13 @@ impl Machine<'_> {
         if outsider.is_none() {
             outsider = match self.reasoned_outsider(run) {
                 Ok(outsider) => outsider,
-                Err(Stop::Failed(error)) if error.is_exhaustion() || error.ends_request() => return Err(error),
+                Err(Stop::Failed(error)) if error.is_exhaustion() || error.ends_request() => {
+                    return Err(error);
+                }
                 Err(_) if run.count <= LONGEST_TESTED => self.first_outsider(run.members())?,
                 Err(_) => {
-                    let ends = (0..TESTED_AT_EACH_END).flat_map(|index| [index.into(), &run.count - 1 - index]);
+                    let ends = (0..TESTED_AT_EACH_END)
+                        .flat_map(|index| [index.into(), &run.count - 1 - index]);
                     let outsider = self.first_outsider(ends.map(|index| run.member(&index)))?;
                     return Ok(outsider.map_or(Membership::Sampled, Membership::Outside));
                 }
@@ -111,14 +127,23 @@ impl Machine<'_> {
 
     /// Splits the run by size and by residue until the condition is the same all through each part.
     fn reasoned_outsider(&mut self, run: &Run) -> Evaluation<Option<Component>> {
-        let written = self.program.game(run.template.game).written().ok_or(Stop::Unfit)?;
+        let written = self
+            .program
+            .game(run.template.game)
+            .written()
+            .ok_or(Stop::Unfit)?;
         let domain: &Node = written.domain.as_ref().ok_or(Stop::Unfit)?;
         let wide = |number: &Int| number.to_i128().ok_or(Stop::Unfit);
         let mut parts = vec![run.clone()];
         let mut made = 1;
         while let Some(part) = parts.pop() {
-            let heap = Line::new(0, if part.count > 1 { wide(&part.step)? } else { 0 }, wide(&part.first)?)?;
-            let mut evaluator = Evaluator::new(self.program, &part.template, part.slot, heap, self.budget)?;
+            let heap = Line::new(
+                0,
+                if part.count > 1 { wide(&part.step)? } else { 0 },
+                wide(&part.first)?,
+            )?;
+            let mut evaluator =
+                Evaluator::new(self.program, &part.template, part.slot, heap, self.budget)?;
             evaluator.order.bounds = Some([Line::ZERO, Line::new(0, 0, wide(&part.count)? - 1)?]);
             match evaluator.test(domain) {
                 Ok(true) => {}

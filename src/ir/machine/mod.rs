@@ -15,10 +15,12 @@ use std::sync::{Arc, LazyLock};
 use smallvec::SmallVec;
 
 use super::{
-    Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position, Program, Question, Type,
-    Unary, Value, undefined,
+    Args, Binary, DefId, Formula, Function, ListFunction, Node, Op, Origin, Pattern, Position,
+    Program, Question, Type, Unary, Value, undefined,
 };
-use crate::base::{Budget, Error, Halt, Int, Result, Walk, Walked, effort, host, stack, stop_if, text};
+use crate::base::{
+    Budget, Error, Halt, Int, Result, Walk, Walked, effort, host, stack, stop_if, text,
+};
 pub(crate) use domain::Membership;
 pub(crate) use observer::Decision;
 use observer::Observer;
@@ -72,7 +74,11 @@ struct Callee<'f> {
 
 impl<'f> From<&'f Function> for Callee<'f> {
     fn from(function: &'f Function) -> Self {
-        Self { body: &function.body, slots: function.slots, origin: &function.origin }
+        Self {
+            body: &function.body,
+            slots: function.slots,
+            origin: &function.origin,
+        }
     }
 }
 
@@ -83,9 +89,15 @@ impl Node {
     /// The value of a built function with this body, with 1 and 0 for truth.
     pub(crate) fn at(&self, point: &[Int], budget: &Budget) -> Result<Int> {
         static NO_GAMES: LazyLock<Program> = LazyLock::new(Program::default);
-        let callee = Callee { body: self, slots: point.len(), origin: &Origin::Built };
+        let callee = Callee {
+            body: self,
+            slots: point.len(),
+            origin: &Origin::Built,
+        };
         let args = point.iter().cloned().map(Value::Int).collect();
-        Machine::new(&NO_GAMES, budget).enter(callee, args, |machine, _| machine.eval_law(callee))?.into_number()
+        Machine::new(&NO_GAMES, budget)
+            .enter(callee, args, |machine, _| machine.eval_law(callee))?
+            .into_number()
     }
 }
 
@@ -112,7 +124,9 @@ impl<'a> Machine<'a> {
         let mut is_closed = true;
         let mut bound_inside = Vec::new();
         node.walk(&mut |node| match &node.op {
-            Op::For(pattern) | Op::Let(pattern) => pattern.walk(&mut |_, slot| bound_inside.push(slot)),
+            Op::For(pattern) | Op::Let(pattern) => {
+                pattern.walk(&mut |_, slot| bound_inside.push(slot))
+            }
             Op::Slot(slot) => is_closed &= bound_inside.contains(slot),
             Op::Game(_) => is_closed = false,
             _ => {}
@@ -122,7 +136,9 @@ impl<'a> Machine<'a> {
         }
         let budget = budget.apart(effort::READING);
         let slots = bound_inside.iter().max().map_or(0, |last| last + 1);
-        Machine::new(program, &budget).framed(&[], slots, |machine| machine.eval(node)).ok()
+        Machine::new(program, &budget)
+            .framed(&[], slots, |machine| machine.eval(node))
+            .ok()
     }
 
     pub(crate) fn evaluate(&mut self, formula: &Formula) -> Result<Value> {
@@ -132,22 +148,35 @@ impl<'a> Machine<'a> {
 
     /// The value of a law, or of another function that calls only itself by `Op::Recur`.
     pub(crate) fn apply(&mut self, function: &Function, args: Args) -> Result<Value> {
-        self.enter(function.into(), args, |machine, _| machine.eval_law(function.into()))
+        self.enter(function.into(), args, |machine, _| {
+            machine.eval_law(function.into())
+        })
     }
 
     /// The value of `part` of the body of `function`, which mentions no variable but the parameters.
-    pub(crate) fn part_of(&mut self, function: &Function, part: &Node, args: Args) -> Result<Value> {
+    pub(crate) fn part_of(
+        &mut self,
+        function: &Function,
+        part: &Node,
+        args: Args,
+    ) -> Result<Value> {
         self.enter(function.into(), args, |machine, _| machine.eval(part))
     }
 
     /// Runs `work` in a new frame of `slots` values that starts with `args`.
     #[inline]
-    pub(crate) fn framed<T>(&mut self, args: &[Value], slots: usize, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn framed<T>(
+        &mut self,
+        args: &[Value],
+        slots: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = std::mem::replace(&mut self.base, self.stack.len());
         self.stack.extend_from_slice(args);
         self.stack.resize(self.base + slots, Value::Bool(false));
         let result = work(self);
-        self.stack.truncate(std::mem::replace(&mut self.base, outer));
+        self.stack
+            .truncate(std::mem::replace(&mut self.base, outer));
         result
     }
 
@@ -191,9 +220,9 @@ impl<'a> Machine<'a> {
     pub(crate) fn eval(&mut self, node: &Node) -> Result<Value> {
         match self.leaf(node) {
             Some(value) => Ok(value.clone()),
-            None if let Some(observer) = self.observer => {
-                self.observed(node, observer).map_err(|error| error.at(node.span))
-            }
+            None if let Some(observer) = self.observer => self
+                .observed(node, observer)
+                .map_err(|error| error.at(node.span)),
             None => self.compound(node).map_err(|error| error.at(node.span)),
         }
     }
@@ -210,14 +239,19 @@ impl<'a> Machine<'a> {
     /// The value of arithmetic that stays within machine words and meets no fault, which most does.
     #[inline(always)]
     fn word(&self, node: &Node) -> Option<i64> {
-        self.leaf(node).map_or_else(|| self.compound_word(node), Value::word)
+        self.leaf(node)
+            .map_or_else(|| self.compound_word(node), Value::word)
     }
 
     fn compound_word(&self, node: &Node) -> Option<i64> {
         match (&node.op, &node.args[..]) {
             (Op::Binary(Binary::Index), [list, index]) => {
-                let Value::List(list) = self.leaf(list)? else { return None };
-                list.items.get(usize::try_from(self.word(index)?).ok()?)?.word()
+                let Value::List(list) = self.leaf(list)? else {
+                    return None;
+                };
+                list.items
+                    .get(usize::try_from(self.word(index)?).ok()?)?
+                    .word()
             }
             (Op::Binary(op), [left, right]) if node.ty != Type::Bool => {
                 op.on_words(self.word(left)?, self.word(right)?)
@@ -236,13 +270,18 @@ impl<'a> Machine<'a> {
         let args = &node.args[..];
         match &node.op {
             _ if node.ty == Type::Position => self.position_value(node),
-            Op::Binary(Binary::And) => Ok(Value::Bool(self.test(&args[0])? && self.test(&args[1])?)),
+            Op::Binary(Binary::And) => {
+                Ok(Value::Bool(self.test(&args[0])? && self.test(&args[1])?))
+            }
             Op::Binary(Binary::Or) => Ok(Value::Bool(self.test(&args[0])? || self.test(&args[1])?)),
             Op::Binary(op) => {
                 let mut joined = self.eval(&args[0])?;
                 for arg in &args[1..] {
                     let next = self.eval(arg)?;
-                    if *op == Binary::Multiply && [&joined, &next].iter().any(|side| matches!(side, Value::Position(_)))
+                    if *op == Binary::Multiply
+                        && [&joined, &next]
+                            .iter()
+                            .any(|side| matches!(side, Value::Position(_)))
                     {
                         return self.position_value(node);
                     }
@@ -252,11 +291,15 @@ impl<'a> Machine<'a> {
             }
             Op::Chain(comparisons) => self.chain(comparisons, args).map(Value::Bool),
             Op::Unary(Unary::Not) => Ok(Value::Bool(!self.test(&args[0])?)),
-            Op::Unary(Unary::Negate) => Unary::Negate.apply(&self.int(&args[0])?.into(), self.budget),
+            Op::Unary(Unary::Negate) => {
+                Unary::Negate.apply(&self.int(&args[0])?.into(), self.budget)
+            }
             Op::Unary(op) => op.apply(&self.eval(&args[0])?, self.budget),
             Op::If => self.branch(args).and_then(|branch| self.eval(branch)),
             Op::Def(id) => self.def(*id, args),
-            Op::Apply(function) => self.eval_all(args).and_then(|args| self.apply(function, args)),
+            Op::Apply(function) => self
+                .eval_all(args)
+                .and_then(|args| self.apply(function, args)),
             Op::Recur => {
                 let law = self.law.expect("only a law calls itself this way");
                 let args = self.recursion(law, args)?;
@@ -286,13 +329,22 @@ impl<'a> Machine<'a> {
     /// Applies an operator, which for `+` may be to positions.
     #[inline]
     fn join(&self, op: Binary, left: Value, right: &Value) -> Result<Value> {
-        if let Some(word) = left.word().zip(right.word()).and_then(|(a, b)| op.on_words(a, b)) {
-            return Ok(if op.is_order() { Value::Bool(word != 0) } else { word.into() });
+        if let Some(word) = left
+            .word()
+            .zip(right.word())
+            .and_then(|(a, b)| op.on_words(a, b))
+        {
+            return Ok(if op.is_order() {
+                Value::Bool(word != 0)
+            } else {
+                word.into()
+            });
         }
         match (op, left, right) {
             (Binary::Add, Value::Position(mut sum), Value::Position(more)) => {
                 let added = (sum.len() + more.len()) / 8 + more.len();
-                self.budget.reserve(added as u64, size_of::<super::Term>())?;
+                self.budget
+                    .reserve(added as u64, size_of::<super::Term>())?;
                 Arc::make_mut(&mut sum).extend_from_slice(more);
                 Ok(Value::Position(sum))
             }
@@ -323,8 +375,14 @@ impl<'a> Machine<'a> {
         if let Some(value) = self.delegate.and_then(|delegate| delegate(id, &values)) {
             return value;
         }
-        let value = self.call(self.program.def(id), values, |machine, body| machine.eval(body))?;
-        Ok(if args.is_empty() { constant.get_or_init(|| value).clone() } else { value })
+        let value = self.call(self.program.def(id), values, |machine, body| {
+            machine.eval(body)
+        })?;
+        Ok(if args.is_empty() {
+            constant.get_or_init(|| value).clone()
+        } else {
+            value
+        })
     }
 
     /// Runs `work` on the body of `function`, in a frame of `args`.
@@ -346,7 +404,9 @@ impl<'a> Machine<'a> {
     ) -> Result<T> {
         self.budget.spend(CALL_STEPS)?;
         if self.depth >= MAX_RECURSION {
-            let error = Error::limit(format!("definitions call each other more than {MAX_RECURSION} deep"));
+            let error = Error::limit(format!(
+                "definitions call each other more than {MAX_RECURSION} deep"
+            ));
             return Err(error.help("does the recursion have a case that ends it?"));
         }
         callee.admit(&args)?;
@@ -370,7 +430,13 @@ impl<'a> Machine<'a> {
         inner.stack.truncate(base);
         self.stack = inner.stack;
         self.aliases = inner.aliases;
-        result.map_err(|error| if let Origin::Written(source) = callee.origin { error.within(source) } else { error })
+        result.map_err(|error| {
+            if let Origin::Written(source) = callee.origin {
+                error.within(source)
+            } else {
+                error
+            }
+        })
     }
 
     /// Runs a law in the current frame. Its calls of itself in tail position reuse that frame.
@@ -381,7 +447,9 @@ impl<'a> Machine<'a> {
                 Op::If => node = self.branch(&node.args)?,
                 Op::Recur => {
                     self.budget.spend(CALL_STEPS)?;
-                    let args = self.recursion(law, &node.args).map_err(|error| error.at(node.span))?;
+                    let args = self
+                        .recursion(law, &node.args)
+                        .map_err(|error| error.at(node.span))?;
                     for (slot, arg) in args.into_iter().enumerate() {
                         self.set(slot, arg);
                     }
@@ -397,7 +465,9 @@ impl<'a> Machine<'a> {
     fn recursion(&mut self, law: Callee, nodes: &[Node]) -> Result<Args> {
         let args = self.eval_all(nodes)?;
         if args[..] == self.stack[self.base..][..args.len()] {
-            return Err(Error::input("the law calls itself with the same arguments, so it never ends"));
+            return Err(Error::input(
+                "the law calls itself with the same arguments, so it never ends",
+            ));
         }
         law.admit(&args).map(|()| args)
     }
@@ -407,23 +477,32 @@ impl<'a> Machine<'a> {
         let Some(((clauses, body), mut joined)) = list.comprehension().zip(op.neutral()) else {
             let list = self.eval(list)?;
             return match list.iter()?.next() {
-                Some(Value::Position(_)) if op == Binary::Add => {
-                    list.iter()?.try_fold(Value::Position(Arc::default()), |sum, term| self.join(op, sum, &term))
-                }
+                Some(Value::Position(_)) if op == Binary::Add => list
+                    .iter()?
+                    .try_fold(Value::Position(Arc::default()), |sum, term| {
+                        self.join(op, sum, &term)
+                    }),
                 _ => op.fold(&list, self.budget),
             };
         };
         if op != Binary::Add {
             let decisive = op == Binary::Or;
-            let walk = self.each(clauses, &mut |machine| stop_if(machine.test(body)? == decisive));
+            let walk = self.each(clauses, &mut |machine| {
+                stop_if(machine.test(body)? == decisive)
+            });
             return Ok(Value::Bool(walk.stopped()? == decisive));
         }
         let mut is_first = true;
         self.each(clauses, &mut |machine| {
             let term = machine.eval(body)?;
             let sum = std::mem::replace(&mut joined, Value::Bool(false));
-            let starts_position = std::mem::take(&mut is_first) && matches!(term, Value::Position(_));
-            joined = if starts_position { term } else { machine.join(op, sum, &term)? };
+            let starts_position =
+                std::mem::take(&mut is_first) && matches!(term, Value::Position(_));
+            joined = if starts_position {
+                term
+            } else {
+                machine.join(op, sum, &term)?
+            };
             Ok(())
         })
         .finished()?;
@@ -498,10 +577,19 @@ impl<'a> Machine<'a> {
                 self.set(*slot, value);
                 Ok(())
             }
-            Pattern::Tuple(parts) if value.length().is_ok_and(|length| length == parts.len() as i64) => {
-                parts.iter().zip(value.iter()?).try_for_each(|(part, item)| self.bind(part, item))
+            Pattern::Tuple(parts)
+                if value
+                    .length()
+                    .is_ok_and(|length| length == parts.len() as i64) =>
+            {
+                parts
+                    .iter()
+                    .zip(value.iter()?)
+                    .try_for_each(|(part, item)| self.bind(part, item))
             }
-            Pattern::Tuple(parts) => Err(value.mismatch(&format!("a list of {}", text::counted(parts.len(), "item")))),
+            Pattern::Tuple(parts) => {
+                Err(value.mismatch(&format!("a list of {}", text::counted(parts.len(), "item"))))
+            }
         }
     }
 }
@@ -509,7 +597,8 @@ impl<'a> Machine<'a> {
 impl Callee<'_> {
     #[inline]
     fn admit(&self, args: &[Value]) -> Result<()> {
-        let is_defined = matches!(self.origin, Origin::Written(_)) || !args.iter().any(Value::is_negative);
+        let is_defined =
+            matches!(self.origin, Origin::Written(_)) || !args.iter().any(Value::is_negative);
         if is_defined { Ok(()) } else { Err(undefined()) }
     }
 }

@@ -24,7 +24,13 @@ impl Machine<'_> {
         if node.comparisons().is_empty() {
             let value = self.compound(node)?;
             if let Value::Bool(holds) = value {
-                observer(Decision { node, link: 0, holds, compared: None, frame: self.frame() });
+                observer(Decision {
+                    node,
+                    link: 0,
+                    holds,
+                    compared: None,
+                    frame: self.frame(),
+                });
             }
             return Ok(value);
         }
@@ -33,7 +39,13 @@ impl Machine<'_> {
             let right = self.eval(&node.args[link + 1])?;
             self.budget.spend(1)?;
             let holds = op.apply(&left, &right, self.budget)?.bool()?;
-            observer(Decision { node, link, holds, compared: Some((op, &left, &right)), frame: self.frame() });
+            observer(Decision {
+                node,
+                link,
+                holds,
+                compared: Some((op, &left, &right)),
+                frame: self.frame(),
+            });
             if !holds {
                 return Ok(Value::Bool(false));
             }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Pass;
 use crate::base::{Error, Halt, Int, Result, Walk, Walked, stop_if, text};
 use crate::ir::{
-    Args, Binary, Board, Coins, Component, DefId, Formula, Machine, Membership, Move, Node, Op, Piece, Position,
-    Question, Referee, Rules, Run, Term, Type, Value,
+    Args, Binary, Board, Coins, Component, DefId, Formula, Machine, Membership, Move, Node, Op,
+    Piece, Position, Question, Referee, Rules, Run, Term, Type, Value,
 };
 
 /// The steps that one option costs, beyond the passes through its loops.
@@ -64,8 +64,15 @@ impl<'a> Machine<'a> {
 
     pub(super) fn ask(&mut self, question: Question, node: &Node) -> Result<Value> {
         let position = self.named_position(node)?;
-        let aliases = self.aliases.as_mut().map(std::mem::take).unwrap_or_default();
-        self.referee.expect("only a problem asks, and its machine has a referee")(question, &position, aliases)
+        let aliases = self
+            .aliases
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default();
+        self.referee
+            .expect("only a problem asks, and its machine has a referee")(
+            question, &position, aliases,
+        )
     }
 
     /// The position that a node gives in a frame. It may lie outside its domain.
@@ -80,7 +87,9 @@ impl<'a> Machine<'a> {
     }
 
     fn emit_formula(&mut self, formula: &Formula, terms: &mut Position) -> Result<()> {
-        let built = self.framed(&[], formula.slots, |machine| machine.emit(&formula.root, terms));
+        let built = self.framed(&[], formula.slots, |machine| {
+            machine.emit(&formula.root, terms)
+        });
         built.map_err(|error| error.within(&formula.source))
     }
 
@@ -88,12 +97,26 @@ impl<'a> Machine<'a> {
         let args = self.eval_all(nodes)?;
         let written = self.aliases.is_some().then(|| args.clone());
         let start = terms.len();
-        self.call(self.program.def(def), args, |machine, body| machine.emit(body, terms))?;
-        if let (Some(aliases), Some(args), [Term { copies: Int::Small(1), piece: Piece::One(component) }]) =
-            (&mut self.aliases, written, &terms[start..])
+        self.call(self.program.def(def), args, |machine, body| {
+            machine.emit(body, terms)
+        })?;
+        if let (
+            Some(aliases),
+            Some(args),
+            [
+                Term {
+                    copies: Int::Small(1),
+                    piece: Piece::One(component),
+                },
+            ],
+        ) = (&mut self.aliases, written, &terms[start..])
         {
             self.budget.grow(aliases, 1)?;
-            aliases.push(Alias { component: component.clone(), def, args });
+            aliases.push(Alias {
+                component: component.clone(),
+                def,
+                args,
+            });
         }
         Ok(())
     }
@@ -101,7 +124,8 @@ impl<'a> Machine<'a> {
     /// Appends the terms of a node that must be a position.
     #[inline]
     fn emit(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
-        self.emit_terms(node, terms).map_err(|error| error.at(node.span))
+        self.emit_terms(node, terms)
+            .map_err(|error| error.at(node.span))
     }
 
     fn emit_terms(&mut self, node: &Node, terms: &mut Position) -> Result<()> {
@@ -115,17 +139,28 @@ impl<'a> Machine<'a> {
             }
             Op::End => {}
             Op::Binary(Binary::Add) => args.iter().try_for_each(|arg| self.emit(arg, terms))?,
-            Op::If => self.branch(args).and_then(|branch| self.emit(branch, terms))?,
+            Op::If => self
+                .branch(args)
+                .and_then(|branch| self.emit(branch, terms))?,
             Op::Def(id) => self.emit_def(*id, args, terms)?,
             Op::Included(formula) => self.emit_formula(formula, terms)?,
             Op::Binary(Binary::Multiply) => self.emit_copies(args, terms)?,
-            Op::Fold(Binary::Add) if matches!(args[0].op, Op::Each) => self.emit_sum(&args[0], terms)?,
-            Op::Fold(Binary::Add) => self.eval(&args[0])?.iter()?.try_for_each(|item| self.emit_value(&item, terms))?,
+            Op::Fold(Binary::Add) if matches!(args[0].op, Op::Each) => {
+                self.emit_sum(&args[0], terms)?
+            }
+            Op::Fold(Binary::Add) => self
+                .eval(&args[0])?
+                .iter()?
+                .try_for_each(|item| self.emit_value(&item, terms))?,
             Op::Board { axes, marks } => {
                 let template = self.component(&args[0])?;
                 let coins = self.eval(&args[1]).and_then(|drawing| match &drawing {
                     Value::List(rows) => {
-                        let rows = rows.items.iter().map(Value::str).collect::<Result<Vec<_>>>()?;
+                        let rows = rows
+                            .items
+                            .iter()
+                            .map(Value::str)
+                            .collect::<Result<Vec<_>>>()?;
                         Coins::parse(&rows.join("/"), *marks, "coin", self.budget)
                     }
                     _ => Coins::parse(drawing.str()?, *marks, "coin", self.budget),
@@ -138,16 +173,26 @@ impl<'a> Machine<'a> {
                     )));
                 }
                 terms.push(
-                    Piece::Board(Arc::new(Board { template, axes: axes[..].into(), marks: *marks, coins })).into(),
+                    Piece::Board(Arc::new(Board {
+                        template,
+                        axes: axes[..].into(),
+                        marks: *marks,
+                        coins,
+                    }))
+                    .into(),
                 );
             }
-            _ => self.eval(node).and_then(|value| self.emit_value(&value, terms))?,
+            _ => self
+                .eval(node)
+                .and_then(|value| self.emit_value(&value, terms))?,
         }
         Ok(())
     }
 
     fn emit_value(&self, value: &Value, terms: &mut Position) -> Result<()> {
-        let Value::Position(more) = value else { return Err(value.mismatch("a position")) };
+        let Value::Position(more) = value else {
+            return Err(value.mismatch("a position"));
+        };
         self.budget.grow(terms, more.len())?;
         terms.extend_from_slice(more);
         Ok(())
@@ -156,9 +201,15 @@ impl<'a> Machine<'a> {
     /// The component that a call of a game names.
     #[inline]
     pub(crate) fn component(&mut self, call: &Node) -> Result<Component> {
-        let Op::Game(game) = call.op else { unreachable!("only calls of games are passed here") };
+        let Op::Game(game) = call.op else {
+            unreachable!("only calls of games are passed here")
+        };
         let mut args = self.eval_all(&call.args)?;
-        for (arg, node) in args.iter_mut().zip(&call.args).filter(|(arg, _)| !matches!(arg, Value::Int(_))) {
+        for (arg, node) in args
+            .iter_mut()
+            .zip(&call.args)
+            .filter(|(arg, _)| !matches!(arg, Value::Int(_)))
+        {
             if holds_position(arg) {
                 return Err(Error::input("a position cannot be a game's argument").at(node.span));
             }
@@ -169,13 +220,22 @@ impl<'a> Machine<'a> {
 
     fn emit_copies(&mut self, factors: &[Node], terms: &mut Position) -> Result<()> {
         let reversed = factors[0].ty == Type::Position || factors[1].ty == Type::Int;
-        let (count, position) = if reversed { (&factors[1], &factors[0]) } else { (&factors[0], &factors[1]) };
+        let (count, position) = if reversed {
+            (&factors[1], &factors[0])
+        } else {
+            (&factors[0], &factors[1])
+        };
         let (copies, position) = match self.eval(count)? {
             Value::Position(_) if !reversed => (self.int(position)?, count),
-            copies => (copies.int().map_err(|error| error.at(count.span))?.clone(), position),
+            copies => (
+                copies.int().map_err(|error| error.at(count.span))?.clone(),
+                position,
+            ),
         };
         if copies.is_negative() {
-            return Err(Error::input(format!("the number of copies is negative ({copies})")).at(count.span));
+            return Err(
+                Error::input(format!("the number of copies is negative ({copies})")).at(count.span),
+            );
         }
         let start = terms.len();
         self.emit(position, terms)?;
@@ -201,19 +261,29 @@ impl<'a> Machine<'a> {
             let first = self.terms(body)?;
             self.set(slot, range.at(&Int::ONE).into());
             let second = self.terms(body)?;
-            if let Some(runs) =
-                first.into_iter().zip(second).map(|pair| run(pair, &range.length)).collect::<Option<Position>>()
+            if let Some(runs) = first
+                .into_iter()
+                .zip(second)
+                .map(|pair| run(pair, &range.length))
+                .collect::<Option<Position>>()
             {
                 terms.extend(runs);
                 return Ok(());
             }
         }
-        self.each(clauses, &mut |machine| Ok(machine.emit(body, terms)?)).finished()
+        self.each(clauses, &mut |machine| Ok(machine.emit(body, terms)?))
+            .finished()
     }
 
     /// Shows each option of `component` to `visit`, once for each pass through a move's clauses.
-    pub(crate) fn options(&mut self, component: &Component, visit: &mut dyn FnMut(&[Term]) -> Walk) -> Walk {
-        self.options_by(component, visit, &mut |machine, form, pass| machine.each(&form.clauses, pass))
+    pub(crate) fn options(
+        &mut self,
+        component: &Component,
+        visit: &mut dyn FnMut(&[Term]) -> Walk,
+    ) -> Walk {
+        self.options_by(component, visit, &mut |machine, form, pass| {
+            machine.each(&form.clauses, pass)
+        })
     }
 
     /// The first option of `component` that `fits`.
@@ -227,13 +297,23 @@ impl<'a> Machine<'a> {
 
     /// Whether `component` has a move.
     pub(crate) fn has_option(&mut self, component: &Component) -> Result<bool> {
-        self.options(component, &mut |_| Err(Halt::Stopped)).stopped()
+        self.options(component, &mut |_| Err(Halt::Stopped))
+            .stopped()
     }
 
     /// The slow twin of [`Machine::options`], which takes the moves as they were written.
     #[cfg(test)]
-    pub(crate) fn options_as_written(&mut self, component: &Component, visit: &mut dyn FnMut(&[Term]) -> Walk) -> Walk {
-        let mut written = self.program.game(component.game).written().into_iter().flat_map(|rules| &rules.as_written);
+    pub(crate) fn options_as_written(
+        &mut self,
+        component: &Component,
+        visit: &mut dyn FnMut(&[Term]) -> Walk,
+    ) -> Walk {
+        let mut written = self
+            .program
+            .game(component.game)
+            .written()
+            .into_iter()
+            .flat_map(|rules| &rules.as_written);
         self.options_by(component, visit, &mut |machine, _, pass| {
             machine.each(written.next().unwrap().clauses().0, pass)
         })
@@ -254,7 +334,13 @@ impl<'a> Machine<'a> {
                     visit(
                         &option
                             .iter()
-                            .map(|args| Component { game: component.game, args: args.clone() }.into())
+                            .map(|args| {
+                                Component {
+                                    game: component.game,
+                                    args: args.clone(),
+                                }
+                                .into()
+                            })
                             .collect::<Position>(),
                     )
                 });
@@ -267,11 +353,18 @@ impl<'a> Machine<'a> {
                     machine.budget.spend(OPTION_STEPS)?;
                     terms.clear();
                     machine.emit(&form.option, &mut terms)?;
-                    if machine.is_move(component, &terms)? { visit(&terms) } else { Ok(()) }
+                    if machine.is_move(component, &terms)? {
+                        visit(&terms)
+                    } else {
+                        Ok(())
+                    }
                 })
             })
         });
-        walked.map_failure(|error| self.program.happened_at(error.within(&written.source), component))
+        walked.map_failure(|error| {
+            self.program
+                .happened_at(error.within(&written.source), component)
+        })
     }
 
     /// Whether all of an option lies in its domain. Warns if only part does, which is often a slip in the rules.
@@ -285,28 +378,43 @@ impl<'a> Machine<'a> {
                 None => inside = true,
             }
         }
-        let Some(outsider) = outside else { return Ok(true) };
+        let Some(outsider) = outside else {
+            return Ok(true);
+        };
         if inside {
             self.program.warning.get_or_init(|| {
                 let program = self.program;
                 let [from, outsider] = [from, &outsider].map(|component| program.brief(component));
                 let option = text::shortened(&program.show(option));
-                format!("{from} -> {option} is not a move, because {outsider} is outside its domain")
+                format!(
+                    "{from} -> {option} is not a move, because {outsider} is outside its domain"
+                )
             });
         }
         Ok(false)
     }
 
     /// Shows the coins that each move on `board` turns over.
-    pub(crate) fn turns(&mut self, board: &Board, visit: &mut dyn FnMut(&[[usize; 2]]) -> Walk) -> Walk {
+    pub(crate) fn turns(
+        &mut self,
+        board: &Board,
+        visit: &mut dyn FnMut(&[[usize; 2]]) -> Walk,
+    ) -> Walk {
         let checker = Machine::new(self.program, self.budget);
         board.coins.live().try_for_each(|anchor| {
-            self.options(&board.component(anchor), &mut |option| visit(&checker.turned(board, anchor, option)?))
+            self.options(&board.component(anchor), &mut |option| {
+                visit(&checker.turned(board, anchor, option)?)
+            })
         })
     }
 
     /// The coins, in reading order, that the move from the coin at `anchor` to `option` turns over.
-    pub(crate) fn turned(&self, board: &Board, anchor: [usize; 2], option: &[Term]) -> Result<Vec<[usize; 2]>> {
+    pub(crate) fn turned(
+        &self,
+        board: &Board,
+        anchor: [usize; 2],
+        option: &[Term],
+    ) -> Result<Vec<[usize; 2]>> {
         let mut cells = vec![anchor];
         for term in option {
             for component in term.piece.components() {
@@ -323,7 +431,11 @@ impl<'a> Machine<'a> {
             }
         }
         cells.sort_unstable();
-        Ok(cells.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect())
+        Ok(cells
+            .chunk_by(|a, b| a == b)
+            .filter(|same| same.len() % 2 == 1)
+            .map(|same| same[0])
+            .collect())
     }
 }
 
@@ -352,7 +464,9 @@ fn holds_position(value: &Value) -> bool {
 fn forms_runs(body: &Node, slot: usize) -> bool {
     match body.op {
         Op::Game(_) => body.args.iter().all(|arg| arg.is_affine_in(slot)),
-        Op::Binary(Binary::Add | Binary::Multiply) => body.args.iter().all(|arg| forms_runs(arg, slot)),
+        Op::Binary(Binary::Add | Binary::Multiply) => {
+            body.args.iter().all(|arg| forms_runs(arg, slot))
+        }
         _ => !body.mentions(slot),
     }
 }
@@ -360,14 +474,35 @@ fn forms_runs(body: &Node, slot: usize) -> bool {
 /// The term that continues its first two members to `count`, if they differ in at most one integer.
 fn run((first, second): (Term, Term), count: &Int) -> Option<Term> {
     if first == second {
-        return Some(Term { copies: first.copies * count, piece: first.piece });
+        return Some(Term {
+            copies: first.copies * count,
+            piece: first.piece,
+        });
     }
-    let (Piece::One(template), Piece::One(next)) = (first.piece, second.piece) else { return None };
-    let mut moving = (0..template.args.len()).filter(|&slot| template.args[slot] != next.args[slot]);
-    let (Some(slot), None) = (moving.next(), moving.next()) else { return None };
+    let (Piece::One(template), Piece::One(next)) = (first.piece, second.piece) else {
+        return None;
+    };
+    let mut moving =
+        (0..template.args.len()).filter(|&slot| template.args[slot] != next.args[slot]);
+    let (Some(slot), None) = (moving.next(), moving.next()) else {
+        return None;
+    };
     let start = template.args[slot].int().ok()?.clone();
     let step = next.args[slot].int().ok()? - &start;
-    let least = if step.is_negative() { start + &step * (count - 1) } else { start };
-    let run = Run { template, slot, first: least, step: step.abs(), count: count.clone() };
-    Some(Term { copies: first.copies, piece: Piece::Run(Arc::new(run)) })
+    let least = if step.is_negative() {
+        start + &step * (count - 1)
+    } else {
+        start
+    };
+    let run = Run {
+        template,
+        slot,
+        first: least,
+        step: step.abs(),
+        count: count.clone(),
+    };
+    Some(Term {
+        copies: first.copies,
+        piece: Piece::Run(Arc::new(run)),
+    })
 }

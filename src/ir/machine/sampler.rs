@@ -87,11 +87,18 @@ impl<'s> Sampler<'s> {
         effort: u64,
         pass: &mut Pass<'_, 'a>,
     ) -> Walk {
-        let Some((clause, rest)) = clauses.split_first() else { return pass(machine) };
-        let Op::For(pattern) = &clause.op else {
-            return machine.clause(clause, &mut |machine| self.walk(machine, rest, body, effort, pass));
+        let Some((clause, rest)) = clauses.split_first() else {
+            return pass(machine);
         };
-        let loops = 1 + rest.iter().filter(|clause| matches!(clause.op, Op::For(_))).count();
+        let Op::For(pattern) = &clause.op else {
+            return machine.clause(clause, &mut |machine| {
+                self.walk(machine, rest, body, effort, pass)
+            });
+        };
+        let loops = 1 + rest
+            .iter()
+            .filter(|clause| matches!(clause.op, Op::For(_)))
+            .count();
         let allowance = num_integer::Roots::nth_root(&effort, loops as u32).max(LEAST_PASSES);
         if clause.args[0].is_stream() {
             let mut passes = 0;
@@ -108,7 +115,10 @@ impl<'s> Sampler<'s> {
             return later;
         }
         let items = match (machine.loop_items(clause)?, clause.simple_loop()) {
-            (items, Some(_)) if !self.hints.is_empty() && items.length().is_ok_and(|all| all > LONGEST_UNHINTED) => {
+            (items, Some(_))
+                if !self.hints.is_empty()
+                    && items.length().is_ok_and(|all| all > LONGEST_UNHINTED) =>
+            {
                 self.partial = true;
                 self.left_out = None;
                 let mut picks = Vec::new();
@@ -126,17 +136,30 @@ impl<'s> Sampler<'s> {
                 picks.extend(self.at_sign_changes(machine, &range, slot, rest, body)?);
                 picks.extend(self.spread(&range.length, allowance));
                 let mut seen = rustc_hash::FxHashSet::default();
-                picks.retain(|index| !index.is_negative() && *index < range.length && seen.insert(index.clone()));
+                picks.retain(|index| {
+                    !index.is_negative() && *index < range.length && seen.insert(index.clone())
+                });
                 let skipped = &range.length - Int::from(picks.len());
-                self.left_out = if loops == 1 { self.left_out.take().map(|count| count + skipped) } else { None };
+                self.left_out = if loops == 1 {
+                    self.left_out.take().map(|count| count + skipped)
+                } else {
+                    None
+                };
                 Value::integers(picks.iter().map(|index| range.at(index)))?
             }
             (items, _) => items,
         };
-        let inner = effort / items.length().map_err(|error| error.at(clause.span))?.saturate().max(1);
+        let inner = effort
+            / items
+                .length()
+                .map_err(|error| error.at(clause.span))?
+                .saturate()
+                .max(1);
         items.iter()?.try_for_each(|item| {
             machine.budget.spend(1)?;
-            machine.bind(pattern, item).map_err(|error| error.at(clause.span))?;
+            machine
+                .bind(pattern, item)
+                .map_err(|error| error.at(clause.span))?;
             self.walk(machine, rest, body, inner, pass)
         })
     }
@@ -145,9 +168,15 @@ impl<'s> Sampler<'s> {
     fn spread(&mut self, length: &Int, allowance: u64) -> Vec<Int> {
         let quarter = allowance / 4;
         let bits = length.bit_length();
-        let powers = (0..bits).step_by((bits / quarter + 1) as usize).map(Int::power_of_two);
-        let offsets = (0..quarter).map(Int::from).chain(powers.flat_map(|power| [&power - 1, power]));
-        let mut picks: Vec<Int> = offsets.flat_map(|offset| [length - 1 - &offset, offset]).collect();
+        let powers = (0..bits)
+            .step_by((bits / quarter + 1) as usize)
+            .map(Int::power_of_two);
+        let offsets = (0..quarter)
+            .map(Int::from)
+            .chain(powers.flat_map(|power| [&power - 1, power]));
+        let mut picks: Vec<Int> = offsets
+            .flat_map(|offset| [length - 1 - &offset, offset])
+            .collect();
         picks.swap(0, 1);
         picks.extend((0..quarter).map(|_| length.random_below(&mut self.random)));
         picks
@@ -165,8 +194,14 @@ impl<'s> Sampler<'s> {
     ) -> Result<Vec<Int>> {
         let mut probe = |index: &Int| {
             machine.set(slot, range.at(index).into());
-            let option = first_option(machine, rest, body).or_fault()?.unwrap_or_default();
-            Ok(option.iter().take(MOST_PROBED_TERMS).flat_map(|term| Self::integers(&term.piece)).collect())
+            let option = first_option(machine, rest, body)
+                .or_fault()?
+                .unwrap_or_default();
+            Ok(option
+                .iter()
+                .take(MOST_PROBED_TERMS)
+                .flat_map(|term| Self::integers(&term.piece))
+                .collect())
         };
         let mut picks = Vec::new();
         if self.targets.is_empty() {
@@ -181,18 +216,21 @@ impl<'s> Sampler<'s> {
             last = last - 1;
             at_last = probe(&last)?;
         }
-        for (place, ((first, second), end)) in at_first.iter().zip(&at_second).zip(&at_last).enumerate() {
+        for (place, ((first, second), end)) in
+            at_first.iter().zip(&at_second).zip(&at_last).enumerate()
+        {
             let slope = second - first;
-            let within = self
-                .targets
-                .iter()
-                .filter(|&target| first != end && first.min(end) <= target && target <= first.max(end));
+            let within = self.targets.iter().filter(|&target| {
+                first != end && first.min(end) <= target && target <= first.max(end)
+            });
             for target in within.take(allowance as usize) {
                 let index = if first + &slope * &last == *end {
                     (target - first) / &slope
                 } else {
                     let passed = |index: &Int| {
-                        Ok(probe(index)?.get(place).is_none_or(|at| at == target || (at > target) == (end > first)))
+                        Ok(probe(index)?
+                            .get(place)
+                            .is_none_or(|at| at == target || (at > target) == (end > first)))
                     };
                     Int::bisect(&Int::ZERO, &last, passed)?
                 };
@@ -216,14 +254,22 @@ impl<'s> Sampler<'s> {
         for gauge in self.gauges {
             let mut is_negative = |index: &Int| {
                 machine.set(slot, range.at(index).into());
-                let option = first_option(machine, rest, body).or_fault()?.unwrap_or_default();
-                let reading = option.first().map(|term| gauge(term.piece.sample())).transpose()?.flatten();
+                let option = first_option(machine, rest, body)
+                    .or_fault()?
+                    .unwrap_or_default();
+                let reading = option
+                    .first()
+                    .map(|term| gauge(term.piece.sample()))
+                    .transpose()?
+                    .flatten();
                 Ok(reading.map(|reading| reading.is_negative()))
             };
             if let (Some(at_first), Some(at_last)) = (is_negative(&Int::ZERO)?, is_negative(&last)?)
                 && at_first != at_last
             {
-                let index = Int::bisect(&Int::ZERO, &last, |index| Ok(is_negative(index)? == Some(at_last)))?;
+                let index = Int::bisect(&Int::ZERO, &last, |index| {
+                    Ok(is_negative(index)? == Some(at_last))
+                })?;
                 picks.extend([index.clone(), &index - 1, index + 1]);
             }
         }
@@ -233,7 +279,10 @@ impl<'s> Sampler<'s> {
 
 /// The option at the first pass through `clauses`, whatever their conditions say.
 fn first_option(machine: &mut Machine, clauses: &[Node], body: &Node) -> Result<Position> {
-    for clause in clauses.iter().filter(|clause| !matches!(clause.op, Op::Filter(_))) {
+    for clause in clauses
+        .iter()
+        .filter(|clause| !matches!(clause.op, Op::Filter(_)))
+    {
         machine.passes(clause)?;
     }
     machine.terms(body)

@@ -9,7 +9,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, text};
-pub(crate) use position::{Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, merged};
+pub(crate) use position::{
+    Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, merged,
+};
 
 /// How deep lists may lie inside lists.
 const MAX_DEPTH: u8 = 200;
@@ -93,7 +95,11 @@ impl Range {
 
     /// The least and the greatest item.
     pub(crate) fn ends(&self) -> [Int; 2] {
-        if self.step > 0 { [self.first.clone(), self.last()] } else { [self.last(), self.first.clone()] }
+        if self.step > 0 {
+            [self.first.clone(), self.last()]
+        } else {
+            [self.last(), self.first.clone()]
+        }
     }
 
     pub(crate) fn contains(&self, value: &Int) -> bool {
@@ -128,10 +134,15 @@ impl Value {
             }
         }
         if depth > MAX_DEPTH {
-            return Err(Error::limit(format!("lists lie more than {MAX_DEPTH} deep inside each other")));
+            return Err(Error::limit(format!(
+                "lists lie more than {MAX_DEPTH} deep inside each other"
+            )));
         }
-        let weight = u32::try_from(weight).ok().filter(|&weight| weight <= 1 << 28);
-        let weight = weight.ok_or_else(|| Error::limit("this list would hold more than 2 ** 28 values"))?;
+        let weight = u32::try_from(weight)
+            .ok()
+            .filter(|&weight| weight <= 1 << 28);
+        let weight =
+            weight.ok_or_else(|| Error::limit("this list would hold more than 2 ** 28 values"))?;
         Ok(Self::List(Arc::new(List {
             hash: rustc_hash::FxBuildHasher.hash_one(&items),
             weight,
@@ -147,12 +158,19 @@ impl Value {
 
     pub(crate) fn text(text: impl Into<String>) -> Self {
         let text: String = text.into();
-        Self::Text(Arc::new(Letters { count: text.chars().count(), text: text.into() }))
+        Self::Text(Arc::new(Letters {
+            count: text.chars().count(),
+            text: text.into(),
+        }))
     }
 
     /// The integers from `first` up to, but not including, `end`.
     pub(crate) fn range(first: Int, end: &Int) -> Self {
-        Self::Range(Arc::new(Range { length: (end - &first).max(Int::ZERO), first, step: 1 }))
+        Self::Range(Arc::new(Range {
+            length: (end - &first).max(Int::ZERO),
+            first,
+            step: 1,
+        }))
     }
 
     /// Gives the value the form in which it is stored.
@@ -194,7 +212,10 @@ impl Value {
             _ if self.weight() > HEAVIEST_SHOWN => String::new(),
             _ => format!(" ({})", text::shortened(&self.to_string())),
         };
-        let error = Error::input(format!("expected {wanted}, but this is {}{shown}", self.kind()));
+        let error = Error::input(format!(
+            "expected {wanted}, but this is {}{shown}",
+            self.kind()
+        ));
         match (self, wanted) {
             (Self::Int(_), "a boolean") => error.help("compare it, as in `n % 2 != 0`"),
             (Self::Bool(_), "an integer") => error.help("write `if CONDITION then 1 else 0`"),
@@ -205,13 +226,21 @@ impl Value {
 
     #[inline]
     pub(crate) fn int(&self) -> Result<&Int> {
-        if let Self::Int(int) = self { Ok(int) } else { Err(self.mismatch("an integer")) }
+        if let Self::Int(int) = self {
+            Ok(int)
+        } else {
+            Err(self.mismatch("an integer"))
+        }
     }
 
     /// The integer, if this is one that fits a machine word.
     #[inline(always)]
     pub(crate) fn word(&self) -> Option<i64> {
-        if let Self::Int(Int::Small(word)) = self { Some(*word) } else { None }
+        if let Self::Int(Int::Small(word)) = self {
+            Some(*word)
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -231,11 +260,19 @@ impl Value {
 
     #[inline]
     pub(crate) fn bool(&self) -> Result<bool> {
-        if let Self::Bool(flag) = self { Ok(*flag) } else { Err(self.mismatch("a boolean")) }
+        if let Self::Bool(flag) = self {
+            Ok(*flag)
+        } else {
+            Err(self.mismatch("a boolean"))
+        }
     }
 
     pub(crate) fn str(&self) -> Result<&str> {
-        if let Self::Text(text) = self { Ok(text) } else { Err(self.mismatch("a string")) }
+        if let Self::Text(text) = self {
+            Ok(text)
+        } else {
+            Err(self.mismatch("a string"))
+        }
     }
 
     /// The length of a list, range or string.
@@ -253,9 +290,11 @@ impl Value {
     pub(crate) fn iter(&self) -> Result<Items<'_>> {
         match self {
             Self::List(list) => Ok(Items::List(list.items.iter())),
-            Self::Range(range) => {
-                Ok(Items::Range { next: range.first.clone(), end: range.at(&range.length), step: range.step })
-            }
+            Self::Range(range) => Ok(Items::Range {
+                next: range.first.clone(),
+                end: range.at(&range.length),
+                step: range.step,
+            }),
             Self::Text(text) => Ok(Items::Text(text.chars())),
             _ => Err(self.mismatch("a list")),
         }
@@ -263,7 +302,11 @@ impl Value {
 
     /// The items, built if they fit the memory.
     pub(crate) fn items(&self, budget: &Budget) -> Result<Vec<Self>> {
-        let each = if matches!(self, Self::Text(_)) { 96 } else { size_of::<Self>() };
+        let each = if matches!(self, Self::Text(_)) {
+            96
+        } else {
+            size_of::<Self>()
+        };
         budget.reserve(self.length()?.saturate(), each)?;
         Ok(self.iter()?.collect())
     }
@@ -271,7 +314,9 @@ impl Value {
     /// A sequence of the same kind as this one, a string or a list, that holds `items`.
     pub(crate) fn with_items(&self, items: Vec<Self>) -> Result<Self> {
         match self {
-            Self::Text(_) => Ok(Self::text(items.iter().map(Self::str).collect::<Result<String>>()?)),
+            Self::Text(_) => Ok(Self::text(
+                items.iter().map(Self::str).collect::<Result<String>>()?,
+            )),
             _ => Self::list(items),
         }
     }
@@ -287,7 +332,10 @@ impl Value {
     }
 
     pub(crate) fn ints(&self, budget: &Budget) -> Result<Vec<Int>> {
-        self.items(budget)?.iter().map(|item| item.int().cloned()).collect()
+        self.items(budget)?
+            .iter()
+            .map(|item| item.int().cloned())
+            .collect()
     }
 
     /// The language's order: integers by size, and lists and strings as in a dictionary.
@@ -296,7 +344,9 @@ impl Value {
             (Self::Int(left), Self::Int(right)) => Ok(left.cmp(right)),
             (Self::Bool(left), Self::Bool(right)) => Ok(left.cmp(right)),
             (Self::Text(left), Self::Text(right)) => Ok(left.cmp(right)),
-            (Self::Range(left), Self::Range(right)) if left.first == right.first && left.step == right.step => {
+            (Self::Range(left), Self::Range(right))
+                if left.first == right.first && left.step == right.step =>
+            {
                 Ok(left.length.cmp(&right.length))
             }
             (Self::List(_) | Self::Range(_), Self::List(_) | Self::Range(_)) => {
@@ -308,7 +358,11 @@ impl Value {
                 }
                 Ok(self.length()?.cmp(&other.length()?))
             }
-            _ => Err(Error::input(format!("{} cannot be compared with {}", self.kind(), other.kind()))),
+            _ => Err(Error::input(format!(
+                "{} cannot be compared with {}",
+                self.kind(),
+                other.kind()
+            ))),
         }
     }
 }
@@ -341,11 +395,17 @@ impl fmt::Display for Value {
             Self::Int(int) => int.fmt(f),
             Self::Bool(flag) => flag.fmt(f),
             Self::Text(text) => {
-                let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\t', "\\t");
+                let escaped = text
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+                    .replace('\n', "\\n")
+                    .replace('\t', "\\t");
                 write!(f, "\"{escaped}\"")
             }
             Self::List(list) => write!(f, "[{}]", text::joined(&list.items, ", ")),
-            Self::Range(range) if range.step == 1 => write!(f, "{}..={}", range.first, range.last()),
+            Self::Range(range) if range.step == 1 => {
+                write!(f, "{}..={}", range.first, range.last())
+            }
             Self::Range(range) => write!(f, "reversed({}..={})", range.last(), range.first),
             Self::Position(_) => f.write_str("a position"),
         }

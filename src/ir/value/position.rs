@@ -69,7 +69,10 @@ pub(crate) struct Term {
 impl From<Piece> for Term {
     #[inline]
     fn from(piece: Piece) -> Self {
-        Self { copies: Int::ONE, piece }
+        Self {
+            copies: Int::ONE,
+            piece,
+        }
     }
 }
 
@@ -124,7 +127,11 @@ impl Run {
 
     /// The members from index `start` up to, but not including, `end`.
     pub(crate) fn part(&self, start: &Int, end: &Int) -> Self {
-        Self { first: self.heap(start), count: end - start, ..self.clone() }
+        Self {
+            first: self.heap(start),
+            count: end - start,
+            ..self.clone()
+        }
     }
 
     /// The simplest piece with these members, if there are any.
@@ -148,23 +155,36 @@ pub(crate) struct Coins {
 
 impl Coins {
     /// Reads rows parted by `/` or line ends, in which `marks` are the live and the other character, in either case.
-    pub(crate) fn parse(drawing: &str, marks: [char; 2], noun: &str, budget: &Budget) -> Result<Self> {
+    pub(crate) fn parse(
+        drawing: &str,
+        marks: [char; 2],
+        noun: &str,
+        budget: &Budget,
+    ) -> Result<Self> {
         budget.reserve(drawing.len() as u64 / 8, 1)?;
         let mut coins = Self::default();
         let mut length = 0;
-        for row in drawing.split(['/', '\n']).filter(|row| !row.chars().all(text::cells::is_separator)) {
+        for row in drawing
+            .split(['/', '\n'])
+            .filter(|row| !row.chars().all(text::cells::is_separator))
+        {
             budget.spend(1 + row.len() as u64 / 8)?;
             coins.rows += 1;
             let start = length;
             for character in row.chars() {
-                let Some(mark) = marks.iter().position(|mark| mark.eq_ignore_ascii_case(&character)) else {
+                let Some(mark) = marks
+                    .iter()
+                    .position(|mark| mark.eq_ignore_ascii_case(&character))
+                else {
                     if text::cells::is_separator(character) {
                         continue;
                     }
                     let found = text::quoted(character);
                     let [live, other] = marks;
                     let place = format!("row {}, column {}", coins.rows, length - start + 1);
-                    return Err(Error::input(format!("{place} holds {found}, but a {noun} is `{live}` or `{other}`")));
+                    return Err(Error::input(format!(
+                        "{place} holds {found}, but a {noun} is `{live}` or `{other}`"
+                    )));
                 };
                 if length % 64 == 0 {
                     coins.bits.push(0);
@@ -177,14 +197,21 @@ impl Coins {
             } else if length - start != coins.columns {
                 let found = text::counted(length - start, noun);
                 let wanted = coins.columns;
-                return Err(Error::input(format!("row {} has {found}, but row 1 has {wanted}", coins.rows)));
+                return Err(Error::input(format!(
+                    "row {} has {found}, but row 1 has {wanted}",
+                    coins.rows
+                )));
             }
         }
         Ok(coins)
     }
 
     pub(crate) fn blank(rows: usize, columns: usize) -> Self {
-        Self { rows, columns, bits: vec![0; (rows * columns).div_ceil(64)] }
+        Self {
+            rows,
+            columns,
+            bits: vec![0; (rows * columns).div_ceil(64)],
+        }
     }
 
     fn index(&self, [row, column]: [usize; 2]) -> usize {
@@ -209,7 +236,9 @@ impl Coins {
     pub(crate) fn live(&self) -> impl Iterator<Item = [usize; 2]> {
         let indices = self.bits.iter().enumerate().flat_map(|(word, &bits)| {
             let rests = std::iter::successors(Some(bits), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| word * 64 + rest.trailing_zeros() as usize)
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| word * 64 + rest.trailing_zeros() as usize)
         });
         indices.map(|index| [index / self.columns + 1, index % self.columns + 1])
     }
@@ -218,14 +247,18 @@ impl Coins {
     pub(crate) fn word(&self, cell: [usize; 2]) -> u64 {
         let index = self.index(cell);
         let count = (self.columns + 1 - cell[1]).min(64);
-        let pair = u128::from(self.bits[index / 64]) | u128::from(*self.bits.get(index / 64 + 1).unwrap_or(&0)) << 64;
+        let pair = u128::from(self.bits[index / 64])
+            | u128::from(*self.bits.get(index / 64 + 1).unwrap_or(&0)) << 64;
         (pair >> (index % 64)) as u64 & u64::MAX >> (64 - count)
     }
 
     /// One string for each row, in which `marks` are the live and the other character.
     pub(crate) fn draw(&self, marks: [char; 2]) -> impl Iterator<Item = String> {
-        (1..=self.rows)
-            .map(move |row| (1..=self.columns).map(|column| marks[usize::from(!self.is_live([row, column]))]).collect())
+        (1..=self.rows).map(move |row| {
+            (1..=self.columns)
+                .map(|column| marks[usize::from(!self.is_live([row, column]))])
+                .collect()
+        })
     }
 }
 

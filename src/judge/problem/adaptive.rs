@@ -41,19 +41,34 @@ pub(super) struct Adaptive<'a, 's> {
 
 impl<'a, 's> Adaptive<'a, 's> {
     pub(super) fn new(referee: &'a Referee<'s>) -> Self {
-        Self { referee, stage: Stage::SolverOnly, fallback: None, conjectures: Vec::new() }
+        Self {
+            referee,
+            stage: Stage::SolverOnly,
+            fallback: None,
+            conjectures: Vec::new(),
+        }
     }
 
     /// Starts the solver's first turn. The interpreter must already have its budget, which is not to be cut short.
     pub(super) fn start(&mut self) {
         // Compiled code assumes that no move reaches off a coin board. Only the solver checks that.
-        if !self.referee.problem.has_board(&self.referee.session.program) {
+        if !self
+            .referee
+            .problem
+            .has_board(&self.referee.session.program)
+        {
             self.give_the_solver_a_turn(Stage::Fresh);
         }
     }
 
     fn give_the_solver_a_turn(&mut self, stage: Stage<'s>) {
-        self.referee.budget.replace(self.referee.session.budget.allowing(effort::ROUTINE).as_turn());
+        self.referee.budget.replace(
+            self.referee
+                .session
+                .budget
+                .allowing(effort::ROUTINE)
+                .as_turn(),
+        );
         self.stage = stage;
     }
 
@@ -74,7 +89,11 @@ impl<'a, 's> Adaptive<'a, 's> {
                 return Ok(Some(method));
             }
             let stores = |method: &Method| method.solution.stores().count();
-            if self.fallback.as_ref().is_none_or(|fallback| stores(&method) <= stores(fallback)) {
+            if self
+                .fallback
+                .as_ref()
+                .is_none_or(|fallback| stores(&method) <= stores(fallback))
+            {
                 self.fallback = Some(method);
             }
             Ok(None)
@@ -86,12 +105,21 @@ impl<'a, 's> Adaptive<'a, 's> {
     }
 
     fn adopt(&mut self, method: &Method) {
-        self.conjectures = method.solution.laws().iter().filter(|law| !law.is_proved).cloned().collect();
-        self.stage = Stage::Compiled(Runner::new(self.referee.problem, method.solution.compiled()).into());
+        self.conjectures = method
+            .solution
+            .laws()
+            .iter()
+            .filter(|law| !law.is_proved)
+            .cloned()
+            .collect();
+        self.stage =
+            Stage::Compiled(Runner::new(self.referee.problem, method.solution.compiled()).into());
     }
 
     fn leave_to_the_solver(&mut self) {
-        self.referee.budget.replace(self.referee.session.budget.clone());
+        self.referee
+            .budget
+            .replace(self.referee.session.budget.clone());
         self.stage = Stage::SolverOnly;
     }
 }
@@ -103,7 +131,12 @@ impl Evaluator for Adaptive<'_, '_> {
         }
     }
 
-    fn evaluate(&mut self, place: usize, machine: &Machine, source: &dyn Source) -> Result<Option<Args>> {
+    fn evaluate(
+        &mut self,
+        place: usize,
+        machine: &Machine,
+        source: &dyn Source,
+    ) -> Result<Option<Args>> {
         if source.has_passed_its_limits() {
             return Ok(None);
         }
@@ -116,13 +149,22 @@ impl Evaluator for Adaptive<'_, '_> {
                 stage => self.stage = stage,
             }
         }
-        let Stage::Compiled(runner) = &mut self.stage else { return Ok(None) };
+        let Stage::Compiled(runner) = &mut self.stage else {
+            return Ok(None);
+        };
         let solver_gave_up = Cell::new(false);
         let oracle = |game, question, args| {
-            let answer = self.referee.answer(question, &vec![Component { game, args }.into()].into(), Vec::new());
+            let answer = self.referee.answer(
+                question,
+                &vec![Component { game, args }.into()].into(),
+                Vec::new(),
+            );
             answer.inspect_err(|error| solver_gave_up.set(error.kind() == ErrorKind::Limit))
         };
-        match runner.evaluate(place, machine, Some(&oracle), &self.referee.session.budget).map_err(|halt| *halt) {
+        match runner
+            .evaluate(place, machine, Some(&oracle), &self.referee.session.budget)
+            .map_err(|halt| *halt)
+        {
             Ok(values) => Ok(values),
             Err(Halt::Failed(error)) if error.ends_request() || solver_gave_up.get() => Err(error),
             // The interpreter will meet the same fault, and can say where it lies.
@@ -138,7 +180,11 @@ impl Evaluator for Adaptive<'_, '_> {
         let is_too_deep = matches!(self.stage, Stage::Fresh)
             && error.kind() == ErrorKind::Limit
             && !error.ends_request()
-            && self.referee.problem.games(&self.referee.session.program).is_empty();
+            && self
+                .referee
+                .problem
+                .games(&self.referee.session.program)
+                .is_empty();
         if !error.is_spent() && !is_too_deep {
             return Ok(false);
         }

@@ -12,13 +12,17 @@ const LARGEST_SIZE_EXPONENT: u32 = 17;
 
 /// Each number that is read, and each word whose length is not fixed.
 fn ranged(problem: &Problem) -> impl Iterator<Item = (Choice, Role)> {
-    choices(problem).into_iter().filter(|(_, role)| *role != Role::Letters)
+    choices(problem)
+        .into_iter()
+        .filter(|(_, role)| *role != Role::Letters)
 }
 
 /// Each variable at either end of its range, with the others at either end of theirs. Those with the fewest variables
 /// at the upper end come first.
 pub(super) fn corners(problem: &Problem) -> Vec<Style> {
-    let bits: Vec<u64> = ranged(problem).map(|(choice, _)| Style::corner_bit(choice.slot)).collect();
+    let bits: Vec<u64> = ranged(problem)
+        .map(|(choice, _)| Style::corner_bit(choice.slot))
+        .collect();
     let mut masks = vec![0];
     if bits.len() <= MOST_COMBINED {
         for bit in bits {
@@ -36,7 +40,8 @@ pub(super) fn corners(problem: &Problem) -> Vec<Style> {
 /// together.
 pub(super) fn sweeps(problem: &Problem) -> Vec<Vec<Style>> {
     let sweep = |slot: Option<usize>, largest_exponent: u32, sign: i128| {
-        let values = (1..=largest_exponent).flat_map(|exponent| [-1, 0, 1].map(|step| sign * ((1 << exponent) + step)));
+        let values = (1..=largest_exponent)
+            .flat_map(|exponent| [-1, 0, 1].map(|step| sign * ((1 << exponent) + step)));
         values.map(|value| Style::Pinned { slot, value }).collect()
     };
     let mut sweeps = Vec::new();

@@ -104,14 +104,23 @@ struct Allowed<'a> {
 impl Allowed<'_> {
     fn at(&self, index: Int) -> Result<Int> {
         let index = index.clamp(Int::ZERO, &self.count - 1);
-        Binary::Index.apply(self.items, &index.into(), self.budget)?.int().cloned()
+        Binary::Index
+            .apply(self.items, &index.into(), self.budget)?
+            .int()
+            .cloned()
     }
 
     /// The index of the number, or of the one nearest to it in a range. A list that lacks it gives its first.
     fn nearest(&self, number: &Int) -> Result<Int> {
         Ok(match self.items {
-            Value::Range(range) => ((number - &range.first) * range.step).clamp(Int::ZERO, &self.count - 1),
-            list => list.iter()?.position(|item| item.int().is_ok_and(|item| item == number)).unwrap_or(0).into(),
+            Value::Range(range) => {
+                ((number - &range.first) * range.step).clamp(Int::ZERO, &self.count - 1)
+            }
+            list => list
+                .iter()?
+                .position(|item| item.int().is_ok_and(|item| item == number))
+                .unwrap_or(0)
+                .into(),
         })
     }
 }
@@ -133,16 +142,23 @@ impl<'a> Drafter<'a> {
 
     /// The next given number, unclamped, if it starts or continues a closing line.
     fn closing_number(&mut self, place: &Place, range: &Value) -> Result<Option<Int>> {
-        let Choices::Given(tokens) = &mut self.choices else { return Ok(None) };
+        let Choices::Given(tokens) = &mut self.choices else {
+            return Ok(None);
+        };
         let number = match tokens.as_slice().first() {
             Some(Token::Integer(number)) => number,
             _ if self.is_closing => &Int::ZERO,
             _ => return Ok(None),
         };
         if !self.is_closing
-            && place.closing_values.iter().any(|value| matches!(value, Value::Int(int) if int == number))
+            && place
+                .closing_values
+                .iter()
+                .any(|value| matches!(value, Value::Int(int) if int == number))
         {
-            self.is_closing = Binary::NotIn.apply(&number.clone().into(), range, self.budget)?.bool()?;
+            self.is_closing = Binary::NotIn
+                .apply(&number.clone().into(), range, self.budget)?
+                .bool()?;
         }
         if !self.is_closing {
             return Ok(None);
@@ -157,7 +173,11 @@ impl<'a> Drafter<'a> {
     where
         'a: 'v,
     {
-        let mut limits = Allowed { items, count: place.count_allowed(items)?, budget: self.budget };
+        let mut limits = Allowed {
+            items,
+            count: place.count_allowed(items)?,
+            budget: self.budget,
+        };
         if let Some(cap) = self.caps.and_then(|caps| caps.of(place.variable.slot))
             && matches!(self.choices, Choices::Drawn(..))
             && matches!(items, Value::Range(range) if range.step > 0)
@@ -172,7 +192,12 @@ impl<'a> Drafter<'a> {
     }
 
     fn record(&mut self, place: &Place, token: Token) -> Result<()> {
-        let Draft { tokens, slots, text, .. } = &mut self.draft;
+        let Draft {
+            tokens,
+            slots,
+            text,
+            ..
+        } = &mut self.draft;
         self.budget.grow(tokens, 1)?;
         if !text.is_empty() && !text.ends_with('\n') {
             text.push(' ');
@@ -189,7 +214,13 @@ impl<'a> Drafter<'a> {
 }
 
 /// Draws a number in the given style. Each arm gives an index into the allowed values.
-fn draw(limits: &Allowed, is_size: bool, place: &Place, style: Style, random: &mut fastrand::Rng) -> Result<Int> {
+fn draw(
+    limits: &Allowed,
+    is_size: bool,
+    place: &Place,
+    style: Style,
+    random: &mut fastrand::Rng,
+) -> Result<Int> {
     let index = place.indices.last().copied().unwrap_or(0);
     let simplest = limits.nearest(&Int::ZERO)?;
     limits.at(match style {
@@ -202,13 +233,19 @@ fn draw(limits: &Allowed, is_size: bool, place: &Place, style: Style, random: &m
         Style::Pinned { slot, value } => {
             let is_chosen = slot.map_or(!is_size, |slot| slot == place.variable.slot);
             let is_first = place.indices.iter().all(|&index| index == 0);
-            limits.nearest(&if is_chosen && is_first { BigInt::from(value).into() } else { Int::ONE })?
+            limits.nearest(&if is_chosen && is_first {
+                BigInt::from(value).into()
+            } else {
+                Int::ONE
+            })?
         }
         Style::Corner(mask) if mask & Style::corner_bit(place.variable.slot) == 0 => Int::ZERO,
         _ if is_size => limits.nearest(&LARGEST_SIZE.into())?.max(simplest),
         Style::Crowded => simplest + Int::from(index),
         Style::Extreme(_) | Style::Corner(_) => limits.count.clone(),
-        Style::Large if index > 0 && random.u32(0..RARITY_OF_ENDS) == 0 => &limits.count * random.i64(0..=1),
+        Style::Large if index > 0 && random.u32(0..RARITY_OF_ENDS) == 0 => {
+            &limits.count * random.i64(0..=1)
+        }
         Style::Large => limits.count.random_below(random),
     })
 }
@@ -216,36 +253,56 @@ fn draw(limits: &Allowed, is_size: bool, place: &Place, style: Style, random: &m
 impl Source for Drafter<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
         if let Some(number) = self.closing_number(place, range)? {
-            return self.record(place, Token::Integer(number.clone())).map(|()| number);
+            return self
+                .record(place, Token::Integer(number.clone()))
+                .map(|()| number);
         }
         let limits = self.limits(range, place)?;
         let slot = place.variable.slot;
-        let is_size = place.is_case_count || *self.is_size.entry(slot).or_insert_with(|| self.problem.is_size(slot));
-        let fills_cap = place.indices.is_empty() && self.caps.is_some_and(|caps| caps.is_filled(slot));
+        let is_size = place.is_case_count
+            || *self
+                .is_size
+                .entry(slot)
+                .or_insert_with(|| self.problem.is_size(slot));
+        let fills_cap =
+            place.indices.is_empty() && self.caps.is_some_and(|caps| caps.is_filled(slot));
         let number = match &mut self.choices {
             Choices::Drawn(Style::Large | Style::Crowded, _) if fills_cap && !is_size => {
                 limits.at(limits.count.clone())?
             }
             Choices::Drawn(style, random) => draw(&limits, is_size, place, *style, random)?,
             Choices::Given(tokens) => limits.at(match tokens.next() {
-                Some(Token::Integer(number)) if is_size => limits.nearest(number.min(&LARGEST_SIZE.into()))?,
+                Some(Token::Integer(number)) if is_size => {
+                    limits.nearest(number.min(&LARGEST_SIZE.into()))?
+                }
                 Some(Token::Integer(number)) => limits.nearest(number)?,
                 _ => limits.nearest(&Int::ZERO)?,
             })?,
         };
-        self.record(place, Token::Integer(number.clone())).map(|()| number)
+        self.record(place, Token::Integer(number.clone()))
+            .map(|()| number)
     }
 
     fn word(&mut self, place: &Place, lengths: &Value, symbols: &str) -> Result<String> {
-        let token = if let Choices::Given(tokens) = &mut self.choices { tokens.next() } else { None };
+        let token = if let Choices::Given(tokens) = &mut self.choices {
+            tokens.next()
+        } else {
+            None
+        };
         if let Some(Token::Word(word)) = token
             && place.closing_words().any(|closing| closing == word)
         {
             self.is_closing |= !is_within(word, lengths, symbols, self.budget)?;
-            return self.record(place, Token::Word(word.clone())).map(|()| word.clone());
+            return self
+                .record(place, Token::Word(word.clone()))
+                .map(|()| word.clone());
         }
         let symbols: Vec<char> = symbols.chars().collect();
-        let given: Vec<char> = if let Some(Token::Word(word)) = token { word.chars().collect() } else { Vec::new() };
+        let given: Vec<char> = if let Some(Token::Word(word)) = token {
+            word.chars().collect()
+        } else {
+            Vec::new()
+        };
         let length = match lengths {
             Value::Int(fixed) => fixed.clone(),
             _ => {
@@ -253,18 +310,23 @@ impl Source for Drafter<'_> {
                 // An empty word would not be seen in the text.
                 let nearest = |length: Int| limits.at(limits.nearest(&length.max(Int::ONE))?);
                 match &mut self.choices {
-                    Choices::Drawn(style, random) => nearest(draw(&limits, true, place, *style, random)?)?,
+                    Choices::Drawn(style, random) => {
+                        nearest(draw(&limits, true, place, *style, random)?)?
+                    }
                     Choices::Given(_) => nearest(given.len().into())?,
                 }
             }
         };
         self.budget.reserve(length.saturate(), size_of::<char>())?;
         let letter = |index: u64| match &mut self.choices {
-            Choices::Drawn(Style::Extreme(is_last), _) => symbols[if *is_last { symbols.len() - 1 } else { 0 }],
-            Choices::Drawn(_, random) => symbols[random.u32(0..symbols.len() as u32) as usize],
-            Choices::Given(_) => {
-                *given.get(index as usize).filter(|letter| symbols.contains(letter)).unwrap_or(&symbols[0])
+            Choices::Drawn(Style::Extreme(is_last), _) => {
+                symbols[if *is_last { symbols.len() - 1 } else { 0 }]
             }
+            Choices::Drawn(_, random) => symbols[random.u32(0..symbols.len() as u32) as usize],
+            Choices::Given(_) => *given
+                .get(index as usize)
+                .filter(|letter| symbols.contains(letter))
+                .unwrap_or(&symbols[0]),
         };
         let word: String = (0..length.saturate()).map(letter).collect();
         self.record(place, Token::Word(word.clone())).map(|()| word)
@@ -275,15 +337,30 @@ impl Source for Drafter<'_> {
     }
 
     fn breaks(&mut self, promise: &str) -> Result<()> {
-        Err(Error::input(format!("it does not keep to `require {}`", text::caption(promise))))
+        Err(Error::input(format!(
+            "it does not keep to `require {}`",
+            text::caption(promise)
+        )))
     }
 
     fn accept(&mut self) -> Result<()> {
-        if self.is_closing { Err(Error::input("it passes its limits, and does not stop there")) } else { Ok(()) }
+        if self.is_closing {
+            Err(Error::input(
+                "it passes its limits, and does not stop there",
+            ))
+        } else {
+            Ok(())
+        }
     }
 
     fn mark(&mut self, boundary: Boundary) {
-        let Draft { tokens, passes, text, is_closed, .. } = &mut self.draft;
+        let Draft {
+            tokens,
+            passes,
+            text,
+            is_closed,
+            ..
+        } = &mut self.draft;
         match boundary {
             Boundary::LineEnd if text.is_empty() || text.ends_with('\n') => {}
             Boundary::LineEnd => text.push('\n'),
@@ -292,7 +369,10 @@ impl Source for Drafter<'_> {
             Boundary::End(slot) => {
                 let count = slot.and_then(|slot| self.latest.get(&slot).copied());
                 if let Some(start) = self.open_passes.pop() {
-                    passes.push(Pass { tokens: start..tokens.len(), count });
+                    passes.push(Pass {
+                        tokens: start..tokens.len(),
+                        count,
+                    });
                 }
             }
         }
@@ -321,10 +401,17 @@ impl Draft {
 
     /// The passes of each repetition, those of the outermost first.
     pub(super) fn repetitions(&self) -> Vec<Vec<&Pass>> {
-        let mut passes: Vec<&Pass> = self.passes.iter().filter(|pass| !pass.tokens.is_empty()).collect();
+        let mut passes: Vec<&Pass> = self
+            .passes
+            .iter()
+            .filter(|pass| !pass.tokens.is_empty())
+            .collect();
         let kind = |pass: &Pass| (pass.count, self.slots[pass.tokens.start]);
         passes.sort_by_key(|pass| (kind(pass), pass.tokens.start));
-        passes.chunk_by(|a, b| kind(a) == kind(b) && a.tokens.end == b.tokens.start).map(<[_]>::to_vec).collect()
+        passes
+            .chunk_by(|a, b| kind(a) == kind(b) && a.tokens.end == b.tokens.start)
+            .map(<[_]>::to_vec)
+            .collect()
     }
 
     /// Adds a remark to the error that shows the generated input on which it was met.
@@ -332,12 +419,24 @@ impl Draft {
         if error.is_spent() || error.kind() == ErrorKind::Interrupted || self.text.is_empty() {
             return error;
         }
-        error.help(format!("this was met on a generated input, at `{}`", excerpt(&self.text)))
+        error.help(format!(
+            "this was met on a generated input, at `{}`",
+            excerpt(&self.text)
+        ))
     }
 
     /// How many numbers and letters it holds.
     pub(super) fn weight(&self) -> usize {
-        self.tokens.iter().map(|token| if let Token::Word(word) = token { word.len() } else { 1 }).sum()
+        self.tokens
+            .iter()
+            .map(|token| {
+                if let Token::Word(word) = token {
+                    word.len()
+                } else {
+                    1
+                }
+            })
+            .sum()
     }
 }
 

@@ -89,7 +89,11 @@ impl<'a, 's> Generator<'a, 's> {
             missed: 0,
             misses_in_a_row: [0; 2],
             wasted_steps: 0,
-            spread: if seed.is_multiple_of(2) { Spread::FewLarge } else { Spread::ManySmall },
+            spread: if seed.is_multiple_of(2) {
+                Spread::FewLarge
+            } else {
+                Spread::ManySmall
+            },
             fits: Vec::new(),
             caps: Caps::default(),
         }
@@ -97,19 +101,32 @@ impl<'a, 's> Generator<'a, 's> {
 
     /// A whole input. Only its tokens and its text are kept.
     pub(super) fn input(&mut self) -> Result<Draft> {
-        let Self { problem, referee, .. } = *self;
+        let Self {
+            problem, referee, ..
+        } = *self;
         let mut input = Draft::default();
         let is_lost = self.wanted_losses(1)[0];
         self.fits.clear();
-        let whole = Case { statements: &problem.statements, depth: 0, is_lost, is_last: true };
-        referee.with_machine(|machine| self.sections(whole, &Amounts::bounds(problem), machine, &mut input))?;
+        let whole = Case {
+            statements: &problem.statements,
+            depth: 0,
+            is_lost,
+            is_last: true,
+        };
+        referee.with_machine(|machine| {
+            self.sections(whole, &Amounts::bounds(problem), machine, &mut input)
+        })?;
         Ok(input)
     }
 
     /// Decides at random which of `count` positions should be lost. Each is `None` if any winner will do.
     fn wanted_losses(&mut self, count: u64) -> Vec<Option<bool>> {
-        let lost = self.lost_share.map(|share| (share * count as f64 + self.random.f64()) as u64);
-        let mut wanted_losses: Vec<_> = (0..count).map(|index| lost.map(|lost| index < lost)).collect();
+        let lost = self
+            .lost_share
+            .map(|share| (share * count as f64 + self.random.f64()) as u64);
+        let mut wanted_losses: Vec<_> = (0..count)
+            .map(|index| lost.map(|lost| index < lost))
+            .collect();
         shuffle(&mut wanted_losses, &mut self.random);
         wanted_losses
     }
@@ -124,30 +141,61 @@ impl<'a, 's> Generator<'a, 's> {
     ) -> Result<Amounts> {
         let problem = self.problem;
         let head = section_of(case.statements);
-        let sampler = &mut Sampler { problem, statements: head, machine, allowance };
+        let sampler = &mut Sampler {
+            problem,
+            statements: head,
+            machine,
+            allowance,
+        };
         self.fit_caps(sampler, case)?;
         let section = self.wanted(sampler, case.is_lost)?;
         let mut left = allowance.minus(&section.draft.spent);
         append(input, section.draft);
-        let [Statement::Cases { range, counter }, rest @ ..] = &case.statements[head.len()..] else { return Ok(left) };
-        let inner = Case { statements: rest, depth: case.depth + 1, is_lost: None, is_last: true };
+        let [Statement::Cases { range, counter }, rest @ ..] = &case.statements[head.len()..]
+        else {
+            return Ok(left);
+        };
+        let inner = Case {
+            statements: rest,
+            depth: case.depth + 1,
+            is_lost: None,
+            is_last: true,
+        };
         machine.set(counter.slot, 1.into());
         let least = self.least_cost(inner, &left, machine)?;
         let count = self.case_count(range.as_ref(), inner, &left, &least, machine)?;
         if range.is_some() {
             append(
                 input,
-                Draft { tokens: vec![Token::Integer(count.into())], text: format!("{count}\n"), ..Draft::default() },
+                Draft {
+                    tokens: vec![Token::Integer(count.into())],
+                    text: format!("{count}\n"),
+                    ..Draft::default()
+                },
             );
         }
         for (number, is_lost) in (1_u64..).zip(self.wanted_losses(count)) {
             machine.set(counter.slot, number.into());
             let share = left.share(count - number + 1, &least, self.spread);
-            let unspent = self.sections(Case { is_lost, is_last: number == count, ..inner }, &share, machine, input)?;
+            let unspent = self.sections(
+                Case {
+                    is_lost,
+                    is_last: number == count,
+                    ..inner
+                },
+                &share,
+                machine,
+                input,
+            )?;
             left = left.minus(&share.minus(&unspent));
         }
         if range.is_none() {
-            let sampler = &mut Sampler { problem, statements: section_of(rest), machine, allowance: &left };
+            let sampler = &mut Sampler {
+                problem,
+                statements: section_of(rest),
+                machine,
+                allowance: &left,
+            };
             append(input, self.closing(sampler)?);
         }
         Ok(left)
@@ -171,7 +219,12 @@ impl<'a, 's> Generator<'a, 's> {
     }
 
     /// The least that a case is seen to add to each `total`.
-    fn least_cost(&mut self, case: Case, allowance: &Amounts, machine: &mut Machine) -> Result<Amounts> {
+    fn least_cost(
+        &mut self,
+        case: Case,
+        allowance: &Amounts,
+        machine: &mut Machine,
+    ) -> Result<Amounts> {
         if !has_total(case.statements) {
             return Ok(allowance.minus(allowance));
         }
@@ -195,13 +248,21 @@ impl<'a, 's> Generator<'a, 's> {
         machine: &mut Machine,
     ) -> Result<u64> {
         let allowed = match range {
-            Some(range) => limits(machine, range).map_err(|error| error.within(&self.problem.source))?,
+            Some(range) => {
+                limits(machine, range).map_err(|error| error.within(&self.problem.source))?
+            }
             None => Value::range(Int::ONE, &(CASES_UNTIL_END + 1).into()),
         };
-        let least = Binary::Min.fold(&allowed, machine.budget)?.int()?.clone().max(Int::ZERO);
+        let least = Binary::Min
+            .fold(&allowed, machine.budget)?
+            .int()?
+            .clone()
+            .max(Int::ZERO);
         let most = Binary::Max.fold(&allowed, machine.budget)?.int()?.clone();
-        let affordable =
-            allowance.cases_paid(least_cost).min(self.most_cases).min(most.clone().max(Int::ONE).saturate());
+        let affordable = allowance
+            .cases_paid(least_cost)
+            .min(self.most_cases)
+            .min(most.clone().max(Int::ONE).saturate());
         let wanted = match self.style {
             Style::Small(_) => self.random.u32(1..=MOST_SMALL_CASES).into(),
             _ if affordable <= 1 => 1,
@@ -211,20 +272,40 @@ impl<'a, 's> Generator<'a, 's> {
                     Spread::FewLarge => allowance.clone(),
                     Spread::ManySmall => allowance.share(affordable, least_cost, self.spread),
                 };
-                let sampler = &mut Sampler { problem: self.problem, statements, machine, allowance: &share };
+                let sampler = &mut Sampler {
+                    problem: self.problem,
+                    statements,
+                    machine,
+                    allowance: &share,
+                };
                 self.fit_caps(sampler, case)?;
                 let probe = self.valid(sampler)?.draft;
                 let is_nested = statements.len() < case.statements.len() || case.depth > 1;
                 let room = LARGEST_INPUT / (probe.weight() + 1);
                 let room = if is_nested { room.isqrt() / 4 } else { room }.max(1) as u64;
                 // A last, smaller case takes what the full ones leave, if that is enough for it.
-                room.min(allowance.minus(least_cost).cases_paid(&probe.spent).saturating_add(1))
+                room.min(
+                    allowance
+                        .minus(least_cost)
+                        .cases_paid(&probe.spent)
+                        .saturating_add(1),
+                )
             }
         };
-        let count = Int::from(wanted.min(affordable)).min(most.clone()).max(least.clone());
-        let count =
-            if Binary::In.apply(&count.clone().into(), &allowed, machine.budget)?.bool()? { count } else { least };
-        machine.budget.reserve(count.saturate(), size_of::<Token>())?;
+        let count = Int::from(wanted.min(affordable))
+            .min(most.clone())
+            .max(least.clone());
+        let count = if Binary::In
+            .apply(&count.clone().into(), &allowed, machine.budget)?
+            .bool()?
+        {
+            count
+        } else {
+            least
+        };
+        machine
+            .budget
+            .reserve(count.saturate(), size_of::<Token>())?;
         Ok(count.saturate())
     }
 
@@ -233,8 +314,13 @@ impl<'a, 's> Generator<'a, 's> {
         let mut weight = 0;
         for tries in 1.. {
             let section = self.valid(sampler)?;
-            let Some((position, is_lost)) = section.played.as_ref().zip(is_lost) else { return Ok(section) };
-            let verdict = self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?;
+            let Some((position, is_lost)) = section.played.as_ref().zip(is_lost) else {
+                return Ok(section);
+            };
+            let verdict = self
+                .referee
+                .verdict(position, Need::Winner)
+                .map_err(|error| section.draft.blame(error))?;
             let side = usize::from(is_lost);
             if verdict.first_wins() != is_lost {
                 self.misses_in_a_row[side] = 0;
@@ -275,13 +361,21 @@ impl<'a, 's> Generator<'a, 's> {
     /// ones.
     fn among_smaller(&mut self, sampler: &mut Sampler, is_lost: bool) -> Result<Option<Section>> {
         let style = self.style;
-        for reach in (1..=SMALLER_REACH_BITS).rev().flat_map(|bits| [1 << bits; DRAWS_AT_EACH_REACH]) {
+        for reach in (1..=SMALLER_REACH_BITS)
+            .rev()
+            .flat_map(|bits| [1 << bits; DRAWS_AT_EACH_REACH])
+        {
             self.style = Style::Small(reach);
             let section = self.valid(sampler);
             self.style = style;
             let section = section?;
-            let Some(position) = &section.played else { break };
-            let verdict = self.referee.verdict(position, Need::Winner).map_err(|error| section.draft.blame(error))?;
+            let Some(position) = &section.played else {
+                break;
+            };
+            let verdict = self
+                .referee
+                .verdict(position, Need::Winner)
+                .map_err(|error| section.draft.blame(error))?;
             if verdict.first_wins() != is_lost {
                 return Ok(Some(section));
             }
@@ -296,20 +390,34 @@ impl<'a, 's> Generator<'a, 's> {
         for round in 0..MOST_DRAFTS {
             let style = match self.style {
                 Style::Small(reach) => Style::Small(reach + round / DRAFTS_AT_EACH_REACH),
-                Style::Corner(_) | Style::Pinned { .. } if round > 0 => Style::Small(2 + round / DRAFTS_AT_EACH_REACH),
-                _ if weight > DRAWING_WEIGHT || round > MOST_DRAFTS / 2 => Style::Small(FALLBACK_REACH >> (round % 5)),
+                Style::Corner(_) | Style::Pinned { .. } if round > 0 => {
+                    Style::Small(2 + round / DRAFTS_AT_EACH_REACH)
+                }
+                _ if weight > DRAWING_WEIGHT || round > MOST_DRAFTS / 2 => {
+                    Style::Small(FALLBACK_REACH >> (round % 5))
+                }
                 _ if round > 0 => Style::Large,
                 style => style,
             };
             // A count at its cap may break a promise, such as that it is even.
-            let caps =
-                if style == self.style || style == Style::Large { self.caps.lowered(round) } else { Caps::default() };
-            let (draft, _) = match sampler.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
-                Attempt::Valid(section) => return Ok(section),
-                Attempt::Closing(_) => continue,
-                Attempt::Invalid(draft, error) => &*last_fault.insert((draft, error)),
+            let caps = if style == self.style || style == Style::Large {
+                self.caps.lowered(round)
+            } else {
+                Caps::default()
             };
-            for order in [Order::Rising, Order::Distinct, Order::Falling, Order::WithinPasses, Order::Smaller] {
+            let (draft, _) =
+                match sampler.attempt(Choices::Drawn(style, &mut self.random), &caps)? {
+                    Attempt::Valid(section) => return Ok(section),
+                    Attempt::Closing(_) => continue,
+                    Attempt::Invalid(draft, error) => &*last_fault.insert((draft, error)),
+                };
+            for order in [
+                Order::Rising,
+                Order::Distinct,
+                Order::Falling,
+                Order::WithinPasses,
+                Order::Smaller,
+            ] {
                 weight += draft.weight();
                 if let Some(section) = sampler.replay(&order.of(draft, &mut self.random))? {
                     return Ok(section);
@@ -317,23 +425,40 @@ impl<'a, 's> Generator<'a, 's> {
             }
         }
         let Some((draft, fault)) = last_fault else {
-            return Err(Error::limit("no valid input was found, since every one meets a `stop`"));
+            return Err(Error::limit(
+                "no valid input was found, since every one meets a `stop`",
+            ));
         };
-        let message = format!("no valid input was found; of the last one, {}", text::shortened(fault.message()));
+        let message = format!(
+            "no valid input was found; of the last one, {}",
+            text::shortened(fault.message())
+        );
         let error = Error::limit(message).at_place_of(&fault);
-        Err(draft.blame(error).help("state limits as ranges where you can, as in `read l in 1..=n, r in l..=n`"))
+        Err(draft
+            .blame(error)
+            .help("state limits as ranges where you can, as in `read l in 1..=n, r in l..=n`"))
     }
 
     /// The closing line, such as `0 0`, or nothing if the cases have no `stop`.
     fn closing(&mut self, sampler: &mut Sampler) -> Result<Draft> {
-        if !sampler.statements.iter().any(|statement| matches!(statement, Statement::Stop(_))) {
+        if !sampler
+            .statements
+            .iter()
+            .any(|statement| matches!(statement, Statement::Stop(_)))
+        {
             return Ok(Draft::default());
         }
         let token = |value: &Value| match value {
             Value::Int(number) => Ok(Token::Integer(number.clone())),
             word => word.str().map(|word| Token::Word(word.into())),
         };
-        let named: Vec<Token> = self.problem.closing.values.iter().map(token).collect::<Result<_>>()?;
+        let named: Vec<Token> = self
+            .problem
+            .closing
+            .values
+            .iter()
+            .map(token)
+            .collect::<Result<_>>()?;
         for round in 0..MOST_DRAFTS {
             // First each value that the `stop` names fills the whole line. Then mixtures of those values alternate with
             // random lines.
@@ -359,11 +484,16 @@ impl<'a, 's> Generator<'a, 's> {
 
 /// The statements before the next `cases`.
 fn section_of(statements: &[Statement]) -> &[Statement] {
-    statements.split(Statement::is_cases).next().unwrap_or_default()
+    statements
+        .split(Statement::is_cases)
+        .next()
+        .unwrap_or_default()
 }
 
 fn has_total(statements: &[Statement]) -> bool {
-    statements.iter().any(|statement| matches!(statement, Statement::Total { .. }))
+    statements
+        .iter()
+        .any(|statement| matches!(statement, Statement::Total { .. }))
 }
 
 fn append(input: &mut Draft, part: Draft) {

@@ -38,25 +38,31 @@ impl<'a> Input<'a> {
 
     /// Fails if anything is left.
     pub(super) fn expect_end(&mut self) -> Result<()> {
-        let Some(found) = self.scanner.skip_spaces()? else { return Ok(()) };
+        let Some(found) = self.scanner.skip_spaces()? else {
+            return Ok(());
+        };
         let found = text::quoted(found);
-        Err(self
-            .scanner
-            .fault(format_args!("the input goes on with {found}, but the problem has read all that it wants")))
+        Err(self.scanner.fault(format_args!(
+            "the input goes on with {found}, but the problem has read all that it wants"
+        )))
     }
 
     /// Where the input passed its stated limits.
     pub(super) fn warnings(mut self) -> Vec<String> {
         let unnamed = self.breaches - self.warnings.len();
         if unnamed > 0 {
-            self.warnings.push(format!("the input passes its limits in {}", text::counted(unnamed, "more place")));
+            self.warnings.push(format!(
+                "the input passes its limits in {}",
+                text::counted(unnamed, "more place")
+            ));
         }
         self.warnings
     }
 
     fn warn(&mut self, cause: impl FnOnce() -> String) {
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(format!("line {}: {}", self.scanner.line(), cause()));
+            self.warnings
+                .push(format!("line {}: {}", self.scanner.line(), cause()));
         }
         self.breaches += 1;
     }
@@ -65,7 +71,10 @@ impl<'a> Input<'a> {
     fn closing_prefix(&mut self, place: &Place) -> Result<String> {
         let mut prefix = String::new();
         while let Some(next) = self.scanner.peek()?
-            && place.closing_words().any(|word| word.strip_prefix(&prefix).is_some_and(|rest| rest.starts_with(next)))
+            && place.closing_words().any(|word| {
+                word.strip_prefix(&prefix)
+                    .is_some_and(|rest| rest.starts_with(next))
+            })
         {
             prefix.push(next);
             self.scanner.at += next.len_utf8();
@@ -79,10 +88,13 @@ impl<'a> Input<'a> {
         if symbols.contains(character) {
             return Ok(character);
         }
-        symbols.chars().find(|symbol| symbol.eq_ignore_ascii_case(&character)).ok_or_else(|| {
-            let error = self.scanner.stray(character, format_args!("in {place}"));
-            error.help(format!("its symbols are \"{}\"", text::shortened(symbols)))
-        })
+        symbols
+            .chars()
+            .find(|symbol| symbol.eq_ignore_ascii_case(&character))
+            .ok_or_else(|| {
+                let error = self.scanner.stray(character, format_args!("in {place}"));
+                error.help(format!("its symbols are \"{}\"", text::shortened(symbols)))
+            })
     }
 
     /// Reads a number of any sign and size, and names what is wrong if there is none.
@@ -90,8 +102,14 @@ impl<'a> Input<'a> {
         let is_negative = self.scanner.skip_spaces()? == Some('-');
         if is_negative {
             self.scanner.at += 1;
-            if !self.scanner.peek()?.is_some_and(|next| next.is_ascii_digit()) {
-                return Err(self.scanner.stray('-', format_args!("where {place} should be")));
+            if !self
+                .scanner
+                .peek()?
+                .is_some_and(|next| next.is_ascii_digit())
+            {
+                return Err(self
+                    .scanner
+                    .stray('-', format_args!("where {place} should be")));
             }
         }
         let magnitude = self.scanner.number(place)?;
@@ -99,9 +117,18 @@ impl<'a> Input<'a> {
     }
 
     /// Warns if `number` is not among `limits`. `subject` ends in its verb.
-    fn check_limits(&mut self, limits: &Value, number: &Int, subject: impl FnOnce() -> String) -> Result<()> {
-        if Binary::NotIn.apply(&number.clone().into(), limits, self.budget)?.bool()? {
-            let [number, limits] = [number.to_string(), limits.to_string()].map(|shown| text::shortened(&shown));
+    fn check_limits(
+        &mut self,
+        limits: &Value,
+        number: &Int,
+        subject: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if Binary::NotIn
+            .apply(&number.clone().into(), limits, self.budget)?
+            .bool()?
+        {
+            let [number, limits] =
+                [number.to_string(), limits.to_string()].map(|shown| text::shortened(&shown));
             self.warn(|| format!("{} {number}, outside the stated {limits}", subject()));
         }
         Ok(())
@@ -129,12 +156,20 @@ impl Source for Input<'_> {
             return Ok(String::new());
         }
         if self.scanner.skip_spaces()?.is_none() {
-            return Err(self.scanner.fault(format_args!("the input ends before {place}")));
+            return Err(self
+                .scanner
+                .fault(format_args!("the input ends before {place}")));
         }
         let prefix = self.closing_prefix(place)?;
-        if place.closing_words().any(|closing| closing == prefix) && self.scanner.peek()?.is_none_or(text::is_space) {
+        if place.closing_words().any(|closing| closing == prefix)
+            && self.scanner.peek()?.is_none_or(text::is_space)
+        {
             if !is_within(&prefix, lengths, symbols, self.budget)? {
-                self.warn(|| format!("{place} is the closing word `{prefix}`, but the input does not stop there"));
+                self.warn(|| {
+                    format!(
+                        "{place} is the closing word `{prefix}`, but the input does not stop there"
+                    )
+                });
             }
             return Ok(prefix);
         }
@@ -143,8 +178,12 @@ impl Source for Input<'_> {
         }
         loop {
             let is_short = fixed.is_some_and(|fixed| (word.len() as u64) < fixed);
-            let next = self.scanner.skip_while(|next| is_short && text::is_space(next) && !is_line_end(next))?;
-            let Some(character) = next.filter(|&next| !text::is_space(next)) else { break };
+            let next = self
+                .scanner
+                .skip_while(|next| is_short && text::is_space(next) && !is_line_end(next))?;
+            let Some(character) = next.filter(|&next| !text::is_space(next)) else {
+                break;
+            };
             let symbol = self.letter(character, symbols, place)?;
             self.budget.grow(&mut word, 1)?;
             word.push(symbol);
@@ -153,10 +192,14 @@ impl Source for Input<'_> {
         match fixed {
             Some(fixed) if fixed != word.len() as u64 => {
                 let found = text::counted(word.len(), "symbol");
-                return Err(self.scanner.fault(format_args!("{place} has {found}, but should have {fixed}")));
+                return Err(self
+                    .scanner
+                    .fault(format_args!("{place} has {found}, but should have {fixed}")));
             }
             Some(_) => {}
-            None => self.check_limits(lengths, &word.len().into(), || format!("the length of {place} is"))?,
+            None => self.check_limits(lengths, &word.len().into(), || {
+                format!("the length of {place} is")
+            })?,
         }
         self.weight += word.len() as u64;
         Ok(word.into_iter().collect())
@@ -167,7 +210,12 @@ impl Source for Input<'_> {
     }
 
     fn breaks(&mut self, promise: &str) -> Result<()> {
-        self.warn(|| format!("the input does not keep to `require {}`", text::caption(promise)));
+        self.warn(|| {
+            format!(
+                "the input does not keep to `require {}`",
+                text::caption(promise)
+            )
+        });
         Ok(())
     }
 
@@ -192,6 +240,9 @@ impl Source for Input<'_> {
     }
 
     fn blame(&self, error: Error) -> Error {
-        error.help(format!("this was met with the input read up to line {}", self.scanner.line()))
+        error.help(format!(
+            "this was met with the input read up to line {}",
+            self.scanner.line()
+        ))
     }
 }

@@ -32,8 +32,14 @@ pub(super) fn near(
     referee: &Referee,
     random: &mut fastrand::Rng,
 ) -> Result<Option<Section>> {
-    let Some(position) = &won.played else { return Ok(None) };
-    let mut search = Search { sampler, referee, random };
+    let Some(position) = &won.played else {
+        return Ok(None);
+    };
+    let mut search = Search {
+        sampler,
+        referee,
+        random,
+    };
     let terms = referee.plain(position);
     let draft = &won.draft;
     let spare = search.spare_terms(&terms)?;
@@ -53,14 +59,25 @@ pub(super) fn near(
 impl Search<'_, '_, '_, '_> {
     /// The section that the tokens make, with its value, or 1 for a win if it has none.
     fn valued(&mut self, tokens: &[Token]) -> Result<Option<(Section, Int)>> {
-        let Some(section) = self.sampler.replay(tokens)? else { return Ok(None) };
-        let Some(position) = &section.played else { return Ok(None) };
-        let value = self.referee.verdict(position, Need::Winner)?.into_nimber().0;
+        let Some(section) = self.sampler.replay(tokens)? else {
+            return Ok(None);
+        };
+        let Some(position) = &section.played else {
+            return Ok(None);
+        };
+        let value = self
+            .referee
+            .verdict(position, Need::Winner)?
+            .into_nimber()
+            .0;
         Ok(Some((section, value)))
     }
 
     fn lost(&mut self, tokens: &[Token]) -> Result<Option<Section>> {
-        Ok(self.valued(tokens)?.filter(|(_, value)| value.is_zero()).map(|(section, _)| section))
+        Ok(self
+            .valued(tokens)?
+            .filter(|(_, value)| value.is_zero())
+            .map(|(section, _)| section))
     }
 
     /// Terms whose nim-sum equals that of all the terms, so that removing them leaves a lost position. Gaussian
@@ -89,7 +106,10 @@ impl Search<'_, '_, '_, '_> {
             (value, mask)
         };
         for place in order {
-            let value = solver.term_value(&terms[place], budget)?.on(&mut Grounds::default()).0;
+            let value = solver
+                .term_value(&terms[place], budget)?
+                .on(&mut Grounds::default())
+                .0;
             total = total ^ &value;
             let (rest, mask) = reduced(&rows, value);
             if !rest.is_zero() {
@@ -98,7 +118,11 @@ impl Search<'_, '_, '_, '_> {
             }
         }
         let (_, mask) = reduced(&rows, total);
-        Ok((0..).zip(chosen).filter(|(bit, _)| mask.bit(*bit)).map(|(_, place)| place).collect())
+        Ok((0..)
+            .zip(chosen)
+            .filter(|(bit, _)| mask.bit(*bit))
+            .map(|(_, place)| place)
+            .collect())
     }
 
     /// The input after a winning move: each number that the move changes is looked up among the tokens and replaced.
@@ -112,22 +136,34 @@ impl Search<'_, '_, '_, '_> {
         let mut grounds = self.referee.grounds();
         let budget = &self.referee.budget.borrow().allowing(effort::PASSING);
         let step = self.referee.solver().playing(terms).winning_step(
-            Solved { position: terms, verdict },
+            Solved {
+                position: terms,
+                verdict,
+            },
             &mut grounds,
             budget,
         );
-        let Some(step) = step.or_fault()?.flatten() else { return Ok(None) };
-        let [left] = &step.to[..] else { return Ok(None) };
+        let Some(step) = step.or_fault()?.flatten() else {
+            return Ok(None);
+        };
+        let [left] = &step.to[..] else {
+            return Ok(None);
+        };
         let [before, after] = [&step.from, &left.piece].map(|piece| numbers(&piece.sample().args));
         let mut tokens = draft.tokens.clone();
         if before.len() != after.len()
-            && let Some(passes) = draft.repetitions().into_iter().find(|passes| passes.len() == before.len())
+            && let Some(passes) = draft
+                .repetitions()
+                .into_iter()
+                .find(|passes| passes.len() == before.len())
         {
             let mut moved = draft.clone();
             for (pass, new) in passes.iter().zip(&after) {
                 moved.tokens[pass.tokens.start] = Token::Integer(new.clone());
             }
-            return Ok(Some(moved.without(passes.get(after.len()..).unwrap_or_default())));
+            return Ok(Some(
+                moved.without(passes.get(after.len()..).unwrap_or_default()),
+            ));
         }
         // The numbers of a component are looked for in the order in which they were read, and then anywhere.
         let mut start = 0;
@@ -149,16 +185,23 @@ impl Search<'_, '_, '_, '_> {
         let mut places: Vec<usize> = (0..draft.tokens.len()).collect();
         places.retain(|&place| !self.sampler.problem.is_size(draft.slots[place]));
         shuffle(&mut places, self.random);
-        let Some((mut best, mut best_value)) = self.valued(&draft.tokens)? else { return Ok(None) };
+        let Some((mut best, mut best_value)) = self.valued(&draft.tokens)? else {
+            return Ok(None);
+        };
         for place in places.into_iter().take(MOST_NUDGED) {
-            let Token::Integer(start) = draft.tokens[place].clone() else { continue };
+            let Token::Integer(start) = draft.tokens[place].clone() else {
+                continue;
+            };
             let flips = (0..=start.bit_length()).rev().map(Change::Flip);
-            let steps = (1..=LONGEST_NUDGE).flat_map(|step| [Change::Add(step), Change::Add(-step)]);
+            let steps =
+                (1..=LONGEST_NUDGE).flat_map(|step| [Change::Add(step), Change::Add(-step)]);
             for change in steps.chain(flips) {
                 if left == 0 {
                     break;
                 }
-                let Some(Token::Integer(number)) = best.draft.tokens.get(place) else { break };
+                let Some(Token::Integer(number)) = best.draft.tokens.get(place) else {
+                    break;
+                };
                 left -= 1;
                 let changed = match change {
                     Change::Add(step) => number + step,
@@ -198,18 +241,39 @@ fn without_terms(draft: &Draft, terms: usize, spare: &[usize]) -> Vec<Vec<Token>
     if spare.is_empty() {
         return Vec::new();
     }
-    let of_passes = |passes: Vec<&Pass>| draft.without(&spare.iter().map(|&term| passes[term]).collect::<Vec<_>>());
-    let mut proposals: Vec<_> =
-        draft.repetitions().into_iter().filter(|passes| passes.len() == terms).map(of_passes).collect();
-    let words = draft.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(word) } else { None });
+    let of_passes = |passes: Vec<&Pass>| {
+        draft.without(&spare.iter().map(|&term| passes[term]).collect::<Vec<_>>())
+    };
+    let mut proposals: Vec<_> = draft
+        .repetitions()
+        .into_iter()
+        .filter(|passes| passes.len() == terms)
+        .map(of_passes)
+        .collect();
+    let words = draft.tokens.iter().filter_map(|token| {
+        if let Token::Word(word) = token {
+            Some(word)
+        } else {
+            None
+        }
+    });
     let mut letters: Vec<char> = words.flat_map(|word| word.chars()).collect();
     letters.sort_unstable();
-    for same in letters.chunk_by(|a, b| a == b).filter(|same| same.len() == terms) {
-        let Some(&other) = letters.iter().find(|&&other| other != same[0]) else { continue };
+    for same in letters
+        .chunk_by(|a, b| a == b)
+        .filter(|same| same.len() == terms)
+    {
+        let Some(&other) = letters.iter().find(|&&other| other != same[0]) else {
+            continue;
+        };
         let mut seen = 0;
         let mut turn = |letter: char| {
             seen += usize::from(letter == same[0]);
-            if letter == same[0] && spare.contains(&(seen - 1)) { other } else { letter }
+            if letter == same[0] && spare.contains(&(seen - 1)) {
+                other
+            } else {
+                letter
+            }
         };
         let turned = |token: &Token| match token {
             Token::Word(word) => Token::Word(word.chars().map(&mut turn).collect()),
@@ -226,7 +290,11 @@ fn paired(draft: &Draft) -> Vec<Token> {
     let mut odd = Vec::new();
     for passes in draft.repetitions() {
         let half = passes.len() / 2;
-        for (from, to) in passes[..half].iter().zip(&passes[half..]).filter(|(a, b)| a.tokens.len() == b.tokens.len()) {
+        for (from, to) in passes[..half]
+            .iter()
+            .zip(&passes[half..])
+            .filter(|(a, b)| a.tokens.len() == b.tokens.len())
+        {
             copy.tokens[to.tokens.clone()].clone_from_slice(&draft.tokens[from.tokens.clone()]);
         }
         if odd.is_empty() {

@@ -73,8 +73,20 @@ impl Judged {
     fn new(referee: &Referee, warnings: Vec<String>) -> Self {
         let session = referee.session;
         let grounds = referee.grounds();
-        let certainty = if grounds.is_proved() { Certainty::Proved } else { Certainty::Conjectured };
-        Self { certainty, warnings: [warnings, grounds.notes(&session.program), session.warnings()].concat() }
+        let certainty = if grounds.is_proved() {
+            Certainty::Proved
+        } else {
+            Certainty::Conjectured
+        };
+        Self {
+            certainty,
+            warnings: [
+                warnings,
+                grounds.notes(&session.program),
+                session.warnings(),
+            ]
+            .concat(),
+        }
     }
 }
 
@@ -104,7 +116,11 @@ pub struct Generate {
 impl Generate {
     /// A request for a large input, half of whose positions are lost.
     pub fn new(seed: u64) -> Self {
-        Self { seed, lost: 0.5, size: Size::Max }
+        Self {
+            seed,
+            lost: 0.5,
+            size: Size::Max,
+        }
     }
 }
 
@@ -119,7 +135,12 @@ impl Context {
     /// assert_eq!(output, b"10\n");
     /// # Ok::<(), sprague::Error>(())
     /// ```
-    pub fn judge(&self, input: impl Read, mut output: impl Write, explain: Option<&mut dyn Write>) -> Result<Judged> {
+    pub fn judge(
+        &self,
+        input: impl Read,
+        mut output: impl Write,
+        explain: Option<&mut dyn Write>,
+    ) -> Result<Judged> {
         let session = self.open(Time::Unlimited)?;
         let referee = &Referee::new(&session)?;
         let problem = referee.problem;
@@ -131,7 +152,9 @@ impl Context {
         let mut evaluator = Adaptive::new(referee);
         Output::scope(&mut output, explain, |output| {
             let mut listen = |event: Event| match event {
-                Event::Printed(line) => output.write(line.as_bytes()).and_then(|()| output.write(b"\n")),
+                Event::Printed(line) => output
+                    .write(line.as_bytes())
+                    .and_then(|()| output.write(b"\n")),
                 Event::Played(position) if output.explains() => {
                     output.note(format_args!("{}", referee.explanation(position)?))
                 }
@@ -157,9 +180,10 @@ impl Context {
         let mut judged = Judged::new(referee, warnings);
         for law in &evaluator.conjectures {
             judged.certainty = Certainty::Conjectured;
-            judged
-                .warnings
-                .push(format!("This rests on a conjectured law for {}, which {}.", law.family, law.evidence));
+            judged.warnings.push(format!(
+                "This rests on a conjectured law for {}, which {}.",
+                law.family, law.evidence
+            ));
         }
         Ok(judged)
     }
@@ -183,15 +207,23 @@ impl Context {
         super::check_share(request.lost)?;
         let session = self.open(Time::Unlimited)?;
         let referee = &Referee::new(&session)?;
-        let style = if request.size == Size::Small { Style::Small(SMALL_REACH) } else { Style::Large };
+        let style = if request.size == Size::Small {
+            Style::Small(SMALL_REACH)
+        } else {
+            Style::Large
+        };
         let mut generator = Generator::new(referee, style, request.seed);
         generator.lost_share = Some(request.lost);
         let input = generator.input()?;
-        Output::scope(&mut output, None, |output| output.write(input.text.as_bytes()))?;
+        Output::scope(&mut output, None, |output| {
+            output.write(input.text.as_bytes())
+        })?;
         let mut warnings = Vec::new();
         if generator.missed > 0 {
-            warnings
-                .push(format!("the wanted winner was not reached in {}", text::counted(generator.missed, "position")));
+            warnings.push(format!(
+                "the wanted winner was not reached in {}",
+                text::counted(generator.missed, "position")
+            ));
         }
         Ok(Judged::new(referee, warnings))
     }

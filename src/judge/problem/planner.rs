@@ -51,24 +51,51 @@ pub(super) struct Planner<'a> {
 
 /// Whether the law is proved, and is not a long table of values.
 fn is_plain(law: &Shortcut) -> bool {
-    let values = law.formula.period.as_ref().map(|(period, preperiod, _)| period + preperiod);
+    let values = law
+        .formula
+        .period
+        .as_ref()
+        .map(|(period, preperiod, _)| period + preperiod);
     law.formula.is_proved && values.is_none_or(|values| values <= MOST_PLAIN_VALUES)
 }
 
 fn are_same(left: &[Shortcut], right: &[Shortcut]) -> bool {
-    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| Arc::ptr_eq(&a.formula.law, &b.formula.law))
+    left.len() == right.len()
+        && left
+            .iter()
+            .zip(right)
+            .all(|(a, b)| Arc::ptr_eq(&a.formula.law, &b.formula.law))
 }
 
 impl<'a> Planner<'a> {
     /// Laws are conjectured only if the solver's answers may be.
     pub(super) fn new(referee: &Referee<'a>, language: Language) -> Result<Self> {
-        let Referee { session, problem, .. } = *referee;
+        let Referee {
+            session, problem, ..
+        } = *referee;
         let solver = referee.solver();
-        let cell_bytes = if language == Language::Python { PYTHON_CELL_BYTES } else { 1 };
+        let cell_bytes = if language == Language::Python {
+            PYTHON_CELL_BYTES
+        } else {
+            1
+        };
         let table_bytes = (problem.limits.bytes / 16 * TABLE_SIXTEENTHS / cell_bytes) as i64;
-        let bare = Plan { misere: session.is_misere(), nims: solver.nims.clone(), table_bytes, ..Plan::default() };
+        let bare = Plan {
+            misere: session.is_misere(),
+            nims: solver.nims.clone(),
+            table_bytes,
+            ..Plan::default()
+        };
         let laws = Laws::new(session, problem, &bare, solver.conjectures)?;
-        Ok(Self { session, problem, language, bare, laws, tried: Vec::new(), obstacle: None })
+        Ok(Self {
+            session,
+            problem,
+            language,
+            bare,
+            laws,
+            tried: Vec::new(),
+            obstacle: None,
+        })
     }
 
     /// Searches for the laws of a round, and passes each new method to `take` until it returns `Some`.
@@ -79,20 +106,36 @@ impl<'a> Planner<'a> {
     ) -> Result<Option<T>> {
         // The laws that the rules state come first, and then those that a search finds.
         for is_stated in [true, false] {
-            if is_stated { self.laws.check_stated(round) } else { self.laws.search(round) }?;
+            if is_stated {
+                self.laws.check_stated(round)
+            } else {
+                self.laws.search(round)
+            }?;
             let found = self.laws.found();
-            let laws_where =
-                |is_used: fn(&Shortcut) -> bool| found.iter().filter(|law| is_used(law)).cloned().collect();
-            let selections: [Vec<Shortcut>; 4] =
-                [laws_where(is_plain), laws_where(|law| law.formula.is_proved), Vec::new(), laws_where(|_| true)];
+            let laws_where = |is_used: fn(&Shortcut) -> bool| {
+                found.iter().filter(|law| is_used(law)).cloned().collect()
+            };
+            let selections: [Vec<Shortcut>; 4] = [
+                laws_where(is_plain),
+                laws_where(|law| law.formula.is_proved),
+                Vec::new(),
+                laws_where(|_| true),
+            ];
             for shortcuts in selections {
                 // With no law yet, a table must wait for the quick search that might make it needless.
-                let is_early = is_stated && round == Round::Quick && !self.laws.are_covered_by(&shortcuts);
+                let is_early =
+                    is_stated && round == Round::Quick && !self.laws.are_covered_by(&shortcuts);
                 if is_early || self.tried.iter().any(|tried| are_same(tried, &shortcuts)) {
                     continue;
                 }
                 self.tried.push(shortcuts.clone());
-                for method in self.methods(self.problem, Plan { shortcuts, ..self.bare.clone() })? {
+                for method in self.methods(
+                    self.problem,
+                    Plan {
+                        shortcuts,
+                        ..self.bare.clone()
+                    },
+                )? {
                     if let Some(taken) = take(method)? {
                         return Ok(Some(taken));
                     }
@@ -108,7 +151,10 @@ impl<'a> Planner<'a> {
         let mut methods = Vec::new();
         let mut plans = vec![plan.clone()];
         if problem.has_range_sum(&self.session.program) {
-            plans.push(Plan { runs_by_table: true, ..plan });
+            plans.push(Plan {
+                runs_by_table: true,
+                ..plan
+            });
         }
         while let Some(plan) = plans.pop() {
             let method = match self.method(problem, plan) {
@@ -121,27 +167,46 @@ impl<'a> Planner<'a> {
             };
             let Method { plan, solution, .. } = &method;
             if !plan.shares_stores && !plan.avoids_tables && solution.empties_stores() {
-                plans.push(Plan { shares_stores: true, ..plan.clone() });
+                plans.push(Plan {
+                    shares_stores: true,
+                    ..plan.clone()
+                });
             }
             if !plan.avoids_tables
                 && !method.is_bounded()
-                && solution.stores().any(|(.., storage)| storage == Storage::Table)
+                && solution
+                    .stores()
+                    .any(|(.., storage)| storage == Storage::Table)
             {
-                plans.push(Plan { avoids_tables: true, ..plan.clone() });
+                plans.push(Plan {
+                    avoids_tables: true,
+                    ..plan.clone()
+                });
             }
             methods.push(method);
         }
-        methods.sort_by_key(|method| (!method.is_bounded(), method.bound.usage.operations, method.plan.runs_by_table));
+        methods.sort_by_key(|method| {
+            (
+                !method.is_bounded(),
+                method.bound.usage.operations,
+                method.plan.runs_by_table,
+            )
+        });
         Ok(methods)
     }
 
     fn method(&self, problem: &Problem, plan: Plan) -> Result<Method> {
         let analysed = self.session.budget.attempt(effort::PART, |budget| {
-            let solution = Solution::new(problem, &self.session.program, &plan, self.language, budget)?;
+            let solution =
+                Solution::new(problem, &self.session.program, &plan, self.language, budget)?;
             Ok((solution.bound(budget)?, solution))
         })?;
-        let (bound, solution) =
-            analysed.ok_or_else(|| Error::limit("the sizes of its numbers could not be bounded"))?;
-        Ok(Method { plan, solution, bound })
+        let (bound, solution) = analysed
+            .ok_or_else(|| Error::limit("the sizes of its numbers could not be bounded"))?;
+        Ok(Method {
+            plan,
+            solution,
+            bound,
+        })
     }
 }

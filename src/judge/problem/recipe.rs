@@ -104,7 +104,14 @@ impl Fill {
     }
 
     /// The index among `last + 1` allowed values, for entry `index` of `count`.
-    fn index(self, last: &Int, index: u64, count: u64, shift: u64, random: &mut fastrand::Rng) -> Int {
+    fn index(
+        self,
+        last: &Int,
+        index: u64,
+        count: u64,
+        shift: u64,
+        random: &mut fastrand::Rng,
+    ) -> Int {
         let index_in_list = Int::from(index);
         match self {
             Self::Level(level) => at_level(last, level) - Int::from(shift),
@@ -152,10 +159,14 @@ impl Recipe {
     }
 
     pub(super) fn scaled(&self, scale: Scale, choices: &[(Choice, Role)]) -> Self {
-        let is_scaled =
-            |role: Role| matches!(role, Role::Size | Role::Number) || role == Role::Entries && scale.has_entries;
-        let scaled: Vec<Choice> =
-            choices.iter().filter(|(_, role)| is_scaled(*role)).map(|(choice, _)| *choice).collect();
+        let is_scaled = |role: Role| {
+            matches!(role, Role::Size | Role::Number) || role == Role::Entries && scale.has_entries
+        };
+        let scaled: Vec<Choice> = choices
+            .iter()
+            .filter(|(_, role)| is_scaled(*role))
+            .map(|(choice, _)| *choice)
+            .collect();
         self.lowered(&scaled, scale.halvings * LEVELS_IN_A_BIT)
     }
 
@@ -172,13 +183,37 @@ pub(super) fn choices(problem: &Problem) -> Vec<(Choice, Role)> {
         for item in items {
             match item {
                 Item::Integer { variable, .. } => {
-                    let role = if problem.is_size(variable.slot) { Role::Size } else { role };
-                    choices.push((Choice { slot: variable.slot, is_length: false }, role));
+                    let role = if problem.is_size(variable.slot) {
+                        Role::Size
+                    } else {
+                        role
+                    };
+                    choices.push((
+                        Choice {
+                            slot: variable.slot,
+                            is_length: false,
+                        },
+                        role,
+                    ));
                 }
-                Item::Word { variable, length, .. } => {
-                    choices.push((Choice { slot: variable.slot, is_length: false }, Role::Letters));
+                Item::Word {
+                    variable, length, ..
+                } => {
+                    choices.push((
+                        Choice {
+                            slot: variable.slot,
+                            is_length: false,
+                        },
+                        Role::Letters,
+                    ));
                     if length.ty == Type::List {
-                        choices.push((Choice { slot: variable.slot, is_length: true }, Role::Size));
+                        choices.push((
+                            Choice {
+                                slot: variable.slot,
+                                is_length: true,
+                            },
+                            Role::Size,
+                        ));
                     }
                 }
                 Item::Repeated { items, .. } => collect(items, Role::Entries, problem, choices),
@@ -253,7 +288,8 @@ impl<'a> RecipeSource<'a> {
         }
         self.opening.push_str(&token());
         if self.opening.len() > SHOWN_BYTES {
-            self.opening.truncate(self.opening.floor_char_boundary(SHOWN_BYTES));
+            self.opening
+                .truncate(self.opening.floor_char_boundary(SHOWN_BYTES));
             self.opening.push_str("...");
         }
     }
@@ -275,23 +311,41 @@ impl<'a> RecipeSource<'a> {
 
     fn pick(&mut self, allowed: &Value, fill: Fill, place: &Place, shift: u64) -> Result<Int> {
         let last = place.count_allowed(allowed)? - 1;
-        let index = fill.index(&last, place.indices.last().copied().unwrap_or(0), place.count, shift, &mut self.random);
+        let index = fill.index(
+            &last,
+            place.indices.last().copied().unwrap_or(0),
+            place.count,
+            shift,
+            &mut self.random,
+        );
         match allowed {
             Value::Range(range) => Ok(range.at(&index)),
-            list => Binary::Index.apply(list, &index.into(), self.budget)?.int().cloned(),
+            list => Binary::Index
+                .apply(list, &index.into(), self.budget)?
+                .int()
+                .cloned(),
         }
     }
 
     /// A count of cases inside a case has no choice of its own, and is the greatest.
     fn fill(&self, slot: usize, is_length: bool) -> Fill {
-        self.recipe.fills.get(&Choice { slot, is_length }).copied().unwrap_or(Fill::MOST)
+        self.recipe
+            .fills
+            .get(&Choice { slot, is_length })
+            .copied()
+            .unwrap_or(Fill::MOST)
     }
 }
 
 impl Source for RecipeSource<'_> {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int> {
         self.weigh(1, 0)?;
-        let number = self.pick(range, self.fill(place.variable.slot, false), place, self.recipe.shift + self.case)?;
+        let number = self.pick(
+            range,
+            self.fill(place.variable.slot, false),
+            place,
+            self.recipe.shift + self.case,
+        )?;
         self.show(|| number.to_string());
         Ok(number)
     }
@@ -300,7 +354,10 @@ impl Source for RecipeSource<'_> {
         let slot = place.variable.slot;
         let length = match lengths {
             Value::Int(fixed) => fixed.saturate(),
-            _ => self.pick(lengths, self.fill(slot, true), place, self.recipe.shift)?.saturate().max(1),
+            _ => self
+                .pick(lengths, self.fill(slot, true), place, self.recipe.shift)?
+                .saturate()
+                .max(1),
         };
         // The words of a list are alike in length, so the first shows whether they will be too many.
         if length.saturating_mul(place.count) / LETTERS_TO_A_NUMBER > HEAVIEST_CASE {
@@ -310,7 +367,11 @@ impl Source for RecipeSource<'_> {
         let symbols: Vec<char> = symbols.chars().collect();
         let last = Int::from(symbols.len() - 1);
         let fill = self.fill(slot, false);
-        let mut letter = |index: u64| symbols[fill.index(&last, index, length, 0, &mut self.random).saturate_usize()];
+        let mut letter = |index: u64| {
+            symbols[fill
+                .index(&last, index, length, 0, &mut self.random)
+                .saturate_usize()]
+        };
         let word: String = match fill {
             Fill::Level(_) | Fill::Root => letter(0).to_string().repeat(length as usize),
             _ => (0..length).map(letter).collect(),
@@ -328,11 +389,16 @@ impl Source for RecipeSource<'_> {
             return Ok(());
         }
         self.flaw = Some(Flaw::BrokenPromise);
-        Err(Error::input(format!("it does not keep to `require {promise}`")))
+        Err(Error::input(format!(
+            "it does not keep to `require {promise}`"
+        )))
     }
 
     fn mark(&mut self, boundary: Boundary) {
-        if matches!(boundary, Boundary::LineEnd) && !self.opening.is_empty() && !self.opening.ends_with('/') {
+        if matches!(boundary, Boundary::LineEnd)
+            && !self.opening.is_empty()
+            && !self.opening.ends_with('/')
+        {
             self.show(|| "/".into());
         }
     }

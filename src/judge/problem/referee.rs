@@ -30,8 +30,13 @@ impl<'s> Referee<'s> {
         })?;
         let games = problem.games(program);
         // Where every game is misère, so is a sum of none of them, such as a case with no heaps.
-        let is_all_misere = !games.is_empty() && games.iter().all(|&game| program.leads_to_misere(game));
-        let mut solver = if is_all_misere { Solver::new(program, true) } else { session.solver(games) };
+        let is_all_misere =
+            !games.is_empty() && games.iter().all(|&game| program.leads_to_misere(game));
+        let mut solver = if is_all_misere {
+            Solver::new(program, true)
+        } else {
+            session.solver(games)
+        };
         solver.conjectures = session.may_conjecture();
         Ok(Self {
             session,
@@ -58,10 +63,16 @@ impl<'s> Referee<'s> {
 
     /// Runs `work` on an interpreter that has a fresh frame for the problem's variables, and that asks this referee
     /// about positions.
-    pub(super) fn with_machine<T>(&self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+    pub(super) fn with_machine<T>(
+        &self,
+        work: impl FnOnce(&mut Machine) -> Result<T>,
+    ) -> Result<T> {
         let budget = &self.budget.borrow().clone();
-        let answer = |question, position: &Arc<Position>, aliases| self.answer(question, position, aliases);
-        Machine::new(&self.session.program, budget).refereed(&answer).framed(&[], self.problem.slots, work)
+        let answer =
+            |question, position: &Arc<Position>, aliases| self.answer(question, position, aliases);
+        Machine::new(&self.session.program, budget)
+            .refereed(&answer)
+            .framed(&[], self.problem.slots, work)
     }
 
     pub(super) fn verdict(&self, position: &Arc<Position>, need: Need) -> Result<Verdict> {
@@ -73,7 +84,10 @@ impl<'s> Referee<'s> {
         }
         let budget = &*self.budget.borrow();
         Machine::new(&self.session.program, budget).require_inside(position)?;
-        let answer = self.solver().playing(position).position(&self.plain(position), need, budget)?;
+        let answer =
+            self.solver()
+                .playing(position)
+                .position(&self.plain(position), need, budget)?;
         let verdict = answer.on(&mut self.grounds.borrow_mut());
         self.last.replace(Some((position.clone(), verdict.clone())));
         Ok(verdict)
@@ -84,18 +98,30 @@ impl<'s> Referee<'s> {
         self.session.program.with_runs(position.clone())
     }
 
-    pub(super) fn answer(&self, question: Question, position: &Arc<Position>, aliases: Vec<Alias>) -> Result<Value> {
+    pub(super) fn answer(
+        &self,
+        question: Question,
+        position: &Arc<Position>,
+        aliases: Vec<Alias>,
+    ) -> Result<Value> {
         self.solver().playing(position).note_aliases(aliases);
         match question {
-            Question::Wins => Ok(Value::Bool(self.verdict(position, Need::Winner)?.first_wins())),
+            Question::Wins => Ok(Value::Bool(
+                self.verdict(position, Need::Winner)?.first_wins(),
+            )),
             Question::Value if self.solver().playing(position).misere => Err(no_misere_value()),
             Question::Value => match self.verdict(position, Need::Value)? {
                 Verdict::Value(value) => Ok(value.0.into()),
-                Verdict::Winner(_) => Err(Error::limit("only the winner of this position is known")),
+                Verdict::Winner(_) => {
+                    Err(Error::limit("only the winner of this position is known"))
+                }
             },
             Question::WinningMoves => {
                 let verdict = &self.verdict(position, Need::Either)?;
-                let solved = Solved { position: &self.plain(position), verdict };
+                let solved = Solved {
+                    position: &self.plain(position),
+                    verdict,
+                };
                 let grounds = &mut self.grounds.borrow_mut();
                 self.solver()
                     .playing(position)
@@ -109,7 +135,14 @@ impl<'s> Referee<'s> {
     pub(super) fn explanation(&self, position: &Arc<Position>) -> Result<String> {
         let verdict = &self.verdict(position, Need::Either)?;
         let position = &self.plain(position);
-        let mut line = format!("{} player wins", if verdict.first_wins() { "First" } else { "Second" });
+        let mut line = format!(
+            "{} player wins",
+            if verdict.first_wins() {
+                "First"
+            } else {
+                "Second"
+            }
+        );
         if let Some(value) = verdict.value() {
             line += &format!(" (value {value})");
         }
@@ -121,7 +154,10 @@ impl<'s> Referee<'s> {
                 &self.budget.borrow(),
             );
             if let Some(step) = step.or_limit()?.flatten() {
-                line += &format!(". Move: {}", Move::new(&self.session.program, position, &step));
+                line += &format!(
+                    ". Move: {}",
+                    Move::new(&self.session.program, position, &step)
+                );
             }
         }
         Ok(line)

@@ -26,16 +26,20 @@ impl Order {
         let mut tokens = draft.tokens.clone();
         for passes in draft.repetitions() {
             if self == Self::WithinPasses {
-                passes.iter().for_each(|pass| tokens[pass.tokens.clone()].sort());
+                passes
+                    .iter()
+                    .for_each(|pass| tokens[pass.tokens.clone()].sort());
                 continue;
             }
             let places = passes.iter().map(|pass| pass.tokens.start);
-            let mut column: Vec<Token> = places.clone().map(|place| tokens[place].clone()).collect();
+            let mut column: Vec<Token> =
+                places.clone().map(|place| tokens[place].clone()).collect();
             column.sort();
             match self {
                 Self::Falling => column.reverse(),
                 Self::Smaller => {
-                    integers(&mut column).for_each(|number| *number = &*number / passes.len() as i64);
+                    integers(&mut column)
+                        .for_each(|number| *number = &*number / passes.len() as i64);
                     shuffle(&mut column, random);
                 }
                 Self::Distinct => {
@@ -46,21 +50,35 @@ impl Order {
                 }
                 _ => {}
             }
-            places.zip(column).for_each(|(place, token)| tokens[place] = token);
+            places
+                .zip(column)
+                .for_each(|(place, token)| tokens[place] = token);
         }
         tokens
     }
 }
 
 fn integers(tokens: &mut [Token]) -> impl DoubleEndedIterator<Item = &mut Int> {
-    tokens.iter_mut().filter_map(|token| if let Token::Integer(number) = token { Some(number) } else { None })
+    tokens.iter_mut().filter_map(|token| {
+        if let Token::Integer(number) = token {
+            Some(number)
+        } else {
+            None
+        }
+    })
 }
 
 /// Makes sorted numbers distinct, between the same ends if there is room.
 fn spread(column: &mut [Token]) {
     let count = column.len() as i64;
-    let Some(least) = integers(column).next().cloned() else { return };
-    let most = integers(column).next_back().cloned().unwrap_or_default().max(&least + (count - 1));
+    let Some(least) = integers(column).next().cloned() else {
+        return;
+    };
+    let most = integers(column)
+        .next_back()
+        .cloned()
+        .unwrap_or_default()
+        .max(&least + (count - 1));
     let mut floor = least;
     for (index, number) in (1..).zip(integers(column)) {
         *number = number.clone().max(floor).min(&most - (count - index));

@@ -5,7 +5,9 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, Span, text};
-use crate::ir::{Args, Binary, Item, Machine, Node, Op, Position, Problem, Statement, Type, Value, Variable};
+use crate::ir::{
+    Args, Binary, Item, Machine, Node, Op, Position, Problem, Statement, Type, Value, Variable,
+};
 
 /// Room for at most so many entries of a list is taken before they are read.
 const MOST_RESERVED: u64 = 1 << 20;
@@ -42,7 +44,13 @@ impl<'a> Place<'a> {
     }
 
     pub(super) fn closing_words(&self) -> impl Iterator<Item = &str> {
-        self.closing_values.iter().filter_map(|value| if let Value::Text(word) = value { Some(&***word) } else { None })
+        self.closing_values.iter().filter_map(|value| {
+            if let Value::Text(word) = value {
+                Some(&***word)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -52,7 +60,9 @@ impl fmt::Display for Place<'_> {
             return f.write_str("the count of cases");
         }
         write!(f, "`{}", text::shortened(&self.variable.name.text))?;
-        self.indices.iter().try_for_each(|index| write!(f, "[{index}]"))?;
+        self.indices
+            .iter()
+            .try_for_each(|index| write!(f, "[{index}]"))?;
         f.write_char('`')
     }
 }
@@ -110,7 +120,12 @@ pub(super) trait Evaluator {
 
     /// The values of the expressions of the statement in this place, or `None` to leave it to the interpreter. For a
     /// position it gives some answer about it, which only later statements of its own can use.
-    fn evaluate(&mut self, place: usize, machine: &Machine, source: &dyn Source) -> Result<Option<Args>>;
+    fn evaluate(
+        &mut self,
+        place: usize,
+        machine: &Machine,
+        source: &dyn Source,
+    ) -> Result<Option<Args>>;
 
     /// Whether a statement should be tried again after the interpreter has met this error.
     fn recovers_from(&mut self, _error: &Error) -> Result<bool> {
@@ -158,7 +173,11 @@ pub(super) struct Run<'r, 'm> {
 }
 
 impl<'r, 'm> Run<'r, 'm> {
-    pub(super) fn new(problem: &'r Problem, machine: &'r mut Machine<'m>, source: &'r mut dyn Source) -> Self {
+    pub(super) fn new(
+        problem: &'r Problem,
+        machine: &'r mut Machine<'m>,
+        source: &'r mut dyn Source,
+    ) -> Self {
         Self {
             problem,
             machine,
@@ -172,22 +191,38 @@ impl<'r, 'm> Run<'r, 'm> {
     }
 
     pub(super) fn listening(self, listener: &'r mut Listener<'r>) -> Self {
-        Self { listener: Some(listener), ..self }
+        Self {
+            listener: Some(listener),
+            ..self
+        }
     }
 
     pub(super) fn by(self, evaluator: &'r mut dyn Evaluator) -> Self {
-        Self { evaluator: Some(evaluator), ..self }
+        Self {
+            evaluator: Some(evaluator),
+            ..self
+        }
     }
 
     /// Runs some of the problem's own statements.
     pub(super) fn statements(&mut self, statements: &[Statement]) -> Result<Flow> {
         for (index, statement) in statements.iter().enumerate() {
-            let place = self.problem.statements.element_offset(statement).expect("it is one of the problem's");
+            let place = self
+                .problem
+                .statements
+                .element_offset(statement)
+                .expect("it is one of the problem's");
             self.machine.budget.spend(1)?;
-            if matches!(statement, Statement::Cases { .. } | Statement::Play(..) | Statement::Print(_)) {
+            if matches!(
+                statement,
+                Statement::Cases { .. } | Statement::Play(..) | Statement::Print(_)
+            ) {
                 self.source.accept()?;
             }
-            if matches!(statement, Statement::Cases { .. } | Statement::Read(_) | Statement::Total { .. }) {
+            if matches!(
+                statement,
+                Statement::Cases { .. } | Statement::Read(_) | Statement::Total { .. }
+            ) {
                 self.build_positions_in(statement)?;
             }
             match statement {
@@ -210,7 +245,11 @@ impl<'r, 'm> Run<'r, 'm> {
                 _ if is_positional(statement) => self.name_position(place)?,
                 Statement::Let(pattern, node) => {
                     let value = self.values(place)?.swap_remove(0);
-                    self.interpret(|machine| machine.bind(pattern, value).map_err(|error| error.at(node.span)))?;
+                    self.interpret(|machine| {
+                        machine
+                            .bind(pattern, value)
+                            .map_err(|error| error.at(node.span))
+                    })?;
                 }
                 Statement::Print(parts) if self.listener.is_some() => {
                     let values = self.values(place)?;
@@ -225,8 +264,12 @@ impl<'r, 'm> Run<'r, 'm> {
     }
 
     fn by_evaluator(&mut self, place: usize) -> Result<Option<Args>> {
-        let Some(evaluator) = &mut self.evaluator else { return Ok(None) };
-        evaluator.evaluate(place, self.machine, self.source).map_err(|error| self.source.blame(error))
+        let Some(evaluator) = &mut self.evaluator else {
+            return Ok(None);
+        };
+        evaluator
+            .evaluate(place, self.machine, self.source)
+            .map_err(|error| self.source.blame(error))
     }
 
     /// The values of the expressions of a statement that names no position.
@@ -237,8 +280,13 @@ impl<'r, 'm> Run<'r, 'm> {
                 return Ok(values);
             }
             self.build_positions_in(statement)?;
-            let values =
-                self.interpret(|machine| statement.nodes().into_iter().map(|node| machine.eval(node)).collect());
+            let values = self.interpret(|machine| {
+                statement
+                    .nodes()
+                    .into_iter()
+                    .map(|node| machine.eval(node))
+                    .collect()
+            });
             let is_retried = match (&values, &mut self.evaluator) {
                 (Err(error), Some(evaluator)) => evaluator.recovers_from(error)?,
                 _ => false,
@@ -272,7 +320,9 @@ impl<'r, 'm> Run<'r, 'm> {
             Statement::Play(variable, node) => self.play(variable, node),
             Statement::Let(pattern, node) => self.interpret(|machine| {
                 let position = machine.eval(node)?;
-                machine.bind(pattern, position).map_err(|error| error.at(node.span))
+                machine
+                    .bind(pattern, position)
+                    .map_err(|error| error.at(node.span))
             }),
             _ => unreachable!("no other statement names a position"),
         }
@@ -282,7 +332,10 @@ impl<'r, 'm> Run<'r, 'm> {
     fn build_positions_in(&mut self, statement: &Statement) -> Result<()> {
         let statements = &self.problem.statements;
         let is_needed = |place: &usize| {
-            statements[*place].slots().into_iter().any(|slot| statement.nodes().iter().any(|node| node.mentions(slot)))
+            statements[*place]
+                .slots()
+                .into_iter()
+                .any(|slot| statement.nodes().iter().any(|node| node.mentions(slot)))
         };
         while let Some(place) = self.unbuilt.iter().copied().find(is_needed) {
             self.build_position(place)?;
@@ -296,7 +349,9 @@ impl<'r, 'm> Run<'r, 'm> {
     }
 
     fn notify(&mut self, event: Event) -> Result<()> {
-        self.listener.as_mut().map_or(Ok(()), |listener| listener(event))
+        self.listener
+            .as_mut()
+            .map_or(Ok(()), |listener| listener(event))
     }
 
     fn breaks(&mut self, promise: Span) -> Result<()> {
@@ -309,7 +364,11 @@ impl<'r, 'm> Run<'r, 'm> {
     /// Only the case that takes the sum past its bound breaks the promise, so that it is reported once.
     fn add_to_total(&mut self, term: &Node, most: &Int, span: Span) -> Result<()> {
         let amount = self.interpret(|machine| machine.int(term))?;
-        let index = self.problem.totals().take_while(|(earlier, _)| !std::ptr::eq(*earlier, term)).count();
+        let index = self
+            .problem
+            .totals()
+            .take_while(|(earlier, _)| !std::ptr::eq(*earlier, term))
+            .count();
         let sums = &mut self.totals;
         if sums.len() <= index {
             sums.resize(index + 1, Int::ZERO);
@@ -325,7 +384,9 @@ impl<'r, 'm> Run<'r, 'm> {
     fn play(&mut self, variable: &Variable, node: &Node) -> Result<()> {
         let position = self.interpret(|machine| {
             let position = machine.named_position(node)?;
-            machine.require_inside(&position).map_err(|error| error.at(node.span))?;
+            machine
+                .require_inside(&position)
+                .map_err(|error| error.at(node.span))?;
             Ok(position)
         })?;
         self.notify(Event::Played(&position))?;
@@ -334,21 +395,35 @@ impl<'r, 'm> Run<'r, 'm> {
         Ok(())
     }
 
-    fn cases(&mut self, place: usize, range: Option<&Node>, counter: &Variable, rest: &[Statement]) -> Result<Flow> {
+    fn cases(
+        &mut self,
+        place: usize,
+        range: Option<&Node>,
+        counter: &Variable,
+        rest: &[Statement],
+    ) -> Result<Flow> {
         let mut count = None;
         if let Some(range) = range {
             let range = self.interpret(|machine| limits(machine, range))?;
-            let count_place =
-                Place { variable: counter, indices: &[], count: 1, is_case_count: true, closing_values: &[] };
+            let count_place = Place {
+                variable: counter,
+                indices: &[],
+                count: 1,
+                is_case_count: true,
+                closing_values: &[],
+            };
             let read = self.source.integer(&count_place, &range)?;
             self.source.accept()?;
             count = Some(self.natural(read, "the count of cases")?);
             self.source.mark(Boundary::LineEnd);
-        } else if !rest
-            .iter()
-            .any(|later| matches!(later, Statement::Read(_) | Statement::Cases { range: Some(_), .. }))
-        {
-            let error = Error::input("these cases read nothing, so the input never ends").at(counter.name.span);
+        } else if !rest.iter().any(|later| {
+            matches!(
+                later,
+                Statement::Read(_) | Statement::Cases { range: Some(_), .. }
+            )
+        }) {
+            let error = Error::input("these cases read nothing, so the input never ends")
+                .at(counter.name.span);
             return Err(error.within(&self.problem.source));
         }
         for case in 1_u64.. {
@@ -377,13 +452,17 @@ impl<'r, 'm> Run<'r, 'm> {
 
     fn natural(&self, number: Int, name: &str) -> Result<u64> {
         if number.is_negative() {
-            return Err(self.source.blame(Error::input(format!("{name} is negative ({number})"))));
+            return Err(self
+                .source
+                .blame(Error::input(format!("{name} is negative ({number})"))));
         }
         Ok(number.saturate())
     }
 
     fn items(&mut self, items: &[Item], indices: &mut Vec<u64>, count: u64) -> Result<()> {
-        items.iter().try_for_each(|item| self.item(item, indices, count))
+        items
+            .iter()
+            .try_for_each(|item| self.item(item, indices, count))
     }
 
     fn item(&mut self, item: &Item, indices: &mut Vec<u64>, count: u64) -> Result<()> {
@@ -391,19 +470,33 @@ impl<'r, 'm> Run<'r, 'm> {
         match item {
             Item::Integer { variable, range } => {
                 let range = self.interpret(|machine| limits(machine, range))?;
-                let number = self.source.integer(&Place::new(self.problem, variable, indices, count), &range)?;
+                let number = self
+                    .source
+                    .integer(&Place::new(self.problem, variable, indices, count), &range)?;
                 self.machine.set(variable.slot, number.into());
             }
-            Item::Word { variable, length, symbols } => {
+            Item::Word {
+                variable,
+                length,
+                symbols,
+            } => {
                 let lengths = match self.interpret(|machine| machine.eval(length))? {
                     Value::Int(fixed) => self.natural(fixed, "the length of a word")?.into(),
                     _ => self.interpret(|machine| limits(machine, length))?,
                 };
-                let word = self.source.word(&Place::new(self.problem, variable, indices, count), &lengths, symbols)?;
+                let word = self.source.word(
+                    &Place::new(self.problem, variable, indices, count),
+                    &lengths,
+                    symbols,
+                )?;
                 self.machine.budget.reserve(word.len() as u64, 1)?;
                 self.machine.set(variable.slot, Value::text(word));
             }
-            Item::Repeated { count, items, lists } => self.repeated(count, items, lists, indices)?,
+            Item::Repeated {
+                count,
+                items,
+                lists,
+            } => self.repeated(count, items, lists, indices)?,
         }
         Ok(())
     }
@@ -415,17 +508,31 @@ impl<'r, 'm> Run<'r, 'm> {
     {
         let mut numbers = Vec::new();
         for item in items {
-            let Item::Integer { variable, range } = item else { return Ok(None) };
-            if items.iter().flat_map(Item::variables).any(|sibling| range.mentions(sibling.slot)) {
+            let Item::Integer { variable, range } = item else {
+                return Ok(None);
+            };
+            if items
+                .iter()
+                .flat_map(Item::variables)
+                .any(|sibling| range.mentions(sibling.slot))
+            {
                 return Ok(None);
             }
-            numbers
-                .push((Place::new(self.problem, variable, &[], 1), self.interpret(|machine| limits(machine, range))?));
+            numbers.push((
+                Place::new(self.problem, variable, &[], 1),
+                self.interpret(|machine| limits(machine, range))?,
+            ));
         }
         Ok(Some(numbers))
     }
 
-    fn repeated(&mut self, count: &Node, items: &[Item], lists: &[Variable], indices: &mut Vec<u64>) -> Result<()> {
+    fn repeated(
+        &mut self,
+        count: &Node,
+        items: &[Item],
+        lists: &[Variable],
+        indices: &mut Vec<u64>,
+    ) -> Result<()> {
         let passes = self.interpret(|machine| machine.int(count))?;
         let passes = self.natural(passes, &format!("the count of `{}`", lists[0].name.text))?;
         let mut counted_by = None;
@@ -436,9 +543,15 @@ impl<'r, 'm> Run<'r, 'm> {
         });
         let takes_lines = !matches!(items, [Item::Integer { .. }]);
         // The count may be wrong, so the memory that is reserved for it is capped.
-        let mut columns: Vec<Vec<Value>> =
-            lists.iter().map(|_| Vec::with_capacity(passes.min(MOST_RESERVED) as usize)).collect();
-        let numbers = if passes > 0 { self.plain_numbers(items)? } else { None };
+        let mut columns: Vec<Vec<Value>> = lists
+            .iter()
+            .map(|_| Vec::with_capacity(passes.min(MOST_RESERVED) as usize))
+            .collect();
+        let numbers = if passes > 0 {
+            self.plain_numbers(items)?
+        } else {
+            None
+        };
         for index in 0..passes {
             if takes_lines {
                 self.source.mark(Boundary::LineEnd);
@@ -449,11 +562,25 @@ impl<'r, 'm> Run<'r, 'm> {
                 self.machine.budget.spend(1)?;
                 for (column, (place, range)) in columns.iter_mut().zip(numbers) {
                     self.machine.budget.grow(column, 1)?;
-                    column.push(self.source.integer(&Place { indices, count: passes, ..*place }, range)?.into());
+                    column.push(
+                        self.source
+                            .integer(
+                                &Place {
+                                    indices,
+                                    count: passes,
+                                    ..*place
+                                },
+                                range,
+                            )?
+                            .into(),
+                    );
                 }
             } else {
                 self.items(items, indices, passes)?;
-                for (column, variable) in columns.iter_mut().zip(items.iter().flat_map(Item::variables)) {
+                for (column, variable) in columns
+                    .iter_mut()
+                    .zip(items.iter().flat_map(Item::variables))
+                {
                     self.machine.budget.grow(column, 1)?;
                     column.push(self.machine.slot(variable.slot).clone());
                 }
@@ -475,15 +602,28 @@ impl<'r, 'm> Run<'r, 'm> {
 pub(super) fn limits(machine: &mut Machine, node: &Node) -> Result<Value> {
     match machine.eval(node)? {
         range @ Value::Range(_) => Ok(range),
-        Value::List(list) if list.items.iter().all(|item| item.int().is_ok()) => Ok(Value::List(list)),
+        Value::List(list) if list.items.iter().all(|item| item.int().is_ok()) => {
+            Ok(Value::List(list))
+        }
         other => Err(other.mismatch("a range of integers").at(node.span)),
     }
 }
 
 /// Whether a word has one of the lengths, and only these symbols.
-pub(super) fn is_within(word: &str, lengths: &Value, symbols: &str, budget: &Budget) -> Result<bool> {
-    let test = if matches!(lengths, Value::Int(_)) { Binary::Equal } else { Binary::In };
-    let has_length = test.apply(&word.chars().count().into(), lengths, budget)?.bool()?;
+pub(super) fn is_within(
+    word: &str,
+    lengths: &Value,
+    symbols: &str,
+    budget: &Budget,
+) -> Result<bool> {
+    let test = if matches!(lengths, Value::Int(_)) {
+        Binary::Equal
+    } else {
+        Binary::In
+    };
+    let has_length = test
+        .apply(&word.chars().count().into(), lengths, budget)?
+        .bool()?;
     Ok(has_length && word.chars().all(|letter| symbols.contains(letter)))
 }
 
@@ -501,7 +641,9 @@ fn write_value(value: &Value, machine: &Machine, line: &mut String) -> Result<()
         Value::Int(_) | Value::Bool(_) => line.push_str(&value.to_string()),
         Value::Position(_) => return Err(value.mismatch("something to print")),
         Value::List(_) | Value::Range(_) => {
-            machine.budget.reserve(value.length()?.saturate(), size_of::<Value>())?;
+            machine
+                .budget
+                .reserve(value.length()?.saturate(), size_of::<Value>())?;
             for (index, item) in value.iter()?.enumerate() {
                 line.push_str(if index == 0 { "" } else { " " });
                 write_value(&item, machine, line)?;

@@ -14,7 +14,11 @@ pub(super) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub(super) fn new(problem: &'a Problem, code: Compiled) -> Self {
-        Self { problem, code, current_up_to: 0 }
+        Self {
+            problem,
+            code,
+            current_up_to: 0,
+        }
     }
 
     /// The statements from this place on are about to run again.
@@ -30,7 +34,10 @@ impl<'a> Runner<'a> {
         oracle: Option<&Oracle>,
         budget: &Budget,
     ) -> Result<Option<Args>, Box<Halt>> {
-        if matches!(self.problem.statements[place], Statement::Let(..) | Statement::Play(..)) && !self.code.binds(place)
+        if matches!(
+            self.problem.statements[place],
+            Statement::Let(..) | Statement::Play(..)
+        ) && !self.code.binds(place)
         {
             return Ok(None);
         }
@@ -39,7 +46,8 @@ impl<'a> Runner<'a> {
             let has_code = self.code.binds(earlier);
             if is_positional(statement) && has_code {
                 self.code.evaluate(earlier, oracle, budget)?;
-            } else if has_code || matches!(statement, Statement::Read(_) | Statement::Cases { .. }) {
+            } else if has_code || matches!(statement, Statement::Read(_) | Statement::Cases { .. })
+            {
                 self.code.load(earlier, machine, budget)?;
             }
         }
@@ -58,7 +66,11 @@ pub(super) struct CompiledOnly<'a> {
 
 impl<'a> CompiledOnly<'a> {
     pub(super) fn new(problem: &'a Problem, solution: &Solution, budget: &'a Budget) -> Self {
-        Self { runner: Runner::new(problem, solution.compiled()), budget, exceeded: None }
+        Self {
+            runner: Runner::new(problem, solution.compiled()),
+            budget,
+            exceeded: None,
+        }
     }
 
     /// Resets the code for a new input, on which it may use up to `allowed`.
@@ -73,14 +85,21 @@ impl Evaluator for CompiledOnly<'_> {
         self.runner.go_back_to(place);
     }
 
-    fn evaluate(&mut self, place: usize, machine: &Machine, _: &dyn Source) -> Result<Option<Args>> {
-        self.runner.evaluate(place, machine, None, self.budget).map_err(|halt| match *halt {
-            Halt::Failed(error) => error,
-            Halt::Exceeded(resource) => {
-                self.exceeded = Some(resource);
-                Error::limit("the program passes its limits")
-            }
-            Halt::Interrupted(_) => unreachable!("a descent catches its own interruptions"),
-        })
+    fn evaluate(
+        &mut self,
+        place: usize,
+        machine: &Machine,
+        _: &dyn Source,
+    ) -> Result<Option<Args>> {
+        self.runner
+            .evaluate(place, machine, None, self.budget)
+            .map_err(|halt| match *halt {
+                Halt::Failed(error) => error,
+                Halt::Exceeded(resource) => {
+                    self.exceeded = Some(resource);
+                    Error::limit("the program passes its limits")
+                }
+                Halt::Interrupted(_) => unreachable!("a descent catches its own interruptions"),
+            })
     }
 }

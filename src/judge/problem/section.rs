@@ -35,7 +35,9 @@ impl Sampler<'_, '_> {
     /// Draws a section and measures it. An invalid one is measured as far as it was read.
     pub(super) fn measure(&mut self, choices: Choices, caps: &Caps) -> Result<Draft> {
         let attempt = self.attempt(choices, caps)?;
-        let (Attempt::Valid(Section { draft, .. }) | Attempt::Closing(draft) | Attempt::Invalid(draft, _)) = attempt;
+        let (Attempt::Valid(Section { draft, .. })
+        | Attempt::Closing(draft)
+        | Attempt::Invalid(draft, _)) = attempt;
         Ok(draft)
     }
 
@@ -48,7 +50,10 @@ impl Sampler<'_, '_> {
         run.totals.clone_from(&reserved.0);
         let flow = run.statements(self.statements);
         let Run { played, totals, .. } = run;
-        let draft = Draft { spent: Amounts(totals).minus(&reserved), ..drafter.draft };
+        let draft = Draft {
+            spent: Amounts(totals).minus(&reserved),
+            ..drafter.draft
+        };
         Ok(match flow {
             Ok(Flow::Finished) => Attempt::Valid(Section { draft, played }),
             Ok(Flow::Stopped) => Attempt::Closing(draft),
@@ -60,6 +65,10 @@ impl Sampler<'_, '_> {
     /// The section that the tokens make, if it is valid.
     pub(super) fn replay(&mut self, tokens: &[Token]) -> Result<Option<Section>> {
         let attempt = self.attempt(Choices::Given(tokens.iter()), &Caps::default())?;
-        Ok(if let Attempt::Valid(section) = attempt { Some(section) } else { None })
+        Ok(if let Attempt::Valid(section) = attempt {
+            Some(section)
+        } else {
+            None
+        })
     }
 }

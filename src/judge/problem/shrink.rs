@@ -30,9 +30,17 @@ struct Shrinker<'t, 'a, 's> {
 /// Replaces `failure` by simpler ones. At the request's own limit of time, the simplest so far is kept.
 pub(super) fn shrink(tester: &mut Tester, failure: &mut Failure) -> Result<Shrunk> {
     let deadline = tester.referee.session.budget.elapsed() + MOST_TIME;
-    let mut shrinker = Shrinker { tester, runs_left: MOST_RUNS, deadline };
+    let mut shrinker = Shrinker {
+        tester,
+        runs_left: MOST_RUNS,
+        deadline,
+    };
     let has_ended = shrinker.shrink(failure).or_any_limit()?.is_some();
-    Ok(if has_ended && shrinker.may_go_on() { Shrunk::Fully } else { Shrunk::Partly })
+    Ok(if has_ended && shrinker.may_go_on() {
+        Shrunk::Fully
+    } else {
+        Shrunk::Partly
+    })
 }
 
 /// Shorter inputs are simpler, and then those that come first in the order of their text.
@@ -50,13 +58,17 @@ impl Shrinker<'_, '_, '_> {
         if !self.may_go_on() {
             return Ok(false);
         }
-        let Some(test) = self.tester.test(tokens).or_fault()? else { return Ok(false) };
+        let Some(test) = self.tester.test(tokens).or_fault()? else {
+            return Ok(false);
+        };
         // A solution may rely on the closing line, so that line is never dropped.
         if size(&test) >= size(&best.test) || test.draft.is_closed != best.test.draft.is_closed {
             return Ok(false);
         }
         self.runs_left -= 1;
-        let Some(failure) = self.tester.failure(test)? else { return Ok(false) };
+        let Some(failure) = self.tester.failure(test)? else {
+            return Ok(false);
+        };
         *best = failure;
         Ok(true)
     }
@@ -80,13 +92,20 @@ impl Shrinker<'_, '_, '_> {
     fn drop_passes(&mut self, best: &mut Failure) -> Result<()> {
         let mut repetition = 0;
         while self.may_go_on()
-            && let Some(mut chunk) =
-                best.test.draft.repetitions().get(repetition).map(|passes| passes.len().div_ceil(2))
+            && let Some(mut chunk) = best
+                .test
+                .draft
+                .repetitions()
+                .get(repetition)
+                .map(|passes| passes.len().div_ceil(2))
         {
             let mut start = 0;
             while chunk > 0 && self.may_go_on() {
                 let repetitions = best.test.draft.repetitions();
-                let passes = repetitions.get(repetition).and_then(|passes| passes.get(start..)).unwrap_or_default();
+                let passes = repetitions
+                    .get(repetition)
+                    .and_then(|passes| passes.get(start..))
+                    .unwrap_or_default();
                 if passes.is_empty() {
                     chunk /= 2;
                     start = 0;
@@ -107,7 +126,9 @@ impl Shrinker<'_, '_, '_> {
         let Some(Token::Integer(start)) = best.test.draft.tokens.get(place).cloned() else {
             return self.simplify_word(best, place);
         };
-        let smallest = (0..=SMALLEST_TRIED).map(Int::from).take_while(|small| *small < start.abs());
+        let smallest = (0..=SMALLEST_TRIED)
+            .map(Int::from)
+            .take_while(|small| *small < start.abs());
         for small in smallest {
             if self.improves(best, &best.test.draft.with(place, Token::Integer(small)))? {
                 return Ok(());
@@ -118,7 +139,11 @@ impl Shrinker<'_, '_, '_> {
             && self.may_go_on()
             && let Some(Token::Integer(number)) = best.test.draft.tokens.get(place)
         {
-            let nearer = if number.is_negative() { number + &step } else { number - &step };
+            let nearer = if number.is_negative() {
+                number + &step
+            } else {
+                number - &step
+            };
             if !self.improves(best, &best.test.draft.with(place, Token::Integer(nearer)))? {
                 step = step.shift_right(1);
             }
@@ -133,12 +158,19 @@ impl Shrinker<'_, '_, '_> {
             && let Some(Token::Word(word)) = best.test.draft.tokens.get(place)
         {
             let letters: Vec<char> = word.chars().collect();
-            let Some(least) = letters.iter().min() else { break };
+            let Some(least) = letters.iter().min() else {
+                break;
+            };
             if index >= letters.len() {
                 break;
             }
             let changed = |middle: &[char]| {
-                Token::Word([&letters[..index], middle, &letters[index + 1..]].concat().into_iter().collect())
+                Token::Word(
+                    [&letters[..index], middle, &letters[index + 1..]]
+                        .concat()
+                        .into_iter()
+                        .collect(),
+                )
             };
             if !self.improves(best, &best.test.draft.with(place, changed(&[])))? {
                 self.improves(best, &best.test.draft.with(place, changed(&[*least])))?;

@@ -22,7 +22,9 @@ impl SmallTests {
     /// Makes at least one test, or fails. The outputs rest on a conjecture only if no input can be answered without
     /// one.
     pub(super) fn new(referee: &Referee) -> Result<Self> {
-        let Referee { session, problem, .. } = *referee;
+        let Referee {
+            session, problem, ..
+        } = *referee;
         session.budget.report("answering small inputs", 0, None);
         let may_conjecture = std::mem::replace(&mut referee.solver().conjectures, false);
         let mut made = Self::generate(referee, effort::ROUTINE)?;
@@ -39,7 +41,10 @@ impl SmallTests {
             Some(limit) => refusal::placed(limit, problem),
             None => {
                 let cause = Error::limit("not even a small input could be answered to check it on");
-                refusal::placed(cause.help("`judge` on the output of `--generate --size small` shows why"), problem)
+                refusal::placed(
+                    cause.help("`judge` on the output of `--generate --size small` shows why"),
+                    problem,
+                )
             }
         })
     }
@@ -53,10 +58,17 @@ impl SmallTests {
                 if budget.steps() - start > effort::PART {
                     break;
                 }
-                referee.allow(if made.tests.is_empty() { first_steps } else { effort::ROUTINE });
+                referee.allow(if made.tests.is_empty() {
+                    first_steps
+                } else {
+                    effort::ROUTINE
+                });
                 let mut generator = Generator::new(referee, Style::Small(reach), seed.into());
                 generator.lost_share = Some(0.5);
-                match generator.input().map(|input| answered(referee, &input.tokens, None)) {
+                match generator
+                    .input()
+                    .map(|input| answered(referee, &input.tokens, None))
+                {
                     Ok(Ok(test)) => made.add(test),
                     Ok(Err(error)) => made.skip(error)?,
                     // Other seeds of this reach would meet the same limit.
@@ -72,7 +84,11 @@ impl SmallTests {
     }
 
     fn add(&mut self, test: Test) {
-        if self.tests.iter().all(|earlier| earlier.draft.text != test.draft.text) {
+        if self
+            .tests
+            .iter()
+            .all(|earlier| earlier.draft.text != test.draft.text)
+        {
             self.tests.push(test);
         }
     }

@@ -56,11 +56,25 @@ pub struct Stressed {
 
 impl fmt::Display for Stressed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Mismatch { input, expected, got, errors }) = &self.mismatch else {
-            return write!(f, "No counterexample: the program is right on {}.", text::counted(self.passed, "input"));
+        let Some(Mismatch {
+            input,
+            expected,
+            got,
+            errors,
+        }) = &self.mismatch
+        else {
+            return write!(
+                f,
+                "No counterexample: the program is right on {}.",
+                text::counted(self.passed, "input")
+            );
         };
         let [input, expected] = [input, expected].map(|text| text.trim_end());
-        write!(f, "Counterexample: {}.\nInput:\n{input}\nExpected:\n{expected}", conduct(got))?;
+        write!(
+            f,
+            "Counterexample: {}.\nInput:\n{input}\nExpected:\n{expected}",
+            conduct(got)
+        )?;
         if let Reply::Output(output) = got {
             write!(f, "\nGot:\n{}", output.trim_end())?;
         }
@@ -102,7 +116,11 @@ impl Context {
     /// assert_eq!(stressed.mismatch.unwrap().input, "4\n");
     /// # Ok::<(), sprague::Error>(())
     /// ```
-    pub fn stress_solution(&self, seed: u64, mut solution: impl FnMut(&str) -> Result<Reply>) -> Result<Stressed> {
+    pub fn stress_solution(
+        &self,
+        seed: u64,
+        mut solution: impl FnMut(&str) -> Result<Reply>,
+    ) -> Result<Stressed> {
         self.stress_subject(seed, &mut solution)
     }
 
@@ -121,20 +139,35 @@ impl Context {
         let mut mismatch = None;
         if let Some(mut failure) = stress.first_failure()? {
             let input = excerpt(&failure.test.draft.text);
-            stress.tester.subject.has_failed(&format!("{} on the input `{input}`", conduct(&failure.got)));
+            stress
+                .tester
+                .subject
+                .has_failed(&format!("{} on the input `{input}`", conduct(&failure.got)));
             if shrink(&mut stress.tester, &mut failure)? == Shrunk::Partly {
-                warnings.push("the shrinking was cut short, so a simpler input may fail too".into());
+                warnings
+                    .push("the shrinking was cut short, so a simpler input may fail too".into());
             }
             let Failure { test, got, errors } = failure;
-            mismatch = Some(Mismatch { input: test.draft.text, expected: test.output, got, errors });
+            mismatch = Some(Mismatch {
+                input: test.draft.text,
+                expected: test.output,
+                got,
+                errors,
+            });
         } else if let Some(obstacle) = stress.obstacle {
             if stress.passed == 0 {
                 return Err(nothing_checked(obstacle));
             }
             let inputs = text::counted(stress.unanswered, "generated input");
-            warnings.push(format!("the rules gave no output for {inputs}, which went untested: {obstacle}"));
+            warnings.push(format!(
+                "the rules gave no output for {inputs}, which went untested: {obstacle}"
+            ));
         }
-        Ok(Stressed { passed: stress.passed, mismatch, judged: Judged::new(referee, warnings) })
+        Ok(Stressed {
+            passed: stress.passed,
+            mismatch,
+            judged: Judged::new(referee, warnings),
+        })
     }
 }
 
@@ -150,7 +183,9 @@ impl<'a, 's> Stress<'a, 's> {
     /// Tries small random inputs, then numbers around the powers of two, then the corners of the limits, and last the
     /// largest inputs.
     fn first_failure(&mut self) -> Result<Option<Failure>> {
-        let Referee { session, problem, .. } = *self.tester.referee;
+        let Referee {
+            session, problem, ..
+        } = *self.tester.referee;
         for (reach, count) in SMALL_ROUNDS {
             for _ in 0..count {
                 let generator = self.generator(Style::Small(reach));
@@ -174,8 +209,11 @@ impl<'a, 's> Stress<'a, 's> {
                 }
             }
         }
-        let corners = corners::corners(problem).into_iter().map(|style| (style, Spread::FewLarge, 1));
-        for (style, spread, most_cases) in corners.chain(LARGE_ROUNDS.map(|(style, spread)| (style, spread, u64::MAX)))
+        let corners = corners::corners(problem)
+            .into_iter()
+            .map(|style| (style, Spread::FewLarge, 1));
+        for (style, spread, most_cases) in
+            corners.chain(LARGE_ROUNDS.map(|(style, spread)| (style, spread, u64::MAX)))
         {
             let mut generator = self.generator(style);
             generator.spread = spread;

@@ -92,21 +92,37 @@ impl Context {
         };
         let Some(chosen) = chooser.choose(&mut planner)? else {
             let refusal = chooser.refusal(&mut planner)?;
-            return Err(fault.iter().flat_map(refusal::remarks_on_fault).fold(refusal, Error::help));
+            return Err(fault
+                .iter()
+                .flat_map(refusal::remarks_on_fault)
+                .fold(refusal, Error::help));
         };
         let solution = &chosen.method.solution;
-        let agreement =
-            format!("It agrees with the rules on {}.", text::counted(chosen.agreements, "small generated input"));
+        let agreement = format!(
+            "It agrees with the rules on {}.",
+            text::counted(chosen.agreements, "small generated input")
+        );
         let checks = [agreement, speed_claim(&chosen, problem, language)];
         let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
-        let mut warnings: Vec<String> =
-            conjectured.map(|law| format!("the program rests on a conjectured law for {}", law.family)).collect();
+        let mut warnings: Vec<String> = conjectured
+            .map(|law| format!("the program rests on a conjectured law for {}", law.family))
+            .collect();
         // A limit of the solver is no fault in the rules, and the program may not share it.
         let fault = fault.filter(|fault| fault.kind() != ErrorKind::Limit);
         warnings.extend(fault.map(|fault| refusal::remarks_on_fault(&fault).join("; ")));
         warnings.extend(session.warnings());
-        let certainty = if solution.is_proved() { Certainty::Proved } else { Certainty::Conjectured };
-        Ok(Submission { code: solution.code(chosen.text, &checks), judged: Judged { certainty, warnings } })
+        let certainty = if solution.is_proved() {
+            Certainty::Proved
+        } else {
+            Certainty::Conjectured
+        };
+        Ok(Submission {
+            code: solution.code(chosen.text, &checks),
+            judged: Judged {
+                certainty,
+                warnings,
+            },
+        })
     }
 }
 
@@ -120,29 +136,56 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> Str
         let limits = usage.as_limits(language);
         format!("{} and {}", time(limits), memory(limits))
     };
-    let runtime = if language == Language::Python { " in PyPy" } else { "" };
+    let runtime = if language == Language::Python {
+        " in PyPy"
+    } else {
+        ""
+    };
     let bound = chosen.method.bound;
     let has_cases = problem.statements.iter().any(Statement::is_cases);
     let (grounds, assumes_weight) = match chosen.worst {
         Some(Worst::Fits { inputs, usage }) => {
             let tried = text::counted(inputs, "input");
-            (format!("by a search and not by a bound: the dearest of {tried} takes about {}", amount(usage)), has_cases)
+            (
+                format!(
+                    "by a search and not by a bound: the dearest of {tried} takes about {}",
+                    amount(usage)
+                ),
+                has_cases,
+            )
         }
         _ => (
-            format!("by a bound from the limits: it takes at most about {}", amount(bound.usage)),
+            format!(
+                "by a bound from the limits: it takes at most about {}",
+                amount(bound.usage)
+            ),
             bound.assumes_weight,
         ),
     };
     let mut assumed = Vec::new();
-    if problem.statements.iter().any(|statement| matches!(statement, Statement::Cases { range: None, .. })) {
+    if problem
+        .statements
+        .iter()
+        .any(|statement| matches!(statement, Statement::Cases { range: None, .. }))
+    {
         assumed.push(format!("{MOST_CASES_UNTIL_END} cases"));
     }
     if assumes_weight {
-        assumed.push(format!("{} million numbers and letters", HEAVIEST_INPUT / MILLION));
+        assumed.push(format!(
+            "{} million numbers and letters",
+            HEAVIEST_INPUT / MILLION
+        ));
     }
-    let proviso =
-        if assumed.is_empty() { String::new() } else { format!(", if an input has at most {}", assumed.join(" and ")) };
-    format!("Fast enough for {} and {}{runtime}, {grounds}{proviso}.", time(problem.limits), memory(problem.limits))
+    let proviso = if assumed.is_empty() {
+        String::new()
+    } else {
+        format!(", if an input has at most {}", assumed.join(" and "))
+    };
+    format!(
+        "Fast enough for {} and {}{runtime}, {grounds}{proviso}.",
+        time(problem.limits),
+        memory(problem.limits)
+    )
 }
 
 impl Chooser<'_, '_> {
@@ -154,15 +197,21 @@ impl Chooser<'_, '_> {
         }
         // Candidates that nearly fit come first, and then those with the fewest stores. The sort is stable, so ties
         // keep the order of preference.
-        self.unbounded
-            .sort_by_key(|Candidate { method, .. }| (!is_near_miss(method), method.solution.stores().count()));
+        self.unbounded.sort_by_key(|Candidate { method, .. }| {
+            (!is_near_miss(method), method.solution.stores().count())
+        });
         for place in 0..self.unbounded.len() {
             let candidate = &mut self.unbounded[place];
             if matches!(candidate.worst, Some(Worst::Exceeds { .. })) || self.effort == 0 {
                 continue;
             }
             let solution = &candidate.method.solution;
-            let worst = worst::search(self.referee.problem, solution, self.referee, &mut self.effort)?;
+            let worst = worst::search(
+                self.referee.problem,
+                solution,
+                self.referee,
+                &mut self.effort,
+            )?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(self.unbounded.remove(place)));
             }
@@ -186,7 +235,12 @@ impl Chooser<'_, '_> {
         }
         if !candidate.method.has_stores() && self.early_effort > 0 {
             let solution = &candidate.method.solution;
-            let worst = worst::search(self.referee.problem, solution, self.referee, &mut self.early_effort)?;
+            let worst = worst::search(
+                self.referee.problem,
+                solution,
+                self.referee,
+                &mut self.early_effort,
+            )?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(candidate));
             }
@@ -199,13 +253,21 @@ impl Chooser<'_, '_> {
     fn candidate(&self, method: Method) -> Result<Option<Candidate>> {
         let text = method.solution.text(&self.referee.session.budget)?;
         if text.iter().map(String::len).sum::<usize>() + HEADER_MARGIN >= TOO_LONG {
-            return Err(Error::limit(format!("the program would be longer than {} KiB", TOO_LONG >> 10)));
+            return Err(Error::limit(format!(
+                "the program would be longer than {} KiB",
+                TOO_LONG >> 10
+            )));
         }
         if self.unbounded.iter().any(|earlier| earlier.text == text) {
             return Ok(None);
         }
         let agreements = self.count_agreements(&method)?;
-        Ok(Some(Candidate { method, text, agreements, worst: None }))
+        Ok(Some(Candidate {
+            method,
+            text,
+            agreements,
+            worst: None,
+        }))
     }
 
     /// Runs the method on as many of the small inputs as the effort allows, and says on how many.
@@ -218,7 +280,10 @@ impl Chooser<'_, '_> {
             if replayed.as_ref().is_err_and(Error::is_spent) {
                 return Ok(done);
             }
-            if replayed.or_fault()?.is_none_or(|replayed| replayed.output != *output) {
+            if replayed
+                .or_fault()?
+                .is_none_or(|replayed| replayed.output != *output)
+            {
                 let input = text::caption(&draft.text.trim_end().replace('\n', " / "));
                 return Err(Error::limit(format!(
                     "the method that was found disagrees with the rules on the generated input `{input}`"
@@ -232,7 +297,8 @@ impl Chooser<'_, '_> {
         // The refusal is about the first method that nearly fits or is known to exceed the limits, since that tells the
         // user most.
         let is_telling = |candidate: &Candidate| {
-            is_near_miss(&candidate.method) || matches!(candidate.worst, Some(Worst::Exceeds { .. }))
+            is_near_miss(&candidate.method)
+                || matches!(candidate.worst, Some(Worst::Exceeds { .. }))
         };
         let known = self.unbounded.iter().position(is_telling);
         let cause = match self.unbounded.drain(..).nth(known.unwrap_or(0)) {
@@ -240,7 +306,10 @@ impl Chooser<'_, '_> {
                 let worst = worst.unwrap_or(Worst::Undecided { input: None });
                 refusal::too_costly(self.referee, &method, worst, planner)?
             }
-            None => self.obstacle.or(planner.obstacle.take()).unwrap_or_else(|| Error::limit("no method applies")),
+            None => self
+                .obstacle
+                .or(planner.obstacle.take())
+                .unwrap_or_else(|| Error::limit("no method applies")),
         };
         Ok(refusal::refused(cause, self.referee.problem, planner))
     }

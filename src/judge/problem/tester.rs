@@ -47,7 +47,11 @@ pub(super) struct Failure {
 ///
 /// It is an error if the tokens break a promise or the allowance of steps runs out. An error that the rules meet shows
 /// the input.
-pub(super) fn answered(referee: &Referee, tokens: &[Token], code: Option<&mut dyn Evaluator>) -> Result<Test> {
+pub(super) fn answered(
+    referee: &Referee,
+    tokens: &[Token],
+    code: Option<&mut dyn Evaluator>,
+) -> Result<Test> {
     let problem = referee.problem;
     referee.with_machine(|machine| {
         let mut drafter = Drafter::new(problem, Choices::Given(tokens.iter()), machine.budget);
@@ -61,9 +65,14 @@ pub(super) fn answered(referee: &Referee, tokens: &[Token], code: Option<&mut dy
         let mut run = Run::new(problem, machine, &mut drafter).listening(&mut listen);
         match code {
             Some(code) => run.by(code).statements(&problem.statements),
-            None => run.statements(&problem.statements).map_err(|error| drafter.draft.blame(error)),
+            None => run
+                .statements(&problem.statements)
+                .map_err(|error| drafter.draft.blame(error)),
         }?;
-        Ok(Test { draft: drafter.draft, output })
+        Ok(Test {
+            draft: drafter.draft,
+            output,
+        })
     })
 }
 
@@ -82,7 +91,11 @@ impl Tester<'_, '_> {
     /// Runs the solution on the test. Its output is compared word by word.
     pub(super) fn failure(&mut self, test: Test) -> Result<Option<Failure>> {
         Ok(match self.subject.run(&test.draft.text)? {
-            (Reply::Output(output), _) if output.split_whitespace().eq(test.output.split_whitespace()) => None,
+            (Reply::Output(output), _)
+                if output.split_whitespace().eq(test.output.split_whitespace()) =>
+            {
+                None
+            }
             (got, errors) => Some(Failure { test, got, errors }),
         })
     }

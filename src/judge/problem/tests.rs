@@ -27,10 +27,16 @@ fn worst_and_bound(rules: &str) -> (Usage, Usage) {
     let session = &context.open(Time::Unlimited).unwrap();
     let referee = &Referee::new(session).unwrap();
     let mut planner = Planner::new(referee, Language::Cpp).unwrap();
-    let method = planner.round(Round::Quick, &mut |method| Ok(Some(method))).unwrap().unwrap();
+    let method = planner
+        .round(Round::Quick, &mut |method| Ok(Some(method)))
+        .unwrap()
+        .unwrap();
     assert!(method.is_bounded(), "{rules}");
-    let worst = worst::search(referee.problem, &method.solution, referee, &mut 200_000_000).unwrap();
-    let Worst::Fits { usage, .. } = worst else { panic!("no input fits {rules}") };
+    let worst =
+        worst::search(referee.problem, &method.solution, referee, &mut 200_000_000).unwrap();
+    let Worst::Fits { usage, .. } = worst else {
+        panic!("no input fits {rules}")
+    };
     (usage, method.bound.usage)
 }
 
@@ -38,8 +44,14 @@ fn worst_and_bound(rules: &str) -> (Usage, Usage) {
 fn no_input_takes_more_than_the_bound_and_some_input_comes_near_it() {
     for rules in PROBLEMS {
         let (usage, bound) = worst_and_bound(rules);
-        assert!(usage.excess(bound).is_none(), "{rules}\n{usage:?} passes {bound:?}");
-        assert!(bound.operations < LOOSEST * usage.operations, "{rules}\n{usage:?} is far below {bound:?}");
+        assert!(
+            usage.excess(bound).is_none(),
+            "{rules}\n{usage:?} passes {bound:?}"
+        );
+        assert!(
+            bound.operations < LOOSEST * usage.operations,
+            "{rules}\n{usage:?} is far below {bound:?}"
+        );
     }
 }
 

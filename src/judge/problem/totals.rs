@@ -25,7 +25,13 @@ impl Amounts {
     }
 
     fn combined(&self, other: &Self, combine: impl Fn(&Int, &Int) -> Int) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(left, right)| combine(left, right)).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(left, right)| combine(left, right))
+                .collect(),
+        )
     }
 
     pub(super) fn minus(&self, other: &Self) -> Self {
@@ -37,13 +43,18 @@ impl Amounts {
     }
 
     pub(super) fn is_within(&self, other: &Self) -> bool {
-        self.0.iter().zip(&other.0).all(|(left, right)| left <= right)
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(left, right)| left <= right)
     }
 
     /// How many whole cases of this cost fit in these amounts.
     pub(super) fn cases_paid(&self, cost: &Self) -> u64 {
         let paid = self.0.iter().zip(&cost.0).filter(|(_, cost)| **cost > 0);
-        paid.map(|(amount, cost)| (amount / cost).max(Int::ZERO).saturate()).min().unwrap_or(u64::MAX)
+        paid.map(|(amount, cost)| (amount / cost).max(Int::ZERO).saturate())
+            .min()
+            .unwrap_or(u64::MAX)
     }
 
     /// The allowance of the next of so many cases, which leaves `least` for each of the others.
@@ -65,7 +76,10 @@ pub(super) struct Caps {
 
 impl Caps {
     pub(super) fn of(&self, slot: usize) -> Option<&Int> {
-        self.by_slot.iter().find(|(capped, _)| *capped == slot).map(|(_, cap)| cap)
+        self.by_slot
+            .iter()
+            .find(|(capped, _)| *capped == slot)
+            .map(|(_, cap)| cap)
     }
 
     pub(super) fn is_filled(&self, slot: usize) -> bool {
@@ -73,12 +87,20 @@ impl Caps {
     }
 
     pub(super) fn lowered(&self, amount: u32) -> Self {
-        let by_slot = self.by_slot.iter().map(|(slot, cap)| (*slot, cap - i64::from(amount))).collect();
-        Self { by_slot, fills: self.fills }
+        let by_slot = self
+            .by_slot
+            .iter()
+            .map(|(slot, cap)| (*slot, cap - i64::from(amount)))
+            .collect();
+        Self {
+            by_slot,
+            fills: self.fills,
+        }
     }
 
     pub(super) fn set(&mut self, slots: &[usize], cap: &Int) {
         self.by_slot.retain(|(slot, _)| !slots.contains(slot));
-        self.by_slot.extend(slots.iter().map(|&slot| (slot, cap.clone())));
+        self.by_slot
+            .extend(slots.iter().map(|&slot| (slot, cap.clone())));
     }
 }

@@ -52,7 +52,12 @@ pub(super) struct Trials<'a, 's> {
 }
 
 impl<'a, 's> Trials<'a, 's> {
-    pub(super) fn new(problem: &'a Problem, solution: &Solution, referee: &'a Referee<'s>, effort: u64) -> Self {
+    pub(super) fn new(
+        problem: &'a Problem,
+        solution: &Solution,
+        referee: &'a Referee<'s>,
+        effort: u64,
+    ) -> Self {
         Self {
             problem,
             referee,
@@ -67,17 +72,33 @@ impl<'a, 's> Trials<'a, 's> {
 
     /// Runs the whole program, until it has taken so many operations.
     pub(super) fn run(&mut self, recipe: &Recipe, operations: u64) -> Result<Trial> {
-        self.run_statements(&self.problem.statements, recipe, operations, self.most_cases)
+        self.run_statements(
+            &self.problem.statements,
+            recipe,
+            operations,
+            self.most_cases,
+        )
     }
 
     /// Reads one case and tests its promises, and skips the statements after those.
     pub(super) fn read(&mut self, recipe: &Recipe) -> Result<Trial> {
         let statements = &self.problem.statements;
         let bears_on_validity = |statement: &Statement| {
-            matches!(statement, Statement::Read(_) | Statement::Require(_) | Statement::Total { .. })
+            matches!(
+                statement,
+                Statement::Read(_) | Statement::Require(_) | Statement::Total { .. }
+            )
         };
-        let end = statements.iter().rposition(bears_on_validity).map_or(0, |last| last + 1);
-        self.run_statements(&statements[..end], recipe, self.allowed.operations.min(self.effort), 1)
+        let end = statements
+            .iter()
+            .rposition(bears_on_validity)
+            .map_or(0, |last| last + 1);
+        self.run_statements(
+            &statements[..end],
+            recipe,
+            self.allowed.operations.min(self.effort),
+            1,
+        )
     }
 
     fn usage(&self) -> Usage {
@@ -89,10 +110,20 @@ impl<'a, 's> Trials<'a, 's> {
         let opening = source.opening();
         let input = match cases {
             1 => format!("the input `{opening}`"),
-            _ => format!("an input of {} like `{opening}`", text::counted(cases, "case")),
+            _ => format!(
+                "an input of {} like `{opening}`",
+                text::counted(cases, "case")
+            ),
         };
         let usage = self.usage();
-        Trial { end, usage, first_operations: usage.operations, repeats: 1, weight: source.weight, input }
+        Trial {
+            end,
+            usage,
+            first_operations: usage.operations,
+            repeats: 1,
+            weight: source.weight,
+            input,
+        }
     }
 
     fn run_statements(
@@ -103,7 +134,10 @@ impl<'a, 's> Trials<'a, 's> {
         most_cases: u64,
     ) -> Result<Trial> {
         let source = &mut RecipeSource::new(recipe, self.is_lenient, &self.referee.session.budget);
-        self.code.restart(Usage { operations, ..self.allowed });
+        self.code.restart(Usage {
+            operations,
+            ..self.allowed
+        });
         let first_case = statements.iter().position(Statement::is_cases);
         let (head, cases) = statements.split_at(first_case.unwrap_or(statements.len()));
         let trial = self.referee.with_machine(|machine| {
@@ -115,7 +149,9 @@ impl<'a, 's> Trials<'a, 's> {
                 self.run_cases(head.len(), cases, most_cases, machine, source)
             }
         });
-        self.effort = self.effort.saturating_sub(self.usage().operations.min(operations) + OPERATIONS_TO_START);
+        self.effort = self
+            .effort
+            .saturating_sub(self.usage().operations.min(operations) + OPERATIONS_TO_START);
         trial
     }
 
@@ -129,7 +165,9 @@ impl<'a, 's> Trials<'a, 's> {
         machine: &mut Machine,
         source: &mut RecipeSource,
     ) -> Result<Trial> {
-        let [Statement::Cases { counter, .. }, rest @ ..] = statements else { unreachable!("they start with `cases`") };
+        let [Statement::Cases { counter, .. }, rest @ ..] = statements else {
+            unreachable!("they start with `cases`")
+        };
         let mut run_case = |trials: &mut Self, case: u64, source: &mut RecipeSource| {
             source.start_case(case);
             machine.set(counter.slot, (case + 1).into());
@@ -143,7 +181,8 @@ impl<'a, 's> Trials<'a, 's> {
         let mut trial = self.measured(end, cases, source);
         if shared_before.is_none() {
             trial.repeats = cases;
-            trial.usage.operations = before.saturating_add((trial.first_operations - before).saturating_mul(cases));
+            trial.usage.operations =
+                before.saturating_add((trial.first_operations - before).saturating_mul(cases));
             return Ok(trial);
         }
         // Cases that share a store get cheaper as it fills. So they are run in batches that double, and those to come are
@@ -155,8 +194,12 @@ impl<'a, 's> Trials<'a, 's> {
             let shared = self.code.runner.code.shared_bytes();
             let to_come = |spent: u64| spent.div_ceil(batch).saturating_mul(cases - done);
             trial.usage = Usage {
-                operations: now.operations.saturating_add(to_come(now.operations - before)),
-                bytes: now.bytes.saturating_add(to_come(shared.unwrap_or(0) - shared_before.unwrap_or(0))),
+                operations: now
+                    .operations
+                    .saturating_add(to_come(now.operations - before)),
+                bytes: now
+                    .bytes
+                    .saturating_add(to_come(shared.unwrap_or(0) - shared_before.unwrap_or(0))),
             };
             if done == cases || trial.usage.excess(self.allowed).is_none() {
                 break;
@@ -166,7 +209,11 @@ impl<'a, 's> Trials<'a, 's> {
             batch = done.min(cases - done);
             for case in done..done + batch {
                 if let cut @ End::Cut(_) = run_case(self, case, source)? {
-                    return Ok(Trial { end: cut, usage: self.usage(), ..trial });
+                    return Ok(Trial {
+                        end: cut,
+                        usage: self.usage(),
+                        ..trial
+                    });
                 }
             }
             done += batch;
@@ -176,16 +223,31 @@ impl<'a, 's> Trials<'a, 's> {
 
     /// How many cases like the current one fit the totals and the heaviest input.
     fn cases_like(&self, source: &RecipeSource) -> u64 {
-        let totals = self.problem.totals().zip(&self.totals).filter(|(_, term)| **term > 0);
-        totals.map(|((_, most), term)| (most / term).saturate()).fold(HEAVIEST_INPUT / source.weight.max(1), u64::min)
+        let totals = self
+            .problem
+            .totals()
+            .zip(&self.totals)
+            .filter(|(_, term)| **term > 0);
+        totals
+            .map(|((_, most), term)| (most / term).saturate())
+            .fold(HEAVIEST_INPUT / source.weight.max(1), u64::min)
     }
 
-    fn run_part(&mut self, statements: &[Statement], machine: &mut Machine, source: &mut RecipeSource) -> Result<End> {
+    fn run_part(
+        &mut self,
+        statements: &[Statement],
+        machine: &mut Machine,
+        source: &mut RecipeSource,
+    ) -> Result<End> {
         let mut ignore = |_: Event| Ok(());
-        let mut run = Run::new(self.problem, machine, source).listening(&mut ignore).by(&mut self.code);
+        let mut run = Run::new(self.problem, machine, source)
+            .listening(&mut ignore)
+            .by(&mut self.code);
         let flow = run.statements(statements);
         self.totals = run.totals;
-        self.effort = self.effort.saturating_sub(source.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_GENERATE);
+        self.effort = self
+            .effort
+            .saturating_sub(source.weight.min(HEAVIEST_INPUT) * OPERATIONS_TO_GENERATE);
         match (flow, self.code.exceeded.take()) {
             (Ok(Flow::Finished), _) => Ok(End::Finished),
             (Err(_), Some(resource)) => Ok(End::Cut(resource)),

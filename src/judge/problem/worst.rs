@@ -72,8 +72,16 @@ struct Search<'a, 's> {
 }
 
 /// Searches with at most `effort` operations, and takes those that it spends from it.
-pub(super) fn search(problem: &Problem, solution: &Solution, referee: &Referee, effort: &mut u64) -> Result<Worst> {
-    referee.session.budget.report("searching for the worst input", 0, None);
+pub(super) fn search(
+    problem: &Problem,
+    solution: &Solution,
+    referee: &Referee,
+    effort: &mut u64,
+) -> Result<Worst> {
+    referee
+        .session
+        .budget
+        .report("searching for the worst input", 0, None);
     let mut search = Search {
         trials: Trials::new(problem, solution, referee, *effort),
         choices: choices(problem),
@@ -87,7 +95,9 @@ pub(super) fn search(problem: &Problem, solution: &Solution, referee: &Referee, 
     *effort = search.trials.effort;
     // An input that breaks a promise shows nothing against the method.
     Ok(match worst? {
-        Worst::Exceeds { input, .. } if search.trials.is_lenient => Worst::Undecided { input: Some(input) },
+        Worst::Exceeds { input, .. } if search.trials.is_lenient => {
+            Worst::Undecided { input: Some(input) }
+        }
         worst => worst,
     })
 }
@@ -122,7 +132,11 @@ impl Search<'_, '_> {
     }
 
     fn choices_where(&self, is_wanted: impl Fn(Role) -> bool) -> Vec<Choice> {
-        self.choices.iter().filter(|(_, role)| is_wanted(*role)).map(|(choice, _)| *choice).collect()
+        self.choices
+            .iter()
+            .filter(|(_, role)| is_wanted(*role))
+            .map(|(choice, _)| *choice)
+            .collect()
     }
 
     /// A recipe in which every size has one fill and every other choice another. A lone number is not a list, so it
@@ -133,7 +147,14 @@ impl Search<'_, '_> {
             _ if Fill::all_for(role).contains(&values) => values,
             _ => Fill::MOST,
         };
-        Recipe { fills: self.choices.iter().map(|&(choice, role)| (choice, fill(role))).collect(), shift: 0 }
+        Recipe {
+            fills: self
+                .choices
+                .iter()
+                .map(|&(choice, role)| (choice, fill(role)))
+                .collect(),
+            shift: 0,
+        }
     }
 
     /// Tries the sizes first, and then the other choices at the sizes that were costliest.
@@ -141,7 +162,8 @@ impl Search<'_, '_> {
         let sizes = self.choices_where(|role| role == Role::Size);
         let mut recipes = Vec::new();
         for fill in [Fill::MOST, Fill::RANDOM, Fill::Shuffled] {
-            let [most, root, least] = [Fill::MOST, Fill::Root, Fill::LEAST].map(|size| self.uniform(size, fill));
+            let [most, root, least] =
+                [Fill::MOST, Fill::Root, Fill::LEAST].map(|size| self.uniform(size, fill));
             recipes.extend([most.clone(), root, least.clone()]);
             recipes.extend(sizes.iter().map(|&size| most.with(size, Fill::LEAST)));
             recipes.extend(sizes.iter().map(|&size| least.with(size, Fill::MOST)));
@@ -150,13 +172,21 @@ impl Search<'_, '_> {
         let at_costliest_sizes = |fill: Fill| {
             let mut recipe = self.uniform(Fill::MOST, fill);
             if let Some((_, costliest)) = self.ranking.first() {
-                recipe.fills.extend(sizes.iter().map(|size| (*size, costliest.fills[size])));
+                recipe
+                    .fills
+                    .extend(sizes.iter().map(|size| (*size, costliest.fills[size])));
             }
             recipe
         };
-        let mut recipes: Vec<Recipe> =
-            Fill::all_for(Role::Entries).iter().map(|&fill| at_costliest_sizes(fill)).collect();
-        recipes.extend(Fill::all_for(Role::Entries).iter().map(|&fill| self.uniform(Fill::MOST, fill)));
+        let mut recipes: Vec<Recipe> = Fill::all_for(Role::Entries)
+            .iter()
+            .map(|&fill| at_costliest_sizes(fill))
+            .collect();
+        recipes.extend(
+            Fill::all_for(Role::Entries)
+                .iter()
+                .map(|&fill| self.uniform(Fill::MOST, fill)),
+        );
         // Each pair is the fill of all the other choices, and the fill of the one that is singled out.
         let apart = [
             (Fill::MOST, Fill::LEAST),
@@ -178,7 +208,11 @@ impl Search<'_, '_> {
 
     /// Hill climbing: changes one choice of the costliest recipe at a time, for as long as that finds a costlier one.
     fn climb(&mut self) -> Explored {
-        let reserve = self.trials.effort.saturating_sub(CLIMBING_OPERATIONS).max(self.trials.effort / 2);
+        let reserve = self
+            .trials
+            .effort
+            .saturating_sub(CLIMBING_OPERATIONS)
+            .max(self.trials.effort / 2);
         let mut start = None;
         while self.ranking.first().map(|(_, recipe)| recipe) != start.as_ref() {
             start = self.ranking.first().map(|(_, recipe)| recipe.clone());
@@ -190,7 +224,9 @@ impl Search<'_, '_> {
                 };
                 // Steps of every length are tried, since only the input knows how many bits the number has.
                 let steps = (0..LOWEST_LEVEL.ilog2()).map(|bits| 1 << bits);
-                let levels = steps.flat_map(|step| [level + step, level.saturating_sub(step)]).map(Fill::Level);
+                let levels = steps
+                    .flat_map(|step| [level + step, level.saturating_sub(step)])
+                    .map(Fill::Level);
                 for fill in Fill::all_for(role).iter().copied().chain(levels) {
                     if self.trials.effort <= reserve {
                         return Ok(());
@@ -203,7 +239,9 @@ impl Search<'_, '_> {
     }
 
     fn try_all(&mut self, recipes: Vec<Recipe>) -> Explored {
-        recipes.into_iter().try_for_each(|recipe| self.explore(recipe))
+        recipes
+            .into_iter()
+            .try_for_each(|recipe| self.explore(recipe))
     }
 
     /// Ranks a new recipe by its cost at the present scale.
@@ -217,18 +255,25 @@ impl Search<'_, '_> {
             if flaw == Flaw::BrokenPromise {
                 self.heaviest_broken = self.heaviest_broken.max(trial.weight);
             }
-            let Some(repaired) = self.repaired(&scaled, flaw)? else { return Ok(()) };
+            let Some(repaired) = self.repaired(&scaled, flaw)? else {
+                return Ok(());
+            };
             scaled = repaired;
             trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         }
-        if trial.end == End::Cut(Resource::Time) && trial.usage.excess(self.trials.allowed).is_none() {
+        if trial.end == End::Cut(Resource::Time)
+            && trial.usage.excess(self.trials.allowed).is_none()
+        {
             // Growth is measured below the largest input that keeps the promises.
             if let Some(largest) = self.valid_near(&recipe)?
                 && let Some(scale) = self.cheap_scale(&largest)?
             {
                 if self.is_hopeless(&largest, scale, trial.repeats)? {
                     let input = self.trials.run(&largest, CHEAP_OPERATIONS)?.input;
-                    return Err(Break::Ends(Worst::Exceeds { resource: Resource::Time, input }));
+                    return Err(Break::Ends(Worst::Exceeds {
+                        resource: Resource::Time,
+                        input,
+                    }));
                 }
                 if scale > self.scale {
                     self.scale = scale;
@@ -242,11 +287,15 @@ impl Search<'_, '_> {
         }
         if trial.end == End::Finished {
             self.heaviest_valid = self.heaviest_valid.max(trial.weight);
-            let place = self.ranking.partition_point(|(usage, _)| usage.operations >= trial.usage.operations);
+            let place = self
+                .ranking
+                .partition_point(|(usage, _)| usage.operations >= trial.usage.operations);
             self.ranking.insert(place, (trial.usage, recipe));
         }
         if self.trials.effort == 0 {
-            return Err(Break::Ends(Worst::Undecided { input: Some(trial.input) }));
+            return Err(Break::Ends(Worst::Undecided {
+                input: Some(trial.input),
+            }));
         }
         Ok(())
     }
@@ -273,9 +322,15 @@ impl Search<'_, '_> {
     /// since that changes their parities too.
     fn cheap_scale(&mut self, recipe: &Recipe) -> Result<Option<Scale>> {
         for has_entries in [false, true] {
-            let scale = |halvings: &Int| Scale { has_entries, halvings: halvings.saturate() as u32 };
+            let scale = |halvings: &Int| Scale {
+                has_entries,
+                halvings: halvings.saturate() as u32,
+            };
             let mut is_cheap = |halvings: &Int| {
-                let trial = self.trials.run(&recipe.scaled(scale(halvings), &self.choices), CHEAP_OPERATIONS)?;
+                let trial = self.trials.run(
+                    &recipe.scaled(scale(halvings), &self.choices),
+                    CHEAP_OPERATIONS,
+                )?;
                 Ok(!matches!(trial.end, End::Cut(_)))
             };
             let most = Int::from(i64::from(MOST_HALVINGS));
@@ -291,7 +346,13 @@ impl Search<'_, '_> {
     fn is_hopeless(&mut self, recipe: &Recipe, cheap: Scale, repeats: u64) -> Result<bool> {
         let mut costs = Vec::new();
         for more in 0..3 {
-            let scaled = recipe.scaled(Scale { halvings: cheap.halvings + more, ..cheap }, &self.choices);
+            let scaled = recipe.scaled(
+                Scale {
+                    halvings: cheap.halvings + more,
+                    ..cheap
+                },
+                &self.choices,
+            );
             let trial = self.trials.run(&scaled, CHEAP_OPERATIONS)?;
             if trial.end != End::Finished {
                 return Ok(false);
@@ -303,7 +364,8 @@ impl Search<'_, '_> {
             return Ok(false);
         }
         let growth = (costs[0] / costs[1]).min((costs[0] / costs[2]).sqrt());
-        let predicted = (0..cheap.halvings).fold(costs[0], |cost, _| cost * growth) * repeats as f64;
+        let predicted =
+            (0..cheap.halvings).fold(costs[0], |cost, _| cost * growth) * repeats as f64;
         Ok(predicted > HOPELESS * self.trials.allowed.operations as f64)
     }
 
@@ -326,11 +388,15 @@ impl Search<'_, '_> {
                 costliest.swap(1, largest);
             }
             for (_, recipe) in costliest {
-                let can_afford_more = usages.iter().all(|usage| usage.operations < self.trials.effort);
+                let can_afford_more = usages
+                    .iter()
+                    .all(|usage| usage.operations < self.trials.effort);
                 if usages.len() == CONFIRMED || !can_afford_more {
                     break;
                 }
-                let Some(valid) = self.valid_near(&recipe)? else { continue };
+                let Some(valid) = self.valid_near(&recipe)? else {
+                    continue;
+                };
                 let repeats = self.trials.run(&valid, CHEAP_OPERATIONS)?.repeats;
                 let trial = self.run_in_full(&valid, repeats)?;
                 if let Some(worst) = self.verdict(&trial) {
@@ -363,7 +429,10 @@ impl Search<'_, '_> {
     /// must.
     fn repaired(&mut self, recipe: &Recipe, flaw: Flaw) -> Result<Option<Recipe>> {
         for shift in 1..=LONGEST_SHIFT {
-            let shifted = Recipe { shift, ..recipe.clone() };
+            let shifted = Recipe {
+                shift,
+                ..recipe.clone()
+            };
             if flaw == Flaw::BrokenPromise && self.is_valid(&shifted)? {
                 return Ok(Some(shifted));
             }
@@ -376,7 +445,8 @@ impl Search<'_, '_> {
             let lowered = |levels: &Int| recipe.lowered(&group, levels.saturate() as u32);
             let lowest = Int::from(i64::from(LOWEST_LEVEL));
             if lowered(&lowest) != *recipe && self.is_valid(&lowered(&lowest))? {
-                let levels = Int::bisect(&Int::ONE, &lowest, |levels| self.is_valid(&lowered(levels)))?;
+                let levels =
+                    Int::bisect(&Int::ONE, &lowest, |levels| self.is_valid(&lowered(levels)))?;
                 return Ok(Some(lowered(&levels)));
             }
         }

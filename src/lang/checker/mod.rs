@@ -12,8 +12,8 @@ use super::functions::{BuiltIn, built_ins};
 use super::parser::Parser;
 use crate::base::{Budget, Error, Result, Source, Span, stack, text};
 use crate::ir::{
-    Binary, FileForm, Formula, Function, Global, Named, Node, Op, Origin, Pattern, Program, Question, Type, Unary,
-    Value,
+    Binary, FileForm, Formula, Function, Global, Named, Node, Op, Origin, Pattern, Program,
+    Question, Type, Unary, Value,
 };
 use problem::Stage;
 
@@ -27,12 +27,21 @@ pub(crate) struct Text {
 impl Text {
     /// A text that may read no files.
     pub(crate) fn closed(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { source: Source::new(name, text), reads_files: false }
+        Self {
+            source: Source::new(name, text),
+            reads_files: false,
+        }
     }
 
     /// What `read` makes of the text. An error points into it.
-    pub(super) fn parsed<'t, T>(&'t self, budget: &'t Budget, read: impl FnOnce(Parser<'t>) -> Result<T>) -> Result<T> {
-        Parser::new(&self.source.text, budget).and_then(read).map_err(|error| error.within(&self.source))
+    pub(super) fn parsed<'t, T>(
+        &'t self,
+        budget: &'t Budget,
+        read: impl FnOnce(Parser<'t>) -> Result<T>,
+    ) -> Result<T> {
+        Parser::new(&self.source.text, budget)
+            .and_then(read)
+            .map_err(|error| error.within(&self.source))
     }
 }
 
@@ -55,14 +64,20 @@ pub(super) enum Wanted {
 
 /// Functions of other languages, and what to write for them.
 const FOREIGN: [(&str, &str); 13] = [
-    ("range", "write `0..<n` for `range(n)`, and `a..<b` for `range(a, b)`"),
+    (
+        "range",
+        "write `0..<n` for `range(n)`, and `a..<b` for `range(a, b)`",
+    ),
     ("pow", "write `a ** b`"),
     ("sqrt", "write `isqrt(n)`, which rounds down"),
     ("log2", "write `bitlen(n) - 1`"),
     ("floor", "leave it out: `/` already rounds down"),
     ("ceil", "write `(a + b - 1) / b`"),
     ("int", "leave it out: every number is an integer"),
-    ("list", "leave it out: a range can be used wherever a list can"),
+    (
+        "list",
+        "leave it out: a range can be used wherever a list can",
+    ),
     ("set", "write `unique(xs)`"),
     ("size", "write `len(xs)`"),
     ("__gcd", "write `gcd(a, b)`"),
@@ -86,15 +101,34 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(program: &'a Program, text: &'a Text, budget: &'a Budget) -> Self {
-        Self { program, text, budget, scope: Vec::new(), slots: 0, free: None, law_params: None, stage: Stage::Outside }
+        Self {
+            program,
+            text,
+            budget,
+            scope: Vec::new(),
+            slots: 0,
+            free: None,
+            law_params: None,
+            stage: Stage::Outside,
+        }
     }
 
     pub(super) fn formula(mut self, mut root: Node, wanted: Wanted) -> Result<Formula> {
         self.check_root(&mut root, wanted)?;
-        Ok(Formula { root, slots: self.slots, source: self.text.source.clone() })
+        Ok(Formula {
+            root,
+            slots: self.slots,
+            source: self.text.source.clone(),
+        })
     }
 
-    pub(super) fn function(mut self, name: &str, params: &[Named], mut body: Node, wanted: Wanted) -> Result<Function> {
+    pub(super) fn function(
+        mut self,
+        name: &str,
+        params: &[Named],
+        mut body: Node,
+        wanted: Wanted,
+    ) -> Result<Function> {
         self.bind_params(params)?;
         self.check_root(&mut body, wanted)?;
         let params = params.iter().map(|param| param.text.to_string()).collect();
@@ -109,14 +143,22 @@ impl<'a> Checker<'a> {
 
     pub(super) fn law(mut self, params: &[Named], body: Node) -> Result<Arc<Function>> {
         self.law_params = Some(params.iter().map(|param| param.text.to_string()).collect());
-        self.function("law", params, body, Wanted::Law).map(Arc::new)
+        self.function("law", params, body, Wanted::Law)
+            .map(Arc::new)
     }
 
     /// A family, and its variables that have no clause.
     pub(super) fn family(mut self, mut root: Node) -> Result<(Formula, Vec<(Named, usize)>)> {
         self.free = Some(Vec::new());
         self.check_root(&mut root, Wanted::Positions)?;
-        Ok((Formula { root, slots: self.slots, source: self.text.source.clone() }, self.free.unwrap_or_default()))
+        Ok((
+            Formula {
+                root,
+                slots: self.slots,
+                source: self.text.source.clone(),
+            },
+            self.free.unwrap_or_default(),
+        ))
     }
 
     pub(super) fn rules(
@@ -126,9 +168,17 @@ impl<'a> Checker<'a> {
         mut moves: Vec<Node>,
     ) -> Result<CheckedRules> {
         self.bind_params(params)?;
-        domain.iter_mut().try_for_each(|domain| self.check_root(domain, Wanted::Condition))?;
-        moves.iter_mut().try_for_each(|node| self.check_root(node, Wanted::Positions))?;
-        Ok(CheckedRules { domain, moves, slots: self.slots })
+        domain
+            .iter_mut()
+            .try_for_each(|domain| self.check_root(domain, Wanted::Condition))?;
+        moves
+            .iter_mut()
+            .try_for_each(|node| self.check_root(node, Wanted::Positions))?;
+        Ok(CheckedRules {
+            domain,
+            moves,
+            slots: self.slots,
+        })
     }
 
     fn bind_params(&mut self, params: &[Named]) -> Result<()> {
@@ -157,7 +207,8 @@ impl<'a> Checker<'a> {
     }
 
     fn check_root(&mut self, node: &mut Node, wanted: Wanted) -> Result<()> {
-        self.check(node, wanted).map_err(|error| error.within(&self.text.source))
+        self.check(node, wanted)
+            .map_err(|error| error.within(&self.text.source))
     }
 
     fn check(&mut self, node: &mut Node, wanted: Wanted) -> Result<()> {
@@ -174,41 +225,77 @@ impl<'a> Checker<'a> {
         };
         let written = || text::shortened(self.text.source.at(span));
         let (wanted, help) = match (wanted, node.ty) {
-            (Wanted::Position, Type::Int) if computes_with_positions(node) => {
-                ("a position", "join components with `+` or `sum(...)`, which adds their values by xor".into())
+            (Wanted::Position, Type::Int) if computes_with_positions(node) => (
+                "a position",
+                "join components with `+` or `sum(...)`, which adds their values by xor".into(),
+            ),
+            (Wanted::Position, Type::Int) => (
+                "a position",
+                format!("name the game, as in `nim({})`", written()),
+            ),
+            (Wanted::Position, Type::List | Type::Bool) => (
+                "a position",
+                "components are joined with `+` or `sum(...)`".into(),
+            ),
+            (Wanted::Condition, Type::Int) => (
+                "a condition",
+                format!("compare it, as in `{} != 0`", written()),
+            ),
+            (Wanted::Condition, Type::List | Type::Position) => {
+                ("a condition", "compare it with something".into())
             }
-            (Wanted::Position, Type::Int) => ("a position", format!("name the game, as in `nim({})`", written())),
-            (Wanted::Position, Type::List | Type::Bool) => {
-                ("a position", "components are joined with `+` or `sum(...)`".into())
-            }
-            (Wanted::Condition, Type::Int) => ("a condition", format!("compare it, as in `{} != 0`", written())),
-            (Wanted::Condition, Type::List | Type::Position) => ("a condition", "compare it with something".into()),
-            (Wanted::Law, Type::List | Type::Position) => {
-                ("a number or a condition", "a law calls itself as `law(...)`".into())
-            }
+            (Wanted::Law, Type::List | Type::Position) => (
+                "a number or a condition",
+                "a law calls itself as `law(...)`".into(),
+            ),
             _ => return Ok(()),
         };
-        Err(Error::input(format!("expected {wanted}, but this is {found}")).at(span).help(help))
+        Err(
+            Error::input(format!("expected {wanted}, but this is {found}"))
+                .at(span)
+                .help(help),
+        )
     }
 
     fn check_all(&mut self, nodes: &mut [Node], wanted: Wanted) -> Result<()> {
-        nodes.iter_mut().try_for_each(|node| self.check(node, wanted))
+        nodes
+            .iter_mut()
+            .try_for_each(|node| self.check(node, wanted))
     }
 
     fn resolve(&mut self, node: &mut Node, wanted: Wanted) -> Result<()> {
-        let position = if wanted == Wanted::Position { wanted } else { Wanted::Anything };
+        let position = if wanted == Wanted::Position {
+            wanted
+        } else {
+            Wanted::Anything
+        };
         match &mut node.op {
             Op::Name(name) if let Some(word) = self.problem_word(name, node.span)? => *node = word,
-            Op::Name(name) => node.op = self.name(&Named { text: name.clone(), span: node.span })?,
+            Op::Name(name) => {
+                node.op = self.name(&Named {
+                    text: name.clone(),
+                    span: node.span,
+                })?
+            }
             Op::Call(name) => {
-                let name =
-                    Named { span: Span { end: node.span.start + name.len() as u32, ..node.span }, text: name.clone() };
+                let name = Named {
+                    span: Span {
+                        end: node.span.start + name.len() as u32,
+                        ..node.span
+                    },
+                    text: name.clone(),
+                };
                 self.call(&name, node, wanted)?;
             }
             Op::File(path) if wanted == Wanted::Position => {
-                let text = Text { source: self.open(path)?, reads_files: false };
+                let text = Text {
+                    source: self.open(path)?,
+                    reads_files: false,
+                };
                 let root = text.parsed(self.budget, Parser::whole_expression)?;
-                node.op = Op::Included(Arc::new(Checker::new(self.program, &text, self.budget).formula(root, wanted)?));
+                node.op = Op::Included(Arc::new(
+                    Checker::new(self.program, &text, self.budget).formula(root, wanted)?,
+                ));
             }
             Op::File(_) => self.read(node, FileForm::Integers)?,
             Op::Each => {
@@ -217,7 +304,11 @@ impl<'a> Checker<'a> {
                 self.check_all(&mut node.args[..clauses], Wanted::Anything)?;
                 self.check(
                     &mut node.args[clauses],
-                    if wanted == Wanted::Positions { Wanted::Position } else { Wanted::Anything },
+                    if wanted == Wanted::Positions {
+                        Wanted::Position
+                    } else {
+                        Wanted::Anything
+                    },
                 )?;
                 self.scope.truncate(outer);
             }
@@ -235,8 +326,12 @@ impl<'a> Checker<'a> {
             Op::Binary(Binary::Add) => self.check_all(&mut node.args, position)?,
             Op::Binary(Binary::Multiply) => {
                 self.check(&mut node.args[0], Wanted::Anything)?;
-                let counted = node.args[0].ty == Type::Int && matches!(node.args[1].op, Op::File(_) | Op::Call(_));
-                self.check(&mut node.args[1], if counted { position } else { Wanted::Anything })?;
+                let counted = node.args[0].ty == Type::Int
+                    && matches!(node.args[1].op, Op::File(_) | Op::Call(_));
+                self.check(
+                    &mut node.args[1],
+                    if counted { position } else { Wanted::Anything },
+                )?;
             }
             _ => self.check_all(&mut node.args, Wanted::Anything)?,
         }
@@ -246,28 +341,46 @@ impl<'a> Checker<'a> {
     fn type_of(&self, node: &Node) -> Type {
         match node.op {
             // A definition that comes later has no type yet.
-            Op::Def(id) if (id.0 as usize) < self.program.def_count() => self.program.def(id).body.ty,
+            Op::Def(id) if (id.0 as usize) < self.program.def_count() => {
+                self.program.def(id).body.ty
+            }
             _ => node.inferred(),
         }
     }
 
     /// The slot of the innermost variable of that name.
     fn slot_of(&self, name: &str) -> Option<usize> {
-        self.scope.iter().rfind(|(bound, _)| **bound == *name).map(|&(_, slot)| slot)
+        self.scope
+            .iter()
+            .rfind(|(bound, _)| **bound == *name)
+            .map(|&(_, slot)| slot)
     }
 
     fn name(&mut self, name: &Named) -> Result<Op> {
         let text = &*name.text;
-        let free = || self.free.iter().flatten().find(|(free, _)| *free.text == *text).map(|&(_, slot)| slot);
+        let free = || {
+            self.free
+                .iter()
+                .flatten()
+                .find(|(free, _)| *free.text == *text)
+                .map(|&(_, slot)| slot)
+        };
         if let Some(slot) = self.slot_of(text).or_else(free) {
             return Ok(Op::Slot(slot));
         }
         match (self.program.globals.get(text), &mut self.free) {
             (Some(Global::Def { id, params: None }), _) => Ok(Op::Def(*id)),
-            (Some(Global::Game { params, .. } | Global::Def { params: Some(params), .. }), _) => {
-                Err(Error::input(format!("`{text}` needs its arguments"))
-                    .help(format!("write `{text}({})`", params.join(", "))))
-            }
+            (
+                Some(
+                    Global::Game { params, .. }
+                    | Global::Def {
+                        params: Some(params),
+                        ..
+                    },
+                ),
+                _,
+            ) => Err(Error::input(format!("`{text}` needs its arguments"))
+                .help(format!("write `{text}({})`", params.join(", ")))),
             (None, Some(free)) if !["_", "law", "True", "False"].contains(&text) => {
                 free.push((name.clone(), self.slots));
                 self.slots += 1;
@@ -279,17 +392,38 @@ impl<'a> Checker<'a> {
                     .globals
                     .iter()
                     .filter(|(_, global)| matches!(global, Global::Def { params: None, .. }));
-                let known = self.scope.iter().map(|(name, _)| &**name).chain(constants.map(|(name, _)| &**name));
-                let questions = if self.stage == Stage::Outside { &[][..] } else { &Question::ALL.map(Question::name) };
+                let known = self
+                    .scope
+                    .iter()
+                    .map(|(name, _)| &**name)
+                    .chain(constants.map(|(name, _)| &**name));
+                let questions = if self.stage == Stage::Outside {
+                    &[][..]
+                } else {
+                    &Question::ALL.map(Question::name)
+                };
                 let error = Error::input(format!("`{}` is not defined", text::shortened(text)));
                 Err(match text {
-                    "None" | "null" | "pass" => error.help("the position with no component is `end`"),
-                    _ if text.chars().count() == 1 => {
-                        let error = error.help(format!("give it a clause, as in `for {text} in 1..=n`, or a value"));
-                        let names = text::shortened(&text::joined(known, ", "));
-                        if names.is_empty() { error } else { error.help(format!("defined here: {names}")) }
+                    "None" | "null" | "pass" => {
+                        error.help("the position with no component is `end`")
                     }
-                    _ => error.suggest(text, known.chain(["true", "false", "end"]).chain(questions.iter().copied())),
+                    _ if text.chars().count() == 1 => {
+                        let error = error.help(format!(
+                            "give it a clause, as in `for {text} in 1..=n`, or a value"
+                        ));
+                        let names = text::shortened(&text::joined(known, ", "));
+                        if names.is_empty() {
+                            error
+                        } else {
+                            error.help(format!("defined here: {names}"))
+                        }
+                    }
+                    _ => error.suggest(
+                        text,
+                        known
+                            .chain(["true", "false", "end"])
+                            .chain(questions.iter().copied()),
+                    ),
                 })
             }
         }
@@ -306,7 +440,10 @@ impl<'a> Checker<'a> {
                 1 => format!("{least} or {most} arguments"),
                 _ => format!("at least {}", text::counted(least, "argument")),
             };
-            let error = Error::input(format!("`{text}` takes {takes}, but is given {}", node.args.len()));
+            let error = Error::input(format!(
+                "`{text}` takes {takes}, but is given {}",
+                node.args.len()
+            ));
             Err(error.help(format!("write `{text}({params})`")))
         };
         match (self.program.globals.get(text), BuiltIn::named(text)) {
@@ -316,29 +453,49 @@ impl<'a> Checker<'a> {
                 arity(params.len(), params.len(), &params.join(", "))?;
                 node.op = Op::Recur;
             }
-            (Some(Global::Game { id, params, least_arity, file_form }), _) => {
+            (
+                Some(Global::Game {
+                    id,
+                    params,
+                    least_arity,
+                    file_form,
+                }),
+                _,
+            ) => {
                 arity(*least_arity, params.len(), &params.join(", "))?;
                 node.op = Op::Game(*id);
                 if let Some(first) = node.args.first_mut() {
                     self.read(first, *file_form)?;
                 }
                 if let Some(negative) = node.args.iter().find(|arg| is_negative_literal(arg)) {
-                    return Err(Error::input("a game's arguments are never negative").at(negative.span));
+                    return Err(
+                        Error::input("a game's arguments are never negative").at(negative.span)
+                    );
                 }
             }
-            (Some(Global::Def { id, params: Some(params) }), _) => {
+            (
+                Some(Global::Def {
+                    id,
+                    params: Some(params),
+                }),
+                _,
+            ) => {
                 arity(params.len(), params.len(), &params.join(", "))?;
                 node.op = Op::Def(*id);
             }
             (Some(Global::Def { params: None, .. }), _) => {
-                return Err(Error::input(format!("`{text}` is a constant, not a function"))
-                    .help(format!("write `{text}` or `{text}[i]`")));
+                return Err(
+                    Error::input(format!("`{text}` is a constant, not a function"))
+                        .help(format!("write `{text}` or `{text}[i]`")),
+                );
             }
             (None, Some(builtin)) => {
                 let [least, most] = builtin.arity();
                 arity(least, most, builtin.params)?;
                 node.op = builtin.op(node.args.len());
-                if node.op == Op::Fold(Binary::Add) && wanted == Wanted::Position && matches!(node.args[0].op, Op::Each)
+                if node.op == Op::Fold(Binary::Add)
+                    && wanted == Wanted::Position
+                    && matches!(node.args[0].op, Op::Each)
                 {
                     return self.check(&mut node.args[0], Wanted::Positions);
                 }
@@ -353,9 +510,25 @@ impl<'a> Checker<'a> {
             }
             (None, None) if text == "tails" || text == "heads" => {
                 arity(2, 2, "GAME, \"HHT/THT\"")?;
-                return self.board(node, if text == "tails" { ['T', 'H'] } else { ['H', 'T'] });
+                return self.board(
+                    node,
+                    if text == "tails" {
+                        ['T', 'H']
+                    } else {
+                        ['H', 'T']
+                    },
+                );
             }
-            (None, None) if text == "rows" && matches!(&node.args[..], [Node { op: Op::File(_), .. }]) => {
+            (None, None)
+                if text == "rows"
+                    && matches!(
+                        &node.args[..],
+                        [Node {
+                            op: Op::File(_),
+                            ..
+                        }]
+                    ) =>
+            {
                 *node = node.args.remove(0);
                 return self.read(node, FileForm::Rows);
             }
@@ -365,7 +538,10 @@ impl<'a> Checker<'a> {
     }
 
     fn unknown_function(&self, name: &str) -> Error {
-        let error = Error::input(format!("there is no game or function named `{}`", text::shortened(name)));
+        let error = Error::input(format!(
+            "there is no game or function named `{}`",
+            text::shortened(name)
+        ));
         if let Some((_, help)) = FOREIGN.iter().find(|(foreign, _)| *foreign == name) {
             error.help(*help)
         } else if name == "law" {
@@ -380,7 +556,12 @@ impl<'a> Checker<'a> {
             ))
         } else {
             let globals = self.program.globals.keys().map(|name| &**name);
-            error.suggest(name, globals.chain(built_ins().map(|(name, _)| name)).chain(["tails", "heads"]))
+            error.suggest(
+                name,
+                globals
+                    .chain(built_ins().map(|(name, _)| name))
+                    .chain(["tails", "heads"]),
+            )
         }
     }
 
@@ -399,12 +580,18 @@ impl<'a> Checker<'a> {
             );
         }
         let is_hole = |arg: &Node| matches!(&arg.op, Op::Name(name) if &**name == "_");
-        let axes: Vec<usize> = (0..game.args.len()).filter(|&index| is_hole(&game.args[index])).collect();
-        axes.iter().for_each(|&axis| game.args[axis].op = Op::Const(1.into()));
+        let axes: Vec<usize> = (0..game.args.len())
+            .filter(|&index| is_hole(&game.args[index]))
+            .collect();
+        axes.iter()
+            .for_each(|&axis| game.args[axis].op = Op::Const(1.into()));
         self.check(game, Wanted::Anything)?;
         if !matches!(game.op, Op::Game(_)) || !(1..=2).contains(&axes.len()) {
-            let error = Error::input("a board needs a game with one or two coordinates").at(game.span);
-            return Err(error.help("name the game, or mark the coordinates with `_`, as in `tails(f(_, 4), \"HHTT\")`"));
+            let error =
+                Error::input("a board needs a game with one or two coordinates").at(game.span);
+            return Err(error.help(
+                "name the game, or mark the coordinates with `_`, as in `tails(f(_, 4), \"HHTT\")`",
+            ));
         }
         self.read(&mut node.args[1], FileForm::Drawing)?;
         node.op = Op::Board { axes, marks };
@@ -417,7 +604,9 @@ impl<'a> Checker<'a> {
         }
         let source = files::open(path, self.budget)?;
         if source.text.chars().all(text::is_space) {
-            self.program.warning.get_or_init(|| format!("{} is empty", source.name));
+            self.program
+                .warning
+                .get_or_init(|| format!("{} is empty", source.name));
         }
         Ok(source)
     }
@@ -425,7 +614,9 @@ impl<'a> Checker<'a> {
     /// Replaces `@FILE` with its content, and leaves any other node alone.
     fn read(&self, node: &mut Node, form: FileForm) -> Result<()> {
         if let Op::File(path) = &node.op {
-            let value = self.open(path).and_then(|source| files::value(&source, form, self.budget));
+            let value = self
+                .open(path)
+                .and_then(|source| files::value(&source, form, self.budget));
             node.op = Op::Const(value.map_err(|error| error.at(node.span))?);
         }
         Ok(())
@@ -434,7 +625,8 @@ impl<'a> Checker<'a> {
 
 /// Whether positions stand in it as if they were their values, as in `g(a) xor g(b)`.
 fn computes_with_positions(node: &Node) -> bool {
-    node.ty == Type::Position || !matches!(node.op, Op::Ask(_)) && node.args.iter().any(computes_with_positions)
+    node.ty == Type::Position
+        || !matches!(node.op, Op::Ask(_)) && node.args.iter().any(computes_with_positions)
 }
 
 fn is_negative_literal(node: &Node) -> bool {

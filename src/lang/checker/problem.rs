@@ -2,7 +2,9 @@
 
 use super::{Checker, Wanted, closing};
 use crate::base::{Error, Result, Span, text};
-use crate::ir::{Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type, Value, Variable};
+use crate::ir::{
+    Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type, Value, Variable,
+};
 
 /// How far the checker has come in a problem.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,12 +16,24 @@ pub(super) enum Stage {
 }
 
 impl Checker<'_> {
-    pub(in crate::lang) fn problem(mut self, written: Vec<Statement>, limits: Limits) -> Result<Problem> {
+    pub(in crate::lang) fn problem(
+        mut self,
+        written: Vec<Statement>,
+        limits: Limits,
+    ) -> Result<Problem> {
         self.stage = Stage::BeforePlay;
-        let mut statements = self.statements(written).map_err(|error| error.within(&self.text.source))?;
+        let mut statements = self
+            .statements(written)
+            .map_err(|error| error.within(&self.text.source))?;
         closing::stop_early(&mut statements);
         let closing = closing::find(&statements, self.program, self.budget);
-        Ok(Problem { statements, slots: self.slots, source: self.text.source.clone(), limits, closing })
+        Ok(Problem {
+            statements,
+            slots: self.slots,
+            source: self.text.source.clone(),
+            limits,
+            closing,
+        })
     }
 
     fn statements(&mut self, written: Vec<Statement>) -> Result<Vec<Statement>> {
@@ -44,11 +58,14 @@ impl Checker<'_> {
                 counter.slot = self.bind(&counter.name);
             }
             Statement::Read(items) => self.items(items)?,
-            Statement::Stop(condition) | Statement::Require(condition) => self.check(condition, Wanted::Condition)?,
+            Statement::Stop(condition) | Statement::Require(condition) => {
+                self.check(condition, Wanted::Condition)?
+            }
             Statement::Total { term, .. } => {
                 self.check(term, Wanted::Anything)?;
                 if !matches!(term.ty, Type::Int | Type::Unknown) {
-                    let error = Error::input("`total` adds up one number from each case").at(term.span);
+                    let error =
+                        Error::input("`total` adds up one number from each case").at(term.span);
                     return Err(error.help("for a list, write `total(sum(a))` or `total(len(a))`"));
                 }
             }
@@ -77,7 +94,9 @@ impl Checker<'_> {
         self.check(range, Wanted::Anything)?;
         match range.ty {
             Type::List | Type::Unknown => self.refuse_slips(range),
-            _ => Err(Error::input("expected a range").at(range.span).help("write both ends, as in `1..=100`")),
+            _ => Err(Error::input("expected a range")
+                .at(range.span)
+                .help("write both ends, as in `1..=100`")),
         }
     }
 
@@ -95,21 +114,31 @@ impl Checker<'_> {
         if let Some([first, last]) = pair
             && constant.as_ref().is_none_or(skips_numbers)
         {
-            let mut error = Error::input(format!("`{}` is a list of two numbers, not an interval", written(limits)))
-                .at(limits.span)
-                .help(format!("write `{first}..={last}` for all the numbers from one to the other"));
+            let mut error = Error::input(format!(
+                "`{}` is a list of two numbers, not an interval",
+                written(limits)
+            ))
+            .at(limits.span)
+            .help(format!(
+                "write `{first}..={last}` for all the numbers from one to the other"
+            ));
             error = match constant {
-                Some(_) => error.help(format!("for just these two, put the greater first: `[{last}, {first}]`")),
+                Some(_) => error.help(format!(
+                    "for just these two, put the greater first: `[{last}, {first}]`"
+                )),
                 None => error.help(format!("for just these two, write `[{first}] + [{last}]`")),
             };
             return Err(error);
         }
         if constant.is_some_and(|range| range.length().is_ok_and(|length| length.is_zero())) {
-            let error = Error::input(format!("the range `{}` is empty", written(limits))).at(limits.span);
+            let error =
+                Error::input(format!("the range `{}` is empty", written(limits))).at(limits.span);
             return Err(match &limits.args[..] {
-                [first, last] if limits.is_range() => {
-                    error.help(format!("a range rises, as in `{}..={}`", written(last), written(first)))
-                }
+                [first, last] if limits.is_range() => error.help(format!(
+                    "a range rises, as in `{}..={}`",
+                    written(last),
+                    written(first)
+                )),
                 _ => error,
             });
         }
@@ -121,7 +150,11 @@ impl Checker<'_> {
         items.iter_mut().try_for_each(|item| self.item(item))?;
         let read = &self.scope[outer..];
         let mut variables = items.iter().flat_map(Item::variables).enumerate();
-        match variables.find(|(place, variable)| read[..*place].iter().any(|(name, _)| *name == variable.name.text)) {
+        match variables.find(|(place, variable)| {
+            read[..*place]
+                .iter()
+                .any(|(name, _)| *name == variable.name.text)
+        }) {
             Some((_, Variable { name, .. })) => {
                 Err(Error::input(format!("`{}` is read twice", name.text)).at(name.span))
             }
@@ -135,18 +168,31 @@ impl Checker<'_> {
                 self.range(range)?;
                 variable.slot = self.bind(&variable.name);
             }
-            Item::Word { variable, length, .. } => {
+            Item::Word {
+                variable, length, ..
+            } => {
                 self.check(length, Wanted::Anything)?;
                 self.refuse_slips(length)?;
                 variable.slot = self.bind(&variable.name);
             }
-            Item::Repeated { count, items, lists } => {
+            Item::Repeated {
+                count,
+                items,
+                lists,
+            } => {
                 self.check(count, Wanted::Anything)?;
                 let outer = self.scope.len();
                 self.items(items)?;
                 self.scope.truncate(outer);
-                let collected = |entry: &Variable| Variable { slot: self.bind(&entry.name), ..entry.clone() };
-                *lists = items.iter().flat_map(Item::variables).map(collected).collect();
+                let collected = |entry: &Variable| Variable {
+                    slot: self.bind(&entry.name),
+                    ..entry.clone()
+                };
+                *lists = items
+                    .iter()
+                    .flat_map(Item::variables)
+                    .map(collected)
+                    .collect();
             }
         }
         Ok(())
@@ -160,11 +206,17 @@ impl Checker<'_> {
         match (self.stage, Question::named(name)) {
             (Stage::Outside, _) => Ok(None),
             (_, None) => Ok((name == "case").then(|| Node { span, ..1.into() })),
-            (Stage::Playing(slot), Some(question)) => {
-                Ok(Some(Node::new(Op::Ask(question), vec![Node::slot(slot)], span)))
-            }
-            (Stage::BeforePlay, Some(_)) => Err(Error::input(format!("`{name}` comes before any `play`"))
-                .help(format!("state the position first, or name one as in `{name}(g(n))`"))),
+            (Stage::Playing(slot), Some(question)) => Ok(Some(Node::new(
+                Op::Ask(question),
+                vec![Node::slot(slot)],
+                span,
+            ))),
+            (Stage::BeforePlay, Some(_)) => Err(Error::input(format!(
+                "`{name}` comes before any `play`"
+            ))
+            .help(format!(
+                "state the position first, or name one as in `{name}(g(n))`"
+            ))),
         }
     }
 }

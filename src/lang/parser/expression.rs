@@ -60,14 +60,24 @@ impl Parser<'_> {
                     return Err(self.second_index(&index));
                 }
                 self.expect("]")?;
-                left = Node::new(Op::Binary(Binary::Index), vec![left, index], start.to(self.previous));
+                left = Node::new(
+                    Op::Binary(Binary::Index),
+                    vec![left, index],
+                    start.to(self.previous),
+                );
             } else if level::COMPARE >= least
                 && let Some(comparison) = self.comparison()
             {
                 left = self.chain(left, comparison, start)?;
-            } else if let Some((binding, op)) = self.infix().filter(|(binding, _)| *binding >= least) {
+            } else if let Some((binding, op)) =
+                self.infix().filter(|(binding, _)| *binding >= least)
+            {
                 self.advance()?;
-                let right = self.above(if binding == level::POWER { level::NEGATE } else { binding + 1 })?;
+                let right = self.above(if binding == level::POWER {
+                    level::NEGATE
+                } else {
+                    binding + 1
+                })?;
                 let extends_sum = adding && op == Binary::Add;
                 adding = op == Binary::Add;
                 if extends_sum {
@@ -90,27 +100,43 @@ impl Parser<'_> {
         let dots = self.span;
         let first = text::shortened(&self.text[start.to(self.previous).range()]);
         let last = self.advance().and_then(|_| self.above(level::RANGE + 1));
-        let last = last.map_or_else(|_| "n".into(), |node| text::shortened(&self.text[node.span.range()]));
-        Error::input(format!("`{}` does not say whether the range includes its end", &self.text[dots.range()]))
-            .at(dots)
-            .help(format!("write `{first}..={last}` to include it, or `{first}..<{last}` to leave it out"))
+        let last = last.map_or_else(
+            |_| "n".into(),
+            |node| text::shortened(&self.text[node.span.range()]),
+        );
+        Error::input(format!(
+            "`{}` does not say whether the range includes its end",
+            &self.text[dots.range()]
+        ))
+        .at(dots)
+        .help(format!(
+            "write `{first}..={last}` to include it, or `{first}..<{last}` to leave it out"
+        ))
     }
 
     /// The error for `xs[a, b]`, at its comma.
     fn second_index(&mut self, first: &Node) -> Error {
         let error = self.unexpected("`]`");
-        let Ok(second) = self.advance().and_then(|_| self.expression()) else { return error };
-        let [first, second] = [first, &second].map(|node| text::shortened(&self.text[node.span.range()]));
+        let Ok(second) = self.advance().and_then(|_| self.expression()) else {
+            return error;
+        };
+        let [first, second] =
+            [first, &second].map(|node| text::shortened(&self.text[node.span.range()]));
         error.help(format!("write `[{first}..={second}]` for a range, or `[{first}][{second}]` for an entry of a grid"))
     }
 
     /// Whether the token would carry on an expression that has just ended.
     pub(super) fn at_operator(&self) -> bool {
-        self.token == Token::BareDots || self.at("[") || self.comparison().is_some() || self.infix().is_some()
+        self.token == Token::BareDots
+            || self.at("[")
+            || self.comparison().is_some()
+            || self.infix().is_some()
     }
 
     fn infix(&self) -> Option<(u8, Binary)> {
-        let Token::Mark(mark) = self.token else { return None };
+        let Token::Mark(mark) = self.token else {
+            return None;
+        };
         Some(match mark {
             "+" => (level::SUM, Binary::Add),
             "or" => (level::OR, Binary::Or),
@@ -132,7 +158,9 @@ impl Parser<'_> {
     }
 
     fn comparison(&self) -> Option<Binary> {
-        let Token::Mark(mark) = self.token else { return None };
+        let Token::Mark(mark) = self.token else {
+            return None;
+        };
         Some(match mark {
             "==" => Binary::Equal,
             "!=" => Binary::NotEqual,
@@ -159,7 +187,11 @@ impl Parser<'_> {
             args.push(self.above(level::COMPARE + 1)?);
             next = self.comparison();
         }
-        let op = if comparisons.len() == 1 { Op::Binary(first) } else { Op::Chain(comparisons.into()) };
+        let op = if comparisons.len() == 1 {
+            Op::Binary(first)
+        } else {
+            Op::Chain(comparisons.into())
+        };
         Ok(Node::new(op, args, start.to(self.previous)))
     }
 
@@ -167,9 +199,13 @@ impl Parser<'_> {
         let start = self.span;
         let starts = ["if", "not", "-", "(", "[", "true", "false", "end", "law"];
         match self.token {
-            Token::Mark(mark) if !starts.contains(&mark) => return Err(self.unexpected("an expression")),
+            Token::Mark(mark) if !starts.contains(&mark) => {
+                return Err(self.unexpected("an expression"));
+            }
             Token::BareDots | Token::EndOfText => return Err(self.unexpected("an expression")),
-            Token::Name("return") => return Err(self.unexpected("an expression").help("leave out `return`")),
+            Token::Name("return") => {
+                return Err(self.unexpected("an expression").help("leave out `return`"));
+            }
             _ => {}
         }
         let (op, args) = match self.advance()? {
@@ -183,13 +219,23 @@ impl Parser<'_> {
             Token::Mark("if") => {
                 let condition = self.expression()?;
                 let yes = self.expect("then").and_then(|()| self.expression())?;
-                (Op::If, vec![condition, yes, self.expect("else").and_then(|()| self.expression())?])
+                (
+                    Op::If,
+                    vec![
+                        condition,
+                        yes,
+                        self.expect("else").and_then(|()| self.expression())?,
+                    ],
+                )
             }
             Token::Mark("not") => (Op::Unary(Unary::Not), vec![self.above(level::NOT)?]),
             Token::Mark("-") => (Op::Unary(Unary::Negate), vec![self.above(level::NEGATE)?]),
             Token::Mark("end") => (Op::End, Vec::new()),
             Token::Mark(bracket @ ("(" | "[")) => return self.bracketed(bracket, start),
-            word => (Op::Const(Value::Bool(word == Token::Mark("true"))), Vec::new()),
+            word => (
+                Op::Const(Value::Bool(word == Token::Mark("true"))),
+                Vec::new(),
+            ),
         };
         Ok(Node::new(op, args, start.to(self.previous)))
     }
@@ -208,28 +254,46 @@ impl Parser<'_> {
             }
             let comprehension = parser.clauses(element, None)?;
             if count > 1 || parser.at(",") {
-                let error = Error::input("a comprehension beside other values needs brackets of its own");
+                let error =
+                    Error::input("a comprehension beside other values needs brackets of its own");
                 return Err(error.at(comprehension.span).help("write `[... for ...]`"));
             }
             is_comprehension = true;
             Ok(comprehension)
         })?;
-        Ok(Elements { nodes, is_comprehension, ends_in_comma })
+        Ok(Elements {
+            nodes,
+            is_comprehension,
+            ends_in_comma,
+        })
     }
 
     fn bracketed(&mut self, bracket: &str, start: Span) -> Result<Node> {
-        let Elements { nodes: mut items, is_comprehension, ends_in_comma } =
-            self.elements(if bracket == "(" { ")" } else { "]" })?;
+        let Elements {
+            nodes: mut items,
+            is_comprehension,
+            ends_in_comma,
+        } = self.elements(if bracket == "(" { ")" } else { "]" })?;
         let span = start.to(self.previous);
         if items.len() == 1 && (is_comprehension || bracket == "(" && !ends_in_comma) {
-            return Ok(Node { span, ..items.remove(0) });
+            return Ok(Node {
+                span,
+                ..items.remove(0)
+            });
         }
-        let constants =
-            items.iter().map(|item| if let Op::Const(value) = &item.op { Some(value.clone()) } else { None });
-        Ok(match constants.collect() {
-            Some(values) => {
-                Node::new(Op::Const(Value::list(values).map_err(|error| error.at(span))?), Vec::new(), span)
+        let constants = items.iter().map(|item| {
+            if let Op::Const(value) = &item.op {
+                Some(value.clone())
+            } else {
+                None
             }
+        });
+        Ok(match constants.collect() {
+            Some(values) => Node::new(
+                Op::Const(Value::list(values).map_err(|error| error.at(span))?),
+                Vec::new(),
+                span,
+            ),
             None => Node::new(Op::List, items, span),
         })
     }
@@ -242,7 +306,12 @@ mod tests {
 
     #[test]
     fn a_comment_has_no_say_in_whether_brackets_make_a_list() {
-        let op = |text| Parser::new(text, &Budget::endless()).and_then(Parser::whole_expression).unwrap().op;
+        let op = |text| {
+            Parser::new(text, &Budget::endless())
+                .and_then(Parser::whole_expression)
+                .unwrap()
+                .op
+        };
         assert_eq!(op("(a, # one item\n)"), Op::List);
         assert_eq!(op("(a # first,\n)"), Op::Name("a".into()));
     }

@@ -32,7 +32,11 @@ fn amount(quantity: &Quantity) -> Result<(Resource, u64)> {
         return Err(error.help("the units are `ms`, `s`, `KB`, `MB` and `GB`"));
     };
     let Ok(number) = quantity.number.replace('_', "").parse::<f64>() else {
-        return Err(Error::input(format!("`{}` is not a number", text::shortened(quantity.number))).help(EXAMPLE));
+        return Err(Error::input(format!(
+            "`{}` is not a number",
+            text::shortened(quantity.number)
+        ))
+        .help(EXAMPLE));
     };
     match (number * f64::from(scale)).round() as u64 {
         0 => Err(Error::input("no program can keep to a limit of nothing")),
@@ -52,15 +56,22 @@ impl Parser<'_> {
                 Resource::Memory => (&mut bytes, "memory"),
             };
             if limit.replace(amount).is_some() {
-                return Err(Error::input(format!("the {name} is limited twice")).at(quantity.span).help(EXAMPLE));
+                return Err(Error::input(format!("the {name} is limited twice"))
+                    .at(quantity.span)
+                    .help(EXAMPLE));
             }
         }
         self.advance()?;
         if milliseconds.is_none() && bytes.is_none() {
-            return Err(Error::input("expected a time or a memory after `limits`").at(self.span).help(EXAMPLE));
+            return Err(Error::input("expected a time or a memory after `limits`")
+                .at(self.span)
+                .help(EXAMPLE));
         }
         let usual = Limits::default();
-        Ok(Limits { milliseconds: milliseconds.unwrap_or(usual.milliseconds), bytes: bytes.unwrap_or(usual.bytes) })
+        Ok(Limits {
+            milliseconds: milliseconds.unwrap_or(usual.milliseconds),
+            bytes: bytes.unwrap_or(usual.bytes),
+        })
     }
 }
 
@@ -80,8 +91,17 @@ mod tests {
             ("limits 0.3s", 300, 256),
         ] {
             let text = format!("problem: read limits in 1..=9 {written} print limits");
-            let items = Parser::new(&text, &Budget::endless()).and_then(Parser::file).unwrap();
-            assert_eq!(items.problems[0].limits, Limits { milliseconds, bytes: megabytes << 20 }, "{written}");
+            let items = Parser::new(&text, &Budget::endless())
+                .and_then(Parser::file)
+                .unwrap();
+            assert_eq!(
+                items.problems[0].limits,
+                Limits {
+                    milliseconds,
+                    bytes: megabytes << 20
+                },
+                "{written}"
+            );
         }
     }
 }

@@ -50,11 +50,23 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub(super) fn new(text: &'a str, budget: &'a Budget) -> Result<Self> {
         if text.len() > text::MAX_BYTES {
-            return Err(Error::limit(format!("the text is larger than {} MiB", text::MAX_BYTES >> 20)));
+            return Err(Error::limit(format!(
+                "the text is larger than {} MiB",
+                text::MAX_BYTES >> 20
+            )));
         }
         let mut lexer = Lexer::new(text);
         let (token, span) = lexer.next()?;
-        Ok(Self { text, budget, lexer, token, span, previous: Span::default(), depth: 0, deepest: 0 })
+        Ok(Self {
+            text,
+            budget,
+            lexer,
+            token,
+            span,
+            previous: Span::default(),
+            depth: 0,
+            deepest: 0,
+        })
     }
 
     /// A file of games, definitions and a problem.
@@ -67,16 +79,25 @@ impl<'a> Parser<'a> {
                 Token::Mark("game" | "misere") => items.games.push(self.game(&mut items.defs)?),
                 _ if self.at_problem() => items.problems.push(self.problem()?),
                 Token::Name("limits" | "cases" | "read" | "play" | "print") => {
-                    return Err(self.unexpected("`game` or `def`").help("statements stand under `problem:`"));
+                    return Err(self
+                        .unexpected("`game` or `def`")
+                        .help("statements stand under `problem:`"));
                 }
                 Token::Mark("move" | "law") => {
-                    return Err(self.unexpected("`game` or `def`").help("moves and laws stand under `game NAME(n):`"));
+                    return Err(self
+                        .unexpected("`game` or `def`")
+                        .help("moves and laws stand under `game NAME(n):`"));
                 }
                 _ if items.games.is_empty() => return Err(self.unexpected("`game` or `def`")),
                 _ => {
                     let error = self.unexpected("`move`, `law`, `game` or `def`");
-                    let help = "write `move` before each option, or join the parts of one option with `+`";
-                    return Err(if self.at(",") { error.help(help) } else { error });
+                    let help =
+                        "write `move` before each option, or join the parts of one option with `+`";
+                    return Err(if self.at(",") {
+                        error.help(help)
+                    } else {
+                        error
+                    });
                 }
             }
         }
@@ -101,7 +122,9 @@ impl<'a> Parser<'a> {
     pub(super) fn whole_expression(mut self) -> Result<Node> {
         let node = self.expression()?;
         if self.at("for") {
-            return Err(self.unexpected("the end").help("to add up many components, write `sum(... for h in ...)`"));
+            return Err(self
+                .unexpected("the end")
+                .help("to add up many components, write `sum(... for h in ...)`"));
         }
         self.finish(node)
     }
@@ -114,7 +137,11 @@ impl<'a> Parser<'a> {
     }
 
     fn finish<T>(self, result: T) -> Result<T> {
-        if self.token == Token::EndOfText { Ok(result) } else { Err(self.unexpected("an operator or the end")) }
+        if self.token == Token::EndOfText {
+            Ok(result)
+        } else {
+            Err(self.unexpected("an operator or the end"))
+        }
     }
 
     fn advance(&mut self) -> Result<Token<'a>> {
@@ -133,12 +160,20 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, mark: &str) -> Result<()> {
-        if self.eat(mark)? { Ok(()) } else { Err(self.unexpected(&format!("`{mark}`"))) }
+        if self.eat(mark)? {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{mark}`")))
+        }
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
         let written = text::shortened(&self.text[self.span.range()]);
-        let found = if self.token == Token::EndOfText { "the end".to_owned() } else { format!("`{written}`") };
+        let found = if self.token == Token::EndOfText {
+            "the end".to_owned()
+        } else {
+            format!("`{written}`")
+        };
         let error = Error::input(format!("expected {wanted}, but found {found}")).at(self.span);
         match self.token {
             Token::Mark("=") => error.help("equality is `==`, and a value is named with `let NAME = ...`"),
@@ -161,16 +196,23 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Result<Named> {
         match self.token {
-            Token::Name(name) => self.advance().map(|_| Named { text: name.into(), span: self.previous }),
-            Token::Mark(word) if RESERVED.contains(&word) => {
-                Err(self.unexpected("a name").help(format!("`{word}` is a reserved word")))
-            }
+            Token::Name(name) => self.advance().map(|_| Named {
+                text: name.into(),
+                span: self.previous,
+            }),
+            Token::Mark(word) if RESERVED.contains(&word) => Err(self
+                .unexpected("a name")
+                .help(format!("`{word}` is a reserved word"))),
             _ => Err(self.unexpected("a name")),
         }
     }
 
     /// Items parted by commas, after their opening bracket.
-    fn separated<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close)? {
             self.budget.grow(&mut items, 1)?;
@@ -188,7 +230,9 @@ impl<'a> Parser<'a> {
         self.separated(")", |parser| {
             let name = parser.name()?;
             if matches!(parser.token, Token::Name(_) | Token::Mark(":")) {
-                return Err(parser.unexpected("`,` or `)`").help("parameters are bare names, with no types"));
+                return Err(parser
+                    .unexpected("`,` or `)`")
+                    .help("parameters are bare names, with no types"));
             }
             Ok(name)
         })
@@ -197,12 +241,20 @@ impl<'a> Parser<'a> {
     fn def(&mut self) -> Result<DefItem> {
         self.advance()?;
         let name = self.name()?;
-        let params = if self.at("(") { Some(self.params()?) } else { None };
+        let params = if self.at("(") {
+            Some(self.params()?)
+        } else {
+            None
+        };
         if !self.eat("=")? {
             let error = Error::input("expected `=` after the definition's name").at(self.span);
             return Err(error.help("a definition is one expression, as in `def double(n) = 2 * n`"));
         }
-        Ok(DefItem { name, params, body: self.expression()? })
+        Ok(DefItem {
+            name,
+            params,
+            body: self.expression()?,
+        })
     }
 
     /// A game. Definitions may stand among its moves, as they do when a law is pasted in.
@@ -211,15 +263,31 @@ impl<'a> Parser<'a> {
         self.expect("game")?;
         let name = self.name()?;
         let params = self.params()?;
-        let domain = if self.eat("where")? { Some(self.expression()?) } else { None };
+        let domain = if self.eat("where")? {
+            Some(self.expression()?)
+        } else {
+            None
+        };
         if self.at("=") {
             return Err(self.unexpected("`:`"));
         } else if !self.eat(":")? {
-            let error =
-                Error::input("a game's heading ends in `:`").at(Span { start: self.previous.end, ..self.previous });
-            return Err(error.help(format!("write `game {}(...):`, with any condition after `where`", name.text)));
+            let error = Error::input("a game's heading ends in `:`").at(Span {
+                start: self.previous.end,
+                ..self.previous
+            });
+            return Err(error.help(format!(
+                "write `game {}(...):`, with any condition after `where`",
+                name.text
+            )));
         }
-        let mut game = GameItem { name, params, misere, domain, moves: Vec::new(), law: None };
+        let mut game = GameItem {
+            name,
+            params,
+            misere,
+            domain,
+            moves: Vec::new(),
+            law: None,
+        };
         loop {
             let start = self.span;
             if self.eat("move")? {
@@ -233,7 +301,10 @@ impl<'a> Parser<'a> {
                 }
             } else if game.moves.is_empty()
                 && !self.at_problem()
-                && !matches!(self.token, Token::Mark("game" | "misere") | Token::EndOfText)
+                && !matches!(
+                    self.token,
+                    Token::Mark("game" | "misere") | Token::EndOfText
+                )
             {
                 return Err(self
                     .unexpected("`move`")
@@ -247,8 +318,11 @@ impl<'a> Parser<'a> {
     /// The width of the indentation of the line that holds `span`.
     fn indentation(&self, span: Span) -> usize {
         let before = &self.text[..span.start as usize];
-        let line = &before[memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |at| at + 1)..];
-        let margin = line.chars().take_while(|&character| text::is_space(character));
+        let line =
+            &before[memchr::memrchr2(b'\n', b'\r', before.as_bytes()).map_or(0, |at| at + 1)..];
+        let margin = line
+            .chars()
+            .take_while(|&character| text::is_space(character));
         margin.fold(0, |width, character| match character {
             '\t' => width / 8 * 8 + 8,
             '\u{feff}' => width,
@@ -263,13 +337,16 @@ impl<'a> Parser<'a> {
         while let Token::Mark(word @ ("for" | "if" | "let")) = self.token {
             let start = self.span;
             if let Some(move_word) = move_word
-                && self.text[self.previous.end as usize..start.start as usize].contains(['\n', '\r'])
+                && self.text[self.previous.end as usize..start.start as usize]
+                    .contains(['\n', '\r'])
                 && self.indentation(start) <= self.indentation(move_word)
             {
-                let error = Error::input(format!("this `{word}` is not indented deeper than the `move` before it"));
-                return Err(error
-                    .at(start)
-                    .help("indent it to continue that move, or put it after the move that it guards"));
+                let error = Error::input(format!(
+                    "this `{word}` is not indented deeper than the `move` before it"
+                ));
+                return Err(error.at(start).help(
+                    "indent it to continue that move, or put it after the move that it guards",
+                ));
             }
             self.advance()?;
             self.deepen()?;
@@ -277,7 +354,9 @@ impl<'a> Parser<'a> {
                 "for" => {
                     let pattern = self.pattern()?;
                     if self.at(",") && matches!(pattern, Pattern::Bind { .. }) {
-                        return Err(self.unexpected("`in`").help("several names take brackets: `for (a, b) in ...`"));
+                        return Err(self
+                            .unexpected("`in`")
+                            .help("several names take brackets: `for (a, b) in ...`"));
                     }
                     self.expect("in").map(|()| Op::For(pattern))?
                 }
@@ -302,7 +381,10 @@ impl<'a> Parser<'a> {
         } else if self.eat("[")? {
             "]"
         } else {
-            return Ok(Pattern::Bind { name: self.name()?, slot: 0 });
+            return Ok(Pattern::Bind {
+                name: self.name()?,
+                slot: 0,
+            });
         };
         self.deepen()?;
         let parts = self.separated(close, Self::pattern)?;
@@ -320,7 +402,10 @@ impl<'a> Parser<'a> {
     fn reach(&mut self, depth: usize) -> Result<()> {
         self.deepest = self.deepest.max(depth);
         if depth > MAX_DEPTH {
-            return Err(Error::limit(format!("expressions nest more than {MAX_DEPTH} deep here")).at(self.span));
+            return Err(
+                Error::limit(format!("expressions nest more than {MAX_DEPTH} deep here"))
+                    .at(self.span),
+            );
         }
         Ok(())
     }

@@ -6,7 +6,9 @@ use crate::base::{Error, Result, Span, text};
 use crate::ir::{Binary, Item, Limits, Named, Node, Op, Statement, Variable};
 use crate::lang::lexer::Token;
 
-const STATEMENTS: [&str; 8] = ["limits", "cases", "read", "stop", "let", "require", "play", "print"];
+const STATEMENTS: [&str; 8] = [
+    "limits", "cases", "read", "stop", "let", "require", "play", "print",
+];
 
 pub(in crate::lang) struct ProblemItem {
     /// The place of the word `problem`.
@@ -16,7 +18,13 @@ pub(in crate::lang) struct ProblemItem {
 }
 
 fn unbound(text: &str, span: Span) -> Variable {
-    Variable { name: Named { text: text.into(), span }, slot: 0 }
+    Variable {
+        name: Named {
+            text: text.into(),
+            span,
+        },
+        slot: 0,
+    }
 }
 
 impl Parser<'_> {
@@ -28,11 +36,17 @@ impl Parser<'_> {
         let span = self.span;
         self.advance()?;
         if !self.eat(":")? {
-            return Err(self.unexpected("`:`").help("a problem starts with `problem:`, and has no name"));
+            return Err(self
+                .unexpected("`:`")
+                .help("a problem starts with `problem:`, and has no name"));
         }
         let mut statements = Vec::new();
         let mut limits = None;
-        while !matches!(self.token, Token::EndOfText | Token::Mark("game" | "misere" | "def")) && !self.at_problem() {
+        while !matches!(
+            self.token,
+            Token::EndOfText | Token::Mark("game" | "misere" | "def")
+        ) && !self.at_problem()
+        {
             if self.token != Token::Name("limits") {
                 statements.push(self.statement()?);
             } else if limits.is_none() {
@@ -42,11 +56,20 @@ impl Parser<'_> {
                 return Err(error.help("state both in one, as in `limits 1 s, 64 MB`"));
             }
         }
-        if !statements.iter().any(|statement| matches!(statement, Statement::Print(_))) {
+        if !statements
+            .iter()
+            .any(|statement| matches!(statement, Statement::Print(_)))
+        {
             let error = Error::input("this problem prints nothing").at(span);
-            return Err(error.help("end it with a line such as `print if wins then \"First\" else \"Second\"`"));
+            return Err(error.help(
+                "end it with a line such as `print if wins then \"First\" else \"Second\"`",
+            ));
         }
-        Ok(ProblemItem { span, statements, limits: limits.unwrap_or_default() })
+        Ok(ProblemItem {
+            span,
+            statements,
+            limits: limits.unwrap_or_default(),
+        })
     }
 
     fn statement(&mut self) -> Result<Statement> {
@@ -57,7 +80,10 @@ impl Parser<'_> {
         };
         self.advance()?;
         Ok(match word {
-            "cases" => Statement::Cases { range: self.case_count()?, counter: unbound("case", start) },
+            "cases" => Statement::Cases {
+                range: self.case_count()?,
+                counter: unbound("case", start),
+            },
             "read" => Statement::Read(self.several(Self::item)?),
             "stop" => Statement::Stop(self.expect("if").and_then(|()| self.expression())?),
             "require" => Statement::Require(self.expression()?),
@@ -72,7 +98,12 @@ impl Parser<'_> {
 
     /// The parts of a `print`. Brackets around them all are those of a call, as in other languages, and make no list.
     fn printed(&mut self) -> Result<Vec<Node>> {
-        let start = (self.lexer.clone(), self.token.clone(), self.span, self.previous);
+        let start = (
+            self.lexer.clone(),
+            self.token.clone(),
+            self.span,
+            self.previous,
+        );
         if self.eat("(")? {
             let parts = self.elements(")")?.nodes;
             if parts.len() > 1 && !self.at(",") && !self.at_operator() {
@@ -87,10 +118,15 @@ impl Parser<'_> {
         let error = self.unexpected("a statement");
         let error = match self.token {
             Token::Name(name) => error.suggest(name, STATEMENTS.into_iter()),
-            Token::Mark("for") => error.help("to add up many components, write `sum(... for h in ...)`"),
+            Token::Mark("for") => {
+                error.help("to add up many components, write `sum(... for h in ...)`")
+            }
             _ => error,
         };
-        error.help(format!("a statement starts with one of {}", text::joined(STATEMENTS, ", ")))
+        error.help(format!(
+            "a statement starts with one of {}",
+            text::joined(STATEMENTS, ", ")
+        ))
     }
 
     fn case_count(&mut self) -> Result<Option<Node>> {
@@ -99,7 +135,9 @@ impl Parser<'_> {
             return self.expect("end").map(|()| None);
         }
         if !self.eat("in")? {
-            return Err(self.unexpected("`in` or `until`").help("write `cases in 1..=100`, or `cases until end`"));
+            return Err(self
+                .unexpected("`in` or `until`")
+                .help("write `cases in 1..=100`, or `cases until end`"));
         }
         self.above(level::RANGE).map(Some)
     }
@@ -118,16 +156,27 @@ impl Parser<'_> {
         if self.token == Token::Name("of") {
             self.advance()?;
             self.deepen()?;
-            let items = if self.eat("(")? { self.separated(")", Self::item)? } else { vec![self.item()?] };
+            let items = if self.eat("(")? {
+                self.separated(")", Self::item)?
+            } else {
+                vec![self.item()?]
+            };
             self.depth -= 1;
             if items.is_empty() {
                 return Err(Error::input("nothing is read here").at(self.previous));
             }
-            return Ok(Item::Repeated { count: head, items, lists: Vec::new() });
+            return Ok(Item::Repeated {
+                count: head,
+                items,
+                lists: Vec::new(),
+            });
         }
         let forms = "write `n in 1..=100`, `row[m] in \"HT\"` or `n of a in 1..=1e9`";
         if !self.eat("in")? {
-            return Err(self.unexpected("`in` or `of`").help("all that is read has its limits").help(forms));
+            return Err(self
+                .unexpected("`in` or `of`")
+                .help("all that is read has its limits")
+                .help(forms));
         }
         let limits = self.above(level::RANGE)?;
         let letters = match &limits.op {
@@ -135,23 +184,59 @@ impl Parser<'_> {
             _ => None,
         };
         match (&head.op, &head.args[..], letters) {
-            (Op::Name(name), _, None) => Ok(Item::Integer { variable: unbound(name, head.span), range: limits }),
+            (Op::Name(name), _, None) => Ok(Item::Integer {
+                variable: unbound(name, head.span),
+                range: limits,
+            }),
             (Op::Name(name), ..) => Err(Error::input("a word needs its length")
                 .at(head.span)
-                .help(format!("write `{name}[n]`, or with a range `{name}[1..=100]`"))),
-            (Op::Binary(Binary::Index), [Node { op: Op::Name(name), span, .. }, length], Some(symbols)) => {
+                .help(format!(
+                    "write `{name}[n]`, or with a range `{name}[1..=100]`"
+                ))),
+            (
+                Op::Binary(Binary::Index),
+                [
+                    Node {
+                        op: Op::Name(name),
+                        span,
+                        ..
+                    },
+                    length,
+                ],
+                Some(symbols),
+            ) => {
                 if symbols.is_empty() || symbols.contains(text::is_space) {
-                    return Err(Error::input("a word has at least one symbol, and none is a space").at(limits.span));
+                    return Err(Error::input(
+                        "a word has at least one symbol, and none is a space",
+                    )
+                    .at(limits.span));
                 }
-                Ok(Item::Word { variable: unbound(name, *span), length: length.clone(), symbols: symbols.into() })
+                Ok(Item::Word {
+                    variable: unbound(name, *span),
+                    length: length.clone(),
+                    symbols: symbols.into(),
+                })
             }
-            (Op::Binary(Binary::Index), [Node { op: Op::Name(name), .. }, length], None) => {
+            (
+                Op::Binary(Binary::Index),
+                [
+                    Node {
+                        op: Op::Name(name), ..
+                    },
+                    length,
+                ],
+                None,
+            ) => {
                 let count = text::shortened(&self.text[length.span.range()]);
                 Err(Error::input("a word's symbols are written as a string")
                     .at(limits.span)
-                    .help(format!("a list of numbers is read by `{count} of {name} in ...`")))
+                    .help(format!(
+                        "a list of numbers is read by `{count} of {name} in ...`"
+                    )))
             }
-            _ => Err(Error::input("expected a name to read into").at(head.span).help(forms)),
+            _ => Err(Error::input("expected a name to read into")
+                .at(head.span)
+                .help(forms)),
         }
     }
 }

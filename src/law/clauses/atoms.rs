@@ -42,26 +42,49 @@ pub(super) struct Rows(pub Vec<u64>);
 
 impl Rows {
     pub(super) fn of<T>(items: &[T], is_in: impl Fn(&T) -> bool) -> Self {
-        let word = |chunk: &[T]| chunk.iter().rev().fold(0, |word, item| word << 1 | u64::from(is_in(item)));
+        let word = |chunk: &[T]| {
+            chunk
+                .iter()
+                .rev()
+                .fold(0, |word, item| word << 1 | u64::from(is_in(item)))
+        };
         Self(items.chunks(u64::BITS as usize).map(word).collect())
     }
 
     pub(super) fn and(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(left, right)| left & right).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(left, right)| left & right)
+                .collect(),
+        )
     }
 
     pub(super) fn without(&self, other: &Self) -> Self {
-        Self(self.0.iter().zip(&other.0).map(|(left, right)| left & !right).collect())
+        Self(
+            self.0
+                .iter()
+                .zip(&other.0)
+                .map(|(left, right)| left & !right)
+                .collect(),
+        )
     }
 
     /// How many rows are in both.
     pub(super) fn shared(&self, other: &Self) -> u64 {
-        self.0.iter().zip(&other.0).map(|(left, right)| u64::from((left & right).count_ones())).sum()
+        self.0
+            .iter()
+            .zip(&other.0)
+            .map(|(left, right)| u64::from((left & right).count_ones()))
+            .sum()
     }
 
     pub(super) fn members(&self) -> Vec<usize> {
         let bits = u64::BITS as usize;
-        (0..self.0.len() * bits).filter(|row| self.0[row / bits] >> (row % bits) & 1 == 1).collect()
+        (0..self.0.len() * bits)
+            .filter(|row| self.0[row / bits] >> (row % bits) & 1 == 1)
+            .collect()
     }
 }
 
@@ -79,21 +102,34 @@ impl Test {
     /// The tests that a value of a column passes, and that some other value fails.
     fn all_at(column: &Column, value: i64) -> Vec<Self> {
         let width = column.term.width();
-        let bound = if width == Some(1) { LARGEST_BOUND } else { LARGEST_TERM_BOUND };
+        let bound = if width == Some(1) {
+            LARGEST_BOUND
+        } else {
+            LARGEST_TERM_BOUND
+        };
         let mut tests = vec![Self::Equal(value)];
         if column.tests == Tests::Equality {
             return tests;
         }
         tests.extend(((column.least + 1).max(-bound)..=value.min(bound)).map(Self::AtLeast));
         if column.tests == Tests::All {
-            tests.extend((value.max(-bound)..column.most.min(bound + 1)).rev().map(Self::AtMost));
+            tests.extend(
+                (value.max(-bound)..column.most.min(bound + 1))
+                    .rev()
+                    .map(Self::AtMost),
+            );
         }
-        let excluded = (column.least + 1).max(-LARGEST_EXCLUDED)..column.most.min(LARGEST_EXCLUDED + 1);
+        let excluded =
+            (column.least + 1).max(-LARGEST_EXCLUDED)..column.most.min(LARGEST_EXCLUDED + 1);
         tests.extend(excluded.filter(|&number| number != value).map(Self::Other));
         if let Some(width) = width {
             // A residue means nothing unless the table shows it again and again.
-            let largest = LARGEST_MODULI[width.min(LARGEST_MODULI.len()) - 1].min((column.most - column.least + 1) / 2);
-            tests.extend((2..=largest).map(|modulus| Self::Residue { modulus, residue: value.rem_euclid(modulus) }));
+            let largest = LARGEST_MODULI[width.min(LARGEST_MODULI.len()) - 1]
+                .min((column.most - column.least + 1) / 2);
+            tests.extend((2..=largest).map(|modulus| Self::Residue {
+                modulus,
+                residue: value.rem_euclid(modulus),
+            }));
         }
         tests
     }
@@ -102,7 +138,12 @@ impl Test {
 impl Atom {
     /// How many symbols it adds to a clause, and its obscurity.
     pub(super) fn cost(self, columns: &[Column]) -> u64 {
-        let symbols = columns[self.column].size + if matches!(self.test, Test::Residue { .. }) { 5 } else { 3 };
+        let symbols = columns[self.column].size
+            + if matches!(self.test, Test::Residue { .. }) {
+                5
+            } else {
+                3
+            };
         (symbols + self.obscurity(columns)) as u64
     }
 
@@ -111,14 +152,20 @@ impl Atom {
     pub(super) fn obscurity(self, columns: &[Column]) -> usize {
         let term = &columns[self.column].term;
         let of_test = match self.test {
-            Test::Residue { modulus, .. } if term.width() != Some(1) => OBSCURE + modulus as usize / 2,
+            Test::Residue { modulus, .. } if term.width() != Some(1) => {
+                OBSCURE + modulus as usize / 2
+            }
             Test::Equal(0) => 0,
             _ if matches!(term, Term::Fold(Binary::Xor, _)) => OBSCURE,
             _ => 0,
         };
         let of_term = match term {
-            Term::Sum(factors) => factors.iter().any(|factor| factor.abs() > 1) || term.width() > Some(2),
-            Term::Fold(op, operands) => *op == Binary::Xor || operands.iter().any(|(_, modulus)| modulus.is_some()),
+            Term::Sum(factors) => {
+                factors.iter().any(|factor| factor.abs() > 1) || term.width() > Some(2)
+            }
+            Term::Fold(op, operands) => {
+                *op == Binary::Xor || operands.iter().any(|(_, modulus)| modulus.is_some())
+            }
             Term::Distance(..) => false,
         };
         of_test + if of_term { OBSCURE } else { 0 }
@@ -133,7 +180,10 @@ pub(super) struct Atoms<'c> {
 
 impl<'c> Atoms<'c> {
     pub(super) fn new(columns: &'c [Column]) -> Self {
-        Self { columns, known: FxHashMap::default() }
+        Self {
+            columns,
+            known: FxHashMap::default(),
+        }
     }
 
     /// The atoms that a row passes, each with all the rows that pass it.
@@ -141,7 +191,10 @@ impl<'c> Atoms<'c> {
         let mut atoms = Vec::new();
         for (place, column) in self.columns.iter().enumerate() {
             for test in Test::all_at(column, column.values[row]) {
-                let atom = Atom { column: place, test };
+                let atom = Atom {
+                    column: place,
+                    test,
+                };
                 let rows = self.known.entry(atom).or_insert_with(|| {
                     budget.count((column.values.len() / POSITIONS_PER_STEP) as u64);
                     Rows::of(&column.values, |&value| test.passes(value)).into()

@@ -66,7 +66,12 @@ pub(super) fn clauses(
 ) -> Result<Option<Vec<Vec<Atom>>>> {
     let lost = Rows::of(&data.values, |&value| value == 0);
     let won = Rows::of(&data.values, |&value| value != 0);
-    let everything = Clause { atoms: Vec::new(), cost: 0, lost, won };
+    let everything = Clause {
+        atoms: Vec::new(),
+        cost: 0,
+        lost,
+        won,
+    };
     if !data.values.iter().any(|&value| value != 0) {
         return Ok(Some(vec![Vec::new()]));
     }
@@ -77,11 +82,21 @@ pub(super) fn clauses(
         // The largest position is seldom an exception, but at the table's edge it may fit an accident.
         let mut best = None;
         for seed in BTreeSet::from([members[members.len() / 2], members[members.len() - 1]]) {
-            best = improved(best, &everything, &open, &atoms.at(seed, budget)?, columns, budget)?;
+            best = improved(
+                best,
+                &everything,
+                &open,
+                &atoms.at(seed, budget)?,
+                columns,
+                budget,
+            )?;
         }
-        let Some((_, clause)) = best else { return Ok(None) };
+        let Some((_, clause)) = best else {
+            return Ok(None);
+        };
         let gained = clause.lost.shared(&open) as usize;
-        let is_edge_scattered = gained <= MOST_SCATTERED && members.iter().any(|row| edge.contains(row));
+        let is_edge_scattered =
+            gained <= MOST_SCATTERED && members.iter().any(|row| edge.contains(row));
         if is_edge_scattered || chosen.len() + members.len() / gained > MOST_CLAUSES {
             return Ok(None);
         }
@@ -90,13 +105,20 @@ pub(super) fn clauses(
     }
     // Later clauses may have covered all that an earlier one did.
     for place in (0..chosen.len()).rev() {
-        let others = chosen.iter().enumerate().filter(|&(other, _)| other != place);
-        let alone = others.fold(chosen[place].lost.clone(), |rows, (_, other)| rows.without(&other.lost));
+        let others = chosen
+            .iter()
+            .enumerate()
+            .filter(|&(other, _)| other != place);
+        let alone = others.fold(chosen[place].lost.clone(), |rows, (_, other)| {
+            rows.without(&other.lost)
+        });
         if alone.shared(&alone) == 0 {
             chosen.remove(place);
         }
     }
-    Ok(Some(chosen.into_iter().map(|clause| clause.atoms).collect()))
+    Ok(Some(
+        chosen.into_iter().map(|clause| clause.atoms).collect(),
+    ))
 }
 
 /// A clause of these atoms that no won position passes, with its worth by the `open` positions that it covers, if that is
@@ -118,8 +140,17 @@ fn improved(
             let wrong_before = clause.won.shared(&clause.won);
             for (atom, (test, rows)) in atoms.iter().enumerate() {
                 let cost = clause.cost + test.cost(columns);
-                let mut extension = Extension { parent, atom, cost, gained: gainable.shared(rows), wrong: 0 };
-                if best.as_ref().is_none_or(|(worth, _)| extension.worth() > *worth) {
+                let mut extension = Extension {
+                    parent,
+                    atom,
+                    cost,
+                    gained: gainable.shared(rows),
+                    wrong: 0,
+                };
+                if best
+                    .as_ref()
+                    .is_none_or(|(worth, _)| extension.worth() > *worth)
+                {
                     extension.wrong = clause.won.shared(rows);
                     if extension.wrong < wrong_before {
                         extensions.push(extension);
@@ -128,17 +159,39 @@ fn improved(
             }
         }
         let extended = |extension: &Extension| {
-            let Clause { atoms: earlier, lost, won, .. } = &beam[extension.parent];
+            let Clause {
+                atoms: earlier,
+                lost,
+                won,
+                ..
+            } = &beam[extension.parent];
             let (atom, rows) = &atoms[extension.atom];
             let atoms = [&earlier[..], &[*atom]].concat();
-            Clause { atoms, cost: extension.cost, lost: lost.and(rows), won: won.and(rows) }
+            Clause {
+                atoms,
+                cost: extension.cost,
+                lost: lost.and(rows),
+                won: won.and(rows),
+            }
         };
         let finished = extensions.iter().filter(|extension| extension.wrong == 0);
         if let Some(extension) = finished.min_by_key(|extension| Reverse(extension.worth())) {
-            best = Some((extension.worth(), shortened(extended(extension), start, atoms)));
+            best = Some((
+                extension.worth(),
+                shortened(extended(extension), start, atoms),
+            ));
         }
-        extensions.retain(|extension| best.as_ref().is_none_or(|(worth, _)| extension.worth() > *worth));
-        extensions.sort_by_key(|extension| (Reverse(extension.promise()), extension.wrong, extension.cost));
+        extensions.retain(|extension| {
+            best.as_ref()
+                .is_none_or(|(worth, _)| extension.worth() > *worth)
+        });
+        extensions.sort_by_key(|extension| {
+            (
+                Reverse(extension.promise()),
+                extension.wrong,
+                extension.cost,
+            )
+        });
         // Clauses with equal counts are mostly one clause in two orders or spellings.
         extensions.dedup_by_key(|extension| (extension.gained, extension.wrong));
         beam = extensions.iter().take(BEAM).map(extended).collect();
@@ -149,8 +202,13 @@ fn improved(
 /// The clause without the atoms that its later ones have made needless.
 fn shortened(mut clause: Clause, start: &Clause, atoms: &[(Atom, Rc<Rows>)]) -> Clause {
     for needless in clause.atoms.clone() {
-        let kept = atoms.iter().filter(|(atom, _)| *atom != needless && clause.atoms.contains(atom));
-        let passing = |rows: &Rows| kept.clone().fold(rows.clone(), |rows, (_, passing)| rows.and(passing));
+        let kept = atoms
+            .iter()
+            .filter(|(atom, _)| *atom != needless && clause.atoms.contains(atom));
+        let passing = |rows: &Rows| {
+            kept.clone()
+                .fold(rows.clone(), |rows, (_, passing)| rows.and(passing))
+        };
         let won = passing(&start.won);
         if won.shared(&won) == 0 {
             clause.lost = passing(&start.lost);

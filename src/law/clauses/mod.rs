@@ -26,8 +26,13 @@ use crate::ir::{Binary, Node, Op, Unary};
 pub(super) use terms::MOST_VARIABLES;
 use terms::Vocabulary;
 
-const VOCABULARIES: [Vocabulary; 5] =
-    [Vocabulary::Rows, Vocabulary::Variables, Vocabulary::RowsOfSums, Vocabulary::Sums, Vocabulary::Folds];
+const VOCABULARIES: [Vocabulary; 5] = [
+    Vocabulary::Rows,
+    Vocabulary::Variables,
+    Vocabulary::RowsOfSums,
+    Vocabulary::Sums,
+    Vocabulary::Folds,
+];
 /// A table of this many rows shows the periods and preperiods of most games, and is searched in under a second.
 pub(super) const MOST_ROWS: usize = 1 << 13;
 /// One row in this many is at the edge.
@@ -44,7 +49,11 @@ pub(super) fn law(data: &Data, edge: &Range<usize>, budget: &Budget) -> Result<O
     Ok(lost_positions(data, edge, budget)?.map(|lost| {
         // Several clauses read best as what they are: the lost positions.
         let has = |op: Binary| lost.count(|node| node.op == Op::Binary(op)) > 0;
-        if has(Binary::And) && has(Binary::Or) { lost.under(Unary::Not) } else { !lost }
+        if has(Binary::And) && has(Binary::Or) {
+            lost.under(Unary::Not)
+        } else {
+            !lost
+        }
     }))
 }
 
@@ -59,13 +68,19 @@ fn lost_positions(data: &Data, edge: &Range<usize>, budget: &Budget) -> Result<O
     // A richer vocabulary finds more, but its greedy choices can be worse. So it must save a third to be preferred.
     for vocabulary in VOCABULARIES {
         let columns = terms::columns(data, vocabulary, budget)?;
-        let Some(clauses) = cover::clauses(data, edge, &columns, budget)? else { continue };
+        let Some(clauses) = cover::clauses(data, edge, &columns, budget)? else {
+            continue;
+        };
         let atoms: BTreeSet<_> = clauses.iter().flatten().collect();
         let obscurity: usize = atoms.iter().map(|atom| atom.obscurity(&columns)).sum();
         let condition = wording::condition(&columns, clauses);
         let cost = condition.size() + obscurity;
         if cost < least_cost {
-            least_cost = if cost > LONGEST_PLAIN { cost } else { cost * 2 / 3 };
+            least_cost = if cost > LONGEST_PLAIN {
+                cost
+            } else {
+                cost * 2 / 3
+            };
             best = Some(condition);
         }
         if cost <= SHORT {

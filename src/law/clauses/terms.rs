@@ -59,9 +59,15 @@ pub(super) struct Column {
 impl Term {
     fn at(&self, point: &[i64]) -> i64 {
         match self {
-            Self::Sum(factors) => factors.iter().zip(point).map(|(factor, variable)| factor * variable).sum(),
+            Self::Sum(factors) => factors
+                .iter()
+                .zip(point)
+                .map(|(factor, variable)| factor * variable)
+                .sum(),
             Self::Fold(op, operands) => {
-                let values = operands.iter().map(|&(axis, modulus)| modulus.map_or(point[axis], |m| point[axis] % m));
+                let values = operands
+                    .iter()
+                    .map(|&(axis, modulus)| modulus.map_or(point[axis], |m| point[axis] % m));
                 match op {
                     Binary::Min => values.fold(i64::MAX, i64::min),
                     Binary::Max => values.fold(0, i64::max),
@@ -76,7 +82,10 @@ impl Term {
     pub(super) fn sides(&self) -> [Node; 2] {
         match self {
             Self::Sum(factors) => [1, -1].map(|sign| {
-                let parts = factors.iter().enumerate().map(|(axis, factor)| ((sign * factor).max(0), Node::slot(axis)));
+                let parts = factors
+                    .iter()
+                    .enumerate()
+                    .map(|(axis, factor)| ((sign * factor).max(0), Node::slot(axis)));
                 Node::linear(parts, 0)
             }),
             Self::Fold(op, operands) => {
@@ -84,10 +93,16 @@ impl Term {
                     Some(modulus) => Node::slot(axis) % modulus,
                     None => Node::slot(axis),
                 };
-                let fold = operands.iter().map(operand).reduce(|fold, operand| fold.join(*op, operand));
+                let fold = operands
+                    .iter()
+                    .map(operand)
+                    .reduce(|fold, operand| fold.join(*op, operand));
                 [fold.expect("a fold has operands"), 0.into()]
             }
-            Self::Distance(left, right) => [(Node::slot(*left) - Node::slot(*right)).under(Unary::Abs), 0.into()],
+            Self::Distance(left, right) => [
+                (Node::slot(*left) - Node::slot(*right)).under(Unary::Abs),
+                0.into(),
+            ],
         }
     }
 
@@ -103,17 +118,23 @@ impl Term {
 
 /// The terms of a vocabulary, shortest first, without those that are constant or repeat a shorter one.
 pub(super) fn columns(data: &Data, vocabulary: Vocabulary, budget: &Budget) -> Result<Vec<Column>> {
-    let tops: Vec<i64> =
-        (0..data.arity).map(|axis| data.rows().map(|(point, _)| point[axis]).fold(0, i64::max)).collect();
+    let tops: Vec<i64> = (0..data.arity)
+        .map(|axis| data.rows().map(|(point, _)| point[axis]).fold(0, i64::max))
+        .collect();
     let has_few_values = |term: &Term| match term {
-        Term::Sum(factors) => factors.iter().zip(&tops).any(|(&factor, &top)| factor != 0 && top < FEW_VALUES),
+        Term::Sum(factors) => factors
+            .iter()
+            .zip(&tops)
+            .any(|(&factor, &top)| factor != 0 && top < FEW_VALUES),
         _ => false,
     };
     let is_alone = matches!(vocabulary, Vocabulary::Rows | Vocabulary::Variables);
     let is_by_rows = matches!(vocabulary, Vocabulary::Rows | Vocabulary::RowsOfSums);
     let mut terms = sums(data.arity, if is_alone { 1 } else { WIDEST_SUM });
     match vocabulary {
-        Vocabulary::RowsOfSums => terms.retain(|term| term.width() == Some(1) || !has_few_values(term)),
+        Vocabulary::RowsOfSums => {
+            terms.retain(|term| term.width() == Some(1) || !has_few_values(term))
+        }
         Vocabulary::Folds => terms.extend(folds(&tops)),
         _ => {}
     }
@@ -129,7 +150,14 @@ pub(super) fn columns(data: &Data, vocabulary: Vocabulary, budget: &Budget) -> R
             Some(1) if is_by_rows => Tests::WithoutUpperBounds,
             _ => Tests::All,
         };
-        columns.push(Column { size: (added - subtracted).size(), term, values, least, most, tests });
+        columns.push(Column {
+            size: (added - subtracted).size(),
+            term,
+            values,
+            least,
+            most,
+            tests,
+        });
     }
     columns.sort_by_key(|column| column.size);
     let mut seen = FxHashSet::default();
@@ -146,7 +174,11 @@ fn sums(arity: usize, widest: usize) -> Vec<Term> {
             let width = factors.iter().filter(|&&factor| factor != 0).count();
             let largest = if width == widest { 0 } else { LARGEST_FACTOR };
             let least = if width == 0 { 0 } else { -largest };
-            longer.extend((least..=largest).rev().map(|factor| [&factors[..], &[factor]].concat()));
+            longer.extend(
+                (least..=largest)
+                    .rev()
+                    .map(|factor| [&factors[..], &[factor]].concat()),
+            );
         }
         all = longer;
     }
@@ -171,7 +203,10 @@ fn folds(tops: &[i64]) -> Vec<Term> {
     let reach = tops.iter().copied().fold(0, i64::max);
     let ops = [Binary::Xor, Binary::Max, Binary::Min];
     let mut terms = Vec::new();
-    for modulus in [None].into_iter().chain((2..=LARGEST_FOLDED_MODULUS.min(reach * 2 / 3)).map(Some)) {
+    for modulus in [None]
+        .into_iter()
+        .chain((2..=LARGEST_FOLDED_MODULUS.min(reach * 2 / 3)).map(Some))
+    {
         // A variable that stays below the modulus is its own residue.
         let operand = |&axis: &usize| (axis, modulus.filter(|&modulus| modulus <= tops[axis]));
         terms.extend(ops.map(|op| Term::Fold(op, axes.iter().map(operand).collect())));

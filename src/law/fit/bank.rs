@@ -40,11 +40,21 @@ pub(super) struct Bank {
 impl Bank {
     /// An empty bank. Under `total` it keeps only formulas that are defined on the whole sample.
     pub(super) fn new(sample: Data, constants: &[i64], total: bool) -> Self {
-        let mut leaves: Vec<_> = (0..sample.arity).map(|axis| (1, Node::slot(axis))).collect();
+        let mut leaves: Vec<_> = (0..sample.arity)
+            .map(|axis| (1, Node::slot(axis)))
+            .collect();
         for axis in 0..sample.arity {
-            leaves.extend(features::common(&Node::slot(axis)).into_iter().map(|feature| (3, feature)));
+            leaves.extend(
+                features::common(&Node::slot(axis))
+                    .into_iter()
+                    .map(|feature| (3, feature)),
+            );
             for shift in [-1, 1] {
-                leaves.extend(features::common(&(Node::slot(axis) + shift)).into_iter().map(|feature| (4, feature)));
+                leaves.extend(
+                    features::common(&(Node::slot(axis) + shift))
+                        .into_iter()
+                        .map(|feature| (4, feature)),
+                );
             }
         }
         Self {
@@ -72,14 +82,19 @@ impl Bank {
 
     /// Each formula's cost and index, cheapest first.
     pub(super) fn formulas(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.levels.iter().enumerate().flat_map(|(cost, level)| level.clone().map(move |index| (cost, index)))
+        self.levels
+            .iter()
+            .enumerate()
+            .flat_map(|(cost, level)| level.clone().map(move |index| (cost, index)))
     }
 
     pub(super) fn expr(&self, index: usize) -> Node {
         match self.origins[index] {
             Origin::Leaf(leaf) => self.leaves[leaf].1.clone(),
             Origin::Step(step, operand) => step.expr(self.expr(operand as usize)),
-            Origin::Join(join, left, right) => join.expr(self.expr(left as usize), self.expr(right as usize)),
+            Origin::Join(join, left, right) => {
+                join.expr(self.expr(left as usize), self.expr(right as usize))
+            }
         }
     }
 
@@ -92,23 +107,37 @@ impl Bank {
             if self.leaves[leaf].0 == cost {
                 for (index, cell) in row.iter_mut().enumerate() {
                     let value = self.sample.evaluate(&self.leaves[leaf].1, index, budget)?;
-                    *cell = value.and_then(|value| value.try_into().ok()).unwrap_or(UNDEFINED);
+                    *cell = value
+                        .and_then(|value| value.try_into().ok())
+                        .unwrap_or(UNDEFINED);
                 }
                 self.keep(&row, Origin::Leaf(leaf), budget)?;
             }
         }
-        for (step_cost, step) in self.steps.clone().into_iter().filter(|&(step_cost, _)| step_cost < cost) {
+        for (step_cost, step) in self
+            .steps
+            .clone()
+            .into_iter()
+            .filter(|&(step_cost, _)| step_cost < cost)
+        {
             for operand in self.levels[cost - step_cost].clone() {
-                row.iter_mut().zip(self.row(operand)).for_each(|(cell, &value)| *cell = step.apply(value));
+                row.iter_mut()
+                    .zip(self.row(operand))
+                    .for_each(|(cell, &value)| *cell = step.apply(value));
                 self.keep(&row, Origin::Step(step, operand as u32), budget)?;
             }
         }
         for (join, left_cost, right_cost) in splits(&JOINS, cost, cost) {
             for left in self.levels[left_cost].clone() {
                 let mirrored = join.commutes() && left_cost == right_cost;
-                for right in self.levels[right_cost].clone().filter(|&right| !mirrored || right > left) {
+                for right in self.levels[right_cost]
+                    .clone()
+                    .filter(|&right| !mirrored || right > left)
+                {
                     let operands = self.row(left).iter().zip(self.row(right));
-                    row.iter_mut().zip(operands).for_each(|(cell, (&a, &b))| *cell = join.apply(a, b));
+                    row.iter_mut()
+                        .zip(operands)
+                        .for_each(|(cell, (&a, &b))| *cell = join.apply(a, b));
                     self.keep(&row, Origin::Join(join, left as u32, right as u32), budget)?;
                 }
             }
@@ -145,7 +174,8 @@ pub(super) fn splits(joins: &[Join], cost: usize, most: usize) -> Vec<(Join, usi
         let rest = cost.saturating_sub(join.cost());
         (1..rest).rev().map(move |left| (join, left, rest - left))
     };
-    let wanted =
-        |&(join, left, right): &(Join, usize, usize)| left.max(right) <= most && (!join.commutes() || left >= right);
+    let wanted = |&(join, left, right): &(Join, usize, usize)| {
+        left.max(right) <= most && (!join.commutes() || left >= right)
+    };
     joins.iter().flat_map(of_join).filter(wanted).collect()
 }

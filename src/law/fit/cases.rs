@@ -28,7 +28,12 @@ pub(super) enum Breadth {
     Wide,
 }
 
-pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budget: &Budget) -> Result<Option<Node>> {
+pub(super) fn decision_list(
+    fitter: &Fitter,
+    data: &Data,
+    breadth: Breadth,
+    budget: &Budget,
+) -> Result<Option<Node>> {
     let (cost, beam) = match (breadth, fitter.effort) {
         (Breadth::Narrow, 0) => (4, 16),
         (Breadth::Narrow, _) => (4, 40),
@@ -36,16 +41,24 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
         (Breadth::Wide, effort) => (5, 8 * effort),
     };
     // Only the wide search tries recursive calls.
-    let table = if breadth == Breadth::Wide { data.rows().collect() } else { FxHashMap::default() };
+    let table = if breadth == Breadth::Wide {
+        data.rows().collect()
+    } else {
+        FxHashMap::default()
+    };
     let mut hard = Vec::new();
     for _ in 0..MAX_REFINEMENTS {
-        let mut bank = Bank::new(data.subset(sample(data, WIDTH, &hard)), fitter.constants, false);
+        let mut bank = Bank::new(
+            data.subset(sample(data, WIDTH, &hard)),
+            fitter.constants,
+            false,
+        );
         if bank.sample.len() < 16 {
             break;
         }
         bank.grow_to(cost, 120_000, budget)?;
-        let Some(list) =
-            BeamSearch::new(&bank, fitter.constants, &table, budget)?.search(beam, MAX_COST.min(data.len() / 3))?
+        let Some(list) = BeamSearch::new(&bank, fitter.constants, &table, budget)?
+            .search(beam, MAX_COST.min(data.len() / 3))?
         else {
             break;
         };
@@ -55,7 +68,12 @@ pub(super) fn decision_list(fitter: &Fitter, data: &Data, breadth: Breadth, budg
         let mut misfits = data.misfits(&list, 4096, budget)?;
         misfits.retain(|index| !hard.contains(index));
         let early = misfits.len().min(6);
-        hard.extend(misfits[..early].iter().copied().chain(spread(&misfits[early..], 12)));
+        hard.extend(
+            misfits[..early]
+                .iter()
+                .copied()
+                .chain(spread(&misfits[early..], 12)),
+        );
     }
     Ok(None)
 }
@@ -93,7 +111,12 @@ struct BeamSearch<'a> {
 
 impl<'a> BeamSearch<'a> {
     /// Cases may recur to the positions in `table`.
-    fn new(bank: &'a Bank, constants: &[i64], table: &FxHashMap<&[i64], i64>, budget: &'a Budget) -> Result<Self> {
+    fn new(
+        bank: &'a Bank,
+        constants: &[i64],
+        table: &FxHashMap<&[i64], i64>,
+        budget: &'a Budget,
+    ) -> Result<Self> {
         let values = &bank.sample.values;
         let predicates = predicates(bank, constants, budget)?;
         let equal_to = |constant: i64| Mask::of(values, values, |value, _| value == constant);
@@ -105,18 +128,32 @@ impl<'a> BeamSearch<'a> {
         let mut leaves: Vec<Leaf> = values.iter().map(constant).collect();
         if bank.sample.winner {
             let won = equal_to(1);
-            leaves.extend(predicates.iter().enumerate().flat_map(|(index, predicate)| {
-                let leaf = |right: Mask, sense| Leaf {
-                    right: right & predicate.defined,
-                    cost: predicate.cost,
-                    consequent: Consequent::Truth(index, sense),
-                };
-                [leaf(!(predicate.holds ^ won), true), leaf(predicate.holds ^ won, false)]
-            }));
+            leaves.extend(
+                predicates
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, predicate)| {
+                        let leaf = |right: Mask, sense| Leaf {
+                            right: right & predicate.defined,
+                            cost: predicate.cost,
+                            consequent: Consequent::Truth(index, sense),
+                        };
+                        [
+                            leaf(!(predicate.holds ^ won), true),
+                            leaf(predicate.holds ^ won, false),
+                        ]
+                    }),
+            );
         } else {
             leaves.extend(bank.formulas().map(|(cost, index)| {
-                let right = Mask::of(bank.row(index), values, |result, value| i64::from(result) == value);
-                Leaf { right, cost, consequent: Consequent::Formula(index) }
+                let right = Mask::of(bank.row(index), values, |result, value| {
+                    i64::from(result) == value
+                });
+                Leaf {
+                    right,
+                    cost,
+                    consequent: Consequent::Formula(index),
+                }
             }));
         }
         if !table.is_empty() {
@@ -125,51 +162,80 @@ impl<'a> BeamSearch<'a> {
         leaves.sort_by_key(|leaf| leaf.cost);
         let mut seen = FxHashSet::default();
         leaves.retain(|leaf| seen.insert(leaf.right));
-        Ok(Self { bank, predicates, leaves, finishes: Finish::all(&bank.steps, false), budget })
+        Ok(Self {
+            bank,
+            predicates,
+            leaves,
+            finishes: Finish::all(&bank.steps, false),
+            budget,
+        })
     }
 
     /// The cheapest list that the beam finds, if it costs at most `most`.
     fn search(&self, beam: usize, mut most: usize) -> Result<Option<Node>> {
         let values = &self.bank.sample.values;
-        let mut prefixes = vec![Prefix { cases: Vec::new(), cost: 0, open: Mask::of(values, values, |_, _| true) }];
+        let mut prefixes = vec![Prefix {
+            cases: Vec::new(),
+            cost: 0,
+            open: Mask::of(values, values, |_, _| true),
+        }];
         let mut best = None;
         let mut seen = FxHashSet::default();
         for depth in 0..MAX_CASES {
             for prefix in &prefixes {
-                if let Some((cost, last)) = self.last_case(prefix.open, most.saturating_sub(prefix.cost))? {
+                if let Some((cost, last)) =
+                    self.last_case(prefix.open, most.saturating_sub(prefix.cost))?
+                {
                     most = prefix.cost + cost - 1;
                     best = Some((prefix.cases.clone(), last));
                 }
             }
             let mut longer = Vec::new();
-            for prefix in prefixes.iter().filter(|prefix| depth + 1 < MAX_CASES && prefix.cost + 4 <= most) {
+            for prefix in prefixes
+                .iter()
+                .filter(|prefix| depth + 1 < MAX_CASES && prefix.cost + 4 <= most)
+            {
                 self.extend(prefix, &mut longer)?;
             }
             longer.retain(|prefix| prefix.cost < most);
             prefixes = front(longer, beam, &mut seen);
         }
-        best.map(|(cases, last)| self.polished(cases, last)).transpose()
+        best.map(|(cases, last)| self.polished(cases, last))
+            .transpose()
     }
 
     /// The list with each condition replaced by the cheapest that works. The beam chose them for covering the most positions.
     fn polished(&self, cases: Vec<(usize, bool, Leaf)>, last: Node) -> Result<Node> {
-        if last.recurs() || cases.iter().any(|case| matches!(case.2.consequent, Consequent::Smaller(_))) {
+        if last.recurs()
+            || cases
+                .iter()
+                .any(|case| matches!(case.2.consequent, Consequent::Smaller(_)))
+        {
             let case = |rest, &(index, sense, leaf): &(usize, bool, Leaf)| {
-                self.expr(Consequent::Truth(index, sense)).then(self.expr(leaf.consequent), rest)
+                self.expr(Consequent::Truth(index, sense))
+                    .then(self.expr(leaf.consequent), rest)
             };
             return Ok(cases.iter().rev().fold(last, case));
         }
         let sample = &self.bank.sample;
         let taken = |index: usize, sense: bool| {
-            if sense { self.predicates[index].holds } else { !self.predicates[index].holds }
+            if sense {
+                self.predicates[index].holds
+            } else {
+                !self.predicates[index].holds
+            }
         };
         let indices: Vec<usize> = (0..sample.len()).collect();
         let wrong = sample.misfits(&last, WIDTH, self.budget)?;
         let all = Mask::of(&indices, &indices, |_, _| true);
         let mut list = last;
-        let mut right = Mask::of(&indices, &indices, |index, _| wrong.binary_search(&index).is_err());
+        let mut right = Mask::of(&indices, &indices, |index, _| {
+            wrong.binary_search(&index).is_err()
+        });
         for (place, &(index, sense, leaf)) in cases.iter().enumerate().rev() {
-            let open = cases[..place].iter().fold(all, |open, case| open & !taken(case.0, case.1));
+            let open = cases[..place]
+                .iter()
+                .fold(all, |open, case| open & !taken(case.0, case.1));
             if open.is_within(right) {
                 continue;
             }
@@ -179,11 +245,15 @@ impl<'a> BeamSearch<'a> {
                     && (open & taken).is_within(leaf.right)
                     && (open & !taken).is_within(right)
             };
-            let cheaper = (0..index).flat_map(|index| [(index, true), (index, false)]).find(serves);
+            let cheaper = (0..index)
+                .flat_map(|index| [(index, true), (index, false)])
+                .find(serves);
             let (index, sense) = cheaper.unwrap_or((index, sense));
-            right =
-                self.predicates[index].defined & ((taken(index, sense) & leaf.right) ^ (!taken(index, sense) & right));
-            list = self.expr(Consequent::Truth(index, sense)).then(self.expr(leaf.consequent), list);
+            right = self.predicates[index].defined
+                & ((taken(index, sense) & leaf.right) ^ (!taken(index, sense) & right));
+            list = self
+                .expr(Consequent::Truth(index, sense))
+                .then(self.expr(leaf.consequent), list);
         }
         Ok(list)
     }
@@ -208,8 +278,11 @@ impl<'a> BeamSearch<'a> {
     /// The cheapest formula for all of `open`, with its cost. It may cost a little more than the bank's formulas.
     fn last_case(&self, open: Mask, mut most: usize) -> Result<Option<(usize, Node)>> {
         self.budget.spend(self.leaves.len() as u64 / 16)?;
-        if let Some(leaf) =
-            self.leaves.iter().take_while(|leaf| leaf.cost <= most).find(|leaf| open.is_within(leaf.right))
+        if let Some(leaf) = self
+            .leaves
+            .iter()
+            .take_while(|leaf| leaf.cost <= most)
+            .find(|leaf| open.is_within(leaf.right))
         {
             return Ok(Some((leaf.cost, self.expr(leaf.consequent))));
         }
@@ -222,15 +295,22 @@ impl<'a> BeamSearch<'a> {
         members.sort_by_key(|&member| Reverse(values[member]));
         let mut best = None;
         let mut fitting = FxHashMap::<i32, Vec<&Finish>>::default();
-        for (cost, index) in bank.formulas().filter(|formula| formula.0 + 1 >= bank.top()) {
+        for (cost, index) in bank
+            .formulas()
+            .filter(|formula| formula.0 + 1 >= bank.top())
+        {
             let row = bank.row(index);
             let gives = |finish: &Finish, member: usize| finish.gives(row[member], values[member]);
-            let finishes = fitting
-                .entry(row[members[0]])
-                .or_insert_with(|| self.finishes.iter().filter(|finish| gives(finish, members[0])).collect());
+            let finishes = fitting.entry(row[members[0]]).or_insert_with(|| {
+                self.finishes
+                    .iter()
+                    .filter(|finish| gives(finish, members[0]))
+                    .collect()
+            });
             self.budget.spend(1 + finishes.len() as u64 / 2)?;
             let fits = |finish: &&&Finish| {
-                cost + finish.cost <= most && members.iter().rev().all(|&member| gives(finish, member))
+                cost + finish.cost <= most
+                    && members.iter().rev().all(|&member| gives(finish, member))
             };
             if let Some(finish) = finishes.iter().find(fits) {
                 best = Some((cost + finish.cost, finish.expr(bank.expr(index))));
@@ -244,8 +324,11 @@ impl<'a> BeamSearch<'a> {
     fn promising(&self, open: Mask) -> Vec<Leaf> {
         let mut chosen = Vec::<Leaf>::new();
         let mut left = open;
-        let mut constants: Vec<&Leaf> =
-            self.leaves.iter().filter(|leaf| matches!(leaf.consequent, Consequent::Constant(_))).collect();
+        let mut constants: Vec<&Leaf> = self
+            .leaves
+            .iter()
+            .filter(|leaf| matches!(leaf.consequent, Consequent::Constant(_)))
+            .collect();
         constants.sort_by_key(|leaf| Reverse((leaf.right & open).count()));
         chosen.extend(constants.into_iter().take(5));
         for round in 0..if self.bank.sample.winner { 2 } else { 4 } {
@@ -257,14 +340,28 @@ impl<'a> BeamSearch<'a> {
                     records.push((count, *leaf));
                 }
             }
-            let best = records.iter().max_by_key(|(count, leaf)| i64::from(*count) - 3 * leaf.cost as i64);
+            let best = records
+                .iter()
+                .max_by_key(|(count, leaf)| i64::from(*count) - 3 * leaf.cost as i64);
             left = best.map_or(left, |best| left & !best.1.right);
-            chosen.extend(records.iter().rev().take(if round == 0 { 5 } else { 3 }).map(|record| record.1));
+            chosen.extend(
+                records
+                    .iter()
+                    .rev()
+                    .take(if round == 0 { 5 } else { 3 })
+                    .map(|record| record.1),
+            );
         }
         chosen.sort_by_key(|leaf| leaf.cost);
         let mut kept: Vec<Leaf> = Vec::new();
-        for leaf in chosen.into_iter().filter(|leaf| (leaf.right & open).count() > 0) {
-            if !kept.iter().any(|cheaper| (leaf.right & open).is_within(cheaper.right)) {
+        for leaf in chosen
+            .into_iter()
+            .filter(|leaf| (leaf.right & open).count() > 0)
+        {
+            if !kept
+                .iter()
+                .any(|cheaper| (leaf.right & open).is_within(cheaper.right))
+            {
                 kept.push(leaf);
             }
         }
@@ -279,20 +376,33 @@ impl<'a> BeamSearch<'a> {
         // For each position, the leaves that are right there. There are fewer than 32.
         let mut right_at = [0; WIDTH];
         for (place, leaf) in leaves.iter().enumerate() {
-            leaf.right.members().for_each(|member| right_at[member] |= 1 << place);
+            leaf.right
+                .members()
+                .for_each(|member| right_at[member] |= 1 << place);
         }
         self.budget.spend(self.leaves.len() as u64 / 2)?;
-        for (index, predicate) in
-            self.predicates.iter().enumerate().filter(|(_, predicate)| open.is_within(predicate.defined))
+        for (index, predicate) in self
+            .predicates
+            .iter()
+            .enumerate()
+            .filter(|(_, predicate)| open.is_within(predicate.defined))
         {
             self.budget.spend(2)?;
-            for (sense, taken) in [(true, predicate.holds & open), (false, !predicate.holds & open)] {
+            for (sense, taken) in [
+                (true, predicate.holds & open),
+                (false, !predicate.holds & open),
+            ] {
                 let likely = taken.probe(&right_at);
                 if likely == 0 || likely == u32::MAX {
                     continue;
                 }
-                let serves = |&place: &usize| likely >> place & 1 == 1 && taken.is_within(leaves[place].right);
-                let Some(leaf) = (likely.trailing_zeros() as usize..leaves.len()).find(serves) else { continue };
+                let serves = |&place: &usize| {
+                    likely >> place & 1 == 1 && taken.is_within(leaves[place].right)
+                };
+                let Some(leaf) = (likely.trailing_zeros() as usize..leaves.len()).find(serves)
+                else {
+                    continue;
+                };
                 let count = taken.count();
                 let records = &mut records[leaf];
                 if count > records.last().map_or(0, |record| record.0) {
@@ -304,8 +414,17 @@ impl<'a> BeamSearch<'a> {
         for (leaf, records) in leaves.iter().zip(records) {
             longer.extend(records.into_iter().map(|(_, index, sense)| {
                 let Predicate { holds, cost, .. } = self.predicates[index];
-                let cases = prefix.cases.iter().copied().chain([(index, sense, *leaf)]).collect();
-                Prefix { cases, cost: prefix.cost + cost + leaf.cost, open: open & if sense { !holds } else { holds } }
+                let cases = prefix
+                    .cases
+                    .iter()
+                    .copied()
+                    .chain([(index, sense, *leaf)])
+                    .collect();
+                Prefix {
+                    cases,
+                    cost: prefix.cost + cost + leaf.cost,
+                    open: open & if sense { !holds } else { holds },
+                }
             }));
         }
         Ok(())
@@ -318,7 +437,9 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
     let mut leaves = Vec::new();
     let indices: Vec<usize> = (0..sample.len()).collect();
     let formulas = bank.formulas().take_while(|formula| formula.0 <= 3);
-    let changes = formulas.flat_map(|(cost, index)| (0..sample.arity).map(move |axis| (cost + 3, Some((axis, index)))));
+    let changes = formulas.flat_map(|(cost, index)| {
+        (0..sample.arity).map(move |axis| (cost + 3, Some((axis, index))))
+    });
     for (cost, change) in changes.chain([(5, None)]) {
         budget.spend(WIDTH as u64)?;
         let right = Mask::of(&indices, &sample.values, |at, value| {
@@ -327,10 +448,17 @@ fn recursions(bank: &Bank, table: &FxHashMap<&[i64], i64>, budget: &Budget) -> R
                 None => point.iter_mut().for_each(|heap| *heap /= 2),
                 Some((axis, index)) => point[axis] = bank.row(index)[at].into(),
             }
-            let shrinks = point.iter().zip(sample.point(at)).any(|(new, old)| 4 * new <= 3 * old && new < old);
+            let shrinks = point
+                .iter()
+                .zip(sample.point(at))
+                .any(|(new, old)| 4 * new <= 3 * old && new < old);
             shrinks && table.get(&point[..]) == Some(&value)
         });
-        leaves.push(Leaf { right, cost, consequent: Consequent::Smaller(change) });
+        leaves.push(Leaf {
+            right,
+            cost,
+            consequent: Consequent::Smaller(change),
+        });
     }
     Ok(leaves)
 }

@@ -8,10 +8,21 @@ const GROWTH: i64 = 3;
 
 fn define(name: &str, params: &[&str], body: Node) -> impl Fn(&[Node]) -> Node + use<> {
     let params = params.iter().map(|&param| param.into()).collect();
-    let origin = if body.recurs() { Origin::Library { growth: GROWTH } } else { Origin::Built };
-    let function = Arc::new(Function { origin, ..Function::built(name, params, body) });
+    let origin = if body.recurs() {
+        Origin::Library { growth: GROWTH }
+    } else {
+        Origin::Built
+    };
+    let function = Arc::new(Function {
+        origin,
+        ..Function::built(name, params, body)
+    });
     move |args| match args {
-        [Node { op: Op::Slot(_), .. }] if function.origin == Origin::Built => function.body.clone().with(args),
+        [
+            Node {
+                op: Op::Slot(_), ..
+            },
+        ] if function.origin == Origin::Built => function.body.clone().with(args),
         _ => Node::apply(function.clone(), args.to_vec()),
     }
 }
@@ -38,7 +49,9 @@ fn largest_fibonacci() -> Node {
 
 /// The smallest of the distinct, non-adjacent Fibonacci numbers that sum to the argument.
 fn least_zeckendorf_part(argument: &Node) -> Node {
-    let body = n().join(Binary::AtMost, largest_fibonacci()).then(n(), Node::recur(vec![n() - largest_fibonacci()]));
+    let body = n()
+        .join(Binary::AtMost, largest_fibonacci())
+        .then(n(), Node::recur(vec![n() - largest_fibonacci()]));
     of(argument, "least_zeckendorf_part", body)
 }
 
@@ -48,8 +61,16 @@ pub(super) fn common(x: &Node) -> Vec<Node> {
         x.clone().under(Unary::FactorCount),
         least_zeckendorf_part(x),
         of(x, "odious", n() * 2 + 1 - n().under(Unary::Popcount) % 2),
-        of(x, "triangular_root", ((n() * 8 + 1).under(Unary::Isqrt) - 1) / 2),
-        of(x, "times_golden_ratio", (n() + (n() * 5 * n()).under(Unary::Isqrt)) / 2),
+        of(
+            x,
+            "triangular_root",
+            ((n() * 8 + 1).under(Unary::Isqrt) - 1) / 2,
+        ),
+        of(
+            x,
+            "times_golden_ratio",
+            (n() + (n() * 5 * n()).under(Unary::Isqrt)) / 2,
+        ),
     ]
 }
 
@@ -59,20 +80,42 @@ fn of_prime_factors(x: &Node) -> Vec<Node> {
     let divides = || (n() % prime()).equals(0);
     let divided = || Node::recur(vec![n() / prime(), prime()]);
     let exponent = define("exponent", &["n", "p"], divides().then(divided() + 1, 0));
-    let without = define("without_factor", &["n", "p"], divides().then(divided(), n()));
+    let without = define(
+        "without_factor",
+        &["n", "p"],
+        divides().then(divided(), n()),
+    );
     let least = [n(), n().under(Unary::LeastPrime)];
-    let joined = |first: Node, op: Binary| n().below(2).then(0, first.join(op, Node::recur(vec![without(&least)])));
+    let joined = |first: Node, op: Binary| {
+        n().below(2)
+            .then(0, first.join(op, Node::recur(vec![without(&least)])))
+    };
     let mut features = vec![
         x.clone().under(Unary::FactorCount),
-        of(x, "distinct_primes", n().below(2).then(0, Node::recur(vec![without(&least)]) + 1)),
+        of(
+            x,
+            "distinct_primes",
+            n().below(2).then(0, Node::recur(vec![without(&least)]) + 1),
+        ),
         of(x, "xor_of_exponents", joined(exponent(&least), Binary::Xor)),
         of(x, "largest_exponent", joined(exponent(&least), Binary::Max)),
         x.clone().under(Unary::LeastPrime).under(Unary::PrimesUpTo),
     ];
     for small in [2, 3] {
-        let rest = if small == 2 { n() / n().under(Unary::Lowbit) } else { without(&[n(), small.into()]) };
-        let others = of(x, &format!("factors_but_{small}"), rest.under(Unary::FactorCount));
-        features.extend([others.clone(), others + (x.clone() % small).equals(0).then(1, 0)]);
+        let rest = if small == 2 {
+            n() / n().under(Unary::Lowbit)
+        } else {
+            without(&[n(), small.into()])
+        };
+        let others = of(
+            x,
+            &format!("factors_but_{small}"),
+            rest.under(Unary::FactorCount),
+        );
+        features.extend([
+            others.clone(),
+            others + (x.clone() % small).equals(0).then(1, 0),
+        ]);
     }
     features
 }
@@ -84,31 +127,58 @@ pub(super) fn coarse(x: &Node, constants: &[i64]) -> Vec<Node> {
     features.extend([
         fibonacci_walk("fibonacci_index", 1.into(), 1, least_zeckendorf_part(x)),
         fibonacci_walk("fibonacci_index", 1.into(), 1, x.clone()),
-        of(x, "zeckendorf_parts", n().equals(0).then(0, recur(n() - largest_fibonacci()) + 1)),
+        of(
+            x,
+            "zeckendorf_parts",
+            n().equals(0).then(0, recur(n() - largest_fibonacci()) + 1),
+        ),
     ]);
-    let stated = constants.iter().copied().filter(|base| (6..=36).contains(base) && *base != 10).take(4);
+    let stated = constants
+        .iter()
+        .copied()
+        .filter(|base| (6..=36).contains(base) && *base != 10)
+        .take(4);
     for base in [2, 3, 4, 5, 10].into_iter().chain(stated) {
         let (digit, onward) = (|| n() % base, || recur(n() / base));
-        let to_zero = |name: &str, step: Node| of(x, &format!("{name}_base_{base}"), n().equals(0).then(0, step));
+        let to_zero = |name: &str, step: Node| {
+            of(
+                x,
+                &format!("{name}_base_{base}"),
+                n().equals(0).then(0, step),
+            )
+        };
         features.extend([
             to_zero("digit_sum", digit() + onward()),
             to_zero("length", onward() + 1),
             to_zero("trailing_zeros", digit().equals(0).then(onward() + 1, 0)),
-            to_zero("last_nonzero_digit", digit().equals(0).then(onward(), digit())),
-            of(x, &format!("leading_digit_base_{base}"), n().below(base).then(n(), onward())),
+            to_zero(
+                "last_nonzero_digit",
+                digit().equals(0).then(onward(), digit()),
+            ),
+            of(
+                x,
+                &format!("leading_digit_base_{base}"),
+                n().below(base).then(n(), onward()),
+            ),
         ]);
         if base > 5 {
             continue;
         }
         for wanted in 0..base {
             let is_wanted = || digit().equals(wanted);
-            features.push(to_zero(&format!("count_of_{wanted}"), is_wanted().then(onward() + 1, onward())));
+            features.push(to_zero(
+                &format!("count_of_{wanted}"),
+                is_wanted().then(onward() + 1, onward()),
+            ));
             let further = Node::recur(vec![n() / base, Node::slot(1) + 1]);
-            let body = n().equals(0).then(0, is_wanted().then(Node::slot(1), further));
-            features.push(define(&format!("place_of_lowest_{wanted}_base_{base}"), &["n", "place"], body)(&[
-                x.clone(),
-                1.into(),
-            ]));
+            let body = n()
+                .equals(0)
+                .then(0, is_wanted().then(Node::slot(1), further));
+            features.push(define(
+                &format!("place_of_lowest_{wanted}_base_{base}"),
+                &["n", "place"],
+                body,
+            )(&[x.clone(), 1.into()]));
         }
     }
     features

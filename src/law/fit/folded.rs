@@ -31,7 +31,11 @@ impl Fold {
     }
 
     fn at(self, place: i64) -> i64 {
-        if place < self.start { place } else { self.start + (place - self.start) % self.period }
+        if place < self.start {
+            place
+        } else {
+            self.start + (place - self.start) % self.period
+        }
     }
 
     fn expr(self, axis: &Node) -> Node {
@@ -39,7 +43,9 @@ impl Fold {
         let folded = match self {
             Self { start: 0, period } => at() % period,
             Self { start, period: 1 } => at().join(Binary::Min, start),
-            Self { start, period } => at().below(start).then(at(), (at() - start) % period + start),
+            Self { start, period } => at()
+                .below(start)
+                .then(at(), (at() - start) % period + start),
         };
         folded.of(axis.clone(), "fold")
     }
@@ -47,7 +53,10 @@ impl Fold {
 
 /// The smaller of two variables, and their distance.
 fn diagonal(x: usize, y: usize) -> [Node; 2] {
-    [Node::slot(x).join(Binary::Min, Node::slot(y)), (Node::slot(x) - Node::slot(y)).under(Unary::Abs)]
+    [
+        Node::slot(x).join(Binary::Min, Node::slot(y)),
+        (Node::slot(x) - Node::slot(y)).under(Unary::Abs),
+    ]
 }
 
 /// A small table indexed by the variables, or by the smaller of two and their distance, each folded by its own period.
@@ -58,7 +67,13 @@ pub(super) fn table(data: &Data, budget: &Budget) -> Result<Option<Node>> {
     let mut frames = vec![(0..data.arity).map(Node::slot).collect::<Vec<_>>()];
     if data.arity == 2 {
         frames.push(diagonal(0, 1).into());
-        frames.push([&diagonal(0, 1)[..], &[Node::slot(0).below(Node::slot(1)).then(1, 0)]].concat());
+        frames.push(
+            [
+                &diagonal(0, 1)[..],
+                &[Node::slot(0).below(Node::slot(1)).then(1, 0)],
+            ]
+            .concat(),
+        );
     }
     for frame in &frames {
         if let Some(framed) = in_frame(data, frame, budget)?
@@ -76,16 +91,36 @@ pub(super) fn in_blocks(fitter: &Fitter, data: &Data, budget: &Budget) -> Result
         return Ok(None);
     }
     for parameter in (0..3).rev() {
-        let [least, distance] = diagonal(usize::from(parameter == 0), if parameter == 2 { 1 } else { 2 });
+        let [least, distance] = diagonal(
+            usize::from(parameter == 0),
+            if parameter == 2 { 1 } else { 2 },
+        );
         for [extra, lead] in BLOCKS {
             let block = Node::slot(parameter) + extra;
             let place = least.clone() + lead;
-            let frame = [distance.clone(), Node::slot(parameter), place.clone() % block.clone(), place / block];
-            let Some(framed) = in_frame(data, &frame, budget)? else { continue };
-            let Some(table) = folded(&framed, &frame, budget)? else { continue };
-            let cases =
-                decision_list(fitter, &framed, Breadth::Narrow, &budget.allowing(effort::PASSING)).or_limit()?;
-            return data.patched(cases.flatten().map_or(table, |cases| cases.with(&frame)), budget);
+            let frame = [
+                distance.clone(),
+                Node::slot(parameter),
+                place.clone() % block.clone(),
+                place / block,
+            ];
+            let Some(framed) = in_frame(data, &frame, budget)? else {
+                continue;
+            };
+            let Some(table) = folded(&framed, &frame, budget)? else {
+                continue;
+            };
+            let cases = decision_list(
+                fitter,
+                &framed,
+                Breadth::Narrow,
+                &budget.allowing(effort::PASSING),
+            )
+            .or_limit()?;
+            return data.patched(
+                cases.flatten().map_or(table, |cases| cases.with(&frame)),
+                budget,
+            );
         }
     }
     Ok(None)
@@ -96,8 +131,13 @@ fn in_frame(data: &Data, frame: &[Node], budget: &Budget) -> Result<Option<Data>
     let mut values = FxHashMap::default();
     let mut framed = Data::new(frame.len(), data.winner);
     for (index, &value) in data.values.iter().enumerate() {
-        let key = frame.iter().map(|axis| data.evaluate(axis, index, budget)).collect::<Result<Option<Key>>>()?;
-        let Some(key) = key.filter(|key| key.iter().all(|&at| at >= 0)) else { return Ok(None) };
+        let key = frame
+            .iter()
+            .map(|axis| data.evaluate(axis, index, budget))
+            .collect::<Result<Option<Key>>>()?;
+        let Some(key) = key.filter(|key| key.iter().all(|&at| at >= 0)) else {
+            return Ok(None);
+        };
         match values.insert(key.clone(), value) {
             Some(earlier) if earlier != value => return Ok(None),
             Some(_) => {}
@@ -109,11 +149,16 @@ fn in_frame(data: &Data, frame: &[Node], budget: &Budget) -> Result<Option<Data>
 
 /// The table, if folding one axis after another leaves it small.
 fn folded(framed: &Data, frame: &[Node], budget: &Budget) -> Result<Option<Node>> {
-    let mut values: FxHashMap<Key, i64> = framed.rows().map(|(point, value)| (point.into(), value)).collect();
+    let mut values: FxHashMap<Key, i64> = framed
+        .rows()
+        .map(|(point, value)| (point.into(), value))
+        .collect();
     let mut folds = Vec::new();
     let mut cells = 1;
     for axis in 0..frame.len() {
-        let Some(fold) = fold(&values, axis, budget)? else { return Ok(None) };
+        let Some(fold) = fold(&values, axis, budget)? else {
+            return Ok(None);
+        };
         cells *= fold.length();
         if cells > MAX_CELLS.min(framed.len() as i64 / LEAST_COMPRESSION) {
             return Ok(None);
@@ -121,7 +166,10 @@ fn folded(framed: &Data, frame: &[Node], budget: &Budget) -> Result<Option<Node>
         let mut merged = FxHashMap::default();
         for (mut key, value) in values {
             key[axis] = fold.at(key[axis]);
-            if merged.insert(key, value).is_some_and(|other| other != value) {
+            if merged
+                .insert(key, value)
+                .is_some_and(|other| other != value)
+            {
                 return Ok(None);
             }
         }
@@ -130,11 +178,20 @@ fn folded(framed: &Data, frame: &[Node], budget: &Budget) -> Result<Option<Node>
     }
     let mut table = vec![0; cells as usize];
     for (key, value) in values {
-        table[key.iter().zip(&folds).fold(0, |cell, (at, fold)| cell * fold.length() + at) as usize] = value;
+        table[key
+            .iter()
+            .zip(&folds)
+            .fold(0, |cell, (at, fold)| cell * fold.length() + at) as usize] = value;
     }
-    let index = frame.iter().zip(folds).fold(None, |index: Option<Node>, (axis, fold)| {
-        Some(index.map_or_else(|| fold.expr(axis), |index| index * fold.length() + fold.expr(axis)))
-    });
+    let index = frame
+        .iter()
+        .zip(folds)
+        .fold(None, |index: Option<Node>, (axis, fold)| {
+            Some(index.map_or_else(
+                || fold.expr(axis),
+                |index| index * fold.length() + fold.expr(axis),
+            ))
+        });
     Ok(index.map(|index| index.select(&table, framed.winner)))
 }
 
@@ -145,7 +202,10 @@ fn fold(values: &FxHashMap<Key, i64>, axis: usize, budget: &Budget) -> Result<Op
     let mut rows: Vec<_> = values.iter().collect();
     rows.sort_unstable_by(|a, b| (b.0[axis], b.0).cmp(&(a.0[axis], a.0)));
     let extent = rows.first().map_or(0, |row| row.0[axis]);
-    let mut best = (extent < 4).then_some(Fold { start: extent, period: 1 });
+    let mut best = (extent < 4).then_some(Fold {
+        start: extent,
+        period: 1,
+    });
     for period in 1..=MAX_PERIOD.min(extent / 3) {
         let most = best.map_or(extent / 3, |best| best.length() - 1);
         if period > most {

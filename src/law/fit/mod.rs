@@ -46,7 +46,14 @@ pub(super) enum Stage {
 
 /// The quick searches and those with short results come first.
 pub(super) const STAGES: [Stage; 16] = [
-    Stage::Table(|fitter, data, budget| clearest(fitter, data, search::formula(fitter, data, 5, budget)?, budget)),
+    Stage::Table(|fitter, data, budget| {
+        clearest(
+            fitter,
+            data,
+            search::formula(fitter, data, 5, budget)?,
+            budget,
+        )
+    }),
     Stage::Table(compose::separable),
     Stage::Table(|_, data, budget| beatty::pairs(data, budget)),
     Stage::Table(compose::sliding_window),
@@ -61,34 +68,61 @@ pub(super) const STAGES: [Stage; 16] = [
     Stage::Lines(skips::law),
     Stage::Table(compose::through_feature),
     Stage::Table(|_, data, budget| sparse::lost_sequence(data, budget)),
-    Stage::Table(|fitter, data, budget| or_cases(fitter, data, folded::table(data, budget)?, budget)),
+    Stage::Table(|fitter, data, budget| {
+        or_cases(fitter, data, folded::table(data, budget)?, budget)
+    }),
     Stage::Table(euclid::recursion),
     Stage::Table(compose::from_one),
-    Stage::Table(|fitter, data, budget| cases::decision_list(fitter, data, cases::Breadth::Wide, budget)),
+    Stage::Table(|fitter, data, budget| {
+        cases::decision_list(fitter, data, cases::Breadth::Wide, budget)
+    }),
 ];
 
 /// The formula, unless it is obscure and cases say the same more plainly.
-fn clearest(fitter: &Fitter, data: &Data, formula: Option<Node>, budget: &Budget) -> Result<Option<Node>> {
+fn clearest(
+    fitter: &Fitter,
+    data: &Data,
+    formula: Option<Node>,
+    budget: &Budget,
+) -> Result<Option<Node>> {
     match &formula {
-        Some(found) if found.obscurity() > 0 => or_cases(fitter, data, formula, &budget.allowing(effort::PASSING)),
+        Some(found) if found.obscurity() > 0 => {
+            or_cases(fitter, data, formula, &budget.allowing(effort::PASSING))
+        }
         _ => Ok(formula),
     }
 }
 
-fn or_cases(fitter: &Fitter, data: &Data, other: Option<Node>, budget: &Budget) -> Result<Option<Node>> {
-    let cases = cases::decision_list(fitter, data, cases::Breadth::Narrow, budget).or_limit()?.flatten();
-    Ok(other.into_iter().chain(cases).min_by_key(|law| law.size() + 2 * law.obscurity()))
+fn or_cases(
+    fitter: &Fitter,
+    data: &Data,
+    other: Option<Node>,
+    budget: &Budget,
+) -> Result<Option<Node>> {
+    let cases = cases::decision_list(fitter, data, cases::Breadth::Narrow, budget)
+        .or_limit()?
+        .flatten();
+    Ok(other
+        .into_iter()
+        .chain(cases)
+        .min_by_key(|law| law.size() + 2 * law.obscurity()))
 }
 
 impl Fitter<'_> {
     /// A formula that is at most half as long as a structured law of the given size, and so worth printing in its place.
-    pub(super) fn shorter(&self, data: &Data, size: usize, budget: &Budget) -> Result<Option<Node>> {
+    pub(super) fn shorter(
+        &self,
+        data: &Data,
+        size: usize,
+        budget: &Budget,
+    ) -> Result<Option<Node>> {
         let cost = match size {
             0..=3 => return Ok(None),
             4..=20 => 5,
             _ => 7,
         };
-        Ok(search::formula(self, data, cost, budget)?.filter(|expr| 2 * (expr.size() + expr.obscurity()) <= size))
+        Ok(search::formula(self, data, cost, budget)?
+            .filter(|expr| 2 * (expr.size() + expr.obscurity()) <= size))
     }
 
     /// A short formula with no obscure operation, which no later search would improve on.
@@ -102,12 +136,26 @@ impl Fitter<'_> {
             return Ok(None);
         }
         let training = data.training();
-        let line: Fit = |fitter, data, budget| if data.arity == 1 { fitter.part(data, budget) } else { Ok(None) };
-        let stages =
-            STAGES.into_iter().filter_map(|stage| if let Stage::Table(fit) = stage { Some(fit) } else { None });
+        let line: Fit = |fitter, data, budget| {
+            if data.arity == 1 {
+                fitter.part(data, budget)
+            } else {
+                Ok(None)
+            }
+        };
+        let stages = STAGES.into_iter().filter_map(|stage| {
+            if let Stage::Table(fit) = stage {
+                Some(fit)
+            } else {
+                None
+            }
+        });
         for fit in [line].into_iter().chain(stages) {
             if let Some(law) = fit(self, &training, &budget.share(2)).or_limit()?.flatten()
-                && data.misfits(&law, 1, budget).or_limit()?.is_some_and(|misfits| misfits.is_empty())
+                && data
+                    .misfits(&law, 1, budget)
+                    .or_limit()?
+                    .is_some_and(|misfits| misfits.is_empty())
             {
                 return Ok(Some(law));
             }
@@ -122,7 +170,11 @@ impl Fitter<'_> {
             structured = structured.or(data.patched(shape.expr(data.winner), budget)?);
         }
         let brief = budget.share(3).allowing(effort::PART);
-        let formula = self.shorter(data, structured.as_ref().map_or(usize::MAX, Node::size), &brief);
+        let formula = self.shorter(
+            data,
+            structured.as_ref().map_or(usize::MAX, Node::size),
+            &brief,
+        );
         Ok(formula.or_limit()?.flatten().or(structured))
     }
 }

@@ -9,7 +9,8 @@ pub(super) fn sample(data: &Data, count: usize, required: &[usize]) -> Vec<usize
     let skipped = data.exceptional().min(if data.arity == 1 { 8 } else { 4 });
     let fits = |&index: &usize| data.values[index] < 1 << 30 && data.norm(index) < 1 << 30;
     let usable: Vec<usize> = (skipped..data.len()).filter(fits).collect();
-    let (lost, won): (Vec<usize>, Vec<usize>) = usable.iter().partition(|&&index| data.values[index] == 0);
+    let (lost, won): (Vec<usize>, Vec<usize>) =
+        usable.iter().partition(|&&index| data.values[index] == 0);
     let mut random = fastrand::Rng::with_seed(7);
     let mut chosen: Vec<usize> = required.iter().copied().filter(fits).collect();
     for turn in 0..8 * count {
@@ -28,7 +29,11 @@ pub(super) fn sample(data: &Data, count: usize, required: &[usize]) -> Vec<usize
             chosen.extend(pool.get(place).filter(|index| !chosen.contains(index)));
         }
     }
-    let rest: Vec<usize> = usable.into_iter().take(2 * count).filter(|index| !chosen.contains(index)).collect();
+    let rest: Vec<usize> = usable
+        .into_iter()
+        .take(2 * count)
+        .filter(|index| !chosen.contains(index))
+        .collect();
     chosen.extend(rest);
     chosen.truncate(count);
     chosen
@@ -36,5 +41,8 @@ pub(super) fn sample(data: &Data, count: usize, required: &[usize]) -> Vec<usize
 
 /// Up to `count` of the items, evenly spread.
 pub(super) fn spread(items: &[usize], count: usize) -> impl Iterator<Item = usize> {
-    items.iter().copied().step_by(items.len().div_ceil(count).max(1))
+    items
+        .iter()
+        .copied()
+        .step_by(items.len().div_ceil(count).max(1))
 }

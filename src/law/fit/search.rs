@@ -21,13 +21,25 @@ const RESTARTS: usize = 5;
 const LIMITS: [(usize, usize); 3] = [(120_000, 3), (120_000, 6), (1_200_000, 6)];
 
 /// The cheapest formula, of at most `most` cost, that fits all but a few of the smallest positions.
-pub(super) fn formula(fitter: &Fitter, data: &Data, most: usize, budget: &Budget) -> Result<Option<Node>> {
-    let constant = data.values.last().map(|&last| data.patched(Node::outcome(last, data.winner), budget));
+pub(super) fn formula(
+    fitter: &Fitter,
+    data: &Data,
+    most: usize,
+    budget: &Budget,
+) -> Result<Option<Node>> {
+    let constant = data
+        .values
+        .last()
+        .map(|&last| data.patched(Node::outcome(last, data.winner), budget));
     if let Some(constant) = constant.transpose()?.flatten() {
         return Ok(Some(constant));
     }
     // Some formula fits any few values, so a formula must be shorter than the table that it explains.
-    let most = most.min(if data.winner { data.len() / 6 } else { (data.len() / 2 + 1).max(4) });
+    let most = most.min(if data.winner {
+        data.len() / 6
+    } else {
+        (data.len() / 2 + 1).max(4)
+    });
     let mut hard = Vec::new();
     for restart in 0..=RESTARTS {
         let mut indices = sample(data, WIDTH, &hard);
@@ -35,19 +47,40 @@ pub(super) fn formula(fitter: &Fitter, data: &Data, most: usize, budget: &Budget
             break;
         }
         // A rare value prunes most, so those come first.
-        let frequency =
-            |index: usize| indices.iter().filter(|&&other| data.values[other] == data.values[index]).count();
-        let mut keys: Vec<_> =
-            indices.iter().map(|&index| (frequency(index), Reverse(data.values[index]), index)).collect();
-        keys.sort_by_key(|key| if data.winner { (0, Reverse(0)) } else { (key.0, key.1) });
+        let frequency = |index: usize| {
+            indices
+                .iter()
+                .filter(|&&other| data.values[other] == data.values[index])
+                .count()
+        };
+        let mut keys: Vec<_> = indices
+            .iter()
+            .map(|&index| (frequency(index), Reverse(data.values[index]), index))
+            .collect();
+        keys.sort_by_key(|key| {
+            if data.winner {
+                (0, Reverse(0))
+            } else {
+                (key.0, key.1)
+            }
+        });
         indices = keys.into_iter().map(|key| key.2).collect();
         let bank = Bank::new(data.subset(indices), fitter.constants, true);
         let mut search = Search {
             bank,
             tries: vec![Vec::new()],
-            verifier: Verifier { data, hard, best: None, patient: restart == RESTARTS, budget },
+            verifier: Verifier {
+                data,
+                hard,
+                best: None,
+                patient: restart == RESTARTS,
+                budget,
+            },
         };
-        let stopped = search.run(most, LIMITS[fitter.effort.min(2)]).stopped().or_limit()?;
+        let stopped = search
+            .run(most, LIMITS[fitter.effort.min(2)])
+            .stopped()
+            .or_limit()?;
         if search.verifier.best.is_some() || stopped != Some(true) {
             return Ok(search.verifier.best);
         }
@@ -77,7 +110,12 @@ impl Verifier<'_> {
         }
         if let Some(fitted) = self.data.patched(expr.clone(), self.budget)? {
             let plain = fitted == expr;
-            self.best = self.best.take().into_iter().chain([fitted]).min_by_key(|law| law.size() + law.obscurity());
+            self.best = self
+                .best
+                .take()
+                .into_iter()
+                .chain([fitted])
+                .min_by_key(|law| law.size() + law.obscurity());
             return stop_if(plain);
         }
         let mut misfits = self.data.misfits(&expr, 48, self.budget)?;
@@ -99,13 +137,28 @@ pub(super) struct Finish {
 impl Finish {
     /// Every finish of up to two steps and a cost of up to 2, cheapest first.
     pub(super) fn all(steps: &[(usize, Step)], winner: bool) -> Vec<Self> {
-        let cheap = || steps.iter().filter(|step| step.0 == 1).map(|step| Some(step.1));
+        let cheap = || {
+            steps
+                .iter()
+                .filter(|step| step.0 == 1)
+                .map(|step| Some(step.1))
+        };
         let single = steps.iter().map(|&(cost, step)| (cost, [Some(step), None]));
         let double = cheap().flat_map(|first| cheap().map(move |second| (2, [first, second])));
-        let tests: &[_] = if winner { &[Some(false), Some(true)] } else { &[None] };
+        let tests: &[_] = if winner {
+            &[Some(false), Some(true)]
+        } else {
+            &[None]
+        };
         let chains = [(0, [None, None])].into_iter().chain(single).chain(double);
         chains
-            .flat_map(|(cost, steps)| tests.iter().map(move |&wins_at_zero| Self { cost, steps, wins_at_zero }))
+            .flat_map(|(cost, steps)| {
+                tests.iter().map(move |&wins_at_zero| Self {
+                    cost,
+                    steps,
+                    wins_at_zero,
+                })
+            })
             .collect()
     }
 
@@ -114,14 +167,26 @@ impl Finish {
         for step in self.steps.iter().flatten() {
             value = step.apply(value);
         }
-        value != UNDEFINED && self.wins_at_zero.map_or(i64::from(value), |wins| ((value == 0) == wins).into()) == target
+        value != UNDEFINED
+            && self
+                .wins_at_zero
+                .map_or(i64::from(value), |wins| ((value == 0) == wins).into())
+                == target
     }
 
     pub(super) fn expr(&self, inner: Node) -> Node {
-        let number = self.steps.iter().flatten().fold(inner, |inner, step| step.expr(inner));
-        let Some(wins_at_zero) = self.wins_at_zero else { return number };
+        let number = self
+            .steps
+            .iter()
+            .flatten()
+            .fold(inner, |inner, step| step.expr(inner));
+        let Some(wins_at_zero) = self.wins_at_zero else {
+            return number;
+        };
         let nonzero = match number.sides() {
-            Some((Binary::Subtract | Binary::Xor, left, right)) if left.op != Op::Binary(Binary::Xor) => {
+            Some((Binary::Subtract | Binary::Xor, left, right))
+                if left.op != Op::Binary(Binary::Xor) =>
+            {
                 Node::binary(Binary::NotEqual, left.clone(), right.clone())
             }
             Some((Binary::Divide, left, right)) if !left.is_signed() => {
@@ -148,11 +213,14 @@ impl Search<'_> {
         let finishes = Finish::all(&self.bank.steps, winner);
         let comparisons = [Join::Plain(Binary::Less)];
         for cost in 1..=most {
-            if self.verifier.best.is_some() && cost > self.bank.top() + 1 || cost > self.bank.top() + beyond {
+            if self.verifier.best.is_some() && cost > self.bank.top() + 1
+                || cost > self.bank.top() + beyond
+            {
                 break;
             }
             // The last cost is cheaper to search than to build.
-            self.bank.grow_to(cost.min(most - 1).max(1), capacity, budget)?;
+            self.bank
+                .grow_to(cost.min(most - 1).max(1), capacity, budget)?;
             self.sort_levels();
             let (bank, top) = (&self.bank, self.bank.top());
             for finish in finishes.iter().filter(|finish| finish.cost < cost) {
@@ -160,13 +228,28 @@ impl Search<'_> {
                 if inner <= top {
                     // Steps that lead to a level of the bank have been tried there.
                     if finish.cost == 0 || cost > top {
-                        Descent { bank, finish, join: None, verifier: &mut self.verifier }
-                            .start(&self.tries[inner], &[0])?;
+                        Descent {
+                            bank,
+                            finish,
+                            join: None,
+                            verifier: &mut self.verifier,
+                        }
+                        .start(&self.tries[inner], &[0])?;
                     }
-                } else if !double && inner + 2 * finish.cost <= top + beyond && (!winner || finish.cost == 0) {
+                } else if !double
+                    && inner + 2 * finish.cost <= top + beyond
+                    && (!winner || finish.cost == 0)
+                {
                     let compared = if winner { &comparisons[..] } else { &[] };
-                    for (join, left, right) in [splits(compared, inner, top), splits(&JOINS, inner, top)].concat() {
-                        let mut descent = Descent { bank, finish, join: Some(join), verifier: &mut self.verifier };
+                    for (join, left, right) in
+                        [splits(compared, inner, top), splits(&JOINS, inner, top)].concat()
+                    {
+                        let mut descent = Descent {
+                            bank,
+                            finish,
+                            join: Some(join),
+                            verifier: &mut self.verifier,
+                        };
                         descent.start(&self.tries[left], &self.tries[right])?;
                     }
                 }
@@ -189,16 +272,24 @@ impl Search<'_> {
     /// Tries a multiple of each formula of one cost, plus a constant.
     fn affine(&mut self, cost: usize) -> Walk {
         let targets = &self.bank.sample.values;
-        let Some(other) = targets.iter().position(|&target| target != targets[0]) else { return Ok(()) };
+        let Some(other) = targets.iter().position(|&target| target != targets[0]) else {
+            return Ok(());
+        };
         for index in self.bank.levels[cost].clone() {
             let row = self.bank.row(index);
-            let Some(factor) = (targets[other] - targets[0]).checked_div(i64::from(row[other]) - i64::from(row[0]))
+            let Some(factor) = (targets[other] - targets[0])
+                .checked_div(i64::from(row[other]) - i64::from(row[0]))
             else {
                 continue;
             };
             let offset = targets[0] - factor * i64::from(row[0]);
-            if row.iter().zip(targets).all(|(&value, &target)| factor * i64::from(value) + offset == target) {
-                self.verifier.offer(Node::linear([(factor, self.bank.expr(index))], offset))?;
+            if row
+                .iter()
+                .zip(targets)
+                .all(|(&value, &target)| factor * i64::from(value) + offset == target)
+            {
+                self.verifier
+                    .offer(Node::linear([(factor, self.bank.expr(index))], offset))?;
             }
         }
         Ok(())
@@ -215,16 +306,27 @@ struct Descent<'d, 'a> {
 
 impl Descent<'_, '_> {
     fn start(&mut self, left: &[u32], right: &[u32]) -> Walk {
-        if left.is_empty() || right.is_empty() { Ok(()) } else { self.descend(left, right, 0) }
+        if left.is_empty() || right.is_empty() {
+            Ok(())
+        } else {
+            self.descend(left, right, 0)
+        }
     }
 
     #[inline(always)]
     fn fits(&self, a: i32, b: i32, depth: usize) -> bool {
-        self.finish.gives(self.join.map_or(a, |join| join.apply(a, b)), self.bank.sample.values[depth])
+        self.finish.gives(
+            self.join.map_or(a, |join| join.apply(a, b)),
+            self.bank.sample.values[depth],
+        )
     }
 
     /// Each value at `depth` among some formulas that agree before it, with those that have it.
-    fn branches<'t>(bank: &Bank, mut formulas: &'t [u32], depth: usize) -> impl Iterator<Item = (i32, &'t [u32])> {
+    fn branches<'t>(
+        bank: &Bank,
+        mut formulas: &'t [u32],
+        depth: usize,
+    ) -> impl Iterator<Item = (i32, &'t [u32])> {
         std::iter::from_fn(move || {
             let value = bank.row(*formulas.first()? as usize)[depth];
             let has_value = |&index: &u32| bank.row(index as usize)[depth] == value;
@@ -235,8 +337,9 @@ impl Descent<'_, '_> {
             }
             let known = bracket / 2 + 1;
             let branch;
-            (branch, formulas) =
-                formulas.split_at(known + formulas[known..bracket.min(formulas.len())].partition_point(has_value));
+            (branch, formulas) = formulas.split_at(
+                known + formulas[known..bracket.min(formulas.len())].partition_point(has_value),
+            );
             Some((value, branch))
         })
     }
@@ -257,13 +360,17 @@ impl Descent<'_, '_> {
             return Ok(());
         }
         budget.spend(4 + (left.len() * right.len()) as u64 / 2)?;
-        for (left, right) in
-            left.iter().flat_map(|&left| right.iter().map(move |&right| (left as usize, right as usize)))
-        {
+        for (left, right) in left.iter().flat_map(|&left| {
+            right
+                .iter()
+                .map(move |&right| (left as usize, right as usize))
+        }) {
             let (a, b) = (bank.row(left), bank.row(right));
             if (depth..a.len()).all(|at| self.fits(a[at], b[at], at)) {
-                let inner =
-                    self.join.map_or_else(|| bank.expr(left), |join| join.expr(bank.expr(left), bank.expr(right)));
+                let inner = self.join.map_or_else(
+                    || bank.expr(left),
+                    |join| join.expr(bank.expr(left), bank.expr(right)),
+                );
                 self.verifier.offer(self.finish.expr(inner))?;
             }
         }

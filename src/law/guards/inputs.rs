@@ -46,7 +46,9 @@ impl Vocabulary {
                 (Op::List, _) if let Some(value) = Machine::closed(program, node, budget) => {
                     collect_literals(&value, &mut literals);
                 }
-                (Op::Function(ListFunction::Digits), [_, base]) => bases.extend(base.as_int().and_then(Int::to_i64)),
+                (Op::Function(ListFunction::Digits), [_, base]) => {
+                    bases.extend(base.as_int().and_then(Int::to_i64))
+                }
                 _ => {}
             }
         }
@@ -58,45 +60,101 @@ impl Vocabulary {
             }
         }
         let letters = letters.into_iter().map(Value::text).collect();
-        Ok(Self { numbers: Vec::new(), bases, letters, literals })
+        Ok(Self {
+            numbers: Vec::new(),
+            bases,
+            letters,
+            literals,
+        })
     }
 
     /// Adds the numbers that the rules state, and those beyond `reach` at which their comparisons change.
-    pub(super) fn add_numbers(&mut self, subject: &Subject, reach: i64, budget: &Budget) -> Result<()> {
-        self.numbers.extend(breakpoints::constants(subject, Vec::new(), budget)?.into_iter().rev().take(MOST_STATED));
-        self.numbers.extend(breakpoints::turning_points(subject, reach, budget)?.into_iter().take(MOST_STATED));
+    pub(super) fn add_numbers(
+        &mut self,
+        subject: &Subject,
+        reach: i64,
+        budget: &Budget,
+    ) -> Result<()> {
+        self.numbers.extend(
+            breakpoints::constants(subject, Vec::new(), budget)?
+                .into_iter()
+                .rev()
+                .take(MOST_STATED),
+        );
+        self.numbers.extend(
+            breakpoints::turning_points(subject, reach, budget)?
+                .into_iter()
+                .take(MOST_STATED),
+        );
         Ok(())
     }
 
     /// The literals of the same type as `value`: as they are, with the first item appended, and with the last prepended.
     pub(super) fn literals_like(&self, value: &Value) -> Vec<Value> {
         let mut alike = Vec::new();
-        for literal in self.literals.iter().filter(|literal| is_alike(literal, value)) {
+        for literal in self
+            .literals
+            .iter()
+            .filter(|literal| is_alike(literal, value))
+        {
             let entries = items(literal);
             alike.push(literal.clone());
             alike.extend(rebuilt(literal, [&entries[..], &entries[..1]].concat()));
-            alike.extend(rebuilt(literal, [&entries[entries.len() - 1..], &entries[..]].concat()));
+            alike.extend(rebuilt(
+                literal,
+                [&entries[entries.len() - 1..], &entries[..]].concat(),
+            ));
         }
         alike
     }
 
     /// The values to try in place of `value`.
     pub(super) fn seeds(&self, value: &Value) -> Vec<Value> {
-        let near = |number: &Int| [number - 1, number.clone(), number + 1, number * 2, number * 2 + 1];
-        let stated = self.numbers.iter().flat_map(near).filter(|number| !number.is_negative());
+        let near = |number: &Int| {
+            [
+                number - 1,
+                number.clone(),
+                number + 1,
+                number * 2,
+                number * 2 + 1,
+            ]
+        };
+        let stated = self
+            .numbers
+            .iter()
+            .flat_map(near)
+            .filter(|number| !number.is_negative());
         if let Value::Int(_) = value {
             // A move that takes at most half a heap first reaches a number at its double.
-            let repdigits = self.repdigits().into_iter().flat_map(|number| [&number * 2, number]);
+            let repdigits = self
+                .repdigits()
+                .into_iter()
+                .flat_map(|number| [&number * 2, number]);
             return stated.chain(repdigits).map(Value::Int).collect();
         }
         let mut seeds = self.literals_like(value);
-        let fillers = if let Value::Text(_) = value { self.letters.clone() } else { vec![0.into(), 1.into()] };
-        for length in stated.filter_map(|number| number.to_usize()).filter(|&length| length <= LONGEST) {
-            seeds.extend(fillers.iter().filter_map(|filler| rebuilt(value, vec![filler.clone(); length])));
+        let fillers = if let Value::Text(_) = value {
+            self.letters.clone()
+        } else {
+            vec![0.into(), 1.into()]
+        };
+        for length in stated
+            .filter_map(|number| number.to_usize())
+            .filter(|&length| length <= LONGEST)
+        {
+            seeds.extend(
+                fillers
+                    .iter()
+                    .filter_map(|filler| rebuilt(value, vec![filler.clone(); length])),
+            );
         }
         let entries = items(value);
         if let Some((last @ Value::Int(_), rest)) = entries.split_last() {
-            seeds.extend(self.seeds(last).into_iter().filter_map(|last| rebuilt(value, [rest, &[last]].concat())));
+            seeds.extend(
+                self.seeds(last)
+                    .into_iter()
+                    .filter_map(|last| rebuilt(value, [rest, &[last]].concat())),
+            );
         }
         seeds
     }
@@ -121,10 +179,16 @@ impl Vocabulary {
         let changed = match value {
             Value::Int(number) => {
                 let changed = self.changed_number(number, distance, random);
-                if changed.is_negative() || changed.bit_length() > MOST_BITS { None } else { Some(changed.into()) }
+                if changed.is_negative() || changed.bit_length() > MOST_BITS {
+                    None
+                } else {
+                    Some(changed.into())
+                }
             }
             Value::Bool(holds) => Some(Value::Bool(!holds)),
-            Value::List(_) | Value::Text(_) => rebuilt(value, self.changed_items(value, distance, random)),
+            Value::List(_) | Value::Text(_) => {
+                rebuilt(value, self.changed_items(value, distance, random))
+            }
             Value::Range(_) | Value::Position(_) => None,
         };
         changed.unwrap_or_else(|| value.clone())
@@ -154,8 +218,13 @@ impl Vocabulary {
         let mut entries = items(sequence);
         let place = random.u64(..=entries.len() as u64) as usize;
         let other = match sequence {
-            Value::Text(_) => pick(&self.letters, random).or(pick(&entries, random)).cloned(),
-            _ => Some(pick(&entries, random).map_or(0.into(), |entry| self.changed(entry, distance, random))),
+            Value::Text(_) => pick(&self.letters, random)
+                .or(pick(&entries, random))
+                .cloned(),
+            _ => Some(
+                pick(&entries, random)
+                    .map_or(0.into(), |entry| self.changed(entry, distance, random)),
+            ),
         };
         match random.u8(..10) {
             0 | 1 => drop(entries.splice(place..place, other)),
@@ -212,13 +281,21 @@ fn items(value: &Value) -> Vec<Value> {
 
 /// A list or a word like `original` with these items.
 fn rebuilt(original: &Value, items: Vec<Value>) -> Option<Value> {
-    if let Value::List(_) | Value::Text(_) = original { original.with_items(items).ok() } else { None }
+    if let Value::List(_) | Value::Text(_) = original {
+        original.with_items(items).ok()
+    } else {
+        None
+    }
 }
 
 /// The word or list with its first item made invalid: a letter outside the alphabet, or a negative entry.
 pub(super) fn ill_sorted(value: &Value) -> Option<Value> {
     let mut entries = items(value);
-    *entries.first_mut()? = if let Value::Text(_) = value { Value::text(FOREIGN_LETTER) } else { (-1).into() };
+    *entries.first_mut()? = if let Value::Text(_) = value {
+        Value::text(FOREIGN_LETTER)
+    } else {
+        (-1).into()
+    };
     rebuilt(value, entries)
 }
 
@@ -258,7 +335,9 @@ pub(super) fn smaller(value: &Value) -> Vec<Value> {
         dropped /= 2;
     }
     if entries.len() <= LONGEST_PICKED {
-        lists.extend((0..entries.len()).map(|place| [&entries[..place], &entries[place + 1..]].concat()));
+        lists.extend(
+            (0..entries.len()).map(|place| [&entries[..place], &entries[place + 1..]].concat()),
+        );
         for (place, entry) in entries.iter().enumerate() {
             if entry.str().is_ok() {
                 continue;
@@ -268,7 +347,10 @@ pub(super) fn smaller(value: &Value) -> Vec<Value> {
             }
         }
     }
-    lists.into_iter().filter_map(|entries| rebuilt(value, entries)).collect()
+    lists
+        .into_iter()
+        .filter_map(|entries| rebuilt(value, entries))
+        .collect()
 }
 
 /// The same variables with one changed.

@@ -51,13 +51,20 @@ pub(crate) struct Tested {
 
 impl From<Support> for Tested {
     fn from(support: Support) -> Self {
-        Self { support, lost: None }
+        Self {
+            support,
+            lost: None,
+        }
     }
 }
 
 impl Support {
     pub(crate) fn of_agreement(agrees: bool) -> Self {
-        if agrees { Self::BorneOut } else { Self::Refuted }
+        if agrees {
+            Self::BorneOut
+        } else {
+            Self::Refuted
+        }
     }
 }
 
@@ -88,20 +95,38 @@ pub(crate) fn cover(
     }
     let prober = Prober::new(subject, &conditions, budget)?;
     let mut vocabulary = Vocabulary::of(subject, budget)?;
-    let starts = [row(rows.min(ROWS_PROBED) / 16)?, row(rows / 2)?, row(rows - 1)?];
+    let starts = [
+        row(rows.min(ROWS_PROBED) / 16)?,
+        row(rows / 2)?,
+        row(rows - 1)?,
+    ];
 
     // A condition that names several strings may hold in the table for one of them, and never for another.
     let mut literals = Vec::new();
     for (variable, value) in starts[0].iter().enumerate() {
-        literals.extend(vocabulary.literals_like(value).into_iter().map(|literal| with(&starts[0], variable, literal)));
+        literals.extend(
+            vocabulary
+                .literals_like(value)
+                .into_iter()
+                .map(|literal| with(&starts[0], variable, literal)),
+        );
     }
     if let Some(values) = first_refuted(literals, test, &budget.allowing(effort::ROUTINE))? {
         return Ok(Coverage::Refuted(values));
     }
 
-    drop_taken(&mut untaken, &prober, rows, row, &budget.allowing(effort::READING)).or_limit()?;
+    drop_taken(
+        &mut untaken,
+        &prober,
+        rows,
+        row,
+        &budget.allowing(effort::READING),
+    )
+    .or_limit()?;
     if !untaken.is_empty() {
-        let excluded = conditions.excluded(untaken.clone(), &budget.allowing(effort::ROUTINE)).or_limit()?;
+        let excluded = conditions
+            .excluded(untaken.clone(), &budget.allowing(effort::ROUTINE))
+            .or_limit()?;
         untaken.retain(|branch| !excluded.iter().flatten().any(|excluded| excluded == branch));
     }
     let mut coverage = Coverage::Complete;
@@ -140,7 +165,11 @@ fn drop_taken(
         positions.push(small);
         for values in positions {
             let approaches = prober.probe(&values, budget)?;
-            untaken.retain(|branch| approaches.get(branch).is_none_or(|approach| approach.distance > 0));
+            untaken.retain(|branch| {
+                approaches
+                    .get(branch)
+                    .is_none_or(|approach| approach.distance > 0)
+            });
             if untaken.is_empty() {
                 return Ok(());
             }
@@ -169,7 +198,11 @@ fn test_witnesses(
         }
         let allowance = budget.allowing(effort::PASSING / witnesses.len() as u64);
         // A guard that bans an amount matters most where that amount is the winning move.
-        for values in witness.amounts.iter().rev().flat_map(|amount| lost.iter().flat_map(|lost| raised(lost, amount)))
+        for values in witness
+            .amounts
+            .iter()
+            .rev()
+            .flat_map(|amount| lost.iter().flat_map(|lost| raised(lost, amount)))
         {
             let share = allowance.share(2);
             match test(&values, &share)?.support {
@@ -181,9 +214,15 @@ fn test_witnesses(
                 _ => {}
             }
         }
-        let mut nearby: Vec<Args> =
-            (1..=NEIGHBOURS).flat_map(|amount| raised(&witness.values, &amount.into())).collect();
-        nearby.extend(search.variants(witness, &allowance).or_limit()?.unwrap_or_default());
+        let mut nearby: Vec<Args> = (1..=NEIGHBOURS)
+            .flat_map(|amount| raised(&witness.values, &amount.into()))
+            .collect();
+        nearby.extend(
+            search
+                .variants(witness, &allowance)
+                .or_limit()?
+                .unwrap_or_default(),
+        );
         if let Some(values) = first_refuted(nearby, test, &allowance)? {
             return Ok(Coverage::Refuted(values));
         }
@@ -193,14 +232,27 @@ fn test_witnesses(
 
 /// The positions in which one integer variable is larger by `amount`.
 fn raised(values: &Args, amount: &Int) -> Vec<Args> {
-    let raise = |variable: usize| Some(with(values, variable, (values[variable].int().ok()? + amount).into()));
+    let raise = |variable: usize| {
+        Some(with(
+            values,
+            variable,
+            (values[variable].int().ok()? + amount).into(),
+        ))
+    };
     (0..values.len()).filter_map(raise).collect()
 }
 
 /// Each test may take half of the allowance that is left, so that one slow test does not crowd out the rest.
-fn first_refuted(positions: Vec<Args>, test: &mut Test, allowance: &Budget) -> Result<Option<Args>> {
+fn first_refuted(
+    positions: Vec<Args>,
+    test: &mut Test,
+    allowance: &Budget,
+) -> Result<Option<Args>> {
     for values in positions {
-        if test(&values, &allowance.share(2)).or_limit()?.is_some_and(|tested| tested.support == Support::Refuted) {
+        if test(&values, &allowance.share(2))
+            .or_limit()?
+            .is_some_and(|tested| tested.support == Support::Refuted)
+        {
             return Ok(Some(values));
         }
     }

@@ -38,8 +38,16 @@ pub(super) struct Prober<'a> {
 }
 
 impl<'a> Prober<'a> {
-    pub(super) fn new(subject: &'a Subject<'a>, conditions: &'a Conditions<'a>, budget: &Budget) -> Result<Self> {
-        Ok(Self { subject, conditions, slice: subject.slice(budget)? })
+    pub(super) fn new(
+        subject: &'a Subject<'a>,
+        conditions: &'a Conditions<'a>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Ok(Self {
+            subject,
+            conditions,
+            slice: subject.slice(budget)?,
+        })
     }
 
     fn component(&self, values: &Args) -> Option<Component> {
@@ -48,20 +56,31 @@ impl<'a> Prober<'a> {
 
     /// Whether the component is the family's own call. If so it can be probed directly, and play need not be followed into it.
     fn is_instance(&self, component: &Component) -> bool {
-        self.slice.as_ref().is_some_and(|slice| slice.holds(component))
+        self.slice
+            .as_ref()
+            .is_some_and(|slice| slice.holds(component))
     }
 
     /// Whether the position is in its game's domain but not in the family. A family of one integer never counts as
     /// leaving one out: a branch that is first taken beyond its last member cannot affect its law.
     pub(super) fn is_left_out(&self, values: &Args, budget: &Budget) -> Result<bool> {
-        let Subject { program, family, .. } = self.subject;
-        let Some(component) = self.component(values) else { return Ok(false) };
+        let Subject {
+            program, family, ..
+        } = self.subject;
+        let Some(component) = self.component(values) else {
+            return Ok(false);
+        };
         if family.is_whole() || family.sorts == [Sort::Integer] {
             return Ok(false);
         }
         let machine = &mut Machine::new(program, budget);
         let is_admitted = machine.admits(&component).or_fault()? == Some(true);
-        Ok(is_admitted && family.at_values(machine, values.clone()).or_fault()?.flatten().is_none())
+        Ok(is_admitted
+            && family
+                .at_values(machine, values.clone())
+                .or_fault()?
+                .flatten()
+                .is_none())
     }
 
     /// How near the position with these variables comes to each branch of the conditions that it evaluates.
@@ -83,16 +102,24 @@ impl<'a> Prober<'a> {
 
     /// Samples the position's moves, and follows some that lead out of the family.
     fn play(&self, values: &Args, machine: &mut Machine) -> Result<()> {
-        let Subject { program, family, .. } = self.subject;
+        let Subject {
+            program, family, ..
+        } = self.subject;
         let mut pending = match self.component(values) {
             Some(component) if machine.admits(&component)? => vec![component],
             Some(_) => Vec::new(),
             None => {
-                let position = family.at_values(machine, values.clone())?.unwrap_or_default();
-                position.iter().map(|term| term.piece.sample().clone()).collect()
+                let position = family
+                    .at_values(machine, values.clone())?
+                    .unwrap_or_default();
+                position
+                    .iter()
+                    .map(|term| term.piece.sample().clone())
+                    .collect()
             }
         };
-        let mut random = fastrand::Rng::with_seed(values.iter().map(super::inputs::size).sum::<u128>() as u64);
+        let mut random =
+            fastrand::Rng::with_seed(values.iter().map(super::inputs::size).sum::<u128>() as u64);
         let mut followed = 0;
         while followed < MOST_FOLLOWED && !pending.is_empty() {
             let from = pending.swap_remove(random.u64(..pending.len() as u64) as usize);
@@ -106,7 +133,9 @@ impl<'a> Prober<'a> {
                 Ok(())
             };
             if program.is_user_game(from.game) {
-                Sampler::new(OPTIONS_SAMPLED, &[]).options(machine, &from, &mut visit).finished()?;
+                Sampler::new(OPTIONS_SAMPLED, &[])
+                    .options(machine, &from, &mut visit)
+                    .finished()?;
             }
         }
         Ok(())
@@ -115,17 +144,44 @@ impl<'a> Prober<'a> {
 
 /// Marks the decision's branch as taken, and lowers the distance to the opposite branch.
 fn record(condition: usize, decision: &Decision, approaches: &mut Approaches) {
-    let taken = Branch { condition, holds: decision.holds };
-    if approaches.get(&taken).is_none_or(|approach| approach.distance > 0) {
-        let amounts = decision.frame.iter().filter_map(|value| value.int().ok()).cloned().collect();
-        approaches.insert(taken, Approach { distance: 0, amounts });
+    let taken = Branch {
+        condition,
+        holds: decision.holds,
+    };
+    if approaches
+        .get(&taken)
+        .is_none_or(|approach| approach.distance > 0)
+    {
+        let amounts = decision
+            .frame
+            .iter()
+            .filter_map(|value| value.int().ok())
+            .cloned()
+            .collect();
+        approaches.insert(
+            taken,
+            Approach {
+                distance: 0,
+                amounts,
+            },
+        );
     }
-    let other = Branch { condition, holds: !decision.holds };
-    let approach = approaches.entry(other).or_insert(Approach { distance: UNKNOWN_DISTANCE, amounts: Vec::new() });
+    let other = Branch {
+        condition,
+        holds: !decision.holds,
+    };
+    let approach = approaches.entry(other).or_insert(Approach {
+        distance: UNKNOWN_DISTANCE,
+        amounts: Vec::new(),
+    });
     if approach.distance > 1
         && let Some((op, left, right)) = decision.compared
     {
-        let gap = if op.is_membership() { gap_to_item(left, right) } else { gap(left, right) };
+        let gap = if op.is_membership() {
+            gap_to_item(left, right)
+        } else {
+            gap(left, right)
+        };
         approach.distance = approach.distance.min(gap.saturating_add(1));
     }
 }
@@ -135,12 +191,23 @@ fn gap(left: &Value, right: &Value) -> u64 {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => (left - right).abs().saturate(),
         (Value::Text(left), Value::Text(right)) => {
-            let unlike = left.chars().zip(right.chars()).filter(|(left, right)| left != right).count();
+            let unlike = left
+                .chars()
+                .zip(right.chars())
+                .filter(|(left, right)| left != right)
+                .count();
             (unlike + 2 * left.len().abs_diff(right.len())) as u64
         }
         (Value::List(left), Value::List(right)) => {
-            let gaps = left.items.iter().zip(&right.items).map(|(left, right)| gap(left, right));
-            gaps.fold(left.items.len().abs_diff(right.items.len()) as u64, u64::saturating_add)
+            let gaps = left
+                .items
+                .iter()
+                .zip(&right.items)
+                .map(|(left, right)| gap(left, right));
+            gaps.fold(
+                left.items.len().abs_diff(right.items.len()) as u64,
+                u64::saturating_add,
+            )
         }
         _ => 1,
     }
@@ -150,9 +217,15 @@ fn gap(left: &Value, right: &Value) -> u64 {
 fn gap_to_item(sought: &Value, sequence: &Value) -> u64 {
     let nearest = match (sought, sequence) {
         (_, Value::List(list)) => list.items.iter().map(|item| gap(sought, item)).min(),
-        (_, Value::Range(range)) => range.ends().map(|end| gap(sought, &end.into())).into_iter().min(),
+        (_, Value::Range(range)) => range
+            .ends()
+            .map(|end| gap(sought, &end.into()))
+            .into_iter()
+            .min(),
         (Value::Text(sought), Value::Text(text)) => {
-            let missing = sought.char_indices().skip_while(|&(end, _)| text.contains(&sought[..end]));
+            let missing = sought
+                .char_indices()
+                .skip_while(|&(end, _)| text.contains(&sought[..end]));
             Some(missing.count() as u64)
         }
         _ => None,

@@ -35,25 +35,51 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(prober: &'a Prober<'a>, vocabulary: &'a Vocabulary, branches: &[Branch]) -> Self {
+    pub(super) fn new(
+        prober: &'a Prober<'a>,
+        vocabulary: &'a Vocabulary,
+        branches: &[Branch],
+    ) -> Self {
         let nearest = branches.iter().map(|&branch| (branch, None)).collect();
-        Self { prober, vocabulary, nearest, random: Rng::with_seed(0) }
+        Self {
+            prober,
+            vocabulary,
+            nearest,
+            random: Rng::with_seed(0),
+        }
     }
 
     /// A witness for each branch, or a branch for which none was found. The search begins at `starts`.
-    pub(super) fn run(&mut self, starts: &[Args], budget: &Budget) -> Result<Result<Vec<Witness>, Branch>> {
-        self.try_seeds(starts, &budget.allowing(effort::ROUTINE)).or_limit()?;
-        self.climb(starts, &budget.allowing(effort::ROUTINE)).or_limit()?;
+    pub(super) fn run(
+        &mut self,
+        starts: &[Args],
+        budget: &Budget,
+    ) -> Result<Result<Vec<Witness>, Branch>> {
+        self.try_seeds(starts, &budget.allowing(effort::ROUTINE))
+            .or_limit()?;
+        self.climb(starts, &budget.allowing(effort::ROUTINE))
+            .or_limit()?;
         // Blame a condition that was evaluated, if there is one. The others were only hidden behind it.
-        if let Some(&branch) = self.untaken().iter().min_by_key(|branch| self.nearest[branch].is_none()) {
+        if let Some(&branch) = self
+            .untaken()
+            .iter()
+            .min_by_key(|branch| self.nearest[branch].is_none())
+        {
             return Ok(Err(branch));
         }
         let share = effort::ROUTINE / self.nearest.len().max(1) as u64;
         let mut witnesses = Vec::new();
         for (branch, nearest) in std::mem::take(&mut self.nearest) {
-            let Some((values, Approach { amounts, .. })) = nearest else { continue };
-            let mut witness = Witness { branch, values, amounts };
-            self.shrink(&mut witness, &budget.allowing(share)).or_limit()?;
+            let Some((values, Approach { amounts, .. })) = nearest else {
+                continue;
+            };
+            let mut witness = Witness {
+                branch,
+                values,
+                amounts,
+            };
+            self.shrink(&mut witness, &budget.allowing(share))
+                .or_limit()?;
             witnesses.push(witness);
         }
         Ok(Ok(witnesses))
@@ -73,26 +99,42 @@ impl<'a> Search<'a> {
     }
 
     fn untaken(&self) -> Vec<Branch> {
-        let is_untaken =
-            |nearest: &Option<(Args, Approach)>| nearest.as_ref().is_none_or(|(_, near)| near.distance > 0);
-        self.nearest.iter().filter(|(_, nearest)| is_untaken(nearest)).map(|(&branch, _)| branch).collect()
+        let is_untaken = |nearest: &Option<(Args, Approach)>| {
+            nearest.as_ref().is_none_or(|(_, near)| near.distance > 0)
+        };
+        self.nearest
+            .iter()
+            .filter(|(_, nearest)| is_untaken(nearest))
+            .map(|(&branch, _)| branch)
+            .collect()
     }
 
     fn probe(&self, values: &Args, budget: &Budget) -> Result<Approaches> {
         budget.spend(POSITION_STEPS + values.iter().map(Value::weight).sum::<u64>())?;
-        if self.prober.is_left_out(values, budget)? { Ok(Approaches::new()) } else { self.prober.probe(values, budget) }
+        if self.prober.is_left_out(values, budget)? {
+            Ok(Approaches::new())
+        } else {
+            self.prober.probe(values, budget)
+        }
     }
 
     /// The position's approach to the branch, if it takes it.
     fn taking(&self, branch: Branch, values: &Args, budget: &Budget) -> Result<Option<Approach>> {
-        Ok(self.probe(values, budget)?.remove(&branch).filter(|approach| approach.distance == 0))
+        Ok(self
+            .probe(values, budget)?
+            .remove(&branch)
+            .filter(|approach| approach.distance == 0))
     }
 
     /// Records the position as the nearest for each untaken branch, unless an earlier one came nearer.
     fn consider(&mut self, values: &Args, budget: &Budget) -> Result<()> {
         for (branch, approach) in self.probe(values, budget)? {
-            let Some(nearest) = self.nearest.get_mut(&branch) else { continue };
-            let least = nearest.as_ref().map_or(u64::MAX, |(_, nearest)| nearest.distance);
+            let Some(nearest) = self.nearest.get_mut(&branch) else {
+                continue;
+            };
+            let least = nearest
+                .as_ref()
+                .map_or(u64::MAX, |(_, nearest)| nearest.distance);
             if least > 0 && approach.distance <= least {
                 *nearest = Some((values.clone(), approach));
             }
@@ -145,7 +187,12 @@ impl<'a> Search<'a> {
 
     fn changed(&mut self, values: &Args, distance: u64) -> Args {
         let variable = self.random.u64(..values.len() as u64) as usize;
-        with(values, variable, self.vocabulary.changed(&values[variable], distance, &mut self.random))
+        with(
+            values,
+            variable,
+            self.vocabulary
+                .changed(&values[variable], distance, &mut self.random),
+        )
     }
 
     /// Makes the witness as small as it can. All options of a small position can be listed, so a test there is conclusive.
@@ -154,7 +201,9 @@ impl<'a> Search<'a> {
             for variable in 0..witness.values.len() {
                 for value in smaller(&witness.values[variable]) {
                     let values = with(&witness.values, variable, value);
-                    if let Some(Approach { amounts, .. }) = self.taking(witness.branch, &values, budget)? {
+                    if let Some(Approach { amounts, .. }) =
+                        self.taking(witness.branch, &values, budget)?
+                    {
                         witness.values = values;
                         witness.amounts = amounts;
                         continue 'smaller;

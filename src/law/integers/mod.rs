@@ -34,10 +34,26 @@ struct Round {
 }
 
 const ROUNDS: [Round; 4] = [
-    Round { table_steps: 15 * MILLION, most_values: 1 << 20, formula_steps: 50 * MILLION },
-    Round { table_steps: 40 * MILLION, most_values: 1 << 20, formula_steps: 125 * MILLION },
-    Round { table_steps: 125 * MILLION, most_values: 1 << 22, formula_steps: 250 * MILLION },
-    Round { table_steps: 300 * MILLION, most_values: 1 << 23, formula_steps: 0 },
+    Round {
+        table_steps: 15 * MILLION,
+        most_values: 1 << 20,
+        formula_steps: 50 * MILLION,
+    },
+    Round {
+        table_steps: 40 * MILLION,
+        most_values: 1 << 20,
+        formula_steps: 125 * MILLION,
+    },
+    Round {
+        table_steps: 125 * MILLION,
+        most_values: 1 << 22,
+        formula_steps: 250 * MILLION,
+    },
+    Round {
+        table_steps: 300 * MILLION,
+        most_values: 1 << 23,
+        formula_steps: 0,
+    },
 ];
 /// With a law for the winner in hand, one for the value is sought for one more round, with this effort.
 const ROUNDS_FOR_VALUE: usize = 2;
@@ -134,7 +150,11 @@ impl IntegerSearch {
         }
         Self {
             want,
-            author: if proves { Author::Finder } else { Author::Guesser },
+            author: if proves {
+                Author::Finder
+            } else {
+                Author::Guesser
+            },
             lists: None,
             tasks,
             round: 0,
@@ -150,38 +170,60 @@ impl IntegerSearch {
 
     /// A search that only tries to describe the lost positions by clauses.
     pub(super) fn for_clauses() -> Self {
-        Self { tasks: [Task::Clauses].into(), ..Self::new(Want::Winner, true) }
+        Self {
+            tasks: [Task::Clauses].into(),
+            ..Self::new(Want::Winner, true)
+        }
     }
 
     /// Lets the search also take two or three variables for the entries of a list.
     pub(super) fn with_lists(self, finder: ListFinder) -> Self {
-        Self { lists: Some(finder), ..self }
+        Self {
+            lists: Some(finder),
+            ..self
+        }
     }
 
     /// Does as many tasks as the allowance of `turn` covers.
-    pub(super) fn advance(&mut self, subject: &Subject, oracle: &mut dyn Oracle, turn: &Budget) -> Result<Finding> {
+    pub(super) fn advance(
+        &mut self,
+        subject: &Subject,
+        oracle: &mut dyn Oracle,
+        turn: &Budget,
+    ) -> Result<Finding> {
         if subject.family.variables.is_empty() {
             return Ok(Finding::Nothing("the family has no variable".into()));
         }
         let scope = &Scope::new(subject, turn)?;
-        let constants: Vec<i64> =
-            breakpoints::of_rules(scope, turn)?.iter().filter_map(|constant| constant.to_i64()).collect();
+        let constants: Vec<i64> = breakpoints::of_rules(scope, turn)?
+            .iter()
+            .filter_map(|constant| constant.to_i64())
+            .collect();
         while let Some(task) = self.tasks.front().cloned() {
             let start = turn.steps();
             // Work that is likely to give the answer runs to its end, whatever is left of the turn.
-            let is_promising =
-                matches!(task, Task::QuickPass | Task::Clauses | Task::Test(_) | Task::Extend | Task::AsList)
-                    || self.best.is_some();
-            let share = if is_promising { turn.apart(u64::MAX) } else { turn.as_turn() };
+            let is_promising = matches!(
+                task,
+                Task::QuickPass | Task::Clauses | Task::Test(_) | Task::Extend | Task::AsList
+            ) || self.best.is_some();
+            let share = if is_promising {
+                turn.apart(u64::MAX)
+            } else {
+                turn.as_turn()
+            };
             let budget = &share.allowing(self.left_for_value.unwrap_or(u64::MAX));
-            let done = self.perform(task, &constants, &mut Stepper::new(scope, oracle, budget)).or_limit()?;
+            let done = self
+                .perform(task, &constants, &mut Stepper::new(scope, oracle, budget))
+                .or_limit()?;
             if share.is_spent() {
                 return Ok(Finding::Unfinished);
             }
             if budget.is_spent() {
                 break;
             }
-            self.left_for_value = self.left_for_value.map(|left| left - (turn.steps() - start));
+            self.left_for_value = self
+                .left_for_value
+                .map(|left| left - (turn.steps() - start));
             self.tasks.pop_front();
             done.into_iter().for_each(|done| self.keep(done));
         }
@@ -193,26 +235,40 @@ impl IntegerSearch {
     pub(super) fn conclusion(&self, scope: &Scope) -> Finding {
         match self.best.clone() {
             Some(law) if law.is_written() => Finding::Law(law),
-            Some(law) => Finding::Law(Law { program: Arc::new(scope.subject.program.clone()), ..law }),
+            Some(law) => Finding::Law(Law {
+                program: Arc::new(scope.subject.program.clone()),
+                ..law
+            }),
             None => Finding::Nothing(self.summary(scope)),
         }
     }
 
     fn perform(&self, task: Task, constants: &[i64], stepper: &mut Stepper) -> Result<Done> {
         let Stepper { scope, budget, .. } = *stepper;
-        let fitter = Fitter { constants, effort: self.round };
+        let fitter = Fitter {
+            constants,
+            effort: self.round,
+        };
         Ok(match task {
             Task::QuickPass if self.author == Author::Guesser => Done::Misfit,
-            Task::QuickPass => {
-                quick_pass(scope, self.want, &fitter, stepper.oracle, budget)?.map_or(Done::Misfit, Done::Proved)
-            }
+            Task::QuickPass => quick_pass(scope, self.want, &fitter, stepper.oracle, budget)?
+                .map_or(Done::Misfit, Done::Proved),
             Task::Clauses if self.author == Author::Guesser => Done::Misfit,
             Task::Clauses => teacher::by_clauses(stepper)?.map_or(Done::Misfit, Done::Survived),
             Task::Begin { round } => {
-                let Round { table_steps, most_values, .. } = ROUNDS[round];
-                let is_wanted = !self.is_whole && (self.best.is_none() || self.data.len() < AMPLE_FOR_VALUE);
-                let gathered = is_wanted.then(|| scope.gather(table_steps, most_values, stepper.oracle, budget));
-                Done::Table { round, gathered: gathered.transpose()? }
+                let Round {
+                    table_steps,
+                    most_values,
+                    ..
+                } = ROUNDS[round];
+                let is_wanted =
+                    !self.is_whole && (self.best.is_none() || self.data.len() < AMPLE_FOR_VALUE);
+                let gathered = is_wanted
+                    .then(|| scope.gather(table_steps, most_values, stepper.oracle, budget));
+                Done::Table {
+                    round,
+                    gathered: gathered.transpose()?,
+                }
             }
             Task::Shapes { winner } => {
                 let fitter = (self.want != Want::Period).then_some(&fitter);
@@ -235,10 +291,15 @@ impl IntegerSearch {
                 let data = &self.view.data;
                 let constant_end = |runs: &Runs| runs.last().1.is_some() && scope.slice.is_some();
                 let runs = sequence(data).and_then(Runs::fit).filter(constant_end);
-                let shape = runs.map(|runs| extend(stepper, runs, data)).transpose()?.flatten().map(Shape::Runs);
-                Done::Proposed(
-                    shape.map(|shape| Candidate { body: shape.expr(data.winner), shape: Some(Arc::new(shape)) }),
-                )
+                let shape = runs
+                    .map(|runs| extend(stepper, runs, data))
+                    .transpose()?
+                    .flatten()
+                    .map(Shape::Runs);
+                Done::Proposed(shape.map(|shape| Candidate {
+                    body: shape.expr(data.winner),
+                    shape: Some(Arc::new(shape)),
+                }))
             }
             Task::Test(candidate) => self.test(candidate, stepper)?,
             Task::AsList => self.as_list(stepper)?,
@@ -259,7 +320,11 @@ impl IntegerSearch {
             Done::View(view, candidates) => {
                 self.view = view;
                 if self.want != Want::Period && ROUNDS[self.round].formula_steps > 0 {
-                    self.next((0..STAGES.len()).map(|stage| Task::Formula { stage }).chain([Task::Extend]));
+                    self.next(
+                        (0..STAGES.len())
+                            .map(|stage| Task::Formula { stage })
+                            .chain([Task::Extend]),
+                    );
                 } else {
                     self.next([Task::Extend]);
                 }
@@ -267,7 +332,9 @@ impl IntegerSearch {
             }
             Done::Proposed(candidate) => self.next(candidate.map(Task::Test)),
             Done::Misfit => {}
-            Done::PastTables => self.tasks.retain(|task| !matches!(task, Task::Begin { .. })),
+            Done::PastTables => self
+                .tasks
+                .retain(|task| !matches!(task, Task::Begin { .. })),
             Done::Proved(law) => {
                 self.tasks.clear();
                 self.best = Some(law);
@@ -277,11 +344,15 @@ impl IntegerSearch {
                 self.doubt = self.doubt.take().or(doubt);
             }
             Done::Survived(law) => {
-                let goes_on =
-                    self.want == Want::Either && law.winner && !self.data.winner && self.round + 1 < ROUNDS_FOR_VALUE;
+                let goes_on = self.want == Want::Either
+                    && law.winner
+                    && !self.data.winner
+                    && self.round + 1 < ROUNDS_FOR_VALUE;
                 self.tasks.clear();
                 if goes_on {
-                    self.tasks.push_back(Task::Begin { round: self.round + 1 });
+                    self.tasks.push_back(Task::Begin {
+                        round: self.round + 1,
+                    });
                 }
                 self.left_for_value = Some(effort::PART);
                 self.best = Some(law);
@@ -291,7 +362,10 @@ impl IntegerSearch {
 
     /// Puts tasks before all that wait.
     fn next(&mut self, tasks: impl IntoIterator<Item = Task, IntoIter: DoubleEndedIterator>) {
-        tasks.into_iter().rev().for_each(|task| self.tasks.push_front(task));
+        tasks
+            .into_iter()
+            .rev()
+            .for_each(|task| self.tasks.push_front(task));
     }
 
     fn plan(&mut self, round: usize) {
@@ -304,16 +378,21 @@ impl IntegerSearch {
             Want::Either if self.best.is_some() => &[false],
             Want::Either => &[false, true],
         };
-        self.tasks.extend(order.iter().map(|&winner| Task::Shapes { winner }));
+        self.tasks
+            .extend(order.iter().map(|&winner| Task::Shapes { winner }));
         if round == 0 && self.want == Want::Either {
             // After the search for the value, and before the other searches for the winner.
-            self.tasks.insert(self.tasks.len().saturating_sub(1), Task::Clauses);
+            self.tasks
+                .insert(self.tasks.len().saturating_sub(1), Task::Clauses);
         }
-        let is_list_due = self.data.arity + round == ARITY_AND_ROUND_OF_LISTS && self.data.arity > 1;
+        let is_list_due =
+            self.data.arity + round == ARITY_AND_ROUND_OF_LISTS && self.data.arity > 1;
         if is_list_due && self.best.is_none() && self.want != Want::Period {
             self.tasks.push_back(Task::AsList);
         }
-        let is_last = round + 1 == ROUNDS.len() || self.best.is_some() || self.is_whole && self.want == Want::Period;
+        let is_last = round + 1 == ROUNDS.len()
+            || self.best.is_some()
+            || self.is_whole && self.want == Want::Period;
         if !is_last {
             self.tasks.push_back(Task::Begin { round: round + 1 });
         }
@@ -323,13 +402,26 @@ impl IntegerSearch {
     fn test(&self, candidate: Candidate, stepper: &mut Stepper) -> Result<Done> {
         let Stepper { scope, budget, .. } = *stepper;
         let View { data, shapes, .. } = &self.view;
-        if let Some(earlier) = self.refuted.iter().find(|earlier| earlier.body == candidate.body) {
+        if let Some(earlier) = self
+            .refuted
+            .iter()
+            .find(|earlier| earlier.body == candidate.body)
+        {
             let has_grown = earlier.is_past_tables && earlier.round < self.round;
-            return Ok(if has_grown { Done::PastTables } else { Done::Misfit });
+            return Ok(if has_grown {
+                Done::PastTables
+            } else {
+                Done::Misfit
+            });
         }
-        let agreed =
-            if candidate.tabled().is_some() { Some(data.len()) } else { agreement(&candidate.body, data, budget)? };
-        let Some(agreed) = agreed else { return Ok(Done::Misfit) };
+        let agreed = if candidate.tabled().is_some() {
+            Some(data.len())
+        } else {
+            agreement(&candidate.body, data, budget)?
+        };
+        let Some(agreed) = agreed else {
+            return Ok(Done::Misfit);
+        };
         let checked = (agreed < data.len()).then(|| data.subset(0..agreed));
         let data = checked.as_ref().unwrap_or(data);
         let mut law = candidate.law(scope.variables(), data.winner);
@@ -337,42 +429,84 @@ impl IntegerSearch {
         if let Some(first) = data.first_of_line() {
             law.adopt(shapes, first, budget)?;
         }
-        let examples = Examples::Table { fitted: data, whole: &self.data };
-        let Some(flaw) = refute(stepper, &mut law, examples, self.author)? else { return Ok(Done::Survived(law)) };
-        let refuted = Refuted { body, round: self.round, is_past_tables: flaw.is_past_tables() };
-        Ok(Done::Refuted { law: refuted, doubt: flaw.doubt(&law) })
+        let examples = Examples::Table {
+            fitted: data,
+            whole: &self.data,
+        };
+        let Some(flaw) = refute(stepper, &mut law, examples, self.author)? else {
+            return Ok(Done::Survived(law));
+        };
+        let refuted = Refuted {
+            body,
+            round: self.round,
+            is_past_tables: flaw.is_past_tables(),
+        };
+        Ok(Done::Refuted {
+            law: refuted,
+            doubt: flaw.doubt(&law),
+        })
     }
 
     /// A law by the finder for lists. Unless it is proved, it must then pass this search's tests too.
     fn as_list(&self, stepper: &mut Stepper) -> Result<Done> {
         let Stepper { scope, budget, .. } = *stepper;
-        let Some(finder) = self.lists else { return Ok(Done::Misfit) };
-        let Some(Finding::Law(law)) = finder(self.want, scope.subject, stepper.oracle, budget).or_fault()? else {
+        let Some(finder) = self.lists else {
+            return Ok(Done::Misfit);
+        };
+        let Some(Finding::Law(law)) =
+            finder(self.want, scope.subject, stepper.oracle, budget).or_fault()?
+        else {
             return Ok(Done::Misfit);
         };
         if law.is_proved() {
             return Ok(Done::Survived(law));
         }
-        let data = if law.winner { self.data.winners() } else { self.data.clone() };
+        let data = if law.winner {
+            self.data.winners()
+        } else {
+            self.data.clone()
+        };
         for index in 0..data.len().min(LEAST_AGREED) {
-            if law.number(&data.exact_point(index), budget).or_fault()? != Some(data.values[index].into()) {
+            if law.number(&data.exact_point(index), budget).or_fault()?
+                != Some(data.values[index].into())
+            {
                 return Ok(Done::Misfit);
             }
         }
-        let flaw =
-            refute(stepper, &mut law.clone(), Examples::Table { fitted: &data, whole: &self.data }, Author::Guesser)?;
-        Ok(if matches!(flaw, None | Some(Flaw::Unsupported)) { Done::Survived(law) } else { Done::Misfit })
+        let flaw = refute(
+            stepper,
+            &mut law.clone(),
+            Examples::Table {
+                fitted: &data,
+                whole: &self.data,
+            },
+            Author::Guesser,
+        )?;
+        Ok(if matches!(flaw, None | Some(Flaw::Unsupported)) {
+            Done::Survived(law)
+        } else {
+            Done::Misfit
+        })
     }
 
     fn summary(&self, scope: &Scope) -> String {
         let data = &self.data;
-        let Some(largest) = data.values.iter().max() else { return "no value could be computed".into() };
-        let lost = data.rows().filter(|(_, value)| *value == 0).map(|(point, _)| match point {
-            [heap] => heap.to_string(),
-            _ => format!("({})", text::joined(point, ", ")),
-        });
+        let Some(largest) = data.values.iter().max() else {
+            return "no value could be computed".into();
+        };
+        let lost = data
+            .rows()
+            .filter(|(_, value)| *value == 0)
+            .map(|(point, _)| match point {
+                [heap] => heap.to_string(),
+                _ => format!("({})", text::joined(point, ", ")),
+            });
         let count = data.values.iter().filter(|&&value| value == 0).count();
-        let largest = if data.winner { String::new() } else { format!("the largest value is {largest}, and ") };
+        let largest = if data.winner {
+            String::new()
+        } else {
+            format!("the largest value is {largest}, and ")
+        };
         let lost = match count {
             0 => "no position is lost".into(),
             1 => format!("one position is lost: {}", text::joined(lost, "")),
@@ -382,7 +516,10 @@ impl IntegerSearch {
                 if count > SHOWN_LOSSES { ", ..." } else { "" }
             ),
         };
-        let doubt = self.doubt.as_ref().map_or(String::new(), |doubt| format!("; {doubt}"));
+        let doubt = self
+            .doubt
+            .as_ref()
+            .map_or(String::new(), |doubt| format!("; {doubt}"));
         format!("{}, {largest}{lost}{doubt}. {ADVICE}", scope.extent(data))
     }
 }
@@ -392,7 +529,18 @@ fn agreement(body: &Node, data: &Data, budget: &Budget) -> Result<Option<usize>>
     let patient = budget.allowing(effort::SEARCH);
     let brief = budget.allowing(effort::BRIEF);
     for index in 0..data.len() {
-        match data.evaluate(body, index, if index < LEAST_AGREED { &patient } else { &brief }).or_limit()? {
+        match data
+            .evaluate(
+                body,
+                index,
+                if index < LEAST_AGREED {
+                    &patient
+                } else {
+                    &brief
+                },
+            )
+            .or_limit()?
+        {
             Some(value) if value == Some(data.values[index]) => {}
             None if index >= LEAST_AGREED => return Ok(Some(index)),
             _ => return Ok(None),
@@ -402,5 +550,9 @@ fn agreement(body: &Node, data: &Data, budget: &Budget) -> Result<Option<usize>>
 }
 
 fn sequence(data: &Data) -> Option<Sequence<'_>> {
-    Some(Sequence { first: data.first_of_line()?, values: &data.values, winner: data.winner })
+    Some(Sequence {
+        first: data.first_of_line()?,
+        values: &data.values,
+        winner: data.winner,
+    })
 }

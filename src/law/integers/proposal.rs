@@ -19,12 +19,20 @@ pub(super) struct Candidate {
 impl Candidate {
     /// The shape, if that gives the values without the body, and so is known to fit the whole table.
     pub(super) fn tabled(&self) -> Option<&Arc<Shape>> {
-        self.shape.as_ref().filter(|shape| !matches!(***shape, Shape::Recurrence(_)))
+        self.shape
+            .as_ref()
+            .filter(|shape| !matches!(***shape, Shape::Recurrence(_)))
     }
 
     pub(super) fn law(&self, variables: &[String], winner: bool) -> Law {
-        let form = self.tabled().cloned().map_or_else(|| Form::found(variables, self.body.clone()), Form::Shaped);
-        Law { shape: self.shape.clone(), ..Law::conjectured(variables, form, winner) }
+        let form = self
+            .tabled()
+            .cloned()
+            .map_or_else(|| Form::found(variables, self.body.clone()), Form::Shaped);
+        Law {
+            shape: self.shape.clone(),
+            ..Law::conjectured(variables, form, winner)
+        }
     }
 }
 
@@ -44,16 +52,38 @@ impl View {
         fitter: Option<&Fitter>,
         budget: &Budget,
     ) -> Result<(Self, Vec<Candidate>)> {
-        let data = if winner { table.winners() } else { table.clone() };
+        let data = if winner {
+            table.winners()
+        } else {
+            table.clone()
+        };
         let shapes = shapes(&data, budget)?;
         let training = data.training();
-        let candidate = |shape: &Arc<Shape>| Candidate { body: shape.expr(data.winner), shape: Some(shape.clone()) };
+        let candidate = |shape: &Arc<Shape>| Candidate {
+            body: shape.expr(data.winner),
+            shape: Some(shape.clone()),
+        };
         let mut candidates: Vec<_> = shapes.iter().map(candidate).collect();
-        if let Some((size, fitter)) = candidates.iter().map(|candidate| candidate.body.size()).min().zip(fitter) {
-            let shorter = fitter.shorter(&training, size, &budget.allowing(effort::FORMULA)).or_limit()?.flatten();
+        if let Some((size, fitter)) = candidates
+            .iter()
+            .map(|candidate| candidate.body.size())
+            .min()
+            .zip(fitter)
+        {
+            let shorter = fitter
+                .shorter(&training, size, &budget.allowing(effort::FORMULA))
+                .or_limit()?
+                .flatten();
             candidates.extend(shorter.map(|body| Candidate { body, shape: None }));
         }
         candidates.sort_by_key(|candidate| candidate.body.size());
-        Ok((Self { data, training, shapes }, candidates))
+        Ok((
+            Self {
+                data,
+                training,
+                shapes,
+            },
+            candidates,
+        ))
     }
 }

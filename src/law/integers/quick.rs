@@ -20,8 +20,13 @@ pub(super) fn quick_pass(
     budget: &Budget,
 ) -> Result<Option<Law>> {
     let subject = scope.subject;
-    let (Some(slice), false) = (&scope.slice, want == Want::Period) else { return Ok(None) };
-    if prove::slices(subject.program, slice, &budget.allowing(effort::READING)).or_fault()?.is_none() {
+    let (Some(slice), false) = (&scope.slice, want == Want::Period) else {
+        return Ok(None);
+    };
+    if prove::slices(subject.program, slice, &budget.allowing(effort::READING))
+        .or_fault()?
+        .is_none()
+    {
         return Ok(None);
     }
     let (data, _) = scope.gather(effort::GLANCE, MOST_VALUES, oracle, budget)?;
@@ -29,12 +34,23 @@ pub(super) fn quick_pass(
         return Ok(None);
     }
     let fitting = &budget.allowing(effort::BRIEF);
-    let (View { data, training, shapes }, candidates) = View::new(&data, want == Want::Winner, Some(fitter), fitting)?;
+    let (
+        View {
+            data,
+            training,
+            shapes,
+        },
+        candidates,
+    ) = View::new(&data, want == Want::Winner, Some(fitter), fitting)?;
     let first = match candidates.into_iter().next() {
         Some(candidate) => Some(candidate),
-        None => fitter.plain(&training, fitting)?.map(|body| Candidate { body, shape: None }),
+        None => fitter
+            .plain(&training, fitting)?
+            .map(|body| Candidate { body, shape: None }),
     };
-    let Some(candidate) = first else { return Ok(None) };
+    let Some(candidate) = first else {
+        return Ok(None);
+    };
     let found = Form::found(scope.variables(), candidate.body.clone());
     let mut law = match data.first_of_line() {
         Some(_) => candidate.law(scope.variables(), data.winner),
@@ -43,7 +59,9 @@ pub(super) fn quick_pass(
     if let Some(first) = data.first_of_line() {
         law.adopt(&shapes, first, budget)?;
     }
-    let Settled::Proved(law) = settle(subject, &law, oracle, budget)? else { return Ok(None) };
+    let Settled::Proved(law) = settle(subject, &law, oracle, budget)? else {
+        return Ok(None);
+    };
     // A larger table may give a line the shape by which it is summed and counted.
     Ok(Some(law).filter(|law| data.arity > 1 || law.is_proved_on_runs()))
 }

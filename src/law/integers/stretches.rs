@@ -21,32 +21,63 @@ pub(super) fn extend(stepper: &mut Stepper, mut runs: Runs, data: &Data) -> Resu
     stepper.doubt_oracle();
     let allowance = stepper.budget.allowing(effort::PATIENT);
     let asked = scope.subject.asked_integers().cloned();
-    let horizon = scope.last.clone().unwrap_or_else(|| asked.fold(HORIZON.into(), Int::max));
-    let stops: Vec<Int> =
-        breakpoints::of_rules(scope, &allowance)?.iter().flat_map(|stop| [stop.clone(), stop + 1]).collect();
+    let horizon = scope
+        .last
+        .clone()
+        .unwrap_or_else(|| asked.fold(HORIZON.into(), Int::max));
+    let stops: Vec<Int> = breakpoints::of_rules(scope, &allowance)?
+        .iter()
+        .flat_map(|stop| [stop.clone(), stop + 1])
+        .collect();
     let mut good = Int::from(data.reach());
     let mut grown = false;
     while good < horizon {
-        let Some(current) = runs.last().1 else { return Ok(None) };
-        let law = Law::conjectured(scope.variables(), Form::Shaped(Arc::new(Shape::Runs(runs.clone()))), data.winner);
+        let Some(current) = runs.last().1 else {
+            return Ok(None);
+        };
+        let law = Law::conjectured(
+            scope.variables(),
+            Form::Shaped(Arc::new(Shape::Runs(runs.clone()))),
+            data.winner,
+        );
         let mut value_at = |heap: &Int| {
             allowance.check()?;
             let point = [heap.clone()];
-            let Some(from) = scope.component(&point) else { return Ok(None) };
-            let seen = stepper.step(&law, &from, &candidates(&law, &point, &Int::ZERO, &allowance)?, 96, &allowance)?;
+            let Some(from) = scope.component(&point) else {
+                return Ok(None);
+            };
+            let seen = stepper.step(
+                &law,
+                &from,
+                &candidates(&law, &point, &Int::ZERO, &allowance)?,
+                96,
+                &allowance,
+            )?;
             allowance.check()?;
-            Ok(seen.value(data.winner, scope.subject.misere).to_i64().filter(|_| !seen.unknown))
+            Ok(seen
+                .value(data.winner, scope.subject.misere)
+                .to_i64()
+                .filter(|_| !seen.unknown))
         };
         while good < horizon {
             let ahead = (&good + &good / 16 + 1).min(horizon.clone());
-            let next = stops.iter().find(|stop| **stop > good).map_or(ahead.clone(), |stop| ahead.min(stop.clone()));
-            let Some(ahead) = value_at(&next)? else { return Ok(None) };
+            let next = stops
+                .iter()
+                .find(|stop| **stop > good)
+                .map_or(ahead.clone(), |stop| ahead.min(stop.clone()));
+            let Some(ahead) = value_at(&next)? else {
+                return Ok(None);
+            };
             if ahead == current {
                 good = next;
                 continue;
             }
-            good = Int::bisect(&(&good + 1), &next, |heap| Ok(value_at(heap)? != Some(current)))?;
-            let Some(value) = value_at(&good)? else { return Ok(None) };
+            good = Int::bisect(&(&good + 1), &next, |heap| {
+                Ok(value_at(heap)? != Some(current))
+            })?;
+            let Some(value) = value_at(&good)? else {
+                return Ok(None);
+            };
             // Stretches that do not lengthen are some other kind of law.
             if grown && &good - runs.last().0 < 3 || !runs.push(good.clone(), value) {
                 return Ok(None);

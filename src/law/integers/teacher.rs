@@ -30,7 +30,9 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
         return Ok(None);
     }
     let is_readable = match &scope.slice {
-        Some(slice) => prove::slices(subject.program, slice, &budget.allowing(effort::BRIEF)).or_fault()?.is_some(),
+        Some(slice) => prove::slices(subject.program, slice, &budget.allowing(effort::BRIEF))
+            .or_fault()?
+            .is_some(),
         None => false,
     };
     // With no proof to gain, the other fitters have a few variables first.
@@ -39,21 +41,41 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
     }
     let mut counterexamples: Vec<(Vec<i64>, i64)> = Vec::new();
     for steps in TABLES {
-        let (values, is_whole) =
-            scope.gather(steps, clauses::MOST_ROWS * VALUES_PER_POSITION, stepper.oracle, budget)?;
+        let (values, is_whole) = scope.gather(
+            steps,
+            clauses::MOST_ROWS * VALUES_PER_POSITION,
+            stepper.oracle,
+            budget,
+        )?;
         let table = values.winners();
         let rows = table.subset(0..table.len().min(clauses::MOST_ROWS));
         let is_finite = is_whole && subject.bound.is_none() && subject.family.is_whole();
-        let edge = if is_finite { 0..0 } else { clauses::edge(&rows) };
+        let edge = if is_finite {
+            0..0
+        } else {
+            clauses::edge(&rows)
+        };
         for _ in 0..MOST_LESSONS {
             let mut examples = rows.clone();
-            counterexamples.iter().for_each(|(point, value)| examples.push(point, *value));
-            let Some(body) = clauses::law(&examples, &edge, &budget.allowing(effort::PATIENT)).or_limit()?.flatten()
+            counterexamples
+                .iter()
+                .for_each(|(point, value)| examples.push(point, *value));
+            let Some(body) = clauses::law(&examples, &edge, &budget.allowing(effort::PATIENT))
+                .or_limit()?
+                .flatten()
             else {
                 break;
             };
-            let law = Law::conjectured(scope.variables(), Form::found(scope.variables(), body.clone()), true);
-            let settled = if is_readable { settle(subject, &law, stepper.oracle, budget)? } else { Settled::Undecided };
+            let law = Law::conjectured(
+                scope.variables(),
+                Form::found(scope.variables(), body.clone()),
+                true,
+            );
+            let settled = if is_readable {
+                settle(subject, &law, stepper.oracle, budget)?
+            } else {
+                Settled::Undecided
+            };
             match settled {
                 Settled::Proved(law) => return Ok(Some(law)),
                 Settled::Refuted(refutation) => counterexamples.extend(example(&refutation)),
@@ -68,21 +90,43 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
 }
 
 fn example(Refutation { point, expected }: &Refutation) -> Option<(Vec<i64>, i64)> {
-    let point = point.iter().map(|at| at.to_i64().filter(|&at| at <= LARGEST_EXAMPLE)).collect::<Option<_>>()?;
+    let point = point
+        .iter()
+        .map(|at| at.to_i64().filter(|&at| at <= LARGEST_EXAMPLE))
+        .collect::<Option<_>>()?;
     Some((point, i64::from(!expected.is_zero())))
 }
 
 /// The law, if a fit to the smaller positions alone gives the rest too, and no other test refutes it.
-fn conjecture(mut law: Law, body: &Node, table: &Data, whole: &Data, stepper: &mut Stepper) -> Result<Option<Law>> {
+fn conjecture(
+    mut law: Law,
+    body: &Node,
+    table: &Data,
+    whole: &Data,
+    stepper: &mut Stepper,
+) -> Result<Option<Law>> {
     let budget = stepper.budget;
-    if body.size() > LONGEST_CONJECTURE || !table.is_ample() || !table.misfits(body, 1, budget)?.is_empty() {
+    if body.size() > LONGEST_CONJECTURE
+        || !table.is_ample()
+        || !table.misfits(body, 1, budget)?.is_empty()
+    {
         return Ok(None);
     }
     let training = table.training();
-    let Some(earlier) = clauses::law(&training, &clauses::edge(&training), budget)? else { return Ok(None) };
+    let Some(earlier) = clauses::law(&training, &clauses::edge(&training), budget)? else {
+        return Ok(None);
+    };
     if !table.misfits(&earlier, 1, budget)?.is_empty() {
         return Ok(None);
     }
-    let flaw = refute(stepper, &mut law, Examples::Table { fitted: table, whole }, Author::Finder)?;
+    let flaw = refute(
+        stepper,
+        &mut law,
+        Examples::Table {
+            fitted: table,
+            whole,
+        },
+        Author::Finder,
+    )?;
     Ok(flaw.is_none().then_some(law))
 }

@@ -69,15 +69,27 @@ pub(super) fn automaton(
 ) -> Result<Option<String>> {
     use Classes::*;
     let candidates = match &layout.form {
-        Form::Word(_, letters) if layout.parameters.is_empty() => vec![Letters(letters.len() as i64)],
+        Form::Word(_, letters) if layout.parameters.is_empty() => {
+            vec![Letters(letters.len() as i64)]
+        }
         Form::List(_) if layout.parameters.is_empty() => {
-            vec![Capped(1), Residues(2), Capped(2), ZeroOrParity, Residues(3), Capped(3), Residues(4)]
+            vec![
+                Capped(1),
+                Residues(2),
+                Capped(2),
+                ZeroOrParity,
+                Residues(3),
+                Capped(3),
+                Residues(4),
+            ]
         }
         _ => return Ok(None),
     };
     let shown = |value: i64| if is_for_winner { value.min(1) } else { value };
     for classes in candidates {
-        let Some(examples) = examples(table, classes, shown) else { continue };
+        let Some(examples) = examples(table, classes, shown) else {
+            continue;
+        };
         let mut found = Vec::new();
         for is_backward in [false, true] {
             let mut ask = |word: &[i64]| {
@@ -85,33 +97,53 @@ pub(super) fn automaton(
                 if is_backward {
                     entries.reverse();
                 }
-                let sample = Sample { entries, parameters: Vec::new() };
-                let value = table.value(layout, &sample, oracle, &budget.allowing(effort::TRIAL))?;
+                let sample = Sample {
+                    entries,
+                    parameters: Vec::new(),
+                };
+                let value =
+                    table.value(layout, &sample, oracle, &budget.allowing(effort::TRIAL))?;
                 budget.spend(1).map(|()| value.map(shown))
             };
-            let Some(learnt) = learn(&examples, classes, &mut ask)? else { continue };
+            let Some(learnt) = learn(&examples, classes, &mut ask)? else {
+                continue;
+            };
             let agrees = |(sample, value): &(Sample, i64)| {
                 let step = |state: usize, &entry: &i64| {
                     learnt.moves[state * classes.count() as usize + classes.of(entry) as usize]
                 };
                 let entries = sample.entries.iter();
-                learnt.outputs[if is_backward { entries.rev().fold(0, step) } else { entries.fold(0, step) }]
-                    == shown(*value)
+                learnt.outputs[if is_backward {
+                    entries.rev().fold(0, step)
+                } else {
+                    entries.fold(0, step)
+                }] == shown(*value)
             };
             if table.rows.iter().all(agrees) {
                 found.push((learnt, is_backward));
             }
         }
-        let Some((Automaton { moves, outputs }, is_backward)) =
-            found.into_iter().min_by_key(|(learnt, _)| learnt.outputs.len())
+        let Some((Automaton { moves, outputs }, is_backward)) = found
+            .into_iter()
+            .min_by_key(|(learnt, _)| learnt.outputs.len())
         else {
             continue;
         };
         let list = Names::new(layout).list;
-        let read = classes.text(&if is_backward { format!("reversed({list})") } else { list.clone() });
-        let state =
-            format!("state_after({read}, 0, len({list}), 0, [{}], {})", text::joined(moves, ", "), classes.count());
-        let won = text::joined((0..outputs.len()).filter(|&state| outputs[state] != 0), ", ");
+        let read = classes.text(&if is_backward {
+            format!("reversed({list})")
+        } else {
+            list.clone()
+        });
+        let state = format!(
+            "state_after({read}, 0, len({list}), 0, [{}], {})",
+            text::joined(moves, ", "),
+            classes.count()
+        );
+        let won = text::joined(
+            (0..outputs.len()).filter(|&state| outputs[state] != 0),
+            ", ",
+        );
         return Ok(Some(if is_for_winner {
             format!("{state} in [{won}]")
         } else {
@@ -126,9 +158,16 @@ fn examples(table: &Table, classes: Classes, shown: impl Fn(i64) -> i64) -> Opti
     let mut least = BTreeMap::new();
     let mut values = FxHashMap::default();
     for (sample, value) in &table.rows {
-        let word: Vec<i64> = sample.entries.iter().map(|&entry| classes.of(entry)).collect();
+        let word: Vec<i64> = sample
+            .entries
+            .iter()
+            .map(|&entry| classes.of(entry))
+            .collect();
         for (&class, &entry) in word.iter().zip(&sample.entries) {
-            least.entry(class).and_modify(|known: &mut i64| *known = entry.min(*known)).or_insert(entry);
+            least
+                .entry(class)
+                .and_modify(|known: &mut i64| *known = entry.min(*known))
+                .or_insert(entry);
         }
         if *values.entry(word).or_insert(shown(*value)) != shown(*value) {
             return None;
@@ -145,11 +184,18 @@ fn learn(
 ) -> Result<Option<Automaton>> {
     let mut suffixes: Vec<Vec<i64>> = vec![Vec::new()];
     for shorter in 0..(MOST_SUFFIXES / examples.len()).min(MOST_SUFFIXES / 2) {
-        let longer: Vec<_> = examples.iter().map(|&entry| [&suffixes[shorter][..], &[entry]].concat()).collect();
+        let longer: Vec<_> = examples
+            .iter()
+            .map(|&entry| [&suffixes[shorter][..], &[entry]].concat())
+            .collect();
         suffixes.extend(longer);
     }
-    let mut signature =
-        |prefix: &[i64]| -> Result<Vec<_>> { suffixes.iter().map(|suffix| ask(&[prefix, suffix].concat())).collect() };
+    let mut signature = |prefix: &[i64]| -> Result<Vec<_>> {
+        suffixes
+            .iter()
+            .map(|suffix| ask(&[prefix, suffix].concat()))
+            .collect()
+    };
     let mut prefixes: Vec<Vec<i64>> = vec![Vec::new()];
     let mut signatures = vec![signature(&[])?];
     let mut moves = Vec::new();
@@ -159,8 +205,10 @@ fn learn(
         for &entry in examples {
             let longer = [&prefix[..], &[entry]].concat();
             let answers = signature(&longer)?;
-            row[classes.of(entry) as usize] =
-                signatures.iter().position(|known| *known == answers).unwrap_or_else(|| {
+            row[classes.of(entry) as usize] = signatures
+                .iter()
+                .position(|known| *known == answers)
+                .unwrap_or_else(|| {
                     prefixes.push(longer);
                     signatures.push(answers);
                     signatures.len() - 1
@@ -171,5 +219,11 @@ fn learn(
         }
         moves.extend(row);
     }
-    Ok(Some(Automaton { moves, outputs: signatures.iter().map(|signature| signature[0].unwrap_or(0)).collect() }))
+    Ok(Some(Automaton {
+        moves,
+        outputs: signatures
+            .iter()
+            .map(|signature| signature[0].unwrap_or(0))
+            .collect(),
+    }))
 }

@@ -53,28 +53,68 @@ impl Fold {
         let constant = |constant| Pivot::Number(Number::Constant(constant));
         let mut all: Vec<_> = [Length, Sum, Xor, Min, Max].map(|fold| (1, fold)).into();
         all.extend(
-            [First, Last, Gcd, Square, With(Count, constant(0)), With(Count, constant(1))].map(|fold| (2, fold)),
+            [
+                First,
+                Last,
+                Gcd,
+                Square,
+                With(Count, constant(0)),
+                With(Count, constant(1)),
+            ]
+            .map(|fold| (2, fold)),
         );
         for pivot in [Pivot::Fold(&Min), Pivot::Fold(&Max)] {
             all.extend([(2, With(Count, pivot)), (2, With(Place, pivot))]);
         }
-        all.extend([(2, With(Leading, constant(1))), (2, With(Count, constant(2))), (3, With(Leading, constant(0)))]);
-        all.extend([Mex, Inversions, With(Largest, constant(2)), With(Count, constant(3))].map(|fold| (3, fold)));
-        all.extend([(3, With(Count, Pivot::Fold(&Xor))), (3, With(Leading, Pivot::Fold(&First)))]);
+        all.extend([
+            (2, With(Leading, constant(1))),
+            (2, With(Count, constant(2))),
+            (3, With(Leading, constant(0))),
+        ]);
         all.extend(
-            moduli.iter().map(|&modulus| (if modulus == Number::Constant(2) { 1 } else { 2 }, Indivisible(modulus))),
+            [
+                Mex,
+                Inversions,
+                With(Largest, constant(2)),
+                With(Count, constant(3)),
+            ]
+            .map(|fold| (3, fold)),
         );
-        let residues = [(2, 2, 0), (2, 3, 0), (2, 3, 1), (2, 3, 2), (3, 4, 0), (3, 4, 1), (3, 4, 2), (3, 4, 3)];
+        all.extend([
+            (3, With(Count, Pivot::Fold(&Xor))),
+            (3, With(Leading, Pivot::Fold(&First))),
+        ]);
+        all.extend(moduli.iter().map(|&modulus| {
+            (
+                if modulus == Number::Constant(2) { 1 } else { 2 },
+                Indivisible(modulus),
+            )
+        }));
+        let residues = [
+            (2, 2, 0),
+            (2, 3, 0),
+            (2, 3, 1),
+            (2, 3, 2),
+            (3, 4, 0),
+            (3, 4, 1),
+            (3, 4, 2),
+            (3, 4, 3),
+        ];
         all.extend(residues.map(|(cost, modulus, residue)| (cost, Residue { modulus, residue })));
         all.push((2, Rising));
-        let pivots = (0..parameters).map(|index| Pivot::Number(Number::Parameter(index))).chain([Pivot::Fold(&Square)]);
-        all.extend(pivots.flat_map(|pivot| [AtLeast, Largest, Count].map(|probe| (3, With(probe, pivot)))));
+        let pivots = (0..parameters)
+            .map(|index| Pivot::Number(Number::Parameter(index)))
+            .chain([Pivot::Fold(&Square)]);
+        all.extend(
+            pivots.flat_map(|pivot| [AtLeast, Largest, Count].map(|probe| (3, With(probe, pivot)))),
+        );
         all
     }
 
     pub(super) fn apply(self, list: &[i32], parameters: &[i64]) -> Option<i32> {
         let mut entries = list.iter().copied();
-        let count = |keep: &dyn Fn(i32) -> bool| list.iter().filter(|&&entry| keep(entry)).count() as i32;
+        let count =
+            |keep: &dyn Fn(i32) -> bool| list.iter().filter(|&&entry| keep(entry)).count() as i32;
         match self {
             Self::Length => Some(list.len() as i32),
             Self::Sum => entries.try_fold(0, i32::checked_add),
@@ -87,13 +127,26 @@ impl Fold {
             Self::Mex => (0..).find(|number| !list.contains(number)),
             Self::Square => (0..).find(|&side| count(&|entry| entry > side) <= side),
             Self::Inversions => Some(
-                (0..list.len()).map(|at| list[..at].iter().filter(|&&earlier| earlier > list[at]).count() as i32).sum(),
+                (0..list.len())
+                    .map(|at| {
+                        list[..at]
+                            .iter()
+                            .filter(|&&earlier| earlier > list[at])
+                            .count() as i32
+                    })
+                    .sum(),
             ),
-            Self::Rising => Some(list.chunk_by(i32::lt).next().map_or(0, |run| run.len() as i32)),
-            Self::Indivisible(modulus) => {
-                Some(modulus.at(parameters)).filter(|&by| by > 0).map(|by| count(&|entry| entry % by != 0))
+            Self::Rising => Some(
+                list.chunk_by(i32::lt)
+                    .next()
+                    .map_or(0, |run| run.len() as i32),
+            ),
+            Self::Indivisible(modulus) => Some(modulus.at(parameters))
+                .filter(|&by| by > 0)
+                .map(|by| count(&|entry| entry % by != 0)),
+            Self::Residue { modulus, residue } => {
+                Some(count(&|entry| entry.rem_euclid(modulus) == residue))
             }
-            Self::Residue { modulus, residue } => Some(count(&|entry| entry.rem_euclid(modulus) == residue)),
             Self::With(probe, pivot) => {
                 let pivot = match pivot {
                     Pivot::Number(number) => number.at(parameters),
@@ -101,12 +154,16 @@ impl Fold {
                 };
                 match probe {
                     Probe::Count => Some(count(&|entry| entry == pivot)),
-                    Probe::Place => entries.position(|entry| entry == pivot).map(|place| place as i32),
-                    Probe::Leading => Some(entries.take_while(|&entry| entry == pivot).count() as i32),
-                    Probe::AtLeast => Some(count(&|entry| entry >= pivot)),
-                    Probe::Largest => {
-                        entries.filter(|&least| pivot > 0 && count(&|entry| entry >= least) >= pivot).max()
+                    Probe::Place => entries
+                        .position(|entry| entry == pivot)
+                        .map(|place| place as i32),
+                    Probe::Leading => {
+                        Some(entries.take_while(|&entry| entry == pivot).count() as i32)
                     }
+                    Probe::AtLeast => Some(count(&|entry| entry >= pivot)),
+                    Probe::Largest => entries
+                        .filter(|&least| pivot > 0 && count(&|entry| entry >= least) >= pivot)
+                        .max(),
                 }
             }
         }
@@ -114,7 +171,13 @@ impl Fold {
 
     pub(super) fn text(self, viewed: &Viewed, names: &Names) -> String {
         let list = viewed.text();
-        let counted = |test: String| format!("sum(1 for {ITEM} in {} if {} % {test})", viewed.list, viewed.operand());
+        let counted = |test: String| {
+            format!(
+                "sum(1 for {ITEM} in {} if {} % {test})",
+                viewed.list,
+                viewed.operand()
+            )
+        };
         let word = names.word.as_ref().filter(|_| list == names.list);
         let is_spread = !names.entries.is_empty() && list == names.list;
         let name = match self {
@@ -126,7 +189,9 @@ impl Fold {
                 return format!("count({word}, {letter})");
             }
             Self::Indivisible(modulus) => return counted(format!("{} != 0", modulus.text(names))),
-            Self::Residue { modulus, residue } => return counted(format!("{modulus} == {residue}")),
+            Self::Residue { modulus, residue } => {
+                return counted(format!("{modulus} == {residue}"));
+            }
             Self::Sum if is_spread => return format!("({})", names.entries.join(" + ")),
             Self::Xor if is_spread => return format!("({})", names.entries.join(" xor ")),
             Self::Min if is_spread => return format!("min({})", names.entries.join(", ")),
@@ -138,7 +203,8 @@ impl Fold {
                     Pivot::Number(number) => number.text(names),
                     Pivot::Fold(fold) => fold.text(viewed, names),
                 };
-                let name = ["count", "index", "leading", "count_at_least", "kth_largest"][probe as usize];
+                let name =
+                    ["count", "index", "leading", "count_at_least", "kth_largest"][probe as usize];
                 return format!("{name}({list}, {pivot})");
             }
             Self::Length => "len",

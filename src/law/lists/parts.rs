@@ -42,7 +42,9 @@ pub(super) struct Part {
 impl Heap {
     fn size(self, entries: &[i64], index: usize) -> i64 {
         match self {
-            Self::Gap { least_gap, .. } if index > 0 => entries[index] - entries[index - 1] - least_gap,
+            Self::Gap { least_gap, .. } if index > 0 => {
+                entries[index] - entries[index - 1] - least_gap
+            }
             Self::Entry { least } | Self::Gap { least, .. } => entries[index] - least,
             Self::Coin { blank } => entries[index] ^ blank,
         }
@@ -53,7 +55,9 @@ impl Heap {
         let mut before = None;
         let entry = |size: i64| match self {
             Self::Entry { least } => least + size,
-            Self::Gap { least, least_gap } => *before.insert(before.map_or(least, |last| last + least_gap) + size),
+            Self::Gap { least, least_gap } => {
+                *before.insert(before.map_or(least, |last| last + least_gap) + size)
+            }
             Self::Coin { blank } => blank ^ size,
         };
         sizes.into_iter().map(entry).collect()
@@ -63,16 +67,31 @@ impl Heap {
 impl Split {
     fn parts(self, sample: &Sample) -> Vec<Part> {
         let entries = &sample.entries;
-        let part = |size, place| Part { size, place, parameters: sample.parameters[..].into() };
+        let part = |size, place| Part {
+            size,
+            place,
+            parameters: sample.parameters[..].into(),
+        };
         match self {
             Self::Entries => entries.iter().map(|&entry| part(entry, 0)).collect(),
-            Self::Runs { letter } => {
-                entries.chunk_by(i64::eq).filter(|run| run[0] == letter).map(|run| part(run.len() as i64, 0)).collect()
-            }
+            Self::Runs { letter } => entries
+                .chunk_by(i64::eq)
+                .filter(|run| run[0] == letter)
+                .map(|run| part(run.len() as i64, 0))
+                .collect(),
             Self::Places { heap, from_end } => {
-                let place = |index: usize| if from_end { entries.len() - 1 - index } else { index };
+                let place = |index: usize| {
+                    if from_end {
+                        entries.len() - 1 - index
+                    } else {
+                        index
+                    }
+                };
                 let heaps = (0..entries.len()).map(|index| (heap.size(entries, index), index));
-                heaps.filter(|&(size, _)| size != 0).map(|(size, index)| part(size, place(index))).collect()
+                heaps
+                    .filter(|&(size, _)| size != 0)
+                    .map(|(size, index)| part(size, place(index)))
+                    .collect()
             }
         }
     }
@@ -88,7 +107,10 @@ impl Split {
                 heap.entries(sizes)
             }
         };
-        Sample { entries, parameters: part.parameters.to_vec() }
+        Sample {
+            entries,
+            parameters: part.parameters.to_vec(),
+        }
     }
 }
 
@@ -106,13 +128,24 @@ fn unfit() -> Error {
 
 impl<'a> Parts<'a> {
     /// The parts under a split, if every value in the table is their sum.
-    pub(super) fn fitting(layout: &'a Layout, split: Split, table: &Table, budget: &Budget) -> Result<Option<Self>> {
-        let mut parts = Self { layout, split, known: FxHashMap::default() };
+    pub(super) fn fitting(
+        layout: &'a Layout,
+        split: Split,
+        table: &Table,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let mut parts = Self {
+            layout,
+            split,
+            known: FxHashMap::default(),
+        };
         let mut sums = 0;
         for (sample, value) in &table.rows {
             let summands = split.parts(sample);
             sums += usize::from(summands.len() > 1 && *value > 0);
-            let sum = summands.into_iter().try_fold(0, |sum, part| parts.value(part, budget).map(|value| sum ^ value));
+            let sum = summands.into_iter().try_fold(0, |sum, part| {
+                parts.value(part, budget).map(|value| sum ^ value)
+            });
             if sum.or_fault()? != Some(*value as u64) {
                 return Ok(None);
             }
@@ -147,16 +180,26 @@ impl<'a> Parts<'a> {
     /// The part's value, unless its options have parts that are not known. Those are added to `missing`.
     fn mex(&self, part: &Part, missing: &mut Vec<Part>, budget: &Budget) -> Result<u64> {
         let layout = self.layout;
-        let sample = Some(self.split.alone(part)).filter(|sample| layout.holds(sample)).ok_or_else(unfit)?;
-        let from = layout.scope.component_at(&layout.values(&sample)?).ok_or_else(unfit)?;
+        let sample = Some(self.split.alone(part))
+            .filter(|sample| layout.holds(sample))
+            .ok_or_else(unfit)?;
+        let from = layout
+            .scope
+            .component_at(&layout.values(&sample)?)
+            .ok_or_else(unfit)?;
         let mut mex = Mex::default();
         Machine::new(layout.subject.program, budget)
             .options(&from, &mut |option| {
                 let mut sum = 0;
-                for component in
-                    option.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components())
+                for component in option
+                    .iter()
+                    .filter(|term| term.copies.is_odd())
+                    .flat_map(|term| term.piece.components())
                 {
-                    let sample = layout.scope.values(&component).and_then(|values| layout.sample(&values));
+                    let sample = layout
+                        .scope
+                        .values(&component)
+                        .and_then(|values| layout.sample(&values));
                     let sample = sample.ok_or_else(unfit)?;
                     budget.spend(sample.entries.len() as u64 / 2)?;
                     for summand in self.split.parts(&sample) {

@@ -33,7 +33,10 @@ impl Number {
             Self::Constant(constant) => constant.to_string(),
             Self::Parameter(index) => names.parameters[index].clone(),
             Self::Successor(index) => format!("({} + 1)", names.parameters[index]),
-            Self::Sum(first, second) => format!("({} + {})", names.parameters[first], names.parameters[second]),
+            Self::Sum(first, second) => format!(
+                "({} + {})",
+                names.parameters[first], names.parameters[second]
+            ),
         }
     }
 }
@@ -81,14 +84,42 @@ impl View {
         use View::*;
         let every_other = |skipped, from_end| EveryOther { skipped, from_end };
         let mut all = vec![(1, Sorted), (1, Reversed)];
-        let plain = [Distinct, Multiplicities, Differences, Gaps, RunLengths, Rest, LessPlaces, LessOne, BitCounts];
+        let plain = [
+            Distinct,
+            Multiplicities,
+            Differences,
+            Gaps,
+            RunLengths,
+            Rest,
+            LessPlaces,
+            LessOne,
+            BitCounts,
+        ];
         all.extend(plain.map(|view| (2, view)));
-        all.extend([every_other(0, false), every_other(1, false), every_other(0, true)].map(|view| (2, view)));
+        all.extend(
+            [
+                every_other(0, false),
+                every_other(1, false),
+                every_other(0, true),
+            ]
+            .map(|view| (2, view)),
+        );
         all.extend([(2, Above(0)), (2, Places { odd: true })]);
         all.extend(moduli.iter().map(|&modulus| (2, Remainders(modulus))));
         all.extend(moduli.iter().map(|&divisor| (3, Quotients(divisor))));
-        let rare = [every_other(1, true), AllButLast, TimesPlaces, Places { odd: false }, LowestTerms, Above(1)];
-        all.extend(rare.into_iter().chain([PrimeFactorCounts, BitLengths, Popcounts, Cancelled]).map(|view| (3, view)));
+        let rare = [
+            every_other(1, true),
+            AllButLast,
+            TimesPlaces,
+            Places { odd: false },
+            LowestTerms,
+            Above(1),
+        ];
+        all.extend(
+            rare.into_iter()
+                .chain([PrimeFactorCounts, BitLengths, Popcounts, Cancelled])
+                .map(|view| (3, view)),
+        );
         all
     }
 
@@ -96,14 +127,20 @@ impl View {
     pub(super) fn apply(self, list: &[i32], parameters: &[i64], out: &mut Vec<i32>) -> Option<()> {
         let start = out.len();
         let entries = list.iter().copied();
-        let naturals = || list.iter().all(|&entry| entry >= 0).then_some(entries.clone());
+        let naturals = || {
+            list.iter()
+                .all(|&entry| entry >= 0)
+                .then_some(entries.clone())
+        };
         let divisor = |number: Number| Some(number.at(parameters)).filter(|&divisor| divisor > 0);
         let sorted = || {
             let mut sorted = smallvec::SmallVec::<[i32; 32]>::from_slice(list);
             sorted.sort_unstable();
             sorted
         };
-        let runs = |list: &[i32], out: &mut Vec<i32>| out.extend(list.chunk_by(i32::eq).map(|run| run.len() as i32));
+        let runs = |list: &[i32], out: &mut Vec<i32>| {
+            out.extend(list.chunk_by(i32::eq).map(|run| run.len() as i32))
+        };
         let differences = list.windows(2).map(|pair| pair[1] - pair[0]);
         match self {
             Self::Sorted => out.extend(sorted()),
@@ -113,19 +150,34 @@ impl View {
             Self::Gaps => out.extend(entries.take(1).chain(differences)),
             Self::RunLengths => runs(list, out),
             Self::Multiplicities => runs(&sorted(), out),
-            Self::EveryOther { skipped, from_end: false } => out.extend(entries.skip(skipped).step_by(2)),
-            Self::EveryOther { skipped, from_end: true } => out.extend(entries.rev().skip(skipped).step_by(2)),
+            Self::EveryOther {
+                skipped,
+                from_end: false,
+            } => out.extend(entries.skip(skipped).step_by(2)),
+            Self::EveryOther {
+                skipped,
+                from_end: true,
+            } => out.extend(entries.rev().skip(skipped).step_by(2)),
             Self::BitCounts => {
                 let bits = bit_length(naturals()?.max().unwrap_or(0));
-                out.extend((0..bits).map(|bit| list.iter().map(|entry| entry >> bit & 1).sum::<i32>()));
+                out.extend(
+                    (0..bits).map(|bit| list.iter().map(|entry| entry >> bit & 1).sum::<i32>()),
+                );
             }
             Self::Rest => out.extend(entries.skip(1)),
             Self::AllButLast => out.extend(entries.take(list.len().saturating_sub(1))),
             Self::LessPlaces => out.extend(entries.zip(0..).map(|(entry, place)| entry - place)),
-            Self::TimesPlaces => out.extend(entries.zip(0..).map(|(entry, place)| entry.saturating_mul(place))),
-            Self::Places { odd } => {
-                out.extend(entries.zip(1..).filter(|(entry, _)| (entry & 1 == 1) == odd).map(|(_, place)| place))
-            }
+            Self::TimesPlaces => out.extend(
+                entries
+                    .zip(0..)
+                    .map(|(entry, place)| entry.saturating_mul(place)),
+            ),
+            Self::Places { odd } => out.extend(
+                entries
+                    .zip(1..)
+                    .filter(|(entry, _)| (entry & 1 == 1) == odd)
+                    .map(|(_, place)| place),
+            ),
             Self::LowestTerms => {
                 let common = entries.clone().fold(0, num_integer::gcd).max(1);
                 out.extend(entries.map(|entry| entry / common));
@@ -134,24 +186,40 @@ impl View {
                 Some(&top) if top == entry => out.truncate(out.len() - 1),
                 _ => out.push(entry),
             }),
-            Self::Remainders(modulus) => out.extend(divisor(modulus).map(|by| entries.map(move |x| x.rem_euclid(by)))?),
-            Self::Quotients(number) => out.extend(divisor(number).map(|by| entries.map(move |x| x.div_euclid(by)))?),
+            Self::Remainders(modulus) => {
+                out.extend(divisor(modulus).map(|by| entries.map(move |x| x.rem_euclid(by)))?)
+            }
+            Self::Quotients(number) => {
+                out.extend(divisor(number).map(|by| entries.map(move |x| x.div_euclid(by)))?)
+            }
             Self::LessOne => out.extend(entries.map(|entry| entry - 1)),
             Self::Above(least) => out.extend(entries.filter(|&entry| entry > least)),
-            Self::PrimeFactorCounts => {
-                out.extend(list.iter().all(|&entry| entry > 0).then_some(entries)?.map(prime_factor_count))
-            }
+            Self::PrimeFactorCounts => out.extend(
+                list.iter()
+                    .all(|&entry| entry > 0)
+                    .then_some(entries)?
+                    .map(prime_factor_count),
+            ),
             Self::BitLengths => out.extend(naturals()?.map(bit_length)),
             Self::Popcounts => out.extend(naturals()?.map(|entry| entry.count_ones() as i32)),
         }
-        out[start..].iter().all(|entry| entry.unsigned_abs() < LARGEST_ITEM).then_some(())
+        out[start..]
+            .iter()
+            .all(|entry| entry.unsigned_abs() < LARGEST_ITEM)
+            .then_some(())
     }
 
     /// The view of a list. Views that change each entry alone share one comprehension.
     pub(super) fn of(self, inner: &Viewed, names: &Names) -> Viewed {
-        let Viewed { item, list: source, .. } = inner;
+        let Viewed {
+            item, list: source, ..
+        } = inner;
         let list = inner.text();
-        let each = |item: String| Viewed { item, is_loose: self == Self::LessOne, list: source.clone() };
+        let each = |item: String| Viewed {
+            item,
+            is_loose: self == Self::LessOne,
+            list: source.clone(),
+        };
         let call = |name: &str| Viewed::plain(format!("{name}({})", bare(&list)));
         match self {
             Self::Sorted => call("sorted"),
@@ -163,19 +231,33 @@ impl View {
             Self::Multiplicities => call("multiplicities"),
             Self::EveryOther { skipped, from_end } => {
                 let name = ["even_places", "odd_places"][skipped];
-                if from_end { Viewed::plain(format!("{name}({})", call("reversed").list)) } else { call(name) }
+                if from_end {
+                    Viewed::plain(format!("{name}({})", call("reversed").list))
+                } else {
+                    call(name)
+                }
             }
             Self::BitCounts => call("bit_counts"),
             Self::Rest => call("rest"),
             Self::AllButLast => call("all_but_last"),
             Self::LessPlaces => call("less_places"),
             Self::TimesPlaces => call("times_places"),
-            Self::Places { odd } => call(if odd { "places_of_odd" } else { "places_of_even" }),
+            Self::Places { odd } => call(if odd {
+                "places_of_odd"
+            } else {
+                "places_of_even"
+            }),
             Self::LowestTerms => call("lowest_terms"),
             Self::Cancelled => call("cancelled"),
-            Self::Above(least) => Viewed::plain(format!("[{item} for {ITEM} in {source} if {item} > {least}]")),
-            Self::Remainders(modulus) => each(format!("{} % {}", inner.operand(), modulus.text(names))),
-            Self::Quotients(divisor) => each(format!("{} / {}", inner.operand(), divisor.text(names))),
+            Self::Above(least) => Viewed::plain(format!(
+                "[{item} for {ITEM} in {source} if {item} > {least}]"
+            )),
+            Self::Remainders(modulus) => {
+                each(format!("{} % {}", inner.operand(), modulus.text(names)))
+            }
+            Self::Quotients(divisor) => {
+                each(format!("{} / {}", inner.operand(), divisor.text(names)))
+            }
             Self::LessOne => each(format!("{item} - 1")),
             Self::PrimeFactorCounts => each(format!("len(prime_factors({item}))")),
             Self::BitLengths => each(format!("bitlen({item})")),
@@ -195,20 +277,36 @@ pub(super) struct Viewed {
 impl Viewed {
     /// The list under some views, the innermost first.
     pub(super) fn new(views: &[View], names: &Names) -> Self {
-        views.iter().fold(Self::plain(names.list.clone()), |inner, view| view.of(&inner, names))
+        views
+            .iter()
+            .fold(Self::plain(names.list.clone()), |inner, view| {
+                view.of(&inner, names)
+            })
     }
 
     fn plain(list: String) -> Self {
-        Self { item: ITEM.into(), is_loose: false, list }
+        Self {
+            item: ITEM.into(),
+            is_loose: false,
+            list,
+        }
     }
 
     /// An entry, as the left side of a division.
     pub(super) fn operand(&self) -> String {
-        if self.is_loose { format!("({})", self.item) } else { self.item.clone() }
+        if self.is_loose {
+            format!("({})", self.item)
+        } else {
+            self.item.clone()
+        }
     }
 
     pub(super) fn text(&self) -> String {
-        if self.item == ITEM { self.list.clone() } else { format!("[{} for {ITEM} in {}]", self.item, self.list) }
+        if self.item == ITEM {
+            self.list.clone()
+        } else {
+            format!("[{} for {ITEM} in {}]", self.item, self.list)
+        }
     }
 }
 
@@ -217,8 +315,12 @@ const LARGEST_ITEM: u32 = 1 << 20;
 
 /// A list as a function's only argument, where a comprehension needs no brackets.
 pub(super) fn bare(list: &str) -> &str {
-    let inner = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    inner.filter(|inner| inner.contains(" for ")).unwrap_or(list)
+    let inner = list
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    inner
+        .filter(|inner| inner.contains(" for "))
+        .unwrap_or(list)
 }
 
 fn bit_length(number: i32) -> i32 {

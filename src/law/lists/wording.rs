@@ -19,33 +19,72 @@ const DEFINITIONS: [(&str, &str); 29] = [
     ("last", "(ys) = ys[len(ys) - 1]"),
     ("rest", "(ys) = ys[1..<len(ys)]"),
     ("all_but_last", "(ys) = ys[0..<len(ys) - 1]"),
-    ("even_places", "(ys) = [ys[i] for i in 0..<len(ys) if i % 2 == 0]"),
-    ("odd_places", "(ys) = [ys[i] for i in 0..<len(ys) if i % 2 == 1]"),
+    (
+        "even_places",
+        "(ys) = [ys[i] for i in 0..<len(ys) if i % 2 == 0]",
+    ),
+    (
+        "odd_places",
+        "(ys) = [ys[i] for i in 0..<len(ys) if i % 2 == 1]",
+    ),
     ("less_places", "(ys) = [ys[i] - i for i in 0..<len(ys)]"),
     ("times_places", "(ys) = [ys[i] * i for i in 0..<len(ys)]"),
-    ("places_of_odd", "(ys) = [i + 1 for i in 0..<len(ys) if ys[i] % 2 == 1]"),
-    ("places_of_even", "(ys) = [i + 1 for i in 0..<len(ys) if ys[i] % 2 == 0]"),
-    ("run_lengths", "(ys) = differences([i for i in 0..=len(ys) if i == 0 or i == len(ys) or ys[i] != ys[i - 1]])"),
-    ("runs_of", "(ys, v) = [d - 1 for d in differences([-1] + [i for i in 0..<len(ys) if ys[i] != v] + [len(ys)])]"),
+    (
+        "places_of_odd",
+        "(ys) = [i + 1 for i in 0..<len(ys) if ys[i] % 2 == 1]",
+    ),
+    (
+        "places_of_even",
+        "(ys) = [i + 1 for i in 0..<len(ys) if ys[i] % 2 == 0]",
+    ),
+    (
+        "run_lengths",
+        "(ys) = differences([i for i in 0..=len(ys) if i == 0 or i == len(ys) or ys[i] != ys[i - 1]])",
+    ),
+    (
+        "runs_of",
+        "(ys, v) = [d - 1 for d in differences([-1] + [i for i in 0..<len(ys) if ys[i] != v] + [len(ys)])]",
+    ),
     ("multiplicities", "(ys) = run_lengths(sorted(ys))"),
-    ("bit_counts", "(ys) = [sum((y >> b) & 1 for y in ys) for b in 0..<bitlen(max([0] + ys))]"),
-    ("lowest_terms", "(ys) = [y / d let d = max(1, gcd([0] + ys)) for y in ys]"),
+    (
+        "bit_counts",
+        "(ys) = [sum((y >> b) & 1 for y in ys) for b in 0..<bitlen(max([0] + ys))]",
+    ),
+    (
+        "lowest_terms",
+        "(ys) = [y / d let d = max(1, gcd([0] + ys)) for y in ys]",
+    ),
     (
         "cancelled",
         "(ys) = if len(ys) < 2 then ys\n    \
          else cancelled_at_seam(cancelled(ys[0..<len(ys) / 2]), cancelled(ys[len(ys) / 2..<len(ys)]))",
     ),
-    ("cancelled_at_seam", "(ys, zs) = ys[0..<len(ys) - mirrored(ys, zs)] + zs[mirrored(ys, zs)..<len(zs)]"),
+    (
+        "cancelled_at_seam",
+        "(ys, zs) = ys[0..<len(ys) - mirrored(ys, zs)] + zs[mirrored(ys, zs)..<len(zs)]",
+    ),
     (
         "mirrored",
         "(ys, zs) = min(i for i in 0..=min(len(ys), len(zs)) if i == len(ys) or i == len(zs) or ys[len(ys) - 1 - i] != zs[i])",
     ),
-    ("leading", "(ys, v) = min([i for i in 0..<len(ys) if ys[i] != v] + [len(ys)])"),
-    ("rising_run", "(ys) = min([i for i in 1..<len(ys) if ys[i] <= ys[i - 1]] + [len(ys)])"),
+    (
+        "leading",
+        "(ys, v) = min([i for i in 0..<len(ys) if ys[i] != v] + [len(ys)])",
+    ),
+    (
+        "rising_run",
+        "(ys) = min([i for i in 1..<len(ys) if ys[i] <= ys[i - 1]] + [len(ys)])",
+    ),
     ("count_at_least", "(ys, v) = sum(1 for y in ys if y >= v)"),
     ("kth_largest", "(ys, k) = sorted(ys)[len(ys) - k]"),
-    ("h_index", "(ys) = sum(1 let zs = reversed(sorted(ys)) for i in 0..<len(zs) if zs[i] > i)"),
-    ("inversions", "(ys) = if ys == sorted(ys) then 0 else inversions_around(ys, (min(ys) + max(ys)) / 2)"),
+    (
+        "h_index",
+        "(ys) = sum(1 let zs = reversed(sorted(ys)) for i in 0..<len(zs) if zs[i] > i)",
+    ),
+    (
+        "inversions",
+        "(ys) = if ys == sorted(ys) then 0 else inversions_around(ys, (min(ys) + max(ys)) / 2)",
+    ),
     (
         "inversions_around",
         "(ys, m) = sum(less_places([i for i in 0..<len(ys) if ys[i] <= m]))\n    \
@@ -57,8 +96,14 @@ const DEFINITIONS: [(&str, &str); 29] = [
          else state_after(ys, (a + b) / 2, b, state_after(ys, a, (a + b) / 2, state, moves, width), moves, width)",
     ),
     ("count", "(ys, v) = sum(1 for y in ys if y == v)"),
-    ("index", "(ys, v) = [i for i in 0..<len(ys) if ys[i] == v][0]"),
-    ("differences", "(ys) = [ys[i] - ys[i - 1] for i in 1..<len(ys)]"),
+    (
+        "index",
+        "(ys, v) = [i for i in 0..<len(ys) if ys[i] == v][0]",
+    ),
+    (
+        "differences",
+        "(ys) = [ys[i] - ys[i - 1] for i in 1..<len(ys)]",
+    ),
     (
         "nim_sum",
         "(ys) = if len(ys) < 2 then sum(ys) else nim_sum(ys[0..<len(ys) / 2]) xor nim_sum(ys[len(ys) / 2..<len(ys)])",
@@ -82,17 +127,34 @@ pub(super) fn variable(index: usize) -> String {
 
 impl Names {
     pub(super) fn new(layout: &Layout) -> Self {
-        let variables = |indices: &[usize]| indices.iter().copied().map(variable).collect::<Vec<_>>();
-        let plain =
-            Self { list: String::new(), word: None, entries: Vec::new(), parameters: variables(&layout.parameters) };
+        let variables =
+            |indices: &[usize]| indices.iter().copied().map(variable).collect::<Vec<_>>();
+        let plain = Self {
+            list: String::new(),
+            word: None,
+            entries: Vec::new(),
+            parameters: variables(&layout.parameters),
+        };
         match &layout.form {
-            Form::List(index) => Self { list: variable(*index), ..plain },
-            Form::Spread(indices) => {
-                Self { list: format!("[{}]", variables(indices).join(", ")), entries: variables(indices), ..plain }
-            }
+            Form::List(index) => Self {
+                list: variable(*index),
+                ..plain
+            },
+            Form::Spread(indices) => Self {
+                list: format!("[{}]", variables(indices).join(", ")),
+                entries: variables(indices),
+                ..plain
+            },
             Form::Word(index, letters) => {
-                let letters = letters.iter().map(|&letter| Value::text(letter).to_string()).collect();
-                Self { list: format!("codes({})", variable(*index)), word: Some((variable(*index), letters)), ..plain }
+                let letters = letters
+                    .iter()
+                    .map(|&letter| Value::text(letter).to_string())
+                    .collect();
+                Self {
+                    list: format!("codes({})", variable(*index)),
+                    word: Some((variable(*index), letters)),
+                    ..plain
+                }
             }
         }
     }
@@ -111,20 +173,36 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new(body: String, is_for_winner: bool) -> Self {
-        Self { body, is_for_winner, heap: None, definitions: Vec::new() }
+        Self {
+            body,
+            is_for_winner,
+            heap: None,
+            definitions: Vec::new(),
+        }
     }
 
     /// The law, unless it needs a built-in function that the user's rules hide.
     pub(super) fn law(&self, layout: &Layout, budget: &Budget) -> Result<Option<Law>> {
         let family = layout.subject.family;
-        let mut writer =
-            Writer { layout, program: layout.subject.program, called: Vec::new(), definitions: Vec::new() };
-        let Some(body) = writer.write(&self.body) else { return Ok(None) };
+        let mut writer = Writer {
+            layout,
+            program: layout.subject.program,
+            called: Vec::new(),
+            definitions: Vec::new(),
+        };
+        let Some(body) = writer.write(&self.body) else {
+            return Ok(None);
+        };
         let mut definitions = writer.definitions;
         definitions.extend(self.definitions.iter().cloned());
         let source = Text::closed("law", format!("law {body}\n{}", definitions.join("\n")));
         let mut program = layout.subject.program.clone();
-        let function = lang::law(&mut program, &source, &family.variables, &budget.apart(u64::MAX))?;
+        let function = lang::law(
+            &mut program,
+            &source,
+            &family.variables,
+            &budget.apart(u64::MAX),
+        )?;
         Ok(Some(Law {
             definitions,
             heap: self.heap.clone(),
@@ -144,10 +222,15 @@ struct Writer<'a> {
 
 /// The name, with a number if the rules or the family have a use for it.
 pub(super) fn fresh(wanted: &str, layout: &Layout) -> String {
-    let is_free =
-        |name: &String| !layout.subject.program.is_global(name) && !layout.subject.family.variables.contains(name);
+    let is_free = |name: &String| {
+        !layout.subject.program.is_global(name) && !layout.subject.family.variables.contains(name)
+    };
     let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    [wanted.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    [wanted.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .find(is_free)
+        .unwrap_or_default()
 }
 
 impl Writer<'_> {
@@ -155,10 +238,15 @@ impl Writer<'_> {
         let mut written = String::new();
         let mut rest = draft;
         while let Some(first) = rest.chars().next() {
-            let is_word = |character: char| character.is_alphanumeric() || character == '_' || character == '$';
+            let is_word = |character: char| {
+                character.is_alphanumeric() || character == '_' || character == '$'
+            };
             let length = match first {
                 '"' => string_length(rest),
-                _ => rest.find(|character| !is_word(character)).unwrap_or(rest.len()).max(first.len_utf8()),
+                _ => rest
+                    .find(|character| !is_word(character))
+                    .unwrap_or(rest.len())
+                    .max(first.len_utf8()),
             };
             let token;
             (token, rest) = rest.split_at(length);
@@ -178,11 +266,19 @@ impl Writer<'_> {
             return Some(known.1.clone());
         }
         let is_hidden = self.program.is_global(name);
-        let definition = match (&self.layout.form, DEFINITIONS.iter().find(|(defined, _)| *defined == name)) {
+        let definition = match (
+            &self.layout.form,
+            DEFINITIONS.iter().find(|(defined, _)| *defined == name),
+        ) {
             (Form::Word(_, letters), _) if name == "codes" => {
-                format!("(word) = [index({}, c) for c in word]", Value::text(text::joined(letters, "")))
+                format!(
+                    "(word) = [index({}, c) for c in word]",
+                    Value::text(text::joined(letters, ""))
+                )
             }
-            (_, Some((_, definition))) if is_hidden || !lang::is_built_in(name) => definition.to_string(),
+            (_, Some((_, definition))) if is_hidden || !lang::is_built_in(name) => {
+                definition.to_string()
+            }
             _ => return (!is_hidden).then(|| name.into()),
         };
         let given = fresh(name, self.layout);

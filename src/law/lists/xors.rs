@@ -44,10 +44,18 @@ impl Term {
         let variables = [&names.entries[..], &names.parameters].concat();
         let mut parts = vec![variables[self.first].clone()];
         parts.extend(self.less.map(|less| format!("- {}", variables[less])));
-        parts.extend(
-            (self.offset != 0).then(|| format!("{} {}", if self.offset < 0 { '-' } else { '+' }, self.offset.abs())),
-        );
-        let heap = if parts.len() > 1 { format!("({})", parts.join(" ")) } else { parts.concat() };
+        parts.extend((self.offset != 0).then(|| {
+            format!(
+                "{} {}",
+                if self.offset < 0 { '-' } else { '+' },
+                self.offset.abs()
+            )
+        }));
+        let heap = if parts.len() > 1 {
+            format!("({})", parts.join(" "))
+        } else {
+            parts.concat()
+        };
         match self.reduction {
             Reduction::None => heap,
             Reduction::Remainder(by) => format!("{heap} % {}", by.text(names)),
@@ -61,7 +69,9 @@ fn terms(entries: usize, parameters: usize, moduli: &[Number]) -> Vec<Term> {
     let variables = 0..entries + parameters;
     let mut heaps: Vec<_> = (0..entries).map(|first| (first, None)).collect();
     for first in variables.clone() {
-        let others = variables.clone().filter(|&less| less != first && first.min(less) < entries);
+        let others = variables
+            .clone()
+            .filter(|&less| less != first && first.min(less) < entries);
         heaps.extend(others.map(|less| (first, Some(less))));
     }
     let mut reductions = vec![Reduction::None];
@@ -70,7 +80,12 @@ fn terms(entries: usize, parameters: usize, moduli: &[Number]) -> Vec<Term> {
     let mut terms = Vec::new();
     for reduction in reductions {
         for &(first, less) in &heaps {
-            terms.extend(OFFSETS.map(|offset| Term { first, less, offset, reduction }));
+            terms.extend(OFFSETS.map(|offset| Term {
+                first,
+                less,
+                offset,
+                reduction,
+            }));
         }
     }
     terms
@@ -93,8 +108,14 @@ impl Sum {
     fn reduce(&mut self, basis: &[((usize, i64), Self)], budget: &Budget) -> Result<()> {
         for ((place, bit), other) in basis {
             if self.cells[*place] & bit != 0 {
-                self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell ^= other);
-                self.has.iter_mut().zip(&other.has).for_each(|(has, other)| *has ^= other);
+                self.cells
+                    .iter_mut()
+                    .zip(&other.cells)
+                    .for_each(|(cell, other)| *cell ^= other);
+                self.has
+                    .iter_mut()
+                    .zip(&other.has)
+                    .for_each(|(has, other)| *has ^= other);
                 budget.spend(self.cells.len() as u64 / 32)?;
             }
         }
@@ -109,21 +130,35 @@ pub(super) fn xor_of_terms(
     moduli: &[Number],
     budget: &Budget,
 ) -> Result<Option<String>> {
-    let Some(entries) = layout.fixed_length() else { return Ok(None) };
+    let Some(entries) = layout.fixed_length() else {
+        return Ok(None);
+    };
     let terms = terms(entries, layout.parameters.len(), moduli);
-    let mut wanted = Sum { cells: rows.iter().map(|row| row.1).collect(), has: vec![false; terms.len()] };
+    let mut wanted = Sum {
+        cells: rows.iter().map(|row| row.1).collect(),
+        has: vec![false; terms.len()],
+    };
     let mut basis = Vec::new();
     for (index, term) in terms.iter().enumerate() {
         budget.spend(rows.len() as u64 / 2)?;
-        let Some(cells) = rows.iter().map(|row| term.at(&row.0)).collect() else { continue };
-        let mut sum = Sum { cells, has: (0..terms.len()).map(|other| other == index).collect() };
+        let Some(cells) = rows.iter().map(|row| term.at(&row.0)).collect() else {
+            continue;
+        };
+        let mut sum = Sum {
+            cells,
+            has: (0..terms.len()).map(|other| other == index).collect(),
+        };
         sum.reduce(&basis, budget)?;
         basis.extend(sum.pivot().map(|pivot| (pivot, sum)));
     }
     wanted.reduce(&basis, budget)?;
     let names = Names::new(layout);
-    let used: Vec<_> =
-        terms.iter().zip(&wanted.has).filter(|&(_, &has)| has).map(|(term, _)| term.text(&names)).collect();
+    let used: Vec<_> = terms
+        .iter()
+        .zip(&wanted.has)
+        .filter(|&(_, &has)| has)
+        .map(|(term, _)| term.text(&names))
+        .collect();
     let fits = wanted.pivot().is_none() && (1..=TERMS_PER_ENTRY * entries).contains(&used.len());
     Ok(fits.then(|| text::joined(used, " xor ")))
 }

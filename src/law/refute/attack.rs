@@ -48,7 +48,10 @@ impl Flaw {
     /// Whether a larger table would not have shown the flaw either.
     pub(in crate::law) fn is_past_tables(&self) -> bool {
         match self {
-            Self::Disproved(refutation) => refutation.point.iter().any(|number| *number > BEYOND_TABLES),
+            Self::Disproved(refutation) => refutation
+                .point
+                .iter()
+                .any(|number| *number > BEYOND_TABLES),
             Self::Contradicted { is_past_tables, .. } => *is_past_tables,
             Self::UntestedNumber(number) => *number > BEYOND_TABLES,
             Self::UntestedBranch(_) => true,
@@ -61,7 +64,9 @@ impl Flaw {
         let fails_at = |named: Vec<_>| format!("not the rules at {}", place(&named));
         let objection = match self {
             Self::Disproved(refutation) => fails_at(named(&law.variables, &refutation.point)),
-            Self::Contradicted { values, .. } | Self::WrongInPlay(values) => fails_at(named(&law.variables, values)),
+            Self::Contradicted { values, .. } | Self::WrongInPlay(values) => {
+                fails_at(named(&law.variables, values))
+            }
             Self::UntestedNumber(number) => format!("no test bears it out near {number}"),
             Self::UntestedBranch(branch) => format!("no test bears it out where {branch}"),
             Self::Unsupported => return None,

@@ -87,17 +87,34 @@ pub(super) fn attack(
         unwon: Vec::new(),
         failure: None,
     };
-    let stated = breakpoints::of_rules(scope, budget)?.into_iter().rev().filter(|number| *number > fitted.reach() / 4);
-    let turns = attacker.turning_points.iter().take(MOST_BREAKPOINTS).cloned();
+    let stated = breakpoints::of_rules(scope, budget)?
+        .into_iter()
+        .rev()
+        .filter(|number| *number > fitted.reach() / 4);
+    let turns = attacker
+        .turning_points
+        .iter()
+        .take(MOST_BREAKPOINTS)
+        .cloned();
     let numbers: Vec<Int> = turns.chain(stated.take(MOST_BREAKPOINTS)).collect();
     attacker.run(&numbers, author)?;
 
     let untested = attacker.untested(&numbers);
     let mut evidence = format!("agrees with every value {}", scope.extent(fitted));
     if let Some(point) = &attacker.failure {
-        let is_beside = |number: &&Int| point.iter().any(|variable| (variable - *number).abs() <= 3);
-        let is_past_tables = numbers.iter().find(is_beside).is_some_and(|number| *number > BEYOND_TABLES);
-        return Ok(Attack { evidence, flaw: Some(Flaw::Contradicted { values: values_of(point), is_past_tables }) });
+        let is_beside =
+            |number: &&Int| point.iter().any(|variable| (variable - *number).abs() <= 3);
+        let is_past_tables = numbers
+            .iter()
+            .find(is_beside)
+            .is_some_and(|number| *number > BEYOND_TABLES);
+        return Ok(Attack {
+            evidence,
+            flaw: Some(Flaw::Contradicted {
+                values: values_of(point),
+                is_past_tables,
+            }),
+        });
     }
     if let Some(number) = &untested {
         evidence += &format!(" (though no test bears it out near {number})");
@@ -105,14 +122,21 @@ pub(super) fn attack(
     evidence += &match (attacker.tests, scope.variables()) {
         (0, _) => String::new(),
         (count, [variable]) => format!(", and with the rules at {count} larger {variable}"),
-        (count, _) => format!(", and with the rules at {}", text::counted(count, "larger position")),
+        (count, _) => format!(
+            ", and with the rules at {}",
+            text::counted(count, "larger position")
+        ),
     };
     let mut flaw = untested.map(Flaw::UntestedNumber);
     if author != Author::User {
         if flaw.is_none() && attacker.is_accident(whole)? {
             flaw = Some(Flaw::Unsupported);
         }
-        if let Some(Shape::Runs(Runs { known_to: Some(last), .. })) = law.shape.as_deref() {
+        if let Some(Shape::Runs(Runs {
+            known_to: Some(last),
+            ..
+        })) = law.shape.as_deref()
+        {
             evidence += &format!("; it claims nothing beyond {last}");
         }
         // A shape takes the gaps in a domain for heaps of value 0, so it must not be summed or counted.
@@ -135,7 +159,8 @@ impl Attacker<'_, '_> {
         let mut numbers = numbers.to_vec();
         // A law that was written down may have exceptions of its own.
         if law.is_written() {
-            let mut exceptions = breakpoints::of_law(scope.subject, &law.function(), data.reach(), budget)?;
+            let mut exceptions =
+                breakpoints::of_law(scope.subject, &law.function(), data.reach(), budget)?;
             exceptions.retain(|number| *number > data.reach() && !numbers.contains(number));
             numbers.extend(exceptions.into_iter().take(MOST_BREAKPOINTS));
         }
@@ -148,15 +173,26 @@ impl Attacker<'_, '_> {
         for index in 0..suspect_count + MOST_DRAWS {
             budget.check()?;
             let is_suspect = index < suspect_count;
-            let steps = if trials >= LEAST_TRIALS { effort::BRIEF } else { OVERRUN * effort::BRIEF };
+            let steps = if trials >= LEAST_TRIALS {
+                effort::BRIEF
+            } else {
+                OVERRUN * effort::BRIEF
+            };
             let has_ended = !is_suspect && (self.survived >= MOST_TRIALS || self.spent() > steps);
             if has_ended || self.failure.is_some() && author != Author::User {
                 break;
             }
-            let point = pending.pop().unwrap_or_else(|| random_point(data, scope.last.as_ref(), &mut random));
-            let is_smaller = self.failure.as_ref().is_none_or(|failure| size(&point) < size(failure));
+            let point = pending
+                .pop()
+                .unwrap_or_else(|| random_point(data, scope.last.as_ref(), &mut random));
+            let is_smaller = self
+                .failure
+                .as_ref()
+                .is_none_or(|failure| size(&point) < size(failure));
             let is_in_table = data.arity == 1 && point[0] <= data.reach();
-            let Some(position) = scope.member(&mut machine, &point).or_fault()?.flatten() else { continue };
+            let Some(position) = scope.member(&mut machine, &point).or_fault()?.flatten() else {
+                continue;
+            };
             if !is_smaller || is_in_table {
                 continue;
             }
@@ -171,13 +207,24 @@ impl Attacker<'_, '_> {
     }
 
     /// Holds the law to the rules at one member, and gives a lost option if one turned up.
-    fn trial(&mut self, point: Point, position: &Position, is_suspect: bool) -> Result<Option<Point>> {
+    fn trial(
+        &mut self,
+        point: Point,
+        position: &Position,
+        is_suspect: bool,
+    ) -> Result<Option<Point>> {
         let law = self.law;
         let Stepper { scope, budget, .. } = *self.stepper;
         let is_patient = is_suspect && self.spent() < OVERRUN * effort::BRIEF;
-        let allowance = budget.allowing(if is_patient { effort::READING } else { effort::TRIAL });
+        let allowance = budget.allowing(if is_patient {
+            effort::READING
+        } else {
+            effort::TRIAL
+        });
         let claimed = match law.number(&point, &allowance) {
-            Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::Limit && !error.ends_request() => {
+                return Ok(None);
+            }
             claimed => claimed.or_fault()?,
         };
         let Some(claimed) = claimed.filter(|claimed| !claimed.is_negative()) else {
@@ -195,17 +242,28 @@ impl Attacker<'_, '_> {
             self.confirmed += usize::from(value == claimed);
             self.unconfirmed += usize::from(value < claimed && !seen.unknown);
             if !claimed.is_zero() && !seen.unknown && !allowance.is_spent() {
-                self.wins.push(Win { point: point.clone(), shows_move });
+                self.wins.push(Win {
+                    point: point.clone(),
+                    shows_move,
+                });
             }
             (seen.is_complete() || law.winner && shows_move).then_some(value)
         } else {
-            let Some(value) = self.stepper.far(law, position)? else { return Ok(None) };
+            let Some(value) = self.stepper.far(law, position)? else {
+                return Ok(None);
+            };
             Some(value)
         };
 
-        if expected.as_ref().map_or(law.winner || !seen.rules_out(&claimed), |expected| *expected == claimed) {
+        if expected
+            .as_ref()
+            .map_or(law.winner || !seen.rules_out(&claimed), |expected| {
+                *expected == claimed
+            })
+        {
             let is_claimed_win = law.winner && !claimed.is_zero();
-            let could_fail = !seen.partial && expected.is_some() || !is_claimed_win && !seen.unknown;
+            let could_fail =
+                !seen.partial && expected.is_some() || !is_claimed_win && !seen.unknown;
             self.survived += 1;
             self.tests += usize::from(could_fail);
             if could_fail || expected.is_some() {
@@ -232,21 +290,41 @@ impl Attacker<'_, '_> {
         let law = self.law;
         let Stepper { scope, budget, .. } = *self.stepper;
         let may_list = self.spent() < effort::PART;
-        let mut heaps = candidates(law, point, if law.winner { &Int::ZERO } else { claimed }, allowance)?;
+        let mut heaps = candidates(
+            law,
+            point,
+            if law.winner { &Int::ZERO } else { claimed },
+            allowance,
+        )?;
         if !law.winner && !claimed.is_zero() {
             heaps.extend(candidates(law, point, &Int::ZERO, allowance)?);
         }
         let is_near = point.iter().all(|variable| *variable < NEAR_OPTIONS as i64);
-        let effort = if is_near || is_suspect { NEAR_OPTIONS } else { FAR_OPTIONS };
+        let effort = if is_near || is_suspect {
+            NEAR_OPTIONS
+        } else {
+            FAR_OPTIONS
+        };
         let mut seen = self.stepper.step(law, from, &heaps, effort, allowance)?;
 
-        let is_at_turn = |variable: &Int| self.turning_points.iter().any(|turn| (variable - turn).abs() <= 1);
-        let falls_short = seen.partial && !seen.unknown && seen.value(law.winner, scope.subject.misere) < *claimed;
+        let is_at_turn = |variable: &Int| {
+            self.turning_points
+                .iter()
+                .any(|turn| (variable - turn).abs() <= 1)
+        };
+        let falls_short = seen.partial
+            && !seen.unknown
+            && seen.value(law.winner, scope.subject.misere) < *claimed;
         if is_suspect && falls_short && point.iter().any(is_at_turn) {
             let shows_no_move = seen.lost_option().is_none();
             if may_list && seen.leaves_out_at_most(MOST_LISTED) {
-                seen = self.stepper.step(law, from, &[], u64::MAX, &budget.allowing(effort::PART))?;
-            } else if shows_no_move && !allowance.is_spent() && meets_every_loss(scope, law, &heaps, allowance)? {
+                seen =
+                    self.stepper
+                        .step(law, from, &[], u64::MAX, &budget.allowing(effort::PART))?;
+            } else if shows_no_move
+                && !allowance.is_spent()
+                && meets_every_loss(scope, law, &heaps, allowance)?
+            {
                 // What was left out is won, so it cannot change the winner.
                 seen.partial = false;
             }
@@ -261,28 +339,42 @@ impl Attacker<'_, '_> {
     fn untested(&self, numbers: &[Int]) -> Option<Int> {
         let scope = self.stepper.scope;
         let farthest = scope.last.as_ref().or(scope.subject.asked_integers().max());
-        let mut untested: Vec<&Int> = numbers.iter().filter(|number| **number > self.tested_to).collect();
+        let mut untested: Vec<&Int> = numbers
+            .iter()
+            .filter(|number| **number > self.tested_to)
+            .collect();
         // A missing winning move means something only if samples mostly show one.
         let without_move = self.wins.iter().filter(|win| !win.shows_move).count();
         if without_move <= self.unwon.len() + self.wins.len() / 8 {
             untested.extend(&self.unwon);
         }
-        untested.into_iter().filter(|number| farthest.is_none_or(|farthest| *number <= farthest)).min().cloned()
+        untested
+            .into_iter()
+            .filter(|number| farthest.is_none_or(|farthest| *number <= farthest))
+            .min()
+            .cloned()
     }
 
     /// Whether a found law that nothing has contradicted still seems to fit its table only by chance.
     fn is_accident(&mut self, whole: &Data) -> Result<bool> {
-        Ok(self.lacks_support() || self.dries_up()? || miss_past_table(self.stepper, self.law, whole)?.is_some())
+        Ok(self.lacks_support()
+            || self.dries_up()?
+            || miss_past_table(self.stepper, self.law, whole)?.is_some())
     }
 
     /// A table that ends in one value says little, so its law needs support from the options beyond it: few of them may
     /// fall short of the law, and if the law is long, most must bear it out.
     fn lacks_support(&self) -> bool {
         let Data { arity, values, .. } = self.data;
-        let ends_flat = *arity == 1 && values[values.len() / 2..].windows(2).all(|pair| pair[0] == pair[1]);
+        let ends_flat = *arity == 1
+            && values[values.len() / 2..]
+                .windows(2)
+                .all(|pair| pair[0] == pair[1]);
         let often_falls_short = 4 * self.unconfirmed > self.survived;
         let is_seldom_confirmed = 2 * self.confirmed <= self.survived;
-        ends_flat && (often_falls_short || is_seldom_confirmed && self.law.function().body.size() > LONGEST_UNCONFIRMED)
+        ends_flat
+            && (often_falls_short
+                || is_seldom_confirmed && self.law.function().body.size() > LONGEST_UNCONFIRMED)
     }
 
     /// Whether winning moves dry up. If inverting the law finds one from each large won position in the table, but
@@ -293,8 +385,15 @@ impl Attacker<'_, '_> {
         const LEAST_WON_ROWS: usize = 4;
         let Self { law, data, .. } = *self;
         let scope = self.stepper.scope;
-        self.wins.sort_by(|left, right| right.point.iter().min().cmp(&left.point.iter().min()));
-        if self.wins.len() < LEAST_WINS || self.wins[..LARGEST_WINS].iter().filter(|win| win.shows_move).count() > 1 {
+        self.wins
+            .sort_by(|left, right| right.point.iter().min().cmp(&left.point.iter().min()));
+        if self.wins.len() < LEAST_WINS
+            || self.wins[..LARGEST_WINS]
+                .iter()
+                .filter(|win| win.shows_move)
+                .count()
+                > 1
+        {
             return Ok(false);
         }
         let allowance = self.stepper.budget.allowing(effort::BRIEF);
@@ -302,14 +401,26 @@ impl Attacker<'_, '_> {
         let won_rows = rows.filter(|&row| data.values[row] != 0);
         for row in won_rows.clone() {
             let point = data.exact_point(row);
-            let Some(from) = scope.component(&point) else { return Ok(false) };
+            let Some(from) = scope.component(&point) else {
+                return Ok(false);
+            };
             let heaps = candidates(law, &point, &Int::ZERO, &allowance)?;
             let seen = self.stepper.step(law, &from, &heaps, 1, &allowance)?;
             let is_by_inversion = |option: &Position| {
-                let moved = option.first().and_then(|term| scope.point(term.piece.sample())).unwrap_or_default();
-                option.len() == 1 && moved.iter().zip(&point).any(|(new, old)| new != old && heaps.contains(new))
+                let moved = option
+                    .first()
+                    .and_then(|term| scope.point(term.piece.sample()))
+                    .unwrap_or_default();
+                option.len() == 1
+                    && moved
+                        .iter()
+                        .zip(&point)
+                        .any(|(new, old)| new != old && heaps.contains(new))
             };
-            if !seen.lost_option().is_some_and(|option| law.shape.is_some() || is_by_inversion(option)) {
+            if !seen
+                .lost_option()
+                .is_some_and(|option| law.shape.is_some() || is_by_inversion(option))
+            {
                 return Ok(false);
             }
         }
@@ -319,27 +430,56 @@ impl Attacker<'_, '_> {
 
 /// A position just beyond the table whose exact value is not the law's: one that was too costly for the table, or else
 /// a neighbour of its last rows. These are where a near miss shows.
-pub(in crate::law) fn miss_past_table(stepper: &mut Stepper, law: &Law, data: &Data) -> Result<Option<Point>> {
+pub(in crate::law) fn miss_past_table(
+    stepper: &mut Stepper,
+    law: &Law,
+    data: &Data,
+) -> Result<Option<Point>> {
     let Stepper { scope, budget, .. } = *stepper;
-    let allowance = budget.allowing(if data.frontier.is_empty() { effort::READING } else { effort::BRIEF });
+    let allowance = budget.allowing(if data.frontier.is_empty() {
+        effort::READING
+    } else {
+        effort::BRIEF
+    });
     let mut machine = Machine::new(scope.subject.program, budget);
     let mut points = data.frontier.clone();
-    points.sort_by_key(|point| point.iter().fold(1_i64, |volume, side| volume.saturating_mul(side + 1)));
+    points.sort_by_key(|point| {
+        point
+            .iter()
+            .fold(1_i64, |volume, side| volume.saturating_mul(side + 1))
+    });
     points.truncate(PAST_POSITIONS);
     if scope.subject.bound.is_none() {
-        let stride = if data.arity > 1 { data.len() / 64 + 1 } else { 0 };
+        let stride = if data.arity > 1 {
+            data.len() / 64 + 1
+        } else {
+            0
+        };
         for index in 0..PAST_POSITIONS {
             let row = data.point(data.len().saturating_sub(1 + index * stride));
-            let pushed_out =
-                |&variable: &i64| if variable == data.reach() { variable + 1 + index as i64 } else { variable };
+            let pushed_out = |&variable: &i64| {
+                if variable == data.reach() {
+                    variable + 1 + index as i64
+                } else {
+                    variable
+                }
+            };
             points.push(row.iter().map(pushed_out).collect());
         }
     }
     for point in points {
         let point: Point = point.into_iter().map(Int::from).collect();
-        let Some(position) = scope.member(&mut machine, &point)? else { continue };
-        let Some(value) = stepper.exact(law, &position, &allowance.share(2))? else { continue };
-        if law.number(&point, &budget.allowing(effort::READING)).or_fault()?.is_some_and(|claimed| claimed != value) {
+        let Some(position) = scope.member(&mut machine, &point)? else {
+            continue;
+        };
+        let Some(value) = stepper.exact(law, &position, &allowance.share(2))? else {
+            continue;
+        };
+        if law
+            .number(&point, &budget.allowing(effort::READING))
+            .or_fault()?
+            .is_some_and(|claimed| claimed != value)
+        {
             return Ok(Some(point));
         }
     }
@@ -357,22 +497,34 @@ fn meets_every_loss(scope: &Scope, law: &Law, candidates: &[Int], budget: &Budge
         return Ok(false);
     };
     let is_affine = |form: &Move| {
-        let mut binders = form.clauses.iter().filter(|clause| !matches!(clause.op, Op::Filter(_)));
+        let mut binders = form
+            .clauses
+            .iter()
+            .filter(|clause| !matches!(clause.op, Op::Filter(_)));
         let is_affine_in = |slot: usize| form.option.args.iter().all(|arg| arg.is_affine_in(slot));
         form.option.called_game() == Some(slice.game)
-            && binders
-                .next()
-                .is_none_or(|only| matches!(only.op, Op::For(Pattern::Bind { slot, .. }) if is_affine_in(slot)))
+            && binders.next().is_none_or(
+                |only| matches!(only.op, Op::For(Pattern::Bind { slot, .. }) if is_affine_in(slot)),
+            )
             && binders.next().is_none()
     };
     let rules = scope.subject.program.game(slice.game).written();
-    if slice.slots.len() != 1 || !law.winner || !rules.is_some_and(|rules| rules.moves.iter().all(is_affine)) {
+    if slice.slots.len() != 1
+        || !law.winner
+        || !rules.is_some_and(|rules| rules.moves.iter().all(is_affine))
+    {
         return Ok(false);
     }
     let mut lost = 0;
     for heap in candidates.iter().filter(|heap| **heap >= first) {
-        lost += i64::from(law.number(std::slice::from_ref(heap), budget).or_fault()? == Some(Int::ZERO));
+        lost += i64::from(
+            law.number(std::slice::from_ref(heap), budget).or_fault()? == Some(Int::ZERO),
+        );
     }
     let heaps = Progression::new(first.into(), Int::ONE, Int::power_of_two(ALL_HEAPS_BITS));
-    Ok(shape.spectrum(&heaps, budget).or_limit()?.flatten().is_some_and(|spectrum| spectrum.zeros() == lost))
+    Ok(shape
+        .spectrum(&heaps, budget)
+        .or_limit()?
+        .flatten()
+        .is_some_and(|spectrum| spectrum.zeros() == lost))
 }

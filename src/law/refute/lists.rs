@@ -57,7 +57,12 @@ pub(super) fn attack(
     author: Author,
 ) -> Result<Attack> {
     let budget = stepper.budget;
-    let mut attacker = Attacker { stepper, layout, law, tests: 0 };
+    let mut attacker = Attacker {
+        stepper,
+        layout,
+        law,
+        tests: 0,
+    };
     let mut weakness = attacker.at_random(table.rows.len() as u64)?;
     if weakness.is_none() {
         weakness = attacker.at_numbers(table.reach())?;
@@ -70,19 +75,30 @@ pub(super) fn attack(
     let mut failure = None;
     if let Some(Weakness::FailsAt(sample)) = &weakness {
         let sample = attacker.shrunk(sample.clone())?;
-        attacker.tabulate(&sample, table, &budget.allowing(effort::BRIEF)).or_limit()?;
+        attacker
+            .tabulate(&sample, table, &budget.allowing(effort::BRIEF))
+            .or_limit()?;
         failure = Some(sample);
     } else if weakness.is_none() && author != Author::User {
         // Where the options lie outside the family, exact values are the only test.
         let known = table.rows.len();
-        let steps = if attacker.tests == 0 { 3 * effort::BRIEF } else { effort::BRIEF };
+        let steps = if attacker.tests == 0 {
+            3 * effort::BRIEF
+        } else {
+            effort::BRIEF
+        };
         table.grow(layout, steps, attacker.stepper.oracle, budget)?;
-        failure = misfits(law, layout, table, known, budget)?.first().map(|&row| table.rows[row].0.clone());
+        failure = misfits(law, layout, table, known, budget)?
+            .first()
+            .map(|&row| table.rows[row].0.clone());
     }
 
     let mut evidence = format!("agrees with the exact values {}", table.extent(layout));
     let flaw = match (failure, weakness) {
-        (Some(sample), _) => Some(Flaw::Contradicted { values: layout.values(&sample)?, is_past_tables: false }),
+        (Some(sample), _) => Some(Flaw::Contradicted {
+            values: layout.values(&sample)?,
+            is_past_tables: false,
+        }),
         (_, Some(Weakness::UntestedNear(number))) => {
             evidence += &format!("; no test came near the rules' number {number}");
             Some(Flaw::UntestedNumber(number))
@@ -90,7 +106,10 @@ pub(super) fn attack(
         _ => None,
     };
     if flaw.is_none() && attacker.tests > 0 {
-        evidence += &format!(", and with the rules at {}", text::counted(attacker.tests, "larger position"));
+        evidence += &format!(
+            ", and with the rules at {}",
+            text::counted(attacker.tests, "larger position")
+        );
     }
     Ok(Attack { evidence, flaw })
 }
@@ -105,7 +124,9 @@ pub(in crate::law) fn misfits(
 ) -> Result<Vec<usize>> {
     let mut misfits = Vec::new();
     for (row, (sample, value)) in table.rows.iter().enumerate().skip(start) {
-        let claimed = law.number_at(layout.values(sample)?, &budget.allowing(effort::TRIAL)).or_fault()?;
+        let claimed = law
+            .number_at(layout.values(sample)?, &budget.allowing(effort::TRIAL))
+            .or_fault()?;
         budget.spend(0)?;
         if claimed != Some(law.in_own_terms((*value).into())) {
             misfits.push(row);
@@ -126,10 +147,18 @@ impl Attacker<'_, '_> {
             Err(error) if error.kind() != ErrorKind::Input => return Err(error),
             _ => return Ok((Trial::Contradicts, None)),
         };
-        let seen = self.stepper.sampled_step(law, &values, &Int::ZERO, allowance)?;
-        let lost = seen.lost_option().and_then(|option| layout.scope.values(option.first()?.piece.sample()));
+        let seen = self
+            .stepper
+            .sampled_step(law, &values, &Int::ZERO, allowance)?;
+        let lost = seen
+            .lost_option()
+            .and_then(|option| layout.scope.values(option.first()?.piece.sample()));
         let trial = if seen.is_complete() {
-            if seen.value(law.winner, layout.subject.misere) == claimed { Trial::Confirms } else { Trial::Contradicts }
+            if seen.value(law.winner, layout.subject.misere) == claimed {
+                Trial::Confirms
+            } else {
+                Trial::Contradicts
+            }
         } else if seen.options.is_empty() || law.winner && !claimed.is_zero() {
             Trial::Silent
         } else if seen.options.contains_key(&claimed) {
@@ -210,8 +239,14 @@ impl Attacker<'_, '_> {
             let tests_before = self.tests;
             let allowance = budget.allowing(effort::PART / places.len() as u64);
             let place = number.to_i64().filter(|&place| place <= LAST_PLACE);
-            for sample in place.into_iter().flat_map(|place| sparse(layout, place as usize)) {
-                let Some((sample, _)) = repaired(layout, &sample, &allowance).or_limit()?.flatten() else { continue };
+            for sample in place
+                .into_iter()
+                .flat_map(|place| sparse(layout, place as usize))
+            {
+                let Some((sample, _)) = repaired(layout, &sample, &allowance).or_limit()?.flatten()
+                else {
+                    continue;
+                };
                 match self.trial(&sample, &allowance.allowing(effort::ROUTINE))?.0 {
                     Trial::Contradicts => return Ok(Some(Weakness::FailsAt(sample))),
                     Trial::Confirms => self.tests += 1,
@@ -233,7 +268,12 @@ impl Attacker<'_, '_> {
         while let Some(sample) = pending.next()
             && !allowance.is_spent()
         {
-            if self.layout.member(&sample, budget).or_fault()?.flatten().is_some()
+            if self
+                .layout
+                .member(&sample, budget)
+                .or_fault()?
+                .flatten()
+                .is_some()
                 && self.trial(&sample, &budget.allowing(effort::TRIAL))?.0 == Trial::Contradicts
             {
                 pending = lighter(&sample).into_iter();
@@ -246,27 +286,49 @@ impl Attacker<'_, '_> {
     fn tabulate(&mut self, failure: &Sample, table: &mut Table, allowance: &Budget) -> Result<()> {
         let layout = self.layout;
         let oracle = &mut *self.stepper.oracle;
-        let (Some(from), true) = (layout.scope.component_at(&layout.values(failure)?), failure.is_small()) else {
+        let (Some(from), true) = (
+            layout.scope.component_at(&layout.values(failure)?),
+            failure.is_small(),
+        ) else {
             return Ok(());
         };
         table.value(layout, failure, oracle, &allowance.share(2))?;
-        let walked = Machine::new(layout.subject.program, allowance).options(&from, &mut |option| {
-            let samples = option.iter().filter_map(|term| layout.sample(&layout.scope.values(term.piece.sample())?));
-            for sample in samples.filter(Sample::is_small) {
-                table.value(layout, &sample, oracle, allowance)?;
-            }
-            Ok(())
-        });
+        let walked =
+            Machine::new(layout.subject.program, allowance).options(&from, &mut |option| {
+                let samples = option
+                    .iter()
+                    .filter_map(|term| layout.sample(&layout.scope.values(term.piece.sample())?));
+                for sample in samples.filter(Sample::is_small) {
+                    table.value(layout, &sample, oracle, allowance)?;
+                }
+                Ok(())
+            });
         walked.finished().or_fault().map(drop)
     }
 }
 
 /// Mostly a size at which every option can be listed.
 fn random_size(random: &mut Rng) -> Size {
-    let (longest, largest) =
-        [(5, 100), (8, 24), (8, 24), (12, 12), (16, 6), (32, 3), (24, 30), (8, HUGE_ENTRY)][random.u32(..8) as usize];
-    let entry = if largest == HUGE_ENTRY { largest >> random.u32(..50) } else { random.i64(largest / 3..=largest) };
-    Size { length: random.u32(2..=longest) as usize, entry, parameter: [4, 10, 30, entry][random.u32(..4) as usize] }
+    let (longest, largest) = [
+        (5, 100),
+        (8, 24),
+        (8, 24),
+        (12, 12),
+        (16, 6),
+        (32, 3),
+        (24, 30),
+        (8, HUGE_ENTRY),
+    ][random.u32(..8) as usize];
+    let entry = if largest == HUGE_ENTRY {
+        largest >> random.u32(..50)
+    } else {
+        random.i64(largest / 3..=largest)
+    };
+    Size {
+        length: random.u32(2..=longest) as usize,
+        entry,
+        parameter: [4, 10, 30, entry][random.u32(..4) as usize],
+    }
 }
 
 /// Short lists in which an entry, the sum or a parameter lies near `number`, and lists of about that length.
@@ -276,10 +338,16 @@ fn around(layout: &Layout, number: i64, seed: usize) -> impl Iterator<Item = Sam
     (0..COUNT).map(move |turn| {
         let near = (number + [0, 1, -1, 2][(turn % 4) as usize]).max(0);
         let is_length = turn % 5 == 4 && near <= LONGEST_TRIED;
-        let length = layout.fixed_length().unwrap_or(if is_length { near } else { 1 + turn / 8 % 4 } as usize);
+        let length = layout
+            .fixed_length()
+            .unwrap_or(if is_length { near } else { 1 + turn / 8 % 4 } as usize);
         let small = layout.largest_entry().min(if is_length { 2 } else { 5 });
         let mut entries: Vec<i64> = (0..length).map(|_| random.i64(0..=small)).collect();
-        let mut parameters: Vec<i64> = layout.parameters.iter().map(|_| random.i64(1..=5)).collect();
+        let mut parameters: Vec<i64> = layout
+            .parameters
+            .iter()
+            .map(|_| random.i64(1..=5))
+            .collect();
         if !is_length && near <= layout.largest_entry() {
             let place = random.u32(..length as u32) as usize;
             match turn % 5 {
@@ -289,7 +357,10 @@ fn around(layout: &Layout, number: i64, seed: usize) -> impl Iterator<Item = Sam
                 _ => entries[place] = near,
             }
         }
-        Sample { entries, parameters }
+        Sample {
+            entries,
+            parameters,
+        }
     })
 }
 
@@ -297,11 +368,21 @@ fn around(layout: &Layout, number: i64, seed: usize) -> impl Iterator<Item = Sam
 fn sparse(layout: &Layout, number: usize) -> Vec<Sample> {
     let mut samples = Vec::new();
     for length in [number + 2, number + 1, number, number - 1] {
-        for place in [number, number - 1, number + 1].into_iter().filter(|&place| place < length).chain([length - 1]) {
-            for (index, raise) in RAISES.into_iter().flat_map(|raise| [(place, raise), (length - 1 - place, raise)]) {
+        for place in [number, number - 1, number + 1]
+            .into_iter()
+            .filter(|&place| place < length)
+            .chain([length - 1])
+        {
+            for (index, raise) in RAISES
+                .into_iter()
+                .flat_map(|raise| [(place, raise), (length - 1 - place, raise)])
+            {
                 let mut entries = vec![0; length];
                 entries[index] = raise.min(layout.largest_entry());
-                let sample = Sample { entries, parameters: vec![2; layout.parameters.len()] };
+                let sample = Sample {
+                    entries,
+                    parameters: vec![2; layout.parameters.len()],
+                };
                 if !samples.contains(&sample) {
                     samples.push(sample);
                 }
@@ -315,19 +396,34 @@ fn sparse(layout: &Layout, number: usize) -> Vec<Sample> {
 fn lighter(sample: &Sample) -> Vec<Sample> {
     let length = sample.entries.len();
     let mut lighter = vec![sample.changed(|sample| sample.entries.truncate(length / 2))];
-    lighter.extend((1..length.min(64)).map(|at| sample.changed(|sample| drop(sample.entries.drain(at - 1..=at)))));
-    lighter.extend((0..length.min(64)).map(|at| sample.changed(|sample| _ = sample.entries.remove(at))));
-    for lower in [|number: i64| number / 2, |number| number - 2, |number| number - 1] {
-        lighter.push(sample.changed(|sample| sample.entries.iter_mut().for_each(|entry| *entry = lower(*entry))));
+    lighter.extend(
+        (1..length.min(64))
+            .map(|at| sample.changed(|sample| drop(sample.entries.drain(at - 1..=at)))),
+    );
+    lighter.extend(
+        (0..length.min(64)).map(|at| sample.changed(|sample| _ = sample.entries.remove(at))),
+    );
+    for lower in [
+        |number: i64| number / 2,
+        |number| number - 2,
+        |number| number - 1,
+    ] {
+        lighter.push(sample.changed(|sample| {
+            sample
+                .entries
+                .iter_mut()
+                .for_each(|entry| *entry = lower(*entry))
+        }));
         lighter.extend(
-            (0..length.min(64)).map(|at| sample.changed(|sample| sample.entries[at] = lower(sample.entries[at]))),
+            (0..length.min(64))
+                .map(|at| sample.changed(|sample| sample.entries[at] = lower(sample.entries[at]))),
         );
-        lighter.extend(
-            (0..sample.parameters.len())
-                .map(|at| sample.changed(|sample| sample.parameters[at] = lower(sample.parameters[at]))),
-        );
+        lighter.extend((0..sample.parameters.len()).map(|at| {
+            sample.changed(|sample| sample.parameters[at] = lower(sample.parameters[at]))
+        }));
     }
-    lighter
-        .retain(|other| other.weight() < sample.weight() && other.parameters.iter().all(|&parameter| parameter >= 0));
+    lighter.retain(|other| {
+        other.weight() < sample.weight() && other.parameters.iter().all(|&parameter| parameter >= 0)
+    });
     lighter
 }

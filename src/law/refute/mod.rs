@@ -59,7 +59,9 @@ pub(super) fn refute(
 
     let mut played = Vec::new();
     let Attack { evidence, flaw } = match &mut examples {
-        Examples::Table { fitted, whole } => integers::attack(stepper, law, [fitted, whole], author)?,
+        Examples::Table { fitted, whole } => {
+            integers::attack(stepper, law, [fitted, whole], author)?
+        }
         Examples::Lists(layout, table) => lists::attack(stepper, law, layout, table, author)?,
         Examples::Play => play::attack(stepper, law, &mut played)?,
     };
@@ -67,20 +69,27 @@ pub(super) fn refute(
 
     let is_contradicted = matches!(flaw, Some(Flaw::Contradicted { .. }));
     let is_contested = is_contradicted || matches!(flaw, Some(Flaw::UntestedNumber(_)));
-    let may_be_right = flaw.is_none() || is_contested && law.function().body.size() <= LONGEST_MENDED;
+    let may_be_right =
+        flaw.is_none() || is_contested && law.function().body.size() <= LONGEST_MENDED;
     if author == Author::Finder && attacks_first && may_be_right {
         match settle_found(scope.subject, law, stepper.oracle, budget)? {
-            Settled::Proved(proved) if !is_contradicted || proved.function().body != law.function().body => {
+            Settled::Proved(proved)
+                if !is_contradicted || proved.function().body != law.function().body =>
+            {
                 return Ok(accept(law, proved));
             }
-            Settled::Refuted(refutation) if flaw.is_none() => return Ok(Some(Flaw::Disproved(refutation))),
+            Settled::Refuted(refutation) if flaw.is_none() => {
+                return Ok(Some(Flaw::Disproved(refutation)));
+            }
             _ => {}
         }
     }
     match (flaw, author) {
         (None, Author::Guesser) => Ok(None),
         // A user's law is not dropped for lack of a test near a number. Its evidence says so.
-        (None, _) | (Some(Flaw::UntestedNumber(_)), Author::User) => cover_guards(stepper, law, &examples, &played),
+        (None, _) | (Some(Flaw::UntestedNumber(_)), Author::User) => {
+            cover_guards(stepper, law, &examples, &played)
+        }
         (flaw, _) => Ok(flaw),
     }
 }
@@ -90,10 +99,22 @@ fn accept(law: &mut Law, proved: Law) -> Option<Flaw> {
     None
 }
 
-fn cover_guards(stepper: &mut Stepper, law: &Law, examples: &Examples, played: &[Args]) -> Result<Option<Flaw>> {
+fn cover_guards(
+    stepper: &mut Stepper,
+    law: &Law,
+    examples: &Examples,
+    played: &[Args],
+) -> Result<Option<Flaw>> {
     let Stepper { scope, budget, .. } = *stepper;
     let rows = match examples {
-        Examples::Table { fitted, .. } if scope.last.as_ref().is_some_and(|last| *last <= fitted.reach()) => 0,
+        Examples::Table { fitted, .. }
+            if scope
+                .last
+                .as_ref()
+                .is_some_and(|last| *last <= fitted.reach()) =>
+        {
+            0
+        }
         Examples::Table { fitted, .. } => fitted.len(),
         Examples::Lists(_, table) => table.rows.len(),
         Examples::Play => played.len(),
@@ -111,9 +132,14 @@ fn cover_guards(stepper: &mut Stepper, law: &Law, examples: &Examples, played: &
         };
         Ok(Tested { support, lost })
     };
-    Ok(match guards::cover(scope.subject, rows, &row, &mut test, budget)? {
-        Coverage::Complete => None,
-        Coverage::Refuted(values) => Some(Flaw::Contradicted { values, is_past_tables: true }),
-        Coverage::Lacking(branch) => Some(Flaw::UntestedBranch(branch)),
-    })
+    Ok(
+        match guards::cover(scope.subject, rows, &row, &mut test, budget)? {
+            Coverage::Complete => None,
+            Coverage::Refuted(values) => Some(Flaw::Contradicted {
+                values,
+                is_past_tables: true,
+            }),
+            Coverage::Lacking(branch) => Some(Flaw::UntestedBranch(branch)),
+        },
+    )
 }

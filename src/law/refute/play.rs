@@ -29,63 +29,128 @@ enum Played {
 /// The law is of all the arguments of a game. `agreed` gets those at which it is right, the smallest first.
 pub(super) fn attack(stepper: &mut Stepper, law: &Law, agreed: &mut Vec<Args>) -> Result<Attack> {
     let asked = stepper.scope.subject.asked.clone().unwrap_or_default();
-    let flawed = |flaw| Ok(Attack { evidence: String::new(), flaw: Some(flaw) });
+    let flawed = |flaw| {
+        Ok(Attack {
+            evidence: String::new(),
+            flaw: Some(flaw),
+        })
+    };
     match play(stepper, law, |_| Ok(asked.clone()))? {
         Played::Agrees(met) => *agreed = met,
         Played::DiffersAt(values) => return flawed(Flaw::WrongInPlay(values)),
     }
-    let mut evidence = format!("agrees with the rules at {} positions met in random play", agreed.len());
+    let mut evidence = format!(
+        "agrees with the rules at {} positions met in random play",
+        agreed.len()
+    );
     if agreed.len() < LEAST_AGREEMENTS {
         // Play may never reach these, so a fault there is no fault of the rules.
-        match play(stepper, law, |random| asked.iter().map(|arg| likeness(arg, random)).collect()).or_fault()? {
+        match play(stepper, law, |random| {
+            asked.iter().map(|arg| likeness(arg, random)).collect()
+        })
+        .or_fault()?
+        {
             Some(Played::Agrees(met)) if met.len() >= LEAST_AGREEMENTS => {
-                evidence = format!("agrees with the rules at {} small positions like this one", met.len());
+                evidence = format!(
+                    "agrees with the rules at {} small positions like this one",
+                    met.len()
+                );
                 agreed.extend(met);
             }
-            Some(Played::DiffersAt(values)) => return flawed(Flaw::Contradicted { values, is_past_tables: false }),
-            _ => return stepper.budget.spend(0).and_then(|()| flawed(Flaw::Unsupported)),
+            Some(Played::DiffersAt(values)) => {
+                return flawed(Flaw::Contradicted {
+                    values,
+                    is_past_tables: false,
+                });
+            }
+            _ => {
+                return stepper
+                    .budget
+                    .spend(0)
+                    .and_then(|()| flawed(Flaw::Unsupported));
+            }
         }
     }
-    agreed.sort_by_cached_key(|values| (values.iter().map(Value::weight).sum::<u64>(), values.clone()));
-    Ok(Attack { evidence, flaw: None })
+    agreed.sort_by_cached_key(|values| {
+        (
+            values.iter().map(Value::weight).sum::<u64>(),
+            values.clone(),
+        )
+    });
+    Ok(Attack {
+        evidence,
+        flaw: None,
+    })
 }
 
 /// Compares the law with the rules along random play from the positions that `start` gives.
-fn play(stepper: &mut Stepper, law: &Law, mut start: impl FnMut(&mut Rng) -> Result<Args>) -> Result<Played> {
+fn play(
+    stepper: &mut Stepper,
+    law: &Law,
+    mut start: impl FnMut(&mut Rng) -> Result<Args>,
+) -> Result<Played> {
     let Stepper { scope, budget, .. } = *stepper;
     let program = scope.subject.program;
     let allowance = budget.allowing(effort::PASSING);
     let random = &mut Rng::with_seed(0);
     let mut agreed = FxHashSet::default();
     while agreed.len() < 100 * LEAST_AGREEMENTS && allowance.spend(1).or_limit()?.is_some() {
-        let Some(first) = scope.component_at(&start(random)?) else { break };
+        let Some(first) = scope.component_at(&start(random)?) else {
+            break;
+        };
         if !Machine::new(program, budget).admits(&first)? {
             continue;
         }
-        let Some(path) = line_of_play(first, random, &mut Machine::new(program, &allowance)).or_limit()? else { break };
+        let Some(path) =
+            line_of_play(first, random, &mut Machine::new(program, &allowance)).or_limit()?
+        else {
+            break;
+        };
         // From the end of play backward, for as long as positions are small enough to solve.
         for at in path.into_iter().rev() {
             let patience = allowance.allowing(effort::TRIAL);
-            let Some(exact) = stepper.oracle.exact(&[at.clone().into()], &patience).or_limit()? else { break };
+            let Some(exact) = stepper
+                .oracle
+                .exact(&[at.clone().into()], &patience)
+                .or_limit()?
+            else {
+                break;
+            };
             if law.number_at(at.args.clone(), budget)? != law.in_own_terms(exact.0) {
                 return Ok(Played::DiffersAt(at.args));
             }
             agreed.insert(at.args);
         }
     }
-    budget.spend(0).map(|()| Played::Agrees(agreed.into_iter().collect()))
+    budget
+        .spend(0)
+        .map(|()| Played::Agrees(agreed.into_iter().collect()))
 }
 
 /// The components of the game that one line of random play passes through.
-fn line_of_play(start: Component, random: &mut Rng, machine: &mut Machine) -> Result<Vec<Component>> {
+fn line_of_play(
+    start: Component,
+    random: &mut Rng,
+    machine: &mut Machine,
+) -> Result<Vec<Component>> {
     let game = start.game;
     let mut path = vec![start];
     while path.len() < LONGEST_PLAY {
         let mut next = Vec::new();
-        let walk = Sampler::new(OPTIONS_SAMPLED, &[]).options(machine, &path[path.len() - 1], &mut |option| {
-            next.extend(option.iter().map(|term| term.piece.sample()).filter(|part| part.game == game).cloned());
-            Ok(())
-        });
+        let walk = Sampler::new(OPTIONS_SAMPLED, &[]).options(
+            machine,
+            &path[path.len() - 1],
+            &mut |option| {
+                next.extend(
+                    option
+                        .iter()
+                        .map(|term| term.piece.sample())
+                        .filter(|part| part.game == game)
+                        .cloned(),
+                );
+                Ok(())
+            },
+        );
         walk.finished()?;
         if next.is_empty() {
             break;
@@ -99,17 +164,24 @@ fn line_of_play(start: Component, random: &mut Rng, machine: &mut Machine) -> Re
 fn likeness(value: &Value, random: &mut Rng) -> Result<Value> {
     let picks = |length: usize, random: &mut Rng| -> Vec<usize> {
         // A short list is most likely a tuple, whose length the rules rely on.
-        let count =
-            if length <= 3 && random.bool() { length } else { (random.u32(1..=LIKENESS_ITEMS) as usize).min(length) };
+        let count = if length <= 3 && random.bool() {
+            length
+        } else {
+            (random.u32(1..=LIKENESS_ITEMS) as usize).min(length)
+        };
         let start = random.u64(..=(length - count) as u64) as usize;
         (start..start + count).collect()
     };
     match value {
-        Value::Int(int) if *int > LIKENESS_INTEGERS => Ok(Int::from(random.i64(1..=LIKENESS_INTEGERS)).into()),
+        Value::Int(int) if *int > LIKENESS_INTEGERS => {
+            Ok(Int::from(random.i64(1..=LIKENESS_INTEGERS)).into())
+        }
         Value::List(list) => {
             let picked = picks(list.items.len(), random);
-            let mut items: Vec<Value> =
-                picked.into_iter().map(|at| likeness(&list.items[at], random)).collect::<Result<_>>()?;
+            let mut items: Vec<Value> = picked
+                .into_iter()
+                .map(|at| likeness(&list.items[at], random))
+                .collect::<Result<_>>()?;
             if list.items.is_sorted() {
                 items.sort();
             } else if list.items.iter().rev().is_sorted() {
@@ -119,7 +191,12 @@ fn likeness(value: &Value, random: &mut Rng) -> Result<Value> {
         }
         Value::Text(text) => {
             let letters: Vec<char> = text.chars().collect();
-            Ok(Value::text(picks(letters.len(), random).into_iter().map(|at| letters[at]).collect::<String>()))
+            Ok(Value::text(
+                picks(letters.len(), random)
+                    .into_iter()
+                    .map(|at| letters[at])
+                    .collect::<String>(),
+            ))
         }
         _ => Ok(value.clone()),
     }

@@ -29,21 +29,36 @@ const REPAIRS: [fn(&mut Vec<i64>); 8] = [
         entries.sort_unstable_by(|a, b| b.cmp(a));
     },
     |entries| {
-        entries.iter_mut().enumerate().for_each(|(place, entry)| *entry = (*entry % 1024) << 20 | place as i64);
+        entries
+            .iter_mut()
+            .enumerate()
+            .for_each(|(place, entry)| *entry = (*entry % 1024) << 20 | place as i64);
         let keys = entries.clone();
-        entries.iter_mut().for_each(|entry| *entry = keys.iter().filter(|&&key| key < *entry).count() as i64);
+        entries
+            .iter_mut()
+            .for_each(|entry| *entry = keys.iter().filter(|&&key| key < *entry).count() as i64);
     },
-    |entries| (0..entries.len() / 2).for_each(|place| entries[place] = entries[entries.len() - 1 - place]),
+    |entries| {
+        (0..entries.len() / 2).for_each(|place| entries[place] = entries[entries.len() - 1 - place])
+    },
 ];
 
 /// Raises each entry by its rank, which keeps their order.
 fn make_distinct(entries: &mut [i64]) {
     let mut places: Vec<usize> = (0..entries.len()).collect();
     places.sort_by_key(|&place| entries[place]);
-    places.into_iter().zip(0..).for_each(|(place, rank)| entries[place] += rank);
+    places
+        .into_iter()
+        .zip(0..)
+        .for_each(|(place, rank)| entries[place] += rank);
 }
 
-fn entries(Size { length, entry: top, .. }: Size, random: &mut Rng) -> Vec<i64> {
+fn entries(
+    Size {
+        length, entry: top, ..
+    }: Size,
+    random: &mut Rng,
+) -> Vec<i64> {
     let least = i64::from(random.bool()).min(top);
     let mut entries: Vec<i64> = (0..length).map(|_| random.i64(least..=top)).collect();
     let cut = random.u32(..=length as u32) as usize;
@@ -55,20 +70,29 @@ fn entries(Size { length, entry: top, .. }: Size, random: &mut Rng) -> Vec<i64> 
         3 | 4 => {
             // Equal entries in twos or threes, but for a few.
             let group = 2 + usize::from(random.u8(..3) == 0);
-            (0..length - place(2.min(length), random)).for_each(|at| entries[at] = entries[at - at % group]);
+            (0..length - place(2.min(length), random))
+                .for_each(|at| entries[at] = entries[at - at % group]);
             shuffle(&mut entries, random);
         }
         5 => {
             let factor = [2, 2, 3, 4, 6][place(5, random)].min(top.max(1));
-            entries.iter_mut().skip(place(2, random)).for_each(|entry| *entry = (*entry / factor).max(least) * factor);
+            entries
+                .iter_mut()
+                .skip(place(2, random))
+                .for_each(|entry| *entry = (*entry / factor).max(least) * factor);
             shuffle(&mut entries, random);
         }
         6 => {
-            entries.iter_mut().skip(1).for_each(|entry| *entry = (*entry / length as i64).max(least));
+            entries
+                .iter_mut()
+                .skip(1)
+                .for_each(|entry| *entry = (*entry / length as i64).max(least));
             shuffle(&mut entries, random);
         }
         7 => (0..cut).for_each(|at| entries[at] = (at as i64 + least).min(top)),
-        8 => entries.iter_mut().for_each(|entry| *entry = (top - *entry % 3).max(least)),
+        8 => entries
+            .iter_mut()
+            .for_each(|entry| *entry = (top - *entry % 3).max(least)),
         _ => {}
     }
     entries
@@ -87,9 +111,27 @@ pub(in crate::law) fn draw(
     budget: &Budget,
 ) -> Result<Option<(Sample, Position)>> {
     let length = layout.fixed_length().unwrap_or(size.length);
-    let entries = entries(Size { length, entry: size.entry.min(layout.largest_entry()), ..size }, random);
-    let parameters = layout.parameters.iter().map(|_| random.i64(0..=size.parameter)).collect();
-    repaired(layout, &Sample { entries, parameters }, budget)
+    let entries = entries(
+        Size {
+            length,
+            entry: size.entry.min(layout.largest_entry()),
+            ..size
+        },
+        random,
+    );
+    let parameters = layout
+        .parameters
+        .iter()
+        .map(|_| random.i64(0..=size.parameter))
+        .collect();
+    repaired(
+        layout,
+        &Sample {
+            entries,
+            parameters,
+        },
+        budget,
+    )
 }
 
 /// The first repair of the sample, as it is or with no entry 0, that is a member.

@@ -67,7 +67,10 @@ impl<'a> Layout<'a> {
             return Ok(None);
         }
         let scope = Scope::of_lists(subject, budget)?;
-        let form = match sequences.first().map(|&variable| (variable, &sorts[variable])) {
+        let form = match sequences
+            .first()
+            .map(|&variable| (variable, &sorts[variable]))
+        {
             Some((variable, Sort::Word(letters))) if !letters.is_empty() => {
                 Form::Word(variable, letters.chars().collect())
             }
@@ -75,10 +78,11 @@ impl<'a> Layout<'a> {
             Some((variable, _)) => Form::List(variable),
             None => {
                 let moves = |variable: &mut usize| {
-                    scope
-                        .slice
-                        .as_ref()
-                        .is_none_or(|slice| !subject.program.is_carried(slice.game, slice.slots[*variable]))
+                    scope.slice.as_ref().is_none_or(|slice| {
+                        !subject
+                            .program
+                            .is_carried(slice.game, slice.slots[*variable])
+                    })
                 };
                 let entries: Vec<usize> = parameters.extract_if(.., moves).collect();
                 if entries.len() < 2 {
@@ -87,21 +91,38 @@ impl<'a> Layout<'a> {
                 Form::Spread(entries)
             }
         };
-        Ok(Some(Self { subject, form, parameters, scope }))
+        Ok(Some(Self {
+            subject,
+            form,
+            parameters,
+            scope,
+        }))
     }
 
     pub(in crate::law) fn fixed_length(&self) -> Option<usize> {
-        if let Form::Spread(variables) = &self.form { Some(variables.len()) } else { None }
+        if let Form::Spread(variables) = &self.form {
+            Some(variables.len())
+        } else {
+            None
+        }
     }
 
     pub(in crate::law) fn largest_entry(&self) -> i64 {
-        if let Form::Word(_, letters) = &self.form { letters.len() as i64 - 1 } else { i64::MAX }
+        if let Form::Word(_, letters) = &self.form {
+            letters.len() as i64 - 1
+        } else {
+            i64::MAX
+        }
     }
 
     /// Whether the sample can be written as the family's variables.
     pub(in crate::law) fn holds(&self, sample: &Sample) -> bool {
-        self.fixed_length().is_none_or(|length| length == sample.entries.len())
-            && sample.entries.iter().all(|entry| (0..=self.largest_entry()).contains(entry))
+        self.fixed_length()
+            .is_none_or(|length| length == sample.entries.len())
+            && sample
+                .entries
+                .iter()
+                .all(|entry| (0..=self.largest_entry()).contains(entry))
     }
 
     /// The family's variables, for a sample that is a member.
@@ -115,35 +136,64 @@ impl<'a> Layout<'a> {
         match &self.form {
             Form::List(variable) => values[*variable] = Value::integers(entries)?,
             Form::Word(variable, letters) => {
-                values[*variable] = Value::text(entries.map(|entry| letters[entry as usize]).collect::<String>())
+                values[*variable] = Value::text(
+                    entries
+                        .map(|entry| letters[entry as usize])
+                        .collect::<String>(),
+                )
             }
-            Form::Spread(variables) => {
-                variables.iter().zip(entries).for_each(|(&at, number)| values[at] = number.into())
-            }
+            Form::Spread(variables) => variables
+                .iter()
+                .zip(entries)
+                .for_each(|(&at, number)| values[at] = number.into()),
         }
         Ok(values)
     }
 
     /// The sample with these variables, if they are of the right sorts and fit machine words.
     pub(in crate::law) fn sample(&self, values: &[Value]) -> Option<Sample> {
-        let words = |variables: &[usize]| variables.iter().map(|&at| values[at].word()).collect::<Option<Vec<_>>>();
+        let words = |variables: &[usize]| {
+            variables
+                .iter()
+                .map(|&at| values[at].word())
+                .collect::<Option<Vec<_>>>()
+        };
         let entries = match &self.form {
-            Form::List(variable) => values[*variable].iter().ok()?.map(|entry| entry.word()).collect(),
+            Form::List(variable) => values[*variable]
+                .iter()
+                .ok()?
+                .map(|entry| entry.word())
+                .collect(),
             Form::Word(variable, letters) => {
-                let place = |letter| letters.iter().position(|&known| known == letter).map(|place| place as i64);
+                let place = |letter| {
+                    letters
+                        .iter()
+                        .position(|&known| known == letter)
+                        .map(|place| place as i64)
+                };
                 values[*variable].str().ok()?.chars().map(place).collect()
             }
             Form::Spread(variables) => words(variables),
         };
-        Some(Sample { entries: entries?, parameters: words(&self.parameters)? })
+        Some(Sample {
+            entries: entries?,
+            parameters: words(&self.parameters)?,
+        })
     }
 
     /// The member that the sample names, if there is one.
-    pub(in crate::law) fn member(&self, sample: &Sample, budget: &Budget) -> Result<Option<Position>> {
+    pub(in crate::law) fn member(
+        &self,
+        sample: &Sample,
+        budget: &Budget,
+    ) -> Result<Option<Position>> {
         budget.spend(8 + sample.entries.len() as u64)?;
         if !self.holds(sample) {
             return Ok(None);
         }
-        self.subject.family.at_values(&mut Machine::new(self.subject.program, budget), self.values(sample)?)
+        self.subject.family.at_values(
+            &mut Machine::new(self.subject.program, budget),
+            self.values(sample)?,
+        )
     }
 }

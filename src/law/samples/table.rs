@@ -46,9 +46,21 @@ struct Ladder {
 
 impl Table {
     pub(in crate::law) fn new() -> Self {
-        let ladder = |length| Ladder { length, top: 1, drawn: 0, spent: 0, rests: false };
+        let ladder = |length| Ladder {
+            length,
+            top: 1,
+            drawn: 0,
+            spent: 0,
+            rests: false,
+        };
         let ladders = LENGTHS.map(ladder).into();
-        Self { rows: Vec::new(), known: FxHashMap::default(), ladders, random: Rng::with_seed(14), fault: None }
+        Self {
+            rows: Vec::new(),
+            known: FxHashMap::default(),
+            ladders,
+            random: Rng::with_seed(14),
+            fault: None,
+        }
     }
 
     /// Adds samples for about `steps`.
@@ -62,48 +74,87 @@ impl Table {
         let allowance = budget.allowing(steps);
         let patience = steps / POSITION_SHARE;
         if self.rows.is_empty() {
-            self.smallest(layout, patience, oracle, &allowance.share(3)).or_limit()?;
+            self.smallest(layout, patience, oracle, &allowance.share(3))
+                .or_limit()?;
         }
-        self.ladders.iter_mut().for_each(|ladder| ladder.rests = false);
-        self.climb(layout, patience, oracle, &allowance).or_limit()?;
-        self.take_common_fault().map_or_else(|| budget.spend(0), Err)
+        self.ladders
+            .iter_mut()
+            .for_each(|ladder| ladder.rests = false);
+        self.climb(layout, patience, oracle, &allowance)
+            .or_limit()?;
+        self.take_common_fault()
+            .map_or_else(|| budget.spend(0), Err)
     }
 
-    fn smallest(&mut self, layout: &Layout, patience: u64, oracle: &mut dyn Oracle, budget: &Budget) -> Result<()> {
+    fn smallest(
+        &mut self,
+        layout: &Layout,
+        patience: u64,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<()> {
         let first = Sample {
             entries: vec![0; layout.fixed_length().unwrap_or(0)],
             parameters: vec![0; layout.parameters.len()],
         };
         let mut level = vec![first];
         let mut seen = 0;
-        while !level.is_empty() && self.rows.len() + level.len() < 2 * SMALLEST && seen < 8 * SMALLEST {
+        while !level.is_empty()
+            && self.rows.len() + level.len() < 2 * SMALLEST
+            && seen < 8 * SMALLEST
+        {
             for sample in &level {
                 self.value(layout, sample, oracle, &budget.allowing(patience))?;
                 budget.spend(0)?;
             }
             seen += level.len();
-            level = level.iter().flat_map(|sample| heavier(layout, sample)).collect();
+            level = level
+                .iter()
+                .flat_map(|sample| heavier(layout, sample))
+                .collect();
             level.sort();
             level.dedup();
         }
         Ok(())
     }
 
-    fn climb(&mut self, layout: &Layout, patience: u64, oracle: &mut dyn Oracle, budget: &Budget) -> Result<()> {
+    fn climb(
+        &mut self,
+        layout: &Layout,
+        patience: u64,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<()> {
         let bound = bound(layout);
-        let count = if layout.fixed_length().is_some() { 1 } else { LENGTHS.len() };
+        let count = if layout.fixed_length().is_some() {
+            1
+        } else {
+            LENGTHS.len()
+        };
         let rung = DRAWS_PER_RUNG * if count == 1 { 6 } else { 1 };
-        let is_open = |ladder: &Ladder| !ladder.rests && (count == 1 || ladder.length as i64 <= bound);
-        while let Some(at) =
-            (0..count).filter(|&at| is_open(&self.ladders[at])).min_by_key(|&at| self.ladders[at].spent)
+        let is_open =
+            |ladder: &Ladder| !ladder.rests && (count == 1 || ladder.length as i64 <= bound);
+        while let Some(at) = (0..count)
+            .filter(|&at| is_open(&self.ladders[at]))
+            .min_by_key(|&at| self.ladders[at].spent)
         {
             let Ladder { length, top, .. } = self.ladders[at];
             let start = budget.steps();
-            let parameter = (top + 2).max(length as i64).min(LARGEST_PARAMETER).min(bound);
+            let parameter = (top + 2)
+                .max(length as i64)
+                .min(LARGEST_PARAMETER)
+                .min(bound);
             let allowance = budget.allowing(patience);
-            if let Some((sample, position)) =
-                draw(layout, Size { length, entry: top.min(bound), parameter }, &mut self.random, budget)?
-            {
+            if let Some((sample, position)) = draw(
+                layout,
+                Size {
+                    length,
+                    entry: top.min(bound),
+                    parameter,
+                },
+                &mut self.random,
+                budget,
+            )? {
                 self.compute(&sample, &position, oracle, &allowance)?;
             }
             let ladder = &mut self.ladders[at];
@@ -162,13 +213,19 @@ impl Table {
 
     /// The rules' first fault, if they fail at more than a few small positions, such as the empty list.
     fn take_common_fault(&mut self) -> Option<Error> {
-        self.fault.take_if(|_| FAULTY_SHARE * (self.known.len() - self.rows.len()) > self.known.len())
+        self.fault
+            .take_if(|_| FAULTY_SHARE * (self.known.len() - self.rows.len()) > self.known.len())
     }
 
     /// The largest entry, length or parameter.
     pub(in crate::law) fn reach(&self) -> i64 {
         let numbers = |(sample, _): &(Sample, i64)| {
-            sample.entries.iter().chain(&sample.parameters).copied().fold(sample.entries.len() as i64, i64::max)
+            sample
+                .entries
+                .iter()
+                .chain(&sample.parameters)
+                .copied()
+                .fold(sample.entries.len() as i64, i64::max)
         };
         self.rows.iter().map(numbers).max().unwrap_or(0)
     }
@@ -180,19 +237,35 @@ impl Table {
         let largest = samples().flatten().max().copied().unwrap_or(0);
         let counted = |noun| text::counted(self.rows.len(), noun);
         let extent = match &layout.form {
-            Form::List(_) => format!("at {} (the longest of {longest}, the largest entry {largest})", counted("list")),
+            Form::List(_) => format!(
+                "at {} (the longest of {longest}, the largest entry {largest})",
+                counted("list")
+            ),
             Form::Spread(_) => format!("at {} (the largest number {largest})", counted("position")),
             Form::Word(_, letters) => {
-                format!("at {} over \"{}\" (the longest of {longest})", counted("word"), text::joined(letters, ""))
+                format!(
+                    "at {} over \"{}\" (the longest of {longest})",
+                    counted("word"),
+                    text::joined(letters, "")
+                )
             }
         };
-        extent + if self.fault.is_some() { ", leaving out those where the rules fail" } else { "" }
+        extent
+            + if self.fault.is_some() {
+                ", leaving out those where the rules fail"
+            } else {
+                ""
+            }
     }
 }
 
 /// The largest length and entry that `--to` allows.
 fn bound(layout: &Layout) -> i64 {
-    let bound = layout.subject.bound.as_ref().filter(|_| layout.subject.family.unbounded.is_some());
+    let bound = layout
+        .subject
+        .bound
+        .as_ref()
+        .filter(|_| layout.subject.family.unbounded.is_some());
     bound.and_then(|bound| bound.to_i64()).unwrap_or(i64::MAX)
 }
 
@@ -200,9 +273,14 @@ fn bound(layout: &Layout) -> i64 {
 fn heavier(layout: &Layout, sample: &Sample) -> Vec<Sample> {
     let bound = bound(layout);
 
-    let Sample { entries, parameters } = sample;
+    let Sample {
+        entries,
+        parameters,
+    } = sample;
     let raised = (0..entries.len()).filter(|&at| entries[at] < bound.min(layout.largest_entry()));
-    let mut heavier: Vec<Sample> = raised.map(|at| sample.changed(|sample| sample.entries[at] += 1)).collect();
+    let mut heavier: Vec<Sample> = raised
+        .map(|at| sample.changed(|sample| sample.entries[at] += 1))
+        .collect();
     let raised = (0..parameters.len()).filter(|&at| parameters[at] < bound);
     heavier.extend(raised.map(|at| sample.changed(|sample| sample.parameters[at] += 1)));
     if layout.fixed_length().is_none() && (entries.len() as i64) < bound {

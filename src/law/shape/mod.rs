@@ -50,7 +50,11 @@ impl Shape {
     }
 
     /// The values at `heaps`, unless they lie outside the law's range or fall into too many pieces.
-    pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
+    pub(super) fn spectrum(
+        &self,
+        heaps: &Progression,
+        budget: &Budget,
+    ) -> Result<Option<Spectrum>> {
         match self {
             _ if heaps.count.is_zero() => Ok(Some(Spectrum::default())),
             Self::Periodic(periodic) => periodic.spectrum(heaps, budget),
@@ -71,7 +75,10 @@ impl Shape {
 
 /// The structured laws that fit a table of one variable. Gaps in the domain count as 0.
 pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
-    if data.arity != 1 || data.len() == 0 || data.reach() - data.norm(0) > SPARSEST * data.len() as i64 {
+    if data.arity != 1
+        || data.len() == 0
+        || data.reach() - data.norm(0) > SPARSEST * data.len() as i64
+    {
         return Ok(Vec::new());
     }
     let first = data.norm(0);
@@ -81,10 +88,16 @@ pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
     for (point, value) in data.rows() {
         values[(point[0] - first) as usize] = value;
     }
-    let whole = Sequence { first, values: &values, winner: data.winner };
+    let whole = Sequence {
+        first,
+        values: &values,
+        winner: data.winner,
+    };
     let mut shapes = Vec::new();
     if let Some(periodic) = Periodic::fit(whole, budget)? {
-        let has_long_head = periodic.period().is_some_and(|(_, preperiod, _)| preperiod > LONGEST_LISTED_PREPERIOD);
+        let has_long_head = periodic
+            .period()
+            .is_some_and(|(_, preperiod, _)| preperiod > LONGEST_LISTED_PREPERIOD);
         shapes.push(Shape::Periodic(periodic));
         if has_long_head
             && let Some(runs) = Runs::fit(whole)
@@ -95,8 +108,13 @@ pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
         }
     } else {
         // The last quarter is held back to test the recurrence.
-        let training = Sequence { values: &values[..(values.len() - values.len() / 4).min(MOST_FITTED)], ..whole };
-        let recurrence = Recurrence::fit(training, &budget.share(3).allowing(effort::PART)).or_limit()?.flatten();
+        let training = Sequence {
+            values: &values[..(values.len() - values.len() / 4).min(MOST_FITTED)],
+            ..whole
+        };
+        let recurrence = Recurrence::fit(training, &budget.share(3).allowing(effort::PART))
+            .or_limit()?
+            .flatten();
         shapes.extend(recurrence.map(Shape::Recurrence));
     }
     Ok(shapes.into_iter().map(Arc::new).collect())
@@ -105,7 +123,10 @@ pub(super) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
 /// `slope * (n / modulus) + offset` where `n % modulus` is `residue`, in terms of `n` itself if the slope allows.
 fn affine_piece(slope: i64, offset: i64, modulus: i64, residue: i64) -> Node {
     if slope % modulus == 0 {
-        Node::linear([(slope / modulus, Node::slot(0))], offset - slope / modulus * residue)
+        Node::linear(
+            [(slope / modulus, Node::slot(0))],
+            offset - slope / modulus * residue,
+        )
     } else {
         Node::linear([(slope, Node::slot(0) / modulus)], offset)
     }
@@ -121,9 +142,16 @@ pub(super) fn by_residue(variable: usize, classes: Vec<(i64, i64, Node)>) -> Nod
     }
     let mut cases: Vec<Case> = Vec::new();
     for (modulus, residue, formula) in classes {
-        match cases.iter_mut().find(|case| case.modulus == modulus && case.formula == formula) {
+        match cases
+            .iter_mut()
+            .find(|case| case.modulus == modulus && case.formula == formula)
+        {
             Some(case) => case.residues.push(residue),
-            None => cases.push(Case { modulus, residues: vec![residue], formula }),
+            None => cases.push(Case {
+                modulus,
+                residues: vec![residue],
+                formula,
+            }),
         }
     }
     // The case that would be longest to write becomes the `else`.
@@ -132,7 +160,9 @@ pub(super) fn by_residue(variable: usize, classes: Vec<(i64, i64, Node)>) -> Nod
     cases.retain(|case| case.formula != chain);
     for mut case in cases.into_iter().rev() {
         case.residues.sort_unstable();
-        chain = (Node::slot(variable) % case.modulus).among(&case.residues).then(case.formula, chain);
+        chain = (Node::slot(variable) % case.modulus)
+            .among(&case.residues)
+            .then(case.formula, chain);
     }
     chain
 }

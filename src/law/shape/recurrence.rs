@@ -68,7 +68,11 @@ impl Rule {
     /// The value at `heap` from the sequence's earlier values.
     fn predict(&self, sequence: Sequence, heap: i64) -> Option<i64> {
         let quotient = heap / self.modulus;
-        let smaller = if self.is_direct() { 0 } else { earlier(sequence, self.stride * quotient + self.shift, heap)? };
+        let smaller = if self.is_direct() {
+            0
+        } else {
+            earlier(sequence, self.stride * quotient + self.shift, heap)?
+        };
         match &self.outer {
             Outer::Linear(factor, slope, offset) => {
                 (factor * smaller).checked_add(slope.checked_mul(quotient)? + offset)
@@ -89,8 +93,12 @@ impl Rule {
             Outer::Linear(0, 0, value) => Node::outcome(value, winner),
             Outer::Linear(1, ..) if winner => smaller,
             Outer::Linear(..) if winner => !smaller,
-            Outer::Linear(0, slope, offset) => affine_piece(slope, offset, self.modulus, self.residue),
-            Outer::Linear(factor, slope, offset) => Node::linear([(factor, smaller), (slope, quotient())], offset),
+            Outer::Linear(0, slope, offset) => {
+                affine_piece(slope, offset, self.modulus, self.residue)
+            }
+            Outer::Linear(factor, slope, offset) => {
+                Node::linear([(factor, smaller), (slope, quotient())], offset)
+            }
             Outer::Table(ref table) => smaller.select(table, false),
         }
     }
@@ -98,7 +106,9 @@ impl Rule {
 
 /// The value at `heap`, if that is in the sequence and less than `before`.
 fn earlier(sequence: Sequence, heap: i64, before: i64) -> Option<i64> {
-    (sequence.first..before).contains(&heap).then(|| sequence.values[(heap - sequence.first) as usize])
+    (sequence.first..before)
+        .contains(&heap)
+        .then(|| sequence.values[(heap - sequence.first) as usize])
 }
 
 /// Looks for the rules of one sequence.
@@ -119,7 +129,10 @@ impl Fitter<'_> {
 
     /// Appends rules that cover a class, splitting it as far as needed.
     fn cover(&self, base: i64, modulus: i64, residue: i64, rules: &mut Vec<Rule>) -> Result<bool> {
-        if modulus > MAX_MODULUS || (self.end - self.start) / modulus < LEAST_EVIDENCE || rules.len() >= MAX_RULES {
+        if modulus > MAX_MODULUS
+            || (self.end - self.start) / modulus < LEAST_EVIDENCE
+            || rules.len() >= MAX_RULES
+        {
             return Ok(false);
         }
         if let Some(rule) = self.explain(base, modulus, residue)? {
@@ -138,16 +151,32 @@ impl Fitter<'_> {
     fn explain(&self, base: i64, modulus: i64, residue: i64) -> Result<Option<Rule>> {
         let first = self.start + (residue - self.start).rem_euclid(modulus);
         let heaps = || (first..self.end).step_by(modulus as usize);
-        let holds = |rule: &Rule| heaps().all(|heap| rule.predict(self.sequence, heap) == Some(self.value(heap)));
+        let holds = |rule: &Rule| {
+            heaps().all(|heap| rule.predict(self.sequence, heap) == Some(self.value(heap)))
+        };
         let linear = |factor: i64, sloped: bool, stride: i64, shift: i64| {
             let rest = |heap: i64| {
-                let smaller =
-                    if factor == 0 { 0 } else { earlier(self.sequence, stride * (heap / modulus) + shift, heap)? };
+                let smaller = if factor == 0 {
+                    0
+                } else {
+                    earlier(self.sequence, stride * (heap / modulus) + shift, heap)?
+                };
                 Some(self.value(heap) - factor * smaller)
             };
-            let slope = if sloped { rest(first + modulus)? - rest(first)? } else { 0 };
+            let slope = if sloped {
+                rest(first + modulus)? - rest(first)?
+            } else {
+                0
+            };
             let offset = rest(first)?.checked_sub(slope.checked_mul(first / modulus)?)?;
-            Some(Rule { modulus, residue, stride, shift, outer: Outer::Linear(factor, slope, offset) }).filter(holds)
+            Some(Rule {
+                modulus,
+                residue,
+                stride,
+                shift,
+                outer: Outer::Linear(factor, slope, offset),
+            })
+            .filter(holds)
         };
         let mapped = |stride: i64, shift: i64| {
             let mut table = vec![None; self.ceiling? as usize + 1];
@@ -157,19 +186,35 @@ impl Fitter<'_> {
                     return None;
                 }
             }
-            let outer = Outer::Table(table.into_iter().map(|entry| entry.unwrap_or(self.value(first))).collect());
-            Some(Rule { modulus, residue, stride, shift, outer })
+            let outer = Outer::Table(
+                table
+                    .into_iter()
+                    .map(|entry| entry.unwrap_or(self.value(first)))
+                    .collect(),
+            );
+            Some(Rule {
+                modulus,
+                residue,
+                stride,
+                shift,
+                outer,
+            })
         };
         if let Some(rule) = linear(0, !self.sequence.winner, 0, 0) {
             return Ok(Some(rule));
         }
-        let plausible = |&stride: &i64| stride <= 10 || modulus % stride == 0 || stride == modulus - modulus / base;
+        let plausible = |&stride: &i64| {
+            stride <= 10 || modulus % stride == 0 || stride == modulus - modulus / base
+        };
         let mut fitting = Vec::new();
         for stride in (1..modulus).filter(plausible) {
             for shift in (0..=stride + 1).chain([-1, -2]) {
                 self.budget.spend(16)?;
-                let first_of =
-                    |factors: &[i64], sloped| factors.iter().find_map(|&factor| linear(factor, sloped, stride, shift));
+                let first_of = |factors: &[i64], sloped| {
+                    factors
+                        .iter()
+                        .find_map(|&factor| linear(factor, sloped, stride, shift))
+                };
                 // The simplest outer functions come first. A winner can only be kept or reversed.
                 let mut rule = first_of(&[1, -1], false);
                 if !self.sequence.winner {
@@ -184,62 +229,102 @@ impl Fitter<'_> {
                 }
             }
         }
-        Ok(fitting.into_iter().min_by_key(|rule| rule.expr(self.sequence.winner, false).size()))
+        Ok(fitting
+            .into_iter()
+            .min_by_key(|rule| rule.expr(self.sequence.winner, false).size()))
     }
 }
 
 impl Recurrence {
     /// The shortest recurrence in any small base.
     pub(crate) fn fit(sequence: Sequence, budget: &Budget) -> Result<Option<Self>> {
-        let Sequence { first, values, winner } = sequence;
+        let Sequence {
+            first,
+            values,
+            winner,
+        } = sequence;
         let largest = |values: &[i64]| values.iter().copied().max().unwrap_or(0);
         let top = largest(values);
         if top > LARGEST_VALUE {
             return Ok(None);
         }
         let early = values.len() / 16;
-        let ceiling = (!winner && top < MAX_MAPPED && top == largest(&values[..early])).then_some(top);
+        let ceiling =
+            (!winner && top < MAX_MAPPED && top == largest(&values[..early])).then_some(top);
         let start = first + LONGEST_HEAD.min(early as i64);
-        let fitter = Fitter { sequence, start, end: first + values.len() as i64, ceiling, budget };
+        let fitter = Fitter {
+            sequence,
+            start,
+            end: first + values.len() as i64,
+            ceiling,
+            budget,
+        };
         let mut fitting = Vec::new();
         for base in 2..=MAX_BASE {
             let mut rules = Vec::new();
             if !fitter.cover(base, 1, 0, &mut rules)? || rules.iter().all(Rule::is_direct) {
                 continue;
             }
-            let mut found = Self { first, head: Vec::new(), exceptions: Vec::new(), rules };
-            let irregular =
-                |&(heap, value): &(i64, i64)| found.rule(&heap.into()).predict(sequence, heap) != Some(value);
-            found.exceptions = (first..start).zip(values.iter().copied()).filter(irregular).collect();
+            let mut found = Self {
+                first,
+                head: Vec::new(),
+                exceptions: Vec::new(),
+                rules,
+            };
+            let irregular = |&(heap, value): &(i64, i64)| {
+                found.rule(&heap.into()).predict(sequence, heap) != Some(value)
+            };
+            found.exceptions = (first..start)
+                .zip(values.iter().copied())
+                .filter(irregular)
+                .collect();
             if let Some((last, _)) = found.exceptions.last() {
                 found.head = values[..=(last - first) as usize].to_vec();
             }
             fitting.push(found);
         }
-        Ok(fitting.into_iter().min_by_key(|found| found.expr(winner).size()))
+        Ok(fitting
+            .into_iter()
+            .min_by_key(|found| found.expr(winner).size()))
     }
 
     fn rule(&self, heap: &Int) -> &Rule {
-        self.rules.iter().find(|rule| heap % rule.modulus == rule.residue).expect("the classes cover every number")
+        self.rules
+            .iter()
+            .find(|rule| heap % rule.modulus == rule.residue)
+            .expect("the classes cover every number")
     }
 
     pub(super) fn expr(&self, winner: bool) -> Node {
         let [plain, by_difference] = [false, true].map(|by_difference| {
             by_residue(
                 0,
-                self.rules.iter().map(|rule| (rule.modulus, rule.residue, rule.expr(winner, by_difference))).collect(),
+                self.rules
+                    .iter()
+                    .map(|rule| (rule.modulus, rule.residue, rule.expr(winner, by_difference)))
+                    .collect(),
             )
         });
         // Emitted code can bound a recursion's result only if it sees the argument shrink, which a difference hides. So
         // that form is used only where every call's result is returned unchanged.
-        let tail_calls =
-            self.rules.iter().all(|rule| matches!(rule.outer, Outer::Linear(0, ..) | Outer::Linear(1, 0, 0)));
-        let rules = if tail_calls && by_difference.size() < plain.size() { by_difference } else { plain };
+        let tail_calls = self
+            .rules
+            .iter()
+            .all(|rule| matches!(rule.outer, Outer::Linear(0, ..) | Outer::Linear(1, 0, 0)));
+        let rules = if tail_calls && by_difference.size() < plain.size() {
+            by_difference
+        } else {
+            plain
+        };
         let head: Vec<_> = (self.first..).zip(self.head.iter().copied()).collect();
         with_exceptions(rules, &head, &self.exceptions, winner)
     }
 
-    pub(super) fn spectrum(&self, heaps: &Progression, budget: &Budget) -> Result<Option<Spectrum>> {
+    pub(super) fn spectrum(
+        &self,
+        heaps: &Progression,
+        budget: &Budget,
+    ) -> Result<Option<Spectrum>> {
         let spectrum = self.tally(heaps, &mut FxHashMap::default(), budget)?;
         Ok(spectrum.map(Rc::unwrap_or_clone))
     }
@@ -262,19 +347,29 @@ impl Recurrence {
         let (head, tail) = heaps.split(&(self.first + self.head.len() as i64).into());
         for index in 0..head.count.saturate() {
             let value = self.head[(head.at(&index.into()) - self.first).saturate_usize()];
-            spectrum.add(Progression::new(value.into(), Int::ZERO, Int::ONE), &Int::ONE);
+            spectrum.add(
+                Progression::new(value.into(), Int::ZERO, Int::ONE),
+                &Int::ONE,
+            );
         }
         let mut calls: Vec<(&Outer, Vec<Progression>)> = Vec::new();
         for rule in &self.rules {
             budget.spend(rule.modulus as u64)?;
-            let Some(class) = tail.classes(rule.modulus).find(|class| &class.first % rule.modulus == rule.residue)
+            let Some(class) = tail
+                .classes(rule.modulus)
+                .find(|class| &class.first % rule.modulus == rule.residue)
             else {
                 continue;
             };
             let quotients = class.quotients(rule.modulus);
             let smaller = quotients.scaled(rule.stride, rule.shift);
-            match (&rule.outer, calls.iter_mut().find(|(outer, _)| **outer == rule.outer)) {
-                (&Outer::Linear(0, slope, offset), _) => spectrum.add(quotients.scaled(slope, offset), &Int::ONE),
+            match (
+                &rule.outer,
+                calls.iter_mut().find(|(outer, _)| **outer == rule.outer),
+            ) {
+                (&Outer::Linear(0, slope, offset), _) => {
+                    spectrum.add(quotients.scaled(slope, offset), &Int::ONE)
+                }
                 (&Outer::Linear(_, slope, _), _) if slope != 0 => return Ok(None),
                 (_, Some((_, ranges))) => ranges.push(smaller),
                 (outer, None) => calls.push((outer, vec![smaller])),
@@ -283,33 +378,56 @@ impl Recurrence {
         for (outer, ranges) in calls {
             for smaller in Progression::interleaved(ranges) {
                 let inner = stack::for_level(|| self.tally(&smaller, known, budget))?;
-                let Some(inner) = inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS) else {
+                let Some(inner) =
+                    inner.filter(|inner| inner.progressions.len() < MOST_PROGRESSIONS)
+                else {
                     return Ok(None);
                 };
                 budget.spend(inner.progressions.len() as u64)?;
                 for (values, times) in &inner.progressions {
                     match outer {
-                        Outer::Linear(factor, _, offset) => spectrum.add(values.scaled(*factor, *offset), times),
+                        Outer::Linear(factor, _, offset) => {
+                            spectrum.add(values.scaled(*factor, *offset), times)
+                        }
                         Outer::Table(table) => match table.get(values.first.saturate_usize()) {
-                            Some(&entry) if values.count == 1 => spectrum.add(values.scaled(0, entry), times),
+                            Some(&entry) if values.count == 1 => {
+                                spectrum.add(values.scaled(0, entry), times)
+                            }
                             _ => return Ok(None),
                         },
                     }
                 }
             }
         }
-        Ok(Some(known.entry(heaps.clone()).or_insert(Rc::new(spectrum)).clone()))
+        Ok(Some(
+            known
+                .entry(heaps.clone())
+                .or_insert(Rc::new(spectrum))
+                .clone(),
+        ))
     }
 
     /// Starts from the heaps whose values need no recursion, and follows the rules upward, largest heap first.
     pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
-        let mut pending: Vec<(Int, Int)> =
-            (self.first..).zip(&self.head).map(|(heap, &value)| (heap.into(), value.into())).collect();
+        let mut pending: Vec<(Int, Int)> = (self.first..)
+            .zip(&self.head)
+            .map(|(heap, &value)| (heap.into(), value.into()))
+            .collect();
         for rule in &self.rules {
-            let Outer::Linear(0, slope, offset) = rule.outer else { continue };
+            let Outer::Linear(0, slope, offset) = rule.outer else {
+                continue;
+            };
             let last = (limit - rule.residue) / rule.modulus;
-            let quotients = if slope == 0 { vec![Int::ZERO, Int::ONE, last] } else { vec![(target - offset) / slope] };
-            pending.extend(quotients.iter().map(|q| (q * rule.modulus + rule.residue, q * slope + offset)));
+            let quotients = if slope == 0 {
+                vec![Int::ZERO, Int::ONE, last]
+            } else {
+                vec![(target - offset) / slope]
+            };
+            pending.extend(
+                quotients
+                    .iter()
+                    .map(|q| (q * rule.modulus + rule.residue, q * slope + offset)),
+            );
         }
         pending.sort_by_key(|(_, value)| value == target);
         let mut seen = FxHashSet::default();
@@ -323,11 +441,21 @@ impl Recurrence {
             if heap < self.first || heap > *limit || !seen.insert(heap.clone()) {
                 continue;
             }
-            for rule in self.rules.iter().filter(|rule| !rule.is_direct() && (&heap - rule.shift) % rule.stride == 0) {
+            for rule in self
+                .rules
+                .iter()
+                .filter(|rule| !rule.is_direct() && (&heap - rule.shift) % rule.stride == 0)
+            {
                 let quotient = (&heap - rule.shift) / rule.stride;
                 let above = match &rule.outer {
-                    Outer::Linear(factor, slope, offset) => &value * *factor + &quotient * *slope + *offset,
-                    Outer::Table(table) => table.get(value.saturate_usize()).copied().unwrap_or(0).into(),
+                    Outer::Linear(factor, slope, offset) => {
+                        &value * *factor + &quotient * *slope + *offset
+                    }
+                    Outer::Table(table) => table
+                        .get(value.saturate_usize())
+                        .copied()
+                        .unwrap_or(0)
+                        .into(),
                 };
                 pending.push((quotient * rule.modulus + rule.residue, above));
             }

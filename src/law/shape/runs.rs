@@ -31,9 +31,18 @@ impl Runs {
         let mut stretches = Vec::new();
         let mut at = 0;
         while at < values.len() {
-            let length = |slope: i64| 1 + values[at..].windows(2).take_while(|pair| pair[1] - pair[0] == slope).count();
+            let length = |slope: i64| {
+                1 + values[at..]
+                    .windows(2)
+                    .take_while(|pair| pair[1] - pair[0] == slope)
+                    .count()
+            };
             let rise = values.get(at + 1).map_or(0, |next| next - values[at]);
-            let slope = if length(rise) >= SHORTEST_SLOPE { rise } else { 0 };
+            let slope = if length(rise) >= SHORTEST_SLOPE {
+                rise
+            } else {
+                0
+            };
             let start = sequence.first + at as i64;
             stretches.push(Stretch {
                 start: start.into(),
@@ -45,7 +54,10 @@ impl Runs {
                 return None;
             }
         }
-        (stretches.last()?.slope >= 0).then_some(Self { stretches, known_to: None })
+        (stretches.last()?.slope >= 0).then_some(Self {
+            stretches,
+            known_to: None,
+        })
     }
 
     /// The start of the last stretch, and its value if that is constant.
@@ -56,7 +68,11 @@ impl Runs {
 
     /// Appends a constant stretch, and says whether the stretches are still few enough for a law.
     pub(crate) fn push(&mut self, start: Int, value: i64) -> bool {
-        self.stretches.push(Stretch { start, slope: 0, offset: value });
+        self.stretches.push(Stretch {
+            start,
+            slope: 0,
+            offset: value,
+        });
         self.stretches.len() <= MAX_RUNS
     }
 
@@ -69,9 +85,12 @@ impl Runs {
     }
 
     pub(crate) fn at(&self, heap: &Int) -> Option<Int> {
-        let stretch =
-            &self.stretches[self.stretches.partition_point(|stretch| stretch.start <= *heap).checked_sub(1)?];
-        self.covers(heap).then(|| heap * stretch.slope + stretch.offset)
+        let stretch = &self.stretches[self
+            .stretches
+            .partition_point(|stretch| stretch.start <= *heap)
+            .checked_sub(1)?];
+        self.covers(heap)
+            .then(|| heap * stretch.slope + stretch.offset)
     }
 
     pub(super) fn expr(&self, winner: bool) -> Node {
@@ -79,9 +98,19 @@ impl Runs {
             0 => Node::outcome(stretch.offset, winner),
             slope => Node::linear([(slope, Node::slot(0))], stretch.offset),
         };
-        self.stretches.windows(2).rev().fold(piece(&self.stretches[self.stretches.len() - 1]), |rest, pair| {
-            Node::built(Op::If, vec![Node::slot(0).below(Node::constant(pair[1].start.clone())), piece(&pair[0]), rest])
-        })
+        self.stretches.windows(2).rev().fold(
+            piece(&self.stretches[self.stretches.len() - 1]),
+            |rest, pair| {
+                Node::built(
+                    Op::If,
+                    vec![
+                        Node::slot(0).below(Node::constant(pair[1].start.clone())),
+                        piece(&pair[0]),
+                        rest,
+                    ],
+                )
+            },
+        )
     }
 
     pub(super) fn spectrum(&self, heaps: &Progression) -> Option<Spectrum> {
@@ -92,12 +121,18 @@ impl Runs {
             spectrum.add(inside.scaled(stretch.slope, stretch.offset), &Int::ONE);
             rest = before;
         }
-        (self.covers(&heaps.first) && self.covers(&heaps.at(&(&heaps.count - 1)))).then_some(spectrum)
+        (self.covers(&heaps.first) && self.covers(&heaps.at(&(&heaps.count - 1))))
+            .then_some(spectrum)
     }
 
     pub(super) fn preimages(&self, target: &Int, limit: &Int) -> Vec<Int> {
         let mut heaps = Vec::new();
-        for stretch in self.stretches.iter().rev().filter(|stretch| stretch.start <= *limit) {
+        for stretch in self
+            .stretches
+            .iter()
+            .rev()
+            .filter(|stretch| stretch.start <= *limit)
+        {
             if stretch.slope != 0 {
                 heaps.push((target - stretch.offset) / stretch.slope);
             }

@@ -25,7 +25,11 @@ impl Progression {
     pub(crate) fn new(first: Int, step: Int, count: Int) -> Self {
         let count = count.max(Int::ZERO);
         if step.is_negative() {
-            return Self { first: first + &step * (&count - 1), step: -&step, count };
+            return Self {
+                first: first + &step * (&count - 1),
+                step: -&step,
+                count,
+            };
         }
         Self { first, step, count }
     }
@@ -33,15 +37,32 @@ impl Progression {
     /// Joins parts that interleave into one progression, as `0, 2, 4` and `1, 3` do. Other parts stay apart.
     pub(super) fn interleaved(mut parts: Vec<Self>) -> Vec<Self> {
         parts.sort_by(|a, b| a.first.cmp(&b.first));
-        let [first, second, ..] = &parts[..] else { return parts };
+        let [first, second, ..] = &parts[..] else {
+            return parts;
+        };
         let turns = parts.len() as i64;
-        let count = parts.iter().fold(Int::ZERO, |count, part| count + &part.count);
-        let whole = Self { first: first.first.clone(), step: &second.first - &first.first, count };
+        let count = parts
+            .iter()
+            .fold(Int::ZERO, |count, part| count + &part.count);
+        let whole = Self {
+            first: first.first.clone(),
+            step: &second.first - &first.first,
+            count,
+        };
         let takes_turn = |(turn, part): (i64, &Self)| {
             let count = (&whole.count - turn - 1) / turns + 1;
-            *part == Self { first: whole.at(&turn.into()), step: &whole.step * turns, count }
+            *part
+                == Self {
+                    first: whole.at(&turn.into()),
+                    step: &whole.step * turns,
+                    count,
+                }
         };
-        if (0..).zip(&parts).all(takes_turn) { vec![whole] } else { parts }
+        if (0..).zip(&parts).all(takes_turn) {
+            vec![whole]
+        } else {
+            parts
+        }
     }
 
     pub(super) fn at(&self, index: &Int) -> Int {
@@ -55,8 +76,18 @@ impl Progression {
             Int::Small(0) => self.count.clone(),
             step => ((bound - &self.first - 1) / step + 1).min(self.count.clone()),
         };
-        let rest = Self { first: self.at(&below), step: self.step.clone(), count: &self.count - &below };
-        (Self { count: below, ..self.clone() }, rest)
+        let rest = Self {
+            first: self.at(&below),
+            step: self.step.clone(),
+            count: &self.count - &below,
+        };
+        (
+            Self {
+                count: below,
+                ..self.clone()
+            },
+            rest,
+        )
     }
 
     /// The members, grouped by their residue.
@@ -64,18 +95,30 @@ impl Progression {
         let cycle = modulus / num_integer::gcd((&self.step % modulus).saturate() as i64, modulus);
         (0..self.count.saturate().min(cycle as u64)).map(move |index| {
             let index = Int::from(index);
-            Self { first: self.at(&index), step: &self.step * cycle, count: (&self.count - index - 1) / cycle + 1 }
+            Self {
+                first: self.at(&index),
+                step: &self.step * cycle,
+                count: (&self.count - index - 1) / cycle + 1,
+            }
         })
     }
 
     /// The image under `factor * n + offset`.
     pub(super) fn scaled(&self, factor: i64, offset: i64) -> Self {
-        Self::new(&self.first * factor + offset, &self.step * factor, self.count.clone())
+        Self::new(
+            &self.first * factor + offset,
+            &self.step * factor,
+            self.count.clone(),
+        )
     }
 
     /// Each member divided by `modulus`. All must have the same residue.
     pub(super) fn quotients(&self, modulus: i64) -> Self {
-        Self { first: &self.first / modulus, step: &self.step / modulus, count: self.count.clone() }
+        Self {
+            first: &self.first / modulus,
+            step: &self.step / modulus,
+            count: self.count.clone(),
+        }
     }
 
     /// The xor of the members. Its bit `k` is the parity of the sum of the members' quotients by `2 ** k`.
@@ -87,7 +130,10 @@ impl Progression {
             // The low bits are the same in all, and the rest count up.
             let start = &self.first / &self.step;
             let low = &self.first % &self.step;
-            return Ok(((&start + &self.count).xor_below() ^ start.xor_below()) * &self.step + low * (&self.count % 2));
+            return Ok(
+                ((&start + &self.count).xor_below() ^ start.xor_below()) * &self.step
+                    + low * (&self.count % 2),
+            );
         }
         let mut xor = Int::ZERO;
         for bit in (0..self.at(&self.count).bit_length()).map(Int::power_of_two) {
@@ -101,11 +147,16 @@ impl Progression {
     /// The sum of the members' quotients, by the floor-sum algorithm: it counts the lattice points under a line, and swaps
     /// the axes as Euclid's algorithm does.
     fn quotient_sum(&self, mut divisor: Int, budget: &Budget) -> Result<Int> {
-        let Self { mut first, mut step, mut count } = self.clone();
+        let Self {
+            mut first,
+            mut step,
+            mut count,
+        } = self.clone();
         let mut sum = Int::ZERO;
         while !count.is_zero() {
             budget.spend(8 + count.bit_length() / 8)?;
-            sum = sum + &count * (&count - 1) / 2 * (&step / &divisor) + &count * (&first / &divisor);
+            sum =
+                sum + &count * (&count - 1) / 2 * (&step / &divisor) + &count * (&first / &divisor);
             step = step % &divisor;
             let top = &step * &count + first % &divisor;
             (count, first) = (&top / &divisor, top % &divisor);
@@ -126,9 +177,14 @@ impl Spectrum {
     pub(super) fn add(&mut self, values: Progression, times: &Int) {
         let (values, times) = match values {
             _ if values.count.is_zero() => return,
-            Progression { first, step, count } if step.is_zero() || count == 1 => {
-                (Progression { first, step: Int::ZERO, count: Int::ONE }, count * times)
-            }
+            Progression { first, step, count } if step.is_zero() || count == 1 => (
+                Progression {
+                    first,
+                    step: Int::ZERO,
+                    count: Int::ONE,
+                },
+                count * times,
+            ),
             _ => (values, times.clone()),
         };
         let entry = self.progressions.entry(values).or_default();
@@ -137,7 +193,8 @@ impl Spectrum {
 
     pub(crate) fn xor(&self, budget: &Budget) -> Result<Nimber> {
         let mut odd = self.progressions.iter().filter(|(_, times)| times.is_odd());
-        odd.try_fold(Int::ZERO, |xor, (values, _)| Ok(xor ^ values.xor(budget)?)).map(Nimber)
+        odd.try_fold(Int::ZERO, |xor, (values, _)| Ok(xor ^ values.xor(budget)?))
+            .map(Nimber)
     }
 
     pub(crate) fn zeros(&self) -> Int {
@@ -148,7 +205,11 @@ impl Spectrum {
     }
 
     pub(crate) fn histogram(&self, budget: &Budget) -> Result<Option<Vec<(Nimber, Int)>>> {
-        let bars = self.progressions.keys().fold(Int::ZERO, |sum, values| sum + &values.count).saturate();
+        let bars = self
+            .progressions
+            .keys()
+            .fold(Int::ZERO, |sum, values| sum + &values.count)
+            .saturate();
         if bars > MAX_BARS {
             return Ok(None);
         }
@@ -157,7 +218,9 @@ impl Spectrum {
         for (values, times) in &self.progressions {
             for index in 0..values.count.saturate() {
                 budget.spend(2)?;
-                let bar = histogram.entry(Nimber(values.at(&index.into()))).or_default();
+                let bar = histogram
+                    .entry(Nimber(values.at(&index.into())))
+                    .or_default();
                 *bar = &*bar + times;
             }
         }
@@ -171,7 +234,9 @@ mod tests {
 
     #[test]
     fn the_xor_of_a_progression_is_that_of_its_members() {
-        for (first, step, count) in (0..9).flat_map(|a| (1..9).flat_map(move |b| (1..40).map(move |c| (a, b, c)))) {
+        for (first, step, count) in
+            (0..9).flat_map(|a| (1..9).flat_map(move |b| (1..40).map(move |c| (a, b, c))))
+        {
             let plain = (0..count).fold(0_i64, |xor, index| xor ^ (first + step * index));
             let values = Progression::new(first.into(), step.into(), count.into());
             assert_eq!(values.xor(&Budget::unlimited()).unwrap(), plain);

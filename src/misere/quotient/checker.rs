@@ -22,7 +22,13 @@ pub(super) struct Checker {
 }
 
 fn require(holds: bool, condition: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::limit(format!("the quotient fails its check that {condition}"))) }
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::limit(format!(
+            "the quotient fails its check that {condition}"
+        )))
+    }
 }
 
 /// Checks that the images of a code's heaps repeat for long enough to prove it, where a move takes at most `most_taken`
@@ -35,7 +41,10 @@ pub(crate) fn check_period(
     most_taken: usize,
 ) -> Result<()> {
     let is_long = images.len() >= most_heaps * (preperiod.max(1) + period) + most_taken;
-    require(is_long && images[preperiod + period..] == images[preperiod..images.len() - period], "its map repeats")
+    require(
+        is_long && images[preperiod + period..] == images[preperiod..images.len() - period],
+        "its map repeats",
+    )
 }
 
 impl Checker {
@@ -43,11 +52,20 @@ impl Checker {
     pub(super) fn new(monoid: Arc<Monoid>, images: &[Element], budget: &Budget) -> Result<Self> {
         let order = monoid.order();
         budget.reserve((order * order) as u64, 2)?;
-        require(monoid.row(IDENTITY).iter().copied().eq(monoid.elements()), "it has an identity")?;
-        require(images[DEAD as usize] == IDENTITY && !monoid.is_lost(IDENTITY), "the end of play is won")?;
+        require(
+            monoid.row(IDENTITY).iter().copied().eq(monoid.elements()),
+            "it has an identity",
+        )?;
+        require(
+            images[DEAD as usize] == IDENTITY && !monoid.is_lost(IDENTITY),
+            "the end of play is won",
+        )?;
         let mut generators = Vec::new();
         let mut reached = vec![IDENTITY];
-        let mut is_reached: Vec<bool> = monoid.elements().map(|element| element == IDENTITY).collect();
+        let mut is_reached: Vec<bool> = monoid
+            .elements()
+            .map(|element| element == IDENTITY)
+            .collect();
         for &image in images {
             if is_reached[usize::from(image)] {
                 continue;
@@ -56,9 +74,14 @@ impl Checker {
             // Row `x g` must be row `x` and then row `g`. Rows of generators commute, so then all do, and associate.
             let row = monoid.row(image);
             for &other in &generators {
-                let commutes =
-                    |x| monoid.times(image, monoid.times(other, x)) == monoid.times(other, monoid.times(image, x));
-                require(row[0] == image && monoid.elements().all(commutes), "its generators commute")?;
+                let commutes = |x| {
+                    monoid.times(image, monoid.times(other, x))
+                        == monoid.times(other, monoid.times(image, x))
+                };
+                require(
+                    row[0] == image && monoid.elements().all(commutes),
+                    "its generators commute",
+                )?;
             }
             let mut next = 0;
             while let Some(&factor) = reached.get(next) {
@@ -76,12 +99,25 @@ impl Checker {
         let mut partners = Vec::new();
         for x in monoid.elements() {
             budget.spend(1 + order as u64 / 16)?;
-            partners.push(monoid.elements().filter(|&z| monoid.is_lost(monoid.times(x, z))).collect::<Vec<_>>());
+            partners.push(
+                monoid
+                    .elements()
+                    .filter(|&z| monoid.is_lost(monoid.times(x, z)))
+                    .collect::<Vec<_>>(),
+            );
         }
-        require(partners.iter().collect::<FxHashSet<_>>().len() == order, "no two elements are alike")?;
+        require(
+            partners.iter().collect::<FxHashSet<_>>().len() == order,
+            "no two elements are alike",
+        )?;
         let mut stuck = vec![vec![false; order]; order];
         stuck[0] = monoid.elements().map(|z| !monoid.is_lost(z)).collect();
-        Ok(Self { monoid, partners, stuck, heaps: 1 })
+        Ok(Self {
+            monoid,
+            partners,
+            stuck,
+            heaps: 1,
+        })
     }
 
     pub(super) fn is_of(&self, monoid: &Arc<Monoid>) -> bool {
@@ -89,7 +125,12 @@ impl Checker {
     }
 
     /// Checks all sums of the heaps that have images. It carries on from the last call, with the same earlier images.
-    pub(super) fn check(&mut self, heaps: &Heaps, images: &[Element], budget: &Budget) -> Result<()> {
+    pub(super) fn check(
+        &mut self,
+        heaps: &Heaps,
+        images: &[Element],
+        budget: &Budget,
+    ) -> Result<()> {
         while self.heaps < images.len() {
             let stuck = self.stuck_beside(heaps, self.heaps as Heap, images, budget)?;
             self.add(images[self.heaps], &stuck, budget)?;
@@ -99,16 +140,32 @@ impl Checker {
     }
 
     /// For each element, whether the heap beside it is called won but has no winning move.
-    fn stuck_beside(&self, heaps: &Heaps, heap: Heap, images: &[Element], budget: &Budget) -> Result<Vec<bool>> {
+    fn stuck_beside(
+        &self,
+        heaps: &Heaps,
+        heap: Heap,
+        images: &[Element],
+        budget: &Budget,
+    ) -> Result<Vec<bool>> {
         let monoid = &*self.monoid;
         let mut is_option = vec![false; monoid.order()];
-        heaps.each_option(heap, budget, |sum| is_option[usize::from(monoid.image(sum, images))] = true)?;
+        heaps.each_option(heap, budget, |sum| {
+            is_option[usize::from(monoid.image(sum, images))] = true
+        })?;
         let mut stuck = vec![true; monoid.order()];
-        for (partners, _) in self.partners.iter().zip(is_option).filter(|&(_, is_option)| is_option) {
+        for (partners, _) in self
+            .partners
+            .iter()
+            .zip(is_option)
+            .filter(|&(_, is_option)| is_option)
+        {
             partners.iter().for_each(|&z| stuck[usize::from(z)] = false);
         }
         for &z in &self.partners[usize::from(images[heap as usize])] {
-            require(std::mem::take(&mut stuck[usize::from(z)]), "no move joins two lost positions")?;
+            require(
+                std::mem::take(&mut stuck[usize::from(z)]),
+                "no move joins two lost positions",
+            )?;
         }
         require(!stuck[0], "every won position has a winning move")?;
         budget.spend(monoid.order() as u64 / 4).map(|()| stuck)
@@ -120,7 +177,11 @@ impl Checker {
         let monoid = &*self.monoid;
         let mut pending: Vec<Element> = monoid.elements().rev().collect();
         let mut is_pending = vec![true; monoid.order()];
-        if heap_stuck.iter().zip(&self.stuck[usize::from(image)]).all(|(&is_stuck, &known)| known || !is_stuck) {
+        if heap_stuck
+            .iter()
+            .zip(&self.stuck[usize::from(image)])
+            .all(|(&is_stuck, &known)| known || !is_stuck)
+        {
             return Ok(());
         }
         let mut stuck = self.stuck.clone();
@@ -130,14 +191,19 @@ impl Checker {
             let larger = monoid.times(x, image);
             let mut row = stuck[usize::from(larger)].clone();
             let smaller = &stuck[usize::from(x)];
-            for (cell, (&with_heap, &with_x)) in row.iter_mut().zip(monoid.row(image).iter().zip(monoid.row(x))) {
+            for (cell, (&with_heap, &with_x)) in row
+                .iter_mut()
+                .zip(monoid.row(image).iter().zip(monoid.row(x)))
+            {
                 *cell |= smaller[usize::from(with_heap)] & heap_stuck[usize::from(with_x)];
             }
             require(
                 !(smaller[usize::from(image)] && heap_stuck[usize::from(x)]),
                 "every won position has a winning move",
             )?;
-            if row != stuck[usize::from(larger)] && !std::mem::replace(&mut is_pending[usize::from(larger)], true) {
+            if row != stuck[usize::from(larger)]
+                && !std::mem::replace(&mut is_pending[usize::from(larger)], true)
+            {
                 pending.push(larger);
             }
             stuck[usize::from(larger)] = row;
@@ -163,13 +229,20 @@ mod tests {
             let random = &mut fastrand::Rng::with_seed(seed);
             let heaps = random_heaps(random, 2, 3);
             let mut quotient = Quotient::new(budget).unwrap();
-            let found = quotient.extend(&heaps, &Budget::unlimited().allowing(MILLION / 10)).or_limit().unwrap();
-            let Some(Certified { monoid, images }) = found else { continue };
+            let found = quotient
+                .extend(&heaps, &Budget::unlimited().allowing(MILLION / 10))
+                .or_limit()
+                .unwrap();
+            let Some(Certified { monoid, images }) = found else {
+                continue;
+            };
             let mut monoid = Monoid::clone(monoid);
             let mut images = images.to_vec();
             let order = monoid.order();
             let shift = random.usize(1..order);
-            let other = |element: &mut Element| *element = ((usize::from(*element) + shift) % order) as Element;
+            let other = |element: &mut Element| {
+                *element = ((usize::from(*element) + shift) % order) as Element
+            };
             match seed % 3 {
                 0 => monoid.lost[random.usize(..order)] ^= true,
                 1 => other(&mut monoid.table[random.usize(..order * order)]),

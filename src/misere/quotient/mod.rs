@@ -47,7 +47,15 @@ impl Quotient {
     pub(crate) fn new(budget: &Budget) -> Result<Self> {
         let monoid = Arc::new(Monoid::trivial());
         let audit = Audit::new(monoid.clone(), budget)?;
-        Ok(Self { settled: Candidate { monoid, images: vec![IDENTITY] }, audit, trial: None, checker: None })
+        Ok(Self {
+            settled: Candidate {
+                monoid,
+                images: vec![IDENTITY],
+            },
+            audit,
+            trial: None,
+            checker: None,
+        })
     }
 
     /// Adds all new heaps, and certifies the result. After a limit it may be called again, and carries on.
@@ -76,9 +84,14 @@ impl Quotient {
         let heap = images.len() as Heap;
         budget.grow(images, 1)?;
         let wins = self.audit.wins(heaps, heap, images, budget)?;
-        let unrefuted: Vec<Element> =
-            monoid.elements().filter(|&image| self.audit.clash(image, &wins).is_none()).collect();
-        if let Some(&image) = unrefuted.iter().find(|&&image| self.audit.is_covered(image, &wins)) {
+        let unrefuted: Vec<Element> = monoid
+            .elements()
+            .filter(|&image| self.audit.clash(image, &wins).is_none())
+            .collect();
+        if let Some(&image) = unrefuted
+            .iter()
+            .find(|&&image| self.audit.is_covered(image, &wins))
+        {
             images.push(image);
             return Ok(None);
         }
@@ -88,8 +101,14 @@ impl Quotient {
                 return Ok(None);
             }
         }
-        let candidate = Candidate { monoid: monoid.clone(), images: [&images[..], &[IDENTITY]].concat() };
-        Ok(Some(Trial { candidate, failure: vec![heap] }))
+        let candidate = Candidate {
+            monoid: monoid.clone(),
+            images: [&images[..], &[IDENTITY]].concat(),
+        };
+        Ok(Some(Trial {
+            candidate,
+            failure: vec![heap],
+        }))
     }
 
     /// Audits a candidate. It becomes the quotient if nothing is wrong, and otherwise the next trial.

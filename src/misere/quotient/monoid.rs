@@ -35,7 +35,11 @@ pub(super) struct Candidate {
 
 impl Monoid {
     pub(crate) fn trivial() -> Self {
-        Self { table: vec![IDENTITY], lost: vec![false], origins: vec![Origin::default()] }
+        Self {
+            table: vec![IDENTITY],
+            lost: vec![false],
+            origins: vec![Origin::default()],
+        }
     }
 
     #[inline]
@@ -73,13 +77,19 @@ impl Monoid {
     pub(super) fn image(&self, sum: &[Heap], images: &[Element]) -> Element {
         match *sum {
             [small, large] => self.times(images[small as usize], images[large as usize]),
-            _ => sum.iter().fold(IDENTITY, |product, &heap| self.times(images[heap as usize], product)),
+            _ => sum.iter().fold(IDENTITY, |product, &heap| {
+                self.times(images[heap as usize], product)
+            }),
         }
     }
 }
 
 /// The heaps of the position that `origins` gives for `element`, from the last to the first.
 pub(super) fn least_position(origins: &[Origin], element: usize) -> impl Iterator<Item = Heap> {
-    let chain = std::iter::successors(Some(element), |&element| Some(origins[element].rest as usize));
-    chain.take_while(|&element| element != 0).map(|element| origins[element].heap)
+    let chain = std::iter::successors(Some(element), |&element| {
+        Some(origins[element].rest as usize)
+    });
+    chain
+        .take_while(|&element| element != 0)
+        .map(|element| origins[element].heap)
 }

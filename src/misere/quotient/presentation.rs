@@ -20,8 +20,10 @@ pub(crate) struct Presentation<'m> {
 impl<'m> Presentation<'m> {
     pub(crate) fn new(monoid: &'m Monoid) -> Self {
         let origins = monoid.elements().zip(&monoid.origins).skip(1);
-        let mut generators: Vec<Element> =
-            origins.filter(|(_, origin)| origin.rest == 0).map(|(element, _)| element).collect();
+        let mut generators: Vec<Element> = origins
+            .filter(|(_, origin)| origin.rest == 0)
+            .map(|(element, _)| element)
+            .collect();
         for place in (0..generators.len()).rev() {
             let spared = generators.remove(place);
             if generate(monoid, &generators, |_, _, _| ()).len() < monoid.order() {
@@ -32,7 +34,12 @@ impl<'m> Presentation<'m> {
         let order = generate(monoid, &generators, |product, rest, last| {
             names[usize::from(product)] = [&names[usize::from(rest)][..], &[last]].concat();
         });
-        Self { monoid, generators, order, names }
+        Self {
+            monoid,
+            generators,
+            order,
+            names,
+        }
     }
 
     pub(crate) fn generators(&self) -> Vec<String> {
@@ -45,12 +52,18 @@ impl<'m> Presentation<'m> {
     }
 
     pub(crate) fn p_portion(&self) -> Vec<String> {
-        self.order.iter().filter(|&&element| self.monoid.is_lost(element)).map(|&lost| self.name(lost)).collect()
+        self.order
+            .iter()
+            .filter(|&&element| self.monoid.is_lost(element))
+            .map(|&lost| self.name(lost))
+            .collect()
     }
 
     /// The name of a word's element.
     fn reduced<'w>(&self, word: impl Iterator<Item = &'w usize>) -> &Word {
-        let product = word.fold(IDENTITY, |product, &number| self.monoid.times(self.generators[number], product));
+        let product = word.fold(IDENTITY, |product, &number| {
+            self.monoid.times(self.generators[number], product)
+        });
         &self.names[usize::from(product)]
     }
 
@@ -63,8 +76,13 @@ impl<'m> Presentation<'m> {
         };
         let mut relations = Vec::new();
         for last in 0..self.generators.len() {
-            let starts = self.order.iter().map(|&element| &self.names[usize::from(element)]);
-            for start in starts.take_while(|start| start.last().is_none_or(|&generator| generator <= last)) {
+            let starts = self
+                .order
+                .iter()
+                .map(|&element| &self.names[usize::from(element)]);
+            for start in
+                starts.take_while(|start| start.last().is_none_or(|&generator| generator <= last))
+            {
                 let word = [&start[..], &[last]].concat();
                 let name = self.reduced(word.iter());
                 if *name != word && (0..word.len()).all(|place| is_name_without(&word, place)) {
@@ -78,9 +96,16 @@ impl<'m> Presentation<'m> {
 
 /// The products of some generators, in the order of their least words. For each but the identity, `found` gets the
 /// product, the element of its word without the last generator, and that generator's number.
-fn generate(monoid: &Monoid, generators: &[Element], mut found: impl FnMut(Element, Element, usize)) -> Vec<Element> {
+fn generate(
+    monoid: &Monoid,
+    generators: &[Element],
+    mut found: impl FnMut(Element, Element, usize),
+) -> Vec<Element> {
     let mut reached = vec![IDENTITY];
-    let mut is_reached: Vec<bool> = monoid.elements().map(|element| element == IDENTITY).collect();
+    let mut is_reached: Vec<bool> = monoid
+        .elements()
+        .map(|element| element == IDENTITY)
+        .collect();
     for (number, &generator) in generators.iter().enumerate() {
         let mut next = 0;
         while let Some(&rest) = reached.get(next) {
@@ -98,7 +123,11 @@ fn generate(monoid: &Monoid, generators: &[Element], mut found: impl FnMut(Eleme
 /// `a` to `z`, then `a1` to `z1`, and so on.
 fn letter(number: usize) -> String {
     let letter = char::from(b'a' + (number % LETTERS) as u8);
-    if number < LETTERS { letter.into() } else { format!("{letter}{}", number / LETTERS) }
+    if number < LETTERS {
+        letter.into()
+    } else {
+        format!("{letter}{}", number / LETTERS)
+    }
 }
 
 fn spelled(word: &[usize]) -> String {
@@ -106,5 +135,9 @@ fn spelled(word: &[usize]) -> String {
         1 => letter(same[0]),
         exponent => format!("{}^{exponent}", letter(same[0])),
     };
-    if word.is_empty() { "1".into() } else { word.chunk_by(|a, b| a == b).map(power).collect() }
+    if word.is_empty() {
+        "1".into()
+    } else {
+        word.chunk_by(|a, b| a == b).map(power).collect()
+    }
 }

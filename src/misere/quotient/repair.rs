@@ -35,7 +35,11 @@ impl Counter {
             6..12 => 4,
             _ => 12,
         };
-        Self { heap, index: copies, period }
+        Self {
+            heap,
+            index: copies,
+            period,
+        }
     }
 
     fn size(&self) -> usize {
@@ -44,7 +48,11 @@ impl Counter {
 
     fn add(&self, left: usize, right: usize) -> usize {
         let sum = left + right;
-        if sum < self.size() { sum } else { self.index + (sum - self.index) % self.period }
+        if sum < self.size() {
+            sum
+        } else {
+            self.index + (sum - self.index) % self.period
+        }
     }
 }
 
@@ -72,28 +80,50 @@ struct Product<'m> {
 }
 
 /// The next candidate, given that this one labels all positions less than `failure` rightly.
-pub(super) fn repaired(heaps: &Heaps, candidate: &Candidate, failure: &[Heap], budget: &Budget) -> Result<Candidate> {
+pub(super) fn repaired(
+    heaps: &Heaps,
+    candidate: &Candidate,
+    failure: &[Heap],
+    budget: &Budget,
+) -> Result<Candidate> {
     let mut counters = Vec::new();
     loop {
         let product = Product::new(candidate, &counters, budget)?;
         // The least position with the failure's image. Counting the last heap at which they differ tells them apart.
-        let rival: Vec<Heap> = least_position(&product.origins, product.place(product.image(failure))).collect();
-        let shared = failure.iter().zip(&rival).take_while(|(left, right)| left == right).count();
+        let rival: Vec<Heap> =
+            least_position(&product.origins, product.place(product.image(failure))).collect();
+        let shared = failure
+            .iter()
+            .zip(&rival)
+            .take_while(|(left, right)| left == right)
+            .count();
         let Some(&heap) = failure.get(shared) else {
             let lost = product.labels(heaps, budget)?;
             return product.merged(&lost, budget);
         };
-        counters.push(Counter::new(heap, failure.iter().filter(|&&other| other == heap).count()));
+        counters.push(Counter::new(
+            heap,
+            failure.iter().filter(|&&other| other == heap).count(),
+        ));
     }
 }
 
 fn too_large() -> Error {
-    Error::limit(format!("the search for the quotient needs a monoid of more than {MOST_ELEMENTS} elements"))
+    Error::limit(format!(
+        "the search for the quotient needs a monoid of more than {MOST_ELEMENTS} elements"
+    ))
 }
 
 impl<'m> Product<'m> {
-    fn new(Candidate { monoid, images }: &'m Candidate, counters: &[Counter], budget: &Budget) -> Result<Self> {
-        let mut images: Vec<Counted> = images.iter().map(|&element| Counted { element, counts: 0 }).collect();
+    fn new(
+        Candidate { monoid, images }: &'m Candidate,
+        counters: &[Counter],
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut images: Vec<Counted> = images
+            .iter()
+            .map(|&element| Counted { element, counts: 0 })
+            .collect();
         let mut span = 1;
         let mut sums = vec![0];
         for counter in counters {
@@ -103,9 +133,12 @@ impl<'m> Product<'m> {
             }
             budget.reserve((wider * wider) as u64, size_of::<u16>())?;
             let sum = |left: usize, right: usize| {
-                sums[left % span * span + right % span] + (span * counter.add(left / span, right / span)) as u16
+                sums[left % span * span + right % span]
+                    + (span * counter.add(left / span, right / span)) as u16
             };
-            sums = (0..wider * wider).map(|cell| sum(cell / wider, cell % wider)).collect();
+            sums = (0..wider * wider)
+                .map(|cell| sum(cell / wider, cell % wider))
+                .collect();
             images[counter.heap as usize].counts = span as u16;
             span = wider;
         }
@@ -139,7 +172,10 @@ impl<'m> Product<'m> {
                     budget.grow(&mut self.origins, 1)?;
                     self.places[cell] = self.members.len() as u32;
                     self.members.push(larger);
-                    self.origins.push(Origin { rest: rest as u32, heap });
+                    self.origins.push(Origin {
+                        rest: rest as u32,
+                        heap,
+                    });
                 }
                 rest += 1;
             }
@@ -165,7 +201,9 @@ impl<'m> Product<'m> {
     }
 
     fn image(&self, sum: &[Heap]) -> Counted {
-        sum.iter().fold(Counted::default(), |product, &heap| self.times(product, self.images[heap as usize]))
+        sum.iter().fold(Counted::default(), |product, &heap| {
+            self.times(product, self.images[heap as usize])
+        })
     }
 
     /// For each member, whether its least position has a move, and none to a member that is labelled lost.
@@ -186,7 +224,9 @@ impl<'m> Product<'m> {
             while prefix != 0 && !is_won {
                 let Origin { rest, heap } = self.origins[prefix];
                 let others = self.times(self.members[rest as usize], later);
-                is_won = options[heap as usize].iter().any(|&option| lost[self.place(self.times(option, others))]);
+                is_won = options[heap as usize]
+                    .iter()
+                    .any(|&option| lost[self.place(self.times(option, others))]);
                 tried += options[heap as usize].len();
                 later = self.times(later, self.images[heap as usize]);
                 prefix = rest as usize;
@@ -199,7 +239,10 @@ impl<'m> Product<'m> {
 
     /// Numbers the classes of members that no multiplier tells apart, in the order of their first members (Moore, 1956).
     fn classes(&self, lost: &[bool], budget: &Budget) -> Result<Vec<u32>> {
-        budget.reserve((self.members.len() * self.generators.len()) as u64, size_of::<u32>())?;
+        budget.reserve(
+            (self.members.len() * self.generators.len()) as u64,
+            size_of::<u32>(),
+        )?;
         let action = |&heap: &Heap| -> Vec<u32> {
             self.members
                 .iter()
@@ -216,7 +259,9 @@ impl<'m> Product<'m> {
             numbers.clear();
             let number = |(&class, &product): (&u32, &u32)| {
                 let next = numbers.len() as u32;
-                *numbers.entry(u64::from(class) << 32 | u64::from(classes[product as usize])).or_insert(next)
+                *numbers
+                    .entry(u64::from(class) << 32 | u64::from(classes[product as usize]))
+                    .or_insert(next)
             };
             classes = classes.iter().zip(action).map(number).collect();
             if numbers.len() > MOST_ELEMENTS {
@@ -241,24 +286,37 @@ impl<'m> Product<'m> {
             }
         }
         let order = firsts.len();
-        let origin =
-            |&first: &usize| Origin { rest: classes[self.origins[first].rest as usize], ..self.origins[first] };
+        let origin = |&first: &usize| Origin {
+            rest: classes[self.origins[first].rest as usize],
+            ..self.origins[first]
+        };
         let origins: Vec<Origin> = firsts.iter().map(origin).collect();
         budget.reserve((order * order) as u64, size_of::<Element>())?;
         let mut table = Vec::with_capacity(order * order);
         table.extend(0..order as Element);
         for same_heap in origins[1..].chunk_by(|a, b| a.heap == b.heap) {
             let image = self.images[same_heap[0].heap as usize];
-            let action: Vec<Element> =
-                firsts.iter().map(|&first| class(self.times(self.members[first], image))).collect();
+            let action: Vec<Element> = firsts
+                .iter()
+                .map(|&first| class(self.times(self.members[first], image)))
+                .collect();
             for &Origin { rest, .. } in same_heap {
                 budget.spend(1 + order as u64 / 32)?;
                 let start = table.len();
                 table.extend_from_within(rest as usize * order..(rest as usize + 1) * order);
-                table[start..].iter_mut().for_each(|product| *product = action[usize::from(*product)]);
+                table[start..]
+                    .iter_mut()
+                    .for_each(|product| *product = action[usize::from(*product)]);
             }
         }
-        let monoid = Monoid { table, lost: firsts.iter().map(|&first| lost[first]).collect(), origins };
-        Ok(Candidate { monoid: monoid.into(), images: self.images.iter().map(|&image| class(image)).collect() })
+        let monoid = Monoid {
+            table,
+            lost: firsts.iter().map(|&first| lost[first]).collect(),
+            origins,
+        };
+        Ok(Candidate {
+            monoid: monoid.into(),
+            images: self.images.iter().map(|&image| class(image)).collect(),
+        })
     }
 }

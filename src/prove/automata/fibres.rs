@@ -31,15 +31,27 @@ impl Space<'_> {
         // Each round allows endings of one more digit. Zeros at the high end change nothing, so the counts only rise, and
         // they are right once they stop.
         let states = 0..set.states() as u32;
-        let mut endings: Vec<Int> = states.clone().map(|state| i64::from(set.accepts(state)).into()).collect();
+        let mut endings: Vec<Int> = states
+            .clone()
+            .map(|state| i64::from(set.accepts(state)).into())
+            .collect();
         for _ in 0..=set.states() {
-            self.budget.spend((set.states() * letters[0].len() / TRANSITIONS_PER_STEP) as u64)?;
+            self.budget
+                .spend((set.states() * letters[0].len() / TRANSITIONS_PER_STEP) as u64)?;
             let onward = |state| {
-                letters[0].iter().fold(Int::ZERO, |sum, &letter| sum + &endings[set.step(state, letter) as usize])
+                letters[0].iter().fold(Int::ZERO, |sum, &letter| {
+                    sum + &endings[set.step(state, letter) as usize]
+                })
             };
             let longer: Vec<Int> = states.clone().map(onward).collect();
             if longer == endings {
-                return Ok(Fibres { radix: self.numeration.radix(), dead: set.dead(), set, letters, endings });
+                return Ok(Fibres {
+                    radix: self.numeration.radix(),
+                    dead: set.dead(),
+                    set,
+                    letters,
+                    endings,
+                });
             }
             endings = longer;
         }
@@ -54,12 +66,21 @@ impl Fibres {
         let mut layer = vec![(0, Int::ONE)];
         let mut next: Vec<(u32, Int)> = Vec::new();
         for place in 0..digits.iter().map(Vec::len).max().unwrap_or(0) {
-            let fixed =
-                digits.iter().rev().fold(0, |letter, number| letter * self.radix + number.get(place).unwrap_or(&0));
-            budget.spend(1 + (layer.len() * self.letters[fixed].len() / TRANSITIONS_PER_STEP) as u64)?;
+            let fixed = digits.iter().rev().fold(0, |letter, number| {
+                letter * self.radix + number.get(place).unwrap_or(&0)
+            });
+            budget.spend(
+                1 + (layer.len() * self.letters[fixed].len() / TRANSITIONS_PER_STEP) as u64,
+            )?;
             for (state, paths) in layer.drain(..) {
-                let targets = self.letters[fixed].iter().map(|&letter| self.set.step(state, letter));
-                next.extend(targets.filter(|&target| Some(target) != self.dead).map(|target| (target, paths.clone())));
+                let targets = self.letters[fixed]
+                    .iter()
+                    .map(|&letter| self.set.step(state, letter));
+                next.extend(
+                    targets
+                        .filter(|&target| Some(target) != self.dead)
+                        .map(|target| (target, paths.clone())),
+                );
             }
             next.sort_unstable_by_key(|(state, _)| *state);
             for (state, paths) in next.drain(..) {
@@ -69,6 +90,8 @@ impl Fibres {
                 }
             }
         }
-        Ok(layer.iter().fold(Int::ZERO, |sum, (state, paths)| sum + paths * &self.endings[*state as usize]))
+        Ok(layer.iter().fold(Int::ZERO, |sum, (state, paths)| {
+            sum + paths * &self.endings[*state as usize]
+        }))
     }
 }

@@ -15,13 +15,19 @@ pub(crate) struct Linear {
 
 impl From<Var> for Linear {
     fn from(var: Var) -> Self {
-        Self { terms: vec![(var, 1)], constant: Int::ZERO }
+        Self {
+            terms: vec![(var, 1)],
+            constant: Int::ZERO,
+        }
     }
 }
 
 impl From<Int> for Linear {
     fn from(constant: Int) -> Self {
-        Self { terms: Vec::new(), constant }
+        Self {
+            terms: Vec::new(),
+            constant,
+        }
     }
 }
 
@@ -38,10 +44,17 @@ impl Linear {
             match sum.to_i64() {
                 Some(0) => {}
                 Some(small) if sum.abs() <= LARGEST_COEFFICIENT => terms.push((var, small)),
-                _ => return Err(Error::limit("a factor or a divisor is too large for an automaton")),
+                _ => {
+                    return Err(Error::limit(
+                        "a factor or a divisor is too large for an automaton",
+                    ));
+                }
             }
         }
-        Ok(Self { terms, constant: (&self.constant + factor * &other.constant).bounded()? })
+        Ok(Self {
+            terms,
+            constant: (&self.constant + factor * &other.constant).bounded()?,
+        })
     }
 
     pub(crate) fn minus(&self, other: &Self) -> Result<Self> {
@@ -49,7 +62,10 @@ impl Linear {
     }
 
     pub(crate) fn shifted(&self, amount: i64) -> Self {
-        Self { terms: self.terms.clone(), constant: &self.constant + amount }
+        Self {
+            terms: self.terms.clone(),
+            constant: &self.constant + amount,
+        }
     }
 
     pub(crate) fn as_var(&self) -> Option<Var> {
@@ -65,6 +81,10 @@ impl Linear {
 
     /// The value of the terms, without the constant, at one digit of each variable. `digits` is in the order of the terms.
     pub(super) fn weigh(&self, digits: &[usize]) -> i64 {
-        self.terms.iter().zip(digits).map(|((_, factor), &digit)| factor * digit as i64).sum()
+        self.terms
+            .iter()
+            .zip(digits)
+            .map(|((_, factor), &digit)| factor * digit as i64)
+            .sum()
     }
 }

@@ -47,13 +47,19 @@ impl Numeration {
 
     /// Whether the digits, from the lowest, are those of a number.
     pub(crate) fn allows(self, digits: &[usize]) -> bool {
-        let Self::Ostrowski(greatest) = self else { return true };
-        (0..digits.len()).all(|place| digits[place] < greatest as usize || place > 0 && digits[place - 1] == 0)
+        let Self::Ostrowski(greatest) = self else {
+            return true;
+        };
+        (0..digits.len())
+            .all(|place| digits[place] < greatest as usize || place > 0 && digits[place - 1] == 0)
     }
 
     /// The number with these digits, from the lowest.
     pub(crate) fn number(self, digits: impl IntoIterator<Item = usize>) -> Int {
-        digits.into_iter().zip(self.places()).fold(Int::ZERO, |sum, (digit, place)| sum + place * digit as i64)
+        digits
+            .into_iter()
+            .zip(self.places())
+            .fold(Int::ZERO, |sum, (digit, place)| sum + place * digit as i64)
     }
 }
 
@@ -62,7 +68,10 @@ impl fmt::Display for Numeration {
         match *self {
             Self::Base(base) => write!(f, "base {base}"),
             Self::ZECKENDORF => f.write_str("Zeckendorf digits"),
-            Self::Ostrowski(quotient) => write!(f, "the Ostrowski digits of [0; {quotient}, {quotient}, ...]"),
+            Self::Ostrowski(quotient) => write!(
+                f,
+                "the Ostrowski digits of [0; {quotient}, {quotient}, ...]"
+            ),
         }
     }
 }

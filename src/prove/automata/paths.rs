@@ -8,7 +8,12 @@ use crate::base::{Int, Result};
 impl Space<'_> {
     /// The projection of the set onto `vars`.
     pub(crate) fn onto(&self, vars: &[Var], set: &Set) -> Result<Set> {
-        let others: Vec<Var> = set.tracks().iter().copied().filter(|track| !vars.contains(track)).collect();
+        let others: Vec<Var> = set
+            .tracks()
+            .iter()
+            .copied()
+            .filter(|track| !vars.contains(track))
+            .collect();
         self.exists(&others, set)
     }
 
@@ -37,9 +42,16 @@ impl Space<'_> {
         let mut chosen = Vec::new();
         for layer in layers.iter().rev() {
             let sources = |digit: usize| -> Vec<u32> {
-                layer.iter().copied().filter(|&state| reached.binary_search(&line.step(state, digit)).is_ok()).collect()
+                layer
+                    .iter()
+                    .copied()
+                    .filter(|&state| reached.binary_search(&line.step(state, digit)).is_ok())
+                    .collect()
             };
-            let digit = digits.clone().find(|&digit| !sources(digit).is_empty()).expect("the layer leads to the next");
+            let digit = digits
+                .clone()
+                .find(|&digit| !sources(digit).is_empty())
+                .expect("the layer leads to the next");
             reached = sources(digit);
             chosen.push(digit);
         }
@@ -51,7 +63,9 @@ impl Space<'_> {
         let mut rest = set.clone();
         let mut point = Vec::new();
         for &var in vars {
-            let Some(least) = self.least(var, &rest)? else { return Ok(None) };
+            let Some(least) = self.least(var, &rest)? else {
+                return Ok(None);
+            };
             rest = self.at(&[var], std::slice::from_ref(&least), &rest)?;
             point.push(least);
         }
@@ -72,7 +86,11 @@ impl Space<'_> {
         let set = self.widened(set, vars)?;
         let dead = set.dead();
         let weights = |factor: &Linear| -> Result<Vec<i64>> {
-            Ok(self.spelling(set.tracks(), &factor.vars())?.iter().map(|digits| factor.weigh(digits)).collect())
+            Ok(self
+                .spelling(set.tracks(), &factor.vars())?
+                .iter()
+                .map(|digits| factor.weigh(digits))
+                .collect())
         };
         let weights: Vec<Vec<i64>> = factors.iter().map(weights).collect::<Result<_>>()?;
         // For each subset of the factors, a state holds the sum of their product over the words that lead to it.
@@ -90,21 +108,31 @@ impl Space<'_> {
         let mut layer = BTreeMap::from([(0, start)]);
         // From such a state only zeros may follow, so longer words add no members.
         let is_finished = |&state: &u32| {
-            set.step(state, 0) == state && (1..set.letters()).all(|letter| Some(set.step(state, letter)) == dead)
+            set.step(state, 0) == state
+                && (1..set.letters()).all(|letter| Some(set.step(state, letter)) == dead)
         };
         for place in self.numeration.places().take(set.states() + 1) {
             if layer.keys().all(is_finished) {
-                return Ok(Some(layer.values().fold(Int::ZERO, |total, sums| total + &sums[subsets - 1])));
+                return Ok(Some(
+                    layer
+                        .values()
+                        .fold(Int::ZERO, |total, sums| total + &sums[subsets - 1]),
+                ));
             }
             let mut next = BTreeMap::new();
             for (&state, sums) in &layer {
-                self.budget.spend((set.letters() * subsets) as u64 * (2 + place.weight()))?;
-                for letter in (0..set.letters()).filter(|&letter| Some(set.step(state, letter)) != dead) {
+                self.budget
+                    .spend((set.letters() * subsets) as u64 * (2 + place.weight()))?;
+                for letter in
+                    (0..set.letters()).filter(|&letter| Some(set.step(state, letter)) != dead)
+                {
                     let mut moved = sums.clone();
                     for (index, by_letter) in weights.iter().enumerate() {
                         add(&mut moved, index, &(&place * by_letter[letter]));
                     }
-                    let target = next.entry(set.step(state, letter)).or_insert_with(|| vec![Int::ZERO; subsets]);
+                    let target = next
+                        .entry(set.step(state, letter))
+                        .or_insert_with(|| vec![Int::ZERO; subsets]);
                     for (sum, more) in target.iter_mut().zip(moved) {
                         *sum = &*sum + more;
                     }

@@ -51,7 +51,12 @@ pub(super) struct DigitMasks {
 
 impl Set {
     pub(crate) fn constant(holds: bool) -> Self {
-        Self(Rc::new(Automaton { tracks: Vec::new(), letters: 1, next: vec![0], accepts: vec![holds] }))
+        Self(Rc::new(Automaton {
+            tracks: Vec::new(),
+            letters: 1,
+            next: vec![0],
+            accepts: vec![holds],
+        }))
     }
 
     pub(crate) fn tracks(&self) -> &[Var] {
@@ -86,7 +91,8 @@ impl Set {
 
     /// The state from which nothing is accepted, if there is one.
     pub(super) fn dead(&self) -> Option<u32> {
-        let is_trap = |state: u32| (0..self.letters()).all(|letter| self.step(state, letter) == state);
+        let is_trap =
+            |state: u32| (0..self.letters()).all(|letter| self.step(state, letter) == state);
         (0..self.states() as u32).find(|&state| !self.accepts(state) && is_trap(state))
     }
 }
@@ -106,12 +112,20 @@ fn too_large() -> Error {
 
 impl<'b> Space<'b> {
     pub(crate) fn new(numeration: Numeration, budget: &'b Budget) -> Self {
-        Self { numeration, budget, vars: Rc::default(), largest: Cell::new(1) }
+        Self {
+            numeration,
+            budget,
+            vars: Rc::default(),
+            largest: Cell::new(1),
+        }
     }
 
     /// The same space, on another budget.
     pub(crate) fn under<'o>(&self, budget: &'o Budget) -> Space<'o> {
-        Space { vars: self.vars.clone(), ..Space::new(self.numeration, budget) }
+        Space {
+            vars: self.vars.clone(),
+            ..Space::new(self.numeration, budget)
+        }
     }
 
     pub(crate) fn fresh(&self) -> Var {
@@ -124,17 +138,25 @@ impl<'b> Space<'b> {
 
     pub(crate) fn letters(&self, tracks: usize) -> Result<usize> {
         let letters = self.numeration.radix().checked_pow(tracks as u32);
-        letters.filter(|&letters| letters <= MOST_LETTERS).ok_or_else(too_large)
+        letters
+            .filter(|&letters| letters <= MOST_LETTERS)
+            .ok_or_else(too_large)
     }
 
     /// For each letter of `tracks`, the letter that holds its digits of `vars`, in their order.
     pub(super) fn narrowing(&self, tracks: &[Var], vars: &[Var]) -> Result<Vec<usize>> {
         let radix = self.numeration.radix();
-        self.budget.spend(self.letters(tracks.len().max(vars.len()))? as u64 / 8)?;
+        self.budget
+            .spend(self.letters(tracks.len().max(vars.len()))? as u64 / 8)?;
         let mut narrow = vec![0];
         for track in tracks {
-            let weight = vars.iter().rev().fold(0, |weight, var| weight * radix + usize::from(var == track));
-            narrow = (0..radix).flat_map(|digit| narrow.iter().map(move |low| low + digit * weight)).collect();
+            let weight = vars
+                .iter()
+                .rev()
+                .fold(0, |weight, var| weight * radix + usize::from(var == track));
+            narrow = (0..radix)
+                .flat_map(|digit| narrow.iter().map(move |low| low + digit * weight))
+                .collect();
         }
         Ok(narrow)
     }
@@ -160,26 +182,47 @@ impl<'b> Space<'b> {
             self.budget.spend(STATE_STEPS + letters as u64 / 2)?;
             self.budget.grow(&mut next, letters)?;
             for letter in 0..letters {
-                next.push(*numbers.entry(step(&state, letter)).or_insert_with_key(|new| {
-                    states.push(new.clone());
-                    states.len() as u32 - 1
-                }));
+                next.push(
+                    *numbers
+                        .entry(step(&state, letter))
+                        .or_insert_with_key(|new| {
+                            states.push(new.clone());
+                            states.len() as u32 - 1
+                        }),
+                );
             }
             done += 1;
         }
-        self.minimal(Automaton { tracks, letters, next, accepts: states.iter().map(accepts).collect() })
+        self.minimal(Automaton {
+            tracks,
+            letters,
+            next,
+            accepts: states.iter().map(accepts).collect(),
+        })
     }
 
     /// Moore's algorithm: classes of states are split by where their letters lead, until none splits.
-    fn minimal(&self, Automaton { tracks, letters, next, accepts }: Automaton) -> Result<Set> {
-        let mut class: Vec<u32> = accepts.iter().map(|&is_final| u32::from(is_final != accepts[0])).collect();
+    fn minimal(
+        &self,
+        Automaton {
+            tracks,
+            letters,
+            next,
+            accepts,
+        }: Automaton,
+    ) -> Result<Set> {
+        let mut class: Vec<u32> = accepts
+            .iter()
+            .map(|&is_final| u32::from(is_final != accepts[0]))
+            .collect();
         let mut count = 1 + usize::from(class.contains(&1));
         let mut rows = Vec::new();
         loop {
             self.budget.spend((next.len() / 12 + class.len()) as u64)?;
             rows.clear();
             rows.extend(next.iter().map(|&target| class[target as usize]));
-            let mut numbers = FxHashMap::with_capacity_and_hasher(class.len().min(2 * count), Default::default());
+            let mut numbers =
+                FxHashMap::with_capacity_and_hasher(class.len().min(2 * count), Default::default());
             let mut firsts = Vec::new();
             for (state, row) in rows.chunks(letters).enumerate() {
                 class[state] = *numbers.entry((class[state], row)).or_insert_with(|| {
@@ -192,10 +235,17 @@ impl<'b> Space<'b> {
                 continue;
             }
             self.largest.set(self.largest.get().max(count));
-            let targets = firsts.iter().flat_map(|first| &next[first * letters..][..letters]);
+            let targets = firsts
+                .iter()
+                .flat_map(|first| &next[first * letters..][..letters]);
             let next = targets.map(|&target| class[target as usize]).collect();
             let accepts = firsts.iter().map(|&first| accepts[first]).collect();
-            return Ok(Set(Rc::new(Automaton { tracks, letters, next, accepts })));
+            return Ok(Set(Rc::new(Automaton {
+                tracks,
+                letters,
+                next,
+                accepts,
+            })));
         }
     }
 
@@ -226,7 +276,8 @@ impl<'b> Space<'b> {
             let next = set.step(state, letter);
             (Some(next) != dead).then_some((next, masks[letter].nonzero))
         };
-        let accepts = |state: &Option<(u32, u32)>| state.is_some_and(|(state, _)| set.accepts(state));
+        let accepts =
+            |state: &Option<(u32, u32)>| state.is_some_and(|(state, _)| set.accepts(state));
         self.explore(set.tracks().to_vec(), Some((0, u32::MAX)), step, accepts)
     }
 
@@ -235,14 +286,28 @@ impl<'b> Space<'b> {
         let to_left = self.narrowing(&tracks, left.tracks())?;
         let to_right = self.narrowing(&tracks, right.tracks())?;
         // Where one side's dead state makes the result false whatever the other does, all such pairs become one state.
-        let left_end = if holds(false, true) || holds(false, false) { None } else { left.dead() };
-        let right_end = if holds(true, false) || holds(false, false) { None } else { right.dead() };
+        let left_end = if holds(false, true) || holds(false, false) {
+            None
+        } else {
+            left.dead()
+        };
+        let right_end = if holds(true, false) || holds(false, false) {
+            None
+        } else {
+            right.dead()
+        };
         let step = |pair: &Option<(u32, u32)>, letter: usize| {
-            let next = pair.map(|(one, other)| (left.step(one, to_left[letter]), right.step(other, to_right[letter])));
+            let next = pair.map(|(one, other)| {
+                (
+                    left.step(one, to_left[letter]),
+                    right.step(other, to_right[letter]),
+                )
+            });
             next.filter(|&(one, other)| Some(one) != left_end && Some(other) != right_end)
         };
-        let accepts =
-            |pair: &Option<(u32, u32)>| pair.is_some_and(|(one, other)| holds(left.accepts(one), right.accepts(other)));
+        let accepts = |pair: &Option<(u32, u32)>| {
+            pair.is_some_and(|(one, other)| holds(left.accepts(one), right.accepts(other)))
+        };
         self.explore(tracks, Some((0, 0)), step, accepts)
     }
 
@@ -306,16 +371,27 @@ impl<'b> Space<'b> {
 
     /// The condition with each of `old` replaced by the variable in its place in `new`, all at once.
     pub(crate) fn renamed(&self, set: &Set, old: &[Var], new: &[Var]) -> Result<Set> {
-        let rename = |track: &Var| old.iter().position(|var| var == track).map_or(*track, |place| new[place]);
+        let rename = |track: &Var| {
+            old.iter()
+                .position(|var| var == track)
+                .map_or(*track, |place| new[place])
+        };
         let vars: Vec<Var> = set.tracks().iter().map(rename).collect();
         let tracks = in_order(&vars);
         let narrow = self.narrowing(&tracks, &vars)?;
-        self.explore(tracks, 0, |&state, letter| set.step(state, narrow[letter]), |&state| set.accepts(state))
+        self.explore(
+            tracks,
+            0,
+            |&state, letter| set.step(state, narrow[letter]),
+            |&state| set.accepts(state),
+        )
     }
 
     /// Where some values of `vars` meet the condition.
     pub(crate) fn exists(&self, vars: &[Var], set: &Set) -> Result<Set> {
-        vars.iter().rev().try_fold(set.clone(), |set, &var| self.without(var, &set, false))
+        vars.iter()
+            .rev()
+            .try_fold(set.clone(), |set, &var| self.without(var, &set, false))
     }
 
     /// Where some values of `vars` meet both conditions.
@@ -325,12 +401,16 @@ impl<'b> Space<'b> {
 
     /// Where an odd number of values of `vars` meet the condition. Their number must be finite everywhere.
     pub(crate) fn oddly_many(&self, vars: &[Var], set: &Set) -> Result<Set> {
-        vars.iter().rev().try_fold(set.clone(), |set, &var| self.without(var, &set, true))
+        vars.iter()
+            .rev()
+            .try_fold(set.clone(), |set, &var| self.without(var, &set, true))
     }
 
     /// Removes the track of `var` by the subset construction. With `by_parity`, two paths to one state cancel.
     fn without(&self, var: Var, set: &Set, by_parity: bool) -> Result<Set> {
-        let Some(place) = set.tracks().iter().position(|&track| track == var) else { return Ok(set.clone()) };
+        let Some(place) = set.tracks().iter().position(|&track| track == var) else {
+            return Ok(set.clone());
+        };
         let radix = self.numeration.radix();
         let weight = radix.pow(place as u32);
         let targets = |state: u32, letter: usize| {
@@ -343,7 +423,13 @@ impl<'b> Space<'b> {
         let mut ends = set.0.accepts.clone();
         for _ in 0..set.states() {
             self.budget.spend(1 + set.states() as u64 / 2)?;
-            let is_end = |state| holds(targets(state, 0).filter(|&target| ends[target as usize]).count());
+            let is_end = |state| {
+                holds(
+                    targets(state, 0)
+                        .filter(|&target| ends[target as usize])
+                        .count(),
+                )
+            };
             let longer: Vec<bool> = (0..set.states() as u32).map(is_end).collect();
             if longer == ends {
                 break;
@@ -355,12 +441,26 @@ impl<'b> Space<'b> {
         let step = |states: &States, letter: usize| {
             self.budget.count(1 + (states.len() * radix) as u64 / 3);
             all.clear();
-            all.extend(states.iter().flat_map(|&state| targets(state, letter)).filter(|&state| Some(state) != dead));
+            all.extend(
+                states
+                    .iter()
+                    .flat_map(|&state| targets(state, letter))
+                    .filter(|&state| Some(state) != dead),
+            );
             all.sort_unstable();
-            all.chunk_by(|a, b| a == b).filter(|same| holds(same.len())).map(|same| same[0]).collect()
+            all.chunk_by(|a, b| a == b)
+                .filter(|same| holds(same.len()))
+                .map(|same| same[0])
+                .collect()
         };
-        let accepts = |states: &States| holds(states.iter().filter(|&&state| ends[state as usize]).count());
-        let tracks = set.tracks().iter().copied().filter(|&track| track != var).collect();
+        let accepts =
+            |states: &States| holds(states.iter().filter(|&&state| ends[state as usize]).count());
+        let tracks = set
+            .tracks()
+            .iter()
+            .copied()
+            .filter(|&track| track != var)
+            .collect();
         self.explore(tracks, States::from_slice(&[0]), step, accepts)
     }
 }

@@ -17,7 +17,10 @@ impl Reader<'_> {
         if !walk.faults.is_empty() || walk.passes.iter().any(|pass| !pass.loops.is_empty()) {
             return Ok(None);
         }
-        walk.passes.into_iter().map(|pass| Ok(Some((self.value(body, &pass.frame)?, pass.when)))).collect()
+        walk.passes
+            .into_iter()
+            .map(|pass| Ok(Some((self.value(body, &pass.frame)?, pass.when))))
+            .collect()
     }
 
     /// A comprehension whose clauses make the same passes everywhere.
@@ -37,48 +40,83 @@ impl Reader<'_> {
         if list.op != Op::Each {
             return Ok(self.value(list, frame)?.items(LONGEST_LISTED));
         }
-        let Some(items) = self.optional_items(list, frame)? else { return Ok(None) };
+        let Some(items) = self.optional_items(list, frame)? else {
+            return Ok(None);
+        };
         let summand = |(item, is_present): (Symbolic, Set)| {
-            let Some(term) = self.plain(&item)? else { return Ok(None) };
-            Ok(Some(Symbolic::Int(self.space.chosen(&Truth::total(is_present), &term, &Term::number(0))?)))
+            let Some(term) = self.plain(&item)? else {
+                return Ok(None);
+            };
+            Ok(Some(Symbolic::Int(self.space.chosen(
+                &Truth::total(is_present),
+                &term,
+                &Term::number(0),
+            )?)))
         };
         items.into_iter().map(summand).collect()
     }
 
     /// A fold or a function of a list, whose other arguments are `rest`.
-    pub(super) fn of_list(&self, op: &Op, list: &Node, rest: &[Node], frame: &Frame) -> Result<Option<Symbolic>> {
+    pub(super) fn of_list(
+        &self,
+        op: &Op,
+        list: &Node,
+        rest: &[Node],
+        frame: &Frame,
+    ) -> Result<Option<Symbolic>> {
         use ListFunction::{Count, Differences, Len, NimSum, Reversed, Sorted};
-        let from_zero = |op, items: Vec<Symbolic>| self.folded(op, [vec![Symbolic::Known(0.into())], items].concat());
+        let from_zero = |op, items: Vec<Symbolic>| {
+            self.folded(op, [vec![Symbolic::Known(0.into())], items].concat())
+        };
         if matches!(op, Op::Fold(Binary::Add) | Op::Function(NimSum)) {
-            let Some(items) = self.summands(list, frame)? else { return Ok(None) };
+            let Some(items) = self.summands(list, frame)? else {
+                return Ok(None);
+            };
             if *op != Op::Function(NimSum) {
                 return from_zero(Binary::Add, items);
             }
-            let natural = |item: &Symbolic| self.plain(item)?.map(|term| self.natural_part(&term)).transpose();
+            let natural = |item: &Symbolic| {
+                self.plain(item)?
+                    .map(|term| self.natural_part(&term))
+                    .transpose()
+            };
             let terms: Option<Vec<Term>> = items.iter().map(natural).collect::<Result<_>>()?;
-            return terms
-                .map_or(Ok(None), |terms| from_zero(Binary::Xor, terms.into_iter().map(Symbolic::Int).collect()));
+            return terms.map_or(Ok(None), |terms| {
+                from_zero(Binary::Xor, terms.into_iter().map(Symbolic::Int).collect())
+            });
         }
         if !matches!(
             op,
-            Op::Fold(Binary::Min | Binary::Max) | Op::Function(Count | Differences | Len | Reversed | Sorted)
+            Op::Fold(Binary::Min | Binary::Max)
+                | Op::Function(Count | Differences | Len | Reversed | Sorted)
         ) {
             return Ok(None);
         }
-        let Some(mut items) = self.value(list, frame)?.items(LONGEST_LISTED) else { return Ok(None) };
+        let Some(mut items) = self.value(list, frame)?.items(LONGEST_LISTED) else {
+            return Ok(None);
+        };
         match (op, rest) {
             (&Op::Fold(op), []) => self.folded(op, items),
-            (Op::Function(Len), []) => self.only(Symbolic::Known(items.len().into()), &self.all_defined(&items)?),
-            (Op::Function(Reversed), []) => Ok(Some(Symbolic::List(items.into_iter().rev().collect()))),
+            (Op::Function(Len), []) => self.only(
+                Symbolic::Known(items.len().into()),
+                &self.all_defined(&items)?,
+            ),
+            (Op::Function(Reversed), []) => {
+                Ok(Some(Symbolic::List(items.into_iter().rev().collect())))
+            }
             (Op::Function(Differences), []) if items.len() > 1 => {
-                let gaps = items.windows(2).map(|pair| self.joined(&pair[1], Binary::Subtract, &pair[0]));
+                let gaps = items
+                    .windows(2)
+                    .map(|pair| self.joined(&pair[1], Binary::Subtract, &pair[0]));
                 Ok(gaps.collect::<Result<Option<_>>>()?.map(Symbolic::List))
             }
             (Op::Function(Sorted), []) if items.len() <= LONGEST_SORTED => {
                 for place in (1..items.len()).flat_map(|end| (1..=end).rev()) {
-                    let [low, high] =
-                        [Binary::Min, Binary::Max].map(|op| self.joined(&items[place - 1], op, &items[place]));
-                    let Some(pair) = low?.zip(high?) else { return Ok(None) };
+                    let [low, high] = [Binary::Min, Binary::Max]
+                        .map(|op| self.joined(&items[place - 1], op, &items[place]));
+                    let Some(pair) = low?.zip(high?) else {
+                        return Ok(None);
+                    };
                     (items[place - 1], items[place]) = pair;
                 }
                 Ok(Some(Symbolic::List(items)))
@@ -86,8 +124,14 @@ impl Reader<'_> {
             (Op::Function(Count), [sought]) if !items.is_empty() => {
                 let sought = self.value(sought, frame)?;
                 let hit = |item: &Symbolic| {
-                    let Some(is_hit) = self.compared(item, Binary::Equal, &sought)? else { return Ok(None) };
-                    Ok(Some(Symbolic::Int(self.space.chosen(&is_hit, &Term::number(1), &Term::number(0))?)))
+                    let Some(is_hit) = self.compared(item, Binary::Equal, &sought)? else {
+                        return Ok(None);
+                    };
+                    Ok(Some(Symbolic::Int(self.space.chosen(
+                        &is_hit,
+                        &Term::number(1),
+                        &Term::number(0),
+                    )?)))
                 };
                 items
                     .iter()
@@ -100,17 +144,33 @@ impl Reader<'_> {
     }
 
     /// A range whose ends come out the same everywhere.
-    pub(super) fn constant_range(&self, first: &Symbolic, op: Binary, end: &Symbolic) -> Result<Option<Symbolic>> {
-        let Some((first, end)) = self.plain(first)?.zip(self.plain(end)?) else { return Ok(None) };
-        let Some((first, end)) = first.as_constant().zip(end.as_constant()) else { return Ok(None) };
-        Ok(Some(Symbolic::Known(Value::range(first.clone(), &(end + i64::from(op == Binary::Through))))))
+    pub(super) fn constant_range(
+        &self,
+        first: &Symbolic,
+        op: Binary,
+        end: &Symbolic,
+    ) -> Result<Option<Symbolic>> {
+        let Some((first, end)) = self.plain(first)?.zip(self.plain(end)?) else {
+            return Ok(None);
+        };
+        let Some((first, end)) = first.as_constant().zip(end.as_constant()) else {
+            return Ok(None);
+        };
+        Ok(Some(Symbolic::Known(Value::range(
+            first.clone(),
+            &(end + i64::from(op == Binary::Through)),
+        ))))
     }
 
     /// The items at a range of places, which must lie inside the list.
     pub(super) fn sliced(&self, list: &Symbolic, places: &Value) -> Result<Option<Symbolic>> {
-        let (Some(items), Value::Range(range)) = (list.items(LONGEST_LISTED), places) else { return Ok(None) };
+        let (Some(items), Value::Range(range)) = (list.items(LONGEST_LISTED), places) else {
+            return Ok(None);
+        };
         let [first, last] = range.ends().map(|end| end.to_usize());
-        let part = first.zip(last).and_then(|(first, last)| items.get(first..=last));
+        let part = first
+            .zip(last)
+            .and_then(|(first, last)| items.get(first..=last));
         match part.filter(|part| range.step == 1 && range.length > 0 && !part.is_empty()) {
             Some(part) => self.only(Symbolic::List(part.to_vec()), &self.all_defined(&items)?),
             None => Ok(None),

@@ -51,17 +51,26 @@ impl<'f> Frame<'f> {
     pub(super) fn new(args: Vec<Symbolic>, slots: usize, source: Option<&'f Source>) -> Self {
         let mut values: Vec<_> = args.into_iter().map(Some).collect();
         values.resize(slots.max(values.len()), None);
-        Self { slots: values, source, function: None }
+        Self {
+            slots: values,
+            source,
+            function: None,
+        }
     }
 
     pub(super) fn of(function: &'f Function, args: Vec<Symbolic>) -> Self {
         let source = function.source().map(|source| &**source);
-        Self { function: Some(function), ..Self::new(args, function.slots, source) }
+        Self {
+            function: Some(function),
+            ..Self::new(args, function.slots, source)
+        }
     }
 
     /// The error for a construct that automata cannot express.
     fn outside(&self, node: &Node) -> Error {
-        let written = self.source.and_then(|source| source.text.get(node.span.range()));
+        let written = self
+            .source
+            .and_then(|source| source.text.get(node.span.range()));
         let shown = match (written, self.function) {
             (Some(written), _) => text::joined(written.split_whitespace(), " "),
             (None, Some(function)) if function.slots == function.params.len() => {
@@ -69,7 +78,10 @@ impl<'f> Frame<'f> {
             }
             (None, _) => return Error::limit("automata cannot express a part of the law"),
         };
-        Error::limit(format!("automata cannot express `{}`", text::shortened(&shown)))
+        Error::limit(format!(
+            "automata cannot express `{}`",
+            text::shortened(&shown)
+        ))
     }
 }
 
@@ -88,7 +100,12 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(program: &'a Program, slices: Vec<Slice>, numeration: Numeration, budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        program: &'a Program,
+        slices: Vec<Slice>,
+        numeration: Numeration,
+        budget: &'a Budget,
+    ) -> Self {
         Self {
             program,
             space: Space::new(numeration, budget),
@@ -115,14 +132,18 @@ impl<'a> Reader<'a> {
         match value {
             Symbolic::Known(_) => Ok(Set::constant(true)),
             Symbolic::Fault => Ok(Set::constant(false)),
-            Symbolic::Int(term) | Symbolic::Exponent(term) | Symbolic::DigitSum(term) => self.space.defined(term),
+            Symbolic::Int(term) | Symbolic::Exponent(term) | Symbolic::DigitSum(term) => {
+                self.space.defined(term)
+            }
             Symbolic::Bool(truth) => Ok(truth.defined.clone()),
             Symbolic::List(items) => self.all_defined(items),
         }
     }
 
     fn all_defined(&self, values: &[Symbolic]) -> Result<Set> {
-        values.iter().try_fold(Set::constant(true), |all, value| self.space.and(&all, &self.defined(value)?))
+        values.iter().try_fold(Set::constant(true), |all, value| {
+            self.space.and(&all, &self.defined(value)?)
+        })
     }
 
     /// The value where the condition holds, and undefined elsewhere. `None` if that cannot be said.
@@ -141,7 +162,11 @@ impl<'a> Reader<'a> {
                 yes: space.and(&yes, condition)?,
                 defined: space.and(&defined, condition)?,
             })),
-            _ => self.plain(&value)?.map(|term| space.only(&term, condition)).transpose()?.map(Symbolic::Int),
+            _ => self
+                .plain(&value)?
+                .map(|term| space.only(&term, condition))
+                .transpose()?
+                .map(Symbolic::Int),
         })
     }
 
@@ -152,7 +177,13 @@ impl<'a> Reader<'a> {
             Symbolic::Int(term) => Ok(Some(term.clone())),
             Symbolic::Fault => Ok(Some(Term::default())),
             Symbolic::Exponent(power) => self.space.by_values(power, |power| {
-                Ok(self.space.numeration.digits(power).len().checked_sub(1).map(Term::number))
+                Ok(self
+                    .space
+                    .numeration
+                    .digits(power)
+                    .len()
+                    .checked_sub(1)
+                    .map(Term::number))
             }),
             _ => Ok(None),
         }
@@ -163,7 +194,10 @@ impl<'a> Reader<'a> {
         match value {
             _ if !matches!(self.space.numeration, Numeration::Base(_)) => Ok(None),
             Symbolic::Exponent(power) => Ok(Some(power.clone())),
-            _ => self.plain(value)?.map(|exponent| self.space.place(&exponent)).transpose(),
+            _ => self
+                .plain(value)?
+                .map(|exponent| self.space.place(&exponent))
+                .transpose(),
         }
     }
 }
@@ -177,7 +211,10 @@ impl Symbolic {
         match self {
             Self::Known(Value::Bool(holds)) => Some(Truth::total(Set::constant(*holds))),
             Self::Bool(truth) => Some(truth.clone()),
-            Self::Fault => Some(Truth { yes: Set::constant(false), defined: Set::constant(false) }),
+            Self::Fault => Some(Truth {
+                yes: Set::constant(false),
+                defined: Set::constant(false),
+            }),
             _ => None,
         }
     }

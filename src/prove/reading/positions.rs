@@ -64,15 +64,23 @@ struct Sum {
 impl<'a> Reader<'a> {
     pub(in crate::prove) fn written(&self, game: GameId) -> Result<&'a Written> {
         let game = self.program.game(game);
-        game.written()
-            .ok_or_else(|| Error::limit(format!("automata cannot express the built-in rules of `{}`", game.name)))
+        game.written().ok_or_else(|| {
+            Error::limit(format!(
+                "automata cannot express the built-in rules of `{}`",
+                game.name
+            ))
+        })
     }
 
     /// The frame of a slice's rules at these values of its variables.
     fn frame(&self, slice: &Slice, values: Vec<Symbolic>) -> Result<Frame<'a>> {
         let written = self.written(slice.game)?;
         let mut args: Vec<Symbolic> = slice.args.iter().cloned().map(Symbolic::Known).collect();
-        slice.slots.iter().zip(values).for_each(|(&slot, value)| args[slot] = value);
+        slice
+            .slots
+            .iter()
+            .zip(values)
+            .for_each(|(&slot, value)| args[slot] = value);
         Ok(Frame::new(args, written.slots, Some(&written.source)))
     }
 
@@ -80,17 +88,35 @@ impl<'a> Reader<'a> {
     pub(in crate::prove) fn inside(&self, slice: &Slice, args: &[Term]) -> Result<Truth> {
         let space = &self.space;
         let start = Set::constant(!slice.args.iter().any(Value::is_negative));
-        let natural = args.iter().try_fold(start, |all, arg| space.and(&all, &space.natural(arg)?))?;
-        let Some(domain) = &self.written(slice.game)?.domain else { return Ok(Truth::total(natural)) };
+        let natural = args
+            .iter()
+            .try_fold(start, |all, arg| space.and(&all, &space.natural(arg)?))?;
+        let Some(domain) = &self.written(slice.game)?.domain else {
+            return Ok(Truth::total(natural));
+        };
         let condition = self.truth(domain, &self.frame(slice, Symbolic::integers(args))?)?;
         let defined = space.not(&space.minus(&natural, &condition.defined)?)?;
-        Ok(Truth { yes: space.and(&natural, &condition.yes)?, defined })
+        Ok(Truth {
+            yes: space.and(&natural, &condition.yes)?,
+            defined,
+        })
     }
 
     /// Fails, and says where, unless there are no faults.
-    pub(in crate::prove) fn faultless(&self, slice: &Slice, vars: &[Var], faults: &Set, what: &str) -> Result<()> {
-        let Some(point) = self.space.first(vars, faults)? else { return Ok(()) };
-        Err(Error::limit(format!("{what} at {}", self.program.brief(&slice.member(&point)))))
+    pub(in crate::prove) fn faultless(
+        &self,
+        slice: &Slice,
+        vars: &[Var],
+        faults: &Set,
+        what: &str,
+    ) -> Result<()> {
+        let Some(point) = self.space.first(vars, faults)? else {
+            return Ok(());
+        };
+        Err(Error::limit(format!(
+            "{what} at {}",
+            self.program.brief(&slice.member(&point))
+        )))
     }
 
     /// The table of the slice at `place`. It fails if the rules may fault anywhere.
@@ -105,16 +131,23 @@ impl<'a> Reader<'a> {
         let vars = self.space.fresh_vars(slice.slots.len());
         let args = Term::of_each(&vars);
         let domain = self.inside(&slice, &args)?;
-        let (choices, faults) = self.options(&slice, moves, Symbolic::integers(&args), &domain.yes)?;
+        let (choices, faults) =
+            self.options(&slice, moves, Symbolic::integers(&args), &domain.yes)?;
         let faults = self.space.or(&faults, &self.space.not(&domain.defined)?)?;
         self.faultless(&slice, &vars, &faults, "the rules may meet a fault")?;
-        Ok(Table { vars, domain: domain.yes, choices })
+        Ok(Table {
+            vars,
+            domain: domain.yes,
+            choices,
+        })
     }
 
     /// Where the arguments have the values of `vars`.
     pub(in crate::prove) fn placed(&self, args: &[Term], vars: &[Var]) -> Result<Set> {
         let mut pairs = args.iter().zip(vars);
-        pairs.try_fold(Set::constant(true), |all, (arg, &var)| self.space.and(&all, &self.space.graph(arg, var)?))
+        pairs.try_fold(Set::constant(true), |all, (arg, &var)| {
+            self.space.and(&all, &self.space.graph(arg, var)?)
+        })
     }
 
     /// Whether a part is one component of the first slice, wherever its choice is legal.
@@ -129,12 +162,19 @@ impl<'a> Reader<'a> {
     pub(in crate::prove) fn single_steps(&self, table: &Table) -> Result<Steps> {
         let space = &self.space;
         let options = space.fresh_vars(table.vars.len());
-        let mut steps = Steps { options, set: Set::constant(false), are_all: true };
+        let mut steps = Steps {
+            options,
+            set: Set::constant(false),
+            are_all: true,
+        };
         for choice in &table.choices {
             match &choice.parts[..] {
                 [part] if self.is_single(choice, part)? => {
                     let placed = self.placed(&part.args, &steps.options)?;
-                    steps.set = space.or(&steps.set, &space.exists_both(&choice.loops, &choice.legal, &placed)?)?;
+                    steps.set = space.or(
+                        &steps.set,
+                        &space.exists_both(&choice.loops, &choice.legal, &placed)?,
+                    )?;
                 }
                 _ => steps.are_all = false,
             }
@@ -175,20 +215,30 @@ impl<'a> Reader<'a> {
         let mut faults = walk.faults;
         let mut choices = Vec::new();
         for pass in walk.passes {
-            let mut sum = Sum { parts: Vec::new(), faults: Set::constant(false) };
+            let mut sum = Sum {
+                parts: Vec::new(),
+                faults: Set::constant(false),
+            };
             self.emit(position, &pass.frame, &pass.when, &mut sum)?;
             let mut legal = pass.when.clone();
             for part in &sum.parts {
                 let slice = self.slices.borrow()[part.slice].clone();
                 let inside = self.inside(&slice, &part.args)?;
-                let lacking = |set: &Set| space.exists(&part.loops, &space.minus(&part.present, set)?);
+                let lacking =
+                    |set: &Set| space.exists(&part.loops, &space.minus(&part.present, set)?);
                 sum.faults = space.or(&sum.faults, &lacking(&inside.defined)?)?;
                 legal = space.minus(&legal, &lacking(&inside.yes)?)?;
             }
             let unsure = space.or(&sum.faults, &space.minus(&legal, &pass.sure)?)?;
             faults = space.or(&faults, &space.exists(&pass.loops, &unsure)?)?;
             if !legal.is_empty() {
-                choices.push(Choice { index: 0, slots: pass.frame.slots, loops: pass.loops, legal, parts: sum.parts });
+                choices.push(Choice {
+                    index: 0,
+                    slots: pass.frame.slots,
+                    loops: pass.loops,
+                    legal,
+                    parts: sum.parts,
+                });
             }
         }
         Ok((choices, faults))
@@ -199,17 +249,24 @@ impl<'a> Reader<'a> {
         let space = &self.space;
         let args = &node.args[..];
         let need = |defined: &Set, sum: &mut Sum| {
-            space.or(&sum.faults, &space.minus(within, defined)?).map(|faults| sum.faults = faults)
+            space
+                .or(&sum.faults, &space.minus(within, defined)?)
+                .map(|faults| sum.faults = faults)
         };
         match &node.op {
             _ if within.is_empty() => {}
-            _ if sum.parts.len() > MOST_PARTS => return Err(Error::limit("a sum has too many terms for automata")),
+            _ if sum.parts.len() > MOST_PARTS => {
+                return Err(Error::limit("a sum has too many terms for automata"));
+            }
             Op::End => {}
             Op::Game(game) => {
                 let values = self.values(args, frame)?;
                 need(&self.all_defined(&values)?, sum)?;
                 let (slice, slots) = self.slice_of(*game, &values)?;
-                let term = |&slot: &usize| self.plain(&values[slot])?.ok_or_else(|| frame.outside(&args[slot]));
+                let term = |&slot: &usize| {
+                    self.plain(&values[slot])?
+                        .ok_or_else(|| frame.outside(&args[slot]))
+                };
                 let args = slots.iter().map(term).collect::<Result<_>>()?;
                 let present = within.clone();
                 sum.parts.push(Part {
@@ -221,18 +278,27 @@ impl<'a> Reader<'a> {
                     has_copies: false,
                 });
             }
-            Op::Binary(Binary::Add) => args.iter().try_for_each(|arg| self.emit(arg, frame, within, sum))?,
+            Op::Binary(Binary::Add) => args
+                .iter()
+                .try_for_each(|arg| self.emit(arg, frame, within, sum))?,
             Op::If => {
                 let condition = self.truth(&args[0], frame)?;
                 need(&condition.defined, sum)?;
                 self.emit(&args[1], frame, &space.and(within, &condition.yes)?, sum)?;
-                self.emit(&args[2], frame, &space.and(within, &space.no(&condition)?)?, sum)?;
+                self.emit(
+                    &args[2],
+                    frame,
+                    &space.and(within, &space.no(&condition)?)?,
+                    sum,
+                )?;
             }
             Op::Def(id) => {
                 let function = self.program.def(*id);
                 let values = self.values(args, frame)?;
                 need(&self.all_defined(&values)?, sum)?;
-                self.deeper(function, || self.emit(&function.body, &Frame::of(function, values), within, sum))?;
+                self.deeper(function, || {
+                    self.emit(&function.body, &Frame::of(function, values), within, sum)
+                })?;
             }
             Op::Binary(Binary::Multiply) if args.len() == 2 => {
                 let is_reversed = args[0].ty == Type::Position || args[1].ty == Type::Int;
@@ -252,10 +318,17 @@ impl<'a> Reader<'a> {
                 let walk = self.walk(clauses, body, frame, within)?;
                 sum.faults = space.or(&sum.faults, &walk.faults)?;
                 for pass in walk.passes {
-                    let mut inner = Sum { parts: Vec::new(), faults: space.minus(&pass.when, &pass.sure)? };
+                    let mut inner = Sum {
+                        parts: Vec::new(),
+                        faults: space.minus(&pass.when, &pass.sure)?,
+                    };
                     self.emit(body, &pass.frame, &pass.when, &mut inner)?;
-                    sum.faults = space.or(&sum.faults, &space.exists(&pass.loops, &inner.faults)?)?;
-                    let looped = |part: Part| Part { loops: [&pass.loops[..], &part.loops].concat(), ..part };
+                    sum.faults =
+                        space.or(&sum.faults, &space.exists(&pass.loops, &inner.faults)?)?;
+                    let looped = |part: Part| Part {
+                        loops: [&pass.loops[..], &part.loops].concat(),
+                        ..part
+                    };
                     sum.parts.extend(inner.parts.into_iter().map(looped));
                 }
             }
@@ -266,10 +339,17 @@ impl<'a> Reader<'a> {
 
     /// The place of the slice that a call lies on, which is added if it is new, and the slots of its variables.
     fn slice_of(&self, game: GameId, values: &[Symbolic]) -> Result<(usize, Vec<usize>)> {
-        let known = |slot: usize| if let Symbolic::Known(value) = &values[slot] { Some(value) } else { None };
+        let known = |slot: usize| {
+            if let Symbolic::Known(value) = &values[slot] {
+                Some(value)
+            } else {
+                None
+            }
+        };
         let mut slices = self.slices.borrow_mut();
         let covers = |slice: &Slice| {
-            let agrees = |slot: usize| slice.slots.contains(&slot) || known(slot) == Some(&slice.args[slot]);
+            let agrees =
+                |slot: usize| slice.slots.contains(&slot) || known(slot) == Some(&slice.args[slot]);
             slice.game == game && slice.args.len() == values.len() && (0..values.len()).all(agrees)
         };
         if let Some(place) = slices.iter().position(covers) {
@@ -277,16 +357,32 @@ impl<'a> Reader<'a> {
         }
         if slices.len() >= MOST_SLICES {
             let name = text::shortened(&self.program.game(game).name);
-            return Err(Error::limit(format!("play reaches `{name}` with too many other constant arguments")));
+            return Err(Error::limit(format!(
+                "play reaches `{name}` with too many other constant arguments"
+            )));
         }
         // A constant stays one if no move changes it, or if it is a state of a game that was asked about in one state.
-        let is_state = |slot: usize| slices.iter().any(|slice| slice.game == game && !slice.slots.contains(&slot));
-        let stays = |slot: usize| {
-            known(slot).filter(|value| value.int().is_err() || self.program.is_carried(game, slot) || is_state(slot))
+        let is_state = |slot: usize| {
+            slices
+                .iter()
+                .any(|slice| slice.game == game && !slice.slots.contains(&slot))
         };
-        let slots: Vec<usize> = (0..values.len()).filter(|&slot| stays(slot).is_none()).collect();
-        let args = (0..values.len()).map(|slot| stays(slot).cloned().unwrap_or(0.into())).collect();
-        slices.push(Slice { game, args, slots: slots.clone() });
+        let stays = |slot: usize| {
+            known(slot).filter(|value| {
+                value.int().is_err() || self.program.is_carried(game, slot) || is_state(slot)
+            })
+        };
+        let slots: Vec<usize> = (0..values.len())
+            .filter(|&slot| stays(slot).is_none())
+            .collect();
+        let args = (0..values.len())
+            .map(|slot| stays(slot).cloned().unwrap_or(0.into()))
+            .collect();
+        slices.push(Slice {
+            game,
+            args,
+            slots: slots.clone(),
+        });
         Ok((slices.len() - 1, slots))
     }
 }

@@ -35,13 +35,22 @@ pub(in crate::prove) struct Truth {
 
 impl Truth {
     pub(in crate::prove) fn total(yes: Set) -> Self {
-        Self { yes, defined: Set::constant(true) }
+        Self {
+            yes,
+            defined: Set::constant(true),
+        }
     }
 }
 
 impl Term {
     pub(in crate::prove) fn of(value: impl Into<Linear>) -> Self {
-        Self { cases: vec![Case { when: Set::constant(true), hidden: Vec::new(), value: value.into() }] }
+        Self {
+            cases: vec![Case {
+                when: Set::constant(true),
+                hidden: Vec::new(),
+                value: value.into(),
+            }],
+        }
     }
 
     pub(in crate::prove) fn of_each(vars: &[Var]) -> Vec<Self> {
@@ -54,8 +63,14 @@ impl Term {
 
     /// The value of `var`, which the condition must fix wherever it allows one.
     pub(in crate::prove) fn fixed_by(when: Set, var: Var) -> Self {
-        let case = (!when.is_empty()).then(|| Case { when, hidden: vec![var], value: var.into() });
-        Self { cases: case.into_iter().collect() }
+        let case = (!when.is_empty()).then(|| Case {
+            when,
+            hidden: vec![var],
+            value: var.into(),
+        });
+        Self {
+            cases: case.into_iter().collect(),
+        }
     }
 
     /// Its value, if that is one sum everywhere.
@@ -65,15 +80,28 @@ impl Term {
     }
 
     pub(in crate::prove) fn as_constant(&self) -> Option<&Int> {
-        self.as_linear().filter(|value| value.terms.is_empty()).map(|value| &value.constant)
+        self.as_linear()
+            .filter(|value| value.terms.is_empty())
+            .map(|value| &value.constant)
     }
 
     /// `factor * self + offset`.
-    pub(in crate::prove) fn affine(&self, factor: impl Into<Int>, offset: impl Into<Int>) -> Result<Self> {
+    pub(in crate::prove) fn affine(
+        &self,
+        factor: impl Into<Int>,
+        offset: impl Into<Int>,
+    ) -> Result<Self> {
         let factor = factor.into();
         let offset = Linear::from(offset.into());
-        let case = |case: &Case| Ok(Case { value: offset.plus(&factor, &case.value)?, ..case.clone() });
-        Ok(Self { cases: self.cases.iter().map(case).collect::<Result<_>>()? })
+        let case = |case: &Case| {
+            Ok(Case {
+                value: offset.plus(&factor, &case.value)?,
+                ..case.clone()
+            })
+        };
+        Ok(Self {
+            cases: self.cases.iter().map(case).collect::<Result<_>>()?,
+        })
     }
 
     /// `-1 - self`, which is natural exactly where this is not.
@@ -85,9 +113,14 @@ impl Term {
 impl Space<'_> {
     /// Where the term is defined and its value passes `test`.
     fn holds(&self, term: &Term, test: impl Fn(&Linear) -> Result<Set>) -> Result<Set> {
-        term.cases.iter().try_fold(Set::constant(false), |all, case| {
-            self.or(&all, &self.exists_both(&case.hidden, &case.when, &test(&case.value)?)?)
-        })
+        term.cases
+            .iter()
+            .try_fold(Set::constant(false), |all, case| {
+                self.or(
+                    &all,
+                    &self.exists_both(&case.hidden, &case.when, &test(&case.value)?)?,
+                )
+            })
     }
 
     pub(in crate::prove) fn defined(&self, term: &Term) -> Result<Set> {
@@ -108,7 +141,10 @@ impl Space<'_> {
 
     /// Where `least <= term <= most`.
     pub(in crate::prove) fn between(&self, least: &Term, term: &Term, most: &Term) -> Result<Set> {
-        self.and(&self.ordered(least, Binary::AtMost, term)?, &self.ordered(term, Binary::AtMost, most)?)
+        self.and(
+            &self.ordered(least, Binary::AtMost, term)?,
+            &self.ordered(term, Binary::AtMost, most)?,
+        )
     }
 
     /// Where the term has the value of `var`.
@@ -124,21 +160,33 @@ impl Space<'_> {
         let mut cases = Vec::new();
         for case in &term.cases {
             let when = self.and(&case.when, condition)?;
-            cases.extend((!when.is_empty()).then(|| Case { when, ..case.clone() }));
+            cases.extend((!when.is_empty()).then(|| Case {
+                when,
+                ..case.clone()
+            }));
         }
         Ok(Term { cases })
     }
 
     /// One term from several, of which no two are defined in one place.
     pub(in crate::prove) fn united(&self, terms: impl IntoIterator<Item = Term>) -> Result<Term> {
-        let term = Term { cases: terms.into_iter().flat_map(|term| term.cases).collect() };
-        if term.cases.len() <= MOST_CASES && term.cases.iter().all(|case| case.hidden.len() <= MOST_HIDDEN) {
+        let term = Term {
+            cases: terms.into_iter().flat_map(|term| term.cases).collect(),
+        };
+        if term.cases.len() <= MOST_CASES
+            && term
+                .cases
+                .iter()
+                .all(|case| case.hidden.len() <= MOST_HIDDEN)
+        {
             return Ok(term);
         }
         let size = self.fresh();
         let natural = Term::fixed_by(self.graph(&term, size)?, size);
         let negative = Term::fixed_by(self.graph(&term.flipped()?, size)?, size).flipped()?;
-        Ok(Term { cases: [natural.cases, negative.cases].concat() })
+        Ok(Term {
+            cases: [natural.cases, negative.cases].concat(),
+        })
     }
 
     /// The cases of `left + factor * right`, however many.
@@ -150,7 +198,11 @@ impl Space<'_> {
                 let mut hidden = one.hidden.clone();
                 hidden.extend(other.hidden.iter().filter(|var| !one.hidden.contains(var)));
                 let value = one.value.plus(&factor.into(), &other.value)?;
-                cases.extend((!when.is_empty()).then_some(Case { when, hidden, value }));
+                cases.extend((!when.is_empty()).then_some(Case {
+                    when,
+                    hidden,
+                    value,
+                }));
             }
         }
         Ok(Term { cases })
@@ -177,25 +229,54 @@ impl Space<'_> {
         })
     }
 
-    pub(in crate::prove) fn compared(&self, left: &Term, op: Binary, right: &Term) -> Result<Truth> {
+    pub(in crate::prove) fn compared(
+        &self,
+        left: &Term,
+        op: Binary,
+        right: &Term,
+    ) -> Result<Truth> {
         let defined = self.and(&self.defined(left)?, &self.defined(right)?)?;
-        Ok(Truth { yes: self.ordered(left, op, right)?, defined })
+        Ok(Truth {
+            yes: self.ordered(left, op, right)?,
+            defined,
+        })
     }
 
     pub(in crate::prove) fn no(&self, truth: &Truth) -> Result<Set> {
         self.minus(&truth.defined, &truth.yes)
     }
 
-    pub(in crate::prove) fn chosen(&self, condition: &Truth, yes: &Term, no: &Term) -> Result<Term> {
-        self.united([self.only(yes, &condition.yes)?, self.only(no, &self.no(condition)?)?])
+    pub(in crate::prove) fn chosen(
+        &self,
+        condition: &Truth,
+        yes: &Term,
+        no: &Term,
+    ) -> Result<Term> {
+        self.united([
+            self.only(yes, &condition.yes)?,
+            self.only(no, &self.no(condition)?)?,
+        ])
     }
 
     /// Where the arguments are natural numbers that meet a condition on `params`.
-    pub(in crate::prove) fn applied(&self, set: &Set, params: &[Var], args: &[Term]) -> Result<Set> {
+    pub(in crate::prove) fn applied(
+        &self,
+        set: &Set,
+        params: &[Var],
+        args: &[Term],
+    ) -> Result<Set> {
         let plain: Vec<Option<Var>> = args.iter().map(|arg| arg.as_linear()?.as_var()).collect();
-        let vars: Vec<Var> = plain.iter().map(|var| var.unwrap_or_else(|| self.fresh())).collect();
+        let vars: Vec<Var> = plain
+            .iter()
+            .map(|var| var.unwrap_or_else(|| self.fresh()))
+            .collect();
         let mut set = self.renamed(set, params, &vars)?;
-        for ((arg, var), _) in args.iter().zip(vars).zip(plain).filter(|(_, plain)| plain.is_none()) {
+        for ((arg, var), _) in args
+            .iter()
+            .zip(vars)
+            .zip(plain)
+            .filter(|(_, plain)| plain.is_none())
+        {
             set = self.exists_both(&[var], &set, &self.graph(arg, var)?)?;
         }
         Ok(set)
@@ -209,7 +290,10 @@ impl Space<'_> {
     ) -> Result<Term> {
         let vars = self.fresh_vars(args.len() + 1);
         let (params, result) = vars.split_at(args.len());
-        Ok(Term::fixed_by(self.applied(&relation(&vars)?, params, args)?, result[0]))
+        Ok(Term::fixed_by(
+            self.applied(&relation(&vars)?, params, args)?,
+            result[0],
+        ))
     }
 
     /// Each of the term's values with where it has it, if they are few.
@@ -222,12 +306,18 @@ impl Space<'_> {
         for (is_negative, side) in [(false, term.clone()), (true, term.flipped()?)] {
             let graph = self.graph(&side, size)?;
             let mut sizes = self.onto(&[size], &graph)?;
-            if self.total(&[size], &sizes, &[])?.is_none_or(|count| count > MOST_VALUES) {
+            if self
+                .total(&[size], &sizes, &[])?
+                .is_none_or(|count| count > MOST_VALUES)
+            {
                 return Ok(None);
             }
             while let Some(least) = self.least(size, &sizes)? {
                 let point = vec![least.clone()];
-                values.push((if is_negative { -&least - 1 } else { least }, self.at(&[size], &point, &graph)?));
+                values.push((
+                    if is_negative { -&least - 1 } else { least },
+                    self.at(&[size], &point, &graph)?,
+                ));
                 sizes = self.minus(&sizes, &self.points(&[size], &[point])?)?;
             }
         }

@@ -6,8 +6,13 @@ use super::*;
 use crate::prove::automata::{Linear, Numeration, Space};
 use crate::prove::reading::{Reader, Scale};
 
-const NUMERATIONS: [Numeration; 5] =
-    [Numeration::BINARY, Numeration::Base(3), Numeration::Base(5), Numeration::ZECKENDORF, Numeration::Ostrowski(2)];
+const NUMERATIONS: [Numeration; 5] = [
+    Numeration::BINARY,
+    Numeration::Base(3),
+    Numeration::Base(5),
+    Numeration::ZECKENDORF,
+    Numeration::Ostrowski(2),
+];
 
 pub(super) fn pick<'t>(random: &mut Rng, choices: &[&'t str]) -> &'t str {
     choices[random.usize(..choices.len())]
@@ -15,7 +20,11 @@ pub(super) fn pick<'t>(random: &mut Rng, choices: &[&'t str]) -> &'t str {
 
 fn integer(random: &mut Rng, depth: u32) -> String {
     if depth == 0 {
-        return pick(random, &["x", "x", "y", "y", "0", "1", "2", "3", "7", "(-2)"]).into();
+        return pick(
+            random,
+            &["x", "x", "y", "y", "0", "1", "2", "3", "7", "(-2)"],
+        )
+        .into();
     }
     let forms = [
         "(A + B)",
@@ -83,12 +92,21 @@ pub(super) fn truth(random: &mut Rng, depth: u32) -> String {
         "(T == U)",
         "(if T then U else A < 2)",
     ];
-    filled(random, if depth > 1 { &forms } else { &forms[..15] }, depth.max(1))
+    filled(
+        random,
+        if depth > 1 { &forms } else { &forms[..15] },
+        depth.max(1),
+    )
 }
 
 fn filled(random: &mut Rng, forms: &[&str], depth: u32) -> String {
     let mut text = pick(random, forms).to_owned();
-    for (mark, part) in [("A", integer as fn(&mut Rng, u32) -> String), ("B", integer), ("T", truth), ("U", truth)] {
+    for (mark, part) in [
+        ("A", integer as fn(&mut Rng, u32) -> String),
+        ("B", integer),
+        ("T", truth),
+        ("U", truth),
+    ] {
         if text.contains(mark) {
             let depth = random.u32(..depth);
             text = text.replace(mark, &part(random, depth));
@@ -102,32 +120,64 @@ fn random_formulas_agree_with_the_interpreter() {
     let random = &mut Rng::with_seed(1);
     let mut compared = [0; NUMERATIONS.len()];
     for round in 0..1500 {
-        let place = if round % 2 == 0 { 0 } else { round / 2 % NUMERATIONS.len() };
-        let text = if random.bool() { integer(random, 3) } else { truth(random, 3) };
+        let place = if round % 2 == 0 {
+            0
+        } else {
+            round / 2 % NUMERATIONS.len()
+        };
+        let text = if random.bool() {
+            integer(random, 3)
+        } else {
+            truth(random, 3)
+        };
         let mut program = Program::default();
-        let law = lang::law(&mut program, &Text::closed("law", &text), &names(2), &Budget::endless()).unwrap();
+        let law = lang::law(
+            &mut program,
+            &Text::closed("law", &text),
+            &names(2),
+            &Budget::endless(),
+        )
+        .unwrap();
         let budget = Budget::unlimited().allowing(MILLION);
         let reader = Reader::new(&program, Vec::new(), NUMERATIONS[place], &budget);
         let vars = vec![reader.space.fresh(), reader.space.fresh()];
-        let Some(graph) = reader.graph_of(&law, vars.clone()).or_limit().unwrap() else { continue };
+        let Some(graph) = reader.graph_of(&law, vars.clone()).or_limit().unwrap() else {
+            continue;
+        };
         let endless = Budget::endless();
         let space = Space::new(NUMERATIONS[place], &endless);
         for bits in [2, 2, 3, 3, 4, 5, 9, 70] {
             // A loop of the interpreter's cannot run that far.
-            let end = Int::power_of_two(if text.contains("for k") { bits.min(6) } else { bits });
+            let end = Int::power_of_two(if text.contains("for k") {
+                bits.min(6)
+            } else {
+                bits
+            });
             let point = [end.random_below(random), end.random_below(random)];
             let values = space.at(&vars, &point, &graph.set).unwrap();
-            let read = space.least(graph.value, &values).unwrap().map(|held| reader.number_from(held, graph.scale));
+            let read = space
+                .least(graph.value, &values)
+                .unwrap()
+                .map(|held| reader.number_from(held, graph.scale));
             let expected = applied(&program, &law, &point);
             let name = format!("{text} at {point:?} in {}", NUMERATIONS[place]);
             if read.is_some() {
-                assert_eq!(space.total(&[graph.value], &values, &[]).unwrap(), Some(Int::ONE), "{name}");
+                assert_eq!(
+                    space.total(&[graph.value], &values, &[]).unwrap(),
+                    Some(Int::ONE),
+                    "{name}"
+                );
                 assert_eq!(read, expected, "{name}");
                 compared[place] += 1;
             } else if graph.scale != Scale::Power
-                && !["bitlen", "trailing", "len(", "for k"].iter().any(|word| text.contains(word))
+                && !["bitlen", "trailing", "len(", "for k"]
+                    .iter()
+                    .any(|word| text.contains(word))
             {
-                assert!(expected.is_none_or(|expected| expected.is_negative()), "{name} has no value");
+                assert!(
+                    expected.is_none_or(|expected| expected.is_negative()),
+                    "{name} has no value"
+                );
             }
         }
     }
@@ -143,17 +193,31 @@ fn paths_count_and_add_up_as_loops_do() {
             let space = Space::new(numeration, &budget);
             let [x, y] = [space.fresh(), space.fresh()];
             let (p, q, c) = (random.i64(1..=3), random.i64(1..=3), random.i64(0..60));
-            let gap = Linear { terms: vec![(x, -p), (y, -q)], constant: c.into() };
+            let gap = Linear {
+                terms: vec![(x, -p), (y, -q)],
+                constant: c.into(),
+            };
             let set = space.is_natural(&gap).unwrap();
-            let members = || (0..=c).flat_map(|x| (0..=c).map(move |y| (x, y))).filter(|(x, y)| p * x + q * y <= c);
+            let members = || {
+                (0..=c)
+                    .flat_map(|x| (0..=c).map(move |y| (x, y)))
+                    .filter(|(x, y)| p * x + q * y <= c)
+            };
             let total = |factors: &[Linear]| space.total(&[x, y], &set, factors).unwrap();
             assert_eq!(total(&[]), Some(members().count().into()));
             let weighed: i64 = members().map(|(x, y)| x * (c - p * x - q * y)).sum();
             assert_eq!(total(&[x.into(), gap.clone()]), Some(weighed.into()));
             let odd = space.oddly_many(&[y], &set).unwrap();
-            let expected = (0..=c).filter(|&at| members().filter(|member| member.0 == at).count() % 2 == 1).count();
+            let expected = (0..=c)
+                .filter(|&at| members().filter(|member| member.0 == at).count() % 2 == 1)
+                .count();
             assert_eq!(space.total(&[x], &odd, &[]).unwrap(), Some(expected.into()));
-            assert_eq!(space.total(&[x, y], &space.not(&set).unwrap(), &[]).unwrap(), None);
+            assert_eq!(
+                space
+                    .total(&[x, y], &space.not(&set).unwrap(), &[])
+                    .unwrap(),
+                None
+            );
         }
     }
 }

@@ -25,7 +25,13 @@ impl Theorem for SolvedGame {
         Ok(slice.has_only_integers() && (self.has_its_rules)(program, slice, budget)?)
     }
 
-    fn laws(&self, program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
+    fn laws(
+        &self,
+        program: &Program,
+        slice: &Slice,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Vec<KnownLaw>> {
         if !self.applies(program, slice, budget)? {
             return Ok(Vec::new());
         }
@@ -39,8 +45,14 @@ impl Theorem for SolvedGame {
         }
         for text in self.laws {
             let known = KnownLaw::stated(text, &claim.slice, &claim.law.params, budget)?;
-            if known.is_for_winner == claim.law.body.is_boolean() && equals(claims, &known, budget)? {
-                return Ok(Some(words::by_theorem(claims, self.name, known.is_for_winner, self.proof)));
+            if known.is_for_winner == claim.law.body.is_boolean() && equals(claims, &known, budget)?
+            {
+                return Ok(Some(words::by_theorem(
+                    claims,
+                    self.name,
+                    known.is_for_winner,
+                    self.proof,
+                )));
             }
         }
         Ok(None)
@@ -89,12 +101,22 @@ fn agree(reader: &Reader, [left, right]: [&Node; 2], frame: &Frame, within: &Set
         if let (Op::If, [test, yes, no]) = (&cases.op, &cases.args[..]) {
             let condition = reader.truth(test, frame)?;
             return Ok(space.implies(within, &condition.defined)?
-                && agree(reader, [yes, other], frame, &space.and(within, &condition.yes)?)?
-                && agree(reader, [no, other], frame, &space.minus(within, &condition.yes)?)?);
+                && agree(
+                    reader,
+                    [yes, other],
+                    frame,
+                    &space.and(within, &condition.yes)?,
+                )?
+                && agree(
+                    reader,
+                    [no, other],
+                    frame,
+                    &space.minus(within, &condition.yes)?,
+                )?);
         }
     }
-    let evaluates_all =
-        matches!(left.op, Op::Unary(_) | Op::Binary(_)) && !matches!(left.op, Op::Binary(Binary::And | Binary::Or));
+    let evaluates_all = matches!(left.op, Op::Unary(_) | Op::Binary(_))
+        && !matches!(left.op, Op::Binary(Binary::And | Binary::Or));
     if !evaluates_all || left.op != right.op || left.args.len() != right.args.len() {
         return Ok(false);
     }

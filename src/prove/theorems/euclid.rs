@@ -12,9 +12,16 @@ use crate::lang::{self, Text};
 pub(super) const UNTIL_EMPTY: SolvedGame = SolvedGame {
     name: "the golden ratio rule for Euclid's game",
     has_its_rules: |program, slice, budget| {
-        has_rules(include_str!("../../../games/euclid.game"), program, slice, budget)
+        has_rules(
+            include_str!("../../../games/euclid.game"),
+            program,
+            slice,
+            budget,
+        )
     },
-    laws: &["min(x, y) > 0 and (x == y or max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2)"],
+    laws: &[
+        "min(x, y) > 0 and (x == y or max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2)",
+    ],
     proof: &[
         "The rules. A move takes a positive multiple of one heap from the other, until a heap is empty. The total falls, \
          so play ends. Call the heaps a <= b, and the golden ratio p, for which p - 1 = 1 / p. The law says that the first \
@@ -34,7 +41,10 @@ const POSITIVE_RULES: &str = "game g(x, y) where x >= 1 and y >= 1:
 pub(super) const UNTIL_EQUAL: SolvedGame = SolvedGame {
     name: "the formula for Euclid's game on positive numbers",
     has_its_rules: |program, slice, budget| has_rules(POSITIVE_RULES, program, slice, budget),
-    laws: &["abs(x * x - y * y) / (x * y)", "max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2"],
+    laws: &[
+        "abs(x * x - y * y) / (x * y)",
+        "max(x, y) > (min(x, y) + isqrt(5 * min(x, y) ** 2)) / 2",
+    ],
     proof: &[
         "The rules. A move takes a positive multiple of one heap from the other, and leaves both positive. The total falls, \
          so play ends. The value of the heaps a <= b is to be b / a - a / b, rounded down. That is 0 exactly if their ratio \

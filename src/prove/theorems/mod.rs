@@ -43,7 +43,9 @@ const THEOREMS: [&dyn Theorem; 7] = [
 ];
 
 /// The first argument that a theorem gives. One that meets an obstacle gives none.
-fn first_argument(ask: impl Fn(&dyn Theorem) -> Result<Option<Argument>>) -> Result<Option<Argument>> {
+fn first_argument(
+    ask: impl Fn(&dyn Theorem) -> Result<Option<Argument>>,
+) -> Result<Option<Argument>> {
     for theorem in THEOREMS {
         match ask(theorem) {
             Ok(None) => {}
@@ -63,14 +65,25 @@ pub(super) fn from_rules(claims: &Claims, budget: &Budget) -> Result<Option<Argu
 }
 
 /// A proof from the automata of the moves. Play must end.
-pub(super) fn from_table(reader: &Reader, claims: &Claims, tables: &[Table]) -> Result<Option<Argument>> {
-    let ([table], false) = (tables, claims.misere) else { return Ok(None) };
+pub(super) fn from_table(
+    reader: &Reader,
+    claims: &Claims,
+    tables: &[Table],
+) -> Result<Option<Argument>> {
+    let ([table], false) = (tables, claims.misere) else {
+        return Ok(None);
+    };
     let law = crate::analysis::canonical::law(claims.program, &claims.all[0].law);
     first_argument(|theorem| theorem.prove_from_table(reader, &law, table))
 }
 
 /// The laws that a theorem or the catalogue gives for a slice under normal play. Each is yet to be proved.
-pub(crate) fn known_laws(program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
+pub(crate) fn known_laws(
+    program: &Program,
+    slice: &Slice,
+    names: &[String],
+    budget: &Budget,
+) -> Result<Vec<KnownLaw>> {
     for theorem in THEOREMS {
         let laws = theorem.laws(program, slice, names, budget)?;
         if !laws.is_empty() {
@@ -92,13 +105,22 @@ pub(super) fn applies(program: &Program, slice: &Slice, budget: &Budget) -> Resu
 
 /// For a law that says that a value is not 0: that value, as a law.
 pub(super) fn value_within(law: &Function) -> Option<Arc<Function>> {
-    let (Binary::NotEqual | Binary::Greater, value, zero) = law.body.sides()? else { return None };
+    let (Binary::NotEqual | Binary::Greater, value, zero) = law.body.sides()? else {
+        return None;
+    };
     if !zero.as_int()?.is_zero() || value.recurs() {
         return None;
     }
-    let passes_on = value.args.len() == law.params.len() && (0..).zip(&value.args).all(|(slot, arg)| arg.is_slot(slot));
+    let passes_on = value.args.len() == law.params.len()
+        && (0..).zip(&value.args).all(|(slot, arg)| arg.is_slot(slot));
     Some(match &value.op {
-        Op::Apply(inner) if passes_on => Arc::new(Function { name: law.name.clone(), ..Function::clone(inner) }),
-        _ => Arc::new(Function { body: value.clone(), ..law.clone() }),
+        Op::Apply(inner) if passes_on => Arc::new(Function {
+            name: law.name.clone(),
+            ..Function::clone(inner)
+        }),
+        _ => Arc::new(Function {
+            body: value.clone(),
+            ..law.clone()
+        }),
     })
 }

@@ -25,19 +25,37 @@ const PROOF: [&str; 3] = [
 pub(super) struct Tartan;
 
 impl Theorem for Tartan {
-    fn prove_from_table(&self, reader: &Reader, law: &Function, table: &Table) -> Result<Option<Argument>> {
+    fn prove_from_table(
+        &self,
+        reader: &Reader,
+        law: &Function,
+        table: &Table,
+    ) -> Result<Option<Argument>> {
         let space = &reader.space;
-        let (Some((Binary::NimMul, left, right)), &[row, column]) = (law.body.sides(), &table.vars[..]) else {
+        let (Some((Binary::NimMul, left, right)), &[row, column]) =
+            (law.body.sides(), &table.vars[..])
+        else {
             return Ok(None);
         };
-        let factors = if left.mentions(1) { [right, left] } else { [left, right] };
+        let factors = if left.mentions(1) {
+            [right, left]
+        } else {
+            [left, right]
+        };
         if factors[0].mentions(1) || factors[1].mentions(0) || law.body.recurs() {
             return Ok(None);
         }
-        let factor =
-            |axis: usize, at: Var| reader.term(factors[axis], &Frame::of(law, vec![Symbolic::Int(Term::of(at)); 2]));
+        let factor = |axis: usize, at: Var| {
+            reader.term(
+                factors[axis],
+                &Frame::of(law, vec![Symbolic::Int(Term::of(at)); 2]),
+            )
+        };
         let at_coin = [factor(0, row)?, factor(1, column)?];
-        if !space.implies(&table.domain, &space.and(&space.natural(&at_coin[0])?, &space.natural(&at_coin[1])?)?)? {
+        if !space.implies(
+            &table.domain,
+            &space.and(&space.natural(&at_coin[0])?, &space.natural(&at_coin[1])?)?,
+        )? {
             return Ok(None);
         }
         let cell = [space.fresh(), space.fresh()];
@@ -47,11 +65,17 @@ impl Theorem for Tartan {
         for choice in &table.choices {
             let mut turned = space.and(&choice.legal, &space.and(&is_coin(0)?, &is_coin(1)?)?)?;
             for part in &choice.parts {
-                let placed = space.and(&space.graph(&part.args[0], cell[0])?, &space.graph(&part.args[1], cell[1])?)?;
+                let placed = space.and(
+                    &space.graph(&part.args[0], cell[0])?,
+                    &space.graph(&part.args[1], cell[1])?,
+                )?;
                 let counted = space.and(&space.and(&choice.legal, &part.odd)?, &placed)?;
                 turned = space.differ(&turned, &space.oddly_many(&part.loops, &counted)?)?;
             }
-            let lines = [space.exists(&[cell[1]], &turned)?, space.exists(&[cell[0]], &turned)?];
+            let lines = [
+                space.exists(&[cell[1]], &turned)?,
+                space.exists(&[cell[0]], &turned)?,
+            ];
             if !space.same(&turned, &space.and(&lines[0], &lines[1])?)? {
                 return Ok(None);
             }
@@ -59,15 +83,21 @@ impl Theorem for Tartan {
             for axis in 0..2 {
                 let others = space.minus(&lines[axis], &is_coin(axis)?)?;
                 let value = reader.xor_over(&[cell[axis]], &others, &factor(axis, cell[axis])?)?;
-                if !space.implies(&choice.legal, &space.ordered(&value, Binary::NotEqual, &at_coin[axis])?)? {
+                if !space.implies(
+                    &choice.legal,
+                    &space.ordered(&value, Binary::NotEqual, &at_coin[axis])?,
+                )? {
                     return Ok(None);
                 }
                 pair = space.and(&pair, &space.graph(&value, values[axis])?)?;
             }
             pairs = space.or(&pairs, &space.exists(&choice.loops, &pair)?)?;
         }
-        let is_smaller = |axis: usize| space.ordered(&Term::of(values[axis]), Binary::Less, &at_coin[axis]);
+        let is_smaller =
+            |axis: usize| space.ordered(&Term::of(values[axis]), Binary::Less, &at_coin[axis]);
         let needed = space.and(&table.domain, &space.and(&is_smaller(0)?, &is_smaller(1)?)?)?;
-        Ok(space.implies(&needed, &pairs)?.then(|| Argument::by_theorem(NAME, false, PROOF)))
+        Ok(space
+            .implies(&needed, &pairs)?
+            .then(|| Argument::by_theorem(NAME, false, PROOF)))
     }
 }

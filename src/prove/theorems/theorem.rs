@@ -42,20 +42,44 @@ pub(crate) struct KnownLaw {
 impl KnownLaw {
     pub(super) fn built(names: &[String], body: Node) -> Self {
         let is_for_winner = body.is_boolean();
-        Self { function: Function::built("law", names.to_vec(), body).into(), is_for_winner, definitions: None }
+        Self {
+            function: Function::built("law", names.to_vec(), body).into(),
+            is_for_winner,
+            definitions: None,
+        }
     }
 
     /// A law of a game that is written in the arguments `x` and `y`.
-    pub(super) fn stated(text: &str, slice: &Slice, names: &[String], budget: &Budget) -> Result<Self> {
+    pub(super) fn stated(
+        text: &str,
+        slice: &Slice,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Self> {
         let arguments = ["x", "y"].map(String::from);
-        let law =
-            lang::law(&mut Program::default(), &Text::closed("law", text), &arguments[..slice.args.len()], budget)?;
-        Ok(Self::built(names, law.body.clone().with(&slice.arguments())))
+        let law = lang::law(
+            &mut Program::default(),
+            &Text::closed("law", text),
+            &arguments[..slice.args.len()],
+            budget,
+        )?;
+        Ok(Self::built(
+            names,
+            law.body.clone().with(&slice.arguments()),
+        ))
     }
 
     /// Such laws, if the slice is the whole game. Part of a game mostly has a plainer law, which the search finds.
-    pub(super) fn of_whole_game(texts: &[&str], slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<Self>> {
+    pub(super) fn of_whole_game(
+        texts: &[&str],
+        slice: &Slice,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Vec<Self>> {
         let texts = if slice.is_whole() { texts } else { &[] };
-        texts.iter().map(|text| Self::stated(text, slice, names, budget)).collect()
+        texts
+            .iter()
+            .map(|text| Self::stated(text, slice, names, budget))
+            .collect()
     }
 }

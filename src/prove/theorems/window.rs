@@ -19,25 +19,46 @@ const PROOF: [&str; 4] = [
 pub(super) struct Window;
 
 impl Theorem for Window {
-    fn prove_from_table(&self, reader: &Reader, law: &Function, table: &Table) -> Result<Option<Argument>> {
+    fn prove_from_table(
+        &self,
+        reader: &Reader,
+        law: &Function,
+        table: &Table,
+    ) -> Result<Option<Argument>> {
         let space = &reader.space;
-        let Some((Binary::Divide, dividend, least)) = law.body.sides() else { return Ok(None) };
-        let Some((slot, period)) = remainder(dividend) else { return Ok(None) };
+        let Some((Binary::Divide, dividend, least)) = law.body.sides() else {
+            return Ok(None);
+        };
+        let Some((slot, period)) = remainder(dividend) else {
+            return Ok(None);
+        };
         if least.mentions(slot) || least.recurs() {
             return Ok(None);
         }
-        let Steps { options, set: steps, are_all: true } = reader.single_steps(table)? else { return Ok(None) };
+        let Steps {
+            options,
+            set: steps,
+            are_all: true,
+        } = reader.single_steps(table)?
+        else {
+            return Ok(None);
+        };
         let args = table.terms();
         let least = term_at(reader, law, least, &args)?;
         let most = space.plus(&term_at(reader, law, period, &args)?, -1, &least)?;
-        let is_sound = space.and(&space.positive(&least)?, &space.ordered(&least, Binary::AtMost, &most)?)?;
+        let is_sound = space.and(
+            &space.positive(&least)?,
+            &space.ordered(&least, Binary::AtMost, &most)?,
+        )?;
         let taken = space.plus(&args[slot], -1, &Term::of(options[slot]))?;
         let mut window = space.between(&least, &taken, &most)?;
         for other in (0..args.len()).filter(|&other| other != slot) {
             window = space.and(&window, &space.graph(&args[other], options[other])?)?;
         }
-        let holds =
-            space.implies(&table.domain, &is_sound)? && space.same(&steps, &space.and(&table.domain, &window)?)?;
-        Ok(holds.then(|| Argument::by_theorem("the formula for taking a range of tokens", false, PROOF)))
+        let holds = space.implies(&table.domain, &is_sound)?
+            && space.same(&steps, &space.and(&table.domain, &window)?)?;
+        Ok(holds.then(|| {
+            Argument::by_theorem("the formula for taking a range of tokens", false, PROOF)
+        }))
     }
 }

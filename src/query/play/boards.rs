@@ -23,11 +23,19 @@ pub(super) enum Surface {
 }
 
 fn mark(rows: &[String], [row, column]: Cell) -> Option<u8> {
-    rows.get(row.checked_sub(1)?)?.as_bytes().get(column.checked_sub(1)?).copied()
+    rows.get(row.checked_sub(1)?)?
+        .as_bytes()
+        .get(column.checked_sub(1)?)
+        .copied()
 }
 
 fn shown(cells: &[Cell]) -> String {
-    text::joined(cells.iter().map(|[row, column]| format!("({row},{column})")), " ")
+    text::joined(
+        cells
+            .iter()
+            .map(|[row, column]| format!("({row},{column})")),
+        " ",
+    )
 }
 
 impl Surface {
@@ -37,7 +45,9 @@ impl Surface {
         match piece {
             Piece::Board(board) => Some(Self::Coins(board.clone())),
             Piece::One(component) if is("cram") => Some(Self::Cram(component.clone(), drawing()?)),
-            Piece::One(component) if is("chomp") => Some(Self::Chomp(component.clone(), drawing()?)),
+            Piece::One(component) if is("chomp") => {
+                Some(Self::Chomp(component.clone(), drawing()?))
+            }
             _ => None,
         }
     }
@@ -45,17 +55,31 @@ impl Surface {
     /// The board with its rows and columns numbered, or nothing if it is too large.
     pub(super) fn picture(&self) -> Vec<String> {
         let rows = match self {
-            Self::Coins(board) if board.coins.rows.max(board.coins.columns) > LONGEST_DRAWN_SIDE => return Vec::new(),
+            Self::Coins(board)
+                if board.coins.rows.max(board.coins.columns) > LONGEST_DRAWN_SIDE =>
+            {
+                return Vec::new();
+            }
             Self::Coins(board) => board.coins.draw(board.marks).collect(),
             Self::Cram(_, rows) | Self::Chomp(_, rows) => rows.clone(),
         };
         let columns = rows.first().map_or(0, String::len);
         let [margin, width] = [rows.len(), columns].map(|count| count.to_string().len());
-        let numbers: String = (1..=columns).map(|column| format!(" {column:>width$}")).collect();
+        let numbers: String = (1..=columns)
+            .map(|column| format!(" {column:>width$}"))
+            .collect();
         let lines = (1..).zip(&rows).map(|(number, row)| {
-            format!("{number:>margin$}{}", row.chars().map(|mark| format!(" {mark:>width$}")).collect::<String>())
+            format!(
+                "{number:>margin$}{}",
+                row.chars()
+                    .map(|mark| format!(" {mark:>width$}"))
+                    .collect::<String>()
+            )
         });
-        [format!("{:margin$}{numbers}", "")].into_iter().chain(lines).collect()
+        [format!("{:margin$}{numbers}", "")]
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 
     /// A move on this board, by its cells.
@@ -65,8 +89,12 @@ impl Surface {
         };
         let [only] = &step.to[..] else { return None };
         let after = catalogue::drawing(solver.program, &only.piece)?;
-        let cells = (1..).zip(before).flat_map(|(row, marks)| (1..=marks.len()).map(move |column| [row, column]));
-        let changed: Vec<Cell> = cells.filter(|&cell| mark(before, cell) != mark(&after, cell)).collect();
+        let cells = (1..)
+            .zip(before)
+            .flat_map(|(row, marks)| (1..=marks.len()).map(move |column| [row, column]));
+        let changed: Vec<Cell> = cells
+            .filter(|&cell| mark(before, cell) != mark(&after, cell))
+            .collect();
         Some(match self {
             Self::Cram(..) => format!("cover {}", shown(&changed)),
             _ => format!("take {}", shown(changed.get(..1)?)),
@@ -89,32 +117,61 @@ impl Cells {
             Some((board, rest)) => (Some(board.trim().parse().ok()?), rest.trim()),
             None => (None, line),
         };
-        let rest = ["turn", "cover", "take"].iter().find_map(|verb| rest.strip_prefix(verb)).unwrap_or(rest);
+        let rest = ["turn", "cover", "take"]
+            .iter()
+            .find_map(|verb| rest.strip_prefix(verb))
+            .unwrap_or(rest);
         let words = rest.split(|letter: char| letter.is_whitespace() || "(,)".contains(letter));
-        let numbers = words.filter(|word| !word.is_empty()).map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        Some(Self { board, numbers, paired: rest.contains(',') })
+        let numbers = words
+            .filter(|word| !word.is_empty())
+            .map(|word| word.parse().ok())
+            .collect::<Option<_>>()?;
+        Some(Self {
+            board,
+            numbers,
+            paired: rest.contains(','),
+        })
     }
 
     /// The move, if it is legal. Each of `surfaces` comes with the index of its term.
-    pub(super) fn step(&self, surfaces: &[(usize, Surface)], referee: &mut Referee) -> Result<Step> {
+    pub(super) fn step(
+        &self,
+        surfaces: &[(usize, Surface)],
+        referee: &mut Referee,
+    ) -> Result<Step> {
         let number = self.board.or((surfaces.len() == 1).then_some(1));
-        let (term, surface) = number.and_then(|number| surfaces.get(number.checked_sub(1)?)).ok_or_else(|| {
-            Error::input(format!("begin with the board's number, from 1 to {}, as in `1: (1,1)`", surfaces.len()))
-        })?;
+        let (term, surface) = number
+            .and_then(|number| surfaces.get(number.checked_sub(1)?))
+            .ok_or_else(|| {
+                Error::input(format!(
+                    "begin with the board's number, from 1 to {}, as in `1: (1,1)`",
+                    surfaces.len()
+                ))
+            })?;
         let mut cells: Vec<Cell> = match (surface, self.numbers.as_chunks()) {
-            (Surface::Coins(board), _) if board.coins.rows == 1 && !self.paired && !self.numbers.is_empty() => {
+            (Surface::Coins(board), _)
+                if board.coins.rows == 1 && !self.paired && !self.numbers.is_empty() =>
+            {
                 self.numbers.iter().map(|&column| [1, column]).collect()
             }
             (_, (pairs @ [_, ..], [])) => pairs.to_vec(),
-            _ => return Err(Error::input("give each cell as a row and a column, as in `(1,2)`")),
+            _ => {
+                return Err(Error::input(
+                    "give each cell as a row and a column, as in `(1,2)`",
+                ));
+            }
         };
         cells.sort_unstable();
         if let Some(pair) = cells.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::input(format!("{} is named twice", shown(&pair[..1]))));
+            return Err(Error::input(format!(
+                "{} is named twice",
+                shown(&pair[..1])
+            )));
         }
         let (from, left) = match surface {
             Surface::Coins(board) => {
-                return check_turn(board, &cells, referee).map(|()| Step::turning(*term, board, cells));
+                return check_turn(board, &cells, referee)
+                    .map(|()| Step::turning(*term, board, cells));
             }
             Surface::Cram(from, rows) => (from, cover(rows, &cells)?),
             Surface::Chomp(from, rows) => (from, bite(rows, &cells)?),
@@ -122,7 +179,13 @@ impl Cells {
         Ok(Step::new(
             *term,
             from.clone(),
-            vec![Component { game: from.game, args: [left].into_iter().collect() }.into()],
+            vec![
+                Component {
+                    game: from.game,
+                    args: [left].into_iter().collect(),
+                }
+                .into(),
+            ],
         ))
     }
 }
@@ -130,13 +193,19 @@ impl Cells {
 /// The drawing of a Cram board with a domino on `cells`, which are in reading order.
 fn cover(rows: &[String], cells: &[Cell]) -> Result<Value> {
     if let Some(&cell) = cells.iter().find(|&&cell| mark(rows, cell) != Some(b'.')) {
-        return Err(Error::input(format!("{} is not a free cell", shown(&[cell]))));
+        return Err(Error::input(format!(
+            "{} is not a free cell",
+            shown(&[cell])
+        )));
     }
-    if !matches!(*cells, [[row, column], other] if other == [row, column + 1] || other == [row + 1, column]) {
+    if !matches!(*cells, [[row, column], other] if other == [row, column + 1] || other == [row + 1, column])
+    {
         return Err(Error::input("a domino covers two cells that share a side"));
     }
     let mut rows = rows.to_vec();
-    cells.iter().for_each(|&[row, column]| rows[row - 1].replace_range(column - 1..column, "#"));
+    cells
+        .iter()
+        .for_each(|&[row, column]| rows[row - 1].replace_range(column - 1..column, "#"));
     Ok(Value::text(rows.join("/")))
 }
 
@@ -144,13 +213,23 @@ fn cover(rows: &[String], cells: &[Cell]) -> Result<Value> {
 fn bite(rows: &[String], cells: &[Cell]) -> Result<Value> {
     match *cells {
         [[1, 1]] => Err(Error::input("the poisoned square cannot be taken")),
-        [cell] if mark(rows, cell).is_none() => Err(Error::input(format!("there is no square at {}", shown(cells)))),
+        [cell] if mark(rows, cell).is_none() => Err(Error::input(format!(
+            "there is no square at {}",
+            shown(cells)
+        ))),
         [[row, column]] => {
-            let lengths =
-                (1..).zip(rows).map(|(at, marks)| if at < row { marks.len() } else { marks.len().min(column - 1) });
+            let lengths = (1..).zip(rows).map(|(at, marks)| {
+                if at < row {
+                    marks.len()
+                } else {
+                    marks.len().min(column - 1)
+                }
+            });
             Value::integers(lengths.filter(|&length| length > 0))
         }
-        _ => Err(Error::input("name one square: those below it and to its right go with it")),
+        _ => Err(Error::input(
+            "name one square: those below it and to its right go with it",
+        )),
     }
 }
 
@@ -159,22 +238,41 @@ fn check_turn(board: &Board, cells: &[Cell], referee: &mut Referee) -> Result<()
     if let Some(&cell) = cells.iter().find(|&&cell| !board.coins.holds(cell)) {
         return Err(Error::input(format!("{} is off the board", shown(&[cell]))));
     }
-    if Some(board.template.game) == referee.solver.program.catalogue_game("block") && board.axes.len() == 2 {
+    if Some(board.template.game) == referee.solver.program.catalogue_game("block")
+        && board.axes.len() == 2
+    {
         return check_block(board, cells);
     }
-    let coordinates: Vec<Int> =
-        cells.as_flattened().iter().collect::<BTreeSet<_>>().into_iter().map(|&at| at.into()).collect();
-    let anchors: Vec<Cell> = cells.iter().rev().copied().filter(|&cell| board.coins.is_live(cell)).collect();
+    let coordinates: Vec<Int> = cells
+        .as_flattened()
+        .iter()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .map(|&at| at.into())
+        .collect();
+    let anchors: Vec<Cell> = cells
+        .iter()
+        .rev()
+        .copied()
+        .filter(|&cell| board.coins.is_live(cell))
+        .collect();
     for &anchor in &anchors {
-        let mut fits =
-            |referee: &mut Referee, option: &[_]| Ok(referee.machine().turned(board, anchor, option)? == cells);
-        if referee.search(&board.component(anchor), &coordinates, &mut fits)?.is_some() {
+        let mut fits = |referee: &mut Referee, option: &[_]| {
+            Ok(referee.machine().turned(board, anchor, option)? == cells)
+        };
+        if referee
+            .search(&board.component(anchor), &coordinates, &mut fits)?
+            .is_some()
+        {
             return Ok(());
         }
     }
     Err(Error::input(match anchors[..] {
         [] => format!("one of the coins must show {}", board.marks[0]),
-        _ => format!("the rules have no move that turns just {}", text::shortened(&shown(cells))),
+        _ => format!(
+            "the rules have no move that turns just {}",
+            text::shortened(&shown(cells))
+        ),
     }))
 }
 
@@ -191,13 +289,20 @@ fn check_block(board: &Board, cells: &[Cell]) -> Result<()> {
     }
     let mut pending = vec![anchor];
     while let Some([row, column]) = pending.pop() {
-        let neighbours = [[row - 1, column], [row + 1, column], [row, column - 1], [row, column + 1]];
+        let neighbours = [
+            [row - 1, column],
+            [row + 1, column],
+            [row, column - 1],
+            [row, column + 1],
+        ];
         pending.extend(neighbours.into_iter().filter(|cell| apart.remove(cell)));
     }
     match apart.first() {
-        Some(&cell) => {
-            Err(Error::input(format!("{} is not joined to {} by shared sides", shown(&[cell]), shown(&[anchor]))))
-        }
+        Some(&cell) => Err(Error::input(format!(
+            "{} is not joined to {} by shared sides",
+            shown(&[cell]),
+            shown(&[anchor])
+        ))),
         None => Ok(()),
     }
 }

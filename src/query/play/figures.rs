@@ -57,7 +57,13 @@ impl Match<'_> {
             }
             for component in term.piece.components() {
                 let figure = self.heap(&component)?.unwrap_or(Figure::Other);
-                figures.push((name(&Term { copies: term.copies.clone(), piece: Piece::One(component) }), figure));
+                figures.push((
+                    name(&Term {
+                        copies: term.copies.clone(),
+                        piece: Piece::One(component),
+                    }),
+                    figure,
+                ));
             }
         }
         figures.truncate(most);
@@ -67,15 +73,29 @@ impl Match<'_> {
     /// The component as a heap, if moves change just one of its arguments, and that is a small number.
     fn heap(&self, component: &Component) -> Result<Option<Figure>> {
         let program = self.solver.program;
-        let [slot] = program.moving(component.game)[..] else { return Ok(None) };
-        let size = component.args.get(slot).and_then(|size| size.int().ok()?.to_usize());
-        let Some(size) = size.filter(|&size| size <= MOST_TOKENS && program.is_visible(component.game)) else {
+        let [slot] = program.moving(component.game)[..] else {
+            return Ok(None);
+        };
+        let size = component
+            .args
+            .get(slot)
+            .and_then(|size| size.int().ok()?.to_usize());
+        let Some(size) =
+            size.filter(|&size| size <= MOST_TOKENS && program.is_visible(component.game))
+        else {
             return Ok(None);
         };
         let budget = self.budget().allowing(effort::GLANCE);
-        let walk = Machine::new(program, &budget).options(component, &mut |option| stop_if(option.len() > 1));
-        let earlier: String = component.args[..slot].iter().map(|arg| format!("{arg}, ")).collect();
-        let later: String = component.args[slot + 1..].iter().map(|arg| format!(", {arg}")).collect();
+        let walk = Machine::new(program, &budget)
+            .options(component, &mut |option| stop_if(option.len() > 1));
+        let earlier: String = component.args[..slot]
+            .iter()
+            .map(|arg| format!("{arg}, "))
+            .collect();
+        let later: String = component.args[slot + 1..]
+            .iter()
+            .map(|arg| format!(", {arg}"))
+            .collect();
         Ok(Some(Figure::Heap {
             size,
             before: format!("{}({earlier}", program.game(component.game).name),
@@ -87,10 +107,14 @@ impl Match<'_> {
 
 fn board(surface: Surface, number: usize) -> Figure {
     match surface {
-        Surface::Coins(board) if board.coins.rows.max(board.coins.columns) > LONGEST_SIDE => Figure::Other,
-        Surface::Coins(board) => {
-            Figure::Coins { number, rows: board.coins.draw(board.marks).collect(), live: board.marks[0] }
+        Surface::Coins(board) if board.coins.rows.max(board.coins.columns) > LONGEST_SIDE => {
+            Figure::Other
         }
+        Surface::Coins(board) => Figure::Coins {
+            number,
+            rows: board.coins.draw(board.marks).collect(),
+            live: board.marks[0],
+        },
         Surface::Cram(_, rows) => Figure::Cram { number, rows },
         Surface::Chomp(_, rows) => Figure::Chomp { number, rows },
     }

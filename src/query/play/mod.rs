@@ -40,7 +40,11 @@ pub(crate) enum Advice {
 impl<'m> Match<'m> {
     pub(crate) fn new(context: &'m Context, session: &'m Session, position: &str) -> Result<Self> {
         let (position, solver) = session.position(position)?;
-        Ok(Self { context, solver, position })
+        Ok(Self {
+            context,
+            solver,
+            position,
+        })
     }
 
     pub(crate) fn is_misere(&self) -> bool {
@@ -60,15 +64,31 @@ impl<'m> Match<'m> {
     pub(crate) fn menu_up_to(&self, most: usize) -> Result<Menu> {
         let budget = self.budget().allowing(effort::PATIENT);
         let mut listed = Vec::<Step>::new();
-        let walk = self.position.iter().enumerate().try_for_each(|(index, term)| {
-            steps(self.solver.program, index, &term.piece, &budget, &mut |step| {
-                if !listed.iter().any(|other| other.from == step.from && other.to == step.to) {
-                    listed.push(step);
-                }
-                stop_if(listed.len() > most)
-            })
-        });
-        Ok(Menu { complete: walk.stopped().or_any_limit()? == Some(false), steps: listed })
+        let walk = self
+            .position
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, term)| {
+                steps(
+                    self.solver.program,
+                    index,
+                    &term.piece,
+                    &budget,
+                    &mut |step| {
+                        if !listed
+                            .iter()
+                            .any(|other| other.from == step.from && other.to == step.to)
+                        {
+                            listed.push(step);
+                        }
+                        stop_if(listed.len() > most)
+                    },
+                )
+            });
+        Ok(Menu {
+            complete: walk.stopped().or_any_limit()? == Some(false),
+            steps: listed,
+        })
     }
 
     /// Plays a move, and clears away the heaps that it leaves with no moves.
@@ -95,21 +115,45 @@ impl<'m> Match<'m> {
     pub(crate) fn advise(&mut self) -> Result<Advice> {
         let budget = self.budget();
         let mut grounds = Grounds::default();
-        let Some(answer) = self.solver.position(&self.position, Need::Winner, &budget).or_any_limit()? else {
+        let Some(answer) = self
+            .solver
+            .position(&self.position, Need::Winner, &budget)
+            .or_any_limit()?
+        else {
             return Ok(Advice::Unknown);
         };
         let verdict = &answer.on(&mut grounds);
         if !verdict.first_wins() {
             return Ok(Advice::Lost(Certainty::of(&grounds)));
         }
-        let step = self.solver.winning_step(Solved { position: &self.position, verdict }, &mut grounds, &budget);
-        Ok(step.or_any_limit()?.flatten().map_or(Advice::Unknown, |step| Advice::Win(step, Certainty::of(&grounds))))
+        let step = self.solver.winning_step(
+            Solved {
+                position: &self.position,
+                verdict,
+            },
+            &mut grounds,
+            &budget,
+        );
+        Ok(step
+            .or_any_limit()?
+            .flatten()
+            .map_or(Advice::Unknown, |step| {
+                Advice::Win(step, Certainty::of(&grounds))
+            }))
     }
 
     pub(crate) fn read_move(&self, line: &str, menu: &Menu) -> Result<Step> {
         if menu.complete && line.bytes().all(|byte| byte.is_ascii_digit()) {
-            let picked = line.parse::<usize>().ok().and_then(|number| menu.steps.get(number.checked_sub(1)?));
-            let unlisted = || Error::input(format!("the moves are numbered from 1 to {}", menu.steps.len()));
+            let picked = line
+                .parse::<usize>()
+                .ok()
+                .and_then(|number| menu.steps.get(number.checked_sub(1)?));
+            let unlisted = || {
+                Error::input(format!(
+                    "the moves are numbered from 1 to {}",
+                    menu.steps.len()
+                ))
+            };
             return picked.cloned().ok_or_else(unlisted);
         }
         if let Some(step) = menu.steps.iter().find(|step| self.describe(step) == line) {
@@ -136,18 +180,40 @@ impl<'m> Match<'m> {
     /// The move as it can be typed.
     pub(crate) fn describe(&self, step: &Step) -> String {
         let program = self.solver.program;
-        match Surface::of(&self.solver, &step.from).and_then(|surface| surface.describe(step, &self.solver)) {
+        match Surface::of(&self.solver, &step.from)
+            .and_then(|surface| surface.describe(step, &self.solver))
+        {
             Some(cells) if self.surfaces().nth(1).is_none() => cells,
-            Some(cells) => format!("{}: {cells}", self.surfaces().take_while(|&(term, _)| term <= step.term).count()),
-            None => format!("{} -> {}", program.show_piece(&step.from), program.show(&step.to)),
+            Some(cells) => format!(
+                "{}: {cells}",
+                self.surfaces()
+                    .take_while(|&(term, _)| term <= step.term)
+                    .count()
+            ),
+            None => format!(
+                "{} -> {}",
+                program.show_piece(&step.from),
+                program.show(&step.to)
+            ),
         }
     }
 
     /// The position in words, and the rows of a picture of each of its first boards.
     pub(crate) fn show(&self) -> (String, Vec<Vec<String>>) {
-        let pictures: Vec<_> = self.surfaces().take(MOST_DRAWN_BOARDS).map(|(_, surface)| surface.picture()).collect();
+        let pictures: Vec<_> = self
+            .surfaces()
+            .take(MOST_DRAWN_BOARDS)
+            .map(|(_, surface)| surface.picture())
+            .collect();
         let written = self.solver.program.show(&self.position);
         let is_all_drawn = pictures.len() == self.position.len();
-        (if is_all_drawn { text::shortened(&written) } else { text::legible(&written) }, pictures)
+        (
+            if is_all_drawn {
+                text::shortened(&written)
+            } else {
+                text::legible(&written)
+            },
+            pictures,
+        )
     }
 }

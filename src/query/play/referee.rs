@@ -26,7 +26,11 @@ pub(super) struct Referee<'r> {
 
 impl<'r> Referee<'r> {
     pub(super) fn new(solver: &'r Solver<'r>, budget: &'r Budget) -> Self {
-        Self { solver, budget, terminal: FxHashMap::default() }
+        Self {
+            solver,
+            budget,
+            terminal: FxHashMap::default(),
+        }
     }
 
     pub(super) fn machine(&self) -> Machine<'r> {
@@ -49,9 +53,14 @@ impl<'r> Referee<'r> {
         let mut copies = BTreeMap::<Piece, Int>::new();
         for term in self.solver.program.with_runs(sum.to_vec()) {
             let pieces = match &term.piece {
-                Piece::Run(run) if run.count <= LONGEST_SPELLED_RUN => run.members().map(Piece::One).collect(),
+                Piece::Run(run) if run.count <= LONGEST_SPELLED_RUN => {
+                    run.members().map(Piece::One).collect()
+                }
                 Piece::Run(run) => {
-                    vec![Piece::Run(Arc::new(Run { template: run.member(&Int::ZERO), ..Run::clone(run) }))]
+                    vec![Piece::Run(Arc::new(Run {
+                        template: run.member(&Int::ZERO),
+                        ..Run::clone(run)
+                    }))]
                 }
                 piece => vec![piece.clone()],
             };
@@ -69,20 +78,50 @@ impl<'r> Referee<'r> {
     pub(super) fn typed(&mut self, line: &str, position: &[Term], known: &[Step]) -> Result<Step> {
         let (from, to) = match (line.split_once("->"), position) {
             (Some((from, to)), _) => (self.read(from)?, to),
-            (None, [Term { piece: piece @ Piece::One(_), .. }]) => (vec![piece.clone().into()], line),
-            (None, _) => return Err(Error::input("write a move as `FROM -> TO`, where FROM is one component")),
+            (
+                None,
+                [
+                    Term {
+                        piece: piece @ Piece::One(_),
+                        ..
+                    },
+                ],
+            ) => (vec![piece.clone().into()], line),
+            (None, _) => {
+                return Err(Error::input(
+                    "write a move as `FROM -> TO`, where FROM is one component",
+                ));
+            }
         };
-        let [Term { copies: Int::Small(1), piece: piece @ Piece::One(from) }] = &from[..] else {
-            return Err(Error::input("a move is made in one component, and a move on coins is given by its cells"));
+        let [
+            Term {
+                copies: Int::Small(1),
+                piece: piece @ Piece::One(from),
+            },
+        ] = &from[..]
+        else {
+            return Err(Error::input(
+                "a move is made in one component, and a move on coins is given by its cells",
+            ));
         };
         let program = self.solver.program;
         let to = self.read(to)?;
-        let [before, after] = [program.show_component(from), program.show(&to)].map(|shown| text::shortened(&shown));
-        let term = position.iter().position(|term| holds(&term.piece, from)).ok_or_else(|| {
-            let is_run = program.run_form.is_some_and(|form| form.whole == from.game);
-            let advice = if is_run { ": move in one of its heaps, written `nim(h)`" } else { "" };
-            Error::input(format!("{before} is not a component of the position{advice}"))
-        })?;
+        let [before, after] =
+            [program.show_component(from), program.show(&to)].map(|shown| text::shortened(&shown));
+        let term = position
+            .iter()
+            .position(|term| holds(&term.piece, from))
+            .ok_or_else(|| {
+                let is_run = program.run_form.is_some_and(|form| form.whole == from.game);
+                let advice = if is_run {
+                    ": move in one of its heaps, written `nim(h)`"
+                } else {
+                    ""
+                };
+                Error::input(format!(
+                    "{before} is not a component of the position{advice}"
+                ))
+            })?;
         let wanted = self.canonical(&to)?;
         for step in known.iter().filter(|step| step.from == *piece) {
             if self.canonical(&step.to)? == wanted {
@@ -93,16 +132,27 @@ impl<'r> Referee<'r> {
             return Ok(Step::new(term, from.clone(), to));
         }
         if Some(from.game) == program.catalogue_game("nim") {
-            return Err(Error::input(format!("a move from {before} leaves one smaller heap, and {after} is not that")));
+            return Err(Error::input(format!(
+                "a move from {before} leaves one smaller heap, and {after} is not that"
+            )));
         }
-        let near: Vec<Int> = to.iter().flat_map(|term| Sampler::integers(&term.piece)).collect();
-        let found = self.search(from, &near, &mut |referee, option| Ok(referee.canonical(option)? == wanted))?;
+        let near: Vec<Int> = to
+            .iter()
+            .flat_map(|term| Sampler::integers(&term.piece))
+            .collect();
+        let found = self.search(from, &near, &mut |referee, option| {
+            Ok(referee.canonical(option)? == wanted)
+        })?;
         let illegal = || Error::input(format!("the rules have no move from {before} to {after}"));
         Ok(Step::new(term, from.clone(), found.ok_or_else(illegal)?))
     }
 
     fn read(&self, written: &str) -> Result<Position> {
-        let formula = lang::position(self.solver.program, &Text::closed("move", written.trim()), self.budget)?;
+        let formula = lang::position(
+            self.solver.program,
+            &Text::closed("move", written.trim()),
+            self.budget,
+        )?;
         let (position, _) = self.machine().position(&formula)?;
         Ok(position)
     }
@@ -119,7 +169,9 @@ impl<'r> Referee<'r> {
         let mut sizes = BTreeSet::new();
         for Term { copies, piece } in to {
             match piece {
-                Piece::One(left) if left.game == from.game && left.args[..slot] == from.args[..slot] => {
+                Piece::One(left)
+                    if left.game == from.game && left.args[..slot] == from.args[..slot] =>
+                {
                     let heap = left.args[slot].int()?;
                     taken = taken - heap * copies;
                     if !heap.is_zero() {
@@ -160,7 +212,9 @@ impl<'r> Referee<'r> {
         }
         if walk.stopped().or_any_limit()?.is_none() {
             let shown = text::shortened(&self.solver.program.show_component(from));
-            return Err(Error::limit(format!("no such move was found, though {shown} has too many to try them all")));
+            return Err(Error::limit(format!(
+                "no such move was found, though {shown} has too many to try them all"
+            )));
         }
         Ok(found)
     }
@@ -169,10 +223,14 @@ impl<'r> Referee<'r> {
 fn holds(piece: &Piece, component: &Component) -> bool {
     match piece {
         Piece::One(only) => only == component,
-        Piece::Run(run) => component.args.get(run.slot).and_then(|heap| heap.int().ok()).is_some_and(|heap| {
-            let index = (heap - &run.first) / &run.step;
-            !index.is_negative() && index < run.count && run.member(&index) == *component
-        }),
+        Piece::Run(run) => component
+            .args
+            .get(run.slot)
+            .and_then(|heap| heap.int().ok())
+            .is_some_and(|heap| {
+                let index = (heap - &run.first) / &run.step;
+                !index.is_negative() && index < run.count && run.member(&index) == *component
+            }),
         Piece::Board(_) => false,
     }
 }

@@ -53,37 +53,81 @@ impl Context {
         }
         let last = request.to.map(integer);
         let is_endless = last.is_none() && family.unbounded.is_some();
-        let allowance = budget.allowing(if is_endless { effort::PATIENT } else { u64::MAX });
-        let need = if request.verdicts.is_some() { Need::Winner } else { Need::Value };
+        let allowance = budget.allowing(if is_endless {
+            effort::PATIENT
+        } else {
+            u64::MAX
+        });
+        let need = if request.verdicts.is_some() {
+            Need::Winner
+        } else {
+            Need::Value
+        };
         let mut agreed = 0;
         let mut counterexample = None;
-        let walk = order::smallest_first(&family, last.as_ref(), program, &allowance, &mut |values, position| {
-            budget.report("running the program", agreed, None);
-            allowance.check()?;
-            if is_endless && (agreed == UNBOUNDED_POSITIONS || agreed > 0 && budget.elapsed() > UNBOUNDED_TIME) {
-                return Err(Halt::Stopped);
-            }
-            let value = solver.playing(position).exactly(position, need, &allowance)?;
-            let expected =
-                request.verdicts.map_or_else(|| value.to_string(), |words| words[usize::from(value.is_zero())].clone());
-            let input = template.fill(values, program, budget)?;
-            let Some(got) = run(Trial { input: &input, expected: &expected }, budget)? else {
-                agreed += 1;
-                return Ok(());
-            };
-            let at = family.variables.iter().cloned().zip(values.iter().map(ToString::to_string)).collect();
-            counterexample = Some(Counterexample { at, expected, got, options: Vec::new() });
-            Err(Halt::Stopped)
-        });
+        let walk = order::smallest_first(
+            &family,
+            last.as_ref(),
+            program,
+            &allowance,
+            &mut |values, position| {
+                budget.report("running the program", agreed, None);
+                allowance.check()?;
+                if is_endless
+                    && (agreed == UNBOUNDED_POSITIONS
+                        || agreed > 0 && budget.elapsed() > UNBOUNDED_TIME)
+                {
+                    return Err(Halt::Stopped);
+                }
+                let value = solver
+                    .playing(position)
+                    .exactly(position, need, &allowance)?;
+                let expected = request.verdicts.map_or_else(
+                    || value.to_string(),
+                    |words| words[usize::from(value.is_zero())].clone(),
+                );
+                let input = template.fill(values, program, budget)?;
+                let Some(got) = run(
+                    Trial {
+                        input: &input,
+                        expected: &expected,
+                    },
+                    budget,
+                )?
+                else {
+                    agreed += 1;
+                    return Ok(());
+                };
+                let at = family
+                    .variables
+                    .iter()
+                    .cloned()
+                    .zip(values.iter().map(ToString::to_string))
+                    .collect();
+                counterexample = Some(Counterexample {
+                    at,
+                    expected,
+                    got,
+                    options: Vec::new(),
+                });
+                Err(Halt::Stopped)
+            },
+        );
         let positions = text::counted(agreed, "position");
         let evidence = match walk.stopped() {
             _ if counterexample.is_some() => format!("agrees at the {positions} before it"),
             Ok(false) if agreed == 0 => return Err(law::nothing_to_check()),
             Ok(false) => format!("agrees with the rules at all {positions}"),
             Err(error) if error.kind() != ErrorKind::Limit || agreed == 0 => return Err(error),
-            Err(error) if !is_endless => return Err(error.help(format!("the program agrees at the first {positions}"))),
+            Err(error) if !is_endless => {
+                return Err(error.help(format!("the program agrees at the first {positions}")));
+            }
             Ok(true) | Err(_) => format!("agrees with the rules at the first {positions}"),
         };
-        Ok(Verification { counterexample, evidence, warnings: session.warnings() })
+        Ok(Verification {
+            counterexample,
+            evidence,
+            warnings: session.warnings(),
+        })
     }
 }

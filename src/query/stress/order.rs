@@ -17,20 +17,36 @@ pub(super) fn smallest_first(
     budget: &Budget,
     visit: &mut Visitor,
 ) -> Walk {
-    let mut queue = Queue { seen: FxHashSet::default(), waiting: Vec::new(), visit };
+    let mut queue = Queue {
+        seen: FxHashSet::default(),
+        waiting: Vec::new(),
+        visit,
+    };
     let mut bound = Int::ZERO;
     let mut machine = Machine::new(program, budget);
     loop {
         budget.check()?;
-        family.members(&mut Machine::new(program, budget), &bound, &mut |members| match members {
-            Members::One(values, position) => queue.add(values.to_vec(), position.to_vec()),
-            Members::Line { values, variable, run } => run.members().try_for_each(|member| {
-                budget.spend(1)?;
-                let mut values = values.to_vec();
-                values[variable] = member.args[run.slot].clone();
-                if machine.admits(&member)? { queue.add(values, vec![member.into()]) } else { Ok(()) }
-            }),
-        })?;
+        family.members(
+            &mut Machine::new(program, budget),
+            &bound,
+            &mut |members| match members {
+                Members::One(values, position) => queue.add(values.to_vec(), position.to_vec()),
+                Members::Line {
+                    values,
+                    variable,
+                    run,
+                } => run.members().try_for_each(|member| {
+                    budget.spend(1)?;
+                    let mut values = values.to_vec();
+                    values[variable] = member.args[run.slot].clone();
+                    if machine.admits(&member)? {
+                        queue.add(values, vec![member.into()])
+                    } else {
+                        Ok(())
+                    }
+                }),
+            },
+        )?;
         queue.flush()?;
         if family.unbounded.is_none() || last == Some(&bound) {
             return Ok(());
@@ -50,13 +66,20 @@ impl Queue<'_, '_> {
         if self.seen.insert(values.clone()) {
             self.waiting.push((values, position));
         }
-        if self.waiting.len() == BATCH { self.flush() } else { Ok(()) }
+        if self.waiting.len() == BATCH {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     /// Visits the waiting members by their largest variable, and then by the sum of all.
     fn flush(&mut self) -> Walk {
-        self.waiting.sort_by_cached_key(|(values, _)| (values.iter().map(size).max(), total(values)));
-        self.waiting.drain(..).try_for_each(|(values, position)| (self.visit)(&values, &position))
+        self.waiting
+            .sort_by_cached_key(|(values, _)| (values.iter().map(size).max(), total(values)));
+        self.waiting
+            .drain(..)
+            .try_for_each(|(values, position)| (self.visit)(&values, &position))
     }
 }
 
@@ -69,5 +92,7 @@ fn size(value: &Value) -> Int {
 }
 
 fn total(values: &[Value]) -> Int {
-    values.iter().fold(Int::ZERO, |sum, value| sum + size(value))
+    values
+        .iter()
+        .fold(Int::ZERO, |sum, value| sum + size(value))
 }

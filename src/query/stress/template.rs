@@ -17,7 +17,11 @@ enum Part {
 
 impl Template {
     /// Reads text with expressions in braces. With no text, the variables go on one line.
-    pub(super) fn parse(written: Option<&str>, variables: &[String], session: &mut Session) -> Result<Self> {
+    pub(super) fn parse(
+        written: Option<&str>,
+        variables: &[String],
+        session: &mut Session,
+    ) -> Result<Self> {
         let plain = text::joined(variables.iter().map(|name| format!("{{{name}}}")), " ");
         let mut letters = written.unwrap_or(&plain).chars();
         let mut parts = Vec::new();
@@ -46,7 +50,12 @@ impl Template {
     }
 
     /// The input for one position. It always ends a line.
-    pub(super) fn fill(&self, values: &[Value], program: &Program, budget: &Budget) -> Result<String> {
+    pub(super) fn fill(
+        &self,
+        values: &[Value],
+        program: &Program,
+        budget: &Budget,
+    ) -> Result<String> {
         let mut input = String::new();
         for part in &self.0 {
             match part {
@@ -57,7 +66,11 @@ impl Template {
                 }
             }
         }
-        Ok(if input.ends_with('\n') { input } else { input + "\n" })
+        Ok(if input.ends_with('\n') {
+            input
+        } else {
+            input + "\n"
+        })
     }
 }
 
@@ -69,12 +82,18 @@ fn write(value: &Value, input: &mut String, budget: &Budget) -> Result<()> {
         Value::List(_) | Value::Range(_) => {
             for (index, item) in value.iter()?.enumerate() {
                 if index > 0 {
-                    input.push(if matches!(item, Value::List(_) | Value::Range(_)) { '\n' } else { ' ' });
+                    input.push(if matches!(item, Value::List(_) | Value::Range(_)) {
+                        '\n'
+                    } else {
+                        ' '
+                    });
                 }
                 write(&item, input, budget)?;
             }
         }
-        Value::Position(_) => return Err(value.mismatch("a number, a string or a list for the input")),
+        Value::Position(_) => {
+            return Err(value.mismatch("a number, a string or a list for the input"));
+        }
         Value::Int(_) | Value::Bool(_) => input.push_str(&value.to_string()),
     }
     Ok(())

@@ -43,8 +43,15 @@ impl<'p> HeapIndex<'p> {
         Self {
             program,
             heaps,
-            slots: lines.iter().map(|line| (line.start.game, line.slot)).collect(),
-            numbers: lines.iter().map(|line| line.start.clone()).zip(0..).collect(),
+            slots: lines
+                .iter()
+                .map(|line| (line.start.game, line.slot))
+                .collect(),
+            numbers: lines
+                .iter()
+                .map(|line| line.start.clone())
+                .zip(0..)
+                .collect(),
             lines,
             explored: FxHashMap::default(),
             descent: Descent::default(),
@@ -69,7 +76,13 @@ impl<'p> HeapIndex<'p> {
 
     /// Lists a component or a board, and all that its rules reach.
     pub(super) fn explore(&mut self, piece: &Piece, budget: &Budget) -> Result<Heap> {
-        let Self { program, heaps, explored, descent, .. } = self;
+        let Self {
+            program,
+            heaps,
+            explored,
+            descent,
+            ..
+        } = self;
         if let Some(&heap) = explored.get(piece) {
             return Ok(heap);
         }
@@ -113,7 +126,11 @@ impl<'p> HeapIndex<'p> {
                     let Leaving { count, shape, .. } = leaving;
                     let total = leaving.total.saturate() as usize;
                     if count == 2 && total > 2 && shape != Shape::Equal {
-                        options.add_split(Split { line, total, unequal: shape != Shape::Any });
+                        options.add_split(Split {
+                            line,
+                            total,
+                            unequal: shape != Shape::Any,
+                        });
                         return Ok(());
                     }
                     leaving.each(budget, &mut |left| {

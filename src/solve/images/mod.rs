@@ -62,7 +62,12 @@ pub(crate) struct Class {
 }
 
 impl<'p> Theory<'p> {
-    pub(crate) fn new(program: &'p Program, nims: Vec<GameId>, lines: Vec<Line>, valuation: Valuation) -> Self {
+    pub(crate) fn new(
+        program: &'p Program,
+        nims: Vec<GameId>,
+        lines: Vec<Line>,
+        valuation: Valuation,
+    ) -> Self {
         Self {
             program,
             extrapolations: lines.iter().map(|_| Extrapolation::default()).collect(),
@@ -92,57 +97,95 @@ impl<'p> Theory<'p> {
 
     /// The tame image of `count` Nim heaps from `first` up.
     fn nim_image(first: &Int, count: &Int) -> Image {
-        Algebra::tame(&quarry::value(first, count).0, *count > 0 && first + count > 2)
+        Algebra::tame(
+            &quarry::value(first, count).0,
+            *count > 0 && first + count > 2,
+        )
     }
 
     /// The image of a line's heap, if that is known.
     pub(crate) fn line_image(&self, line: usize, size: &Int) -> Option<Image> {
         let size = match self.period(line) {
-            Some(Period { preperiod, period, .. }) if *size > preperiod as i64 => {
+            Some(Period {
+                preperiod, period, ..
+            }) if *size > preperiod as i64 => {
                 preperiod + ((size - &Int::from(preperiod)) % Int::from(period)).to_usize()?
             }
             _ => size.to_usize()?,
         };
-        let listed = self.index.heaps.lines[line].get(size).and_then(|&heap| self.valuation.image(heap));
-        listed.map(Int::from).or_else(|| self.extrapolations[line].tail.as_ref()?.image(&size.into()))
+        let listed = self.index.heaps.lines[line]
+            .get(size)
+            .and_then(|&heap| self.valuation.image(heap));
+        listed
+            .map(Int::from)
+            .or_else(|| self.extrapolations[line].tail.as_ref()?.image(&size.into()))
     }
 
     /// The image of a component or a board, if that is known.
     fn piece_image(&self, piece: &Piece) -> Option<Image> {
         if self.is_tame_nim(piece) {
-            return Some(Self::nim_image(piece.sample().args[0].int().ok()?, &Int::ONE));
+            return Some(Self::nim_image(
+                piece.sample().args[0].int().ok()?,
+                &Int::ONE,
+            ));
         }
-        let on_a_line = self.index.locate(piece).and_then(|(line, size)| self.line_image(line, &size));
-        on_a_line.or_else(|| self.valuation.image(self.index.explored(piece)?).map(Int::from))
+        let on_a_line = self
+            .index
+            .locate(piece)
+            .and_then(|(line, size)| self.line_image(line, &size));
+        on_a_line.or_else(|| {
+            self.valuation
+                .image(self.index.explored(piece)?)
+                .map(Int::from)
+        })
     }
 
     /// The members of a piece, in few classes where a period allows it. `None` if some image is not known.
     pub(crate) fn classes(&self, piece: &Piece, budget: &Budget) -> Result<Option<Vec<Class>>> {
         let period = match piece {
-            Piece::Run(run) => self.index.locate(piece).and_then(|(line, _)| Some((run, self.period(line)?))),
+            Piece::Run(run) => self
+                .index
+                .locate(piece)
+                .and_then(|(line, _)| Some((run, self.period(line)?))),
             _ => None,
         };
         let mut classes = Vec::new();
         for (index, piece) in (0_i64..).zip(parts(piece)) {
-            let Some(copies) = period.map_or(Some(Int::ONE), |(run, period)| repeats(run, index, period)) else {
+            let Some(copies) =
+                period.map_or(Some(Int::ONE), |(run, period)| repeats(run, index, period))
+            else {
                 break;
             };
-            let Some(image) = self.piece_image(&piece) else { return Ok(None) };
+            let Some(image) = self.piece_image(&piece) else {
+                return Ok(None);
+            };
             budget.spend(2)?;
             budget.grow(&mut classes, 1)?;
-            classes.push(Class { piece, copies, image });
+            classes.push(Class {
+                piece,
+                copies,
+                image,
+            });
         }
         Ok(Some(classes))
     }
 
     /// As [`Self::classes`], but a run of Nim heaps stays whole.
-    fn factors(&self, Term { copies, piece }: &Term, budget: &Budget) -> Result<Option<Vec<Class>>> {
+    fn factors(
+        &self,
+        Term { copies, piece }: &Term,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Class>>> {
         if let Piece::Run(run) = piece
             && self.is_tame_nim(piece)
             && run.step == 1
         {
             let image = Self::nim_image(&run.first, &run.count);
-            return Ok(Some(vec![Class { piece: piece.clone(), copies: copies.clone(), image }]));
+            return Ok(Some(vec![Class {
+                piece: piece.clone(),
+                copies: copies.clone(),
+                image,
+            }]));
         }
         let mut classes = self.classes(piece, budget)?;
         for class in classes.iter_mut().flatten() {
@@ -156,7 +199,9 @@ impl<'p> Theory<'p> {
         let algebra = self.algebra();
         let mut product = Int::ZERO;
         for term in position {
-            let Some(classes) = self.factors(term, budget)? else { return Ok(None) };
+            let Some(classes) = self.factors(term, budget)? else {
+                return Ok(None);
+            };
             for Class { copies, image, .. } in classes {
                 budget.spend(copies.bit_length() / 4)?;
                 product = algebra.times(&product, &algebra.power(&image, &copies));
@@ -198,10 +243,24 @@ impl<'p> Theory<'p> {
         let mut has_grown = false;
         for (line, &need) in needs.iter().enumerate() {
             let sizes = &self.index.heaps.lines[line];
-            let is_valued = sizes.last().is_some_and(|&heap| self.valuation.image(heap).is_some());
+            let is_valued = sizes
+                .last()
+                .is_some_and(|&heap| self.valuation.image(heap).is_some());
             if self.extrapolations[line].is_missing() && sizes.len() <= need {
-                let last = if need <= SHORT_LINE { need } else { need.min(self.extrapolations[line].next_attempt) };
-                self.index.lengthen(line, if is_valued { last.max(sizes.len()) } else { last }, budget)?;
+                let last = if need <= SHORT_LINE {
+                    need
+                } else {
+                    need.min(self.extrapolations[line].next_attempt)
+                };
+                self.index.lengthen(
+                    line,
+                    if is_valued {
+                        last.max(sizes.len())
+                    } else {
+                        last
+                    },
+                    budget,
+                )?;
                 has_grown = true;
             }
         }
@@ -231,30 +290,54 @@ impl<'p> Theory<'p> {
         let sizes = &self.index.heaps.lines[line];
         if let Some(laps) = code.laps() {
             budget.reserve(sizes.len() as u64, size_of::<u64>())?;
-            let images: Vec<u64> = sizes.iter().map_while(|&heap| self.valuation.image(heap)).collect();
+            let images: Vec<u64> = sizes
+                .iter()
+                .map_while(|&heap| self.valuation.image(heap))
+                .collect();
             if let Some(period) = Period::prove(code, &images) {
-                check_period(&images, period.preperiod, period.period, laps, code.head_length())?;
-                self.extrapolations[line].period =
-                    Some(Period { theorem: "the periodicity theorem for misère quotients", ..period });
+                check_period(
+                    &images,
+                    period.preperiod,
+                    period.period,
+                    laps,
+                    code.head_length(),
+                )?;
+                self.extrapolations[line].period = Some(Period {
+                    theorem: "the periodicity theorem for misère quotients",
+                    ..period
+                });
             } else if matches!(self.valuation.algebra(), Algebra::Tame) {
                 self.extrapolations[line].tail = FirmTail::prove(code, &images);
             }
         }
-        self.extrapolations[line].next_attempt = sizes.len() + LEAST_GROWTH + sizes.len() / GROWTH_SHARE;
+        self.extrapolations[line].next_attempt =
+            sizes.len() + LEAST_GROWTH + sizes.len() / GROWTH_SHARE;
         Ok(())
     }
 
     /// As [`Self::listed`], but only if each component has been explored or lies near the start of a line.
-    pub(crate) fn listed_if_quick(&mut self, position: &[Term], budget: &Budget) -> Result<Option<Vec<(Heap, Int)>>> {
+    pub(crate) fn listed_if_quick(
+        &mut self,
+        position: &[Term],
+        budget: &Budget,
+    ) -> Result<Option<Vec<(Heap, Int)>>> {
         let is_near = |Term { piece, .. }: &Term| match self.index.locate(piece) {
             Some((_, last)) => last <= SHORT_LINE as i64,
             None => self.index.has_explored(piece),
         };
-        position.iter().all(is_near).then(|| self.listed(position, budget)).transpose()
+        position
+            .iter()
+            .all(is_near)
+            .then(|| self.listed(position, budget))
+            .transpose()
     }
 
     /// The heaps of a position with their copies, however long the listing takes.
-    pub(crate) fn listed(&mut self, position: &[Term], budget: &Budget) -> Result<Vec<(Heap, Int)>> {
+    pub(crate) fn listed(
+        &mut self,
+        position: &[Term],
+        budget: &Budget,
+    ) -> Result<Vec<(Heap, Int)>> {
         let mut sum = Vec::new();
         for Term { copies, piece } in position {
             for part in parts(piece) {
@@ -277,7 +360,13 @@ impl<'p> Theory<'p> {
 
 /// How many members of a run the one at `index` stands for: itself, and those a whole number of periods later. `None` if an
 /// earlier member stands for it.
-fn repeats(run: &Run, index: i64, Period { preperiod, period, .. }: Period) -> Option<Int> {
+fn repeats(
+    run: &Run,
+    index: i64,
+    Period {
+        preperiod, period, ..
+    }: Period,
+) -> Option<Int> {
     let is_periodic = |index: i64| index >= 0 && run.heap(&index.into()) >= preperiod as i64;
     let period = period as i64;
     if !is_periodic(index) {

@@ -17,9 +17,14 @@ pub(crate) struct FirmTail {
 impl FirmTail {
     /// The tail, if the tame images of the first heaps prove that there is one.
     pub(crate) fn prove(code: &Code, images: &[u64]) -> Option<Self> {
-        let last_fickle = images.iter().rposition(|&image| !Algebra::is_firm(&image.into()))?;
+        let last_fickle = images
+            .iter()
+            .rposition(|&image| !Algebra::is_firm(&image.into()))?;
         let is_long = images.len() > code.laps()? * last_fickle + code.head_length() + 1;
-        is_long.then(|| Self { start: last_fickle + 1, normal: Heaps::new(code.clone()) })
+        is_long.then(|| Self {
+            start: last_fickle + 1,
+            normal: Heaps::new(code.clone()),
+        })
     }
 
     /// Finds the images up to the heap `last`, or until their period is proved.
@@ -35,7 +40,12 @@ impl FirmTail {
     }
 
     pub(crate) fn period(&self) -> Option<Period> {
-        let Period { preperiod, period, checked, .. } = self.normal.period()?;
+        let Period {
+            preperiod,
+            period,
+            checked,
+            ..
+        } = self.normal.period()?;
         let preperiod = preperiod.max(self.start);
         Some(Period {
             preperiod,

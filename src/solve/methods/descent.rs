@@ -23,7 +23,12 @@ struct Descent<'p> {
 }
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    (!setting.misere).then(|| Box::new(Descent { program: setting.program, whole_left: effort::GLANCE }) as _)
+    (!setting.misere).then(|| {
+        Box::new(Descent {
+            program: setting.program,
+            whole_left: effort::GLANCE,
+        }) as _
+    })
 }
 
 /// The value from the rules, with the catalogue's theorems for any of its games that they lead to.
@@ -34,7 +39,12 @@ pub(in crate::solve) fn descend(
     budget: &Budget,
 ) -> Result<Nimber> {
     let mut exact = std::mem::take(context.computed());
-    let value = exact.value(program, component, &mut |piece, budget| context.special_value(piece, budget), budget);
+    let value = exact.value(
+        program,
+        component,
+        &mut |piece, budget| context.special_value(piece, budget),
+        budget,
+    );
     *context.computed() = exact;
     value
 }
@@ -51,19 +61,30 @@ impl Method for Descent<'_> {
         let by_rules = |value| Progress::Found(Answer::valued(value, Reason::Rules));
         if self.whole_left > 0 {
             let start = turn.steps();
-            let value = turn.attempt(self.whole_left, |budget| descend(program, component, context, budget));
+            let value = turn.attempt(self.whole_left, |budget| {
+                descend(program, component, context, budget)
+            });
             self.whole_left = self.whole_left.saturating_sub(turn.steps() - start);
             if let Some(value) = value? {
                 return Ok(by_rules(value));
             }
         }
-        Ok(match context.computed().search(program, component, Depth::Pruned, turn)? {
-            Some(Solution { value, is_whole: true }) => by_rules(value.into()),
-            Some(Solution { value, .. }) => {
-                Progress::Found(Answer::new(Verdict::Value(value.into()), searched(program, component, BY_SEARCH)))
-            }
-            None => by_rules(descend(program, component, context, turn)?),
-        })
+        Ok(
+            match context
+                .computed()
+                .search(program, component, Depth::Pruned, turn)?
+            {
+                Some(Solution {
+                    value,
+                    is_whole: true,
+                }) => by_rules(value.into()),
+                Some(Solution { value, .. }) => Progress::Found(Answer::new(
+                    Verdict::Value(value.into()),
+                    searched(program, component, BY_SEARCH),
+                )),
+                None => by_rules(descend(program, component, context, turn)?),
+            },
+        )
     }
 
     /// The search for the component's value has left such an option in its table.
@@ -78,26 +99,44 @@ impl Method for Descent<'_> {
         if !exact.is_packed(from) || exact.searched(from).is_none() {
             return Ok(Reached::Unknown);
         }
-        let rules = Components { program: self.program, budget };
+        let rules = Components {
+            program: self.program,
+            budget,
+        };
         let mut parts = Vec::new();
         let found = Machine::new(self.program, budget).find_option(from, |option| {
             rules.unpaired(option, &mut parts)?;
             parts.sort_unstable();
-            let mut odd = parts.chunk_by(|left, right| left == right).filter(|copies| copies.len() % 2 == 1);
-            Ok(odd.try_fold(Nimber::ZERO, |sum, copies| Some(sum ^ exact.searched(&copies[0])?)).as_ref()
+            let mut odd = parts
+                .chunk_by(|left, right| left == right)
+                .filter(|copies| copies.len() % 2 == 1);
+            Ok(odd
+                .try_fold(Nimber::ZERO, |sum, copies| {
+                    Some(sum ^ exact.searched(&copies[0])?)
+                })
+                .as_ref()
                 == Some(target))
         })?;
         Ok(found.map_or(Reached::Unknown, Reached::Option))
     }
 
     fn outlook(&self, component: &Component, context: &mut dyn SolverContext) -> Outlook {
-        let Some(path) = context.computed().path(component).filter(|_| is_beyond_tables(component)) else {
+        let Some(path) = context
+            .computed()
+            .path(component)
+            .filter(|_| is_beyond_tables(component))
+        else {
             return Outlook::Fair;
         };
         let height = total(component);
         let fallen = &height - total(&path.top);
-        let is_too_deep =
-            path.depth >= TELLING_DEPTH && fallen >= 0 && height * Int::from(path.depth) > fallen * HOPELESS_DEPTH;
-        if is_too_deep || path.root_attempts >= HOPELESS_RETRIES { Outlook::Bleak } else { Outlook::Fair }
+        let is_too_deep = path.depth >= TELLING_DEPTH
+            && fallen >= 0
+            && height * Int::from(path.depth) > fallen * HOPELESS_DEPTH;
+        if is_too_deep || path.root_attempts >= HOPELESS_RETRIES {
+            Outlook::Bleak
+        } else {
+            Outlook::Fair
+        }
     }
 }

@@ -39,22 +39,44 @@ struct Values {
 }
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    let Setting { program, game, misere, .. } = *setting;
-    let rules = canonical::rules(program, game).filter(|rules| !misere && rules.domain.is_none())?;
-    let ([only], 1) = (&rules.as_written[..], program.game(game).params.len()) else { return None };
-    let ([each, guard], option) = only.clauses() else { return None };
+    let Setting {
+        program,
+        game,
+        misere,
+        ..
+    } = *setting;
+    let rules =
+        canonical::rules(program, game).filter(|rules| !misere && rules.domain.is_none())?;
+    let ([only], 1) = (&rules.as_written[..], program.game(game).params.len()) else {
+        return None;
+    };
+    let ([each, guard], option) = only.clauses() else {
+        return None;
+    };
     let (variable, amounts) = each.simple_loop()?;
-    let (Op::Filter(_), Some((Binary::NotIn, pair, list))) = (&guard.op, guard.args[0].sides()) else { return None };
+    let (Op::Filter(_), Some((Binary::NotIn, pair, list))) = (&guard.op, guard.args[0].sides())
+    else {
+        return None;
+    };
     let heap = Node::slot(0);
     let taken = Node::slot(variable);
     let left = heap.clone() - taken.clone();
-    let is_pair_with = |second: &Node| *pair == Node::built(Op::List, vec![heap.clone(), second.clone()]);
+    let is_pair_with =
+        |second: &Node| *pair == Node::built(Op::List, vec![heap.clone(), second.clone()]);
     let names_take = is_pair_with(&taken);
     let applies = *amounts == Node::binary(Binary::Through, 1.into(), heap.clone())
         && (names_take || is_pair_with(&left))
         && *option == Node::built(Op::Game(game), vec![left])
         && list.count(|node| matches!(node.op, Op::Slot(_))) == 0;
-    applies.then(|| Box::new(Exceptions { program, list, names_take, slots: rules.slots, state: State::Unread }) as _)
+    applies.then(|| {
+        Box::new(Exceptions {
+            program,
+            list,
+            names_take,
+            slots: rules.slots,
+            state: State::Unread,
+        }) as _
+    })
 }
 
 impl Values {
@@ -67,7 +89,8 @@ impl Values {
                 budget.spend(8)?;
                 *lost_to_it.entry(values.at(option)).or_default() += 1;
             }
-            let is_missing = |(value, count): &(Int, usize)| *count == 1 + repeated.get(value).unwrap_or(&0);
+            let is_missing =
+                |(value, count): &(Int, usize)| *count == 1 + repeated.get(value).unwrap_or(&0);
             if let Some((value, _)) = lost_to_it.into_iter().find(is_missing) {
                 *repeated.entry(value.clone()).or_default() += 1;
                 values.repeats.push((heap.clone(), value));
@@ -85,21 +108,30 @@ impl Values {
 
     /// The heaps with this value, ascending.
     fn heaps(&self, value: &Int) -> impl Iterator<Item = Int> {
-        let first =
-            self.repeats.iter().fold(value.clone(), |heap, repeat| if repeat.0 <= heap { heap + 1 } else { heap });
-        [first]
-            .into_iter()
-            .chain(self.repeats.iter().filter(move |repeat| repeat.1 == *value).map(|(heap, _)| heap.clone()))
+        let first = self.repeats.iter().fold(value.clone(), |heap, repeat| {
+            if repeat.0 <= heap { heap + 1 } else { heap }
+        });
+        [first].into_iter().chain(
+            self.repeats
+                .iter()
+                .filter(move |repeat| repeat.1 == *value)
+                .map(|(heap, _)| heap.clone()),
+        )
     }
 }
 
 impl Exceptions<'_> {
     fn read(&self, budget: &Budget) -> Result<Values> {
-        let list = Machine::new(self.program, budget).framed(&[], self.slots, |machine| machine.eval(self.list))?;
+        let list = Machine::new(self.program, budget)
+            .framed(&[], self.slots, |machine| machine.eval(self.list))?;
         let mut banned = BTreeMap::<Int, BTreeSet<Int>>::new();
         for pair in list.iter()? {
             if let [heap, named] = &pair.ints(budget)?[..] {
-                let option = if self.names_take { heap - named } else { named.clone() };
+                let option = if self.names_take {
+                    heap - named
+                } else {
+                    named.clone()
+                };
                 if !option.is_negative() && option < *heap {
                     banned.entry(heap.clone()).or_default().insert(option);
                 }
@@ -117,7 +149,9 @@ impl Method for Exceptions<'_> {
         _: &mut dyn SolverContext,
         _: &Budget,
     ) -> Result<Option<Answer>> {
-        let (State::Solved(values), Value::Int(heap)) = (&self.state, &component.args[0]) else { return Ok(None) };
+        let (State::Solved(values), Value::Int(heap)) = (&self.state, &component.args[0]) else {
+            return Ok(None);
+        };
         Ok(Some(Answer::valued(Nimber(values.at(heap)), REASON)))
     }
 
@@ -134,16 +168,30 @@ impl Method for Exceptions<'_> {
             turn.spend(0)?;
             self.state = values.map_or(State::Unfit, State::Solved);
         }
-        self.recall(component, need, context, turn).map(Progress::from)
+        self.recall(component, need, context, turn)
+            .map(Progress::from)
     }
 
-    fn reach(&mut self, from: &Component, target: &Nimber, _: &mut dyn SolverContext, _: &Budget) -> Result<Reached> {
+    fn reach(
+        &mut self,
+        from: &Component,
+        target: &Nimber,
+        _: &mut dyn SolverContext,
+        _: &Budget,
+    ) -> Result<Reached> {
         let (State::Solved(values), Value::Int(heap)) = (&self.state, &from.args[0]) else {
             return Ok(Reached::Unknown);
         };
-        let is_option =
-            |option: &Int| option < heap && values.banned.get(heap).is_none_or(|banned| !banned.contains(option));
+        let is_option = |option: &Int| {
+            option < heap
+                && values
+                    .banned
+                    .get(heap)
+                    .is_none_or(|banned| !banned.contains(option))
+        };
         let option = values.heaps(&target.0).find(is_option);
-        Ok(option.map_or(Reached::Unknown, |option| Reached::Option(vec![from.with(0, option).into()])))
+        Ok(option.map_or(Reached::Unknown, |option| {
+            Reached::Option(vec![from.with(0, option).into()])
+        }))
     }
 }

@@ -26,10 +26,14 @@ pub(super) fn of(program: &Program, native: Box<dyn Native>) -> Box<dyn Method +
 impl Formula<'_> {
     fn verdict(&mut self, component: &Component, budget: &Budget) -> Result<Option<Verdict>> {
         let verdict = match self.native.value(&component.args, budget) {
-            Ok(None) => self.native.outcome(&component.args, budget).map(|outcome| match outcome? {
-                OutcomeClass::Lost => Some(Verdict::Value(Nimber::ZERO)),
-                OutcomeClass::WonBy(_) => Some(Verdict::Winner(true)),
-            }),
+            Ok(None) => {
+                self.native
+                    .outcome(&component.args, budget)
+                    .map(|outcome| match outcome? {
+                        OutcomeClass::Lost => Some(Verdict::Value(Nimber::ZERO)),
+                        OutcomeClass::WonBy(_) => Some(Verdict::Winner(true)),
+                    })
+            }
             value => value.map(|value| value.map(Verdict::Value)),
         };
         verdict.map_err(|error| self.program.happened_at(error, component))
@@ -48,7 +52,9 @@ impl Method for Formula<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
-        Ok(self.verdict(component, budget)?.map(|verdict| self.grounded(verdict)))
+        Ok(self
+            .verdict(component, budget)?
+            .map(|verdict| self.grounded(verdict)))
     }
 
     fn reach(
@@ -67,7 +73,11 @@ impl Method for Formula<'_> {
         {
             return Ok(Reached::Option(games::position(from.game, leaves)));
         }
-        Ok(if has_value && is_beyond_tables(from) { Reached::Beyond } else { Reached::Unknown })
+        Ok(if has_value && is_beyond_tables(from) {
+            Reached::Beyond
+        } else {
+            Reached::Unknown
+        })
     }
 
     fn vouches(&mut self, component: &Component, budget: &Budget) -> Result<bool> {
@@ -75,7 +85,9 @@ impl Method for Formula<'_> {
         Ok(self.native.searches() || {
             let verdict = self.verdict(component, budget);
             let is_too_large = verdict.as_ref().is_err_and(|error| !error.is_exhaustion());
-            verdict.or_limit()?.map_or(is_too_large, |verdict| verdict.is_some())
+            verdict
+                .or_limit()?
+                .map_or(is_too_large, |verdict| verdict.is_some())
         })
     }
 
@@ -83,7 +95,8 @@ impl Method for Formula<'_> {
         let value = match piece {
             Piece::Run(run) if run.step == 1 => {
                 budget.spend(1 + run.first.weight() + run.count.weight())?;
-                let [below, through] = [&run.first, &(&run.first + &run.count)].map(|end| self.native.xor_below(end));
+                let [below, through] =
+                    [&run.first, &(&run.first + &run.count)].map(|end| self.native.xor_below(end));
                 below.zip(through).map(|(below, through)| below ^ through)
             }
             Piece::Board(board) if board.axes.len() == board.template.args.len() => {
@@ -94,7 +107,12 @@ impl Method for Formula<'_> {
         Ok(value.map(|value| self.grounded(value)))
     }
 
-    fn turning(&mut self, board: &Board, total: &Nimber, budget: &Budget) -> Result<Option<Vec<[usize; 2]>>> {
+    fn turning(
+        &mut self,
+        board: &Board,
+        total: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Vec<[usize; 2]>>> {
         self.native.board_move(&board.coins, total, budget)
     }
 }

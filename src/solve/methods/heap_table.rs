@@ -32,21 +32,40 @@ pub(super) fn subtractions<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method +
     method(setting, Subtraction::recognise)
 }
 
-fn method<'p, T: LineTable + 'p>(setting: &Setting<'p>, recognise: Recogniser<'p, T>) -> Option<Box<dyn Method + 'p>> {
+fn method<'p, T: LineTable + 'p>(
+    setting: &Setting<'p>,
+    recognise: Recogniser<'p, T>,
+) -> Option<Box<dyn Method + 'p>> {
     let Setting { program, game, .. } = *setting;
     let slot = heap_slot(setting)?;
     // The form of the rules decides, whatever the arguments are.
-    recognise(program, &Component { game, args: program.game(game).params.iter().map(|_| 0.into()).collect() }, slot)?;
-    Some(Box::new(Tables { program, slot, recognise, lines: FxHashMap::default() }))
+    recognise(
+        program,
+        &Component {
+            game,
+            args: program.game(game).params.iter().map(|_| 0.into()).collect(),
+        },
+        slot,
+    )?;
+    Some(Box::new(Tables {
+        program,
+        slot,
+        recognise,
+        lines: FxHashMap::default(),
+    }))
 }
 
 impl<T> Tables<'_, T> {
     /// The table of the component's line, if its heap is of a size for one.
     fn line(&mut self, component: &Component) -> Option<(&mut T, u64)> {
         let heap = component.args[self.slot].int().ok()?.saturate();
-        let line =
-            (LEAST_RECOGNISED_HEAP as u64..LONGEST_TABLE).contains(&heap).then(|| component.with(self.slot, 0))?;
-        let table = self.lines.entry(line).or_insert_with(|| (self.recognise)(self.program, component, self.slot));
+        let line = (LEAST_RECOGNISED_HEAP as u64..LONGEST_TABLE)
+            .contains(&heap)
+            .then(|| component.with(self.slot, 0))?;
+        let table = self
+            .lines
+            .entry(line)
+            .or_insert_with(|| (self.recognise)(self.program, component, self.slot));
         Some((table.as_mut()?, heap))
     }
 }
@@ -64,9 +83,14 @@ impl<T: LineTable> Method for Tables<'_, T> {
         _: &mut dyn SolverContext,
         _: &Budget,
     ) -> Result<Option<Answer>> {
-        let table = (!self.lines.is_empty()).then(|| self.lines.get(&component.with(self.slot, 0))).flatten();
+        let table = (!self.lines.is_empty())
+            .then(|| self.lines.get(&component.with(self.slot, 0)))
+            .flatten();
         let heap = component.args[self.slot].int().ok();
-        Ok(table.and_then(Option::as_ref).zip(heap).and_then(|(table, heap)| read(table, heap.saturate())))
+        Ok(table
+            .and_then(Option::as_ref)
+            .zip(heap)
+            .and_then(|(table, heap)| read(table, heap.saturate())))
     }
 
     fn advance(
@@ -76,13 +100,17 @@ impl<T: LineTable> Method for Tables<'_, T> {
         _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        let Some((table, heap)) = self.line(component) else { return Ok(Progress::Declined(None)) };
+        let Some((table, heap)) = self.line(component) else {
+            return Ok(Progress::Declined(None));
+        };
         table.extend(heap + 1, turn)?;
         Ok(read(table, heap).into())
     }
 
     fn table(&mut self, run: &Run, _: &Budget) -> Result<Option<&mut dyn LineTable>> {
-        let table = (run.slot == self.slot).then(|| self.line(&run.member(&(&run.count - 1)))).flatten();
+        let table = (run.slot == self.slot)
+            .then(|| self.line(&run.member(&(&run.count - 1))))
+            .flatten();
         Ok(table.map(|(table, _)| table as &mut dyn LineTable))
     }
 }

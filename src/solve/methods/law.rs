@@ -7,7 +7,9 @@ use super::law_choice::Choice;
 use super::size::volume;
 use crate::base::{Budget, Error, ErrorKind, MILLION, OrLimit, Result, effort};
 use crate::ir::{Args, Component, Family, GameId, Program, Run, Slice};
-use crate::law::{Counterexample, Finding, Law, MOST_TABULATED, Request, Source, Subject, Verdict, Want};
+use crate::law::{
+    Counterexample, Finding, Law, MOST_TABULATED, Request, Source, Subject, Verdict, Want,
+};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Grounds};
 use crate::solve::law_grounds::{grounds_of_law, on_runs};
@@ -60,9 +62,21 @@ enum State {
 }
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    let Setting { program, game, misere, .. } = *setting;
+    let Setting {
+        program,
+        game,
+        misere,
+        ..
+    } = *setting;
     let moving = setting.moving.clone();
-    let method = ByLaw { program, game, misere, moving, attempts: Vec::new(), spent_on_retests: 0 };
+    let method = ByLaw {
+        program,
+        game,
+        misere,
+        moving,
+        attempts: Vec::new(),
+        spent_on_retests: 0,
+    };
     program.is_visible(game).then(|| Box::new(method) as _)
 }
 
@@ -72,7 +86,9 @@ fn false_law(game: &str, counterexample: &Counterexample) -> Error {
     let at = counterexample.place();
     let fault = match expected {
         Some(expected) => format!("{at}: the rules give {expected}, but the law gives {got}"),
-        None => format!("{at} or at one of its options: its values for the options contradict its value {got}"),
+        None => format!(
+            "{at} or at one of its options: its values for the options contradict its value {got}"
+        ),
     };
     Error::input(format!("the law of `{game}` is wrong at {fault}"))
         .help("mend or remove the `law` clause; `check` shows the options there")
@@ -80,7 +96,9 @@ fn false_law(game: &str, counterexample: &Counterexample) -> Error {
 
 impl Attempt {
     fn law(&self, need: Need) -> Option<(&Law, &Grounds)> {
-        let State::Found { law, grounds } = &self.state else { return None };
+        let State::Found { law, grounds } = &self.state else {
+            return None;
+        };
         (need != Need::Value || !law.is_for_winner()).then_some((law, grounds))
     }
 
@@ -96,15 +114,30 @@ impl ByLaw<'_> {
     }
 
     /// Whether one more law may be sought for some fixed arguments, beside the earlier attempts that `fix` them.
-    fn may_fix(&self, fix: impl Fn(&Choice) -> bool, component: &Component, context: &dyn SolverContext) -> bool {
-        let fixings: Vec<&Attempt> = self.attempts.iter().filter(|attempt| fix(&attempt.choice)).collect();
-        let is_under_way =
-            |attempt: &&Attempt| attempt.is_open() && attempt.choice.values(component, context).is_some();
+    fn may_fix(
+        &self,
+        fix: impl Fn(&Choice) -> bool,
+        component: &Component,
+        context: &dyn SolverContext,
+    ) -> bool {
+        let fixings: Vec<&Attempt> = self
+            .attempts
+            .iter()
+            .filter(|attempt| fix(&attempt.choice))
+            .collect();
+        let is_under_way = |attempt: &&Attempt| {
+            attempt.is_open() && attempt.choice.values(component, context).is_some()
+        };
         fixings.len() < MOST_FIXINGS || fixings.iter().any(is_under_way)
     }
 
     /// The choices that cover a component. Those of one group are sought side by side, the most hopeful first.
-    fn groups(&self, component: &Component, context: &dyn SolverContext, budget: &Budget) -> Result<Vec<Vec<Choice>>> {
+    fn groups(
+        &self,
+        component: &Component,
+        context: &dyn SolverContext,
+        budget: &Budget,
+    ) -> Result<Vec<Vec<Choice>>> {
         let program = self.program;
         let mut groups = Vec::new();
         if self.has_stated_law() {
@@ -112,13 +145,18 @@ impl ByLaw<'_> {
         }
         let mut of_lists = Vec::new();
         if program.is_user_game(self.game) {
-            let may_fix = self.may_fix(|choice| !choice.is_tabular() && !choice.takes_any(), component, context);
+            let may_fix = self.may_fix(
+                |choice| !choice.is_tabular() && !choice.takes_any(),
+                component,
+                context,
+            );
             of_lists = Choice::of_lists(program, component, may_fix);
         }
         let mut of_integers = Vec::new();
         if !self.misere || volume(component) > LEAST_MISERE_VOLUME {
             let fixes = |choice: &Choice| choice.is_tabular() && choice.slice.slots == self.moving;
-            let may_fix = program.game(self.game).law.is_none() && self.may_fix(fixes, component, context);
+            let may_fix =
+                program.game(self.game).law.is_none() && self.may_fix(fixes, component, context);
             of_integers = Choice::tabular(component, &self.moving, may_fix, context);
         }
         // A few of many heaps are seldom a game with a law of its own.
@@ -127,25 +165,41 @@ impl ByLaw<'_> {
         }
         groups.push(of_integers);
         for choice in of_lists {
-            groups.push(choice.in_order(program, component, budget)?.into_iter().chain([choice]).collect());
+            groups.push(
+                choice
+                    .in_order(program, component, budget)?
+                    .into_iter()
+                    .chain([choice])
+                    .collect(),
+            );
         }
         Ok(groups)
     }
 
     /// The place of the attempt that serves a choice and a need, which is begun if there is none.
-    fn attempt(&mut self, choice: Choice, values: Option<Args>, need: Need, budget: &Budget) -> Result<usize> {
+    fn attempt(
+        &mut self,
+        choice: Choice,
+        values: Option<Args>,
+        need: Need,
+        budget: &Budget,
+    ) -> Result<usize> {
         let want = match need {
             _ if self.misere => Want::Winner,
             Need::Value if !choice.takes_any() => Want::Value,
             _ => Want::Either,
         };
-        let serves =
-            |attempt: &Attempt| attempt.choice == choice && (attempt.want == want || attempt.law(need).is_some());
+        let serves = |attempt: &Attempt| {
+            attempt.choice == choice && (attempt.want == want || attempt.law(need).is_some())
+        };
         if let Some(place) = self.attempts.iter().position(serves) {
             return Ok(place);
         }
         let takes_values = choice.is_tabular() || choice.takes_any();
-        let is_stated = self.has_stated_law() && takes_values && choice.def.is_none() && choice.slice.is_whole();
+        let is_stated = self.has_stated_law()
+            && takes_values
+            && choice.def.is_none()
+            && choice.slice.is_whole();
         self.attempts.push(Attempt {
             family: choice.family(self.program, budget)?,
             choice,
@@ -153,18 +207,42 @@ impl ByLaw<'_> {
             want,
             spent: 0,
             patience: None,
-            state: if is_stated { State::Checking } else { State::Seeking },
+            state: if is_stated {
+                State::Checking
+            } else {
+                State::Seeking
+            },
         });
         Ok(self.attempts.len() - 1)
     }
 
     /// Gives an open attempt one turn.
     fn work(&mut self, place: usize, context: &mut dyn SolverContext, turn: &Budget) -> Result<()> {
-        let Self { program, game, misere, .. } = *self;
-        let Attempt { choice, family, asked, want, spent, patience, state } = &mut self.attempts[place];
-        let subject = Subject { asked: asked.clone(), ..Subject::new(program, family, misere) };
+        let Self {
+            program,
+            game,
+            misere,
+            ..
+        } = *self;
+        let Attempt {
+            choice,
+            family,
+            asked,
+            want,
+            spent,
+            patience,
+            state,
+        } = &mut self.attempts[place];
+        let subject = Subject {
+            asked: asked.clone(),
+            ..Subject::new(program, family, misere)
+        };
         let is_checking = matches!(state, State::Checking);
-        let sources = if is_checking { &[Source::Stated] } else { Source::FOUND };
+        let sources = if is_checking {
+            &[Source::Stated]
+        } else {
+            Source::FOUND
+        };
         let start = turn.steps();
         let finding = context.law(&subject, Request::turn(*want, sources), turn);
         *spent += turn.steps() - start;
@@ -172,11 +250,20 @@ impl ByLaw<'_> {
             Ok(Finding::Unfinished) => return Ok(()),
             Err(error) if error.is_spent() => return Ok(()),
             Ok(Finding::Law(law)) => {
-                let law = if choice.is_ordered() { law.only_for("lists in the order of this one") } else { law };
+                let law = if choice.is_ordered() {
+                    law.only_for("lists in the order of this one")
+                } else {
+                    law
+                };
                 *patience = (is_checking && choice.is_tabular()).then_some(effort::PASSING);
-                State::Found { grounds: grounds_of_law(&law, game), law: law.into() }
+                State::Found {
+                    grounds: grounds_of_law(&law, game),
+                    law: law.into(),
+                }
             }
-            Ok(Finding::False(counterexample)) => return Err(false_law(&program.game(game).name, &counterexample)),
+            Ok(Finding::False(counterexample)) => {
+                return Err(false_law(&program.game(game).name, &counterexample));
+            }
             Err(error) if is_checking || error.ends_request() => return Err(error),
             Ok(Finding::Nothing(reason)) if choice.takes_any() => State::Failed(reason),
             Ok(Finding::Nothing(_)) if is_checking => State::Seeking,
@@ -185,7 +272,9 @@ impl ByLaw<'_> {
                 "no law can be sought, as the rules fail at a small position: {}",
                 error.message()
             )),
-            _ if *want == Want::Value => State::Failed("no law was found for its value, which a sum needs".into()),
+            _ if *want == Want::Value => {
+                State::Failed("no law was found for its value, which a sum needs".into())
+            }
             _ => State::Failed("no law was found for it".into()),
         };
         Ok(())
@@ -200,11 +289,20 @@ impl ByLaw<'_> {
         turn: &Budget,
     ) -> Result<Progress<usize>> {
         loop {
-            if let Some(&place) = places.iter().find(|&&place| self.attempts[place].law(need).is_some()) {
+            if let Some(&place) = places
+                .iter()
+                .find(|&&place| self.attempts[place].law(need).is_some())
+            {
                 return Ok(Progress::Found(place));
             }
-            let weight = |place: usize| self.attempts[place].spent * if place == places[0] { 1 } else { FAVOUR };
-            let open: Vec<usize> = places.iter().copied().filter(|&place| self.attempts[place].is_open()).collect();
+            let weight = |place: usize| {
+                self.attempts[place].spent * if place == places[0] { 1 } else { FAVOUR }
+            };
+            let open: Vec<usize> = places
+                .iter()
+                .copied()
+                .filter(|&place| self.attempts[place].is_open())
+                .collect();
             let Some(&place) = open.iter().min_by_key(|&&place| weight(place)) else {
                 let failure = |&place: &usize| match &self.attempts[place].state {
                     State::Failed(reason) => Some(reason.clone()),
@@ -213,7 +311,11 @@ impl ByLaw<'_> {
                 return Ok(Progress::Declined(places.iter().find_map(failure)));
             };
             turn.spend(1)?;
-            let steps = if open.len() == 1 { u64::MAX } else { LEAST_TURN.max(self.attempts[place].spent) };
+            let steps = if open.len() == 1 {
+                u64::MAX
+            } else {
+                LEAST_TURN.max(self.attempts[place].spent)
+            };
             self.work(place, context, &turn.allowing(steps))?;
         }
     }
@@ -226,22 +328,45 @@ impl ByLaw<'_> {
         context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Verdict> {
-        let Self { program, game, misere, .. } = *self;
-        let Attempt { family, patience, state: State::Found { law, grounds }, .. } = &mut self.attempts[place] else {
+        let Self {
+            program,
+            game,
+            misere,
+            ..
+        } = *self;
+        let Attempt {
+            family,
+            patience,
+            state: State::Found { law, grounds },
+            ..
+        } = &mut self.attempts[place]
+        else {
             unreachable!("only an attempt with a law covers a component")
         };
         if let Some(left) = patience {
             let start = budget.steps();
             let evaluate = |budget: &Budget| law.at_values(values.clone(), budget);
             if let Some(verdict) = budget.attempt(COSTLY_EVALUATION.max(*left), evaluate)? {
-                *left = left.saturating_sub((budget.steps() - start).saturating_sub(COSTLY_EVALUATION));
+                *left =
+                    left.saturating_sub((budget.steps() - start).saturating_sub(COSTLY_EVALUATION));
                 return Ok(verdict);
             }
             *patience = None;
-            let subject = Subject { asked: Some(values.clone()), ..Subject::new(program, family, misere) };
-            let request = Request::whole(if law.is_for_winner() { Want::Winner } else { Want::Value }, Source::FOUND);
-            if let Some(Finding::Law(found)) =
-                context.law(&subject, request, &budget.apart(effort::SEARCH)).or_fault()?
+            let subject = Subject {
+                asked: Some(values.clone()),
+                ..Subject::new(program, family, misere)
+            };
+            let request = Request::whole(
+                if law.is_for_winner() {
+                    Want::Winner
+                } else {
+                    Want::Value
+                },
+                Source::FOUND,
+            );
+            if let Some(Finding::Law(found)) = context
+                .law(&subject, request, &budget.apart(effort::SEARCH))
+                .or_fault()?
                 && (found.is_proved() || !law.is_proved())
             {
                 *grounds = grounds_of_law(&found, game);
@@ -252,8 +377,17 @@ impl ByLaw<'_> {
     }
 
     /// The place of a law that covers the component, and the component's variables in it.
-    fn covering(&self, component: &Component, need: Need, context: &dyn SolverContext) -> Option<(usize, Args)> {
-        let mut found = self.attempts.iter().enumerate().filter(|(_, attempt)| attempt.law(need).is_some());
+    fn covering(
+        &self,
+        component: &Component,
+        need: Need,
+        context: &dyn SolverContext,
+    ) -> Option<(usize, Args)> {
+        let mut found = self
+            .attempts
+            .iter()
+            .enumerate()
+            .filter(|(_, attempt)| attempt.law(need).is_some());
         found.find_map(|(place, attempt)| Some((place, attempt.choice.values(component, context)?)))
     }
 
@@ -272,19 +406,35 @@ impl Method for ByLaw<'_> {
         budget: &Budget,
     ) -> Result<Option<Answer>> {
         let need = self.needed(need);
-        let Some((place, values)) = self.covering(component, need, context) else { return Ok(None) };
-        let slow =
-            |error: Error| error.help_if_exhausted("the game has a law, but it is too slow to evaluate at this size");
-        let verdict = self.evaluate(place, &values, context, budget).map_err(slow)?;
+        let Some((place, values)) = self.covering(component, need, context) else {
+            return Ok(None);
+        };
+        let slow = |error: Error| {
+            error.help_if_exhausted(
+                "the game has a law, but it is too slow to evaluate at this size",
+            )
+        };
+        let verdict = self
+            .evaluate(place, &values, context, budget)
+            .map_err(slow)?;
         let attempt = &self.attempts[place];
-        let Some((law, grounds)) = attempt.law(need) else { return Ok(None) };
+        let Some((law, grounds)) = attempt.law(need) else {
+            return Ok(None);
+        };
         let answer = Answer::new(verdict, grounds.clone());
         let is_new = attempt.asked.as_ref() != Some(&values) && attempt.choice.def.is_none();
         if is_new && !law.is_proved() && self.spent_on_retests < RETESTING_STEPS {
             let start = budget.steps();
-            if !law.stands_at(&Subject::new(self.program, &attempt.family, self.misere), &values, context, budget)? {
+            if !law.stands_at(
+                &Subject::new(self.program, &attempt.family, self.misere),
+                &values,
+                context,
+                budget,
+            )? {
                 let shown = self.program.brief(component);
-                return Err(Error::limit(format!("the law that fits other positions fails at {shown}")));
+                return Err(Error::limit(format!(
+                    "the law that fits other positions fails at {shown}"
+                )));
             }
             self.spent_on_retests += budget.steps() - start;
         }
@@ -321,10 +471,18 @@ impl Method for ByLaw<'_> {
         context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let need = if target.is_zero() { Need::Winner } else { Need::Value };
-        let Some((place, _)) = self.covering(from, need, context) else { return Ok(Reached::Unknown) };
+        let need = if target.is_zero() {
+            Need::Winner
+        } else {
+            Need::Value
+        };
+        let Some((place, _)) = self.covering(from, need, context) else {
+            return Ok(Reached::Unknown);
+        };
         let attempt = &self.attempts[place];
-        let Some((law, _)) = attempt.law(need) else { return Ok(Reached::Unknown) };
+        let Some((law, _)) = attempt.law(need) else {
+            return Ok(Reached::Unknown);
+        };
         let subject = Subject::new(self.program, &attempt.family, self.misere);
         Ok(match law.reach(&subject, from, target, context, budget)? {
             Some(option) => Reached::Option(option),
@@ -343,10 +501,14 @@ impl Method for ByLaw<'_> {
     ) -> Result<Progress<Grounded<Law>>> {
         let choice = Choice::of_integers(None, Slice::new(&run.template, vec![run.slot]));
         let place = self.attempt(choice, Some([run.last().into()][..].into()), need, turn)?;
-        if let Progress::Declined(reason) = self.work_among(&[place], Need::Either, context, turn)? {
+        if let Progress::Declined(reason) =
+            self.work_among(&[place], Need::Either, context, turn)?
+        {
             return Ok(Progress::Declined(reason));
         }
         let found = self.attempts[place].law(Need::Either);
-        Ok(found.map(|(law, grounds)| Grounded::new(law.clone(), on_runs(law, grounds, self.game))).into())
+        Ok(found
+            .map(|(law, grounds)| Grounded::new(law.clone(), on_runs(law, grounds, self.game)))
+            .into())
     }
 }

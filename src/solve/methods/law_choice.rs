@@ -39,13 +39,24 @@ enum Order {
 impl Order {
     fn holds(self, list: &Value) -> bool {
         let Ok(items) = list.iter() else { return false };
-        items.is_sorted_by(|left, right| if self == Self::Ascending { left <= right } else { left >= right })
+        items.is_sorted_by(|left, right| {
+            if self == Self::Ascending {
+                left <= right
+            } else {
+                left >= right
+            }
+        })
     }
 }
 
 impl Choice {
     pub(super) fn of_integers(def: Option<DefId>, slice: Slice) -> Self {
-        Self { def, sorts: vec![Sort::Integer; slice.slots.len()], slice, order: None }
+        Self {
+            def,
+            sorts: vec![Sort::Integer; slice.slots.len()],
+            slice,
+            order: None,
+        }
     }
 
     /// The choice for the game's own law, unless a table of a few integers can check that.
@@ -70,20 +81,33 @@ impl Choice {
 
     /// Whether its law is one of a few integers.
     pub(super) fn is_tabular(&self) -> bool {
-        (1..=MOST_TABULATED).contains(&self.sorts.len()) && self.sorts.iter().all(|sort| *sort == Sort::Integer)
+        (1..=MOST_TABULATED).contains(&self.sorts.len())
+            && self.sorts.iter().all(|sort| *sort == Sort::Integer)
     }
 
     /// The variables at which the choice gives the component, if it does.
-    pub(super) fn values(&self, component: &Component, context: &dyn SolverContext) -> Option<Args> {
+    pub(super) fn values(
+        &self,
+        component: &Component,
+        context: &dyn SolverContext,
+    ) -> Option<Args> {
         let values = match self.def {
             Some(def) => {
-                let args = context.alias(component).filter(|alias| alias.def == def)?.args.clone();
-                self.slice.values(&Component { game: component.game, args })
+                let args = context
+                    .alias(component)
+                    .filter(|alias| alias.def == def)?
+                    .args
+                    .clone();
+                self.slice.values(&Component {
+                    game: component.game,
+                    args,
+                })
             }
             None => self.slice.values(component),
         }?;
         let fits = |(sort, value): (&Sort, &Value)| {
-            sort.holds(value) && (*sort != Sort::List || self.order.is_none_or(|order| order.holds(value)))
+            sort.holds(value)
+                && (*sort != Sort::List || self.order.is_none_or(|order| order.holds(value)))
         };
         self.sorts.iter().zip(&values).all(fits).then_some(values)
     }
@@ -94,16 +118,28 @@ impl Choice {
             Some(def) => (&program.def(def).name, &program.def(def).params),
             None => (&game.name, &game.params),
         };
-        let names: Vec<String> = self.slice.slots.iter().map(|&slot| program.variable_name(params, slot)).collect();
+        let names: Vec<String> = self
+            .slice
+            .slots
+            .iter()
+            .map(|&slot| program.variable_name(params, slot))
+            .collect();
         let mut text = self.slice.call_of(callee, &names);
-        if let Some((order, list)) = self.order.zip(self.sorts.iter().position(|sort| *sort == Sort::List)) {
+        if let Some((order, list)) = self
+            .order
+            .zip(self.sorts.iter().position(|sort| *sort == Sort::List))
+        {
             let list = &names[list];
             text += &match order {
                 Order::Ascending => format!(" if {list} == sorted({list})"),
                 Order::Descending => format!(" if {list} == reversed(sorted({list}))"),
             };
         }
-        let mut family = lang::family(program, &Text::closed("family", text), &budget.apart(u64::MAX))?;
+        let mut family = lang::family(
+            program,
+            &Text::closed("family", text),
+            &budget.apart(u64::MAX),
+        )?;
         for (variable, sort) in self.sorts.iter().enumerate() {
             family.set_sort(variable, sort.clone());
         }
@@ -125,24 +161,36 @@ impl Choice {
         }
         let large = |args| integers(args, |int| *int > SMALL_ARGUMENT);
         let fixes_first = may_fix && large(args).iter().all(|slot| moving.contains(slot));
-        let by_motion = if fixes_first { [moving.to_vec(), all] } else { [all, moving.to_vec()] };
-        let by_size = [large(args), integers(args, |int| !int.is_zero())];
-        let mut slots = if large(args).iter().any(|slot| moving.contains(slot)) || large(args).is_empty() {
-            [by_motion, by_size].concat()
+        let by_motion = if fixes_first {
+            [moving.to_vec(), all]
         } else {
-            // All that is large never changes, so the arguments that do change only mark where play starts.
-            [by_size, by_motion].concat()
+            [all, moving.to_vec()]
         };
+        let by_size = [large(args), integers(args, |int| !int.is_zero())];
+        let mut slots =
+            if large(args).iter().any(|slot| moving.contains(slot)) || large(args).is_empty() {
+                [by_motion, by_size].concat()
+            } else {
+                // All that is large never changes, so the arguments that do change only mark where play starts.
+                [by_size, by_motion].concat()
+            };
         let mut choices: Vec<Self> = Vec::new();
         if let Some(alias) = context.alias(component).filter(|alias| alias.args != *args) {
-            let call = Component { game: component.game, args: alias.args.clone() };
+            let call = Component {
+                game: component.game,
+                args: alias.args.clone(),
+            };
             for slots in [large(&alias.args), integers(&alias.args, |_| true)] {
                 choices.push(Self::of_integers(Some(alias.def), Slice::new(&call, slots)));
             }
             // The same numbers in the game's own terms would only repeat that search.
             slots.retain(|slots| moving.iter().all(|slot| slots.contains(slot)));
         }
-        choices.extend(slots.into_iter().map(|slots| Self::of_integers(None, Slice::new(component, slots))));
+        choices.extend(
+            slots
+                .into_iter()
+                .map(|slots| Self::of_integers(None, Slice::new(component, slots))),
+        );
         let mut distinct = Vec::new();
         for choice in choices {
             if choice.is_tabular() && !distinct.contains(&choice) {
@@ -159,10 +207,15 @@ impl Choice {
         // A list that no move changes is part of the rules.
         let recurs = program.reachable(*game).contains(game);
         let is_sequence = |slot: usize| Sort::List.holds(&args[slot]) || args[slot].str().is_ok();
-        let varies = |&slot: &usize| is_sequence(slot) && !(recurs && program.is_carried(*game, slot));
+        let varies =
+            |&slot: &usize| is_sequence(slot) && !(recurs && program.is_carried(*game, slot));
         let sequences: Vec<usize> = (0..args.len()).filter(varies).collect();
         let choice = |least_variable: i64| {
-            let mut slots = [integers(args, |int| *int >= least_variable), sequences.clone()].concat();
+            let mut slots = [
+                integers(args, |int| *int >= least_variable),
+                sequences.clone(),
+            ]
+            .concat();
             slots.sort_unstable();
             let sort = |&slot: &usize| match &args[slot] {
                 Value::Int(_) => Sort::Integer,
@@ -188,17 +241,28 @@ impl Choice {
 
     /// The same choice for lists in the order of the component's, if its play seems to keep that order without making
     /// it. Rules are often written for such lists alone, with no `where` to say so.
-    pub(super) fn in_order(&self, program: &Program, component: &Component, budget: &Budget) -> Result<Option<Self>> {
-        let Some(list) = self.sorts.iter().position(|sort| *sort == Sort::List) else { return Ok(None) };
+    pub(super) fn in_order(
+        &self,
+        program: &Program,
+        component: &Component,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let Some(list) = self.sorts.iter().position(|sort| *sort == Sort::List) else {
+            return Ok(None);
+        };
         let slot = self.slice.slots[list];
-        let Value::List(entries) = &component.args[slot] else { return Ok(None) };
+        let Value::List(entries) = &component.args[slot] else {
+            return Ok(None);
+        };
         let orders: Vec<Order> = [Order::Ascending, Order::Descending]
             .into_iter()
             .filter(|order| order.holds(&component.args[slot]))
             .collect();
         let is_long = entries.items.len() >= SHORTEST_ORDERED;
-        let (&[order], true) = (&orders[..], is_long && !program.is_global("sorted") && !program.is_global("reversed"))
-        else {
+        let (&[order], true) = (
+            &orders[..],
+            is_long && !program.is_global("sorted") && !program.is_global("reversed"),
+        ) else {
             return Ok(None);
         };
         let budget = &budget.apart(effort::ROUTINE);
@@ -208,24 +272,31 @@ impl Choice {
             if !machine.admits(&from)? {
                 return Ok(true);
             }
-            let breaks_order = Sampler::new(OPTIONS_SAMPLED, &[]).find_option(&mut machine, &from, |option| {
-                let mut parts = option.iter().map(|term| term.piece.sample());
-                Ok(parts.any(|part| part.game == from.game && !order.holds(&part.args[slot])))
-            })?;
+            let breaks_order =
+                Sampler::new(OPTIONS_SAMPLED, &[]).find_option(&mut machine, &from, |option| {
+                    let mut parts = option.iter().map(|term| term.piece.sample());
+                    Ok(parts.any(|part| part.game == from.game && !order.holds(&part.args[slot])))
+                })?;
             Ok(breaks_order.is_none())
         };
         let stride = entries.items.len() / SHORTEST_ORDERED;
         let spread: Vec<Value> = entries.items.iter().step_by(stride).cloned().collect();
         let reversed = spread.iter().rev().cloned().collect();
-        let needs_order =
-            keeps_order(spread).or_fault()? == Some(true) && keeps_order(reversed).or_fault()? != Some(true);
-        Ok(needs_order.then(|| Self { def: None, order: Some(order), ..self.clone() }))
+        let needs_order = keeps_order(spread).or_fault()? == Some(true)
+            && keeps_order(reversed).or_fault()? != Some(true);
+        Ok(needs_order.then(|| Self {
+            def: None,
+            order: Some(order),
+            ..self.clone()
+        }))
     }
 }
 
 /// The places of the integers among `args` that pass a test.
 fn integers(args: &[Value], keep: impl Fn(&Int) -> bool) -> Vec<usize> {
-    (0..args.len()).filter(|&slot| args[slot].int().is_ok_and(&keep)).collect()
+    (0..args.len())
+        .filter(|&slot| args[slot].int().is_ok_and(&keep))
+        .collect()
 }
 
 fn letters(program: &Program, component: &Component, word: &str) -> String {

@@ -13,7 +13,12 @@ const MOST_OPTIONS: usize = 1000;
 struct OneStep<'p>(&'p Program);
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    let Setting { program, game, misere, .. } = *setting;
+    let Setting {
+        program,
+        game,
+        misere,
+        ..
+    } = *setting;
     (!misere && program.is_user_game(game) && !program.reachable(game).contains(&game))
         .then(|| Box::new(OneStep(program)) as _)
 }
@@ -39,6 +44,9 @@ impl Method for OneStep<'_> {
         for option in options {
             mex.insert(&context.sum_value(&option, turn)?.on(&mut grounds));
         }
-        Ok(Progress::Found(Answer::new(Verdict::Value(mex.least().into()), grounds.because(Reason::Rules))))
+        Ok(Progress::Found(Answer::new(
+            Verdict::Value(mex.least().into()),
+            grounds.because(Reason::Rules),
+        )))
     }
 }

@@ -23,10 +23,16 @@ pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> 
 
 impl ByQuotient<'_> {
     fn compute(&mut self, component: &Component, budget: &Budget) -> Result<Option<Nimber>> {
-        if self.table.as_ref().is_none_or(|table| !table.covers(&self.form, component)) {
+        if self
+            .table
+            .as_ref()
+            .is_none_or(|table| !table.covers(&self.form, component))
+        {
             self.table = Quotients::new(&self.form, component, budget)?;
         }
-        self.table.as_mut().map_or(Ok(None), |table| table.compute(&self.form, component, budget))
+        self.table.as_mut().map_or(Ok(None), |table| {
+            table.compute(&self.form, component, budget)
+        })
     }
 }
 
@@ -42,8 +48,13 @@ impl Method for ByQuotient<'_> {
         _: &mut dyn SolverContext,
         _: &Budget,
     ) -> Result<Option<Answer>> {
-        let table = self.table.as_ref().filter(|table| table.covers(&self.form, component));
-        Ok(table.and_then(|table| table.get(&self.form, component)).map(answer))
+        let table = self
+            .table
+            .as_ref()
+            .filter(|table| table.covers(&self.form, component));
+        Ok(table
+            .and_then(|table| table.get(&self.form, component))
+            .map(answer))
     }
 
     fn advance(
@@ -67,7 +78,11 @@ impl Method for ByQuotient<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let (Some(_), Some(table)) = (self.compute(from, budget)?, &self.table) else { return Ok(Reached::Unknown) };
-        Ok(table.reach(&self.form, from, target, budget)?.map_or(Reached::Unknown, Reached::Option))
+        let (Some(_), Some(table)) = (self.compute(from, budget)?, &self.table) else {
+            return Ok(Reached::Unknown);
+        };
+        Ok(table
+            .reach(&self.form, from, target, budget)?
+            .map_or(Reached::Unknown, Reached::Option))
     }
 }

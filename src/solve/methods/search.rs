@@ -19,14 +19,32 @@ struct Pruned<'p> {
 }
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
-    let Setting { program, game, misere, .. } = *setting;
+    let Setting {
+        program,
+        game,
+        misere,
+        ..
+    } = *setting;
     // The search knows no theorems, so it is of no use where play leads to a game that has one.
-    let applies = !misere && program.reachable(game).into_iter().all(|game| catalogue::native(program, game).is_none());
-    applies.then(|| Box::new(Pruned { program, search: Search::new() }) as _)
+    let applies = !misere
+        && program
+            .reachable(game)
+            .into_iter()
+            .all(|game| catalogue::native(program, game).is_none());
+    applies.then(|| {
+        Box::new(Pruned {
+            program,
+            search: Search::new(),
+        }) as _
+    })
 }
 
 /// The grounds of a pruned search from `component`, which cannot have met a fault in a line of play that it skipped.
-pub(in crate::solve) fn searched(program: &Program, component: &Component, reason: Reason) -> Grounds {
+pub(in crate::solve) fn searched(
+    program: &Program,
+    component: &Component,
+    reason: Reason,
+) -> Grounds {
     if !program.is_user_game(component.game) || always_ends(program, component) {
         return Grounds::default().because(reason);
     }
@@ -45,10 +63,18 @@ impl Method for Pruned<'_> {
         context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        if component.args.iter().all(|arg| matches!(arg, Value::Int(_))) || context.computed().is_packed(component) {
+        if component
+            .args
+            .iter()
+            .all(|arg| matches!(arg, Value::Int(_)))
+            || context.computed().is_packed(component)
+        {
             return Ok(Progress::Declined(None));
         }
-        let rules = Components { program: self.program, budget: turn };
+        let rules = Components {
+            program: self.program,
+            budget: turn,
+        };
         let grounds = searched(self.program, component, BY_SEARCH);
         Ok(self
             .search
@@ -65,8 +91,13 @@ impl Method for Pruned<'_> {
         context: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let rules = Components { program: self.program, budget };
-        if context.computed().get(from).is_some() || !self.search.settles(&rules, std::slice::from_ref(from)) {
+        let rules = Components {
+            program: self.program,
+            budget,
+        };
+        if context.computed().get(from).is_some()
+            || !self.search.settles(&rules, std::slice::from_ref(from))
+        {
             return Ok(Reached::Unknown);
         }
         let mut parts = Vec::new();
@@ -74,7 +105,9 @@ impl Method for Pruned<'_> {
             let found = Machine::new(self.program, budget).find_option(from, |option| {
                 rules.unpaired(option, &mut parts)?;
                 Ok((searches || self.search.settles(&rules, &parts))
-                    && self.search.equals(&rules, &parts, target.0.saturate(), budget)?)
+                    && self
+                        .search
+                        .equals(&rules, &parts, target.0.saturate(), budget)?)
             })?;
             if let Some(option) = found {
                 return Ok(Reached::Option(option));

@@ -20,7 +20,12 @@ fn joined(values: &[Value], start: Int, join: fn(Int, Int) -> Int) -> Int {
 
 /// How many positions lie in the box below a component's integers.
 pub(in crate::solve) fn volume(component: &Component) -> u64 {
-    let times = |volume: Int, side: Int| volume.saturate().saturating_mul(side.saturate().saturating_add(1)).into();
+    let times = |volume: Int, side: Int| {
+        volume
+            .saturate()
+            .saturating_mul(side.saturate().saturating_add(1))
+            .into()
+    };
     joined(&component.args, Int::ONE, times).saturate()
 }
 
@@ -35,5 +40,9 @@ pub(crate) fn is_beyond_tables(component: &Component) -> bool {
 
 /// The argument that is the heap, in a game under normal play whose moves change one argument and no other.
 pub(super) fn heap_slot(setting: &Setting) -> Option<usize> {
-    if let ([slot], false) = (&setting.moving[..], setting.misere) { Some(*slot) } else { None }
+    if let ([slot], false) = (&setting.moving[..], setting.misere) {
+        Some(*slot)
+    } else {
+        None
+    }
 }

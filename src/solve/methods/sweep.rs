@@ -22,12 +22,17 @@ impl Method for Sweep<'_> {
         // Play on bit masks reaches few of the positions in its box.
         let mut has_masks = false;
         self.0.walk_rules(component.game, &mut |node, _| {
-            has_masks |=
-                matches!(node.op, Op::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr | Binary::ShiftLeft));
+            has_masks |= matches!(
+                node.op,
+                Op::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr | Binary::ShiftLeft)
+            );
         });
         if has_masks && context.computed().is_packed(component) {
             return Ok(Progress::Declined(None));
         }
-        context.computed().sweep(self.0, component, turn).map(|()| Progress::Declined(None))
+        context
+            .computed()
+            .sweep(self.0, component, turn)
+            .map(|()| Progress::Declined(None))
     }
 }

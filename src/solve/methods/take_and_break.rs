@@ -11,7 +11,9 @@ use crate::ir::{Component, Machine, Piece, Program, Run, Term};
 use crate::law::Law;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{LineTable, Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{
+    LineTable, Method, Need, Outlook, Progress, Reached, Setting, SolverContext,
+};
 
 /// How many of the rules' own options are tried before a move is built from the code.
 const OPTIONS_IN_OWN_WORDS: u64 = 1 << 14;
@@ -51,12 +53,13 @@ impl TakeAndBreak<'_> {
         let line = component.with(self.slot, 0);
         if !self.lines.contains_key(&line) {
             budget.grow_map(&self.lines)?;
-            let place = code_of(self.program, component, self.slot, &budget.apart(u64::MAX))?.map(|code| {
-                *self.codes.entry(code.clone()).or_insert_with(|| {
-                    self.tables.push(Heaps::new(code));
-                    self.tables.len() - 1
-                })
-            });
+            let place =
+                code_of(self.program, component, self.slot, &budget.apart(u64::MAX))?.map(|code| {
+                    *self.codes.entry(code.clone()).or_insert_with(|| {
+                        self.tables.push(Heaps::new(code));
+                        self.tables.len() - 1
+                    })
+                });
             self.lines.insert(line.clone(), place);
         }
         Ok(self.lines[&line].map(|place| &mut self.tables[place]))
@@ -65,14 +68,20 @@ impl TakeAndBreak<'_> {
     /// The heap, if the component is worth recognising.
     fn heap<'c>(&self, component: &'c Component) -> Option<&'c Int> {
         let heap = component.args[self.slot].int().ok()?;
-        (*heap >= LEAST_RECOGNISED_HEAP || !self.program.is_user_game(component.game)).then_some(heap)
+        (*heap >= LEAST_RECOGNISED_HEAP || !self.program.is_user_game(component.game))
+            .then_some(heap)
     }
 }
 
 /// The value of a heap that the table or its period covers.
 fn read(heaps: &Heaps, heap: &Int) -> Option<Answer> {
-    let period = heaps.period().filter(|_| heap.saturate() >= heaps.values().len() as u64);
-    Some(Answer::valued(heaps.get(heap)?, period.map_or(Reason::Rules, Reason::Period)))
+    let period = heaps
+        .period()
+        .filter(|_| heap.saturate() >= heaps.values().len() as u64);
+    Some(Answer::valued(
+        heaps.get(heap)?,
+        period.map_or(Reason::Rules, Reason::Period),
+    ))
 }
 
 impl Method for TakeAndBreak<'_> {
@@ -83,7 +92,10 @@ impl Method for TakeAndBreak<'_> {
         _: &mut dyn SolverContext,
         _: &Budget,
     ) -> Result<Option<Answer>> {
-        Ok(self.known(component).zip(component.args[self.slot].int().ok()).and_then(|(heaps, heap)| read(heaps, heap)))
+        Ok(self
+            .known(component)
+            .zip(component.args[self.slot].int().ok())
+            .and_then(|(heaps, heap)| read(heaps, heap)))
     }
 
     fn advance(
@@ -93,8 +105,12 @@ impl Method for TakeAndBreak<'_> {
         _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        let Some(heap) = self.heap(component) else { return Ok(Progress::Declined(None)) };
-        let Some(heaps) = self.heaps(component, turn)? else { return Ok(Progress::Declined(None)) };
+        let Some(heap) = self.heap(component) else {
+            return Ok(Progress::Declined(None));
+        };
+        let Some(heaps) = self.heaps(component, turn)? else {
+            return Ok(Progress::Declined(None));
+        };
         heaps.extend(heap.saturate().saturating_add(1), turn)?;
         Ok(read(heaps, heap).into())
     }
@@ -118,7 +134,9 @@ impl Method for TakeAndBreak<'_> {
             return Ok(Reached::Unknown);
         };
         let value_of = |sum: Nimber, term: &Term| match &term.piece {
-            Piece::One(part) if term.copies == 1 => Some(sum ^ heaps.get(part.args[self.slot].int().ok()?)?),
+            Piece::One(part) if term.copies == 1 => {
+                Some(sum ^ heaps.get(part.args[self.slot].int().ok()?)?)
+            }
             _ => None,
         };
         let mut found = None;
@@ -127,15 +145,20 @@ impl Method for TakeAndBreak<'_> {
             Machine::new(self.program, budget)
                 .options(from, &mut |option| {
                     tried += 1;
-                    found = (option.iter().try_fold(Nimber::ZERO, value_of).as_ref() == Some(target))
-                        .then(|| option.to_vec());
+                    found = (option.iter().try_fold(Nimber::ZERO, value_of).as_ref()
+                        == Some(target))
+                    .then(|| option.to_vec());
                     stop_if(found.is_some() || tried == OPTIONS_IN_OWN_WORDS)
                 })
                 .stopped()?;
         }
         if found.is_none() {
             let left = heaps.reach(heap, target, budget)?;
-            found = left.map(|left| left.into_iter().map(|heap| from.with(self.slot, heap).into()).collect());
+            found = left.map(|left| {
+                left.into_iter()
+                    .map(|heap| from.with(self.slot, heap).into())
+                    .collect()
+            });
         }
         Ok(found.map_or(Reached::Unknown, Reached::Option))
     }
@@ -151,22 +174,42 @@ impl Method for TakeAndBreak<'_> {
         _: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Grounded<Law>>> {
-        let heaps = if run.slot == self.slot { self.heaps(&run.template, turn)? } else { None };
-        let Some(heaps) = heaps else { return Ok(Progress::Declined(None)) };
+        let heaps = if run.slot == self.slot {
+            self.heaps(&run.template, turn)?
+        } else {
+            None
+        };
+        let Some(heaps) = heaps else {
+            return Ok(Progress::Declined(None));
+        };
         if heaps.is_finite() {
             // A code that leaves three heaps seldom repeats, and its table is costly, so only a short one is tried.
-            let most = if heaps.can_prove() { u64::MAX } else { LONGEST_DOUBTFUL_TABLE };
+            let most = if heaps.can_prove() {
+                u64::MAX
+            } else {
+                LONGEST_DOUBTFUL_TABLE
+            };
             heaps.extend(run.last().saturate().saturating_add(1).min(most), turn)?;
         }
-        let Some(period) = heaps.period() else { return Ok(Progress::Declined(None)) };
+        let Some(period) = heaps.period() else {
+            return Ok(Progress::Declined(None));
+        };
         let mut values = Column::default();
         values.extend(heaps.values(), 0..period.preperiod + period.period, turn)?;
-        let law = Law::proved_period(values, [period.preperiod, period.period, period.checked], period.theorem);
+        let law = Law::proved_period(
+            values,
+            [period.preperiod, period.period, period.checked],
+            period.theorem,
+        );
         Ok(Progress::Found(Grounded::by(law, Reason::Period(period))))
     }
 
     fn table(&mut self, run: &Run, budget: &Budget) -> Result<Option<&mut dyn LineTable>> {
-        let heaps = if run.slot == self.slot { self.heaps(&run.template, budget)? } else { None };
+        let heaps = if run.slot == self.slot {
+            self.heaps(&run.template, budget)?
+        } else {
+            None
+        };
         Ok(heaps.map(|heaps| heaps as &mut dyn LineTable))
     }
 }

@@ -20,12 +20,23 @@ impl Method for WholeSearch {
         context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
-        context.misere_search(&[component.clone().into()], turn).map(Progress::Found)
+        context
+            .misere_search(&[component.clone().into()], turn)
+            .map(Progress::Found)
     }
 
     fn outlook(&self, component: &Component, context: &mut dyn SolverContext) -> Outlook {
-        let has_vast_heap =
-            component.args.iter().filter(|arg| arg.int().is_ok()).count() == 1 && is_beyond_tables(component);
-        if has_vast_heap && !context.seeks_misere_period(component) { Outlook::Bleak } else { Outlook::Fair }
+        let has_vast_heap = component
+            .args
+            .iter()
+            .filter(|arg| arg.int().is_ok())
+            .count()
+            == 1
+            && is_beyond_tables(component);
+        if has_vast_heap && !context.seeks_misere_period(component) {
+            Outlook::Bleak
+        } else {
+            Outlook::Fair
+        }
     }
 }

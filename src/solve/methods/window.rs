@@ -20,21 +20,40 @@ struct Windows<'p> {
 
 pub(super) fn method<'p>(setting: &Setting<'p>) -> Option<Box<dyn Method + 'p>> {
     let slot = heap_slot(setting)?;
-    let [only] = &canonical::rules(setting.program, setting.game)?.moves[..] else { return None };
+    let [only] = &canonical::rules(setting.program, setting.game)?.moves[..] else {
+        return None;
+    };
     only.sweep(setting.game, slot)?;
-    Some(Box::new(Windows { program: setting.program, slot, lines: FxHashMap::default() }))
+    Some(Box::new(Windows {
+        program: setting.program,
+        slot,
+        lines: FxHashMap::default(),
+    }))
 }
 
 impl Windows<'_> {
     /// The component's window and heap.
-    fn window<'c>(&mut self, component: &'c Component, budget: &Budget) -> Result<Option<(&Window, &'c Int)>> {
-        let Some(heap) = component.args[self.slot].int().ok().filter(|&heap| *heap >= LEAST_RECOGNISED_HEAP) else {
+    fn window<'c>(
+        &mut self,
+        component: &'c Component,
+        budget: &Budget,
+    ) -> Result<Option<(&Window, &'c Int)>> {
+        let Some(heap) = component.args[self.slot]
+            .int()
+            .ok()
+            .filter(|&heap| *heap >= LEAST_RECOGNISED_HEAP)
+        else {
             return Ok(None);
         };
         let line = component.with(self.slot, 0);
         if !self.lines.contains_key(&line) {
             budget.grow_map(&self.lines)?;
-            let window = Window::recognise(self.program, component, self.slot, &budget.apart(effort::BRIEF))?;
+            let window = Window::recognise(
+                self.program,
+                component,
+                self.slot,
+                &budget.apart(effort::BRIEF),
+            )?;
             self.lines.insert(line.clone(), window);
         }
         Ok(self.lines[&line].as_ref().map(|window| (window, heap)))
@@ -49,8 +68,15 @@ impl Method for Windows<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Option<Answer>> {
-        let value = self.window(component, budget)?.map(|(window, heap)| window.value(heap));
-        Ok(value.map(|value| Answer::valued(value, Reason::Theorem("the formula for taking a range of tokens"))))
+        let value = self
+            .window(component, budget)?
+            .map(|(window, heap)| window.value(heap));
+        Ok(value.map(|value| {
+            Answer::valued(
+                value,
+                Reason::Theorem("the formula for taking a range of tokens"),
+            )
+        }))
     }
 
     fn reach(
@@ -60,8 +86,12 @@ impl Method for Windows<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let left = self.window(from, budget)?.map(|(window, heap)| window.reach(heap, target));
-        Ok(left.map_or(Reached::Unknown, |left| Reached::Option(vec![from.with(self.slot, left).into()])))
+        let left = self
+            .window(from, budget)?
+            .map(|(window, heap)| window.reach(heap, target));
+        Ok(left.map_or(Reached::Unknown, |left| {
+            Reached::Option(vec![from.with(self.slot, left).into()])
+        }))
     }
 
     fn vouches(&mut self, component: &Component, budget: &Budget) -> Result<bool> {

@@ -16,7 +16,12 @@ pub(crate) struct Census {
 
 impl Solver<'_> {
     /// The census of the members of `runs` that lie in the domain, and of `positions`.
-    pub(crate) fn census(&mut self, runs: &[Run], mut positions: Vec<Position>, budget: &Budget) -> Result<Census> {
+    pub(crate) fn census(
+        &mut self,
+        runs: &[Run],
+        mut positions: Vec<Position>,
+        budget: &Budget,
+    ) -> Result<Census> {
         let mut lines = Vec::new();
         let mut machine = Machine::new(self.program, budget);
         for run in runs {
@@ -46,12 +51,17 @@ impl Solver<'_> {
             add(theory.compute_image(position, budget)?, &Int::ONE);
         }
         for line in &lines {
-            for Class { image, copies, .. } in theory.classes(&line.piece, budget)?.unwrap_or_default() {
+            for Class { image, copies, .. } in
+                theory.classes(&line.piece, budget)?.unwrap_or_default()
+            {
                 add(image, &copies);
             }
         }
         let mut counts: Vec<_> = counts.into_iter().collect();
         counts.sort_unstable();
-        Ok(Census { algebra: theory.algebra().clone(), counts })
+        Ok(Census {
+            algebra: theory.algebra().clone(),
+            counts,
+        })
     }
 }

@@ -40,7 +40,10 @@ fn by_image(algebra: &Algebra, image: &Image) -> Answer {
         Algebra::Tame => "the genus, since all that play can reach is tame",
         Algebra::Quotient(_) => "a certified misère quotient",
     };
-    Answer::by(Verdict::Winner(!algebra.is_lost(image)), Reason::Theorem(reason))
+    Answer::by(
+        Verdict::Winner(!algebra.is_lost(image)),
+        Reason::Theorem(reason),
+    )
 }
 
 impl Solver<'_> {
@@ -50,8 +53,15 @@ impl Solver<'_> {
         }
         let position = &self.program.with_runs(position.to_vec());
         if let Some(NimHeaps { ones, larger, xor }) = self.nim_heaps(position) {
-            let first_wins = if larger.is_zero() { !ones.is_odd() } else { !xor.is_zero() };
-            return Ok(Answer::by(Verdict::Winner(first_wins), Reason::Theorem("Bouton's theorem for misère Nim")));
+            let first_wins = if larger.is_zero() {
+                !ones.is_odd()
+            } else {
+                !xor.is_zero()
+            };
+            return Ok(Answer::by(
+                Verdict::Winner(first_wins),
+                Reason::Theorem("Bouton's theorem for misère Nim"),
+            ));
         }
         if let Some(heaps) = self.nim_like_heaps(position, budget)? {
             return Ok(heaps.map(|heaps| Verdict::Winner(!Algebra::Tame.is_lost(&heaps.image()))));
@@ -62,9 +72,12 @@ impl Solver<'_> {
             return Ok(by_image(theory.algebra(), &image));
         }
         match &position[..] {
-            [Term { copies: Int::Small(1), piece: Piece::One(component) }] => {
-                self.component(component, Need::Winner, budget)
-            }
+            [
+                Term {
+                    copies: Int::Small(1),
+                    piece: Piece::One(component),
+                },
+            ] => self.component(component, Need::Winner, budget),
             _ => self.misere_sum(position, budget),
         }
     }
@@ -74,7 +87,9 @@ impl Solver<'_> {
         self.race_sides(position, budget, |solver, side, turn| match side {
             Side::Images => {
                 let theory = solver.theory();
-                theory.compute_image(position, turn).map(|image| by_image(theory.algebra(), &image))
+                theory
+                    .compute_image(position, turn)
+                    .map(|image| by_image(theory.algebra(), &image))
             }
             Side::Direct => solver.search_whole(position, turn),
         })
@@ -82,7 +97,11 @@ impl Solver<'_> {
 
     fn search_whole(&mut self, position: &[Term], budget: &Budget) -> Result<Answer> {
         for Term { copies, piece } in position {
-            let components = if let Piece::Run(run) = piece { copies * &run.count } else { copies.clone() };
+            let components = if let Piece::Run(run) = piece {
+                copies * &run.count
+            } else {
+                copies.clone()
+            };
             budget.spend(components.saturate())?;
         }
         let theory = self.theory();
@@ -90,15 +109,28 @@ impl Solver<'_> {
             let mut sum = Vec::new();
             for (heap, copies) in listed {
                 let copies = copies.saturate().try_into();
-                sum.push((heap, copies.map_err(|_| Error::limit("the sum has too many components to search"))?));
+                sum.push((
+                    heap,
+                    copies
+                        .map_err(|_| Error::limit("the sum has too many components to search"))?,
+                ));
             }
-            let is_lost = theory.reduced.is_lost(&theory.index.heaps, &mut theory.forms, &sum, budget)?;
+            let is_lost =
+                theory
+                    .reduced
+                    .is_lost(&theory.index.heaps, &mut theory.forms, &sum, budget)?;
             return Ok(Answer::by(Verdict::Winner(!is_lost), BY_SEARCH));
         }
-        let pieces = Pieces { program: self.program, budget };
+        let pieces = Pieces {
+            program: self.program,
+            budget,
+        };
         let whole = Misere(&pieces).whole(Vec::new(), &pieces.spread(position)?)?;
-        let is_lost =
-            self.misere_state.search.get_or_insert_with(Search::new).equals(&Misere(&pieces), &[whole], 0, budget)?;
+        let is_lost = self
+            .misere_state
+            .search
+            .get_or_insert_with(Search::new)
+            .equals(&Misere(&pieces), &[whole], 0, budget)?;
         let mut grounds = Grounds::default().because(BY_SEARCH);
         for term in position {
             grounds.join(searched(self.program, term.piece.sample(), BY_SEARCH));
@@ -117,22 +149,31 @@ impl Solver<'_> {
             return Ok(None);
         }
         if let Some(unpacked) = self.unpacked(position, budget)? {
-            let solved = Solved { position: &unpacked.position, verdict: &Verdict::Winner(true) };
+            let solved = Solved {
+                position: &unpacked.position,
+                verdict: &Verdict::Winner(true),
+            };
             let step = self.winning_step(solved, grounds, budget)?;
-            return step.map(|step| unpacked.packed(step, position, budget)).transpose();
+            return step
+                .map(|step| unpacked.packed(step, position, budget))
+                .transpose();
         }
         if let Some(heaps) = self.nim_like_heaps(position, budget)? {
             return self.nim_like_step(&heaps.on(grounds), grounds, budget);
         }
         match &self.misere_state.theory {
-            Some(theory) if theory.image(position, budget)?.is_some() => theory.winning_step(position, budget),
+            Some(theory) if theory.image(position, budget)?.is_some() => {
+                theory.winning_step(position, budget)
+            }
             _ => Ok(None),
         }
     }
 
     /// Whether work has begun on a component's line, and could prove a period.
     pub(super) fn has_periodic_line(&self, component: &Component) -> bool {
-        let Some(theory) = &self.misere_state.theory else { return false };
+        let Some(theory) = &self.misere_state.theory else {
+            return false;
+        };
         let located = theory.index.locate(&Piece::One(component.clone()));
         located.is_some_and(|(line, _)| theory.index.lines[line].code.laps().is_some())
     }

@@ -11,7 +11,10 @@ use crate::solve::solver::Solver;
 use crate::solve::step::Step;
 
 pub(super) fn nim_heap(nim: GameId, size: Int) -> Component {
-    Component { game: nim, args: [size.into()].into_iter().collect() }
+    Component {
+        game: nim,
+        args: [size.into()].into_iter().collect(),
+    }
 }
 
 /// What Bouton's theorem needs to know of a position of Nim.
@@ -39,7 +42,9 @@ impl NormalForm {
             [(size, Int::Small(1))] => size.clone(),
             _ => return None,
         };
-        self.others.is_empty().then(|| even + i64::from(self.has_token))
+        self.others
+            .is_empty()
+            .then(|| even + i64::from(self.has_token))
     }
 }
 
@@ -73,7 +78,11 @@ impl Solver<'_> {
 
     /// The counts of heaps, if the position is all Nim.
     pub(in crate::solve) fn nim_heaps(&self, position: &[Term]) -> Option<NimHeaps> {
-        let mut heaps = NimHeaps { ones: Int::ZERO, larger: Int::ZERO, xor: Nimber::ZERO };
+        let mut heaps = NimHeaps {
+            ones: Int::ZERO,
+            larger: Int::ZERO,
+            xor: Nimber::ZERO,
+        };
         for Term { copies, piece } in position {
             let (first, count) = self.nim_span(piece)?;
             let end = &first + &count;
@@ -91,14 +100,19 @@ impl NimHeaps {
     /// With at most one heap above 1, the winning moves all leave an odd number of ones.
     pub(in crate::solve) fn endgame_step(&self, position: &[Term]) -> Option<Step> {
         let has_large = !self.larger.is_zero();
-        position.iter().enumerate().find_map(|(term, Term { piece, .. })| {
-            let from = match piece {
-                Piece::Run(run) => run.member(&(&run.count - 1)),
-                _ => piece.sample().clone(),
-            };
-            let fits = from.args[0].int().is_ok_and(|heap| *heap > i64::from(has_large));
-            let to = from.with(0, i64::from(has_large && !self.ones.is_odd()));
-            fits.then(|| Step::new(term, from, vec![to.into()]))
-        })
+        position
+            .iter()
+            .enumerate()
+            .find_map(|(term, Term { piece, .. })| {
+                let from = match piece {
+                    Piece::Run(run) => run.member(&(&run.count - 1)),
+                    _ => piece.sample().clone(),
+                };
+                let fits = from.args[0]
+                    .int()
+                    .is_ok_and(|heap| *heap > i64::from(has_large));
+                let to = from.with(0, i64::from(has_large && !self.ones.is_odd()));
+                fits.then(|| Step::new(term, from, vec![to.into()]))
+            })
     }
 }

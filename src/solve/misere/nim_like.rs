@@ -22,7 +22,8 @@ const LONGEST_RUN: i64 = 1 << 16;
 /// Amounts that follow no formula are listed up to this heap.
 const LAST_LISTED: u64 = 1 << 24;
 
-const REASON: Reason = Reason::Theorem("Bouton's theorem, since each heap plays as the Nim heap of its normal value");
+const REASON: Reason =
+    Reason::Theorem("Bouton's theorem, since each heap plays as the Nim heap of its normal value");
 
 /// One heap of a position, with its normal value.
 struct Valued {
@@ -60,8 +61,12 @@ impl Solver<'_> {
             if matches!(piece, Piece::Run(run) if run.count > LONGEST_RUN) {
                 return Ok(None);
             }
-            let Some(slot) = self.heap_slot(piece.sample().game) else { return Ok(None) };
-            let Some(last) = last_heap(piece, slot) else { return Ok(None) };
+            let Some(slot) = self.heap_slot(piece.sample().game) else {
+                return Ok(None);
+            };
+            let Some(last) = last_heap(piece, slot) else {
+                return Ok(None);
+            };
             budget.grow(&mut places, 1)?;
             places.push((slot, last));
         }
@@ -70,15 +75,22 @@ impl Solver<'_> {
         }
         let mut reasons = Vec::new();
         for (Term { piece, .. }, (slot, last)) in position.iter().zip(places) {
-            let Some(nim_like) = self.nim_like(&piece.sample().with(slot, last), slot, budget)? else {
+            let Some(nim_like) = self.nim_like(&piece.sample().with(slot, last), slot, budget)?
+            else {
                 return Ok(None);
             };
             reasons.push((slot, nim_like));
         }
-        let mut all = ValuedHeaps { heaps: Vec::new(), xor: Nimber::ZERO, larger: Int::ZERO };
+        let mut all = ValuedHeaps {
+            heaps: Vec::new(),
+            xor: Nimber::ZERO,
+            larger: Int::ZERO,
+        };
         let mut grounds = Grounds::default();
         let normal = self.normal_solver();
-        for (term, (Term { copies, piece }, (slot, nim_like))) in position.iter().zip(reasons).enumerate() {
+        for (term, (Term { copies, piece }, (slot, nim_like))) in
+            position.iter().zip(reasons).enumerate()
+        {
             grounds.join(normal.soundness(piece, budget)?);
             for heap in parts(piece).map(|part| part.sample().clone()) {
                 let mut heap_grounds = Grounds::default();
@@ -111,13 +123,33 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Option<Step>> {
         let normal = self.normal_solver();
-        let change = if all.larger > 1 { all.xor.clone() } else { &all.xor ^ &Nimber::from(1) };
+        let change = if all.larger > 1 {
+            all.xor.clone()
+        } else {
+            &all.xor ^ &Nimber::from(1)
+        };
         let top = change.top_bit().unwrap_or(0);
-        let is_lowered = |Valued { value, .. }: &&Valued| if all.larger == 1 { value.0 > 1 } else { value.0.bit(top) };
-        if let Some(Valued { term, heap, nim_like, value, is_by_law, .. }) = all.heaps.iter().find(is_lowered) {
+        let is_lowered = |Valued { value, .. }: &&Valued| {
+            if all.larger == 1 {
+                value.0 > 1
+            } else {
+                value.0.bit(top)
+            }
+        };
+        if let Some(Valued {
+            term,
+            heap,
+            nim_like,
+            value,
+            is_by_law,
+            ..
+        }) = all.heaps.iter().find(is_lowered)
+        {
             let target = value ^ &change;
             let to = match nim_like {
-                NimLike::Subtraction { .. } => normal.reach(heap, &target, *is_by_law, grounds, budget)?,
+                NimLike::Subtraction { .. } => {
+                    normal.reach(heap, &target, *is_by_law, grounds, budget)?
+                }
                 NimLike::Catalogue(game) => catalogue::native(normal.program, *game)
                     .map_or(Ok(None), |mut native| native.move_to(heap, &target, budget))?,
             };
@@ -125,36 +157,69 @@ impl Solver<'_> {
         }
         // Every value is 0, so the move must leave a heap of value 1. Taking the least amount and then some amount `k` leaves
         // the value 0. By Ferguson's pairing, taking `k` alone then leaves the value 1.
-        for Valued { term, heap, slot, nim_like, .. } in &all.heaps {
+        for Valued {
+            term,
+            heap,
+            slot,
+            nim_like,
+            ..
+        } in &all.heaps
+        {
             let size = heap.args[*slot].int()?;
             if let NimLike::Subtraction { least, .. } = nim_like
                 && size >= least
             {
                 let lower = heap.with(*slot, size - least);
                 let mut heap_grounds = Grounds::default();
-                normal.component_value(&lower, budget)?.on(&mut heap_grounds);
-                let to = normal.reach(&lower, &Nimber::ZERO, heap_grounds.is_by_law(), grounds, budget)?;
+                normal
+                    .component_value(&lower, budget)?
+                    .on(&mut heap_grounds);
+                let to = normal.reach(
+                    &lower,
+                    &Nimber::ZERO,
+                    heap_grounds.is_by_law(),
+                    grounds,
+                    budget,
+                )?;
                 grounds.join(heap_grounds);
-                let left =
-                    |to: Vec<Term>| to.first().and_then(|left| last_heap(&left.piece, *slot)).unwrap_or_default();
-                return Ok(to.map(|to| Step::new(*term, heap.clone(), vec![heap.with(*slot, left(to) + least).into()])));
+                let left = |to: Vec<Term>| {
+                    to.first()
+                        .and_then(|left| last_heap(&left.piece, *slot))
+                        .unwrap_or_default()
+                };
+                return Ok(to.map(|to| {
+                    Step::new(
+                        *term,
+                        heap.clone(),
+                        vec![heap.with(*slot, left(to) + least).into()],
+                    )
+                }));
             }
         }
         Ok(None)
     }
 
     /// Why the game plays like Nim up to this heap, if it is seen to.
-    fn nim_like(&mut self, heap: &Component, slot: usize, budget: &Budget) -> Result<Option<NimLike>> {
+    fn nim_like(
+        &mut self,
+        heap: &Component,
+        slot: usize,
+        budget: &Budget,
+    ) -> Result<Option<NimLike>> {
         let size = heap.args[slot].int()?.saturate();
         let start = heap.with(slot, 0);
         match self.misere_state.nim_like.get(&start) {
-            Some(Some(NimLike::Subtraction { last: Some(last), .. })) if *last < size => {}
+            Some(Some(NimLike::Subtraction {
+                last: Some(last), ..
+            })) if *last < size => {}
             Some(known) => return Ok(known.clone()),
             None => {}
         }
         let least = if self.nims.contains(&heap.game) {
             Some(Int::ONE)
-        } else if let Some(window) = Window::recognise(self.program, heap, slot, &budget.apart(effort::BRIEF))? {
+        } else if let Some(window) =
+            Window::recognise(self.program, heap, slot, &budget.apart(effort::BRIEF))?
+        {
             Some(window.least().clone())
         } else {
             self.coded_line(&Piece::One(heap.clone()), 0, budget)?
@@ -163,7 +228,9 @@ impl Solver<'_> {
         };
         let known = match least {
             Some(least) => Some(NimLike::Subtraction { least, last: None }),
-            None if let Some(twin) = self.nim_like_twin(heap.game, budget)? => Some(NimLike::Catalogue(twin)),
+            None if let Some(twin) = self.nim_like_twin(heap.game, budget)? => {
+                Some(NimLike::Catalogue(twin))
+            }
             None if size > LAST_LISTED => return Ok(None),
             None => listed_amounts(self.program, &start, slot, size.next_power_of_two(), budget)?,
         };
@@ -176,8 +243,9 @@ impl Solver<'_> {
         if let Some(&twin) = self.misere_state.twins.get(&game) {
             return Ok(twin);
         }
-        let plays_as_nim =
-            |&twin: &GameId| catalogue::native(self.program, twin).is_some_and(|native| native.plays_as_nim());
+        let plays_as_nim = |&twin: &GameId| {
+            catalogue::native(self.program, twin).is_some_and(|native| native.plays_as_nim())
+        };
         let twin = prove::twin(self.program, game, budget)?.filter(plays_as_nim);
         self.misere_state.twins.insert(game, twin);
         Ok(twin)
@@ -193,19 +261,37 @@ fn listed_amounts(
     last: u64,
     budget: &Budget,
 ) -> Result<Option<NimLike>> {
-    let is_unbroken = |rules: &&Written| rules.domain.as_ref().is_none_or(|domain| !domain.mentions(slot));
-    let Some(rules) = canonical::rules(program, start.game).filter(is_unbroken) else { return Ok(None) };
-    let takings: Option<Vec<_>> = rules.moves.iter().map(|form| Taking::of(form, start.game, slot)).collect();
-    let Some(takings) = takings else { return Ok(None) };
+    let is_unbroken = |rules: &&Written| {
+        rules
+            .domain
+            .as_ref()
+            .is_none_or(|domain| !domain.mentions(slot))
+    };
+    let Some(rules) = canonical::rules(program, start.game).filter(is_unbroken) else {
+        return Ok(None);
+    };
+    let takings: Option<Vec<_>> = rules
+        .moves
+        .iter()
+        .map(|form| Taking::of(form, start.game, slot))
+        .collect();
+    let Some(takings) = takings else {
+        return Ok(None);
+    };
     let mut machine = Machine::new(program, budget);
     let mut least = last + 1;
     for taking in takings {
         let mut note = |amount: usize| least = least.min(amount as u64);
-        let fits = taking.amounts(&start.with(slot, last), rules, &mut machine, &mut note).or_fault()?;
+        let fits = taking
+            .amounts(&start.with(slot, last), rules, &mut machine, &mut note)
+            .or_fault()?;
         budget.check()?;
         if fits != Some(true) {
             return Ok(None);
         }
     }
-    Ok(Some(NimLike::Subtraction { least: least.into(), last: Some(last) }))
+    Ok(Some(NimLike::Subtraction {
+        least: least.into(),
+        last: Some(last),
+    }))
 }

@@ -20,22 +20,39 @@ impl Solver<'_> {
     ) -> Result<Option<Grounded<Law>>> {
         let piece = Piece::Run(run.clone().into());
         if run.last() < SHORTEST_LINE
-            || self.coded_line(&piece, 0, budget)?.is_none_or(|line| line.code.laps().is_none())
+            || self
+                .coded_line(&piece, 0, budget)?
+                .is_none_or(|line| line.code.laps().is_none())
         {
             return Ok(None);
         }
         let last = Piece::One(run.member(&(&run.count - 1)));
         let position = [Term::from(last.clone())];
         let theory = self.theory_for(&position, budget)?;
-        theory.compute_image(&position, &budget.allowing(steps.min(effort::PATIENT))).or_limit()?;
-        let Some((line, _)) = theory.index.locate(&last) else { return Ok(None) };
-        let Some(period) = theory.period(line) else { return Ok(None) };
+        theory
+            .compute_image(&position, &budget.allowing(steps.min(effort::PATIENT)))
+            .or_limit()?;
+        let Some((line, _)) = theory.index.locate(&last) else {
+            return Ok(None);
+        };
+        let Some(period) = theory.period(line) else {
+            return Ok(None);
+        };
         let mut wins = Column::default();
         for size in 0..period.preperiod + period.period {
-            let Some(image) = theory.line_image(line, &Int::from(size)) else { return Ok(None) };
+            let Some(image) = theory.line_image(line, &Int::from(size)) else {
+                return Ok(None);
+            };
             wins.push(u64::from(!theory.algebra().is_lost(&image)).into(), budget)?;
         }
-        let law = Law::proved_period(wins, [period.preperiod, period.period, period.checked], period.theorem);
-        Ok(Some(Grounded::by(law.for_winner(), Reason::Theorem(period.theorem))))
+        let law = Law::proved_period(
+            wins,
+            [period.preperiod, period.period, period.checked],
+            period.theorem,
+        );
+        Ok(Some(Grounded::by(
+            law.for_winner(),
+            Reason::Theorem(period.theorem),
+        )))
     }
 }

@@ -24,47 +24,96 @@ const LONE_SHARE: u64 = 4;
 impl<'p> Solver<'p> {
     /// The only argument that a game's moves change, if there is one.
     pub(super) fn heap_slot(&mut self, game: GameId) -> Option<usize> {
-        let only_moving = || <[usize; 1]>::try_from(self.program.moving(game)).ok().map(|[slot]| slot);
-        *self.misere_state.slots.entry(game).or_insert_with(only_moving)
+        let only_moving = || {
+            <[usize; 1]>::try_from(self.program.moving(game))
+                .ok()
+                .map(|[slot]| slot)
+        };
+        *self
+            .misere_state
+            .slots
+            .entry(game)
+            .or_insert_with(only_moving)
     }
 
     /// The line of a piece, if it has a code. A user's rules are examined only for a heap of `least` or more.
-    pub(super) fn coded_line(&mut self, piece: &Piece, least: i64, budget: &Budget) -> Result<Option<Line>> {
+    pub(super) fn coded_line(
+        &mut self,
+        piece: &Piece,
+        least: i64,
+        budget: &Budget,
+    ) -> Result<Option<Line>> {
         let game = piece.sample().game;
-        let Some(slot) = self.heap_slot(game) else { return Ok(None) };
-        let Self { program, misere_state, .. } = self;
-        let Some(last) = last_heap(piece, slot) else { return Ok(None) };
+        let Some(slot) = self.heap_slot(game) else {
+            return Ok(None);
+        };
+        let Self {
+            program,
+            misere_state,
+            ..
+        } = self;
+        let Some(last) = last_heap(piece, slot) else {
+            return Ok(None);
+        };
         let start = piece.sample().with(slot, 0);
-        if !misere_state.codes.contains_key(&start) && (last >= least || !program.is_user_game(game)) {
+        if !misere_state.codes.contains_key(&start)
+            && (last >= least || !program.is_user_game(game))
+        {
             budget.grow_map(&misere_state.codes)?;
-            misere_state.codes.insert(start.clone(), code_of(program, piece.sample(), slot, &budget.apart(u64::MAX))?);
+            misere_state.codes.insert(
+                start.clone(),
+                code_of(program, piece.sample(), slot, &budget.apart(u64::MAX))?,
+            );
         }
-        Ok(misere_state.codes.get(&start).cloned().flatten().map(|code| Line { start, slot, code }))
+        Ok(misere_state
+            .codes
+            .get(&start)
+            .cloned()
+            .flatten()
+            .map(|code| Line { start, slot, code }))
     }
 
     /// Whether two positions are one heap each, of the same size and with the same code.
     pub(crate) fn are_one_heap(&mut self, pair: [&[Term]; 2], budget: &Budget) -> Result<bool> {
         let mut coded = |position: &[Term]| -> Result<Option<(Code, Option<Int>)>> {
-            let [Term { copies: Int::Small(1), piece: piece @ Piece::One(_) }] = position else { return Ok(None) };
-            Ok(self.coded_line(piece, 0, budget)?.map(|line| (line.code, last_heap(piece, line.slot))))
+            let [
+                Term {
+                    copies: Int::Small(1),
+                    piece: piece @ Piece::One(_),
+                },
+            ] = position
+            else {
+                return Ok(None);
+            };
+            Ok(self
+                .coded_line(piece, 0, budget)?
+                .map(|line| (line.code, last_heap(piece, line.slot))))
         };
         let left = coded(pair[0])?;
         Ok(left.is_some() && left == coded(pair[1])?)
     }
 
     /// The present theory, if it has each of the position's lines or has explored those components. Otherwise a new one.
-    pub(super) fn theory_for(&mut self, position: &[Term], budget: &Budget) -> Result<&mut Theory<'p>> {
+    pub(super) fn theory_for(
+        &mut self,
+        position: &[Term],
+        budget: &Budget,
+    ) -> Result<&mut Theory<'p>> {
         let mut lines = Vec::new();
         let mut starts = FxHashSet::default();
         let mut fits = self.misere_state.theory.is_some();
         for Term { piece, .. } in position {
             budget.spend(4)?;
-            let Some(line) = self.coded_line(piece, LEAST_RECOGNISED_HEAP, budget)? else { continue };
+            let Some(line) = self.coded_line(piece, LEAST_RECOGNISED_HEAP, budget)? else {
+                continue;
+            };
             fits &= self
                 .misere_state
                 .theory
                 .as_ref()
-                .is_some_and(|Theory { index, .. }| index.locate(piece).is_some() || index.has_explored(piece));
+                .is_some_and(|Theory { index, .. }| {
+                    index.locate(piece).is_some() || index.has_explored(piece)
+                });
             if starts.insert(line.start.clone()) {
                 budget.grow(&mut lines, 1)?;
                 lines.push(line);
@@ -75,14 +124,28 @@ impl<'p> Solver<'p> {
             self.misere_state.is_stuck = false;
             self.misere_state.first_side = None;
         }
-        let Self { program, nims, misere_state, .. } = self;
-        Ok(misere_state.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), lines, Valuation::default())))
+        let Self {
+            program,
+            nims,
+            misere_state,
+            ..
+        } = self;
+        Ok(misere_state
+            .theory
+            .get_or_insert_with(|| Theory::new(program, nims.clone(), lines, Valuation::default())))
     }
 
     /// The theory that [`Self::theory_for`] chose.
     pub(super) fn theory(&mut self) -> &mut Theory<'p> {
-        let Self { program, nims, misere_state, .. } = self;
-        misere_state.theory.get_or_insert_with(|| Theory::new(program, nims.clone(), Vec::new(), Valuation::default()))
+        let Self {
+            program,
+            nims,
+            misere_state,
+            ..
+        } = self;
+        misere_state.theory.get_or_insert_with(|| {
+            Theory::new(program, nims.clone(), Vec::new(), Valuation::default())
+        })
     }
 
     /// The answer of the side that finishes first, in turns that double.
@@ -96,11 +159,16 @@ impl<'p> Solver<'p> {
         let heap = |term: &Term| index.locate(&term.piece).map(|(_, size)| size);
         let is_far = position.iter().filter_map(heap).any(|heap| heap > FAR_HEAP);
         let is_lone = match position {
-            [only] => only.copies == 1 && !matches!(only.piece, Piece::Run(_)) && heap(only).is_none(),
+            [only] => {
+                only.copies == 1 && !matches!(only.piece, Piece::Run(_)) && heap(only).is_none()
+            }
             _ => false,
         };
-        let mut sides = match self.misere_state.first_side.unwrap_or(if is_lone { Side::Direct } else { Side::Images })
-        {
+        let mut sides = match self.misere_state.first_side.unwrap_or(if is_lone {
+            Side::Direct
+        } else {
+            Side::Images
+        }) {
             _ if is_far => vec![Side::Images],
             _ if self.misere_state.is_stuck => vec![Side::Direct],
             Side::Images => vec![Side::Images, Side::Direct],

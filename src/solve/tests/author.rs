@@ -18,7 +18,11 @@ impl Author {
 
     fn number(&mut self, names: &[&str], depth: u32) -> String {
         if depth == 0 || self.0.u8(..3) == 0 {
-            return if self.0.bool() { names[self.0.usize(..names.len())].into() } else { self.0.u8(..7).to_string() };
+            return if self.0.bool() {
+                names[self.0.usize(..names.len())].into()
+            } else {
+                self.0.u8(..7).to_string()
+            };
         }
         let templates = [
             "(# + #)",
@@ -67,8 +71,13 @@ impl Author {
             "# in [#, #]",
             "is_prime(#)",
         ];
-        let compound =
-            ["(? and ?)", "(? or ?)", "(not ?)", "any(# == i for i in 0..=$)", "all(# != i for i in [2, 3])"];
+        let compound = [
+            "(? and ?)",
+            "(? or ?)",
+            "(not ?)",
+            "any(# == i for i in 0..=$)",
+            "all(# != i for i in [2, 3])",
+        ];
         if depth > 0 && self.0.bool() {
             self.fill(&compound, names, depth - 1)
         } else {
@@ -101,16 +110,33 @@ impl Author {
             "g(j@) for k in [1, n / 2 + 1] let j = n - k if ?",
             "smaller(n - k) for k in 1..=$",
         ];
-        let names: &[&str] = if parameter { &["n", "k", "p"] } else { &["n", "k"] };
+        let names: &[&str] = if parameter {
+            &["n", "k", "p"]
+        } else {
+            &["n", "k"]
+        };
         let heading = self.fill(&["", "", " where n >= $", " where n % 7 != $"], &["n"], 0);
         let mut one = || {
             let templates = if self.0.bool() { &plain[..] } else { &wild[..] };
-            let second = if parameter { [", p", ", (p + 1) % 3", ", p / 2"][self.0.usize(..3)] } else { "" };
-            format!(" move {}", self.fill(templates, names, 2).replace('@', second))
+            let second = if parameter {
+                [", p", ", (p + 1) % 3", ", p / 2"][self.0.usize(..3)]
+            } else {
+                ""
+            };
+            format!(
+                " move {}",
+                self.fill(templates, names, 2).replace('@', second)
+            )
         };
         let moves = [one(), one(), one()][..self.0.usize(1..=3)].concat();
-        let (params, zero) = if parameter { ("n, p", ", 0") } else { ("n", "") };
+        let (params, zero) = if parameter {
+            ("n, p", ", 0")
+        } else {
+            ("n", "")
+        };
         // The constant stands in wherever a clause reads `k` before binding it.
-        format!("def k = 2 def twice(x) = x + x def smaller(m) = g(m{zero}) game g({params}){heading}:{moves}")
+        format!(
+            "def k = 2 def twice(x) = x + x def smaller(m) = g(m{zero}) game g({params}){heading}:{moves}"
+        )
     }
 }

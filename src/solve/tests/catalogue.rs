@@ -40,20 +40,35 @@ fn every_catalogue_game_is_valued_and_played_as_its_rules_say() {
     let session = open(Context::new());
     let (mut reference, mut solver) = (Reference::new(&session), session.solver([]));
     let heaps = members(&session, "nim(n) for n in 0..=99");
-    for position in CATALOGUE.iter().flat_map(|family| members(&session, family)) {
+    for position in CATALOGUE
+        .iter()
+        .flat_map(|family| members(&session, family))
+    {
         let value = reference.value(&position);
         assert_eq!(
-            solver.exactly(&position, Need::Value, &session.budget).unwrap(),
+            solver
+                .exactly(&position, Need::Value, &session.budget)
+                .unwrap(),
             value,
             "{}",
             session.program.show(&position)
         );
-        assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut |sum| reference.value(sum).is_zero());
+        assert_plays_well(&session, &mut solver, &position, Need::Winner, &mut |sum| {
+            reference.value(sum).is_zero()
+        });
         // Beside a smaller Nim heap, the only way to win may be to move to that heap's value.
-        for heap in heaps.iter().take(value.0.saturate() as usize).step_by(1 + value.0.saturate() as usize / 12) {
-            assert_plays_well(&session, &mut solver, &[&position[..], heap].concat(), Need::Value, &mut |sum| {
-                reference.value(sum).is_zero()
-            });
+        for heap in heaps
+            .iter()
+            .take(value.0.saturate() as usize)
+            .step_by(1 + value.0.saturate() as usize / 12)
+        {
+            assert_plays_well(
+                &session,
+                &mut solver,
+                &[&position[..], heap].concat(),
+                Need::Value,
+                &mut |sum| reference.value(sum).is_zero(),
+            );
         }
     }
 }

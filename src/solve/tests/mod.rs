@@ -23,13 +23,24 @@ struct Reference<'a> {
 
 impl<'a> Reference<'a> {
     fn new(session: &'a Session) -> Self {
-        Self { rules: Components { program: &session.program, budget: &session.budget }, naive: Naive::default() }
+        Self {
+            rules: Components {
+                program: &session.program,
+                budget: &session.budget,
+            },
+            naive: Naive::default(),
+        }
     }
 
     fn try_value(&mut self, position: &[Term]) -> crate::Result<Nimber> {
-        let mut parts = position.iter().filter(|term| term.copies.is_odd()).flat_map(|term| term.piece.components());
+        let mut parts = position
+            .iter()
+            .filter(|term| term.copies.is_odd())
+            .flat_map(|term| term.piece.components());
         parts
-            .try_fold(0, |sum, part| Ok(sum ^ self.naive.value(&self.rules, &part, self.rules.budget)?))
+            .try_fold(0, |sum, part| {
+                Ok(sum ^ self.naive.value(&self.rules, &part, self.rules.budget)?)
+            })
             .map(Nimber::from)
     }
 
@@ -57,29 +68,45 @@ pub(super) fn members(session: &Session, family: &str) -> Vec<Position> {
             match some {
                 Members::One(_, position) => members.push(position.to_vec()),
                 Members::Line { run, .. } => members.extend(
-                    run.members().filter(|member| machine.admits(member).unwrap()).map(|member| vec![member.into()]),
+                    run.members()
+                        .filter(|member| machine.admits(member).unwrap())
+                        .map(|member| vec![member.into()]),
                 ),
             }
             Ok(())
         },
     );
-    assert!(listed.is_ok() && !members.is_empty(), "{family}: {listed:?}");
+    assert!(
+        listed.is_ok() && !members.is_empty(),
+        "{family}: {listed:?}"
+    );
     members
 }
 
 /// The components of a sum in which somebody can move, in one order.
 fn essence(session: &Session, sum: &[Term]) -> Vec<Piece> {
-    let pieces = Pieces { program: &session.program, budget: &session.budget };
-    Misere(&pieces).whole(Vec::new(), &pieces.spread(sum).unwrap()).unwrap()
+    let pieces = Pieces {
+        program: &session.program,
+        budget: &session.budget,
+    };
+    Misere(&pieces)
+        .whole(Vec::new(), &pieces.spread(sum).unwrap())
+        .unwrap()
 }
 
 pub(super) fn steps(session: &Session, position: &[Term]) -> Vec<Step> {
     let mut steps = Vec::new();
     for (index, term) in position.iter().enumerate() {
-        super::steps(&session.program, index, &term.piece, &session.budget, &mut |step| {
-            steps.push(step);
-            Ok(())
-        })
+        super::steps(
+            &session.program,
+            index,
+            &term.piece,
+            &session.budget,
+            &mut |step| {
+                steps.push(step);
+                Ok(())
+            },
+        )
         .unwrap();
     }
     steps
@@ -100,19 +127,35 @@ pub(super) fn assert_plays_well(
     let verdict = &solver.position(position, need, budget).unwrap().on(grounds);
     let solved = Solved { position, verdict };
     assert_eq!(verdict.first_wins(), !is_lost(position), "{shown}");
-    let winning: Vec<Step> =
-        steps(session, position).into_iter().filter(|step| is_lost(&step.after(position))).collect();
-    let count = winning.iter().fold(Int::ZERO, |count, step| count + &position[step.term].copies);
-    assert_eq!(solver.count_winning_steps(solved, false, grounds, budget).unwrap(), count, "{shown}");
+    let winning: Vec<Step> = steps(session, position)
+        .into_iter()
+        .filter(|step| is_lost(&step.after(position)))
+        .collect();
+    let count = winning
+        .iter()
+        .fold(Int::ZERO, |count, step| count + &position[step.term].copies);
+    assert_eq!(
+        solver
+            .count_winning_steps(solved, false, grounds, budget)
+            .unwrap(),
+        count,
+        "{shown}"
+    );
     if !winning.is_empty() {
-        let step =
-            solver.winning_step(solved, grounds, budget).unwrap().unwrap_or_else(|| panic!("no move in {shown}"));
+        let step = solver
+            .winning_step(solved, grounds, budget)
+            .unwrap()
+            .unwrap_or_else(|| panic!("no move in {shown}"));
         let is_it = |legal: &Step| {
             legal.term == step.term
                 && legal.from == step.from
                 && essence(session, &legal.to) == essence(session, &step.to)
         };
-        assert!(winning.iter().any(is_it), "{shown}: {} is not a winning move", session.program.show(&step.to));
+        assert!(
+            winning.iter().any(is_it),
+            "{shown}: {} is not a winning move",
+            session.program.show(&step.to)
+        );
     }
     assert!(grounds.is_proved(), "{shown}");
 }
@@ -138,11 +181,15 @@ pub(super) fn misere_lost<'s>(session: &'s Session) -> impl FnMut(&[Term]) -> bo
             return lost;
         }
         let options = whole_options(pieces, sum);
-        let lost = !options.is_empty() && options.iter().all(|option| !is_lost(pieces, option, memo));
+        let lost =
+            !options.is_empty() && options.iter().all(|option| !is_lost(pieces, option, memo));
         memo.insert(sum.to_vec(), lost);
         lost
     }
-    let pieces = Pieces { program: &session.program, budget: &session.budget };
+    let pieces = Pieces {
+        program: &session.program,
+        budget: &session.budget,
+    };
     let mut memo = HashMap::new();
     move |sum| is_lost(&pieces, &pieces.spread(sum).unwrap(), &mut memo)
 }

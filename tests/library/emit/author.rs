@@ -68,8 +68,18 @@ const NAMES: [&str; 24] = [
     "fn",
     "名前",
 ];
-const STRINGS: [&str; 10] =
-    [". ", " ", "\\\"", "\\\\", "\\n", "it's ", "{} %d // # ", "gcd(std::map. ", "HashMap) ", "é先手"];
+const STRINGS: [&str; 10] = [
+    ". ",
+    " ",
+    "\\\"",
+    "\\\\",
+    "\\n",
+    "it's ",
+    "{} %d // # ",
+    "gcd(std::map. ",
+    "HashMap) ",
+    "é先手",
+];
 const PRINTS: usize = 14;
 /// How many cases an input has beyond its corners.
 const RANDOM_CASES: usize = 24;
@@ -126,22 +136,39 @@ impl Problem {
             body += &format!(", {written}");
         }
         let corners = (0..2 << items.len()).map(Some).chain([None; RANDOM_CASES]);
-        let mut cases: Vec<String> = corners.map(|corner| author.case(least_count, &items, corner)).collect();
+        let mut cases: Vec<String> = corners
+            .map(|corner| author.case(least_count, &items, corner))
+            .collect();
         let (head, inputs) = match author.random.u32(0..6) {
             0 => {
                 author.random.shuffle(&mut cases);
                 ("", cases.split_off(cases.len() - SINGLE_INPUTS))
             }
-            1 | 2 => ("cases in 1..=100", vec![format!("{}\n{}", cases.len(), cases.concat())]),
+            1 | 2 => (
+                "cases in 1..=100",
+                vec![format!("{}\n{}", cases.len(), cases.concat())],
+            ),
             3 => ("cases until end", vec![cases.concat()]),
             _ => {
                 let (stop, closing) = author.closing();
                 body = format!("    {stop}\n{body}");
-                ("cases until end", vec![cases.iter().map(|case| format!("1\n{case}")).collect::<String>() + closing])
+                (
+                    "cases until end",
+                    vec![
+                        cases
+                            .iter()
+                            .map(|case| format!("1\n{case}"))
+                            .collect::<String>()
+                            + closing,
+                    ],
+                )
             }
         };
         rules += &format!("problem: {head}\n{body}\n{}", author.work());
-        let inputs = inputs.into_iter().map(|input| author.saved(input)).collect();
+        let inputs = inputs
+            .into_iter()
+            .map(|input| author.saved(input))
+            .collect();
         Self { rules, inputs }
     }
 }
@@ -172,28 +199,42 @@ impl Author {
     }
 
     fn definitions(&mut self) -> String {
-        let mut rules = "def folded(xs) = if len(xs) == 0 then 1 else xs[0] - 2 * folded(xs[1..<len(xs)])\n".to_owned();
+        let mut rules =
+            "def folded(xs) = if len(xs) == 0 then 1 else xs[0] - 2 * folded(xs[1..<len(xs)])\n"
+                .to_owned();
         for _ in 0..2 {
             self.integers = vec!["p".into(), "q".into()];
             let name = self.name();
             let body = self.integer(2);
             rules += &match self.random.u32(0..3) {
-                0 => format!("def {name}(p, q) = if p <= 0 then q else {name}(p / 1000, q) + p % 3\n"),
+                0 => format!(
+                    "def {name}(p, q) = if p <= 0 then q else {name}(p / 1000, q) + p % 3\n"
+                ),
                 _ => format!("def {name}(p, q) = {body}\n"),
             };
             self.defs.push(name);
         }
         self.integers.clear();
-        let amounts = [self.random.u32(1..=2), self.random.u32(3..=5), self.random.u32(6..=7)];
+        let amounts = [
+            self.random.u32(1..=2),
+            self.random.u32(3..=5),
+            self.random.u32(6..=7),
+        ];
         let moves = self.pick(&[
             "g(h - k) for k in AMOUNTS",
             "g(h - k) for k in AMOUNTS if 0 < k <= h / 2 + 1",
             "g(h / k) for k in AMOUNTS if k > 1 and h > 0",
             "g(k) + g(h - k - 2) for k in 0..=h - 2",
         ]);
-        rules += &format!("game two(a, b): move two(a - k, b) for k in {amounts:?} move two(b - 1, a) if a < b\n");
+        rules += &format!(
+            "game two(a, b): move two(a - k, b) for k in {amounts:?} move two(b - 1, a) if a < b\n"
+        );
         rules += "game row(xs): move row(without(xs, i)) for i in 0..<len(xs) if xs[i] <= xs[0]\n";
-        rules + &format!("game g(h): move {}\n", moves.replace("AMOUNTS", &format!("{amounts:?}")))
+        rules
+            + &format!(
+                "game g(h): move {}\n",
+                moves.replace("AMOUNTS", &format!("{amounts:?}"))
+            )
     }
 
     /// A new item, and how it is written.
@@ -224,10 +265,21 @@ impl Author {
             }
             _ => {
                 let symbols = self.pick(&["HT", "HT", "H.#'", "○●"]);
-                if symbols.is_ascii() { &mut self.words } else { &mut self.drawings }.push(name.clone());
+                if symbols.is_ascii() {
+                    &mut self.words
+                } else {
+                    &mut self.drawings
+                }
+                .push(name.clone());
                 match self.random.bool() {
-                    true => (Item::FixedWord(symbols), format!("{name}[n] in \"{symbols}\"")),
-                    false => (Item::Word(symbols), format!("{name}[1..={LONGEST}] in \"{symbols}\"")),
+                    true => (
+                        Item::FixedWord(symbols),
+                        format!("{name}[n] in \"{symbols}\""),
+                    ),
+                    false => (
+                        Item::Word(symbols),
+                        format!("{name}[1..={LONGEST}] in \"{symbols}\""),
+                    ),
                 }
             }
         }
@@ -238,8 +290,14 @@ impl Author {
         self.pick(&[
             ("read go in 1..=1 stop if go == 0", "0\n"),
             ("read go in 1..=1e9 stop if go < 0", "-5\n"),
-            ("read go in 0..=5 let twice = 2 * go stop if not (0 <= twice <= 10)", "99\n"),
-            ("read go in 1..=9 stop if go == 1e20", "100000000000000000000\n"),
+            (
+                "read go in 0..=5 let twice = 2 * go stop if not (0 <= twice <= 10)",
+                "99\n",
+            ),
+            (
+                "read go in 1..=9 stop if go == 1e20",
+                "100000000000000000000\n",
+            ),
             ("read 1 of go in 1..=9 stop if go == [-1]", "-1\n"),
             ("read go[1] in \"12\" stop if go == \"END\"", "END\n"),
             ("read go[1..=3] in \"12\" stop if go[0] == \"#\"", "#\n"),
@@ -249,11 +307,26 @@ impl Author {
     /// The upper end, the lower end, or with `None` any number that is near an end, near 0 or near a power of two.
     fn number(&mut self, least: &BigInt, most: &BigInt, is_upper: Option<bool>) -> BigInt {
         if let Some(is_upper) = is_upper {
-            return if is_upper { most.clone() } else { least.clone() };
+            return if is_upper {
+                most.clone()
+            } else {
+                least.clone()
+            };
         }
         let power = BigInt::from(1) << self.random.u64(..=most.bits().min(100));
-        let landmark = self.pick(&[least.clone(), most.clone(), most / 3, 0.into(), -&power, power]);
-        BigInt::clamp(landmark + self.random.i32(-3..=3), least.clone(), most.clone())
+        let landmark = self.pick(&[
+            least.clone(),
+            most.clone(),
+            most / 3,
+            0.into(),
+            -&power,
+            power,
+        ]);
+        BigInt::clamp(
+            landmark + self.random.i32(-3..=3),
+            least.clone(),
+            most.clone(),
+        )
     }
 
     /// One case. The bits of `corner` say which end the count and each item are at.
@@ -267,9 +340,9 @@ impl Author {
             lines.push(match item {
                 Item::Integer { least, most } => self.number(least, most, is_upper).to_string(),
                 Item::AboveCount(most) => self.number(&count, most, is_upper).to_string(),
-                Item::List { least, most } => {
-                    (0..length).map(|_| self.number(least, most, is_upper).to_string() + " ").collect()
-                }
+                Item::List { least, most } => (0..length)
+                    .map(|_| self.number(least, most, is_upper).to_string() + " ")
+                    .collect(),
                 Item::FixedWord(symbols) => {
                     let gap = self.pick(&["", " "]);
                     self.letters(symbols, length).join(gap)
@@ -317,8 +390,15 @@ impl Author {
         ]);
         lines.push(format!("let offset = {} % 80 - 40", self.integer(1)));
         lines.push(format!("play {}", self.filled(position, 1)));
-        lines.push(format!("print {}", self.pick(&["value", "wins", "wins, value"])));
-        lines.extend(self.drawings.iter().map(|drawing| format!("print {drawing}")));
+        lines.push(format!(
+            "print {}",
+            self.pick(&["value", "wins", "wins, value"])
+        ));
+        lines.extend(
+            self.drawings
+                .iter()
+                .map(|drawing| format!("print {drawing}")),
+        );
         for _ in 0..PRINTS {
             let form = self.pick(&["I", "I", "I", "B", "B", "L", "W", "G", "if B then I else W"]);
             let shown = self.filled(form, 3);
@@ -341,14 +421,25 @@ impl Author {
                 'B' => self.truth(depth),
                 'L' => self.list(depth),
                 'W' => self.word(depth),
-                'G' => self.one_of(&["[[I, I]]", "[[e, E] for e in L]", "sorted([[E, I] for e in L if F])"], depth),
+                'G' => self.one_of(
+                    &[
+                        "[[I, I]]",
+                        "[[e, E] for e in L]",
+                        "sorted([[E, I] for e in L if F])",
+                    ],
+                    depth,
+                ),
                 'C' => self.pick(&["<", "<=", "==", "!=", ">=", ">"]).into(),
                 'X' => integer.clone(),
                 'Y' => list.clone(),
                 'Z' => word.clone(),
                 'E' | 'F' => {
                     self.integers.extend(["e".into(), "e".into()]);
-                    let inner = if letter == 'E' { self.integer(depth) } else { self.truth(depth) };
+                    let inner = if letter == 'E' {
+                        self.integer(depth)
+                    } else {
+                        self.truth(depth)
+                    };
                     self.integers.truncate(self.integers.len() - 2);
                     inner
                 }

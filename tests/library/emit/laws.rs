@@ -7,19 +7,51 @@ use crate::program::{LANGUAGES, run_law};
 
 /// Rules, whether the law is for the winner, and how large its arguments may be. Some variables have awkward names.
 const GAMES: [(&str, bool, u64); 10] = [
-    ("game g(int): move g(int - k) for k in 1..=int/2", false, 1_000_000_000_000_000_000),
-    ("game g(n): move g(a) + g(n - k - a) for k in 1..=2 for a in 0..=(n - k)/2", false, 1_000_000_000_000_000_000),
-    ("game g(lambda): move g(lambda - k) for k in [2, 5, 7]", true, 1_000_000_000_000_000_000),
+    (
+        "game g(int): move g(int - k) for k in 1..=int/2",
+        false,
+        1_000_000_000_000_000_000,
+    ),
+    (
+        "game g(n): move g(a) + g(n - k - a) for k in 1..=2 for a in 0..=(n - k)/2",
+        false,
+        1_000_000_000_000_000_000,
+    ),
+    (
+        "game g(lambda): move g(lambda - k) for k in [2, 5, 7]",
+        true,
+        1_000_000_000_000_000_000,
+    ),
     (
         "game g(trailing_zeros) where trailing_zeros >= 1: move g(trailing_zeros - d) for d in divisors(trailing_zeros)",
         false,
         1 << 59,
     ),
-    ("game g(n): move g(n - b) + g(n - 2 * b) for b in 1..=n/2", false, 1_000_000_000_000_000_000),
-    ("game g(n) where n >= 1: move g(d) for d in divisors(n) if d < n", false, 1_000_000_000),
-    ("game g(fn, k) where k >= 1: move g(fn - t, k) for t in 1..=fn/k", false, 1_000_000_000),
-    ("game g(x, y): move g(a, y) + g(x, b) + g(a, b) for a in 0..<x for b in 0..<y", false, 1_000_000_000_000_000_000),
-    ("game g(x, y) where x >= 1 and y >= 1: move g(k, h - k) for h in [x, y] for k in 1..<h", false, 1 << 59),
+    (
+        "game g(n): move g(n - b) + g(n - 2 * b) for b in 1..=n/2",
+        false,
+        1_000_000_000_000_000_000,
+    ),
+    (
+        "game g(n) where n >= 1: move g(d) for d in divisors(n) if d < n",
+        false,
+        1_000_000_000,
+    ),
+    (
+        "game g(fn, k) where k >= 1: move g(fn - t, k) for t in 1..=fn/k",
+        false,
+        1_000_000_000,
+    ),
+    (
+        "game g(x, y): move g(a, y) + g(x, b) + g(a, b) for a in 0..<x for b in 0..<y",
+        false,
+        1_000_000_000_000_000_000,
+    ),
+    (
+        "game g(x, y) where x >= 1 and y >= 1: move g(k, h - k) for h in [x, y] for k in 1..<h",
+        false,
+        1 << 59,
+    ),
     (
         "game g(x, y): move g(x - a * k, y - b * k) for (a, b) in [(0, 1), (1, 0), (1, 1)] for k in 1..=max(x, y)",
         true,
@@ -41,9 +73,17 @@ fn emitted_laws_give_the_table_and_the_law_in_every_language() {
         let (mut points, mut expected) = (Vec::new(), String::new());
         for first in (1..=80).chain([largest / 7, largest - 1, largest]) {
             let point = &[first, first * 5 / 8 + 1][..law.variables().len()];
-            points.push(point.iter().map(u64::to_string).collect::<Vec<_>>().join(", "));
+            points.push(
+                point
+                    .iter()
+                    .map(u64::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            );
             expected += &if first <= 80 {
-                let exact = context.solve(&Solve::new(format!("g({})", points[points.len() - 1]))).unwrap();
+                let exact = context
+                    .solve(&Solve::new(format!("g({})", points[points.len() - 1])))
+                    .unwrap();
                 shown(exact.winner == Player::First, exact.value)
             } else {
                 let predicted = predicted(&law, point.iter().copied());
@@ -51,7 +91,12 @@ fn emitted_laws_give_the_table_and_the_law_in_every_language() {
             };
         }
         for language in LANGUAGES {
-            assert_eq!(run_law(&law, language, &points), expected, "{}", law.emit(language).unwrap());
+            assert_eq!(
+                run_law(&law, language, &points),
+                expected,
+                "{}",
+                law.emit(language).unwrap()
+            );
         }
     }
 }
@@ -64,31 +109,53 @@ fn a_stated_law_that_no_search_finds_is_emitted() {
     request.to = Some(12_u32.into());
     let law = found(rules, &request);
     for language in LANGUAGES {
-        assert_eq!(run_law(&law, language, &["0".into(), "9".into(), "1000".into()]), "2\n1\n3\n");
+        assert_eq!(
+            run_law(&law, language, &["0".into(), "9".into(), "1000".into()]),
+            "2\n1\n3\n"
+        );
     }
 }
 
 #[test]
 fn the_bound_chooses_the_width() {
     let rules = "game g(x, y): move g(a, y) + g(x, b) + g(a, b) for a in 0..<x for b in 0..<y";
-    let narrow = found(rules, &Find::new("g(x, y) for x in 0..=1e9 for y in 0..=1e9"));
+    let narrow = found(
+        rules,
+        &Find::new("g(x, y) for x in 0..=1e9 for y in 0..=1e9"),
+    );
     let code = narrow.emit(Language::Cpp).unwrap();
-    assert!(code.contains("0 <= x, y <= 10^9") && !code.contains("Wide"), "{code}");
+    assert!(
+        code.contains("0 <= x, y <= 10^9") && !code.contains("Wide"),
+        "{code}"
+    );
     let code = found(rules, &Find::new("")).emit(Language::Cpp).unwrap();
-    assert!(code.contains("0 <= x, y <= 10^18") && !code.contains("__int128"), "{code}");
+    assert!(
+        code.contains("0 <= x, y <= 10^18") && !code.contains("__int128"),
+        "{code}"
+    );
 }
 
 #[test]
 fn python_is_exact_where_the_law_recurs_thousands_deep() {
-    let law = found("game g(n): move g(n - 1) move 3 * g(n / 2) if n > 0 and n % 2 == 0", &Find::new(""));
+    let law = found(
+        "game g(n): move g(n - 1) move 3 * g(n / 2) if n > 0 and n % 2 == 0",
+        &Find::new(""),
+    );
     let far = BigInt::from(5) << 3001_u32;
     let expected = predicted(&law, [far.clone()]).value.unwrap();
-    assert_eq!(run_law(&law, Language::Python, &[far.to_string()]), format!("{expected}\n"));
+    assert_eq!(
+        run_law(&law, Language::Python, &[far.to_string()]),
+        format!("{expected}\n")
+    );
 }
 
 #[test]
 fn the_header_states_the_domain() {
-    let code =
-        found("game g(n) where n >= 3: move g(n - k) for k in [1, 3, 4]", &Find::new("")).emit(Language::Rust).unwrap();
+    let code = found(
+        "game g(n) where n >= 3: move g(n - k) for k in [1, 3, 4]",
+        &Find::new(""),
+    )
+    .emit(Language::Rust)
+    .unwrap();
     assert!(code.contains("`g(n) where n >= 3`"), "{code}");
 }

@@ -38,13 +38,25 @@ fn each_kind_of_law_and_its_code_give_the_exact_values() {
     let lists = "g(xs) for xs in lists(0..=3, 0..=4)";
     let words = |letters: &str| format!("g(s) for s in words(0..=6, \"{letters}\")");
     for (rules, family, part) in [
-        (STAIRCASE, "g(xs, k) for xs in lists(0..=3, [0, 1, 4, 7]) for k in 1..=2", "(k + 1)"),
+        (
+            STAIRCASE,
+            "g(xs, k) for xs in lists(0..=3, [0, 1, 4, 7]) for k in 1..=2",
+            "(k + 1)",
+        ),
         (LASKER, lists, "nim_sum(heap(x) for x in xs)"),
-        (DECREMENTING, "g(xs) for xs in lists(1..=3, [1, 2, 5, 8, 9])", "law("),
+        (
+            DECREMENTING,
+            "g(xs) for xs in lists(1..=3, [1, 2, 5, 8, 9])",
+            "law(",
+        ),
         (HIDING, &lists.replace("xs", "x"), "count_2("),
         (PAIRS, &words("01"), "count(s, \"0\")"),
         (READING, &words("ab"), "state_after("),
-        (STRIDING, "g(xs, k) for xs in lists(0..=4, [0, 1, 6]) for k in 1..=3", "i / k"),
+        (
+            STRIDING,
+            "g(xs, k) for xs in lists(0..=4, [0, 1, 6]) for k in 1..=3",
+            "i / k",
+        ),
         (SLIDING, "g(xs) for xs in lists(0..=3, 1..=9)", "gaps[i]"),
         (RULER, &words("HT"), "lowbit(i + 1)"),
         (PINS, &words(".I"), "runs_of("),
@@ -60,7 +72,12 @@ fn each_kind_of_law_and_its_code_give_the_exact_values() {
         let points: Vec<String> = table.rows().map(|(point, _)| point.join(", ")).collect();
         let values: String = table.values().map(|value| format!("{value}\n")).collect();
         for language in LANGUAGES {
-            assert_eq!(run_law(&law, language, &points), values, "{}", law.emit(language).unwrap());
+            assert_eq!(
+                run_law(&law, language, &points),
+                values,
+                "{}",
+                law.emit(language).unwrap()
+            );
         }
     }
 }

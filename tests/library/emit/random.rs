@@ -20,8 +20,14 @@ fn check(seed: u64) -> u64 {
     let mut answers = Vec::new();
     for input in &inputs {
         let mut answer = Vec::new();
-        let warnings = context.judge(input.as_bytes(), &mut answer, None).unwrap().warnings;
-        assert!(!warnings.iter().any(|warning| warning.starts_with("line ")), "{warnings:?} for\n{input}");
+        let warnings = context
+            .judge(input.as_bytes(), &mut answer, None)
+            .unwrap()
+            .warnings;
+        assert!(
+            !warnings.iter().any(|warning| warning.starts_with("line ")),
+            "{warnings:?} for\n{input}"
+        );
         answers.push(String::from_utf8(answer).unwrap());
     }
     let mut written = 0;
@@ -30,7 +36,10 @@ fn check(seed: u64) -> u64 {
             Ok(submission) => Program::ignoring_warnings(submission.code, language),
             Err(error) => {
                 // A refusal is no fault, unless it is because a wrong program was caught in time.
-                assert!(error.kind() == ErrorKind::Limit && !error.message().contains("disagrees"), "{error}");
+                assert!(
+                    error.kind() == ErrorKind::Limit && !error.message().contains("disagrees"),
+                    "{error}"
+                );
                 println!("Refused in {language:?}: {}", error.message());
                 continue;
             }
@@ -38,8 +47,16 @@ fn check(seed: u64) -> u64 {
         written += 1;
         for (input, answer) in inputs.iter().zip(&answers) {
             for output in program.run_everywhere(input.as_bytes()) {
-                let difference = output.lines().zip(answer.lines()).enumerate().find(|(_, (got, right))| got != right);
-                assert!(output == *answer, "{}\n{input}\n{language:?} differs: {difference:?}", program.code);
+                let difference = output
+                    .lines()
+                    .zip(answer.lines())
+                    .enumerate()
+                    .find(|(_, (got, right))| got != right);
+                assert!(
+                    output == *answer,
+                    "{}\n{input}\n{language:?} differs: {difference:?}",
+                    program.code
+                );
             }
         }
     }
@@ -59,5 +76,8 @@ fn random_problems_mean_the_same_in_every_language() {
         }
     }
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
-    assert!(written >= 2 * rounds, "only {written} programs were written in {rounds} rounds");
+    assert!(
+        written >= 2 * rounds,
+        "only {written} programs were written in {rounds} rounds"
+    );
 }

@@ -18,21 +18,34 @@ const POSITIONS: &[&str] = &[
     "octal(\"4.0[37]\", n) + subtract([1, k], 9) + all_but(1..=2, 7) for k in 1..=2",
     "[iroot(9, 2), digits(9, 3), mex([0]), replace([1], 0, 2), sorted(subsets([1, 2])), 1 << 3, gcd(4, 6), lasker(3)]",
 ];
-const WORDS: &[&str] =
-    &["0", "1e18", "1e99", "-1", "(", ")", "[", "]", "[]", ",", " ", "\n", "\"", "é", "*", "..=", "end", "true", "n"];
+const WORDS: &[&str] = &[
+    "0", "1e18", "1e99", "-1", "(", ")", "[", "]", "[]", ",", " ", "\n", "\"", "é", "*", "..=",
+    "end", "true", "n",
+];
 
 fn damage(samples: &[&[u8]], target: fn(&[u8])) {
     for seed in 0..rounds(300) {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut bytes = random.choice(samples).unwrap().to_vec();
         for _ in 0..random.usize(1..=2) {
-            let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
-            let (start, other) = (random.usize(..=bytes.len()), *random.choice(samples).unwrap());
+            let digits: Vec<usize> = (0..bytes.len())
+                .filter(|&at| bytes[at].is_ascii_digit())
+                .collect();
+            let (start, other) = (
+                random.usize(..=bytes.len()),
+                *random.choice(samples).unwrap(),
+            );
             let (from, length) = (random.usize(..other.len()), random.usize(..12));
             let (place, insert) = match (random.u8(..4), random.choice(digits)) {
                 (0, _) => (start..bytes.len().min(start + length), Vec::new()),
-                (1, _) => (start..start, other[from..other.len().min(from + length)].to_vec()),
-                (_, Some(digit)) => (digit..digit + 1, random.choice(WORDS).unwrap().as_bytes().to_vec()),
+                (1, _) => (
+                    start..start,
+                    other[from..other.len().min(from + length)].to_vec(),
+                ),
+                (_, Some(digit)) => (
+                    digit..digit + 1,
+                    random.choice(WORDS).unwrap().as_bytes().to_vec(),
+                ),
                 _ => (start..start, vec![random.u8(..)]),
             };
             bytes.splice(place, insert);
@@ -58,24 +71,45 @@ fn positions() {
 
 #[test]
 fn codes() {
-    damage(&texts(&["0.77, 4.07 .3F", "0.0[37] # tail", "0.00..=0.17\n0.6"]), targets::codes);
+    damage(
+        &texts(&["0.77, 4.07 .3F", "0.0[37] # tail", "0.00..=0.17\n0.6"]),
+        targets::codes,
+    );
 }
 
 #[test]
 fn contests() {
-    damage(&texts(&["2\n2 1\n3 18446744073709551615\n", "2\n2 3\nHHH\nTTH\n2 1\nT\nH\n"]), targets::contests);
+    damage(
+        &texts(&[
+            "2\n2 1\n3 18446744073709551615\n",
+            "2\n2 3\nHHH\nTTH\n2 1\nT\nH\n",
+        ]),
+        targets::contests,
+    );
 }
 
 #[test]
 fn edges() {
     damage(
-        &texts(&["0 1\n1,2\n2 0\n2 3\n", "3 2 1\n", "..#\n...\n", "HT\nTT\n", "\"0\";\"1,200\",#N/A # c\r\n\x1a"]),
+        &texts(&[
+            "0 1\n1,2\n2 0\n2 3\n",
+            "3 2 1\n",
+            "..#\n...\n",
+            "HT\nTT\n",
+            "\"0\";\"1,200\",#N/A # c\r\n\x1a",
+        ]),
         targets::edges,
     );
 }
 
 #[test]
 fn checkpoints() {
-    damage(&[include_bytes!("../../fixtures/v1-octal.checkpoint")], targets::checkpoints);
-    damage(&[include_bytes!("../../fixtures/v3-late.checkpoint")], targets::checkpoints);
+    damage(
+        &[include_bytes!("../../fixtures/v1-octal.checkpoint")],
+        targets::checkpoints,
+    );
+    damage(
+        &[include_bytes!("../../fixtures/v3-late.checkpoint")],
+        targets::checkpoints,
+    );
 }

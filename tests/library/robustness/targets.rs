@@ -9,19 +9,35 @@ use sprague::{Certainty, Context, ErrorKind, Player, Solve, Tabulate, judge};
 const LONGEST_CAUSE: usize = 1000;
 
 fn context() -> Context {
-    Context::new().time(Some(Duration::from_millis(20))).memory(200 << 20).threads(1)
+    Context::new()
+        .time(Some(Duration::from_millis(20)))
+        .memory(200 << 20)
+        .threads(1)
 }
 
 /// An error must name its cause briefly, show that cause when rendered, and be one that a user can meet.
 fn render<T>(result: sprague::Result<T>) {
     let Err(error) = result else { return };
     let cause = error.message();
-    assert_ne!(error.kind(), ErrorKind::Interrupted, "nothing interrupts here, so an inner signal has leaked");
+    assert_ne!(
+        error.kind(),
+        ErrorKind::Interrupted,
+        "nothing interrupts here, so an inner signal has leaked"
+    );
     assert!(cause.contains(char::is_alphabetic), "no cause: {error:?}");
-    assert!(cause.len() <= LONGEST_CAUSE, "the cause quotes too much: {cause}");
+    assert!(
+        cause.len() <= LONGEST_CAUSE,
+        "the cause quotes too much: {cause}"
+    );
     // Rendering cuts the text at the error's span, and replaces characters that do not print.
-    let opening: String = cause.chars().take_while(|&letter| letter == ' ' || letter.is_ascii_graphic()).collect();
-    assert!(error.to_string().starts_with(opening.trim_end()), "the cause is not shown first: {error}");
+    let opening: String = cause
+        .chars()
+        .take_while(|&letter| letter == ' ' || letter.is_ascii_graphic())
+        .collect();
+    assert!(
+        error.to_string().starts_with(opening.trim_end()),
+        "the cause is not shown first: {error}"
+    );
 }
 
 /// A proved answer must agree with itself: the winner with the value, and the move with what it leaves.
@@ -32,22 +48,39 @@ fn solve(context: &Context, request: &Solve) {
     };
     assert!(!solution.to_string().is_empty());
     if let Some(value) = &solution.value {
-        assert_eq!(value.is_zero(), solution.winner == Player::Second, "{solution}");
+        assert_eq!(
+            value.is_zero(),
+            solution.winner == Player::Second,
+            "{solution}"
+        );
     }
-    let Some(step) = solution.winning_move.as_ref().filter(|_| solution.certainty == Certainty::Proved) else { return };
+    let Some(step) = solution
+        .winning_move
+        .as_ref()
+        .filter(|_| solution.certainty == Certainty::Proved)
+    else {
+        return;
+    };
     assert_eq!(solution.winner, Player::First, "{solution}");
     // With no game left in it, a position no longer says that its rules declared misère play.
     if solution.value.is_none() {
         return;
     }
     match context.solve(&Solve::new(&step.after)) {
-        Ok(after) => assert!(after.winner == Player::Second || after.certainty != Certainty::Proved, "{solution}"),
+        Ok(after) => assert!(
+            after.winner == Player::Second || after.certainty != Certainty::Proved,
+            "{solution}"
+        ),
         failed => render(failed),
     }
 }
 
 fn with_file(bytes: &[u8], work: impl FnOnce(PathBuf)) {
-    let path = std::env::temp_dir().join(format!("sprague-{}-{:?}", std::process::id(), std::thread::current().id()));
+    let path = std::env::temp_dir().join(format!(
+        "sprague-{}-{:?}",
+        std::process::id(),
+        std::thread::current().id()
+    ));
     std::fs::write(&path, bytes).unwrap();
     work(path.clone());
     std::fs::remove_file(path).unwrap();
@@ -61,7 +94,8 @@ pub fn rules(bytes: &[u8]) {
 pub fn positions(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let mut request = Solve::new(text.clone());
-    (request.explain, request.count) = (bytes.len().is_multiple_of(2), bytes.len().is_multiple_of(3));
+    (request.explain, request.count) =
+        (bytes.len().is_multiple_of(2), bytes.len().is_multiple_of(3));
     solve(&context().misere(bytes.len().is_multiple_of(5)), &request);
     render(context().eval(&text));
     let mut request = Tabulate::new(text);
@@ -71,16 +105,26 @@ pub fn positions(bytes: &[u8]) {
 
 pub fn codes(bytes: &[u8]) {
     render(
-        sprague::codes(&String::from_utf8_lossy(bytes))
-            .and_then(|codes| codes.first().map(|code| context().survey(code, 40, None)).transpose()),
+        sprague::codes(&String::from_utf8_lossy(bytes)).and_then(|codes| {
+            codes
+                .first()
+                .map(|code| context().survey(code, 40, None))
+                .transpose()
+        }),
     );
 }
 
 pub fn contests(bytes: &[u8]) {
-    for format in [judge::Format::Cf15c, judge::Format::Zjoi2009, judge::Format::NimProduct] {
+    for format in [
+        judge::Format::Cf15c,
+        judge::Format::Zjoi2009,
+        judge::Format::NimProduct,
+    ] {
         let (mut plain, mut explained) = (Vec::new(), Vec::new());
         let result = judge::run(format, bytes, &mut plain, None);
-        if result.is_ok() && judge::run(format, bytes, &mut explained, Some(&mut std::io::sink())).is_ok() {
+        if result.is_ok()
+            && judge::run(format, bytes, &mut explained, Some(&mut std::io::sink())).is_ok()
+        {
             assert_eq!(plain, explained);
         }
         render(result);
@@ -89,7 +133,13 @@ pub fn contests(bytes: &[u8]) {
 
 pub fn edges(bytes: &[u8]) {
     with_file(bytes, |path| {
-        for position in ["hackenbush(@)", "graph(@, 1)", "cram(@)", "tails(block, @)", "chomp(rows(@)[0])"] {
+        for position in [
+            "hackenbush(@)",
+            "graph(@, 1)",
+            "cram(@)",
+            "tails(block, @)",
+            "chomp(rows(@)[0])",
+        ] {
             let position = position.replace('@', &format!("@\"{}\"", path.display()));
             solve(&context().read_files(true), &Solve::new(position));
         }
@@ -104,9 +154,17 @@ pub fn checkpoints(bytes: &[u8]) {
         for is_long in [false, true] {
             std::fs::write(path, bytes).unwrap();
             let _ = context().verify(&sprague::Verify::new(path));
-            let error = if is_long { context().summary(&request).err() } else { context().table(&request).err() };
+            let error = if is_long {
+                context().summary(&request).err()
+            } else {
+                context().table(&request).err()
+            };
             if error.is_some_and(|error| error.kind() == sprague::ErrorKind::Input) {
-                assert_eq!(std::fs::read(path).unwrap(), bytes, "a refused file is left as it is");
+                assert_eq!(
+                    std::fs::read(path).unwrap(),
+                    bytes,
+                    "a refused file is left as it is"
+                );
             }
         }
     });

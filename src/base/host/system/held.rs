@@ -19,14 +19,23 @@ impl HeldFile {
     pub(crate) fn open(path: &Path, magic: &[u8]) -> io::Result<Self> {
         loop {
             let file = match fs::metadata(path) {
-                Ok(found) if !found.is_file() => return Err(io::Error::other("it is not a regular file")),
+                Ok(found) if !found.is_file() => {
+                    return Err(io::Error::other("it is not a regular file"));
+                }
                 Ok(_) => File::open(path)?,
-                Err(_) => File::options().read(true).append(true).create(true).open(path)?,
+                Err(_) => File::options()
+                    .read(true)
+                    .append(true)
+                    .create(true)
+                    .open(path)?,
             };
             lock(&file)?;
             // The last holder may have replaced the file between the opening and the locking.
             if is_at(&file, path)? {
-                let held = Self { path: fs::canonicalize(path)?, file };
+                let held = Self {
+                    path: fs::canonicalize(path)?,
+                    file,
+                };
                 held.remove_temporaries(magic);
                 return Ok(held);
             }
@@ -45,12 +54,18 @@ impl HeldFile {
 
     /// Maps the file, to be changed in place while this holds it.
     pub(crate) fn map(&self) -> io::Result<MappedFile> {
-        MappedFile::shared(File::options().read(true).write(true).open(&self.path)?, Some(self.path.clone()))
+        MappedFile::shared(
+            File::options().read(true).write(true).open(&self.path)?,
+            Some(self.path.clone()),
+        )
     }
 
     /// Writes a temporary file and renames it over this one. So whenever the process or the machine stops, the file
     /// holds either all the old contents or all the new.
-    pub(crate) fn replace(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub(crate) fn replace(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         let mut temporary = self.path.clone().into_os_string();
         temporary.push(format!(".{}.tmp", std::process::id()));
         let written = File::create(&temporary).and_then(|file| {
@@ -66,18 +81,29 @@ impl HeldFile {
         });
         self.file = written.inspect_err(|_| drop(fs::remove_file(&temporary)))?;
         // The new name is safe only once its folder is on the disk too. Not every system lets a folder be synced.
-        let _ = self.path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+        let _ = self
+            .path
+            .parent()
+            .map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
         Ok(())
     }
 
     fn remove_temporaries(&self, magic: &[u8]) {
-        let Some((folder, name)) = self.path.parent().zip(self.path.file_name()) else { return };
+        let Some((folder, name)) = self.path.parent().zip(self.path.file_name()) else {
+            return;
+        };
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let other = entry.file_name();
-            let suffix = other.as_encoded_bytes().strip_prefix(name.as_encoded_bytes());
-            let process = suffix.and_then(|suffix| suffix.strip_prefix(b".")?.strip_suffix(b".tmp"));
-            let has_process_id = process.is_some_and(|id| !id.is_empty() && id.iter().all(u8::is_ascii_digit));
-            if has_process_id && entry.file_type().is_ok_and(|kind| kind.is_file()) && starts_like(&entry.path(), magic)
+            let suffix = other
+                .as_encoded_bytes()
+                .strip_prefix(name.as_encoded_bytes());
+            let process =
+                suffix.and_then(|suffix| suffix.strip_prefix(b".")?.strip_suffix(b".tmp"));
+            let has_process_id =
+                process.is_some_and(|id| !id.is_empty() && id.iter().all(u8::is_ascii_digit));
+            if has_process_id
+                && entry.file_type().is_ok_and(|kind| kind.is_file())
+                && starts_like(&entry.path(), magic)
             {
                 // A temporary file that cannot be removed only wastes space.
                 let _ = fs::remove_file(entry.path());
@@ -89,7 +115,8 @@ impl HeldFile {
 /// Whether the file starts with `magic`, or ends within it.
 fn starts_like(path: &Path, magic: &[u8]) -> bool {
     let mut head = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut head));
+    let read =
+        File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut head));
     read.is_ok() && magic.starts_with(&head)
 }
 

@@ -24,7 +24,11 @@ impl MappedFile {
 
     /// Maps a file that this process alone writes.
     pub(super) fn shared(file: File, path: Option<PathBuf>) -> io::Result<Self> {
-        Ok(Self { map: map(&file)?, file, path })
+        Ok(Self {
+            map: map(&file)?,
+            file,
+            path,
+        })
     }
 
     /// Maps a file so that what is written to the map never reaches it.
@@ -36,7 +40,11 @@ impl MappedFile {
         // SAFETY: a run that holds the file changes nothing that its header counts, and only such bytes are used. The
         // header itself is copied and checked.
         let map = unsafe { MmapOptions::new().no_reserve_swap().map_copy(&file) }?;
-        Ok(Self { file, map, path: Some(path.into()) })
+        Ok(Self {
+            file,
+            map,
+            path: Some(path.into()),
+        })
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {

@@ -5,8 +5,14 @@ pub(crate) fn resident() -> u64 {
     #[cfg(target_os = "linux")]
     {
         let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
-        let [all, mapped] = [1, 2].map(|place| statm.split(' ').nth(place).and_then(|field| field.parse().ok()));
-        u64::saturating_sub(all.unwrap_or(0), mapped.unwrap_or(0)) * rustix::param::page_size() as u64
+        let [all, mapped] = [1, 2].map(|place| {
+            statm
+                .split(' ')
+                .nth(place)
+                .and_then(|field| field.parse().ok())
+        });
+        u64::saturating_sub(all.unwrap_or(0), mapped.unwrap_or(0))
+            * rustix::param::page_size() as u64
     }
     #[cfg(not(target_os = "linux"))]
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
@@ -19,8 +25,9 @@ pub(crate) fn installed() -> u64 {
         let info = rustix::system::sysinfo();
         let machine = (info.totalram as u64).saturating_mul(info.mem_unit.into());
         // Every request asks, and the answer takes a dozen files to find.
-        static CONTAINER: std::sync::LazyLock<Option<u64>> =
-            std::sync::LazyLock::new(|| super::cgroup::limit(|path| std::fs::read_to_string(path).ok()));
+        static CONTAINER: std::sync::LazyLock<Option<u64>> = std::sync::LazyLock::new(|| {
+            super::cgroup::limit(|path| std::fs::read_to_string(path).ok())
+        });
         CONTAINER.unwrap_or(u64::MAX).min(machine)
     }
     #[cfg(not(target_os = "linux"))]
@@ -37,7 +44,11 @@ pub(crate) fn prefer_large_pages<T>(_items: &mut Vec<T>) {
         let length = size_of_val(room).saturating_sub(skipped);
         // SAFETY: this advice changes no contents, and the range starts within the vector.
         let _ = unsafe {
-            rustix::mm::madvise(start.wrapping_add(skipped).cast(), length, rustix::mm::Advice::LinuxHugepage)
+            rustix::mm::madvise(
+                start.wrapping_add(skipped).cast(),
+                length,
+                rustix::mm::Advice::LinuxHugepage,
+            )
         };
     }
 }

@@ -10,7 +10,11 @@ pub(super) struct Builder(Routine);
 
 impl Builder {
     pub(super) fn new(params: usize) -> Self {
-        Self(Routine { params, registers: params, ..Routine::default() })
+        Self(Routine {
+            params,
+            registers: params,
+            ..Routine::default()
+        })
     }
 
     pub(super) fn finish(self) -> Routine {
@@ -45,10 +49,21 @@ impl Builder {
     }
 
     pub(super) fn branch(&mut self, left: Register, op: Binary, right: Register, label: Label) {
-        self.add(Instruction::Branch { op, left, right, label });
+        self.add(Instruction::Branch {
+            op,
+            left,
+            right,
+            label,
+        });
     }
 
-    pub(super) fn branch_on_number(&mut self, left: Register, op: Binary, right: i64, label: Label) {
+    pub(super) fn branch_on_number(
+        &mut self,
+        left: Register,
+        op: Binary,
+        right: i64,
+        label: Label,
+    ) {
         let right = self.number(right);
         self.branch(left, op, right, label);
     }
@@ -71,7 +86,12 @@ impl Builder {
 
     /// A register that holds a constant.
     pub(super) fn number(&mut self, value: i64) -> Register {
-        if let Some(&(register, _)) = self.0.constants.iter().find(|&&(_, constant)| constant == value) {
+        if let Some(&(register, _)) = self
+            .0
+            .constants
+            .iter()
+            .find(|&&(_, constant)| constant == value)
+        {
             return register;
         }
         let register = self.register();
@@ -81,13 +101,26 @@ impl Builder {
 
     /// The constant in a register, if it holds one.
     pub(super) fn constant(&self, register: Register) -> Option<i64> {
-        self.0.constants.iter().find(|&&(holder, _)| holder == register).map(|&(_, value)| value)
+        self.0
+            .constants
+            .iter()
+            .find(|&&(holder, _)| holder == register)
+            .map(|&(_, value)| value)
     }
 
     pub(super) fn binary(&mut self, left: Register, op: Binary, right: Register) -> Register {
-        match self.constant(left).zip(self.constant(right)).and_then(|(left, right)| op.on_words(left, right)) {
+        match self
+            .constant(left)
+            .zip(self.constant(right))
+            .and_then(|(left, right)| op.on_words(left, right))
+        {
             Some(value) => self.number(value),
-            None => self.set(|to| Instruction::Binary { op, to, left, right }),
+            None => self.set(|to| Instruction::Binary {
+                op,
+                to,
+                left,
+                right,
+            }),
         }
     }
 
@@ -97,7 +130,12 @@ impl Builder {
     }
 
     pub(super) fn update(&mut self, variable: Register, op: Binary, right: Register) {
-        self.add(Instruction::Binary { op, to: variable, left: variable, right });
+        self.add(Instruction::Binary {
+            op,
+            to: variable,
+            left: variable,
+            right,
+        });
     }
 
     pub(super) fn help(&mut self, helper: Helper, given: &[Register]) -> Register {

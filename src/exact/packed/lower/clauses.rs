@@ -18,9 +18,16 @@ type Pass<'p, L> = dyn FnMut(&mut L) -> Option<()> + 'p;
 
 impl Lowerer<'_> {
     /// Runs `pass` for each pass through `clauses`.
-    pub(super) fn each(&mut self, clauses: &[Node], keeps: bool, pass: &mut Pass<'_, Self>) -> Option<()> {
+    pub(super) fn each(
+        &mut self,
+        clauses: &[Node],
+        keeps: bool,
+        pass: &mut Pass<'_, Self>,
+    ) -> Option<()> {
         self.count()?;
-        let Some((clause, rest)) = clauses.split_first() else { return pass(self) };
+        let Some((clause, rest)) = clauses.split_first() else {
+            return pass(self);
+        };
         let source = &clause.args[0];
         let (Op::For(pattern) | Op::Let(pattern)) = &clause.op else {
             let skipped = self.builder.label();
@@ -29,7 +36,10 @@ impl Lowerer<'_> {
             self.builder.place(skipped);
             return Some(());
         };
-        let visit = &mut |this: &mut Self, item| this.bind(pattern, item).and_then(|()| this.each(rest, keeps, pass));
+        let visit = &mut |this: &mut Self, item| {
+            this.bind(pattern, item)
+                .and_then(|()| this.each(rest, keeps, pass))
+        };
         if source.is_stream() && matches!(clause.op, Op::For(_)) {
             return self.each_member(source, keeps, visit);
         }
@@ -43,9 +53,16 @@ impl Lowerer<'_> {
     }
 
     /// Visits the items of a list, without building it if it is a comprehension or a stream.
-    pub(super) fn each_member(&mut self, list: &Node, keeps: bool, visit: &mut Visit<'_, Self>) -> Option<()> {
+    pub(super) fn each_member(
+        &mut self,
+        list: &Node,
+        keeps: bool,
+        visit: &mut Visit<'_, Self>,
+    ) -> Option<()> {
         if let Some((clauses, body)) = list.comprehension() {
-            return self.each(clauses, keeps, &mut |this| this.value(body).and_then(|item| visit(this, item)));
+            return self.each(clauses, keeps, &mut |this| {
+                this.value(body).and_then(|item| visit(this, item))
+            });
         }
         match list.op {
             Op::Function(ListFunction::Subsets) => {
@@ -54,32 +71,42 @@ impl Lowerer<'_> {
                 let [zero, one] = [0, 1].map(|number| self.builder.number(number));
                 let past = self.builder.binary(one, Binary::ShiftLeft, length);
                 self.repeat([zero, past], keeps, &mut |this, chosen, _| {
-                    let subset =
-                        helper!(|runtime, list, chosen| runtime.burn(32 * arena::length(list)).subset(list, chosen));
+                    let subset = helper!(|runtime, list, chosen| runtime
+                        .burn(32 * arena::length(list))
+                        .subset(list, chosen));
                     let subset = this.builder.help(subset, &[whole.register, chosen]);
                     visit(this, Lowered::Word(Word::new(subset, whole.sort.clone())))
                 })
             }
-            Op::Function(ListFunction::Partitions) => self.each_partition(&list.args[0], keeps, visit),
+            Op::Function(ListFunction::Partitions) => {
+                self.each_partition(&list.args[0], keeps, visit)
+            }
             Op::Function(function) if function.is_stream() => None,
             // A range is built, which halts at one so long that only a formula could deal with it.
             _ => match self.value(list)? {
                 // Building a range halts if it is very long, which leaves it to the interpreter's closed forms.
-                range @ Lowered::Range { .. } => {
-                    self.built(range).and_then(|list| self.each_of(Lowered::Word(list), keeps, visit))
-                }
+                range @ Lowered::Range { .. } => self
+                    .built(range)
+                    .and_then(|list| self.each_of(Lowered::Word(list), keeps, visit)),
                 items => self.each_of(items, keeps, visit),
             },
         }
     }
 
-    fn each_partition(&mut self, total: &Node, keeps: bool, visit: &mut Visit<'_, Self>) -> Option<()> {
+    fn each_partition(
+        &mut self,
+        total: &Node,
+        keeps: bool,
+        visit: &mut Visit<'_, Self>,
+    ) -> Option<()> {
         let total = self.int(total)?;
         let done = self.builder.label();
         self.builder.branch_on_number(total, Binary::Less, 0, done);
         let start = helper!(|runtime, total| match total {
             ..=LARGEST_PARTITIONED => {
-                let room = runtime.burn(16 * total as usize).store_list((0..total).map(|_| total));
+                let room = runtime
+                    .burn(16 * total as usize)
+                    .store_list((0..total).map(|_| total));
                 room.and_then(|room| arena::slice(room, 0, 1, 3))
             }
             _ => None,
@@ -92,8 +119,10 @@ impl Lowerer<'_> {
             visit(this, Lowered::Word(Word::new(copy, current.sort.clone())))?;
             let length = this.length(&current)?;
             this.builder.branch(length, Binary::Equal, total, finished);
-            let next =
-                this.builder.help(helper!(|runtime, last| runtime.arena.next_partition(last)), &[current.register]);
+            let next = this.builder.help(
+                helper!(|runtime, last| runtime.arena.next_partition(last)),
+                &[current.register],
+            );
             this.builder.assign(current.register, next);
             Some(())
         })?;
@@ -101,7 +130,12 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    pub(super) fn each_of(&mut self, items: Lowered, keeps: bool, visit: &mut Visit<'_, Self>) -> Option<()> {
+    pub(super) fn each_of(
+        &mut self,
+        items: Lowered,
+        keeps: bool,
+        visit: &mut Visit<'_, Self>,
+    ) -> Option<()> {
         match items {
             Lowered::Range { first, past } => self.cut_loop([first, past], 0, &[], keeps, visit),
             Lowered::Items(items) if items.len() <= MOST_UNROLLED => {
@@ -111,7 +145,8 @@ impl Lowerer<'_> {
                 let sequence = self.stored(sequence)?;
                 let ends = [self.builder.number(0), self.length(&sequence)?];
                 self.repeat(ends, keeps, &mut |this, index, _| {
-                    this.item(&sequence, index).and_then(|item| visit(this, Lowered::Word(item)))
+                    this.item(&sequence, index)
+                        .and_then(|item| visit(this, Lowered::Word(item)))
                 })
             }
         }
@@ -154,39 +189,71 @@ impl Lowerer<'_> {
             let uncut = self.builder.label();
             let span = self.builder.binary(ends[1], Binary::Subtract, ends[0]);
             ends = ends.map(|end| self.builder.variable(end));
-            self.builder.branch_on_number(span, Binary::AtMost, Move::LONGEST_UNCUT, uncut);
+            self.builder
+                .branch_on_number(span, Binary::AtMost, Move::LONGEST_UNCUT, uncut);
             for cut in cuts {
                 match cut.op {
-                    Op::Cut(Cut { slope: Slope::Falling, .. }) => self.cut_falling(cut, slot, ends)?,
+                    Op::Cut(Cut {
+                        slope: Slope::Falling,
+                        ..
+                    }) => self.cut_falling(cut, slot, ends)?,
                     _ => self.cut_straight(cut, slot, ends)?,
                 }
             }
             self.builder.place(uncut);
         }
-        self.repeat(ends, keeps, &mut |this, counter, _| visit(this, Lowered::Word(Word::new(counter, Sort::Int))))
+        self.repeat(ends, keeps, &mut |this, counter, _| {
+            visit(this, Lowered::Word(Word::new(counter, Sort::Int)))
+        })
     }
 
     /// A cut's quantity at one value of its loop's variable, and how many passes beyond its bound are kept.
     fn gap(&mut self, cut: &Node, slot: usize, at: Register) -> Option<[Register; 2]> {
-        let Op::Cut(Cut { is_loose, .. }) = cut.op else { return None };
+        let Op::Cut(Cut { is_loose, .. }) = cut.op else {
+            return None;
+        };
         self.slots[slot] = Some(Lowered::Word(Word::new(at, Sort::Int)));
-        Some([self.int(&cut.args[0])?, self.builder.number(is_loose.into())])
+        Some([
+            self.int(&cut.args[0])?,
+            self.builder.number(is_loose.into()),
+        ])
     }
 
     /// Narrows the loop's ends by a cut whose quantity is linear in the loop's variable.
-    fn cut_straight(&mut self, cut: &Node, slot: usize, [first, past]: [Register; 2]) -> Option<()> {
+    fn cut_straight(
+        &mut self,
+        cut: &Node,
+        slot: usize,
+        [first, past]: [Register; 2],
+    ) -> Option<()> {
         let [zero, one] = [0, 1].map(|number| self.builder.number(number));
         let [offset, slack] = self.gap(cut, slot, zero)?;
         let slope = match cut.op {
-            Op::Cut(Cut { slope: Slope::Constant(slope), .. }) => self.builder.number(slope),
-            _ => self.gap(cut, slot, one).map(|[next, _]| self.builder.binary(next, Binary::Subtract, offset))?,
+            Op::Cut(Cut {
+                slope: Slope::Constant(slope),
+                ..
+            }) => self.builder.number(slope),
+            _ => self
+                .gap(cut, slot, one)
+                .map(|[next, _]| self.builder.binary(next, Binary::Subtract, offset))?,
         };
         let start = helper!(|_, first, offset, slope, slack| match slope {
-            1.. => Some(first.max(offset.div_euclid(slope).saturating_neg().saturating_sub(slack))),
+            1.. => Some(
+                first.max(
+                    offset
+                        .div_euclid(slope)
+                        .saturating_neg()
+                        .saturating_sub(slack)
+                )
+            ),
             _ => Some(first),
         });
         let end = helper!(|_, first, offset, slope, slack| match slope {
-            ..0 => Some(offset.div_euclid(slope.saturating_neg()).saturating_add(slack + 1)),
+            ..0 => Some(
+                offset
+                    .div_euclid(slope.saturating_neg())
+                    .saturating_add(slack + 1)
+            ),
             0 if offset < 0 => first.checked_add(slack),
             _ => Some(i64::MAX),
         });
@@ -204,7 +271,8 @@ impl Lowerer<'_> {
         self.repeat([first, past], false, &mut |this, at, _| {
             let holds = this.builder.label();
             let [gap, slack] = this.gap(cut, slot, at)?;
-            this.builder.branch_on_number(gap, Binary::AtLeast, 0, holds);
+            this.builder
+                .branch_on_number(gap, Binary::AtLeast, 0, holds);
             let end = this.builder.binary(at, Binary::Add, slack);
             this.builder.update(past, Binary::Min, end);
             this.builder.jump(done);
@@ -219,12 +287,21 @@ impl Lowerer<'_> {
         match (pattern, value) {
             (Pattern::Bind { slot, .. }, value) => self.slots[*slot] = Some(value),
             (Pattern::Tuple(parts), Lowered::Items(items)) if parts.len() == items.len() => {
-                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item))?;
+                parts
+                    .iter()
+                    .zip(items)
+                    .try_for_each(|(part, item)| self.bind(part, item))?;
             }
             (Pattern::Tuple(parts), sequence) => {
                 let sequence = self.stored(sequence)?;
-                let lengths = [self.length(&sequence)?, self.builder.number(parts.len() as i64)];
-                self.builder.help(helper!(|_, length, wanted| (length == wanted).then_some(0)), &lengths);
+                let lengths = [
+                    self.length(&sequence)?,
+                    self.builder.number(parts.len() as i64),
+                ];
+                self.builder.help(
+                    helper!(|_, length, wanted| (length == wanted).then_some(0)),
+                    &lengths,
+                );
                 for (index, part) in parts.iter().enumerate() {
                     let index = self.builder.number(index as i64);
                     let item = self.item(&sequence, index)?;

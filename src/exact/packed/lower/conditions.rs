@@ -14,7 +14,11 @@ impl Lowerer<'_> {
     }
 
     /// A boolean that is `early` if the code of `test` jumps to the label that it is given, and else the opposite.
-    fn flag(&mut self, early: bool, test: impl FnOnce(&mut Self, Label) -> Option<()>) -> Option<Word> {
+    fn flag(
+        &mut self,
+        early: bool,
+        test: impl FnOnce(&mut Self, Label) -> Option<()>,
+    ) -> Option<Word> {
         let [first, last] = [early, !early].map(|truth| self.builder.number(truth.into()));
         let result = self.builder.variable(first);
         let done = self.builder.label();
@@ -27,8 +31,12 @@ impl Lowerer<'_> {
     /// Lowers `any` if `decisive` is true, and `all` if it is false.
     pub(super) fn quantified(&mut self, decisive: bool, list: &Node) -> Option<Word> {
         self.flag(decisive, |this, done| match list.comprehension() {
-            Some((clauses, body)) => this.each(clauses, false, &mut |this| this.jump_if(body, decisive, done)),
-            None => this.each_member(list, false, &mut |this, item| this.jump_on_value(item, decisive, done)),
+            Some((clauses, body)) => this.each(clauses, false, &mut |this| {
+                this.jump_if(body, decisive, done)
+            }),
+            None => this.each_member(list, false, &mut |this, item| {
+                this.jump_on_value(item, decisive, done)
+            }),
         })
     }
 
@@ -38,20 +46,35 @@ impl Lowerer<'_> {
         let args = &node.args[..];
         match &node.op {
             Op::Unary(Unary::Not) => self.jump_if(&args[0], !wanted, label),
-            Op::Binary(op @ (Binary::And | Binary::Or)) => {
-                self.connect(args.len(), *op == Binary::Or, wanted, label, &mut |this, place, wanted, label| {
-                    this.jump_if(&args[place], wanted, label)
-                })
-            }
+            Op::Binary(op @ (Binary::And | Binary::Or)) => self.connect(
+                args.len(),
+                *op == Binary::Or,
+                wanted,
+                label,
+                &mut |this, place, wanted, label| this.jump_if(&args[place], wanted, label),
+            ),
             Op::Binary(op) if op.gives_truth() => self.chain(&[*op], args, wanted, label),
             Op::Chain(ops) => self.chain(ops, args, wanted, label),
-            _ => self.value(node).and_then(|value| self.jump_on_value(value, wanted, label)),
+            _ => self
+                .value(node)
+                .and_then(|value| self.jump_on_value(value, wanted, label)),
         }
     }
 
     fn jump_on_value(&mut self, value: Lowered, wanted: bool, label: Label) -> Option<()> {
-        let word = self.built(value).filter(|word| Sort::Bool.holds(&word.sort))?;
-        self.builder.branch_on_number(word.register, if wanted { Binary::NotEqual } else { Binary::Equal }, 0, label);
+        let word = self
+            .built(value)
+            .filter(|word| Sort::Bool.holds(&word.sort))?;
+        self.builder.branch_on_number(
+            word.register,
+            if wanted {
+                Binary::NotEqual
+            } else {
+                Binary::Equal
+            },
+            0,
+            label,
+        );
         Some(())
     }
 
@@ -85,42 +108,90 @@ impl Lowerer<'_> {
             return None;
         }
         let mut left = self.value(&args[0])?;
-        self.connect(ops.len(), false, wanted, label, &mut |this, place, wanted, label| {
-            let right = this.value(&args[place + 1])?;
-            let left = std::mem::replace(&mut left, right.clone());
-            this.relate(left, if wanted { ops[place] } else { ops[place].opposite()? }, right, label)
-        })
+        self.connect(
+            ops.len(),
+            false,
+            wanted,
+            label,
+            &mut |this, place, wanted, label| {
+                let right = this.value(&args[place + 1])?;
+                let left = std::mem::replace(&mut left, right.clone());
+                this.relate(
+                    left,
+                    if wanted {
+                        ops[place]
+                    } else {
+                        ops[place].opposite()?
+                    },
+                    right,
+                    label,
+                )
+            },
+        )
     }
 
     /// Jumps if the relation holds.
     fn relate(&mut self, left: Lowered, op: Binary, right: Lowered, label: Label) -> Option<()> {
         self.count()?;
-        let equality = |is_equal| if is_equal { Binary::Equal } else { Binary::NotEqual };
-        match (op, &left, right) {
-            (Binary::In | Binary::NotIn, _, Lowered::Items(items)) => {
-                self.connect(items.len(), true, op == Binary::In, label, &mut |this, place, wanted, label| {
-                    this.relate(left.clone(), equality(wanted), items[place].clone(), label)
-                })
+        let equality = |is_equal| {
+            if is_equal {
+                Binary::Equal
+            } else {
+                Binary::NotEqual
             }
+        };
+        match (op, &left, right) {
+            (Binary::In | Binary::NotIn, _, Lowered::Items(items)) => self.connect(
+                items.len(),
+                true,
+                op == Binary::In,
+                label,
+                &mut |this, place, wanted, label| {
+                    this.relate(left.clone(), equality(wanted), items[place].clone(), label)
+                },
+            ),
             (Binary::In | Binary::NotIn, _, Lowered::Range { first, past }) => {
                 let sought = self.built(left).and_then(|word| as_int(&word))?;
-                self.connect(2, false, op == Binary::In, label, &mut |this, place, wanted, label| {
-                    let (op, end) = [(Binary::AtLeast, first), (Binary::Less, past)][place];
-                    this.builder.branch(sought, if wanted { op } else { op.opposite()? }, end, label);
-                    Some(())
-                })
+                self.connect(
+                    2,
+                    false,
+                    op == Binary::In,
+                    label,
+                    &mut |this, place, wanted, label| {
+                        let (op, end) = [(Binary::AtLeast, first), (Binary::Less, past)][place];
+                        this.builder.branch(
+                            sought,
+                            if wanted { op } else { op.opposite()? },
+                            end,
+                            label,
+                        );
+                        Some(())
+                    },
+                )
             }
             (Binary::In | Binary::NotIn, _, whole) => {
                 let found = self.membership(left, whole)?;
-                self.builder.branch_on_number(found, equality(op == Binary::NotIn), 0, label);
+                self.builder
+                    .branch_on_number(found, equality(op == Binary::NotIn), 0, label);
                 Some(())
             }
             (Binary::Equal | Binary::NotEqual, Lowered::Items(items), Lowered::Items(other))
                 if items.len() == other.len() =>
             {
-                self.connect(items.len(), false, op == Binary::Equal, label, &mut |this, place, wanted, label| {
-                    this.relate(items[place].clone(), equality(wanted), other[place].clone(), label)
-                })
+                self.connect(
+                    items.len(),
+                    false,
+                    op == Binary::Equal,
+                    label,
+                    &mut |this, place, wanted, label| {
+                        this.relate(
+                            items[place].clone(),
+                            equality(wanted),
+                            other[place].clone(),
+                            label,
+                        )
+                    },
+                )
             }
             (_, _, right) => {
                 let left = self.built(left)?;
@@ -140,9 +211,17 @@ impl Lowerer<'_> {
         }
         let compare = helper!(|runtime, left, right, sort| {
             runtime.burn(8 * arena::length(left).min(arena::length(right)));
-            Some(runtime.arena.compare(left, right, &runtime.sorts[sort as usize]) as i64)
+            Some(
+                runtime
+                    .arena
+                    .compare(left, right, &runtime.sorts[sort as usize]) as i64,
+            )
         });
-        let args = [self.boxed(left).register, self.boxed(right).register, self.sort_number(&sort)];
+        let args = [
+            self.boxed(left).register,
+            self.boxed(right).register,
+            self.sort_number(&sort),
+        ];
         Some([self.builder.help(compare, &args), self.builder.number(0)])
     }
 
@@ -152,13 +231,23 @@ impl Lowerer<'_> {
         let sort = whole.sort.item()?.join(&sought.sort)?;
         let helper = match whole.sort {
             Sort::Text if sort == Sort::Text => helper!(|runtime, text, sought| {
-                Some(runtime.burn(4 * arena::length(text)).has_substring(text, sought).into())
+                Some(
+                    runtime
+                        .burn(4 * arena::length(text))
+                        .has_substring(text, sought)
+                        .into(),
+                )
             }),
             Sort::Text if sought.sort == Sort::Nothing => return Some(self.builder.number(0)),
             Sort::Text => return None,
             _ => helper!(|runtime, list, sought, item| {
                 runtime.burn(8 * arena::length(list));
-                Some(runtime.arena.contains(list, sought, &runtime.sorts[item as usize]).into())
+                Some(
+                    runtime
+                        .arena
+                        .contains(list, sought, &runtime.sorts[item as usize])
+                        .into(),
+                )
             }),
         };
         let args = [whole.register, sought.register, self.sort_number(&sort)];

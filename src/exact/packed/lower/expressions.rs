@@ -15,7 +15,8 @@ impl Lowerer<'_> {
         if node.ty == Type::Position {
             return None;
         }
-        if let Some(constant) = Machine::closed(self.program, node, self.budget).and_then(|value| self.constant(&value))
+        if let Some(constant) =
+            Machine::closed(self.program, node, self.budget).and_then(|value| self.constant(&value))
         {
             return Some(constant);
         }
@@ -23,11 +24,21 @@ impl Lowerer<'_> {
         let word = match &node.op {
             Op::Slot(slot) => return self.slots[*slot].clone(),
             Op::Def(def) => return self.call(*def, args, Purpose::Value),
-            Op::List => return args.iter().map(|item| self.value(item)).collect::<Option<_>>().map(Lowered::Items),
+            Op::List => {
+                return args
+                    .iter()
+                    .map(|item| self.value(item))
+                    .collect::<Option<_>>()
+                    .map(Lowered::Items);
+            }
             Op::Binary(op @ (Binary::Through | Binary::Until)) => {
                 let first = self.int(&args[0])?;
                 let end = self.int(&args[1])?;
-                let past = if *op == Binary::Through { self.builder.with_number(end, Binary::Add, 1) } else { end };
+                let past = if *op == Binary::Through {
+                    self.builder.with_number(end, Binary::Add, 1)
+                } else {
+                    end
+                };
                 return Some(Lowered::Range { first, past });
             }
             Op::Chain(_) | Op::Unary(Unary::Not) => self.truth(node)?,
@@ -39,7 +50,9 @@ impl Lowerer<'_> {
                     self.binary(*op, joined, next).map(Lowered::Word)
                 });
             }
-            Op::Unary(op) => self.int(&args[0]).and_then(|operand| self.unary(*op, operand))?,
+            Op::Unary(op) => self
+                .int(&args[0])
+                .and_then(|operand| self.unary(*op, operand))?,
             Op::If => self.choice(args)?,
             Op::Fold(op) => self.fold(*op, &args[0])?,
             Op::Each => self.collected(node)?,
@@ -57,13 +70,21 @@ impl Lowerer<'_> {
             }
             let first = range.first.to_i64()?;
             let past = range.at(&range.length).to_i64()?;
-            return Some(Lowered::Range { first: self.builder.number(first), past: self.builder.number(past) });
+            return Some(Lowered::Range {
+                first: self.builder.number(first),
+                past: self.builder.number(past),
+            });
         }
         let (word, sort) = match (value, Sort::of(value)) {
-            (Value::Text(text), _) if let [letter] = text.as_bytes() => ((*letter).into(), Sort::Letter),
+            (Value::Text(text), _) if let [letter] = text.as_bytes() => {
+                ((*letter).into(), Sort::Letter)
+            }
             (_, Some(sort)) => (self.arena.import(value)?, sort),
             (Value::List(list), None) => {
-                let items = list.items.iter().map(|item| self.count().and_then(|()| self.constant(item)));
+                let items = list
+                    .items
+                    .iter()
+                    .map(|item| self.count().and_then(|()| self.constant(item)));
                 return items.collect::<Option<_>>().map(Lowered::Items);
             }
             _ => return None,
@@ -87,13 +108,17 @@ impl Lowerer<'_> {
         let right = self.built(right)?;
         match (op, left.sort.join(&right.sort)?) {
             (Binary::Add, Sort::Nothing) => Some(left),
-            (_, Sort::Int | Sort::Nothing) => {
-                Some(Word::new(self.arithmetic(op, left.register, right.register)?, Sort::Int))
-            }
+            (_, Sort::Int | Sort::Nothing) => Some(Word::new(
+                self.arithmetic(op, left.register, right.register)?,
+                Sort::Int,
+            )),
             (Binary::Add, Sort::Letter | Sort::Text | Sort::List(_)) => self.joined(left, right),
             (Binary::Min | Binary::Max, _) => {
                 let [left, right] = [left, right].map(|word| self.boxed(word));
-                let result = Word::new(self.builder.variable(left.register), left.sort.join(&right.sort)?);
+                let result = Word::new(
+                    self.builder.variable(left.register),
+                    left.sort.join(&right.sort)?,
+                );
                 self.improve(op, &result, &right).map(|()| result)
             }
             _ => None,
@@ -104,7 +129,16 @@ impl Lowerer<'_> {
     fn improve(&mut self, op: Binary, best: &Word, other: &Word) -> Option<()> {
         let stays = self.builder.label();
         let [left, right] = self.comparable(best.clone(), other.clone())?;
-        self.builder.branch(left, if op == Binary::Min { Binary::AtMost } else { Binary::AtLeast }, right, stays);
+        self.builder.branch(
+            left,
+            if op == Binary::Min {
+                Binary::AtMost
+            } else {
+                Binary::AtLeast
+            },
+            right,
+            stays,
+        );
         self.builder.assign(best.register, other.register);
         self.builder.place(stays);
         Some(())
@@ -141,13 +175,25 @@ impl Lowerer<'_> {
             Unary::IsPrime => {
                 let is_prime = helper!(|runtime, number| {
                     runtime.burn(COSTLY_BYTES);
-                    Some(u64::try_from(number).is_ok_and(primes::is_prime_word).into())
+                    Some(
+                        u64::try_from(number)
+                            .is_ok_and(primes::is_prime_word)
+                            .into(),
+                    )
                 });
-                return Some(Word::new(self.builder.help(is_prime, &[operand]), Sort::Bool));
+                return Some(Word::new(
+                    self.builder.help(is_prime, &[operand]),
+                    Sort::Bool,
+                ));
             }
-            Unary::Isqrt => self.builder.help(helper!(|_, number| Unary::Isqrt.on_word(number)), &[operand]),
+            Unary::Isqrt => self.builder.help(
+                helper!(|_, number| Unary::Isqrt.on_word(number)),
+                &[operand],
+            ),
             Unary::Not | Unary::FactorCount | Unary::LeastPrime | Unary::PrimesUpTo => return None,
-            _ => self.builder.set(|to| Instruction::Unary { op, to, operand }),
+            _ => self
+                .builder
+                .set(|to| Instruction::Unary { op, to, operand }),
         };
         Some(Word::new(register, Sort::Int))
     }
@@ -163,7 +209,11 @@ impl Lowerer<'_> {
         let second = self.word(&args[2])?;
         let result = Word::new(self.builder.register(), first.sort.join(&second.sort)?);
         for (word, next) in [(second, first_end), (first, done)] {
-            let word = if result.sort == Sort::Text { self.boxed(word) } else { word };
+            let word = if result.sort == Sort::Text {
+                self.boxed(word)
+            } else {
+                word
+            };
             self.builder.assign(result.register, word.register);
             self.builder.jump(done);
             self.builder.place(next);
@@ -201,7 +251,10 @@ impl Lowerer<'_> {
             Some(())
         })?;
         if op != Binary::Add {
-            self.builder.help(helper!(|_, has_item| (has_item != 0).then_some(0)), &[has_item]);
+            self.builder.help(
+                helper!(|_, has_item| (has_item != 0).then_some(0)),
+                &[has_item],
+            );
         }
         Some(Word::new(result, if is_extreme { sort } else { Sort::Int }))
     }

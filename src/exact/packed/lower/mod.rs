@@ -35,12 +35,19 @@ struct Word {
 
 impl Word {
     fn new(register: Register, sort: Sort) -> Self {
-        Self { register, sort, fixed: None }
+        Self {
+            register,
+            sort,
+            fixed: None,
+        }
     }
 
     /// The parameter that takes this word as its argument.
     fn param(&self) -> Param {
-        Param { sort: self.sort.clone(), fixed: self.fixed }
+        Param {
+            sort: self.sort.clone(),
+            fixed: self.fixed,
+        }
     }
 }
 
@@ -100,7 +107,12 @@ pub(super) fn lower(program: &Program, root: Variant, budget: &Budget) -> Option
         unfolding: Vec::new(),
     };
     lowerer.variant(root)?;
-    while let Some(variant) = lowerer.code.variants.get(lowerer.code.entries.len()).cloned() {
+    while let Some(variant) = lowerer
+        .code
+        .variants
+        .get(lowerer.code.entries.len())
+        .cloned()
+    {
         let entry = lowerer.new_routine()?;
         lowerer.code.entries.push(entry);
         let rules = program.game(variant.game).written()?;
@@ -144,9 +156,17 @@ impl Lowerer<'_> {
         let outer = std::mem::replace(&mut self.builder, Builder::new(params.len()));
         let unfolding = std::mem::take(&mut self.unfolding);
         let argument = |(place, Param { sort, fixed }): (usize, &Param)| {
-            Lowered::Word(Word { register: place as Register, sort: sort.clone(), fixed: *fixed })
+            Lowered::Word(Word {
+                register: place as Register,
+                sort: sort.clone(),
+                fixed: *fixed,
+            })
         };
-        let result = self.framed(params.iter().enumerate().map(argument).collect(), slots, body)?;
+        let result = self.framed(
+            params.iter().enumerate().map(argument).collect(),
+            slots,
+            body,
+        )?;
         self.builder.add(Instruction::Return(result.register));
         self.count()?;
         self.unfolding = unfolding;
@@ -154,7 +174,12 @@ impl Lowerer<'_> {
         Some(result.sort)
     }
 
-    fn framed<T>(&mut self, args: Vec<Lowered>, slots: usize, work: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+    fn framed<T>(
+        &mut self,
+        args: Vec<Lowered>,
+        slots: usize,
+        work: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
         let mut frame: Vec<_> = args.into_iter().map(Some).collect();
         frame.resize(slots, None);
         let outer = std::mem::replace(&mut self.slots, frame);
@@ -165,21 +190,42 @@ impl Lowerer<'_> {
 
     /// Lowers a call of a definition. It is inlined, unless it is recursive. A call for a position gives 0.
     fn call(&mut self, def: DefId, args: &[Node], purpose: Purpose) -> Option<Lowered> {
-        let args: Vec<Lowered> = args.iter().map(|arg| self.value(arg)).collect::<Option<_>>()?;
+        let args: Vec<Lowered> = args
+            .iter()
+            .map(|arg| self.value(arg))
+            .collect::<Option<_>>()?;
         if !self.unfolding.contains(&def) {
-            return self.framed(args, self.program.def(def).slots, |this| this.unfold(def, purpose));
+            return self.framed(args, self.program.def(def).slots, |this| {
+                this.unfold(def, purpose)
+            });
         }
-        let args: Vec<Word> = args.into_iter().map(|arg| self.stored(arg)).collect::<Option<_>>()?;
+        let args: Vec<Word> = args
+            .into_iter()
+            .map(|arg| self.stored(arg))
+            .collect::<Option<_>>()?;
         let params: Vec<Param> = args.iter().map(Word::param).collect();
-        let matches =
-            |instance: &Instance| instance.def == def && instance.purpose == purpose && instance.params == params;
-        let place = self.instances.iter().position(matches).or_else(|| self.instance(def, purpose, params))?;
+        let matches = |instance: &Instance| {
+            instance.def == def && instance.purpose == purpose && instance.params == params
+        };
+        let place = self
+            .instances
+            .iter()
+            .position(matches)
+            .or_else(|| self.instance(def, purpose, params))?;
         for (place, arg) in args.iter().enumerate() {
-            self.builder.add(Instruction::Argument { place: place as u8, from: arg.register });
+            self.builder.add(Instruction::Argument {
+                place: place as u8,
+                from: arg.register,
+            });
         }
-        let Instance { routine, result, .. } = &self.instances[place];
+        let Instance {
+            routine, result, ..
+        } = &self.instances[place];
         self.builder.add(Instruction::Pass);
-        let to = self.builder.set(|to| Instruction::Call { routine: *routine as u16, to });
+        let to = self.builder.set(|to| Instruction::Call {
+            routine: *routine as u16,
+            to,
+        });
         Some(Lowered::Word(Word::new(to, result.clone())))
     }
 
@@ -188,7 +234,9 @@ impl Lowerer<'_> {
         self.unfolding.push(def);
         let result = match purpose {
             Purpose::Value => self.value(body),
-            Purpose::Position => self.position(body).map(|()| Lowered::Word(self.int_word(0))),
+            Purpose::Position => self
+                .position(body)
+                .map(|()| Lowered::Word(self.int_word(0))),
         };
         self.unfolding.pop();
         result
@@ -201,10 +249,17 @@ impl Lowerer<'_> {
             return None;
         }
         let place = self.instances.len();
-        self.instances.push(Instance { def, purpose, params: params.clone(), routine, result: Sort::Nothing });
+        self.instances.push(Instance {
+            def,
+            purpose,
+            params: params.clone(),
+            routine,
+            result: Sort::Nothing,
+        });
         loop {
             let result = self.routine(routine, &params, self.program.def(def).slots, |this| {
-                this.unfold(def, purpose).and_then(|result| this.stored(result))
+                this.unfold(def, purpose)
+                    .and_then(|result| this.stored(result))
             })?;
             let assumed = &mut self.instances[place].result;
             if assumed.holds(&result) {
@@ -229,8 +284,11 @@ impl Lowerer<'_> {
 
 /// The index of `item` in `items`, to which it is added if it is new.
 fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
-    items.iter().position(|other| *other == item).unwrap_or_else(|| {
-        items.push(item);
-        items.len() - 1
-    })
+    items
+        .iter()
+        .position(|other| *other == item)
+        .unwrap_or_else(|| {
+            items.push(item);
+            items.len() - 1
+        })
 }

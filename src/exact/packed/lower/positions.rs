@@ -10,7 +10,8 @@ impl Lowerer<'_> {
     pub(super) fn move_of(&mut self, form: &Move) -> Option<()> {
         self.each(&form.clauses, false, &mut |this| {
             this.position(&form.option)?;
-            this.builder.help(helper!(|runtime| runtime.end_option()), &[]);
+            this.builder
+                .help(helper!(|runtime| runtime.end_option()), &[]);
             Some(())
         })
     }
@@ -51,7 +52,9 @@ impl Lowerer<'_> {
                 let passes = helper!(|_, copies| (copies > 0).then_some(2 - copies % 2));
                 let copies = self.int(&args[counter])?;
                 let ends = [self.builder.number(0), self.builder.help(passes, &[copies])];
-                self.repeat(ends, false, &mut |this, _, _| this.position(&args[1 - counter]))
+                self.repeat(ends, false, &mut |this, _, _| {
+                    this.position(&args[1 - counter])
+                })
             }
             _ => None,
         }
@@ -60,7 +63,10 @@ impl Lowerer<'_> {
     /// Jumps to `done` if a running xor gives the sum of a call over a range, in the argument at `place`.
     fn known_range(&mut self, range: &Node, call: &Node, place: usize, done: Label) -> Option<()> {
         let param = |(index, arg): (usize, &Node)| match (&arg.op, index == place) {
-            (_, true) => Some(Param { sort: Sort::Int, fixed: None }),
+            (_, true) => Some(Param {
+                sort: Sort::Int,
+                fixed: None,
+            }),
             (Op::Slot(slot), _)
                 if let Some(Lowered::Word(word)) = &self.slots[*slot]
                     && word.fixed.is_some() =>
@@ -69,18 +75,31 @@ impl Lowerer<'_> {
             }
             _ => None,
         };
-        let Some(params) = call.args.iter().enumerate().map(param).collect() else { return Some(()) };
-        let Lowered::Range { first, past } = self.value(range)? else { return Some(()) };
-        let variant = self.variant(Variant { game: call.called_game()?, params })?;
-        let add = helper!(|runtime, variant, first, past| Some(runtime.add_range(variant, first, past).into()));
+        let Some(params) = call.args.iter().enumerate().map(param).collect() else {
+            return Some(());
+        };
+        let Lowered::Range { first, past } = self.value(range)? else {
+            return Some(());
+        };
+        let variant = self.variant(Variant {
+            game: call.called_game()?,
+            params,
+        })?;
+        let add = helper!(|runtime, variant, first, past| Some(
+            runtime.add_range(variant, first, past).into()
+        ));
         let args = [self.builder.number(variant as i64), first, past];
         let is_added = self.builder.help(add, &args);
-        self.builder.branch_on_number(is_added, Binary::NotEqual, 0, done);
+        self.builder
+            .branch_on_number(is_added, Binary::NotEqual, 0, done);
         Some(())
     }
 
     fn component(&mut self, game: GameId, args: &[Node]) -> Option<()> {
-        let args: Vec<Word> = args.iter().map(|arg| self.stored_value(arg)).collect::<Option<_>>()?;
+        let args: Vec<Word> = args
+            .iter()
+            .map(|arg| self.stored_value(arg))
+            .collect::<Option<_>>()?;
         if args.iter().any(|arg| arg.sort == Sort::Nothing) {
             return Some(());
         }
@@ -88,23 +107,49 @@ impl Lowerer<'_> {
         let variant = self.variant(Variant { game, params })?;
         let variant = self.builder.number(variant as i64);
         let [outside, done] = [(); 2].map(|()| self.builder.label());
-        let moving: Vec<(usize, &Word)> = args.iter().enumerate().filter(|(_, arg)| arg.fixed.is_none()).collect();
+        let moving: Vec<(usize, &Word)> = args
+            .iter()
+            .enumerate()
+            .filter(|(_, arg)| arg.fixed.is_none())
+            .collect();
         for (_, arg) in moving.iter().filter(|(_, arg)| arg.sort == Sort::Int) {
-            self.builder.branch_on_number(arg.register, Binary::Less, 0, outside);
+            self.builder
+                .branch_on_number(arg.register, Binary::Less, 0, outside);
         }
         let rules = self.program.game(game).written()?;
         if let Some(domain) = &rules.domain {
             let frame = args.iter().cloned().map(Lowered::Word).collect();
-            self.framed(frame, rules.slots, |this| this.jump_if(domain, false, outside))?;
+            self.framed(frame, rules.slots, |this| {
+                this.jump_if(domain, false, outside)
+            })?;
         }
-        if let [(place, Word { register, sort: Sort::Int, .. })] = moving[..] {
+        if let [
+            (
+                place,
+                Word {
+                    register,
+                    sort: Sort::Int,
+                    ..
+                },
+            ),
+        ] = moving[..]
+        {
             let args = [variant, *register, self.builder.number(place as i64)];
-            self.builder.help(helper!(|runtime, variant, heap, place| runtime.add_heap(variant, heap, place)), &args);
+            self.builder.help(
+                helper!(|runtime, variant, heap, place| runtime.add_heap(variant, heap, place)),
+                &args,
+            );
         } else {
             for (place, arg) in moving {
-                self.builder.add(Instruction::Argument { place: place as u8, from: arg.register });
+                self.builder.add(Instruction::Argument {
+                    place: place as u8,
+                    from: arg.register,
+                });
             }
-            self.builder.help(helper!(|runtime, variant| runtime.add_part(variant)), &[variant]);
+            self.builder.help(
+                helper!(|runtime, variant| runtime.add_part(variant)),
+                &[variant],
+            );
         }
         self.builder.jump(done);
         self.builder.place(outside);

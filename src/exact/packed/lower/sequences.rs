@@ -19,15 +19,20 @@ impl Lowerer<'_> {
         match value {
             Lowered::Word(word) => Some(word),
             Lowered::Range { first, past } => {
-                let build = helper!(|runtime, first, past| match past.saturating_sub(first).max(0) {
-                    length @ ..=LONGEST_BUILT => runtime.burn(16 * length as usize).store_list(first..past),
-                    _ => None,
-                });
-                Some(Word::new(self.builder.help(build, &[first, past]), Sort::list(Sort::Int)))
+                let build = helper!(
+                    |runtime, first, past| match past.saturating_sub(first).max(0) {
+                        length @ ..=LONGEST_BUILT =>
+                            runtime.burn(16 * length as usize).store_list(first..past),
+                        _ => None,
+                    }
+                );
+                Some(Word::new(
+                    self.builder.help(build, &[first, past]),
+                    Sort::list(Sort::Int),
+                ))
             }
-            Lowered::Items(items) => {
-                self.list(&mut |this, push| items.iter().try_for_each(|item| push(this, item.clone())))
-            }
+            Lowered::Items(items) => self
+                .list(&mut |this, push| items.iter().try_for_each(|item| push(this, item.clone()))),
         }
     }
 
@@ -45,8 +50,13 @@ impl Lowerer<'_> {
         if word.sort != Sort::Letter {
             return word;
         }
-        let offset = self.builder.with_number(word.register, Binary::ShiftLeft, LENGTH_BITS);
-        Word::new(self.builder.with_number(offset, Binary::BitOr, 1), Sort::Text)
+        let offset = self
+            .builder
+            .with_number(word.register, Binary::ShiftLeft, LENGTH_BITS);
+        Word::new(
+            self.builder.with_number(offset, Binary::BitOr, 1),
+            Sort::Text,
+        )
     }
 
     /// The list of the items that `fill` shows to its second argument.
@@ -54,16 +64,24 @@ impl Lowerer<'_> {
         &mut self,
         fill: &mut dyn FnMut(&mut Self, &mut super::clauses::Visit<'_, Self>) -> Option<()>,
     ) -> Option<Word> {
-        let opened = self.builder.help(helper!(|runtime| Some(runtime.arena.open())), &[]);
+        let opened = self
+            .builder
+            .help(helper!(|runtime| Some(runtime.arena.open())), &[]);
         let mut sort = Sort::Nothing;
         fill(self, &mut |this, item| {
             let item = this.count().and_then(|()| this.stored(item))?;
             sort = sort.join(&item.sort)?;
-            this.builder.help(helper!(|runtime, item| runtime.arena.push(item)), &[item.register]);
+            this.builder.help(
+                helper!(|runtime, item| runtime.arena.push(item)),
+                &[item.register],
+            );
             Some(())
         })?;
         let close = helper!(|runtime, opened| runtime.burn(0).close(opened));
-        Some(Word::new(self.builder.help(close, &[opened]), Sort::list(sort)))
+        Some(Word::new(
+            self.builder.help(close, &[opened]),
+            Sort::list(sort),
+        ))
     }
 
     /// A comprehension or a stream, as a list.
@@ -73,12 +91,20 @@ impl Lowerer<'_> {
 
     pub(super) fn length(&mut self, sequence: &Word) -> Option<Register> {
         sequence.sort.item()?;
-        Some(self.builder.with_number(sequence.register, Binary::BitAnd, (1 << LENGTH_BITS) - 1))
+        Some(
+            self.builder
+                .with_number(sequence.register, Binary::BitAnd, (1 << LENGTH_BITS) - 1),
+        )
     }
 
     pub(super) fn item(&mut self, sequence: &Word, index: Register) -> Option<Word> {
         let shift = sequence.sort.shift();
-        let item = self.builder.set(|to| Instruction::Item { to, sequence: sequence.register, index, shift });
+        let item = self.builder.set(|to| Instruction::Item {
+            to,
+            sequence: sequence.register,
+            index,
+            shift,
+        });
         Some(Word::new(item, sequence.sort.item()?))
     }
 
@@ -102,7 +128,9 @@ impl Lowerer<'_> {
         let [left, right] = [left, right].map(|word| self.boxed(word));
         let sort = left.sort.join(&right.sort)?;
         let join = helper!(|runtime, left, right, shift| {
-            runtime.burn((arena::length(left) + arena::length(right)) << shift).joined(left, right, shift)
+            runtime
+                .burn((arena::length(left) + arena::length(right)) << shift)
+                .joined(left, right, shift)
         });
         let args = [left.register, right.register, self.shift(&sort)];
         Some(Word::new(self.builder.help(join, &args), sort))
@@ -112,7 +140,8 @@ impl Lowerer<'_> {
     pub(super) fn listed(&mut self, node: &Node) -> Option<Word> {
         let sequence = self.stored_value(node)?;
         match sequence.sort {
-            Sort::Text => self.list(&mut |this, push| this.each_of(Lowered::Word(sequence.clone()), true, push)),
+            Sort::Text => self
+                .list(&mut |this, push| this.each_of(Lowered::Word(sequence.clone()), true, push)),
             _ => sequence.sort.item().map(|_| sequence),
         }
     }
@@ -126,7 +155,9 @@ impl Lowerer<'_> {
                         let span = self.builder.binary(past, Binary::Subtract, first);
                         self.builder.with_number(span, Binary::Max, 0)
                     }
-                    sequence => self.stored(sequence).and_then(|sequence| self.length(&sequence))?,
+                    sequence => self
+                        .stored(sequence)
+                        .and_then(|sequence| self.length(&sequence))?,
                 };
                 return Some(Word::new(length, Sort::Int));
             }
@@ -134,9 +165,17 @@ impl Lowerer<'_> {
                 let digits = helper!(|runtime, number, base| {
                     let rests = std::iter::successors(Some(number), |rest| rest.checked_div(base));
                     let digits = rests.take_while(|&rest| rest > 0).map(|rest| rest % base);
-                    if number < 0 || base < 2 { None } else { runtime.burn(SORTING_BYTES * 8).store_list(digits) }
+                    if number < 0 || base < 2 {
+                        None
+                    } else {
+                        runtime.burn(SORTING_BYTES * 8).store_list(digits)
+                    }
                 });
-                (digits, vec![self.int(&args[0])?, self.int(&args[1])?], integers)
+                (
+                    digits,
+                    vec![self.int(&args[0])?, self.int(&args[1])?],
+                    integers,
+                )
             }
             ListFunction::Divisors => (
                 helper!(|runtime, number| runtime.list_of(number, primes::divisors)),
@@ -144,12 +183,17 @@ impl Lowerer<'_> {
                 integers,
             ),
             ListFunction::PrimeFactors => {
-                let factors = helper!(|runtime, number| runtime.list_of(number, primes::prime_factors));
+                let factors =
+                    helper!(|runtime, number| runtime.list_of(number, primes::prime_factors));
                 (factors, vec![self.int(&args[0])?], integers)
             }
             ListFunction::Mex => {
-                let list = self.listed(&args[0]).filter(|list| integers.holds(&list.sort))?;
-                let mex = helper!(|runtime, list| runtime.burn(SORTING_BYTES * arena::length(list)).mex(list));
+                let list = self
+                    .listed(&args[0])
+                    .filter(|list| integers.holds(&list.sort))?;
+                let mex = helper!(|runtime, list| runtime
+                    .burn(SORTING_BYTES * arena::length(list))
+                    .mex(list));
                 (mex, vec![list.register], Sort::Int)
             }
             ListFunction::Sorted | ListFunction::Unique => {
@@ -157,17 +201,32 @@ impl Lowerer<'_> {
                 let arrange = helper!(|runtime, list, item, sorts| {
                     runtime.burn(SORTING_BYTES * arena::length(list));
                     let item = &runtime.sorts[item as usize];
-                    if sorts == 1 { runtime.arena.sorted(list, item) } else { runtime.arena.unique(list, item) }
+                    if sorts == 1 {
+                        runtime.arena.sorted(list, item)
+                    } else {
+                        runtime.arena.unique(list, item)
+                    }
                 });
-                let sorts = self.builder.number((function == ListFunction::Sorted).into());
-                (arrange, vec![list.register, self.sort_number(&list.sort.item()?), sorts], list.sort)
+                let sorts = self
+                    .builder
+                    .number((function == ListFunction::Sorted).into());
+                (
+                    arrange,
+                    vec![list.register, self.sort_number(&list.sort.item()?), sorts],
+                    list.sort,
+                )
             }
             ListFunction::Reversed => {
                 let whole = self.stored_value(&args[0])?;
                 whole.sort.item()?;
-                let reverse =
-                    helper!(|runtime, whole, shift| runtime.burn(arena::length(whole) << shift).reversed(whole, shift));
-                (reverse, vec![whole.register, self.shift(&whole.sort)], whole.sort)
+                let reverse = helper!(|runtime, whole, shift| runtime
+                    .burn(arena::length(whole) << shift)
+                    .reversed(whole, shift));
+                (
+                    reverse,
+                    vec![whole.register, self.shift(&whole.sort)],
+                    whole.sort,
+                )
             }
             ListFunction::Replace => return self.replaced(args),
             // A stream is lowered as a loop, and any other function is left to the interpreter.
@@ -188,13 +247,25 @@ impl Lowerer<'_> {
             let past = self.length(&whole)?;
             let before = self.indexed(whole.clone(), Lowered::Range { first, past: index })?;
             let after = self.indexed(whole, Lowered::Range { first: next, past })?;
-            return self.joined(before, item).and_then(|start| self.joined(start, after));
+            return self
+                .joined(before, item)
+                .and_then(|start| self.joined(start, after));
         }
-        let item = if whole.sort == Sort::Text { item } else { self.boxed(item) };
+        let item = if whole.sort == Sort::Text {
+            item
+        } else {
+            self.boxed(item)
+        };
         let items = whole.sort.item()?.join(&item.sort)?;
-        let sort = if matches!(whole.sort, Sort::List(_)) { Sort::list(items) } else { whole.sort };
+        let sort = if matches!(whole.sort, Sort::List(_)) {
+            Sort::list(items)
+        } else {
+            whole.sort
+        };
         let replace = helper!(|runtime, whole, index, item, shift| {
-            runtime.burn(arena::length(whole) << shift).replaced(whole, index, item, shift)
+            runtime
+                .burn(arena::length(whole) << shift)
+                .replaced(whole, index, item, shift)
         });
         let args = [whole.register, index, item.register, self.shift(&sort)];
         Some(Word::new(self.builder.help(replace, &args), sort))

@@ -11,18 +11,33 @@ impl Ranking {
     /// `columns` is scratch space, with the offset for each column of the current row. Whole groups are written, and
     /// the next row overwrites the excess.
     #[inline]
-    fn list_offsets(&self, rows: &[usize], columns: &mut [[u32; GROUP]], offsets: &mut [u32]) -> usize {
+    fn list_offsets(
+        &self,
+        rows: &[usize],
+        columns: &mut [[u32; GROUP]],
+        offsets: &mut [u32],
+    ) -> usize {
         columns[..rows[0].div_ceil(GROUP)].fill([0; GROUP]);
         let mut listed = 0;
         for (terms, &length) in self.terms.iter().zip(rows).rev() {
-            let groups = terms.as_chunks::<GROUP>().0.iter().zip(offsets[listed..].as_chunks_mut::<GROUP>().0);
-            for (column, (shorter, offsets)) in columns[..length.div_ceil(GROUP)].iter_mut().zip(groups) {
-                *column = std::array::from_fn(|at| column[at] + terms[length].saturating_sub(shorter[at]));
+            let groups = terms
+                .as_chunks::<GROUP>()
+                .0
+                .iter()
+                .zip(offsets[listed..].as_chunks_mut::<GROUP>().0);
+            for (column, (shorter, offsets)) in
+                columns[..length.div_ceil(GROUP)].iter_mut().zip(groups)
+            {
+                *column = std::array::from_fn(|at| {
+                    column[at] + terms[length].saturating_sub(shorter[at])
+                });
                 *offsets = *column;
             }
             listed += length;
         }
-        let Some(last) = listed.checked_sub(1) else { return 0 };
+        let Some(last) = listed.checked_sub(1) else {
+            return 0;
+        };
         // The poisoned square cannot be taken, so the last offset replaces its own. It also pads the last group.
         let spare = offsets[last];
         offsets[listed - rows[0]] = spare;
@@ -31,7 +46,12 @@ impl Ranking {
     }
 
     /// Appends values until the shape of rank `last` has one. A shape costs a step for each of its squares.
-    pub(super) fn fill_by_bites<C: Cell>(&self, values: &mut Vec<C>, last: usize, budget: &Budget) -> Result<()> {
+    pub(super) fn fill_by_bites<C: Cell>(
+        &self,
+        values: &mut Vec<C>,
+        last: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let mut rows = self.rows(values.len() as u32);
         let squares = self.outline.squares() as usize;
         budget.reserve(squares as u64, 2 * size_of::<u32>())?;
@@ -61,16 +81,31 @@ impl Ranking {
     ///
     /// The options from one row are the bite at its end, and the options from that row in the shape which that bite
     /// leaves. So each row keeps, for every filling of the rows below it, the set of values that its bites reach.
-    pub(super) fn fill_by_rows<C: Cell>(&self, values: &mut Vec<C>, last: usize, budget: &Budget) -> Result<bool> {
+    pub(super) fn fill_by_rows<C: Cell>(
+        &self,
+        values: &mut Vec<C>,
+        last: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
         let height = self.outline.height();
         let words = self.outline.squares() as usize / 64 + 1;
         // A filling that reaches the end of the row is never asked for again.
         let fillings = |row: usize| {
-            self.terms.get(row + 1).map_or(1, |below| below[(self.outline.0[row] as usize).min(below.len() - 1)])
+            self.terms.get(row + 1).map_or(1, |below| {
+                below[(self.outline.0[row] as usize).min(below.len() - 1)]
+            })
         };
         let total: u64 = (0..height).map(|row| u64::from(fillings(row))).sum();
         let values_to_come = (last + 1 - values.len()) * size_of::<C>();
-        if budget.reserve(total.saturating_mul(8 * words as u64).saturating_add(values_to_come as u64), 1).is_err() {
+        if budget
+            .reserve(
+                total
+                    .saturating_mul(8 * words as u64)
+                    .saturating_add(values_to_come as u64),
+                1,
+            )
+            .is_err()
+        {
             return Ok(false);
         }
         let mut starts = vec![0];
@@ -112,10 +147,19 @@ impl Ranking {
                 length_below = length;
             }
             if rank == values.len() {
-                let unions = (0..words).map(|word| (word, reached.iter().fold(0, |all, set| all | sets[set + word])));
+                let unions = (0..words).map(|word| {
+                    (
+                        word,
+                        reached.iter().fold(0, |all, set| all | sets[set + word]),
+                    )
+                });
                 let mut gaps = unions.filter(|&(_, union)| union != u64::MAX);
-                let (word, union) = gaps.next().expect("a set has more bits than the shape has squares");
-                values.push(C::narrow(64 * word as u64 + u64::from(union.trailing_ones())));
+                let (word, union) = gaps
+                    .next()
+                    .expect("a set has more bits than the shape has squares");
+                values.push(C::narrow(
+                    64 * word as u64 + u64::from(union.trailing_ones()),
+                ));
             }
             self.advance(&mut rows);
         }

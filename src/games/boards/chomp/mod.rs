@@ -28,7 +28,12 @@ impl NativeRules for ChompRules {
         }
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
+    fn options(
+        &self,
+        args: &[Value],
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Args]) -> Walk,
+    ) -> Walk {
         let shape = Shape::read(args, budget)?;
         shape.bites().try_for_each(|bite| {
             budget.spend(1 + shape.height() as u64 / 4)?;
@@ -52,7 +57,11 @@ fn arms(shape: &Shape) -> Option<[u64; 2]> {
 
 impl Native for Chomp {
     fn method(&self) -> &'static str {
-        if self.tabulated { "a table of every shape inside the bar" } else { "Nim on the first row and column" }
+        if self.tabulated {
+            "a table of every shape inside the bar"
+        } else {
+            "Nim on the first row and column"
+        }
     }
 
     fn searches(&self) -> bool {
@@ -72,7 +81,12 @@ impl Native for Chomp {
         Ok(Some(self.table.value(&shape.landscape(), budget)?.into()))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         if long_strip(args, 1).is_some() {
             let length = Value::from(&target.0 + 1);
             let is_row = args[0] == 1.into();
@@ -83,10 +97,15 @@ impl Native for Chomp {
             }]));
         }
         let shape = Shape::read(args, budget)?;
-        let Some(target) = target.to_u64() else { return Ok(None) };
+        let Some(target) = target.to_u64() else {
+            return Ok(None);
+        };
         if let Some([across, down]) = arms(&shape) {
-            let bite =
-                if down ^ target < across { (0, (down ^ target) + 1) } else { ((across ^ target) as usize + 1, 0) };
+            let bite = if down ^ target < across {
+                (0, (down ^ target) + 1)
+            } else {
+                ((across ^ target) as usize + 1, 0)
+            };
             return Ok(Some(vec![shape.bitten(bite).args()?]));
         }
         let landscape = shape.landscape();
@@ -94,7 +113,11 @@ impl Native for Chomp {
         for (row, column) in landscape.bites() {
             budget.spend(1 + landscape.height() as u64 / 4)?;
             if self.table.inner_value(&landscape.bitten((row, column))) == target {
-                let bite = if landscape == shape { (row, column) } else { (column as usize, row as u64) };
+                let bite = if landscape == shape {
+                    (row, column)
+                } else {
+                    (column as usize, row as u64)
+                };
                 return Ok(Some(vec![shape.bitten(bite).args()?]));
             }
         }
@@ -104,12 +127,22 @@ impl Native for Chomp {
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
         let longest = LONGEST_SHOWN_SIDE as i64;
         let rows: Vec<Value> = match args {
-            [Value::Int(rows), columns] if *rows <= longest => vec![columns.clone(); rows.to_usize()?],
+            [Value::Int(rows), columns] if *rows <= longest => {
+                vec![columns.clone(); rows.to_usize()?]
+            }
             [Value::List(rows)] if rows.items.len() <= LONGEST_SHOWN_SIDE => rows.items.clone(),
             _ => return None,
         };
-        let length = |row: &Value| row.int().ok()?.to_usize().filter(|&length| length <= LONGEST_SHOWN_SIDE);
-        let mut drawing = rows.iter().map(|row| Some("o".repeat(length(row)?))).collect::<Option<Vec<_>>>()?;
+        let length = |row: &Value| {
+            row.int()
+                .ok()?
+                .to_usize()
+                .filter(|&length| length <= LONGEST_SHOWN_SIDE)
+        };
+        let mut drawing = rows
+            .iter()
+            .map(|row| Some("o".repeat(length(row)?)))
+            .collect::<Option<Vec<_>>>()?;
         drawing.retain(|row| !row.is_empty());
         drawing.first_mut()?.replace_range(..1, "x");
         Some(drawing)

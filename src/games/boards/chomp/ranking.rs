@@ -22,8 +22,11 @@ pub(super) struct Ranking {
 impl Ranking {
     /// Fails if the table would not fit the memory.
     pub(super) fn new(outline: Shape, budget: &Budget) -> Result<Self> {
-        let too_many =
-            || Error::limit("more than 2 ** 32 shapes can arise from this bar, which is too many to tabulate");
+        let too_many = || {
+            Error::limit(
+                "more than 2 ** 32 shapes can arise from this bar, which is too many to tabulate",
+            )
+        };
         // Each square is the corner of a different rectangle, so there are at least as many shapes as squares.
         u32::try_from(outline.squares()).map_err(|_| too_many())?;
         let mut terms: Vec<Vec<u32>> = Vec::new();
@@ -31,20 +34,36 @@ impl Ranking {
             budget.reserve(longest + 2, 2 * size_of::<u32>())?;
             let mut row = vec![0_u32];
             for length in 0..=longest as usize {
-                let below = terms.last().map_or(1, |below| below[(length + 1).min(below.len() - 1)]);
+                let below = terms
+                    .last()
+                    .map_or(1, |below| below[(length + 1).min(below.len() - 1)]);
                 row.push(row[length].checked_add(below).ok_or_else(too_many)?);
             }
             row.resize(row.len().next_multiple_of(GROUP), row[row.len() - 1]);
             terms.push(row);
         }
         terms.reverse();
-        let count = terms.first().and_then(|row| row.last().copied()).unwrap_or(1);
-        budget.reserve(count.into(), (outline.squares().max(1).ilog2() as usize / 8 + 1).next_power_of_two())?;
-        Ok(Self { outline, terms, count })
+        let count = terms
+            .first()
+            .and_then(|row| row.last().copied())
+            .unwrap_or(1);
+        budget.reserve(
+            count.into(),
+            (outline.squares().max(1).ilog2() as usize / 8 + 1).next_power_of_two(),
+        )?;
+        Ok(Self {
+            outline,
+            terms,
+            count,
+        })
     }
 
     pub(super) fn rank(&self, shape: &Shape) -> usize {
-        self.terms.iter().zip(&shape.0).map(|(terms, &length)| terms[length as usize] as usize).sum()
+        self.terms
+            .iter()
+            .zip(&shape.0)
+            .map(|(terms, &length)| terms[length as usize] as usize)
+            .sum()
     }
 
     /// The rows of the shape with a given rank, empty ones included.

@@ -13,7 +13,8 @@ pub(super) struct Shape(pub Vec<u64>);
 impl Shape {
     pub(super) fn read(args: &[Value], budget: &Budget) -> Result<Self> {
         let too_long = || Error::limit("a side of this bar is longer than 2 ** 63");
-        let length = |side: &crate::base::Int| side.to_i64().map(i64::unsigned_abs).ok_or_else(too_long);
+        let length =
+            |side: &crate::base::Int| side.to_i64().map(i64::unsigned_abs).ok_or_else(too_long);
         match args {
             [rows, columns] => {
                 let [rows, columns] = sides(rows, columns)?;
@@ -26,15 +27,28 @@ impl Shape {
             [list @ (Value::List(_) | Value::Range(_))] => {
                 let rows = list.ints(budget)?;
                 if let Some(row) = rows.iter().position(|row| row.is_negative()) {
-                    return Err(Error::input(format!("row {} has a negative length ({})", row + 1, rows[row])));
+                    return Err(Error::input(format!(
+                        "row {} has a negative length ({})",
+                        row + 1,
+                        rows[row]
+                    )));
                 }
                 if let Some(row) = rows.windows(2).position(|pair| pair[0] < pair[1]) {
                     let upper = &rows[row];
                     let lower = &rows[row + 1];
-                    let problem = format!("row {} is longer than row {} ({lower} against {upper})", row + 2, row + 1);
-                    return Err(Error::input(problem).help("list the rows from the longest, which holds the poison"));
+                    let problem = format!(
+                        "row {} is longer than row {} ({lower} against {upper})",
+                        row + 2,
+                        row + 1
+                    );
+                    return Err(Error::input(problem)
+                        .help("list the rows from the longest, which holds the poison"));
                 }
-                rows.iter().filter(|row| !row.is_zero()).map(length).collect::<Result<_>>().map(Self)
+                rows.iter()
+                    .filter(|row| !row.is_zero())
+                    .map(length)
+                    .collect::<Result<_>>()
+                    .map(Self)
             }
             [other] => Err(other.mismatch("a list of row lengths").help(USAGE)),
             _ => Err(Error::input("`chomp` takes one or two arguments").help(USAGE)),
@@ -59,13 +73,30 @@ impl Shape {
 
     /// The squares that can be taken, as a row and a column from 0.
     pub(super) fn bites(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.0.iter().enumerate().flat_map(|(row, &length)| (0..length).map(move |column| (row, column))).skip(1)
+        self.0
+            .iter()
+            .enumerate()
+            .flat_map(|(row, &length)| (0..length).map(move |column| (row, column)))
+            .skip(1)
     }
 
     /// What is left once a square is taken, with all those below it and to its right.
     pub(super) fn bitten(&self, (row, column): (usize, u64)) -> Self {
-        let cut = |(index, &length): (usize, &u64)| if index < row { length } else { length.min(column) };
-        Self(self.0.iter().enumerate().map(cut).take_while(|&length| length > 0).collect())
+        let cut = |(index, &length): (usize, &u64)| {
+            if index < row {
+                length
+            } else {
+                length.min(column)
+            }
+        };
+        Self(
+            self.0
+                .iter()
+                .enumerate()
+                .map(cut)
+                .take_while(|&length| length > 0)
+                .collect(),
+        )
     }
 
     /// The shape, transposed if it has more rows than columns. That changes no value.
@@ -73,11 +104,20 @@ impl Shape {
         if self.height() as u64 <= self.width() {
             return self.clone();
         }
-        Self((0..self.width()).map(|column| self.0.partition_point(|&length| length > column) as u64).collect())
+        Self(
+            (0..self.width())
+                .map(|column| self.0.partition_point(|&length| length > column) as u64)
+                .collect(),
+        )
     }
 
     pub(super) fn contains(&self, other: &Self) -> bool {
-        self.height() >= other.height() && self.0.iter().zip(&other.0).all(|(outer, inner)| outer >= inner)
+        self.height() >= other.height()
+            && self
+                .0
+                .iter()
+                .zip(&other.0)
+                .all(|(outer, inner)| outer >= inner)
     }
 }
 

@@ -23,7 +23,8 @@ impl Table {
         let rank = self.ranking.rank(shape);
         let before = self.values.len();
         if rank >= before {
-            self.values.widen_for(self.ranking.outline.squares() - 1, budget)?;
+            self.values
+                .widen_for(self.ranking.outline.squares() - 1, budget)?;
             self.values.grow(rank + 1 - before, budget)?;
             with_cells!(
                 &mut self.values,
@@ -48,12 +49,26 @@ impl Table {
         let tight = Ranking::new(shape.clone(), budget)?;
         let old = &self.ranking.outline;
         let allowance = u64::from(tight.count) + 2 * self.computed;
-        let rectangles =
-            [(shape.width().max(old.width()), shape.height().max(old.height())), (shape.width(), shape.height())];
-        let mut rectangles =
-            rectangles.into_iter().filter_map(|(width, height)| Ranking::new(Shape(vec![width; height]), budget).ok());
-        let ranking = rectangles.find(|ranking| ranking.rank(shape) as u64 <= allowance).unwrap_or(tight);
-        if !ranking.outline.0.iter().map(|&length| length.min(old.width())).eq(old.0.iter().copied()) {
+        let rectangles = [
+            (
+                shape.width().max(old.width()),
+                shape.height().max(old.height()),
+            ),
+            (shape.width(), shape.height()),
+        ];
+        let mut rectangles = rectangles
+            .into_iter()
+            .filter_map(|(width, height)| Ranking::new(Shape(vec![width; height]), budget).ok());
+        let ranking = rectangles
+            .find(|ranking| ranking.rank(shape) as u64 <= allowance)
+            .unwrap_or(tight);
+        if !ranking
+            .outline
+            .0
+            .iter()
+            .map(|&length| length.min(old.width()))
+            .eq(old.0.iter().copied())
+        {
             self.values = Column::default();
         }
         self.ranking = ranking;

@@ -13,7 +13,9 @@ fn agrees_with_its_rules_whatever_was_asked_before() {
     let mut random = fastrand::Rng::with_seed(5);
     for round in 0..300 {
         let longest = random.i64(1..9);
-        let mut rows: Vec<i64> = (0..random.usize(0..7)).map(|_| random.i64(0..=longest)).collect();
+        let mut rows: Vec<i64> = (0..random.usize(0..7))
+            .map(|_| random.i64(0..=longest))
+            .collect();
         rows.sort_unstable_by_key(|&row| -row);
         oracle.check(&mut chomp, &bar(&rows));
         if round % 10 == 0 {
@@ -28,7 +30,14 @@ fn agrees_with_its_rules_whatever_was_asked_before() {
 #[test]
 fn filling_by_rows_agrees_with_filling_by_bites() {
     let budget = Budget::unlimited();
-    for outline in [vec![7; 7], vec![200, 200], vec![40; 3], vec![30, 9, 9, 4, 1, 1], vec![64, 63, 1], vec![5]] {
+    for outline in [
+        vec![7; 7],
+        vec![200, 200],
+        vec![40; 3],
+        vec![30, 9, 9, 4, 1, 1],
+        vec![64, 63, 1],
+        vec![5],
+    ] {
         let ranking = ranking::Ranking::new(Shape(outline), &budget).unwrap();
         let last = ranking.count as usize - 1;
         let mut by_bites = Vec::<u16>::new();
@@ -56,7 +65,9 @@ fn a_family_of_boards_shares_its_work() {
     let mut chomp = Chomp::default();
     let budget = Budget::unlimited();
     for first in 0..=30 {
-        for (second, third) in (0..=first).flat_map(|second| (0..=second).map(move |third| (second, third))) {
+        for (second, third) in
+            (0..=first).flat_map(|second| (0..=second).map(move |third| (second, third)))
+        {
             chomp.value(&bar(&[first, second, third]), &budget).unwrap();
         }
     }
@@ -70,18 +81,40 @@ fn a_strip_has_any_length_and_a_large_bar_meets_a_limit() {
     let budget = Budget::unlimited();
     let long = Int::power_of_two(80);
     let strip = [long.clone().into(), 1.into()];
-    assert_eq!(chomp.value(&strip, &budget).unwrap(), Some(Nimber(&long - 1)));
+    assert_eq!(
+        chomp.value(&strip, &budget).unwrap(),
+        Some(Nimber(&long - 1))
+    );
     let leaves = chomp.reach(&strip, &500.into(), &budget).unwrap().unwrap();
     assert_eq!(chomp.value(&leaves[0], &budget).unwrap(), Some(500.into()));
     for side in [Int::from(40), Int::from(1_000_000), long] {
-        assert_eq!(chomp.value(&[side.clone().into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(
+            chomp
+                .value(&[side.clone().into(), side.into()], &budget)
+                .unwrap_err()
+                .kind(),
+            ErrorKind::Limit
+        );
     }
 }
 
 #[test]
 fn bad_rows_are_named_and_good_ones_drawn() {
-    let error = |rows| ChompRules.admit(&bar(rows), &Budget::unlimited()).unwrap_err();
-    assert_eq!(error(&[4, 2, 3]).message(), "row 3 is longer than row 2 (3 against 2)");
-    assert_eq!(error(&[4, -2]).message(), "row 2 has a negative length (-2)");
-    assert_eq!(Chomp::default().drawing(&bar(&[3, 1, 0])).unwrap(), ["xoo", "o"]);
+    let error = |rows| {
+        ChompRules
+            .admit(&bar(rows), &Budget::unlimited())
+            .unwrap_err()
+    };
+    assert_eq!(
+        error(&[4, 2, 3]).message(),
+        "row 3 is longer than row 2 (3 against 2)"
+    );
+    assert_eq!(
+        error(&[4, -2]).message(),
+        "row 2 has a negative length (-2)"
+    );
+    assert_eq!(
+        Chomp::default().drawing(&bar(&[3, 1, 0])).unwrap(),
+        ["xoo", "o"]
+    );
 }

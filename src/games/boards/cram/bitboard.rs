@@ -31,18 +31,32 @@ impl Bitboard {
     /// `cells` is connected and not empty.
     #[inline(always)]
     pub(super) fn new(cells: u64, layout: Layout) -> Self {
-        let with =
-            |cells, layout: Layout, value: u8| Self { cells, details: layout.stride as u32 | u32::from(value) << 8 };
+        let with = |cells, layout: Layout, value: u8| Self {
+            cells,
+            details: layout.stride as u32 | u32::from(value) << 8,
+        };
         let count = cells.count_ones() as usize;
         let [_, inner, junctions] = layout.links(Words::one(cells)).degrees().map(Words::word);
         if junctions == 0 {
-            return with(cells, layout, if inner == cells { row::loop_value(count) } else { row::value(count) });
+            return with(
+                cells,
+                layout,
+                if inner == cells {
+                    row::loop_value(count)
+                } else {
+                    row::value(count)
+                },
+            );
         }
-        let (cells, layout) =
-            if layout.stride == u64::from(SQUARE) { (cells, layout) } else { narrowed(cells, layout) };
+        let (cells, layout) = if layout.stride == u64::from(SQUARE) {
+            (cells, layout)
+        } else {
+            narrowed(cells, layout)
+        };
         let form = layout.forms(Words::one(cells), layout.rows(cells));
         let half = (1_u64 << (count / 2)) - 1;
-        let is_two_rows = count as u64 <= 2 * layout.stride && form.cells.word() == half | half << layout.stride;
+        let is_two_rows =
+            count as u64 <= 2 * layout.stride && form.cells.word() == half | half << layout.stride;
         let value = match (form.is_mirror_win.is_zero(), is_two_rows) {
             (false, _) => 0,
             (true, true) => 1,
@@ -66,11 +80,15 @@ impl Bitboard {
 /// The region moved against the first column, in the layout of the least stride that holds it.
 #[inline(always)]
 fn narrowed(cells: u64, layout: Layout) -> (u64, Layout) {
-    let rows = (0..layout.rows(cells)).map(|row| cells >> (row * layout.stride) & ((1 << layout.stride) - 1));
+    let rows = (0..layout.rows(cells))
+        .map(|row| cells >> (row * layout.stride) & ((1 << layout.stride) - 1));
     let columns = rows.clone().fold(0, |columns, row| columns | row);
     let margin = columns.trailing_zeros();
     let stride = (columns.ilog2() + 1 - margin).max(SQUARE);
-    (rows.rfold(0, |below, row| below << stride | row >> margin), Layout::new(stride))
+    (
+        rows.rfold(0, |below, row| below << stride | row >> margin),
+        Layout::new(stride),
+    )
 }
 
 /// The rules of Cram on bitboards. The engine's search uses them for the narrow parts that break off a wide region.
@@ -80,7 +98,11 @@ impl Ruleset for Bitboards {
     type Position = Bitboard;
 
     #[inline]
-    fn options(&self, board: &Bitboard, visit: &mut impl FnMut(&[Bitboard]) -> Result<()>) -> Result<()> {
+    fn options(
+        &self,
+        board: &Bitboard,
+        visit: &mut impl FnMut(&[Bitboard]) -> Result<()>,
+    ) -> Result<()> {
         let layout = board.layout();
         let mut parts = [*board; MOST_PARTS];
         let mut outcome = Ok(());

@@ -34,7 +34,11 @@ impl<const N: usize> Links<N> {
         let along = self.down | self.up;
         let both_across = self.right & self.left;
         let both_along = self.down & self.up;
-        [across | along, both_across | both_along | across & along, both_across & along | both_along & across]
+        [
+            across | along,
+            both_across | both_along | across & along,
+            both_across & along | both_along & across,
+        ]
     }
 }
 
@@ -56,7 +60,11 @@ impl Layout {
     #[inline(always)]
     pub(super) fn new(stride: u32) -> Self {
         static LAYOUTS: [Layout; LONGEST_SIDE as usize + 1] = {
-            let mut layouts = [Layout { stride: 0, before_last: 0, black: 0 }; _];
+            let mut layouts = [Layout {
+                stride: 0,
+                before_last: 0,
+                black: 0,
+            }; _];
             let mut index = 64;
             while index < 64 * layouts.len() as u64 {
                 let stride = index / 64;
@@ -74,14 +82,21 @@ impl Layout {
 
     /// The word of some cells, each a row and a column from 0.
     pub(super) fn word(self, cells: impl Iterator<Item = [u32; 2]>) -> u64 {
-        cells.fold(0, |word, [row, column]| word | 1 << (u64::from(row) * self.stride + u64::from(column)))
+        cells.fold(0, |word, [row, column]| {
+            word | 1 << (u64::from(row) * self.stride + u64::from(column))
+        })
     }
 
     #[inline(always)]
     pub(super) fn links<const N: usize>(self, cells: Words<N>) -> Links<N> {
         let right = cells & cells >> 1 & self.before_last;
         let down = cells & cells >> self.stride;
-        Links { right, left: right << 1, down, up: down << self.stride }
+        Links {
+            right,
+            left: right << 1,
+            down,
+            up: down << self.stride,
+        }
     }
 
     /// Drops the cells that cannot change the value: those with no neighbour, and all but one of the dead ends that
@@ -138,7 +153,11 @@ impl Layout {
     /// The forms of regions that lie in the first `rows` rows. That of an empty region is empty.
     #[inline(always)]
     pub(super) fn forms<const N: usize>(self, cells: Words<N>, rows: u64) -> Forms<N> {
-        if self.stride == u64::from(SQUARE) { square_forms(cells) } else { self.strip_forms(cells, rows) }
+        if self.stride == u64::from(SQUARE) {
+            square_forms(cells)
+        } else {
+            self.strip_forms(cells, rows)
+        }
     }
 
     /// The forms of regions wider than 8 columns, which cannot be transposed and so have four symmetries.
@@ -161,8 +180,18 @@ impl Layout {
         let turned = upright.map(u64::reverse_bits) >> spare;
         let mirrored = flipped.map(u64::reverse_bits) >> spare;
         let is_even_high = !(Words::<N>::from(self.black) >> last_row & 1).where_zero();
-        let is_mirror_win = is_mirror_win(upright, turned, is_even_high, last_row, last_column, self.stride);
-        Forms { cells: upright.min(flipped).min(turned).min(mirrored), is_mirror_win }
+        let is_mirror_win = is_mirror_win(
+            upright,
+            turned,
+            is_even_high,
+            last_row,
+            last_column,
+            self.stride,
+        );
+        Forms {
+            cells: upright.min(flipped).min(turned).min(mirrored),
+            is_mirror_win,
+        }
     }
 
     #[inline(always)]
@@ -212,7 +241,10 @@ impl Layout {
 #[inline(always)]
 fn extent<const N: usize>(bits: Words<N>) -> (Words<N>, Words<N>) {
     let margin = (!bits & (bits - 1)).count();
-    (margin, Words::<N>::from(63) - bits.map(|bits| bits.leading_zeros().into()) - margin)
+    (
+        margin,
+        Words::<N>::from(63) - bits.map(|bits| bits.leading_zeros().into()) - margin,
+    )
 }
 
 /// Computes [`Forms::is_mirror_win`] from a region and its half turn. `last_row` is the index of that row's first bit.
@@ -241,13 +273,27 @@ fn square_forms<const N: usize>(cells: Words<N>) -> Forms<N> {
     let last_row = (Words::<N>::from(63) - upright.map(|cells| cells.leading_zeros().into())) & 56;
     let (least, turned) = reflections(upright, last_row, last_column);
     let (other, _) = reflections(transposed(upright), last_column << 3, last_row >> 3);
-    let is_mirror_win = is_mirror_win(upright, turned, !(last_row & 8).where_zero(), last_row, last_column, 8);
-    Forms { cells: least.min(other), is_mirror_win }
+    let is_mirror_win = is_mirror_win(
+        upright,
+        turned,
+        !(last_row & 8).where_zero(),
+        last_row,
+        last_column,
+        8,
+    );
+    Forms {
+        cells: least.min(other),
+        is_mirror_win,
+    }
 }
 
 /// The least of the four reflections of cells in the corner, and their half turn.
 #[inline(always)]
-fn reflections<const N: usize>(cells: Words<N>, last_row: Words<N>, last_column: Words<N>) -> (Words<N>, Words<N>) {
+fn reflections<const N: usize>(
+    cells: Words<N>,
+    last_row: Words<N>,
+    last_column: Words<N>,
+) -> (Words<N>, Words<N>) {
     let spare = Words::<N>::from(56) - last_row;
     let turned = cells.map(u64::reverse_bits) >> (spare + 7 - last_column);
     let flipped = cells.map(u64::swap_bytes) >> spare;
@@ -258,7 +304,11 @@ fn reflections<const N: usize>(cells: Words<N>, last_row: Words<N>, last_column:
 /// Exchanges the rows and columns of 8 by 8 boards.
 #[inline(always)]
 fn transposed<const N: usize>(mut cells: Words<N>) -> Words<N> {
-    for (shift, mask) in [(28, 0x0000_0000_f0f0_f0f0), (14, 0x0000_cccc_0000_cccc), (7, 0x00aa_00aa_00aa_00aa)] {
+    for (shift, mask) in [
+        (28, 0x0000_0000_f0f0_f0f0),
+        (14, 0x0000_cccc_0000_cccc),
+        (7, 0x00aa_00aa_00aa_00aa),
+    ] {
         let moved = (cells ^ cells >> shift) & mask;
         cells = cells ^ moved ^ moved << shift;
     }

@@ -40,7 +40,11 @@ pub(crate) struct Cram {
 
 impl Default for Cram {
     fn default() -> Self {
-        Self { narrow: Narrow::default(), wide: Search::new(), method: BY_SEARCH }
+        Self {
+            narrow: Narrow::default(),
+            wide: Search::new(),
+            method: BY_SEARCH,
+        }
     }
 }
 
@@ -52,8 +56,13 @@ fn rectangle_value([rows, columns]: [&Int; 2]) -> Option<(u8, &'static str)> {
     let long = rows.max(columns);
     match short.to_u64() {
         Some(0) => Some((0, "the lack of any move")),
-        Some(1) => Some((row::long_value(long), "the proved period of a single row, the octal game 0.07")),
-        _ if !rows.is_odd() && !columns.is_odd() => Some((0, "copying each move through the board's centre")),
+        Some(1) => Some((
+            row::long_value(long),
+            "the proved period of a single row, the octal game 0.07",
+        )),
+        _ if !rows.is_odd() && !columns.is_odd() => {
+            Some((0, "copying each move through the board's centre"))
+        }
         Some(2) => Some((1, "induction on the length of two rows")),
         _ => None,
     }
@@ -62,7 +71,10 @@ fn rectangle_value([rows, columns]: [&Int; 2]) -> Option<(u8, &'static str)> {
 fn regions(board: &Coins, budget: &Budget) -> Result<Vec<Vec<Cell>>> {
     // A drawing is a text, so its sides fit 32 bits.
     budget.reserve(board.live().count() as u64, 8 * size_of::<Cell>())?;
-    let cells: Vec<Cell> = board.live().map(|cell| cell.map(|coordinate| coordinate as u32)).collect();
+    let cells: Vec<Cell> = board
+        .live()
+        .map(|cell| cell.map(|coordinate| coordinate as u32))
+        .collect();
     region::connected_parts(&cells, budget)
 }
 
@@ -87,13 +99,26 @@ impl Cram {
         }
         let mut regions: Vec<Vec<Cell>> = unpaired.into_values().collect();
         regions.sort_unstable();
-        regions.into_iter().map(|cells| self.region_value(&cells, budget).map(|value| (cells, value))).collect()
+        regions
+            .into_iter()
+            .map(|cells| {
+                self.region_value(&cells, budget)
+                    .map(|value| (cells, value))
+            })
+            .collect()
     }
 
     /// A domino that leaves a connected region with the value `target`, which is less than its own.
-    fn domino(&mut self, cells: &[Cell], target: u64, budget: &Budget) -> Result<Option<[Cell; 2]>> {
+    fn domino(
+        &mut self,
+        cells: &[Cell],
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Option<[Cell; 2]>> {
         if let Some(path) = region::as_path(cells) {
-            return Ok(row::split(&path.len().into(), target).map(|left| [path[left], path[left + 1]]));
+            return Ok(
+                row::split(&path.len().into(), target).map(|left| [path[left], path[left + 1]])
+            );
         }
         let frame = Frame::of(cells);
         if let Some(layout) = Layout::fitting(frame.sides) {
@@ -109,7 +134,12 @@ impl Cram {
         self.wide_domino(cells, target, budget)
     }
 
-    fn wide_domino(&mut self, cells: &[Cell], target: u64, budget: &Budget) -> Result<Option<[Cell; 2]>> {
+    fn wide_domino(
+        &mut self,
+        cells: &[Cell],
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Option<[Cell; 2]>> {
         let rules = &Regions(budget);
         let mut options = Vec::new();
         for domino in region::dominoes(cells) {
@@ -145,30 +175,55 @@ impl Native for Cram {
         }
         self.method = BY_SEARCH;
         let regions = self.valued_regions(&rules::board(args, budget)?, budget)?;
-        Ok(Some(regions.iter().fold(0, |sum, (_, value)| sum ^ value).into()))
+        Ok(Some(
+            regions.iter().fold(0, |sum, (_, value)| sum ^ value).into(),
+        ))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
-        let Some(target) = target.to_u64() else { return Ok(None) };
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
+        let Some(target) = target.to_u64() else {
+            return Ok(None);
+        };
         if let Some(length) = long_strip(args, 1) {
-            return Ok(row::split(length, target).map(|left| rules::split_row(length, &left.into())));
+            return Ok(
+                row::split(length, target).map(|left| rules::split_row(length, &left.into()))
+            );
         }
         if let Some(length) = long_strip(args, 2) {
             return Ok(Some(vec![smallvec![2.into(), (length - 1).into()]]));
         }
         let board = rules::board(args, budget)?;
         let regions = self.valued_regions(&board, budget)?;
-        let change = regions.iter().fold(target, |change, (_, value)| change ^ value);
-        let Some((cells, value)) = regions.iter().find(|(_, value)| value ^ change < *value) else { return Ok(None) };
+        let change = regions
+            .iter()
+            .fold(target, |change, (_, value)| change ^ value);
+        let Some((cells, value)) = regions.iter().find(|(_, value)| value ^ change < *value) else {
+            return Ok(None);
+        };
         let domino = self.domino(cells, value ^ change, budget)?;
-        Ok(domino.map(|domino| rules::covered(&board, domino.map(|cell| cell.map(|coordinate| coordinate as usize)))))
+        Ok(domino.map(|domino| {
+            rules::covered(
+                &board,
+                domino.map(|cell| cell.map(|coordinate| coordinate as usize)),
+            )
+        }))
     }
 
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
-        if args.iter().any(|arg| arg.int().is_ok_and(|side| *side > LONGEST_SHOWN_SIDE as i64)) {
+        if args.iter().any(|arg| {
+            arg.int()
+                .is_ok_and(|side| *side > LONGEST_SHOWN_SIDE as i64)
+        }) {
             return None;
         }
         let board = rules::board(args, &Budget::unlimited()).ok()?;
-        (1..=LONGEST_SHOWN_SIDE).contains(&board.rows.max(board.columns)).then(|| board.draw(rules::MARKS).collect())
+        (1..=LONGEST_SHOWN_SIDE)
+            .contains(&board.rows.max(board.columns))
+            .then(|| board.draw(rules::MARKS).collect())
     }
 }

@@ -42,7 +42,12 @@ fn counts(cells: &[Cell]) -> Counts<1> {
     };
     Counts {
         cells: Words::one(cells.len() as u64),
-        black_cells: Words::one(cells.iter().filter(|[row, column]| (row + column) % 2 == 1).count() as u64),
+        black_cells: Words::one(
+            cells
+                .iter()
+                .filter(|[row, column]| (row + column) % 2 == 1)
+                .count() as u64,
+        ),
         dominoes: Words::one(dominoes(cells).count() as u64),
         corridors: Words::one(dominoes(cells).filter(is_corridor).count() as u64),
     }
@@ -54,7 +59,10 @@ impl Region {
         let frame = Frame::of(cells);
         let sides = frame.sides;
         if let Some(layout) = Layout::fitting(sides) {
-            return Ok(Self::Narrow(Bitboard::new(layout.word(frame.moved(cells)), layout)));
+            return Ok(Self::Narrow(Bitboard::new(
+                layout.word(frame.moved(cells)),
+                layout,
+            )));
         }
         let cells = sorted(frame.moved(cells));
         if let Some(value) = theorem(&cells, sides) {
@@ -66,20 +74,44 @@ impl Region {
         let [last_row, last_column] = sides.map(|side| side - 1);
         let image = |symmetry: u32| {
             sorted(cells.iter().map(|&[row, column]| {
-                let row = if symmetry & 1 == 0 { row } else { last_row - row };
-                let column = if symmetry & 2 == 0 { column } else { last_column - column };
-                if symmetry & 4 == 0 { [row, column] } else { [column, row] }
+                let row = if symmetry & 1 == 0 {
+                    row
+                } else {
+                    last_row - row
+                };
+                let column = if symmetry & 2 == 0 {
+                    column
+                } else {
+                    last_column - column
+                };
+                if symmetry & 4 == 0 {
+                    [row, column]
+                } else {
+                    [column, row]
+                }
             }))
         };
-        let least = (1..if last_row == last_column { 8 } else { 4 }).map(image).fold(cells.clone(), Ord::min);
+        let least = (1..if last_row == last_column { 8 } else { 4 })
+            .map(image)
+            .fold(cells.clone(), Ord::min);
         let size = counts(&cells).size().word() as u32;
-        Ok(Self::Wide { cells: least.into(), size })
+        Ok(Self::Wide {
+            cells: least.into(),
+            size,
+        })
     }
 
     /// The regions that `domino` leaves of `cells`.
     pub(super) fn after(cells: &[Cell], domino: [Cell; 2], budget: &Budget) -> Result<Vec<Self>> {
-        let rest: Vec<Cell> = cells.iter().copied().filter(|cell| !domino.contains(cell)).collect();
-        connected_parts(&rest, budget)?.iter().map(|part| Self::new(part, budget)).collect()
+        let rest: Vec<Cell> = cells
+            .iter()
+            .copied()
+            .filter(|cell| !domino.contains(cell))
+            .collect();
+        connected_parts(&rest, budget)?
+            .iter()
+            .map(|part| Self::new(part, budget))
+            .collect()
     }
 }
 
@@ -108,52 +140,89 @@ impl Frame {
         let along = |axis: usize| cells.iter().map(move |cell| cell[axis]);
         let corner = [0, 1].map(|axis| along(axis).min().unwrap_or(0));
         let [height, width] = [0, 1].map(|axis| along(axis).max().unwrap_or(0) - corner[axis] + 1);
-        Self { corner, is_turned: height > width, sides: [height.min(width), height.max(width)] }
+        Self {
+            corner,
+            is_turned: height > width,
+            sides: [height.min(width), height.max(width)],
+        }
     }
 
     pub(super) fn moved(self, cells: &[Cell]) -> impl Iterator<Item = Cell> {
         let [top, left] = self.corner;
-        cells.iter().map(
-            move |&[row, column]| if self.is_turned { [column - left, row - top] } else { [row - top, column - left] },
-        )
+        cells.iter().map(move |&[row, column]| {
+            if self.is_turned {
+                [column - left, row - top]
+            } else {
+                [row - top, column - left]
+            }
+        })
     }
 }
 
 /// The value of a path, a loop, two full rows, or a region in which the second player can copy every move.
 fn theorem(cells: &[Cell], [height, width]: [u32; 2]) -> Option<u8> {
-    if cells.iter().all(|&cell| neighbours(cells, cell).count() <= 2) {
+    if cells
+        .iter()
+        .all(|&cell| neighbours(cells, cell).count() <= 2)
+    {
         let is_loop = dominoes(cells).count() == cells.len();
-        return Some(if is_loop { row::loop_value(cells.len()) } else { row::value(cells.len()) });
+        return Some(if is_loop {
+            row::loop_value(cells.len())
+        } else {
+            row::value(cells.len())
+        });
     }
     if height == 2 && cells.len() == 2 * width as usize {
         return Some((width % 2) as u8);
     }
-    let turned = cells.iter().rev().map(|&[row, column]| [height - 1 - row, width - 1 - column]);
-    let hollow = (height | width) & 1 == 0 || cells.binary_search(&[height / 2, width / 2]).is_err();
+    let turned = cells
+        .iter()
+        .rev()
+        .map(|&[row, column]| [height - 1 - row, width - 1 - column]);
+    let hollow =
+        (height | width) & 1 == 0 || cells.binary_search(&[height / 2, width / 2]).is_err();
     (hollow && turned.eq(cells.iter().copied())).then_some(0)
 }
 
 /// The places in `cells` of the neighbours of `cell`.
 fn neighbours(cells: &[Cell], [row, column]: Cell) -> impl Iterator<Item = usize> {
-    let around = [[row.wrapping_sub(1), column], [row, column.wrapping_sub(1)], [row, column + 1], [row + 1, column]];
-    around.into_iter().filter_map(|cell| cells.binary_search(&cell).ok())
+    let around = [
+        [row.wrapping_sub(1), column],
+        [row, column.wrapping_sub(1)],
+        [row, column + 1],
+        [row + 1, column],
+    ];
+    around
+        .into_iter()
+        .filter_map(|cell| cells.binary_search(&cell).ok())
 }
 
 pub(super) fn dominoes(cells: &[Cell]) -> impl Iterator<Item = [Cell; 2]> {
-    let pairs = cells
-        .iter()
-        .flat_map(|&[row, column]| [[[row, column], [row + 1, column]], [[row, column], [row, column + 1]]]);
+    let pairs = cells.iter().flat_map(|&[row, column]| {
+        [
+            [[row, column], [row + 1, column]],
+            [[row, column], [row, column + 1]],
+        ]
+    });
     pairs.filter(|[_, second]| cells.binary_search(second).is_ok())
 }
 
 /// The cells of a connected region from one end to the other, if it is a path.
 pub(super) fn as_path(cells: &[Cell]) -> Option<Vec<Cell>> {
-    let mut path = vec![*cells.iter().find(|&&cell| neighbours(cells, cell).count() == 1)?];
+    let mut path = vec![
+        *cells
+            .iter()
+            .find(|&&cell| neighbours(cells, cell).count() == 1)?,
+    ];
     while path.len() < cells.len() {
         let last = path[path.len() - 1];
         let before = path[path.len().saturating_sub(2)];
-        let mut onward = neighbours(cells, last).map(|place| cells[place]).filter(|&cell| cell != before);
-        let (Some(next), None) = (onward.next(), onward.next()) else { return None };
+        let mut onward = neighbours(cells, last)
+            .map(|place| cells[place])
+            .filter(|&cell| cell != before);
+        let (Some(next), None) = (onward.next(), onward.next()) else {
+            return None;
+        };
         path.push(next);
     }
     Some(path)
@@ -171,7 +240,8 @@ pub(super) fn connected_parts(cells: &[Cell], budget: &Budget) -> Result<Vec<Vec
         let mut done = 0;
         while let Some(&cell) = part.get(done) {
             budget.spend(2)?;
-            let fresh = neighbours(cells, cell).filter(|&place| !std::mem::replace(&mut seen[place], true));
+            let fresh =
+                neighbours(cells, cell).filter(|&place| !std::mem::replace(&mut seen[place], true));
             part.extend(fresh.map(|place| cells[place]));
             done += 1;
         }
@@ -188,7 +258,11 @@ pub(super) struct Regions<'a>(pub &'a Budget);
 impl Ruleset for Regions<'_> {
     type Position = Region;
 
-    fn options(&self, region: &Region, visit: &mut impl FnMut(&[Region]) -> Result<()>) -> Result<()> {
+    fn options(
+        &self,
+        region: &Region,
+        visit: &mut impl FnMut(&[Region]) -> Result<()>,
+    ) -> Result<()> {
         match region {
             Region::Narrow(board) => {
                 let mut parts = Vec::new();
@@ -202,7 +276,9 @@ impl Ruleset for Regions<'_> {
                 dominoes(cells).try_for_each(|domino| visit(&Region::after(cells, domino, self.0)?))
             }
             // It plays as a heap of Nim.
-            Region::Solved(value) => (0..*value).try_for_each(|less| visit(&[Region::Solved(less)])),
+            Region::Solved(value) => {
+                (0..*value).try_for_each(|less| visit(&[Region::Solved(less)]))
+            }
         }
     }
 

@@ -17,7 +17,9 @@ static ROWS: LazyLock<Rows> = LazyLock::new(|| {
     let mut values = vec![0_u8; 2];
     loop {
         for rest in values.len() - 2..2 * values.len() - 2 {
-            let seen = (0..=rest / 2).fold(0_u64, |seen, left| seen | 1 << (values[left] ^ values[rest - left]));
+            let seen = (0..=rest / 2).fold(0_u64, |seen, left| {
+                seen | 1 << (values[left] ^ values[rest - left])
+            });
             values.push(seen.trailing_ones() as u8);
         }
         if let Some(period) = Period::prove(&code, &values) {
@@ -30,7 +32,10 @@ static ROWS: LazyLock<Rows> = LazyLock::new(|| {
 #[inline]
 pub(super) fn value(length: usize) -> u8 {
     let Rows { values, period } = &*ROWS;
-    values.get(length).copied().unwrap_or_else(|| values[period.fold(length)])
+    values
+        .get(length)
+        .copied()
+        .unwrap_or_else(|| values[period.fold(length)])
 }
 
 pub(super) fn long_value(length: &Int) -> u8 {
@@ -45,7 +50,9 @@ pub(super) fn loop_value(length: usize) -> u8 {
 /// A modest length whose row has the same value as one of `length` cells, and the same values among its options.
 fn shortened(length: &Int) -> usize {
     // A move takes two cells and leaves at most two rows.
-    ROWS.period.stand_in(length, 2, 2).expect("a length is not negative")
+    ROWS.period
+        .stand_in(length, 2, 2)
+        .expect("a length is not negative")
 }
 
 /// How many cells to leave before a domino so that the two rows have the value `target`.
@@ -62,11 +69,19 @@ mod tests {
     fn the_period_agrees_with_the_definition() {
         let mut plain = vec![0_u8; 2];
         for length in 2..1500 {
-            let options: Vec<u8> = (0..=length - 2).map(|left| plain[left] ^ plain[length - 2 - left]).collect();
+            let options: Vec<u8> = (0..=length - 2)
+                .map(|left| plain[left] ^ plain[length - 2 - left])
+                .collect();
             plain.push((0..).find(|value| !options.contains(value)).unwrap());
-            assert_eq!([value(length), long_value(&length.into())], [plain[length]; 2]);
+            assert_eq!(
+                [value(length), long_value(&length.into())],
+                [plain[length]; 2]
+            );
             for target in 0..plain[length] {
-                assert_eq!(options[split(&length.into(), target.into()).unwrap()], target);
+                assert_eq!(
+                    options[split(&length.into(), target.into()).unwrap()],
+                    target
+                );
             }
         }
     }

@@ -20,10 +20,17 @@ pub(super) fn board(args: &[Value], budget: &Budget) -> Result<Coins> {
             let [rows, columns] = sides(rows, columns)?;
             let cells = rows * columns;
             if cells > MOST_DRAWN_CELLS {
-                return Err(Error::limit(format!("a board of {rows} by {columns} cells is too large to play on")));
+                return Err(Error::limit(format!(
+                    "a board of {rows} by {columns} cells is too large to play on"
+                )));
             }
-            let [rows, columns] =
-                [rows, columns].map(|side| if cells.is_zero() { 0 } else { side.saturate() as usize });
+            let [rows, columns] = [rows, columns].map(|side| {
+                if cells.is_zero() {
+                    0
+                } else {
+                    side.saturate() as usize
+                }
+            });
             let mut board = Coins::blank(rows, columns);
             (1..=rows).for_each(|row| (1..=columns).for_each(|column| board.turn([row, column])));
             Ok(board)
@@ -43,7 +50,9 @@ pub(super) fn covered(board: &Coins, domino: [[usize; 2]; 2]) -> Leaves {
 
 /// The rows on either side of a domino that has `left` cells before it.
 pub(super) fn split_row(length: &Int, left: &Int) -> Leaves {
-    let rows = [left.clone(), length - left - 2].into_iter().filter(|row| !row.is_zero());
+    let rows = [left.clone(), length - left - 2]
+        .into_iter()
+        .filter(|row| !row.is_zero());
     rows.map(|row| smallvec![1.into(), row.into()]).collect()
 }
 
@@ -58,7 +67,12 @@ impl NativeRules for CramRules {
         }
     }
 
-    fn options(&self, args: &[Value], budget: &Budget, visit: &mut dyn FnMut(&[Args]) -> Walk) -> Walk {
+    fn options(
+        &self,
+        args: &[Value],
+        budget: &Budget,
+        visit: &mut dyn FnMut(&[Args]) -> Walk,
+    ) -> Walk {
         if let Some(length) = long_strip(args, 1) {
             return (0..(length - 1).saturate()).try_for_each(|left| {
                 budget.spend(1)?;
@@ -67,7 +81,10 @@ impl NativeRules for CramRules {
         }
         let board = board(args, budget)?;
         for [row, column] in board.live() {
-            for other in [[row, column + 1], [row + 1, column]].into_iter().filter(|&other| board.is_live(other)) {
+            for other in [[row, column + 1], [row + 1, column]]
+                .into_iter()
+                .filter(|&other| board.is_live(other))
+            {
                 budget.spend(1 + (board.rows * board.columns) as u64 / 8)?;
                 visit(&covered(&board, [[row, column], other]))?;
             }

@@ -19,8 +19,17 @@ fn walked(random: &mut fastrand::Rng, [rows, columns]: [usize; 2], cells: usize)
             freed += 1;
         }
         let [row, column] = at;
-        let steps = [[row + 1, column], [row, column + 1], [row - 1, column], [row, column - 1]];
-        let step = steps[if random.bool() { random.usize(0..2) } else { random.usize(0..4) }];
+        let steps = [
+            [row + 1, column],
+            [row, column + 1],
+            [row - 1, column],
+            [row, column - 1],
+        ];
+        let step = steps[if random.bool() {
+            random.usize(0..2)
+        } else {
+            random.usize(0..4)
+        }];
         at = if board.holds(step) {
             step
         } else if random.u8(0..4) == 0 {
@@ -55,9 +64,17 @@ struct Plain(Budget);
 impl Ruleset for Plain {
     type Position = Vec<Cell>;
 
-    fn options(&self, cells: &Vec<Cell>, visit: &mut impl FnMut(&[Vec<Cell>]) -> Result<()>) -> Result<()> {
+    fn options(
+        &self,
+        cells: &Vec<Cell>,
+        visit: &mut impl FnMut(&[Vec<Cell>]) -> Result<()>,
+    ) -> Result<()> {
         region::dominoes(cells).try_for_each(|domino| {
-            let rest: Vec<Cell> = cells.iter().copied().filter(|cell| !domino.contains(cell)).collect();
+            let rest: Vec<Cell> = cells
+                .iter()
+                .copied()
+                .filter(|cell| !domino.contains(cell))
+                .collect();
             visit(&region::connected_parts(&rest, &self.0)?)
         })
     }
@@ -68,14 +85,26 @@ fn assert_agrees_with_plain_search(cram: &mut Cram, board: &Coins) {
     let mut naive = Naive::default();
     let mut plain_value = |args: &[Value]| {
         let parts = regions(&rules::board(args, &plain.0).unwrap(), &plain.0).unwrap();
-        parts.iter().fold(0, |sum, part| sum ^ naive.value(&plain, part, &plain.0).unwrap())
+        parts.iter().fold(0, |sum, part| {
+            sum ^ naive.value(&plain, part, &plain.0).unwrap()
+        })
     };
     let args = drawn(board);
     let value = plain_value(&args);
-    assert_eq!(cram.value(&args, &plain.0).unwrap(), Some(value.into()), "{args:?}");
+    assert_eq!(
+        cram.value(&args, &plain.0).unwrap(),
+        Some(value.into()),
+        "{args:?}"
+    );
     for target in 0..value {
-        let leaves = cram.reach(&args, &target.into(), &plain.0).unwrap().unwrap();
-        assert!(Oracle::native(&CramRules).is_option(&args, &leaves), "{args:?} -> {leaves:?}");
+        let leaves = cram
+            .reach(&args, &target.into(), &plain.0)
+            .unwrap()
+            .unwrap();
+        assert!(
+            Oracle::native(&CramRules).is_option(&args, &leaves),
+            "{args:?} -> {leaves:?}"
+        );
         assert_eq!(plain_value(&leaves[0]), target, "{args:?} -> {leaves:?}");
     }
 }
@@ -84,7 +113,16 @@ fn assert_agrees_with_plain_search(cram: &mut Cram, board: &Coins) {
 fn long_and_wide_regions_agree_with_a_plain_search() {
     let mut cram = Cram::default();
     let mut random = fastrand::Rng::with_seed(7);
-    for sides in [[2, 32], [3, 21], [21, 3], [4, 16], [7, 9], [8, 8], [12, 12], [3, 40]] {
+    for sides in [
+        [2, 32],
+        [3, 21],
+        [21, 3],
+        [4, 16],
+        [7, 9],
+        [8, 8],
+        [12, 12],
+        [3, 40],
+    ] {
         for cells in 18..26 {
             assert_agrees_with_plain_search(&mut cram, &walked(&mut random, sides, cells));
         }
@@ -98,8 +136,10 @@ fn loops_and_symmetric_regions_agree_with_a_plain_search() {
         for (width, spurs) in [(side + 3, false), (side + 2, true), (side + 3, true)] {
             let mut board = Coins::blank(side + 2, width);
             let ring = (2..=side + 1).flat_map(|row| (1..=width).map(move |column| [row, column]));
-            ring.filter(|&[row, column]| row == 2 || row == side + 1 || column == 1 || column == width)
-                .for_each(|cell| board.turn(cell));
+            ring.filter(|&[row, column]| {
+                row == 2 || row == side + 1 || column == 1 || column == width
+            })
+            .for_each(|cell| board.turn(cell));
             if spurs {
                 board.turn([1, 1]);
                 board.turn([side + 2, width]);
@@ -115,13 +155,38 @@ fn every_vector_level_agrees_with_the_engines_search() {
     let mut random = fastrand::Rng::with_seed(8);
     let mut search = Search::new();
     let mut narrows: Vec<Narrow> = Vectors::available().map(Narrow::new).collect();
-    for sides in [[2, 32], [3, 21], [4, 16], [5, 12], [6, 10], [7, 9], [8, 8], [5, 6]].repeat(6) {
+    for sides in [
+        [2, 32],
+        [3, 21],
+        [4, 16],
+        [5, 12],
+        [6, 10],
+        [7, 9],
+        [8, 8],
+        [5, 6],
+    ]
+    .repeat(6)
+    {
         let layout = Layout::fitting(sides.map(|side| side as u32)).unwrap();
         for cells in regions(&walked(&mut random, sides, 28), &budget).unwrap() {
-            let expected = search.value(&Regions(&budget), &Region::new(&cells, &budget).unwrap(), &budget).unwrap();
-            let word = layout.word(cells.iter().map(|cell| cell.map(|coordinate| coordinate - 1)));
+            let expected = search
+                .value(
+                    &Regions(&budget),
+                    &Region::new(&cells, &budget).unwrap(),
+                    &budget,
+                )
+                .unwrap();
+            let word = layout.word(
+                cells
+                    .iter()
+                    .map(|cell| cell.map(|coordinate| coordinate - 1)),
+            );
             for narrow in &mut narrows {
-                assert_eq!(narrow.value(layout, word, &budget).unwrap(), expected, "{cells:?}");
+                assert_eq!(
+                    narrow.value(layout, word, &budget).unwrap(),
+                    expected,
+                    "{cells:?}"
+                );
             }
         }
     }
@@ -133,7 +198,10 @@ fn the_value_and_the_move_are_the_same_on_any_threads() {
         let budget = Budget::on_threads(threads);
         let mut cram = Cram::default();
         let args = [5.into(), 6.into()];
-        (cram.value(&args, &budget).unwrap(), cram.reach(&args, &Nimber::ZERO, &budget).unwrap().unwrap())
+        (
+            cram.value(&args, &budget).unwrap(),
+            cram.reach(&args, &Nimber::ZERO, &budget).unwrap().unwrap(),
+        )
     };
     assert_eq!(solved(1), solved(5));
 }
@@ -143,10 +211,20 @@ fn the_value_and_the_move_are_the_same_on_any_threads() {
 fn rectangles_have_their_published_values() {
     let mut cram = Cram::default();
     let budget = Budget::unlimited();
-    for (rows, columns, value) in
-        [(3, 6, 4), (3, 8, 3), (3, 10, 2), (3, 11, 0), (4, 5, 2), (4, 7, 3), (5, 5, 0), (5, 6, 2)]
-    {
-        assert_eq!(cram.value(&[rows.into(), columns.into()], &budget).unwrap(), Some(value.into()));
+    for (rows, columns, value) in [
+        (3, 6, 4),
+        (3, 8, 3),
+        (3, 10, 2),
+        (3, 11, 0),
+        (4, 5, 2),
+        (4, 7, 3),
+        (5, 5, 0),
+        (5, 6, 2),
+    ] {
+        assert_eq!(
+            cram.value(&[rows.into(), columns.into()], &budget).unwrap(),
+            Some(value.into())
+        );
     }
 }
 
@@ -155,13 +233,32 @@ fn strips_of_any_length_are_solved_without_being_built() {
     let mut cram = Cram::default();
     let budget = Budget::unlimited();
     let lengths = (0..70).flat_map(|more| [Int::from(101 + more), Int::power_of_two(100) + more]);
-    let strips = lengths.flat_map(|length| [[1.into(), length.clone().into()], [length.into(), 2.into()]]);
-    let drawn_strips = ["../".repeat(201), [".".repeat(201), ".".repeat(201)].join("/"), ".".repeat(999)];
-    for args in strips.map(Vec::from).chain(drawn_strips.map(|drawing| vec![Value::text(drawing)])) {
-        for target in 0..cram.value(&args, &budget).unwrap().unwrap().to_u64().unwrap() {
+    let strips =
+        lengths.flat_map(|length| [[1.into(), length.clone().into()], [length.into(), 2.into()]]);
+    let drawn_strips = [
+        "../".repeat(201),
+        [".".repeat(201), ".".repeat(201)].join("/"),
+        ".".repeat(999),
+    ];
+    for args in strips
+        .map(Vec::from)
+        .chain(drawn_strips.map(|drawing| vec![Value::text(drawing)]))
+    {
+        for target in 0..cram
+            .value(&args, &budget)
+            .unwrap()
+            .unwrap()
+            .to_u64()
+            .unwrap()
+        {
             let leaves = cram.reach(&args, &target.into(), &budget).unwrap().unwrap();
-            let values = leaves.iter().map(|args| cram.value(args, &budget).unwrap().unwrap());
-            assert_eq!(values.fold(Nimber::ZERO, |sum, value| sum ^ value), target.into());
+            let values = leaves
+                .iter()
+                .map(|args| cram.value(args, &budget).unwrap().unwrap());
+            assert_eq!(
+                values.fold(Nimber::ZERO, |sum, value| sum ^ value),
+                target.into()
+            );
         }
     }
     let row = [1.into(), 150.into()];
@@ -174,9 +271,19 @@ fn large_boards_meet_a_limit_and_bad_ones_are_named() {
     let mut cram = Cram::default();
     let budget = Budget::unlimited();
     for side in [17, 1_000_000_001] {
-        assert_eq!(cram.value(&[side.into(), side.into()], &budget).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(
+            cram.value(&[side.into(), side.into()], &budget)
+                .unwrap_err()
+                .kind(),
+            ErrorKind::Limit
+        );
     }
-    let error = CramRules.admit(&[Value::text("../.x")], &budget).unwrap_err();
-    assert_eq!(error.message(), "row 2, column 2 holds `x`, but a cell is `.` or `#`");
+    let error = CramRules
+        .admit(&[Value::text("../.x")], &budget)
+        .unwrap_err();
+    assert_eq!(
+        error.message(),
+        "row 2, column 2 holds `x`, but a cell is `.` or `#`"
+    );
     assert_eq!(cram.drawing(&[Value::text(".#/..")]).unwrap(), [".#", ".."]);
 }

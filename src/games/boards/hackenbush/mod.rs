@@ -32,13 +32,28 @@ struct RootedGraph {
 
 impl Hackenbush {
     fn rooted_graph(&mut self, args: &[Value], budget: &Budget) -> Result<&RootedGraph> {
-        let [list] = args else { return Err(Error::input("`hackenbush` takes one list of edges")) };
-        let rooted_graph = match self.last.take().filter(|rooted_graph| rooted_graph.list == *list) {
+        let [list] = args else {
+            return Err(Error::input("`hackenbush` takes one list of edges"));
+        };
+        let rooted_graph = match self
+            .last
+            .take()
+            .filter(|rooted_graph| rooted_graph.list == *list)
+        {
             Some(rooted_graph) => rooted_graph,
             None => {
                 let edges = Edges::read(list, budget)?;
-                let tree = Tree::grow(edges.names.len(), &edges.ends, edges.number(&Int::ZERO), budget)?;
-                RootedGraph { list: list.clone(), edges, tree }
+                let tree = Tree::grow(
+                    edges.names.len(),
+                    &edges.ends,
+                    edges.number(&Int::ZERO),
+                    budget,
+                )?;
+                RootedGraph {
+                    list: list.clone(),
+                    edges,
+                    tree,
+                }
             }
         };
         Ok(self.last.insert(rooted_graph))
@@ -51,14 +66,29 @@ impl Native for Hackenbush {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        Ok(Some(u64::from(self.rooted_graph(args, budget)?.tree.value()).into()))
+        Ok(Some(
+            u64::from(self.rooted_graph(args, budget)?.tree.value()).into(),
+        ))
     }
 
-    fn reach(&mut self, args: &[Value], target: &Nimber, budget: &Budget) -> Result<Option<Leaves>> {
+    fn reach(
+        &mut self,
+        args: &[Value],
+        target: &Nimber,
+        budget: &Budget,
+    ) -> Result<Option<Leaves>> {
         let RootedGraph { list, edges, tree } = self.rooted_graph(args, budget)?;
-        let Some(target) = target.0.to_u64().filter(|&target| target < tree.value().into()) else { return Ok(None) };
+        let Some(target) = target
+            .0
+            .to_u64()
+            .filter(|&target| target < tree.value().into())
+        else {
+            return Ok(None);
+        };
         budget.reserve(edges.ends.len() as u64, 150)?;
-        let Some(cut) = tree.cut_to(target as u32, budget)? else { return Ok(None) };
+        let Some(cut) = tree.cut_to(target as u32, budget)? else {
+            return Ok(None);
+        };
         let mut ends = edges.ends.clone();
         ends.remove(cut);
         let after = Tree::grow(edges.names.len(), &ends, edges.number(&Int::ZERO), budget)?;
@@ -66,8 +96,14 @@ impl Native for Hackenbush {
         if u64::from(after.value()) != target {
             return Ok(None);
         }
-        let stands = |&(index, _): &(usize, Value)| index != cut && after.holds(edges.ends[index][0]);
-        let standing = list.iter()?.enumerate().filter(stands).map(|(_, edge)| edge).collect();
+        let stands =
+            |&(index, _): &(usize, Value)| index != cut && after.holds(edges.ends[index][0]);
+        let standing = list
+            .iter()?
+            .enumerate()
+            .filter(stands)
+            .map(|(_, edge)| edge)
+            .collect();
         Ok(Some(vec![smallvec![Value::list(standing)?]]))
     }
 }

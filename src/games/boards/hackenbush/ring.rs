@@ -21,18 +21,31 @@ impl Rings {
     /// For stalks whose values are at most `largest`.
     pub(super) fn new(largest: usize) -> Self {
         let size = (largest + 1).next_power_of_two();
-        Self { bits: size.ilog2(), flips: vec![false; size], mask: 0 }
+        Self {
+            bits: size.ilog2(),
+            flips: vec![false; size],
+            mask: 0,
+        }
     }
 
     /// For each edge in order round the ring, the value of the two stalks that its cut leaves.
     pub(super) fn cuts(&mut self, beads: &[u32], budget: &Budget) -> Result<Vec<u32>> {
         let left = self.stalks(beads.iter().rev(), budget)?;
         let right = self.stalks(beads.iter(), budget)?;
-        Ok(left.iter().rev().zip(right).map(|(left, right)| left ^ right).collect())
+        Ok(left
+            .iter()
+            .rev()
+            .zip(right)
+            .map(|(left, right)| left ^ right)
+            .collect())
     }
 
     /// The value of the stalk with the given beads from the top down, then of that without its top, and so on to 0.
-    fn stalks<'a>(&mut self, beads: impl Iterator<Item = &'a u32>, budget: &Budget) -> Result<Vec<u32>> {
+    fn stalks<'a>(
+        &mut self,
+        beads: impl Iterator<Item = &'a u32>,
+        budget: &Budget,
+    ) -> Result<Vec<u32>> {
         // The input that maps to 0 before a step is carried through that step and all later ones.
         let mut stalks = Vec::new();
         for bead in beads {
@@ -41,7 +54,9 @@ impl Rings {
             stalks.push(self.preimage(*bead));
             self.increment();
         }
-        stalks.iter_mut().for_each(|input| *input = self.image(*input));
+        stalks
+            .iter_mut()
+            .for_each(|input| *input = self.image(*input));
         stalks.push(0);
         Ok(stalks)
     }
@@ -51,11 +66,15 @@ impl Rings {
     }
 
     fn image(&self, input: u32) -> u32 {
-        (0..self.bits).fold(input ^ self.mask, |output, bit| output ^ self.flip(bit, input & ((1 << bit) - 1)))
+        (0..self.bits).fold(input ^ self.mask, |output, bit| {
+            output ^ self.flip(bit, input & ((1 << bit) - 1))
+        })
     }
 
     fn preimage(&self, output: u32) -> u32 {
-        (0..self.bits).fold(0, |input, bit| input | (output ^ self.mask ^ self.flip(bit, input)) & 1 << bit)
+        (0..self.bits).fold(0, |input, bit| {
+            input | (output ^ self.mask ^ self.flip(bit, input)) & 1 << bit
+        })
     }
 
     /// Adds 1 to every output, which flips a bit wherever all the lower ones are set.
@@ -78,8 +97,12 @@ mod tests {
         let step = |above: u32, bead: &u32| 1 + (above ^ bead);
         for count in 0..60 {
             let beads: Vec<u32> = (0..count).map(|_| random.u32(0..16)).collect();
-            let plain = (0..=count).map(|cut| beads[..cut].iter().rfold(0, step) ^ beads[cut..].iter().fold(0, step));
-            assert_eq!(rings.cuts(&beads, &Budget::unlimited()).unwrap(), plain.collect::<Vec<_>>());
+            let plain = (0..=count)
+                .map(|cut| beads[..cut].iter().rfold(0, step) ^ beads[cut..].iter().fold(0, step));
+            assert_eq!(
+                rings.cuts(&beads, &Budget::unlimited()).unwrap(),
+                plain.collect::<Vec<_>>()
+            );
         }
     }
 }

@@ -44,10 +44,24 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    pub(super) fn grow(vertices: usize, ends: &[[u32; 2]], ground: Option<usize>, budget: &Budget) -> Result<Self> {
-        let root = Node { edge: UNSEEN, ..Node::default() };
-        let mut tree = Self { nodes: vec![root], chords: Vec::new(), places: vec![UNSEEN; vertices] };
-        let Some(ground) = ground else { return Ok(tree) };
+    pub(super) fn grow(
+        vertices: usize,
+        ends: &[[u32; 2]],
+        ground: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let root = Node {
+            edge: UNSEEN,
+            ..Node::default()
+        };
+        let mut tree = Self {
+            nodes: vec![root],
+            chords: Vec::new(),
+            places: vec![UNSEEN; vertices],
+        };
+        let Some(ground) = ground else {
+            return Ok(tree);
+        };
         let adjacency = Adjacency::undirected(vertices, ends);
         tree.places[ground] = 0;
         let mut path = vec![(0, adjacency.of(ground).iter())];
@@ -63,9 +77,17 @@ impl Tree {
             if place == UNSEEN {
                 tree.places[exit.to as usize] = tree.nodes.len() as u32;
                 path.push((tree.nodes.len(), adjacency.of(exit.to as usize).iter()));
-                tree.nodes.push(Node { parent: node as u32, edge: exit.edge, ..Node::default() });
+                tree.nodes.push(Node {
+                    parent: node as u32,
+                    edge: exit.edge,
+                    ..Node::default()
+                });
             } else if place as usize <= node && exit.edge != tree.nodes[node].edge {
-                tree.chords.push(Chord { from: node, to: place as usize, edge: exit.edge });
+                tree.chords.push(Chord {
+                    from: node,
+                    to: place as usize,
+                    edge: exit.edge,
+                });
                 tree.nodes[node].value ^= 1;
                 tree.nodes[node].escapes += 1;
                 tree.nodes[place as usize].escapes -= 1;
@@ -77,7 +99,12 @@ impl Tree {
     /// Adds a finished subtree to its parent.
     fn close(&mut self, node: usize) {
         self.nodes[node].end = self.nodes.len() as u32;
-        let Node { parent, escapes, value, .. } = self.nodes[node];
+        let Node {
+            parent,
+            escapes,
+            value,
+            ..
+        } = self.nodes[node];
         if node != 0 {
             self.nodes[parent as usize].escapes += escapes;
             self.nodes[parent as usize].value ^= if escapes == 0 { value + 1 } else { value ^ 1 };
@@ -120,13 +147,31 @@ impl Tree {
     /// An edge among those fused into `base` whose cut gives `base` the value `target`.
     fn cut_on_a_cycle(&self, base: usize, target: u32, budget: &Budget) -> Result<Option<usize>> {
         let mut rings = Rings::new(self.nodes.len() + self.chords.len());
-        for ring in self.links(base).chunk_by(|left, right| left.label == right.label) {
+        for ring in self
+            .links(base)
+            .chunk_by(|left, right| left.label == right.label)
+        {
             // Between two edges lies the subtree of the first, less the second edge and any subtree that it carries.
-            let carried = |link: &Link| if link.is_chord { 0 } else { self.nodes[link.node as usize].value };
-            let beads: Vec<u32> = ring.windows(2).map(|pair| carried(&pair[0]) ^ carried(&pair[1]) ^ 1).collect();
-            let fused = beads.iter().fold(ring.len() as u32 & 1, |sum, bead| sum ^ bead);
+            let carried = |link: &Link| {
+                if link.is_chord {
+                    0
+                } else {
+                    self.nodes[link.node as usize].value
+                }
+            };
+            let beads: Vec<u32> = ring
+                .windows(2)
+                .map(|pair| carried(&pair[0]) ^ carried(&pair[1]) ^ 1)
+                .collect();
+            let fused = beads
+                .iter()
+                .fold(ring.len() as u32 & 1, |sum, bead| sum ^ bead);
             let wanted = target ^ self.nodes[base].value ^ fused;
-            if let Some(index) = rings.cuts(&beads, budget)?.iter().position(|&value| value == wanted) {
+            if let Some(index) = rings
+                .cuts(&beads, budget)?
+                .iter()
+                .position(|&value| value == wanted)
+            {
                 return Ok(Some(ring[index].edge as usize));
             }
         }
@@ -150,13 +195,23 @@ impl Tree {
             let label = random.u64(..);
             labels[chord.from] ^= label;
             labels[chord.to] ^= label;
-            links.push(Link { label, is_chord: true, node: chord.from as u32, edge: chord.edge });
+            links.push(Link {
+                label,
+                is_chord: true,
+                node: chord.from as u32,
+                edge: chord.edge,
+            });
         }
         for node in above.rev().filter(|&node| fused[node]) {
             let label = labels[node];
             let Node { parent, edge, .. } = self.nodes[node];
             labels[parent as usize] ^= label;
-            links.push(Link { label, is_chord: false, node: node as u32, edge });
+            links.push(Link {
+                label,
+                is_chord: false,
+                node: node as u32,
+                edge,
+            });
         }
         links.sort_unstable();
         links

@@ -29,7 +29,13 @@ pub(crate) fn recognise(
     slot: usize,
     budget: &Budget,
 ) -> Result<Option<Code>> {
-    let attempt = HeapLine { program, component, slot, budget: &budget.apart(effort::BRIEF) }.code();
+    let attempt = HeapLine {
+        program,
+        component,
+        slot,
+        budget: &budget.apart(effort::BRIEF),
+    }
+    .code();
     match attempt {
         Ok(code) => Ok(Some(code)),
         // A fault in the rules matters only if play can reach it, and the general solver finds that out.
@@ -56,8 +62,16 @@ impl HeapLine<'_> {
         require(self.slot < self.component.args.len())?;
         let mut machine = Machine::new(self.program, self.budget);
         let has_zero = machine.admits(&self.at(0))?;
-        let of_large_heaps =
-            |parity| moves::of_large_heaps(self.program, self.component, self.slot, parity, has_zero, self.budget);
+        let of_large_heaps = |parity| {
+            moves::of_large_heaps(
+                self.program,
+                self.component,
+                self.slot,
+                parity,
+                has_zero,
+                self.budget,
+            )
+        };
         let even = of_large_heaps(0)?;
         let odd = of_large_heaps(1)?;
         require(even.digits == odd.digits)?;
@@ -68,11 +82,17 @@ impl HeapLine<'_> {
         require(digits.get(&0).is_none_or(|&digit| digit == TWO))?;
         let code = |digits: &BTreeMap<usize, u8>| {
             let code = Code::finite(digits.iter().map(|(&amount, &digit)| (amount, digit)));
-            if unequal { require(code == Code::finite([(0, TWO)])).map(|()| Code::grundy()) } else { Ok(code) }
+            if unequal {
+                require(code == Code::finite([(0, TWO)])).map(|()| Code::grundy())
+            } else {
+                Ok(code)
+            }
         };
         let leaving_heaps = code(&digits)?;
         if has_zero {
-            digits.range_mut(small..).for_each(|(_, digit)| *digit |= NONE);
+            digits
+                .range_mut(small..)
+                .for_each(|(_, digit)| *digit |= NONE);
         }
         for heap in usize::from(!has_zero)..small {
             if self.can_be_taken_whole(heap, &leaving_heaps, &mut machine)? {
@@ -84,7 +104,12 @@ impl HeapLine<'_> {
     }
 
     /// Whether a move leaves nothing of `heap`. Its other moves must be those of `code`.
-    fn can_be_taken_whole(&self, heap: usize, code: &Code, machine: &mut Machine) -> Evaluation<bool> {
+    fn can_be_taken_whole(
+        &self,
+        heap: usize,
+        code: &Code,
+        machine: &mut Machine,
+    ) -> Evaluation<bool> {
         let component = self.at(heap);
         let mut written = Vec::new();
         let mut coded = Vec::new();
@@ -111,9 +136,14 @@ impl HeapLine<'_> {
     fn heaps(&self, option: &[Term]) -> Option<[u64; 2]> {
         let mut heaps = smallvec::SmallVec::<[&Int; 2]>::new();
         for term in option {
-            let Piece::One(part) = &term.piece else { return None };
+            let Piece::One(part) = &term.piece else {
+                return None;
+            };
             let kept = |slot| slot == self.slot || part.args[slot] == self.component.args[slot];
-            if term.copies != 1 || part.game != self.component.game || !(0..part.args.len()).all(kept) {
+            if term.copies != 1
+                || part.game != self.component.game
+                || !(0..part.args.len()).all(kept)
+            {
                 return None;
             }
             heaps.push(part.args[self.slot].int().ok()?);
@@ -127,5 +157,8 @@ fn pair<'a>(heaps: impl Iterator<Item = &'a Int>) -> Option<[u64; 2]> {
     let mut heaps = heaps.filter(|heap| !heap.is_zero()).map(Int::saturate);
     let first = heaps.next().unwrap_or(0);
     let second = heaps.next().unwrap_or(0);
-    heaps.next().is_none().then(|| [first.min(second), first.max(second)])
+    heaps
+        .next()
+        .is_none()
+        .then(|| [first.min(second), first.max(second)])
 }

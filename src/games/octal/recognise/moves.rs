@@ -67,18 +67,28 @@ struct MoveReader<'a> {
 
 impl MoveReader<'_> {
     fn clauses(&mut self, clauses: &[Node], body: &Node) -> Evaluation<()> {
-        let Some((clause, rest)) = clauses.split_first() else { return self.option(body) };
+        let Some((clause, rest)) = clauses.split_first() else {
+            return self.option(body);
+        };
         let source = &clause.args[0];
         match &clause.op {
-            Op::Let(pattern) => self.evaluator.eval(source).and_then(|value| self.pass(pattern, value, rest, body)),
+            Op::Let(pattern) => self
+                .evaluator
+                .eval(source)
+                .and_then(|value| self.pass(pattern, value, rest, body)),
             Op::For(pattern) => match self.evaluator.eval(source)? {
                 Symbol::Range(bounds) => self.range(pattern, bounds, rest, body),
                 list => items(&list)?.try_for_each(|item| self.pass(pattern, item, rest, body)),
             },
             _ => {
                 let outer = self.guard;
-                let passed =
-                    self.filter(source).and_then(|holds| if holds { self.clauses(rest, body) } else { Ok(()) });
+                let passed = self.filter(source).and_then(|holds| {
+                    if holds {
+                        self.clauses(rest, body)
+                    } else {
+                        Ok(())
+                    }
+                });
                 self.guard = outer;
                 passed
             }
@@ -89,7 +99,9 @@ impl MoveReader<'_> {
     /// the small heaps that must be checked one by one.
     fn filter(&mut self, condition: &Node) -> Evaluation<bool> {
         let (low, high, margin) = match condition.sides() {
-            Some((op @ (Binary::AtMost | Binary::Less), low, high)) => (low, high, i128::from(op == Binary::Less)),
+            Some((op @ (Binary::AtMost | Binary::Less), low, high)) => {
+                (low, high, i128::from(op == Binary::Less))
+            }
             Some((op @ (Binary::AtLeast | Binary::Greater), high, low)) => {
                 (low, high, i128::from(op == Binary::Greater))
             }
@@ -105,10 +117,18 @@ impl MoveReader<'_> {
         Ok(true)
     }
 
-    fn pass(&mut self, pattern: &Pattern, value: Symbol, rest: &[Node], body: &Node) -> Evaluation<()> {
+    fn pass(
+        &mut self,
+        pattern: &Pattern,
+        value: Symbol,
+        rest: &[Node],
+        body: &Node,
+    ) -> Evaluation<()> {
         self.budget.spend(1)?;
         let outer = self.evaluator.frame.clone();
-        let passed = self.bind(pattern, value).and_then(|()| self.clauses(rest, body));
+        let passed = self
+            .bind(pattern, value)
+            .and_then(|()| self.clauses(rest, body));
         self.evaluator.frame = outer;
         passed
     }
@@ -118,26 +138,39 @@ impl MoveReader<'_> {
             Pattern::Bind { slot, .. } => self.evaluator.frame[*slot] = value,
             Pattern::Tuple(parts) => {
                 require(items(&value)?.count() == parts.len())?;
-                parts.iter().zip(items(&value)?).try_for_each(|(part, item)| self.bind(part, item))?;
+                parts
+                    .iter()
+                    .zip(items(&value)?)
+                    .try_for_each(|(part, item)| self.bind(part, item))?;
             }
         }
         Ok(())
     }
 
     /// Unrolls a range of fixed length. One that grows is passed whole, in stretches on which no condition changes.
-    fn range(&mut self, pattern: &Pattern, bounds: [Line; 2], rest: &[Node], body: &Node) -> Evaluation<()> {
+    fn range(
+        &mut self,
+        pattern: &Pattern,
+        bounds: [Line; 2],
+        rest: &[Node],
+        body: &Node,
+    ) -> Evaluation<()> {
         let mut stretches = vec![bounds];
         while let Some([first, last]) = stretches.pop() {
             if let Some(steps) = last.minus(first)?.as_constant() {
                 require(steps < LONGEST_UNROLLED)?;
-                (0..=steps).try_for_each(|step| self.pass(pattern, first.offset(step)?.into(), rest, body))?;
+                (0..=steps).try_for_each(|step| {
+                    self.pass(pattern, first.offset(step)?.into(), rest, body)
+                })?;
             } else if self.evaluator.order.at_most(first, last)? {
                 require(self.evaluator.order.bounds.is_none())?;
                 self.evaluator.order.bounds = Some([first, last]);
                 let passed = self.pass(pattern, Line::VARIABLE.into(), rest, body);
                 self.evaluator.order.bounds = None;
                 match passed {
-                    Err(Stop::Cut(cut)) => stretches.extend([[first, cut.offset(-1)?], [cut, last]]),
+                    Err(Stop::Cut(cut)) => {
+                        stretches.extend([[first, cut.offset(-1)?], [cut, last]])
+                    }
                     other => other?,
                 }
             }
@@ -147,14 +180,28 @@ impl MoveReader<'_> {
 
     fn option(&mut self, body: &Node) -> Evaluation<()> {
         let mut heaps = Vec::new();
-        emit(&mut self.evaluator, self.component, self.slot, body, &mut heaps)?;
+        emit(
+            &mut self.evaluator,
+            self.component,
+            self.slot,
+            body,
+            &mut heaps,
+        )?;
         let least = i128::from(!self.has_zero);
-        if heaps.iter().any(|heap| heap.as_constant().is_some_and(|size| size < least)) {
+        if heaps
+            .iter()
+            .any(|heap| heap.as_constant().is_some_and(|size| size < least))
+        {
             return Ok(());
         }
         heaps.retain(|&heap| heap != Line::ZERO);
-        let taken = heaps.iter().try_fold(self.heap, |rest, &heap| rest.minus(heap))?;
-        let amount = taken.as_constant().and_then(|amount| usize::try_from(amount).ok()).ok_or(Stop::Unfit)?;
+        let taken = heaps
+            .iter()
+            .try_fold(self.heap, |rest, &heap| rest.minus(heap))?;
+        let amount = taken
+            .as_constant()
+            .and_then(|amount| usize::try_from(amount).ok())
+            .ok_or(Stop::Unfit)?;
         let order = &mut self.evaluator.order;
         match heaps[..] {
             [heap] => {
@@ -168,7 +215,11 @@ impl MoveReader<'_> {
                 order.from = order.from.max(self.guard);
                 for heap in [one, other] {
                     let [first, last] = order.ends(heap)?;
-                    let sizes = if heap.variable < 0 { [last, first] } else { [first, last] };
+                    let sizes = if heap.variable < 0 {
+                        [last, first]
+                    } else {
+                        [first, last]
+                    };
                     self.splits.entry(amount).or_default().push(sizes);
                 }
             }
@@ -179,7 +230,12 @@ impl MoveReader<'_> {
 
     /// Checks that each amount that splits allows every split.
     fn finish(self) -> Evaluation<Digits> {
-        let Self { evaluator: Evaluator { mut order, .. }, mut digits, budget, .. } = self;
+        let Self {
+            evaluator: Evaluator { mut order, .. },
+            mut digits,
+            budget,
+            ..
+        } = self;
         let mut unequal = false;
         for (amount, ranges) in self.splits {
             let rest = self.heap.offset(-(amount as i128))?;
@@ -196,10 +252,15 @@ impl MoveReader<'_> {
                     break;
                 }
             }
-            let leaves_one = self.has_zero && end_of_range(&mut order, &ranges, Line::ZERO)?.is_some();
+            let leaves_one =
+                self.has_zero && end_of_range(&mut order, &ranges, Line::ZERO)?.is_some();
             *digits.entry(amount).or_default() |= if leaves_one { ONE | TWO } else { TWO };
         }
-        Ok(Digits { from: usize::try_from(2 * order.from + 2).map_err(|_| Stop::Unfit)?, digits, unequal })
+        Ok(Digits {
+            from: usize::try_from(2 * order.from + 2).map_err(|_| Stop::Unfit)?,
+            digits,
+            unequal,
+        })
     }
 }
 
@@ -223,9 +284,16 @@ fn emit(
 ) -> Evaluation<()> {
     match node.op {
         Op::End => Ok(()),
-        Op::Binary(Binary::Add) => node.args.iter().try_for_each(|arg| emit(evaluator, component, slot, arg, heaps)),
-        Op::If => evaluator.branch(&node.args).and_then(|branch| emit(evaluator, component, slot, branch, heaps)),
-        Op::Def(id) => evaluator.call(id, &node.args, |evaluator, root| emit(evaluator, component, slot, root, heaps)),
+        Op::Binary(Binary::Add) => node
+            .args
+            .iter()
+            .try_for_each(|arg| emit(evaluator, component, slot, arg, heaps)),
+        Op::If => evaluator
+            .branch(&node.args)
+            .and_then(|branch| emit(evaluator, component, slot, branch, heaps)),
+        Op::Def(id) => evaluator.call(id, &node.args, |evaluator, root| {
+            emit(evaluator, component, slot, root, heaps)
+        }),
         Op::Game(game) if game == component.game && heaps.len() < 4 => {
             for (index, (arg, fixed)) in node.args.iter().zip(&component.args).enumerate() {
                 match evaluator.eval(arg)? {

@@ -47,19 +47,29 @@ pub(super) struct Guesser {
 impl Guesser {
     /// `reach` is at least the longest stretch that will be guessed.
     pub(super) fn new(table: Table, rarity: Rarity, reach: usize) -> Self {
-        let common =
-            |heap| (0..table.span).filter(move |&value| !rarity.is_rare(heap, value)).map(|value| value as u16);
+        let common = |heap| {
+            (0..table.span)
+                .filter(move |&value| !rarity.is_rare(heap, value))
+                .map(|value| value as u16)
+        };
         let mut sample: Vec<u16> = table.cells.iter().rev().take(SAMPLE).copied().collect();
         sample.sort_unstable();
-        let beyond =
-            |groups: usize| sample.len() - sample.partition_point(|&value| usize::from(value) < 2 * GROUP * groups);
+        let beyond = |groups: usize| {
+            sample.len() - sample.partition_point(|&value| usize::from(value) < 2 * GROUP * groups)
+        };
         let cost = |&groups: &usize| groups * sample.len() + beyond(groups) * HEAPS_PER_GROUP;
         // Where parity counts, taking an odd amount from a common heap gives a rare value.
-        let takes = table.rules.takes.iter().filter(|&&amount| rarity.is_rare(amount, 0) == rarity.is_rare(0, 0));
+        let takes = table
+            .rules
+            .takes
+            .iter()
+            .filter(|&&amount| rarity.is_rare(amount, 0) == rarity.is_rare(0, 0));
         Self {
             rarity,
             values: [0, 1].map(|heap| common(heap).collect()),
-            groups: (1..=table.span.div_ceil(2 * GROUP)).min_by_key(cost).unwrap_or(1),
+            groups: (1..=table.span.div_ceil(2 * GROUP))
+                .min_by_key(cost)
+                .unwrap_or(1),
             moves: takes.map(|&amount| Move::new(amount, 0)).collect(),
             listed: 0,
             block_marks: Vec::new(),
@@ -71,7 +81,8 @@ impl Guesser {
 
     /// The most memory that one with this reach takes, beside its moves.
     pub(super) fn bytes(table: Table, last_rare: usize, reach: usize) -> usize {
-        4 * (2 * last_rare.min(reach) + SLACK) + table.span / 2 * table.span.div_ceil(128) * size_of::<BlockMarks>()
+        4 * (2 * last_rare.min(reach) + SLACK)
+            + table.span / 2 * table.span.div_ceil(128) * size_of::<BlockMarks>()
     }
 
     fn words(&self) -> usize {
@@ -90,7 +101,13 @@ impl Guesser {
         let near_before = near(&self.moves);
         for &rare in &rares[self.listed..] {
             let index = self.rarity.index(table.cells[rare].into());
-            self.moves.extend(table.rules.splits.iter().map(|amount| Move::new(rare + amount, index)));
+            self.moves.extend(
+                table
+                    .rules
+                    .splits
+                    .iter()
+                    .map(|amount| Move::new(rare + amount, index)),
+            );
         }
         if std::mem::replace(&mut self.listed, rares.len()) < rares.len() {
             self.moves.sort();
@@ -111,7 +128,10 @@ impl Guesser {
 
     /// Makes the window end with the table, and start early enough for every move within reach.
     fn slide(&mut self, cells: &[u16]) {
-        let back = self.moves.last().map_or(0, |step| step.back.min(self.reach));
+        let back = self
+            .moves
+            .last()
+            .map_or(0, |step| step.back.min(self.reach));
         let needed = cells.len() - back;
         let Nibbles { low, high } = &mut self.window;
         if needed < self.origin || needed > self.origin + low.len() {
@@ -126,14 +146,24 @@ impl Guesser {
         for (heap, &value) in cells.iter().enumerate().skip(self.origin + low.len()) {
             let index = self.rarity.index(value.into());
             low.push((index % GROUP) as u8);
-            high.push(if self.rarity.is_rare(heap, value.into()) { NO_INDEX } else { (index / GROUP) as u8 });
+            high.push(if self.rarity.is_rare(heap, value.into()) {
+                NO_INDEX
+            } else {
+                (index / GROUP) as u8
+            });
         }
     }
 
     /// Guesses up to `count` heaps after the table, and stops at one that reaches every common value.
     ///
     /// No move may leave only a rare heap, or a rare heap and an empty one.
-    pub(super) fn guess(&mut self, table: Table, rares: &[usize], count: usize, executor: Executor) -> Vec<u16> {
+    pub(super) fn guess(
+        &mut self,
+        table: Table,
+        rares: &[usize],
+        count: usize,
+        executor: Executor,
+    ) -> Vec<u16> {
         self.list_moves(table, rares);
         self.slide(table.cells);
         let first = table.cells.len() - self.origin;
@@ -145,7 +175,14 @@ impl Guesser {
             let near = self.mark_batch(table, first + guessed, &mut marks, executor);
             for marks in marks.chunks_mut(self.words()).take(BATCH / BLOCK) {
                 let start = first + guessed;
-                kernels::mark(table.rules.level, &self.window, start, &self.moves[..near], self.groups, marks);
+                kernels::mark(
+                    table.rules.level,
+                    &self.window,
+                    start,
+                    &self.moves[..near],
+                    self.groups,
+                    marks,
+                );
                 let heaps = BLOCK.min(count - guessed);
                 let done = finish_block(table.rules.level, self, table.cells, start, heaps, marks);
                 guessed += done;
@@ -155,15 +192,26 @@ impl Guesser {
             }
         }
         self.truncate(table.cells.len() + guessed);
-        let indices = self.window.low[first..].iter().zip(&self.window.high[first..]);
-        let value =
-            |(heap, (&low, &high)): (usize, _)| self.values[heap % 2][usize::from(high) * GROUP + usize::from(low)];
+        let indices = self.window.low[first..]
+            .iter()
+            .zip(&self.window.high[first..]);
+        let value = |(heap, (&low, &high)): (usize, _)| {
+            self.values[heap % 2][usize::from(high) * GROUP + usize::from(low)]
+        };
         (table.cells.len()..).zip(indices).map(value).collect()
     }
 
     /// Marks the blocks of the batch at the place `start` for all but the nearest moves, and gives how many those are.
-    fn mark_batch(&self, table: Table, start: usize, marks: &mut Vec<Marks>, executor: Executor) -> usize {
-        let (within, beyond) = self.moves.split_at(self.moves.partition_point(|step| step.back <= self.reach));
+    fn mark_batch(
+        &self,
+        table: Table,
+        start: usize,
+        marks: &mut Vec<Marks>,
+        executor: Executor,
+    ) -> usize {
+        let (within, beyond) = self
+            .moves
+            .split_at(self.moves.partition_point(|step| step.back <= self.reach));
         let mut far = &within[within.partition_point(|step| step.back < BATCH)..];
         if !executor.is_parallel() || far.len() * self.groups < SHARE {
             far = &[];
@@ -178,15 +226,31 @@ impl Guesser {
                 let share = piece / (BATCH / BLOCK);
                 let block = piece % (BATCH / BLOCK);
                 let moves = &far[far.len() * share / shares..far.len() * (share + 1) / shares];
-                kernels::mark(table.rules.level, &self.window, start + block * BLOCK, moves, self.groups, marks);
+                kernels::mark(
+                    table.rules.level,
+                    &self.window,
+                    start + block * BLOCK,
+                    moves,
+                    self.groups,
+                    marks,
+                );
             });
         }
         let (all, others) = marks.split_at_mut(size);
         for other in others.chunks(size) {
-            all.as_flattened_mut().iter_mut().zip(other.as_flattened()).for_each(|(all, other)| *all |= other);
+            all.as_flattened_mut()
+                .iter_mut()
+                .zip(other.as_flattened())
+                .for_each(|(all, other)| *all |= other);
         }
-        for (&step, lane) in beyond.iter().flat_map(|step| (0..BATCH).map(move |lane| (step, lane))) {
-            if let Some(index) = self.reached(table.cells, start + lane, step).filter(|&index| index < 64 * words) {
+        for (&step, lane) in beyond
+            .iter()
+            .flat_map(|step| (0..BATCH).map(move |lane| (step, lane)))
+        {
+            if let Some(index) = self
+                .reached(table.cells, start + lane, step)
+                .filter(|&index| index < 64 * words)
+            {
                 all[lane / BLOCK * words + index / 64][lane % BLOCK] |= 1 << (index % 64);
             }
         }
@@ -197,7 +261,8 @@ impl Guesser {
     #[inline(always)]
     fn reached(&self, cells: &[u16], place: usize, step: Move) -> Option<usize> {
         let other = if step.back <= self.reach {
-            let [low, high] = [&self.window.low, &self.window.high].map(|parts| parts[place - step.back]);
+            let [low, high] =
+                [&self.window.low, &self.window.high].map(|parts| parts[place - step.back]);
             (high != NO_INDEX).then(|| usize::from(high) * GROUP + usize::from(low))
         } else {
             let heap = self.origin + place - step.back;
@@ -211,28 +276,46 @@ impl Guesser {
     #[inline(never)]
     fn guess_alone(&self, cells: &[u16], place: usize) -> Option<usize> {
         let mut flags = [0; WIDEST_SPAN / 2];
-        self.moves.iter().filter_map(|&step| self.reached(cells, place, step)).for_each(|index| flags[index] = 1);
+        self.moves
+            .iter()
+            .filter_map(|&step| self.reached(cells, place, step))
+            .for_each(|index| flags[index] = 1);
         memchr::memchr(0, &flags[..self.values[0].len()])
     }
 
     /// Does [`finish_block`] for marks of `words` words. Each guess adds marks to the later heaps of the block.
     #[inline(always)]
-    fn finish_words(&mut self, cells: &[u16], start: usize, heaps: usize, marks: &mut [Marks], words: usize) -> usize {
+    fn finish_words(
+        &mut self,
+        cells: &[u16],
+        start: usize,
+        heaps: usize,
+        marks: &mut [Marks],
+        words: usize,
+    ) -> usize {
         let bound = (self.groups * GROUP).min(self.values[0].len());
         let marks = &mut marks[..words];
         let mut least = least_unmarked(words, |word| marks[word][0]);
         for lane in 0..heaps {
-            let index = if least < bound { Some(least) } else { self.guess_alone(cells, start + lane) };
+            let index = if least < bound {
+                Some(least)
+            } else {
+                self.guess_alone(cells, start + lane)
+            };
             let Some(index) = index else { return lane };
             self.window.low[start + lane] = (index % GROUP) as u8;
             self.window.high[start + lane] = (index / GROUP) as u8;
             let block_marks = &self.block_marks[index * words..][..words];
             // The next heap's marks are computed here too, so that it need not wait for the stores below to be read
             // back.
-            least = least_unmarked(words, |word| marks[word][(lane + 1) % BLOCK] | block_marks[word][LEAD + 1]);
+            least = least_unmarked(words, |word| {
+                marks[word][(lane + 1) % BLOCK] | block_marks[word][LEAD + 1]
+            });
             for word in 0..words {
                 for first in (lane / LEAD..BLOCK / LEAD).map(|eight| eight * LEAD) {
-                    let mut sum: [u64; LEAD] = block_marks[word][LEAD + first - lane..][..LEAD].as_chunks().0[0];
+                    let mut sum: [u64; LEAD] = block_marks[word][LEAD + first - lane..][..LEAD]
+                        .as_chunks()
+                        .0[0];
                     for place in 0..LEAD {
                         sum[place] |= marks[word][first + place];
                     }

@@ -71,9 +71,19 @@ struct State {
 impl Splitting {
     /// A table that keeps its values on `cells`. If that has some already, [`Self::resume`] must come next.
     pub(super) fn new(code: &Code, level: Vectors, cells: Tape) -> Self {
-        let [wholes, takes, splits] = [NONE, ONE, TWO].map(|bit| code.amounts(bit, usize::MAX).collect::<Vec<_>>());
-        let unequal = splits.iter().map(|&amount| code.full_digit(amount).shape == Shape::Different).collect();
-        let rules = Rules { level, wholes, takes, splits, unequal };
+        let [wholes, takes, splits] =
+            [NONE, ONE, TWO].map(|bit| code.amounts(bit, usize::MAX).collect::<Vec<_>>());
+        let unequal = splits
+            .iter()
+            .map(|&amount| code.full_digit(amount).shape == Shape::Different)
+            .collect();
+        let rules = Rules {
+            level,
+            wholes,
+            takes,
+            splits,
+            unequal,
+        };
         let state = State {
             next_mask_choice: LEAST_LENGTH + 2 * rules.longest(),
             rules,
@@ -87,7 +97,10 @@ impl Splitting {
             dense: Dense::default(),
             sparse: None,
         };
-        Self { state, pool: ThreadPool::default() }
+        Self {
+            state,
+            pool: ThreadPool::default(),
+        }
     }
 
     /// The values from heap 0. None of them is a guess.
@@ -109,7 +122,11 @@ impl Splitting {
         let state = &mut self.state;
         while state.verified < state.cells.len() {
             let end = state.cells.len().min(state.verified + MOST_HEAPS);
-            budget.report("resuming", state.verified as u64, Some(state.cells.len() as u64));
+            budget.report(
+                "resuming",
+                state.verified as u64,
+                Some(state.cells.len() as u64),
+            );
             budget.spend((end - state.verified) as u64 / 16)?;
             (state.verified..end).for_each(|heap| state.count_verified(state.cells[heap]));
         }
@@ -118,12 +135,28 @@ impl Splitting {
 
     /// The value that the rules give to a heap, from the values before it.
     pub(super) fn value_by_rules(&mut self, heap: usize) -> usize {
-        let State { rules, cells, span, flags, .. } = &mut self.state;
-        Table { rules, cells, span: *span }.mex(heap, flags)
+        let State {
+            rules,
+            cells,
+            span,
+            flags,
+            ..
+        } = &mut self.state;
+        Table {
+            rules,
+            cells,
+            span: *span,
+        }
+        .mex(heap, flags)
     }
 
     /// Grows `values` toward `end`, unless they have become too wide for this method, which gives `false`.
-    pub(super) fn extend(&mut self, values: &mut Column, end: usize, budget: &Budget) -> Result<bool> {
+    pub(super) fn extend(
+        &mut self,
+        values: &mut Column,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
         let state = &mut self.state;
         if state.verified < values.len() {
             state.cells.reserve(values.len(), budget)?;
@@ -137,14 +170,20 @@ impl Splitting {
         if self.is_too_wide() && self.values().len() <= values.len() {
             return Ok(false);
         }
-        let steps = if self.values().len() == values.len() { self.advance(end, budget)? } else { 0 };
+        let steps = if self.values().len() == values.len() {
+            self.advance(end, budget)?
+        } else {
+            0
+        };
         let fresh = &self.values()[values.len()..];
         values.widen_for(self.state.span as u64 - 1, budget)?;
         values.grow(fresh.len(), budget)?;
         match &mut *values {
             Column::U8(cells) => cells.extend(fresh.iter().map(|&value| value as u8)),
             Column::U16(cells) => cells.extend_from_slice(fresh),
-            wide => fresh.iter().try_for_each(|&value| wide.push(u64::from(value).into(), budget))?,
+            wide => fresh
+                .iter()
+                .try_for_each(|&value| wide.push(u64::from(value).into(), budget))?,
         }
         budget.spend(steps).map(|()| true)
     }
@@ -155,8 +194,14 @@ impl Splitting {
         let length = state.verified;
         let end = end.min(length + MOST_HEAPS.min(length + LEAST_LENGTH));
         state.cells.reserve(end, budget)?;
-        let threads = if length < 4 * LEAST_LENGTH { 1 } else { budget.workers() };
-        let allowed = (length as u64).saturating_mul(256).clamp(LEAST_CYCLES, MOST_CYCLES);
+        let threads = if length < 4 * LEAST_LENGTH {
+            1
+        } else {
+            budget.workers()
+        };
+        let allowed = (length as u64)
+            .saturating_mul(256)
+            .clamp(LEAST_CYCLES, MOST_CYCLES);
         pool.run(threads, |executor| {
             let mut cycles = 0;
             while cycles < allowed && state.verified < end && state.span <= TOO_WIDE {
@@ -169,7 +214,11 @@ impl Splitting {
 
 impl State {
     fn table(&self) -> Table<'_> {
-        Table { rules: &self.rules, cells: &self.cells, span: self.span }
+        Table {
+            rules: &self.rules,
+            cells: &self.cells,
+            span: self.span,
+        }
     }
 
     /// Does a piece of work toward the length `end`, and gives about how many machine cycles it takes on one thread.
@@ -181,7 +230,11 @@ impl State {
             self.choose_mask(budget)?;
             return Ok(self.counts.len() as u64 * 16);
         }
-        let stretch = if is_due { 0 } else { self.stretch().min(end.saturating_sub(length)) };
+        let stretch = if is_due {
+            0
+        } else {
+            self.stretch().min(end.saturating_sub(length))
+        };
         if !is_settled || stretch > 0 {
             return self.sparse_round(stretch, executor, budget);
         }
@@ -189,7 +242,11 @@ impl State {
         if length < LEAST_LENGTH + 2 * self.rules.longest() || self.is_short_of_memory(budget) {
             return Ok(self.single_heap());
         }
-        let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
+        let table = Table {
+            rules: &self.rules,
+            cells: &self.cells,
+            span: self.span,
+        };
         let unreached = self.dense.scan_block(table, count, executor);
         while self.cells.len() < length + count && self.span <= TOO_WIDE {
             self.accept(unreached.mex(self.table()));
@@ -200,7 +257,8 @@ impl State {
     /// Whether the dense method's copy of the table would take much of the memory that is left. If so, it is freed.
     fn is_short_of_memory(&mut self, budget: &Budget) -> bool {
         let needed = self.dense.bytes_needed(self.cells.len());
-        let is_short = needed > budget.memory() / 2 || needed > 0 && 2 * needed > budget.memory_left();
+        let is_short =
+            needed > budget.memory() / 2 || needed > 0 && 2 * needed > budget.memory_left();
         if is_short {
             self.dense = Dense::default();
         }
@@ -209,7 +267,11 @@ impl State {
 
     /// Computes one heap directly, and gives the machine cycles that it takes.
     fn single_heap(&mut self) -> u64 {
-        let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
+        let table = Table {
+            rules: &self.rules,
+            cells: &self.cells,
+            span: self.span,
+        };
         let value = table.mex(self.cells.len(), &mut self.flags);
         self.accept(value as u16);
         self.dense_cycles()
@@ -249,7 +311,8 @@ impl State {
 
     /// The same for the sparse method, with so many rare heaps.
     fn sparse_cycles(&self, rares: u64) -> u64 {
-        let moves = rares.saturating_mul(self.rules.splits.len() as u64) + self.rules.takes.len() as u64;
+        let moves =
+            rares.saturating_mul(self.rules.splits.len() as u64) + self.rules.takes.len() as u64;
         40 + self.span as u64 / 2 + moves.saturating_mul(self.span as u64 + 128) / 2048
     }
 
@@ -257,14 +320,20 @@ impl State {
     fn choose_mask(&mut self, budget: &Budget) -> Result<()> {
         let rarity = Rarity::best(&self.counts, &self.rules.splits);
         let is_rare = |&key: &usize| rarity.is_rare(key & 1, key >> 1);
-        let count: u64 = (0..self.counts.len()).filter(is_rare).map(|key| self.counts[key]).sum();
+        let count: u64 = (0..self.counts.len())
+            .filter(is_rare)
+            .map(|key| self.counts[key])
+            .sum();
         let length = self.cells.len();
-        let fits =
-            self.span <= guess::WIDEST_SPAN && self.rules.longest() <= verify::LONGEST_MOVE && rarity.has_indices();
+        let fits = self.span <= guess::WIDEST_SPAN
+            && self.rules.longest() <= verify::LONGEST_MOVE
+            && rarity.has_indices();
         if !fits || count > length as u64 / 4 || self.sparse_cycles(count) > self.dense_cycles() {
             self.rares = None;
         } else if self.rares.is_none() || rarity != self.rarity {
-            budget.admit(count * (1 + 4 * self.rules.splits.len() as u64) * size_of::<usize>() as u64)?;
+            budget.admit(
+                count * (1 + 4 * self.rules.splits.len() as u64) * size_of::<usize>() as u64,
+            )?;
             let heaps = (1..length).filter(|&heap| rarity.is_rare(heap, self.cells[heap].into()));
             self.rares = Some(heaps.take(count as usize).collect());
         }
@@ -286,30 +355,57 @@ impl State {
         let since = |rare: Option<&usize>| self.cells.len() - rare.unwrap_or(&0);
         let gap = since(rares.iter().nth_back(RECENT_RARES - 1)) / RECENT_RARES;
         let each = self.sparse_cycles(rares.len() as u64);
-        let stretch = (gap / 2).min((MOST_CYCLES / each) as usize).clamp(LANES, PIECES * PIECE) / LANES * LANES;
+        let stretch = (gap / 2)
+            .min((MOST_CYCLES / each) as usize)
+            .clamp(LANES, PIECES * PIECE)
+            / LANES
+            * LANES;
         // A rare value discards a stretch and a half on average, and each round must also build the verifier's bitmaps.
         let wasted = 2 * stretch as u64 * each + ROUND_CYCLES_PER_VALUE * self.span as u64;
         let saved = (gap as u64).saturating_mul(self.dense_cycles());
-        if saved > wasted && since(rares.last()) > self.rules.longest() { stretch } else { 0 }
+        if saved > wasted && since(rares.last()) > self.rules.longest() {
+            stretch
+        } else {
+            0
+        }
     }
 
     /// Verifies the guesses that wait, and guesses `count` heaps more.
     fn sparse_round(&mut self, count: usize, executor: Executor, budget: &Budget) -> Result<u64> {
-        let table = Table { rules: &self.rules, cells: &self.cells, span: self.span };
+        let table = Table {
+            rules: &self.rules,
+            cells: &self.cells,
+            span: self.span,
+        };
         let rares = self.rares.as_deref().unwrap_or_default();
         let cycles = count as u64 * self.sparse_cycles(rares.len() as u64);
         let (guesser, verifier) = match &mut self.sparse {
             Some(sparse) => sparse,
             vacant => {
-                let reach = ((budget.memory() / 64).min(LONGEST_REACH as u64) as usize).max(2 * PIECES * PIECE);
+                let reach = ((budget.memory() / 64).min(LONGEST_REACH as u64) as usize)
+                    .max(2 * PIECES * PIECE);
                 let pieces = PIECES.min(budget.workers());
                 let last_rare = rares.last().copied().unwrap_or(0);
-                budget.admit((Guesser::bytes(table, last_rare, reach) + Verifier::bytes(table, pieces)) as u64)?;
-                vacant.insert((Guesser::new(table, self.rarity, reach), Verifier::new(table, self.rarity)))
+                budget.admit(
+                    (Guesser::bytes(table, last_rare, reach) + Verifier::bytes(table, pieces))
+                        as u64,
+                )?;
+                vacant.insert((
+                    Guesser::new(table, self.rarity, reach),
+                    Verifier::new(table, self.rarity),
+                ))
             }
         };
-        let guess = || if count == 0 { Vec::new() } else { guesser.guess(table, rares, count, executor) };
-        let (guesses, wrong) = executor.join(guess, || verifier.first_wrong(table, self.verified, executor));
+        let guess = || {
+            if count == 0 {
+                Vec::new()
+            } else {
+                guesser.guess(table, rares, count, executor)
+            }
+        };
+        let (guesses, wrong) = executor.join(guess, || {
+            verifier.first_wrong(table, self.verified, executor)
+        });
         let right = wrong.unwrap_or(self.cells.len());
         let is_stuck = wrong.is_some() || count > 0 && guesses.is_empty();
         if is_stuck {

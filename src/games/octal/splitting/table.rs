@@ -37,22 +37,40 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     /// For each amount, the tokens that a split of `heap` leaves and the most that the smaller heap may have.
     pub(super) fn totals(self, heap: usize) -> impl Iterator<Item = (usize, usize)> {
-        self.rules.splits.iter().zip(&self.rules.unequal).map_while(move |(&amount, &unequal)| {
-            heap.checked_sub(amount).map(|total| (total, total.saturating_sub(unequal.into()) / 2))
-        })
+        self.rules
+            .splits
+            .iter()
+            .zip(&self.rules.unequal)
+            .map_while(move |(&amount, &unequal)| {
+                heap.checked_sub(amount)
+                    .map(|total| (total, total.saturating_sub(unequal.into()) / 2))
+            })
     }
 
     /// The values of the smaller and of the larger heaps in the splits of `total` whose smaller heap is above `skip`
     /// and at most `most`. The first of one list pairs with the last of the other.
     pub(super) fn sides(self, total: usize, skip: usize, most: usize) -> [&'a [u16]; 2] {
-        if most > skip { [&self.cells[1 + skip..=most], &self.cells[total - most..total - skip]] } else { [&[]; 2] }
+        if most > skip {
+            [
+                &self.cells[1 + skip..=most],
+                &self.cells[total - most..total - skip],
+            ]
+        } else {
+            [&[]; 2]
+        }
     }
 
     /// The values of the options that have fewer than two heaps.
     pub(super) fn taken(self, heap: usize) -> impl Iterator<Item = u16> {
         let whole = self.rules.wholes.binary_search(&heap).ok().map(|_| 0);
-        let amounts = self.rules.takes.iter().take_while(move |&&amount| amount < heap);
-        amounts.map(move |amount| self.cells[heap - amount]).chain(whole)
+        let amounts = self
+            .rules
+            .takes
+            .iter()
+            .take_while(move |&&amount| amount < heap);
+        amounts
+            .map(move |amount| self.cells[heap - amount])
+            .chain(whole)
     }
 
     pub(super) fn has_split(self, total: usize, skip: usize, most: usize, value: u16) -> bool {
@@ -62,7 +80,9 @@ impl<'a> Table<'a> {
 
     pub(super) fn has_option(self, heap: usize, value: u16) -> bool {
         self.taken(heap).any(|taken| taken == value)
-            || self.totals(heap).any(|(total, most)| self.has_split(total, 0, most, value))
+            || self
+                .totals(heap)
+                .any(|(total, most)| self.has_split(total, 0, most, value))
     }
 
     /// How many splits of each amount [`Self::mex`] flags one by one. They show most of the values.
@@ -74,13 +94,18 @@ impl<'a> Table<'a> {
     pub(super) fn mex(self, heap: usize, flags: &mut Flags) -> usize {
         let flagged = self.flagged();
         flags[..self.span].fill(0);
-        self.taken(heap).for_each(|value| flags[usize::from(value)] = 1);
+        self.taken(heap)
+            .for_each(|value| flags[usize::from(value)] = 1);
         for (total, most) in self.totals(heap) {
             let [small, large] = self.sides(total, 0, most.min(flagged));
             kernels::flag_splits(self.rules.level, small, large, flags);
         }
-        let is_option =
-            |value| self.totals(heap).any(|(total, most)| self.has_split(total, flagged, most, value as u16));
-        memchr::memchr_iter(0, &flags[..self.span]).find(|&value| !is_option(value)).unwrap_or(self.span)
+        let is_option = |value| {
+            self.totals(heap)
+                .any(|(total, most)| self.has_split(total, flagged, most, value as u16))
+        };
+        memchr::memchr_iter(0, &flags[..self.span])
+            .find(|&value| !is_option(value))
+            .unwrap_or(self.span)
     }
 }

@@ -44,10 +44,14 @@ struct Layout {
 
 impl Layout {
     fn of(table: Table) -> Self {
-        let horizon =
-            ((HORIZON_PER_VALUE * table.span).clamp(1 << 11, 1 << 16) + table.rules.longest()).next_multiple_of(8);
+        let horizon = ((HORIZON_PER_VALUE * table.span).clamp(1 << 11, 1 << 16)
+            + table.rules.longest())
+        .next_multiple_of(8);
         // An odd number of cache lines keeps the rows apart in the cache.
-        Self { horizon, row_bytes: 64 * (((horizon + PIECE).div_ceil(512) + 1) | 1) }
+        Self {
+            horizon,
+            row_bytes: 64 * (((horizon + PIECE).div_ceil(512) + 1) | 1),
+        }
     }
 
     /// The bit of the heap that lies `back` before the piece, in the row of `value`.
@@ -64,11 +68,21 @@ impl Verifier {
 
     pub(super) fn new(table: Table, rarity: Rarity) -> Self {
         let layout = Layout::of(table);
-        Self { rarity, layout, witnesses: witnesses(table, rarity, layout), spare: Mutex::default() }
+        Self {
+            rarity,
+            layout,
+            witnesses: witnesses(table, rarity, layout),
+            spare: Mutex::default(),
+        }
     }
 
     /// The first heap from `start` on that fails to reach a rare value below its own.
-    pub(super) fn first_wrong(&self, table: Table, start: usize, executor: Executor) -> Option<usize> {
+    pub(super) fn first_wrong(
+        &self,
+        table: Table,
+        start: usize,
+        executor: Executor,
+    ) -> Option<usize> {
         let mut found = vec![None; (table.cells.len() - start).div_ceil(PIECE)];
         executor.for_each_chunk(&mut found, 1, |piece, found| {
             let first = start + piece * PIECE;
@@ -83,8 +97,14 @@ impl Verifier {
         let taken = spare().pop();
         let mut bits = taken.unwrap_or_else(|| vec![0; table.span * self.layout.row_bytes]);
         let back = self.layout.horizon.min(piece.start - 1);
-        let recorded = (self.layout.bit(0, back)..).zip(&table.cells[piece.start - back..piece.end]);
-        let places = recorded.map(|(bit, &value)| (usize::from(value) * self.layout.row_bytes + bit / 8, bit % 8));
+        let recorded =
+            (self.layout.bit(0, back)..).zip(&table.cells[piece.start - back..piece.end]);
+        let places = recorded.map(|(bit, &value)| {
+            (
+                usize::from(value) * self.layout.row_bytes + bit / 8,
+                bit % 8,
+            )
+        });
         for (byte, bit) in places.clone() {
             bits[byte] |= 1 << bit;
         }
@@ -102,23 +122,37 @@ impl Verifier {
         // For each block, the heaps whose guess is above the current value.
         let mut above = vec![Lanes::default(); piece.len().div_ceil(LANES)];
         for value in (0..usize::from(largest)).rev() {
-            let rare_lanes =
-                |lane: usize| u64::from(self.rarity.is_rare(piece.start + lane, value)) * (EVEN_LANES << lane);
+            let rare_lanes = |lane: usize| {
+                u64::from(self.rarity.is_rare(piece.start + lane, value)) * (EVEN_LANES << lane)
+            };
             let rare = rare_lanes(0) | rare_lanes(1);
             for (start, above) in (piece.start..end).step_by(LANES).zip(&mut above) {
                 let bits = &bits[(start - piece.start) / 8..];
                 let next = kernels::lanes_at(bits, self.layout.bit(value + 1, 0) / 8);
-                above.iter_mut().zip(next).for_each(|(above, next)| *above |= next);
+                above
+                    .iter_mut()
+                    .zip(next)
+                    .for_each(|(above, next)| *above |= next);
                 above[LANES / 64] &= (1 << (LANES % 64)) - 1;
                 if rare == 0 {
                     continue;
                 }
-                let open =
-                    kernels::cover(table.rules.level, bits, &self.witnesses[value], above.map(|word| word & rare));
+                let open = kernels::cover(
+                    table.rules.level,
+                    bits,
+                    &self.witnesses[value],
+                    above.map(|word| word & rare),
+                );
                 if open != Lanes::default() {
-                    let lanes = (0..).zip(open).flat_map(|(word, bits)| set_bits(bits).map(move |bit| 64 * word + bit));
-                    let mut doubtful = lanes.map(|lane| start + lane).take_while(|&heap| heap < end);
-                    end = doubtful.find(|&heap| !table.has_option(heap, value as u16)).unwrap_or(end);
+                    let lanes = (0..)
+                        .zip(open)
+                        .flat_map(|(word, bits)| set_bits(bits).map(move |bit| 64 * word + bit));
+                    let mut doubtful = lanes
+                        .map(|lane| start + lane)
+                        .take_while(|&heap| heap < end);
+                    end = doubtful
+                        .find(|&heap| !table.has_option(heap, value as u16))
+                        .unwrap_or(end);
                 }
             }
         }
@@ -131,7 +165,9 @@ fn witnesses(table: Table, rarity: Rarity, layout: Layout) -> Vec<Vec<Witnesses>
     let Table { rules, cells, span } = table;
     let recent = &cells[cells.len() - layout.horizon.min(cells.len() / 2)..];
     let mut counts = vec![0; span];
-    recent.iter().for_each(|&value| counts[usize::from(value)] += 1);
+    recent
+        .iter()
+        .for_each(|&value| counts[usize::from(value)] += 1);
     let mut frequent: Vec<usize> = (0..span).filter(|&value| counts[value] > 0).collect();
     frequent.sort_by_key(|&value| Reverse(counts[value]));
     // The small heap stays below the other, so the two are never equal and the other is never empty.
@@ -143,7 +179,13 @@ fn witnesses(table: Table, rarity: Rarity, layout: Layout) -> Vec<Vec<Witnesses>
         let mut bits = Vec::new();
         if rarity.is_rare(0, value) || rarity.is_rare(1, value) {
             if counts[value] > 0 {
-                bits.extend(rules.takes.iter().take(MOST_TAKES).map(|&amount| layout.bit(value, amount)));
+                bits.extend(
+                    rules
+                        .takes
+                        .iter()
+                        .take(MOST_TAKES)
+                        .map(|&amount| layout.bit(value, amount)),
+                );
             }
             for &large in &frequent {
                 // These are enough to cover most heaps that can leave this value. Some never can, so other values
@@ -172,7 +214,10 @@ fn by_shift(bits: &[usize]) -> Vec<Witnesses> {
         match counts[shift] % 8 {
             0 => {
                 latest[shift] = groups.len();
-                groups.push(Witnesses { bytes: [byte; 8], shift: shift as u32 });
+                groups.push(Witnesses {
+                    bytes: [byte; 8],
+                    shift: shift as u32,
+                });
             }
             filled => groups[latest[shift]].bytes[filled] = byte,
         }

@@ -21,7 +21,8 @@ pub(crate) enum Symbol {
 
 impl From<Line> for Symbol {
     fn from(line: Line) -> Self {
-        line.as_constant().map_or(Self::Line(line), |constant| Self::Known(constant.into()))
+        line.as_constant()
+            .map_or(Self::Line(line), |constant| Self::Known(constant.into()))
     }
 }
 
@@ -55,8 +56,20 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluation<Self> {
         let mut frame: Vec<_> = component.args.iter().cloned().map(Symbol::Known).collect();
         frame[slot] = heap.into();
-        frame.resize(program.game(component.game).written().ok_or(Stop::Unfit)?.slots, Symbol::UNSET);
-        Ok(Self { order: Order::default(), frame, machine: Machine::new(program, budget), depth: 0 })
+        frame.resize(
+            program
+                .game(component.game)
+                .written()
+                .ok_or(Stop::Unfit)?
+                .slots,
+            Symbol::UNSET,
+        );
+        Ok(Self {
+            order: Order::default(),
+            frame,
+            machine: Machine::new(program, budget),
+            depth: 0,
+        })
     }
 
     fn is_known(&self, node: &Node) -> bool {
@@ -71,7 +84,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(crate) fn test(&mut self, node: &Node) -> Evaluation<bool> {
-        if let Symbol::Known(value) = self.eval(node)? { Ok(value.bool()?) } else { Err(Stop::Unfit) }
+        if let Symbol::Known(value) = self.eval(node)? {
+            Ok(value.bool()?)
+        } else {
+            Err(Stop::Unfit)
+        }
     }
 
     /// The branch that an `if` takes.
@@ -88,7 +105,10 @@ impl<'a> Evaluator<'a> {
     ) -> Evaluation<T> {
         require(self.depth < MAX_DEPTH)?;
         let function = self.machine.program.def(id);
-        let mut frame = args.iter().map(|arg| self.eval(arg)).collect::<Evaluation<Vec<_>>>()?;
+        let mut frame = args
+            .iter()
+            .map(|arg| self.eval(arg))
+            .collect::<Evaluation<Vec<_>>>()?;
         frame.resize(function.slots, Symbol::UNSET);
         let outer = std::mem::replace(&mut self.frame, frame);
         self.depth += 1;
@@ -106,13 +126,23 @@ impl<'a> Evaluator<'a> {
             Op::Const(value) => Symbol::Known(value.clone()),
             Op::Slot(slot) => self.frame[*slot].clone(),
             _ if self.is_known(node) => {
-                let known = |symbol: &Symbol| if let Symbol::Known(value) = symbol { value.clone() } else { 0.into() };
+                let known = |symbol: &Symbol| {
+                    if let Symbol::Known(value) = symbol {
+                        value.clone()
+                    } else {
+                        0.into()
+                    }
+                };
                 let frame: Vec<_> = self.frame.iter().map(known).collect();
-                Symbol::Known(self.machine.framed(&frame, frame.len(), |machine| machine.eval(node))?)
+                Symbol::Known(
+                    self.machine
+                        .framed(&frame, frame.len(), |machine| machine.eval(node))?,
+                )
             }
-            Op::Binary(Binary::Add) => {
-                args.iter().try_fold(Line::ZERO, |sum, arg| sum.plus(1, self.line(arg)?))?.into()
-            }
+            Op::Binary(Binary::Add) => args
+                .iter()
+                .try_fold(Line::ZERO, |sum, arg| sum.plus(1, self.line(arg)?))?
+                .into(),
             Op::Unary(Unary::Negate) => Line::ZERO.minus(self.line(&args[0])?)?.into(),
             Op::Unary(Unary::Not) => truth(!self.test(&args[0])?),
             Op::Binary(Binary::And) => truth(self.test(&args[0])? && self.test(&args[1])?),
@@ -122,14 +152,20 @@ impl<'a> Evaluator<'a> {
             Op::If => self.branch(args).and_then(|branch| self.eval(branch))?,
             Op::Def(id) => self.call(*id, args, Self::eval)?,
             // Only integers, so that lists of lists cannot double in size at each `let`.
-            Op::List => {
-                Symbol::List(args.iter().map(|arg| self.line(arg).map(Symbol::from)).collect::<Evaluation<_>>()?)
-            }
+            Op::List => Symbol::List(
+                args.iter()
+                    .map(|arg| self.line(arg).map(Symbol::from))
+                    .collect::<Evaluation<_>>()?,
+            ),
             Op::Binary(op @ (Binary::Min | Binary::Max)) => {
                 let mut best = self.line(&args[0])?;
                 for arg in &args[1..] {
                     let other = self.line(arg)?;
-                    best = if self.order.at_most(best, other)? == (*op == Binary::Min) { best } else { other };
+                    best = if self.order.at_most(best, other)? == (*op == Binary::Min) {
+                        best
+                    } else {
+                        other
+                    };
                 }
                 best.into()
             }

@@ -38,12 +38,27 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub(crate) const ZERO: Self = Self { half: 0, variable: 0, constant: 0 };
-    pub(crate) const VARIABLE: Self = Self { variable: 1, ..Self::ZERO };
+    pub(crate) const ZERO: Self = Self {
+        half: 0,
+        variable: 0,
+        constant: 0,
+    };
+    pub(crate) const VARIABLE: Self = Self {
+        variable: 1,
+        ..Self::ZERO
+    };
 
     pub(crate) fn new(half: i128, variable: i128, constant: i128) -> Evaluation<Self> {
-        require([half, variable, constant].iter().all(|part| (1 - LARGEST..LARGEST).contains(part)))?;
-        Ok(Self { half, variable, constant })
+        require(
+            [half, variable, constant]
+                .iter()
+                .all(|part| (1 - LARGEST..LARGEST).contains(part)),
+        )?;
+        Ok(Self {
+            half,
+            variable,
+            constant,
+        })
     }
 
     pub(crate) fn as_constant(self) -> Option<i128> {
@@ -53,7 +68,10 @@ impl Line {
     /// `self + factor * other`.
     pub(crate) fn plus(self, factor: i128, other: Self) -> Evaluation<Self> {
         let part = |base: i128, more: i128| {
-            factor.checked_mul(more).and_then(|more| more.checked_add(base)).ok_or(Stop::Unfit)
+            factor
+                .checked_mul(more)
+                .and_then(|more| more.checked_add(base))
+                .ok_or(Stop::Unfit)
         };
         Self::new(
             part(self.half, other.half)?,
@@ -74,14 +92,24 @@ impl Line {
     pub(crate) fn divided(self, divisor: i128) -> Evaluation<Self> {
         require(divisor > 0 && self.half % divisor == 0)?;
         if self.variable % divisor != 0 {
-            return Err(Stop::Residues(divisor / num_integer::gcd(divisor, self.variable)));
+            return Err(Stop::Residues(
+                divisor / num_integer::gcd(divisor, self.variable),
+            ));
         }
-        Self::new(self.half / divisor, self.variable / divisor, self.constant.div_euclid(divisor))
+        Self::new(
+            self.half / divisor,
+            self.variable / divisor,
+            self.constant.div_euclid(divisor),
+        )
     }
 
     /// The line with `value` for the loop's variable.
     pub(crate) fn at(self, value: Self) -> Evaluation<Self> {
-        Self { variable: 0, ..self }.plus(self.variable, value)
+        Self {
+            variable: 0,
+            ..self
+        }
+        .plus(self.variable, value)
     }
 
     /// Whether a line without the variable ends up at 0 or above, and the least `m` from which it stays that way.
@@ -119,7 +147,11 @@ impl Order {
             return Ok(at_first);
         }
         let steps = gap.at(Line::ZERO)?.divided(gap.variable.abs())?;
-        Err(Stop::Cut(if gap.variable > 0 { Line::ZERO.minus(steps)? } else { steps.offset(1)? }))
+        Err(Stop::Cut(if gap.variable > 0 {
+            Line::ZERO.minus(steps)?
+        } else {
+            steps.offset(1)?
+        }))
     }
 
     pub(crate) fn compare(&mut self, left: Line, right: Line) -> Evaluation<std::cmp::Ordering> {

@@ -34,20 +34,36 @@ impl Theorem for Levine {
         Ok(Limit::of(program, slice).is_some())
     }
 
-    fn laws(&self, program: &Program, slice: &Slice, names: &[String], _: &Budget) -> Result<Vec<KnownLaw>> {
+    fn laws(
+        &self,
+        program: &Program,
+        slice: &Slice,
+        names: &[String],
+        _: &Budget,
+    ) -> Result<Vec<KnownLaw>> {
         let laws = Limit::of(program, slice).map_or_else(Vec::new, |limit| limit.laws());
-        Ok(laws.into_iter().map(|body| KnownLaw::built(names, body)).collect())
+        Ok(laws
+            .into_iter()
+            .map(|body| KnownLaw::built(names, body))
+            .collect())
     }
 
     fn prove_from_rules(&self, claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
         let claim = &claims.all[0];
-        let Some(limit) = Limit::of(claims.program, &claim.slice) else { return Ok(None) };
+        let Some(limit) = Limit::of(claims.program, &claim.slice) else {
+            return Ok(None);
+        };
         let holds = limit.gives(&canonical::law(claims.program, &claim.law), budget)?;
 
         Ok(holds.then(|| words::by_theorem(claims, NAME, false, &PROOF)))
     }
 
-    fn prove_from_table(&self, reader: &Reader, law: &Function, table: &Table) -> Result<Option<Argument>> {
+    fn prove_from_table(
+        &self,
+        reader: &Reader,
+        law: &Function,
+        table: &Table,
+    ) -> Result<Option<Argument>> {
         let holds = law.body.recurs() && recurrence::follows_from_table(reader, law, table)?;
         Ok(holds.then(|| Argument::by_theorem(NAME, false, PROOF)))
     }

@@ -24,31 +24,54 @@ pub(super) struct Recurrence {
 
 /// Whether the moves of a game of one heap meet the theorem's conditions, and the law follows from it.
 pub(super) fn follows_from_table(reader: &Reader, law: &Function, table: &Table) -> Result<bool> {
-    let Some(recurrence) = recurrence(reader, table)? else { return Ok(false) };
+    let Some(recurrence) = recurrence(reader, table)? else {
+        return Ok(false);
+    };
     let frame = Frame::of(law, vec![Symbolic::Int(Term::of(table.vars[0]))]);
     // Heaps outside the domain count as heaps with no move. The law must be right there too, unless it never calls them.
-    let inside = reader.space.renamed(&table.domain, &table.vars, &[recurrence.other])?;
-    let closed = Recurrence { equals: reader.space.and(&recurrence.equals, &inside)?, ..recurrence.clone() };
+    let inside = reader
+        .space
+        .renamed(&table.domain, &table.vars, &[recurrence.other])?;
+    let closed = Recurrence {
+        equals: reader.space.and(&recurrence.equals, &inside)?,
+        ..recurrence.clone()
+    };
     Ok(follows(reader, &closed, &law.body, &frame, &table.domain)?
         || follows(reader, &recurrence, &law.body, &frame, &Set::constant(true))?)
 }
 
 fn recurrence(reader: &Reader, table: &Table) -> Result<Option<Recurrence>> {
     let space = &reader.space;
-    let [heap] = table.vars[..] else { return Ok(None) };
-    let Steps { options, set: steps, are_all: true } = reader.single_steps(table)? else { return Ok(None) };
+    let [heap] = table.vars[..] else {
+        return Ok(None);
+    };
+    let Steps {
+        options,
+        set: steps,
+        are_all: true,
+    } = reader.single_steps(table)?
+    else {
+        return Ok(None);
+    };
     let other = options[0];
     let [size, left] = [heap, other].map(Term::of);
     let within = space.or(&steps, &space.ordered(&left, Binary::Equal, &size)?)?;
-    let lowest = space.minus(&within, &space.applied(&within, &[other], &[left.affine(1, -1)?])?)?;
+    let lowest = space.minus(
+        &within,
+        &space.applied(&within, &[other], &[left.affine(1, -1)?])?,
+    )?;
     let has_lowest = |heap: &Term| {
-        space.function(std::slice::from_ref(heap), |new| space.renamed(&lowest, &[table.vars[0], other], new))
+        space.function(std::slice::from_ref(heap), |new| {
+            space.renamed(&lowest, &[table.vars[0], other], new)
+        })
     };
     // With no gaps in the options, `lowest` is a function.
     let between = space.fresh();
     let is_between = space.between(&left, &Term::of(between), &size)?;
-    let has_no_gaps =
-        space.implies(&space.and(&within, &is_between)?, &space.renamed(&within, &[other], &[between])?)?;
+    let has_no_gaps = space.implies(
+        &space.and(&within, &is_between)?,
+        &space.renamed(&within, &[other], &[between])?,
+    )?;
     if !has_no_gaps || !space.implies(&steps, &space.ordered(&left, Binary::Less, &size)?)? {
         return Ok(None);
     }
@@ -61,8 +84,10 @@ fn recurrence(reader: &Reader, table: &Table) -> Result<Option<Recurrence>> {
     }
     let step = space.and(&slides, &space.graph(&low.affine(1, -1)?, other)?)?;
     let after_step = |set: &Set| {
-        let onward =
-            space.and(&space.renamed(&step, &[other], &[between])?, &space.renamed(set, &[heap], &[between])?)?;
+        let onward = space.and(
+            &space.renamed(&step, &[other], &[between])?,
+            &space.renamed(set, &[heap], &[between])?,
+        )?;
         space.or(set, &space.exists(&[between], &onward)?)
     };
     let mut values = space.and(&grows, &space.graph(&space.plus(&size, -1, &low)?, other)?)?;
@@ -71,7 +96,13 @@ fn recurrence(reader: &Reader, table: &Table) -> Result<Option<Recurrence>> {
         values = after_step(&values)?;
         equals = after_step(&equals)?;
     }
-    Ok(Some(Recurrence { heap: 0, other, values, equals, leap: None }))
+    Ok(Some(Recurrence {
+        heap: 0,
+        other,
+        values,
+        equals,
+        leap: None,
+    }))
 }
 
 /// Whether a case of the law is the recurrence all through a set.
@@ -84,27 +115,54 @@ pub(super) fn follows(
 ) -> Result<bool> {
     let space = &reader.space;
     let read = |node: &Node| {
-        if node.recurs() { Err(Error::limit("the law's call of itself is not its last step")) } else { Ok(()) }
+        if node.recurs() {
+            Err(Error::limit(
+                "the law's call of itself is not its last step",
+            ))
+        } else {
+            Ok(())
+        }
     };
     let (node, allowed) = match (&case.op, &case.args[..]) {
         _ if within.is_empty() => return Ok(true),
         (Op::If, [test, yes, no]) => {
             let condition = read(test).and_then(|()| reader.truth(test, frame))?;
             return Ok(space.implies(within, &condition.defined)?
-                && follows(reader, recurrence, yes, frame, &space.and(within, &condition.yes)?)?
-                && follows(reader, recurrence, no, frame, &space.minus(within, &condition.yes)?)?);
+                && follows(
+                    reader,
+                    recurrence,
+                    yes,
+                    frame,
+                    &space.and(within, &condition.yes)?,
+                )?
+                && follows(
+                    reader,
+                    recurrence,
+                    no,
+                    frame,
+                    &space.minus(within, &condition.yes)?,
+                )?);
         }
         (Op::Recur, args) => {
-            if !args.iter().enumerate().all(|(slot, arg)| slot == recurrence.heap || arg.is_slot(slot)) {
+            if !args
+                .iter()
+                .enumerate()
+                .all(|(slot, arg)| slot == recurrence.heap || arg.is_slot(slot))
+            {
                 return Ok(false);
             }
             match &recurrence.leap {
-                Some((leap, is_equal)) if args[recurrence.heap] == *leap => return space.implies(within, is_equal),
+                Some((leap, is_equal)) if args[recurrence.heap] == *leap => {
+                    return space.implies(within, is_equal);
+                }
                 _ => (&args[recurrence.heap], &recurrence.equals),
             }
         }
         _ => (case, &recurrence.values),
     };
     let term = read(node).and_then(|()| reader.term(node, frame))?;
-    space.implies(within, &space.applied(allowed, &[recurrence.other], &[term])?)
+    space.implies(
+        within,
+        &space.applied(allowed, &[recurrence.other], &[term])?,
+    )
 }

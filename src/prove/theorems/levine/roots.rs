@@ -30,26 +30,57 @@ impl<'p> Limit<'p> {
     pub(super) fn of(program: &'p Program, slice: &'p Slice) -> Option<Self> {
         let turn = Turn::of(program, slice.game)?;
         let heap = slice.slots.iter().position(|&slot| slot == turn.heap)?;
-        let keeps_the_rest = turn.args.iter().enumerate().all(|(slot, arg)| slot == turn.heap || arg.is_slot(slot));
+        let keeps_the_rest = turn
+            .args
+            .iter()
+            .enumerate()
+            .all(|(slot, arg)| slot == turn.heap || arg.is_slot(slot));
         let domain = &program.game(slice.game).written()?.domain;
-        let is_unbroken = domain.as_ref().is_none_or(|domain| !domain.mentions(turn.heap));
-        let has_loop = turn.limits.iter().any(|limit| limit.count(|node| node.op == Op::Each) > 0);
-        if turn.game != slice.game || turn.left != turn.heap || !keeps_the_rest || !is_unbroken || has_loop {
+        let is_unbroken = domain
+            .as_ref()
+            .is_none_or(|domain| !domain.mentions(turn.heap));
+        let has_loop = turn
+            .limits
+            .iter()
+            .any(|limit| limit.count(|node| node.op == Op::Each) > 0);
+        if turn.game != slice.game
+            || turn.left != turn.heap
+            || !keeps_the_rest
+            || !is_unbroken
+            || has_loop
+        {
             return None;
         }
         let arguments = slice.arguments();
-        let limits = turn.limits.iter().map(|limit| limit.substituted(&|slot| arguments.get(slot)));
+        let limits = turn
+            .limits
+            .iter()
+            .map(|limit| limit.substituted(&|slot| arguments.get(slot)));
         let variables = slice.slots.len();
-        let least = canonical::expression(program, &Node::built(Op::Binary(Binary::Min), limits.collect()), variables);
-        let mut operands = if least.op == Op::Binary(Binary::Min) { least.args } else { vec![least] };
+        let least = canonical::expression(
+            program,
+            &Node::built(Op::Binary(Binary::Min), limits.collect()),
+            variables,
+        );
+        let mut operands = if least.op == Op::Binary(Binary::Min) {
+            least.args
+        } else {
+            vec![least]
+        };
         operands.retain(|operand| !operand.is_slot(heap));
-        let most = operands.into_iter().reduce(|least, operand| least.join(Binary::Min, operand))?;
+        let most = operands
+            .into_iter()
+            .reduce(|least, operand| least.join(Binary::Min, operand))?;
 
         let mut parts = Vec::new();
         most.walk(&mut |node| {
             let is_hard = match node.sides() {
-                Some((Binary::Divide, _, divisor)) => divisor.as_int().is_none_or(|size| *size > LARGEST_READ_DIVISOR),
-                Some((Binary::Iroot, _, degree)) => degree.as_int().is_some_and(|degree| *degree >= 2),
+                Some((Binary::Divide, _, divisor)) => divisor
+                    .as_int()
+                    .is_none_or(|size| *size > LARGEST_READ_DIVISOR),
+                Some((Binary::Iroot, _, degree)) => {
+                    degree.as_int().is_some_and(|degree| *degree >= 2)
+                }
                 _ => node.op == Op::Unary(Unary::Isqrt),
             };
             if is_hard && node.mentions(heap) {
@@ -57,9 +88,20 @@ impl<'p> Limit<'p> {
             }
         });
         let part = parts.pop()?;
-        let offset = canonical::expression(program, &(part.args[0].clone() - Node::slot(heap)), variables);
-        let grows_by_one = !offset.mentions(heap) && !part.args[1..].iter().any(|arg| arg.mentions(heap));
-        (grows_by_one && slice.has_only_integers()).then_some(Self { program, slice, heap, most, part })
+        let offset = canonical::expression(
+            program,
+            &(part.args[0].clone() - Node::slot(heap)),
+            variables,
+        );
+        let grows_by_one =
+            !offset.mentions(heap) && !part.args[1..].iter().any(|arg| arg.mentions(heap));
+        (grows_by_one && slice.has_only_integers()).then_some(Self {
+            program,
+            slice,
+            heap,
+            most,
+            part,
+        })
     }
 
     fn variables(&self) -> usize {
@@ -71,14 +113,22 @@ impl<'p> Limit<'p> {
     }
 
     fn divisor(&self) -> Option<&Node> {
-        if let Some((Binary::Divide, _, divisor)) = self.part.sides() { Some(divisor) } else { None }
+        if let Some((Binary::Divide, _, divisor)) = self.part.sides() {
+            Some(divisor)
+        } else {
+            None
+        }
     }
 
     /// `u - r`.
     fn exact_part(&self) -> Node {
         match self.divisor() {
             Some(divisor) => divisor.clone() * self.part.clone(),
-            None => Node::binary(Binary::Power, self.part.clone(), self.part.args.get(1).cloned().unwrap_or(2.into())),
+            None => Node::binary(
+                Binary::Power,
+                self.part.clone(),
+                self.part.args.get(1).cloned().unwrap_or(2.into()),
+            ),
         }
     }
 
@@ -113,20 +163,35 @@ impl<'p> Limit<'p> {
     /// The recurrence as a law, in the fastest form first. There is none where the values may repeat or follow the
     /// heap's digits, since the search then finds a faster law.
     pub(super) fn laws(&self) -> Vec<Node> {
-        if self.most.op == Op::Binary(Binary::Min) || self.divisor().is_some_and(|divisor| divisor.as_int().is_some()) {
+        if self.most.op == Op::Binary(Binary::Min)
+            || self
+                .divisor()
+                .is_some_and(|divisor| divisor.as_int().is_some())
+        {
             return Vec::new();
         }
         let heap = Node::slot(self.heap);
         let recur = |heap: Node| Node::recur(self.with_heap(heap));
         let step = |most: &Node| recur(heap.clone() - most.clone() - 1);
         if self.most != self.part || self.part.args[0] != heap {
-            let most = self.most.clone().join(Binary::Min, heap.clone()).join(Binary::Max, 0);
+            let most = self
+                .most
+                .clone()
+                .join(Binary::Min, heap.clone())
+                .join(Binary::Max, 0);
             let has_grown = most.clone().join(Binary::Greater, self.before(&most));
-            return vec![heap.clone().equals(0).then(0, has_grown.then(most.clone(), step(&most)))];
+            return vec![
+                heap.clone()
+                    .equals(0)
+                    .then(0, has_grown.then(most.clone(), step(&most))),
+            ];
         }
         let m = &self.part;
-        let has_grown =
-            if self.divisor().is_some() { self.left_over().equals(0) } else { self.exact_part().equals(heap.clone()) };
+        let has_grown = if self.divisor().is_some() {
+            self.left_over().equals(0)
+        } else {
+            self.exact_part().equals(heap.clone())
+        };
         let by_steps = has_grown.clone().then(m.clone(), step(m));
         // A square root changes every other step, so a leap would save nothing.
         if m.op == Op::Unary(Unary::Isqrt) {
@@ -143,14 +208,19 @@ impl<'p> Limit<'p> {
         let number = self.part.args[0].clone();
         // A root of -1 is a fault, so the earlier root has a value only where `u` is positive.
         let fault = Node::binary(Binary::Divide, 0.into(), 0.into());
-        let earlier = number.clone().equals(0).then(fault, r.clone().equals(0).then(m.clone() - 1, m.clone()));
+        let earlier = number
+            .clone()
+            .equals(0)
+            .then(fault, r.clone().equals(0).then(m.clone() - 1, m.clone()));
         let meanings = [
             (self.exact_part(), number - r.clone()),
             (self.left_over(), r),
             (self.before(&self.part), earlier),
             (self.part.clone(), m),
         ];
-        meanings.iter().fold(node.clone(), |node, (old, new)| node.replacing(&self.canonical(old), new))
+        meanings.iter().fold(node.clone(), |node, (old, new)| {
+            node.replacing(&self.canonical(old), new)
+        })
     }
 
     /// Whether a law in canonical form follows from the theorem.
@@ -171,13 +241,16 @@ impl<'p> Limit<'p> {
 
         let domain = reader.inside(self.slice, &terms[..self.variables()])?;
         let least_growth = self.divisor().cloned().unwrap_or(1.into());
-        let is_sound = number().join(AtLeast, 0).join(And, least_growth.clone().join(AtLeast, 1));
+        let is_sound = number()
+            .join(AtLeast, 0)
+            .join(And, least_growth.clone().join(AtLeast, 1));
         if !space.is_all(&domain.defined)? || !space.implies(&domain.yes, &holds(is_sound)?)? {
             return Ok(false);
         }
         let mut facts = number().below(least_growth.clone()).then(
             m().equals(0).join(And, r().equals(number())),
-            m().join(AtLeast, 1).join(And, (m() + r() + least_growth - 1).join(AtMost, number())),
+            m().join(AtLeast, 1)
+                .join(And, (m() + r() + least_growth - 1).join(AtMost, number())),
         );
         if let Some(divisor) = self.divisor() {
             facts = facts.join(And, r().below(divisor.clone()));
@@ -190,7 +263,10 @@ impl<'p> Limit<'p> {
         let growth = space.plus(&most, -1, &earlier)?;
         let slides = space.minus(&space.has_value(&growth, 0)?, &holds(heap().equals(0))?)?;
         let grows = space.or(&space.has_value(&growth, 1)?, &holds(heap().equals(0))?)?;
-        if !space.implies(&domain, &space.and(&space.defined(&most)?, &space.or(&slides, &grows)?)?)? {
+        if !space.implies(
+            &domain,
+            &space.and(&space.defined(&most)?, &space.or(&slides, &grows)?)?,
+        )? {
             return Ok(false);
         }
 
@@ -202,7 +278,10 @@ impl<'p> Limit<'p> {
         let recurrence = Recurrence {
             heap: self.heap,
             other,
-            values: space.and(&space.or(&grows, &has_no_move)?, &space.graph(&most, other)?)?,
+            values: space.and(
+                &space.or(&grows, &has_no_move)?,
+                &space.graph(&most, other)?,
+            )?,
             equals: space.and(&slides, &space.graph(&next, other)?)?,
             leap: is_plain.then(|| (self.linear(&leap), slides)),
         };

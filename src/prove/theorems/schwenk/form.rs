@@ -31,8 +31,14 @@ impl TakeAway {
 
     pub(super) fn of(program: &Program, slice: &Slice, budget: &Budget) -> Option<Self> {
         let count = slice.slots.len();
-        let least = (0..count + 3).map(|slot| i64::from(slot == count).into()).collect();
-        let mut reader = Reader { program, budget, least };
+        let least = (0..count + 3)
+            .map(|slot| i64::from(slot == count).into())
+            .collect();
+        let mut reader = Reader {
+            program,
+            budget,
+            least,
+        };
         if !slice.has_only_integers() {
             return None;
         }
@@ -44,25 +50,41 @@ impl TakeAway {
         let (passed, next_limit) = reader.step(&first, &args, &later)?;
         // Of the second position only what no move changes is kept, so that it stands for every later one.
         let kept = |(place, arg): (usize, Node)| {
-            let is_kept = program.is_carried(later.game, place) && !(count..count + 3).any(|slot| arg.mentions(slot));
+            let is_kept = program.is_carried(later.game, place)
+                && !(count..count + 3).any(|slot| arg.mentions(slot));
             if is_kept { arg } else { Node::slot(count + 2) }
         };
         let general: Vec<Node> = passed.into_iter().enumerate().map(kept).collect();
         let is_steady = reader.step(&later, &general, &later)?.1 == next_limit;
-        let depends_on_amount_alone = [heap, count + 1, count + 2].iter().all(|&slot| !next_limit.mentions(slot));
+        let depends_on_amount_alone = [heap, count + 1, count + 2]
+            .iter()
+            .all(|&slot| !next_limit.mentions(slot));
         let limits = reader.limits(&first, &args, &Node::slot(heap))?;
-        (is_steady && depends_on_amount_alone && next_limit.mentions(count) && reader.rises(&next_limit, count))
-            .then(|| Self { heap, limit: least_of(limits), next_limit })
+        (is_steady
+            && depends_on_amount_alone
+            && next_limit.mentions(count)
+            && reader.rises(&next_limit, count))
+        .then(|| Self {
+            heap,
+            limit: least_of(limits),
+            next_limit,
+        })
     }
 }
 
 fn least_of(limits: Vec<Node>) -> Option<Node> {
-    limits.into_iter().reduce(|least, limit| least.join(Binary::Min, limit))
+    limits
+        .into_iter()
+        .reduce(|least, limit| least.join(Binary::Min, limit))
 }
 
 /// The parts that a node joins by an operator, at any depth.
 fn joined(node: &Node, op: Binary) -> Vec<&Node> {
-    if node.op == Op::Binary(op) { node.args.iter().flat_map(|arg| joined(arg, op)).collect() } else { vec![node] }
+    if node.op == Op::Binary(op) {
+        node.args.iter().flat_map(|arg| joined(arg, op)).collect()
+    } else {
+        vec![node]
+    }
 }
 
 /// A comparison as `low <= high`.
@@ -74,7 +96,11 @@ fn at_most(comparison: &Node) -> Option<(Node, Node)> {
         _ => return None,
     };
     let gap = i64::from(gap);
-    Some(if low.as_int().is_some() { (low.clone() + gap, high.clone()) } else { (low.clone(), high.clone() - gap) })
+    Some(if low.as_int().is_some() {
+        (low.clone() + gap, high.clone())
+    } else {
+        (low.clone(), high.clone() - gap)
+    })
 }
 
 impl Reader<'_> {
@@ -85,8 +111,12 @@ impl Reader<'_> {
     /// The parts of a game's `where`, each as `low <= high` if it can be read.
     fn demands(&self, game: GameId, args: &[Node]) -> Vec<Option<(Node, Node)>> {
         let domain = canonical::rules(self.program, game).and_then(|rules| rules.domain.as_ref());
-        let parts = domain.into_iter().flat_map(|domain| joined(domain, Binary::And));
-        parts.map(|part| at_most(&self.read(part, &|node| argument(node, args))?)).collect()
+        let parts = domain
+            .into_iter()
+            .flat_map(|domain| joined(domain, Binary::And));
+        parts
+            .map(|part| at_most(&self.read(part, &|node| argument(node, args))?))
+            .collect()
     }
 
     /// Takes the lower bounds of the variables from the `where` of the slice's game.
@@ -106,11 +136,20 @@ impl Reader<'_> {
             _ if node.is_slot(turn.amount) => Some(Node::slot(self.amount())),
             _ => argument(node, args),
         };
-        let passed: Vec<Node> = turn.args.iter().map(|arg| self.read(arg, &meaning)).collect::<Option<_>>()?;
+        let passed: Vec<Node> = turn
+            .args
+            .iter()
+            .map(|arg| self.read(arg, &meaning))
+            .collect::<Option<_>>()?;
         let natural = passed.iter().map(|arg| Some((0.into(), arg.clone())));
-        let holds =
-            |(low, high): (Node, Node)| self.lowest(&high).zip(low.as_int()).is_some_and(|(least, low)| least >= *low);
-        let is_legal = natural.chain(self.demands(turn.game, &passed)).all(|demand| demand.is_some_and(holds));
+        let holds = |(low, high): (Node, Node)| {
+            self.lowest(&high)
+                .zip(low.as_int())
+                .is_some_and(|(least, low)| least >= *low)
+        };
+        let is_legal = natural
+            .chain(self.demands(turn.game, &passed))
+            .all(|demand| demand.is_some_and(holds));
         let limit = least_of(self.limits(next, &passed, &left)?)?;
         (is_legal && turn.left == next.heap).then_some((passed, limit))
     }
@@ -120,7 +159,12 @@ impl Reader<'_> {
         let mut limits = Vec::new();
         for limit in &turn.limits {
             let limit = self.read(limit, &|node| argument(node, args))?;
-            limits.extend(joined(&limit, Binary::Min).into_iter().filter(|&part| part != heap).cloned());
+            limits.extend(
+                joined(&limit, Binary::Min)
+                    .into_iter()
+                    .filter(|&part| part != heap)
+                    .cloned(),
+            );
         }
         Some(limits)
     }
@@ -134,17 +178,29 @@ impl Reader<'_> {
         if let Some(value) = Machine::closed(self.program, node, self.budget) {
             return value.int().ok().cloned().map(Node::constant);
         }
-        let args: Vec<Node> = node.args.iter().map(|arg| self.read(arg, meaning)).collect::<Option<_>>()?;
+        let args: Vec<Node> = node
+            .args
+            .iter()
+            .map(|arg| self.read(arg, meaning))
+            .collect::<Option<_>>()?;
         match (&node.op, &args[..]) {
             (Op::If, [test, yes, no]) => Some(match self.decide(test) {
                 Some(holds) => if holds { yes } else { no }.clone(),
                 None => Node::built(Op::If, args),
             }),
-            (Op::Binary(Power), [base, exponent]) if let Some(times @ 1..=3) = exponent.as_int()?.to_usize() => {
-                vec![base.clone(); times].into_iter().reduce(|product, factor| product * factor)
+            (Op::Binary(Power), [base, exponent])
+                if let Some(times @ 1..=3) = exponent.as_int()?.to_usize() =>
+            {
+                vec![base.clone(); times]
+                    .into_iter()
+                    .reduce(|product, factor| product * factor)
             }
-            (Op::Binary(Divide), [number, divisor]) if *divisor.as_int()? > 0 => Some(number.clone() / divisor.clone()),
-            (&Op::Binary(op), _) if op.is_order() || matches!(op, Add | Subtract | Multiply | Min | Max) => {
+            (Op::Binary(Divide), [number, divisor]) if *divisor.as_int()? > 0 => {
+                Some(number.clone() / divisor.clone())
+            }
+            (&Op::Binary(op), _)
+                if op.is_order() || matches!(op, Add | Subtract | Multiply | Min | Max) =>
+            {
                 args.into_iter().reduce(|left, right| left.join(op, right))
             }
             _ => None,
@@ -156,15 +212,22 @@ impl Reader<'_> {
         let (op, number, constant) = test.sides()?;
         let lowest = self.lowest(number)?;
         match op {
-            Binary::AtLeast | Binary::Less if lowest >= *constant.as_int()? => Some(op == Binary::AtLeast),
-            _ => (lowest > *constant.as_int()?).then_some(matches!(op, Binary::Greater | Binary::NotEqual)),
+            Binary::AtLeast | Binary::Less if lowest >= *constant.as_int()? => {
+                Some(op == Binary::AtLeast)
+            }
+            _ => (lowest > *constant.as_int()?)
+                .then_some(matches!(op, Binary::Greater | Binary::NotEqual)),
         }
     }
 
     /// A number that the node never falls below.
     fn lowest(&self, node: &Node) -> Option<Int> {
         let Some((op, left, right)) = node.sides() else {
-            return if let Op::Slot(slot) = node.op { Some(self.least[slot].clone()) } else { node.as_int().cloned() };
+            return if let Op::Slot(slot) = node.op {
+                Some(self.least[slot].clone())
+            } else {
+                node.as_int().cloned()
+            };
         };
         let (low, other) = (self.lowest(left)?, self.lowest(right)?);
         match op {
@@ -181,10 +244,15 @@ impl Reader<'_> {
     /// Whether the node never falls as the variable grows.
     fn rises(&self, node: &Node, variable: usize) -> bool {
         let all_rise = || node.args.iter().all(|arg| self.rises(arg, variable));
-        let is_natural = |factor: &Node| self.lowest(factor).is_some_and(|lowest| !lowest.is_negative());
+        let is_natural = |factor: &Node| {
+            self.lowest(factor)
+                .is_some_and(|lowest| !lowest.is_negative())
+        };
         match node.op {
             _ if !node.mentions(variable) => true,
-            Op::Slot(_) | Op::Binary(Binary::Add | Binary::Min | Binary::Max | Binary::Divide) => all_rise(),
+            Op::Slot(_) | Op::Binary(Binary::Add | Binary::Min | Binary::Max | Binary::Divide) => {
+                all_rise()
+            }
             Op::Binary(Binary::Subtract) => all_rise() && !node.args[1].mentions(variable),
             Op::Binary(Binary::Multiply) => all_rise() && node.args.iter().all(is_natural),
             _ => false,
@@ -194,5 +262,9 @@ impl Reader<'_> {
 
 /// What a parameter stands for.
 fn argument(node: &Node, args: &[Node]) -> Option<Node> {
-    if let Op::Slot(slot) = node.op { args.get(slot).cloned() } else { None }
+    if let Op::Slot(slot) = node.op {
+        args.get(slot).cloned()
+    } else {
+        None
+    }
 }

@@ -26,9 +26,15 @@ const DEFINITIONS: [(&str, &str); 6] = [
          else if F(hs[1]) >= hs[0] or F(hs[0]) < hs[0] then hs\n    \
          else with_lag([hs[0]] + grown(with_lag(hs[1..<len(hs)]$), 1)$)",
     ),
-    ("grown", "(hs, times) = [hs[0] + times * hs[1]] + hs[1..<len(hs)]"),
+    (
+        "grown",
+        "(hs, times) = [hs[0] + times * hs[1]] + hs[1..<len(hs)]",
+    ),
     ("least_part", "(n$) = part_below(n, last_lost(n$)$)"),
-    ("part_below", "(n, h$) = if n == h then n else least_part((n - 1) % h + 1$)"),
+    (
+        "part_below",
+        "(n, h$) = if n == h then n else least_part((n - 1) % h + 1$)",
+    ),
 ];
 /// A law that only asks whether the heap is lost needs this many of them.
 const FOR_LOST_HEAPS: usize = 4;
@@ -55,18 +61,36 @@ impl WrittenLaw {
         if BUILT_IN.iter().any(|name| program.is_global(name)) {
             return Ok(None);
         }
-        let writer = Writer { program, variables, form };
+        let writer = Writer {
+            program,
+            variables,
+            form,
+        };
         let mut definitions = writer.definitions();
         let mut program = program.clone();
-        let mut read = |text: String| lang::law(&mut program, &Text::closed("law", text), variables, budget).or_fault();
-        let Some(law) = read(format!("law {}\n{}", writer.body(), text::joined(&definitions, "\n")))? else {
+        let mut read = |text: String| {
+            lang::law(&mut program, &Text::closed("law", text), variables, budget).or_fault()
+        };
+        let Some(law) = read(format!(
+            "law {}\n{}",
+            writer.body(),
+            text::joined(&definitions, "\n")
+        ))?
+        else {
             return Ok(None);
         };
-        let Some(least_part) = read(writer.call("least_part"))? else { return Ok(None) };
+        let Some(least_part) = read(writer.call("least_part"))? else {
+            return Ok(None);
+        };
         if form.is_opening() {
             definitions.truncate(FOR_LOST_HEAPS);
         }
-        Ok(Some(Self { program, definitions, law, least_part }))
+        Ok(Some(Self {
+            program,
+            definitions,
+            law,
+            least_part,
+        }))
     }
 }
 
@@ -79,9 +103,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn name(&self, wanted: &str) -> String {
-        let is_free = |name: &String| !self.program.is_global(name) && !self.variables.contains(name);
+        let is_free =
+            |name: &String| !self.program.is_global(name) && !self.variables.contains(name);
         let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-        [wanted.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+        [wanted.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// The variables that the limit depends on, each after a comma.
@@ -91,21 +120,36 @@ impl Writer<'_> {
     }
 
     fn call(&self, function: &str) -> String {
-        format!("{}({}{})", self.name(function), self.variables[self.form.heap], self.parameters(self.variables))
+        format!(
+            "{}({}{})",
+            self.name(function),
+            self.variables[self.form.heap],
+            self.parameters(self.variables)
+        )
     }
 
     fn definitions(&self) -> Vec<String> {
         let renamed = |name: &String| {
-            if ["n", "h", "hs", "depth", "times"].contains(&name.as_str()) { format!("{name}_0") } else { name.clone() }
+            if ["n", "h", "hs", "depth", "times"].contains(&name.as_str()) {
+                format!("{name}_0")
+            } else {
+                name.clone()
+            }
         };
         let names: Vec<String> = self.variables.iter().map(renamed).collect();
         let write = |(name, rest): (&str, &str)| {
             let mut text = format!("def {name}{rest}");
             for (function, _) in DEFINITIONS {
-                text = text.replace(&format!("{function}("), &format!("{}(", self.name(function)));
+                text = text.replace(
+                    &format!("{function}("),
+                    &format!("{}(", self.name(function)),
+                );
             }
             for amount in ["hs[0]", "hs[1]"] {
-                let limit = formula(&self.form.next_limit, &[&names[..], &[amount.into()]].concat());
+                let limit = formula(
+                    &self.form.next_limit,
+                    &[&names[..], &[amount.into()]].concat(),
+                );
                 text = text.replace(&format!("F({amount})"), &limit);
             }
             text.replace('$', &self.parameters(&names))
@@ -117,10 +161,13 @@ impl Writer<'_> {
         let heap = &self.variables[self.form.heap];
         match &self.form.limit {
             None => format!("{heap} > 0"),
-            Some(_) if self.form.is_opening() => format!("{heap} > 0 and {} < {heap}", self.call("last_lost")),
+            Some(_) if self.form.is_opening() => {
+                format!("{heap} > 0 and {} < {heap}", self.call("last_lost"))
+            }
             Some(limit) => {
                 let names = [self.variables, &[self.call("least_part")]].concat();
-                let is_allowed = Node::slot(self.variables.len()).join(Binary::AtMost, limit.clone());
+                let is_allowed =
+                    Node::slot(self.variables.len()).join(Binary::AtMost, limit.clone());
                 format!("{heap} > 0 and {}", formula(&is_allowed, &names))
             }
         }

@@ -33,10 +33,21 @@ const PROOF: [&str; 4] = [
 pub(super) struct Schwenk;
 
 impl Theorem for Schwenk {
-    fn laws(&self, program: &Program, slice: &Slice, names: &[String], budget: &Budget) -> Result<Vec<KnownLaw>> {
-        let Some(form) = TakeAway::of(program, slice, budget) else { return Ok(Vec::new()) };
+    fn laws(
+        &self,
+        program: &Program,
+        slice: &Slice,
+        names: &[String],
+        budget: &Budget,
+    ) -> Result<Vec<KnownLaw>> {
+        let Some(form) = TakeAway::of(program, slice, budget) else {
+            return Ok(Vec::new());
+        };
         // Under these limits the terms are powers of 2 and Fibonacci numbers, which have plainer laws.
-        if [1, 2].iter().any(|&factor| form.next_limit == Node::slot(slice.slots.len()) * factor) {
+        if [1, 2]
+            .iter()
+            .any(|&factor| form.next_limit == Node::slot(slice.slots.len()) * factor)
+        {
             return Ok(Vec::new());
         }
         let known = |written: WrittenLaw| KnownLaw {
@@ -44,20 +55,37 @@ impl Theorem for Schwenk {
             is_for_winner: true,
             definitions: Some((written.program, written.definitions)),
         };
-        Ok(WrittenLaw::new(program, names, &form, budget)?.map(known).into_iter().collect())
+        Ok(WrittenLaw::new(program, names, &form, budget)?
+            .map(known)
+            .into_iter()
+            .collect())
     }
 
     fn prove_from_rules(&self, claims: &Claims, budget: &Budget) -> Result<Option<Argument>> {
         let claim = &claims.all[0];
-        let Some(form) = TakeAway::of(claims.program, &claim.slice, budget) else { return Ok(None) };
-        let Some(written) = WrittenLaw::new(claims.program, &claim.slice.names(claims.program), &form, budget)? else {
+        let Some(form) = TakeAway::of(claims.program, &claim.slice, budget) else {
             return Ok(None);
         };
-        if !canonical::are_same_laws((claims.program, &claim.law), (&written.program, &written.law)) {
+        let Some(written) = WrittenLaw::new(
+            claims.program,
+            &claim.slice.names(claims.program),
+            &form,
+            budget,
+        )?
+        else {
+            return Ok(None);
+        };
+        if !canonical::are_same_laws(
+            (claims.program, &claim.law),
+            (&written.program, &written.law),
+        ) {
             return Ok(None);
         }
 
         let strategy = Some(Strategy { form, written }.into());
-        Ok(Some(Argument { strategy, ..words::by_theorem(claims, NAME, true, &PROOF) }))
+        Ok(Some(Argument {
+            strategy,
+            ..words::by_theorem(claims, NAME, true, &PROOF)
+        }))
     }
 }

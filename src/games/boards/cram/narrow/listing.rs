@@ -40,8 +40,11 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(layout: Layout) -> Box<Self> {
-        let bit =
-            |bit: usize| (0..64).fold(0, |word, length| word | u64::from(row::value(length) >> bit & 1) << length);
+        let bit = |bit: usize| {
+            (0..64).fold(0, |word, length| {
+                word | u64::from(row::value(length) >> bit & 1) << length
+            })
+        };
         Box::new(Self {
             parts: [0; _],
             keys: [0; _],
@@ -83,7 +86,12 @@ impl Listing {
     /// Lists some more parts, with the values that theorems give.
     #[inline(always)]
     pub(super) fn advance(&mut self) {
-        let Self { layout, head, count, .. } = *self;
+        let Self {
+            layout,
+            head,
+            count,
+            ..
+        } = *self;
         let cells = layout.pruned(Words::<LANES>::at(&self.queue, head));
         let part = layout.connected(cells);
         let forms = layout.forms(part, self.rows);

@@ -54,13 +54,18 @@ impl Knowledge {
 
     #[inline(always)]
     pub(super) fn excluded(self) -> u64 {
-        self.value().map_or((self.0 % EXACT).into(), |value| !(1 << value))
+        self.value()
+            .map_or((self.0 % EXACT).into(), |value| !(1 << value))
     }
 
     /// Whether the value is `value`, if that is settled.
     #[inline(always)]
     pub(super) fn equals(self, value: u32) -> Option<bool> {
-        if self.excluded() >> value & 1 == 1 { Some(false) } else { self.value().map(|_| true) }
+        if self.excluded() >> value & 1 == 1 {
+            Some(false)
+        } else {
+            self.value().map(|_| true)
+        }
     }
 
     #[inline(always)]
@@ -123,7 +128,11 @@ pub(super) struct View<'a> {
 impl Default for Memo {
     fn default() -> Self {
         Self {
-            buckets: RwLock::new(std::iter::repeat_with(Bucket::default).take(FIRST_BUCKETS).collect()),
+            buckets: RwLock::new(
+                std::iter::repeat_with(Bucket::default)
+                    .take(FIRST_BUCKETS)
+                    .collect(),
+            ),
             filled: PaddedCount::default(),
             room: (FIRST_BUCKETS * ENTRIES_PER_BUCKET).into(),
             needs_room: false.into(),
@@ -134,7 +143,11 @@ impl Default for Memo {
 
 impl Memo {
     pub(super) fn view(&self) -> View<'_> {
-        View { memo: self, buckets: Some(self.buckets.read().unwrap_or_else(PoisonError::into_inner)), uncounted: 0 }
+        View {
+            memo: self,
+            buckets: Some(self.buckets.read().unwrap_or_else(PoisonError::into_inner)),
+            uncounted: 0,
+        }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -143,14 +156,21 @@ impl Memo {
 
     #[cold]
     fn make_room(&self, budget: &Budget) -> Result<()> {
-        let _lock = self.resize_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = self
+            .resize_lock
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if !self.needs_room.load(Relaxed) {
             return Ok(());
         }
         let buckets = &mut *self.buckets.write().unwrap_or_else(PoisonError::into_inner);
         let free = budget.memory_left().saturating_sub(budget.memory() / 8);
         let fits = |&factor: &usize| (size_of_val(&buckets[..]) as u64) < free / factor as u64;
-        match [4, 2].into_iter().skip((buckets.len() >= FEW_BUCKETS).into()).find(fits) {
+        match [4, 2]
+            .into_iter()
+            .skip((buckets.len() >= FEW_BUCKETS).into())
+            .find(fits)
+        {
             Some(factor) => {
                 *buckets = rehashed(buckets, factor, budget)?;
                 self.room.store(buckets.len() * ENTRIES_PER_BUCKET, Relaxed);
@@ -176,7 +196,11 @@ fn rehashed(buckets: &[Bucket], factor: usize, budget: &Budget) -> Result<Vec<Bu
             for (place, slot) in bucket.0.iter().map(|slot| slot.load(Relaxed)).enumerate() {
                 parts[(slot >> shift) as usize & (factor - 1)][place] = slot;
             }
-            larger.extend(parts[..factor].iter().map(|slots| Bucket(slots.map(AtomicU64::new))));
+            larger.extend(
+                parts[..factor]
+                    .iter()
+                    .map(|slots| Bucket(slots.map(AtomicU64::new))),
+            );
         }
     }
     Ok(larger)
@@ -193,7 +217,11 @@ impl Buckets<'_> {
     /// Starts to fetch the memory that [`Self::by_key`] will read.
     #[inline(always)]
     pub(super) fn prefetch(self, key: u64) {
-        prefetch(self.buckets.as_ptr().wrapping_add((key >> self.shift) as usize));
+        prefetch(
+            self.buckets
+                .as_ptr()
+                .wrapping_add((key >> self.shift) as usize),
+        );
     }
 
     #[inline(always)]
@@ -208,7 +236,11 @@ impl Buckets<'_> {
         for slot in &self.buckets[(key >> self.shift) as usize].0 {
             nearest = nearest.min(slot.load(Relaxed) ^ key << KNOWLEDGE_BITS);
         }
-        Knowledge(std::hint::select_unpredictable(nearest <= KNOWLEDGE, nearest as u32, 0))
+        Knowledge(std::hint::select_unpredictable(
+            nearest <= KNOWLEDGE,
+            nearest as u32,
+            0,
+        ))
     }
 }
 
@@ -216,7 +248,10 @@ impl View<'_> {
     #[inline(always)]
     pub(super) fn buckets(&self) -> Buckets<'_> {
         let buckets = self.buckets.as_ref().map_or(&[][..], |buckets| buckets);
-        Buckets { buckets, shift: 64 - buckets.len().trailing_zeros() }
+        Buckets {
+            buckets,
+            shift: 64 - buckets.len().trailing_zeros(),
+        }
     }
 
     /// If the memo needs room, releases this view until some thread has made it.
@@ -246,11 +281,21 @@ impl View<'_> {
             matching |= u32::from(slots[place] ^ key <= KNOWLEDGE) << place;
             vacant |= u32::from(slots[place] == 0) << place;
         }
-        let smallest =
-            || (0..4).min_by_key(|&place| cell_count(scrambled_in(slots[place], index, 64 - shift))).unwrap_or(0);
-        let place =
-            if matching | vacant == 0 { smallest() } else { (matching | vacant << 4).trailing_zeros() as usize % 4 };
-        let earlier = Knowledge(if matching == 0 { 0 } else { (slots[place] & KNOWLEDGE & !BUSY) as u32 });
+        let smallest = || {
+            (0..4)
+                .min_by_key(|&place| cell_count(scrambled_in(slots[place], index, 64 - shift)))
+                .unwrap_or(0)
+        };
+        let place = if matching | vacant == 0 {
+            smallest()
+        } else {
+            (matching | vacant << 4).trailing_zeros() as usize % 4
+        };
+        let earlier = Knowledge(if matching == 0 {
+            0
+        } else {
+            (slots[place] & KNOWLEDGE & !BUSY) as u32
+        });
         let merged = match (earlier.value(), update.value()) {
             (_, Some(_)) => update.0,
             (Some(_), None) => earlier.0,
@@ -285,7 +330,9 @@ mod tests {
             let memo = Memo::default();
             let mut view = memo.view();
             let mut random = fastrand::Rng::with_seed(1);
-            let regions: Vec<u64> = std::iter::repeat_with(|| random.u64(1..) | 1).take(100_000).collect();
+            let regions: Vec<u64> = std::iter::repeat_with(|| random.u64(1..) | 1)
+                .take(100_000)
+                .collect();
             for &cells in &regions {
                 view.learn(cells, value(cells));
                 if may_grow {
@@ -293,11 +340,25 @@ mod tests {
                 }
             }
             let buckets = view.buckets();
-            let kept = regions.iter().filter(|&&cells| buckets.get(cells) == value(cells)).count();
-            let lost = regions.iter().filter(|&&cells| buckets.get(cells) == Knowledge::default()).count();
+            let kept = regions
+                .iter()
+                .filter(|&&cells| buckets.get(cells) == value(cells))
+                .count();
+            let lost = regions
+                .iter()
+                .filter(|&&cells| buckets.get(cells) == Knowledge::default())
+                .count();
             assert_eq!(kept + lost, regions.len());
-            assert!(if may_grow { kept > 90_000 } else { kept == 4 * FIRST_BUCKETS }, "{kept}");
-            let mut neighbours = (1..64).flat_map(|bit| regions[..1000].iter().map(move |cells| cells ^ 1 << bit));
+            assert!(
+                if may_grow {
+                    kept > 90_000
+                } else {
+                    kept == 4 * FIRST_BUCKETS
+                },
+                "{kept}"
+            );
+            let mut neighbours =
+                (1..64).flat_map(|bit| regions[..1000].iter().map(move |cells| cells ^ 1 << bit));
             assert!(neighbours.all(|cells| buckets.get(cells) == Knowledge::default()));
         }
     }

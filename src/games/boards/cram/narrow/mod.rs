@@ -32,17 +32,29 @@ impl Default for Narrow {
 
 impl Narrow {
     pub(super) fn new(level: Vectors) -> Self {
-        Self { level, memos: FxHashMap::default() }
+        Self {
+            level,
+            memos: FxHashMap::default(),
+        }
     }
 
     /// The value of a connected region.
     pub(super) fn value(&mut self, layout: Layout, cells: u64, budget: &Budget) -> Result<u64> {
-        Ok(self.settle(layout, cells, None, budget)?.unwrap_or_default().into())
+        Ok(self
+            .settle(layout, cells, None, budget)?
+            .unwrap_or_default()
+            .into())
     }
 
     /// The first domino, in order of size, that leaves the value `target`. The order makes the answer the same however
     /// the threads race.
-    pub(super) fn domino(&mut self, layout: Layout, cells: u64, target: u64, budget: &Budget) -> Result<Option<u64>> {
+    pub(super) fn domino(
+        &mut self,
+        layout: Layout,
+        cells: u64,
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Option<u64>> {
         let size = |&part: &u64| layout.counts(Words::one(part)).size().word();
         let mut options = Vec::new();
         layout.each_domino(cells, |domino| {
@@ -61,8 +73,16 @@ impl Narrow {
     }
 
     /// Whether a sum of regions, of which the last is the largest, has the value `target`.
-    fn equals(&mut self, layout: Layout, parts: &[u64], mut target: u64, budget: &Budget) -> Result<bool> {
-        let Some((&largest, others)) = parts.split_last() else { return Ok(target == 0) };
+    fn equals(
+        &mut self,
+        layout: Layout,
+        parts: &[u64],
+        mut target: u64,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let Some((&largest, others)) = parts.split_last() else {
+            return Ok(target == 0);
+        };
         for &other in others {
             target ^= self.value(layout, other, budget)?;
         }
@@ -71,18 +91,34 @@ impl Narrow {
     }
 
     /// The value of a connected region. It may be `None` if it is not `target`.
-    fn settle(&mut self, layout: Layout, cells: u64, target: Option<u32>, budget: &Budget) -> Result<Option<u32>> {
+    fn settle(
+        &mut self,
+        layout: Layout,
+        cells: u64,
+        target: Option<u32>,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
         if let Some(value) = Bitboard::new(cells, layout).value() {
             return Ok(Some(value.into()));
         }
-        let form = layout.forms(Words::one(cells), layout.rows(cells)).cells.word();
+        let form = layout
+            .forms(Words::one(cells), layout.rows(cells))
+            .cells
+            .word();
         if self.memos.len() > 1 && budget.memory_left() < budget.memory() / 2 {
             self.memos.retain(|&stride, _| stride == layout.stride);
         }
         let memo = &*self.memos.entry(layout.stride).or_default();
         let done = &AtomicBool::new(false);
         race(budget, done, |budget, is_parallel| {
-            Worker::new(self.level, layout, memo, budget, is_parallel.then_some(done)).settle(form, target)
+            Worker::new(
+                self.level,
+                layout,
+                memo,
+                budget,
+                is_parallel.then_some(done),
+            )
+            .settle(form, target)
         })
     }
 }

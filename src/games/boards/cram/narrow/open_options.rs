@@ -83,10 +83,23 @@ kernel! {
 
 #[inline(always)]
 fn push_open(listing: &Listing, sums: &[u8], stacks: &mut Stacks) {
-    let Listing { layout, count, ref parts, ref owners, ref known, .. } = *listing;
+    let Listing {
+        layout,
+        count,
+        ref parts,
+        ref owners,
+        ref known,
+        ..
+    } = *listing;
     let first = stacks.open_options.len();
     // Solved parts are written to one spare entry at the end, which saves a branch.
-    stacks.open_options.resize(first + sums.len() + 1, OpenOption { others: NO_PART, ..OpenOption::default() });
+    stacks.open_options.resize(
+        first + sums.len() + 1,
+        OpenOption {
+            others: NO_PART,
+            ..OpenOption::default()
+        },
+    );
     let open_options = &mut stacks.open_options[first..];
     for start in (0..count).step_by(LANES) {
         let sizes = layout.counts(Words::<LANES>::at(parts, start)).size();
@@ -94,10 +107,18 @@ fn push_open(listing: &Listing, sums: &[u8], stacks: &mut Stacks) {
             let known = Knowledge(known[part] as u32);
             let size = sizes.0[part % LANES] as u32;
             let is_open = known.value().is_none();
-            let option = &mut open_options[select_unpredictable(is_open, owners[part].into(), sums.len())];
+            let option =
+                &mut open_options[select_unpredictable(is_open, owners[part].into(), sums.len())];
             if is_open & (option.cells != 0) {
-                let cells = if size > option.size { option.cells } else { parts[part] };
-                stacks.others.push(Other { cells, next: option.others });
+                let cells = if size > option.size {
+                    option.cells
+                } else {
+                    parts[part]
+                };
+                stacks.others.push(Other {
+                    cells,
+                    next: option.others,
+                });
                 option.others = stacks.others.len() as u32 - 1;
                 if size <= option.size {
                     continue;
@@ -110,7 +131,10 @@ fn push_open(listing: &Listing, sums: &[u8], stacks: &mut Stacks) {
     }
     let mut open = 0;
     for (number, &sum) in sums.iter().enumerate() {
-        open_options[open] = OpenOption { rest: (sum % OPEN).into(), ..open_options[number] };
+        open_options[open] = OpenOption {
+            rest: (sum % OPEN).into(),
+            ..open_options[number]
+        };
         open += usize::from(sum >= OPEN);
     }
     stacks.open_options.truncate(first + open);

@@ -72,7 +72,11 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub(super) fn settle(&mut self, cells: u64, target: Option<u32>) -> Walk<Option<u32>> {
         let known = self.view.buckets().get(cells);
-        if is_settled(known, target) { Ok(known.value()) } else { self.search(cells, target, known.excluded()) }
+        if is_settled(known, target) {
+            Ok(known.value())
+        } else {
+            self.search(cells, target, known.excluded())
+        }
     }
 
     fn search(&mut self, cells: u64, target: Option<u32>, mut excluded: u64) -> Walk<Option<u32>> {
@@ -86,10 +90,17 @@ impl<'a> Worker<'a> {
         self.stacks.open_options.truncate(open_options);
         self.stacks.others.truncate(others);
         self.queue.truncate(queue);
-        let update =
-            if let Ok(Some(value)) = result { Knowledge::exactly(value) } else { Knowledge::excluding(excluded) };
+        let update = if let Ok(Some(value)) = result {
+            Knowledge::exactly(value)
+        } else {
+            Knowledge::excluding(excluded)
+        };
         self.view.learn(cells, update);
-        if self.settled_ancestor.take_if(|&mut depth| depth == self.path.len()).is_some() {
+        if self
+            .settled_ancestor
+            .take_if(|&mut depth| depth == self.path.len())
+            .is_some()
+        {
             return self.settle(cells, target);
         }
         result
@@ -104,8 +115,10 @@ impl<'a> Worker<'a> {
             self.budget.report("searching", self.memo.len(), None);
             if let Some(done) = self.race {
                 let buckets = self.view.buckets();
-                self.settled_ancestor =
-                    self.path.iter().position(|above| is_settled(buckets.get(above.cells), above.target));
+                self.settled_ancestor = self
+                    .path
+                    .iter()
+                    .position(|above| is_settled(buckets.get(above.cells), above.target));
                 stop_if(self.settled_ancestor.is_some() || done.load(Relaxed))?;
             }
         }
@@ -117,13 +130,21 @@ impl<'a> Worker<'a> {
     fn expand(&mut self, cells: u64, target: Option<u32>, excluded: &mut u64) -> Walk<Option<u32>> {
         let first = self.stacks.open_options.len();
         let wanted = target.map_or(0, |target| 1 << target);
-        *excluded |= list(self.level, &mut self.listing, self.view.buckets(), cells, wanted, &mut self.stacks);
+        *excluded |= list(
+            self.level,
+            &mut self.listing,
+            self.view.buckets(),
+            cells,
+            wanted,
+            &mut self.stacks,
+        );
         self.budget.spend(self.listing.count as u64)?;
         if *excluded & wanted != 0 {
             return Ok(None);
         }
         if self.race.is_some() && cells.count_ones() >= BUSY_CELLS {
-            self.view.learn(cells, Knowledge::excluding(*excluded).busy());
+            self.view
+                .learn(cells, Knowledge::excluding(*excluded).busy());
         }
         // A common target is likely to be refuted by an option, and then the smaller values need no search.
         let tried_first = target.filter(|&target| target < COMMON_VALUES);

@@ -22,7 +22,10 @@ pub(super) fn portable(bits: &[u8], witnesses: &[Witnesses], mut lanes: Lanes) -
     for Witnesses { bytes, shift } in witnesses {
         let mut found = [0; 9];
         for &byte in bytes {
-            found.iter_mut().zip(lanes_at(bits, byte as usize)).for_each(|(found, more)| *found |= more);
+            found
+                .iter_mut()
+                .zip(lanes_at(bits, byte as usize))
+                .for_each(|(found, more)| *found |= more);
         }
         for word in 0..8 {
             lanes[word] &= !(found[word] >> shift | found[word + 1] << 1 << (63 - shift));

@@ -31,7 +31,8 @@ pub(crate) struct Move {
 
 impl Move {
     pub(crate) fn new(back: usize, index: usize) -> Self {
-        let [low, high] = [index % GROUP, index / GROUP].map(|part| u32::from_ne_bytes([part as u8; 4]));
+        let [low, high] =
+            [index % GROUP, index / GROUP].map(|part| u32::from_ne_bytes([part as u8; 4]));
         Self { back, low, high }
     }
 
@@ -41,20 +42,29 @@ impl Move {
     }
 }
 
-pub(super) fn portable(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+pub(super) fn portable(
+    heaps: &Nibbles,
+    start: usize,
+    moves: &[Move],
+    groups: usize,
+    marks: &mut [Marks],
+) {
     let bound = groups * GROUP;
     // A row of flags for each index, and one for all that lie beyond.
     let mut flags = vec![[0_u8; BLOCK]; bound + 1];
     for step in moves {
-        let [low, high] = [&heaps.low, &heaps.high].map(|parts| &parts[start - step.back..][..BLOCK]);
-        let index = |lane: usize| (u16::from(high[lane]) << 4 | u16::from(low[lane])) ^ step.index() as u16;
+        let [low, high] =
+            [&heaps.low, &heaps.high].map(|parts| &parts[start - step.back..][..BLOCK]);
+        let index =
+            |lane: usize| (u16::from(high[lane]) << 4 | u16::from(low[lane])) ^ step.index() as u16;
         let rows: [u16; BLOCK] = std::array::from_fn(|lane| index(lane).min(bound as u16));
         for (lane, &row) in rows.iter().enumerate() {
             flags[usize::from(row)][lane] = 1;
         }
     }
     for (plane, rows) in flags[..bound].chunks(8).enumerate() {
-        let bytes = std::array::from_fn(|lane| rows.iter().rfold(0, |byte, row| byte << 1 | row[lane]));
+        let bytes =
+            std::array::from_fn(|lane| rows.iter().rfold(0, |byte, row| byte << 1 | row[lane]));
         add_plane(marks, plane, &bytes);
     }
 }

@@ -76,8 +76,19 @@ macro_rules! dispatch {
 }
 
 /// Adds to `marks` the indices that `moves` reach from the block at `start`, as far as they lie in the first `groups`.
-pub(super) fn mark(level: Vectors, heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
-    dispatch!(level, mark(heaps, start, moves, groups, marks), marking::portable(heaps, start, moves, groups, marks))
+pub(super) fn mark(
+    level: Vectors,
+    heaps: &Nibbles,
+    start: usize,
+    moves: &[Move],
+    groups: usize,
+    marks: &mut [Marks],
+) {
+    dispatch!(
+        level,
+        mark(heaps, start, moves, groups, marks),
+        marking::portable(heaps, start, moves, groups, marks)
+    )
 }
 
 /// Removes the xor of each pair of values from `set`, which is page number `page`.
@@ -85,14 +96,26 @@ pub(super) fn mark(level: Vectors, heaps: &Nibbles, start: usize, moves: &[Move]
 /// `hits` is scratch space with a bit for each pair, and has at most 64 words.
 #[inline]
 pub(super) fn sift(level: Vectors, pairs: [Planes; 2], set: &mut Page, page: u8, hits: &mut [u64]) {
-    if bytemuck::cast::<_, [u64; PAGE / 64]>(*set).iter().fold(0, |any, word| any | word) == 0 {
+    if bytemuck::cast::<_, [u64; PAGE / 64]>(*set)
+        .iter()
+        .fold(0, |any, word| any | word)
+        == 0
+    {
         return;
     }
-    dispatch!(level, sift(pairs, set, page, hits), sifting::portable(pairs, set, page, hits.len()))
+    dispatch!(
+        level,
+        sift(pairs, set, page, hits),
+        sifting::portable(pairs, set, page, hits.len())
+    )
 }
 
 /// Clears each of `lanes` that is set in `bits` at the offset of some witness. It returns early once none is left.
 #[inline]
 pub(super) fn cover(level: Vectors, bits: &[u8], witnesses: &[Witnesses], lanes: Lanes) -> Lanes {
-    dispatch!(level, cover(bits, witnesses, lanes), covering::portable(bits, witnesses, lanes))
+    dispatch!(
+        level,
+        cover(bits, witnesses, lanes),
+        covering::portable(bits, witnesses, lanes)
+    )
 }

@@ -21,7 +21,10 @@ impl<'a> Planes<'a> {
     /// The first `count` vectors of the places and of the bits.
     #[inline(always)]
     pub(super) fn chunks<const WIDTH: usize>(self, count: usize) -> [&'a [[u8; WIDTH]]; 2] {
-        [&self.places.as_chunks().0[..count], &self.bits.as_chunks().0[..count]]
+        [
+            &self.places.as_chunks().0[..count],
+            &self.bits.as_chunks().0[..count],
+        ]
     }
 }
 
@@ -29,7 +32,10 @@ impl<'a> Planes<'a> {
 /// Both are linear over xor, so the bytes of a split's value are the xor of those of its two heaps.
 #[inline(always)]
 pub(crate) fn plane_bytes(value: u16) -> [u8; 2] {
-    [(value >> 3 & 127) as u8, (value >> 10 << 3 | value & 7) as u8]
+    [
+        (value >> 3 & 127) as u8,
+        (value >> 10 << 3 | value & 7) as u8,
+    ]
 }
 
 pub(super) fn portable([left, right]: [Planes; 2], set: &mut Page, page: u8, words: usize) {
@@ -58,7 +64,10 @@ pub(super) fn portable([left, right]: [Planes; 2], set: &mut Page, page: u8, wor
 #[inline(always)]
 pub(super) fn strike([left, right]: [Planes; 2], set: &mut Page, hits: &mut [u64]) {
     // Each round takes one pair from every word that has any left, so few branches depend on where the pairs lie.
-    let mut occupied = hits.iter().enumerate().fold(0, |any, (word, &hits)| any | u64::from(hits != 0) << word);
+    let mut occupied = hits
+        .iter()
+        .enumerate()
+        .fold(0, |any, (word, &hits)| any | u64::from(hits != 0) << word);
     while occupied != 0 {
         for word in bits::set_bits(std::mem::take(&mut occupied)) {
             let pair = word * SIFTED + hits[word].trailing_zeros() as usize;

@@ -25,7 +25,13 @@ fn table(entries: u128) -> __m512i {
 }
 
 #[target_feature(enable = "bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")]
-pub(crate) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize, marks: &mut [Marks]) {
+pub(crate) fn mark(
+    heaps: &Nibbles,
+    start: usize,
+    moves: &[Move],
+    groups: usize,
+    marks: &mut [Marks],
+) {
     for first in (0..groups).step_by(PASS) {
         match groups - first {
             1 => pass::<1>(heaps, start, moves, first, marks),
@@ -41,15 +47,30 @@ pub(crate) fn mark(heaps: &Nibbles, start: usize, moves: &[Move], groups: usize,
 }
 
 #[target_feature(enable = "bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi")]
-fn pass<const GROUPS: usize>(heaps: &Nibbles, start: usize, moves: &[Move], first: usize, marks: &mut [Marks]) {
+fn pass<const GROUPS: usize>(
+    heaps: &Nibbles,
+    start: usize,
+    moves: &[Move],
+    first: usize,
+    marks: &mut [Marks],
+) {
     let mut planes = [[_mm512_setzero_si512(); 2]; GROUPS];
     let lows = &heaps.low[..];
     let highs = &heaps.high[..lows.len()];
     for step in moves {
-        let low = _mm512_xor_si512(load(lows, start - step.back), _mm512_set1_epi32(step.low as i32));
-        let high = _mm512_xor_si512(load(highs, start - step.back), _mm512_set1_epi32(step.high as i32));
+        let low = _mm512_xor_si512(
+            load(lows, start - step.back),
+            _mm512_set1_epi32(step.low as i32),
+        );
+        let high = _mm512_xor_si512(
+            load(highs, start - step.back),
+            _mm512_set1_epi32(step.high as i32),
+        );
         // A shuffle gives zero where the top bit is set, as the addition makes it beyond the table.
-        let high = _mm512_adds_epu8(_mm512_xor_si512(high, _mm512_set1_epi8(first as i8)), _mm512_set1_epi8(0x70));
+        let high = _mm512_adds_epu8(
+            _mm512_xor_si512(high, _mm512_set1_epi8(first as i8)),
+            _mm512_set1_epi8(0x70),
+        );
         let lower = _mm512_shuffle_epi8(table(powers_from(0)), low);
         let upper = _mm512_shuffle_epi8(table(powers_from(8)), low);
         for (group, planes) in planes.iter_mut().enumerate() {
@@ -71,7 +92,10 @@ pub(crate) fn sift([left, right]: [Planes; 2], set: &mut Page, page: u8, hits: &
     for word in 0..hits.len() {
         let place = _mm512_xor_si512(cast(left_places[word]), cast(right_places[word]));
         let bit = _mm512_xor_si512(cast(left_bits[word]), cast(right_bits[word]));
-        let bit = _mm512_adds_epu8(_mm512_xor_si512(bit, _mm512_set1_epi8((page << 3) as i8)), _mm512_set1_epi8(0x70));
+        let bit = _mm512_adds_epu8(
+            _mm512_xor_si512(bit, _mm512_set1_epi8((page << 3) as i8)),
+            _mm512_set1_epi8(0x70),
+        );
         let byte = _mm512_permutex2var_epi8(halves[0], place, halves[1]);
         hits[word] = _mm512_test_epi8_mask(byte, _mm512_shuffle_epi8(table(powers_from(0)), bit));
     }
