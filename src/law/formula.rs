@@ -338,7 +338,7 @@ impl Law {
 
     /// Whether its sums and counts over runs are as sure as its values.
     pub(crate) fn is_proved_on_runs(&self) -> bool {
-        self.proof().is_some_and(|proof| proof.covers_shape)
+        self.strategy().is_some() || self.proof().is_some_and(|proof| proof.covers_shape)
     }
 
     pub(super) fn strategy(&self) -> Option<&Strategy> {

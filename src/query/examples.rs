@@ -1,7 +1,7 @@
 //! Every contest game in `examples/`: from the rules alone, `find` gets a law that agrees with the one that the file
 //! states, and that `check` and `prove` accept.
 //!
-//! Each law, its certainty and the steps that it took are pinned in `tests/fixtures/example-laws.txt`, so that a change
+//! Each law, its certainty and the steps that it took are pinned in `tests/example-laws.txt`, so that a change
 //! to the search shows what it gains and loses. With `BLESS=1` that file is rewritten.
 
 use std::fs;
@@ -126,7 +126,7 @@ fn tested_law(file: &str) -> (Law, u64) {
 #[test]
 fn the_law_of_every_example_is_found_from_its_rules() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let fixture = root.join("tests/fixtures/example-laws.txt");
+    let fixture = root.join("tests/example-laws.txt");
     let pinned = fs::read_to_string(&fixture).unwrap();
     let mut paths: Vec<_> = fs::read_dir(root.join("examples"))
         .unwrap()

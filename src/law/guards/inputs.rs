@@ -136,7 +136,8 @@ impl Vocabulary {
         let fillers = if let Value::Text(_) = value {
             self.letters.clone()
         } else {
-            vec![0.into(), 1.into()]
+            // An empty entry, an odd one, and one with a factor.
+            vec![0.into(), 1.into(), 2.into()]
         };
         for length in stated
             .filter_map(|number| number.to_usize())

@@ -15,6 +15,8 @@ use crate::prove::{self, Refutation};
 const TABLES: [u64; 3] = [effort::READING, effort::FORMULA, effort::PART];
 /// A table of several variables gathers one position for every so many values that it is asked for.
 const VALUES_PER_POSITION: usize = 16;
+/// If no clauses fit this many positions, more positions would only take longer.
+const TELLING_ROWS: usize = 1 << 11;
 /// How often in one round the clauses are fitted again with a new counterexample.
 const MOST_LESSONS: usize = 2;
 /// Longer clauses fit almost any table, so they are given only with a proof.
@@ -64,6 +66,9 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
                 .or_limit()?
                 .flatten()
             else {
+                if rows.len() >= TELLING_ROWS {
+                    return Ok(None);
+                }
                 break;
             };
             let law = Law::conjectured(
