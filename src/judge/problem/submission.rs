@@ -148,7 +148,7 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> Str
             let tried = text::counted(inputs, "input");
             (
                 format!(
-                    "by a search and not by a bound: the dearest of {tried} takes about {}",
+                    "by a search and not by a bound: the costliest of {tried} takes about {}",
                     amount(usage)
                 ),
                 has_cases,

@@ -12,7 +12,7 @@ use crate::law::beam::{self, front};
 
 /// The most cases before the last, and the most that a whole law may cost.
 const MOST_CASES: usize = 4;
-const DEAREST_LAW: usize = 32;
+const HIGHEST_COST_LAW: usize = 32;
 /// A law costs at most 1 for this many samples of its rarer outcome, since some law fits any few.
 const SAMPLES_PER_COST: u32 = 3;
 /// How many of the cheapest conditions may guard a case that is no constant, and may be compared with another.
@@ -155,7 +155,7 @@ impl<'a> Lister<'a> {
         } else {
             self.won.count()
         };
-        let mut most = DEAREST_LAW.min((rarer / SAMPLES_PER_COST) as usize + 2);
+        let mut most = HIGHEST_COST_LAW.min((rarer / SAMPLES_PER_COST) as usize + 2);
         let mut prefixes = vec![Prefix {
             cases: Vec::new(),
             cost: 0,
@@ -277,7 +277,7 @@ impl<'a> Lister<'a> {
             .iter()
             .enumerate()
             .take_while(|(_, condition)| prefix.cost + condition.cost + 1 < most);
-        // For each consequent, the most samples that a guard has settled. A dearer guard must come close to that.
+        // For each consequent, the most samples that a guard has settled. A costlier guard must come close to that.
         let mut records = vec![0; leaves.len()];
         for (guard, condition) in
             affordable.filter(|(_, condition)| prefix.open.is_within(condition.defined))

@@ -11,7 +11,7 @@ use crate::law::fit::words::{UNDEFINED, digest};
 use crate::law::samples::{Layout, Sample};
 
 /// The xor of a view is tried up to this cost, whatever the limit for other folds. A chance fit of it is most unlikely.
-const DEAREST_XOR: usize = 7;
+const HIGHEST_COST_XOR: usize = 7;
 /// The cost of a function of the binary digits of a plain fold.
 const BITS_COST: usize = 3;
 /// The constants that every bank starts with, so that constant `c` is feature `c`.
@@ -118,12 +118,12 @@ pub(super) struct Bank {
 }
 
 impl Bank {
-    /// The features up to the cost `dearest`. `constants` are those of the rules, ascending.
+    /// The features up to the cost `highest_cost`. `constants` are those of the rules, ascending.
     pub(super) fn new(
         layout: &Layout,
         samples: &[&Sample],
         constants: &[i64],
-        dearest: usize,
+        highest_cost: usize,
         budget: &Budget,
     ) -> Result<Self> {
         let numbers = numbers(layout.parameters.len(), constants);
@@ -164,7 +164,7 @@ impl Bank {
         let mut sighted = FxHashSet::from_iter([whole.digest()]);
         let mut levels = vec![vec![whole]];
         let folds = Fold::all(layout.parameters.len(), &divisors);
-        for cost in 1..=DEAREST_XOR.max(dearest) {
+        for cost in 1..=HIGHEST_COST_XOR.max(highest_cost) {
             let mut add = |sight: &Sight, fold: Fold| {
                 let value = |(list, sample): (Option<&[i32]>, &&Sample)| {
                     fold.apply(list?, &sample.parameters)
@@ -194,26 +194,28 @@ impl Bank {
                 }
                 budget.spend((sight.items.len() / 8 + samples.len() / 4) as u64)
             };
-            // The views of the cost before this one are made here, and the dearest are folded but never kept.
+            // The views of the cost before this one are made here, and the costliest are folded but never kept.
             let mut level = Vec::new();
             for &(view_cost, view) in views
                 .iter()
-                .filter(|view| view.0 < cost && (cost <= dearest || view.0 > 1))
+                .filter(|view| view.0 < cost && (cost <= highest_cost || view.0 > 1))
             {
                 for inner in &levels[cost - 1 - view_cost] {
                     let sight = look(inner, view, samples, budget)?;
                     if sighted.insert(sight.digest()) {
-                        if cost > dearest {
+                        if cost > highest_cost {
                             add(&sight, Fold::Xor)?;
                         }
-                        level.extend((cost <= dearest.max(DEAREST_XOR - 2)).then_some(sight));
+                        level.extend(
+                            (cost <= highest_cost.max(HIGHEST_COST_XOR - 2)).then_some(sight),
+                        );
                     }
                 }
             }
             levels.extend((cost > 1).then_some(level));
             for &(fold_cost, fold) in folds
                 .iter()
-                .filter(|fold| fold.0 <= cost && cost <= dearest)
+                .filter(|fold| fold.0 <= cost && cost <= highest_cost)
             {
                 levels[cost - fold_cost]
                     .iter()

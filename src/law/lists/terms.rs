@@ -12,10 +12,10 @@ use crate::law::fit::words::UNDEFINED;
 
 /// The most samples that a fit works on.
 pub(super) const WIDTH: usize = 512;
-/// Features up to this cost get every test against a number, and dearer ones only the commonest.
-const DEAREST_TESTED: usize = 4;
+/// Features up to this cost get every test against a number, and costlier ones only the commonest.
+const HIGHEST_COST_TESTED: usize = 4;
 /// The parities of two features are added up to this cost of the two, which is more than other pairs may cost.
-const DEAREST_PARITY_PAIR: usize = 5;
+const HIGHEST_COST_PARITY_PAIR: usize = 5;
 
 /// A set of samples.
 pub(super) type Mask = crate::law::beam::Mask<{ WIDTH / 64 }>;
@@ -221,8 +221,8 @@ impl<K: Eq + std::hash::Hash, T> Cheapest<K, T> {
     }
 }
 
-/// The ordered pairs of features, neither a constant, that together cost at most `dearest`.
-fn pairs(bank: &Bank, dearest: usize) -> impl Iterator<Item = (usize, usize)> {
+/// The ordered pairs of features, neither a constant, that together cost at most `highest_cost`.
+fn pairs(bank: &Bank, highest_cost: usize) -> impl Iterator<Item = (usize, usize)> {
     let cost = |index: usize| bank.features[index].cost;
     let varies = |index: &usize| {
         bank.features[*index]
@@ -231,13 +231,13 @@ fn pairs(bank: &Bank, dearest: usize) -> impl Iterator<Item = (usize, usize)> {
             .any(|pair| pair[0] != pair[1])
     };
     let cheap: Vec<usize> = (0..bank.features.len())
-        .filter(|&index| cost(index) < dearest)
+        .filter(|&index| cost(index) < highest_cost)
         .filter(varies)
         .collect();
     cheap.clone().into_iter().flat_map(move |a| {
         let partners = cheap
             .iter()
-            .filter(|&&b| a != b && cost(a) + cost(b) <= dearest);
+            .filter(|&&b| a != b && cost(a) + cost(b) <= highest_cost);
         partners.map(|&b| (a, b)).collect::<Vec<_>>()
     })
 }
@@ -245,7 +245,7 @@ fn pairs(bank: &Bank, dearest: usize) -> impl Iterator<Item = (usize, usize)> {
 /// The conditions that differ on the samples, cheapest first. Negations are left to the caller.
 pub(super) fn conditions(
     bank: &Bank,
-    dearest_pair: usize,
+    max_pair_cost: usize,
     budget: &Budget,
 ) -> Result<Vec<Condition>> {
     let mut found = Cheapest::new();
@@ -287,7 +287,7 @@ pub(super) fn conditions(
         .collect();
     for (index, feature) in bank.features.iter().enumerate() {
         let term = Term::of(index);
-        let is_cheap = feature.cost <= DEAREST_TESTED;
+        let is_cheap = feature.cost <= HIGHEST_COST_TESTED;
         test(term, if is_cheap { &with_numbers } else { &is_zero })?;
         test(term.then(Remainder, 2), &is_zero)?;
         for &modulus in bank
@@ -308,10 +308,10 @@ pub(super) fn conditions(
             )?;
         }
     }
-    for (a, b) in pairs(bank, dearest_pair.max(DEAREST_PARITY_PAIR)).filter(|(a, b)| a > b) {
+    for (a, b) in pairs(bank, max_pair_cost.max(HIGHEST_COST_PARITY_PAIR)).filter(|(a, b)| a > b) {
         test(Term::of(a).then(Subtract, b).then(Remainder, 2), &is_zero)?;
     }
-    for (a, b) in pairs(bank, dearest_pair) {
+    for (a, b) in pairs(bank, max_pair_cost) {
         let (left, right) = (Term::of(a), Term::of(b));
         test(left, &[(Equal, right), (AtMost, right)])?;
         test(
@@ -356,7 +356,7 @@ pub(super) struct Formula {
 pub(super) fn formulas(
     bank: &Bank,
     values: &[i64],
-    dearest_pair: usize,
+    max_pair_cost: usize,
     budget: &Budget,
 ) -> Result<Vec<Formula>> {
     let mut found = Cheapest::new();
@@ -371,7 +371,7 @@ pub(super) fn formulas(
     for (index, feature) in bank.features.iter().enumerate() {
         let term = Term::of(index);
         offer(term)?;
-        if feature.cost <= DEAREST_TESTED {
+        if feature.cost <= HIGHEST_COST_TESTED {
             bank.moduli
                 .iter()
                 .try_for_each(|&modulus| offer(term.then(Remainder, modulus)))?;
@@ -390,7 +390,7 @@ pub(super) fn formulas(
             offer(term.then(Add, 1).then(Remainder, 2))?;
         }
     }
-    for (a, b) in pairs(bank, dearest_pair) {
+    for (a, b) in pairs(bank, max_pair_cost) {
         let ops: &[Binary] = if a < b {
             &[Subtract, Divide, Remainder, Add, Xor, Min, Max]
         } else {

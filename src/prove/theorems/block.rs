@@ -3,7 +3,7 @@
 use super::equivalence::SolvedGame;
 use crate::analysis::canonical;
 
-/// `games/block.rs` builds winning moves by the same construction, and its tests hold them to the rules.
+/// `games/block` builds winning moves by the same construction, and its tests hold them to the rules.
 const PROOF: [&str; 6] = [
     "The rules. A move from the coin in row i and column j turns a connected block that holds it, and has no coin in a \
      later row or column. The option is the sum of the block's other coins. The law gives a coin the value \
