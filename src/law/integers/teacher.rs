@@ -4,7 +4,6 @@ use crate::base::{OrLimit, Result, effort};
 use crate::ir::Node;
 use crate::law::data::Data;
 use crate::law::formula::Form;
-use crate::law::gather::MOST_TABULATED;
 use crate::law::proof::{Settled, settle};
 use crate::law::refute::{Author, Examples, refute};
 use crate::law::step::Stepper;
@@ -31,14 +30,14 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
     if !(2..=clauses::MOST_VARIABLES).contains(&scope.variables().len()) {
         return Ok(None);
     }
-    let is_readable = match &scope.slice {
-        Some(slice) => prove::slices(subject.program, slice, &budget.allowing(effort::BRIEF))
-            .or_fault()?
-            .is_some(),
-        None => false,
+    // With no proof to gain the other finders serve better, since they test their conjectures on more positions.
+    let Some(slice) = &scope.slice else {
+        return Ok(None);
     };
-    // With no proof to gain, the other fitters have a few variables first.
-    if !is_readable && scope.variables().len() <= MOST_TABULATED {
+    if prove::slices(subject.program, slice, &budget.allowing(effort::BRIEF))
+        .or_fault()?
+        .is_none()
+    {
         return Ok(None);
     }
     let mut counterexamples: Vec<(Vec<i64>, i64)> = Vec::new();
@@ -76,12 +75,7 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
                 Form::found(scope.variables(), body.clone()),
                 true,
             );
-            let settled = if is_readable {
-                settle(subject, &law, stepper.oracle, budget)?
-            } else {
-                Settled::Undecided
-            };
-            match settled {
+            match settle(subject, &law, stepper.oracle, budget)? {
                 Settled::Proved(law) => return Ok(Some(law)),
                 Settled::Refuted(refutation) => counterexamples.extend(example(&refutation)),
                 Settled::Undecided => return conjecture(law, &body, &table, &values, stepper),
