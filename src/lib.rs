@@ -44,6 +44,7 @@ mod nimber;
 mod prove;
 mod query;
 mod solve;
+mod synth;
 
 pub use base::{Error, ErrorKind, Progress, Result};
 pub use engine::Ruleset;

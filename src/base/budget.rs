@@ -10,6 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::host::{self, Clock};
+use super::jobs::Ticket;
 use super::{Error, Result};
 
 /// Steps between looks at the clock.
@@ -35,6 +36,8 @@ pub struct Progress {
     pub done: u64,
     /// How many it needs, where that is known.
     pub total: Option<u64>,
+    /// The best law that a search has found so far, while it looks for a better one.
+    pub best: Option<String>,
 }
 
 pub(crate) type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
@@ -59,6 +62,8 @@ pub(crate) struct Budget {
     planned_end: u64,
     /// Whether the work only keeps results, so that neither the time nor an interruption may end it.
     winding_down: bool,
+    /// Present if the work is one of several [jobs](super::jobs).
+    ticket: Option<Ticket>,
 }
 
 struct Shared {
@@ -110,6 +115,7 @@ impl Budget {
             end: u64::MAX,
             planned_end: u64::MAX,
             winding_down: false,
+            ticket: None,
         }
     }
 
@@ -188,12 +194,52 @@ impl Budget {
             end: u64::MAX,
             planned_end: u64::MAX,
             winding_down: true,
+            ticket: None,
         }
     }
 
     /// A count of steps. The difference between two is the work that this thread did in between.
     pub(crate) fn steps(&self) -> u64 {
         SPENT.get()
+    }
+
+    /// Runs `work` without counting its steps.
+    pub(crate) fn uncounted<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.steps();
+        let result = work();
+        self.set_steps(before);
+        result
+    }
+
+    pub(super) fn set_steps(&self, steps: u64) {
+        SPENT.set(steps);
+        NEXT_CHECK.set(0);
+    }
+
+    pub(super) fn steps_left(&self) -> u64 {
+        self.end.saturating_sub(SPENT.get())
+    }
+
+    /// A budget for a job on this thread, which is cut short after `steps`. A job within a job keeps the outer ticket.
+    pub(super) fn for_job(&self, ticket: Ticket, steps: u64) -> Self {
+        Self {
+            ticket: self.ticket.clone().or(Some(ticket)),
+            ..self.apart(steps).as_turn()
+        }
+    }
+
+    /// Jobs within a job stay on its thread.
+    pub(super) fn threads_for_jobs(&self) -> usize {
+        if self.ticket.is_some() {
+            1
+        } else {
+            self.shared.threads
+        }
+    }
+
+    /// The request's time limit. It may decide how deep a search goes, since it is the same under any load.
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.shared.time
     }
 
     /// Whether the allowance has run out, so that work which ignored its failures may have been cut short.
@@ -262,6 +308,9 @@ impl Budget {
                 time.as_secs_f64()
             ));
             return Err(error.help("allow more with `--time SECONDS`"));
+        }
+        if self.ticket.as_ref().is_some_and(Ticket::is_cancelled) {
+            return Err(Error::spent());
         }
         NEXT_CHECK.set(SPENT.get() + STEPS_PER_CHECK);
         if self.is_spent() {
@@ -353,18 +402,22 @@ impl Budget {
 
     /// Records what the watcher will be told.
     pub(crate) fn report(&self, task: &'static str, done: u64, total: Option<u64>) {
+        self.update_progress(|progress| {
+            progress.task = task;
+            progress.done = done;
+            progress.total = total;
+        });
+    }
+
+    /// Records the best law so far, or that no search is under way.
+    pub(crate) fn report_best(&self, best: impl FnOnce() -> Option<String>) {
+        self.update_progress(|progress| progress.best = best());
+    }
+
+    fn update_progress(&self, update: impl FnOnce(&mut Progress)) {
         if self.shared.watcher.is_some() {
-            let progress = Progress {
-                task,
-                done,
-                total,
-                elapsed: Duration::ZERO,
-            };
-            *self
-                .shared
-                .progress
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner) = progress;
+            let progress = self.shared.progress.lock();
+            update(&mut progress.unwrap_or_else(PoisonError::into_inner));
         }
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod effort;
 mod error;
 pub(crate) mod host;
 mod int;
+pub(crate) mod jobs;
 pub(crate) mod primes;
 mod race;
 pub(crate) mod stack;

@@ -250,6 +250,9 @@ pub(super) struct FindArgs {
     /// Look only for a law of the winner
     #[arg(long)]
     pub winner: bool,
+    /// Look only for a law of the value, and do not settle for one of the winner
+    #[arg(long, conflicts_with = "winner")]
+    pub value: bool,
     /// Print the law as a function named `law`
     #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true)]
     pub emit: Option<Emit>,

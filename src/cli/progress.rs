@@ -8,6 +8,8 @@ use crate::Progress;
 /// Work is shown once it has taken this many milliseconds, and then this often.
 const DELAY_MS: u64 = 1000;
 const INTERVAL_MS: u64 = 100;
+/// The width of a terminal that does not say its own.
+const NARROWEST: u16 = 80;
 
 /// When the line was last drawn, or 0 if it is not on the screen.
 static DRAWN_AT: AtomicU64 = AtomicU64::new(0);
@@ -27,12 +29,14 @@ pub(super) fn show(progress: &Progress) {
             (done, Some(total)) => format!(": {done} of {total} positions"),
             (done, None) => format!(": {done} positions"),
         };
-        let _ = write!(
-            std::io::stderr(),
-            "\r\x1b[K{}{amount} ({} s)",
-            progress.task,
-            now / 1000
-        );
+        let mut line = format!("{}{amount} ({} s)", progress.task, now / 1000);
+        if let Some(best) = progress.best.as_ref().and_then(|law| law.lines().next()) {
+            line += &format!("; so far: {best}");
+        }
+        // A line that wraps could not be erased.
+        let width = terminal_size::terminal_size_of(std::io::stderr()).map_or(NARROWEST, |(width, _)| width.0);
+        let line: String = line.chars().take(usize::from(width).saturating_sub(1)).collect();
+        let _ = write!(std::io::stderr(), "\r\x1b[K{line}");
     }
 }
 

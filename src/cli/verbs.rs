@@ -193,6 +193,7 @@ fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {
         family: args.family.family,
         to,
         winner: args.winner,
+        value: args.value,
     })? {
         Discovery::Law(law) => law,
         Discovery::Nothing(seen) if args.emit.is_some() => {

@@ -27,7 +27,7 @@ pub(crate) use compiled::{Compiled, Halt, Oracle};
 pub(crate) use cost::{Bound, HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Resource, Usage};
 pub use language::Language;
 pub(crate) use law::{Scope, Subject, code};
-pub(crate) use rules::{call, clause, formula};
+pub(crate) use rules::{clause, clause_and_definitions, formula, negation};
 pub(crate) use solution::{Solution, Storage};
 pub(crate) use unit::{Covered, Formula, Plan, Shortcut};
 

@@ -46,6 +46,8 @@ impl Quantity {
 pub(super) struct LawKeys {
     law: String,
     of: Quantity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost: Option<String>,
     certainty: Certainty,
     evidence: String,
     #[serde(flatten)]
@@ -57,6 +59,7 @@ impl Serialize for Law {
         LawKeys {
             law: self.text(),
             of: Quantity::new(self.is_for_winner()),
+            lost: self.lost(),
             certainty: self.certainty(),
             evidence: self.evidence(),
             period: self.period(),

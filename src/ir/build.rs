@@ -3,7 +3,7 @@
 use std::ops;
 use std::sync::Arc;
 
-use super::{Binary, Function, Node, Op, Origin, Type, Unary, Value};
+use super::{Binary, Function, ListFunction, Node, Op, Origin, Pattern, Type, Unary, Value};
 use crate::base::{Int, Span};
 
 impl Node {
@@ -118,16 +118,29 @@ impl Node {
         }
     }
 
-    /// This function of one variable at `argument`: in place if that reads well, and else as a definition.
+    /// This function of one variable at `argument`.
     pub(crate) fn of(self, argument: Self, name: &str) -> Self {
-        let uses = self.count(|node| matches!(node.op, Op::Slot(_)));
-        if self.recurs() || uses > 1 && argument.size() > 3 {
-            return Self::apply(
-                Function::built(name, vec!["k".into()], self),
-                vec![argument],
-            );
+        self.applied(vec![argument], name, &["k"])
+    }
+
+    /// This function at `args`: in place if that reads well, and else as a definition with these names.
+    pub(crate) fn applied(self, args: Vec<Self>, name: &str, params: &[impl AsRef<str>]) -> Self {
+        /// An argument up to this long may be written several times, and any other once.
+        const SHORT: usize = 3;
+        /// The most that repeating the arguments may add to the law.
+        const MOST_REPEATED: usize = 8;
+        let mut repeated = 0;
+        let mut reads_well = !self.recurs();
+        for (slot, arg) in args.iter().enumerate() {
+            let repeats = self.count(|node| node.is_slot(slot)).saturating_sub(1);
+            repeated += repeats * (arg.size() - 1);
+            reads_well &= repeats == 0 || arg.size() <= SHORT && !arg.recurs();
         }
-        self.with(&[argument])
+        if reads_well && repeated <= MOST_REPEATED {
+            return self.with(&args);
+        }
+        let params = params.iter().map(|param| param.as_ref().into()).collect();
+        Self::apply(Function::built(name, params, self), args)
     }
 
     /// The expression with each variable replaced.
@@ -164,7 +177,7 @@ impl Node {
         }
     }
 
-    fn with_args(&self, args: impl Iterator<Item = Self>) -> Self {
+    pub(crate) fn with_args(&self, args: impl Iterator<Item = Self>) -> Self {
         Self {
             op: self.op.clone(),
             args: args.collect(),
@@ -172,11 +185,14 @@ impl Node {
         }
     }
 
-    /// How much there is to read, by which laws are ranked. A function from the library counts as a few words.
+    /// How much there is to read, by which laws are ranked. A function that is not made for the law counts as a few words.
     pub(crate) fn size(&self) -> usize {
         let size = match &self.op {
-            Op::Const(Value::List(list)) => list.items.len(),
-            Op::Apply(function) if matches!(function.origin, Origin::Library { .. }) => 3,
+            Op::Const(Value::List(list)) => {
+                let length = |item: &Value| item.length().map_or(1, |all| all.saturate_usize());
+                list.items.iter().map(length).sum()
+            }
+            Op::Apply(function) if function.origin != Origin::Built => 3,
             Op::Apply(function) => function.body.size(),
             // A power of two reads as one function, and `not in` as two words.
             Op::Binary(Binary::Power) => 0,
@@ -291,11 +307,50 @@ impl Node {
         self.join(Binary::Less, other)
     }
 
-    fn table(entries: &[i64]) -> Self {
+    pub(crate) fn table(entries: &[i64]) -> Self {
         Self::constant(
             Value::integers(entries.iter().copied())
                 .expect("no table is as long as the longest list"),
         )
+    }
+
+    /// A constant list of lists.
+    pub(crate) fn tuples(points: &[Vec<i64>]) -> Self {
+        let tuple = |point: &Vec<i64>| Value::integers(point.iter().copied());
+        let tuples = points.iter().map(tuple).collect::<Result<_, _>>();
+        Self::constant(
+            tuples
+                .and_then(Value::list)
+                .expect("no table is as long as the longest list"),
+        )
+    }
+
+    /// A comprehension.
+    pub(crate) fn each(body: Self, clauses: impl IntoIterator<Item = Self>) -> Self {
+        Self::built(Op::Each, clauses.into_iter().chain([body]).collect())
+    }
+
+    /// The clause `for name in self`, whose variable is `slot`.
+    pub(crate) fn looped(self, name: &str, slot: usize) -> Self {
+        Self::built(Op::For(Pattern::named(name, slot)), vec![self])
+    }
+
+    /// A function of this list.
+    pub(crate) fn through(self, function: ListFunction) -> Self {
+        Self::built(Op::Function(function), vec![self])
+    }
+
+    /// The size of a frame that holds every variable that it mentions or binds.
+    pub(crate) fn frame_size(&self) -> usize {
+        let mut size = 0;
+        self.walk(&mut |node| match &node.op {
+            Op::Slot(slot) => size = size.max(slot + 1),
+            Op::For(pattern) | Op::Let(pattern) => {
+                pattern.walk(&mut |_, slot| size = size.max(slot + 1))
+            }
+            _ => {}
+        });
+        size
     }
 
     /// Whether it is one of the sorted `items`.

@@ -193,7 +193,7 @@ impl Function {
     pub(crate) fn built(name: &str, params: Vec<String>, body: Node) -> Self {
         Self {
             name: name.into(),
-            slots: params.len(),
+            slots: params.len().max(body.frame_size()),
             params,
             body,
             origin: Origin::Built,
@@ -210,6 +210,15 @@ impl Function {
 }
 
 impl Pattern {
+    /// A variable that no text declares.
+    pub(crate) fn named(name: &str, slot: usize) -> Self {
+        let name = Named {
+            text: name.into(),
+            span: Span::NOWHERE,
+        };
+        Self::Bind { name, slot }
+    }
+
     /// Visits each name with its slot.
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Named, usize)) {
         match self {

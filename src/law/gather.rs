@@ -1,6 +1,6 @@
 //! Computes as much of a family's table as some effort allows.
 
-use super::data::Data;
+use crate::synth::Data;
 use super::{Oracle, Subject};
 use crate::base::{Budget, Error, ErrorKind, Halt, Int, OrLimit, Result, Walked, effort, text};
 use crate::engine::Column;
@@ -14,6 +14,8 @@ pub(crate) const MOST_TABULATED: usize = 3;
 const LARGEST_START: i64 = 16;
 /// In a table of several variables, one position may take this share of the whole effort.
 const POSITION_SHARE: u64 = 25;
+/// A table of several variables holds one position for every so many values that it is asked for.
+pub(super) const VALUES_PER_POSITION: usize = 16;
 /// The bytes that the search for a law needs for each value of its table.
 const BYTES_PER_VALUE: u64 = 256;
 
@@ -262,7 +264,7 @@ impl<'a> Scope<'a> {
     ) -> Result<bool> {
         let mut machine = Machine::new(self.subject.program, budget);
         let mut extent = vec![0; data.arity];
-        let most = if data.arity == 1 { most } else { most / 16 };
+        let most = if data.arity == 1 { most } else { most / VALUES_PER_POSITION };
         for norm in 0..=top {
             // A variable whose values have long since ended is not followed further.
             let open = |reached: &i64| {

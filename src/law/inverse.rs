@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::data::Data;
+use crate::synth::Data;
 use super::formula::{Form, Law};
 use super::gather::{Scope, values_of};
-use super::shape::shapes;
+use crate::synth::shape::shapes;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Binary, Gauge, Machine, Node, Op, Point, Unary};
 

@@ -1,40 +1,32 @@
 //! Finds the law behind a table, holds it against the rules, and uses it at any size.
 //!
-//! Every request for a law goes to [`Laws`], which remembers what it has found. Behind it is one loop: a finder proposes
+//! Every request for a law goes to [`Laws`], which remembers what it has found. Behind it is one loop: `synth` proposes
 //! a law that fits some exact values, and `refute` either breaks it or hands it on, with a proof if there is one.
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `service`, `search` | Where a law may come from, and in what order |
-//! | `gather`, `data`, `lines`, `samples` | Exact values: a table of a few integers, or random lists |
-//! | `integers`, `shape`, `fit` | The finder for up to three integers |
-//! | `clauses` | The lost positions of several integers, as clauses that the prover can read |
-//! | `lists` | The finder for a list, a word or many integers |
+//! | `service` | Where a law may come from |
+//! | `search` | The loop |
+//! | `gather`, `samples` | Exact values: a table of a few integers, or random lists |
+//! | `parts` | Lists and words that are sums of smaller games |
 //! | `refute`, `step`, `guards`, `breakpoints`, `proof` | Tests of a law beyond those values, and the prover |
 //! | `check`, `shrink` | The same for a user's law, with its least counterexample |
 //! | `formula`, `moves`, `inverse`, `boxes` | Values, winning moves and counts by a law |
 
-mod beam;
 mod boxes;
 mod breakpoints;
 mod check;
-mod clauses;
-mod data;
-mod fit;
 mod formula;
 mod gather;
 mod guards;
-mod integers;
 mod inverse;
-mod lines;
-mod lists;
 mod moves;
+mod parts;
 mod proof;
 mod refute;
 mod samples;
 mod search;
 mod service;
-mod shape;
 mod shrink;
 mod step;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::formula::{Form, Law, Proof};
-use super::shape::{Runs, Shape};
+use crate::synth::shape::{Runs, Shape};
 use super::{Counterexample, Oracle, Subject, named};
 use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Sort, Term};
@@ -249,7 +249,7 @@ pub(super) fn settle_found(
         return Ok(Settled::Undecided);
     }
     let first = match settle(subject, law, oracle, budget)? {
-        Settled::Refuted(refutation) => refutation,
+        Settled::Refuted(refutation) if !law.is_written() => refutation,
         Settled::Undecided => {
             return Ok(match settle_known(subject, law.winner, oracle, budget)? {
                 Settled::Proved(known) => Settled::Proved(Law {
@@ -259,7 +259,7 @@ pub(super) fn settle_found(
                 _ => Settled::Undecided,
             });
         }
-        proved => return Ok(proved),
+        settled => return Ok(settled),
     };
     let mut mended = excepting(law, &first);
     for _ in 0..MOST_EXCEPTIONS {

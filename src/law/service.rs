@@ -183,7 +183,7 @@ impl Laws {
             }
             Source::Period(steps) => period(subject, steps, oracle, turn),
             Source::Search | Source::SearchWithoutProof => {
-                let new = || Search::new(subject, want, source == Source::Search).into();
+                let new = || Search::new(want, source == Source::Search, turn).into();
                 search
                     .get_or_insert_with(new)
                     .advance(subject, oracle, turn)
@@ -194,7 +194,7 @@ impl Laws {
         } else {
             finding.map(Some)
         };
-        let reported = match (&finding, &search) {
+        let reported = match (&finding, &mut search) {
             (Ok(None), Some(search)) => search.conclusion(subject, turn),
             (Ok(None), None) => Ok(Finding::Nothing(String::new())),
             (Ok(Some(finding)), _) => Ok(finding.clone()),

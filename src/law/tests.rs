@@ -1,7 +1,7 @@
 //! Found laws against the exact solver, and their sums, counts and moves against plain loops.
 
-use super::integers::IntegerSearch;
 use super::refute::{Author, Examples, Flaw, refute};
+use super::search::Search;
 use super::*;
 use crate::base::MILLION;
 use crate::exact::Exact;
@@ -219,7 +219,7 @@ fn flaw(found_for: &str, offered_for: &str) -> Option<Flaw> {
     let game = load(found_for, "g(n)");
     let oracle = &mut game.oracle();
     let found =
-        IntegerSearch::new(Want::Value, false).advance(&game.subject(Some(1500)), oracle, budget);
+        Search::new(Want::Value, false, budget).advance(&game.subject(Some(1500)), oracle, budget);
     let mut law = found.unwrap().law().unwrap();
     let game = load(offered_for, "g(n)");
     let subject = game.subject(Some(1500));
@@ -353,7 +353,7 @@ fn a_near_miss_shows_at_the_positions_too_slow_for_the_table() {
             Node::slot(0).join(operation, Node::slot(1)),
         );
         let law = Law::conjectured(scope.variables(), form, false);
-        let mut table = data::Data::new(2, false);
+        let mut table = crate::synth::Data::new(2, false);
         table.push(&[0, 0], 0);
         table.frontier = vec![vec![4, 3], vec![3, 5]];
         refute::miss_past_table(
@@ -380,26 +380,14 @@ fn a_period_that_depends_on_a_parameter_is_found() {
         let game = load(&format!("game {moves}"), "g(n, k)");
         let subject = game.subject(None);
         let oracle = &mut game.oracle();
+        let law = find(&subject, oracle, budget).expect(moves);
         let mut value = |point: [i64; 2]| {
             let member = game.member(&point, budget)?;
             oracle.exact(&member, budget).unwrap().0.to_i64()
         };
-        let mut data = data::Data::new(subject.family.variables.len(), false);
-        for point in (0..45).flat_map(|k| (0..120).map(move |n| [n, k])) {
-            value(point)
-                .into_iter()
-                .for_each(|value| data.push(&point, value));
-        }
-        let fitter = fit::Fitter {
-            constants: &[],
-            effort: 0,
-        };
-        let law = fit::parametric::periodic(&fitter, &data, budget)
-            .unwrap()
-            .expect(moves);
         for point in (700..760).flat_map(|n| (60..66).map(move |k| [n, k])) {
             assert_eq!(
-                law.at(&point.map(Int::from), budget).unwrap().to_i64(),
+                law.number(&point.map(Int::from), budget).unwrap().to_i64(),
                 value(point),
                 "{moves} at {point:?}"
             );

@@ -34,6 +34,8 @@ pub struct Find {
     pub to: Option<BigUint>,
     /// Look only for a law of the winner.
     pub winner: bool,
+    /// Look only for a law of the value, and do not settle for one of the winner.
+    pub value: bool,
 }
 
 impl Find {
@@ -63,6 +65,8 @@ pub struct Law {
     variables: Vec<String>,
     scope: emit::Scope,
     warnings: Vec<String>,
+    /// Whether the value was wanted, and only the winner was found.
+    is_second_best: bool,
 }
 
 /// From `preperiod` on, the value grows by `saltus` every `period`.
@@ -143,6 +147,11 @@ impl Law {
         self.law.is_for_winner()
     }
 
+    /// For a law of the winner, the condition that a position is lost, in the rule language.
+    pub fn lost(&self) -> Option<String> {
+        self.law.lost()
+    }
+
     /// `Proved` only if the prover decided it, or a theorem's conditions were checked.
     pub fn certainty(&self) -> Certainty {
         if self.law.is_proved() {
@@ -217,6 +226,7 @@ impl Law {
             variables,
             scope: emit::Scope::default(),
             warnings: Vec::new(),
+            is_second_best: false,
         })
     }
 
@@ -229,8 +239,12 @@ impl Law {
     /// The comments that follow the law's text.
     pub(crate) fn comments(&self) -> String {
         let mut lines = Vec::new();
-        if self.is_for_winner() {
+        if let Some(lost) = self.lost() {
             lines.push("# True where the first player wins.".into());
+            lines.push(format!("# Lost: {lost}."));
+        }
+        if self.is_second_best {
+            lines.push("# No law of the value was found. `--value` looks longer for one.".into());
         }
         if let Some(Period {
             period,
@@ -276,15 +290,13 @@ impl Context {
     /// Looks for the simplest law of the value, or failing that of the winner. If none is found, the game's own `law`
     /// is given, provided that it passes the same tests.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
-        self.seek(
-            request,
-            if request.winner {
-                Want::Winner
-            } else {
-                Want::Either
-            },
-            u64::MAX,
-        )
+        let want = match (request.winner, request.value) {
+            (true, true) => return Err(Error::input("ask for a law of the value or of the winner, not both")),
+            (true, false) => Want::Winner,
+            (false, true) => Want::Value,
+            (false, false) => Want::Either,
+        };
+        self.seek(request, want, u64::MAX)
     }
 
     /// Looks for a law with at most the effort `steps`.
@@ -292,6 +304,10 @@ impl Context {
         let session = self.open(Time::Limited)?;
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
+        if request.value && subject.misere {
+            let error = Error::input("under misère play a position has a winner, but no Grundy value");
+            return Err(error.help("leave out `--value`"));
+        }
         let budget = &session.budget.allowing(steps);
         let mut law =
             match solver.family_law(&subject, Request::whole(want, Source::SHORTEST), budget)? {
@@ -306,6 +322,7 @@ impl Context {
         }
         let scope = session.scope(&family, request.to.as_ref())?;
         Ok(Discovery::Law(Law {
+            is_second_best: law.is_for_winner() && want == Want::Either && !subject.misere,
             law: law.into(),
             variables: family.variables.clone(),
             scope,

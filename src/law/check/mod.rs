@@ -4,11 +4,11 @@ mod report;
 
 use std::sync::Arc;
 
-use super::data::Data;
+use crate::synth::Data;
 use super::gather::{MOST_TABULATED, Scope, point_of, values_of};
 use super::refute::{Author, Examples, Flaw, refute};
 use super::samples::{Layout, Table};
-use super::shape::shapes;
+use crate::synth::shape::shapes;
 use super::step::Stepper;
 use super::{Checked, Counterexample, Law, Oracle, Subject, named, place};
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, effort, stop_if, text};

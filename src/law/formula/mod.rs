@@ -5,7 +5,7 @@ mod runs;
 use std::sync::Arc;
 
 use super::gather::{point_of, values_of};
-use super::shape::{Periodic, Shape};
+use crate::synth::shape::{Periodic, Shape};
 use super::{Subject, Verdict};
 use crate::base::{Budget, Error, Int, Result, Source, Span, effort, text};
 use crate::emit::{self, Language};
@@ -379,6 +379,18 @@ impl Law {
                 .chain(&self.definitions),
             "\n",
         )
+    }
+
+    /// For a law of the winner, the condition that a position is lost. A long law is not repeated in it.
+    pub(crate) fn lost(&self) -> Option<String> {
+        /// A condition with more symbols fills more than a few lines.
+        const LONGEST: usize = 240;
+        let function = self.winner.then(|| self.function())?;
+        Some(if function.body.size() > LONGEST {
+            format!("not law({})", self.variables.join(", "))
+        } else {
+            emit::negation(&function, &self.program)
+        })
     }
 
     /// The least period, the least preperiod and the saltus.

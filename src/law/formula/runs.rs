@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Law;
 use crate::base::{Budget, Int, Result};
-use crate::law::data::Data;
-use crate::law::shape::{Progression, Shape, Spectrum, shapes};
+use crate::synth::Data;
+use crate::synth::shape::{Progression, Shape, Spectrum, shapes};
 use crate::nimber::Nimber;
 
 impl Law {

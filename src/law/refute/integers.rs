@@ -4,10 +4,10 @@ use super::attack::{Attack, Author, BEYOND_TABLES, Flaw};
 use super::points::{random_point, suspects};
 use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, effort, text};
 use crate::ir::{Component, Machine, Move, Op, Pattern, Point, Position};
-use crate::law::data::Data;
+use crate::synth::Data;
 use crate::law::gather::{Scope, values_of};
 use crate::law::inverse::candidates;
-use crate::law::shape::{Progression, Runs, Shape};
+use crate::synth::shape::{Progression, Runs, Shape};
 use crate::law::step::{MOST_LISTED, Seen, Stepper};
 use crate::law::{Law, breakpoints};
 

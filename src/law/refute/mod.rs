@@ -16,7 +16,7 @@ pub(super) use integers::miss_past_table;
 pub(super) use lists::misfits;
 
 use super::Law;
-use super::data::Data;
+use crate::synth::Data;
 use super::gather::values_of;
 use super::guards::{self, Coverage, Tested};
 use super::proof::{Settled, settle, settle_found};

@@ -3,9 +3,9 @@
 use crate::base::Int;
 use crate::ir::Point;
 use crate::law::Law;
-use crate::law::data::Data;
+use crate::synth::Data;
 use crate::law::gather::{Scope, point_of};
-use crate::law::shape::Shape;
+use crate::synth::shape::Shape;
 
 /// The positions at which a fit is most likely to break: the one asked about, and those at the rules' own numbers.
 pub(super) fn suspects(scope: &Scope, law: &Law, data: &Data, numbers: &[Int]) -> Vec<Point> {

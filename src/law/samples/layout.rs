@@ -1,7 +1,7 @@
 //! A family's variables, seen as one list of entries and some parameters.
 
 use crate::base::{Budget, Result};
-use crate::ir::{Args, Machine, Position, Sort, Value};
+use crate::ir::{Args, Function, ListFunction, Machine, Node, Op, Position, Sort, Value};
 use crate::law::Subject;
 use crate::law::gather::Scope;
 
@@ -105,6 +105,32 @@ impl<'a> Layout<'a> {
         } else {
             None
         }
+    }
+
+    /// The entries as a list of numbers, if one variable holds them.
+    pub(in crate::law) fn list(&self) -> Option<Node> {
+        match &self.form {
+            Form::List(variable) => Some(Node::slot(*variable)),
+            Form::Word(variable, letters) => {
+                let alphabet = Node::constant(Value::text(String::from_iter(letters)));
+                let code = Node::built(Op::Function(ListFunction::IndexOf), vec![alphabet, Node::slot(1)]);
+                let codes = Node::each(code, [Node::slot(0).looped("c", 1)]);
+                let function = Function::built("codes", vec!["word".into()], codes);
+                Some(Node::apply(function, vec![Node::slot(*variable)]))
+            }
+            Form::Spread(_) => None,
+        }
+    }
+
+    /// The family's variables, if all are integers.
+    pub(in crate::law) fn integers(&self, sample: &Sample) -> Vec<i64> {
+        let mut entries = sample.entries.iter();
+        let mut parameters = sample.parameters.iter();
+        let next = |variable| match self.parameters.contains(&variable) {
+            true => parameters.next(),
+            false => entries.next(),
+        };
+        (0..self.subject.family.sorts.len()).filter_map(next).copied().collect()
     }
 
     pub(in crate::law) fn largest_entry(&self) -> i64 {
