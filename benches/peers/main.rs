@@ -1,12 +1,13 @@
 //! Times the `sprague` binary beside the peers on PATH, checks that the results agree, and prints Markdown tables.
 //!
 //! `cargo bench --bench peers [-- FILTER...]` runs the rows whose `GROUP/CASE` holds any filter. The groups are `judge`,
-//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `problems`, `bounds`, `judging`, `range-mex`, `cram`, `chomp` and
-//! `misere`. Where a peer is missing, `sprague` is timed alone.
+//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `problems`, `bounds`, `judging`, `range-mex`, `cram`, `chomp`,
+//! `misere` and `laws`. Where a peer is missing, `sprague` is timed alone.
 
 mod boards;
 mod games;
 mod judge;
+mod laws;
 mod misere;
 mod octal;
 mod problems;
@@ -52,6 +53,7 @@ fn main() -> ExitCode {
         boards::cram,
         boards::chomp,
         misere::run,
+        laws::run,
     ] {
         if let Err(error) = group(&filter) {
             eprintln!("error: {error}");

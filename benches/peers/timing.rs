@@ -69,12 +69,14 @@ pub fn built(source: &Path, flags: &[&str]) -> Result<Option<Command>> {
     Ok(Some(Command::new(program)))
 }
 
-/// Runs `command` once, and fails unless it succeeds.
+/// Runs `command` once, and fails unless it answers. That no law was found is an answer.
 pub fn once(command: &mut Command) -> Result<Timed> {
     let start = Instant::now();
     let finished = command.stdin(Stdio::null()).output()?;
     let seconds = start.elapsed().as_secs_f64();
-    if !finished.status.success() {
+    let is_no_law =
+        finished.status.code() == Some(1) && finished.stdout.starts_with(b"{\"law\":null");
+    if !finished.status.success() && !is_no_law {
         let complaint = String::from_utf8_lossy(&finished.stderr);
         return Err(format!("{command:?} ended with {}: {complaint}", finished.status).into());
     }

@@ -129,9 +129,19 @@ def compare(left: str, right: str, *, to: int | None = None, **settings: Unpack[
     return read(Comparison, _warned(_context(**settings).compare(left, right, _natural("to", to))))
 
 
-def find(family: str = "", *, to: int | None = None, winner: bool = False, **settings: Unpack[Settings]) -> Law:
-    """Find the simplest law for a family's value, or failing that for its winner, or raise `NoLawError`."""
-    native = _context(**settings).find(family, _natural("to", to), winner)
+def find(
+    family: str = "",
+    *,
+    to: int | None = None,
+    winner: bool = False,
+    value: bool = False,
+    **settings: Unpack[Settings],
+) -> Law:
+    """Find the simplest law for a family's value, or failing that for its winner, or raise `NoLawError`.
+
+    `winner` or `value` asks for only that kind of law.
+    """
+    native = _context(**settings).find(family, _natural("to", to), winner, value)
     return read(Law, _warned(native.fields()) | {"_law": native})
 
 

@@ -211,10 +211,12 @@ impl Context {
         family: String,
         to: Option<BigUint>,
         winner: bool,
+        value: bool,
     ) -> PyResult<Law> {
         let mut request = Find::new(family);
         request.to = to;
         request.winner = winner;
+        request.value = value;
         match self.run(py, |context| context.find(&request))? {
             Discovery::Law(law) => Ok(Law(law)),
             Discovery::Nothing(seen) => Err(NoLawError::new_err(seen)),

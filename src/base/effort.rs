@@ -31,7 +31,7 @@ pub(crate) const PROBLEM: u64 = 160 * MILLION;
 /// A whole search for a law that another task is waiting for.
 pub(crate) const SEARCH: u64 = 200 * MILLION;
 /// All the rounds of a search for a law. It keeps a failure to about six seconds.
-pub(crate) const ALL_ROUNDS: u64 = 270 * MILLION;
+pub(crate) const ALL_ROUNDS: u64 = 210 * MILLION;
 /// About ten seconds, for the last means of a request.
 pub(crate) const LAST_RESORT: u64 = 400 * MILLION;
 /// Exact work that ends in a proof. The longest known octal periods take about half of it.

@@ -34,8 +34,12 @@ pub(super) fn show(progress: &Progress) {
             line += &format!("; so far: {best}");
         }
         // A line that wraps could not be erased.
-        let width = terminal_size::terminal_size_of(std::io::stderr()).map_or(NARROWEST, |(width, _)| width.0);
-        let line: String = line.chars().take(usize::from(width).saturating_sub(1)).collect();
+        let width = terminal_size::terminal_size_of(std::io::stderr())
+            .map_or(NARROWEST, |(width, _)| width.0);
+        let line: String = line
+            .chars()
+            .take(usize::from(width).saturating_sub(1))
+            .collect();
         let _ = write!(std::io::stderr(), "\r\x1b[K{line}");
     }
 }

@@ -116,7 +116,13 @@ pub(crate) fn formula(node: &Node, names: &[String]) -> String {
 
 /// The opposite condition, with `not` as far in as it goes.
 fn negated(condition: &Node) -> Node {
-    let dual = |op: Binary| if op == Binary::And { Binary::Or } else { Binary::And };
+    let dual = |op: Binary| {
+        if op == Binary::And {
+            Binary::Or
+        } else {
+            Binary::And
+        }
+    };
     match (&condition.op, &condition.args[..]) {
         (Op::If, [test, yes, no]) => test.clone().then(negated(yes), negated(no)),
         (Op::Binary(op @ (Binary::And | Binary::Or)), sides) => {
@@ -125,11 +131,24 @@ fn negated(condition: &Node) -> Node {
         (Op::Fold(op @ (Binary::And | Binary::Or)), [items])
             if let Some((clauses, test)) = items.comprehension() =>
         {
-            Node::built(Op::Fold(dual(*op)), vec![Node::each(negated(test), clauses.to_vec())])
+            Node::built(
+                Op::Fold(dual(*op)),
+                vec![Node::each(negated(test), clauses.to_vec())],
+            )
         }
-        (Op::Binary(Binary::Equal), [parity, Node { op: Op::Const(residue), .. }])
-            if parity.sides().is_some_and(|(op, _, by)| op == Binary::Remainder && *by == 2.into())
-                && let Some(residue @ (0 | 1)) = residue.word() =>
+        (
+            Op::Binary(Binary::Equal),
+            [
+                parity,
+                Node {
+                    op: Op::Const(residue),
+                    ..
+                },
+            ],
+        ) if parity
+            .sides()
+            .is_some_and(|(op, _, by)| op == Binary::Remainder && *by == 2.into())
+            && let Some(residue @ (0 | 1)) = residue.word() =>
         {
             parity.clone().equals(1 - residue)
         }
@@ -187,7 +206,8 @@ impl<'a> Printer<'a> {
         let body = self.whole(&function.body);
         self.frame = outer;
         let params = function.params.join(", ");
-        self.definitions.push(format!("def {name}({params}) = {body}"));
+        self.definitions
+            .push(format!("def {name}({params}) = {body}"));
         self.functions.push((function.clone(), name.clone()));
         name
     }
@@ -231,7 +251,10 @@ impl<'a> Printer<'a> {
         let is_hidden = matches!(node.op, Op::Binary(op) if self.is_taken(op.name()));
         let mut part = |place: usize, least: Precedence| self.bracketed(least, &args[place]);
         match &node.op {
-            Op::Const(Value::List(table)) => (Atom, format!("[{}]", text::joined(table.items.iter().map(entry), ", "))),
+            Op::Const(Value::List(table)) => (
+                Atom,
+                format!("[{}]", text::joined(table.items.iter().map(entry), ", ")),
+            ),
             Op::Const(value @ Value::Range(_)) => (Range, value.to_string()),
             Op::Const(value) if value.is_negative() => (Sum, value.to_string()),
             Op::Const(value) => (Atom, value.to_string()),
@@ -244,12 +267,18 @@ impl<'a> Printer<'a> {
             Op::Unary(op) => self.call_built_in(op.name(), args),
             Op::Binary(Binary::Power) => (Power, format!("{} ** {}", part(0, Atom), part(1, Atom))),
             Op::Binary(Binary::Index) => (Atom, format!("{}[{}]", part(0, Atom), part(1, If))),
-            Op::Binary(op @ (Binary::Through | Binary::Until)) => {
-                (Range, format!("{}{}{}", part(0, Sum), op.name(), part(1, Sum)))
-            }
-            Op::Binary(op @ (Binary::In | Binary::NotIn)) if args[0].op == Op::List && args[0].args.len() > 1 => {
+            Op::Binary(op @ (Binary::Through | Binary::Until)) => (
+                Range,
+                format!("{}{}{}", part(0, Sum), op.name(), part(1, Sum)),
+            ),
+            Op::Binary(op @ (Binary::In | Binary::NotIn))
+                if args[0].op == Op::List && args[0].args.len() > 1 =>
+            {
                 let set = part(1, Range);
-                (Compare, format!("({}) {} {set}", self.listed(&args[0].args), op.name()))
+                (
+                    Compare,
+                    format!("({}) {} {set}", self.listed(&args[0].args), op.name()),
+                )
             }
             Op::Binary(op @ (Binary::Min | Binary::Max)) if !is_hidden => {
                 let mut operands = args.to_vec();
@@ -259,9 +288,9 @@ impl<'a> Printer<'a> {
                 }
                 self.call(op.name(), &operands)
             }
-            Op::Binary(op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul | Binary::Iroot)) => {
-                self.call_built_in(op.name(), args)
-            }
+            Op::Binary(
+                op @ (Binary::Min | Binary::Max | Binary::Gcd | Binary::NimMul | Binary::Iroot),
+            ) => self.call_built_in(op.name(), args),
             Op::Binary(op) => self.binary(*op, args),
             Op::Chain(comparisons) => {
                 let mut chain = part(0, Sum);
@@ -270,7 +299,15 @@ impl<'a> Printer<'a> {
                 }
                 (Compare, chain)
             }
-            Op::If => (If, format!("if {} then {} else {}", part(0, Or), part(1, Or), part(2, If))),
+            Op::If => (
+                If,
+                format!(
+                    "if {} then {} else {}",
+                    part(0, Or),
+                    part(1, Or),
+                    part(2, If)
+                ),
+            ),
             Op::Fold(op) => self.call_built_in(op.fold_name(), args),
             Op::Function(function) => self.call_built_in(function.name(), args),
             Op::List => (Atom, format!("[{}]", self.listed(args))),
@@ -358,7 +395,9 @@ fn numbered(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 /// An entry of a constant list. A list in a list is written as a tuple.
 fn entry(value: &Value) -> String {
     match value {
-        Value::List(tuple) if tuple.items.len() > 1 => format!("({})", text::joined(&tuple.items, ", ")),
+        Value::List(tuple) if tuple.items.len() > 1 => {
+            format!("({})", text::joined(&tuple.items, ", "))
+        }
         _ => value.to_string(),
     }
 }

@@ -125,16 +125,14 @@ impl Node {
 
     /// This function at `args`: in place if that reads well, and else as a definition with these names.
     pub(crate) fn applied(self, args: Vec<Self>, name: &str, params: &[impl AsRef<str>]) -> Self {
-        /// An argument up to this long may be written several times, and any other once.
-        const SHORT: usize = 3;
         /// The most that repeating the arguments may add to the law.
-        const MOST_REPEATED: usize = 8;
+        const MOST_REPEATED: usize = 6;
         let mut repeated = 0;
         let mut reads_well = !self.recurs();
         for (slot, arg) in args.iter().enumerate() {
             let repeats = self.count(|node| node.is_slot(slot)).saturating_sub(1);
             repeated += repeats * (arg.size() - 1);
-            reads_well &= repeats == 0 || arg.size() <= SHORT && !arg.recurs();
+            reads_well &= repeats == 0 || !arg.recurs();
         }
         if reads_well && repeated <= MOST_REPEATED {
             return self.with(&args);

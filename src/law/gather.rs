@@ -1,12 +1,12 @@
 //! Computes as much of a family's table as some effort allows.
 
-use crate::synth::Data;
 use super::{Oracle, Subject};
 use crate::base::{Budget, Error, ErrorKind, Halt, Int, OrLimit, Result, Walked, effort, text};
 use crate::engine::Column;
 use crate::ir::{
     Args, Component, Machine, Members, Point, Position, Run, Slice, Sort, Term, Value,
 };
+use crate::synth::Data;
 
 /// A law of up to this many integers is sought in a full table. With more, a table would reach only tiny numbers.
 pub(crate) const MOST_TABULATED: usize = 3;
@@ -264,7 +264,11 @@ impl<'a> Scope<'a> {
     ) -> Result<bool> {
         let mut machine = Machine::new(self.subject.program, budget);
         let mut extent = vec![0; data.arity];
-        let most = if data.arity == 1 { most } else { most / VALUES_PER_POSITION };
+        let most = if data.arity == 1 {
+            most
+        } else {
+            most / VALUES_PER_POSITION
+        };
         for norm in 0..=top {
             // A variable whose values have long since ended is not followed further.
             let open = |reached: &i64| {

@@ -5,12 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::synth::Data;
 use super::formula::{Form, Law};
 use super::gather::{Scope, values_of};
-use crate::synth::shape::shapes;
 use crate::base::{Budget, Int, OrLimit, Result};
 use crate::ir::{Binary, Gauge, Machine, Node, Op, Point, Unary};
+use crate::synth::Data;
+use crate::synth::shape::shapes;
 
 /// How many parts of a formula are looked at, and how many of its turning points are followed along a move.
 const MOST_PARTS: usize = 80;

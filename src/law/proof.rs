@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::formula::{Form, Law, Proof};
-use crate::synth::shape::{Runs, Shape};
 use super::{Counterexample, Oracle, Subject, named};
 use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Sort, Term};
 use crate::lang::{self, Text};
 use crate::prove::{self, Claim, Claims, Decision, KnownLaw, Refutation};
+use crate::synth::shape::{Runs, Shape};
 
 /// A law is mended at this many positions at most. One that fails at more most likely fails at ever more.
 const MOST_EXCEPTIONS: usize = 3;

@@ -219,6 +219,13 @@ impl Claims<'_> {
             if let Some(argument) = theorems::from_table(reader, self, &tables)? {
                 return Ok(by_theorem(argument));
             }
+            if let ([table], true) = (&tables[..], theorems::has_many_residues(self)) {
+                match theorems::by_remainder(reader, self, table) {
+                    Ok(Some(argument)) => return Ok(by_theorem(argument)),
+                    Err(error) if !error.is_obstacle() => return Err(error),
+                    _ => {}
+                }
+            }
             let verdict = match induction::decide(reader, self, &tables, &measures) {
                 Err(error) if error.is_obstacle() => {
                     let [table] = &tables[..] else {

@@ -291,7 +291,11 @@ impl Context {
     /// is given, provided that it passes the same tests.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
         let want = match (request.winner, request.value) {
-            (true, true) => return Err(Error::input("ask for a law of the value or of the winner, not both")),
+            (true, true) => {
+                return Err(Error::input(
+                    "ask for a law of the value or of the winner, not both",
+                ));
+            }
             (true, false) => Want::Winner,
             (false, true) => Want::Value,
             (false, false) => Want::Either,
@@ -305,7 +309,8 @@ impl Context {
         let family = session.family_to(&request.family, request.to.as_ref())?;
         let (subject, mut solver) = session.subject(&family, request.to.as_ref());
         if request.value && subject.misere {
-            let error = Error::input("under misère play a position has a winner, but no Grundy value");
+            let error =
+                Error::input("under misère play a position has a winner, but no Grundy value");
             return Err(error.help("leave out `--value`"));
         }
         let budget = &session.budget.allowing(steps);

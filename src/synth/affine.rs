@@ -17,7 +17,9 @@ pub(super) fn coefficients(arity: usize, largest: i64) -> Vec<Vec<i64>> {
     for _ in 0..arity {
         let longer = |factors: &Vec<i64>| {
             let factors = factors.clone();
-            (-largest..=largest).rev().map(move |next| [&factors[..], &[next]].concat())
+            (-largest..=largest)
+                .rev()
+                .map(move |next| [&factors[..], &[next]].concat())
         };
         all = all.iter().flat_map(longer).collect();
     }
@@ -34,7 +36,9 @@ pub(super) fn fitting(sample: &Data, budget: &Budget) -> Result<Vec<(usize, Node
     let least = LEAST_RIGHT.max(sample.len() / LEAST_SHARE);
     let mut found = Vec::new();
     for factors in coefficients(sample.arity, largest) {
-        let common = factors.iter().fold(0, |common, &at| num_integer::gcd(common, at));
+        let common = factors
+            .iter()
+            .fold(0, |common, &at| num_integer::gcd(common, at));
         for divisor in 1..=last_divisor {
             if common == 0 || num_integer::gcd(common, divisor) > 1 {
                 continue;

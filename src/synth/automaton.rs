@@ -51,7 +51,10 @@ impl Classes {
             Self::ZeroOrParity => entry().join(Binary::Min, Node::from(2) - entry() % 2),
         };
         let classes = Node::each(class, [Node::slot(0).looped("x", 1)]);
-        Node::apply(Function::built("_classes", vec!["ys".into()], classes), vec![list])
+        Node::apply(
+            Function::built("_classes", vec!["ys".into()], classes),
+            vec![list],
+        )
     }
 }
 
@@ -78,7 +81,15 @@ pub(crate) fn automaton(
     };
     let candidates = match letters {
         Some(letters) => vec![Letters(letters as i64)],
-        None => vec![Capped(1), Residues(2), Capped(2), ZeroOrParity, Residues(3), Capped(3), Residues(4)],
+        None => vec![
+            Capped(1),
+            Residues(2),
+            Capped(2),
+            ZeroOrParity,
+            Residues(3),
+            Capped(3),
+            Residues(4),
+        ],
     };
     for classes in candidates {
         let Some(examples) = least_entries(&list.lists, &data.values, classes) else {
@@ -145,11 +156,7 @@ fn least_entries(lists: &Lists, values: &[i64], classes: Classes) -> Option<Vec<
 }
 
 /// The automaton whose states differ in what `ask` says of them under the shortest suffixes.
-fn learn(
-    examples: &[i64],
-    classes: Classes,
-    ask: &mut Teacher,
-) -> Result<Option<Automaton>> {
+fn learn(examples: &[i64], classes: Classes, ask: &mut Teacher) -> Result<Option<Automaton>> {
     let mut suffixes: Vec<Vec<i64>> = vec![Vec::new()];
     for shorter in 0..(MOST_SUFFIXES / examples.len()).min(MOST_SUFFIXES / 2) {
         let longer: Vec<_> = examples

@@ -123,7 +123,12 @@ pub(super) fn completed(
     while !wrong.is_empty() {
         let mut best = (0, 0, 0);
         for (term, column) in columns.iter().enumerate() {
-            let least = column.iter().copied().filter(|&at| at >= 0).min().unwrap_or(0);
+            let least = column
+                .iter()
+                .copied()
+                .filter(|&at| at >= 0)
+                .min()
+                .unwrap_or(0);
             for at in least..least + FACES_PER_TERM {
                 let count = wrong.iter().filter(|&&row| column[row] == at).count();
                 if count > best.0 {

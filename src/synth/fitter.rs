@@ -76,7 +76,12 @@ impl Fitter<'_> {
     }
 
     /// The cheapest formula up to the cost `most`, if the allowance reaches it.
-    pub(super) fn formula(&self, data: &Data, most: usize, budget: &Budget) -> Result<Option<Node>> {
+    pub(super) fn formula(
+        &self,
+        data: &Data,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Node>> {
         Ok(formula(self, data, Vocabulary::Full, most, budget)
             .or_limit()?
             .flatten())
@@ -149,7 +154,11 @@ impl Fitter<'_> {
     }
 
     fn block(&self, data: &Data, budget: &Budget) -> Result<Option<Node>> {
-        let short = self.formula(data, SHORT, budget)?;
+        // Some odd formula fits any small table, so there cases are tried first.
+        let mut short = None;
+        if !data.is_complete {
+            short = self.formula(data, SHORT, budget)?;
+        }
         if short.as_ref().is_some_and(is_plain) {
             return Ok(short);
         }
@@ -157,6 +166,9 @@ impl Fitter<'_> {
             && let Some(clauses) = lost::clauses(data, &budget.share(3)).or_limit()?.flatten()
         {
             return Ok(Some(clauses));
+        }
+        if let Some(linear) = self.or_cases(data, Vocabulary::Linear, None, &budget.share(3))? {
+            return Ok(Some(linear));
         }
         let longer = match short {
             None => self.formula(data, MEDIUM, &budget.share(3))?,
@@ -172,27 +184,42 @@ impl Fitter<'_> {
     }
 
     /// A law for examples at which the variable `axis`, if it is one, has one value.
-    pub(super) fn on_face(&self, face: &Data, axis: usize, budget: &Budget) -> Result<Option<Node>> {
+    pub(super) fn on_face(
+        &self,
+        face: &Data,
+        axis: usize,
+        budget: &Budget,
+    ) -> Result<Option<Node>> {
         if axis >= face.arity || face.arity == 1 {
             return self.part(face, budget);
         }
         let others: Vec<usize> = (0..face.arity).filter(|&other| other != axis).collect();
         let without = |(point, value): (&[i64], i64)| {
-            (others.iter().map(|&at| point[at]).collect::<Vec<_>>(), value)
+            (
+                others.iter().map(|&at| point[at]).collect::<Vec<_>>(),
+                value,
+            )
         };
-        let Some(smaller) = Data::of_rows(others.len(), face.rows().map(without), face.winner) else {
+        let Some(smaller) = Data::of_rows(others.len(), face.rows().map(without), face.winner)
+        else {
             return Ok(None);
         };
         let args: Vec<Node> = others.into_iter().map(Node::slot).collect();
         let params = &["a", "b", "c", "d", "e", "f", "g", "h"];
-        let (Some(part), Some(params)) = (self.part(&smaller, budget)?, params.get(..args.len())) else {
+        let (Some(part), Some(params)) = (self.part(&smaller, budget)?, params.get(..args.len()))
+        else {
             return Ok(None);
         };
         Ok(Some(part.applied(args, "in_state", params)))
     }
 
     /// A formula that is at most half as long as a structured law of the given size, and so worth printing in its place.
-    pub(super) fn shorter(&self, data: &Data, size: usize, budget: &Budget) -> Result<Option<Node>> {
+    pub(super) fn shorter(
+        &self,
+        data: &Data,
+        size: usize,
+        budget: &Budget,
+    ) -> Result<Option<Node>> {
         let cost = match size {
             0..=3 => return Ok(None),
             4..=20 => SHORT,

@@ -69,7 +69,13 @@ pub(super) fn formula(
             }
         });
         indices = keys.into_iter().map(|key| key.2).collect();
-        let bank = Bank::new(data.subset(indices), fitter, vocabulary, Domain::Total, budget)?;
+        let bank = Bank::new(
+            data.subset(indices),
+            fitter,
+            vocabulary,
+            Domain::Total,
+            budget,
+        )?;
         let mut search = Search {
             bank,
             tries: vec![Vec::new()],
@@ -244,8 +250,11 @@ impl Search<'_> {
                     && (!winner || finish.cost == 0)
                 {
                     let compared = if winner { &comparisons[..] } else { &[] };
-                    for (join, left, right) in
-                        [splits(compared, inner, top), splits(&bank.grammar.joins, inner, top)].concat()
+                    for (join, left, right) in [
+                        splits(compared, inner, top),
+                        splits(&bank.grammar.joins, inner, top),
+                    ]
+                    .concat()
                     {
                         let mut descent = Descent {
                             bank,

@@ -30,8 +30,7 @@ pub(super) struct Definition {
 }
 
 /// Whichever thread comes first reads the prelude, so that must cost none of them a step.
-static DEFINITIONS: LazyLock<Vec<Definition>> =
-    LazyLock::new(|| Budget::endless().uncounted(read));
+static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| Budget::endless().uncounted(read));
 
 fn read() -> Vec<Definition> {
     let mut program = Program::default();

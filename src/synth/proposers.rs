@@ -97,24 +97,36 @@ impl Fitter<'_> {
         let vocabulary = if is_for_clauses { Linear } else { Full };
         let has_cases = |law: &Node| matches!(law.op, Op::Binary(Binary::And | Binary::Or));
         let short = formula(self, data, vocabulary, SHORT, budget).or_limit()?;
-        let law = match short.flatten() {
-            Some(law) if is_plain(&law) && !(is_for_clauses && has_cases(&law)) => Some(law),
-            _ => xors::xor_of_terms(self, data, budget).or_limit()?.flatten(),
+        let short = short
+            .flatten()
+            .filter(|law| is_plain(law) && !(is_for_clauses && has_cases(law)));
+        let law = match short {
+            None => xors::xor_of_terms(self, data, budget).or_limit()?.flatten(),
+            short => short,
         };
         law.map(|law| simplified(law, data, budget)).transpose()
     }
 
     /// A law that is much shorter than a shape that fits the same examples.
-    pub(crate) fn instead_of(&self, shape: &Shape, data: &Data, budget: &Budget) -> Result<Option<Node>> {
+    pub(crate) fn instead_of(
+        &self,
+        shape: &Shape,
+        data: &Data,
+        budget: &Budget,
+    ) -> Result<Option<Node>> {
         /// A recurrence up to this long is read at a glance.
         const SHORT_RECURRENCE: usize = 32;
         let size = shape.expr(data.winner).size();
-        let mut law = self.shorter(data, size, &budget.allowing(effort::FORMULA))?;
+        let mut law = self.shorter(data, size, &budget.apart(effort::BRIEF))?;
         if law.is_none() && matches!(shape, Shape::Recurrence(_)) && size > SHORT_RECURRENCE {
-            let in_steps = recursion::in_steps(self, data, &budget.allowing(effort::BRIEF));
-            law = in_steps.or_limit()?.flatten().filter(|law| law.size() < size);
+            let in_steps =
+                recursion::in_steps(self, data, &budget.apart(effort::BRIEF)).or_limit()?;
+            law = in_steps
+                .flatten()
+                .filter(|law| law.size() + 2 * law.obscurity() < size);
         }
-        law.map(|law| simplified(law, data, budget)).transpose()
+        law.map(|law| simplified(law, data, &budget.apart(effort::ROUTINE)))
+            .transpose()
     }
 
     /// A law for a table that has no rules to test it against. The table's last quarter is held back as the test.

@@ -18,6 +18,7 @@ pub(super) fn simplified(mut law: Node, data: &Data, budget: &Budget) -> Result<
 }
 
 fn shorten(law: &mut Node, data: &Data, budget: &Budget) -> Result<()> {
+    tidy(law, data, budget)?;
     let mut place = 0;
     'places: while let Some(part) = nth(law, place) {
         for change in alternatives(part) {
@@ -29,6 +30,10 @@ fn shorten(law: &mut Node, data: &Data, budget: &Budget) -> Result<()> {
         }
         place += 1;
     }
+    tidy(law, data, budget)
+}
+
+fn tidy(law: &mut Node, data: &Data, budget: &Budget) -> Result<()> {
     let tidy = tidied(law);
     if tidy != *law && data.fits(&tidy, budget)? {
         *law = tidy;
@@ -60,14 +65,16 @@ fn replaced(node: &Node, place: usize, new: &Node) -> Node {
     changed
 }
 
-/// What might stand for a node. Each is shorter, or has an operator that no change replaces.
+/// What might stand for a node. No change undoes another, so a run of them ends.
 fn alternatives(node: &Node) -> Vec<Node> {
     use Binary::*;
     match (&node.op, &node.args[..]) {
-        (Op::If, [_, yes, no]) => {
+        (Op::If, [condition, yes, no]) => {
             let mut all = vec![no.clone(), yes.clone()];
             let is_case = |branch: &Node| branch.op == Op::If || branch.recurs();
-            if !node.is_boolean() && !is_case(yes) && !is_case(no) {
+            let is_inequality =
+                matches!(condition.op, Op::Binary(Less | AtMost | Greater | AtLeast));
+            if is_inequality && !node.is_boolean() && !is_case(yes) && !is_case(no) {
                 all.extend([Min, Max].map(|op| yes.clone().join(op, no.clone())));
             }
             all
@@ -81,6 +88,20 @@ fn alternatives(node: &Node) -> Vec<Node> {
         }
         (Op::Binary(AtMost), [left, right]) if right.as_int().is_some() => {
             vec![left.clone().equals(right.clone())]
+        }
+        // A sum or the least of natural numbers is 0 if all are, or if one is.
+        (Op::Binary(test @ (Equal | NotEqual)), [joined, zero])
+            if *zero == 0.into()
+                && let Some((op @ (Add | Min), left, right)) = joined.sides()
+                && !(left.args.is_empty() && right.args.is_empty() || left.op == joined.op) =>
+        {
+            let connective = if (op == Add) == (*test == Equal) {
+                And
+            } else {
+                Or
+            };
+            let [left, right] = [left, right].map(|side| side.clone().join(*test, 0));
+            vec![left.join(connective, right)]
         }
         (Op::Binary(And | Or | Add | Xor | Min | Max), sides) => sides.to_vec(),
         (Op::Binary(Subtract | Remainder), [left, _]) | (Op::Unary(Unary::Abs), [left]) => {
@@ -100,11 +121,21 @@ fn tidied(node: &Node) -> Node {
     let node = node.with_args(node.args.iter().map(tidied));
     match (&node.op, &node.args[..]) {
         (Op::If, [condition, yes, no]) if no.op == Op::If && no.args[1] == *yes => {
-            let either = condition.clone().then(Node::truth(true), no.args[0].clone());
+            let either = condition
+                .clone()
+                .then(Node::truth(true), no.args[0].clone());
             either.then(yes.clone(), no.args[2].clone())
         }
+        (Op::Binary(Binary::Divide), [quotient, second])
+            if let Some((Binary::Divide, dividend, first)) = quotient.sides()
+                && let (Some(first), Some(second)) = (first.as_int(), second.as_int()) =>
+        {
+            dividend.clone() / Node::constant(first * second)
+        }
         (Op::Binary(op @ (Binary::Xor | Binary::Min | Binary::Max)), _) => in_order(*op, &[&node]),
-        (Op::Binary(op), [left, right]) if op.is_order() && !left.is_boolean() && !right.is_boolean() => {
+        (Op::Binary(op), [left, right])
+            if op.is_order() && !left.is_boolean() && !right.is_boolean() =>
+        {
             compared(left, *op, right)
         }
         _ => node,
@@ -128,7 +159,9 @@ fn in_order(op: Binary, chains: &[&Node]) -> Node {
 }
 
 fn first_variable(node: &Node) -> usize {
-    (0..node.frame_size()).find(|&slot| node.mentions(slot)).unwrap_or(usize::MAX)
+    (0..node.frame_size())
+        .find(|&slot| node.mentions(slot))
+        .unwrap_or(usize::MAX)
 }
 
 /// A comparison in which nothing is subtracted.
@@ -141,20 +174,39 @@ fn compared(left: &Node, op: Binary, right: &Node) -> Node {
         return left.clone().join(op, right.clone());
     };
     let is_equation = matches!(op, Equal | NotEqual);
-    let is_one_sided = terms.iter().all(|(factor, _)| factor.signum() == first_factor.signum());
-    let sign = if is_equation || is_one_sided { first_factor.signum() } else { 1 };
-    let mirrors = [(Less, Greater), (AtMost, AtLeast), (Greater, Less), (AtLeast, AtMost)];
+    let is_one_sided = terms
+        .iter()
+        .all(|(factor, _)| factor.signum() == first_factor.signum());
+    let sign = if is_equation || is_one_sided {
+        first_factor.signum()
+    } else {
+        1
+    };
+    let mirrors = [
+        (Less, Greater),
+        (AtMost, AtLeast),
+        (Greater, Less),
+        (AtLeast, AtMost),
+    ];
     let mirrored = mirrors.into_iter().find(|&(own, _)| own == op && sign < 0);
     let op = mirrored.map_or(op, |(_, mirrored)| mirrored);
     let side = |sign: i64, constant: i64| {
         let own = |(factor, term): &(i64, Node)| ((sign * factor).max(0), term.clone());
         Node::linear(terms.iter().map(own), constant)
     };
-    let moved = if is_one_sided { 0 } else { (sign * constant).max(0) };
+    let moved = if is_one_sided {
+        0
+    } else {
+        (sign * constant).max(0)
+    };
     let left = side(sign, moved);
     let right = side(-sign, moved - sign * constant);
     let is_xor = |side: &Node| side.op == Op::Binary(Xor);
-    match (left.sides(), op, right.as_int().and_then(|number| number.to_i64())) {
+    match (
+        left.sides(),
+        op,
+        right.as_int().and_then(|number| number.to_i64()),
+    ) {
         (_, Equal | NotEqual, None) if is_xor(&left) || is_xor(&right) => {
             in_order(Xor, &[&left, &right]).join(op, 0)
         }
@@ -170,11 +222,19 @@ fn compared(left: &Node, op: Binary, right: &Node) -> Node {
 fn summands(node: &Node, factor: i64, terms: &mut Vec<(i64, Node)>) -> i64 {
     /// A larger number stays a term, so that no sum here overflows.
     const LARGEST: i64 = 1 << 20;
-    let small = |node: &Node| node.as_int()?.to_i64().filter(|number| number.abs() <= LARGEST);
+    let small = |node: &Node| {
+        node.as_int()?
+            .to_i64()
+            .filter(|number| number.abs() <= LARGEST)
+    };
     match node.sides() {
         _ if let Some(number) = small(node) => factor * number,
-        Some((Binary::Add, left, right)) => summands(left, factor, terms) + summands(right, factor, terms),
-        Some((Binary::Subtract, left, right)) => summands(left, factor, terms) + summands(right, -factor, terms),
+        Some((Binary::Add, left, right)) => {
+            summands(left, factor, terms) + summands(right, factor, terms)
+        }
+        Some((Binary::Subtract, left, right)) => {
+            summands(left, factor, terms) + summands(right, -factor, terms)
+        }
         Some((Binary::Multiply, left, right)) if let Some(multiple) = small(left) => {
             terms.push((factor * multiple, right.clone()));
             0

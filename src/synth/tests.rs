@@ -22,19 +22,30 @@ impl Stated {
     fn new(text: &str, variables: &[&str]) -> Self {
         let mut program = Program::default();
         let variables: Vec<String> = variables.iter().map(|&name| name.into()).collect();
-        let law = lang::law(&mut program, &Text::closed("law", text), &variables, &Budget::unlimited());
+        let law = lang::law(
+            &mut program,
+            &Text::closed("law", text),
+            &variables,
+            &Budget::unlimited(),
+        );
         Self(program, law.unwrap())
     }
 
     fn at(&self, args: impl IntoIterator<Item = Value>) -> Value {
         let budget = &Budget::unlimited();
-        Machine::new(&self.0, budget).apply(&self.1, args.into_iter().collect()).unwrap()
+        Machine::new(&self.0, budget)
+            .apply(&self.1, args.into_iter().collect())
+            .unwrap()
     }
 
     /// The same function as `law` gives, once that has been printed and read.
     fn like(&self, law: &Node) -> (Self, String) {
         let variables = &self.1.params;
-        let function = Function::built("law", variables.clone(), wording::written_out(law, variables.len()));
+        let function = Function::built(
+            "law",
+            variables.clone(),
+            wording::written_out(law, variables.len()),
+        );
         let text = emit::clause(&function, &Program::default());
         let names: Vec<&str> = variables.iter().map(String::as_str).collect();
         (Self::new(&text, &names), text)
@@ -47,7 +58,10 @@ fn number(value: Value) -> i64 {
 
 fn proposed(fitter: &Fitter, proposers: &[Proposer], data: &Data) -> Option<Node> {
     let budget = &Budget::unlimited();
-    fitter.propose(proposers, data, effort::PASSING, budget).unwrap().law
+    fitter
+        .propose(proposers, data, effort::PASSING, budget)
+        .unwrap()
+        .law
 }
 
 /// Requires that the law of a square table of `text` holds far beyond it, and gives that law.
@@ -62,12 +76,21 @@ fn law_of_table(text: &str) -> String {
         heaps: &[0, 1],
         ..FITTER
     };
-    let law = proposed(&fitter, &[FIRST_FOR_TABLES, LAST_FOR_TABLES].concat(), &data).expect(text);
+    let law = proposed(
+        &fitter,
+        &[FIRST_FOR_TABLES, LAST_FOR_TABLES].concat(),
+        &data,
+    )
+    .expect(text);
     let (found, written) = stated.like(&law);
     let random = &mut Rng::with_seed(4);
     for _ in 0..500 {
         let point = [(); 2].map(|()| random.i64(0..1 << 20) >> random.u32(..20));
-        assert_eq!(found.at(point.map(Value::from)), at(point), "{written} at {point:?}");
+        assert_eq!(
+            found.at(point.map(Value::from)),
+            at(point),
+            "{written} at {point:?}"
+        );
     }
     written
 }
@@ -80,7 +103,8 @@ fn a_formula_that_counts_from_one_gets_cases_for_its_faces() {
 
 #[test]
 fn quotients_of_linear_forms_are_joined_by_cases() {
-    let law = law_of_table("if (x + y) % 2 == 0 then (3 * x + y + 1) / 2 else min(x + 2 * y, 3 * x + 1)");
+    let law =
+        law_of_table("if (x + y) % 2 == 0 then (3 * x + y + 1) / 2 else min(x + 2 * y, 3 * x + 1)");
     assert!(law.contains("min("), "{law}");
 }
 
@@ -98,8 +122,10 @@ fn a_function_that_a_vector_leaves_alone_is_fitted_at_the_edge() {
 
 #[test]
 fn a_step_of_euclids_algorithm_is_found_with_its_base_case() {
-    let law = law_of_table("if x > y then law(y, x) else if x == 0 then 0
-        else if y / x > law(y % x, x) then y / x else y / x - 1");
+    let law = law_of_table(
+        "if x > y then law(y, x) else if x == 0 then 0
+        else if y / x > law(y % x, x) then y / x else y / x - 1",
+    );
     assert!(law.contains("in_order("), "{law}");
 }
 
@@ -137,7 +163,12 @@ fn one_builder_of_cases_serves_lists_grids_and_trees() {
 
     let grids = |random: &mut Rng| {
         let width = random.usize(1..5);
-        Value::list((0..random.usize(1..5)).map(|_| list(random, width, 1)).collect()).unwrap()
+        Value::list(
+            (0..random.usize(1..5))
+                .map(|_| list(random, width, 1))
+                .collect(),
+        )
+        .unwrap()
     };
     let empty_columns = "sum(1 for j in 0..<len(xs[0]) if all(row[j] == 0 for row in xs)) % 2";
     assert!(law_of_samples(empty_columns, Kind::Grid, grids).contains("columns(xs)"));
@@ -149,7 +180,12 @@ fn one_builder_of_cases_serves_lists_grids_and_trees() {
             near[parent].push(vertex);
             near[vertex].push(parent);
         }
-        Value::list(near.into_iter().map(|own| Value::integers(own).unwrap()).collect()).unwrap()
+        Value::list(
+            near.into_iter()
+                .map(|own| Value::integers(own).unwrap())
+                .collect(),
+        )
+        .unwrap()
     };
     let leaves = "sum(1 for near in xs if len(near) == 1)";
     assert!(law_of_samples(leaves, Kind::Tree, trees).contains("count(degrees(xs), 1)"));
@@ -159,7 +195,7 @@ fn one_builder_of_cases_serves_lists_grids_and_trees() {
 fn a_xor_over_pairs_is_lifted_from_the_short_lists() {
     let lists = |random: &mut Rng| {
         let length = random.usize(1..5);
-        list(random, length, [5, 40][length % 2])
+        list(random, length, [0, 40, 12, 5, 5][length])
     };
     let law = "nim_sum(x / 2 for x in xs) xor nim_sum(min(xs[i], xs[j]) for j in 0..<len(xs) for i in 0..<j)";
     law_of_samples(law, Kind::List, lists);
@@ -170,5 +206,12 @@ fn random_values_get_no_law() {
     let random = &mut Rng::with_seed(8);
     let rows = (0..900).map(|place| ([place / 30, place % 30], random.i64(0..2)));
     let data = Data::of_rows(2, rows, true).unwrap();
-    assert!(proposed(&FITTER, &[FIRST_FOR_TABLES, LAST_FOR_TABLES].concat(), &data).is_none());
+    assert!(
+        proposed(
+            &FITTER,
+            &[FIRST_FOR_TABLES, LAST_FOR_TABLES].concat(),
+            &data
+        )
+        .is_none()
+    );
 }

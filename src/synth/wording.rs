@@ -31,15 +31,25 @@ fn plainer(node: &Node) -> Option<Node> {
         entries.reduce(|all, entry| all.join(op, entry))
     };
     match (&node.op, &node.args[..]) {
-        (Op::Fold(op @ (Binary::Add | Binary::Min | Binary::Max)), [list]) if list.op == Op::List => spread(*op, list),
-        (Op::Function(ListFunction::NimSum), [list]) if list.op == Op::List => spread(Binary::Xor, list),
+        (Op::Fold(op @ (Binary::Add | Binary::Min | Binary::Max)), [list])
+            if list.op == Op::List =>
+        {
+            spread(*op, list)
+        }
+        (Op::Function(ListFunction::NimSum), [list]) if list.op == Op::List => {
+            spread(Binary::Xor, list)
+        }
         (Op::Binary(Binary::Index), [list, index]) if list.op == Op::List => {
             list.args.get(index.as_int()?.to_usize()?).cloned()
         }
-        (Op::Binary(op @ (Binary::Equal | Binary::NotEqual | Binary::Greater)), [count, zero]) if *zero == 0.into() => {
+        (Op::Binary(op @ (Binary::Equal | Binary::NotEqual | Binary::Greater)), [count, zero])
+            if *zero == 0.into() =>
+        {
             quantified(count, *op != Binary::Equal)
         }
-        (Op::Each, [only, item]) if item.is_slot(only.simple_loop()?.0) => Some(only.args[0].clone()),
+        (Op::Each, [only, item]) if item.is_slot(only.simple_loop()?.0) => {
+            Some(only.args[0].clone())
+        }
         (Op::Each, _) => fused(node),
         _ => None,
     }
@@ -60,7 +70,10 @@ fn quantified(count: &Node, is_any: bool) -> Option<Node> {
         test if is_any => (Binary::Or, test),
         test => (Binary::And, !test),
     };
-    Some(Node::built(Op::Fold(fold), vec![Node::each(test, clauses.to_vec())]))
+    Some(Node::built(
+        Op::Fold(fold),
+        vec![Node::each(test, clauses.to_vec())],
+    ))
 }
 
 /// One comprehension for one that loops over another.
@@ -70,6 +83,11 @@ fn fused(outer: &Node) -> Option<Node> {
         return None;
     };
     let (clauses, item) = first.args[0].comprehension()?;
-    let rest = rest.iter().map(|node| node.substituted(&|used| (used == slot).then_some(item)));
-    Some(Node::built(Op::Each, clauses.iter().cloned().chain(rest).collect()))
+    let rest = rest
+        .iter()
+        .map(|node| node.substituted(&|used| (used == slot).then_some(item)));
+    Some(Node::built(
+        Op::Each,
+        clauses.iter().cloned().chain(rest).collect(),
+    ))
 }

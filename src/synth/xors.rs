@@ -33,7 +33,11 @@ fn terms(fitter: &Fitter, data: &Data, budget: &Budget) -> Result<Vec<Node>> {
     let heaps = terms.clone();
     for op in [Binary::Remainder, Binary::Divide] {
         for (_, modulus) in fitter.moduli(data) {
-            terms.extend(heaps.iter().map(|heap| heap.clone().join(op, modulus.clone())));
+            terms.extend(
+                heaps
+                    .iter()
+                    .map(|heap| heap.clone().join(op, modulus.clone())),
+            );
         }
     }
     Ok(terms)
@@ -101,6 +105,8 @@ pub(super) fn xor_of_terms(fitter: &Fitter, data: &Data, budget: &Budget) -> Res
     if wanted.pivot().is_some() || used.len() > TERMS_PER_HEAP * fitter.heaps.len() {
         return Ok(None);
     }
-    let law = used.into_iter().fold(Node::from(0), |sum, term| sum.join(Binary::Xor, term));
+    let law = used
+        .into_iter()
+        .fold(Node::from(0), |sum, term| sum.join(Binary::Xor, term));
     data.patched(law, budget)
 }

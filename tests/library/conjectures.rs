@@ -201,6 +201,16 @@ fn laws_with_a_parameter_hold_where_it_is_large() {
     }
 }
 
+#[test]
+fn a_ban_that_matters_only_for_some_values_of_the_other_heaps_is_caught() {
+    let rules = "game g(a, b, c, d):
+        move g(v, b, c, d) for v in 0..<a
+        move g(a, v, c, d) for v in 0..<b
+        move g(a, b, v, d) for v in 0..<c
+        move g(a, b, c, v) for v in 0..<d if a * b != 221 or v > 0";
+    assert!(!checked(rules, "g", "a xor b xor c xor d").holds());
+}
+
 const SEVENS: &str = "game g(n): move g(n - k) for k in 1..=n if count(digits(k, 10), 7) < 5";
 const DELETING: &str = "game g(s): move g(without(s, i)) for i in 0..<len(s)";
 

@@ -4,17 +4,17 @@ mod report;
 
 use std::sync::Arc;
 
-use crate::synth::Data;
 use super::gather::{MOST_TABULATED, Scope, point_of, values_of};
 use super::refute::{Author, Examples, Flaw, refute};
 use super::samples::{Layout, Table};
-use crate::synth::shape::shapes;
 use super::step::Stepper;
 use super::{Checked, Counterexample, Law, Oracle, Subject, named, place};
 use crate::base::{Budget, Error, Int, MILLION, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::engine::Column;
 use crate::ir::{Function, Machine, Members, Sort, Term, Value};
 use crate::nimber::Nimber;
+use crate::synth::Data;
+use crate::synth::shape::shapes;
 
 /// A table that a law is compared with.
 struct Round {

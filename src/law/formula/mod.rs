@@ -5,7 +5,6 @@ mod runs;
 use std::sync::Arc;
 
 use super::gather::{point_of, values_of};
-use crate::synth::shape::{Periodic, Shape};
 use super::{Subject, Verdict};
 use crate::base::{Budget, Error, Int, Result, Source, Span, effort, text};
 use crate::emit::{self, Language};
@@ -13,6 +12,7 @@ use crate::engine::Column;
 use crate::ir::{Args, Binary, Function, Machine, Node, Origin, Program, Sort, Value, undefined};
 use crate::nimber::Nimber;
 use crate::prove::{Argument, Claim, Strategy};
+use crate::synth::shape::{Periodic, Shape};
 
 /// A stated law's kind is that of its value where all its variables are one of these, if this effort gives it.
 const KIND_PROBES: [i64; 3] = [1, 3, 8];

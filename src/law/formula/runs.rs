@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::Law;
 use crate::base::{Budget, Int, Result};
+use crate::nimber::Nimber;
 use crate::synth::Data;
 use crate::synth::shape::{Progression, Shape, Spectrum, shapes};
-use crate::nimber::Nimber;
 
 impl Law {
     fn spectrum(

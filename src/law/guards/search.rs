@@ -17,6 +17,10 @@ use crate::ir::{Args, Value};
 const POSITION_STEPS: u64 = 32;
 /// How many random changes of a witness are tried, for others that take its branch.
 const VARIANTS_TRIED: usize = 32;
+/// How many steps a walk from a witness takes, each of which draws one integer afresh, and how far past the witness's
+/// own integers it may draw.
+const WALK_STEPS: usize = 256;
+const WALK_MARGIN: i64 = 8;
 
 /// A position that takes a branch.
 pub(super) struct Witness {
@@ -95,6 +99,32 @@ impl<'a> Search<'a> {
             }
         }
         variants.sort_by_key(total_size);
+        // A banned move matters only where no other has its value, and that depends on variables that the branch leaves free.
+        let integers: Vec<usize> = (0..witness.values.len())
+            .filter(|&variable| witness.values[variable].int().is_ok())
+            .collect();
+        let largest = witness
+            .values
+            .iter()
+            .filter_map(Value::word)
+            .max()
+            .unwrap_or(0);
+        let mut values = witness.values.clone();
+        for variable in
+            integers
+                .iter()
+                .cycle()
+                .take(if integers.len() > 1 { WALK_STEPS } else { 0 })
+        {
+            let drawn = self
+                .random
+                .i64(0..=largest.saturating_mul(2).saturating_add(WALK_MARGIN));
+            let next = with(&values, *variable, drawn.into());
+            if self.taking(witness.branch, &next, budget)?.is_some() {
+                variants.push(next.clone());
+                values = next;
+            }
+        }
         Ok(variants)
     }
 

@@ -132,9 +132,15 @@ fn of_part(law: Node, name: &str, argument: Node, place: usize, layout: &Layout)
     /// A law with more nodes than this reads better as a definition.
     const LONGEST_INLINED: usize = 8;
     let variables = layout.scope.variables();
-    let mut params: Vec<String> = layout.parameters.iter().map(|&at| variables[at].clone()).collect();
+    let mut params: Vec<String> = layout
+        .parameters
+        .iter()
+        .map(|&at| variables[at].clone())
+        .collect();
     let mut args: Vec<Node> = layout.parameters.iter().copied().map(Node::slot).collect();
-    let own = ["n", "m", "h", "size"].into_iter().find(|own| !params.iter().any(|param| param == own));
+    let own = ["n", "m", "h", "size"]
+        .into_iter()
+        .find(|own| !params.iter().any(|param| param == own));
     params.insert(place, own.unwrap_or("own_size").into());
     args.insert(place, argument);
     if law.size() <= LONGEST_INLINED && !law.recurs() {

@@ -131,7 +131,8 @@ impl Writer<'_> {
     /// The value of each run.
     fn over_runs(&mut self, list: &Node, letter: i64) -> Result<Option<Node>> {
         let length = self.parts.layout.scope.variables().len();
-        let run: Line = &|parts, size, parameters, budget| parts.value(part(size, 0, parameters), budget);
+        let run: Line =
+            &|parts, size, parameters, budget| parts.value(part(size, 0, parameters), budget);
         let runs = prelude::call("runs_of", vec![list.clone(), letter.into()]);
         let value = self.law("run", Node::slot(length), false, run)?;
         Ok(value.map(|value| Node::each(value, [runs.looped("x", length)])))
@@ -153,14 +154,19 @@ impl Writer<'_> {
             Heap::Entry { least } => at_index(list.clone()) - least,
             Heap::Coin { .. } => at_index(list.clone()),
             Heap::Gap { least, least_gap } => {
-                let from_start = Node::binary(Binary::Add, Node::table(&[least - least_gap]), list.clone());
+                let from_start =
+                    Node::binary(Binary::Add, Node::table(&[least - least_gap]), list.clone());
                 let all = from_start.through(ListFunction::Differences);
-                clauses.insert(0, Node::built(Op::Let(Pattern::named("gaps", gaps)), vec![all]));
+                clauses.insert(
+                    0,
+                    Node::built(Op::Let(Pattern::named("gaps", gaps)), vec![all]),
+                );
                 at_index(Node::slot(gaps)) - least_gap
             }
         };
         let (condition, value) = if self.is_of_tokens() {
-            let token: Line = &|parts, place, parameters, budget| parts.value(part(1, place, parameters), budget);
+            let token: Line =
+                &|parts, place, parameters, budget| parts.value(part(1, place, parameters), budget);
             let condition = match (heap, &layout.form) {
                 (Heap::Coin { blank }, Form::Word(word, letters)) => {
                     let face = Value::text(letters[blank as usize ^ 1]);
@@ -178,7 +184,9 @@ impl Writer<'_> {
                 self.law("heap", size, false, &where_it_counts)?,
             )
         };
-        Ok(condition.zip(value).map(|(condition, value)| Node::each(condition.then(value, 0), clauses)))
+        Ok(condition
+            .zip(value)
+            .map(|(condition, value)| Node::each(condition.then(value, 0), clauses)))
     }
 
     /// Whether two tokens at one place cancel, as far as is known.
@@ -189,7 +197,13 @@ impl Writer<'_> {
     }
 
     /// A line's law at `argument`, if it has one.
-    fn law(&mut self, name: &str, argument: Node, is_condition: bool, line: Line) -> Result<Option<Node>> {
+    fn law(
+        &mut self,
+        name: &str,
+        argument: Node,
+        is_condition: bool,
+        line: Line,
+    ) -> Result<Option<Node>> {
         let data = self.tabulate(is_condition, line)?;
         let fitter = Fitter {
             constants: self.constants,

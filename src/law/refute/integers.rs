@@ -4,12 +4,12 @@ use super::attack::{Attack, Author, BEYOND_TABLES, Flaw};
 use super::points::{random_point, suspects};
 use crate::base::{Budget, ErrorKind, Int, OrLimit, Result, effort, text};
 use crate::ir::{Component, Machine, Move, Op, Pattern, Point, Position};
-use crate::synth::Data;
 use crate::law::gather::{Scope, values_of};
 use crate::law::inverse::candidates;
-use crate::synth::shape::{Progression, Runs, Shape};
 use crate::law::step::{MOST_LISTED, Seen, Stepper};
 use crate::law::{Law, breakpoints};
+use crate::synth::Data;
+use crate::synth::shape::{Progression, Runs, Shape};
 
 /// How many random positions are tried. Slow ones stop at `LEAST_TRIALS`, or at `OVERRUN` times the usual effort.
 const MOST_TRIALS: usize = 200;

@@ -16,7 +16,6 @@ pub(super) use integers::miss_past_table;
 pub(super) use lists::misfits;
 
 use super::Law;
-use crate::synth::Data;
 use super::gather::values_of;
 use super::guards::{self, Coverage, Tested};
 use super::proof::{Settled, settle, settle_found};
@@ -24,6 +23,7 @@ use super::samples::{Layout, Table};
 use super::step::Stepper;
 use crate::base::{Budget, Result};
 use crate::ir::Args;
+use crate::synth::Data;
 use attack::Attack;
 
 /// A law this short that fails far beyond the table may lack only a few exceptions, which the prover can add.

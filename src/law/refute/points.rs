@@ -3,8 +3,8 @@
 use crate::base::Int;
 use crate::ir::Point;
 use crate::law::Law;
-use crate::synth::Data;
 use crate::law::gather::{Scope, point_of};
+use crate::synth::Data;
 use crate::synth::shape::Shape;
 
 /// The positions at which a fit is most likely to break: the one asked about, and those at the rules' own numbers.

@@ -113,7 +113,10 @@ impl<'a> Layout<'a> {
             Form::List(variable) => Some(Node::slot(*variable)),
             Form::Word(variable, letters) => {
                 let alphabet = Node::constant(Value::text(String::from_iter(letters)));
-                let code = Node::built(Op::Function(ListFunction::IndexOf), vec![alphabet, Node::slot(1)]);
+                let code = Node::built(
+                    Op::Function(ListFunction::IndexOf),
+                    vec![alphabet, Node::slot(1)],
+                );
                 let codes = Node::each(code, [Node::slot(0).looped("c", 1)]);
                 let function = Function::built("codes", vec!["word".into()], codes);
                 Some(Node::apply(function, vec![Node::slot(*variable)]))
@@ -130,7 +133,10 @@ impl<'a> Layout<'a> {
             true => parameters.next(),
             false => entries.next(),
         };
-        (0..self.subject.family.sorts.len()).filter_map(next).copied().collect()
+        (0..self.subject.family.sorts.len())
+            .filter_map(next)
+            .copied()
+            .collect()
     }
 
     pub(in crate::law) fn largest_entry(&self) -> i64 {

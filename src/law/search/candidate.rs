@@ -70,9 +70,15 @@ impl Candidate {
     }
 
     /// The law, unless it needs a built-in function that the user's rules hide.
-    pub(super) fn law(&self, setting: &Setting, wants_winner: bool, budget: &Budget) -> Result<Option<Law>> {
+    pub(super) fn law(
+        &self,
+        setting: &Setting,
+        wants_winner: bool,
+        budget: &Budget,
+    ) -> Result<Option<Law>> {
         let variables = setting.scope.variables();
-        let is_of_lists = |node: &Node| matches!(&node.op, Op::Apply(function) if function.source().is_some());
+        let is_of_lists =
+            |node: &Node| matches!(&node.op, Op::Apply(function) if function.source().is_some());
         if setting.layout.is_none() && self.body.count(is_of_lists) == 0 {
             let form = match self.tabled() {
                 Some(shape) => Form::Shaped(shape.clone()),
@@ -88,7 +94,12 @@ impl Candidate {
         if becomes_winner {
             body = body.join(Binary::NotEqual, 0);
         }
-        let law = read_back(setting.scope.subject, body, self.winner || becomes_winner, budget)?;
+        let law = read_back(
+            setting.scope.subject,
+            body,
+            self.winner || becomes_winner,
+            budget,
+        )?;
         Ok(law.map(|law| Law {
             heap: self.heap.clone(),
             ..law
@@ -102,9 +113,17 @@ fn read_back(subject: &Subject, body: Node, winner: bool, budget: &Budget) -> Re
     let family = subject.family;
     let function = Function::built("law", family.variables.clone(), body);
     let (clause, definitions) = emit::clause_and_definitions(&function, subject.program);
-    let source = Text::closed("law", text::joined([clause].iter().chain(&definitions), "\n"));
+    let source = Text::closed(
+        "law",
+        text::joined([clause].iter().chain(&definitions), "\n"),
+    );
     let mut program = subject.program.clone();
-    let function = lang::law(&mut program, &source, &family.variables, &budget.apart(u64::MAX));
+    let function = lang::law(
+        &mut program,
+        &source,
+        &family.variables,
+        &budget.apart(u64::MAX),
+    );
     Ok(function.or_fault()?.map(|function| Law {
         definitions,
         sorts: family.sorts.clone(),
@@ -122,8 +141,17 @@ pub(super) struct View {
 
 impl View {
     /// A law of a table must give the values that it was not fitted to. Random examples are tested by drawing more.
-    pub(super) fn new(examples: &Data, winner: bool, setting: &Setting, budget: &Budget) -> Result<Self> {
-        let data = if winner { examples.winners() } else { examples.clone() };
+    pub(super) fn new(
+        examples: &Data,
+        winner: bool,
+        setting: &Setting,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let data = if winner {
+            examples.winners()
+        } else {
+            examples.clone()
+        };
         Ok(Self {
             shapes: shapes(&data, budget)?,
             training: match setting.layout {
@@ -135,14 +163,22 @@ impl View {
     }
 
     /// Its shapes, and any law of the fitter's that is much shorter, from the shortest.
-    pub(super) fn candidates(&self, fitter: Option<&Fitter>, budget: &Budget) -> Result<Vec<Candidate>> {
+    pub(super) fn candidates(
+        &self,
+        fitter: Option<&Fitter>,
+        budget: &Budget,
+    ) -> Result<Vec<Candidate>> {
         let winner = self.data.winner;
         let shapes = self.shapes.iter().cloned();
-        let mut candidates: Vec<_> = shapes.map(|shape| Candidate::of_shape(shape, winner)).collect();
+        let mut candidates: Vec<_> = shapes
+            .map(|shape| Candidate::of_shape(shape, winner))
+            .collect();
         candidates.sort_by_key(|candidate| candidate.body.size());
         if let Some(fitter) = fitter
             && let Some(shortest) = candidates.first().and_then(|first| first.shape.as_ref())
-            && let Some(Some(body)) = fitter.instead_of(shortest, &self.training, budget).or_limit()?
+            && let Some(Some(body)) = fitter
+                .instead_of(shortest, &self.training, budget)
+                .or_limit()?
         {
             candidates.insert(0, Candidate::new(body, winner));
         }

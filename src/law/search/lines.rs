@@ -8,7 +8,11 @@ use crate::law::gather::Scope;
 use crate::synth::Lines;
 
 /// The lines of a family whose moves change just one of its variables.
-pub(super) fn lines<'a>(scope: &'a Scope, oracle: &'a mut dyn Oracle, winner: bool) -> Option<Lines<'a>> {
+pub(super) fn lines<'a>(
+    scope: &'a Scope,
+    oracle: &'a mut dyn Oracle,
+    winner: bool,
+) -> Option<Lines<'a>> {
     let slice @ Slice { game, slots, .. } = scope.slice.as_ref()?;
     let program = scope.subject.program;
     let [moving] = program.moving(*game)[..] else {
@@ -35,11 +39,17 @@ pub(super) fn lines<'a>(scope: &'a Scope, oracle: &'a mut dyn Oracle, winner: bo
             let value = i64::try_from(column.word(index)).ok()?;
             Some(if winner { value.min(1) } else { value })
         };
-        Ok(if is_whole { (0..column.len()).map(value).collect() } else { None })
+        Ok(if is_whole {
+            (0..column.len()).map(value).collect()
+        } else {
+            None
+        })
     };
     Some(Lines {
         heap,
-        parameters: (0..slots.len()).filter(|&variable| variable != heap).collect(),
+        parameters: (0..slots.len())
+            .filter(|&variable| variable != heap)
+            .collect(),
         winner,
         source: Box::new(source),
     })

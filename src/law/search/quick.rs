@@ -12,7 +12,9 @@ const MOST_VALUES: usize = 1 << 16;
 
 /// Whether the prover can read the rules.
 pub(super) fn is_provable(setting: &Setting, budget: &Budget) -> Result<bool> {
-    let has_list = setting.layout.is_some_and(|layout| layout.fixed_length().is_none());
+    let has_list = setting
+        .layout
+        .is_some_and(|layout| layout.fixed_length().is_none());
     let (Some(slice), false) = (&setting.scope.slice, has_list) else {
         return Ok(false);
     };
@@ -29,7 +31,12 @@ pub(super) fn quick_pass(
     budget: &Budget,
 ) -> Result<Option<Law>> {
     let data = match setting.layout {
-        None => setting.scope.gather(effort::GLANCE, MOST_VALUES, oracle, budget)?.0,
+        None => {
+            setting
+                .scope
+                .gather(effort::GLANCE, MOST_VALUES, oracle, budget)?
+                .0
+        }
         Some(layout) => {
             let mut table = Table::new();
             table.grow(layout, effort::READING, oracle, budget)?;

@@ -21,24 +21,24 @@ pub(super) const ROUNDS: [Round; 4] = [
         table_steps: 12 * MILLION,
         most_values: 1 << 20,
         sample_steps: 12 * MILLION,
-        proposer_steps: 20 * MILLION,
+        proposer_steps: 25 * MILLION,
     },
     Round {
         table_steps: 30 * MILLION,
         most_values: 1 << 20,
-        sample_steps: 16 * MILLION,
+        sample_steps: 12 * MILLION,
         proposer_steps: 50 * MILLION,
     },
     Round {
         table_steps: 125 * MILLION,
         most_values: 1 << 22,
-        sample_steps: 80 * MILLION,
+        sample_steps: 30 * MILLION,
         proposer_steps: 250 * MILLION,
     },
     Round {
         table_steps: 300 * MILLION,
         most_values: 1 << 23,
-        sample_steps: 200 * MILLION,
+        sample_steps: 120 * MILLION,
         proposer_steps: 1000 * MILLION,
     },
 ];
@@ -58,9 +58,13 @@ pub(super) enum Task {
     /// Describes the lost positions of several variables, with the prover's help.
     Clauses,
     /// Gets more examples, and plans the round's other tasks.
-    Begin { round: usize },
+    Begin {
+        round: usize,
+    },
     /// Turns to the values or to the winners, and fits shapes to them.
-    View { winner: bool },
+    View {
+        winner: bool,
+    },
     Propose(Attempt),
     /// Fits lines that are longer than the table's.
     Lines,
@@ -78,6 +82,14 @@ impl Task {
     /// Whether it is a search for formulas, which must leave some effort for a longer table.
     pub(super) fn is_fit(&self) -> bool {
         matches!(self, Self::Propose(_) | Self::Lines)
+    }
+
+    /// Whether it is so likely to give the answer that it is done even if the caller's turn is over.
+    pub(super) fn is_promising(&self) -> bool {
+        matches!(
+            self,
+            Self::QuickPass | Self::Clauses | Self::Test(_) | Self::Extend
+        )
     }
 
     /// Whether it is done again if the caller's turn cuts it short. The others are likely to give the answer, or add to

@@ -16,9 +16,18 @@ pub(super) struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>, layout: Option<&'a Layout<'a>>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        scope: &'a Scope<'a>,
+        layout: Option<&'a Layout<'a>>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let moves = |&variable: &usize| {
-            let is_carried = |slice: &Slice| scope.subject.program.is_carried(slice.game, slice.slots[variable]);
+            let is_carried = |slice: &Slice| {
+                scope
+                    .subject
+                    .program
+                    .is_carried(slice.game, slice.slots[variable])
+            };
             !scope.slice.as_ref().is_some_and(is_carried)
         };
         let heaps = match layout.map(|layout| &layout.form) {
@@ -44,7 +53,10 @@ impl<'a> Setting<'a> {
 
     /// A law of the examples' variables, in the family's own.
     pub(super) fn in_family(&self, body: &Node) -> Node {
-        let Some((layout, list)) = self.layout.and_then(|layout| Some((layout, layout.list()?))) else {
+        let Some((layout, list)) = self
+            .layout
+            .and_then(|layout| Some((layout, layout.list()?)))
+        else {
             return body.clone();
         };
         let mut variables: Vec<Node> = layout.parameters.iter().copied().map(Node::slot).collect();
@@ -59,12 +71,17 @@ impl<'a> Setting<'a> {
             && let (Form::Word(variable, letters), Some(codes)) = (&layout.form, layout.list())
         {
             let word = Node::slot(*variable);
-            let count = |list: &Node, item| Node::built(Op::Function(ListFunction::Count), vec![list.clone(), item]);
+            let count = |list: &Node, item| {
+                Node::built(Op::Function(ListFunction::Count), vec![list.clone(), item])
+            };
             for (code, &letter) in (0..).zip(letters) {
                 let of_letter = count(&word, Node::constant(Value::text(letter)));
                 body = body.replacing(&count(&codes, Node::from(code)), &of_letter);
             }
-            body = body.replacing(&codes.through(ListFunction::Len), &word.through(ListFunction::Len));
+            body = body.replacing(
+                &codes.through(ListFunction::Len),
+                &word.through(ListFunction::Len),
+            );
         }
         body
     }

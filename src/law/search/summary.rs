@@ -23,7 +23,12 @@ pub(super) fn of_table(scope: &Scope, data: &Data) -> Option<String> {
         false => format!("the largest value is {largest}, and "),
     };
     let lost = data.rows().filter(|&(_, value)| value == 0);
-    let shown = text::joined(lost.clone().take(SHOWN_LOSSES).map(|(point, _)| tuple(point)), ", ");
+    let shown = text::joined(
+        lost.clone()
+            .take(SHOWN_LOSSES)
+            .map(|(point, _)| tuple(point)),
+        ", ",
+    );
     let lost = match lost.count() {
         0 => "no position is lost".into(),
         1 => format!("one position is lost: {shown}"),
@@ -38,10 +43,16 @@ pub(super) fn of_samples(layout: &Layout, table: &Table) -> Option<String> {
     let lost = table.rows.iter().filter(|&&(_, value)| value == 0);
     let mut lost: Vec<&Sample> = lost.map(|(sample, _)| sample).collect();
     lost.sort_by_key(|sample| sample.weight());
-    let shown = lost.iter().take(SHOWN_LISTS).filter_map(|sample| layout.values(sample).ok());
+    let shown = lost
+        .iter()
+        .take(SHOWN_LISTS)
+        .filter_map(|sample| layout.values(sample).ok());
     let lost = match lost.len() {
         0 => "none is lost".into(),
-        count => format!("{count} are lost, such as {}", text::joined(shown.map(|values| tuple(&values)), ", ")),
+        count => format!(
+            "{count} are lost, such as {}",
+            text::joined(shown.map(|values| tuple(&values)), ", ")
+        ),
     };
     Some(format!("{}, {lost}", table.extent(layout)))
 }

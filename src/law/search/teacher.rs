@@ -38,7 +38,7 @@ pub(super) fn by_clauses(stepper: &mut Stepper) -> Result<Option<Law>> {
         rows.is_complete = is_whole && subject.bound.is_none() && subject.family.is_whole();
         for _ in 0..MOST_LESSONS {
             let examples = taught(&rows, &lessons);
-            let fitting = &budget.allowing(effort::PART);
+            let fitting = &budget.allowing(effort::PATIENT);
             let Some(Some(body)) = lost::clauses(&examples, fitting).or_limit()? else {
                 if rows.len() >= TELLING_ROWS {
                     return Ok(None);
@@ -91,10 +91,7 @@ fn conjecture(
     stepper: &mut Stepper,
 ) -> Result<Option<Law>> {
     let budget = stepper.budget;
-    if body.size() > LONGEST_CONJECTURE
-        || !table.is_ample()
-        || !table.fits(body, budget)?
-    {
+    if body.size() > LONGEST_CONJECTURE || !table.is_ample() || !table.fits(body, budget)? {
         return Ok(None);
     }
     let training = table.training();

@@ -20,7 +20,10 @@ pub(super) enum Tested {
     Survived(Law),
     /// It is wrong at an example.
     Misfit,
-    Refuted { law: Law, flaw: Flaw },
+    Refuted {
+        law: Law,
+        flaw: Flaw,
+    },
 }
 
 /// `whole` is the table of values that the view is of.
@@ -48,10 +51,12 @@ pub(super) fn on_table(
     if let Some(first) = fitted.first_of_line() {
         law.adopt(&view.shapes, first, budget)?;
     }
-    Ok(match refute(stepper, &mut law, Examples::Table { fitted, whole }, author)? {
-        None => Tested::Survived(law),
-        Some(flaw) => Tested::Refuted { law, flaw },
-    })
+    Ok(
+        match refute(stepper, &mut law, Examples::Table { fitted, whole }, author)? {
+            None => Tested::Survived(law),
+            Some(flaw) => Tested::Refuted { law, flaw },
+        },
+    )
 }
 
 /// How many of the table's first values `body` was held to, or `None` if it misses one. A slow law is held to fewer.
@@ -82,14 +87,20 @@ fn gives_first_values(law: &Law, data: &Data, budget: &Budget) -> Result<bool> {
 }
 
 /// The prover's least counterexample to a law that has a flaw.
-pub(super) fn counterexample(law: &Law, flaw: &Flaw, stepper: &mut Stepper) -> Result<Option<(Vec<i64>, i64)>> {
+pub(super) fn counterexample(
+    law: &Law,
+    flaw: &Flaw,
+    stepper: &mut Stepper,
+) -> Result<Option<(Vec<i64>, i64)>> {
     let allowance = &stepper.budget.allowing(effort::ROUTINE);
     Ok(match flaw {
         Flaw::Disproved(refutation) => lesson(refutation),
-        Flaw::Contradicted { .. } => match settle(stepper.scope.subject, law, stepper.oracle, allowance).or_limit()? {
-            Some(Settled::Refuted(refutation)) => lesson(&refutation),
-            _ => None,
-        },
+        Flaw::Contradicted { .. } => {
+            match settle(stepper.scope.subject, law, stepper.oracle, allowance).or_limit()? {
+                Some(Settled::Refuted(refutation)) => lesson(&refutation),
+                _ => None,
+            }
+        }
         _ => None,
     })
 }
@@ -114,10 +125,19 @@ pub(super) fn on_samples(
     if let Flaw::Disproved(refutation) = &flaw {
         let values: Vec<_> = refutation.point.iter().cloned().map(Into::into).collect();
         if let Some(sample) = layout.sample(&values).filter(Sample::is_small) {
-            table.value(layout, &sample, stepper.oracle, &budget.allowing(effort::BRIEF))?;
+            table.value(
+                layout,
+                &sample,
+                stepper.oracle,
+                &budget.allowing(effort::BRIEF),
+            )?;
         }
     }
     let wrong = misfits(&law, layout, table, known, budget)?;
-    lessons.extend(wrong.iter().step_by(wrong.len().div_ceil(MISFITS_KEPT).max(1)));
+    lessons.extend(
+        wrong
+            .iter()
+            .step_by(wrong.len().div_ceil(MISFITS_KEPT).max(1)),
+    );
     Ok(Tested::Refuted { law, flaw })
 }

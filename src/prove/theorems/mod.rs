@@ -20,7 +20,7 @@ mod window;
 
 use std::sync::Arc;
 
-pub(super) use remainder::by_remainder;
+pub(super) use remainder::{by_remainder, has_many_residues};
 pub(crate) use schwenk::Strategy;
 pub(crate) use theorem::KnownLaw;
 pub(crate) use twin::{is_nim, twin};

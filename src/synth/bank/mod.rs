@@ -174,7 +174,12 @@ impl Bank {
         Ok(())
     }
 
-    fn keep_leaf(&mut self, values: &[i64], expr: &dyn Fn() -> Node, budget: &Budget) -> Result<()> {
+    fn keep_leaf(
+        &mut self,
+        values: &[i64],
+        expr: &dyn Fn() -> Node,
+        budget: &Budget,
+    ) -> Result<()> {
         let row: Vec<i32> = values.iter().map(|&value| narrowed(Some(value))).collect();
         if self.keep(&row, Origin::Leaf(self.leaves.len()), budget)? {
             self.leaves.push(expr());
@@ -209,7 +214,7 @@ impl Bank {
     /// Whether the term was new and of use.
     #[inline]
     fn keep(&mut self, row: &[i32], origin: Origin, budget: &Budget) -> Result<bool> {
-        budget.spend(2 + row.len() as u64 / 8)?;
+        budget.spend(4 + row.len() as u64 / 8)?;
         let gaps = row.iter().filter(|&&value| value == UNDEFINED).count();
         let is_constant = row.iter().all(|&value| value == row[0]);
         let is_kept = gaps <= self.gaps && !is_constant && self.seen.insert(digest(row));

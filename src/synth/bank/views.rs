@@ -125,7 +125,9 @@ impl Views {
     fn pairs(&self, cost: usize, is_fold: bool) -> impl Iterator<Item = (&Operation, &View)> {
         let operations = self.operations.iter();
         operations
-            .filter(move |operation| operation.definition.is_fold == is_fold && operation.cost <= cost)
+            .filter(move |operation| {
+                operation.definition.is_fold == is_fold && operation.cost <= cost
+            })
             .flat_map(move |operation| {
                 let views = self.levels[cost - operation.cost].iter();
                 views

@@ -63,7 +63,10 @@ impl Grammar {
             grammar.add_constants(2, [(Min, 1), (Min, 2)]);
             grammar.add_steps(2, bits);
             let small = stated(constants).filter(|&constant| constant < 64);
-            grammar.add_constants(2, small.flat_map(|at| [(Remainder, at), (Remainder, at + 1)]));
+            grammar.add_constants(
+                2,
+                small.flat_map(|at| [(Remainder, at), (Remainder, at + 1)]),
+            );
             return grammar;
         }
         grammar.add_constants(1, [(Remainder, 3)]);
@@ -73,12 +76,18 @@ impl Grammar {
             grammar.add_joins(2, [Gcd, NimMul].map(Plain));
             grammar.add_steps(1, [bits[0], Step::Plain(Unary::TrailingZeros)]);
             grammar.add_steps(1, bits);
-            grammar.add_steps(1, [Step::PowerOfTwo, Step::Plain(Unary::Isqrt), Step::Square]);
+            grammar.add_steps(
+                1,
+                [Step::PowerOfTwo, Step::Plain(Unary::Isqrt), Step::Square],
+            );
         }
         grammar.add_joins(1, [Join::Distance]);
         grammar.add_constants(2, (3..=8).flat_map(|by| [(Remainder, by), (Divide, by)]));
         grammar.add_constants(2, [(Add, 3), (Subtract, 3), (Multiply, 3), (Multiply, 5)]);
-        grammar.add_constants(2, [(Xor, 1), (Min, 1), (Min, 2), (Min, 3), (Max, 0), (Max, 1)]);
+        grammar.add_constants(
+            2,
+            [(Xor, 1), (Min, 1), (Min, 2), (Min, 3), (Max, 0), (Max, 1)],
+        );
         for constant in stated(constants) {
             grammar.add_constants(2, [(Remainder, constant), (Remainder, constant + 1)]);
             grammar.add_constants(2, [Divide, Subtract, Min].map(|op| (op, constant)));
@@ -88,7 +97,8 @@ impl Grammar {
     }
 
     fn add_joins(&mut self, cost: usize, joins: impl IntoIterator<Item = Join>) {
-        self.joins.extend(joins.into_iter().map(|join| (cost, join)));
+        self.joins
+            .extend(joins.into_iter().map(|join| (cost, join)));
     }
 
     fn add_steps(&mut self, cost: usize, steps: impl IntoIterator<Item = Step>) {
@@ -107,7 +117,9 @@ impl Grammar {
 
 /// The largest of the rules' numbers that are worth an operation of their own.
 fn stated(constants: &[i64]) -> impl Iterator<Item = i32> {
-    let usable = constants.iter().filter(|at| (3..LARGEST_STATED).contains(at));
+    let usable = constants
+        .iter()
+        .filter(|at| (3..LARGEST_STATED).contains(at));
     usable.rev().take(MOST_STATED).map(|&at| at as i32)
 }
 
@@ -145,10 +157,18 @@ impl Step {
 
     pub(in crate::synth) fn apply_to_all(self, operands: &[i32], results: &mut [i32]) {
         let cells = results.iter_mut().zip(operands);
-        by_cases!(self, [Self::With(Binary::Add, 1), Self::With(Binary::Subtract, 1),
-            Self::With(Binary::Remainder, 2), Self::With(Binary::Divide, 2), Self::With(Binary::Multiply, 2),
-            Self::With(Binary::Remainder, 3)],
-            |step| cells.for_each(|(result, &operand)| *result = step.apply(operand)))
+        by_cases!(
+            self,
+            [
+                Self::With(Binary::Add, 1),
+                Self::With(Binary::Subtract, 1),
+                Self::With(Binary::Remainder, 2),
+                Self::With(Binary::Divide, 2),
+                Self::With(Binary::Multiply, 2),
+                Self::With(Binary::Remainder, 3)
+            ],
+            |step| cells.for_each(|(result, &operand)| *result = step.apply(operand))
+        )
     }
 
     pub(in crate::synth) fn expr(self, operand: Node) -> Node {
@@ -179,9 +199,18 @@ impl Join {
 
     pub(in crate::synth) fn apply_to_all(self, left: &[i32], right: &[i32], results: &mut [i32]) {
         let cells = results.iter_mut().zip(left.iter().zip(right));
-        by_cases!(self, [Self::Plain(Binary::Add), Self::Plain(Binary::Subtract), Self::Plain(Binary::Xor),
-            Self::Plain(Binary::Min), Self::Plain(Binary::Max), Self::Distance],
-            |join| cells.for_each(|(result, (&a, &b))| *result = join.apply(a, b)))
+        by_cases!(
+            self,
+            [
+                Self::Plain(Binary::Add),
+                Self::Plain(Binary::Subtract),
+                Self::Plain(Binary::Xor),
+                Self::Plain(Binary::Min),
+                Self::Plain(Binary::Max),
+                Self::Distance
+            ],
+            |join| cells.for_each(|(result, (&a, &b))| *result = join.apply(a, b))
+        )
     }
 
     pub(in crate::synth) fn commutes(self) -> bool {

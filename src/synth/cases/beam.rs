@@ -98,7 +98,9 @@ impl Beam<'_> {
                 let serves = |&place: &usize| {
                     likely >> place & 1 == 1 && taken.is_within(consequents[place].right)
                 };
-                if let Some(place) = (likely.trailing_zeros() as usize..consequents.len()).find(serves) {
+                if let Some(place) =
+                    (likely.trailing_zeros() as usize..consequents.len()).find(serves)
+                {
                     records[place].offer(Record {
                         taken,
                         count: taken.count(),
@@ -180,12 +182,18 @@ struct Records {
 impl Records {
     #[inline]
     fn offer(&mut self, record: Record) {
-        if self.kept.get(self.start).is_some_and(|best| best.cost < record.cost) {
+        if self
+            .kept
+            .get(self.start)
+            .is_some_and(|best| best.cost < record.cost)
+        {
             self.to_beat = self.kept[self.start].count;
             self.start = self.kept.len();
         }
         let peers = &self.kept[self.start..];
-        if record.count <= self.to_beat || peers.iter().any(|peer| record.taken.is_within(peer.taken)) {
+        if record.count <= self.to_beat
+            || peers.iter().any(|peer| record.taken.is_within(peer.taken))
+        {
             return;
         }
         let place = peers.partition_point(|peer| peer.count >= record.count);

@@ -97,7 +97,11 @@ impl Condition {
 }
 
 /// The conditions on the bank's terms that differ on the sample, cheapest first. Negations are left to the caller.
-pub(super) fn conditions(bank: &Bank, constants: &[i64], budget: &Budget) -> Result<Vec<Condition>> {
+pub(super) fn conditions(
+    bank: &Bank,
+    constants: &[i64],
+    budget: &Budget,
+) -> Result<Vec<Condition>> {
     let defined = |(_, term)| Mask::by(bank.row(term), |value| value != UNDEFINED);
     let mut numbers = vec![2, 3, 4];
     let stated = constants.iter().filter_map(|&at| i32::try_from(at).ok());
@@ -121,7 +125,11 @@ pub(super) fn conditions(bank: &Bank, constants: &[i64], budget: &Budget) -> Res
         list.add_comparisons()?;
         if bank.vocabulary == Vocabulary::Folds {
             list.add_residues()?;
-        } else if bank.sample.rows().all(|(point, _)| point.iter().all(|&at| at < LARGEST_MULTIPLIED)) {
+        } else if bank
+            .sample
+            .rows()
+            .all(|(point, _)| point.iter().all(|&at| at < LARGEST_MULTIPLIED))
+        {
             list.add_linear()?;
             list.add_quadratic()?;
         }
@@ -157,7 +165,7 @@ impl<'a> List<'a> {
                 test,
             });
         }
-        self.budget.spend(6)
+        self.budget.spend(12)
     }
 
     /// The terms that cost `price` less than the conditions.
@@ -250,7 +258,9 @@ impl<'a> List<'a> {
             for term in self.cheaper(3).filter(|&term| bank.is_leaf(term)) {
                 for (modulus, residues) in RESIDUES {
                     let passes = residues.iter().fold(0, |bits, residue| bits | 1 << residue);
-                    let holds = Mask::by(bank.row(term), |at| passes >> at.rem_euclid(modulus) & 1 == 1);
+                    let holds = Mask::by(bank.row(term), |at| {
+                        passes >> at.rem_euclid(modulus) & 1 == 1
+                    });
                     let test = Test::Residue(term, modulus, residues);
                     self.add(test, holds, self.defined[term])?;
                 }
@@ -294,11 +304,13 @@ impl<'a> List<'a> {
             return Ok(());
         }
         let points = self.points();
-        let forms = (1..=3).flat_map(|a| (-7..=7).flat_map(move |b| (-7..=7).map(move |c| [a, b, c])));
+        let forms =
+            (1..=3).flat_map(|a| (-7..=7).flat_map(move |b| (-7..=7).map(move |c| [a, b, c])));
         for form @ [a, b, c] in forms {
             let discriminant: i64 = b * b - 4 * a * c;
             let cost = self.bank.top() + 1 + usize::from(a + b.abs() + c.abs() > 4);
-            if cost != self.cost || discriminant <= 0 || discriminant.isqrt().pow(2) == discriminant {
+            if cost != self.cost || discriminant <= 0 || discriminant.isqrt().pow(2) == discriminant
+            {
                 continue;
             }
             for is_ordered in [true, false] {

@@ -97,7 +97,7 @@ impl<'a> Consequents<'a> {
             let right = Mask::of(&own.values, values, |result, value| result == value);
             add(right, own.cost, Form::Given(index));
         }
-        budget.spend(2 * all.len() as u64)?;
+        budget.spend(4 * all.len() as u64)?;
         all.sort_by_key(|consequent| consequent.cost);
         let mut seen = FxHashSet::default();
         all.retain(|consequent| seen.insert(consequent.right));
@@ -123,7 +123,9 @@ impl<'a> Consequents<'a> {
             Form::Term(index) => bank.expr(index),
             Form::Finished(index, finish) => finish.expr(bank.expr(index)),
             Form::Truth(index, sense) => truth(index, sense),
-            Form::Agreement(first, second, sense) => truth(first, true).equals(truth(second, sense)),
+            Form::Agreement(first, second, sense) => {
+                truth(first, true).equals(truth(second, sense))
+            }
             Form::Given(index) => self.given[index].clone(),
         }
     }
@@ -131,7 +133,7 @@ impl<'a> Consequents<'a> {
     /// The cheapest that is right at all of `open`, if it costs at most `most`. It may be longer than the bank's terms.
     pub(super) fn last(&self, open: Mask, most: usize) -> Result<Option<Consequent>> {
         let affordable = &self.all[..self.all.partition_point(|own| own.cost <= most)];
-        self.budget.spend(affordable.len() as u64 / 16)?;
+        self.budget.spend(affordable.len() as u64 / 10)?;
         match affordable.iter().find(|own| open.is_within(own.right)) {
             Some(&found) => Ok(Some(found)),
             None if self.bank.sample.winner => self.agreement(open, most),
@@ -219,7 +221,7 @@ impl<'a> Consequents<'a> {
         chosen.truncate(MOST_CONSTANTS);
         let mut left = open;
         for round in 0..if self.bank.sample.winner { 2 } else { 4 } {
-            self.budget.spend(self.all.len() as u64 / 8)?;
+            self.budget.spend(self.all.len() as u64 / 5)?;
             let mut records: Vec<(u32, Consequent)> = Vec::new();
             for consequent in &self.all {
                 let count = (consequent.right & left).count();

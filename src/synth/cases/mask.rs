@@ -99,8 +99,12 @@ mod tests {
     #[test]
     fn a_mask_counts_its_members() {
         let mut random = fastrand::Rng::with_seed(0);
-        let masks = (0..200).map(|shift| Mask([(); WORDS].map(|()| random.u64(..) >> (shift % 64))));
-        for mask in masks.chain([Mask([0; WORDS])]).flat_map(|mask| [mask, !mask]) {
+        let masks =
+            (0..200).map(|shift| Mask([(); WORDS].map(|()| random.u64(..) >> (shift % 64))));
+        for mask in masks
+            .chain([Mask([0; WORDS])])
+            .flat_map(|mask| [mask, !mask])
+        {
             let members: Vec<usize> = mask.members().collect();
             assert_eq!(mask.count() as usize, members.len());
             let places: Vec<usize> = (0..WIDTH).collect();

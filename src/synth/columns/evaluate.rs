@@ -5,7 +5,7 @@ use crate::base::{Budget, OrLimit, Result, stack};
 use crate::ir::{Binary, Function, ListFunction, Node, Op, Pattern, Unary, Value};
 
 /// One step works on this many cells.
-const CELLS_PER_STEP: usize = 16;
+const CELLS_PER_STEP: usize = 8;
 /// What an operation costs whatever the number of its cells.
 const OPERATION_STEPS: u64 = 3;
 /// A deeper call is undefined. A walk up the Fibonacci numbers leaves a machine word sooner.
@@ -252,7 +252,8 @@ impl Evaluator<'_> {
                 (Op::Filter(_), Column::Words(holds)) => (rows_with(&holds, 1), None),
                 (Op::For(Pattern::Bind { slot, .. }), column) => {
                     let lists = column.to_lists();
-                    self.budget.reserve(lists.weight() as u64, size_of::<i64>())?;
+                    self.budget
+                        .reserve(lists.weight() as u64, size_of::<i64>())?;
                     let (parents, items) = lists.flattened();
                     (parents, Some((*slot, items)))
                 }

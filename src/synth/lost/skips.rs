@@ -61,7 +61,11 @@ fn skips(values: &[i64]) -> Option<Vec<[i64; 2]>> {
     (lost.first() == Some(&0)).then_some(skips)
 }
 
-pub(in crate::synth) fn law(fitter: &Fitter, source: &mut Lines, budget: &Budget) -> Result<Option<Node>> {
+pub(in crate::synth) fn law(
+    fitter: &Fitter,
+    source: &mut Lines,
+    budget: &Budget,
+) -> Result<Option<Node>> {
     let count = source.parameters.len();
     let Some(&last) = LAST_PARAMETERS.get(count.wrapping_sub(1)) else {
         return Ok(None);

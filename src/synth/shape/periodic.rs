@@ -264,7 +264,10 @@ fn cycle_expr(cycle: &[i64], winner: bool) -> Node {
         let alternates =
             blocks.len() > 2 && (0..).zip(&blocks).all(|(index, &value)| value == index % 2);
         let index = residue() / block as i64;
-        shortest = if alternates {
+        shortest = if winner && blocks[1..].iter().all(|&wins| wins != blocks[0]) {
+            let is_first = residue().below(block as i64);
+            if blocks[0] == 0 { !is_first } else { is_first }
+        } else if alternates {
             (index % 2).select(&[0, 1], winner)
         } else {
             index.select(&blocks, winner)

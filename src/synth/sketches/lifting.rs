@@ -65,7 +65,12 @@ pub(in crate::synth) fn lifted(source: &mut Lines, budget: &Budget) -> Result<Op
 }
 
 impl Line {
-    fn new(parameter: i64, values: Vec<i64>, winner: bool, budget: &Budget) -> Result<Option<Self>> {
+    fn new(
+        parameter: i64,
+        values: Vec<i64>,
+        winner: bool,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
         let sequence = Sequence {
             first: 0,
             values: &values,
@@ -148,7 +153,10 @@ fn stretch(values: &[i64], start: usize, winner: bool, long: usize) -> Option<(u
     let rest = &values[start..];
     let length = |period: usize, gain: i64| {
         let pairs = rest.iter().skip(period).zip(rest);
-        period + pairs.take_while(|(later, earlier)| *later - *earlier == gain).count()
+        period
+            + pairs
+                .take_while(|(later, earlier)| *later - *earlier == gain)
+                .count()
     };
     let mut periods = 1..=LONGEST_PATTERN.min(long / 2);
     if let Some(period) = periods.find(|&period| length(period, 0) >= long) {
@@ -163,11 +171,19 @@ fn stretch(values: &[i64], start: usize, winner: bool, long: usize) -> Option<(u
 }
 
 /// The law in the heap and the parameter, if the lines of each residue have one form from `first_regular` on.
-fn by_classes(lines: &[Line], modulus: i64, first_regular: i64, budget: &Budget) -> Result<Option<Node>> {
+fn by_classes(
+    lines: &[Line],
+    modulus: i64,
+    first_regular: i64,
+    budget: &Budget,
+) -> Result<Option<Node>> {
     let mut classes = Vec::new();
     let mut irregular = Vec::new();
     for residue in 0..modulus {
-        let class = lines.iter().rev().filter(|line| line.parameter % modulus == residue);
+        let class = lines
+            .iter()
+            .rev()
+            .filter(|line| line.parameter % modulus == residue);
         let longest: Vec<&Line> = class.clone().take(LINES_READ).collect();
         if longest.is_empty() {
             continue;
@@ -213,7 +229,8 @@ fn lift(instances: &[(i64, Node)]) -> Option<Node> {
     if let Some(points) = instances.iter().map(constant).collect::<Option<Vec<_>>>() {
         return through(&points);
     }
-    let is_alike = |(_, node): &(i64, Node)| node.op == model.op && node.args.len() == model.args.len();
+    let is_alike =
+        |(_, node): &(i64, Node)| node.op == model.op && node.args.len() == model.args.len();
     if !instances.iter().all(is_alike) {
         return None;
     }

@@ -44,14 +44,18 @@ pub(in crate::synth) fn over_pairs(
         return Ok(None);
     }
 
-    let pairs = of_length(2).filter_map(|(input, value)| Some((input, value ^ shorter(input, &parts[..2])?)));
+    let pairs = of_length(2)
+        .filter_map(|(input, value)| Some((input, value ^ shorter(input, &parts[..2])?)));
     let (Some(singles), Some(pairs)) = (
         Data::of_rows(data.arity + 1, of_length(1), false),
         Data::of_rows(data.arity + 2, pairs, false),
     ) else {
         return Ok(None);
     };
-    match fitter.part(&singles, budget)?.zip(fitter.formula(&pairs, MEDIUM, budget)?) {
+    match fitter
+        .part(&singles, budget)?
+        .zip(fitter.formula(&pairs, MEDIUM, budget)?)
+    {
         Some((of_entry, of_pair)) => data.patched(law(of_entry, of_pair, data.arity), budget),
         None => Ok(None),
     }

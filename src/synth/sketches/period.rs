@@ -46,10 +46,19 @@ impl Period {
 
     /// What every value of a line that shows it gains over one period, if all gain alike.
     fn gain(&self, line: &Line) -> Option<i64> {
-        let length = usize::try_from(self.on(line)).ok().filter(|&length| length > 0)?;
+        let length = usize::try_from(self.on(line))
+            .ok()
+            .filter(|&length| length > 0)?;
         let gain = line.values[length] - line.values[0];
         let mut pairs = line.values.iter().zip(&line.values[length..]);
         (gain >= 0 && pairs.all(|(earlier, later)| later - earlier == gain)).then_some(gain)
+    }
+
+    /// Whether a line that shows it has a shorter period too.
+    fn is_multiple_on(&self, line: &Line) -> bool {
+        let values = &line.values;
+        (1..self.on(line) as usize)
+            .any(|shorter| values[shorter..] == values[..values.len() - shorter])
     }
 
     fn expr(&self) -> Node {
@@ -88,10 +97,16 @@ pub(in crate::synth) fn in_parameters(
         };
         let period = forms.into_iter().flat_map(with_offsets).find(holds);
         // A constant period is a table's.
-        let Some(period) = period.filter(|period| period.factors.iter().any(|&factor| factor > 0)) else {
+        let Some(period) = period.filter(|period| period.factors.iter().any(|&factor| factor > 0))
+        else {
             continue;
         };
         lines.retain(|line| period.shows_on(line));
+        // Then the period depends on the parameter's residue, which lifting finds.
+        let repeating = lines.iter().filter(|line| period.is_multiple_on(line));
+        if data.arity == 2 && 2 * repeating.count() > lines.len() {
+            continue;
+        }
         return match law(fitter, &lines, &period, heap, data.winner, budget)? {
             Some(law) => completed(fitter, data, law, budget),
             None => Ok(None),

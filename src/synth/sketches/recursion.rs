@@ -43,7 +43,9 @@ fn reductions(data: &Data) -> Vec<Vec<Node>> {
     let halves = variables().map(|variable| variable / 2).collect();
     match data.arity {
         _ if data.has_structures() => Vec::new(),
-        1 => (2..=LARGEST_BASE).map(|base| vec![x.clone() / base]).collect(),
+        1 => (2..=LARGEST_BASE)
+            .map(|base| vec![x.clone() / base])
+            .collect(),
         2 => vec![
             vec![y.clone() % x.clone(), x.clone()],
             vec![y.clone(), x % y],
@@ -58,9 +60,13 @@ fn reductions(data: &Data) -> Vec<Vec<Node>> {
 pub(crate) fn reduced_lists(data: &Data, budget: &Budget) -> Result<Vec<(usize, Vec<i64>)>> {
     let variables = data.columns(0..data.len());
     let mut reduced = Vec::new();
-    for list in reductions(data).iter().filter_map(|args| args.get(data.arity)) {
+    for list in reductions(data)
+        .iter()
+        .filter_map(|args| args.get(data.arity))
+    {
         if let Column::Lists(lists) = data.evaluated(list, &variables, budget)? {
-            reduced.extend((0..data.len()).filter_map(|row| Some((row, lists.words(row)?.to_vec()))));
+            reduced
+                .extend((0..data.len()).filter_map(|row| Some((row, lists.words(row)?.to_vec()))));
         }
     }
     Ok(reduced)
@@ -146,7 +152,9 @@ fn deciding_terms(
     budget: &Budget,
 ) -> Result<Vec<Vec<Node>>> {
     let drawn = data.subset(sample(data, SAMPLE, &[]));
-    let mut inner = data.evaluated(call, &drawn.columns(0..drawn.len()), budget)?.into_words();
+    let mut inner = data
+        .evaluated(call, &drawn.columns(0..drawn.len()), budget)?
+        .into_words();
     let sample = drawn.subset((0..drawn.len()).filter(|&row| inner[row] != UNDEFINED));
     inner.retain(|&value| value != UNDEFINED);
     if 2 * sample.len() <= drawn.len() {
@@ -160,13 +168,23 @@ fn deciding_terms(
     for variable in [None].into_iter().chain(variables) {
         for (_, term) in bank.terms() {
             budget.spend(8)?;
-            let own = |row: usize| (bank.row(term)[row], variable.map(|at| sample.point(row)[at]));
+            let own = |row: usize| {
+                (
+                    bank.row(term)[row],
+                    variable.map(|at| sample.point(row)[at]),
+                )
+            };
             let keys = || (0..sample.len()).map(own);
             if found.len() < MOST_TERMS
                 && decides(keys().zip(&inner), &sample.values)
                 && !decides(keys(), &sample.values)
             {
-                found.push([bank.expr(term)].into_iter().chain(variable.map(Node::slot)).collect());
+                found.push(
+                    [bank.expr(term)]
+                        .into_iter()
+                        .chain(variable.map(Node::slot))
+                        .collect(),
+                );
             }
         }
     }
@@ -242,6 +260,9 @@ fn step_back(term: &Node, axis: usize, arity: usize) -> Node {
         args
     };
     let before = term.clone().with(&back(1.into()));
-    let rises = term.clone().below(1).join(Binary::Or, before.below(term.clone()));
+    let rises = term
+        .clone()
+        .below(1)
+        .join(Binary::Or, before.below(term.clone()));
     rises.then(term.clone(), Node::recur(back(term.clone() + 1)))
 }

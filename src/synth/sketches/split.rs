@@ -31,7 +31,8 @@ pub(in crate::synth) fn by_states(
                 frame[axis] = Node::slot(axis) % modulus;
             }
             let states: BTreeSet<i64> = data.column(&frame[axis], budget)?.into_iter().collect();
-            let is_few = states.len() <= MOST_STATES && LEAST_SPAN * states.len() as i64 <= data.reach();
+            let is_few =
+                states.len() <= MOST_STATES && LEAST_SPAN * states.len() as i64 <= data.reach();
             if is_few && let Some(framed) = reframed(data, &frame, budget)? {
                 return match each_state(fitter, &framed, axis, &states, budget)? {
                     Some(law) => data.patched(law.with(&frame), budget),
@@ -64,7 +65,8 @@ fn each_state(
     let Some((_, last)) = cases.pop() else {
         return Ok(None);
     };
-    let case = |rest, (alike, part): (Vec<i64>, Node)| Node::slot(axis).among(&alike).then(part, rest);
+    let case =
+        |rest, (alike, part): (Vec<i64>, Node)| Node::slot(axis).among(&alike).then(part, rest);
     Ok(Some(cases.into_iter().rfold(last, case)))
 }
 

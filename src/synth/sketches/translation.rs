@@ -27,7 +27,8 @@ pub(in crate::synth) fn to_the_edge(
     };
     let mut vectors = coefficients(data.arity, largest);
     vectors.retain(|vector| {
-        vector.iter().all(|&entry| entry >= 0) && vector.iter().filter(|&&entry| entry > 0).count() > 1
+        vector.iter().all(|&entry| entry >= 0)
+            && vector.iter().filter(|&&entry| entry > 0).count() > 1
     });
     for vector in vectors {
         if let Some(held_back) = held_back(data, &vector, budget)? {
@@ -39,7 +40,10 @@ pub(in crate::synth) fn to_the_edge(
 
 /// How often the vector fits into a point.
 fn times(point: &[i64], vector: &[i64]) -> i64 {
-    let quotients = point.iter().zip(vector).filter_map(|(at, &by)| at.checked_div(by));
+    let quotients = point
+        .iter()
+        .zip(vector)
+        .filter_map(|(at, &by)| at.checked_div(by));
     quotients.min().unwrap_or(0)
 }
 
@@ -87,7 +91,8 @@ fn law(
     let mut arms = Vec::new();
     for axis in axes() {
         let width = (held_back + 1) * vector[axis];
-        let (arm, rest): (Vec<_>, Vec<_>) = (0..strip.len()).partition(|&row| strip.point(row)[axis] < width);
+        let (arm, rest): (Vec<_>, Vec<_>) =
+            (0..strip.len()).partition(|&row| strip.point(row)[axis] < width);
         let Some(part) = fitter.part(&strip.subset(arm), budget)? else {
             return Ok(None);
         };

@@ -157,7 +157,8 @@ pub(in crate::synth) fn from_one(
         let frame: Vec<Node> = (0..data.arity).map(shifted).collect();
         let allowance = &budget.share((data.arity + 1 - tried) as u64);
         if let Some(framed) = reframed(data, &frame, budget)?
-            && let Some(Some(inner)) = formula(fitter, &framed, vocabulary, MEDIUM, allowance).or_limit()?
+            && let Some(Some(inner)) =
+                formula(fitter, &framed, vocabulary, MEDIUM, allowance).or_limit()?
         {
             return completed(fitter, data, inner.with(&frame), budget);
         }
@@ -174,7 +175,9 @@ pub(in crate::synth) fn through_feature(
     let mut best: Option<Node> = None;
     let mut tried = Vec::new();
     for feature in features(fitter, data, budget)? {
-        let is_beaten = best.as_ref().is_some_and(|best| best.size() <= feature.size() + 2);
+        let is_beaten = best
+            .as_ref()
+            .is_some_and(|best| best.size() <= feature.size() + 2);
         if is_beaten || tried.len() == MOST_FEATURES {
             break;
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::rows::Rows;
-use super::terms::{Column, Term, Tests};
+use super::terms::{Column, FEW_VALUES, Term, Tests};
 use crate::base::{Budget, Result};
 use crate::ir::Binary;
 
@@ -87,6 +87,12 @@ impl Test {
 }
 
 impl Atom {
+    /// Whether it fixes a variable that has few values.
+    pub(super) fn is_state(self, columns: &[Column]) -> bool {
+        let column = &columns[self.column];
+        matches!(self.test, Test::Equal(_)) && column.size == 1 && column.most < FEW_VALUES
+    }
+
     /// How many symbols it adds to a clause, and its obscurity.
     pub(super) fn cost(self, columns: &[Column]) -> u64 {
         let symbols = columns[self.column].size

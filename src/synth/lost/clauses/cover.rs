@@ -106,8 +106,8 @@ pub(super) fn cover(
             images.for_each(|image| clause.lost.insert(image));
         }
         let gained = clause.lost.shared(&open) as usize;
-        let is_edge_scattered =
-            gained <= MOST_SCATTERED * (1 + symmetries.len()) && members.iter().any(|row| edge.contains(row));
+        let is_edge_scattered = gained <= MOST_SCATTERED * (1 + symmetries.len())
+            && members.iter().any(|row| edge.contains(row));
         if is_edge_scattered || chosen.len() + members.len() / gained > MOST_CLAUSES {
             return Ok(None);
         }
@@ -118,7 +118,9 @@ pub(super) fn cover(
     let mut cover = Cover::default();
     for place in (0..chosen.len()).rev() {
         let clause = chosen.remove(place);
-        let alone = chosen.iter().fold(clause.lost.clone(), |rows, other| rows.without(&other.lost));
+        let alone = chosen
+            .iter()
+            .fold(clause.lost.clone(), |rows, other| rows.without(&other.lost));
         let mut alone = alone.members();
         alone.retain(|row| !cover.points.contains(row));
         let is_at_edge = alone.iter().any(|row| edge.contains(row));
@@ -203,9 +205,23 @@ fn improved(
                 extension.cost,
             )
         });
+        // A variable with few values often picks between laws, and then tells nothing by itself.
+        let is_state = |extension: &Extension| {
+            let (atom, _) = &atoms[extension.atom];
+            beam[extension.parent].atoms.is_empty() && atom.is_state(columns)
+        };
+        extensions.sort_by_key(|extension| !is_state(extension));
         // Clauses with equal counts are mostly one clause in two orders or spellings.
         extensions.dedup_by_key(|extension| (extension.gained, extension.wrong));
-        beam = extensions.iter().take(BEAM).map(extended).collect();
+        let states = extensions
+            .iter()
+            .filter(|extension| is_state(extension))
+            .count();
+        beam = extensions
+            .iter()
+            .take(BEAM + states)
+            .map(extended)
+            .collect();
     }
     Ok(best)
 }

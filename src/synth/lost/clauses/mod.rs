@@ -23,7 +23,7 @@ mod wording;
 use std::collections::BTreeSet;
 
 use crate::base::jobs::in_order;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, effort};
 use crate::ir::{Binary, Function, Node, Op, Unary};
 use crate::synth::Data;
 use cover::Cover;
@@ -31,12 +31,13 @@ use symmetry::{Symmetry, symmetries};
 pub(crate) use terms::MOST_VARIABLES;
 use terms::Vocabulary;
 
-const VOCABULARIES: [Vocabulary; 5] = [
-    Vocabulary::Rows,
-    Vocabulary::Variables,
-    Vocabulary::RowsOfSums,
-    Vocabulary::Sums,
-    Vocabulary::Folds,
+/// Each with its effort. A poor vocabulary that needs long would only find a long description.
+const VOCABULARIES: [(Vocabulary, u64); 5] = [
+    (Vocabulary::Rows, effort::ROUTINE),
+    (Vocabulary::Variables, effort::ROUTINE),
+    (Vocabulary::RowsOfSums, effort::BRIEF),
+    (Vocabulary::Sums, effort::FORMULA),
+    (Vocabulary::Folds, effort::PASSING),
 ];
 /// A table of this many rows shows the periods and preperiods of most games, and is searched in under a second.
 pub(crate) const MOST_ROWS: usize = 1 << 13;
@@ -63,7 +64,8 @@ pub(crate) fn law(data: &Data, budget: &Budget) -> Result<Option<Node>> {
         return Ok(Some(Node::truth(false)));
     }
     let mut best = described(data, &[], budget)?;
-    let is_long = |best: &Option<Description>| best.as_ref().is_none_or(|best| best.cost > LONGEST_DIRECT);
+    let is_long =
+        |best: &Option<Description>| best.as_ref().is_none_or(|best| best.cost > LONGEST_DIRECT);
     if is_long(&best)
         && let symmetries @ [_, ..] = &symmetries(data, budget)?[..]
     {
@@ -91,15 +93,23 @@ pub(crate) fn law(data: &Data, budget: &Budget) -> Result<Option<Node>> {
 }
 
 fn described(data: &Data, symmetries: &[Symmetry], budget: &Budget) -> Result<Option<Description>> {
-    let work = |&vocabulary: &Vocabulary, budget: &Budget| in_vocabulary(data, vocabulary, symmetries, budget);
-    let all = in_order(&VOCABULARIES, u64::MAX, budget, work, |found| found.cost <= SHORT)?;
+    let work = |&(vocabulary, steps): &(Vocabulary, u64), budget: &Budget| {
+        in_vocabulary(data, vocabulary, symmetries, &budget.allowing(steps))
+    };
+    let all = in_order(&VOCABULARIES, u64::MAX, budget, work, |found| {
+        found.cost <= SHORT
+    })?;
     let mut best = None;
     let mut least_cost = HIGHEST_COST;
     // A richer vocabulary finds more, but its greedy choices can be worse. So it must save a third to be preferred.
     for description in all.into_iter().flatten() {
         let cost = description.cost;
         if cost < least_cost {
-            least_cost = if cost > LONGEST_PLAIN { cost } else { cost * 2 / 3 };
+            least_cost = if cost > LONGEST_PLAIN {
+                cost
+            } else {
+                cost * 2 / 3
+            };
             best = Some(description);
         }
     }
@@ -114,9 +124,14 @@ fn in_vocabulary(
 ) -> Result<Option<Description>> {
     // The largest rows of a table that stops short of its game.
     let end = data.len() - data.lessons.len();
-    let edge = if data.is_complete { 0..0 } else { end - end / EDGE_SHARE..end };
+    let edge = if data.is_complete {
+        0..0
+    } else {
+        end - end / EDGE_SHARE..end
+    };
     let columns = terms::columns(data, vocabulary, budget)?;
-    let Some(Cover { clauses, points }) = cover::cover(data, &edge, &columns, symmetries, budget)? else {
+    let Some(Cover { clauses, points }) = cover::cover(data, &edge, &columns, symmetries, budget)?
+    else {
         return Ok(None);
     };
     let atoms: BTreeSet<_> = clauses.iter().flatten().collect();
@@ -135,14 +150,25 @@ fn in_vocabulary(
 }
 
 /// That the condition holds in one of the orders. Those that add nothing are left out.
-fn in_every_order(condition: Node, data: &Data, symmetries: &[Symmetry], budget: &Budget) -> Result<Node> {
+fn in_every_order(
+    condition: Node,
+    data: &Data,
+    symmetries: &[Symmetry],
+    budget: &Budget,
+) -> Result<Node> {
     let params = ('a'..).take(data.arity).map(String::from).collect();
     let function = std::sync::Arc::new(Function::built("is_lost", params, condition));
     let identity: Vec<usize> = (0..data.arity).collect();
     let mut holds = vec![0; data.len()];
     let mut any = Node::truth(false);
-    for order in [&identity].into_iter().chain(symmetries.iter().map(|own| &own.order)) {
-        let call = Node::apply(function.clone(), order.iter().copied().map(Node::slot).collect());
+    for order in [&identity]
+        .into_iter()
+        .chain(symmetries.iter().map(|own| &own.order))
+    {
+        let call = Node::apply(
+            function.clone(),
+            order.iter().copied().map(Node::slot).collect(),
+        );
         let mut is_new = false;
         for (known, passes) in holds.iter_mut().zip(data.column(&call, budget)?) {
             is_new |= passes > *known;

@@ -21,26 +21,38 @@ pub(super) fn symmetries(data: &Data, budget: &Budget) -> Result<Vec<Symmetry>> 
     for variable in 0..data.arity {
         let longer = |order: &Vec<usize>| {
             let order = order.clone();
-            (0..=variable).rev().map(move |place| [&order[..place], &[variable], &order[place..]].concat())
+            (0..=variable)
+                .rev()
+                .map(move |place| [&order[..place], &[variable], &order[place..]].concat())
         };
         orders = orders.iter().flat_map(longer).collect();
     }
-    let lost: Vec<usize> = (0..data.len()).rev().filter(|&row| data.values[row] == 0).collect();
+    let lost: Vec<usize> = (0..data.len())
+        .rev()
+        .filter(|&row| data.values[row] == 0)
+        .collect();
     let last_shell = data.norm(data.len() - data.lessons.len() - 1);
     let mut found = Vec::new();
     for order in orders.into_iter().skip(1) {
         let image = |row: usize| {
             budget.count(2);
-            data.place_of(&order.iter().map(|&axis| data.point(row)[axis]).collect::<Vec<_>>())
+            data.place_of(
+                &order
+                    .iter()
+                    .map(|&axis| data.point(row)[axis])
+                    .collect::<Vec<_>>(),
+            )
         };
-        let keeps = |&row: &usize| image(row).is_none_or(|image| data.values[image] == data.values[row]);
+        let keeps =
+            |&row: &usize| image(row).is_none_or(|image| data.values[image] == data.values[row]);
         budget.spend(1)?;
         if !lost.iter().all(keeps) || !(0..data.len()).all(|row| keeps(&row)) {
             continue;
         }
         let rows: Vec<Option<usize>> = (0..data.len()).map(image).collect();
         let inner = (0..data.len()).filter(|&row| data.norm(row) < last_shell);
-        if MISSING_SHARE * inner.clone().filter(|&row| rows[row].is_none()).count() <= inner.count() {
+        if MISSING_SHARE * inner.clone().filter(|&row| rows[row].is_none()).count() <= inner.count()
+        {
             found.push(Symmetry { order, rows });
         }
         if found.len() == MOST_SYMMETRIES {

@@ -15,7 +15,7 @@ const LARGEST_FACTOR: i64 = 2;
 /// Heaps are folded modulo numbers up to this, as in a sum of games that each take a few tokens.
 const LARGEST_FOLDED_MODULUS: i64 = 32;
 /// A variable that stays below this has few values.
-const FEW_VALUES: i64 = 10;
+pub(super) const FEW_VALUES: i64 = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Vocabulary {
