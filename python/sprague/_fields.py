@@ -35,6 +35,7 @@ class Counterexample(Report):
 class Law(Printed):
     law: str
     of: Quantity
+    lost: str | None
     certainty: Certainty
     evidence: str
     period: int | None

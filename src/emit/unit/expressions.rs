@@ -7,10 +7,51 @@ use super::nodes::call;
 use super::{prelude, unsupported};
 use crate::base::{Error, OrLimit, Result, effort};
 use crate::emit::with_stack;
-use crate::ir::{DefId, Function, ListFunction, Machine, Node, Op, Pattern, Program, Type, Value};
+use crate::ir::{
+    Binary, DefId, Function, ListFunction, Machine, Node, Op, Pattern, Program, Type, Value,
+};
 
 /// A constant of up to this many values is written as a literal. The emitted code computes a larger one.
 const HEAVIEST_CONSTANT: u64 = 200;
+
+/// A test of variables against more points than this reads better with the list.
+const MOST_POINTS: usize = 12;
+
+/// A test such as `(x, y) in [(0, 0), (1, 2)]` as comparisons of numbers, which allocate nothing.
+fn as_equalities(node: &Node) -> Option<Node> {
+    let (op @ (Binary::In | Binary::NotIn), tuple, points) = node.sides()? else {
+        return None;
+    };
+    let (Op::List, Op::Const(Value::List(points))) = (&tuple.op, &points.op) else {
+        return None;
+    };
+    let is_variable = |entry: &Node| matches!(entry.op, Op::Slot(_));
+    if points.items.len() > MOST_POINTS || !tuple.args.iter().all(is_variable) {
+        return None;
+    }
+    let mut is_listed = Node::truth(false);
+    for point in &points.items {
+        let Value::List(point) = point else {
+            return None;
+        };
+        if point.items.len() != tuple.args.len() {
+            return None;
+        }
+        let mut is_point = Node::truth(true);
+        for (variable, coordinate) in tuple.args.iter().zip(&point.items) {
+            is_point = is_point.then(
+                variable.clone().equals(coordinate.word()?),
+                Node::truth(false),
+            );
+        }
+        is_listed = is_listed.then(Node::truth(true), is_point);
+    }
+    Some(if op == Binary::In {
+        is_listed
+    } else {
+        !is_listed
+    })
+}
 
 impl<'a> Builder<'a> {
     fn define(
@@ -111,6 +152,9 @@ impl<'a> Builder<'a> {
                     && let Some(value) = self.light_constant(node, scope.program)? =>
             {
                 Op::Const(value)
+            }
+            _ if let Some(equalities) = as_equalities(node) => {
+                return self.expression(&equalities, scope);
             }
             Op::Slot(slot) if let Some(range) = scope.ranges.get(slot) => return Ok(range.clone()),
             Op::Def(id) if scope.program.def(*id).body.is_range() => {

@@ -7,7 +7,7 @@ use super::*;
 use crate::prove::{count_options, option};
 
 /// Rules, with a true law for the game `g`.
-const LAWS: [(&str, &str); 18] = [
+const LAWS: [(&str, &str); 19] = [
     (
         "game g(x): move g(m) for m in 0..=x / 3 if m < x",
         "if x == 0 then 0 else law(x / 3) + 1",
@@ -54,6 +54,10 @@ const LAWS: [(&str, &str); 18] = [
     (
         "game g(x, y): move g(a, y) for a in 0..<x move g(x, b) for b in 0..<y",
         "x xor y",
+    ),
+    (
+        "game g(x, y): move g(x - k, y) for k in 1..=6 move g(x, y - k) for k in 1..=6",
+        "x % 7 xor y % 7",
     ),
     (
         "game g(x, y) where y >= 1: move g(x - k, y) for k in 1..=y",
@@ -181,7 +185,7 @@ fn mutated(text: &str, random: &mut Rng) -> String {
 fn mutants_are_proved_only_if_true_and_refuted_only_where_false() {
     let random = &mut Rng::with_seed(3);
     let mut decided = [0, 0];
-    for round in 0..2000 {
+    for round in 0..140 * LAWS.len() {
         let (rules, law) = LAWS[round % LAWS.len()];
         let (rules, law) = if random.bool() {
             (mutated(rules, random), law.into())

@@ -40,6 +40,9 @@ fn hardest_remainders(law: &Function) -> Vec<(&Node, usize, &Node)> {
         hardest.retain(|&(_, other, _)| other != slot);
         hardest.push(next);
     }
+    // A carried remainder is only loosely tied to its variable, which is not enough for a variable of a period.
+    let periods: Vec<&Node> = hardest.iter().map(|&(_, _, period)| period).collect();
+    hardest.retain(|&(_, slot, _)| !periods.iter().any(|period| period.mentions(slot)));
     hardest
 }
 

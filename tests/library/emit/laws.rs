@@ -6,7 +6,7 @@ use crate::common::{context, found, predicted};
 use crate::program::{LANGUAGES, run_law};
 
 /// Rules, whether the law is for the winner, and how large its arguments may be. Some variables have awkward names.
-const GAMES: [(&str, bool, u64); 10] = [
+const GAMES: [(&str, bool, u64); 11] = [
     (
         "game g(int): move g(int - k) for k in 1..=int/2",
         false,
@@ -54,6 +54,11 @@ const GAMES: [(&str, bool, u64); 10] = [
     ),
     (
         "game g(x, y): move g(x - a * k, y - b * k) for (a, b) in [(0, 1), (1, 0), (1, 1)] for k in 1..=max(x, y)",
+        true,
+        1_000_000_000_000_000_000,
+    ),
+    (
+        "misere game g(x, y): move g(x - k, y) for k in 1..=x move g(x, y - k) for k in 1..=y",
         true,
         1_000_000_000_000_000_000,
     ),
@@ -113,6 +118,18 @@ fn a_stated_law_that_no_search_finds_is_emitted() {
             run_law(&law, language, &["0".into(), "9".into(), "1000".into()]),
             "2\n1\n3\n"
         );
+    }
+}
+
+#[test]
+fn listed_points_are_written_as_comparisons() {
+    let rules = "game g(x, y): move nim(0) if (x, y) not in [(0, 0), (1, 2)]
+        law if (x, y) in [(0, 0), (1, 2)] then 0 else 1";
+    let law = found(rules, &Find::new(""));
+    assert!(!law.emit(Language::Cpp).unwrap().contains("vector"));
+    for language in LANGUAGES {
+        let points = ["0, 0", "1, 2", "1, 0", "2, 1"].map(String::from);
+        assert_eq!(run_law(&law, language, &points), "0\n0\n1\n1\n");
     }
 }
 

@@ -22,6 +22,7 @@ export interface Counterexample {
 export interface Law {
   law: string;
   of: Quantity;
+  lost?: string;
   certainty: Certainty;
   evidence: string;
   period?: string;
