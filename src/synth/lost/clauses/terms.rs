@@ -214,10 +214,9 @@ fn folds(tops: &[i64]) -> Vec<Term> {
     let reach = tops.iter().copied().fold(0, i64::max);
     let ops = [Binary::Xor, Binary::Max, Binary::Min];
     let mut terms = Vec::new();
-    for modulus in [None]
-        .into_iter()
-        .chain((2..=LARGEST_FOLDED_MODULUS.min(reach * 2 / 3)).map(Some))
-    {
+    // A divisor of the true modulus may fit one clause as well. The first term wins a tie, so the largest comes first.
+    let moduli = (2..=LARGEST_FOLDED_MODULUS.min(reach * 2 / 3)).rev();
+    for modulus in [None].into_iter().chain(moduli.map(Some)) {
         // A variable that stays below the modulus is its own residue.
         let operand = |&axis: &usize| (axis, modulus.filter(|&modulus| modulus <= tops[axis]));
         terms.extend(ops.map(|op| Term::Fold(op, axes.iter().map(operand).collect())));
