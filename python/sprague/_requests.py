@@ -65,6 +65,7 @@ def _warned(fields: dict[str, Any]) -> dict[str, Any]:
 def solve(
     position: str,
     *,
+    winner: bool = False,
     all: bool = False,
     count: bool = False,
     distinct: bool = False,
@@ -77,11 +78,12 @@ def solve(
 ) -> Solution:
     """Give a position's winner, its value and a winning move.
 
-    `all` lists the winning moves and `count` counts them; `distinct` merges those that leave the same components.
-    `explain` shows the work, and `proved` refuses to rest on a conjecture. `genus` and `form` add the genus and the
-    misère canonical form. With `draws`, which goes with none of the others, play may loop and may be a draw.
+    `winner` asks only who wins and how, which is often far quicker. `all` lists the winning moves and `count` counts
+    them; `distinct` merges those that leave the same components. `explain` shows the work, and `proved` refuses to rest
+    on a conjecture. `genus` and `form` add the genus and the misère canonical form. With `draws`, which goes with none
+    of the others, play may loop and may be a draw.
     """
-    flags = all, count, distinct, explain, proved
+    flags = winner, all, count, distinct, explain, proved
     if not draws:
         return read(Solution, _warned(_context(**settings).solve(position, flags, (genus, form))))
     if any(flags) or genus or form:

@@ -139,12 +139,13 @@ impl Context {
         &self,
         py: Python<'_>,
         position: String,
-        flags: [bool; 5],
+        flags: [bool; 6],
         extras: [bool; 2],
     ) -> PyResult<Fields> {
         let mut request = Solve::new(position);
         [request.genus, request.form] = extras;
         [
+            request.winner,
             request.all,
             request.count,
             request.distinct,

@@ -237,6 +237,12 @@ impl Budget {
         }
     }
 
+    /// Whether the request's time limit is no longer than the default one.
+    pub(crate) fn has_usual_time(&self) -> bool {
+        self.time_limit()
+            .is_some_and(|time| time.as_secs() <= super::effort::USUAL_SECONDS)
+    }
+
     /// The request's time limit. It may decide how deep a search goes, since it is the same under any load.
     pub(crate) fn time_limit(&self) -> Option<Duration> {
         self.shared.time

@@ -5,6 +5,8 @@
 //! schedules of their own, are set where they are used.
 
 pub(crate) const MILLION: u64 = 1_000_000;
+/// The default time limit. A longer one buys deeper work.
+pub(crate) const USUAL_SECONDS: u64 = 30;
 
 /// One of thousands of looks at single positions. A look that takes longer is better spent on other positions.
 pub(crate) const SAMPLE: u64 = 40_000;

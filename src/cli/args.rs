@@ -159,6 +159,9 @@ pub(super) enum Verb {
 pub(super) struct SolveArgs {
     /// A position, such as 'nim(3) + kayles(10)', or @FILE
     pub position: String,
+    /// Ask only who wins, and how
+    #[arg(long)]
+    pub winner: bool,
     /// List the winning moves
     #[arg(long)]
     pub all: bool,
@@ -181,7 +184,7 @@ pub(super) struct SolveArgs {
     #[arg(long)]
     pub form: bool,
     /// Let play loop, and call endless play a draw
-    #[arg(long, conflicts_with_all = ["all", "count", "distinct", "explain", "proved", "genus", "form"])]
+    #[arg(long, conflicts_with_all = ["winner", "all", "count", "distinct", "explain", "proved", "genus", "form"])]
     pub draws: bool,
 }
 

@@ -43,6 +43,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
         }
         Verb::Solve(SolveArgs {
             position,
+            winner,
             all,
             count,
             distinct,
@@ -54,6 +55,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
         }) => {
             let solution = context.solve(&Solve {
                 position,
+                winner,
                 all,
                 count,
                 distinct,

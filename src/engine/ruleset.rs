@@ -53,6 +53,13 @@ pub trait Ruleset: Sync {
         None
     }
 
+    /// Another position with the same value, to be searched in place of `position`, or `None` to search that itself.
+    ///
+    /// It is asked only when `position` is about to be searched, so it may do more work than listing one option should.
+    fn equivalent(&self, _position: &Self::Position) -> Result<Option<Self::Position>> {
+        Ok(None)
+    }
+
     /// How errors name `position`.
     fn describe(&self, position: &Self::Position) -> String {
         format!("{position:?}")

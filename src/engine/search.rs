@@ -63,6 +63,25 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         self.run(rules, budget, |worker| worker.value(position))
     }
 
+    /// Whether one component has the value `target`, or `None` if play is too long for this search.
+    pub(crate) fn pruned_equals<R>(
+        &mut self,
+        rules: &R,
+        position: &P,
+        target: u64,
+        budget: &Budget,
+    ) -> Result<Option<bool>>
+    where
+        R: Ruleset<Position = P>,
+    {
+        self.run(rules, budget, |worker| worker.equals(position, target))
+    }
+
+    /// Whether the search so far shows that the position does not have this value.
+    pub(crate) fn rules_out(&self, position: &P, value: u64) -> bool {
+        self.table.view().get(position).known.equals(value) == Some(false)
+    }
+
     /// Whether a sum has the value `target`. This is often far cheaper than its value.
     pub(crate) fn equals<R>(
         &mut self,
@@ -81,7 +100,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         for index in (0..sum.len()).filter(|&index| index != largest) {
             rest ^= self.value(rules, &sum[index], budget)?;
         }
-        match self.run(rules, budget, |worker| worker.equals(&sum[largest], rest))? {
+        match self.pruned_equals(rules, &sum[largest], rest, budget)? {
             Some(equal) => Ok(equal),
             None => Ok(self.value(rules, &sum[largest], budget)? == rest),
         }

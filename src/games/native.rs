@@ -57,7 +57,7 @@ pub(crate) trait Native: Send {
         None
     }
 
-    /// Who wins, for a game whose winner is known at any size though its value is not.
+    /// Who wins, where that is known or found more easily than the value.
     fn outcome(&mut self, _args: &[Value], _budget: &Budget) -> Result<Option<OutcomeClass>> {
         Ok(None)
     }
@@ -72,6 +72,11 @@ pub(crate) trait Native: Send {
 
     /// Whether a value may take a long search, though the arguments are already known to be sound.
     fn searches(&self) -> bool {
+        false
+    }
+
+    /// For a game that [searches](Native::searches), whether the value is unlikely to be found in the usual time.
+    fn has_far_value(&self, _args: &[Value], _budget: &Budget) -> bool {
         false
     }
 

@@ -69,7 +69,7 @@ pub(super) fn outcomes(
     )
     .finished()?;
     let mut grounds = Grounds::default();
-    let loopy = draws.label()?.on(&mut grounds);
+    let loopy = draws.label(&sums)?.0.on(&mut grounds);
     for sum in &sums {
         let value =
             winner(&loopy.standing(sum)).map_or(DRAW, |winner| u64::from(winner == Player::First));

@@ -55,7 +55,8 @@ impl fmt::Display for Outcome {
 }
 
 impl Context {
-    /// Solves a position in which play may loop, under normal play. Play must reach finitely many components.
+    /// Solves a position in which play may loop, under normal play. A draw is found only if play reaches finitely
+    /// many components.
     ///
     /// ```
     /// let outcome = sprague::Context::new().outcome("graph([(1, 2), (2, 1), (2, 0)], 2) + nim(1)")?;
@@ -70,7 +71,8 @@ impl Context {
         let mut draws = Draws::new(&mut solver, &session.budget);
         let mut grounds = Grounds::default();
         let sum = draws.sum(&position)?;
-        let loopy = draws.label()?.on(&mut grounds);
+        let (loopy, is_whole) = draws.label(std::slice::from_ref(&sum))?;
+        let loopy = loopy.on(&mut grounds);
         let standing = loopy.standing(&sum);
         let winner = winner(&standing);
         let is_won = winner == Some(Player::First);
@@ -82,6 +84,9 @@ impl Context {
                 .flatten();
         }
         let mut notes = grounds.notes(&session.program);
+        if standing == Standing::Won && !is_whole {
+            notes.push("Only the winner is known, since not all play was followed.".into());
+        }
         if is_won && step.is_none() {
             notes.push(NO_MOVE.into());
         }

@@ -31,6 +31,8 @@ pub(super) const NO_MOVE: &str = "No move is given: finding or writing one is be
 pub struct Solve {
     /// The position, in the rule language.
     pub position: String,
+    /// Ask only who wins, and how. That is often far quicker than the value.
+    pub winner: bool,
     /// List every winning move.
     pub all: bool,
     /// Count the winning moves.
@@ -64,7 +66,7 @@ impl Solve {
 pub struct Solution {
     /// Who wins with best play.
     pub winner: Player,
-    /// The Grundy value, unless only the winner is known.
+    /// The Grundy value, unless only the winner is known or was asked for.
     #[serde(with = "as_json::OptionalNumber")]
     pub value: Option<Nimber>,
     /// How far the answer can be trusted.
@@ -277,8 +279,13 @@ fn solution(
 ) -> Result<Solution> {
     let budget = &session.budget;
     let mut grounds = Grounds::default();
+    let need = if request.winner {
+        Need::Winner
+    } else {
+        Need::Either
+    };
     let answer = solver
-        .position(position, Need::Either, budget)
+        .position(position, need, budget)
         .map_err(|error| match request.proved {
             true => error.help_if_exhausted("without `--proved`, a conjectured law may answer"),
             false => error,
@@ -298,6 +305,7 @@ fn solution(
     let mut notes = missing(
         solver,
         solved,
+        need,
         &verdict_grounds,
         step.as_ref().map(Option::is_some),
         budget,
@@ -323,7 +331,7 @@ fn solution(
         .then(|| explain(solver, solved, &verdict_grounds, step.as_ref(), budget));
     Ok(Solution {
         winner: Player::winner(verdict.first_wins()),
-        value: verdict.value().cloned(),
+        value: verdict.value().filter(|_| !request.winner).cloned(),
         certainty: Certainty::of(&grounds),
         winning_move: step.map(|step| Move::new(&session.program, position, &step)),
         all_moves: listed,
@@ -355,7 +363,7 @@ fn range_solution(session: &Session, request: &Solve, sum: RangeSum) -> Solution
     }
     Solution {
         winner: Player::winner(!total.is_zero()),
-        value: Some(total),
+        value: (!request.winner).then_some(total),
         certainty: Certainty::of(&grounds),
         winning_move: winning_move.map(Move::written),
         all_moves: None,
@@ -381,12 +389,14 @@ fn while_trying_moves(error: Error) -> Error {
 fn missing(
     solver: &Solver,
     solved: Solved,
+    need: Need,
     grounds: &Grounds,
     has_move: Option<bool>,
     budget: &Budget,
 ) -> Vec<String> {
     let mut notes = Vec::new();
-    if grounds.is_proved() && solved.verdict.value().is_none() && !solver.misere {
+    let lacks_value = need != Need::Winner && solved.verdict.value().is_none();
+    if grounds.is_proved() && lacks_value && !solver.misere {
         notes.push(format!(
             "Only the winner is known, by {}.",
             grounds.method()

@@ -6,17 +6,21 @@ mod tests;
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::grounds::{Grounded, Grounds};
 use super::moves::Solved;
 use super::solver::Solver;
 use super::step::{Step, parts, steps};
-use crate::base::{Budget, Int, Result, Walk, Walked};
+use crate::base::{Budget, Int, Result, Walk, Walked, effort};
 use crate::engine::{Loopy, LoopySum, Standing};
 use crate::games::{self, Native, catalogue};
 use crate::ir::{GameId, Piece, Term};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
+
+/// How many positions are followed before they are first labelled. Most games have fewer.
+const FIRST_LABELLING: usize = 1 << 12;
 
 /// The graph of the components that may loop. Those in which play surely ends are left to the solver.
 pub(crate) struct Draws<'d, 'p> {
@@ -128,9 +132,15 @@ impl<'d, 'p> Draws<'d, 'p> {
         })
     }
 
-    /// Follows all play from the sums so far, and labels what it reaches.
-    pub(crate) fn label(&mut self) -> Result<Grounded<Loopy>> {
+    /// Follows play from the sums so far, nearest positions first, and labels what it reaches.
+    ///
+    /// Play may reach infinitely many positions, so it also labels what it has from time to time. A position that is not
+    /// yet followed then counts as a draw, which leaves every label true. It stops once all of `wanted` are lost, or
+    /// after a while once none is a draw. The second result says whether all play was followed.
+    pub(crate) fn label(&mut self, wanted: &[LoopySum]) -> Result<(Grounded<Loopy>, bool)> {
         let mut options = Vec::new();
+        let mut next_labelling = FIRST_LABELLING;
+        let start = self.budget.steps();
         while let Some(piece) = self.pieces.get(options.len()).cloned() {
             self.budget.report("exploring", options.len() as u64, None);
             let mut sums = Vec::new();
@@ -140,15 +150,42 @@ impl<'d, 'p> Draws<'d, 'p> {
                 Ok(())
             });
             walk.finished().map_err(|error| {
-                error.help_if_exhausted("with `--draws`, play must reach finitely many positions")
+                error.help_if_exhausted(
+                    "a draw is found only if play reaches finitely many positions",
+                )
             })?;
             self.budget.grow(&mut options, 1)?;
             options.push(sums);
+            if options.len() == next_labelling {
+                next_labelling *= 4;
+                let is_late = self.budget.steps() - start > effort::BRIEF;
+                let loopy = self.label_so_far(&mut options)?;
+                let is_settled = |sum: &LoopySum| match loopy.standing(sum) {
+                    Standing::Value(value) if value.is_zero() => true,
+                    standing => is_late && standing != Standing::Drawn,
+                };
+                if wanted.iter().all(is_settled) {
+                    return Ok((Grounded::new(loopy, self.grounds.clone()), false));
+                }
+            }
         }
-        Ok(Grounded::new(
-            Loopy::new(&options, self.budget)?,
-            self.grounds.clone(),
-        ))
+        let loopy = Loopy::new(&options, self.budget)?;
+        Ok((Grounded::new(loopy, self.grounds.clone()), true))
+    }
+
+    /// Labels the nodes, with a move to itself as the only option of each one that has not been followed.
+    fn label_so_far(&self, options: &mut Vec<Vec<LoopySum>>) -> Result<Loopy> {
+        let followed = options.len();
+        self.budget.grow(options, self.pieces.len() - followed)?;
+        options.extend((followed..self.pieces.len()).map(|node| {
+            vec![LoopySum {
+                nodes: smallvec![node],
+                rest: Nimber::ZERO,
+            }]
+        }));
+        let loopy = Loopy::new(options, self.budget);
+        options.truncate(followed);
+        loopy
     }
 
     /// A move from a won position. A player who always makes this move wins in finitely many.

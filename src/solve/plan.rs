@@ -216,8 +216,10 @@ impl Solver<'_> {
         };
         while race.has_exact() && !gives_up(race) {
             // A method that runs alone needs no turns, and may use every thread.
-            let is_alone =
-                race.seen.is_none() && (!race.special.is_empty() || race.general.len() == 1);
+            let is_alone = match race.seen {
+                None => !race.special.is_empty() || race.general.len() == 1,
+                Some(_) => !race.special.is_empty() && race.outlook == Outlook::Fair,
+            };
             let most = if race.outlook == Outlook::Bleak && race.seen.is_some() {
                 BLEAK_LAST_STEPS / 4
             } else {

@@ -103,8 +103,30 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         }
     }
 
-    /// Searches until the value is known, or is known not to be `target`.
+    /// Works until the value is known, or is known not to be `target`.
+    #[inline]
     fn settle(
+        &mut self,
+        position: &R::Position,
+        target: Option<u64>,
+        mut known: Knowledge,
+    ) -> Walk<Knowledge> {
+        if is_settled(known, target) {
+            return Ok(known);
+        }
+        let Some(other) = self.rules.equivalent(position)? else {
+            return self.search(position, target, known);
+        };
+        known.merge(self.view.get(&other).known);
+        let entry = Entry {
+            known: self.search(&other, target, known)?,
+            ..Entry::default()
+        };
+        self.view.make_room(self.budget)?;
+        Ok(self.view.learn(position, entry))
+    }
+
+    fn search(
         &mut self,
         position: &R::Position,
         target: Option<u64>,
@@ -138,7 +160,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
             .is_some()
         {
             // This returns at once, unless the table has just evicted the other thread's answer.
-            known = self.settle(position, target, known)?;
+            known = self.search(position, target, known)?;
             result = Ok(());
         }
         result?;

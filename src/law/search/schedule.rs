@@ -42,13 +42,11 @@ pub(super) const ROUNDS: [Round; 4] = [
         proposer_steps: 1000 * MILLION,
     },
 ];
-/// A time limit of up to this many seconds gets [`effort::ALL_ROUNDS`], and a longer one gets more in proportion.
-const USUAL_SECONDS: u64 = 30;
 
-/// The effort for a whole search.
+/// The effort for a whole search. It grows in proportion to a time limit that is longer than usual.
 pub(super) fn allowance(budget: &Budget) -> u64 {
     let seconds = budget.time_limit().map_or(u64::MAX, |time| time.as_secs());
-    (effort::ALL_ROUNDS / USUAL_SECONDS).saturating_mul(seconds.max(USUAL_SECONDS))
+    (effort::ALL_ROUNDS / effort::USUAL_SECONDS).saturating_mul(seconds.max(effort::USUAL_SECONDS))
 }
 
 #[derive(Clone)]

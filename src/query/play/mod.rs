@@ -1,13 +1,16 @@
 //! A game in progress: its legal moves, the engine's advice, and the reading of a typed move. Nothing here prints.
 
+mod advice;
 mod boards;
 mod figures;
 mod referee;
 
-use super::{Certainty, Context, Session, Time};
+use super::{Context, Session, Time};
 use crate::base::{Budget, Error, OrLimit, Result, Walked, effort, stop_if, text};
 use crate::ir::{Piece, Position};
-use crate::solve::{Grounds, Need, Solved, Solver, Step, steps};
+use crate::solve::{Solver, Step, steps};
+pub(crate) use advice::Advice;
+use advice::{advice, reply};
 use boards::Surface;
 #[cfg(feature = "json")]
 pub(crate) use figures::Figure;
@@ -21,6 +24,8 @@ pub(crate) struct Match<'m> {
     context: &'m Context,
     solver: Solver<'m>,
     pub position: Position,
+    /// The position that the latest move left, with the part of it that the move changed.
+    latest: Option<(Position, Step)>,
 }
 
 /// The first moves of a position.
@@ -30,13 +35,6 @@ pub(crate) struct Menu {
     pub complete: bool,
 }
 
-/// What the engine makes of a position.
-pub(crate) enum Advice {
-    Win(Step, Certainty),
-    Lost(Certainty),
-    Unknown,
-}
-
 impl<'m> Match<'m> {
     pub(crate) fn new(context: &'m Context, session: &'m Session, position: &str) -> Result<Self> {
         let (position, solver) = session.position(position)?;
@@ -44,6 +42,7 @@ impl<'m> Match<'m> {
             context,
             solver,
             position,
+            latest: None,
         })
     }
 
@@ -109,37 +108,31 @@ impl<'m> Match<'m> {
         }
         step.to = kept;
         self.position = step.after(&self.position);
+        self.latest = Some((self.position.clone(), step));
         Ok(())
     }
 
     pub(crate) fn advise(&mut self) -> Result<Advice> {
         let budget = self.budget();
-        let mut grounds = Grounds::default();
-        let Some(answer) = self
-            .solver
-            .position(&self.position, Need::Winner, &budget)
-            .or_any_limit()?
-        else {
-            return Ok(Advice::Unknown);
-        };
-        let verdict = &answer.on(&mut grounds);
-        if !verdict.first_wins() {
-            return Ok(Advice::Lost(Certainty::of(&grounds)));
+        let may_reply = self.position.len() > 1 && !self.solver.misere;
+        let latest = self
+            .latest
+            .clone()
+            .filter(|(left, _)| may_reply && *left == self.position);
+        if let Some((_, step)) = latest {
+            let quick = advice(
+                &mut self.solver,
+                &self.position,
+                &budget.allowing(effort::BRIEF),
+            )?;
+            if !matches!(quick, Advice::Unknown) {
+                return Ok(quick);
+            }
+            if let Some(reply) = reply(&mut self.solver, &self.position, &step, &budget)? {
+                return Ok(reply);
+            }
         }
-        let step = self.solver.winning_step(
-            Solved {
-                position: &self.position,
-                verdict,
-            },
-            &mut grounds,
-            &budget,
-        );
-        Ok(step
-            .or_any_limit()?
-            .flatten()
-            .map_or(Advice::Unknown, |step| {
-                Advice::Win(step, Certainty::of(&grounds))
-            }))
+        advice(&mut self.solver, &self.position, &budget)
     }
 
     pub(crate) fn read_move(&self, line: &str, menu: &Menu) -> Result<Step> {

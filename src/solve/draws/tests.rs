@@ -82,7 +82,11 @@ fn winners_are_those_of_whole_positions_and_the_moves_given_end_the_game() {
             let grounds = &mut Grounds::default();
             let mut draws = Draws::new(&mut solver, budget);
             let sum = draws.sum(&position).unwrap();
-            let loopy = draws.label().unwrap().on(grounds);
+            let loopy = draws
+                .label(std::slice::from_ref(&sum))
+                .unwrap()
+                .0
+                .on(grounds);
             let first_wins = match loopy.standing(&sum) {
                 Standing::Value(value) => Some(!value.is_zero()),
                 Standing::Won => Some(true),

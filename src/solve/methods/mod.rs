@@ -7,6 +7,7 @@ mod heap_table;
 mod law;
 mod law_choice;
 mod one_step;
+mod placement;
 mod quotients;
 mod search;
 mod size;
@@ -26,7 +27,7 @@ pub(super) use size::{LEAST_RECOGNISED_HEAP, volume};
 type Maker = for<'p> fn(&Setting<'p>) -> Option<Box<dyn Method + 'p>>;
 
 /// Within each kind of method, an earlier one is asked first.
-pub(super) const PLAN: [(Kind, Maker); 14] = [
+pub(super) const PLAN: [(Kind, Maker); 15] = [
     (Kind::Special, formula::method),
     (Kind::Special, twin::method),
     (Kind::Special, exceptions::method),
@@ -35,6 +36,7 @@ pub(super) const PLAN: [(Kind, Maker); 14] = [
     (Kind::Special, take_and_break::method),
     (Kind::Special, heap_table::intervals),
     (Kind::Special, heap_table::subtractions),
+    (Kind::Special, placement::method),
     (Kind::General, descent::method),
     (Kind::General, one_step::method),
     (Kind::General, sweep::method),

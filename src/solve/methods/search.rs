@@ -59,7 +59,7 @@ impl Method for Pruned<'_> {
     fn advance(
         &mut self,
         component: &Component,
-        _: Need,
+        need: Need,
         context: &mut dyn SolverContext,
         turn: &Budget,
     ) -> Result<Progress<Answer>> {
@@ -76,6 +76,11 @@ impl Method for Pruned<'_> {
             budget: turn,
         };
         let grounds = searched(self.program, component, BY_SEARCH);
+        if need == Need::Winner
+            && self.search.pruned_equals(&rules, component, 0, turn)? == Some(false)
+        {
+            return Ok(Progress::Found(Answer::new(Verdict::Winner(true), grounds)));
+        }
         Ok(self
             .search
             .pruned_value(&rules, component, turn)?
@@ -96,7 +101,7 @@ impl Method for Pruned<'_> {
             budget,
         };
         if context.computed().get(from).is_some()
-            || !self.search.settles(&rules, std::slice::from_ref(from))
+            || !self.search.rules_out(from, target.0.saturate())
         {
             return Ok(Reached::Unknown);
         }

@@ -5,6 +5,14 @@ use super::ranking::{GROUP, Ranking};
 use crate::base::{Budget, Result};
 use crate::engine::Cell;
 
+/// What a table holds for each shape.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entries {
+    Values,
+    /// The length, less one, of the row that makes a lost bar if it is put above the shape.
+    FirstRows,
+}
+
 impl Ranking {
     /// Lists how far below the shape's rank each option lies, and gives the number of options.
     ///
@@ -83,6 +91,7 @@ impl Ranking {
     /// leaves. So each row keeps, for every filling of the rows below it, the set of values that its bites reach.
     pub(super) fn fill_by_rows<C: Cell>(
         &self,
+        entries: Entries,
         values: &mut Vec<C>,
         last: usize,
         budget: &Budget,
@@ -114,7 +123,14 @@ impl Ranking {
         let mut rows = vec![0; height];
         let mut reached = Vec::new();
         for rank in 0..=last {
-            budget.spend(1 + (height * words) as u64 / 8)?;
+            // Every first row that is shorter than the shape is won, or else the shape takes its length from one.
+            let least = match entries {
+                Entries::Values => 0,
+                Entries::FirstRows => rows
+                    .first()
+                    .map_or(0, |width: &usize| width.saturating_sub(1)),
+            };
+            budget.spend(1 + (height * (words - least / 64)) as u64 / 8)?;
             report(rank, last, budget);
             reached.clear();
             // The rank of the rows below, as they are and as the bite at the end of this row leaves them.
@@ -131,7 +147,7 @@ impl Ranking {
                 let shorter = terms[length - 1] as usize;
                 if length > length_below {
                     bitten = whole;
-                    if row > 0 || length > 1 {
+                    if row > 0 || length > 1 || entries == Entries::FirstRows {
                         let value = values[rank - (term - shorter)].index();
                         sets[current_set + value / 64] |= 1 << (value % 64);
                     }
@@ -146,8 +162,10 @@ impl Ranking {
                 bitten += shorter;
                 length_below = length;
             }
-            if rank == values.len() {
-                let unions = (0..words).map(|word| {
+            if rank == values.len() && least > 0 && values[bitten].index() < least {
+                values.push(values[bitten]);
+            } else if rank == values.len() {
+                let unions = (least / 64..words).map(|word| {
                     (
                         word,
                         reached.iter().fold(0, |all, set| all | sets[set + word]),

@@ -1,6 +1,7 @@
 //! Chomp: take a square of a bar, with all those below it and to its right. The poisoned corner cannot be taken.
 
 mod fill;
+mod first_row;
 mod ranking;
 mod shape;
 mod table;
@@ -11,9 +12,11 @@ use smallvec::smallvec;
 
 use super::{LONGEST_SHOWN_SIDE, long_strip, sides};
 use crate::base::{Budget, Result, Walk};
-use crate::games::{Leaves, Native};
+use crate::games::{Leaves, Native, OutcomeClass};
 use crate::ir::{Args, NativeRules, Value};
 use crate::nimber::Nimber;
+use first_row::FirstRows;
+use ranking::Ranking;
 use shape::Shape;
 use table::Table;
 
@@ -42,11 +45,24 @@ impl NativeRules for ChompRules {
     }
 }
 
+/// A table of more values than this takes longer than the usual time limit.
+const MOST_USUAL_VALUES: u32 = 1 << 28;
+
 /// Solves Chomp with a table of every shape inside the bar.
 #[derive(Default)]
 pub(crate) struct Chomp {
     table: Table,
-    tabulated: bool,
+    first_rows: FirstRows,
+    method: &'static str,
+}
+
+/// The same bite in the bar itself, given one in its landscape form.
+fn in_bar(shape: &Shape, (row, column): (usize, u64)) -> (usize, u64) {
+    if shape.height() as u64 <= shape.width() {
+        (row, column)
+    } else {
+        (column as usize, row as u64)
+    }
 }
 
 /// If the bar has only its first row and column, the lengths of those two arms, which play as heaps of Nim.
@@ -57,11 +73,7 @@ fn arms(shape: &Shape) -> Option<[u64; 2]> {
 
 impl Native for Chomp {
     fn method(&self) -> &'static str {
-        if self.tabulated {
-            "a table of every shape inside the bar"
-        } else {
-            "Nim on the first row and column"
-        }
+        self.method
     }
 
     fn searches(&self) -> bool {
@@ -69,7 +81,7 @@ impl Native for Chomp {
     }
 
     fn value(&mut self, args: &[Value], budget: &Budget) -> Result<Option<Nimber>> {
-        self.tabulated = false;
+        self.method = "Nim on the first row and column";
         if let Some(length) = long_strip(args, 1) {
             return Ok(Some(Nimber(length - 1)));
         }
@@ -77,7 +89,7 @@ impl Native for Chomp {
         if let Some([across, down]) = arms(&shape) {
             return Ok(Some((across ^ down).into()));
         }
-        self.tabulated = true;
+        self.method = "a table of every shape inside the bar";
         Ok(Some(self.table.value(&shape.landscape(), budget)?.into()))
     }
 
@@ -110,18 +122,35 @@ impl Native for Chomp {
         }
         let landscape = shape.landscape();
         self.table.value(&landscape, budget)?;
-        for (row, column) in landscape.bites() {
+        for bite in landscape.bites() {
             budget.spend(1 + landscape.height() as u64 / 4)?;
-            if self.table.inner_value(&landscape.bitten((row, column))) == target {
-                let bite = if landscape == shape {
-                    (row, column)
-                } else {
-                    (column as usize, row as u64)
-                };
-                return Ok(Some(vec![shape.bitten(bite).args()?]));
+            if self.table.inner_value(&landscape.bitten(bite)) == target {
+                return Ok(Some(vec![shape.bitten(in_bar(&shape, bite)).args()?]));
             }
         }
         Ok(None)
+    }
+
+    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
+        if long_strip(args, 1).is_some() {
+            return Ok(None);
+        }
+        let shape = Shape::read(args, budget)?;
+        if arms(&shape).is_some() {
+            return Ok(None);
+        }
+        self.method = "a table of the one lost bar above each shape of the lower rows";
+        Ok(Some(
+            match self.first_rows.winning_bite(&shape.landscape(), budget)? {
+                Some(bite) => OutcomeClass::WonBy(vec![shape.bitten(in_bar(&shape, bite)).args()?]),
+                None => OutcomeClass::Lost,
+            },
+        ))
+    }
+
+    fn has_far_value(&self, args: &[Value], budget: &Budget) -> bool {
+        let ranking = Shape::read(args, budget).and_then(|shape| Ranking::new(shape, budget));
+        !ranking.is_ok_and(|ranking| ranking.count <= MOST_USUAL_VALUES)
     }
 
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {

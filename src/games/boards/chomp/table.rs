@@ -1,5 +1,6 @@
 //! The values of all shapes inside one outline, in a dense array.
 
+use super::fill::Entries;
 use super::ranking::Ranking;
 use super::shape::Shape;
 use crate::base::{Budget, Result};
@@ -30,7 +31,7 @@ impl Table {
                 &mut self.values,
                 values => {
                     let mostly_new = rank - before >= rank / 4;
-                    if !(mostly_new && self.ranking.fill_by_rows(values, rank, budget)?) {
+                    if !(mostly_new && self.ranking.fill_by_rows(Entries::Values, values, rank, budget)?) {
                         self.ranking.fill_by_bites(values, rank, budget)?;
                     }
                 },

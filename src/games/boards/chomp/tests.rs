@@ -28,6 +28,28 @@ fn agrees_with_its_rules_whatever_was_asked_before() {
 }
 
 #[test]
+fn the_table_of_first_rows_gives_the_winners_of_the_table_of_values() {
+    let budget = &Budget::unlimited();
+    let mut chomp = Chomp::default();
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..2000 {
+        let height = random.usize(2..6);
+        let longest = random.i64(2..[0, 0, 200, 80, 20, 12][height]);
+        let mut rows: Vec<i64> = (0..height).map(|_| random.i64(2..=longest)).collect();
+        rows.sort_unstable_by_key(|&row| -row);
+        let lost = match chomp.outcome(&bar(&rows), budget).unwrap().unwrap() {
+            OutcomeClass::Lost => bar(&rows).into_iter().collect(),
+            OutcomeClass::WonBy(mut leaves) => leaves.remove(0),
+        };
+        assert_eq!(
+            chomp.value(&lost, budget).unwrap(),
+            Some(Nimber::ZERO),
+            "{rows:?}"
+        );
+    }
+}
+
+#[test]
 fn filling_by_rows_agrees_with_filling_by_bites() {
     let budget = Budget::unlimited();
     for outline in [
@@ -44,7 +66,11 @@ fn filling_by_rows_agrees_with_filling_by_bites() {
         let mut by_rows = Vec::<u16>::new();
         ranking.fill_by_bites(&mut by_bites, last, &budget).unwrap();
         for end in [last / 3, last] {
-            assert!(ranking.fill_by_rows(&mut by_rows, end, &budget).unwrap());
+            assert!(
+                ranking
+                    .fill_by_rows(super::fill::Entries::Values, &mut by_rows, end, &budget)
+                    .unwrap()
+            );
         }
         assert_eq!(by_rows, by_bites);
     }

@@ -10,6 +10,7 @@ mod bitboard;
 mod counts;
 mod layout;
 mod narrow;
+mod pairing;
 mod region;
 mod row;
 mod rules;
@@ -22,7 +23,7 @@ use smallvec::smallvec;
 use super::{LONGEST_SHOWN_SIDE, long_strip, sides};
 use crate::base::{Budget, Int, Result};
 use crate::engine::{Ruleset, Search};
-use crate::games::{Leaves, Native};
+use crate::games::{Leaves, Native, OutcomeClass};
 use crate::ir::{Coins, Value};
 use crate::nimber::Nimber;
 use layout::Layout;
@@ -49,6 +50,8 @@ impl Default for Cram {
 }
 
 const BY_SEARCH: &str = "a pruned search of the board's regions";
+/// The value of a board with more free cells than this takes minutes at least, unless the board is narrow.
+const MOST_USUAL_CELLS: usize = 48;
 
 /// The value of a rectangle that a theorem covers, and that theorem.
 fn rectangle_value([rows, columns]: [&Int; 2]) -> Option<(u8, &'static str)> {
@@ -212,6 +215,30 @@ impl Native for Cram {
                 domino.map(|cell| cell.map(|coordinate| coordinate as usize)),
             )
         }))
+    }
+
+    fn outcome(&mut self, args: &[Value], budget: &Budget) -> Result<Option<OutcomeClass>> {
+        if let [rows, columns] = args
+            && rectangle_value(sides(rows, columns)?).is_some()
+        {
+            return Ok(None);
+        }
+        let board = rules::board(args, budget)?;
+        self.method = "copying each move through the board's centre";
+        Ok(pairing::reply(&board, budget)?.map(|domino| {
+            let domino = domino.map(|cell| cell.map(|coordinate| coordinate as usize));
+            OutcomeClass::WonBy(rules::covered(&board, domino))
+        }))
+    }
+
+    fn has_far_value(&self, args: &[Value], budget: &Budget) -> bool {
+        let is_far = |cells: &Vec<Cell>| {
+            let [rows, columns] = Frame::of(cells).sides;
+            cells.len() > MOST_USUAL_CELLS && rows.min(columns) > 3
+                || cells.len() > 2 * MOST_USUAL_CELLS
+        };
+        let regions = rules::board(args, budget).and_then(|board| regions(&board, budget));
+        regions.is_ok_and(|regions| regions.iter().any(is_far))
     }
 
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
