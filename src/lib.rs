@@ -43,6 +43,7 @@ mod misere;
 mod nimber;
 mod prove;
 mod query;
+mod rewrite;
 mod solve;
 mod synth;
 

@@ -96,3 +96,11 @@ impl<Atom: Clone + PartialEq> Linear<Atom> {
         }
     }
 }
+
+/// Whether two integer expressions are the same sum of multiples of their parts.
+pub(crate) fn same_number(left: &Node, right: &Node) -> bool {
+    let mut difference = Linear::constant(0);
+    difference.add_node(&Int::ONE, left, &mut Node::clone);
+    difference.add_node(&Int::from(-1), right, &mut Node::clone);
+    difference.constant.is_zero() && difference.terms.iter().all(|(factor, _)| factor.is_zero())
+}

@@ -21,5 +21,5 @@ mod signs;
 pub(crate) use amounts::Taking;
 pub(crate) use ending::always_ends;
 pub(crate) use interval::{Interval, WordInterval};
-pub(crate) use linear::Linear;
+pub(crate) use linear::{Linear, same_number};
 pub(crate) use signs::Signs;

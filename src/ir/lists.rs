@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::operators::{at_least, checked_index};
 use super::value::Range;
-use super::{Binary, Value, graphs, streams};
+use super::{Binary, Value, graphs, placement, streams};
 use crate::base::{Budget, Error, Int, Result, Walk, Walked, primes, text};
 use crate::nimber::{Mex, Nimber};
 
@@ -37,6 +37,19 @@ pub(crate) enum ListFunction {
     Neighbours,
     Components,
     Concat,
+    Children,
+    Distances,
+    /// The sum of each start of a list, from the empty one. Like those below, it has no name in the language, and only
+    /// rewritten problems call it.
+    RunningSums,
+    RunningXors,
+    /// For each number below the second argument, its places in the first.
+    PlacesByKey,
+    /// The [`Fate`](super::Fate) of a token on each vertex of a graph.
+    Outcomes,
+    /// The Walsh transform of how often each number occurs in a list. The second argument is its length.
+    Spectrum,
+    PlacementValue,
 }
 
 impl ListFunction {
@@ -67,6 +80,14 @@ impl ListFunction {
             Self::Neighbours => "neighbours",
             Self::Components => "components",
             Self::Concat => "concat",
+            Self::Children => "children",
+            Self::Distances => "distances",
+            Self::RunningSums => "running_sums",
+            Self::RunningXors => "running_xors",
+            Self::PlacesByKey => "places_by_key",
+            Self::Outcomes => "outcomes",
+            Self::Spectrum => "spectrum",
+            Self::PlacementValue => "placement_value",
         }
     }
 
@@ -156,6 +177,14 @@ impl ListFunction {
             (Self::Neighbours, _) => graphs::neighbours(first, budget),
             (Self::Concat, _) => concat(first, budget),
             (Self::Components, _) => graphs::components(first, budget),
+            (Self::Children, _) => graphs::children(first, &args[1]),
+            (Self::Distances, _) => graphs::distances(first, &args[1]),
+            (Self::RunningSums, _) => running(&first.ints(budget)?, |sum, item| sum + item),
+            (Self::RunningXors, _) => running(&first.ints(budget)?, |xor, item| xor ^ item),
+            (Self::PlacesByKey, _) => graphs::places_by_key(first, &args[1], budget),
+            (Self::Outcomes, _) => graphs::outcomes(first),
+            (Self::Spectrum, _) => spectrum(first, args[1].int()?.saturate_usize(), budget),
+            (Self::PlacementValue, _) => placement::placement_value(first, budget),
             (_, Value::Range(range)) if range.length > 2 => Ok(self.of_range(range)),
             (Self::Mex, _) => {
                 let mut mex = Mex::default();
@@ -345,6 +374,33 @@ fn index_of(sequence: &Value, sought: &Value) -> Result<Int> {
         Error::input(format!("{sought} is not in {sequence}, so it has no index"))
             .help("test with `in` first"),
     )
+}
+
+fn running(items: &[Int], join: fn(&Int, &Int) -> Int) -> Result<Value> {
+    let mut totals = vec![Int::ZERO];
+    for item in items {
+        totals.push(join(&totals[totals.len() - 1], item));
+    }
+    Value::integers(totals)
+}
+
+/// `length` is a power of two above every number.
+fn spectrum(numbers: &Value, length: usize, budget: &Budget) -> Result<Value> {
+    budget.reserve(length as u64, 4 * size_of::<i64>())?;
+    let mut counts = vec![0_i64; length];
+    for number in numbers.iter()? {
+        counts[number.int()?.saturate_usize()] += 1;
+    }
+    for half in (0..length.ilog2()).map(|bits| 1 << bits) {
+        budget.spend(length as u64 / 16)?;
+        for low in (0..length).filter(|low| low & half == 0) {
+            (counts[low], counts[low + half]) = (
+                counts[low] + counts[low + half],
+                counts[low] - counts[low + half],
+            );
+        }
+    }
+    Value::integers(counts)
 }
 
 fn differences(items: &[Int]) -> Result<Value> {

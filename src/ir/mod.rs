@@ -5,7 +5,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `value` | What expressions give, positions included |
-//! | `operators`, `streams`, `graphs`, `lists` | What each operator and function means |
+//! | `operators`, `streams`, `graphs`, `placement`, `lists` | What each operator and function means |
 //! | `node`, `build` | The tree, and building one in code |
 //! | `moves` | A move with its guards split up and its loops bounded. Expressions stay as they were written. |
 //! | `problem`, `program`, `sorts`, `show`, `fingerprint` | Contest problems, and sets of games |
@@ -21,6 +21,7 @@ mod machine;
 mod moves;
 mod node;
 mod operators;
+mod placement;
 mod problem;
 mod program;
 mod show;
@@ -31,6 +32,7 @@ mod value;
 
 pub(crate) use family::{Family, Members};
 pub(crate) use fingerprint::fingerprint;
+pub(crate) use graphs::{Fate, with_arcs};
 pub(crate) use lists::ListFunction;
 pub(crate) use machine::{
     Alias, Decision, Gauge, Machine, Membership, Point, Referee, Sampler, symbolic,
@@ -40,7 +42,9 @@ pub(crate) use node::{
     Cut, DefId, Formula, Function, Guard, Named, Node, Op, Origin, Pattern, Question, Slope, Type,
 };
 pub(crate) use operators::{Binary, Unary, undefined};
-pub(crate) use problem::{Closing, Item, Limits, Problem, Statement, Variable};
+pub(crate) use problem::{
+    Closing, GraphForm, Guess, Item, Layout, Limits, Problem, Statement, Variable,
+};
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
 pub(crate) use slice::Slice;
 pub(crate) use sorts::Sort;

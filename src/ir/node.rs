@@ -161,16 +161,19 @@ pub(crate) enum Question {
     Wins,
     Value,
     WinningMoves,
+    /// A problem that asks this lets play loop.
+    Draws,
 }
 
 impl Question {
-    pub(crate) const ALL: [Self; 3] = [Self::Wins, Self::Value, Self::WinningMoves];
+    pub(crate) const ALL: [Self; 4] = [Self::Wins, Self::Value, Self::WinningMoves, Self::Draws];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Wins => "wins",
             Self::Value => "value",
             Self::WinningMoves => "winning_moves",
+            Self::Draws => "draws",
         }
     }
 
@@ -181,7 +184,7 @@ impl Question {
     }
 
     fn result(self) -> Type {
-        if self == Self::Wins {
+        if matches!(self, Self::Wins | Self::Draws) {
             Type::Bool
         } else {
             Type::Int
@@ -210,6 +213,14 @@ impl Function {
 }
 
 impl Pattern {
+    /// The value that it was bound to.
+    pub(crate) fn whole(&self) -> Node {
+        match self {
+            Self::Bind { slot, .. } => Node::slot(*slot),
+            Self::Tuple(parts) => Node::built(Op::List, parts.iter().map(Self::whole).collect()),
+        }
+    }
+
     /// A variable that no text declares.
     pub(crate) fn named(name: &str, slot: usize) -> Self {
         let name = Named {
@@ -267,7 +278,9 @@ impl Node {
             Op::Binary(_) | Op::Fold(_) | Op::Unary(_) => Type::Int,
             Op::If if self.args[1].ty == self.args[2].ty => self.args[1].ty,
             Op::Apply(function) => function.body.ty,
-            Op::Function(Mex | Len | NimSum | Count | IndexOf) => Type::Int,
+            Op::Function(Mex | Len | NimSum | Count | IndexOf | ListFunction::PlacementValue) => {
+                Type::Int
+            }
             // These may give a string.
             Op::Function(Reversed | Replace | Without | Concat) => Type::Unknown,
             Op::Function(_) => Type::List,
@@ -366,18 +379,45 @@ impl Node {
 
     /// Moves every variable up by `places`, to make room for parameters.
     pub(crate) fn shift_slots(&mut self, places: usize) {
-        fn shift(pattern: &mut Pattern, places: usize) {
+        self.renumber(&|slot| slot + places);
+    }
+
+    /// Gives every variable another slot, where it is bound and where it is used.
+    pub(crate) fn renumber(&mut self, new: &impl Fn(usize) -> usize) {
+        fn renumber(pattern: &mut Pattern, new: &impl Fn(usize) -> usize) {
             match pattern {
-                Pattern::Bind { slot, .. } => *slot += places,
-                Pattern::Tuple(parts) => parts.iter_mut().for_each(|part| shift(part, places)),
+                Pattern::Bind { slot, .. } => *slot = new(*slot),
+                Pattern::Tuple(parts) => parts.iter_mut().for_each(|part| renumber(part, new)),
             }
         }
         match &mut self.op {
-            Op::Slot(slot) => *slot += places,
-            Op::For(pattern) | Op::Let(pattern) => shift(pattern, places),
+            Op::Slot(slot) => *slot = new(*slot),
+            Op::For(pattern) | Op::Let(pattern) => renumber(pattern, new),
             _ => {}
         }
-        self.args.iter_mut().for_each(|arg| arg.shift_slots(places));
+        self.args.iter_mut().for_each(|arg| arg.renumber(new));
+    }
+
+    /// The variables that its clauses bind, in order.
+    pub(crate) fn bound_slots(&self) -> Vec<usize> {
+        let mut slots = Vec::new();
+        self.walk(&mut |node| {
+            if let Op::For(pattern) | Op::Let(pattern) = &node.op {
+                pattern.walk(&mut |_, slot| slots.push(slot));
+            }
+        });
+        slots
+    }
+
+    /// The variables that it takes from outside, in order and without repeats.
+    pub(crate) fn free_slots(&self) -> Vec<usize> {
+        let bound = self.bound_slots();
+        let mut slots = Vec::new();
+        self.walk(&mut |node| match node.op {
+            Op::Slot(slot) if !bound.contains(&slot) && !slots.contains(&slot) => slots.push(slot),
+            _ => {}
+        });
+        slots
     }
 
     pub(crate) fn is_slot(&self, slot: usize) -> bool {

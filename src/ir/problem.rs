@@ -13,6 +13,15 @@ pub(crate) struct Problem {
     pub source: Arc<Source>,
     pub limits: Limits,
     pub closing: Closing,
+    pub law: Option<Guess>,
+}
+
+/// What the problem's `law` says of a position that it plays, in its own variables.
+#[derive(Clone)]
+pub(crate) struct Guess {
+    /// The place of that position in the text.
+    pub played: Span,
+    pub body: Node,
 }
 
 /// What may lie outside its limits in the line that a `stop` ends the input at, such as `0 0` or `END`.
@@ -73,6 +82,51 @@ pub(crate) enum Statement {
     Let(Pattern, Node),
     Play(Variable, Node),
     Print(Vec<Node>),
+    /// A comprehension whose body is the list of one line's parts.
+    PrintEach(Node),
+}
+
+/// How a tree or a graph is written in an input.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum GraphForm {
+    Tree,
+    /// A rooted tree, as the parent of each vertex after the first.
+    Parents,
+    Graph,
+    Digraph,
+    Dag,
+}
+
+impl GraphForm {
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Tree,
+        Self::Parents,
+        Self::Graph,
+        Self::Digraph,
+        Self::Dag,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tree => "tree",
+            Self::Parents => "parents",
+            Self::Graph => "graph",
+            Self::Digraph => "digraph",
+            Self::Dag => "dag",
+        }
+    }
+
+    /// Whether each edge leads both ways.
+    pub(crate) fn is_undirected(self) -> bool {
+        matches!(self, Self::Tree | Self::Graph)
+    }
+}
+
+/// How the entries of a list are laid out in a generated input. Any white space is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Layout {
+    OneLine,
+    SeparateLines,
 }
 
 #[derive(Clone)]
@@ -99,6 +153,14 @@ pub(crate) enum Item {
         count: Node,
         items: Vec<Item>,
         lists: Vec<Variable>,
+        layout: Layout,
+    },
+    /// `vertices` is a range that is written as one. A tree has no count of `edges`.
+    Graph {
+        variable: Variable,
+        form: GraphForm,
+        vertices: Node,
+        edges: Option<Node>,
     },
 }
 
@@ -106,9 +168,9 @@ impl Item {
     /// The variables that the item leaves set.
     pub(crate) fn variables(&self) -> &[Variable] {
         match self {
-            Self::Integer { variable, .. } | Self::Word { variable, .. } => {
-                std::slice::from_ref(variable)
-            }
+            Self::Integer { variable, .. }
+            | Self::Word { variable, .. }
+            | Self::Graph { variable, .. } => std::slice::from_ref(variable),
             Self::Repeated { lists, .. } => lists,
         }
     }
@@ -125,24 +187,45 @@ impl Item {
     pub(crate) fn is_measured_by(&self, slot: usize) -> bool {
         let mut is_measured = false;
         self.walk(&mut |item| {
-            is_measured |= !matches!(item, Self::Integer { .. }) && item.measure().mentions(slot)
+            is_measured |= !matches!(item, Self::Integer { .. })
+                && item.measures().any(|node| node.mentions(slot))
         });
         is_measured
     }
 
-    /// The count, the length or the range.
-    fn measure(&self) -> &Node {
-        match self {
+    /// Its counts, lengths and ranges, but not those of the items inside it.
+    pub(crate) fn measures(&self) -> impl Iterator<Item = &Node> {
+        let (first, second) = match self {
             Self::Integer { range: node, .. }
             | Self::Word { length: node, .. }
-            | Self::Repeated { count: node, .. } => node,
-        }
+            | Self::Repeated { count: node, .. } => (node, None),
+            Self::Graph {
+                vertices, edges, ..
+            } => (vertices, edges.as_ref()),
+        };
+        std::iter::once(first).chain(second)
+    }
+
+    pub(crate) fn measures_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+        let (first, second) = match self {
+            Self::Integer { range: node, .. }
+            | Self::Word { length: node, .. }
+            | Self::Repeated { count: node, .. } => (node, None),
+            Self::Graph {
+                vertices, edges, ..
+            } => (vertices, edges.as_mut()),
+        };
+        std::iter::once(first).chain(second)
     }
 }
 
 impl Statement {
     pub(crate) fn is_cases(&self) -> bool {
         matches!(self, Self::Cases { .. })
+    }
+
+    pub(crate) fn is_print(&self) -> bool {
+        matches!(self, Self::Print(_) | Self::PrintEach(_))
     }
 
     /// The items that it reads, each followed by those inside it.
@@ -160,8 +243,12 @@ impl Statement {
     pub(crate) fn nodes(&self) -> Vec<&Node> {
         match self {
             Self::Cases { range, .. } => range.iter().collect(),
-            Self::Read(_) => self.items().into_iter().map(Item::measure).collect(),
-            Self::Stop(node) | Self::Require(node) | Self::Let(_, node) | Self::Play(_, node) => {
+            Self::Read(_) => self.items().into_iter().flat_map(Item::measures).collect(),
+            Self::Stop(node)
+            | Self::Require(node)
+            | Self::Let(_, node)
+            | Self::Play(_, node)
+            | Self::PrintEach(node) => {
                 vec![node]
             }
             Self::Total { term, .. } => vec![term],
@@ -184,7 +271,11 @@ impl Statement {
                     .map(|variable| variable.slot),
             ),
             Self::Let(pattern, _) => pattern.walk(&mut |_, slot| slots.push(slot)),
-            Self::Stop(_) | Self::Require(_) | Self::Total { .. } | Self::Print(_) => {}
+            Self::Stop(_)
+            | Self::Require(_)
+            | Self::Total { .. }
+            | Self::Print(_)
+            | Self::PrintEach(_) => {}
         }
         slots
     }
@@ -209,10 +300,19 @@ impl Problem {
             .any(|statement| matches!(statement, Statement::Read(items) if is_measured(items)))
     }
 
+    /// The variable that says how many edges the graph in this slot has.
+    pub(crate) fn counter_of_edges(&self, slot: usize) -> Option<usize> {
+        let mut items = self.statements.iter().flat_map(Statement::items);
+        let graph = items
+            .find(|item| matches!(item, Item::Graph { variable, .. } if variable.slot == slot))?;
+        graph.measures().last()?.free_slots().pop()
+    }
+
     /// The same problem with these numbers, and the lengths of these words, at most `most` where their ranges allow.
     pub(crate) fn capped(&self, slots: &[usize], most: &Int) -> Self {
         fn cap(item: &mut Item, slots: &[usize], most: &Int) {
             match item {
+                Item::Graph { .. } => {}
                 Item::Repeated { items, .. } => {
                     items.iter_mut().for_each(|inner| cap(inner, slots, most))
                 }

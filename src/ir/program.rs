@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Run,
-    Statement, Term, Value,
+    Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Question,
+    Run, Statement, Term, Value,
 };
 use crate::base::{Budget, Int, Result, Source, Walk};
 
@@ -62,6 +62,33 @@ pub(crate) struct Written {
     pub canonical: OnceLock<Box<Written>>,
     pub slots: usize,
     pub source: Arc<Source>,
+}
+
+impl Written {
+    /// `domain_of` gives the `where` of each game that the moves call.
+    pub(crate) fn new<'d>(
+        params: usize,
+        domain: Option<Node>,
+        as_written: Vec<Node>,
+        source: Arc<Source>,
+        domain_of: impl Fn(GameId) -> Option<&'d Node>,
+    ) -> Self {
+        Self {
+            slots: as_written
+                .iter()
+                .chain(&domain)
+                .map(Node::frame_size)
+                .fold(params, usize::max),
+            moves: as_written
+                .iter()
+                .map(|each| Move::normal(each, params, &domain_of))
+                .collect(),
+            domain,
+            as_written,
+            source,
+            canonical: OnceLock::new(),
+        }
+    }
 }
 
 impl Game {
@@ -197,6 +224,30 @@ impl Program {
     pub(crate) fn add_game(&mut self, game: Game) {
         self.games.push(game);
         self.leads_to_misere.take();
+    }
+
+    /// Replaces a game, or adds one after the last, and gives it its name.
+    pub(crate) fn put_game(&mut self, id: GameId, game: Game) {
+        let global = Global::Game {
+            id,
+            params: game.params.clone(),
+            least_arity: game.params.len(),
+            file_form: FileForm::Integers,
+        };
+        self.globals.insert(game.name.as_str().into(), global);
+        match self.games.get_mut(id.0 as usize) {
+            Some(old) => *old = game,
+            None => self.add_game(game),
+        }
+    }
+
+    /// The name, with as many `_` after it as make it new.
+    pub(crate) fn unused_name(&self, name: &str) -> String {
+        let mut name = name.to_owned();
+        while self.is_global(&name) {
+            name.push('_');
+        }
+        name
     }
 
     pub(crate) fn add_def(&mut self, function: Function) -> DefId {
@@ -405,6 +456,11 @@ impl Problem {
             program.walk_through_defs(root, &mut |node| is_found |= is_sought(node));
         }
         is_found
+    }
+
+    /// Whether it asks `draws`, and so lets play loop.
+    pub(crate) fn is_loopy(&self, program: &Program) -> bool {
+        self.has(program, |node| node.op == Op::Ask(Question::Draws))
     }
 
     pub(crate) fn has_board(&self, program: &Program) -> bool {

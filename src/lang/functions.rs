@@ -48,6 +48,8 @@ static ALL: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
         (Differences, "xs"),
         (Zeckendorf, "n"),
         (Neighbours, "edges"),
+        (Children, "tree, root"),
+        (Distances, "graph, v"),
         (Components, "cells"),
         (Concat, "strings"),
     ];

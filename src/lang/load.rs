@@ -8,8 +8,8 @@ use super::checker::{CheckedRules, Checker, Text, Wanted};
 use super::parser::{DefItem, Items, Parser, ProblemItem};
 use crate::base::{Budget, Error, Result};
 use crate::ir::{
-    DefId, Family, FileForm, Formula, Function, Game, GameId, Global, Move, Named, Node, Program,
-    Rules, Written,
+    DefId, Family, FileForm, Formula, Function, Game, GameId, Global, Move, Named, Node, Op,
+    Program, Rules, Written,
 };
 
 fn names(named: &[Named]) -> Vec<String> {
@@ -150,12 +150,14 @@ fn add(program: &mut Program, files: Vec<(&Text, Items)>, budget: &Budget) -> Re
             rules,
         });
     }
+    refuse_questions_in_rules(program, first)?;
     for (
         text,
         ProblemItem {
             span,
             statements,
             limits,
+            law,
         },
     ) in problems
     {
@@ -166,10 +168,67 @@ fn add(program: &mut Program, files: Vec<(&Text, Items)>, budget: &Budget) -> Re
             return Err(error.help(format!("the first is in {}", first.source.name)));
         }
         program.problem = Some(Arc::new(
-            Checker::new(program, text, budget).problem(statements, limits)?,
+            Checker::new(program, text, budget).problem(statements, limits, law)?,
         ));
     }
     Ok(())
+}
+
+/// Fails if the rules of a game from `first` on call a definition that asks about a position.
+fn refuse_questions_in_rules(program: &Program, first: usize) -> Result<()> {
+    for game in (first..program.game_count()).map(|game| program.game(GameId(game as u32))) {
+        let Some(written) = game.written() else {
+            continue;
+        };
+        let mut calls = Vec::new();
+        for root in written.as_written.iter().chain(&written.domain) {
+            root.walk(&mut |node| {
+                if let Op::Def(_) = node.op {
+                    calls.push(node);
+                }
+            });
+        }
+        for call in calls {
+            let mut asks = false;
+            program.walk_through_defs(call, &mut |node| asks |= matches!(node.op, Op::Ask(_)));
+            if asks {
+                let error =
+                    Error::input("a game's rules cannot call a definition that asks who wins");
+                return Err(error
+                    .at(call.span)
+                    .within(&written.source)
+                    .help("only a `problem` can call it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The definitions of a fixed text, each of which may call itself and those above it. Each call carries its function, so
+/// they need no program.
+pub(crate) fn standalone(name: &str, source: &str) -> Vec<Arc<Function>> {
+    fn carry_callees(node: &mut Node, earlier: &[Arc<Function>]) {
+        if let Op::Def(id) = node.op {
+            node.op = earlier
+                .get(id.0 as usize)
+                .map_or(Op::Recur, |callee| Op::Apply(callee.clone()));
+        }
+        node.args
+            .iter_mut()
+            .for_each(|arg| carry_callees(arg, earlier));
+    }
+    let mut program = Program::default();
+    // Whichever thread comes first reads the text, so that must cost none of them a step.
+    let budget = &Budget::endless();
+    let loaded = budget.uncounted(|| load(&mut program, &[Text::closed(name, source)], budget));
+    loaded.expect("the text is valid");
+    let mut functions = Vec::new();
+    for id in 0..program.def_count() {
+        let mut function = program.def(DefId(id as u32)).clone();
+        carry_callees(&mut function.body, &functions);
+        functions.push(Arc::new(function));
+    }
+    functions
 }
 
 /// Gives every game and definition its name, so that each may call any other.

@@ -14,4 +14,4 @@ pub(crate) use checker::Text;
 pub(crate) use functions::built_ins;
 pub(crate) use functions::is_built_in;
 pub(crate) use lexer::uncommented;
-pub(crate) use load::{expression, family, law, load, position};
+pub(crate) use load::{expression, family, law, load, position, standalone};

@@ -19,6 +19,7 @@ use crate::ir::{
 };
 use crate::lang::{self, Text};
 use crate::law::{Laws, Subject};
+use crate::rewrite;
 use crate::solve::Solver;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
@@ -231,6 +232,18 @@ impl Session<'_> {
             source: Source::new(name, text),
             reads_files: self.context.reads_files,
         }
+    }
+
+    /// The same request on the problem as it is rewritten to run at full size, unless no rewriting applies.
+    pub(crate) fn at_full_size(&self) -> Result<Option<Self>> {
+        let program = rewrite::at_full_size(&self.program, self.is_misere(), &self.budget)?;
+        Ok(program.map(|program| Self {
+            context: self.context,
+            program,
+            budget: self.budget.clone(),
+            laws: Rc::default(),
+            request_warning: OnceLock::new(),
+        }))
     }
 
     /// Whether every position is to be played misère.

@@ -173,6 +173,16 @@ impl<'d, 'p> Draws<'d, 'p> {
         Ok((Grounded::new(loopy, self.grounds.clone()), true))
     }
 
+    /// The value of a position if it has one, and else whether the first player wins. So a draw is a loss with no value.
+    pub(crate) fn verdict(&mut self, position: &[Term]) -> Result<Grounded<Verdict>> {
+        let sum = self.sum(position)?;
+        let (loopy, _) = self.label(std::slice::from_ref(&sum))?;
+        Ok(loopy.map(|loopy| match loopy.standing(&sum) {
+            Standing::Value(value) => Verdict::Value(value),
+            standing => Verdict::Winner(standing == Standing::Won),
+        }))
+    }
+
     /// Labels the nodes, with a move to itself as the only option of each one that has not been followed.
     fn label_so_far(&self, options: &mut Vec<Vec<LoopySum>>) -> Result<Loopy> {
         let followed = options.len();

@@ -24,6 +24,7 @@ mod periodic_moves;
 mod plan;
 mod proofs;
 mod runs;
+mod short_lists;
 mod solver;
 mod step;
 mod sums;

@@ -189,6 +189,9 @@ impl Solver<'_> {
         is_by_law: bool,
         budget: &Budget,
     ) -> Result<Reached> {
+        if let Some(to) = self.option_as_integers(from, target, budget)? {
+            return Ok(Reached::Option(to));
+        }
         let kinds: &[Kind] = if is_by_law {
             &[Kind::Law]
         } else {

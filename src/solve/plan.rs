@@ -56,6 +56,7 @@ impl Solver<'_> {
                 self.beyond_winner(component, need, winner, budget)
             }
             Some(answer) => Ok(answer),
+            None if let Some(answer) = self.as_integers(component, need, budget)? => Ok(answer),
             None => self.race(component, need, budget),
         }
     }

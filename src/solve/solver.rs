@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use self_cell::self_cell;
 
 use super::board_shape::BoardShape;
 use super::method::{Kind, Method, Setting};
@@ -36,11 +37,22 @@ pub(crate) struct Solver<'p> {
     /// For each shape of a coin board, whether the rules show that no move leaves it.
     pub(super) closed_boards: FxHashMap<BoardShape, bool>,
     pub(super) move_counters: MoveCounters,
+    /// For a game, and the place and the length of its list, the same game on integers, unless that has failed.
+    pub(super) unrolled: FxHashMap<(GameId, [usize; 2]), Option<Unrolled>>,
     /// The games whose laws are being sought or checked, so that no answer may rest on one.
     seeking: Vec<GameId>,
     /// By game, from when it is first asked about.
     games: Vec<Option<GameState<'p>>>,
 }
+
+self_cell!(
+    /// A rewritten program with its own solver.
+    pub(super) struct Unrolled {
+        owner: Program,
+        #[not_covariant]
+        dependent: Solver,
+    }
+);
 
 /// One game's methods, and the effort that it has had.
 pub(super) struct GameState<'p> {
@@ -70,6 +82,7 @@ impl<'p> Solver<'p> {
             aliases: FxHashMap::default(),
             closed_boards: FxHashMap::default(),
             move_counters: MoveCounters::default(),
+            unrolled: FxHashMap::default(),
             seeking: Vec::new(),
             games: std::iter::repeat_with(|| None)
                 .take(program.game_count())
@@ -117,7 +130,11 @@ impl<'p> Solver<'p> {
     }
 
     pub(super) fn may_conjecture(&self, game: GameId) -> bool {
-        self.conjectures && !self.seeking.contains(&game)
+        self.conjectures && !self.is_seeking(game)
+    }
+
+    pub(super) fn is_seeking(&self, game: GameId) -> bool {
+        self.seeking.contains(&game)
     }
 
     /// The places of the game's methods of one kind that may be used now.

@@ -21,6 +21,7 @@ mod data;
 mod exceptions;
 mod fitter;
 mod formula;
+pub(crate) mod inputs;
 pub(crate) mod lost;
 pub(crate) mod prelude;
 pub(crate) mod proposers;

@@ -4,8 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::data::Kind;
 use crate::base::Budget;
-use crate::ir::{DefId, Function, Node, Op, Program};
-use crate::lang::{self, Text};
+use crate::ir::{Function, Node};
+use crate::lang;
 
 const SOURCE: &str = include_str!("prelude.game");
 /// A heading of the source that gives the cost of the definitions below it. Under any other they are only helpers.
@@ -33,19 +33,12 @@ pub(super) struct Definition {
 static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| Budget::endless().uncounted(read));
 
 fn read() -> Vec<Definition> {
-    let mut program = Program::default();
-    let text = Text::closed("prelude", SOURCE);
-    lang::load(&mut program, &[text], &Budget::endless()).expect("the prelude is valid");
-    let mut definitions = Vec::new();
-    for id in 0..program.def_count() {
-        let function = program.def(DefId(id as u32));
-        definitions.push(Definition::new(function, &definitions));
-    }
-    definitions
+    let functions = lang::standalone("prelude", SOURCE);
+    functions.into_iter().map(Definition::new).collect()
 }
 
 impl Definition {
-    fn new(function: &Function, earlier: &[Self]) -> Self {
+    fn new(function: Arc<Function>) -> Self {
         let above = &SOURCE[..function.body.span.range().start];
         let heading = above.rsplit("\n# ").next().and_then(|at| at.lines().next());
         let cost = heading.and_then(|heading| heading.strip_prefix(COST_HEADING)?.parse().ok());
@@ -59,9 +52,6 @@ impl Definition {
             "k" => Argument::Parameter,
             _ => Argument::SmallNumber,
         });
-        let mut function = function.clone();
-        carry_callees(&mut function.body, earlier);
-        let function = Arc::new(function);
         Self {
             is_fold: cost.is_some() && gives_number(&function, takes),
             function,
@@ -82,17 +72,6 @@ fn gives_number(function: &Function, takes: Kind) -> bool {
     Node::apply(function.clone(), args)
         .at(&[], &Budget::endless())
         .is_ok()
-}
-
-/// Makes each call carry its function, so that the tree needs no program.
-fn carry_callees(node: &mut Node, earlier: &[Definition]) {
-    if let Op::Def(id) = node.op {
-        let callee = earlier.get(id.0 as usize);
-        node.op = callee.map_or(Op::Recur, |callee| Op::Apply(callee.function.clone()));
-    }
-    for arg in &mut node.args {
-        carry_callees(arg, earlier);
-    }
 }
 
 pub(super) fn definitions() -> &'static [Definition] {

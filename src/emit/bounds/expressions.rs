@@ -4,7 +4,7 @@ use super::order::atom;
 use super::shape::most_steps;
 use super::{Analysis, Frame, Interval, Shape};
 use crate::base::{Int, Result, stack};
-use crate::ir::{Binary, ListFunction, Node, Op, Pattern, Unary};
+use crate::ir::{Binary, Fate, ListFunction, Node, Op, Pattern, Unary};
 
 /// A condition that may come out either way.
 const TRUTH: Shape = Shape::Truth(None);
@@ -337,7 +337,9 @@ fn may_fault<'n>(node: &'n Node, args: &[Shape], frame: &Frame<'n>) -> bool {
         }
         Op::Function(Divisors | PrimeFactors) => may_be_below(0, 1),
         Op::Function(Digits) => may_be_below(0, 0) || may_be_below(1, 2),
-        Op::Function(IndexOf | Neighbours) => true,
+        Op::Function(IndexOf | Neighbours | ListFunction::Children | ListFunction::Distances) => {
+            true
+        }
         _ => false,
     }
 }
@@ -446,6 +448,40 @@ fn list_function(function: ListFunction, args: &[Shape]) -> Option<Shape> {
                 .with(Binary::Subtract, item.integer()?)
                 .into(),
         ),
+        Children => Shape::list(
+            length.clone(),
+            item.resized(Interval::new(
+                0,
+                item.length()
+                    .map_or(Int::ZERO, |degree| degree.most.clone()),
+            )),
+        ),
+        Distances => Shape::list(
+            length.clone(),
+            Interval::new(-1, length.most.clone()).into(),
+        ),
+        RunningSums | RunningXors => {
+            let op = if function == RunningSums {
+                Binary::Add
+            } else {
+                Binary::Xor
+            };
+            let totals = first.stages(op).join(&Interval::exactly(0));
+            Shape::list(
+                length.with(Binary::Add, &Interval::exactly(1)),
+                totals.into(),
+            )
+        }
+        PlacesByKey => {
+            let place = Interval::new(0, length.below().max(Int::ZERO)).into();
+            Shape::list(args[1].integer()?.clone(), Shape::list(up_to_length, place))
+        }
+        Outcomes => Shape::list(length.clone(), Interval::new(0, Fate::Drawn as i64).into()),
+        Spectrum => {
+            let counts = Interval::new(-&length.most, length.most.clone());
+            Shape::list(args[1].integer()?.clone(), counts.into())
+        }
+        PlacementValue => up_to_length.into(),
         Neighbours if item == Shape::Never => first.clone(),
         Neighbours => {
             let vertex = item.item();

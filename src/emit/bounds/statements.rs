@@ -2,8 +2,8 @@
 
 use super::order::Known;
 use super::shape::most_steps;
-use super::{Analysis, Frame, Interval, Shape};
-use crate::base::Result;
+use super::{Analysis, Frame, Instance, Interval, Shape};
+use crate::base::{Int, Result};
 use crate::ir::{Closing, Item, Node, Problem, Statement};
 
 /// A number in a closing line is taken to lie no further from 0 than this, or than its limits or a named value do. The
@@ -51,6 +51,7 @@ impl<'n> Analysis<'n> {
                 Statement::Print(parts) => parts
                     .iter()
                     .try_for_each(|part| self.shape(part, frame).map(drop))?,
+                Statement::PrintEach(lines) => drop(self.shape(lines, frame)?),
                 Statement::Total { .. } => {}
                 Statement::Play(..) => unreachable!("a unit has values in place of positions"),
             }
@@ -137,10 +138,18 @@ impl<'n> Analysis<'n> {
                 });
                 self.set(frame, variable.slot, word);
             }
+            Item::Graph { variable, .. } => {
+                for node in item.measures() {
+                    self.shape(node, frame)?;
+                }
+                let shape = self.instances[0].graph_read(item);
+                self.set(frame, variable.slot, shape);
+            }
             Item::Repeated {
                 count,
                 items,
                 lists,
+                ..
             } => {
                 let count = self.shape(count, frame)?.integer().cloned();
                 let extent = frame.known.extent();
@@ -155,6 +164,31 @@ impl<'n> Analysis<'n> {
             }
         }
         Ok(())
+    }
+}
+
+impl Instance {
+    /// The shape of the graph that an item reads, once its measures have been met.
+    pub(in crate::emit) fn graph_read(&self, item: &Item) -> Shape {
+        let vertex = item
+            .measures()
+            .next()
+            .map_or(Shape::Never, |vertices| self.shape(vertices).item());
+        let Some(vertices) = vertex.integer() else {
+            return Shape::list(Interval::exactly(0), Shape::Never);
+        };
+        let count = Interval::new(0, &vertices.most + 1);
+        let degree = Interval::new(0, self.most_edges(item));
+        Shape::list(count, Shape::list(degree, vertex))
+    }
+
+    pub(in crate::emit) fn most_edges(&self, graph: &Item) -> Int {
+        let measure = graph
+            .measures()
+            .last()
+            .map_or(&Shape::Never, |node| self.shape(node));
+        let edges = measure.integer().or(measure.length());
+        edges.map_or(Int::ZERO, |edges| edges.most.clone())
     }
 }
 

@@ -356,7 +356,16 @@ impl Compiler<'_> {
                 sizes.push(Size::of_value(&value).constant_if(*is_constant));
                 values.push(value);
             }
-            let result = applied(&op, values, env.budget)?;
+            let result = match op {
+                Op::Function(ListFunction::PlacementValue) => {
+                    state
+                        .meter
+                        .timed(env.prices.search_step(), env.budget, |budget| {
+                            applied(&op, values, budget)
+                        })?
+                }
+                _ => applied(&op, values, env.budget)?,
+            };
             let size = Size::of_value(&result);
             if size.is_sequence() && (is_slice || !is_index) {
                 state.meter.hold(env.prices.bytes(size));

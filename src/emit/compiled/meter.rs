@@ -1,6 +1,6 @@
 //! Counts the time and the memory that the emitted program would take, and halts a run that exceeds its allowance.
 
-use crate::base::{Budget, Error};
+use crate::base::{Budget, Error, Result};
 use crate::emit::cost::{Resource, Usage};
 
 /// About so many operations here take as long as one step of the interpreter.
@@ -105,6 +105,21 @@ impl Meter {
         }
         let unpaid = self.operations - std::mem::replace(&mut self.checked_at, self.operations);
         Ok(budget.spend(unpaid / OPERATIONS_IN_A_STEP)?)
+    }
+
+    /// Runs work whose cost shows only as it runs, at this price for each of its steps.
+    pub(super) fn timed<T>(
+        &mut self,
+        price: u64,
+        budget: &Budget,
+        work: impl FnOnce(&Budget) -> Result<T>,
+    ) -> Step<T> {
+        let start = budget.steps();
+        let left = self.allowed.operations.saturating_sub(self.operations);
+        let result = budget.attempt(left / price + 1, work)?;
+        self.add((budget.steps() - start).saturating_mul(price));
+        self.checked_at = self.operations;
+        result.ok_or_else(|| Box::new(Halt::Exceeded(Resource::Time)))
     }
 
     /// Records bytes that were added to a store.

@@ -204,7 +204,7 @@ impl Compiler<'_> {
         let role = match statement {
             Statement::Read(_) => Role::Reads,
             Statement::Let(pattern, _) => Role::Binds(self.binder(pattern)),
-            Statement::Print(_) => Role::Prints,
+            Statement::Print(_) | Statement::PrintEach(_) => Role::Prints,
             Statement::Stop(_) => Role::Stops,
             Statement::Require(_) => Role::Checks,
             Statement::Cases { .. } | Statement::Total { .. } | Statement::Play(..) => Role::Other,

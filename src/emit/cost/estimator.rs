@@ -9,7 +9,7 @@ use std::ops::Add;
 use super::prices::{Prices, Size, Stream, is_streamed};
 use super::{MOST_CASES_UNTIL_END, Usage};
 use crate::base::Int;
-use crate::emit::bounds::{Bounds, Instance, Layout, Shape};
+use crate::emit::bounds::{Bounds, Instance, Interval, Layout, Shape};
 use crate::emit::unit::{Store, Unit};
 use crate::emit::with_stack;
 use crate::emit::write::mex_flags;
@@ -126,6 +126,16 @@ fn shapes_read(item: &Item, main: &Instance) -> Vec<Shape> {
                 is_ascii: symbols.is_ascii(),
             }]
         }
+        // A graph takes as much as a list for each vertex, and a list of both ends of each edge.
+        Item::Graph { .. } => {
+            let graph = main.graph_read(item);
+            let vertex = graph.item().item();
+            let count = graph.length().cloned().unwrap_or_else(Interval::natural);
+            vec![
+                Shape::list(count, Shape::list(Interval::exactly(1), vertex.clone())),
+                Shape::list(Interval::exactly(main.most_edges(item) * 2), vertex),
+            ]
+        }
         Item::Repeated { count, items, .. } => {
             let entries = items.iter().flat_map(|inner| shapes_read(inner, main));
             entries
@@ -234,11 +244,11 @@ impl<'a> Estimator<'a> {
                     cost = cost + Cost::holding(operations, self.prices.growing_bytes(size));
                 }
             }
-            Statement::Print(parts) => {
-                for part in parts {
-                    let printing = Prices::printing(Size::of_node(part, caller.instance));
-                    cost = cost + self.value(part, caller) + Cost::operations(printing);
-                }
+            Statement::Print(parts) => cost = cost + self.line(parts, caller),
+            Statement::PrintEach(lines) => {
+                let (clauses, line) = lines.clauses();
+                let line = self.line(&line.args, caller);
+                cost = cost + self.passes(clauses, line, caller);
             }
             Statement::Stop(node) | Statement::Let(_, node) => {
                 cost = cost + self.value(node, caller)
@@ -249,6 +259,14 @@ impl<'a> Estimator<'a> {
             | Statement::Play(..) => {}
         }
         cost
+    }
+
+    /// The cost of working out the parts of a line and printing them.
+    fn line(&mut self, parts: &[Node], caller: Caller) -> Cost {
+        parts.iter().fold(Cost::default(), |cost, part| {
+            let printing = Prices::printing(Size::of_node(part, caller.instance));
+            cost + self.value(part, caller) + Cost::operations(printing)
+        })
     }
 
     fn store(&self, index: usize) -> Option<&'a Store> {
@@ -470,6 +488,8 @@ impl<'a> Estimator<'a> {
         match &node.op {
             _ if instance.settled(node).is_some() => Cost::default(),
             Op::Const(_) | Op::Slot(_) => Cost::default(),
+            // It is a search, which only running it can price.
+            Op::Function(ListFunction::PlacementValue) => Cost::operations(u64::MAX),
             Op::If => {
                 if let Some(only) = instance.only_branch(args) {
                     return self.value(only, caller);
@@ -534,29 +554,32 @@ impl<'a> Estimator<'a> {
         match Stream::of(list, caller.instance) {
             Stream::Clauses(clauses, body) => {
                 let innermost = self.value(body, caller) + visit;
-                clauses
-                    .iter()
-                    .rev()
-                    .fold(innermost, |inner, clause| match clause.op {
-                        Op::For(_) => {
-                            let cuts = clause.args[1..]
-                                .iter()
-                                .fold(inner, |all, cut| all + self.values(&cut.args, caller));
-                            self.pass_over(&clause.args[0], cuts, caller)
-                        }
-                        Op::Filter(_)
-                            if caller.instance.settled(&clause.args[0]) == Some(false) =>
-                        {
-                            Cost::default()
-                        }
-                        _ => self.value(&clause.args[0], caller) + inner,
-                    })
+                self.passes(clauses, innermost, caller)
             }
             Stream::Parts(parts) => parts.iter().fold(Cost::default(), |all, part| {
                 all + self.each(part, visit, caller)
             }),
             Stream::Items => self.pass_over(list, visit, caller),
         }
+    }
+
+    /// The cost of running some clauses, where `innermost` is that of one pass through them all.
+    fn passes(&mut self, clauses: &[Node], innermost: Cost, caller: Caller) -> Cost {
+        clauses
+            .iter()
+            .rev()
+            .fold(innermost, |inner, clause| match clause.op {
+                Op::For(_) => {
+                    let cuts = clause.args[1..]
+                        .iter()
+                        .fold(inner, |all, cut| all + self.values(&cut.args, caller));
+                    self.pass_over(&clause.args[0], cuts, caller)
+                }
+                Op::Filter(_) if caller.instance.settled(&clause.args[0]) == Some(false) => {
+                    Cost::default()
+                }
+                _ => self.value(&clause.args[0], caller) + inner,
+            })
     }
 
     fn pass_over(&mut self, list: &Node, pass: Cost, caller: Caller) -> Cost {

@@ -365,6 +365,15 @@ impl Prices {
         (bytes / WORD_BYTES, bytes)
     }
 
+    /// What a step of [`ListFunction::PlacementValue`] costs. Its lists and tuples are slower still in Python.
+    pub fn search_step(self) -> u64 {
+        if self.language == Language::Python {
+            2 * ALLOCATION
+        } else {
+            ALLOCATION
+        }
+    }
+
     /// What a fold costs for each item, beyond the loop.
     pub fn folding(self, op: &Op, item: Size) -> u64 {
         match op {
@@ -422,6 +431,21 @@ impl Prices {
                 comparing
                     .saturating_mul(logarithm(list.length))
                     .saturating_add(result.copying())
+            }
+            (
+                Op::Function(
+                    ListFunction::Children | ListFunction::Distances | ListFunction::Outcomes,
+                ),
+                [graph, ..],
+            ) => {
+                let visits = graph.words.saturating_mul(CACHE_MISS / 2);
+                visits
+                    .saturating_add(graph.copying())
+                    .saturating_add(result.copying())
+            }
+            (Op::Function(ListFunction::Spectrum), [numbers, _]) => {
+                let butterflies = result.length.saturating_mul(2 * logarithm(result.length));
+                butterflies.saturating_add(numbers.length.saturating_mul(CALL))
             }
             (Op::Function(ListFunction::Unique), [list]) => {
                 let each = 2 * ALLOCATION + TREE_LEVEL * logarithm(list.length) / 2;

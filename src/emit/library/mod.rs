@@ -26,7 +26,7 @@ pub(super) const LARGEST_SIEVED: i64 = 20_000_000;
 const CPP_HEADERS: [(&str, &str); 15] = [
     (
         "algorithm",
-        "min max sort fill find count binary_search min_element max_element",
+        "min max sort stable_sort fill find count binary_search min_element max_element",
     ),
     ("bitset", "bitset"),
     ("cmath", "sqrt"),
@@ -38,7 +38,7 @@ const CPP_HEADERS: [(&str, &str); 15] = [
     ("iostream", "ios"),
     ("map", "map"),
     ("set", "set"),
-    ("string", "string"),
+    ("string", "string u16string"),
     ("tuple", "tuple"),
     ("unordered_map", "unordered_map"),
     ("vector", "vector"),

@@ -74,6 +74,8 @@ pub(crate) enum Covered {
     Game(GameId),
     /// The position at one place in the problem. The law's variables are slots of the problem.
     Site(Span),
+    /// The same, for any input. The law's variables are [`Shortcut::arguments`].
+    Input(Span),
 }
 
 /// A law that is used in place of the rules.
@@ -81,6 +83,7 @@ pub(crate) enum Covered {
 pub(crate) struct Shortcut {
     pub covered: Covered,
     pub variables: Vec<usize>,
+    pub arguments: Vec<Node>,
     /// The constants that a call of the game must have, each with its place, for the law to cover it.
     pub fixed: Vec<(usize, Value)>,
     /// The places of the arguments that must not be 0. A call that may have a 0 there also gets the game's rules.

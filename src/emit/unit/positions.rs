@@ -29,6 +29,17 @@ impl<'a> Builder<'a> {
                     asked.push((question, &node.args[0]));
                 }
             });
+            let mut loops = false;
+            self.rules.walk_through_defs(root, &mut |node| {
+                self.needs_values |= node.op == Op::Ask(Question::Value);
+                loops |= node.op == Op::Ask(Question::Draws);
+            });
+            if loops {
+                return Err(unsupported(
+                    "play that may loop, except for one token whose places can be listed",
+                    root,
+                ));
+            }
         }
         let games = problem.games(self.rules);
         let misere_games = games
@@ -38,9 +49,6 @@ impl<'a> Builder<'a> {
         self.misere |= misere_games > 0;
         self.mixes_conventions =
             !self.plan.misere && 0 < misere_games && misere_games < games.len();
-        self.needs_values = asked
-            .iter()
-            .any(|(question, _)| *question == Question::Value);
         let mut statements = Vec::new();
         for statement in &problem.statements {
             // A comprehension in an earlier statement may have used these slots.
@@ -102,7 +110,8 @@ impl<'a> Builder<'a> {
                 .iter_mut()
                 .try_for_each(|item| self.item(item, scope))?,
             Statement::Print(parts) => *parts = self.expressions(parts, scope)?,
-            Statement::Cases {
+            Statement::PrintEach(node)
+            | Statement::Cases {
                 range: Some(node), ..
             }
             | Statement::Stop(node)
@@ -121,10 +130,9 @@ impl<'a> Builder<'a> {
     }
 
     fn item(&mut self, item: &mut Item, scope: &mut Scope<'a>) -> Result<()> {
-        let (Item::Integer { range: node, .. }
-        | Item::Word { length: node, .. }
-        | Item::Repeated { count: node, .. }) = item;
-        *node = self.expression(node, scope)?;
+        for node in item.measures_mut() {
+            *node = self.expression(node, scope)?;
+        }
         item.variables()
             .iter()
             .for_each(|variable| _ = scope.ranges.remove(&variable.slot));
@@ -360,6 +368,17 @@ impl<'a> Builder<'a> {
     ) -> Result<Node> {
         let is_problem = scope.def.is_none() && !self.is_in_rules;
         let plan = self.plan;
+        let of_input = plan
+            .shortcuts
+            .iter()
+            .find(|shortcut| is_problem && shortcut.covered == Covered::Input(position.span));
+        if let Some(shortcut) = of_input {
+            let args = self.expressions(&shortcut.arguments, scope)?;
+            return match self.by_law(&shortcut.formula, "position", args, property)? {
+                Some(by_law) => Ok(by_law),
+                None => otherwise(self, scope),
+            };
+        }
         let found = plan
             .shortcuts
             .iter()

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::blocks::mentions;
 use super::code::{Code, Kind};
-use super::loops::Ends;
+use super::loops::{Ends, Entry};
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Shape;
@@ -72,6 +72,12 @@ impl Writer<'_> {
                 }
                 Statement::Let(pattern, value) => self.name(pattern, value)?,
                 Statement::Print(parts) => self.print(parts)?,
+                Statement::PrintEach(lines) => {
+                    self.each(lines, None, &mut |writer, line| match line {
+                        Entry::Node(line) => writer.print(&line.args),
+                        Entry::Code(_) => unreachable!("a comprehension shows its body"),
+                    })?
+                }
                 Statement::Require(_) | Statement::Total { .. } | Statement::Play(..) => {}
             }
             self.mark_clearing(place);
@@ -155,7 +161,7 @@ impl Writer<'_> {
             .map_err(|error| error.at(range.span))
     }
 
-    /// The code that reads an integer or a word.
+    /// The code that reads an integer, a word or a graph.
     fn token(&mut self, item: &Item) -> Result<Code> {
         match item {
             Item::Integer { range, .. } => match self.kind_in(range)? {
@@ -172,6 +178,24 @@ impl Writer<'_> {
             } if matches!(self.shape(length), Shape::Integer(_)) => {
                 let length = self.value(length, &Kind::Int)?;
                 self.fixed_word(variable, &length, symbols)
+            }
+            Item::Graph {
+                form,
+                vertices,
+                edges,
+                ..
+            } => {
+                let ends = self.ends(vertices)?;
+                let (first, end) = (&ends.first.text, &ends.after().text);
+                let kind = Kind::list(Kind::list(Kind::Int));
+                Ok(match edges {
+                    Some(edges) => {
+                        let edges = self.value(edges, &Kind::Int)?.text;
+                        let is_undirected = self.truth(form.is_undirected()).text;
+                        self.read_call("read_graph", kind, &[end, &edges, &is_undirected])
+                    }
+                    None => self.read_call(&format!("read_{}", form.name()), kind, &[first, end]),
+                })
             }
             _ => Ok(self.read_call("read_word", Kind::Text, &[])),
         }
@@ -209,7 +233,9 @@ impl Writer<'_> {
 
     fn read(&mut self, item: &Item) -> Result<()> {
         match item {
-            Item::Integer { variable, .. } | Item::Word { variable, .. } => {
+            Item::Integer { variable, .. }
+            | Item::Word { variable, .. }
+            | Item::Graph { variable, .. } => {
                 let token = self.token(item)?;
                 self.body.slots[variable.slot] = Some(self.bind(&variable.name.text, token));
                 Ok(())
@@ -218,6 +244,7 @@ impl Writer<'_> {
                 count,
                 items,
                 lists,
+                ..
             } => self.read_lists(count, items, lists),
         }
     }
@@ -229,6 +256,7 @@ impl Writer<'_> {
             match item {
                 Item::Integer { range, .. } => kinds.push(self.kind_in(range)?),
                 Item::Word { .. } => kinds.push(Kind::Text),
+                Item::Graph { .. } => kinds.push(Kind::list(Kind::list(Kind::Int))),
                 Item::Repeated { items, .. } => {
                     kinds.extend(self.kinds_read(items)?.into_iter().map(Kind::list))
                 }

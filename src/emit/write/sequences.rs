@@ -247,6 +247,36 @@ impl Writer<'_> {
                 let edges = self.value(&args[0], &Kind::list(numbers))?;
                 Ok(self.call_on(edges.kind.clone(), "neighbours", &edges))
             }
+            Children | Distances | Outcomes | PlacesByKey | Spectrum | PlacementValue
+            | RunningSums | RunningXors => {
+                let kind = self.kind(self.shape(node))?;
+                let taken = match function {
+                    RunningSums | RunningXors => kind.clone(),
+                    PlacesByKey | Spectrum => numbers,
+                    PlacementValue => Kind::list(Kind::list(Kind::Bool)),
+                    _ => Kind::list(numbers),
+                };
+                let ending = if taken.item() == Kind::Wide {
+                    "_wide"
+                } else {
+                    ""
+                };
+                let list = self.value(&args[0], &taken)?;
+                let mut written = vec![self.borrowed(&list)];
+                for arg in &args[1..] {
+                    written.push(self.value(arg, &Kind::Int)?.text);
+                }
+                let kind = match function {
+                    Children | PlacesByKey => Kind::list(Kind::list(Kind::Int)),
+                    _ => kind,
+                };
+                let written: Vec<&str> = written.iter().map(String::as_str).collect();
+                Ok(Code::call(
+                    kind,
+                    &format!("{}_of{ending}", function.name()),
+                    &written,
+                ))
+            }
             Len | Sorted | Unique | Reversed => self.of_sequence(function, &args[0]),
             _ => Err(unsupported(&format!("`{}`", function.name()), node)),
         }

@@ -63,7 +63,13 @@ impl Cells {
     }
 
     fn add_element(&mut self, set: &mut Set, element: Value, is_there: bool) -> Evaluated<()> {
-        let cell = self.add(vec![Value::Bool(is_there), Value::Bool(!is_there)])?;
+        // An element that is not there at first is added only once a move puts it there.
+        let states = if is_there {
+            vec![true]
+        } else {
+            vec![false, true]
+        };
+        let cell = self.add(states.into_iter().map(Value::Bool).collect())?;
         set.places
             .entry(element.clone())
             .or_default()
@@ -73,7 +79,7 @@ impl Cells {
     }
 
     fn add_bit(&mut self, is_set: bool) -> Evaluated<usize> {
-        self.add([is_set, !is_set].map(|bit| i64::from(bit).into()).into())
+        self.add(vec![i64::from(is_set).into()])
     }
 
     fn layout(&mut self, value: &Value, lists: Lists) -> Evaluated<Layout> {

@@ -422,6 +422,7 @@ impl<'a> Machine<'a> {
             law: Some(callee),
             longest_expansion: self.longest_expansion,
             aliases: self.aliases.take(),
+            referee: self.referee,
             delegate: self.delegate,
             observer: self.observer,
             ..Machine::new(self.program, self.budget)

@@ -69,10 +69,13 @@ impl<'a> Machine<'a> {
             .as_mut()
             .map(std::mem::take)
             .unwrap_or_default();
-        self.referee
-            .expect("only a problem asks, and its machine has a referee")(
-            question, &position, aliases,
-        )
+        let referee = self.referee.ok_or_else(|| {
+            Error::input(format!(
+                "only a `problem` can call a definition that asks `{}(...)`",
+                question.name()
+            ))
+        });
+        referee?(question, &position, aliases)
     }
 
     /// The position that a node gives in a frame. It may lie outside its domain.

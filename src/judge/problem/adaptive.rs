@@ -6,8 +6,9 @@
 
 use std::cell::Cell;
 
+use super::input_law;
 use super::laws::Round;
-use super::planner::{Method, Planner};
+use super::planner::{Method, Planner, Stage};
 use super::referee::Referee;
 use super::run::{Evaluator, Source};
 use super::runner::Runner;
@@ -18,10 +19,10 @@ use crate::ir::{Args, Component, Machine};
 /// An input is large from so many numbers and letters on.
 const LARGE_INPUT: u64 = 500;
 
-enum Stage<'a> {
+enum Phase<'a> {
     /// The solver has its first turn, unless the input turns out to be large.
     Fresh,
-    /// The quick search for laws found no method. The solver goes on for as long as the input is small.
+    /// The quick search for laws found no method. The solver has a long turn while the input is small.
     Small(Box<Planner<'a>>),
     /// The input is large, and the solver has one more turn before a law is conjectured.
     Large(Box<Planner<'a>>),
@@ -32,7 +33,7 @@ enum Stage<'a> {
 
 pub(super) struct Adaptive<'a, 's> {
     referee: &'a Referee<'s>,
-    stage: Stage<'s>,
+    phase: Phase<'s>,
     /// The method with the fewest stores so far, in case none is good enough to be taken at once.
     fallback: Option<Method>,
     /// The conjectured laws that the code rests on.
@@ -43,7 +44,7 @@ impl<'a, 's> Adaptive<'a, 's> {
     pub(super) fn new(referee: &'a Referee<'s>) -> Self {
         Self {
             referee,
-            stage: Stage::SolverOnly,
+            phase: Phase::SolverOnly,
             fallback: None,
             conjectures: Vec::new(),
         }
@@ -57,35 +58,36 @@ impl<'a, 's> Adaptive<'a, 's> {
             .problem
             .has_board(&self.referee.session.program)
         {
-            self.give_the_solver_a_turn(Stage::Fresh);
+            self.give_the_solver_a_turn(effort::ROUTINE, Phase::Fresh);
         }
     }
 
-    fn give_the_solver_a_turn(&mut self, stage: Stage<'s>) {
-        self.referee.budget.replace(
-            self.referee
-                .session
-                .budget
-                .allowing(effort::ROUTINE)
-                .as_turn(),
-        );
-        self.stage = stage;
+    fn give_the_solver_a_turn(&mut self, steps: u64, phase: Phase<'s>) {
+        self.referee
+            .budget
+            .replace(self.referee.session.budget.allowing(steps).as_turn());
+        self.phase = phase;
     }
 
     fn plan_quickly(&mut self) -> Result<()> {
         self.leave_to_the_solver();
         let mut planner = Planner::new(self.referee, Language::Cpp)?;
-        if !self.plan(&mut planner, Round::Quick)? {
-            self.stage = Stage::Small(planner.into());
+        if !self.plan(&mut planner, Stage::Laws(Round::Quick))? {
+            let steps = if input_law::is_only_hope(self.referee) {
+                effort::PART
+            } else {
+                effort::LAST_RESORT
+            };
+            self.give_the_solver_a_turn(steps, Phase::Small(planner.into()));
         }
         Ok(())
     }
 
-    /// Runs a round of the search for laws, and switches to compiled code if it finds a method. Returns whether it did.
-    fn plan(&mut self, planner: &mut Planner, round: Round) -> Result<bool> {
-        let chosen = planner.round(round, &mut |method| {
+    /// Runs a stage of the search for a method, and switches to compiled code if it finds a method. Returns whether it did.
+    fn plan(&mut self, planner: &mut Planner, stage: Stage) -> Result<bool> {
+        let chosen = planner.stage(stage, self.referee, &mut |method| {
             // A stated law may be far slower than one that is found, and only a bound tells that it is not.
-            if method.is_bounded() || round == Round::Quick && !method.has_stores() {
+            if method.is_bounded() || stage != Stage::Laws(Round::Long) && !method.has_stores() {
                 return Ok(Some(method));
             }
             let stores = |method: &Method| method.solution.stores().count();
@@ -112,21 +114,21 @@ impl<'a, 's> Adaptive<'a, 's> {
             .filter(|law| !law.is_proved)
             .cloned()
             .collect();
-        self.stage =
-            Stage::Compiled(Runner::new(self.referee.problem, method.solution.compiled()).into());
+        self.phase =
+            Phase::Compiled(Runner::new(self.referee.problem, method.solution.compiled()).into());
     }
 
     fn leave_to_the_solver(&mut self) {
         self.referee
             .budget
             .replace(self.referee.session.budget.clone());
-        self.stage = Stage::SolverOnly;
+        self.phase = Phase::SolverOnly;
     }
 }
 
 impl Evaluator for Adaptive<'_, '_> {
     fn begin_case(&mut self, place: usize) {
-        if let Stage::Compiled(runner) = &mut self.stage {
+        if let Phase::Compiled(runner) = &mut self.phase {
             runner.go_back_to(place);
         }
     }
@@ -141,15 +143,17 @@ impl Evaluator for Adaptive<'_, '_> {
             return Ok(None);
         }
         if source.weight() >= LARGE_INPUT {
-            if let Stage::Fresh = self.stage {
+            if let Phase::Fresh = self.phase {
                 self.plan_quickly()?;
             }
-            match std::mem::replace(&mut self.stage, Stage::SolverOnly) {
-                Stage::Small(planner) => self.give_the_solver_a_turn(Stage::Large(planner)),
-                stage => self.stage = stage,
+            match std::mem::replace(&mut self.phase, Phase::SolverOnly) {
+                Phase::Small(planner) => {
+                    self.give_the_solver_a_turn(effort::ROUTINE, Phase::Large(planner))
+                }
+                phase => self.phase = phase,
             }
         }
-        let Stage::Compiled(runner) = &mut self.stage else {
+        let Phase::Compiled(runner) = &mut self.phase else {
             return Ok(None);
         };
         let solver_gave_up = Cell::new(false);
@@ -176,30 +180,32 @@ impl Evaluator for Adaptive<'_, '_> {
     }
 
     fn recovers_from(&mut self, error: &Error) -> Result<bool> {
-        // With no games, the interpreter's own limits are all that can stand in the way, such as that on its depth.
-        let is_too_deep = matches!(self.stage, Stage::Fresh)
-            && error.kind() == ErrorKind::Limit
-            && !error.ends_request()
-            && self
-                .referee
-                .problem
-                .games(&self.referee.session.program)
-                .is_empty();
-        if !error.is_spent() && !is_too_deep {
+        // The interpreter has limits of its own, such as that on its depth, which compiled code does not share.
+        let is_stuck = error.is_obstacle() && !matches!(self.phase, Phase::SolverOnly);
+        if !error.is_spent() && !is_stuck {
             return Ok(false);
         }
-        match std::mem::replace(&mut self.stage, Stage::SolverOnly) {
-            Stage::Fresh => self.plan_quickly()?,
-            Stage::Large(mut planner) => {
+        match std::mem::replace(&mut self.phase, Phase::SolverOnly) {
+            Phase::Fresh => self.plan_quickly()?,
+            Phase::Small(mut planner) => {
                 self.leave_to_the_solver();
-                if !self.plan(&mut planner, Round::Long)?
-                    && let Some(fallback) = self.fallback.take()
-                {
+                self.plan(&mut planner, Stage::Input)?;
+            }
+            Phase::Large(mut planner) => {
+                self.leave_to_the_solver();
+                // The solver searches a placement game faster than the code would.
+                let [_, _, later @ ..] = planner.stages(self.referee);
+                for stage in later {
+                    if self.plan(&mut planner, stage)? {
+                        return Ok(true);
+                    }
+                }
+                if let Some(fallback) = self.fallback.take() {
                     self.adopt(&fallback);
                 }
             }
-            stage => {
-                self.stage = stage;
+            phase => {
+                self.phase = phase;
                 return Ok(false);
             }
         }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::graphs::{Edge, Outline, Skeleton};
 use super::run::{Boundary, Place, Source, is_within};
 use super::totals::{Amounts, Caps};
 use crate::base::{Budget, Error, ErrorKind, Int, Result, text};
-use crate::ir::{Binary, Problem, Value};
+use crate::ir::{Binary, GraphForm, Problem, Value};
 
 /// No count or length is drawn larger than this, unless its range starts later.
 const LARGEST_SIZE: i64 = 10_000_000;
@@ -51,6 +52,15 @@ pub(super) enum Style {
     /// Numbers lie at most this far from the *simplest* allowed value, which is the one nearest to 0. Counts and
     /// lengths lie about a third as far. This distance is called the *reach*.
     Small(u32),
+    /// Counts and lengths lie between a half of `size` and all of it above the simplest. The rest is as in a small input
+    /// of this reach, but so many in sixteen of the entries and letters are the simplest. With `prefers_last`, those
+    /// letters are the last symbol.
+    Example {
+        size: u32,
+        reach: u32,
+        sparsity: u8,
+        prefers_last: bool,
+    },
     /// Counts and lengths are the largest, and the rest is random.
     Large,
     /// Every number is the largest, and every letter is the first of its symbols, or with `true` the last.
@@ -225,7 +235,13 @@ fn draw(
     let simplest = limits.nearest(&Int::ZERO)?;
     limits.at(match style {
         Style::Small(reach) if is_size => simplest + i64::from(random.u32(0..=1 + reach / 3)),
-        Style::Small(reach) => {
+        Style::Example { size, .. } if is_size => simplest + i64::from(random.u32(size / 2..=size)),
+        Style::Example { sparsity, .. }
+            if !place.indices.is_empty() && random.u8(..16) < sparsity =>
+        {
+            simplest
+        }
+        Style::Small(reach) | Style::Example { reach, .. } => {
             let first = (&simplest - i64::from(reach)).max(Int::ZERO);
             let end = (simplest + i64::from(reach) + 1).min(limits.count.clone());
             (end - &first).random_below(random) + first
@@ -322,6 +338,21 @@ impl Source for Drafter<'_> {
             Choices::Drawn(Style::Extreme(is_last), _) => {
                 symbols[if *is_last { symbols.len() - 1 } else { 0 }]
             }
+            Choices::Drawn(
+                Style::Example {
+                    reach,
+                    sparsity,
+                    prefers_last,
+                    ..
+                },
+                random,
+            ) => {
+                let count = symbols.len().min(2 + *reach as usize);
+                match random.u8(..16) < *sparsity {
+                    true => symbols[if *prefers_last { symbols.len() - 1 } else { 0 }],
+                    false => symbols[random.u32(0..count as u32) as usize],
+                }
+            }
             Choices::Drawn(_, random) => symbols[random.u32(0..symbols.len() as u32) as usize],
             Choices::Given(_) => *given
                 .get(index as usize)
@@ -330,6 +361,53 @@ impl Source for Drafter<'_> {
         };
         let word: String = (0..length.saturate()).map(letter).collect();
         self.record(place, Token::Word(word.clone())).map(|()| word)
+    }
+
+    fn edges(&mut self, place: &Place, outline: Outline) -> Result<Vec<Edge>> {
+        if !outline.is_possible() {
+            return Err(Error::input(format!(
+                "{place} has too few vertices for its edges"
+            )));
+        }
+        let is_parents = outline.form == GraphForm::Parents;
+        let edges = match &mut self.choices {
+            Choices::Drawn(Style::Extreme(false) | Style::Crowded, random) => {
+                outline.draw(Skeleton::Path, false, random)
+            }
+            Choices::Drawn(Style::Extreme(true), random) => {
+                outline.draw(Skeleton::Star, false, random)
+            }
+            Choices::Drawn(_, random) => {
+                outline.draw(Skeleton::any(random), random.u8(..4) > 0, random)
+            }
+            Choices::Given(tokens) => {
+                let mut vertex = || match tokens.next() {
+                    Some(Token::Integer(number)) => number
+                        .saturate_usize()
+                        .saturating_sub(outline.first)
+                        .min(outline.vertices - 1),
+                    _ => 0,
+                };
+                let edge = |index: usize| [vertex(), if is_parents { index + 1 } else { vertex() }];
+                outline.mended((0..outline.edges).map(edge).collect())
+            }
+        };
+        // Dropping an edge lowers the count of edges, or in a tree that of the vertices.
+        let counter = self.problem.counter_of_edges(place.variable.slot);
+        for edge in &edges {
+            if !is_parents {
+                self.mark(Boundary::LineEnd);
+            }
+            self.mark(Boundary::Start);
+            for end in &edge[..if is_parents { 1 } else { 2 }] {
+                self.record(place, Token::Integer((end + outline.first).into()))?;
+            }
+            self.mark(Boundary::End(counter));
+        }
+        if !is_parents {
+            self.mark(Boundary::LineEnd);
+        }
+        Ok(edges)
     }
 
     fn has_more(&mut self) -> Result<bool> {

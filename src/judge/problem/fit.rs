@@ -146,6 +146,9 @@ fn sources(node: &Node, statements: &[Statement], slots: &mut Vec<usize>) {
                 slots.push(slot);
                 sources(length, statements, slots);
             }
+            Item::Graph { .. } => item
+                .measures()
+                .for_each(|node| sources(node, statements, slots)),
             Item::Repeated { count, items, .. } => {
                 sources(count, statements, slots);
                 if !is_length

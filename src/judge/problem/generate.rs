@@ -333,7 +333,7 @@ impl<'a, 's> Generator<'a, 's> {
             weight += section.draft.weight();
             let is_last = tries == MOST_TRIES || weight > TRYING_WEIGHT;
             let mut found = None;
-            if is_lost && self.wasted_steps < MOST_WASTED_STEPS {
+            if is_lost && !self.referee.is_loopy && self.wasted_steps < MOST_WASTED_STEPS {
                 let start = sampler.machine.budget.steps();
                 found = losing::near(&section, is_last, sampler, self.referee, &mut self.random)
                     .map_err(|error| section.draft.blame(error))?;
@@ -390,6 +390,10 @@ impl<'a, 's> Generator<'a, 's> {
         for round in 0..MOST_DRAFTS {
             let style = match self.style {
                 Style::Small(reach) => Style::Small(reach + round / DRAFTS_AT_EACH_REACH),
+                Style::Example { .. } if round < DRAFTS_AT_EACH_REACH => self.style,
+                Style::Example { .. } => {
+                    return Err(Error::limit("no valid input of this size was found"));
+                }
                 Style::Corner(_) | Style::Pinned { .. } if round > 0 => {
                     Style::Small(2 + round / DRAFTS_AT_EACH_REACH)
                 }

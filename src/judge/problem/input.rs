@@ -3,9 +3,10 @@
 
 use std::io::Read;
 
+use super::graphs::{Edge, Flaw, Outline};
 use super::run::{Boundary, Place, Source, is_within};
 use crate::base::{Budget, Error, Int, Result, text};
-use crate::ir::{Binary, Value};
+use crate::ir::{Binary, GraphForm, Value};
 use crate::judge::kernel::Portable;
 use crate::judge::scanner::{Scanner, is_line_end};
 
@@ -60,11 +61,33 @@ impl<'a> Input<'a> {
     }
 
     fn warn(&mut self, cause: impl FnOnce() -> String) {
+        self.record_breach(|input| format!("line {}: {}", input.scanner.line(), cause()));
+    }
+
+    fn record_breach(&mut self, warning: impl FnOnce(&Self) -> String) {
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings
-                .push(format!("line {}: {}", self.scanner.line(), cause()));
+            self.warnings.push(warning(self));
         }
         self.breaches += 1;
+    }
+
+    /// One end of an edge, counted from 0.
+    fn vertex(&mut self, place: &Place, outline: Outline) -> Result<usize> {
+        self.weight += 1;
+        let number: Int = match self.scanner.plain_number() {
+            Some(number) => number.into(),
+            None => self.any_integer(place)?,
+        };
+        let vertices = outline.first..outline.first + outline.vertices;
+        match number.to_usize().filter(|vertex| vertices.contains(vertex)) {
+            Some(vertex) => Ok(vertex - outline.first),
+            None => Err(self.scanner.fault(format_args!(
+                "{} is no vertex of {place}, which has {}..={}",
+                text::shortened(&number.to_string()),
+                vertices.start,
+                vertices.end as i64 - 1
+            ))),
+        }
     }
 
     /// Reads on for as long as the letters could spell one of the place's closing words, and gives them.
@@ -146,6 +169,45 @@ impl Source for Input<'_> {
             self.check_limits(range, &number, || format!("{place} is"))?;
         }
         Ok(number)
+    }
+
+    fn edges(&mut self, place: &Place, outline: Outline) -> Result<Vec<Edge>> {
+        let mut edges = Vec::new();
+        let mut lines = Vec::new();
+        for index in 0..outline.edges {
+            self.budget.spend(2)?;
+            self.budget.grow(&mut edges, 1)?;
+            let tail = self.vertex(place, outline)?;
+            let head = match outline.form {
+                GraphForm::Parents => index + 1,
+                _ => self.vertex(place, outline)?,
+            };
+            edges.push([tail, head]);
+            lines.push(self.scanner.line());
+        }
+        let Some((index, flaw)) = outline.flaw(&edges) else {
+            return Ok(edges);
+        };
+        let [tail, head] = edges[index].map(|end| end + outline.first);
+        let fault = match flaw {
+            Flaw::Loop => "is a loop",
+            Flaw::Repeat => "is given twice",
+            Flaw::Cycle => "lies on a cycle",
+        };
+        let message = format!(
+            "line {}: the edge {tail} {head} of {place} {fault}",
+            lines[index]
+        );
+        if outline.form != GraphForm::Graph {
+            let wanted = if outline.form == GraphForm::Dag {
+                "a `dag`"
+            } else {
+                "a tree"
+            };
+            return Err(Error::input(format!("{message}, so that is not {wanted}")));
+        }
+        self.record_breach(|_| message);
+        Ok(edges)
     }
 
     /// A word of a fixed length may have spaces between its symbols, but stays on its line.

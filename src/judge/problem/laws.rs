@@ -420,6 +420,7 @@ impl<'a> Laws<'a> {
         target.found = Some(Shortcut {
             covered: *covered,
             variables: variables.clone(),
+            arguments: Vec::new(),
             fixed: fixed.clone(),
             positive: positive.clone(),
             formula,

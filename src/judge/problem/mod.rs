@@ -4,10 +4,10 @@
 //! | Files | Job |
 //! |---|---|
 //! | `run`, `input`, `referee` | Running the statements on a text |
-//! | `draft`, `section`, `generate` | Making inputs |
+//! | `draft`, `graphs`, `section`, `generate` | Making inputs |
 //! | `reorder`, `losing`, `totals`, `fit` | Making them keep their promises, be lost, and share a `total` |
 //! | `tester`, `stress`, `corners`, `shrink` | Testing a solution |
-//! | `laws`, `planner` | Listing the methods that could solve it |
+//! | `laws`, `input_law`, `planner` | Listing the methods that could solve it |
 //! | `submission`, `small_tests`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
 //! | `adaptive`, `runner` | Answering a large input with compiled code |
 
@@ -16,7 +16,9 @@ mod corners;
 mod draft;
 mod fit;
 mod generate;
+mod graphs;
 mod input;
+mod input_law;
 mod laws;
 mod losing;
 mod planner;
@@ -141,14 +143,20 @@ impl Context {
         mut output: impl Write,
         explain: Option<&mut dyn Write>,
     ) -> Result<Judged> {
-        let session = self.open(Time::Unlimited)?;
-        let referee = &Referee::new(&session)?;
+        let as_stated = self.open(Time::Unlimited)?;
+        // Only the solver can say how a position is won, and only the stated problem has all its positions.
+        let is_explained = explain.is_some();
+        let rewritten = if is_explained {
+            None
+        } else {
+            as_stated.at_full_size()?
+        };
+        let session = rewritten.as_ref().unwrap_or(&as_stated);
+        let referee = &Referee::new(session)?;
         let problem = referee.problem;
         let mut bytes = text::decoded(input);
         let mut input = Input::new(&mut bytes, &session.budget);
         let mut is_cut_short = false;
-        // Only the solver can say how a position is won.
-        let is_explained = explain.is_some();
         let mut evaluator = Adaptive::new(referee);
         Output::scope(&mut output, explain, |output| {
             let mut listen = |event: Event| match event {

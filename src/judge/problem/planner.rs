@@ -1,15 +1,17 @@
 //! Lists the methods that could solve a problem, in order of preference, each with a bound on its time and memory.
 //!
-//! A proved law comes first, then a table or a search by the rules, then a conjectured law.
+//! A proved law comes first, then a table or a search by the rules, then a conjectured law of a game or of the input.
 
 use std::sync::Arc;
 
+use super::input_law;
 use super::laws::{Laws, Round};
 use super::referee::Referee;
 use crate::base::{Error, Result, effort};
-use crate::emit::{Bound, Language, Plan, Shortcut, Solution, Storage};
-use crate::ir::Problem;
+use crate::emit::{Bound, Covered, Formula, Language, Plan, Shortcut, Solution, Storage};
+use crate::ir::{GameId, Problem};
 use crate::query::Session;
+use crate::rewrite::placement_law;
 
 /// A periodic law with more values than this is harder to read than the code that would fill its table.
 const MOST_PLAIN_VALUES: i64 = 200;
@@ -17,6 +19,15 @@ const MOST_PLAIN_VALUES: i64 = 200;
 const TABLE_SIXTEENTHS: u64 = 5;
 /// Python's list takes a pointer for a cell that needs one byte elsewhere.
 const PYTHON_CELL_BYTES: u64 = 8;
+
+/// Where methods come from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Laws(Round),
+    Placement,
+    /// A law of the input.
+    Input,
+}
 
 pub(super) struct Method {
     pub plan: Plan,
@@ -143,6 +154,79 @@ impl<'a> Planner<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The rounds of the search for a method. A problem on a grid or a graph has more hope of a law of its input than of one
+    /// of its game.
+    pub(super) fn stages(&self, referee: &Referee) -> [Stage; 4] {
+        let laws = [Stage::Laws(Round::Long), Stage::Input];
+        let [third, last] = if input_law::is_only_hope(referee) {
+            [laws[1], laws[0]]
+        } else {
+            laws
+        };
+        [Stage::Laws(Round::Quick), Stage::Placement, third, last]
+    }
+
+    /// Passes each method of a stage to `take` until it returns `Some`.
+    pub(super) fn stage<T>(
+        &mut self,
+        stage: Stage,
+        referee: &Referee,
+        take: &mut dyn FnMut(Method) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let mut shortcuts = match stage {
+            Stage::Laws(round) => return self.round(round, take),
+            Stage::Placement => self.placements(),
+            Stage::Input if referee.solver().conjectures => input_law::laws(referee)?
+                .into_iter()
+                .map(|law| law.shortcut)
+                .collect(),
+            Stage::Input => Vec::new(),
+        };
+        if shortcuts.is_empty() {
+            return Ok(None);
+        }
+        shortcuts.extend(self.laws.found());
+        for method in self.methods(
+            self.problem,
+            Plan {
+                shortcuts,
+                ..self.bare.clone()
+            },
+        )? {
+            if let Some(taken) = take(method)? {
+                return Ok(Some(taken));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The search of independent parts, for each game whose moves only rule each other out.
+    fn placements(&self) -> Vec<Shortcut> {
+        let program = &self.session.program;
+        let mut games = self.problem.games(program);
+        games.retain(|&game| !self.bare.misere && !program.leads_to_misere(game));
+        let shortcut = |game: GameId| {
+            let law = placement_law(program, game)?;
+            Some(Shortcut {
+                covered: Covered::Game(game),
+                variables: (0..law.params.len()).collect(),
+                arguments: Vec::new(),
+                fixed: Vec::new(),
+                positive: Vec::new(),
+                formula: Formula {
+                    family: format!("`{}({})`", program.game(game).name, law.params.join(", ")),
+                    law: Arc::new(law),
+                    program: Arc::new(program.clone()),
+                    is_for_winner: false,
+                    period: None,
+                    is_proved: true,
+                    evidence: "its moves only rule each other out, so each group of linked moves is searched as a game of its own".into(),
+                },
+            })
+        };
+        games.into_iter().filter_map(shortcut).collect()
     }
 
     /// The methods for each way of memoising what the laws of the plan do not cover. Those with the lowest bound come

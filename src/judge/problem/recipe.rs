@@ -6,9 +6,10 @@
 
 use std::collections::BTreeMap;
 
+use super::graphs::{Edge, Outline, Skeleton};
 use super::run::{Boundary, Place, Source};
 use crate::base::{Budget, Error, Int, Result};
-use crate::ir::{Binary, Item, Problem, Statement, Type, Value};
+use crate::ir::{Binary, GraphForm, Item, Problem, Statement, Type, Value};
 
 /// A case with more numbers than this is abandoned. A letter counts for an eighth of a number.
 const HEAVIEST_CASE: u64 = 12_000_000;
@@ -37,6 +38,8 @@ pub(super) enum Role {
     /// The entries of a list.
     Entries,
     Letters,
+    /// The shape of a tree or a graph.
+    Graph,
 }
 
 /// Where the values of one variable lie among those that it may take.
@@ -100,6 +103,19 @@ impl Fill {
             Role::Size => &ALL[..4],
             Role::Number => &ALL[..5],
             Role::Entries | Role::Letters => &ALL,
+            Role::Graph => &ALL[..6],
+        }
+    }
+
+    /// The tree that it stands for in a graph.
+    fn skeleton(self) -> Skeleton {
+        match self {
+            Self::MOST => Skeleton::Path,
+            Self::LEAST => Skeleton::Star,
+            Self::Root => Skeleton::Binary,
+            Self::Level(_) => Skeleton::Caterpillar,
+            Self::Few => Skeleton::Bushy,
+            _ => Skeleton::Uniform,
         }
     }
 
@@ -215,6 +231,13 @@ pub(super) fn choices(problem: &Problem) -> Vec<(Choice, Role)> {
                             Role::Size,
                         ));
                     }
+                }
+                Item::Graph { variable, .. } => {
+                    let choice = Choice {
+                        slot: variable.slot,
+                        is_length: false,
+                    };
+                    choices.push((choice, Role::Graph));
                 }
                 Item::Repeated { items, .. } => collect(items, Role::Entries, problem, choices),
             }
@@ -378,6 +401,27 @@ impl Source for RecipeSource<'_> {
         };
         self.show(|| word.clone());
         Ok(word)
+    }
+
+    fn edges(&mut self, place: &Place, outline: Outline) -> Result<Vec<Edge>> {
+        self.weigh(2 * outline.edges as u64, 0)?;
+        if !outline.is_possible() {
+            self.flaw = Some(Flaw::BrokenPromise);
+            return Err(Error::input("the graph has too few vertices for its edges"));
+        }
+        let edges = outline.draw(
+            self.fill(place.variable.slot, false).skeleton(),
+            false,
+            &mut self.random,
+        );
+        for edge in edges.iter().take(SHOWN_BYTES) {
+            let [tail, head] = edge.map(|end| end + outline.first);
+            self.show(|| match outline.form {
+                GraphForm::Parents => tail.to_string(),
+                _ => format!("{tail} {head} /"),
+            });
+        }
+        Ok(edges)
     }
 
     fn has_more(&mut self) -> Result<bool> {

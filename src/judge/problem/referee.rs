@@ -7,12 +7,14 @@ use crate::base::{Budget, Error, OrLimit, Result};
 use crate::ir::{Alias, Machine, Position, Problem, Question, Value};
 use crate::law::Verdict;
 use crate::query::{Move, Session};
-use crate::solve::{Grounds, Need, Solved, Solver};
+use crate::solve::{Draws, Grounds, Need, Solved, Solver};
 
 pub(super) struct Referee<'s> {
     pub session: &'s Session<'s>,
     pub problem: &'s Problem,
     pub budget: RefCell<Budget>,
+    /// Whether play may loop. The verdict on a draw is then that the first player does not win, with no value.
+    pub is_loopy: bool,
     solver: RefCell<Solver<'s>>,
     /// The grounds of every answer so far.
     grounds: RefCell<Grounds>,
@@ -37,11 +39,24 @@ impl<'s> Referee<'s> {
         } else {
             session.solver(games)
         };
+        let is_loopy = problem.is_loopy(program);
+        if is_loopy
+            && (solver.misere
+                || problem
+                    .games(program)
+                    .into_iter()
+                    .any(|game| program.leads_to_misere(game)))
+        {
+            return Err(Error::input(
+                "`draws` is for normal play, so misère play does not go with it",
+            ));
+        }
         solver.conjectures = session.may_conjecture();
         Ok(Self {
             session,
             problem,
             budget: session.budget.clone().into(),
+            is_loopy,
             solver: solver.into(),
             grounds: RefCell::default(),
             last: RefCell::default(),
@@ -84,10 +99,14 @@ impl<'s> Referee<'s> {
         }
         let budget = &*self.budget.borrow();
         Machine::new(&self.session.program, budget).require_inside(position)?;
-        let answer =
-            self.solver()
+        let plain = &self.plain(position);
+        let answer = match self.is_loopy {
+            true => Draws::new(&mut self.solver(), budget).verdict(plain)?,
+            false => self
+                .solver()
                 .playing(position)
-                .position(&self.plain(position), need, budget)?;
+                .position(plain, need, budget)?,
+        };
         let verdict = answer.on(&mut self.grounds.borrow_mut());
         self.last.replace(Some((position.clone(), verdict.clone())));
         Ok(verdict)
@@ -108,6 +127,10 @@ impl<'s> Referee<'s> {
         match question {
             Question::Wins => Ok(Value::Bool(
                 self.verdict(position, Need::Winner)?.first_wins(),
+            )),
+            Question::Draws => Ok(Value::Bool(is_draw(&self.verdict(position, Need::Winner)?))),
+            Question::WinningMoves if self.is_loopy => Err(Error::input(
+                "winning moves are not counted where play may loop",
             )),
             Question::Value if self.solver().playing(position).misere => Err(no_misere_value()),
             Question::Value => match self.verdict(position, Need::Value)? {
@@ -134,6 +157,9 @@ impl<'s> Referee<'s> {
     /// The winner, the value and a winning move, in a line.
     pub(super) fn explanation(&self, position: &Arc<Position>) -> Result<String> {
         let verdict = &self.verdict(position, Need::Either)?;
+        if self.is_loopy && is_draw(verdict) {
+            return Ok("Best play is a draw".into());
+        }
         let position = &self.plain(position);
         let mut line = format!(
             "{} player wins",
@@ -146,7 +172,7 @@ impl<'s> Referee<'s> {
         if let Some(value) = verdict.value() {
             line += &format!(" (value {value})");
         }
-        if verdict.first_wins() {
+        if verdict.first_wins() && !self.is_loopy {
             let grounds = &mut self.grounds.borrow_mut();
             let step = self.solver().playing(position).winning_step(
                 Solved { position, verdict },
@@ -162,6 +188,11 @@ impl<'s> Referee<'s> {
         }
         Ok(line)
     }
+}
+
+/// For a verdict on a position in which play may loop.
+fn is_draw(verdict: &Verdict) -> bool {
+    matches!(verdict, Verdict::Winner(false))
 }
 
 pub(super) fn no_misere_value() -> Error {

@@ -4,7 +4,6 @@
 //! enough by a bound from the limits, or failing that by a search for its worst input. A method with a bound is taken
 //! before any without.
 
-use super::laws::Round;
 use super::planner::{Method, Planner};
 use super::referee::Referee;
 use super::refusal::{self, memory, time};
@@ -76,12 +75,14 @@ impl Context {
     /// # Ok::<(), sprague::Error>(())
     /// ```
     pub fn submission(&self, language: Language) -> Result<Submission> {
-        let session = &self.open(Time::Unlimited)?;
+        let as_stated = &self.open(Time::Unlimited)?;
+        let SmallTests { tests, fault } = SmallTests::new(&Referee::new(as_stated)?)?;
+        let rewritten = as_stated.at_full_size()?;
+        let session = rewritten.as_ref().unwrap_or(as_stated);
         let referee = &Referee::new(session)?;
         let problem = referee.problem;
         let mut planner = Planner::new(referee, language)?;
         let allowed = Usage::allowed(problem.limits, language);
-        let SmallTests { tests, fault } = SmallTests::new(referee)?;
         let mut chooser = Chooser {
             referee,
             tests: &tests,
@@ -110,7 +111,7 @@ impl Context {
         // A limit of the solver is no fault in the rules, and the program may not share it.
         let fault = fault.filter(|fault| fault.kind() != ErrorKind::Limit);
         warnings.extend(fault.map(|fault| refusal::remarks_on_fault(&fault).join("; ")));
-        warnings.extend(session.warnings());
+        warnings.extend(as_stated.warnings());
         let certainty = if solution.is_proved() {
             Certainty::Proved
         } else {
@@ -190,8 +191,10 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> Str
 
 impl Chooser<'_, '_> {
     fn choose(&mut self, planner: &mut Planner) -> Result<Option<Candidate>> {
-        for round in [Round::Quick, Round::Long] {
-            if let Some(chosen) = planner.round(round, &mut |method| self.consider(method))? {
+        for stage in planner.stages(self.referee) {
+            if let Some(chosen) =
+                planner.stage(stage, self.referee, &mut |method| self.consider(method))?
+            {
                 return Ok(Some(chosen));
             }
         }

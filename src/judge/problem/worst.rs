@@ -217,6 +217,7 @@ impl Search<'_, '_> {
         while self.ranking.first().map(|(_, recipe)| recipe) != start.as_ref() {
             start = self.ranking.first().map(|(_, recipe)| recipe.clone());
             for (choice, role) in self.choices.clone() {
+                let has_levels = role != Role::Graph;
                 let (_, recipe) = self.ranking[0].clone();
                 let level = match recipe.fills[&choice] {
                     Fill::Level(level) if level < LOWEST_LEVEL => level,
@@ -226,7 +227,8 @@ impl Search<'_, '_> {
                 let steps = (0..LOWEST_LEVEL.ilog2()).map(|bits| 1 << bits);
                 let levels = steps
                     .flat_map(|step| [level + step, level.saturating_sub(step)])
-                    .map(Fill::Level);
+                    .map(Fill::Level)
+                    .filter(|_| has_levels);
                 for fill in Fill::all_for(role).iter().copied().chain(levels) {
                     if self.trials.effort <= reserve {
                         return Ok(());

@@ -97,6 +97,8 @@ pub(super) struct Checker<'a> {
     /// In a law, its parameters.
     law_params: Option<Vec<String>>,
     stage: Stage,
+    /// A definition may ask about positions, as a problem does.
+    is_in_definition: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -110,6 +112,7 @@ impl<'a> Checker<'a> {
             free: None,
             law_params: None,
             stage: Stage::Outside,
+            is_in_definition: false,
         }
     }
 
@@ -129,6 +132,7 @@ impl<'a> Checker<'a> {
         mut body: Node,
         wanted: Wanted,
     ) -> Result<Function> {
+        self.is_in_definition = wanted != Wanted::Law;
         self.bind_params(params)?;
         self.check_root(&mut body, wanted)?;
         let params = params.iter().map(|param| param.text.to_string()).collect();

@@ -152,7 +152,7 @@ impl Checker<'_> {
                 }
             }
             (None, None)
-                if self.stage != Stage::Outside
+                if (self.stage != Stage::Outside || self.is_in_definition)
                     && let Some(question) = Question::named(text) =>
             {
                 arity(1, 1, "POSITION")?;
@@ -200,7 +200,9 @@ impl Checker<'_> {
         } else if name == "total" && self.stage != Stage::Outside {
             totals::misplaced()
         } else if Question::named(name).is_some() {
-            error.help(format!("only a `problem` can ask `{name}(...)`"))
+            error.help(format!(
+                "only a `problem`, or a `def` that it calls, can ask `{name}(...)`"
+            ))
         } else if self.slot_of(name).is_some() {
             error.help(format!(
                 "`{name}` is a variable: write `{name} * (...)` for a product, or `{name}[i]` for an item"

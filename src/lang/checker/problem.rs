@@ -3,7 +3,8 @@
 use super::{Checker, Wanted, closing};
 use crate::base::{Error, Result, Span, text};
 use crate::ir::{
-    Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type, Value, Variable,
+    Binary, GraphForm, Guess, Item, Limits, Machine, Node, Op, Problem, Question, Statement, Type,
+    Value, Variable,
 };
 
 /// How far the checker has come in a problem.
@@ -20,10 +21,11 @@ impl Checker<'_> {
         mut self,
         written: Vec<Statement>,
         limits: Limits,
+        mut law: Option<Guess>,
     ) -> Result<Problem> {
         self.stage = Stage::BeforePlay;
         let mut statements = self
-            .statements(written)
+            .statements(written, &mut law)
             .map_err(|error| error.within(&self.text.source))?;
         closing::stop_early(&mut statements);
         let closing = closing::find(&statements, self.program, self.budget);
@@ -33,10 +35,15 @@ impl Checker<'_> {
             source: self.text.source.clone(),
             limits,
             closing,
+            law,
         })
     }
 
-    fn statements(&mut self, written: Vec<Statement>) -> Result<Vec<Statement>> {
+    fn statements(
+        &mut self,
+        written: Vec<Statement>,
+        law: &mut Option<Guess>,
+    ) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();
         for statement in written {
             let parts = match statement {
@@ -45,10 +52,23 @@ impl Checker<'_> {
             };
             for mut part in parts {
                 self.statement(&mut part)?;
+                if let (Statement::Play(_, position), Some(law)) = (&part, &mut *law)
+                    && position.span == law.played
+                {
+                    self.guess(&mut law.body)?;
+                }
                 statements.push(part);
             }
         }
+        keep_graphs_simple(&mut statements);
         Ok(statements)
+    }
+
+    fn guess(&mut self, law: &mut Node) -> Result<()> {
+        let stage = std::mem::replace(&mut self.stage, Stage::Outside);
+        self.check(law, Wanted::Law)?;
+        self.stage = stage;
+        Ok(())
     }
 
     fn statement(&mut self, statement: &mut Statement) -> Result<()> {
@@ -81,10 +101,11 @@ impl Checker<'_> {
             }
             Statement::Print(parts) => {
                 self.check_all(parts, Wanted::Anything)?;
-                if let Some(part) = parts.iter().find(|part| part.ty == Type::Position) {
-                    let error = Error::input("a position cannot be printed").at(part.span);
-                    return Err(error.help("print `value(...)`, or choose a word by `wins(...)`"));
-                }
+                refuse_positions(parts)?;
+            }
+            Statement::PrintEach(lines) => {
+                self.check(lines, Wanted::Anything)?;
+                refuse_positions(&lines.clauses().1.args)?;
             }
         }
         Ok(())
@@ -175,10 +196,23 @@ impl Checker<'_> {
                 self.refuse_slips(length)?;
                 variable.slot = self.bind(&variable.name);
             }
+            Item::Graph {
+                variable,
+                vertices,
+                edges,
+                ..
+            } => {
+                self.range(vertices)?;
+                edges
+                    .iter_mut()
+                    .try_for_each(|edges| self.check(edges, Wanted::Anything))?;
+                variable.slot = self.bind(&variable.name);
+            }
             Item::Repeated {
                 count,
                 items,
                 lists,
+                ..
             } => {
                 self.check(count, Wanted::Anything)?;
                 let outer = self.scope.len();
@@ -217,6 +251,51 @@ impl Checker<'_> {
             .help(format!(
                 "state the position first, or name one as in `{name}(g(n))`"
             ))),
+        }
+    }
+}
+
+fn refuse_positions(printed: &[Node]) -> Result<()> {
+    match printed.iter().find(|part| part.ty == Type::Position) {
+        Some(part) => Err(Error::input("a position cannot be printed")
+            .at(part.span)
+            .help("print `value(...)`, or choose a word by `wins(...)`")),
+        None => Ok(()),
+    }
+}
+
+/// Lowers the limit on each graph's number of edges to what its vertices allow, so that generated inputs keep to it.
+fn keep_graphs_simple(statements: &mut [Statement]) {
+    let mut limits = Vec::new();
+    for item in statements.iter().flat_map(Statement::items) {
+        if let Item::Graph {
+            form: GraphForm::Graph,
+            vertices,
+            edges: Some(edges),
+            ..
+        } = item
+            && let (Op::Slot(slot), Some([first, last])) = (&edges.op, vertices.ends())
+            && vertices.free_slots().iter().all(|earlier| earlier < slot)
+        {
+            let others = last - first;
+            limits.push((*slot, others.clone() * (others + 1) / 2));
+        }
+    }
+    for statement in statements {
+        let Statement::Read(items) = statement else {
+            continue;
+        };
+        for item in items {
+            if let Item::Integer { variable, range } = item
+                && let Some((_, most)) = limits.iter().find(|(slot, _)| *slot == variable.slot)
+                && let Some([first, last]) = range.ends()
+            {
+                let last = last.join(Binary::Min, most.clone());
+                *range = Node {
+                    span: range.span,
+                    ..Node::binary(Binary::Through, first, last)
+                };
+            }
         }
     }
 }

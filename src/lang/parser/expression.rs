@@ -252,7 +252,7 @@ impl Parser<'_> {
             if !matches!(parser.token, Token::Mark("for" | "if" | "let")) {
                 return Ok(element);
             }
-            let comprehension = parser.clauses(element, None)?;
+            let comprehension = parser.clauses(element, super::Owner::Expression)?;
             if count > 1 || parser.at(",") {
                 let error =
                     Error::input("a comprehension beside other values needs brackets of its own");

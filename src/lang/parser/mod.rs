@@ -1,6 +1,7 @@
 //! Builds trees from tokens: games, definitions and clauses here, and expressions and problems in their own files.
 
 mod expression;
+mod items;
 mod limits;
 mod problem;
 
@@ -33,6 +34,15 @@ pub(super) struct Items {
     pub games: Vec<GameItem>,
     pub defs: Vec<DefItem>,
     pub problems: Vec<ProblemItem>,
+}
+
+/// What some clauses belong to, with the place of its word.
+#[derive(Clone, Copy)]
+enum Owner {
+    Expression,
+    Move(Span),
+    /// A `let` that starts a line and is not indented deeper is the next statement.
+    Print(Span),
 }
 
 pub(super) struct Parser<'a> {
@@ -132,7 +142,7 @@ impl<'a> Parser<'a> {
     /// An expression and its clauses, if any.
     pub(super) fn family(mut self) -> Result<Node> {
         let body = self.expression()?;
-        let node = self.clauses(body, None)?;
+        let node = self.clauses(body, Owner::Expression)?;
         self.finish(node)
     }
 
@@ -292,7 +302,7 @@ impl<'a> Parser<'a> {
             let start = self.span;
             if self.eat("move")? {
                 let body = self.expression()?;
-                game.moves.push(self.clauses(body, Some(start))?);
+                game.moves.push(self.clauses(body, Owner::Move(start))?);
             } else if self.at("def") {
                 defs.push(self.def()?);
             } else if self.eat("law")? {
@@ -330,17 +340,20 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// The clauses after `body`. `move_word` is the place of the `move` that they belong to.
-    fn clauses(&mut self, body: Node, move_word: Option<Span>) -> Result<Node> {
+    /// The clauses after `body`.
+    fn clauses(&mut self, body: Node, owner: Owner) -> Result<Node> {
         let mut args = Vec::new();
         let depth = self.depth;
         while let Token::Mark(word @ ("for" | "if" | "let")) = self.token {
             let start = self.span;
-            if let Some(move_word) = move_word
-                && self.text[self.previous.end as usize..start.start as usize]
-                    .contains(['\n', '\r'])
-                && self.indentation(start) <= self.indentation(move_word)
-            {
+            let stands_apart = |owner: Span| {
+                let gap = &self.text[self.previous.end as usize..start.start as usize];
+                gap.contains(['\n', '\r']) && self.indentation(start) <= self.indentation(owner)
+            };
+            if word == "let" && matches!(owner, Owner::Print(print) if stands_apart(print)) {
+                break;
+            }
+            if matches!(owner, Owner::Move(word) if stands_apart(word)) {
                 let error = Error::input(format!(
                     "this `{word}` is not indented deeper than the `move` before it"
                 ));

@@ -1,13 +1,14 @@
 //! The statements of a `problem`. Their words are special only where a statement starts.
 
-use super::Parser;
 use super::expression::level;
+use super::items::unbound;
+use super::{Owner, Parser};
 use crate::base::{Error, Result, Span, text};
-use crate::ir::{Binary, Item, Limits, Named, Node, Op, Statement, Variable};
+use crate::ir::{Guess, Limits, Node, Op, Statement};
 use crate::lang::lexer::Token;
 
-const STATEMENTS: [&str; 8] = [
-    "limits", "cases", "read", "stop", "let", "require", "play", "print",
+const STATEMENTS: [&str; 9] = [
+    "limits", "cases", "read", "stop", "let", "require", "play", "law", "print",
 ];
 
 pub(in crate::lang) struct ProblemItem {
@@ -15,16 +16,7 @@ pub(in crate::lang) struct ProblemItem {
     pub span: Span,
     pub statements: Vec<Statement>,
     pub limits: Limits,
-}
-
-fn unbound(text: &str, span: Span) -> Variable {
-    Variable {
-        name: Named {
-            text: text.into(),
-            span,
-        },
-        slot: 0,
-    }
+    pub law: Option<Guess>,
 }
 
 impl Parser<'_> {
@@ -42,12 +34,15 @@ impl Parser<'_> {
         }
         let mut statements = Vec::new();
         let mut limits = None;
+        let mut law = None;
         while !matches!(
             self.token,
             Token::EndOfText | Token::Mark("game" | "misere" | "def")
         ) && !self.at_problem()
         {
-            if self.token != Token::Name("limits") {
+            if self.at("law") {
+                law = Some(self.guess(&statements, law.is_some())?);
+            } else if self.token != Token::Name("limits") {
                 statements.push(self.statement()?);
             } else if limits.is_none() {
                 limits = Some(self.limits()?);
@@ -56,10 +51,7 @@ impl Parser<'_> {
                 return Err(error.help("state both in one, as in `limits 1 s, 64 MB`"));
             }
         }
-        if !statements
-            .iter()
-            .any(|statement| matches!(statement, Statement::Print(_)))
-        {
+        if !statements.iter().any(Statement::is_print) {
             let error = Error::input("this problem prints nothing").at(span);
             return Err(error.help(
                 "end it with a line such as `print if wins then \"First\" else \"Second\"`",
@@ -69,6 +61,25 @@ impl Parser<'_> {
             span,
             statements,
             limits: limits.unwrap_or_default(),
+            law,
+        })
+    }
+
+    fn guess(&mut self, earlier: &[Statement], is_second: bool) -> Result<Guess> {
+        if is_second {
+            return Err(Error::input("a problem has at most one `law`").at(self.span));
+        }
+        let Some(Statement::Play(_, position)) = earlier.last() else {
+            let error =
+                Error::input("a problem's `law` comes right after the `play` that it is about");
+            return Err(error
+                .at(self.span)
+                .help("a game's `law` comes after its moves"));
+        };
+        self.advance()?;
+        Ok(Guess {
+            played: position.span,
+            body: self.expression()?,
         })
     }
 
@@ -88,7 +99,14 @@ impl Parser<'_> {
             "stop" => Statement::Stop(self.expect("if").and_then(|()| self.expression())?),
             "require" => Statement::Require(self.expression()?),
             "play" => Statement::Play(unbound("position", start), self.expression()?),
-            "print" => Statement::Print(self.printed()?),
+            "print" => {
+                let parts = self.printed()?;
+                if !self.at("for") {
+                    return Ok(Statement::Print(parts));
+                }
+                let line = Node::new(Op::List, parts, start.to(self.previous));
+                Statement::PrintEach(self.clauses(line, Owner::Print(start))?)
+            }
             _ => {
                 let pattern = self.pattern()?;
                 Statement::Let(pattern, self.expect("=").and_then(|()| self.expression())?)
@@ -149,94 +167,5 @@ impl Parser<'_> {
             all.push(one(self)?);
         }
         Ok(all)
-    }
-
-    fn item(&mut self) -> Result<Item> {
-        let head = self.above(level::RANGE)?;
-        if self.token == Token::Name("of") {
-            self.advance()?;
-            self.deepen()?;
-            let items = if self.eat("(")? {
-                self.separated(")", Self::item)?
-            } else {
-                vec![self.item()?]
-            };
-            self.depth -= 1;
-            if items.is_empty() {
-                return Err(Error::input("nothing is read here").at(self.previous));
-            }
-            return Ok(Item::Repeated {
-                count: head,
-                items,
-                lists: Vec::new(),
-            });
-        }
-        let forms = "write `n in 1..=100`, `row[m] in \"HT\"` or `n of a in 1..=1e9`";
-        if !self.eat("in")? {
-            return Err(self
-                .unexpected("`in` or `of`")
-                .help("all that is read has its limits")
-                .help(forms));
-        }
-        let limits = self.above(level::RANGE)?;
-        let letters = match &limits.op {
-            Op::Const(value) => value.str().ok(),
-            _ => None,
-        };
-        match (&head.op, &head.args[..], letters) {
-            (Op::Name(name), _, None) => Ok(Item::Integer {
-                variable: unbound(name, head.span),
-                range: limits,
-            }),
-            (Op::Name(name), ..) => Err(Error::input("a word needs its length")
-                .at(head.span)
-                .help(format!(
-                    "write `{name}[n]`, or with a range `{name}[1..=100]`"
-                ))),
-            (
-                Op::Binary(Binary::Index),
-                [
-                    Node {
-                        op: Op::Name(name),
-                        span,
-                        ..
-                    },
-                    length,
-                ],
-                Some(symbols),
-            ) => {
-                if symbols.is_empty() || symbols.contains(text::is_space) {
-                    return Err(Error::input(
-                        "a word has at least one symbol, and none is a space",
-                    )
-                    .at(limits.span));
-                }
-                Ok(Item::Word {
-                    variable: unbound(name, *span),
-                    length: length.clone(),
-                    symbols: symbols.into(),
-                })
-            }
-            (
-                Op::Binary(Binary::Index),
-                [
-                    Node {
-                        op: Op::Name(name), ..
-                    },
-                    length,
-                ],
-                None,
-            ) => {
-                let count = text::shortened(&self.text[length.span.range()]);
-                Err(Error::input("a word's symbols are written as a string")
-                    .at(limits.span)
-                    .help(format!(
-                        "a list of numbers is read by `{count} of {name} in ...`"
-                    )))
-            }
-            _ => Err(Error::input("expected a name to read into")
-                .at(head.span)
-                .help(forms)),
-        }
     }
 }

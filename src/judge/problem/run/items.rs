@@ -1,8 +1,9 @@
 //! Reads the items of a `read` statement, and holds each to its limits.
 
 use super::{Boundary, MOST_RESERVED, Place, Run, limits};
-use crate::base::Result;
-use crate::ir::{Item, Node, Op, Value, Variable};
+use crate::base::{Error, Result};
+use crate::ir::{GraphForm, Item, Layout, Node, Op, Value, Variable, with_arcs};
+use crate::judge::problem::graphs::Outline;
 
 impl<'r> Run<'r, '_> {
     pub(super) fn items(
@@ -47,9 +48,59 @@ impl<'r> Run<'r, '_> {
                 count,
                 items,
                 lists,
-            } => self.repeated(count, items, lists, indices)?,
+                layout,
+            } => self.repeated(count, items, lists, *layout, indices)?,
+            Item::Graph {
+                variable,
+                form,
+                vertices,
+                edges,
+            } => {
+                let outline = self.outline(*form, vertices, edges.as_ref())?;
+                let edges = self
+                    .source
+                    .edges(&Place::new(self.problem, variable, indices, count), outline)?;
+                let arcs = edges.iter().map(|edge| edge.map(|end| end + outline.first));
+                let backs = arcs
+                    .clone()
+                    .filter(|[a, b]| form.is_undirected() && a != b)
+                    .map(|[a, b]| [b, a]);
+                let graph = with_arcs(
+                    outline.first + outline.vertices,
+                    arcs.chain(backs),
+                    self.machine.budget,
+                )?;
+                self.machine.set(variable.slot, graph);
+            }
         }
         Ok(())
+    }
+
+    fn outline(
+        &mut self,
+        form: GraphForm,
+        vertices: &Node,
+        edges: Option<&Node>,
+    ) -> Result<Outline> {
+        let mut natural = |node: &Node, name: &str| {
+            let number = self.interpret(|machine| machine.int(node))?;
+            let number = self.natural(number, name)?;
+            self.machine.budget.reserve(number, size_of::<Value>())?;
+            Ok::<_, Error>(number as usize)
+        };
+        let [first, last] = vertices
+            .ends()
+            .expect("the vertices are written as a range");
+        let count = natural(&(last - first.clone() + 1), "the number of vertices")?;
+        Ok(Outline {
+            form,
+            first: natural(&first, "the first vertex")?,
+            vertices: count,
+            edges: match edges {
+                Some(edges) => natural(edges, "the number of edges")?,
+                None => count.saturating_sub(1),
+            },
+        })
     }
 
     /// The place and the range of each item, if they are all numbers whose ranges are the same in every pass.
@@ -82,6 +133,7 @@ impl<'r> Run<'r, '_> {
         count: &Node,
         items: &[Item],
         lists: &[Variable],
+        layout: Layout,
         indices: &mut Vec<u64>,
     ) -> Result<()> {
         let passes = self.interpret(|machine| machine.int(count))?;
@@ -92,7 +144,7 @@ impl<'r> Run<'r, '_> {
                 counted_by = Some(slot);
             }
         });
-        let takes_lines = !matches!(items, [Item::Integer { .. }]);
+        let takes_lines = layout == Layout::SeparateLines;
         // The count may be wrong, so the memory that is reserved for it is capped.
         let mut columns: Vec<Vec<Value>> = lists
             .iter()

@@ -6,6 +6,7 @@ mod items;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use super::graphs::{Edge, Outline};
 use crate::base::{Budget, Error, Int, Result, Span, text};
 use crate::ir::{Args, Binary, Machine, Node, Position, Problem, Statement, Type, Value, Variable};
 
@@ -84,6 +85,9 @@ pub(super) trait Source {
     fn integer(&mut self, place: &Place, range: &Value) -> Result<Int>;
 
     fn word(&mut self, place: &Place, lengths: &Value, symbols: &str) -> Result<String>;
+
+    /// The edges of a valid graph.
+    fn edges(&mut self, place: &Place, outline: Outline) -> Result<Vec<Edge>>;
 
     fn has_more(&mut self) -> Result<bool>;
 
@@ -215,7 +219,10 @@ impl<'r, 'm> Run<'r, 'm> {
             self.machine.budget.spend(1)?;
             if matches!(
                 statement,
-                Statement::Cases { .. } | Statement::Play(..) | Statement::Print(_)
+                Statement::Cases { .. }
+                    | Statement::Play(..)
+                    | Statement::Print(_)
+                    | Statement::PrintEach(_)
             ) {
                 self.source.accept()?;
             }
@@ -256,7 +263,16 @@ impl<'r, 'm> Run<'r, 'm> {
                     let line = self.interpret(|machine| line(machine, parts, &values))?;
                     self.notify(Event::Printed(&line))?;
                 }
-                Statement::Print(_) | Statement::Play(..) => {}
+                Statement::PrintEach(lines) if self.listener.is_some() => {
+                    let parts = &lines.clauses().1.args;
+                    for values in self.values(place)?[0].iter()? {
+                        let line = self.interpret(|machine| {
+                            line(machine, parts, &values.items(machine.budget)?)
+                        })?;
+                        self.notify(Event::Printed(&line))?;
+                    }
+                }
+                Statement::Print(_) | Statement::PrintEach(_) | Statement::Play(..) => {}
             }
         }
         self.source.accept()?;
