@@ -1,7 +1,7 @@
 //! Times the `sprague` binary beside the peers on PATH, checks that the results agree, and prints Markdown tables.
 //!
 //! `cargo bench --bench peers [-- FILTER...]` runs the rows whose `GROUP/CASE` holds any filter. The groups are `judge`,
-//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `problems`, `bounds`, `judging`, `range-mex`, `cram`, `chomp`,
+//! `octal`, `threads`, `hexadecimal`, `rules`, `games`, `node-kayles`, `problems`, `bounds`, `judging`, `range-mex`, `cram`, `chomp`,
 //! `misere` and `laws`. Where a peer is missing, `sprague` is timed alone.
 
 mod boards;
@@ -13,6 +13,7 @@ mod octal;
 mod problems;
 mod report;
 mod rules;
+mod threads;
 mod timing;
 
 use std::process::ExitCode;
@@ -46,6 +47,8 @@ fn main() -> ExitCode {
         octal::run,
         rules::compiled,
         games::run,
+        games::node_kayles,
+        threads::run,
         problems::against_written,
         problems::against_bounds,
         problems::judging,

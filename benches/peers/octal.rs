@@ -1,4 +1,4 @@
-//! Tables of octal games against `ogsolve` 0.0.7 at its best method for each, on one thread and all, and of hexadecimal ones.
+//! Tables of octal games against `ogsolve` 0.0.7 at its best method for each, and of hexadecimal ones.
 
 use std::process::Command;
 
@@ -17,17 +17,14 @@ const CASES: [(&str, u32, &str); 7] = [
     ("0.106", 23, "rc2"),
 ];
 
-/// Longer runs, in which starting counts for little.
-const SHARED_CASES: [(&str, u32); 3] = [("0.007", 18), ("0.6", 23), ("0.106", 25)];
 const HEXADECIMAL_CASES: [&str; 3] = ["0.3F", "0.09", "0.E0"];
 
 pub fn run(filter: &Filter) -> Result<()> {
     against_the_peer(filter)?;
-    threads(filter)?;
     hexadecimal(filter)
 }
 
-fn summary(code: &str, last: u64, flags: &[&str]) -> Command {
+pub fn summary(code: &str, last: u64, flags: &[&str]) -> Command {
     sprague(
         &[
             &[
@@ -43,22 +40,6 @@ fn summary(code: &str, last: u64, flags: &[&str]) -> Command {
         ]
         .concat(),
     )
-}
-
-fn threads(filter: &Filter) -> Result<()> {
-    let mut table = Table::new("Threads", ["Every core", "One thread"], Ratio::SpeedUp);
-    for (code, bits) in SHARED_CASES
-        .into_iter()
-        .filter(|(code, _)| filter.accepts("threads", code))
-    {
-        let (all, one) = race(
-            summary(code, 1 << bits, &[]),
-            Some(summary(code, 1 << bits, &["--threads", "1"])),
-        )?;
-        agree(code, Some(&all.output), one.as_ref().map(|one| &one.output))?;
-        table.row(&format!("{code} to 2^{bits}"), &all, one.as_ref());
-    }
-    Ok(())
 }
 
 fn hexadecimal(filter: &Filter) -> Result<()> {

@@ -74,8 +74,8 @@ pub fn once(command: &mut Command) -> Result<Timed> {
     let start = Instant::now();
     let finished = command.stdin(Stdio::null()).output()?;
     let seconds = start.elapsed().as_secs_f64();
-    let is_no_law =
-        finished.status.code() == Some(1) && finished.stdout.starts_with(b"{\"law\":null");
+    let is_no_law = finished.status.code() == Some(1)
+        && command.get_args().next().is_some_and(|verb| verb == "find");
     if !finished.status.success() && !is_no_law {
         let complaint = String::from_utf8_lossy(&finished.stderr);
         return Err(format!("{command:?} ended with {}: {complaint}", finished.status).into());

@@ -107,6 +107,13 @@ impl Taking<'_> {
                     .any(|clause| clause.op == Op::Filter(Guard::Plain))
     }
 
+    /// Whether a loop gives amounts that are not evenly spaced, as the squares are. Their options lie far apart.
+    pub(crate) fn is_scattered(&self) -> bool {
+        let left = &self.form.option.args[self.slot];
+        let mut loops = self.form.clauses.iter().filter_map(Node::simple_loop);
+        loops.any(|(variable, source)| source.mentions(self.slot) && !left.is_affine_in(variable))
+    }
+
     /// Shows the amounts that can be taken from `top`. It stops and gives `false` unless each is positive and can be
     /// taken from every smaller heap that has so many.
     pub(crate) fn amounts(

@@ -7,6 +7,7 @@ mod error;
 pub(crate) mod host;
 mod int;
 pub(crate) mod jobs;
+pub(crate) mod mask;
 pub(crate) mod primes;
 mod race;
 pub(crate) mod stack;

@@ -2,7 +2,8 @@
 //! heap.
 //!
 //! If the set is dense and the values are few, each value has a bitset of the heaps that can move to it. A new heap
-//! then shifts the set of amounts into its value's bitset, which updates all later heaps at once.
+//! then shifts the set of amounts into its value's bitset, which updates all later heaps at once. Otherwise the
+//! options of a block of neighbouring heaps are read together, since for one amount they lie side by side.
 
 use crate::analysis::{Taking, canonical};
 use crate::base::{Budget, OrLimit, Result};
@@ -16,6 +17,8 @@ const SPARSEST: usize = 128;
 /// One step joins this many bytes of bits, or looks at this many options.
 const BYTES_PER_STEP: usize = 512;
 const OPTIONS_PER_STEP: usize = 16;
+/// How many heaps make a block.
+const BLOCK: usize = 32;
 /// The first table that is made for a line.
 const LEAST_HEAPS: usize = 256;
 
@@ -60,7 +63,11 @@ impl<'p> Subtraction<'p> {
             .domain
             .as_ref()
             .is_none_or(|domain| !domain.mentions(slot));
-        (is_unbroken && moves.iter().any(Taking::is_filtered)).then(|| Self {
+        (is_unbroken
+            && moves
+                .iter()
+                .any(|form| form.is_filtered() || form.is_scattered()))
+        .then(|| Self {
             program,
             rules,
             moves,
@@ -92,7 +99,7 @@ impl<'p> Subtraction<'p> {
     /// Tabulates the heaps below `end`, as far as the method applies. The set is worked out a stretch at a time, since
     /// the caller may have no use for the far end.
     pub(crate) fn extend(&mut self, end: usize, budget: &Budget) -> Result<()> {
-        let mut seen = Vec::new();
+        let mut block = Block::default();
         while !self.is_stuck && self.values.len() < end {
             let heap = self.values.len();
             if heap == self.end {
@@ -103,6 +110,7 @@ impl<'p> Subtraction<'p> {
                     .last()
                     .unwrap_or(end.max(LEAST_HEAPS));
                 self.prepare(next.max(heap + heap / 2), budget)?;
+                block = Block::default();
                 budget.report("tabulating", heap as u64, Some(end as u64));
                 continue;
             }
@@ -116,7 +124,7 @@ impl<'p> Subtraction<'p> {
                 Some(value) => value,
                 None => {
                     self.bitsets = None;
-                    self.scan(heap, &mut seen, budget)?
+                    block.mex(&self.amounts, &self.values, budget)?
                 }
             };
             self.values.push((value as u64).into(), budget)?;
@@ -151,25 +159,57 @@ impl<'p> Subtraction<'p> {
         self.end = end;
         Ok(())
     }
+}
 
-    /// The mex from a look at each option. `seen` holds, for each value, one more than the last heap that had it.
-    fn scan(&self, heap: usize, seen: &mut Vec<u32>, budget: &Budget) -> Result<usize> {
-        let amounts = &self.amounts[..self
-            .amounts
-            .partition_point(|&amount| amount as usize <= heap)];
-        budget.spend((1 + amounts.len() / OPTIONS_PER_STEP) as u64)?;
-        seen.resize(amounts.len() + 1, 0);
-        let stamp = heap as u32 + 1;
-        let mut mark = |value: usize| {
-            if let Some(mark) = seen.get_mut(value) {
-                *mark = stamp;
-            }
-        };
-        let options = amounts.iter().map(|&amount| heap - amount as usize);
-        with_cells!(&self.values,
-            cells => options.for_each(|option| mark(cells[option].index())),
-            _ => options.for_each(|option| mark(self.values.word(option) as usize)));
-        Ok(seen.iter().take_while(|&&mark| mark == stamp).count())
+/// The values of the options of [`BLOCK`] heaps, but for those options that lie in the block itself.
+#[derive(Default)]
+struct Block {
+    heaps: std::ops::Range<usize>,
+    /// The places of the amounts that are marked.
+    marked: std::ops::Range<usize>,
+    /// For each value, a flag for each heap.
+    seen: Vec<[bool; BLOCK]>,
+    /// Above every value among the first `bounded` heaps.
+    bound: usize,
+    bounded: usize,
+}
+
+impl Block {
+    /// The value of the heap that follows `values`.
+    fn mex(&mut self, amounts: &[u32], values: &Column, budget: &Budget) -> Result<usize> {
+        let heap = values.len();
+        let count_to = |most: usize| amounts.partition_point(|&amount| amount as usize <= most);
+        for earlier in std::mem::replace(&mut self.bounded, heap)..heap {
+            self.bound = self.bound.max(values.word(earlier) as usize + 1);
+        }
+        if !self.heaps.contains(&heap) {
+            let marked = count_to(BLOCK - 1)..count_to(heap.max(BLOCK - 1));
+            budget.spend((BLOCK + BLOCK * marked.len() / OPTIONS_PER_STEP) as u64)?;
+            self.seen.clear();
+            self.seen.resize(self.bound + BLOCK + 1, [false; BLOCK]);
+            self.heaps = heap..heap + BLOCK;
+            self.marked = marked;
+            let marked = &amounts[self.marked.clone()];
+            with_cells!(values,
+                cells => mark_block(&mut self.seen, cells, marked),
+                _ => self.marked.end = self.marked.start);
+        }
+        let place = heap - self.heaps.start;
+        let last = count_to(heap);
+        for index in (0..self.marked.start.min(last)).chain(self.marked.end..last) {
+            self.seen[values.word(heap - amounts[index] as usize) as usize][place] = true;
+        }
+        Ok(self.seen.iter().take_while(|flags| flags[place]).count())
+    }
+}
+
+/// Marks the options by `amounts` of the heaps that follow `cells`.
+fn mark_block<C: Cell>(seen: &mut [[bool; BLOCK]], cells: &[C], amounts: &[u32]) {
+    for &amount in amounts {
+        let options = &cells[cells.len() - amount as usize..][..BLOCK];
+        for (place, option) in options.iter().enumerate() {
+            seen[option.index()][place] = true;
+        }
     }
 }
 
@@ -270,6 +310,8 @@ mod tests {
         let sets = [
             "g(n - k) for k in 2..=n if is_prime(k)",
             "g(n - k) for k in 1..=n if k != 5",
+            "g(n - k * k) for k in 1..=isqrt(n)",
+            "g(n - k) for k in 1..=n if k == 1 or k == 31 or k == 32 or k == 333",
             "g(n - k) for k in 1..=n if k % 211 == 1",
             "g(n - p * q) for p in 2..=isqrt(n) if is_prime(p) for q in p..=n / p if is_prime(q) move g(n - 1)",
             "g(n - 1 - k) for k in 0..<n if popcount(k) == 2 and k + 1 <= n",

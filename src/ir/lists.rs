@@ -43,6 +43,8 @@ pub(crate) enum ListFunction {
     /// rewritten problems call it.
     RunningSums,
     RunningXors,
+    /// The place of the second argument in an ascending list, or the length if it is not there.
+    PlaceInSorted,
     /// For each number below the second argument, its places in the first.
     PlacesByKey,
     /// The [`Fate`](super::Fate) of a token on each vertex of a graph.
@@ -84,6 +86,7 @@ impl ListFunction {
             Self::Distances => "distances",
             Self::RunningSums => "running_sums",
             Self::RunningXors => "running_xors",
+            Self::PlaceInSorted => "place_in_sorted",
             Self::PlacesByKey => "places_by_key",
             Self::Outcomes => "outcomes",
             Self::Spectrum => "spectrum",
@@ -143,6 +146,11 @@ impl ListFunction {
         let first = &args[0];
         if self == Self::Len {
             return first.length().map(Value::from);
+        }
+        if let (Self::PlaceInSorted, Value::List(keys)) = (self, first) {
+            budget.spend(4)?;
+            let place = keys.items.binary_search(&args[1]);
+            return Ok(place.unwrap_or(keys.items.len()).into());
         }
         budget.spend(2 + first.weight())?;
         let natural = |index: usize, least: i64| at_least(self.name(), &args[index], least);

@@ -278,9 +278,15 @@ impl Node {
             Op::Binary(_) | Op::Fold(_) | Op::Unary(_) => Type::Int,
             Op::If if self.args[1].ty == self.args[2].ty => self.args[1].ty,
             Op::Apply(function) => function.body.ty,
-            Op::Function(Mex | Len | NimSum | Count | IndexOf | ListFunction::PlacementValue) => {
-                Type::Int
-            }
+            Op::Function(
+                Mex
+                | Len
+                | NimSum
+                | Count
+                | IndexOf
+                | ListFunction::PlaceInSorted
+                | ListFunction::PlacementValue,
+            ) => Type::Int,
             // These may give a string.
             Op::Function(Reversed | Replace | Without | Concat) => Type::Unknown,
             Op::Function(_) => Type::List,

@@ -1,33 +1,25 @@
 //! The value of a game whose moves only rule each other out, as emitted programs work it out.
 //!
-//! Its steps stand for their operations, so this follows the function `placement_value` of their libraries line for line.
+//! Its steps stand for their operations, so this does what `placement_value_of` does in their libraries. The solver has a
+//! faster search of its own.
 
 use rustc_hash::FxHashMap;
 
 use super::Value;
+use crate::base::mask::Mask;
 use crate::base::{Budget, Error, Result, stack};
 
-/// With at most this many links to a move on average, parts are known by their shapes, since many are then alike.
+/// With at most this many links to a move on average, parts are also known by their shapes, since many are then alike.
 const MOST_LINKS_FOR_SHAPES: usize = 12;
-/// How many moves or links are looked at in a step, and the steps for a lookup with its allocations.
-const LOOKS_IN_A_STEP: usize = 8;
-const LOOKUP_STEPS: u64 = 8;
+/// The steps of one lookup in a hash table.
+const LOOKUP_STEPS: u64 = 6;
 
-/// The least value that is not ruled out, and whether that is the value.
-#[derive(Clone, Copy, Default)]
-struct Known {
-    least: usize,
-    is_exact: bool,
-}
-
-struct Search<'a> {
-    rules_out: Vec<Vec<bool>>,
-    links: Vec<Vec<usize>>,
+struct Search<'a, const WORDS: usize> {
+    ruled_out: Vec<Mask<WORDS>>,
+    links: Vec<Mask<WORDS>>,
     by_shape: bool,
-    /// Each move's place in the part in hand, from 1, or 0 if it is not there.
-    places: Vec<usize>,
-    numbers: FxHashMap<Vec<usize>, usize>,
-    known: Vec<Known>,
+    values: FxHashMap<Mask<WORDS>, usize>,
+    shapes: FxHashMap<Vec<usize>, usize>,
     budget: &'a Budget,
 }
 
@@ -35,128 +27,106 @@ struct Search<'a> {
 pub(super) fn placement_value(rules_out: &Value, budget: &Budget) -> Result<Value> {
     let row = |row: Value| row.iter()?.map(|entry| entry.bool()).collect();
     let rules_out: Vec<Vec<bool>> = rules_out.iter()?.map(row).collect::<Result<_>>()?;
-    let count = rules_out.len();
-    if (0..count).any(|a| !rules_out[a][a]) {
+    if (0..rules_out.len()).any(|a| !rules_out[a][a]) {
         return Err(Error::input("a move can be played again and again"));
     }
-    let linked = |a: usize| {
-        (0..count)
-            .filter(|&b| rules_out[a][b] || rules_out[b][a])
-            .collect()
+    let value = match rules_out.len().div_ceil(64) {
+        0..=2 => value::<2>(&rules_out, budget),
+        3..=8 => value::<8>(&rules_out, budget),
+        9..=64 => value::<64>(&rules_out, budget),
+        _ => Err(Error::out_of_memory(
+            "there are too many moves to search".into(),
+        )),
     };
-    let links: Vec<Vec<usize>> = (0..count).map(linked).collect();
-    let mut search = Search {
-        by_shape: links.iter().map(Vec::len).sum::<usize>() <= MOST_LINKS_FOR_SHAPES * count,
-        rules_out,
-        links,
-        places: vec![0; count],
-        numbers: FxHashMap::default(),
-        known: Vec::new(),
-        budget,
-    };
-    let mut value = 0;
-    for part in search.parts((0..count).collect())? {
-        value ^= search.least(&part, usize::MAX)?;
-    }
-    Ok(value.into())
+    value.map(Value::from)
 }
 
-impl Search<'_> {
-    /// The connected parts of some moves, from the smallest.
-    fn parts(&mut self, moves: Vec<usize>) -> Result<Vec<Vec<usize>>> {
-        let mut looks = 3 * moves.len();
-        moves.iter().for_each(|&a| self.places[a] = 1);
-        let mut left = moves.len();
-        let mut parts = Vec::new();
-        for &start in &moves {
-            if self.places[start] != 1 {
-                continue;
-            }
-            let mut reached = vec![start];
-            self.places[start] = 2 + parts.len();
-            let mut done = 0;
-            while done < reached.len() && reached.len() < left {
-                looks += self.links[reached[done]].len();
-                for &b in &self.links[reached[done]] {
-                    if self.places[b] == 1 {
-                        self.places[b] = 2 + parts.len();
-                        reached.push(b);
-                    }
-                }
-                done += 1;
-            }
-            left -= reached.len();
-            parts.push(Vec::new());
+fn value<const WORDS: usize>(rules_out: &[Vec<bool>], budget: &Budget) -> Result<usize> {
+    let moves = 0..rules_out.len();
+    let masks = |holds: &dyn Fn(usize, usize) -> bool| -> Vec<Mask<WORDS>> {
+        moves
+            .clone()
+            .map(|a| moves.clone().filter(|&b| holds(a, b)).collect())
+            .collect()
+    };
+    let links = masks(&|a, b| rules_out[a][b] || rules_out[b][a]);
+    let mut search = Search {
+        by_shape: links
+            .iter()
+            .map(|linked| linked.len() as usize)
+            .sum::<usize>()
+            <= MOST_LINKS_FOR_SHAPES * moves.len(),
+        ruled_out: masks(&|a, b| rules_out[a][b]),
+        links,
+        values: FxHashMap::default(),
+        shapes: FxHashMap::default(),
+        budget,
+    };
+    search.value(moves.collect())
+}
+
+impl<const WORDS: usize> Search<'_, WORDS> {
+    /// The value of the position in which these moves are possible.
+    fn value(&mut self, alive: Mask<WORDS>) -> Result<usize> {
+        self.budget.spend(LOOKUP_STEPS)?;
+        if let Some(&value) = self.values.get(&alive) {
+            return Ok(value);
         }
-        for a in moves {
-            parts[std::mem::take(&mut self.places[a]) - 2].push(a);
-        }
-        parts.sort_by_key(Vec::len);
-        self.budget
-            .spend(LOOKUP_STEPS + (looks / LOOKS_IN_A_STEP) as u64)?;
-        Ok(parts)
+        let rest = self.apart_from_first(alive);
+        let value = stack::for_body(|| match rest.is_empty() {
+            true => self.connected(alive),
+            false => Ok(self.value(alive - rest)? ^ self.value(rest)?),
+        })?;
+        self.budget.grow_map(&self.values)?;
+        self.values.insert(alive, value);
+        Ok(value)
     }
 
-    fn number(&mut self, part: &[usize]) -> Result<usize> {
-        let mut key = Vec::new();
-        if self.by_shape {
-            (1..)
-                .zip(part)
-                .for_each(|(place, &a)| self.places[a] = place);
-            for &a in part {
-                let spoilt = self.links[a]
-                    .iter()
-                    .filter(|&&b| self.places[b] > 0 && self.rules_out[a][b]);
-                key.extend(spoilt.map(|&b| self.places[b]));
-                key.push(0);
-            }
-            part.iter().for_each(|&a| self.places[a] = 0);
-        } else {
-            key.extend(part);
+    /// The moves that are not linked to the first, even through others.
+    fn apart_from_first(&self, alive: Mask<WORDS>) -> Mask<WORDS> {
+        let mut frontier: Mask<WORDS> = alive.first().into_iter().collect();
+        let mut rest = alive - frontier;
+        let mut visits = 0;
+        while let Some(a) = frontier.first().filter(|_| !rest.is_empty()) {
+            frontier = (frontier - Mask::only(a)) | (self.links[a] & rest);
+            rest = rest - frontier;
+            visits += 1;
         }
         self.budget
-            .spend(LOOKUP_STEPS + (2 * key.len() / LOOKS_IN_A_STEP) as u64)?;
-        self.budget.grow_map(&self.numbers)?;
-        let number = *self.numbers.entry(key).or_insert(self.known.len());
-        self.known.resize(self.numbers.len(), Known::default());
-        Ok(number)
+            .count(LOOKUP_STEPS + visits * (3 + WORDS as u64) / 6);
+        rest
     }
 
-    /// The value of a part if that is at most `most`, and else some greater number.
-    fn least(&mut self, part: &[usize], most: usize) -> Result<usize> {
-        let number = self.number(part)?;
-        while let Known {
-            least,
-            is_exact: false,
-        } = self.known[number]
-            && least <= most
-        {
-            let is_exact = !stack::for_body(|| self.has_option(part, least))?;
-            self.known[number] = Known {
-                least: least + usize::from(!is_exact),
-                is_exact,
-            };
+    /// For each move in turn, the places in the part of those that it rules out.
+    fn shape(&self, part: Mask<WORDS>) -> Result<Vec<usize>> {
+        let mut places = vec![0; self.links.len()];
+        (1..)
+            .zip(part.members())
+            .for_each(|(place, a)| places[a] = place);
+        let mut shape = Vec::new();
+        for a in part.members() {
+            shape.extend((self.ruled_out[a] & part).members().map(|b| places[b]));
+            shape.push(0);
         }
-        Ok(self.known[number].least)
+        self.budget
+            .spend(2 * LOOKUP_STEPS + shape.len() as u64 * (6 + WORDS as u64) / 16)?;
+        Ok(shape)
     }
 
-    fn has_option(&mut self, part: &[usize], target: usize) -> Result<bool> {
-        for &a in part {
-            let mut parts = self.parts(
-                part.iter()
-                    .copied()
-                    .filter(|&b| !self.rules_out[a][b])
-                    .collect(),
-            )?;
-            let largest = parts.pop().unwrap_or_default();
-            let mut wanted = target;
-            for other in parts {
-                wanted ^= self.least(&other, usize::MAX)?;
-            }
-            if self.least(&largest, wanted)? == wanted {
-                return Ok(true);
-            }
+    fn connected(&mut self, part: Mask<WORDS>) -> Result<usize> {
+        let shape = self.by_shape.then(|| self.shape(part)).transpose()?;
+        if let Some(&value) = shape.as_ref().and_then(|shape| self.shapes.get(shape)) {
+            return Ok(value);
         }
-        Ok(false)
+        let mut is_reached = vec![false; part.len() as usize + 1];
+        for a in part.members() {
+            is_reached[self.value(part - self.ruled_out[a])?] = true;
+        }
+        let value = is_reached
+            .iter()
+            .take_while(|&&is_reached| is_reached)
+            .count();
+        self.shapes.extend(shape.map(|shape| (shape, value)));
+        Ok(value)
     }
 }

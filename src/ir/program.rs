@@ -381,6 +381,36 @@ impl Program {
             .any(|term| self.leads_to_misere(term.piece.sample().game))
     }
 
+    /// The sizes of the numbers in an opening position and in the rules that the games lead to, ascending.
+    pub(crate) fn stated_numbers(
+        &self,
+        opening: Option<&Node>,
+        games: impl IntoIterator<Item = GameId>,
+    ) -> Vec<i64> {
+        fn add(value: &Value, numbers: &mut Vec<i64>) {
+            match value {
+                Value::List(list) => list.items.iter().for_each(|item| add(item, numbers)),
+                Value::Int(number) => numbers.push(number.abs().to_i64().unwrap_or(i64::MAX)),
+                _ => {}
+            }
+        }
+        let mut numbers = Vec::new();
+        let mut note = |node: &Node| {
+            if let Op::Const(value) = &node.op {
+                add(value, &mut numbers);
+            }
+        };
+        if let Some(opening) = opening {
+            self.walk_through_defs(opening, &mut note);
+        }
+        for game in games.into_iter().flat_map(|game| self.in_play(game)) {
+            self.walk_rules(game, &mut |node, _| note(node));
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
     /// Whether no move of `game` changes the argument in `slot`, which makes it a parameter of the rules.
     pub(crate) fn is_carried(&self, game: GameId, slot: usize) -> bool {
         let mut carried = self.game(game).written().is_some();

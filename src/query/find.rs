@@ -230,6 +230,17 @@ impl Law {
         })
     }
 
+    /// A conjecture that has been tested elsewhere.
+    pub(crate) fn of_formula(formula: emit::Formula, warnings: Vec<String>) -> Self {
+        Self {
+            variables: formula.law.params.clone(),
+            law: law::Law::of_formula(formula).into(),
+            scope: emit::Scope::default(),
+            warnings,
+            is_second_best: false,
+        }
+    }
+
     /// A self-contained function named `law`.
     pub fn emit(&self, language: Language) -> Result<String> {
         self.law
@@ -287,9 +298,8 @@ impl fmt::Debug for Law {
 }
 
 impl Context {
-    /// Looks for the simplest law of the value, or failing that of the winner. If none is found, the game's own `law`
-    /// is given, provided that it passes the same tests.
-    pub fn find(&self, request: &Find) -> Result<Discovery> {
+    /// [`Context::find`] for a family of positions.
+    pub(crate) fn find_for_family(&self, request: &Find) -> Result<Discovery> {
         let want = match (request.winner, request.value) {
             (true, true) => {
                 return Err(Error::input(

@@ -1,7 +1,7 @@
 //! A loop that is run many times, and keeps only the items with one key, takes them from a table of the items by key.
 
 use super::narrowing::guards;
-use super::nodes::{call, entry, function};
+use super::nodes::{entry, function};
 use super::walk::Rewriter;
 use crate::ir::{Binary, ListFunction, Node, Op};
 
@@ -40,7 +40,8 @@ pub(super) fn by_key(rewriter: &mut Rewriter, clause: &Node, later: &[Node]) -> 
         return None;
     }
     let keys = rewriter.table("keys", distinct(keys));
-    let place_of = |key: &Node| call("place_in_sorted", vec![keys.clone(), key.clone()]);
+    let place_of =
+        |key: &Node| function(ListFunction::PlaceInSorted, vec![keys.clone(), key.clone()]);
     // One more group, which stays empty, serves the keys that no item has.
     let count = keys.clone().through(ListFunction::Len) + 1;
     let places = Node::each(place_of(key), [clause.clone()]);

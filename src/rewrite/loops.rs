@@ -5,7 +5,7 @@
 
 use super::ceiling::Ceiling;
 use super::groups::distinct;
-use super::nodes::{all, below, call, entry, filter, function, joined, list, named, with_variable};
+use super::nodes::{all, below, entry, filter, function, joined, list, named, with_variable};
 use super::walk::Rewriter;
 use crate::ir::{Binary, Fate, GameId, ListFunction, Node, Op, Question, Sort, conjuncts};
 
@@ -325,8 +325,8 @@ impl Inlined {
             }
             Encoding::Key { key, keys } => {
                 let (place, variable) = self.moving[0];
-                call(
-                    "place_in_sorted",
+                function(
+                    ListFunction::PlaceInSorted,
                     vec![
                         keys.clone(),
                         with_variable(key, variable, &position.args[place]),

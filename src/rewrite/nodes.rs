@@ -59,7 +59,7 @@ pub(super) fn joined(lists: impl IntoIterator<Item = Node>) -> Node {
 
 /// The greatest of some natural numbers, or 0 if there are none.
 pub(super) fn greatest(numbers: Node) -> Node {
-    fold(Binary::Max, joined([Node::table(&[0]), numbers]))
+    fold(Binary::Max, joined([list(vec![0.into()]), numbers]))
 }
 
 /// The node with `new` in place of a variable.

@@ -56,6 +56,8 @@ impl<T> From<Option<T>> for Progress<T> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outlook {
     Fair,
+    /// It gains from every thread, and a law is too unlikely to take turns with. Laws get only a quick pass.
+    Alone,
     /// It leads to a theorem that is worth waiting for.
     Provable,
     /// At its present rate it will never finish.

@@ -4,7 +4,7 @@ use super::grounds::{Answer, Grounded, Reason};
 use super::method::{Kind, Need, Outlook, Progress};
 use super::methods::{is_beyond_tables, volume};
 use super::solver::Solver;
-use super::turns::{BLEAK_LAST_STEPS, FIRST_TURN, HEAD_START, Turn};
+use super::turns::{BLEAK_LAST_STEPS, FIRST_TURN, HEAD_START, QUICK_PASS, Turn};
 use crate::base::{Budget, Error, OrLimit, Result};
 use crate::ir::{Component, Piece};
 use crate::law::Verdict;
@@ -177,6 +177,17 @@ impl Solver<'_> {
         let is_far = args.iter().all(|arg| arg.int().is_ok()) && is_beyond_tables(race.component);
         let mut proving = None;
         while !race.laws.is_empty() {
+            if race.outlook == Outlook::Alone && race.has_exact() {
+                let left = race.laws.len();
+                if let Some(answer) = self.law_turn(race, QUICK_PASS, budget)? {
+                    return Ok(Some(answer));
+                }
+                if race.laws.len() == left {
+                    race.laws.remove(0);
+                }
+                race.seen = None;
+                continue;
+            }
             let head_start = match race.outlook {
                 Outlook::Provable => *proving
                     .get_or_insert_with(|| self.game_state(game).account.proving_head_start()),

@@ -76,7 +76,7 @@ pub(crate) fn automaton(
     budget: &Budget,
 ) -> Result<Option<Node>> {
     use Classes::*;
-    let ([list], 0) = (&data.structures[..], data.arity) else {
+    let ([list], 0) = (&data.lists[..], data.arity) else {
         return Ok(None);
     };
     let candidates = match letters {
@@ -92,7 +92,7 @@ pub(crate) fn automaton(
         ],
     };
     for classes in candidates {
-        let Some(examples) = least_entries(&list.lists, &data.values, classes) else {
+        let Some(examples) = least_entries(&list, &data.values, classes) else {
             continue;
         };
         let mut found = Vec::new();

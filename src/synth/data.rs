@@ -19,31 +19,18 @@ const AMPLE: usize = 8;
 /// No fit is shown more examples than this.
 const MOST_FITTED: usize = 1 << 15;
 
-/// The type of a variable that is not an integer. A word is the list of its letters' places in an alphabet.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    List,
-    Grid,
-    Tree,
-}
-
-#[derive(Clone)]
-pub(crate) struct Structure {
-    pub kind: Kind,
-    pub lists: Lists,
-}
-
 /// All the numbers of one input.
 type Key = SmallVec<[i64; 4]>;
 
-/// In a law of the examples, the integer variables come first, and then the structures.
+/// In a law of the examples, the integer variables come first, and then the lists. A word is the list of its
+/// letters' places in an alphabet.
 #[derive(Clone, Default)]
 pub(crate) struct Data {
     /// How many integer variables there are.
     pub arity: usize,
     /// The integers of one example after another.
     coordinates: Vec<i64>,
-    pub(super) structures: Vec<Structure>,
+    pub(super) lists: Vec<Lists>,
     pub values: Vec<i64>,
     /// Whether a value only says who wins: 1 for the first player, else 0.
     pub winner: bool,
@@ -97,8 +84,8 @@ impl Data {
     }
 
     /// The same examples with one more variable.
-    pub(crate) fn with(mut self, structure: Structure) -> Self {
-        self.structures.push(structure);
+    pub(crate) fn with(mut self, lists: Lists) -> Self {
+        self.lists.push(lists);
         self
     }
 
@@ -106,13 +93,13 @@ impl Data {
         self.values.len()
     }
 
-    pub(crate) fn has_structures(&self) -> bool {
-        !self.structures.is_empty()
+    pub(crate) fn has_lists(&self) -> bool {
+        !self.lists.is_empty()
     }
 
     /// The number of all its variables.
     pub(super) fn variables(&self) -> usize {
-        self.arity + self.structures.len()
+        self.arity + self.lists.len()
     }
 
     /// Whether it holds enough values to look for a law.
@@ -148,9 +135,9 @@ impl Data {
 
     /// The length of an example's first structure, or 0 if it has none.
     pub(super) fn length(&self, index: usize) -> usize {
-        let first = self.structures.first();
+        let first = self.lists.first();
         first
-            .and_then(|structure| structure.lists.places(index))
+            .and_then(|lists| lists.places(index))
             .map_or(0, |places| places.len())
     }
 
@@ -165,11 +152,8 @@ impl Data {
         for &row in &rows {
             subset.push(self.point(row as usize), self.values[row as usize]);
         }
-        for Structure { kind, lists } in &self.structures {
-            subset = subset.with(Structure {
-                kind: *kind,
-                lists: lists.gathered(&rows),
-            });
+        for lists in &self.lists {
+            subset = subset.with(lists.gathered(&rows));
         }
         subset
     }
@@ -178,7 +162,7 @@ impl Data {
     pub(super) fn valued(&self, values: Vec<i64>, winner: bool) -> Self {
         Self {
             coordinates: self.coordinates.clone(),
-            structures: self.structures.clone(),
+            lists: self.lists.clone(),
             lessons: self.lessons.clone(),
             values,
             ..Self::new(self.arity, winner)
@@ -226,9 +210,9 @@ impl Data {
     pub(super) fn columns(&self, rows: Range<usize>) -> Vec<Column> {
         let integers = |axis| rows.clone().map(|row| self.point(row)[axis]).collect();
         let mut columns: Vec<Column> = (0..self.arity).map(integers).collect();
-        for structure in &self.structures {
+        for lists in &self.lists {
             let rows: Vec<u32> = (rows.start as u32..rows.end as u32).collect();
-            columns.push(Column::Lists(structure.lists.gathered(&rows)));
+            columns.push(Column::Lists(lists.gathered(&rows)));
         }
         columns
     }
@@ -287,7 +271,7 @@ impl Data {
         most: usize,
         budget: &Budget,
     ) -> Result<Vec<usize>> {
-        let may_interpret = !self.has_structures() && expr.frame_size() <= self.arity;
+        let may_interpret = !self.has_lists() && expr.frame_size() <= self.arity;
         let mut misfits = Vec::new();
         let mut start = rows.start;
         while start < rows.end {

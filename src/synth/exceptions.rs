@@ -15,7 +15,7 @@ const MOST_FACES: usize = 4;
 impl Data {
     /// How many of the smallest examples may be exceptions to a law.
     pub(super) fn exceptional(&self) -> usize {
-        if self.is_complete || self.has_structures() {
+        if self.is_complete || self.has_lists() {
             return 0;
         }
         (self.len() / 6).min(if self.arity == 1 { 8 } else { 16 })
@@ -23,7 +23,7 @@ impl Data {
 
     /// `expr` with cases for a few of the smallest examples, or for the empty list, if it fits all the others.
     pub(super) fn patched(&self, expr: Node, budget: &Budget) -> Result<Option<Node>> {
-        if self.has_structures() {
+        if self.has_lists() {
             return self.with_empty_list(expr, budget);
         }
         let misfits = self.misfits(&expr, MOST_EXCEPTIONS + 1, budget)?;

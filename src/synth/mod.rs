@@ -37,6 +37,6 @@ mod xors;
 
 pub(crate) use automaton::automaton;
 pub(crate) use columns::Lists;
-pub(crate) use data::{Data, Kind, Structure};
+pub(crate) use data::Data;
 pub(crate) use fitter::{Fitter, Lines};
 pub(crate) use sketches::recursion::reduced_lists;

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::data::Kind;
 use crate::base::Budget;
 use crate::ir::{Function, Node};
 use crate::lang;
@@ -10,6 +9,14 @@ use crate::lang;
 const SOURCE: &str = include_str!("prelude.game");
 /// A heading of the source that gives the cost of the definitions below it. Under any other they are only helpers.
 const COST_HEADING: &str = "Cost ";
+
+/// What a definition's first parameter is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    List,
+    Grid,
+    Tree,
+}
 
 /// What a definition's second parameter is tried as.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,11 +5,13 @@
 
 use super::bank::words::Vocabulary::{self, Folds, Full, Linear};
 use super::cases::{Breadth, cases};
-use super::fitter::{SHORT, is_plain};
+use super::fitter::{MEDIUM, SHORT, is_plain};
 use super::formula::formula;
 use super::shape::Shape;
 use super::simplify::simplified;
-use super::sketches::{lifting, pairs, period, recursion, split, translation, variables};
+use super::sketches::{
+    lifting, pairs, period, recursion, split, translation, two_folds, variables,
+};
 use super::{Data, Fitter, Lines, lost, xors};
 use crate::base::jobs::in_order;
 use crate::base::{Budget, OrLimit, Result, effort};
@@ -52,6 +54,13 @@ pub(crate) const FOR_SAMPLES: &[Proposer] = &[
     |fitter, data, budget| cases(fitter, data, Breadth::wide(Folds, fitter.depth), budget),
     pairs::over_pairs,
     |fitter, data, budget| long_formula(fitter, data, Full, budget),
+];
+
+/// For the features of a problem's input, which are many, and of which a law needs few.
+pub(super) const FOR_INPUTS: &[Proposer] = &[
+    |fitter, data, budget| formula(fitter, data, Folds, MEDIUM, budget),
+    two_folds::law,
+    |fitter, data, budget| cases(fitter, data, Breadth::wide(Folds, fitter.depth), budget),
 ];
 
 /// What some proposers came to.
@@ -167,7 +176,7 @@ fn long_formula(
     budget: &Budget,
 ) -> Result<Option<Node>> {
     // A linear law of one variable is a shape.
-    if data.has_structures() || vocabulary == Linear && data.arity == 1 {
+    if data.has_lists() || vocabulary == Linear && data.arity == 1 {
         return Ok(None);
     }
     let found = formula(fitter, data, vocabulary, usize::MAX, budget)?;

@@ -14,7 +14,7 @@ const TINY_RARITY: u32 = 3;
 pub(super) fn sample(data: &Data, count: usize, required: &[usize]) -> Vec<usize> {
     let latest = required.iter().rev().chain(data.lessons.iter().rev());
     let required: Vec<usize> = latest.copied().take(count * 3 / 4).collect();
-    if data.has_structures() {
+    if data.has_lists() {
         by_length(data, count, required)
     } else {
         by_size(data, count, &required)

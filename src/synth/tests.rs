@@ -130,7 +130,7 @@ fn a_step_of_euclids_algorithm_is_found_with_its_base_case() {
 }
 
 /// Requires that the law of random inputs of `text` holds at others, and gives that law.
-fn law_of_samples(text: &str, kind: Kind, draw: impl Fn(&mut Rng) -> Value) -> String {
+fn law_of_samples(text: &str, draw: impl Fn(&mut Rng) -> Value) -> String {
     let stated = Stated::new(text, &["xs"]);
     let random = &mut Rng::with_seed(6);
     let mut inputs: Vec<Option<Value>> = (0..1500).map(|_| Some(draw(random))).collect();
@@ -140,7 +140,7 @@ fn law_of_samples(text: &str, kind: Kind, draw: impl Fn(&mut Rng) -> Value) -> S
         data.push(&[], number(stated.at(input.clone())));
     }
     let lists = Lists::of_values(&inputs);
-    let law = proposed(&FITTER, FOR_SAMPLES, &data.with(Structure { kind, lists })).expect(text);
+    let law = proposed(&FITTER, FOR_SAMPLES, &data.with(lists)).expect(text);
     let (found, written) = stated.like(&law);
     for input in (0..300).map(|_| draw(random)) {
         assert_eq!(found.at([input.clone()]), stated.at([input]), "{written}");
@@ -153,42 +153,13 @@ fn list(random: &mut Rng, length: usize, top: i64) -> Value {
 }
 
 #[test]
-fn one_builder_of_cases_serves_lists_grids_and_trees() {
+fn the_builder_of_cases_serves_lists() {
     let lists = |random: &mut Rng| {
         let length = random.usize(1..7);
         list(random, length, 9)
     };
     let law = "sum(xs) % 2 == 1 or 2 * max(xs) > sum(xs)";
-    assert!(law_of_samples(law, Kind::List, lists).len() <= "law ".len() + law.len());
-
-    let grids = |random: &mut Rng| {
-        let width = random.usize(1..5);
-        Value::list(
-            (0..random.usize(1..5))
-                .map(|_| list(random, width, 1))
-                .collect(),
-        )
-        .unwrap()
-    };
-    let empty_columns = "sum(1 for j in 0..<len(xs[0]) if all(row[j] == 0 for row in xs)) % 2";
-    assert!(law_of_samples(empty_columns, Kind::Grid, grids).contains("columns(xs)"));
-
-    let trees = |random: &mut Rng| {
-        let mut near = vec![Vec::new(); random.usize(2..12)];
-        for vertex in 1..near.len() {
-            let parent = random.usize(..vertex);
-            near[parent].push(vertex);
-            near[vertex].push(parent);
-        }
-        Value::list(
-            near.into_iter()
-                .map(|own| Value::integers(own).unwrap())
-                .collect(),
-        )
-        .unwrap()
-    };
-    let leaves = "sum(1 for near in xs if len(near) == 1)";
-    assert!(law_of_samples(leaves, Kind::Tree, trees).contains("count(degrees(xs), 1)"));
+    assert!(law_of_samples(law, lists).len() <= "law ".len() + law.len());
 }
 
 #[test]
@@ -198,7 +169,7 @@ fn a_xor_over_pairs_is_lifted_from_the_short_lists() {
         list(random, length, [0, 40, 12, 5, 5][length])
     };
     let law = "nim_sum(x / 2 for x in xs) xor nim_sum(min(xs[i], xs[j]) for j in 0..<len(xs) for i in 0..<j)";
-    law_of_samples(law, Kind::List, lists);
+    law_of_samples(law, lists);
 }
 
 #[test]

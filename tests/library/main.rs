@@ -18,3 +18,4 @@ mod program;
 mod proofs;
 mod robustness;
 mod spelling;
+mod trees;

@@ -481,7 +481,7 @@ fn list_function(function: ListFunction, args: &[Shape]) -> Option<Shape> {
             let counts = Interval::new(-&length.most, length.most.clone());
             Shape::list(args[1].integer()?.clone(), counts.into())
         }
-        PlacementValue => up_to_length.into(),
+        PlaceInSorted | PlacementValue => up_to_length.into(),
         Neighbours if item == Shape::Never => first.clone(),
         Neighbours => {
             let vertex = item.item();

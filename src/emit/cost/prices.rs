@@ -42,6 +42,8 @@ const SIEVING: u64 = 25;
 const SIEVE_ENTRY_BYTES: u64 = 8;
 /// A growing list may for a moment hold its old storage and a new one of twice the size.
 const GROWTH: u64 = 3;
+/// One step of the search of a placement game.
+const SEARCH_STEP: u64 = 24;
 const WORD_BITS: u64 = 64;
 const WORD_BYTES: u64 = 8;
 const LIMB_BITS: u64 = 32;
@@ -365,12 +367,12 @@ impl Prices {
         (bytes / WORD_BYTES, bytes)
     }
 
-    /// What a step of [`ListFunction::PlacementValue`] costs. Its lists and tuples are slower still in Python.
+    /// What a step of [`ListFunction::PlacementValue`] costs. Python's masks are long integers, which are far slower.
     pub fn search_step(self) -> u64 {
         if self.language == Language::Python {
-            2 * ALLOCATION
+            4 * SEARCH_STEP
         } else {
-            ALLOCATION
+            SEARCH_STEP
         }
     }
 
@@ -442,6 +444,9 @@ impl Prices {
                 visits
                     .saturating_add(graph.copying())
                     .saturating_add(result.copying())
+            }
+            (Op::Function(ListFunction::PlaceInSorted), [keys, key]) => {
+                logarithm(keys.length).saturating_mul(TREE_LEVEL / 2 + key.scanning())
             }
             (Op::Function(ListFunction::Spectrum), [numbers, _]) => {
                 let butterflies = result.length.saturating_mul(2 * logarithm(result.length));

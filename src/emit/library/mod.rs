@@ -23,11 +23,12 @@ const LIMB_BITS: u64 = 32;
 pub(super) const LARGEST_SIEVED: i64 = 20_000_000;
 
 /// For each header or import, the words that need it.
-const CPP_HEADERS: [(&str, &str); 15] = [
+const CPP_HEADERS: [(&str, &str); 16] = [
     (
         "algorithm",
-        "min max sort stable_sort fill find count binary_search min_element max_element",
+        "min max sort lower_bound fill find count binary_search min_element max_element",
     ),
+    ("array", "array"),
     ("bitset", "bitset"),
     ("cmath", "sqrt"),
     ("cstdint", "uint32_t"),
@@ -43,8 +44,9 @@ const CPP_HEADERS: [(&str, &str); 15] = [
     ("unordered_map", "unordered_map"),
     ("vector", "vector"),
 ];
-const PYTHON_IMPORTS: [(&str, &str); 4] = [
+const PYTHON_IMPORTS: [(&str, &str); 5] = [
     ("import sys", "sys"),
+    ("from bisect import bisect_left", "bisect_left"),
     ("from functools import lru_cache", "lru_cache"),
     ("from math import gcd", "gcd"),
     ("from math import isqrt", "isqrt"),

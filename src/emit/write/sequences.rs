@@ -219,6 +219,14 @@ impl Writer<'_> {
                     ),
                 })
             }
+            PlaceInSorted => {
+                let [keys, key] = self.with_item(&args[0], &args[1])?;
+                Ok(Code::call(
+                    Kind::Int,
+                    "place_in_sorted",
+                    &[&self.borrowed(&keys), &self.owned(&key)],
+                ))
+            }
             Replace => {
                 let [items, item] = self.with_item(&args[0], &args[2])?;
                 let index = self.value(&args[1], &Kind::Int)?;

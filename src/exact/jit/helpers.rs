@@ -1,5 +1,6 @@
 //! Functions that compiled code calls.
 
+use super::rays::Rays;
 use super::word;
 use crate::base::primes;
 use crate::engine::Cell;
@@ -40,12 +41,33 @@ pub(super) extern "C" fn is_prime(value: i64, _: i64) -> i64 {
 /// The function that marks options of `lanes` components each, if there is one for so many.
 pub(super) fn marker(wide: bool, lanes: usize) -> Option<Marker> {
     let markers: [[Marker; 3]; 2] = [
-        [mark::<u16, 1>, mark::<u16, 2>, mark::<u16, 3>],
-        [mark::<u32, 1>, mark::<u32, 2>, mark::<u32, 3>],
+        [mark_ray::<u16>, mark::<u16, 2>, mark::<u16, 3>],
+        [mark_ray::<u32>, mark::<u32, 2>, mark::<u32, 3>],
     ];
     markers[usize::from(wide)]
         .get(lanes.checked_sub(1)?)
         .copied()
+}
+
+/// As [`mark`] for options of one component, which lie on a ray.
+///
+/// # Safety
+///
+/// As for [`mark`].
+unsafe extern "C" fn mark_ray<C: Cell>(words: *const u64, count: u64) -> u64 {
+    // SAFETY: the caller passes the whole array of words, and nothing else uses the rays while its code runs.
+    unsafe {
+        let rays = &mut *std::ptr::with_exposed_provenance_mut::<Rays>(
+            words.add(word::RAYS).read() as usize,
+        );
+        let first = std::ptr::with_exposed_provenance::<C>(words.add(word::LANES).read() as usize);
+        let stride = words.add(word::LANES + 1).read() as isize;
+        let lowest = first.byte_offset(stride.min(0) * (count as isize - 1));
+        if rays.gather(lowest, stride.unsigned_abs(), count as usize) {
+            return count;
+        }
+        mark::<C, 1>(words, count)
+    }
 }
 
 /// Marks the values of up to `count` options whose components lie evenly spaced in their grids, and returns how many

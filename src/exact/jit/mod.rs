@@ -7,6 +7,7 @@ mod expression;
 mod helpers;
 mod moves;
 mod option;
+mod rays;
 mod shortcuts;
 mod translator;
 mod word;
@@ -16,6 +17,7 @@ use super::store::{JitResult, Point, Store};
 use crate::base::{Budget, Result};
 use crate::engine::MAX_AXES;
 use crate::ir::{Component, GameId, Program};
+use rays::Rays;
 use translator::Translator;
 use word::{DECLINED, FLAG_VECTOR, MISSING};
 
@@ -32,6 +34,7 @@ pub(super) struct Jit {
     /// The flags for the mex, as [`word::SEEN`] describes.
     seen: Vec<u8>,
     stamp: u8,
+    rays: Rays,
 }
 
 #[derive(Default)]
@@ -83,6 +86,7 @@ impl Jit {
         let index = game.0 as usize;
         if matches!(self.states.get(index), Some(State::Ready(code)) if code.wide != store.wide) {
             self.states[index] = State::Untried;
+            self.rays.forget();
             self.compile(program, store, game, budget);
         }
         let Some(State::Ready(code)) = self.states.get(index) else {
@@ -103,6 +107,7 @@ impl Jit {
             self.stamp.into(),
             FUEL,
             0,
+            0,
         ]);
         words[word::POINT..word::LANES].copy_from_slice(&point.padded().map(|at| at as u64));
         for (fields, &game) in words[word::GRIDS..]
@@ -112,8 +117,11 @@ impl Jit {
             let grid = store.grid(game);
             fields[0] = grid.address().expose_provenance() as u64;
             fields[1..].copy_from_slice(&grid.extents().map(|extent| extent as u64));
+            self.rays.note_layout(game, fields);
         }
-        // SAFETY: the code touches only `words`, grid cells whose indices it has checked against the extents just
+        self.rays.start_position();
+        words[word::RAYS] = (&raw mut self.rays).expose_provenance() as u64;
+        // SAFETY: the code touches only `words`, the rays, grid cells whose indices it has checked against the extents just
         // written, its own constant lists, and flags below `bound + FLAG_VECTOR`. It was compiled for this cell width,
         // and for arguments below `Grid::BOUND`, which a `Point` holds.
         let result = unsafe { (code.entry)(words.as_mut_ptr()) };
@@ -132,7 +140,10 @@ impl Jit {
             _ if words[word::PARTLY_OUTSIDE] != 0 && program.warning().is_none() => {
                 JitResult::Declined
             }
-            mex => JitResult::Value(mex as u64),
+            least => {
+                let is_marked = |value: usize| self.seen[value] == self.stamp;
+                JitResult::Value(self.rays.mex(least as usize, is_marked) as u64)
+            }
         })
     }
 }

@@ -12,10 +12,12 @@ pub(super) const STAMP: usize = 2;
 pub(super) const FUEL: usize = 3;
 /// Set if an option was skipped although some of its components lie in their domain.
 pub(super) const PARTLY_OUTSIDE: usize = 4;
+/// The address of the [`Rays`](super::rays::Rays).
+pub(super) const RAYS: usize = 5;
 /// On return, the index among the callees of the missing position's game.
-pub(super) const MISSING_GAME: usize = 5;
+pub(super) const MISSING_GAME: usize = 6;
 /// The position to solve on entry, and the missing one on return.
-pub(super) const POINT: usize = 6;
+pub(super) const POINT: usize = 7;
 /// Up to three addresses and strides, for the helper that marks evenly spaced options.
 pub(super) const LANES: usize = POINT + MAX_AXES;
 /// For each game that the rules name: its grid's address, then its extents.

@@ -9,6 +9,8 @@ use crate::ir::{
 
 /// A deeper recursion over a board is not followed.
 const DEEPEST_CALLS: usize = 200;
+/// An operation on terms takes as long as this many of the interpreter's.
+const NODE_STEPS: u64 = 2;
 
 /// Sees an item of a list, and says whether to go on.
 type Visitor<'v, 'a> = dyn FnMut(&mut Evaluator<'a>, Item) -> Evaluated<bool> + 'v;
@@ -98,7 +100,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn compound(&mut self, node: &Node) -> Evaluated<Term> {
-        self.path.budget.spend(1)?;
+        self.path.budget.spend(NODE_STEPS)?;
         let args = &node.args[..];
         match &node.op {
             Op::Binary(op @ (Binary::And | Binary::Or)) => {

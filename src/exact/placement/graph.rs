@@ -1,8 +1,8 @@
 //! The graph of conflicts in masks, as rules for the engine's search. A position is one connected part of it.
 
 use super::conflicts::Conflicts;
-use super::mask::Mask;
 use crate::base::Result;
+use crate::base::mask::Mask;
 
 pub(super) struct Graph<const WORDS: usize> {
     pub kills: Vec<Mask<WORDS>>,

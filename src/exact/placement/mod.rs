@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `term`, `path`, `operators`, `evaluator` | Running the rules with the state of the board left open |
 //! | `board`, `ground` | The cells, and what each move needs of them and writes to them |
-//! | `conflicts`, `mask`, `graph` | Which moves spoil which, and the parts that this leaves |
+//! | `conflicts`, `graph` | Which moves spoil which, and the parts that this leaves |
 //! | `shapes`, `search` | The search, in which parts of one shape share their work |
 //! | `pairing` | Symmetries by which one player can copy the other's moves |
 
@@ -17,7 +17,6 @@ mod conflicts;
 mod evaluator;
 mod graph;
 mod ground;
-mod mask;
 mod operators;
 mod pairing;
 mod path;
@@ -78,8 +77,7 @@ impl Placement {
             if lists == Lists::AsSets && !has_lists {
                 break;
             }
-            // Reading the rules cannot be resumed, so it runs to its end even if the caller's turn is over.
-            let reading = &budget.apart(effort::PART);
+            let reading = &budget.allowing(effort::PATIENT);
             let read = match Ground::new(program, opening, lists, has_masks, reading) {
                 Ok(ground) => {
                     Conflicts::new(&ground, reading).map(|conflicts| Some((ground, conflicts?)))
@@ -96,7 +94,7 @@ impl Placement {
                     }));
                 }
                 Err(error) if !error.is_spent() => return Err(error),
-                _ => {}
+                _ => budget.spend(0)?,
             }
         }
         Ok(None)

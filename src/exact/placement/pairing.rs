@@ -7,8 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
-use super::mask::Mask;
 use super::shapes::mixed;
+use crate::base::mask::Mask;
 use crate::base::{Budget, Result};
 
 /// The search gives up after trying this many pairs. A board's symmetry is fixed by two or three.

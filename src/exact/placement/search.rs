@@ -2,9 +2,9 @@
 
 use super::conflicts::Conflicts;
 use super::graph::Graph;
-use super::mask::Mask;
 use super::pairing::pairs_off;
 use super::shapes::Shapes;
+use crate::base::mask::Mask;
 use crate::base::{Budget, Result};
 use crate::engine::{Ruleset, Search};
 

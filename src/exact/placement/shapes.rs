@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::graph::Graph;
-use super::mask::Mask;
+use crate::base::mask::Mask;
 use crate::base::{Budget, Result};
 
 /// The threads seldom meet at one of this many locks.

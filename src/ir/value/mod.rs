@@ -183,6 +183,12 @@ impl Value {
         Ok(())
     }
 
+    /// Whether it is a list of lists or of strings, as a grid or a graph is.
+    pub(crate) fn is_nested(&self) -> bool {
+        let is_row = |item: &Self| matches!(item, Self::List(_) | Self::Text(_));
+        matches!(self, Self::List(list) if list.items.iter().any(is_row))
+    }
+
     /// The steps that it takes to go through the value once.
     #[inline]
     pub(crate) fn weight(&self) -> u64 {

@@ -194,8 +194,8 @@ impl Evaluator for Adaptive<'_, '_> {
             Phase::Large(mut planner) => {
                 self.leave_to_the_solver();
                 // The solver searches a placement game faster than the code would.
-                let [_, _, later @ ..] = planner.stages(self.referee);
-                for stage in later {
+                let [_, later @ ..] = planner.stages(self.referee);
+                for stage in later.into_iter().filter(|&stage| stage != Stage::Placement) {
                     if self.plan(&mut planner, stage)? {
                         return Ok(true);
                     }

@@ -58,6 +58,8 @@ pub(super) struct Laws<'a> {
     /// The games that need no law.
     nims: Vec<GameId>,
     may_conjecture: bool,
+    /// What all the long searches may spend.
+    pub effort: u64,
 }
 
 /// The positions that the problem plays or asks about, and all that it asks.
@@ -142,6 +144,7 @@ impl<'a> Laws<'a> {
             targets: Vec::new(),
             nims: plan.nims.clone(),
             may_conjecture,
+            effort: effort::PROBLEM,
         };
         let games = problem.games(program);
         for &game in &games {
@@ -529,7 +532,7 @@ impl<'a> Laws<'a> {
                 )
             });
         }
-        let mut left = effort::PROBLEM;
+        let mut left = self.effort;
         for (done, &place) in order.iter().enumerate() {
             let target = &self.targets[place];
             if !self.is_open(target) {

@@ -14,6 +14,7 @@
 mod adaptive;
 mod corners;
 mod draft;
+mod find;
 mod fit;
 mod generate;
 mod graphs;

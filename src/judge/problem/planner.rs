@@ -97,7 +97,10 @@ impl<'a> Planner<'a> {
             table_bytes,
             ..Plan::default()
         };
-        let laws = Laws::new(session, problem, &bare, solver.conjectures)?;
+        let mut laws = Laws::new(session, problem, &bare, solver.conjectures)?;
+        if input_law::is_only_hope(referee) {
+            laws.effort = effort::PART;
+        }
         Ok(Self {
             session,
             problem,
@@ -159,13 +162,12 @@ impl<'a> Planner<'a> {
     /// The rounds of the search for a method. A problem on a grid or a graph has more hope of a law of its input than of one
     /// of its game.
     pub(super) fn stages(&self, referee: &Referee) -> [Stage; 4] {
-        let laws = [Stage::Laws(Round::Long), Stage::Input];
-        let [third, last] = if input_law::is_only_hope(referee) {
-            [laws[1], laws[0]]
+        let [quick, long] = [Round::Quick, Round::Long].map(Stage::Laws);
+        if input_law::is_only_hope(referee) {
+            [quick, Stage::Input, Stage::Placement, long]
         } else {
-            laws
-        };
-        [Stage::Laws(Round::Quick), Stage::Placement, third, last]
+            [quick, Stage::Placement, long, Stage::Input]
+        }
     }
 
     /// Passes each method of a stage to `take` until it returns `Some`.
@@ -178,10 +180,7 @@ impl<'a> Planner<'a> {
         let mut shortcuts = match stage {
             Stage::Laws(round) => return self.round(round, take),
             Stage::Placement => self.placements(),
-            Stage::Input if referee.solver().conjectures => input_law::laws(referee)?
-                .into_iter()
-                .map(|law| law.shortcut)
-                .collect(),
+            Stage::Input if referee.solver().conjectures => input_law::laws(referee)?,
             Stage::Input => Vec::new(),
         };
         if shortcuts.is_empty() {

@@ -5,6 +5,9 @@
 //! numbers at once.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
+
+use rustc_hash::FxHasher;
 
 use super::graphs::{Edge, Outline, Skeleton};
 use super::run::{Boundary, Place, Source};
@@ -274,6 +277,7 @@ pub(super) struct RecipeSource<'a> {
     pub flaw: Option<Flaw>,
     /// How the input starts, with ` / ` between its lines.
     opening: String,
+    pub digest: FxHasher,
 }
 
 impl<'a> RecipeSource<'a> {
@@ -288,6 +292,7 @@ impl<'a> RecipeSource<'a> {
             is_lenient,
             flaw: None,
             opening: String::new(),
+            digest: FxHasher::default(),
         }
     }
 
@@ -370,6 +375,7 @@ impl Source for RecipeSource<'_> {
             self.recipe.shift + self.case,
         )?;
         self.show(|| number.to_string());
+        number.hash(&mut self.digest);
         Ok(number)
     }
 
@@ -390,9 +396,14 @@ impl Source for RecipeSource<'_> {
         let symbols: Vec<char> = symbols.chars().collect();
         let last = Int::from(symbols.len() - 1);
         let fill = self.fill(slot, false);
+        // A list of single letters is filled as one word would be.
+        let (start, count) = match place.indices.last() {
+            Some(&index) if length == 1 => (index, place.count),
+            _ => (0, length),
+        };
         let mut letter = |index: u64| {
             symbols[fill
-                .index(&last, index, length, 0, &mut self.random)
+                .index(&last, start + index, count, 0, &mut self.random)
                 .saturate_usize()]
         };
         let word: String = match fill {
@@ -400,6 +411,7 @@ impl Source for RecipeSource<'_> {
             _ => (0..length).map(letter).collect(),
         };
         self.show(|| word.clone());
+        word.hash(&mut self.digest);
         Ok(word)
     }
 
@@ -421,6 +433,7 @@ impl Source for RecipeSource<'_> {
                 _ => format!("{tail} {head} /"),
             });
         }
+        edges.hash(&mut self.digest);
         Ok(edges)
     }
 

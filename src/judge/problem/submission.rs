@@ -4,7 +4,7 @@
 //! enough by a bound from the limits, or failing that by a search for its worst input. A method with a bound is taken
 //! before any without.
 
-use super::planner::{Method, Planner};
+use super::planner::{Method, Planner, Stage};
 use super::referee::Referee;
 use super::refusal::{self, memory, time};
 
@@ -192,9 +192,9 @@ fn speed_claim(chosen: &Candidate, problem: &Problem, language: Language) -> Str
 impl Chooser<'_, '_> {
     fn choose(&mut self, planner: &mut Planner) -> Result<Option<Candidate>> {
         for stage in planner.stages(self.referee) {
-            if let Some(chosen) =
-                planner.stage(stage, self.referee, &mut |method| self.consider(method))?
-            {
+            if let Some(chosen) = planner.stage(stage, self.referee, &mut |method| {
+                self.consider(method, stage)
+            })? {
                 return Ok(Some(chosen));
             }
         }
@@ -223,7 +223,7 @@ impl Chooser<'_, '_> {
     }
 
     /// Returns the method if it can be chosen at once. Otherwise a correct one is kept for the final searches.
-    fn consider(&mut self, method: Method) -> Result<Option<Candidate>> {
+    fn consider(&mut self, method: Method, stage: Stage) -> Result<Option<Candidate>> {
         let mut candidate = match self.candidate(method) {
             Ok(Some(candidate)) => candidate,
             Ok(None) => return Ok(None),
@@ -236,14 +236,15 @@ impl Chooser<'_, '_> {
         if candidate.method.is_bounded() {
             return Ok(Some(candidate));
         }
-        if !candidate.method.has_stores() && self.early_effort > 0 {
+        // A search of parts either fits or fails at once, and nothing that comes later is better.
+        let effort = if stage == Stage::Placement {
+            &mut self.effort
+        } else {
+            &mut self.early_effort
+        };
+        if !candidate.method.has_stores() && *effort > 0 {
             let solution = &candidate.method.solution;
-            let worst = worst::search(
-                self.referee.problem,
-                solution,
-                self.referee,
-                &mut self.early_effort,
-            )?;
+            let worst = worst::search(self.referee.problem, solution, self.referee, effort)?;
             if let Worst::Fits { .. } = candidate.worst.insert(worst) {
                 return Ok(Some(candidate));
             }

@@ -1,5 +1,7 @@
 //! Runs a method on the input of one recipe, and extrapolates to the time and memory of a whole input of such cases.
 
+use std::hash::Hasher;
+
 use super::recipe::{Flaw, Recipe, RecipeSource};
 use super::referee::Referee;
 use super::run::{Evaluator, Event, Flow, Run};
@@ -34,6 +36,8 @@ pub(super) struct Trial {
     pub weight: u64,
     /// A phrase that describes the input, for use after "on".
     pub input: String,
+    /// A hash of all that was read.
+    pub digest: u64,
 }
 
 /// Makes trials of one method.
@@ -122,6 +126,7 @@ impl<'a, 's> Trials<'a, 's> {
             first_operations: usage.operations,
             repeats: 1,
             weight: source.weight,
+            digest: source.digest.finish(),
             input,
         }
     }

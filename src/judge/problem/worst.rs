@@ -64,6 +64,8 @@ struct Search<'a, 's> {
     choices: Vec<(Choice, Role)>,
     scale: Scale,
     seen: FxHashSet<Recipe>,
+    /// The digests of the inputs that have been run in full at this scale.
+    costly_inputs: Vec<u64>,
     /// The valid recipes so far with what they take at this scale, the costliest first.
     ranking: Vec<(Usage, Recipe)>,
     /// The weights of the heaviest valid case, and of the heaviest that broke a promise.
@@ -87,6 +89,7 @@ pub(super) fn search(
         choices: choices(problem),
         scale: Scale::default(),
         seen: FxHashSet::default(),
+        costly_inputs: Vec::new(),
         ranking: Vec::new(),
         heaviest_valid: 0,
         heaviest_broken: 0,
@@ -106,6 +109,7 @@ impl Search<'_, '_> {
     fn run(&mut self) -> Result<Worst> {
         loop {
             self.seen.clear();
+            self.costly_inputs.clear();
             self.ranking.clear();
             let explored = match self.corners() {
                 // A program that also copes with inputs that break the promise is safe, whatever shape it gives them.
@@ -263,6 +267,10 @@ impl Search<'_, '_> {
             scaled = repaired;
             trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         }
+        // Several recipes may give one input, and a costly one is run in full only once.
+        if trial.end == End::Cut(Resource::Time) && self.costly_inputs.contains(&trial.digest) {
+            return Ok(());
+        }
         if trial.end == End::Cut(Resource::Time)
             && trial.usage.excess(self.trials.allowed).is_none()
         {
@@ -282,6 +290,7 @@ impl Search<'_, '_> {
                     return Err(Break::Rescaled);
                 }
             }
+            self.costly_inputs.push(trial.digest);
             trial = self.run_in_full(&scaled, trial.repeats)?;
         }
         if let Some(worst) = self.verdict(&trial) {

@@ -92,6 +92,21 @@ impl Law {
         }
     }
 
+    /// A conjecture that has been tested elsewhere, for variables of any sort.
+    pub(crate) fn of_formula(formula: emit::Formula) -> Self {
+        let variables = formula.law.params.clone();
+        Self {
+            program: formula.program,
+            evidence: formula.evidence,
+            takes_any: true,
+            ..Self::conjectured(
+                &variables,
+                Form::Formula(formula.law),
+                formula.is_for_winner,
+            )
+        }
+    }
+
     /// A user's law of the family's variables, which has not been tested yet.
     pub(crate) fn stated(subject: &Subject, function: &Function, budget: &Budget) -> Self {
         let Subject {

@@ -168,7 +168,6 @@ impl Attacker<'_, '_> {
         pending.reverse();
         let suspect_count = pending.len();
         let mut random = fastrand::Rng::with_seed(1);
-        let mut machine = Machine::new(scope.subject.program, budget);
         let mut trials = 0;
         for index in 0..suspect_count + MOST_DRAWS {
             budget.check()?;
@@ -190,7 +189,10 @@ impl Attacker<'_, '_> {
                 .as_ref()
                 .is_none_or(|failure| size(&point) < size(failure));
             let is_in_table = data.arity == 1 && point[0] <= data.reach();
-            let Some(position) = scope.member(&mut machine, &point).or_fault()?.flatten() else {
+            // A member may hold a list that is as long as one of its variables is large.
+            let building = &budget.allowing(effort::SAMPLE);
+            let machine = &mut Machine::new(scope.subject.program, building);
+            let Some(position) = scope.member(machine, &point).or_fault()?.flatten() else {
                 continue;
             };
             if !is_smaller || is_in_table {

@@ -5,7 +5,7 @@ use crate::ir::{ListFunction, Node, Op, Slice, Value};
 use crate::law::breakpoints;
 use crate::law::gather::Scope;
 use crate::law::samples::{Form, Layout, Sample, Table};
-use crate::synth::{Data, Fitter, Kind, Lists, Structure, wording};
+use crate::synth::{Data, Fitter, Lists, wording};
 
 pub(super) struct Setting<'a> {
     pub scope: &'a Scope<'a>,
@@ -113,10 +113,7 @@ pub(super) fn examples(layout: &Layout, table: &Table, lessons: &[usize]) -> (Da
             items.extend(&table.rows[order[place]].0.entries);
             Some(())
         });
-        data = data.with(Structure {
-            kind: Kind::List,
-            lists,
-        });
+        data = data.with(lists);
     }
     (data, order)
 }

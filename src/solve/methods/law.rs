@@ -6,7 +6,7 @@
 use super::law_choice::Choice;
 use super::size::volume;
 use crate::base::{Budget, Error, ErrorKind, MILLION, OrLimit, Result, effort};
-use crate::ir::{Args, Component, Family, GameId, Program, Run, Slice};
+use crate::ir::{Args, Component, Family, GameId, Program, Run, Slice, Value};
 use crate::law::{
     Counterexample, Finding, Law, MOST_TABULATED, Request, Source, Subject, Verdict, Want,
 };
@@ -15,6 +15,8 @@ use crate::solve::grounds::{Answer, Grounded, Grounds};
 use crate::solve::law_grounds::{grounds_of_law, on_runs};
 use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
 
+/// How many numbers a list of lists may hold beside the list that a law is sought for.
+const LARGEST_FIXED_GRAPH: u64 = 64;
 /// Once laws have been sought for this many values of the fixed arguments, one law for them all comes first.
 const MOST_FIXINGS: usize = 2;
 /// The first choice gets this many times the effort of each other one.
@@ -144,7 +146,9 @@ impl ByLaw<'_> {
             groups.push(Vec::from_iter(Choice::for_stated_law(program, component)));
         }
         let mut of_lists = Vec::new();
-        if program.is_user_game(self.game) {
+        // No law of a list describes the subsets of a large graph, and each example would carry a copy of it.
+        let is_graph = |arg: &Value| arg.is_nested() && arg.weight() > LARGEST_FIXED_GRAPH;
+        if program.is_user_game(self.game) && !component.args.iter().any(is_graph) {
             let may_fix = self.may_fix(
                 |choice| !choice.is_tabular() && !choice.takes_any(),
                 component,

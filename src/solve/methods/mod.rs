@@ -13,6 +13,7 @@ mod search;
 mod size;
 mod sweep;
 mod take_and_break;
+mod tree_law;
 mod twin;
 mod whole_search;
 mod window;
@@ -27,7 +28,7 @@ pub(super) use size::{LEAST_RECOGNISED_HEAP, volume};
 type Maker = for<'p> fn(&Setting<'p>) -> Option<Box<dyn Method + 'p>>;
 
 /// Within each kind of method, an earlier one is asked first.
-pub(super) const PLAN: [(Kind, Maker); 15] = [
+pub(super) const PLAN: [(Kind, Maker); 16] = [
     (Kind::Special, formula::method),
     (Kind::Special, twin::method),
     (Kind::Special, exceptions::method),
@@ -42,5 +43,6 @@ pub(super) const PLAN: [(Kind, Maker); 15] = [
     (Kind::General, sweep::method),
     (Kind::General, search::method),
     (Kind::General, whole_search::method),
+    (Kind::Law, tree_law::method),
     (Kind::Law, law::method),
 ];

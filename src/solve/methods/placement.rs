@@ -3,11 +3,11 @@
 use super::descent::descend;
 use crate::base::{Budget, OrLimit, Result, effort};
 use crate::exact::Placement;
-use crate::ir::{Component, Position, Program};
+use crate::ir::{Component, Position, Program, Value};
 use crate::law::Verdict;
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Reason};
-use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
+use crate::solve::method::{Method, Need, Outlook, Progress, Reached, Setting, SolverContext};
 
 const BY_PARTS: Reason = Reason::Theorem("a search of the board's independent parts");
 const BY_PAIRING: Reason = Reason::Theorem("copying each move under a symmetry of the board");
@@ -101,6 +101,14 @@ impl Method for Parts<'_> {
                     .unwrap_or(by_pairing))
             }
             _ => searched(placement, turn),
+        }
+    }
+
+    /// A law can speak of a row of cells, but not of the parts of a grid or a graph.
+    fn outlook(&self, component: &Component, _: &mut dyn SolverContext) -> Outlook {
+        match self.placement {
+            Some(_) if component.args.iter().any(Value::is_nested) => Outlook::Alone,
+            _ => Outlook::Fair,
         }
     }
 

@@ -3,10 +3,10 @@
 //! Terms with the same values on the sample are *observationally equivalent*, and only the first of them is kept. That
 //! keeps the bank small enough to combine its terms in pairs.
 //!
-//! Lists, grids and trees are terms too. They are kept in `views`, and come into the integers through folds.
+//! Lists are terms too. They are kept in `views`, and come into the integers through folds.
 
 pub(super) mod numbers;
-mod views;
+pub(super) mod views;
 pub(super) mod words;
 
 use std::ops::Range;

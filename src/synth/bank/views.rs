@@ -6,8 +6,7 @@ use super::words::{digest, narrowed};
 use crate::base::{Budget, Result};
 use crate::ir::{Node, Op};
 use crate::synth::columns::{Column, Lists};
-use crate::synth::data::Kind;
-use crate::synth::prelude::{Argument, Definition, definitions};
+use crate::synth::prelude::{Argument, Definition, Kind, definitions};
 use crate::synth::{Data, Fitter};
 
 /// The numbers that a list may be asked to count, with what each adds to the cost.
@@ -15,7 +14,6 @@ const SMALL_NUMBERS: [(usize, i64); 4] = [(0, 0), (0, 1), (0, 2), (1, 3)];
 
 struct View {
     expr: Node,
-    kind: Kind,
     lists: Lists,
 }
 
@@ -26,7 +24,7 @@ struct Operation {
     argument: Option<(Node, Column)>,
 }
 
-pub(super) struct Views {
+pub(in crate::synth) struct Views {
     /// The views of each cost. The inputs cost nothing.
     levels: Vec<Vec<View>>,
     operations: Vec<Operation>,
@@ -51,15 +49,14 @@ impl Operation {
 }
 
 impl Views {
-    /// The sample's structures. If it has none, the integers that moves change count as a list.
-    pub(super) fn new(sample: &Data, fitter: &Fitter, budget: &Budget) -> Result<Self> {
+    /// The sample's lists. If it has none, the integers that moves change count as a list.
+    pub(in crate::synth) fn new(sample: &Data, fitter: &Fitter, budget: &Budget) -> Result<Self> {
         let variables = sample.columns(0..sample.len());
         let mut inputs: Vec<View> = Vec::new();
-        for (slot, structure) in (sample.arity..).zip(&sample.structures) {
+        for (slot, lists) in (sample.arity..).zip(&sample.lists) {
             inputs.push(View {
                 expr: Node::slot(slot),
-                kind: structure.kind,
-                lists: structure.lists.clone(),
+                lists: lists.clone(),
             });
         }
         let heaps = fitter.heaps.iter().copied().map(Node::slot);
@@ -67,16 +64,12 @@ impl Views {
         if inputs.is_empty()
             && let Column::Lists(lists) = sample.evaluated(&heaps, &variables, budget)?
         {
-            inputs.push(View {
-                expr: heaps,
-                kind: Kind::List,
-                lists,
-            });
+            inputs.push(View { expr: heaps, lists });
         }
 
         let mut operations = Vec::new();
         for definition in definitions() {
-            let Some(cost) = definition.cost else {
+            let (Some(cost), Kind::List) = (definition.cost, definition.takes) else {
                 continue;
             };
             let arguments: Vec<(usize, Option<Node>)> = match definition.argument {
@@ -104,7 +97,7 @@ impl Views {
     }
 
     /// Shows each fold of a view that has this cost: its values, and a way to its expression.
-    pub(super) fn folds(
+    pub(in crate::synth) fn folds(
         &mut self,
         cost: usize,
         sample: &Data,
@@ -130,9 +123,7 @@ impl Views {
             })
             .flat_map(move |operation| {
                 let views = self.levels[cost - operation.cost].iter();
-                views
-                    .filter(|view| view.kind == operation.definition.takes)
-                    .map(move |view| (operation, view))
+                views.map(move |view| (operation, view))
             })
     }
 
@@ -146,11 +137,6 @@ impl Views {
                 budget.reserve(lists.weight() as u64, size_of::<i64>())?;
                 level.push(View {
                     expr: operation.expr(inner),
-                    kind: if lists.is_nested() {
-                        inner.kind
-                    } else {
-                        Kind::List
-                    },
                     lists,
                 });
             }

@@ -181,7 +181,7 @@ impl<'a> List<'a> {
     }
 
     fn add_edges(&mut self) -> Result<()> {
-        if self.cost == 3 && self.bank.sample.arity > 1 && !self.bank.sample.has_structures() {
+        if self.cost == 3 && self.bank.sample.arity > 1 && !self.bank.sample.has_lists() {
             for value in 0..=2 {
                 let holds = Mask::by(&self.points(), |point| point.contains(&value));
                 self.add(Test::Edge(value), holds, self.all)?;

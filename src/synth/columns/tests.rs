@@ -6,8 +6,7 @@ use super::*;
 use crate::base::Budget;
 use crate::ir::{Function, Machine, Node, Program};
 use crate::lang::{self, Text};
-use crate::synth::data::Kind;
-use crate::synth::prelude::definitions;
+use crate::synth::prelude::{Kind, definitions};
 
 const ROWS: usize = 120;
 

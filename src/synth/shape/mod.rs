@@ -76,7 +76,7 @@ impl Shape {
 /// The structured laws that fit a table of one variable. Gaps in the domain count as 0.
 pub(crate) fn shapes(data: &Data, budget: &Budget) -> Result<Vec<Arc<Shape>>> {
     if data.arity != 1
-        || data.has_structures()
+        || data.has_lists()
         || data.len() == 0
         || data.reach() - data.norm(0) > SPARSEST * data.len() as i64
     {

@@ -17,12 +17,12 @@ pub(in crate::synth) fn over_pairs(
     data: &Data,
     budget: &Budget,
 ) -> Result<Option<Node>> {
-    let ([list], false) = (&data.structures[..], data.winner) else {
+    let ([list], false) = (&data.lists[..], data.winner) else {
         return Ok(None);
     };
     budget.spend(8 * data.len() as u64)?;
     // An input is its parameters and then its entries.
-    let input = |row| Some([data.point(row), list.lists.words(row)?].concat());
+    let input = |row| Some([data.point(row), list.words(row)?].concat());
     let known = (0..data.len()).filter_map(|row| Some((input(row)?, data.values[row])));
     let known: FxHashMap<Vec<i64>, i64> = known.collect();
     let of_length = |length: usize| {

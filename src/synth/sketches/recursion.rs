@@ -8,7 +8,7 @@ use crate::synth::bank::{Bank, Domain};
 use crate::synth::columns::{Column, UNDEFINED};
 use crate::synth::exceptions::completed;
 use crate::synth::sample::sample;
-use crate::synth::{Data, Fitter, Kind, prelude};
+use crate::synth::{Data, Fitter, prelude};
 
 /// What a call costs in the bank's measure, besides a term in its arguments.
 const CALL_COST: usize = 3;
@@ -25,9 +25,7 @@ const NO_LIMIT: usize = usize::MAX;
 /// The reductions under which an input shrinks by a ratio, so that a recursion is shallow.
 fn reductions(data: &Data) -> Vec<Vec<Node>> {
     let variables = || (0..data.variables()).map(Node::slot);
-    if let [structure] = &data.structures[..]
-        && structure.kind == Kind::List
-    {
+    if data.lists.len() == 1 {
         let of = |name: &str, list: &Node| prelude::call(name, vec![list.clone()]);
         let list = Node::slot(data.arity);
         let halves = prelude::call("_quotients", vec![list.clone(), 2.into()]);
@@ -42,7 +40,7 @@ fn reductions(data: &Data) -> Vec<Vec<Node>> {
     let [x, y] = [0, 1].map(Node::slot);
     let halves = variables().map(|variable| variable / 2).collect();
     match data.arity {
-        _ if data.has_structures() => Vec::new(),
+        _ if data.has_lists() => Vec::new(),
         1 => (2..=LARGEST_BASE)
             .map(|base| vec![x.clone() / base])
             .collect(),

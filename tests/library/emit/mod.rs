@@ -4,6 +4,7 @@ mod author;
 mod laws;
 mod limits;
 mod list_laws;
+mod literal;
 mod pitfalls;
 mod problems;
 mod random;

@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 
 use super::site::Site;
 use crate::base::{OrLimit, Result, Walked, effort, stop_if};
-use crate::ir::{Args, Machine, Position, Problem, Statement, Value};
+use crate::ir::{Args, Machine, Position, Problem, Statement};
 use crate::judge::problem::draft::{Choices, Drafter, Style};
 use crate::judge::problem::generate::Generator;
 use crate::judge::problem::referee::Referee;
 use crate::judge::problem::run::Run;
 use crate::solve::Need;
+use crate::synth::inputs::HANDFUL;
 
 /// The greatest counts and lengths of the inputs, and how far their other numbers lie from the simplest.
 const SIZES: [u32; 12] = [1, 2, 3, 4, 5, 6, 7, 9, 11, 14, 18, 24];
@@ -112,7 +113,13 @@ impl<'a, 's> Drawer<'a, 's> {
             prefers_last: generator.random.u8(..4) == 0,
         };
         generator.problem = &self.opening;
-        self.referee.allow(effort::READING);
+        // Where inputs are few, each is worth more effort.
+        let is_scarce = self.seen.len() < HANDFUL && self.drawn > self.classes.len() as u64 / 4;
+        self.referee.allow(if is_scarce {
+            effort::BRIEF
+        } else {
+            effort::READING
+        });
         let positions = generator.input().and_then(|input| {
             self.referee.with_machine(|machine| {
                 let mut drafter = Drafter::new(
@@ -179,18 +186,5 @@ impl<'a, 's> Drawer<'a, 's> {
             self.classes
                 .retain(|other| other.size < size || other.reach < reach);
         }
-    }
-}
-
-/// The largest number or length in a value.
-pub(super) fn extent(value: &Value) -> u64 {
-    match value {
-        Value::Int(number) => number.abs().saturate(),
-        Value::List(list) => list
-            .items
-            .iter()
-            .map(extent)
-            .fold(list.items.len() as u64, u64::max),
-        other => other.length().map_or(0, |length| length.saturate()),
     }
 }

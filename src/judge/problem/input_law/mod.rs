@@ -11,50 +11,46 @@ use std::sync::Arc;
 use super::referee::Referee;
 use crate::base::{Error, Result, effort, text};
 use crate::emit::{Covered, Formula, Shortcut};
-use crate::ir::{Function, Node, Op, Origin, Program, Statement, Value};
-use crate::synth::inputs::{Examples, Role};
-use examples::{Drawer, extent};
-use site::{Site, sites};
+use crate::ir::{Function, ListFunction, Node, Op, Origin, Statement, Type};
+use crate::synth::inputs::{Examples, HANDFUL, Role};
+use examples::Drawer;
+use site::{Site, Variable, sites};
 
 /// How many examples a law is fitted to at first, and how many fresh ones each law is tested on.
 const FITTED: usize = 700;
 const FRESH: usize = 1500;
-/// How often a law may be refuted before the search ends.
-const MOST_REFUTATIONS: usize = 3;
-/// With fewer examples than the first of these there is no law. With fewer than the second, only one as short as
-/// `n % 2 == 1`, give or take an operation.
-const FEWEST_EXAMPLES: usize = 6;
-const HANDFUL: usize = 40;
-const SHORTEST_SIZE: usize = 7;
-/// Each symbol of a longer law must be paid for by this many examples of the rarer outcome.
-const EXAMPLES_FOR_A_SYMBOL: usize = 3;
-/// A law that is longer than this is more likely an accident than not.
-const LONGEST_SIZE: usize = 48;
-
-/// A law for one position of the problem.
-pub(super) struct InputLaw {
-    pub shortcut: Shortcut,
-    pub variables: Vec<String>,
-}
-
-/// Whether a game of the problem is played on something that has no law of its own: a grid, a tree or a graph.
+/// Whether the problem's games are unlikely to have laws of their own. They are so if it reads a grid, a tree or a graph,
+/// or if it reads only numbers and plays on a board. A problem that states a `law` needs no other.
 pub(super) fn is_only_hope(referee: &Referee) -> bool {
-    let is_nested = |role: &Role| {
+    let program = &referee.session.program;
+    let is_nested = |variable: &Variable| {
         !matches!(
-            role,
+            variable.role,
             Role::Number | Role::Place { .. } | Role::List | Role::Word(_)
         )
     };
-    referee.problem.law.is_some()
-        || sites(referee.problem).iter().any(|site| {
-            site.variables
-                .iter()
-                .any(|variable| is_nested(&variable.role))
-        })
+    let is_board_of_numbers = |site: &Site| {
+        let is_board = |(place, arg): (usize, &Node)| {
+            let is_carried = site
+                .position
+                .called_game()
+                .is_none_or(|game| program.is_carried(game, place));
+            !is_carried
+                && (arg.ty == Type::List && arg.op != Op::List
+                    || arg.op == Op::Function(ListFunction::Concat))
+        };
+        site.variables
+            .iter()
+            .all(|variable| variable.role == Role::Number)
+            && site.position.args.iter().enumerate().any(is_board)
+    };
+    let is_hopeless =
+        |site: &Site| site.variables.iter().any(is_nested) || is_board_of_numbers(site);
+    referee.problem.law.is_some() || sites(referee.problem).iter().any(is_hopeless)
 }
 
 /// A law for each position that the problem asks about, unless one of them has none.
-pub(super) fn laws(referee: &Referee) -> Result<Vec<InputLaw>> {
+pub(super) fn laws(referee: &Referee) -> Result<Vec<Shortcut>> {
     let mut laws = Vec::new();
     referee
         .session
@@ -69,37 +65,7 @@ pub(super) fn laws(referee: &Referee) -> Result<Vec<InputLaw>> {
     Ok(laws)
 }
 
-/// The numbers that the rules of the position's games state, ascending.
-fn constants(program: &Program, site: &Site) -> Vec<i64> {
-    fn add(value: &Value, constants: &mut Vec<i64>) {
-        match value {
-            Value::List(list) => list.items.iter().for_each(|item| add(item, constants)),
-            Value::Int(number) => {
-                constants.push(number.abs().saturate().min(i64::MAX as u64) as i64)
-            }
-            _ => {}
-        }
-    }
-    let mut constants = Vec::new();
-    let mut note = |node: &Node| {
-        if let Op::Const(value) = &node.op {
-            add(value, &mut constants);
-        }
-    };
-    program.walk_through_defs(&site.position, &mut note);
-    for game in program
-        .games_in(&site.position)
-        .into_iter()
-        .flat_map(|game| program.in_play(game))
-    {
-        program.walk_rules(game, &mut |node, _| note(node));
-    }
-    constants.sort_unstable();
-    constants.dedup();
-    constants
-}
-
-fn law(referee: &Referee, site: &Site) -> Result<Option<InputLaw>> {
+fn law(referee: &Referee, site: &Site) -> Result<Option<Shortcut>> {
     let program = &referee.session.program;
     let budget = &referee.session.budget;
     let mut drawer = Drawer::new(referee, site);
@@ -124,66 +90,23 @@ fn law(referee: &Referee, site: &Site) -> Result<Option<InputLaw>> {
         .filter(|law| law.played == site.position.span)
     {
         examples.rows.extend(drawer.more(FRESH, effort::PART)?);
-        sort(&mut examples);
+        examples.sort();
         return checked(referee, site, &stated.body, names, &examples).map(Some);
     }
-    let constants = constants(program, site);
-    for _ in 0..MOST_REFUTATIONS {
-        // The rules may change at any number that they state, so the examples must pass them all.
-        let reached = reach(&examples);
-        if examples.rows.len() < FEWEST_EXAMPLES
-            || constants
-                .last()
-                .is_some_and(|&largest| largest as u64 >= reached)
-        {
-            break;
-        }
-        sort(&mut examples);
-        let Some(body) = examples.law(&constants, 0, effort::PASSING, budget)? else {
-            break;
-        };
-        let size = body.size();
-        let law = Function::built("law", names.clone(), body);
-        examples.rows.extend(drawer.more(FRESH, effort::PASSING)?);
-        if examples.misfit(&law, program, budget)?.is_none() {
-            return Ok(
-                (size <= longest_credible(&examples)).then(|| found(referee, site, law, &examples))
-            );
-        }
-    }
-    Ok(None)
-}
-
-/// Puts the smallest inputs first.
-fn sort(examples: &mut Examples) {
-    let size = |value: &Value| value.weight() + extent(value);
-    examples
-        .rows
-        .sort_by_cached_key(|(input, _)| input.iter().map(size).sum::<u64>());
-}
-
-/// The largest number or length in any example.
-fn reach(examples: &Examples) -> u64 {
-    let values = examples.rows.iter().flat_map(|(input, _)| input);
-    values.map(extent).max().unwrap_or(0)
-}
-
-/// The size of the longest law that the examples could support.
-fn longest_credible(examples: &Examples) -> usize {
-    let lost = examples
-        .rows
-        .iter()
-        .filter(|(_, value)| *value == 0)
-        .count();
-    let rarer = if examples.winner {
-        lost.min(examples.rows.len() - lost)
-    } else {
-        examples.rows.len() - lost
-    };
-    match examples.rows.len() {
-        ..HANDFUL => SHORTEST_SIZE,
-        _ => (rarer / EXAMPLES_FOR_A_SYMBOL).clamp(SHORTEST_SIZE, LONGEST_SIZE),
-    }
+    let constants = program.stated_numbers(Some(&site.position), program.games_in(&site.position));
+    let body = examples.supported_law(
+        &constants,
+        &mut || drawer.more(FRESH, effort::PASSING),
+        budget,
+    )?;
+    Ok(body.map(|body| {
+        found(
+            referee,
+            site,
+            Function::built("law", names, body),
+            &examples,
+        )
+    }))
 }
 
 /// The problem's own `law`, if it agrees with the rules.
@@ -193,7 +116,7 @@ fn checked(
     body: &Node,
     names: Vec<String>,
     examples: &Examples,
-) -> Result<InputLaw> {
+) -> Result<Shortcut> {
     let problem = referee.problem;
     let program = &referee.session.program;
     let fault = |message: String| Error::input(message).at(body.span).within(&problem.source);
@@ -249,9 +172,9 @@ fn checked(
     )))
 }
 
-fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> InputLaw {
+fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> Shortcut {
     let count = examples.rows.len();
-    let reached = reach(examples);
+    let reached = examples.reach();
     let inputs = text::counted(count, "small input");
     let evidence = match count {
         ..HANDFUL => {
@@ -262,7 +185,6 @@ fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> 
     let position = text::caption(&crate::lang::uncommented(
         referee.problem.source.at(site.position.span),
     ));
-    let variables = law.params.clone();
     let formula = Formula {
         is_for_winner: law.body.is_boolean(),
         law: Arc::new(law),
@@ -272,7 +194,7 @@ fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> 
         family: format!("`{position}` in terms of the input"),
         evidence,
     };
-    let shortcut = Shortcut {
+    Shortcut {
         covered: Covered::Input(site.position.span),
         variables: Vec::new(),
         arguments: site
@@ -283,9 +205,5 @@ fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> 
         fixed: Vec::new(),
         positive: Vec::new(),
         formula,
-    };
-    InputLaw {
-        shortcut,
-        variables,
     }
 }

@@ -3,47 +3,47 @@
 use std::ops::{BitAnd, BitOr, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Mask<const WORDS: usize>([u64; WORDS]);
+pub(crate) struct Mask<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Mask<WORDS> {
-    pub(super) const EMPTY: Self = Self([0; WORDS]);
+    pub(crate) const EMPTY: Self = Self([0; WORDS]);
 
     #[inline(always)]
-    pub(super) fn only(member: usize) -> Self {
+    pub(crate) fn only(member: usize) -> Self {
         Self(std::array::from_fn(|word| {
             u64::from(word == member / 64) << (member % 64)
         }))
     }
 
     #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
     #[inline(always)]
-    pub(super) fn len(self) -> u32 {
+    pub(crate) fn len(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
     #[inline(always)]
-    pub(super) fn contains(&self, member: usize) -> bool {
+    pub(crate) fn contains(&self, member: usize) -> bool {
         self.0[member / 64] >> (member % 64) & 1 == 1
     }
 
     #[inline(always)]
-    pub(super) fn insert(&mut self, member: usize) {
+    pub(crate) fn insert(&mut self, member: usize) {
         self.0[member / 64] |= 1 << (member % 64);
     }
 
     #[inline(always)]
-    pub(super) fn first(self) -> Option<usize> {
+    pub(crate) fn first(self) -> Option<usize> {
         let word = self.0.iter().position(|&word| word != 0)?;
         Some(64 * word + self.0[word].trailing_zeros() as usize)
     }
 
     /// Visits the members from the least.
     #[inline(always)]
-    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize)) {
         for (index, mut word) in self.0.into_iter().enumerate() {
             while word != 0 {
                 visit(64 * index + word.trailing_zeros() as usize);
@@ -54,7 +54,7 @@ impl<const WORDS: usize> Mask<WORDS> {
 
     /// The members from the least.
     #[inline(always)]
-    pub(super) fn members(mut self) -> impl Iterator<Item = usize> {
+    pub(crate) fn members(mut self) -> impl Iterator<Item = usize> {
         let mut index = 0;
         std::iter::from_fn(move || {
             while *self.0.get(index)? == 0 {
