@@ -216,7 +216,7 @@ impl Budget {
         NEXT_CHECK.set(0);
     }
 
-    pub(super) fn steps_left(&self) -> u64 {
+    pub(crate) fn steps_left(&self) -> u64 {
         self.end.saturating_sub(SPENT.get())
     }
 

@@ -18,8 +18,11 @@ const LARGE: [u64; 5] = [
     999_999_999_999_999,
     1_000_000_000_000_000_000,
 ];
-/// These are about lists or have no law, so only their problems are tested.
-const OTHERS: [&str; 5] = [
+/// These are not about a few integers or have no law, so only their problems are tested.
+const OTHERS: [&str; 8] = [
+    "a-tree-game",
+    "crazy-calendar",
+    "moving-pieces",
     "bacterial-tactics",
     "john",
     "sequential-nim",

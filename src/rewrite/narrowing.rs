@@ -1,6 +1,6 @@
 //! A guard that fixes a loop's residue or bounds its variable narrows the loop. The guard stays.
 
-use super::nodes::named;
+use super::nodes::{filter, named};
 use crate::ir::{Binary, Node, Op, Unary, conjuncts};
 
 /// The conditions that follow a loop before any other clause does. The first is tested at every pass.
@@ -109,7 +109,15 @@ pub(super) fn narrowed(clause: &Node, later: &[Node], slots: &mut usize) -> Opti
     let mut congruences = guards
         .iter()
         .filter_map(|guard| congruence(guard, variable));
-    let Some([residue, modulus]) = congruences.find(|parts| parts.iter().all(is_safe)) else {
+    // Within the narrowed range, the first guard that is not one of its limits is tested at every pass.
+    let is_limit = |guard: &&Node| {
+        limits(guard, variable).is_some_and(|ends| ends.iter().flatten().all(is_safe))
+    };
+    let first_left = guards.iter().find(|guard| !is_limit(guard));
+    let can_be_hoisted =
+        |part: &Node| is_safe(part) || first_left.is_some_and(|guard| self::is_safe(part, guard));
+    let Some([residue, modulus]) = congruences.find(|parts| parts.iter().all(can_be_hoisted))
+    else {
         let is_narrower = [&first, &last] != [&ends[0], &ends[1]];
         return is_narrower.then(|| {
             vec![clause.with_args(std::iter::once(Node::binary(Binary::Through, first, last)))]
@@ -123,9 +131,10 @@ pub(super) fn narrowed(clause: &Node, later: &[Node], slots: &mut usize) -> Opti
     let counts = Node::binary(
         Binary::Through,
         0.into(),
-        (last - Node::slot(start)) / Node::slot(step),
+        (last.clone() - Node::slot(start)) / Node::slot(step),
     );
     Some(vec![
+        filter(first.clone().join(Binary::AtMost, last)),
         named("step", step, modulus.under(Unary::Abs).join(Binary::Max, 1)),
         named(
             "start",

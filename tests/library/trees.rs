@@ -14,7 +14,7 @@ const GAMES: &str = "
 
 #[test]
 fn a_large_tree_gets_a_value_and_a_winning_move() {
-    let context = context(GAMES);
+    let context = context(GAMES).memory(1 << 30);
     let solve = |position: &str| context.solve(&Solve::new(position)).unwrap();
     // Under the root, the odd vertices of a path hold a Nim heap each.
     let staircase = (1..500)

@@ -38,14 +38,25 @@ fn joined(left: &[Shape], right: &[Shape]) -> Vec<Shape> {
         .collect()
 }
 
-/// Whether the function's calls of itself are only ever added up.
-fn is_tally(node: &Node) -> bool {
+/// Whether the calls that the function `def` makes of itself are only ever added up.
+fn is_tally(node: &Node, def: DefId) -> bool {
+    let is_plain = |node: &Node| !calls_itself(node, def);
+    let is_tally = |node: &Node| is_tally(node, def);
     match node.op {
-        Op::If => !node.args[0].recurs() && node.args[1..].iter().all(is_tally),
+        Op::If => is_plain(&node.args[0]) && node.args[1..].iter().all(is_tally),
         Op::Binary(Binary::Add) => node.args.iter().all(is_tally),
-        Op::Recur => !node.args.iter().any(Node::recurs),
-        _ => !node.recurs(),
+        Op::Fold(Binary::Add) if let Some((clauses, body)) = node.args[0].comprehension() => {
+            clauses.iter().all(is_plain) && is_tally(body)
+        }
+        Op::Recur | Op::Def(_) if node.op == Op::Recur || node.op == Op::Def(def) => {
+            node.args.iter().all(is_plain)
+        }
+        _ => is_plain(node),
     }
+}
+
+fn calls_itself(node: &Node, def: DefId) -> bool {
+    node.count(|part| part.op == Op::Recur || part.op == Op::Def(def)) > 0
 }
 
 impl<'n> Analysis<'n> {
@@ -264,7 +275,15 @@ impl<'n> Analysis<'n> {
                 break;
             }
             if round == PLAIN_ROUNDS && next_result != result && next_result.integer().is_some() {
-                tallies = function.body.recurs() && is_tally(&function.body);
+                // A table or a search would reuse its results, and so could add up far more calls than it makes.
+                let calls_others = function
+                    .body
+                    .count(|node| matches!(node.op, Op::Def(other) if other != def))
+                    > 0;
+                let is_direct =
+                    function.body.recurs() || !calls_others && self.unit.store(def).is_none();
+                tallies =
+                    is_direct && calls_itself(&function.body, def) && is_tally(&function.body, def);
             }
             args = next_args;
             result = next_result;

@@ -3,6 +3,7 @@
 use super::input_law;
 use super::referee::Referee;
 use crate::base::Result;
+use crate::ir::{GameId, Node, Op, Slice, Sort};
 use crate::query::{Context, Discovery, Find, Law, Time};
 
 impl Context {
@@ -10,7 +11,7 @@ impl Context {
     /// is given, provided that it passes the same tests.
     ///
     /// Where the rules state a problem and no family is named, the law may be one of the problem's answer, in the names
-    /// that it reads. That is sought first if the problem reads a grid or a graph or states a `law`, and otherwise if the
+    /// that it reads. That is sought first if the problem plays on a grid or a graph or states a `law`, and otherwise if the
     /// game has no law.
     pub fn find(&self, request: &Find) -> Result<Discovery> {
         let session = &self.open(Time::Limited)?;
@@ -30,7 +31,13 @@ impl Context {
                 .filter(|law| !(request.value && law.is_for_winner));
             Ok(law.map(|law| Discovery::Law(Law::of_formula(law, session.warnings()))))
         };
-        if input_law::is_only_hope(referee) {
+        let program = &session.program;
+        let takes_a_list = |game: GameId| {
+            let call = Node::built(Op::Game(game), Slice::whole(program, game).arguments());
+            (0..call.args.len()).any(|place| program.sort_of(&call, place) != Sort::Integer)
+        };
+        let plays_on_lists = referee.problem.games(program).into_iter().any(takes_a_list);
+        if referee.problem.law.is_some() || plays_on_lists && input_law::is_only_hope(referee) {
             let nothing = || {
                 Discovery::Nothing("no law of the input was found that small inputs support".into())
             };

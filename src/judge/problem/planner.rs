@@ -163,7 +163,9 @@ impl<'a> Planner<'a> {
     /// of its game.
     pub(super) fn stages(&self, referee: &Referee) -> [Stage; 4] {
         let [quick, long] = [Round::Quick, Round::Long].map(Stage::Laws);
-        if input_law::is_only_hope(referee) {
+        if referee.problem.law.is_some() {
+            [Stage::Input, quick, Stage::Placement, long]
+        } else if input_law::is_only_hope(referee) {
             [quick, Stage::Input, Stage::Placement, long]
         } else {
             [quick, Stage::Placement, long, Stage::Input]

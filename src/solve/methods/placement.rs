@@ -50,7 +50,9 @@ impl Method for Parts<'_> {
     ) -> Result<Progress<Answer>> {
         let located = |placement: &Option<Placement>| placement.as_ref()?.locate(component);
         if located(&self.placement).is_none() {
+            // A caller who allows less than a glance is sampling positions, and reading the rules would take all of that.
             if self.refusals == MOST_REFUSALS
+                || turn.steps_left() < effort::GLANCE
                 || !Placement::may_apply(self.program, component, &self.moving)
             {
                 return Ok(Progress::Declined(None));

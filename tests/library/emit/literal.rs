@@ -29,7 +29,7 @@ fn by_the_rules(context: &Context, input: &[u8]) -> String {
 /// Compares the programs with the rules on small inputs, and with the expected output on a large one.
 #[track_caller]
 fn agrees(rules: &str, certainty: Certainty, large: &str, expected: &str) {
-    let context = &context(rules);
+    let context = &context(rules).proved(certainty == Certainty::Proved);
     let inputs: Vec<_> = (0..SMALL_INPUTS)
         .map(|seed| generated(context, seed, Size::Small))
         .collect();

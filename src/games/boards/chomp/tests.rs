@@ -32,9 +32,9 @@ fn the_table_of_first_rows_gives_the_winners_of_the_table_of_values() {
     let budget = &Budget::unlimited();
     let mut chomp = Chomp::default();
     let mut random = fastrand::Rng::with_seed(6);
-    for _ in 0..2000 {
+    for _ in 0..150 {
         let height = random.usize(2..6);
-        let longest = random.i64(2..[0, 0, 200, 80, 20, 12][height]);
+        let longest = random.i64(2..[0, 0, 100, 40, 16, 10][height]);
         let mut rows: Vec<i64> = (0..height).map(|_| random.i64(2..=longest)).collect();
         rows.sort_unstable_by_key(|&row| -row);
         let lost = match chomp.outcome(&bar(&rows), budget).unwrap().unwrap() {

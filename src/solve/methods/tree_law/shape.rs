@@ -1,5 +1,7 @@
 //! Reads a position as a tree with labels on its vertices, and draws small positions of the same shape.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 
 use crate::base::{Int, Result};
@@ -14,6 +16,8 @@ enum Form {
     /// Each vertex's parent. The root's entry is no parent.
     Parents,
 }
+
+const FORMS: [Form; 3] = [Form::Children, Form::Neighbours, Form::Parents];
 
 /// What one argument of the game is.
 #[derive(Clone, PartialEq)]
@@ -113,21 +117,24 @@ impl Form {
 }
 
 impl Shape {
-    /// The shape of the arguments, if the first that is a whole tree gives a meaning to all the others.
+    /// The shape of the arguments, if the first that is a tree gives a meaning to all the others. Moves may have cut
+    /// parts off it.
     pub(super) fn of(args: &[Value], moving: &[usize]) -> Option<Self> {
-        let forms = [Form::Children, Form::Neighbours, Form::Parents];
         for (place, tree) in args.iter().enumerate() {
-            for (form, root) in forms.into_iter().flat_map(|form| [(form, 0), (form, 1)]) {
-                let is_labels = form == Form::Parents && moving.contains(&place);
-                let is_whole =
-                    |children: &Children| from_root(children, root).len() + root == children.len();
-                if !is_labels
-                    && form
-                        .children(tree, root)
-                        .is_some_and(|children| is_whole(&children))
-                {
-                    return Self::around(args, moving, place, form, root);
-                }
+            let is_moving = moving.contains(&place);
+            // A list of numbers that moves change holds labels.
+            let forms = if is_moving { &FORMS[..2] } else { &FORMS };
+            let reading = |(form, root): (Form, usize)| {
+                let children = form.children(tree, root)?;
+                let reached = from_root(&children, root).len();
+                (is_moving || reached + root == children.len()).then_some((form, root, reached))
+            };
+            let readings = forms
+                .iter()
+                .flat_map(|&form| [(form, 0), (form, 1)])
+                .filter_map(reading);
+            if let Some((form, root, _)) = readings.min_by_key(|&(.., reached)| Reverse(reached)) {
+                return Self::around(args, moving, place, form, root);
             }
         }
         None
@@ -155,7 +162,8 @@ impl Shape {
                 });
             }
             let numbers = indices(arg)?;
-            if numbers.iter().copied().eq(root..count) {
+            let is_vertex = |number: &usize| (root..count).contains(number);
+            if numbers.is_sorted_by(|left, right| left < right) && numbers.iter().all(is_vertex) {
                 return Some(Part::Vertices);
             }
             let skipped = count
