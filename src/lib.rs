@@ -39,6 +39,7 @@ mod ir;
 pub mod judge;
 mod lang;
 mod law;
+mod lean;
 mod misere;
 mod nimber;
 mod prove;

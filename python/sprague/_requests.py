@@ -161,11 +161,16 @@ def prove(
     law: str | Law | None = None,
     winner: bool = False,
     explain: bool = False,
+    strategy: bool = False,
+    lean: bool = False,
     **settings: Unpack[Settings],
 ) -> Proof:
-    """Prove a law for the whole family: the given one, the game's own, or one that is found."""
+    """Prove a law for the whole family: the given one, the game's own, or one that is found.
+
+    `strategy` adds the winning move as a formula, and `lean` the proof as a file for Lean 4.
+    """
     text = law.law if isinstance(law, Law) else law
-    return read(Proof, _warned(_context(**settings).prove(family, text, (winner, explain))))
+    return read(Proof, _warned(_context(**settings).prove(family, text, (winner, explain, strategy, lean))))
 
 
 def count(

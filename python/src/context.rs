@@ -244,11 +244,11 @@ impl Context {
         py: Python<'_>,
         family: String,
         law: Option<String>,
-        flags: [bool; 2],
+        flags: [bool; 4],
     ) -> PyResult<Fields> {
         let mut request = Prove::new(family);
         request.law = law;
-        [request.winner, request.explain] = flags;
+        [request.winner, request.explain, request.strategy, request.lean] = flags;
         let proof = self.run(py, |context| context.prove(&request))?;
         Ok(Fields::new(&proof, &proof.warnings))
     }

@@ -302,6 +302,18 @@ pub(super) struct ProveArgs {
     /// State the proof in words
     #[arg(long)]
     pub explain: bool,
+    /// Give the winning move as a formula, and prove it
+    #[arg(long)]
+    pub strategy: bool,
+    /// Print the proof as a file for a proof assistant to check
+    #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true, conflicts_with_all = ["explain", "strategy"])]
+    pub emit: Option<Assistant>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Assistant {
+    #[value(alias = "lean4")]
+    Lean,
 }
 
 #[derive(Args)]

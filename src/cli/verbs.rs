@@ -82,21 +82,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
                 verdict(verification.holds()),
             )
         }
-        Verb::Prove(ProveArgs {
-            family,
-            law,
-            winner,
-            explain,
-        }) => {
-            let proof = context.prove(&Prove {
-                family,
-                law: law_text(setup, law)?,
-                winner,
-                explain,
-            })?;
-            let ending = proof.holds().map_or(Err(Failure::Undecided), verdict);
-            concluded(report(&proof, &proof.warnings, format, out), ending)
-        }
+        Verb::Prove(args) => prove(setup, args, format, out),
         Verb::Count(args) => {
             let tally = context.count(&Count {
                 family: args.family.family,
@@ -170,6 +156,7 @@ fn takes_format(verb: &Verb, format: Format) -> bool {
     match verb {
         Verb::Table(TableArgs { emit: Some(_), .. })
         | Verb::Find(FindArgs { emit: Some(_), .. })
+        | Verb::Prove(ProveArgs { emit: Some(_), .. })
         | Verb::Judge(_)
         | Verb::Play(_) => format == Format::Text,
         Verb::Table(table) => format != Format::Bfile || !(table.summary || table.genus),
@@ -186,6 +173,28 @@ fn report(
 ) -> io::Result<()> {
     warn(warnings);
     print(report, || report.to_json(), format, out)
+}
+
+fn prove(setup: &Setup, args: ProveArgs, format: Format, out: &mut impl Write) -> Ending {
+    let proof = setup.context.prove(&Prove {
+        family: args.family,
+        law: law_text(setup, args.law)?,
+        winner: args.winner,
+        explain: args.explain,
+        strategy: args.strategy,
+        lean: args.emit.is_some(),
+    })?;
+    let ending = proof.holds().map_or(Err(Failure::Undecided), verdict);
+    if args.emit.is_none() {
+        return concluded(report(&proof, &proof.warnings, format, out), ending);
+    }
+    warn(&proof.warnings);
+    // The output is meant for a file, which must hold a proof or nothing.
+    let written = match &proof.lean {
+        Some(file) => write!(out, "{file}"),
+        None => writeln!(io::stderr(), "{proof}"),
+    };
+    concluded(written, ending)
 }
 
 fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {

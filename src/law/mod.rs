@@ -42,6 +42,7 @@ use crate::nimber::Nimber;
 pub(crate) use check::{Depth, check, nothing_to_check};
 pub(crate) use formula::Law;
 pub(crate) use gather::MOST_TABULATED;
+pub(crate) use guards::is_covered_by_play;
 pub(crate) use proof::{Occasion, Trial, counterexample, family_of, trial};
 pub(crate) use service::{Laws, Request, Source};
 

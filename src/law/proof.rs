@@ -19,7 +19,6 @@ pub(crate) enum Occasion {
     /// It would make another answer surer.
     Passing,
     Asked,
-    Explained,
 }
 
 pub(crate) enum Trial {
@@ -130,7 +129,7 @@ fn decide(
         all: &all,
     };
     Ok(
-        match claims.prove(occasion == Occasion::Explained, &allowance(effort::PASSING))? {
+        match claims.prove(&allowance(effort::PASSING))? {
             Decision::Proved(argument) => Trial::Proved(Proof {
                 claims: all,
                 argument,

@@ -64,7 +64,7 @@ pub(super) fn decide(
         let size = space.fresh();
         let sized = space.and(
             &flaws,
-            &space.graph(&measure.of(reader, &table.terms())?, size)?,
+            &space.graph(&measure.of(reader, 0, &table.terms())?, size)?,
         )?;
         flaws = space.at(&[size], space.least(size, &sized)?.as_slice(), &sized)?;
     }

@@ -9,14 +9,17 @@
 //! | `reading` | Rules and laws as such sets |
 //! | `ending`, `values`, `induction` | Play ends; the law is defined and is the mex of itself |
 //! | `theorems` | Laws that no automaton holds, by theorems whose conditions are checked |
+//! | `flat`, `strategy`, `certificate` | The winning move as a formula, and what Lean needs to check a law |
 //! | `region`, `moves` | Counts, sums and moves by a law that is given. A count that says `proved` rests on them. |
 //!
 //! A proof rests on those files, on the parser and checker in `lang`, on `analysis/canonical`, and on the interpreter,
 //! which evaluates whatever has no variable. It does not rest on `hints`, `learn` or `recurrences`, whose guesses are
-//! checked, or on `words` and `strategy`, which only explain. No game's value is computed from its rules here.
+//! checked, or on `words`, which only explains. No game's value is computed from its rules here.
 
 mod automata;
+mod certificate;
 mod ending;
+mod flat;
 mod hints;
 mod induction;
 mod learn;
@@ -33,11 +36,14 @@ mod words;
 
 use std::sync::Arc;
 
+pub(crate) use certificate::{Certificate, Period, Reason};
+pub(crate) use flat::{Call, Clause, FlatFamily, FlatGame, FlatMove, operands, tidy};
+pub(crate) use strategy::{Case, WinningMove};
 pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
 pub(crate) use theorems::{KnownLaw, Strategy, is_nim, known_laws, twin};
 
-use crate::base::{Budget, Error, Int, OrLimit, Result, effort};
+use crate::base::{Budget, Error, Int, Result};
 use crate::ir::{Function, Node, Program, Slice};
 use reading::{Reader, Table};
 
@@ -163,9 +169,9 @@ impl Claims<'_> {
         in_some_numeration(self.program, &slices, &nodes, budget, work)
     }
 
-    /// Decides the first law. With `explains` the argument also gives a winning move as a formula, if it finds one.
-    pub(crate) fn prove(&self, explains: bool, budget: &Budget) -> Result<Decision> {
-        let mut decision = self.decide(explains, budget);
+    /// Decides the first law.
+    pub(crate) fn prove(&self, budget: &Budget) -> Result<Decision> {
+        let mut decision = self.decide(budget);
         if decision.as_ref().is_err_and(Error::is_obstacle)
             && let Some(law) = theorems::value_within(&self.all[0].law).filter(|_| !self.misere)
         {
@@ -177,7 +183,7 @@ impl Claims<'_> {
                 &self.all[1..],
             ]
             .concat();
-            match (Claims { all: &all, ..*self }).decide(false, budget) {
+            match (Claims { all: &all, ..*self }).decide(budget) {
                 Ok(Decision::Proved(argument)) if !argument.is_for_winner => {
                     decision = Ok(Decision::Proved(words::for_winner(argument)));
                 }
@@ -196,7 +202,7 @@ impl Claims<'_> {
         theorems::from_rules(self, budget)
     }
 
-    fn decide(&self, explains: bool, budget: &Budget) -> Result<Decision> {
+    fn decide(&self, budget: &Budget) -> Result<Decision> {
         if let Some(argument) = self.by_theorem(budget)? {
             return Ok(Decision::Proved(argument));
         }
@@ -241,16 +247,7 @@ impl Claims<'_> {
             Ok(match verdict {
                 induction::Verdict::Wrong(refutation) => Decision::Refuted(refutation),
                 induction::Verdict::Right(graphs) => {
-                    let mut argument = words::induction(reader, self.misere, graphs[0].scale);
-                    if explains {
-                        let budget = &budget.allowing(effort::PASSING);
-                        argument.steps.extend(
-                            strategy::in_words(reader, self, &tables[0], &graphs, budget)
-                                .or_limit()?
-                                .flatten(),
-                        );
-                    }
-                    by_theorem(argument)
+                    by_theorem(words::induction(reader, self.misere, graphs[0].scale))
                 }
             })
         })

@@ -5,7 +5,7 @@ use super::reading::{Reader, Scale};
 use super::{Argument, Claim, Claims};
 use crate::base::text;
 use crate::emit::formula;
-use crate::ir::{Function, Node, Program};
+use crate::ir::{Function, Program};
 
 fn law_text(law: &Function, program: &Program) -> String {
     let clause = crate::emit::clause(law, program);
@@ -47,40 +47,10 @@ pub(super) fn by_theorem(
     Argument::by_theorem(name, is_for_winner, steps)
 }
 
-fn measure(measure: &Measure, names: &[String]) -> String {
-    match measure {
-        Measure::Largest => format!("max({})", names.join(", ")),
-        Measure::Least => format!("min({})", names.join(", ")),
-        Measure::Weighted { constant, weights } => {
-            let terms = weights
-                .iter()
-                .take(names.len())
-                .enumerate()
-                .map(|(slot, &weight)| (weight, Node::slot(slot)));
-            let (added, taken): (Vec<_>, Vec<_>) = terms.partition(|term| term.0 >= 0);
-            let start = Node::constant(constant.clone()) + Node::linear(added, 0);
-            let is_clipped = !taken.is_empty();
-            let sum = formula(
-                &taken
-                    .into_iter()
-                    .fold(start, |sum, (weight, term)| sum - term * -weight),
-                names,
-            );
-            if is_clipped {
-                format!("max({sum}, 0)")
-            } else {
-                sum
-            }
-        }
-    }
-}
-
 /// The claim, and why play ends.
 pub(super) fn opening(claims: &Claims, measures: &[Measure]) -> Vec<String> {
-    let shown: Vec<String> = measures
-        .iter()
-        .map(|next| measure(next, &claims.all[0].law.params))
-        .collect();
+    let measures = measures.iter().filter(|measure| !measure.is_rank());
+    let shown: Vec<String> = measures.map(|measure| formula(&measure.0[0], &claims.all[0].law.params)).collect();
     let mover = if claims.all.len() == 1 {
         "Each move"
     } else {

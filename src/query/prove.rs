@@ -6,8 +6,11 @@ use serde::Serialize;
 
 use super::report::lines;
 use super::{Context, Counterexample, Period, Time};
-use crate::base::Result;
-use crate::law::{Law, Occasion, Want};
+use crate::base::{Budget, Error, Result, effort};
+use crate::ir::Sort;
+use crate::lean;
+use crate::prove::{Claim, Claims, WinningMove};
+use crate::law::{Law, Subject, Want};
 use crate::solve::Judgement;
 
 /// A request to prove a law for all the members of a family.
@@ -32,6 +35,10 @@ pub struct Prove {
     pub winner: bool,
     /// State the proof in words.
     pub explain: bool,
+    /// Give the winning move as a formula.
+    pub strategy: bool,
+    /// Write the proof as a file for Lean 4. If the law is true but that cannot be done, the request is a limit.
+    pub lean: bool,
 }
 
 impl Prove {
@@ -68,6 +75,13 @@ pub struct Proof {
     /// With [`Prove::explain`], the proof in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
+    /// With [`Prove::strategy`] or [`Prove::explain`]: an expression for a lost option, which is proved for every won
+    /// position that has a move. If one was asked for and there is none, a warning says why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<String>,
+    /// With [`Prove::lean`], the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lean: Option<String>,
     /// Likely slips in the rules.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -97,6 +111,10 @@ impl fmt::Display for Proof {
         self.obstacle
             .iter()
             .try_for_each(|obstacle| write!(f, "# Undecided: {obstacle}."))?;
+        if let (Some(strategy), None) = (&self.strategy, &self.explanation) {
+            write!(f, "\n# From a won position that has a move, this option is lost (proved):")?;
+            strategy.lines().try_for_each(|line| write!(f, "\n#   {line}"))?;
+        }
         lines(f, "\n", &self.explanation)
     }
 }
@@ -132,13 +150,8 @@ impl Context {
                 law
             }
         });
-        let occasion = if request.explain {
-            Occasion::Explained
-        } else {
-            Occasion::Asked
-        };
         let judgement = match &law {
-            Ok(law) => solver.judge_law(&subject, law, occasion, budget)?,
+            Ok(law) => solver.judge_law(&subject, law, budget)?,
             Err(obstacle) => Judgement::Undecided(obstacle.clone()),
         };
         let law = law.ok();
@@ -150,18 +163,94 @@ impl Context {
             counterexample: None,
             obstacle: None,
             explanation: None,
+            strategy: None,
+            lean: None,
             warnings: session.warnings(),
         };
         match judgement {
-            Judgement::Proved(argument) => {
+            Judgement::Proved(argument, claims) => {
                 proof.is_for_winner = argument.is_for_winner;
                 proof.method = Some(argument.method);
                 proof.period = law.as_ref().and_then(Period::of);
-                proof.explanation = request.explain.then(|| argument.steps.join("\n\n"));
+                let mut steps = argument.steps;
+                if let Some(law) = &law {
+                    let proved = Proved { subject: &subject, law, claims };
+                    if request.lean {
+                        proof.lean = Some(proved.in_lean(budget)?);
+                    }
+                    if request.strategy || request.explain {
+                        steps.extend(proved.add_strategy(&mut proof, request.strategy, budget)?);
+                    }
+                }
+                proof.explanation = request.explain.then(|| steps.join("\n\n"));
             }
             Judgement::False(found) => proof.counterexample = Some(Counterexample::new(found)),
             Judgement::Undecided(obstacle) => proof.obstacle = Some(obstacle),
         }
         Ok(proof)
+    }
+}
+
+/// A law that has been proved, with the claims that its proof was about.
+struct Proved<'a> {
+    subject: &'a Subject<'a>,
+    law: &'a Law,
+    claims: Vec<Claim>,
+}
+
+impl Proved<'_> {
+    fn about<'c>(&'c self, all: &'c [Claim]) -> Claims<'c> {
+        Claims { program: self.law.program(self.subject), misere: self.subject.misere, all }
+    }
+
+    /// The claims, from the law's own, if the family is one game.
+    fn of_one_game(&self, budget: &Budget) -> Result<Option<Vec<Claim>>> {
+        Ok(self.subject.slice(budget)?.map(|slice| match self.claims.first() {
+            Some(first) if first.slice == slice => self.claims.clone(),
+            _ => vec![Claim { slice, law: self.law.function() }],
+        }))
+    }
+
+    /// Puts the winning move into the proof, and gives the paragraph on it. If it is not `needed`, it gets less effort.
+    fn add_strategy(&self, proof: &mut Proof, is_needed: bool, budget: &Budget) -> Result<Option<String>> {
+        let allowance = &budget.allowing(if is_needed { effort::LAST_RESORT } else { effort::PART });
+        let found = match self.of_one_game(budget)? {
+            _ if self.subject.family.sorts.iter().any(|sort| *sort != Sort::Integer) => Err(Error::limit("it is a game on a list")),
+            Some(all) => self.about(&all).winning_move(allowance),
+            None => Err(Error::limit("the family is not one game")),
+        };
+        let opening = "The winning move. From a won position,";
+        match found {
+            Ok(WinningMove::Formula(formula)) => {
+                let formula = proof.strategy.insert(formula);
+                Ok(Some(match formula.contains('\n') {
+                    true => format!("{opening} move to\n  {}", formula.replace('\n', "\n  ")),
+                    false => format!("{opening} move to {formula}."),
+                }))
+            }
+            Ok(WinningMove::OneOf(options)) => {
+                let sentence = format!("one of these is an option and is lost: {}", options.join(", "));
+                proof.warnings.extend(is_needed.then(|| format!("the winning move has no formula, but {sentence}")));
+                Ok(Some(format!("{opening} {sentence}.")))
+            }
+            Err(error) if error.ends_request() => Err(error),
+            Err(error) => {
+                proof.warnings.extend(is_needed.then(|| format!("no strategy is given, since {}", error.message())));
+                Ok(None)
+            }
+        }
+    }
+
+    fn in_lean(&self, budget: &Budget) -> Result<String> {
+        let law = self.law.function();
+        let written = match self.of_one_game(budget)? {
+            Some(all) => lean::file(&self.about(&all), None, budget),
+            None if self.claims.is_empty() => Err(Error::limit("the proof is a computation of every member")),
+            None => lean::file(&self.about(&self.claims), Some((self.subject.family, &law)), budget),
+        };
+        written.map_err(|error| match error.is_obstacle() {
+            true => Error::limit(format!("the law is proved, but no file for Lean is written, since {}", error.message())),
+            false => error,
+        })
     }
 }

@@ -10,10 +10,11 @@ use crate::base::{Budget, OrLimit, Result, effort};
 use crate::law::{
     self, Counterexample, Finding, Law, Occasion, Request, Source, Subject, Trial, Want,
 };
-use crate::prove::{self, Argument, Claims, Region};
+use crate::prove::{self, Argument, Claim, Claims, Region};
 
 pub(crate) enum Judgement {
-    Proved(Argument),
+    /// With the laws of the slices that the proof is about, where it has any.
+    Proved(Argument, Vec<Claim>),
     False(Counterexample),
     /// What stood in the way.
     Undecided(String),
@@ -24,22 +25,16 @@ impl Solver<'_> {
         &mut self,
         subject: &Subject,
         law: &Law,
-        occasion: Occasion,
         budget: &Budget,
     ) -> Result<Judgement> {
-        // A proof that was found in passing lacks only the winning move, which automata can give.
-        if let Some(argument) = law.proof().map(|proof| &proof.argument)
-            && !(argument.is_regular && occasion == Occasion::Explained)
-        {
-            return Ok(Judgement::Proved(Argument {
-                is_for_winner: law.is_for_winner(),
-                ..argument.clone()
-            }));
+        if let Some(proof) = law.proof() {
+            let argument = Argument { is_for_winner: law.is_for_winner(), ..proof.argument.clone() };
+            return Ok(Judgement::Proved(argument, proof.claims.clone()));
         }
         let obstacle = match self.as_oracle(subject.family, |oracle| {
-            law::trial(subject, law, occasion, oracle, budget)
+            law::trial(subject, law, Occasion::Asked, oracle, budget)
         })? {
-            Trial::Proved(proof) => return Ok(Judgement::Proved(proof.argument)),
+            Trial::Proved(proof) => return Ok(Judgement::Proved(proof.argument, proof.claims)),
             Trial::Refuted(refutation) => {
                 return law::counterexample(subject, law, &refutation, budget)
                     .map(Judgement::False);
@@ -116,7 +111,7 @@ impl Solver<'_> {
             .family
             .unbounded
             .is_none()
-            .then_some(Judgement::Proved(argument)))
+            .then_some(Judgement::Proved(argument, Vec::new())))
     }
 
     fn by_comparison(
@@ -178,6 +173,6 @@ impl Solver<'_> {
             is_for_winner,
             steps,
         );
-        Ok(Some(Judgement::Proved(argument)))
+        Ok(Some(Judgement::Proved(argument, all)))
     }
 }

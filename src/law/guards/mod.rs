@@ -9,9 +9,11 @@
 //! | `conditions` | The conditions, and the branches that reasoning excludes |
 //! | `probe` | The branches that a position takes, and how near it comes to the others |
 //! | `inputs`, `search` | The search for witnesses |
+//! | `played` | The same demand for a law of a problem's input, or of a tree |
 
 mod conditions;
 mod inputs;
+mod played;
 mod probe;
 mod search;
 
@@ -22,6 +24,7 @@ use crate::base::{Budget, Int, OrLimit, Result, effort};
 use crate::ir::{Args, Value};
 use conditions::{Branch, Conditions};
 use inputs::{Vocabulary, ill_sorted, with};
+pub(crate) use played::is_covered_by_play;
 use probe::Prober;
 use search::{Search, Witness};
 

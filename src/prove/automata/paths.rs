@@ -72,6 +72,19 @@ impl Space<'_> {
         Ok((!rest.is_empty()).then_some(point))
     }
 
+    /// Whether these values of `vars`, which must hold all its variables, meet the condition.
+    pub(crate) fn contains(&self, set: &Set, vars: &[Var], point: &[Int]) -> Result<bool> {
+        let of_track = |track: &Var| vars.iter().position(|var| var == track).map(|place| self.numeration.digits(&point[place]));
+        let tracks: Vec<Vec<usize>> = set.tracks().iter().filter_map(of_track).collect();
+        let length = tracks.iter().map(Vec::len).max().unwrap_or(0);
+        let letter = |place: usize| {
+            let digits = tracks.iter().rev().map(|digits| digits.get(place).copied().unwrap_or(0));
+            digits.fold(0, |letter, digit| letter * self.numeration.radix() + digit)
+        };
+        self.budget.spend((1 + length * tracks.len()) as u64)?;
+        Ok(set.accepts((0..length).fold(0, |state, place| set.step(state, letter(place)))))
+    }
+
     /// What the condition says of the other variables, where `vars` have these values.
     pub(crate) fn at(&self, vars: &[Var], point: &[Int], set: &Set) -> Result<Set> {
         self.exists_both(vars, set, &self.points(vars, &[point.to_vec()])?)

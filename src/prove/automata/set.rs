@@ -120,14 +120,6 @@ impl<'b> Space<'b> {
         }
     }
 
-    /// The same space, on another budget.
-    pub(crate) fn under<'o>(&self, budget: &'o Budget) -> Space<'o> {
-        Space {
-            vars: self.vars.clone(),
-            ..Space::new(self.numeration, budget)
-        }
-    }
-
     pub(crate) fn fresh(&self) -> Var {
         Var(self.vars.replace(self.vars.get() + 1))
     }

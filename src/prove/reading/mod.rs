@@ -117,17 +117,6 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A reader of the same sets, on another budget.
-    pub(super) fn under<'b>(&self, budget: &'b Budget) -> Reader<'b>
-    where
-        'a: 'b,
-    {
-        Reader {
-            space: self.space.under(budget),
-            ..Reader::new(self.program, Vec::new(), self.space.numeration, budget)
-        }
-    }
-
     pub(super) fn defined(&self, value: &Symbolic) -> Result<Set> {
         match value {
             Symbolic::Known(_) => Ok(Set::constant(true)),

@@ -1,12 +1,12 @@
 //! Positions as sums of parts, and the moves of a game.
 
 use super::{Frame, Reader, Symbolic, Term, Truth};
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Int, Result, text};
 use crate::ir::{Binary, GameId, Node, Op, Slice, Type, Value, Written};
 use crate::prove::automata::{Set, Var};
 
 /// The most slices that one proof may cover, and the most parts in a position.
-const MOST_SLICES: usize = 8;
+const MOST_SLICES: usize = 16;
 const MOST_PARTS: usize = 64;
 
 /// One call of a game in a position. It stands there once for each value of `loops` that meets `present`.
@@ -262,21 +262,12 @@ impl<'a> Reader<'a> {
             Op::Game(game) => {
                 let values = self.values(args, frame)?;
                 need(&self.all_defined(&values)?, sum)?;
-                let (slice, slots) = self.slice_of(*game, &values)?;
-                let term = |&slot: &usize| {
-                    self.plain(&values[slot])?
-                        .ok_or_else(|| frame.outside(&args[slot]))
-                };
-                let args = slots.iter().map(term).collect::<Result<_>>()?;
-                let present = within.clone();
-                sum.parts.push(Part {
-                    slice,
-                    args,
-                    loops: Vec::new(),
-                    odd: present.clone(),
-                    present,
-                    has_copies: false,
-                });
+                for (values, present) in self.by_rows(*game, values, within)? {
+                    let (slice, slots) = self.slice_of(*game, &values)?;
+                    let term = |&slot: &usize| self.plain(&values[slot])?.ok_or_else(|| frame.outside(&args[slot]));
+                    let args = slots.iter().map(term).collect::<Result<_>>()?;
+                    sum.parts.push(Part { slice, args, loops: Vec::new(), odd: present.clone(), present, has_copies: false });
+                }
             }
             Op::Binary(Binary::Add) => args
                 .iter()
@@ -335,6 +326,26 @@ impl<'a> Reader<'a> {
             _ => return Err(frame.outside(node)),
         }
         Ok(())
+    }
+
+    /// The arguments of a call, with where it has them. If the proof is about one row of the game, and the call lies in one
+    /// of a few rows, each of those is taken apart. The whole game may have no law, though every row has one.
+    fn by_rows(&self, game: GameId, values: Vec<Symbolic>, within: &Set) -> Result<Vec<(Vec<Symbolic>, Set)>> {
+        let asked = self.slices.borrow().first().filter(|asked| asked.game == game && asked.slots.len() == 1).cloned();
+        let is_row = |slot: &usize| asked.as_ref().is_some_and(|asked| !asked.slots.contains(slot)) && matches!(values[*slot], Symbolic::Int(_));
+        if let [slot] = (0..values.len()).filter(is_row).collect::<Vec<_>>()[..]
+            && let Symbolic::Int(row) = &values[slot]
+            && let Some(rows) = self.space.values(&self.space.only(row, within)?)?
+            && rows.iter().all(|(row, _)| (0..MOST_SLICES as i64).contains(&row.to_i64().unwrap_or(-1)))
+        {
+            let in_row = |(row, present): (Int, Set)| {
+                let mut values = values.clone();
+                values[slot] = Symbolic::Known(row.into());
+                Ok((values, self.space.and(within, &present)?))
+            };
+            return rows.into_iter().map(in_row).collect();
+        }
+        Ok(vec![(values, within.clone())])
     }
 
     /// The place of the slice that a call lies on, which is added if it is new, and the slots of its variables.

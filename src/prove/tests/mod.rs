@@ -84,14 +84,14 @@ impl Trial {
     }
 
     /// The decision with no limit of effort.
-    fn patient_decision(&self, explains: bool) -> Decision {
-        self.claims().prove(explains, &Budget::unlimited()).unwrap()
+    fn patient_decision(&self) -> Decision {
+        self.claims().prove(&Budget::unlimited()).unwrap()
     }
 
     fn decision(&self) -> Decision {
         let decision = self
             .claims()
-            .prove(false, &Budget::unlimited().allowing(4 * MILLION))
+            .prove(&Budget::unlimited().allowing(4 * MILLION))
             .or_limit();
         decision
             .unwrap()

@@ -104,7 +104,7 @@ const TRUE: [(&str, &str, &str, i64); 14] = [
 fn theorems_prove_their_laws_in_any_spelling() {
     for (rules, law, name, side) in TRUE {
         let mut trial = Trial::new(rules, law).expect(law);
-        let argument = match trial.patient_decision(false) {
+        let argument = match trial.patient_decision() {
             Decision::Proved(argument) => argument,
             Decision::Undecided(obstacle) => panic!("{law}: {obstacle}"),
             Decision::Refuted(_) => panic!("{law}"),
@@ -177,7 +177,7 @@ fn theorems_prove_no_near_miss() {
             "if x % y == 0 then x / y else law(x - x / y - 1, min(y, 10 ** 30))",
         ),
     ] {
-        let decision = Trial::new(rules, law).expect(law).patient_decision(false);
+        let decision = Trial::new(rules, law).expect(law).patient_decision();
         assert!(
             !matches!(decision, Decision::Proved(_)),
             "{rules} law {law}"
@@ -232,7 +232,7 @@ fn every_law_that_is_offered_is_true() {
             trial.assert_true(side, law.is_for_winner, &format!("{name} {rules}"));
             assert!(
                 matches!(
-                    trial.claims().prove(false, budget).unwrap(),
+                    trial.claims().prove(budget).unwrap(),
                     Decision::Proved(_)
                 ),
                 "{name} {rules}"

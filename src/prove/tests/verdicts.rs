@@ -111,7 +111,7 @@ fn functions_of_a_list_of_variables_are_read() {
 fn true_laws_are_proved_and_give_the_moves() {
     for (rules, law) in LAWS {
         let mut trial = Trial::new(rules, law).unwrap();
-        let Decision::Proved(argument) = trial.patient_decision(true) else {
+        let Decision::Proved(argument) = trial.patient_decision() else {
             panic!("{rules}")
         };
         trial.assert_true(9, argument.is_for_winner, rules);
@@ -333,7 +333,7 @@ fn endless_play_faults_and_circular_laws_are_undecided() {
         ),
     ];
     for (rules, law, cause) in cases {
-        let decision = Trial::new(rules, law).unwrap().patient_decision(false);
+        let decision = Trial::new(rules, law).unwrap().patient_decision();
         let Decision::Undecided(obstacle) = decision else {
             panic!("{rules}")
         };

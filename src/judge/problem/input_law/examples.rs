@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::site::Site;
 use crate::base::{OrLimit, Result, Walked, effort, stop_if};
-use crate::ir::{Args, Machine, Position, Problem, Statement};
+use crate::ir::{Args, Component, Machine, Position, Problem, Statement};
 use crate::judge::problem::draft::{Choices, Drafter, Style};
 use crate::judge::problem::generate::Generator;
 use crate::judge::problem::referee::Referee;
@@ -39,6 +39,8 @@ pub(super) struct Drawer<'a, 's> {
     classes: Vec<Class>,
     seen: FxHashSet<Args>,
     drawn: u64,
+    /// The components of the positions that have been solved.
+    pub openings: Vec<Component>,
 }
 
 impl<'a, 's> Drawer<'a, 's> {
@@ -72,6 +74,7 @@ impl<'a, 's> Drawer<'a, 's> {
             classes,
             seen: FxHashSet::default(),
             drawn: 0,
+            openings: Vec::new(),
         }
     }
 
@@ -153,6 +156,7 @@ impl<'a, 's> Drawer<'a, 's> {
                 true => Some(verdict.first_wins().into()),
                 false => verdict.value().and_then(|value| value.0.to_i64()),
             };
+            self.openings.extend(position.iter().map(|term| term.piece.sample().clone()));
             rows.extend(value.map(|value| (input, value)));
         }
         self.referee.session.budget.spend(1)

@@ -12,6 +12,7 @@ use super::referee::Referee;
 use crate::base::{Error, Result, effort, text};
 use crate::emit::{Covered, Formula, Shortcut};
 use crate::ir::{Function, ListFunction, Node, Op, Origin, Statement, Type};
+use crate::law::is_covered_by_play;
 use crate::synth::inputs::{Examples, HANDFUL, Role};
 use examples::Drawer;
 use site::{Site, Variable, sites};
@@ -99,6 +100,9 @@ fn law(referee: &Referee, site: &Site) -> Result<Option<Shortcut>> {
         &mut || drawer.more(FRESH, effort::PASSING),
         budget,
     )?;
+    if body.is_some() && !is_covered_by_play(program, &drawer.openings, budget)? {
+        return Ok(None);
+    }
     Ok(body.map(|body| {
         found(
             referee,

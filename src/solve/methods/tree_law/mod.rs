@@ -4,14 +4,13 @@ mod hints;
 mod shape;
 
 use fastrand::Rng;
-use rustc_hash::FxHashSet;
 
 use super::descent::descend;
 use crate::base::{Budget, Int, OrLimit, Result, effort, text};
 use crate::ir::{
     Args, Binary, Component, Function, GameId, Machine, Op, Piece, Program, Sampler, Term, Value,
 };
-use crate::law::Verdict;
+use crate::law::{Verdict, is_covered_by_play};
 use crate::nimber::Nimber;
 use crate::solve::grounds::{Answer, Grounded, Grounds};
 use crate::solve::method::{Method, Need, Progress, Reached, Setting, SolverContext};
@@ -45,7 +44,8 @@ struct Drawer<'a> {
     game: GameId,
     shape: &'a Shape,
     random: Rng,
-    seen: FxHashSet<Args>,
+    /// The positions that have been solved.
+    seen: Vec<Component>,
     /// The least sizes, as an order and a total, that took too much effort.
     failures: Vec<(usize, usize)>,
 }
@@ -140,8 +140,9 @@ impl Drawer<'_> {
         for position in std::iter::once(opening).chain(option) {
             let value = descend(self.program, &position, context, budget)?;
             if let Some(input) = self.shape.input(&position.args)?
-                && self.seen.insert(position.args)
+                && !self.seen.contains(&position)
             {
+                self.seen.push(position);
                 rows.push((input, value.0.saturate() as i64));
             }
         }
@@ -166,7 +167,7 @@ impl TreeLaw<'_> {
             game,
             shape,
             random: Rng::with_seed(1),
-            seen: FxHashSet::default(),
+            seen: Vec::new(),
             failures: Vec::new(),
         };
         let mut examples = Examples {
@@ -192,6 +193,9 @@ impl TreeLaw<'_> {
                 &mut || drawer.batch(context, budget).map(winners),
                 budget,
             )?;
+        }
+        if body.is_some() && !is_covered_by_play(program, &drawer.seen, budget)? {
+            return Ok(None);
         }
         Ok(body.map(|body| {
             let names = shape.names(&program.game(game).params);

@@ -1,9 +1,9 @@
-//! States the winning move as a few formulas, for a proof that is being explained.
+//! Tries some usual formulas for the winning move, under rules that automata can read but that have no flat form.
 
-use super::automata::Set;
-use super::reading::{Frame, Graph, Reader, Scale, Steps, Symbolic, Table};
-use super::{Claim, Claims};
-use crate::base::{Budget, Int, OrLimit, Result, text};
+use crate::prove::automata::Set;
+use crate::prove::reading::{Frame, Reader, Scale, Steps, Symbolic};
+use crate::prove::{Claim, Claims};
+use crate::base::{Int, OrLimit, Result};
 use crate::emit::formula;
 use crate::ir::{Binary, Node, Unary};
 
@@ -47,15 +47,10 @@ fn targets(arity: usize, has_value: bool) -> Vec<Vec<Node>> {
     targets
 }
 
-/// A winning move as a few formulas, where they can be shown to cover every won position that has a move.
-pub(super) fn in_words(
-    reader: &Reader,
-    claims: &Claims,
-    table: &Table,
-    graphs: &[Graph],
-    budget: &Budget,
-) -> Result<Option<String>> {
-    let reader = &reader.under(budget);
+/// A few options, if from every won position that has a move one of them is legal and lost.
+pub(super) fn options(reader: &Reader, claims: &Claims) -> Result<Option<Vec<String>>> {
+    let table = &reader.table(0)?;
+    let graphs = [reader.graph_of(&claims.all[0].law, table.vars.clone())?];
     let space = &reader.space;
     let graph = &graphs[0];
     let Steps {
@@ -120,11 +115,5 @@ pub(super) fn in_words(
         };
         slice.call(claims.program, &target.iter().map(arg).collect::<Vec<_>>())
     };
-    let moves = text::joined(chosen.iter().map(|(target, _)| shown(target)), ", ");
-    Ok(Some(match chosen.len() {
-        1 => format!("The winning move. From a won position, move to {moves}."),
-        _ => format!(
-            "The winning move. From a won position, one of these is an option and is lost: {moves}."
-        ),
-    }))
+    Ok(Some(chosen.iter().map(|(target, _)| shown(target)).collect()))
 }
