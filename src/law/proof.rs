@@ -128,25 +128,23 @@ fn decide(
         misere: subject.misere,
         all: &all,
     };
-    Ok(
-        match claims.prove(&allowance(effort::PASSING))? {
-            Decision::Proved(argument) => Trial::Proved(Proof {
-                claims: all,
-                argument,
-                covers_shape: false,
-            }),
-            Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
-            Decision::Refuted(refutation) => {
-                match subject
-                    .family
-                    .at(&mut Machine::new(program, budget), &refutation.point)?
-                {
-                    Some(_) => Trial::Refuted(refutation),
-                    None => Trial::Undecided("the law fails outside the family".into()),
-                }
+    Ok(match claims.prove(&allowance(effort::PASSING))? {
+        Decision::Proved(argument) => Trial::Proved(Proof {
+            claims: all,
+            argument,
+            covers_shape: false,
+        }),
+        Decision::Undecided(obstacle) => Trial::Undecided(obstacle),
+        Decision::Refuted(refutation) => {
+            match subject
+                .family
+                .at(&mut Machine::new(program, budget), &refutation.point)?
+            {
+                Some(_) => Trial::Refuted(refutation),
+                None => Trial::Undecided("the law fails outside the family".into()),
             }
-        },
-    )
+        }
+    })
 }
 
 /// The family of a slice, if its game's name can be written.

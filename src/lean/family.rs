@@ -21,20 +21,39 @@ impl File<'_> {
             Some(([first, last], call)) => {
                 let count = term(&tidy(&(last.clone() - first.clone() + 1)), &names, ARGUMENT);
                 names.push(format!("({} + step)", term(first, &names, ARGUMENT)));
-                format!("(List.range (Int.toNat {count})).map fun step : Nat => {}", self.component(call, &names))
+                format!(
+                    "(List.range (Int.toNat {count})).map fun step : Nat => {}",
+                    self.component(call, &names)
+                )
             }
             None => self.position(&family.calls, &names),
         };
         let each_valid = format!("(∀ p ∈ {member}, Valid p)");
         let (kind, conclusion) = match (self.is_for_winner(), law.is_boolean()) {
-            (true, _) => ("Position", format!("Valid {member} → (Wins {member} ↔ {claimed})")),
-            (_, true) => ("List Position", format!("{each_valid} → (Value {member} 0 ↔ ¬ {claimed})")),
-            _ => ("List Position", format!("{each_valid} → ∀ value : Nat, Value {member} value ↔ value = {claimed}")),
+            (true, _) => (
+                "Position",
+                format!("Valid {member} → (Wins {member} ↔ {claimed})"),
+            ),
+            (_, true) => (
+                "List Position",
+                format!("{each_valid} → (Value {member} 0 ↔ ¬ {claimed})"),
+            ),
+            _ => (
+                "List Position",
+                format!("{each_valid} → ∀ value : Nat, Value {member} value ↔ value = {claimed}"),
+            ),
         };
         vec![
             format!("/-- A member of the family. -/\ndef member{binder} : {kind} := {position}\n"),
-            format!("/-- The law of the family. -/\ndef claimed{binder} : {} := {}\n", if law.is_boolean() { "Prop" } else { "Int" }, whole(law, &names)),
-            format!("def Claim : Prop := ∀{binder}, {} → {conclusion}\n", term(&family.condition, &names, ARGUMENT)),
+            format!(
+                "/-- The law of the family. -/\ndef claimed{binder} : {} := {}\n",
+                if law.is_boolean() { "Prop" } else { "Int" },
+                whole(law, &names)
+            ),
+            format!(
+                "def Claim : Prop := ∀{binder}, {} → {conclusion}\n",
+                term(&family.condition, &names, ARGUMENT)
+            ),
         ]
     }
 
@@ -50,28 +69,51 @@ impl File<'_> {
             _ => "intro value\n  rw [everywhere _ valid]",
         };
         match &family.run {
-            None => Ok(vec![format!("{opening}\n  {rewriting}\n  simp only [member, claimed] at * <;> settle\n")]),
-            Some(_) if law.is_boolean() => Err(Error::limit("a sum over a range needs a law for the value, and not only for the winner")),
+            None => Ok(vec![format!(
+                "{opening}\n  {rewriting}\n  simp only [member, claimed] at * <;> settle\n"
+            )]),
+            Some(_) if law.is_boolean() => Err(Error::limit(
+                "a sum over a range needs a law for the value, and not only for the winner",
+            )),
             Some((ends, call)) => Ok(vec![
                 library("runs"),
                 self.along_run(family, ends, call)?,
-                format!("{opening}\n  {rewriting}\n  rw [along_run _ {names} rfl condition valid]\n"),
+                format!(
+                    "{opening}\n  {rewriting}\n  rw [along_run _ {names} rfl condition valid]\n"
+                ),
             ]),
         }
     }
 
     /// The induction over the length of a run, in which one variable falls by 1 with the last heap.
-    fn along_run(&self, family: &FlatFamily, [first, last]: &[Node; 2], call: &Call) -> Result<String> {
+    fn along_run(
+        &self,
+        family: &FlatFamily,
+        [first, last]: &[Node; 2],
+        call: &Call,
+    ) -> Result<String> {
         let names = variables(&family.names);
-        let lowered = |slot: usize| (0..names.len()).map(|other| Node::slot(other) - i64::from(other == slot)).collect::<Vec<_>>();
+        let lowered = |slot: usize| {
+            (0..names.len())
+                .map(|other| Node::slot(other) - i64::from(other == slot))
+                .collect::<Vec<_>>()
+        };
         let ends_run = |&slot: &usize| {
             let earlier = lowered(slot);
-            same_number(&last.substituted(&|other| earlier.get(other)), &(last.clone() - 1))
-                && !first.mentions(slot)
+            same_number(
+                &last.substituted(&|other| earlier.get(other)),
+                &(last.clone() - 1),
+            ) && !first.mentions(slot)
                 && call.args.iter().all(|arg| !arg.mentions(slot))
         };
-        let slot = (0..names.len()).find(ends_run).ok_or_else(|| Error::limit("no variable of the family counts the heaps of its range"))?;
-        let shorter = lowered(slot).iter().map(|number| term(number, &names, ARGUMENT)).collect::<Vec<_>>().join(" ");
+        let slot = (0..names.len()).find(ends_run).ok_or_else(|| {
+            Error::limit("no variable of the family counts the heaps of its range")
+        })?;
+        let shorter = lowered(slot)
+            .iter()
+            .map(|number| term(number, &names, ARGUMENT))
+            .collect::<Vec<_>>()
+            .join(" ");
         let count = term(&tidy(&(last.clone() - first.clone() + 1)), &names, ARGUMENT);
         let condition = term(&family.condition, &names, ARGUMENT);
         let binder = binder(&names);

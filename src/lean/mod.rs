@@ -32,33 +32,64 @@ struct File<'a> {
 }
 
 fn library(name: &str) -> String {
-    let mut sections = LIBRARY.split("== ").filter_map(|section| section.split_once('\n'));
-    let (_, text) = sections.find(|(heading, _)| heading.trim_end() == name).expect("the library has that section");
+    let mut sections = LIBRARY
+        .split("== ")
+        .filter_map(|section| section.split_once('\n'));
+    let (_, text) = sections
+        .find(|(heading, _)| heading.trim_end() == name)
+        .expect("the library has that section");
     text.lines().map(|line| format!("{line}\n")).collect()
 }
 
 /// Text that cannot end the comment that it stands in, or open another.
 fn commented(text: &str) -> String {
-    text::shortened(&text.replace("-/", "- /").replace("/-", "/ -").replace(['\n', '\r'], " "))
+    text::shortened(
+        &text
+            .replace("-/", "- /")
+            .replace("/-", "/ -")
+            .replace(['\n', '\r'], " "),
+    )
 }
 
 /// The file for claims that are proved. With `family`, they are the laws of its components.
-pub(crate) fn file(claims: &Claims, family: Option<(&Family, &Function)>, budget: &Budget) -> Result<String> {
-    let Certificate { games, misere, reason } = claims.certificate(budget)?;
-    let family = family.map(|(family, law)| claims.flat_family(family, law, budget)).transpose()?;
+pub(crate) fn file(
+    claims: &Claims,
+    family: Option<(&Family, &Function)>,
+    budget: &Budget,
+) -> Result<String> {
+    let Certificate {
+        games,
+        misere,
+        reason,
+    } = claims.certificate(budget)?;
+    let family = family
+        .map(|(family, law)| claims.flat_family(family, law, budget))
+        .transpose()?;
     let mut constructors: Vec<String> = Vec::new();
     let mut captions = Vec::new();
     for (claim, game) in claims.all.iter().zip(&games) {
         let name = &claims.program.game(claim.slice.game).name;
-        let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic()) && name.is_ascii() && !name.starts_with("rec");
-        let mut name = if is_plain { name.clone() } else { "game".into() };
+        let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
+            && name.is_ascii()
+            && !name.starts_with("rec");
+        let mut name = if is_plain {
+            name.clone()
+        } else {
+            "game".into()
+        };
         while constructors.contains(&name) {
             name.push('\'');
         }
         constructors.push(name);
         captions.push(commented(&claim.slice.call(claims.program, &game.names)));
     }
-    let file = File { games: &games, misere, constructors, captions, family: family.as_ref() };
+    let file = File {
+        games: &games,
+        misere,
+        constructors,
+        captions,
+        family: family.as_ref(),
+    };
     let mut parts = vec![format!(
         "-- A law of {}, written by sprague. Check it with `lean FILE`, which prints nothing if the proof is right.\n\n\
          /-! ## The statement\n\nOnly this part must be compared with the rules. -/\n",
@@ -68,7 +99,11 @@ pub(crate) fn file(claims: &Claims, family: Option<(&Family, &Function)>, budget
     parts.push("/-! ## The proof -/\n".into());
     parts.extend(file.lemmas());
     parts.extend(match &reason {
-        Reason::Induction { measures, winning, moving } => file.by_induction(measures, winning, moving),
+        Reason::Induction {
+            measures,
+            winning,
+            moving,
+        } => file.by_induction(measures, winning, moving),
         Reason::Period(period) => file.by_period(period),
     });
     parts.extend(file.conclusion()?);
@@ -78,8 +113,16 @@ pub(crate) fn file(claims: &Claims, family: Option<(&Family, &Function)>, budget
 impl File<'_> {
     /// Whether arithmetic meets a xor: in an expression, or as the value of a sum.
     fn needs_xor(&self) -> bool {
-        let has_sums = self.games.iter().flat_map(|game| &game.moves).any(|form| form.calls.len() > 1);
-        self.uses(Binary::Xor) || has_sums || self.family.is_some_and(|(family, _)| family.calls.len() != 1)
+        let has_sums = self
+            .games
+            .iter()
+            .flat_map(|game| &game.moves)
+            .any(|form| form.calls.len() > 1);
+        self.uses(Binary::Xor)
+            || has_sums
+            || self
+                .family
+                .is_some_and(|(family, _)| family.calls.len() != 1)
     }
 
     fn lemmas(&self) -> Vec<String> {
@@ -101,18 +144,37 @@ impl File<'_> {
     /// The xor of two numbers in terms of their low bits, as many as the laws' small constants have.
     fn low_bits(&self) -> String {
         let mut bits = 1;
-        let laws = self.games.iter().flat_map(|game| [&game.law, &game.domain]).chain(self.family.map(|(_, law)| law));
+        let laws = self
+            .games
+            .iter()
+            .flat_map(|game| [&game.law, &game.domain])
+            .chain(self.family.map(|(_, law)| law));
         for law in laws {
             law.walk(&mut |node| {
-                let length = node.as_int().map_or(0, |number| (number - 1).abs().bit_length() as u32);
+                let length = node
+                    .as_int()
+                    .map_or(0, |number| (number - 1).abs().bit_length() as u32);
                 bits = bits.max(length.min(MOST_BITS));
             });
         }
         let halved = |name: &str, times: u32| format!("({name}{})", " / 2".repeat(times as usize));
         let [left, right] = ["a", "b"].map(|name| halved(name, bits));
         let high = format!("highSum {left} {right}");
-        let low = (0..bits).map(|bit| format!(" + {} * (({} + {}) % 2)", 1 << bit, halved("a", bit), halved("b", bit)));
-        let steps = (0..bits).map(|bit| format!("  have := nimSum_halves {} {} (by omega) (by omega)\n", halved("a", bit), halved("b", bit)));
+        let low = (0..bits).map(|bit| {
+            format!(
+                " + {} * (({} + {}) % 2)",
+                1 << bit,
+                halved("a", bit),
+                halved("b", bit)
+            )
+        });
+        let steps = (0..bits).map(|bit| {
+            format!(
+                "  have := nimSum_halves {} {} (by omega) (by omega)\n",
+                halved("a", bit),
+                halved("b", bit)
+            )
+        });
         format!(
             "theorem nimSum_bits (a b : Int) (left : 0 ≤ a) (right : 0 ≤ b) :
     nimSum a b = {} * {high}{} ∧ 0 ≤ {high} ∧

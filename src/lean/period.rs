@@ -15,11 +15,29 @@ impl File<'_> {
         let game = &self.games[0];
         let heap = &variables(&game.names)[0];
         let position = self.general(0);
-        let Period { preperiod, period: length, bound, .. } = *period;
-        let width = period.values.iter().max().map_or(0, |largest| 64 - largest.leading_zeros()).max(1);
-        let packed = period.values.iter().rev().fold(Int::ZERO, |packed, &value| packed * (1 << width) + value);
+        let Period {
+            preperiod,
+            period: length,
+            bound,
+            ..
+        } = *period;
+        let width = period
+            .values
+            .iter()
+            .max()
+            .map_or(0, |largest| 64 - largest.leading_zeros())
+            .max(1);
+        let packed = period
+            .values
+            .iter()
+            .rev()
+            .fold(Int::ZERO, |packed, &value| packed * (1 << width) + value);
         let rules = self.rules(game);
-        let reaches = game.moves.iter().zip(&rules).map(|(form, rule)| rule.for_some_pass(&self.reaches(form, rule)));
+        let reaches = game
+            .moves
+            .iter()
+            .zip(&rules)
+            .map(|(form, rule)| rule.for_some_pass(&self.reaches(form, rule)));
         let mut parts = self.order(&[vec![Node::slot(0)]]);
         parts.push(library("periods"));
         parts.push(format!(
@@ -34,7 +52,10 @@ impl File<'_> {
         ));
         parts.push(self.law_is_cell(period, heap, &position));
         parts.push(self.reaching(&rules, heap, &position));
-        parts.extend([("down", -length, bound), ("up", length, bound - length)].map(|(name, step, least)| self.shift(period, name, step, least)));
+        parts.extend(
+            [("down", -length, bound), ("up", length, bound - length)]
+                .map(|(name, step, least)| self.shift(period, name, step, least)),
+        );
         let domain = term(&game.domain, std::slice::from_ref(heap), ARGUMENT);
         let falls = Self::each_rule(&rules, "rfl");
         parts.push(format!(
@@ -70,14 +91,28 @@ theorem everywhere : {} := by
 
     /// That the move's components lie in the domain, and that their values add up to `target`.
     fn reaches(&self, form: &FlatMove, rule: &Rule) -> String {
-        let legal = form.calls.iter().map(|call| term(&call.applied(&self.games[0].domain), &rule.names, ARGUMENT) + " ∧ ");
-        let values = form.calls.iter().rev().map(|call| format!("(cell (place {}))", term(&call.args[0], &rule.names, ARGUMENT)));
-        let total = values.reduce(|rest, value| format!("(nimSum {value} {rest})")).unwrap_or("0".into());
+        let legal = form
+            .calls
+            .iter()
+            .map(|call| term(&call.applied(&self.games[0].domain), &rule.names, ARGUMENT) + " ∧ ");
+        let values = form.calls.iter().rev().map(|call| {
+            format!(
+                "(cell (place {}))",
+                term(&call.args[0], &rule.names, ARGUMENT)
+            )
+        });
+        let total = values
+            .reduce(|rest, value| format!("(nimSum {value} {rest})"))
+            .unwrap_or("0".into());
         format!("{}{total} = target", legal.collect::<String>())
     }
 
     fn law_is_cell(&self, period: &Period, heap: &str, position: &str) -> String {
-        let Period { preperiod, period: length, .. } = *period;
+        let Period {
+            preperiod,
+            period: length,
+            ..
+        } = *period;
         let names = [heap.to_owned()];
         let earlier = [Node::slot(0) - length];
         let mut remainders = String::new();
@@ -86,7 +121,12 @@ theorem everywhere : {} := by
                 && number.is_affine_in(0)
             {
                 let shifted = node.substituted(&|slot| earlier.get(slot));
-                _ = writeln!(remainders, "  have : {} = {} := by omega", whole(&shifted, &names), whole(node, &names));
+                _ = writeln!(
+                    remainders,
+                    "  have : {} = {} := by omega",
+                    whole(&shifted, &names),
+                    whole(node, &names)
+                );
             }
         });
         // The law may tell heaps apart by their size for longer than its values do.
@@ -113,11 +153,23 @@ theorem everywhere : {} := by
         );
         let unfolded = "simp only [total, Valid, List.forall_mem_cons, List.not_mem_nil, false_imp_iff, implies_true, and_true] at * <;> grind";
         for (place, rule) in rules.iter().enumerate() {
-            _ = writeln!(proof, "    · exact {}", injected(&rule.pattern(&format!("(by {unfolded})")), place, rules.len()));
+            _ = writeln!(
+                proof,
+                "    · exact {}",
+                injected(
+                    &rule.pattern(&format!("(by {unfolded})")),
+                    place,
+                    rules.len()
+                )
+            );
         }
         _ = writeln!(proof, "  · {}", Self::each_rule(rules, "value"));
         for (place, rule) in rules.iter().enumerate() {
-            _ = writeln!(proof, "    · exact ⟨_, ⟨{}, by {unfolded}⟩, by {unfolded}⟩", injected(&rule.pattern("rfl"), place, rules.len()));
+            _ = writeln!(
+                proof,
+                "    · exact ⟨_, ⟨{}, by {unfolded}⟩, by {unfolded}⟩",
+                injected(&rule.pattern("rfl"), place, rules.len())
+            );
         }
         proof
     }
@@ -140,22 +192,38 @@ theorem everywhere : {} := by
             for &loops in &period.shifts[place] {
                 let mut names = rule.names.clone();
                 names[0] = "other".into();
-                for (bit, name) in names[game.first_loop()..].iter_mut().enumerate().filter(|(bit, _)| loops >> bit & 1 == 1) {
+                for (bit, name) in names[game.first_loop()..]
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(bit, _)| loops >> bit & 1 == 1)
+                {
                     *name = format!("({} + ({step}))", rule.loops[bit]);
                 }
                 let shifted = self.rule_with(game, form, &names);
                 let arg = |names: &[String], arg: &Node| term(arg, names, ARGUMENT);
                 let alike = form.calls.iter().flat_map(|call| {
-                    let same = format!("place {} = place {}", arg(&names, &call.args[0]), arg(&rule.names, &call.args[0]));
+                    let same = format!(
+                        "place {} = place {}",
+                        arg(&names, &call.args[0]),
+                        arg(&rule.names, &call.args[0])
+                    );
                     [arg(&names, &call.applied(&game.domain)), same]
                 });
-                let claims = shifted.conditions().map(String::from).chain(alike).chain(["True".into()]);
+                let claims = shifted
+                    .conditions()
+                    .map(String::from)
+                    .chain(alike)
+                    .chain(["True".into()]);
                 alternatives.push(format!("({})", text::joined(claims, " ∧ ")));
-                let taken_apart = text::joined(shifted.labels().into_iter().chain(["alike".into()]), ", ");
+                let taken_apart =
+                    text::joined(shifted.labels().into_iter().chain(["alike".into()]), ", ");
                 let built = injected(&shifted.pattern("(by grind)"), place, rules.len());
                 _ = match shifted.labels().len() {
                     0 => writeln!(uses, "    · exact {built}"),
-                    _ => writeln!(uses, "    · have ⟨{taken_apart}⟩ := shifted\n      exact {built}"),
+                    _ => writeln!(
+                        uses,
+                        "    · have ⟨{taken_apart}⟩ := shifted\n      exact {built}"
+                    ),
                 };
             }
             _ = match alternatives.len() {

@@ -18,7 +18,11 @@ pub(super) const ARGUMENT: Precedence = 1024;
 /// A variable's name, unlike any of `taken`. Lean's keywords and the file's own names are all words, so a word gets a prime.
 pub(super) fn variable(name: &str, taken: &[String]) -> String {
     let mut name = match name.as_bytes() {
-        [first, rest @ ..] if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_digit) => name.to_owned(),
+        [first, rest @ ..]
+            if first.is_ascii_alphabetic() && rest.iter().all(u8::is_ascii_digit) =>
+        {
+            name.to_owned()
+        }
         [first, ..] if first.is_ascii_alphabetic() && name.is_ascii() => format!("{name}'"),
         _ => "x".to_owned(),
     };
@@ -31,15 +35,55 @@ pub(super) fn variable(name: &str, taken: &[String]) -> String {
 /// The expression, in brackets if it binds less tightly than its place needs.
 pub(super) fn term(node: &Node, names: &[String], needed: Precedence) -> String {
     let part = |place: usize, needed| term(&node.args[place], names, needed);
-    let call = |function: &str| (format!("{function} {} {}", part(0, ARGUMENT), part(1, ARGUMENT)), CALL);
-    let infix = |symbol: &str, own: Precedence| (format!("{} {symbol} {}", part(0, own), part(1, own + 1)), own);
-    let compared = |symbol: &str| (format!("{} {symbol} {}", part(0, SIDE), part(1, SIDE)), SIDE - 1);
-    let joined = |op: Binary, symbol: &str, inner: Precedence| (text::joined(operands(node, op).into_iter().map(|arg| term(arg, names, inner)), symbol), inner - 1);
+    let call = |function: &str| {
+        (
+            format!("{function} {} {}", part(0, ARGUMENT), part(1, ARGUMENT)),
+            CALL,
+        )
+    };
+    let infix = |symbol: &str, own: Precedence| {
+        (
+            format!("{} {symbol} {}", part(0, own), part(1, own + 1)),
+            own,
+        )
+    };
+    let compared = |symbol: &str| {
+        (
+            format!("{} {symbol} {}", part(0, SIDE), part(1, SIDE)),
+            SIDE - 1,
+        )
+    };
+    let joined = |op: Binary, symbol: &str, inner: Precedence| {
+        (
+            text::joined(
+                operands(node, op)
+                    .into_iter()
+                    .map(|arg| term(arg, names, inner)),
+                symbol,
+            ),
+            inner - 1,
+        )
+    };
     let (written, own) = match &node.op {
         Op::Slot(slot) => (names[*slot].clone(), ARGUMENT),
         Op::Const(Value::Bool(holds)) => (if *holds { "True" } else { "False" }.into(), ARGUMENT),
-        Op::Const(value) => (value.to_string(), if value.is_negative() { LOOSEST } else { ARGUMENT }),
-        Op::If => (format!("if {} then {} else {}", part(0, LOOSEST), part(1, DISJUNCT), part(2, LOOSEST)), LOOSEST),
+        Op::Const(value) => (
+            value.to_string(),
+            if value.is_negative() {
+                LOOSEST
+            } else {
+                ARGUMENT
+            },
+        ),
+        Op::If => (
+            format!(
+                "if {} then {} else {}",
+                part(0, LOOSEST),
+                part(1, DISJUNCT),
+                part(2, LOOSEST)
+            ),
+            LOOSEST,
+        ),
         Op::Binary(op) => match op {
             Binary::And => joined(*op, " ∧ ", CONJUNCT),
             Binary::Or => joined(*op, " ∨ ", DISJUNCT),
@@ -85,11 +129,19 @@ pub(super) fn whole(node: &Node, names: &[String]) -> String {
 
 /// The binder of some integers, with a space before it.
 pub(super) fn binder(names: &[String]) -> String {
-    if names.is_empty() { String::new() } else { format!(" ({} : Int)", names.join(" ")) }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!(" ({} : Int)", names.join(" "))
+    }
 }
 
 /// The proof of a disjunction of `count` alternatives from that of the one at `place`.
 pub(super) fn injected(proof: &str, place: usize, count: usize) -> String {
-    let last = if place + 1 < count { format!(".inl {proof}") } else { proof.to_owned() };
+    let last = if place + 1 < count {
+        format!(".inl {proof}")
+    } else {
+        proof.to_owned()
+    };
     (0..place).fold(last, |inner, _| format!(".inr ({inner})"))
 }

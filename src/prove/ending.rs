@@ -27,7 +27,10 @@ struct Edge<'t> {
 
 impl Measure {
     pub(super) fn of(&self, reader: &Reader, table: usize, args: &[Term]) -> Result<Term> {
-        reader.term(&self.0[table], &Frame::new(Symbolic::integers(args), 0, None))
+        reader.term(
+            &self.0[table],
+            &Frame::new(Symbolic::integers(args), 0, None),
+        )
     }
 
     /// Whether it only tells the tables apart.
@@ -39,23 +42,40 @@ impl Measure {
 /// A constant plus multiples of the arguments, or 0 if that is negative.
 fn weighted(constant: Int, weight: impl Fn(usize) -> i64 + 'static) -> Formula {
     Box::new(move |arity| {
-        let (added, taken): (Vec<usize>, Vec<usize>) = (0..arity).partition(|&slot| weight(slot) >= 0);
-        let sum = Node::constant(constant.clone()) + Node::linear(added.into_iter().map(|slot| (weight(slot), Node::slot(slot))), 0);
+        let (added, taken): (Vec<usize>, Vec<usize>) =
+            (0..arity).partition(|&slot| weight(slot) >= 0);
+        let sum = Node::constant(constant.clone())
+            + Node::linear(
+                added
+                    .into_iter()
+                    .map(|slot| (weight(slot), Node::slot(slot))),
+                0,
+            );
         match taken[..] {
             [] => sum,
-            _ => taken.into_iter().fold(sum, |sum, slot| sum - Node::slot(slot) * -weight(slot)).join(Binary::Max, 0),
+            _ => taken
+                .into_iter()
+                .fold(sum, |sum, slot| sum - Node::slot(slot) * -weight(slot))
+                .join(Binary::Max, 0),
         }
     })
 }
 
 fn extreme(op: Binary) -> Formula {
-    Box::new(move |arity| (0..arity).map(Node::slot).reduce(|all, next| all.join(op, next)).unwrap_or(0.into()))
+    Box::new(move |arity| {
+        (0..arity)
+            .map(Node::slot)
+            .reduce(|all, next| all.join(op, next))
+            .unwrap_or(0.into())
+    })
 }
 
 /// The sum over all pairs of the larger or the smaller. While the total stays, these fall and rise with the sum of squares.
 fn over_pairs(op: Binary) -> Formula {
     Box::new(move |arity| {
-        let pairs = (0..arity).flat_map(|right| (0..right).map(move |left| Node::slot(left).join(op, Node::slot(right))));
+        let pairs = (0..arity).flat_map(|right| {
+            (0..right).map(move |left| Node::slot(left).join(op, Node::slot(right)))
+        });
         pairs.fold(0.into(), |sum, pair| sum + pair)
     })
 }
@@ -64,20 +84,31 @@ fn over_pairs(op: Binary) -> Formula {
 fn candidates(arity: usize, ceiling: &Int) -> Vec<Formula> {
     let mut all = vec![weighted(Int::ZERO, |_| 1)];
     if arity > 1 {
-        all.extend((0..arity).map(|chosen| weighted(Int::ZERO, move |slot| i64::from(slot == chosen))));
+        all.extend(
+            (0..arity).map(|chosen| weighted(Int::ZERO, move |slot| i64::from(slot == chosen))),
+        );
         all.extend([Binary::Max, Binary::Min].map(extreme));
         for heavy in [2, 3] {
-            all.extend((0..arity).map(|chosen| weighted(Int::ZERO, move |slot| if slot == chosen { heavy } else { 1 })));
+            all.extend((0..arity).map(|chosen| {
+                weighted(
+                    Int::ZERO,
+                    move |slot| if slot == chosen { heavy } else { 1 },
+                )
+            }));
         }
         all.push(weighted(Int::ZERO, |slot| slot as i64 + 1));
         all.push(weighted(Int::ZERO, move |slot| (arity - slot) as i64));
         for upper in 0..arity {
             for lower in (0..arity).filter(|&lower| lower != upper) {
-                all.push(weighted(Int::ZERO, move |slot| i64::from(slot == upper) - i64::from(slot == lower)));
+                all.push(weighted(Int::ZERO, move |slot| {
+                    i64::from(slot == upper) - i64::from(slot == lower)
+                }));
             }
         }
     }
-    all.extend((0..arity).map(|chosen| weighted(ceiling.clone(), move |slot| -i64::from(slot == chosen))));
+    all.extend(
+        (0..arity).map(|chosen| weighted(ceiling.clone(), move |slot| -i64::from(slot == chosen))),
+    );
     if (3..=MOST_PAIRED).contains(&arity) {
         all.extend([Binary::Max, Binary::Min].map(over_pairs));
     }
@@ -90,7 +121,10 @@ fn prune(edges: &mut Vec<Edge>, tables: usize) -> Option<Measure> {
     edges.retain(|edge| !edge.when.is_empty());
     let reach = |start: usize| {
         let mut reached = vec![start];
-        while let Some(edge) = edges.iter().find(|edge| reached.contains(&edge.from) && !reached.contains(&edge.to)) {
+        while let Some(edge) = edges
+            .iter()
+            .find(|edge| reached.contains(&edge.from) && !reached.contains(&edge.to))
+        {
             reached.push(edge.to);
         }
         reached.len() as i64
@@ -108,13 +142,32 @@ pub(super) fn measures(reader: &Reader, tables: &[Table]) -> Result<Vec<Measure>
     for (from, table) in tables.iter().enumerate() {
         for choice in &table.choices {
             for part in &choice.parts {
-                edges.push(Edge { from, to: part.slice, when: space.and(&choice.legal, &part.present)?, args: &part.args });
+                edges.push(Edge {
+                    from,
+                    to: part.slice,
+                    when: space.and(&choice.legal, &part.present)?,
+                    args: &part.args,
+                });
             }
         }
     }
-    let arity = tables.iter().map(|table| table.vars.len()).max().unwrap_or(0);
-    let for_tables = |formula: &Formula| Measure(tables.iter().map(|table| formula(table.vars.len())).collect());
-    let mut waiting: Vec<Measure> = candidates(arity, &super::hints::ceiling(reader)).iter().map(for_tables).collect();
+    let arity = tables
+        .iter()
+        .map(|table| table.vars.len())
+        .max()
+        .unwrap_or(0);
+    let for_tables = |formula: &Formula| {
+        Measure(
+            tables
+                .iter()
+                .map(|table| formula(table.vars.len()))
+                .collect(),
+        )
+    };
+    let mut waiting: Vec<Measure> = candidates(arity, &super::hints::ceiling(reader))
+        .iter()
+        .map(for_tables)
+        .collect();
     let mut measures = Vec::from_iter(prune(&mut edges, tables.len()));
     'lowering: while !edges.is_empty() {
         let spans_tables = edges.iter().any(|edge| edge.from != edge.to);
@@ -136,27 +189,46 @@ pub(super) fn measures(reader: &Reader, tables: &[Table]) -> Result<Vec<Measure>
                 }
             }
         }
-        return Err(Error::limit("no measure was found that shows that play ends"));
+        return Err(Error::limit(
+            "no measure was found that shows that play ends",
+        ));
     }
     Ok(measures)
 }
 
 /// The measure before and after the moves of an edge.
 fn sides(reader: &Reader, tables: &[Table], edge: &Edge, measure: &Measure) -> Result<[Term; 2]> {
-    Ok([measure.of(reader, edge.from, &tables[edge.from].terms())?, measure.of(reader, edge.to, edge.args)?])
+    Ok([
+        measure.of(reader, edge.from, &tables[edge.from].terms())?,
+        measure.of(reader, edge.to, edge.args)?,
+    ])
 }
 
 /// The measure plus a constant for each table, which makes up for what a move into another table may add.
-fn with_offsets(reader: &Reader, tables: &[Table], edges: &[Edge], measure: &Measure) -> Result<Option<Measure>> {
+fn with_offsets(
+    reader: &Reader,
+    tables: &[Table],
+    edges: &[Edge],
+    measure: &Measure,
+) -> Result<Option<Measure>> {
     let space = &reader.space;
     let mut rises = Vec::new();
     for edge in edges {
         let [before, after] = sides(reader, tables, edge, measure)?;
-        let is_enough = |rise: &Int| space.implies(&edge.when, &space.ordered(&after, Binary::AtMost, &before.affine(1, rise.clone())?)?);
+        let is_enough = |rise: &Int| {
+            space.implies(
+                &edge.when,
+                &space.ordered(&after, Binary::AtMost, &before.affine(1, rise.clone())?)?,
+            )
+        };
         if !is_enough(&LARGEST_OFFSET.into())? {
             return Ok(None);
         }
-        rises.push(Int::bisect(&(-LARGEST_OFFSET).into(), &LARGEST_OFFSET.into(), is_enough)?);
+        rises.push(Int::bisect(
+            &(-LARGEST_OFFSET).into(),
+            &LARGEST_OFFSET.into(),
+            is_enough,
+        )?);
     }
     // Longest paths, by Bellman and Ford. If a cycle gains, the result fails the caller's test.
     let mut offsets = vec![Int::ZERO; tables.len()];
@@ -165,11 +237,23 @@ fn with_offsets(reader: &Reader, tables: &[Table], edges: &[Edge], measure: &Mea
             offsets[edge.from] = offsets[edge.from].clone().max(&offsets[edge.to] + rise);
         }
     }
-    Ok(Some(Measure(measure.0.iter().zip(offsets).map(|(node, offset)| node.clone() + Node::constant(offset)).collect())))
+    Ok(Some(Measure(
+        measure
+            .0
+            .iter()
+            .zip(offsets)
+            .map(|(node, offset)| node.clone() + Node::constant(offset))
+            .collect(),
+    )))
 }
 
 /// The parts of the edges that keep the measure level, if none raises it and some lowers it.
-fn level_edges<'t>(reader: &Reader, tables: &[Table], edges: &[Edge<'t>], measure: &Measure) -> Result<Option<Vec<Edge<'t>>>> {
+fn level_edges<'t>(
+    reader: &Reader,
+    tables: &[Table],
+    edges: &[Edge<'t>],
+    measure: &Measure,
+) -> Result<Option<Vec<Edge<'t>>>> {
     let space = &reader.space;
     let mut level = Vec::new();
     let mut falls = false;
@@ -177,11 +261,16 @@ fn level_edges<'t>(reader: &Reader, tables: &[Table], edges: &[Edge<'t>], measur
         let [before, after] = sides(reader, tables, edge, measure)?;
         let lower = space.ordered(&after, Binary::Less, &before)?;
         let rest = space.minus(&edge.when, &lower)?;
-        if !rest.is_empty() && !space.implies(&rest, &space.ordered(&after, Binary::Equal, &before)?)? {
+        if !rest.is_empty()
+            && !space.implies(&rest, &space.ordered(&after, Binary::Equal, &before)?)?
+        {
             return Ok(None);
         }
         falls = falls || rest.is_empty() || !space.and(&edge.when, &lower)?.is_empty();
-        level.push(Edge { when: rest, ..*edge });
+        level.push(Edge {
+            when: rest,
+            ..*edge
+        });
     }
     Ok(falls.then_some(level))
 }

@@ -38,9 +38,9 @@ use std::sync::Arc;
 
 pub(crate) use certificate::{Certificate, Period, Reason};
 pub(crate) use flat::{Call, Clause, FlatFamily, FlatGame, FlatMove, operands, tidy};
-pub(crate) use strategy::{Case, WinningMove};
 pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
+pub(crate) use strategy::{Case, WinningMove};
 pub(crate) use theorems::{KnownLaw, Strategy, is_nim, known_laws, twin};
 
 use crate::base::{Budget, Error, Int, Result};

@@ -50,7 +50,9 @@ pub(super) fn by_theorem(
 /// The claim, and why play ends.
 pub(super) fn opening(claims: &Claims, measures: &[Measure]) -> Vec<String> {
     let measures = measures.iter().filter(|measure| !measure.is_rank());
-    let shown: Vec<String> = measures.map(|measure| formula(&measure.0[0], &claims.all[0].law.params)).collect();
+    let shown: Vec<String> = measures
+        .map(|measure| formula(&measure.0[0], &claims.all[0].law.params))
+        .collect();
     let mover = if claims.all.len() == 1 {
         "Each move"
     } else {

@@ -8,9 +8,9 @@ use super::report::lines;
 use super::{Context, Counterexample, Period, Time};
 use crate::base::{Budget, Error, Result, effort};
 use crate::ir::Sort;
+use crate::law::{Law, Subject, Want};
 use crate::lean;
 use crate::prove::{Claim, Claims, WinningMove};
-use crate::law::{Law, Subject, Want};
 use crate::solve::Judgement;
 
 /// A request to prove a law for all the members of a family.
@@ -112,8 +112,13 @@ impl fmt::Display for Proof {
             .iter()
             .try_for_each(|obstacle| write!(f, "# Undecided: {obstacle}."))?;
         if let (Some(strategy), None) = (&self.strategy, &self.explanation) {
-            write!(f, "\n# From a won position that has a move, this option is lost (proved):")?;
-            strategy.lines().try_for_each(|line| write!(f, "\n#   {line}"))?;
+            write!(
+                f,
+                "\n# From a won position that has a move, this option is lost (proved):"
+            )?;
+            strategy
+                .lines()
+                .try_for_each(|line| write!(f, "\n#   {line}"))?;
         }
         lines(f, "\n", &self.explanation)
     }
@@ -174,7 +179,11 @@ impl Context {
                 proof.period = law.as_ref().and_then(Period::of);
                 let mut steps = argument.steps;
                 if let Some(law) = &law {
-                    let proved = Proved { subject: &subject, law, claims };
+                    let proved = Proved {
+                        subject: &subject,
+                        law,
+                        claims,
+                    };
                     if request.lean {
                         proof.lean = Some(proved.in_lean(budget)?);
                     }
@@ -200,22 +209,49 @@ struct Proved<'a> {
 
 impl Proved<'_> {
     fn about<'c>(&'c self, all: &'c [Claim]) -> Claims<'c> {
-        Claims { program: self.law.program(self.subject), misere: self.subject.misere, all }
+        Claims {
+            program: self.law.program(self.subject),
+            misere: self.subject.misere,
+            all,
+        }
     }
 
     /// The claims, from the law's own, if the family is one game.
     fn of_one_game(&self, budget: &Budget) -> Result<Option<Vec<Claim>>> {
-        Ok(self.subject.slice(budget)?.map(|slice| match self.claims.first() {
-            Some(first) if first.slice == slice => self.claims.clone(),
-            _ => vec![Claim { slice, law: self.law.function() }],
-        }))
+        Ok(self
+            .subject
+            .slice(budget)?
+            .map(|slice| match self.claims.first() {
+                Some(first) if first.slice == slice => self.claims.clone(),
+                _ => vec![Claim {
+                    slice,
+                    law: self.law.function(),
+                }],
+            }))
     }
 
     /// Puts the winning move into the proof, and gives the paragraph on it. If it is not `needed`, it gets less effort.
-    fn add_strategy(&self, proof: &mut Proof, is_needed: bool, budget: &Budget) -> Result<Option<String>> {
-        let allowance = &budget.allowing(if is_needed { effort::LAST_RESORT } else { effort::PART });
+    fn add_strategy(
+        &self,
+        proof: &mut Proof,
+        is_needed: bool,
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        let allowance = &budget.allowing(if is_needed {
+            effort::LAST_RESORT
+        } else {
+            effort::PART
+        });
         let found = match self.of_one_game(budget)? {
-            _ if self.subject.family.sorts.iter().any(|sort| *sort != Sort::Integer) => Err(Error::limit("it is a game on a list")),
+            _ if self
+                .subject
+                .family
+                .sorts
+                .iter()
+                .any(|sort| *sort != Sort::Integer) =>
+            {
+                Err(Error::limit("it is a game on a list"))
+            }
             Some(all) => self.about(&all).winning_move(allowance),
             None => Err(Error::limit("the family is not one game")),
         };
@@ -229,13 +265,20 @@ impl Proved<'_> {
                 }))
             }
             Ok(WinningMove::OneOf(options)) => {
-                let sentence = format!("one of these is an option and is lost: {}", options.join(", "));
-                proof.warnings.extend(is_needed.then(|| format!("the winning move has no formula, but {sentence}")));
+                let sentence = format!(
+                    "one of these is an option and is lost: {}",
+                    options.join(", ")
+                );
+                proof.warnings.extend(
+                    is_needed.then(|| format!("the winning move has no formula, but {sentence}")),
+                );
                 Ok(Some(format!("{opening} {sentence}.")))
             }
             Err(error) if error.ends_request() => Err(error),
             Err(error) => {
-                proof.warnings.extend(is_needed.then(|| format!("no strategy is given, since {}", error.message())));
+                proof.warnings.extend(
+                    is_needed.then(|| format!("no strategy is given, since {}", error.message())),
+                );
                 Ok(None)
             }
         }
@@ -245,11 +288,20 @@ impl Proved<'_> {
         let law = self.law.function();
         let written = match self.of_one_game(budget)? {
             Some(all) => lean::file(&self.about(&all), None, budget),
-            None if self.claims.is_empty() => Err(Error::limit("the proof is a computation of every member")),
-            None => lean::file(&self.about(&self.claims), Some((self.subject.family, &law)), budget),
+            None if self.claims.is_empty() => {
+                Err(Error::limit("the proof is a computation of every member"))
+            }
+            None => lean::file(
+                &self.about(&self.claims),
+                Some((self.subject.family, &law)),
+                budget,
+            ),
         };
         written.map_err(|error| match error.is_obstacle() {
-            true => Error::limit(format!("the law is proved, but no file for Lean is written, since {}", error.message())),
+            true => Error::limit(format!(
+                "the law is proved, but no file for Lean is written, since {}",
+                error.message()
+            )),
             false => error,
         })
     }

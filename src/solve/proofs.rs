@@ -28,7 +28,10 @@ impl Solver<'_> {
         budget: &Budget,
     ) -> Result<Judgement> {
         if let Some(proof) = law.proof() {
-            let argument = Argument { is_for_winner: law.is_for_winner(), ..proof.argument.clone() };
+            let argument = Argument {
+                is_for_winner: law.is_for_winner(),
+                ..proof.argument.clone()
+            };
             return Ok(Judgement::Proved(argument, proof.claims.clone()));
         }
         let obstacle = match self.as_oracle(subject.family, |oracle| {

@@ -15,7 +15,11 @@ const LONGEST_PLAY: usize = 40;
 
 /// Whether random play from the openings takes each branch that reasoning does not exclude, and meets each word that the
 /// rules state.
-pub(crate) fn is_covered_by_play(program: &Program, openings: &[Component], budget: &Budget) -> Result<bool> {
+pub(crate) fn is_covered_by_play(
+    program: &Program,
+    openings: &[Component],
+    budget: &Budget,
+) -> Result<bool> {
     let mut games: Vec<GameId> = openings.iter().map(|opening| opening.game).collect();
     games.sort_unstable();
     games.dedup();
@@ -26,15 +30,21 @@ pub(crate) fn is_covered_by_play(program: &Program, openings: &[Component], budg
         let subject = Subject::new(program, &family, false);
         let conditions = Conditions::of(&subject);
         let untaken = RefCell::new(conditions.branches().collect::<Vec<Branch>>());
-        let observer = |Decision { node, link, holds, .. }: Decision| {
+        let observer = |Decision {
+                            node, link, holds, ..
+                        }: Decision| {
             if let Some(condition) = conditions.place(node, link) {
-                untaken.borrow_mut().retain(|branch| *branch != Branch { condition, holds });
+                untaken
+                    .borrow_mut()
+                    .retain(|branch| *branch != Branch { condition, holds });
             }
         };
         let mut unmet = words(program, game);
         let allowance = &budget.allowing(effort::BRIEF);
         let mut random = Rng::with_seed(0);
-        while !(untaken.borrow().is_empty() && unmet.is_empty()) && allowance.spend(1).or_limit()?.is_some() {
+        while !(untaken.borrow().is_empty() && unmet.is_empty())
+            && allowance.spend(1).or_limit()?.is_some()
+        {
             let trial = &allowance.allowing(effort::TRIAL);
             let mut machine = Machine::new(program, trial);
             machine.observer = Some(&observer);
@@ -42,7 +52,9 @@ pub(crate) fn is_covered_by_play(program: &Program, openings: &[Component], budg
             play(opening, &mut unmet, &mut random, &mut machine).or_fault()?;
         }
         let untaken = untaken.take();
-        let excluded = conditions.excluded(untaken.clone(), &budget.allowing(effort::ROUTINE)).or_limit()?;
+        let excluded = conditions
+            .excluded(untaken.clone(), &budget.allowing(effort::ROUTINE))
+            .or_limit()?;
         if !unmet.is_empty() || excluded.unwrap_or_default().len() < untaken.len() {
             return Ok(false);
         }
@@ -53,7 +65,10 @@ pub(crate) fn is_covered_by_play(program: &Program, openings: &[Component], budg
 fn collect_words(value: &Value, words: &mut Vec<String>) {
     match value {
         Value::Text(word) => words.push(word.to_string()),
-        Value::List(list) => list.items.iter().for_each(|item| collect_words(item, words)),
+        Value::List(list) => list
+            .items
+            .iter()
+            .for_each(|item| collect_words(item, words)),
         _ => {}
     }
 }
@@ -72,10 +87,18 @@ fn words(program: &Program, game: GameId) -> Vec<String> {
     words
 }
 
-fn play(mut position: Component, unmet: &mut Vec<String>, random: &mut Rng, machine: &mut Machine) -> Result<()> {
+fn play(
+    mut position: Component,
+    unmet: &mut Vec<String>,
+    random: &mut Rng,
+    machine: &mut Machine,
+) -> Result<()> {
     for _ in 0..LONGEST_PLAY {
         let mut met = Vec::new();
-        position.args.iter().for_each(|arg| collect_words(arg, &mut met));
+        position
+            .args
+            .iter()
+            .for_each(|arg| collect_words(arg, &mut met));
         unmet.retain(|word| !met.iter().any(|text| text.contains(word)));
         let mut next = Vec::new();
         let walk = Sampler::new(OPTIONS_SAMPLED, &[]).options(machine, &position, &mut |option| {

@@ -74,11 +74,18 @@ impl Space<'_> {
 
     /// Whether these values of `vars`, which must hold all its variables, meet the condition.
     pub(crate) fn contains(&self, set: &Set, vars: &[Var], point: &[Int]) -> Result<bool> {
-        let of_track = |track: &Var| vars.iter().position(|var| var == track).map(|place| self.numeration.digits(&point[place]));
+        let of_track = |track: &Var| {
+            vars.iter()
+                .position(|var| var == track)
+                .map(|place| self.numeration.digits(&point[place]))
+        };
         let tracks: Vec<Vec<usize>> = set.tracks().iter().filter_map(of_track).collect();
         let length = tracks.iter().map(Vec::len).max().unwrap_or(0);
         let letter = |place: usize| {
-            let digits = tracks.iter().rev().map(|digits| digits.get(place).copied().unwrap_or(0));
+            let digits = tracks
+                .iter()
+                .rev()
+                .map(|digits| digits.get(place).copied().unwrap_or(0));
             digits.fold(0, |letter, digit| letter * self.numeration.radix() + digit)
         };
         self.budget.spend((1 + length * tracks.len()) as u64)?;

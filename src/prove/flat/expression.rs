@@ -36,7 +36,9 @@ fn connected(op: Binary, parts: impl IntoIterator<Item = Node>) -> Node {
             None => kept.extend(operands(&part, op).into_iter().cloned()),
         }
     }
-    kept.into_iter().reduce(|all, next| Node::binary(op, all, next)).unwrap_or(Node::truth(!decisive))
+    kept.into_iter()
+        .reduce(|all, next| Node::binary(op, all, next))
+        .unwrap_or(Node::truth(!decisive))
 }
 
 /// What a chain of one operator joins.
@@ -68,7 +70,10 @@ fn chosen(condition: Node, yes: Node, no: Node) -> Node {
 /// An operator on two flat numbers, worked out if they are constants.
 fn joined(left: Node, op: Binary, right: Node) -> Node {
     let word = |node: &Node| node.as_int()?.to_i64();
-    match word(&left).zip(word(&right)).and_then(|(left, right)| op.on_words(left, right)) {
+    match word(&left)
+        .zip(word(&right))
+        .and_then(|(left, right)| op.on_words(left, right))
+    {
         Some(result) if op.is_order() => Node::truth(result == 1),
         Some(result) => result.into(),
         None => Node::binary(op, left, right),
@@ -79,7 +84,9 @@ fn joined(left: Node, op: Binary, right: Node) -> Node {
 pub(super) fn items(list: &Node) -> Option<Vec<Node>> {
     match &list.op {
         Op::List => Some(list.args.clone()),
-        Op::Const(value @ (Value::List(_) | Value::Range(_))) if value.length().ok()? <= MOST_ITEMS => {
+        Op::Const(value @ (Value::List(_) | Value::Range(_)))
+            if value.length().ok()? <= MOST_ITEMS =>
+        {
             Some(value.iter().ok()?.map(Node::constant).collect())
         }
         _ => None,
@@ -89,7 +96,9 @@ pub(super) fn items(list: &Node) -> Option<Vec<Node>> {
 /// The first and the last number of a range.
 pub(super) fn ends(list: &Node) -> Option<[Node; 2]> {
     match &list.op {
-        Op::Const(Value::Range(range)) => Some([range.first.clone(), &range.first + &range.length - 1].map(Node::constant)),
+        Op::Const(Value::Range(range)) => {
+            Some([range.first.clone(), &range.first + &range.length - 1].map(Node::constant))
+        }
         _ => list.ends(),
     }
 }
@@ -97,8 +106,13 @@ pub(super) fn ends(list: &Node) -> Option<[Node; 2]> {
 /// Whether two numbers, conditions or lists that are spelled out are equal.
 pub(super) fn equal(left: &Node, right: &Node) -> Node {
     match (items(left), items(right)) {
-        _ if let (Op::Const(left), Op::Const(right)) = (&left.op, &right.op) => Node::truth(left.compare(right).is_ok_and(|order| order.is_eq())),
-        (Some(left), Some(right)) if left.len() == right.len() => all(left.iter().zip(&right).map(|(left, right)| equal(left, right))),
+        _ if let (Op::Const(left), Op::Const(right)) = (&left.op, &right.op) => {
+            Node::truth(left.compare(right).is_ok_and(|order| order.is_eq()))
+        }
+        (Some(left), Some(right)) if left.len() == right.len() => all(left
+            .iter()
+            .zip(&right)
+            .map(|(left, right)| equal(left, right))),
         (Some(_), _) | (_, Some(_)) => Node::truth(false),
         _ if left.ty == Type::Bool => chosen(left.clone(), right.clone(), !right.clone()),
         _ => joined(left.clone(), Binary::Equal, right.clone()),
@@ -123,7 +137,9 @@ pub(crate) fn evaluate(node: &Node, point: &[i64]) -> Option<i64> {
             Some(1 - decisive)
         }
         Op::Binary(Binary::Index) => match &node.args[0].op {
-            Op::Const(Value::List(table)) => table.items.get(usize::try_from(arg(1)?).ok()?)?.word(),
+            Op::Const(Value::List(table)) => {
+                table.items.get(usize::try_from(arg(1)?).ok()?)?.word()
+            }
             _ => None,
         },
         Op::Binary(op) => op.on_words(arg(0)?, arg(1)?),
@@ -135,7 +151,9 @@ pub(crate) fn evaluate(node: &Node, point: &[i64]) -> Option<i64> {
 pub(crate) fn tidy(node: &Node) -> Node {
     let args = || node.args.iter().map(tidy);
     match (&node.op, &node.args[..]) {
-        (&Op::Binary(op @ (Binary::And | Binary::Or)), _) => connected(op, operands(node, op).into_iter().map(tidy)),
+        (&Op::Binary(op @ (Binary::And | Binary::Or)), _) => {
+            connected(op, operands(node, op).into_iter().map(tidy))
+        }
         (Op::If, [condition, yes, no]) => chosen(tidy(condition), tidy(yes), tidy(no)),
         (Op::Binary(Binary::Add | Binary::Subtract | Binary::Multiply), _) => {
             let (added, taken) = sides(&node.with_args(args()));
@@ -147,12 +165,16 @@ pub(crate) fn tidy(node: &Node) -> Node {
         (&Op::Binary(op), [left, right]) if op.is_order() => {
             let (added, taken) = sides(&Node::binary(Binary::Subtract, tidy(left), tidy(right)));
             match (added.as_int(), op) {
-                (Some(_), Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast) => !joined(taken, strict_or_not(op), added),
+                (Some(_), Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast) => {
+                    !joined(taken, strict_or_not(op), added)
+                }
                 (Some(_), _) => joined(taken, op, added),
                 _ => without_one(added, op, taken),
             }
         }
-        (&Op::Binary(op), [left, right]) if op != Binary::Index => joined(tidy(left), op, tidy(right)),
+        (&Op::Binary(op), [left, right]) if op != Binary::Index => {
+            joined(tidy(left), op, tidy(right))
+        }
         _ => node.with_args(args()),
     }
 }
@@ -164,7 +186,9 @@ fn without_one(left: Node, op: Binary, right: Node) -> Node {
         _ => None,
     };
     match op {
-        Binary::AtLeast if let Some(right) = less_one(&right) => joined(left, Binary::Greater, right),
+        Binary::AtLeast if let Some(right) = less_one(&right) => {
+            joined(left, Binary::Greater, right)
+        }
         Binary::AtMost if let Some(left) = less_one(&left) => joined(left, Binary::Less, right),
         _ => joined(left, op, right),
     }
@@ -186,44 +210,72 @@ fn sides(number: &Node) -> (Node, Node) {
     form.add_node(&Int::ONE, number, &mut Node::clone);
     let side = |form: &Linear<Node>| {
         let terms = form.terms.iter().filter(|(factor, _)| *factor > 0);
-        let multiple = |(factor, atom): &(Int, Node)| Node::constant(factor.clone()).join(Binary::Multiply, atom.clone());
-        let sum = terms.map(multiple).fold(Node::from(0), |sum, term| sum + term);
+        let multiple = |(factor, atom): &(Int, Node)| {
+            Node::constant(factor.clone()).join(Binary::Multiply, atom.clone())
+        };
+        let sum = terms
+            .map(multiple)
+            .fold(Node::from(0), |sum, term| sum + term);
         sum + Node::constant(form.constant.clone().max(Int::ZERO))
     };
     (side(&form), side(&form.times(-1)))
 }
 
 impl<'a> Flattener<'a> {
-    pub(super) fn new(program: &'a Program, source: Option<&'a Source>, budget: &'a Budget) -> Self {
-        Self { program, source, budget, depth: DEEPEST }
+    pub(super) fn new(
+        program: &'a Program,
+        source: Option<&'a Source>,
+        budget: &'a Budget,
+    ) -> Self {
+        Self {
+            program,
+            source,
+            budget,
+            depth: DEEPEST,
+        }
     }
 
     pub(super) fn within<'f>(self, function: &'f Function) -> Flattener<'f>
     where
         'a: 'f,
     {
-        Flattener { source: function.source().map(|source| &**source), depth: self.depth.saturating_sub(1), ..self }
+        Flattener {
+            source: function.source().map(|source| &**source),
+            depth: self.depth.saturating_sub(1),
+            ..self
+        }
     }
 
     pub(super) fn outside(&self, node: &Node) -> Error {
-        let written = self.source.and_then(|source| source.text.get(node.span.range()));
-        unwritable(&match (written.filter(|written| !written.is_empty()), &node.op) {
-            (Some(written), _) => format!("`{}`", text::shortened(&text::joined(written.split_whitespace(), " "))),
-            (_, Op::Recur) => "a law that calls itself".into(),
-            (_, Op::Unary(op)) => format!("`{}`", op.name()),
-            (_, Op::Binary(op)) => format!("this use of `{}`", op.name()),
-            _ => "a part of the law".into(),
-        })
+        let written = self
+            .source
+            .and_then(|source| source.text.get(node.span.range()));
+        unwritable(
+            &match (written.filter(|written| !written.is_empty()), &node.op) {
+                (Some(written), _) => format!(
+                    "`{}`",
+                    text::shortened(&text::joined(written.split_whitespace(), " "))
+                ),
+                (_, Op::Recur) => "a law that calls itself".into(),
+                (_, Op::Unary(op)) => format!("`{}`", op.name()),
+                (_, Op::Binary(op)) => format!("this use of `{}`", op.name()),
+                _ => "a part of the law".into(),
+            },
+        )
     }
 
     pub(super) fn called(&self, function: &Function, args: &[Node]) -> Result<Node> {
-        self.within(function).scalar(&function.body, &frame_of(args, function.slots))
+        self.within(function)
+            .scalar(&function.body, &frame_of(args, function.slots))
     }
 
     /// A flat number or condition.
     pub(super) fn scalar(&self, node: &Node, frame: &Frame) -> Result<Node> {
         let value = self.value(node, frame)?;
-        let is_small = |part: &Node| part.as_int().is_none_or(|number| number.abs() < LARGEST_CONSTANT);
+        let is_small = |part: &Node| {
+            part.as_int()
+                .is_none_or(|number| number.abs() < LARGEST_CONSTANT)
+        };
         match value.ty {
             Type::Int | Type::Bool if is_small(&value) => Ok(value),
             _ => Err(self.outside(node)),
@@ -240,7 +292,11 @@ impl<'a> Flattener<'a> {
                 let condition = self.scalar(&args[0], frame)?;
                 Some(match condition.as_truth() {
                     Some(holds) => self.value(&args[if holds { 1 } else { 2 }], frame)?,
-                    None => chosen(condition, self.scalar(&args[1], frame)?, self.scalar(&args[2], frame)?),
+                    None => chosen(
+                        condition,
+                        self.scalar(&args[1], frame)?,
+                        self.scalar(&args[2], frame)?,
+                    ),
                 })
             }
             &Op::Binary(op @ (Binary::And | Binary::Or)) => {
@@ -252,19 +308,35 @@ impl<'a> Flattener<'a> {
                 }
                 Some(joined)
             }
-            Op::Chain(_) => Some(self.scalar(&Node::built(Op::Binary(Binary::And), node.links().collect()), frame)?),
+            Op::Chain(_) => Some(self.scalar(
+                &Node::built(Op::Binary(Binary::And), node.links().collect()),
+                frame,
+            )?),
             Op::Each => {
-                let (guards, items): (Vec<_>, Vec<_>) = self.passes(node, frame)?.into_iter().unzip();
+                let (guards, items): (Vec<_>, Vec<_>) =
+                    self.passes(node, frame)?.into_iter().unzip();
                 (all(guards).as_truth() == Some(true)).then(|| Node::built(Op::List, items))
             }
             &Op::Fold(op @ (Binary::Add | Binary::And | Binary::Or)) if args[0].op == Op::Each => {
-                let neutral = if op == Binary::Add { Node::from(0) } else { Node::truth(op == Binary::And) };
+                let neutral = if op == Binary::Add {
+                    Node::from(0)
+                } else {
+                    Node::truth(op == Binary::And)
+                };
                 let passes = self.passes(&args[0], frame)?.into_iter();
-                folded(op, passes.map(|(guard, item)| chosen(guard, item, neutral.clone())).collect())
+                folded(
+                    op,
+                    passes
+                        .map(|(guard, item)| chosen(guard, item, neutral.clone()))
+                        .collect(),
+                )
             }
             Op::Recur | Op::Game(_) | Op::Unbounded => None,
             op => {
-                let values = args.iter().map(|arg| self.value(arg, frame)).collect::<Result<Vec<_>>>()?;
+                let values = args
+                    .iter()
+                    .map(|arg| self.value(arg, frame))
+                    .collect::<Result<Vec<_>>>()?;
                 self.operation(op, values)?
             }
         };
@@ -285,7 +357,10 @@ impl<'a> Flattener<'a> {
             for (guard, mut frame) in std::mem::take(&mut passes) {
                 let source = self.value(&clause.args[0], &frame)?;
                 let (pattern, values) = match &clause.op {
-                    Op::For(pattern) => (pattern, items(&source).ok_or_else(|| self.outside(&clause.args[0]))?),
+                    Op::For(pattern) => (
+                        pattern,
+                        items(&source).ok_or_else(|| self.outside(&clause.args[0]))?,
+                    ),
                     Op::Let(pattern) => (pattern, vec![source]),
                     _ if source.as_truth() == Some(false) => continue,
                     _ => {
@@ -300,7 +375,10 @@ impl<'a> Flattener<'a> {
                 }
             }
         }
-        passes.into_iter().map(|(guard, frame)| Ok((guard, self.value(body, &frame)?))).collect()
+        passes
+            .into_iter()
+            .map(|(guard, frame)| Ok((guard, self.value(body, &frame)?)))
+            .collect()
     }
 
     fn operation(&self, op: &Op, args: Vec<Node>) -> Result<Option<Node>> {
@@ -317,13 +395,18 @@ impl<'a> Flattener<'a> {
             Op::List => return Ok(Some(node)),
             _ => return Ok(on_lists(&node).or_else(|| on_numbers(node))),
         };
-        self.within(function).value(&function.body, &frame_of(&node.args, function.slots)).map(Some)
+        self.within(function)
+            .value(&function.body, &frame_of(&node.args, function.slots))
+            .map(Some)
     }
 }
 
 fn folded(op: Binary, items: Vec<Node>) -> Option<Node> {
     match op {
-        Binary::And | Binary::Or => items.iter().all(|item| item.ty == Type::Bool).then(|| connected(op, items)),
+        Binary::And | Binary::Or => items
+            .iter()
+            .all(|item| item.ty == Type::Bool)
+            .then(|| connected(op, items)),
         Binary::Add | Binary::Xor if items.is_empty() => Some(0.into()),
         _ => on_numbers(Node::built(Op::Binary(op), items)),
     }
@@ -334,38 +417,64 @@ fn on_lists(node: &Node) -> Option<Node> {
     match (&node.op, args) {
         (&Op::Binary(op @ (Binary::In | Binary::NotIn)), [item, list]) => {
             let is_in = match ends(list) {
-                Some([first, last]) => all([joined(first, Binary::AtMost, item.clone()), joined(item.clone(), Binary::AtMost, last)]),
+                Some([first, last]) => all([
+                    joined(first, Binary::AtMost, item.clone()),
+                    joined(item.clone(), Binary::AtMost, last),
+                ]),
                 None => any(items(list)?.iter().map(|other| equal(item, other))),
             };
             Some(if op == Binary::In { is_in } else { !is_in })
         }
         (&Op::Binary(op @ (Binary::Equal | Binary::NotEqual)), [left, right]) => {
-            let is_flat = |side: &Node| matches!(side.ty, Type::Int | Type::Bool) || items(side).is_some();
+            let is_flat =
+                |side: &Node| matches!(side.ty, Type::Int | Type::Bool) || items(side).is_some();
             let is_equal = (is_flat(left) && is_flat(right)).then(|| equal(left, right))?;
-            Some(if op == Binary::Equal { is_equal } else { !is_equal })
+            Some(if op == Binary::Equal {
+                is_equal
+            } else {
+                !is_equal
+            })
         }
         (Op::Binary(Binary::Index), [list, index]) if index.ty == Type::Int => {
             let entries = match &list.op {
-                Op::Const(Value::List(table)) => table.items.iter().cloned().map(Node::constant).collect(),
+                Op::Const(Value::List(table)) => {
+                    table.items.iter().cloned().map(Node::constant).collect()
+                }
                 _ => items(list)?,
             };
             if let Some(index) = index.as_int() {
                 return entries.get(index.to_usize()?).cloned();
             }
-            if matches!(list.op, Op::Const(Value::List(_))) && entries.iter().all(|entry| entry.as_int().is_some()) {
-                return Some(Node { ty: Type::Int, ..node.clone() });
+            if matches!(list.op, Op::Const(Value::List(_)))
+                && entries.iter().all(|entry| entry.as_int().is_some())
+            {
+                return Some(Node {
+                    ty: Type::Int,
+                    ..node.clone()
+                });
             }
-            let (last, others) = entries.split_last().filter(|(last, _)| last.ty != Type::List)?;
-            let choose = |rest, (place, entry): (usize, &Node)| chosen(index.clone().equals(place as i64), entry.clone(), rest);
+            let (last, others) = entries
+                .split_last()
+                .filter(|(last, _)| last.ty != Type::List)?;
+            let choose = |rest, (place, entry): (usize, &Node)| {
+                chosen(index.clone().equals(place as i64), entry.clone(), rest)
+            };
             Some(others.iter().enumerate().rev().fold(last.clone(), choose))
         }
-        (Op::Binary(Binary::Add), _) => Some(Node::built(Op::List, args.iter().map(items).collect::<Option<Vec<_>>>()?.concat())),
+        (Op::Binary(Binary::Add), _) => Some(Node::built(
+            Op::List,
+            args.iter().map(items).collect::<Option<Vec<_>>>()?.concat(),
+        )),
         (&Op::Fold(op), [list]) if op != Binary::Gcd => folded(op, items(list)?),
         (Op::Function(ListFunction::Len), [list]) => Some(Node::constant(items(list)?.len())),
         (Op::Function(ListFunction::NimSum), [list]) => folded(Binary::Xor, items(list)?),
-        (Op::Function(ListFunction::Count), [list, sought]) => {
-            folded(Binary::Add, items(list)?.iter().map(|item| chosen(equal(item, sought), 1.into(), 0.into())).collect())
-        }
+        (Op::Function(ListFunction::Count), [list, sought]) => folded(
+            Binary::Add,
+            items(list)?
+                .iter()
+                .map(|item| chosen(equal(item, sought), 1.into(), 0.into()))
+                .collect(),
+        ),
         (Op::Function(ListFunction::Sorted), [list]) => {
             let mut entries = items(list)?;
             for end in (1..entries.len()).rev() {
@@ -401,7 +510,13 @@ fn on_numbers(node: Node) -> Option<Node> {
     let negated = |number: &Node| joined(0.into(), Subtract, number.clone());
     let op = match node.op {
         Op::Unary(Unary::Negate) => return Some(negated(&node.args[0])),
-        Op::Unary(Unary::Abs) => return Some(joined(node.args[0].clone(), Max, tidy(&negated(&node.args[0])))),
+        Op::Unary(Unary::Abs) => {
+            return Some(joined(
+                node.args[0].clone(),
+                Max,
+                tidy(&negated(&node.args[0])),
+            ));
+        }
         Op::Binary(op) => op,
         _ => return None,
     };
@@ -410,11 +525,15 @@ fn on_numbers(node: Node) -> Option<Node> {
         Some(match (op, constant) {
             (Add | Subtract | Min | Max | Through | Until, _) => joined(left, op, right),
             (Xor, _) if is_natural(&left) && is_natural(&right) => joined(left, op, right),
-            (Multiply, _) if left.as_int().is_some() || constant.is_some() => joined(left, op, right),
+            (Multiply, _) if left.as_int().is_some() || constant.is_some() => {
+                joined(left, op, right)
+            }
             (Divide | Remainder, Some(1..)) => joined(left, op, right),
             (ShiftLeft, Some(shift @ 0..32)) => joined(left, Multiply, (1 << shift).into()),
             (ShiftRight, Some(shift @ 0..32)) => joined(left, Divide, (1 << shift).into()),
-            (BitAnd, Some(mask @ 0..LARGEST_CONSTANT)) if mask & (mask + 1) == 0 => joined(left, Remainder, (mask + 1).into()),
+            (BitAnd, Some(mask @ 0..LARGEST_CONSTANT)) if mask & (mask + 1) == 0 => {
+                joined(left, Remainder, (mask + 1).into())
+            }
             _ if op.is_order() => joined(left, op, right),
             _ => return None,
         })

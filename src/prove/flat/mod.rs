@@ -62,7 +62,9 @@ pub(crate) struct FlatFamily {
 
 /// The error for a construct that has no flat form.
 fn unwritable(what: &str) -> Error {
-    Error::limit(format!("{what} is beyond linear arithmetic with remainders and xor"))
+    Error::limit(format!(
+        "{what} is beyond linear arithmetic with remainders and xor"
+    ))
 }
 
 impl FlatGame {
@@ -91,17 +93,27 @@ impl FlatMove {
             match clause {
                 Clause::Between([first, last]) => {
                     let variable = loops.next().expect("slots never run out");
-                    conditions.push(Node::binary(Binary::AtLeast, variable.clone(), first.clone()));
+                    conditions.push(Node::binary(
+                        Binary::AtLeast,
+                        variable.clone(),
+                        first.clone(),
+                    ));
                     conditions.push(Node::binary(Binary::AtMost, variable, last.clone()));
                 }
                 Clause::Among(items) => {
                     let variable = loops.next().expect("slots never run out");
-                    conditions.push(any(items.iter().map(|item| variable.clone().equals(item.clone()))));
+                    conditions.push(any(items
+                        .iter()
+                        .map(|item| variable.clone().equals(item.clone()))));
                 }
                 Clause::Guard(guard) => conditions.push(guard.clone()),
             }
         }
-        conditions.extend(self.calls.iter().map(|call| call.applied(&games[call.game].domain)));
+        conditions.extend(
+            self.calls
+                .iter()
+                .map(|call| call.applied(&games[call.game].domain)),
+        );
         all(conditions)
     }
 }
@@ -119,12 +131,17 @@ struct MoveReader<'a> {
 impl Claims<'_> {
     /// The flat form of each claim. Failing that, the error is a limit that names the construct.
     pub(crate) fn flat(&self, budget: &Budget) -> Result<Vec<FlatGame>> {
-        self.all.iter().map(|claim| self.flat_game(claim, budget)).collect()
+        self.all
+            .iter()
+            .map(|claim| self.flat_game(claim, budget))
+            .collect()
     }
 
     fn flat_game(&self, Claim { slice, law }: &Claim, budget: &Budget) -> Result<FlatGame> {
         let game = self.program.game(slice.game);
-        let written = game.written().ok_or_else(|| unwritable(&format!("the built-in game `{}`", game.name)))?;
+        let written = game
+            .written()
+            .ok_or_else(|| unwritable(&format!("the built-in game `{}`", game.name)))?;
         let flattener = Flattener::new(self.program, Some(&written.source), budget);
         let variables: Vec<Node> = (0..slice.slots.len()).map(integer).collect();
         let mut args = slice.arguments();
@@ -139,14 +156,26 @@ impl Claims<'_> {
         let mut moves = Vec::new();
         for each in &written.as_written {
             let read = |unrolls: bool| {
-                let mut reader = MoveReader { flattener, claims: self.all, first_loop: variables.len() + 1, unrolls, moves: Vec::new() };
+                let mut reader = MoveReader {
+                    flattener,
+                    claims: self.all,
+                    first_loop: variables.len() + 1,
+                    unrolls,
+                    moves: Vec::new(),
+                };
                 let (clauses, option) = each.clauses();
-                reader.clauses(clauses, option, &frame, FlatMove::default()).map(|()| reader.moves)
+                reader
+                    .clauses(clauses, option, &frame, FlatMove::default())
+                    .map(|()| reader.moves)
             };
             moves.extend(read(false).or_else(|_| read(true))?);
         }
         Ok(FlatGame {
-            names: if law.params.len() == variables.len() { law.params.clone() } else { slice.names(self.program) },
+            names: if law.params.len() == variables.len() {
+                law.params.clone()
+            } else {
+                slice.names(self.program)
+            },
             domain: all(domain),
             law: flattener.called(law, &variables)?,
             moves,
@@ -154,7 +183,12 @@ impl Claims<'_> {
     }
 
     /// The flat form of a family whose components lie on the claims' slices, and of a law of it.
-    pub(crate) fn flat_family(&self, family: &Family, law: &crate::ir::Function, budget: &Budget) -> Result<(FlatFamily, Node)> {
+    pub(crate) fn flat_family(
+        &self,
+        family: &Family,
+        law: &crate::ir::Function,
+        budget: &Budget,
+    ) -> Result<(FlatFamily, Node)> {
         let (formula, slots) = family.formula();
         let (clauses, position) = formula.root.clauses();
         let flattener = Flattener::new(self.program, Some(&formula.source), budget);
@@ -167,33 +201,56 @@ impl Claims<'_> {
         for clause in clauses {
             let source = &clause.args[0];
             conditions.push(match (&clause.op, clause.simple_loop()) {
-                (_, Some((slot, _))) if source.op == Op::Unbounded => is_natural(&flattener.scalar(&Node::slot(slot), &frame)?),
-                (_, Some((slot, _))) => flattener.scalar(&Node::binary(Binary::In, Node::slot(slot), source.clone()), &frame)?,
+                (_, Some((slot, _))) if source.op == Op::Unbounded => {
+                    is_natural(&flattener.scalar(&Node::slot(slot), &frame)?)
+                }
+                (_, Some((slot, _))) => flattener.scalar(
+                    &Node::binary(Binary::In, Node::slot(slot), source.clone()),
+                    &frame,
+                )?,
                 (Op::Filter(_), _) => flattener.scalar(source, &frame)?,
                 _ => return Err(unwritable("a family with such clauses")),
             });
         }
-        let mut reader = MoveReader { flattener, claims: self.all, first_loop: 0, unrolls: true, moves: Vec::new() };
+        let mut reader = MoveReader {
+            flattener,
+            claims: self.all,
+            first_loop: 0,
+            unrolls: true,
+            moves: Vec::new(),
+        };
         let mut ends = None;
         let mut position = position;
         if let Some((range, call, place)) = position.range_sum()
             && let Some([first, last]) = range.ends()
             && let Op::Slot(slot) = call.args[place].op
         {
-            ends = Some([flattener.scalar(&first, &frame)?, flattener.scalar(&last, &frame)?]);
+            ends = Some([
+                flattener.scalar(&first, &frame)?,
+                flattener.scalar(&last, &frame)?,
+            ]);
             frame[slot] = Some(integer(variables.len()));
             position = call;
         }
-        let [FlatMove { mut calls, .. }] = <[FlatMove; 1]>::try_from(reader.option(position, &frame, FlatMove::default())?)
-            .map_err(|_| unwritable("a family whose members have several forms"))?;
+        let [FlatMove { mut calls, .. }] =
+            <[FlatMove; 1]>::try_from(reader.option(position, &frame, FlatMove::default())?)
+                .map_err(|_| unwritable("a family whose members have several forms"))?;
         let run = ends.and_then(|ends| Some((ends, calls.pop()?)));
-        let flat = FlatFamily { names: family.variables.clone(), condition: all(conditions), calls, run };
+        let flat = FlatFamily {
+            names: family.variables.clone(),
+            condition: all(conditions),
+            calls,
+            run,
+        };
         Ok((flat, flattener.called(law, &variables)?))
     }
 }
 
 fn integer(slot: usize) -> Node {
-    Node { ty: Type::Int, ..Node::slot(slot) }
+    Node {
+        ty: Type::Int,
+        ..Node::slot(slot)
+    }
 }
 
 fn is_natural(number: &Node) -> Node {
@@ -204,13 +261,21 @@ fn guarded(mut form: FlatMove, guard: &Node) -> Option<FlatMove> {
     match guard.as_truth() {
         Some(false) => return None,
         Some(true) => {}
-        None => form.clauses.extend(conjuncts(guard).into_iter().map(Clause::Guard)),
+        None => form
+            .clauses
+            .extend(conjuncts(guard).into_iter().map(Clause::Guard)),
     }
     Some(form)
 }
 
 impl MoveReader<'_> {
-    fn clauses(&mut self, clauses: &[Node], option: &Node, frame: &Frame, mut form: FlatMove) -> Result<()> {
+    fn clauses(
+        &mut self,
+        clauses: &[Node],
+        option: &Node,
+        frame: &Frame,
+        mut form: FlatMove,
+    ) -> Result<()> {
         let Some((clause, rest)) = clauses.split_first() else {
             let forms = self.option(option, frame, form)?;
             self.moves.extend(forms);
@@ -227,14 +292,20 @@ impl MoveReader<'_> {
                 bind(pattern, source, &mut frame);
                 return self.clauses(rest, option, &frame, form);
             }
-            _ => return guarded(form, &source).map_or(Ok(()), |form| self.clauses(rest, option, &frame, form)),
+            _ => {
+                return guarded(form, &source)
+                    .map_or(Ok(()), |form| self.clauses(rest, option, &frame, form));
+            }
         };
         let items = expression::items(&source);
         let is_constants = items.iter().flatten().all(|item| item.as_int().is_some());
         let looped = match (expression::ends(&source), &items) {
             (_, Some(_)) if self.unrolls || !is_constants => None,
             (Some(ends), _) => Some(Clause::Between(ends)),
-            (None, items) => items.clone().filter(|items| !items.is_empty()).map(Clause::Among),
+            (None, items) => items
+                .clone()
+                .filter(|items| !items.is_empty())
+                .map(Clause::Among),
         };
         if let (Some(looped), Pattern::Bind { name, slot }) = (looped, pattern) {
             frame[*slot] = Some(integer(self.first_loop + form.names.len()));
@@ -253,7 +324,11 @@ impl MoveReader<'_> {
     fn option(&mut self, node: &Node, frame: &Frame, form: FlatMove) -> Result<Vec<FlatMove>> {
         let flattener = self.flattener;
         let args = &node.args[..];
-        let values = || args.iter().map(|arg| flattener.value(arg, frame)).collect::<Result<Vec<_>>>();
+        let values = || {
+            args.iter()
+                .map(|arg| flattener.value(arg, frame))
+                .collect::<Result<Vec<_>>>()
+        };
         flattener.budget.spend(1)?;
         if form.calls.len() > MOST_CALLS {
             return Err(unwritable("so long a sum"));
@@ -264,8 +339,14 @@ impl MoveReader<'_> {
             Op::Binary(Binary::Add) => self.sum(args.iter().map(|arg| (arg, frame.clone())), form),
             Op::Binary(Binary::Multiply) if args[0].ty != Type::Position => {
                 let copies = flattener.scalar(&args[0], frame)?;
-                let copies = copies.as_int().and_then(|copies| copies.to_usize()).ok_or_else(|| flattener.outside(node))?;
-                self.sum(std::iter::repeat_n((&args[1], frame.clone()), copies.min(MOST_CALLS + 2)), form)
+                let copies = copies
+                    .as_int()
+                    .and_then(|copies| copies.to_usize())
+                    .ok_or_else(|| flattener.outside(node))?;
+                self.sum(
+                    std::iter::repeat_n((&args[1], frame.clone()), copies.min(MOST_CALLS + 2)),
+                    form,
+                )
             }
             Op::If => {
                 let condition = flattener.scalar(&args[0], frame)?;
@@ -280,7 +361,8 @@ impl MoveReader<'_> {
             Op::Def(id) if flattener.depth > 0 => {
                 let function = flattener.program.def(*id);
                 self.flattener = flattener.within(function);
-                let forms = self.option(&function.body, &frame_of(&values()?, function.slots), form);
+                let forms =
+                    self.option(&function.body, &frame_of(&values()?, function.slots), form);
                 self.flattener = flattener;
                 forms
             }
@@ -288,7 +370,11 @@ impl MoveReader<'_> {
         }
     }
 
-    fn sum<'n>(&mut self, terms: impl Iterator<Item = (&'n Node, Frame)>, form: FlatMove) -> Result<Vec<FlatMove>> {
+    fn sum<'n>(
+        &mut self,
+        terms: impl Iterator<Item = (&'n Node, Frame)>,
+        form: FlatMove,
+    ) -> Result<Vec<FlatMove>> {
         let mut forms = vec![form];
         for (term, frame) in terms {
             for form in std::mem::take(&mut forms) {
@@ -308,11 +394,17 @@ impl MoveReader<'_> {
             }
             is_known = true;
             let fixed = (0..args.len()).filter(|slot| !slice.slots.contains(slot));
-            let agrees = |slot: usize| expression::equal(&args[slot], &Node::constant(slice.args[slot].clone()));
+            let agrees = |slot: usize| {
+                expression::equal(&args[slot], &Node::constant(slice.args[slot].clone()))
+            };
             let guard = all(fixed.map(agrees));
-            let call = Call { game: place, args: slice.slots.iter().map(|&slot| args[slot].clone()).collect() };
+            let call = Call {
+                game: place,
+                args: slice.slots.iter().map(|&slot| args[slot].clone()).collect(),
+            };
             let mut form = guarded(form.clone(), &guard);
-            form.iter_mut().for_each(|form| form.calls.push(call.clone()));
+            form.iter_mut()
+                .for_each(|form| form.calls.push(call.clone()));
             if guard.as_truth() == Some(true) {
                 return Ok(Vec::from_iter(form));
             }
@@ -322,6 +414,8 @@ impl MoveReader<'_> {
             return Ok(forms);
         }
         let name = text::shortened(&self.flattener.program.game(game).name);
-        Err(Error::limit(format!("play reaches `{name}`, whose law was not needed for the proof")))
+        Err(Error::limit(format!(
+            "play reaches `{name}`, whose law was not needed for the proof"
+        )))
     }
 }

@@ -264,9 +264,19 @@ impl<'a> Reader<'a> {
                 need(&self.all_defined(&values)?, sum)?;
                 for (values, present) in self.by_rows(*game, values, within)? {
                     let (slice, slots) = self.slice_of(*game, &values)?;
-                    let term = |&slot: &usize| self.plain(&values[slot])?.ok_or_else(|| frame.outside(&args[slot]));
+                    let term = |&slot: &usize| {
+                        self.plain(&values[slot])?
+                            .ok_or_else(|| frame.outside(&args[slot]))
+                    };
                     let args = slots.iter().map(term).collect::<Result<_>>()?;
-                    sum.parts.push(Part { slice, args, loops: Vec::new(), odd: present.clone(), present, has_copies: false });
+                    sum.parts.push(Part {
+                        slice,
+                        args,
+                        loops: Vec::new(),
+                        odd: present.clone(),
+                        present,
+                        has_copies: false,
+                    });
                 }
             }
             Op::Binary(Binary::Add) => args
@@ -330,13 +340,30 @@ impl<'a> Reader<'a> {
 
     /// The arguments of a call, with where it has them. If the proof is about one row of the game, and the call lies in one
     /// of a few rows, each of those is taken apart. The whole game may have no law, though every row has one.
-    fn by_rows(&self, game: GameId, values: Vec<Symbolic>, within: &Set) -> Result<Vec<(Vec<Symbolic>, Set)>> {
-        let asked = self.slices.borrow().first().filter(|asked| asked.game == game && asked.slots.len() == 1).cloned();
-        let is_row = |slot: &usize| asked.as_ref().is_some_and(|asked| !asked.slots.contains(slot)) && matches!(values[*slot], Symbolic::Int(_));
+    fn by_rows(
+        &self,
+        game: GameId,
+        values: Vec<Symbolic>,
+        within: &Set,
+    ) -> Result<Vec<(Vec<Symbolic>, Set)>> {
+        let asked = self
+            .slices
+            .borrow()
+            .first()
+            .filter(|asked| asked.game == game && asked.slots.len() == 1)
+            .cloned();
+        let is_row = |slot: &usize| {
+            asked
+                .as_ref()
+                .is_some_and(|asked| !asked.slots.contains(slot))
+                && matches!(values[*slot], Symbolic::Int(_))
+        };
         if let [slot] = (0..values.len()).filter(is_row).collect::<Vec<_>>()[..]
             && let Symbolic::Int(row) = &values[slot]
             && let Some(rows) = self.space.values(&self.space.only(row, within)?)?
-            && rows.iter().all(|(row, _)| (0..MOST_SLICES as i64).contains(&row.to_i64().unwrap_or(-1)))
+            && rows
+                .iter()
+                .all(|(row, _)| (0..MOST_SLICES as i64).contains(&row.to_i64().unwrap_or(-1)))
         {
             let in_row = |(row, present): (Int, Set)| {
                 let mut values = values.clone();

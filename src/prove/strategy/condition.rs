@@ -49,17 +49,31 @@ fn usual_tests(game: &FlatGame, seed: &[i64]) -> Vec<Node> {
         for op in [Binary::Equal, Binary::AtLeast, Binary::AtMost] {
             tests.extend(numbers.iter().map(|&number| compared(op, number.into())));
         }
-        for op in [Binary::Equal, Binary::AtLeast, Binary::AtMost, Binary::Less, Binary::Greater] {
+        for op in [
+            Binary::Equal,
+            Binary::AtLeast,
+            Binary::AtMost,
+            Binary::Less,
+            Binary::Greater,
+        ] {
             tests.extend((slot + 1..game.names.len()).map(|other| compared(op, Node::slot(other))));
         }
-        tests.extend(moduli.iter().map(|&modulus| (Node::slot(slot) % modulus).equals(value % modulus)));
+        tests.extend(
+            moduli
+                .iter()
+                .map(|&modulus| (Node::slot(slot) % modulus).equals(value % modulus)),
+        );
     }
     tests
 }
 
 impl Sought<'_> {
     /// A condition that holds at the seed and at none of the failures, with its set. `None` if the move does not work there.
-    pub(super) fn condition(&self, game: &FlatGame, sets: &FlatReader) -> Result<Option<(Node, Set)>> {
+    pub(super) fn condition(
+        &self,
+        game: &FlatGame,
+        sets: &FlatReader,
+    ) -> Result<Option<(Node, Set)>> {
         if self.failures.is_empty() {
             return Ok(Some((Node::truth(true), Set::constant(true))));
         }
@@ -67,21 +81,37 @@ impl Sought<'_> {
         comparisons(self.works, self.seed, &mut needed);
         let mut pool: Vec<Test> = Vec::new();
         for node in usual_tests(game, self.seed).iter().chain(needed).map(tidy) {
-            if !node.args.is_empty() && evaluate(&node, self.seed) == Some(1) && pool.iter().all(|test| test.node != node) {
-                pool.push(Test { passes: self.passes(&node), set: sets.set(&node)?, node });
+            if !node.args.is_empty()
+                && evaluate(&node, self.seed) == Some(1)
+                && pool.iter().all(|test| test.node != node)
+            {
+                pool.push(Test {
+                    passes: self.passes(&node),
+                    set: sets.set(&node)?,
+                    node,
+                });
             }
         }
         // Tests are dropped from the end. The strictest go first, or else first the long ones and those that exclude one value.
         pool.sort_by_key(|test| (Reverse(test.passes), test.node.size()));
         let general = self.pruned(&pool, sets)?;
-        pool.sort_by_key(|test| (test.node.op == Op::Binary(Binary::NotEqual), test.node.size().max(3) / 4));
+        pool.sort_by_key(|test| {
+            (
+                test.node.op == Op::Binary(Binary::NotEqual),
+                test.node.size().max(3) / 4,
+            )
+        });
         let plain = self.pruned(&pool, sets)?;
-        let merit = |(condition, _): &(Node, Set)| (self.passes(condition), Reverse(condition.size()));
+        let merit =
+            |(condition, _): &(Node, Set)| (self.passes(condition), Reverse(condition.size()));
         Ok(general.into_iter().chain(plain).max_by_key(merit))
     }
 
     fn passes(&self, condition: &Node) -> usize {
-        self.sample.iter().filter(|point| evaluate(condition, point) == Some(1)).count()
+        self.sample
+            .iter()
+            .filter(|point| evaluate(condition, point) == Some(1))
+            .count()
     }
 
     /// The tests that are left when each is dropped, from the last, unless a failure would then pass.
@@ -104,8 +134,11 @@ impl Sought<'_> {
                 continue;
             }
             together = space.and(&together, &test.set)?;
-            let is_bound = |node: &Node| matches!(node.op, Op::Binary(Binary::AtLeast | Binary::AtMost));
-            match kept.iter_mut().find(|other| is_bound(other) && is_bound(&test.node) && other.args == test.node.args) {
+            let is_bound =
+                |node: &Node| matches!(node.op, Op::Binary(Binary::AtLeast | Binary::AtMost));
+            match kept.iter_mut().find(|other| {
+                is_bound(other) && is_bound(&test.node) && other.args == test.node.args
+            }) {
                 Some(other) => other.op = Op::Binary(Binary::Equal),
                 None => kept.push(test.node.clone()),
             }

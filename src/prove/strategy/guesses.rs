@@ -1,11 +1,11 @@
 //! Tries some usual formulas for the winning move, under rules that automata can read but that have no flat form.
 
-use crate::prove::automata::Set;
-use crate::prove::reading::{Frame, Reader, Scale, Steps, Symbolic};
-use crate::prove::{Claim, Claims};
 use crate::base::{Int, OrLimit, Result};
 use crate::emit::formula;
 use crate::ir::{Binary, Node, Unary};
+use crate::prove::automata::Set;
+use crate::prove::reading::{Frame, Reader, Scale, Steps, Symbolic};
+use crate::prove::{Claim, Claims};
 
 /// A strategy with more cases than this is no formula.
 const MOST_CASES: usize = 6;
@@ -115,5 +115,7 @@ pub(super) fn options(reader: &Reader, claims: &Claims) -> Result<Option<Vec<Str
         };
         slice.call(claims.program, &target.iter().map(arg).collect::<Vec<_>>())
     };
-    Ok(Some(chosen.iter().map(|(target, _)| shown(target)).collect()))
+    Ok(Some(
+        chosen.iter().map(|(target, _)| shown(target)).collect(),
+    ))
 }

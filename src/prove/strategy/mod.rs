@@ -10,10 +10,10 @@ mod witness;
 
 use fastrand::Rng;
 
+use super::Claims;
 use super::automata::{Numeration, Set, Var};
 use super::flat::{FlatGame, FlatMove, all, any, evaluate, tidy};
 use super::reading::{Frame, Reader, Symbolic, Term};
-use super::Claims;
 use crate::base::{Budget, Error, Int, OrLimit, Result, text};
 use crate::emit::formula;
 use crate::ir::{Binary, Node, Value};
@@ -65,13 +65,23 @@ pub(super) struct FlatReader<'a> {
 impl<'a> FlatReader<'a> {
     pub(super) fn new(claims: &Claims<'a>, slots: usize, budget: &'a Budget) -> Self {
         let reader = Reader::new(claims.program, Vec::new(), Numeration::Base(2), budget);
-        Self { vars: reader.space.fresh_vars(slots), reader }
+        Self {
+            vars: reader.space.fresh_vars(slots),
+            reader,
+        }
     }
 
     fn set_in(&self, condition: &Node, known: &[i64], vars: &[Var]) -> Result<Set> {
-        let known = known.iter().map(|&number| Symbolic::Known(Value::Int(number.into())));
-        let slots = known.chain(Symbolic::integers(&Term::of_each(vars))).collect();
-        Ok(self.reader.truth(condition, &Frame::new(slots, 0, None))?.yes)
+        let known = known
+            .iter()
+            .map(|&number| Symbolic::Known(Value::Int(number.into())));
+        let slots = known
+            .chain(Symbolic::integers(&Term::of_each(vars)))
+            .collect();
+        Ok(self
+            .reader
+            .truth(condition, &Frame::new(slots, 0, None))?
+            .yes)
     }
 
     pub(super) fn set(&self, condition: &Node) -> Result<Set> {
@@ -95,7 +105,11 @@ struct Builder<'a> {
 }
 
 fn is_lost(law: Node) -> Node {
-    if law.is_boolean() { !law } else { law.equals(0) }
+    if law.is_boolean() {
+        !law
+    } else {
+        law.equals(0)
+    }
 }
 
 fn too_long() -> Error {
@@ -103,14 +117,31 @@ fn too_long() -> Error {
 }
 
 /// That the option of a move meets the aim.
-fn goal(aim: Aim, form: &FlatMove, game: &FlatGame, games: &[FlatGame], misere: bool) -> Result<Node> {
-    let laws: Vec<Node> = form.calls.iter().map(|call| call.applied(&games[call.game].law)).collect();
-    let total = || laws.iter().cloned().reduce(|sum, law| Node::binary(Binary::Xor, sum, law)).unwrap_or(0.into());
+fn goal(
+    aim: Aim,
+    form: &FlatMove,
+    game: &FlatGame,
+    games: &[FlatGame],
+    misere: bool,
+) -> Result<Node> {
+    let laws: Vec<Node> = form
+        .calls
+        .iter()
+        .map(|call| call.applied(&games[call.game].law))
+        .collect();
+    let total = || {
+        laws.iter()
+            .cloned()
+            .reduce(|sum, law| Node::binary(Binary::Xor, sum, law))
+            .unwrap_or(0.into())
+    };
     match (aim, &laws[..]) {
         (Aim::Move, _) => Ok(Node::truth(true)),
         (Aim::Win, []) => Ok(Node::truth(!misere)),
         (Aim::Win, [law]) => Ok(is_lost(law.clone())),
-        _ if laws.iter().any(Node::is_boolean) => Err(Error::limit("a sum needs a law for the value, and not only for the winner")),
+        _ if laws.iter().any(Node::is_boolean) => Err(Error::limit(
+            "a sum needs a law for the value, and not only for the winner",
+        )),
         (Aim::Win, _) => Ok(is_lost(total())),
         (Aim::Value, _) => Ok(total().equals(Node::slot(game.target()))),
     }
@@ -125,14 +156,23 @@ impl Case {
 
 impl Claims<'_> {
     /// Cases that meet the aim from every position of the slice at `place` that it applies to and that has a move.
-    pub(crate) fn cases(&self, games: &[FlatGame], place: usize, aim: Aim, budget: &Budget) -> Result<Vec<Case>> {
+    pub(crate) fn cases(
+        &self,
+        games: &[FlatGame],
+        place: usize,
+        aim: Aim,
+        budget: &Budget,
+    ) -> Result<Vec<Case>> {
         let game = &games[place];
         let target = Node::slot(game.target());
-        let applies = all([game.domain.clone(), match aim {
-            Aim::Win => all([!is_lost(game.law.clone()), target.equals(0)]),
-            Aim::Move => all([is_lost(game.law.clone()), target.equals(0)]),
-            Aim::Value => target.below(game.law.clone()),
-        }]);
+        let applies = all([
+            game.domain.clone(),
+            match aim {
+                Aim::Win => all([!is_lost(game.law.clone()), target.equals(0)]),
+                Aim::Move => all([is_lost(game.law.clone()), target.equals(0)]),
+                Aim::Value => target.below(game.law.clone()),
+            },
+        ]);
         let sets = FlatReader::new(self, game.first_loop(), budget);
         let legality = |form: &FlatMove| form.legality(game.first_loop(), games);
         let mut movable = Set::constant(!self.misere);
@@ -142,7 +182,12 @@ impl Claims<'_> {
             let legal = sets.set_in(&legality(form), &[], &[&sets.vars[..], &loops].concat())?;
             movable = space.or(&movable, &space.exists(&loops, &legal)?)?;
         }
-        let goals = game.moves.iter().map(|form| Ok(all([legality(form), goal(aim, form, game, games, self.misere)?])));
+        let goals = game.moves.iter().map(|form| {
+            Ok(all([
+                legality(form),
+                goal(aim, form, game, games, self.misere)?,
+            ]))
+        });
         let mut builder = Builder {
             goals: goals.collect::<Result<_>>()?,
             open: sets.set(&applies)?,
@@ -165,11 +210,15 @@ impl Claims<'_> {
         match self.flat(budget) {
             Ok(games) => self.by_cases(&games, budget).map(WinningMove::Formula),
             Err(error) if error.is_obstacle() => {
-                let guessed = self.reading(&[], budget, |reader| guesses::options(reader, self)).or_limit()?;
-                Ok(match <[String; 1]>::try_from(guessed.flatten().ok_or(error)?) {
-                    Ok([option]) => WinningMove::Formula(option),
-                    Err(options) => WinningMove::OneOf(options),
-                })
+                let guessed = self
+                    .reading(&[], budget, |reader| guesses::options(reader, self))
+                    .or_limit()?;
+                Ok(
+                    match <[String; 1]>::try_from(guessed.flatten().ok_or(error)?) {
+                        Ok([option]) => WinningMove::Formula(option),
+                        Err(options) => WinningMove::OneOf(options),
+                    },
+                )
             }
             Err(error) => Err(error),
         }
@@ -181,17 +230,28 @@ impl Claims<'_> {
         let mut lines = Vec::new();
         for (place, case) in cases.iter().enumerate() {
             let calls = game.moves[case.form].calls.iter().map(|call| {
-                let args = call.args.iter().map(|arg| formula(&case.applied(arg, game), &game.names));
-                self.all[call.game].slice.call(self.program, &args.collect::<Vec<_>>())
+                let args = call
+                    .args
+                    .iter()
+                    .map(|arg| formula(&case.applied(arg, game), &game.names));
+                self.all[call.game]
+                    .slice
+                    .call(self.program, &args.collect::<Vec<_>>())
             });
-            let option = Some(text::joined(calls, " + ")).filter(|sum| !sum.is_empty()).unwrap_or("end".into());
+            let option = Some(text::joined(calls, " + "))
+                .filter(|sum| !sum.is_empty())
+                .unwrap_or("end".into());
             lines.push(match place + 1 == cases.len() {
                 true => option,
                 false => format!("if {} then {option}", formula(&case.condition, &game.names)),
             });
         }
         // With no case, no won position has a move.
-        Ok(if lines.is_empty() { "end".into() } else { lines.join("\nelse ") })
+        Ok(if lines.is_empty() {
+            "end".into()
+        } else {
+            lines.join("\nelse ")
+        })
     }
 }
 
@@ -200,11 +260,26 @@ fn sample(applies: &Node, game: &FlatGame, aim: Aim) -> Vec<Vec<i64>> {
     let mut random = Rng::with_seed(1);
     let mut draw = |slot: usize| {
         let scale = SCALES[random.usize(..SCALES.len())];
-        if slot == game.target() && aim != Aim::Value { 0 } else { random.i64(0..scale) }
+        if slot == game.target() && aim != Aim::Value {
+            0
+        } else {
+            random.i64(0..scale)
+        }
     };
     let points = (0..DRAWN).map(|_| (0..game.first_loop()).map(&mut draw).collect::<Vec<_>>());
-    let mut points: Vec<Vec<i64>> = points.filter(|point| evaluate(applies, point) == Some(1)).take(KEPT).collect();
-    points.sort_by_cached_key(|point| (-point.iter().map(|number| (number + 1).ilog2() as i64).sum::<i64>(), point.clone()));
+    let mut points: Vec<Vec<i64>> = points
+        .filter(|point| evaluate(applies, point) == Some(1))
+        .take(KEPT)
+        .collect();
+    points.sort_by_cached_key(|point| {
+        (
+            -point
+                .iter()
+                .map(|number| (number + 1).ilog2() as i64)
+                .sum::<i64>(),
+            point.clone(),
+        )
+    });
     points.dedup();
     points
 }
@@ -216,7 +291,12 @@ impl Builder<'_> {
         if set.is_empty() {
             return Ok(None);
         }
-        let point = |numbers: &Vec<i64>| numbers.iter().map(|&number| Int::from(number)).collect::<Vec<_>>();
+        let point = |numbers: &Vec<i64>| {
+            numbers
+                .iter()
+                .map(|&number| Int::from(number))
+                .collect::<Vec<_>>()
+        };
         for numbers in &self.sample {
             if reader.space.contains(set, vars, &point(numbers))? {
                 return Ok(Some(numbers.clone()));
@@ -238,10 +318,18 @@ impl Builder<'_> {
         while alternatives.len() < MOST_ALTERNATIVES
             && let Some(seed) = self.seed(&space.and(&self.open, &cover)?)?
         {
-            let sought = Sought { works: &works, failures: &failures, seed: &seed, sample: &self.sample };
-            let (condition, set) = sought.condition(self.game, &self.sets)?.ok_or_else(too_long)?;
+            let sought = Sought {
+                works: &works,
+                failures: &failures,
+                seed: &seed,
+                sample: &self.sample,
+            };
+            let (condition, set) = sought
+                .condition(self.game, &self.sets)?
+                .ok_or_else(too_long)?;
             self.open = space.minus(&self.open, &set)?;
-            self.sample.retain(|point| evaluate(&condition, point) != Some(1));
+            self.sample
+                .retain(|point| evaluate(&condition, point) != Some(1));
             alternatives.push(condition);
         }
         if alternatives.is_empty() {
@@ -263,23 +351,41 @@ impl Builder<'_> {
                     break;
                 };
                 let point = [seed, &loops].concat();
-                let formulas = [Bound::Plain, Bound::Lower, Bound::Upper].map(|bound| witnesses(goal, &point, seed.len(), bound));
+                let formulas = [Bound::Plain, Bound::Lower, Bound::Upper]
+                    .map(|bound| witnesses(goal, &point, seed.len(), bound));
                 let constants = loops.iter().map(|&number| Node::from(number)).collect();
-                let case = |loops| Case { condition: Node::truth(true), form, loops };
+                let case = |loops| Case {
+                    condition: Node::truth(true),
+                    form,
+                    loops,
+                };
                 candidates.extend(formulas.into_iter().flatten().chain([constants]).map(case));
                 let mut branch = Vec::new();
                 comparisons(goal, &point, &mut branch);
-                solutions = space.minus(&solutions, &self.sets.set_in(&all(branch.into_iter().cloned()), seed, &vars)?)?;
+                solutions = space.minus(
+                    &solutions,
+                    &self
+                        .sets
+                        .set_in(&all(branch.into_iter().cloned()), seed, &vars)?,
+                )?;
             }
         }
         let mut best = None;
         for case in candidates {
             let works = case.applied(&self.goals[case.form], self.game);
-            space.budget.spend((works.size() * (4 + self.sample.len() / 16)) as u64)?;
+            space
+                .budget
+                .spend((works.size() * (4 + self.sample.len() / 16)) as u64)?;
             let holds_at = |point: &[i64]| evaluate(&works, point) == Some(1);
-            let args = self.game.moves[case.form].calls.iter().flat_map(|call| &call.args);
+            let args = self.game.moves[case.form]
+                .calls
+                .iter()
+                .flat_map(|call| &call.args);
             let size: usize = args.map(|arg| case.applied(arg, self.game).size()).sum();
-            let score = (self.sample.iter().filter(|point| holds_at(point)).count(), std::cmp::Reverse(size));
+            let score = (
+                self.sample.iter().filter(|point| holds_at(point)).count(),
+                std::cmp::Reverse(size),
+            );
             if holds_at(seed) && best.as_ref().is_none_or(|(best, _)| score > *best) {
                 best = Some((score, case));
             }

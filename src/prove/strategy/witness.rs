@@ -47,9 +47,16 @@ struct Projection {
 /// The comparisons that make a flat condition true at a point.
 pub(super) fn comparisons<'n>(condition: &'n Node, point: &[i64], found: &mut Vec<&'n Node>) {
     match condition.op {
-        Op::Binary(Binary::And) => condition.args.iter().for_each(|part| comparisons(part, point, found)),
+        Op::Binary(Binary::And) => condition
+            .args
+            .iter()
+            .for_each(|part| comparisons(part, point, found)),
         Op::Binary(Binary::Or) => {
-            if let Some(part) = condition.args.iter().find(|part| evaluate(part, point) == Some(1)) {
+            if let Some(part) = condition
+                .args
+                .iter()
+                .find(|part| evaluate(part, point) == Some(1))
+            {
                 comparisons(part, point, found);
             }
         }
@@ -59,19 +66,33 @@ pub(super) fn comparisons<'n>(condition: &'n Node, point: &[i64], found: &mut Ve
 }
 
 /// Formulas, in the earlier slots, for the slots of `point` from `first_unknown` on. The condition holds at `point`.
-pub(super) fn witnesses(condition: &Node, point: &[i64], first_unknown: usize, bound: Bound) -> Option<Vec<Node>> {
-    let mut projection = Projection { point: point.to_vec(), first_unknown, facts: Vec::new(), rewrites: 0 };
+pub(super) fn witnesses(
+    condition: &Node,
+    point: &[i64],
+    first_unknown: usize,
+    bound: Bound,
+) -> Option<Vec<Node>> {
+    let mut projection = Projection {
+        point: point.to_vec(),
+        first_unknown,
+        facts: Vec::new(),
+        rewrites: 0,
+    };
     projection.assume(condition)?;
     let mut formulas: Vec<Node> = (first_unknown..point.len()).map(Node::slot).collect();
     let mut left: Vec<usize> = (first_unknown..point.len()).collect();
     while let Some(&last) = left.last() {
-        let mut solved = left.iter().rev().filter_map(|&slot| Some((slot, projection.equation(slot)?)));
+        let mut solved = left
+            .iter()
+            .rev()
+            .filter_map(|&slot| Some((slot, projection.equation(slot)?)));
         let (slot, formula) = match solved.next() {
             Some(found) => found,
             None => (last, projection.at_bound(last, bound)?),
         };
         left.retain(|&other| other != slot);
-        let substituted = |node: &Node| tidy(&node.substituted(&|used| (used == slot).then_some(&formula)));
+        let substituted =
+            |node: &Node| tidy(&node.substituted(&|used| (used == slot).then_some(&formula)));
         formulas = formulas.iter().map(substituted).collect();
         projection.point[slot] = evaluate(&formula, &projection.point)?;
         for Fact { form, relation } in std::mem::take(&mut projection.facts) {
@@ -82,9 +103,19 @@ pub(super) fn witnesses(condition: &Node, point: &[i64], first_unknown: usize, b
 }
 
 fn written(form: &Linear<Node>) -> Node {
-    let multiple = |(factor, atom): &(Int, Node)| Node::binary(Binary::Multiply, Node::constant(factor.clone()), atom.clone());
+    let multiple = |(factor, atom): &(Int, Node)| {
+        Node::binary(
+            Binary::Multiply,
+            Node::constant(factor.clone()),
+            atom.clone(),
+        )
+    };
     let terms = form.terms.iter().map(multiple);
-    tidy(&terms.fold(Node::constant(form.constant.clone()), |sum, term| Node::binary(Binary::Add, sum, term)))
+    tidy(
+        &terms.fold(Node::constant(form.constant.clone()), |sum, term| {
+            Node::binary(Binary::Add, sum, term)
+        }),
+    )
 }
 
 fn minus(left: &Node, right: &Node) -> Node {
@@ -120,7 +151,8 @@ impl Projection {
     /// Notes that a number is held at its present value.
     fn pin(&mut self, number: &Node) -> Option<Node> {
         let value = Node::from(self.value(number)?);
-        self.note(&minus(number, &value), Relation::Zero).map(|()| value)
+        self.note(&minus(number, &value), Relation::Zero)
+            .map(|()| value)
     }
 
     fn note(&mut self, number: &Node, relation: Relation) -> Option<()> {
@@ -137,32 +169,66 @@ impl Projection {
             return (self.rewrites < MOST_REWRITES).then_some(());
         };
         let (factor, atom) = form.terms.remove(place);
-        let with = |number: Node| Node::binary(Binary::Add, written(&form), Node::binary(Binary::Multiply, Node::constant(factor.clone()), number));
+        let with = |number: Node| {
+            Node::binary(
+                Binary::Add,
+                written(&form),
+                Node::binary(Binary::Multiply, Node::constant(factor.clone()), number),
+            )
+        };
         // An equation may give the atom's value outright.
-        let is_given = relation == Relation::Zero && factor.abs() == 1 && !self.is_open(&written(&form));
-        let value = if is_given { written(&form.times(-&factor)) } else { self.value(&atom)?.into() };
+        let is_given =
+            relation == Relation::Zero && factor.abs() == 1 && !self.is_open(&written(&form));
+        let value = if is_given {
+            written(&form.times(-&factor))
+        } else {
+            self.value(&atom)?.into()
+        };
         match (&atom.op, &atom.args[..]) {
             (Op::If, [condition, yes, no]) => {
                 let holds = self.value(condition)? == 1;
-                self.assume(&if holds { condition.clone() } else { !condition.clone() })?;
+                self.assume(&if holds {
+                    condition.clone()
+                } else {
+                    !condition.clone()
+                })?;
                 return self.note(&with(if holds { yes } else { no }.clone()), relation);
             }
             (&Op::Binary(op @ (Binary::Min | Binary::Max)), [left, right]) => {
-                let [low, high] = if self.value(left)? <= self.value(right)? { [left, right] } else { [right, left] };
+                let [low, high] = if self.value(left)? <= self.value(right)? {
+                    [left, right]
+                } else {
+                    [right, left]
+                };
                 self.note(&minus(high, low), Relation::Natural)?;
-                return self.note(&with(if op == Binary::Min { low } else { high }.clone()), relation);
+                return self.note(
+                    &with(if op == Binary::Min { low } else { high }.clone()),
+                    relation,
+                );
             }
             (Op::Binary(Binary::Divide), [number, divisor]) => {
                 let divisor = self.value(divisor)?;
                 let whole = number.clone() - self.value(number)?.rem_euclid(divisor);
                 self.note(&whole, Relation::Multiple(divisor))?;
-                let scaled = Node::binary(Binary::Add, written(&form.times(divisor)), whole * factor.to_i64()?);
-                return self.note(&scaled, match relation {
-                    Relation::Multiple(modulus) => Relation::Multiple(modulus.checked_mul(divisor)?),
-                    other => other,
-                });
+                let scaled = Node::binary(
+                    Binary::Add,
+                    written(&form.times(divisor)),
+                    whole * factor.to_i64()?,
+                );
+                return self.note(
+                    &scaled,
+                    match relation {
+                        Relation::Multiple(modulus) => {
+                            Relation::Multiple(modulus.checked_mul(divisor)?)
+                        }
+                        other => other,
+                    },
+                );
             }
-            (Op::Binary(Binary::Remainder), [number, modulus]) => self.note(&minus(number, &value), Relation::Multiple(self.value(modulus)?))?,
+            (Op::Binary(Binary::Remainder), [number, modulus]) => self.note(
+                &minus(number, &value),
+                Relation::Multiple(self.value(modulus)?),
+            )?,
             (Op::Binary(Binary::Xor), _) => self.solve_xor(&atom, value.clone())?,
             (_, [_, index]) => drop(self.pin(index)?),
             _ => return None,
@@ -173,26 +239,46 @@ impl Projection {
     /// Gives the xor its value by its largest operand that holds an unknown. Any other such operand is pinned.
     fn solve_xor(&mut self, xor: &Node, value: Node) -> Option<()> {
         let mut all = operands(xor, Binary::Xor);
-        let largest = (0..all.len()).filter(|&place| self.is_open(all[place])).max_by_key(|&place| self.value(all[place]))?;
+        let largest = (0..all.len())
+            .filter(|&place| self.is_open(all[place]))
+            .max_by_key(|&place| self.value(all[place]))?;
         let solved = all.remove(largest);
         let mut rest = Node::from(0);
         for operand in all {
-            rest = rest.join(Binary::Xor, if self.is_open(operand) { self.pin(operand)? } else { operand.clone() });
+            rest = rest.join(
+                Binary::Xor,
+                if self.is_open(operand) {
+                    self.pin(operand)?
+                } else {
+                    operand.clone()
+                },
+            );
         }
-        self.note(&minus(solved, &rest.join(Binary::Xor, value)), Relation::Zero)
+        self.note(
+            &minus(solved, &rest.join(Binary::Xor, value)),
+            Relation::Zero,
+        )
     }
 
     /// Each fact about the unknown, as its coefficient, the rest of the form, and the relation.
     fn about(&self, slot: usize) -> impl Iterator<Item = (i64, Linear<Node>, Relation)> {
         let unknown = Node::slot(slot);
-        self.facts.iter().filter_map(move |Fact { form, relation }| {
-            let factor = form.coefficient(&unknown)?.to_i64()?;
-            Some((factor, form.clone().plus(-factor, &Linear::atom(unknown.clone())), *relation))
-        })
+        self.facts
+            .iter()
+            .filter_map(move |Fact { form, relation }| {
+                let factor = form.coefficient(&unknown)?.to_i64()?;
+                Some((
+                    factor,
+                    form.clone().plus(-factor, &Linear::atom(unknown.clone())),
+                    *relation,
+                ))
+            })
     }
 
     fn equation(&self, slot: usize) -> Option<Node> {
-        let equations = self.about(slot).filter(|(.., relation)| *relation == Relation::Zero);
+        let equations = self
+            .about(slot)
+            .filter(|(.., relation)| *relation == Relation::Zero);
         let (factor, rest, _) = equations.min_by_key(|(factor, ..)| factor.abs())?;
         Some(written(&rest.times(-factor.signum())) / factor.abs())
     }
@@ -209,17 +295,34 @@ impl Projection {
                 _ => limits.push(written(&rest) / -factor),
             }
         }
-        let limit = limits.into_iter().max_by_key(|limit| (self.value(limit).map(|value| sign * value), limit.size()))?;
-        let modulus = congruences.iter().fold(1, |lcm: i64, (.., modulus)| lcm.lcm(modulus));
-        let residue = match congruences.iter().find(|(factor, _, own)| factor.abs() == 1 && *own == modulus) {
+        let limit = limits
+            .into_iter()
+            .max_by_key(|limit| (self.value(limit).map(|value| sign * value), limit.size()))?;
+        let modulus = congruences
+            .iter()
+            .fold(1, |lcm: i64, (.., modulus)| lcm.lcm(modulus));
+        let residue = match congruences
+            .iter()
+            .find(|(factor, _, own)| factor.abs() == 1 && *own == modulus)
+        {
             Some((factor, rest, _)) => written(&rest.times(-factor)),
             None => self.point[slot].rem_euclid(modulus).into(),
         };
         let moved = tidy(&match bound {
             Bound::Upper => minus(&limit, &(tidy(&minus(&limit, &residue)) % modulus)),
-            _ => Node::binary(Binary::Add, limit.clone(), tidy(&minus(&residue, &limit)) % modulus),
+            _ => Node::binary(
+                Binary::Add,
+                limit.clone(),
+                tidy(&minus(&residue, &limit)) % modulus,
+            ),
         });
         let plain = tidy(&(residue % modulus));
-        Some(if bound == Bound::Plain && self.value(&plain) == self.value(&moved) { plain } else { moved })
+        Some(
+            if bound == Bound::Plain && self.value(&plain) == self.value(&moved) {
+                plain
+            } else {
+                moved
+            },
+        )
     }
 }

@@ -231,10 +231,7 @@ fn every_law_that_is_offered_is_true() {
             let mut trial = Trial::of(program, slice.game, law.function);
             trial.assert_true(side, law.is_for_winner, &format!("{name} {rules}"));
             assert!(
-                matches!(
-                    trial.claims().prove(budget).unwrap(),
-                    Decision::Proved(_)
-                ),
+                matches!(trial.claims().prove(budget).unwrap(), Decision::Proved(_)),
                 "{name} {rules}"
             );
         }

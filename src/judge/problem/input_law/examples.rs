@@ -156,7 +156,8 @@ impl<'a, 's> Drawer<'a, 's> {
                 true => Some(verdict.first_wins().into()),
                 false => verdict.value().and_then(|value| value.0.to_i64()),
             };
-            self.openings.extend(position.iter().map(|term| term.piece.sample().clone()));
+            self.openings
+                .extend(position.iter().map(|term| term.piece.sample().clone()));
             rows.extend(value.map(|value| (input, value)));
         }
         self.referee.session.budget.spend(1)
