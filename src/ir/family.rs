@@ -183,6 +183,11 @@ impl Family {
         Ok((!sides.is_empty()).then_some(sides))
     }
 
+    /// Whether no variable is a list or a word.
+    pub(crate) fn is_of_integers(&self) -> bool {
+        self.sorts.iter().all(|sort| *sort == Sort::Integer)
+    }
+
     /// Whether no clause narrows the family, so that it holds every position of its form in the domain.
     pub(crate) fn is_whole(&self) -> bool {
         self.formula

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::formula::{Form, Law, Proof};
 use super::{Counterexample, Oracle, Subject, named};
 use crate::base::{Budget, Int, OrLimit, Result, Walked, effort, stop_if};
-use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Sort, Term};
+use crate::ir::{Binary, Family, Function, Machine, Node, Piece, Program, Slice, Term};
 use crate::lang::{self, Text};
-use crate::prove::{self, Claim, Claims, Decision, KnownLaw, Refutation};
+use crate::prove::{self, Claim, Claims, Decision, KnownLaw, Refutation, ShortLists};
 use crate::synth::shape::{Runs, Shape};
 
 /// A law is mended at this many positions at most. One that fails at more most likely fails at ever more.
@@ -48,32 +48,63 @@ pub(crate) fn trial(
             "the family is not one game with its variables as arguments".into(),
         ));
     };
-    if subject
-        .family
-        .sorts
-        .iter()
-        .any(|sort| *sort != Sort::Integer)
-    {
-        return Ok(Trial::Undecided(
-            "automata cannot read a list or a word of any length".into(),
-        ));
-    }
-    match decide(
-        subject,
-        Claim {
-            slice,
-            law: law.function(),
-        },
-        law.program(subject),
-        occasion,
-        oracle,
-        budget,
-    ) {
+    let claim = Claim {
+        slice,
+        law: law.function(),
+    };
+    let program = law.program(subject);
+    let decided = match subject.family.is_of_integers() {
+        true => decide(subject, claim, program, occasion, oracle, budget),
+        false => decide_for_lists(subject, claim, program, occasion, budget),
+    };
+    match decided {
         Err(error) if !error.ends_request() => budget
             .spend(0)
             .map(|()| Trial::Undecided(error.message().into())),
         decided => decided,
     }
+}
+
+fn decide_for_lists(
+    subject: &Subject,
+    claim: Claim,
+    program: &Program,
+    occasion: Occasion,
+    budget: &Budget,
+) -> Result<Trial> {
+    let all = vec![claim];
+    let claims = Claims {
+        program,
+        misere: subject.misere,
+        all: &all,
+    };
+    let steps = if occasion == Occasion::Passing {
+        effort::PART
+    } else {
+        effort::SEARCH
+    };
+    let argument = claims.prove_for_lists(&subject.family.sorts, &budget.allowing(steps))?;
+    Ok(Trial::Proved(Proof {
+        claims: all,
+        argument,
+        covers_shape: false,
+    }))
+}
+
+/// Decides a law of a list for the shortest lists, with entries of any size.
+pub(super) fn for_short_lists(subject: &Subject, law: &Law, budget: &Budget) -> Result<ShortLists> {
+    let Some(slice) = subject.slice(budget)?.filter(|_| subject.family.is_whole()) else {
+        return Ok(ShortLists::Hold { longest: 0 });
+    };
+    let claims = Claims {
+        program: law.program(subject),
+        misere: subject.misere,
+        all: &[Claim {
+            slice,
+            law: law.function(),
+        }],
+    };
+    claims.for_short_lists(&subject.family.sorts, &budget.allowing(effort::BRIEF))
 }
 
 fn decide(
@@ -276,12 +307,7 @@ pub(super) fn settle_known(
     oracle: &mut dyn Oracle,
     budget: &Budget,
 ) -> Result<Settled> {
-    let is_of_integers = subject
-        .family
-        .sorts
-        .iter()
-        .all(|sort| *sort == Sort::Integer);
-    let slice = if subject.misere || !is_of_integers {
+    let slice = if subject.misere || !subject.family.is_of_integers() {
         None
     } else {
         subject.slice(budget).or_fault()?.flatten()

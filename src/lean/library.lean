@@ -1,6 +1,9 @@
 == xor
 /-- The xor of two natural numbers. -/
 def nimSum (a b : Int) : Int := (a.toNat ^^^ b.toNat : Nat)
+== lists of heaps
+/-! The game's list is a `List Position`, with one heap for each entry. `Rule` says what may take the place of an entry, and
+`Step` picks the entry. -/
 == entry
 /-- The entry of a table at an index, counted from 0. -/
 def entry : List Int → Int → Int

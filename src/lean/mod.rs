@@ -51,20 +51,28 @@ fn commented(text: &str) -> String {
     )
 }
 
-/// The file for claims that are proved. With `family`, they are the laws of its components.
-pub(crate) fn file(
-    claims: &Claims,
-    family: Option<(&Family, &Function)>,
-    budget: &Budget,
-) -> Result<String> {
+/// What the last theorem speaks of.
+#[derive(Clone, Copy)]
+pub(crate) enum About<'a> {
+    /// The game of the first claim.
+    Game,
+    /// A game on a list, each entry of which is a heap of the first claim's game.
+    ListOfHeaps,
+    /// A family with its law. The claims are the laws of its components.
+    Family(&'a Family, &'a Function),
+}
+
+/// The file for claims that are proved.
+pub(crate) fn file(claims: &Claims, about: About, budget: &Budget) -> Result<String> {
     let Certificate {
         games,
         misere,
         reason,
     } = claims.certificate(budget)?;
-    let family = family
-        .map(|(family, law)| claims.flat_family(family, law, budget))
-        .transpose()?;
+    let family = match about {
+        About::Family(family, law) => Some(claims.flat_family(family, law, budget)?),
+        About::Game | About::ListOfHeaps => None,
+    };
     let mut constructors: Vec<String> = Vec::new();
     let mut captions = Vec::new();
     for (claim, game) in claims.all.iter().zip(&games) {
@@ -95,6 +103,9 @@ pub(crate) fn file(
          /-! ## The statement\n\nOnly this part must be compared with the rules. -/\n",
         file.captions[0],
     )];
+    if matches!(about, About::ListOfHeaps) {
+        parts.push(library("lists of heaps"));
+    }
     parts.extend(file.statement());
     parts.push("/-! ## The proof -/\n".into());
     parts.extend(file.lemmas());

@@ -9,6 +9,7 @@
 //! | `reading` | Rules and laws as such sets |
 //! | `ending`, `values`, `induction` | Play ends; the law is defined and is the mex of itself |
 //! | `theorems` | Laws that no automaton holds, by theorems whose conditions are checked |
+//! | `lists` | Laws of lists and words, which automata cannot read |
 //! | `flat`, `strategy`, `certificate` | The winning move as a formula, and what Lean needs to check a law |
 //! | `region`, `moves` | Counts, sums and moves by a law that is given. A count that says `proved` rests on them. |
 //!
@@ -23,6 +24,7 @@ mod flat;
 mod hints;
 mod induction;
 mod learn;
+mod lists;
 mod moves;
 mod reading;
 mod recurrences;
@@ -38,6 +40,7 @@ use std::sync::Arc;
 
 pub(crate) use certificate::{Certificate, Period, Reason};
 pub(crate) use flat::{Call, Clause, FlatFamily, FlatGame, FlatMove, operands, tidy};
+pub(crate) use lists::ShortLists;
 pub(crate) use moves::{OptionCounter, count_options, option};
 pub(crate) use region::{Region, xor_along};
 pub(crate) use strategy::{Case, WinningMove};

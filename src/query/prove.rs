@@ -7,9 +7,8 @@ use serde::Serialize;
 use super::report::lines;
 use super::{Context, Counterexample, Period, Time};
 use crate::base::{Budget, Error, Result, effort};
-use crate::ir::Sort;
 use crate::law::{Law, Subject, Want};
-use crate::lean;
+use crate::lean::{self, About};
 use crate::prove::{Claim, Claims, WinningMove};
 use crate::solve::Judgement;
 
@@ -243,13 +242,7 @@ impl Proved<'_> {
             effort::PART
         });
         let found = match self.of_one_game(budget)? {
-            _ if self
-                .subject
-                .family
-                .sorts
-                .iter()
-                .any(|sort| *sort != Sort::Integer) =>
-            {
+            _ if !self.subject.family.is_of_integers() => {
                 Err(Error::limit("it is a game on a list"))
             }
             Some(all) => self.about(&all).winning_move(allowance),
@@ -287,13 +280,22 @@ impl Proved<'_> {
     fn in_lean(&self, budget: &Budget) -> Result<String> {
         let law = self.law.function();
         let written = match self.of_one_game(budget)? {
-            Some(all) => lean::file(&self.about(&all), None, budget),
+            Some(all) if self.subject.family.is_of_integers() => {
+                lean::file(&self.about(&all), About::Game, budget)
+            }
+            Some(all) => match self
+                .about(&all)
+                .of_one_heap(&self.subject.family.sorts, budget)?
+            {
+                Some(heap) => lean::file(&heap.claims(), About::ListOfHeaps, budget),
+                None => Err(Error::limit("its list is not a sum of heaps")),
+            },
             None if self.claims.is_empty() => {
                 Err(Error::limit("the proof is a computation of every member"))
             }
             None => lean::file(
                 &self.about(&self.claims),
-                Some((self.subject.family, &law)),
+                About::Family(self.subject.family, &law),
                 budget,
             ),
         };

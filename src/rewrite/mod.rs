@@ -7,12 +7,14 @@
 //! | `choices` | A count of choices by who wins: Walsh transforms |
 //! | `loops`, `ceiling` | Play that may loop: one backward search over all the places of the token |
 //! | `unroll`, `short_lists` | A game on a short list: games on integers |
+//! | `heaps` | A game on a list whose entries are played apart: a game on one heap |
 //! | `placement` | A game whose moves rule each other out: a search of its independent parts |
 //! | `walk`, `scopes`, `nodes` | What those share |
 
 mod ceiling;
 mod choices;
 mod groups;
+mod heaps;
 mod loops;
 mod narrowing;
 mod nodes;
@@ -27,8 +29,9 @@ use std::sync::Arc;
 
 use crate::base::{Budget, Result};
 use crate::ir::{Game, GameId, Node, Op, Program, Rules, Sort, Written};
+pub(crate) use heaps::{as_one_heap, for_one_heap};
 pub(crate) use placement::placement_law;
-pub(crate) use unroll::{MOST_INTEGERS, add_unrolled};
+pub(crate) use unroll::{MOST_INTEGERS, add_unrolled, unrolled_law};
 use walk::Rewriter;
 
 /// The program with its problem rewritten, unless no rewriting applies. `is_misere` says that all play is misère.

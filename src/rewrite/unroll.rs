@@ -10,8 +10,8 @@ use super::nodes::{filter, list};
 use crate::analysis::reasoning::{Descend, Frame, Reasoner, bind, frame_of, listed};
 use crate::base::{Budget, OrLimit, Result, Walked, effort, stop_if};
 use crate::ir::{
-    Binary, Game, GameId, ListFunction, Machine, Node, Op, Pattern, Program, Rules, Type, Unary,
-    Written,
+    Binary, Function, Game, GameId, ListFunction, Machine, Node, Op, Pattern, Program, Rules, Type,
+    Unary, Written,
 };
 
 /// Grids and the prover take this many integers.
@@ -22,11 +22,11 @@ const MOST_NODES: usize = 5000;
 struct Unroller<'a> {
     program: &'a Program,
     budget: &'a Budget,
-    /// The game, the place of its list, the length, and the game that stands in for it.
-    game: GameId,
+    /// The game and the one that stands in for it, unless this is a law.
+    games: Option<[GameId; 2]>,
+    /// The place of the list among the parameters.
     place: usize,
     length: usize,
-    new_game: GameId,
     slots: usize,
     nodes: usize,
 }
@@ -44,28 +44,13 @@ pub(crate) fn add_unrolled(
     let Some(written) = old.written() else {
         return Ok(false);
     };
-    let mut params = old.params.clone();
-    params.splice(
-        place..=place,
-        (0..length).map(|index| format!("{}_{index}", old.params[place])),
-    );
-    let integer = |slot: usize| Node {
-        ty: Type::Int,
-        ..Node::slot(slot)
-    };
-    let mut args: Vec<Node> = (0..params.len()).map(Node::slot).collect();
-    args.splice(
-        place..place + length,
-        [list((place..place + length).map(integer).collect())],
-    );
-    let frame = frame_of(&args, written.slots);
+    let (params, frame) = spread(&old.params, [place, length], written.slots);
     let mut unroller = Unroller {
         program,
         budget,
-        game,
+        games: Some([game, new_game]),
         place,
         length,
-        new_game,
         slots: params.len(),
         nodes: 0,
     };
@@ -88,17 +73,63 @@ pub(crate) fn add_unrolled(
         rules: Rules::Written(Arc::new(written)),
     };
     program.put_game(new_game, unrolled);
-    let shown = stays_natural(
+    stays_natural(program, new_game, place..place + length, budget)
+}
+
+/// A law of a list as one of so many integers.
+pub(crate) fn unrolled_law(
+    program: &Program,
+    law: &Function,
+    [place, length]: [usize; 2],
+    budget: &Budget,
+) -> Option<Function> {
+    let (params, frame) = spread(&law.params, [place, length], law.slots);
+    let mut unroller = Unroller {
         program,
-        new_game,
-        place..place + length,
-        &budget.apart(effort::READING),
+        budget,
+        games: None,
+        place,
+        length,
+        slots: params.len(),
+        nodes: 0,
+    };
+    let body = unroller
+        .node(&law.body, &frame)
+        .filter(|body| !body.recurs())?;
+    Some(Function::built(&law.name, params, body))
+}
+
+/// The parameters with integers in the place of a list, and the frame in which the old ones are made of them.
+fn spread(old: &[String], [place, length]: [usize; 2], slots: usize) -> (Vec<String>, Frame) {
+    let mut params = old.to_vec();
+    params.splice(
+        place..=place,
+        (0..length).map(|index| format!("{}_{index}", old[place])),
     );
-    Ok(shown.or_limit()? == Some(true))
+    let integer = |slot: usize| Node {
+        ty: Type::Int,
+        ..Node::slot(slot)
+    };
+    let mut args: Vec<Node> = (0..params.len()).map(Node::slot).collect();
+    args.splice(
+        place..place + length,
+        [list((place..place + length).map(integer).collect())],
+    );
+    (params, frame_of(&args, slots))
 }
 
 /// Whether no move within the `where` makes an entry negative, as a list allows and an integer does not.
-fn stays_natural(
+pub(super) fn stays_natural(
+    program: &Program,
+    game: GameId,
+    entries: std::ops::Range<usize>,
+    budget: &Budget,
+) -> Result<bool> {
+    let shown = find_negative(program, game, entries, &budget.apart(effort::READING));
+    Ok(shown.or_limit()? == Some(false))
+}
+
+fn find_negative(
     program: &Program,
     game: GameId,
     entries: std::ops::Range<usize>,
@@ -129,7 +160,7 @@ fn stays_natural(
         }
         Ok(Descend::Past)
     });
-    Ok(!walk.stopped()?)
+    walk.stopped()
 }
 
 impl Unroller<'_> {
@@ -288,11 +319,14 @@ impl Unroller<'_> {
 
     fn operation(&mut self, op: &Op, mut args: Vec<Node>) -> Option<Node> {
         match *op {
-            Op::Game(game) if game == self.game => {
+            Op::Game(game)
+                if let Some([old, new]) = self.games
+                    && game == old =>
+            {
                 let entries =
                     listed(&args[self.place]).filter(|entries| entries.len() == self.length)?;
                 args.splice(self.place..=self.place, entries);
-                return Some(Node::built(Op::Game(self.new_game), args));
+                return Some(Node::built(Op::Game(new), args));
             }
             Op::Game(_) => return None,
             Op::Def(id)

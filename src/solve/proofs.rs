@@ -77,7 +77,7 @@ impl Solver<'_> {
         // If no law of the rules could be proved, none is sought.
         if let Some(slice) = subject
             .slice(budget)?
-            .filter(|_| subject.family.unbounded.is_some())
+            .filter(|_| subject.family.unbounded.is_some() && subject.family.is_of_integers())
             && let Err(obstacle) = prove::slices(subject.program, &slice, budget)
         {
             return budget.check().map(|()| Err(obstacle.message().into()));

@@ -18,11 +18,12 @@ pub(super) use lists::misfits;
 use super::Law;
 use super::gather::values_of;
 use super::guards::{self, Coverage, Tested};
-use super::proof::{Settled, settle, settle_found};
+use super::proof::{Settled, for_short_lists, settle, settle_found};
 use super::samples::{Layout, Table};
 use super::step::Stepper;
 use crate::base::{Budget, Result};
 use crate::ir::Args;
+use crate::prove::ShortLists;
 use crate::synth::Data;
 use attack::Attack;
 
@@ -48,7 +49,9 @@ pub(super) fn refute(
 ) -> Result<Option<Flaw>> {
     let Stepper { scope, budget, .. } = *stepper;
     // Most formulas that fit a table are wrong, and the attack is the cheaper way to show it.
-    let attacks_first = author != Author::User && matches!(examples, Examples::Table { .. });
+    let is_of_lists = !scope.subject.family.is_of_integers();
+    let attacks_first =
+        author != Author::User && (is_of_lists || matches!(examples, Examples::Table { .. }));
     if author != Author::Guesser && !attacks_first {
         match settle(scope.subject, law, stepper.oracle, budget)? {
             Settled::Proved(proved) => return Ok(accept(law, proved)),
@@ -69,8 +72,10 @@ pub(super) fn refute(
 
     let is_contradicted = matches!(flaw, Some(Flaw::Contradicted { .. }));
     let is_contested = is_contradicted || matches!(flaw, Some(Flaw::UntestedNumber(_)));
-    let may_be_right =
-        flaw.is_none() || is_contested && law.function().body.size() <= LONGEST_MENDED;
+    let may_be_right = match is_of_lists {
+        true => !is_contradicted,
+        false => flaw.is_none() || is_contested && law.function().body.size() <= LONGEST_MENDED,
+    };
     if author == Author::Finder && attacks_first && may_be_right {
         match settle_found(scope.subject, law, stepper.oracle, budget)? {
             Settled::Proved(proved)
@@ -82,6 +87,21 @@ pub(super) fn refute(
                 return Ok(Some(Flaw::Disproved(refutation)));
             }
             _ => {}
+        }
+    }
+    if is_of_lists && !is_contradicted && author != Author::Guesser {
+        match for_short_lists(scope.subject, law, budget)? {
+            ShortLists::Fail(values) => {
+                return Ok(Some(Flaw::Contradicted {
+                    values,
+                    is_past_tables: true,
+                }));
+            }
+            ShortLists::Hold { longest: 0 | 1 } => {}
+            ShortLists::Hold { longest } => {
+                law.evidence +=
+                    &format!("; it is proved for lists of 1 to {longest} entries of any size")
+            }
         }
     }
     match (flaw, author) {
