@@ -203,6 +203,36 @@ impl Family {
         self.formula.root.clauses().1.called_game()
     }
 
+    /// A part of the position in terms of the variables, which then take the first slots.
+    fn in_variables(&self, node: &Node) -> Node {
+        let mut node = node.clone();
+        node.renumber(&|slot| self.slots.iter().position(|&own| own == slot).unwrap_or(slot + self.slots.len()));
+        node
+    }
+
+    /// The position, unless a `let` names a part of it.
+    fn plain_position(&self) -> Option<&Node> {
+        let (clauses, position) = self.formula.root.clauses();
+        (!clauses.iter().any(|clause| matches!(clause.op, Op::Let(_)))).then_some(position)
+    }
+
+    /// For a family that is one call: the slice that holds it, and the slice's variables in terms of its own.
+    pub(crate) fn within_slice(&self, machine: &Machine) -> Option<(Slice, Vec<Node>)> {
+        let call = self.plain_position()?;
+        let slice = slice_through(call, machine)?;
+        let variables = slice.slots.iter().map(|&place| self.in_variables(&call.args[place])).collect();
+        Some((slice, variables))
+    }
+
+    /// For a family that is the sum of a range of heaps: their slice, the first heap and the one after the last.
+    pub(crate) fn range_of_heaps(&self, machine: &Machine) -> Option<(Slice, [Node; 2])> {
+        let (range, call, place) = self.plain_position()?.range_sum()?;
+        let slice = slice_through(call, machine).filter(|slice| slice.slots == [place])?;
+        let first = self.in_variables(&range.args[0]);
+        let end = self.in_variables(&range.args[1]) + i64::from(range.op == Op::Binary(Binary::Through));
+        Some((slice, [first, end]))
+    }
+
     /// For a family that is one call: a function of its variables that passes the call's arguments to `law` instead.
     pub(crate) fn applying(&self, law: &Arc<Function>) -> Arc<Function> {
         let (clauses, call) = self.formula.root.clauses();
@@ -545,4 +575,12 @@ fn bound_value(machine: &Machine, pattern: &Pattern) -> Result<Value> {
                 .collect::<Result<_>>()?,
         ),
     }
+}
+
+/// The slice in which those arguments of a call vary that are not constants.
+fn slice_through(call: &Node, machine: &Machine) -> Option<Slice> {
+    let game = call.called_game()?;
+    let fixed: Vec<_> = call.args.iter().map(|arg| Machine::closed(machine.program, arg, machine.budget)).collect();
+    let slots = (0..fixed.len()).filter(|&place| fixed[place].is_none()).collect();
+    Some(Slice { game, args: fixed.into_iter().map(|arg| arg.unwrap_or(0.into())).collect(), slots })
 }

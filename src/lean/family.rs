@@ -5,7 +5,7 @@ use super::terms::{ARGUMENT, binder, term, whole};
 use super::{File, library};
 use crate::analysis::same_number;
 use crate::base::{Error, Result};
-use crate::ir::Node;
+use crate::ir::{Binary, Node};
 use crate::prove::{Call, FlatFamily, tidy};
 
 impl File<'_> {
@@ -77,7 +77,7 @@ impl File<'_> {
             )),
             Some((ends, call)) => Ok(vec![
                 library("runs"),
-                self.along_run(family, ends, call)?,
+                self.along_run(family, law, ends, call)?,
                 format!(
                     "{opening}\n  {rewriting}\n  rw [along_run _ {names} rfl condition valid]\n"
                 ),
@@ -89,6 +89,7 @@ impl File<'_> {
     fn along_run(
         &self,
         family: &FlatFamily,
+        law: &Node,
         [first, last]: &[Node; 2],
         call: &Call,
     ) -> Result<String> {
@@ -115,6 +116,25 @@ impl File<'_> {
             .collect::<Vec<_>>()
             .join(" ");
         let count = term(&tidy(&(last.clone() - first.clone() + 1)), &names, ARGUMENT);
+        let earlier = |node: &Node| {
+            let earlier = lowered(slot);
+            term(&node.substituted(&|other| earlier.get(other)), &names, ARGUMENT)
+        };
+        let fewer = earlier(&tidy(&(last.clone() - first.clone() + 1)));
+        // If the law is a xor of two totals from heap 0, only the one that grows needs arithmetic.
+        let closing = match law.sides() {
+            Some((Binary::Xor, growing, fixed)) if !fixed.mentions(slot) => {
+                let heap = self.component(call, &[&names[..], &[format!("({} + count)", term(first, &names, ARGUMENT))]].concat());
+                format!(
+                    "rw [earlier (by omega)]\n    clear earlier\n    \
+                     have grows : {} = nimSum {} (law {heap}) := by settle\n    \
+                     simp only [claimed]\n    rw [grows]\n    ac_rfl",
+                    term(growing, &names, ARGUMENT),
+                    earlier(growing),
+                )
+            }
+            _ => "generalize total _ = before at *\n    simp only [claimed] at * <;> settle".into(),
+        };
         let condition = term(&family.condition, &names, ARGUMENT);
         let binder = binder(&names);
         let names = names.join(" ");
@@ -128,15 +148,16 @@ impl File<'_> {
   | succ count earlier =>
     intro {names} size condition valid
     have earlier := earlier {shorter}
-    have step := total_step natural_law _ count (size ▸ valid)
     simp only [member] at valid earlier ⊢
-    rw [size, step.2.2]
-    have earlier := fun size' condition => (size' ▸ earlier size' condition) step.1
+    rw [size] at valid ⊢
+    have step := total_step natural_law _ count valid
+    rw [step.2.2]
     replace earlier := earlier (by omega)
+    rw [show Int.toNat {fewer} = count by omega] at earlier
+    replace earlier := fun condition => earlier condition step.1
     replace step := step.2.1
     clear valid
-    generalize total _ = before at *
-    simp only [claimed] at * <;> settle
+    {closing}
 "
         ))
     }

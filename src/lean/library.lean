@@ -56,7 +56,6 @@ def total : List Position → Int
   | [p] => law p
   | p :: rest => nimSum (law p) (total rest)
 == options
-set_option linter.unusedVariables false
 set_option linter.unusedSimpArgs false
 set_option maxRecDepth 100000
 set_option maxHeartbeats 2000000

@@ -100,6 +100,7 @@ pub(crate) fn file(claims: &Claims, about: About, budget: &Budget) -> Result<Str
     };
     let mut parts = vec![format!(
         "-- A law of {}, written by sprague. Check it with `lean FILE`, which prints nothing if the proof is right.\n\n\
+         set_option linter.unusedVariables false\n\n\
          /-! ## The statement\n\nOnly this part must be compared with the rules. -/\n",
         file.captions[0],
     )];

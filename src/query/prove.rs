@@ -1,12 +1,14 @@
 //! Proving a law for a whole family.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::report::lines;
 use super::{Context, Counterexample, Period, Time};
 use crate::base::{Budget, Error, Result, effort};
+use crate::ir::{DefId, Family, Function, Machine, Node, Program, RunForm};
 use crate::law::{Law, Subject, Want};
 use crate::lean::{self, About};
 use crate::prove::{Claim, Claims, WinningMove};
@@ -127,12 +129,16 @@ impl Context {
     /// Proves a law for the whole family, or gives the least counterexample, or says what stands in the way.
     pub fn prove(&self, request: &Prove) -> Result<Proof> {
         let mut session = self.open(Time::Limited)?;
-        let family = session.family(&request.family)?;
+        let mut family = session.family(&request.family)?;
+        if request.lean && let Some(sum) = as_sum_of_heaps(&family, &session.program) {
+            family = session.family(&sum)?;
+        }
         let given = request
             .law
             .as_ref()
             .map(|law| session.read_law("law", law, &family.variables))
             .transpose()?;
+        let definitions = given.as_ref().map_or(String::new(), |law| definitions_beside(law, &session.program));
         let budget = &session.budget;
         let (subject, mut solver) = session.subject(&family, None);
         let law = match given.or_else(|| subject.stated_law()) {
@@ -160,7 +166,7 @@ impl Context {
         };
         let law = law.ok();
         let mut proof = Proof {
-            law: law.as_ref().map(Law::text),
+            law: law.as_ref().map(|law| law.text() + &definitions),
             is_for_winner: law.as_ref().map_or(request.winner, Law::is_for_winner),
             method: None,
             period: None,
@@ -197,6 +203,29 @@ impl Context {
         }
         Ok(proof)
     }
+}
+
+/// The sum over a range that a family stands for, if it is all of the game that abbreviates such sums.
+fn as_sum_of_heaps(family: &Family, program: &Program) -> Option<String> {
+    let RunForm { member, whole } = program.run_form?;
+    let (slice, arguments) = family.within_slice(&Machine::new(program, &Budget::endless()))?;
+    let [first, count] = &family.variables[..] else { return None };
+    let is_all = slice.game == whole && family.is_whole() && arguments == [0, 1].map(Node::slot);
+    let heap = format!("{first}_{count}");
+    let member = program.is_visible(member).then(|| &program.game(member).name)?;
+    is_all.then(|| format!("sum({member}({heap}) for {heap} in {first}..<{first} + {count})"))
+}
+
+/// The definitions that were written in the same text as a law, each on a new line.
+fn definitions_beside(law: &Function, program: &Program) -> String {
+    let mut lines = String::new();
+    for def in (0..program.def_count() as u32).map(|id| program.def(DefId(id))) {
+        if let Some(source) = def.source().filter(|source| law.source().is_some_and(|own| Arc::ptr_eq(own, source))) {
+            let params = if def.params.is_empty() { String::new() } else { format!("({})", def.params.join(", ")) };
+            lines += &format!("\ndef {}{params} = {}", def.name, source.at(def.body.span));
+        }
+    }
+    lines
 }
 
 /// A law that has been proved, with the claims that its proof was about.

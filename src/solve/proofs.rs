@@ -7,10 +7,12 @@ use super::grounds::Grounds;
 use super::method::Need;
 use super::solver::Solver;
 use crate::base::{Budget, OrLimit, Result, effort};
+use crate::ir::Machine;
+use crate::lang::{self, Text};
 use crate::law::{
     self, Counterexample, Finding, Law, Occasion, Request, Source, Subject, Trial, Want,
 };
-use crate::prove::{self, Argument, Claim, Claims, Region};
+use crate::prove::{self, Argument, Claim, Claims, Region, tidy};
 
 pub(crate) enum Judgement {
     /// With the laws of the slices that the proof is about, where it has any.
@@ -45,21 +47,23 @@ impl Solver<'_> {
             Trial::Undecided(obstacle) => obstacle,
         };
         let subject = &Subject::new(law.program(subject), subject.family, subject.misere);
-        if let Some(judgement) = self
-            .by_table(subject, law, &budget.allowing(effort::SEARCH))
-            .or_any_limit()?
-            .flatten()
-        {
-            return Ok(judgement);
-        }
         let games = subject.family.games(self.program);
-        let compared = self.seeking(&games, |solver| {
-            solver.by_comparison(subject, law, &budget.allowing(effort::LAST_RESORT))
-        });
-        Ok(compared
-            .or_any_limit()?
-            .flatten()
-            .unwrap_or(Judgement::Undecided(obstacle)))
+        let compared = |solver: &mut Self, steps| {
+            let compared = solver.seeking(&games, |solver| solver.by_comparison(subject, law, &budget.allowing(steps)));
+            compared.or_any_limit().map(Option::flatten)
+        };
+        // A comparison that succeeds is mostly quick, and a table that shows nothing never is.
+        let mut judgement = None;
+        if subject.family.unbounded.is_some() && subject.slice(budget)?.is_none() {
+            judgement = compared(self, effort::PART)?;
+        }
+        if judgement.is_none() {
+            judgement = self.by_table(subject, law, &budget.allowing(effort::SEARCH)).or_any_limit()?.flatten();
+        }
+        if judgement.is_none() {
+            judgement = compared(self, effort::LAST_RESORT)?;
+        }
+        Ok(judgement.unwrap_or(Judgement::Undecided(obstacle)))
     }
 
     /// A law to prove where none is given, or else why there is none.
@@ -73,6 +77,13 @@ impl Solver<'_> {
             self.family_law(subject, Request::whole(want, Source::PROVED), budget)?
         {
             return Ok(Ok(law));
+        }
+        if subject.slice(budget)?.is_none()
+            && subject.family.is_of_integers()
+            && subject.family.unbounded.is_some()
+            && let Some(derived) = self.derived_law(subject, want, budget)?
+        {
+            return Ok(derived);
         }
         // If no law of the rules could be proved, none is sought.
         if let Some(slice) = subject
@@ -91,6 +102,32 @@ impl Solver<'_> {
                 }
             },
         )
+    }
+
+    /// As [`Solver::law_to_prove`], for a part of a game or a range of heaps, by the law of a simpler family.
+    fn derived_law(&mut self, subject: &Subject, want: Want, budget: &Budget) -> Result<Option<Result<Law, String>>> {
+        let Subject { program, family, misere, .. } = *subject;
+        let machine = &Machine::new(program, budget);
+        if let Some((slice, arguments)) = family.within_slice(machine)
+            && let Some(whole) = law::family_of(program, &slice, budget)?
+        {
+            let law = self.law_to_prove(&Subject::new(program, &whole, misere), want, budget)?;
+            return Ok(law.map(|law| law.restricted(slice, &family.variables, arguments)).transpose());
+        }
+        if let Some((slice, ends)) = family.range_of_heaps(machine)
+            && ends[0].as_int().is_none()
+            && !tidy(&(ends[1].clone() - ends[0].clone())).is_signed()
+            && !misere
+        {
+            let [heap, end] = ["h", "n"].map(|name| program.unused_name(name));
+            let text = format!("sum({} for {heap} in 0..<{end})", slice.call(program, std::slice::from_ref(&heap)));
+            if let Some(below) = lang::family(program, &Text::closed("family", text), budget).or_fault()? {
+                let request = Request::whole(Want::Value, &[Source::SearchWithoutProof]);
+                let law = self.family_law(&Subject::new(program, &below, false), request, budget).or_fault()?;
+                return Ok(law.and_then(Finding::law).and_then(|law| law.between(&family.variables, ends)).map(Ok));
+            }
+        }
+        Ok(None)
     }
 
     /// What the positions themselves show: a counterexample, or that a bounded family has none.

@@ -1,5 +1,6 @@
 //! A law, with what it rests on and all that it can answer.
 
+mod derived;
 mod runs;
 
 use std::sync::Arc;

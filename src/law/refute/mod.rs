@@ -48,6 +48,10 @@ pub(super) fn refute(
     author: Author,
 ) -> Result<Option<Flaw>> {
     let Stepper { scope, budget, .. } = *stepper;
+    // A table hardly shows a period by chance, and the proof that follows is the cheaper test.
+    if author == Author::Guesser && law.period().is_some() {
+        return Ok(None);
+    }
     // Most formulas that fit a table are wrong, and the attack is the cheaper way to show it.
     let is_of_lists = !scope.subject.family.is_of_integers();
     let attacks_first =
