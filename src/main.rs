@@ -4,5 +4,5 @@
 static ALLOCATOR: sprague::cli::Allocator = sprague::cli::Allocator;
 
 fn main() -> std::process::ExitCode {
-    sprague::cli::main()
+    sprague::cli::main(std::env::args_os().collect()).into()
 }

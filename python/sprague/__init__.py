@@ -7,7 +7,7 @@ True
 
 from ._errors import Error, InputError, LimitError, NoLawError, RulesWarning
 from ._fields import Counterexample, Mismatch, Move
-from ._problems import Judged, Stressed, generate, judge, stress, submission
+from ._problems import Judged, Packaged, Stressed, generate, judge, package, stress, submission, validate
 from ._reports import Comparison, Law, Proof, Quotient, Searched, Solution, Surveyed, Tally, Verification, Verified
 from ._requests import Limits, Settings, check, compare, count, find, prove, quotient, search, solve, table
 from ._table import Table
@@ -25,6 +25,7 @@ __all__ = [
     "Mismatch",
     "Move",
     "NoLawError",
+    "Packaged",
     "Proof",
     "Quotient",
     "RulesWarning",
@@ -43,6 +44,7 @@ __all__ = [
     "find",
     "generate",
     "judge",
+    "package",
     "prove",
     "quotient",
     "search",
@@ -51,5 +53,6 @@ __all__ = [
     "submission",
     "survey",
     "table",
+    "validate",
     "verify",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -38,6 +38,14 @@ class Stressed(Printed):
         return self.input is None
 
 
+@dataclass(frozen=True, repr=False)
+class Packaged(Printed):
+    """A setter's package: the text of each of its `files`, by path."""
+
+    certainty: Certainty
+    files: dict[str, str]
+
+
 def judge(input: str | bytes, *, explain: bool = False, proved: bool = False, **settings: Unpack[Settings]) -> Judged:
     """Turn an input of the problem into its output. `explain` adds each position's value and move.
 
@@ -68,3 +76,25 @@ def stress(solution: Callable[[str], object], *, seed: int = 0, **settings: Unpa
     """Hold a function from input to output against the problem, and shrink the first input on which it fails."""
     _natural("seed", seed)
     return read(Stressed, _warned(_native.stress(_context(**settings), solution, seed)))
+
+
+def validate(input: str | bytes, **settings: Unpack[Settings]) -> None:
+    """Raise `InputError`, with the line and the cause, unless an input keeps to the limits and the plain layout."""
+    _native.validate(_context(**settings), input.encode() if isinstance(input, str) else input)
+
+
+def package(
+    name: str,
+    *,
+    judge: Literal["icpc", "polygon", "oj"] = "icpc",
+    samples: Iterable[tuple[str, str]] = (),
+    seed: int = 0,
+    proved: bool = False,
+    **settings: Unpack[Settings],
+) -> Packaged:
+    """Make tests, answers, a solution, a validator and a statement. A sample is an input and its output."""
+    if judge not in ("icpc", "polygon", "oj"):
+        raise InputError(f'`judge` must be "icpc", "polygon" or "oj", not {judge!r}')
+    _natural("seed", seed)
+    fields = _native.package(_context(**settings).proved(proved), name, judge, list(samples), seed)
+    return read(Packaged, _warned(fields))

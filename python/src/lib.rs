@@ -24,10 +24,15 @@ fn raised(error: sprague::Error) -> PyErr {
     }
 }
 
+#[pyfunction]
+fn command(py: Python<'_>, args: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| sprague::cli::main(args))
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::problem::{generate, judge, stress, submission};
+    use super::problem::{generate, judge, package, stress, submission, validate};
     #[pymodule_export]
-    use super::{context::Context, law::Law, table::Table};
+    use super::{command, context::Context, law::Law, table::Table};
 }

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use serde_json::json;
-use sprague::judge::{Generate, Judged, Reply, Size};
+use sprague::judge::{Generate, Judge, Judged, Package, Reply, Sample, Size};
 
 use crate::context::Context;
 use crate::fields::Fields;
@@ -85,4 +85,25 @@ pub(crate) fn stress(
     } else {
         fields
     })
+}
+
+#[pyfunction]
+pub(crate) fn validate(py: Python<'_>, context: &Context, input: &[u8]) -> PyResult<()> {
+    context.run(py, |context| context.validate(input))
+}
+
+#[pyfunction]
+pub(crate) fn package(py: Python<'_>, context: &Context, name: String, judge: &str, samples: Vec<(String, String)>, seed: u64) -> PyResult<Fields> {
+    let mut request = Package::new(name);
+    request.seed = seed;
+    request.judge = match judge {
+        "polygon" => Judge::Polygon,
+        "oj" => Judge::Oj,
+        _ => Judge::Icpc,
+    };
+    request.samples = (1..).zip(samples).map(|(number, (input, output)): (u64, _)| Sample::new(number.to_string(), input, output)).collect();
+    let package = context.run(py, |context| context.package(&request))?;
+    let paths: Vec<&str> = package.files.iter().map(|(path, _)| path.as_str()).collect();
+    let fields = with_text(paths.join("\n").as_bytes(), &package.judged);
+    Ok(fields.with("files", serde_json::Map::from_iter(package.files.into_iter().map(|(path, text)| (path, text.into())))))
 }

@@ -1,6 +1,10 @@
 import subprocess
 import sys
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 import sprague
@@ -34,3 +38,21 @@ def test_a_wrong_solution_gets_its_least_failure():
     wrong = sprague.stress(lambda text: int(text) % 5, rules=RULES)
     assert (wrong.input, wrong.expected, wrong.got) == ("4\n", "0\n", "4")
     assert "ZeroDivisionError" in sprague.stress(lambda text: 0 // int(text) + int(text) % 4, rules=RULES).text
+
+
+def test_a_package_holds_valid_tests_with_their_answers():
+    rules = "problem: read n in 1..=99 play nim(n % 3) print wins"
+    files = sprague.package("Thirds", judge="oj", samples=[("3\r\n", "false")], rules=rules).files
+    assert files["test/01-sample.in"] == "3\n"
+    for path in (path for path in files if path.endswith(".in")):
+        sprague.validate(files[path], rules=rules)
+        assert files[path[:-2] + "out"] == ("true\n" if int(files[path]) % 3 else "false\n")
+    with pytest.raises(sprague.InputError, match="line 1"):
+        sprague.validate("03\n", rules=rules)
+
+
+def test_the_wheel_installs_the_command():
+    command = Path(sys.executable).with_name("sprague")
+    run = subprocess.run([command, "solve", "nim(3) + nim(3"], capture_output=True, text=True)
+    assert run.returncode == 2 and "error" in run.stderr
+    assert "value 3" in subprocess.run([command, "solve", "nim(3)"], capture_output=True, text=True).stdout

@@ -27,6 +27,19 @@ pub(super) struct Command {
     pub shared: Shared,
 }
 
+impl Command {
+    /// The files that its arguments name for reading.
+    pub(super) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let own = match &self.verb {
+            Some(Verb::Judge(args)) => [args.contest.as_ref(), args.file.as_ref()],
+            Some(Verb::Table(args)) => [args.checkpoint.as_ref(), None],
+            Some(Verb::Verify(args)) => [Some(&args.checkpoint), None],
+            _ => [None, None],
+        };
+        self.shared.rules.iter().chain(own.into_iter().flatten())
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Shared options")]
 pub(super) struct Shared {
@@ -39,6 +52,9 @@ pub(super) struct Shared {
     /// How to print the result; csv is for table and survey, and bfile for table
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, ignore_case = true)]
     pub format: Format,
+    /// Write to this file in place of standard output, whole or not at all; for package, the folder
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
     /// The player who cannot move wins
     #[arg(long, global = true, alias = "misère")]
     pub misere: bool,
@@ -48,7 +64,7 @@ pub(super) struct Shared {
     /// Memory to use, such as 500M or 8G [default: half the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
-    /// Time to take [default: 30; none for table, survey, verify and judge]
+    /// Time to take [default: 30; none for table, survey, verify, judge and package]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
 }
@@ -120,6 +136,11 @@ pub(super) enum Verb {
         after_help = "Example:\n  sprague judge problem.game --emit cpp\n  sprague judge zjoi2009 --generate --seed 1 --lost 0.5 | sprague judge zjoi2009"
     )]
     Judge(JudgeArgs),
+    /// Write a setter's package: tests, answers, a solution, a validator and a statement of the input
+    #[command(
+        after_help = "Example:\n  sprague package problem.game -o stones --wrong 'python3 greedy.py'"
+    )]
+    Package(PackageArgs),
     /// Play a position against the engine
     #[command(after_help = "Example:\n  sprague play 'chomp(3, 5)'")]
     Play(PlayArgs),
@@ -285,6 +306,9 @@ pub(super) struct CheckArgs {
     /// The time for each run of the program [default: 5, and at most half of --time]
     #[arg(long, value_name = "SECONDS", requires = "program", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Take YES and yes alike in the program's output
+    #[arg(long, requires = "program")]
+    pub ignore_case: bool,
 }
 
 #[derive(Args)]
@@ -317,7 +341,7 @@ pub(super) enum Assistant {
 }
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("job").conflicts_with_all(["file", "explain"])), group(ArgGroup::new("seeded")))]
+#[command(group(ArgGroup::new("job").conflicts_with_all(["file", "explain", "validate"])), group(ArgGroup::new("seeded")))]
 pub(super) struct JudgeArgs {
     /// A .game file that states a problem, or a built-in format: cf15c, zjoi2009 or nim-product [default: the problem
     /// in -r or -e]
@@ -340,6 +364,12 @@ pub(super) struct JudgeArgs {
         group = "job"
     )]
     pub emit: Option<Emit>,
+    /// Hold the input strictly to its limits, promises, layout and spelling, and answer nothing
+    #[arg(long, conflicts_with = "explain")]
+    pub validate: bool,
+    /// Hold the rules to each pair NAME.in and NAME.out or NAME.ans in this folder
+    #[arg(long, value_name = "FOLDER", group = "job")]
+    pub samples: Option<PathBuf>,
     /// Write a random valid input
     #[arg(long, groups = ["job", "seeded"])]
     pub generate: bool,
@@ -363,12 +393,50 @@ pub(super) struct JudgeArgs {
     /// The time for each run of the program [default: 5, and at most half of --time]
     #[arg(long, value_name = "SECONDS", requires = "program", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Take YES and yes alike in the program's output
+    #[arg(long, requires = "program")]
+    pub ignore_case: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Size {
     Small,
     Max,
+}
+
+#[derive(Args)]
+pub(super) struct PackageArgs {
+    /// Whose layout the package gets
+    #[arg(long = "as", value_enum, value_name = "JUDGE", default_value_t = Layout::Icpc, ignore_case = true)]
+    pub layout: Layout,
+    /// The problem's title [default: the name of the .game file]
+    #[arg(long, value_name = "TEXT")]
+    pub name: Option<String>,
+    /// Take the samples from this folder, as pairs NAME.in and NAME.out or NAME.ans
+    #[arg(long, value_name = "FOLDER")]
+    pub samples: Option<PathBuf>,
+    /// Add tests until this command, run with no shell, fails one (may be repeated)
+    #[arg(long, value_name = "COMMAND")]
+    pub wrong: Vec<String>,
+    /// The time for each run of a wrong solution [default: 5, and at most half of --time]
+    #[arg(long, value_name = "SECONDS", requires = "wrong", value_parser = seconds)]
+    pub timeout: Option<Duration>,
+    /// Take YES and yes alike in a wrong solution's output
+    #[arg(long, requires = "wrong")]
+    pub ignore_case: bool,
+    /// Refuse answers that would rest on a conjecture
+    #[arg(long)]
+    pub proved: bool,
+    /// The same seed gives the same tests
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Layout {
+    Icpc,
+    Polygon,
+    Oj,
 }
 
 #[derive(Args)]

@@ -7,9 +7,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// The process ID of the running program, which on Unix leads a process group of its own.
 static RUNNING: Mutex<Option<u32>> = Mutex::new(None);
 
-/// Ends the program when dropped, and on Unix whatever it started.
+/// Ends the program when dropped, and whatever it started.
 pub(super) struct Running {
     pub child: Child,
+    /// Closing it ends its processes, also when the command itself is killed.
+    #[cfg(windows)]
+    _job: Option<std::os::windows::io::OwnedHandle>,
 }
 
 impl Running {
@@ -20,7 +23,11 @@ impl Running {
         let mut running = running();
         let child = command.spawn()?;
         *running = Some(child.id());
-        Ok(Self { child })
+        Ok(Self {
+            #[cfg(windows)]
+            _job: job_of(&child),
+            child,
+        })
     }
 }
 
@@ -63,6 +70,39 @@ fn end_group(leader: Option<u32>) {
     }
 }
 
-/// Windows sends Ctrl-C to every process of the console.
+/// On Windows the job does this.
 #[cfg(not(unix))]
 fn end_group(_leader: Option<u32>) {}
+
+/// A job that holds the program and whatever it goes on to start. Without one, only the program itself can be ended.
+#[cfg(windows)]
+fn job_of(child: &Child) -> Option<std::os::windows::io::OwnedHandle> {
+    use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle};
+    use std::ptr::null;
+
+    use windows_sys::Win32::System::JobObjects::{
+        AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
+        JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+        SetInformationJobObject,
+    };
+
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+    // SAFETY: a new job's handle is null or ours alone. Both handles are open, and `limits` has the size that is given.
+    unsafe {
+        let job = OwnedHandle::try_from(HandleOrNull::from_raw_handle(CreateJobObjectW(
+            null(),
+            null(),
+        )))
+        .ok()?;
+        let size = size_of_val(&limits) as u32;
+        let is_limited = SetInformationJobObject(
+            job.as_raw_handle(),
+            JobObjectExtendedLimitInformation,
+            (&raw const limits).cast(),
+            size,
+        ) != 0;
+        (is_limited && AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) != 0)
+            .then_some(job)
+    }
+}

@@ -7,7 +7,7 @@ use super::args::{JudgeArgs, Size};
 use super::output::{tell, warn};
 use super::setup::Setup;
 use super::status::{self, Ending};
-use super::{progress, rule_files, stress};
+use super::{package, progress, rule_files, stress};
 use crate::base::text;
 use crate::judge::{self, Format, Generate};
 use crate::{Error, Result};
@@ -46,7 +46,10 @@ pub(super) fn run(setup: &Setup, args: &JudgeArgs, out: &mut impl Write) -> Endi
 fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl Write) -> Ending {
     let context = &setup.context;
     if let Some(file) = file
-        && (args.generate || args.emit.is_some() || args.program.is_some())
+        && (args.generate
+            || args.emit.is_some()
+            || args.program.is_some()
+            || args.samples.is_some())
     {
         return Err(Error::input(format!(
             "no input is read here, so `{}` has no use",
@@ -55,7 +58,19 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
         .into());
     }
     if let Some(command) = &args.program {
-        return stress::solution(setup, command, args.seed, args.timeout, out);
+        return stress::solution(setup, command, args, out);
+    }
+    if let Some(folder) = &args.samples {
+        let samples = package::agreeing_samples(folder, setup, out)?;
+        return Ok(writeln!(
+            out,
+            "No counterexample: the rules agree with {}.",
+            text::counted(samples.len(), "sample")
+        )?);
+    }
+    if args.validate {
+        start_timer(setup)?;
+        return Ok(context.validate(open(file)?)?);
     }
     let judged = if let Some(language) = args.emit {
         let submission = context.submission(language.into())?;
@@ -91,8 +106,13 @@ fn built_in(setup: &Setup, format: Format, args: &JudgeArgs, out: &mut impl Writ
         )
         .into());
     }
-    if args.emit.is_some() || args.program.is_some() || args.size == Size::Small {
-        return Err(Error::input("`--emit`, `--program` and `--size` need a problem that is stated in rules")
+    if args.emit.is_some()
+        || args.program.is_some()
+        || args.size == Size::Small
+        || args.validate
+        || args.samples.is_some()
+    {
+        return Err(Error::input("`--emit`, `--program`, `--size`, `--validate` and `--samples` need a problem that is stated in rules")
             .help("the examples have both founding problems, as industrial-nim.game and block-turning.game")
             .into());
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use terminal_size::{Width, terminal_size_of};
 
-use super::output::wants_colour;
+use super::output;
 use super::row_index::{Labels, RowIndex};
 use super::status::Ending;
 use crate::Table;
@@ -84,7 +84,7 @@ impl<'a> Layout<'a> {
         Self {
             table,
             width,
-            colour: wants_colour(&io::stdout()) && widest_genus.is_none(),
+            colour: output::is_terminal() && output::wants_colour() && widest_genus.is_none(),
             digits,
         }
     }

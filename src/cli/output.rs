@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::Value;
 
 use super::args::Format;
 use super::progress;
+
+static IS_REDIRECTED: AtomicBool = AtomicBool::new(false);
 
 /// Prints an answer as its text or as its JSON.
 pub(super) fn print(
@@ -26,7 +29,7 @@ pub(super) fn print(
 /// Writes a labelled line to standard error. If that is closed, there is nobody left to tell.
 pub(super) fn tell(label: &str, message: &str) {
     progress::clear();
-    let label = if wants_colour(&io::stderr()) {
+    let label = if io::stderr().is_terminal() && wants_colour() {
         format!("\x1b[1;31m{label}\x1b[0m")
     } else {
         label.into()
@@ -39,8 +42,17 @@ pub(super) fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| tell("warning", warning));
 }
 
-pub(super) fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+/// Says that the answer goes to a file, whatever standard output is.
+pub(super) fn redirect() {
+    IS_REDIRECTED.store(true, Relaxed);
+}
+
+/// Whether the answer goes to a terminal.
+pub(super) fn is_terminal() -> bool {
+    !IS_REDIRECTED.load(Relaxed) && io::stdout().is_terminal()
+}
+
+/// Whether a terminal should get colour.
+pub(super) fn wants_colour() -> bool {
+    !anstyle_query::no_color() && progress::takes_escapes()
 }

@@ -14,11 +14,18 @@ const NARROWEST: u16 = 80;
 /// When the line was last drawn, or 0 if it is not on the screen.
 static DRAWN_AT: AtomicU64 = AtomicU64::new(0);
 
+/// Whether a terminal acts on escape codes. The console of Windows must be asked to, and an old one cannot.
+pub(super) fn takes_escapes() -> bool {
+    anstyle_query::windows::enable_ansi_colors() != Some(false)
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
 pub(super) fn show(progress: &Progress) {
     let now = progress.elapsed.as_millis() as u64;
     if now >= DELAY_MS
         && now.abs_diff(DRAWN_AT.load(Relaxed)) >= INTERVAL_MS
         && std::io::stderr().is_terminal()
+        && takes_escapes()
     {
         DRAWN_AT.store(now, Relaxed);
         let amount = match (

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::args::{Shared, Verb};
+use super::args::{JudgeArgs, PackageArgs, Shared, Verb};
 use super::{progress, signals};
 use crate::base::{Budget, text};
 use crate::query::Time;
@@ -34,12 +34,18 @@ impl<'a> Setup<'a> {
         bare = match verb {
             // Each turn has a clock of its own.
             Verb::Play(_) => bare,
-            Verb::Table(_) | Verb::Survey(_) | Verb::Verify(_) | Verb::Judge(_) => {
-                bare.start(Time::Unlimited)
-            }
+            Verb::Table(_)
+            | Verb::Survey(_)
+            | Verb::Verify(_)
+            | Verb::Judge(_)
+            | Verb::Package(_) => bare.start(Time::Unlimited),
             _ => bare.start(Time::Limited),
         };
-        let is_proved = matches!(verb, Verb::Judge(args) if args.proved);
+        let is_proved = matches!(
+            verb,
+            Verb::Judge(JudgeArgs { proved: true, .. })
+                | Verb::Package(PackageArgs { proved: true, .. })
+        );
         let mut context = bare
             .clone()
             .read_files(true)

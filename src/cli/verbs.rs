@@ -1,16 +1,16 @@
 //! Turns each verb's arguments into a request, and prints the answer.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use clap::CommandFactory;
 use serde_json::json;
 
 use super::args::{Command, FamilyArgs, FindArgs, Format, ProveArgs, SolveArgs, TableArgs, Verb};
-use super::output::{print, tell, warn};
+use super::output::{self, print, tell, warn};
 use super::setup::Setup;
 use super::status::{Ending, Failure, concluded, verdict};
-use super::{contest, games, manual, play, signals, stress, survey, tables};
+use super::{contest, games, manual, package, play, signals, stress, survey, tables};
 use crate::base::text;
 use crate::formats::json::{self, Report};
 use crate::{Check, Compare, Count, Discovery, Divide, Error, Find, Prove, Result, Solve, Verify};
@@ -120,6 +120,7 @@ pub(super) fn run(command: Command, out: &mut impl Write) -> Ending {
             )
         }
         Verb::Judge(args) => contest::run(setup, &args, out),
+        Verb::Package(args) => package::run(setup, &args, out),
         Verb::Play(args) => play::run(context, &args, out),
         Verb::Survey(args) => {
             signals::saving(args.checkpoint.is_some(), || survey::run(setup, &args, out))
@@ -158,6 +159,7 @@ fn takes_format(verb: &Verb, format: Format) -> bool {
         | Verb::Find(FindArgs { emit: Some(_), .. })
         | Verb::Prove(ProveArgs { emit: Some(_), .. })
         | Verb::Judge(_)
+        | Verb::Package(_)
         | Verb::Play(_) => format == Format::Text,
         Verb::Table(table) => format != Format::Bfile || !(table.summary || table.genus),
         Verb::Survey(_) => format != Format::Bfile,
@@ -222,7 +224,7 @@ fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {
     if let Some(language) = args.emit {
         writeln!(out, "{}", law.emit(language.into())?.trim_end())?;
     } else if format == Format::Text
-        && io::stdout().is_terminal()
+        && output::is_terminal()
         && law.text().len() > LONGEST_SHOWN_LAW
     {
         let advice =

@@ -8,6 +8,7 @@
 //! | `bounds` | Finds the type and the size of everything |
 //! | `write`, `library`, `language`, `names` | Writes the text |
 //! | `cost`, `compiled` | Bound the time and memory of that text, and measure them on a given input |
+//! | `validator`, `mutants` | A setter's validator, and the slips in a solution that tests should catch |
 //! | `rules` | Prints a found law in the rule language, without those stages |
 
 mod bounds;
@@ -16,10 +17,12 @@ mod cost;
 mod language;
 mod law;
 mod library;
+mod mutants;
 mod names;
 mod rules;
 mod solution;
 mod unit;
+mod validator;
 mod write;
 
 use crate::base::text;
@@ -30,6 +33,7 @@ pub(crate) use law::{Scope, Subject, code};
 pub(crate) use rules::{clause, clause_and_definitions, formula, negation};
 pub(crate) use solution::{Solution, Storage};
 pub(crate) use unit::{Covered, Formula, Plan, Shortcut};
+pub(crate) use validator::{Protocol, validator};
 
 /// The width of a header, without its comment marks.
 const HEADER_WIDTH: usize = 110;

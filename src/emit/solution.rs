@@ -4,10 +4,11 @@
 use super::bounds::{Bounds, Layout};
 use super::compiled::Compiled;
 use super::cost::{self, Bound, Prices, Usage};
+use super::mutants::mutants;
 use super::unit::{Formula, Plan, Unit};
 use super::{Language, certainty, under_header, write};
 use crate::base::{Budget, Result};
-use crate::ir::{GameId, Node, Problem, Program, Statement};
+use crate::ir::{DefId, Function, GameId, Node, Op, Problem, Program, Statement};
 
 pub(crate) struct Solution {
     unit: Unit,
@@ -35,6 +36,10 @@ impl Solution {
         budget: &Budget,
     ) -> Result<Self> {
         let (unit, problem) = Unit::of_problem(problem, program, plan, budget)?;
+        Self::of_unit(unit, problem, language, budget)
+    }
+
+    fn of_unit(unit: Unit, problem: Problem, language: Language, budget: &Budget) -> Result<Self> {
         let bounds = Bounds::of_problem(&unit, &problem, budget)?;
         let statements: Vec<&Node> = problem
             .statements
@@ -49,6 +54,59 @@ impl Solution {
             language,
             prices,
         })
+    }
+
+    /// Each solution that differs from this one by a slip in a function or a statement. Some cannot be built.
+    pub(crate) fn mutants<'a>(
+        &'a self,
+        budget: &'a Budget,
+    ) -> impl Iterator<Item = Result<Self>> + 'a {
+        let program = &self.unit.program;
+        let in_functions = (0..program.def_count() as u32)
+            .map(DefId)
+            .flat_map(move |id| {
+                mutants(&program.def(id).body).into_iter().map(move |body| {
+                    let mut unit = self.unit.clone();
+                    unit.program.replace_def(
+                        id,
+                        Function {
+                            body,
+                            ..program.def(id).clone()
+                        },
+                    );
+                    (unit, self.problem.clone())
+                })
+            });
+        let in_statements =
+            self.problem
+                .statements
+                .iter()
+                .enumerate()
+                .flat_map(move |(place, statement)| {
+                    let changed: Vec<Statement> = match statement {
+                        Statement::Let(pattern, value) => mutants(value)
+                            .into_iter()
+                            .map(|value| Statement::Let(pattern.clone(), value))
+                            .collect(),
+                        Statement::PrintEach(lines) => mutants(lines)
+                            .into_iter()
+                            .map(Statement::PrintEach)
+                            .collect(),
+                        Statement::Print(parts) => mutants(&Node::built(Op::List, parts.clone()))
+                            .into_iter()
+                            .map(|line| Statement::Print(line.args))
+                            .collect(),
+                        _ => Vec::new(),
+                    };
+                    changed.into_iter().map(move |statement| {
+                        let mut problem = self.problem.clone();
+                        problem.statements[place] = statement;
+                        (self.unit.clone(), problem)
+                    })
+                });
+        in_functions
+            .chain(in_statements)
+            .map(|(unit, problem)| Self::of_unit(unit, problem, self.language, budget))
     }
 
     /// The laws that the solution rests on.

@@ -26,6 +26,9 @@ impl CodeModule {
         for (name, value) in [
             ("opt_level", "speed"),
             ("is_pic", "false"),
+            // A large frame must touch its pages in order, or it skips the guard page by which Windows grows a stack.
+            ("enable_probestack", "true"),
+            ("probestack_strategy", "inline"),
             ("use_colocated_libcalls", "false"),
         ] {
             flags.set(name, value).ok()?;

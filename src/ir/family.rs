@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Binary, DefId, Formula, Function, GameId, ListFunction, Machine, Membership, Named, Node, Op,
-    Origin, Pattern, Position, Program, Run, Slice, Sort, Term, Value,
+    Origin, Pattern, Position, Program, Run, Slice, Sort, Term, Type, Value,
 };
 use crate::base::{Error, Halt, Int, Result, Span, Walk, Walked};
 
@@ -206,7 +206,12 @@ impl Family {
     /// A part of the position in terms of the variables, which then take the first slots.
     fn in_variables(&self, node: &Node) -> Node {
         let mut node = node.clone();
-        node.renumber(&|slot| self.slots.iter().position(|&own| own == slot).unwrap_or(slot + self.slots.len()));
+        node.renumber(&|slot| {
+            self.slots
+                .iter()
+                .position(|&own| own == slot)
+                .unwrap_or(slot + self.slots.len())
+        });
         node
     }
 
@@ -220,7 +225,11 @@ impl Family {
     pub(crate) fn within_slice(&self, machine: &Machine) -> Option<(Slice, Vec<Node>)> {
         let call = self.plain_position()?;
         let slice = slice_through(call, machine)?;
-        let variables = slice.slots.iter().map(|&place| self.in_variables(&call.args[place])).collect();
+        let variables = slice
+            .slots
+            .iter()
+            .map(|&place| self.in_variables(&call.args[place]))
+            .collect();
         Some((slice, variables))
     }
 
@@ -228,9 +237,17 @@ impl Family {
     pub(crate) fn range_of_heaps(&self, machine: &Machine) -> Option<(Slice, [Node; 2])> {
         let (range, call, place) = self.plain_position()?.range_sum()?;
         let slice = slice_through(call, machine).filter(|slice| slice.slots == [place])?;
-        let first = self.in_variables(&range.args[0]);
-        let end = self.in_variables(&range.args[1]) + i64::from(range.op == Op::Binary(Binary::Through));
-        Some((slice, [first, end]))
+        let integers: Vec<Node> = (0..self.slots.len())
+            .map(|slot| Node {
+                ty: Type::Int,
+                ..Node::slot(slot)
+            })
+            .collect();
+        let [first, last] = range.ends().filter(|_| range.bound_slots().is_empty())?;
+        Some((
+            slice,
+            [first, last + 1].map(|end| self.in_variables(&end).with(&integers)),
+        ))
     }
 
     /// For a family that is one call: a function of its variables that passes the call's arguments to `law` instead.
@@ -580,7 +597,20 @@ fn bound_value(machine: &Machine, pattern: &Pattern) -> Result<Value> {
 /// The slice in which those arguments of a call vary that are not constants.
 fn slice_through(call: &Node, machine: &Machine) -> Option<Slice> {
     let game = call.called_game()?;
-    let fixed: Vec<_> = call.args.iter().map(|arg| Machine::closed(machine.program, arg, machine.budget)).collect();
-    let slots = (0..fixed.len()).filter(|&place| fixed[place].is_none()).collect();
-    Some(Slice { game, args: fixed.into_iter().map(|arg| arg.unwrap_or(0.into())).collect(), slots })
+    let fixed: Vec<_> = call
+        .args
+        .iter()
+        .map(|arg| Machine::closed(machine.program, arg, machine.budget))
+        .collect();
+    let slots = (0..fixed.len())
+        .filter(|&place| fixed[place].is_none())
+        .collect();
+    Some(Slice {
+        game,
+        args: fixed
+            .into_iter()
+            .map(|arg| arg.unwrap_or(0.into()))
+            .collect(),
+        slots,
+    })
 }

@@ -33,9 +33,12 @@ use std::str::FromStr;
 use crate::base::{Error, Result, Vectors, text, vectors};
 use kernel::{Kernel, Portable};
 use output::Output;
+pub use problem::{
+    Disagreement, Generate, Judge, Judged, Mismatch, Package, Packaged, Reply, Sample, Size,
+    Stressed, Submission,
+};
 #[cfg(feature = "cli")]
-pub(crate) use problem::Subject;
-pub use problem::{Generate, Judged, Mismatch, Reply, Size, Stressed, Submission};
+pub(crate) use problem::{Subject, are_alike};
 use scanner::Scanner;
 
 /// The input and output of one contest problem. Sizes past the contest's limits are answered exactly.

@@ -14,7 +14,7 @@ const SYMBOLS: [&str; 25] = [
 ];
 
 /// Spellings from other languages, each with its message and its advice. They are tried before the symbols.
-const FOREIGN_SPELLINGS: [(&str, &str, &str); 14] = [
+const FOREIGN_SPELLINGS: [(&str, &str, &str); 13] = [
     ("&&", "`&&` is not an operator here", "write `and`"),
     ("||", "`||` is not an operator here", "write `or`"),
     (
@@ -51,7 +51,6 @@ const FOREIGN_SPELLINGS: [(&str, &str, &str); 14] = [
         "`?` is not an operator here",
         "write `if CONDITION then A else B`",
     ),
-    ("'", "strings take double quotes", "write \"HHT\""),
     (
         "~",
         "`~` is not an operator here",
@@ -59,10 +58,12 @@ const FOREIGN_SPELLINGS: [(&str, &str, &str); 14] = [
     ),
 ];
 
-/// What may follow a backslash in a string, and what the two stand for. Any other backslash stands for itself.
-const ESCAPES: [(u8, char); 4] = [(b'"', '"'), (b'\\', '\\'), (b'n', '\n'), (b't', '\t')];
+/// Single quotes serve where a shell takes the double ones.
+const QUOTES: [char; 2] = ['"', '\''];
+/// What may follow a backslash in a string, besides its own quote, and what the two stand for. Any other backslash stands for itself.
+const ESCAPES: [(u8, char); 3] = [(b'\\', '\\'), (b'n', '\n'), (b't', '\t')];
 /// A path has fewer, so that `@"C:\new\table.txt"` names that file.
-const PATH_ESCAPES: [(u8, char); 2] = [(b'"', '"'), (b'\\', '\\')];
+const PATH_ESCAPES: [(u8, char); 1] = [(b'\\', '\\')];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -199,7 +200,7 @@ impl<'a> Lexer<'a> {
     fn token(&mut self, first: char) -> Result<Token<'a>> {
         match first {
             '0'..='9' => self.number().map(Token::Int),
-            '"' => self.string(&ESCAPES).map(Token::Text),
+            _ if QUOTES.contains(&first) => self.string(&ESCAPES).map(Token::Text),
             '@' => self.file(),
             _ if is_name_part(first) => {
                 let word = self.take_while(is_name_part);
@@ -291,15 +292,18 @@ impl<'a> Lexer<'a> {
 
     fn string(&mut self, escapes: &[(u8, char)]) -> Result<String> {
         let start = self.offset;
+        let quote = self.rest().as_bytes()[0];
         let mut content = String::new();
         self.offset += 1;
         loop {
-            content += self.take_while(|character| !matches!(character, '"' | '\\'));
+            content +=
+                self.take_while(|character| character != char::from(quote) && character != '\\');
             let (kept, length) = match self.rest().as_bytes() {
-                [b'"', ..] => {
+                [first, ..] if *first == quote => {
                     self.offset += 1;
                     return Ok(content.replace("\r\n", "\n"));
                 }
+                [b'\\', next, ..] if *next == quote => (quote.into(), 2),
                 [b'\\', next, ..]
                     if let Some((_, meant)) = escapes.iter().find(|(mark, _)| mark == next) =>
                 {
@@ -310,7 +314,10 @@ impl<'a> Lexer<'a> {
                 _ if content.contains(text::is_misread) => return Err(text::not_utf8()),
                 _ => {
                     self.offset = start;
-                    return Err(Error::input("this string has no closing `\"`"));
+                    return Err(Error::input(format!(
+                        "this string has no closing `{}`",
+                        char::from(quote)
+                    )));
                 }
             };
             content.push(kept);
@@ -320,7 +327,7 @@ impl<'a> Lexer<'a> {
 
     fn file(&mut self) -> Result<Token<'a>> {
         self.offset += 1;
-        let path = match self.rest().starts_with('"') {
+        let path = match self.rest().starts_with(QUOTES) {
             true => self.string(&PATH_ESCAPES)?,
             false => self
                 .take_while(|character| !text::is_space(character) && !",()[]".contains(character))

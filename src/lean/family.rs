@@ -118,13 +118,24 @@ impl File<'_> {
         let count = term(&tidy(&(last.clone() - first.clone() + 1)), &names, ARGUMENT);
         let earlier = |node: &Node| {
             let earlier = lowered(slot);
-            term(&node.substituted(&|other| earlier.get(other)), &names, ARGUMENT)
+            term(
+                &node.substituted(&|other| earlier.get(other)),
+                &names,
+                ARGUMENT,
+            )
         };
         let fewer = earlier(&tidy(&(last.clone() - first.clone() + 1)));
         // If the law is a xor of two totals from heap 0, only the one that grows needs arithmetic.
         let closing = match law.sides() {
             Some((Binary::Xor, growing, fixed)) if !fixed.mentions(slot) => {
-                let heap = self.component(call, &[&names[..], &[format!("({} + count)", term(first, &names, ARGUMENT))]].concat());
+                let heap = self.component(
+                    call,
+                    &[
+                        &names[..],
+                        &[format!("({} + count)", term(first, &names, ARGUMENT))],
+                    ]
+                    .concat(),
+                );
                 format!(
                     "rw [earlier (by omega)]\n    clear earlier\n    \
                      have grows : {} = nimSum {} (law {heap}) := by settle\n    \

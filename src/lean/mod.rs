@@ -12,6 +12,8 @@ mod induction;
 mod period;
 mod statement;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use crate::base::{Budget, Result, text};
 use crate::ir::{Binary, Family, Function, Node};

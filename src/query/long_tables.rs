@@ -155,6 +155,7 @@ impl<'a> Journal<'a> {
             else {
                 return Ok(None);
             };
+            drop(mapped);
             convert(saving, &mut file, &code, values, budget)?;
             mapped = file.map().map_err(unusable)?;
         }

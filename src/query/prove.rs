@@ -130,7 +130,9 @@ impl Context {
     pub fn prove(&self, request: &Prove) -> Result<Proof> {
         let mut session = self.open(Time::Limited)?;
         let mut family = session.family(&request.family)?;
-        if request.lean && let Some(sum) = as_sum_of_heaps(&family, &session.program) {
+        if request.lean
+            && let Some(sum) = as_sum_of_heaps(&family, &session.program)
+        {
             family = session.family(&sum)?;
         }
         let given = request
@@ -138,7 +140,9 @@ impl Context {
             .as_ref()
             .map(|law| session.read_law("law", law, &family.variables))
             .transpose()?;
-        let definitions = given.as_ref().map_or(String::new(), |law| definitions_beside(law, &session.program));
+        let definitions = given.as_ref().map_or(String::new(), |law| {
+            definitions_beside(law, &session.program)
+        });
         let budget = &session.budget;
         let (subject, mut solver) = session.subject(&family, None);
         let law = match given.or_else(|| subject.stated_law()) {
@@ -209,10 +213,14 @@ impl Context {
 fn as_sum_of_heaps(family: &Family, program: &Program) -> Option<String> {
     let RunForm { member, whole } = program.run_form?;
     let (slice, arguments) = family.within_slice(&Machine::new(program, &Budget::endless()))?;
-    let [first, count] = &family.variables[..] else { return None };
+    let [first, count] = &family.variables[..] else {
+        return None;
+    };
     let is_all = slice.game == whole && family.is_whole() && arguments == [0, 1].map(Node::slot);
     let heap = format!("{first}_{count}");
-    let member = program.is_visible(member).then(|| &program.game(member).name)?;
+    let member = program
+        .is_visible(member)
+        .then(|| &program.game(member).name)?;
     is_all.then(|| format!("sum({member}({heap}) for {heap} in {first}..<{first} + {count})"))
 }
 
@@ -220,8 +228,15 @@ fn as_sum_of_heaps(family: &Family, program: &Program) -> Option<String> {
 fn definitions_beside(law: &Function, program: &Program) -> String {
     let mut lines = String::new();
     for def in (0..program.def_count() as u32).map(|id| program.def(DefId(id))) {
-        if let Some(source) = def.source().filter(|source| law.source().is_some_and(|own| Arc::ptr_eq(own, source))) {
-            let params = if def.params.is_empty() { String::new() } else { format!("({})", def.params.join(", ")) };
+        if let Some(source) = def
+            .source()
+            .filter(|source| law.source().is_some_and(|own| Arc::ptr_eq(own, source)))
+        {
+            let params = if def.params.is_empty() {
+                String::new()
+            } else {
+                format!("({})", def.params.join(", "))
+            };
             lines += &format!("\ndef {}{params} = {}", def.name, source.at(def.body.span));
         }
     }

@@ -49,7 +49,9 @@ impl Solver<'_> {
         let subject = &Subject::new(law.program(subject), subject.family, subject.misere);
         let games = subject.family.games(self.program);
         let compared = |solver: &mut Self, steps| {
-            let compared = solver.seeking(&games, |solver| solver.by_comparison(subject, law, &budget.allowing(steps)));
+            let compared = solver.seeking(&games, |solver| {
+                solver.by_comparison(subject, law, &budget.allowing(steps))
+            });
             compared.or_any_limit().map(Option::flatten)
         };
         // A comparison that succeeds is mostly quick, and a table that shows nothing never is.
@@ -58,7 +60,10 @@ impl Solver<'_> {
             judgement = compared(self, effort::PART)?;
         }
         if judgement.is_none() {
-            judgement = self.by_table(subject, law, &budget.allowing(effort::SEARCH)).or_any_limit()?.flatten();
+            judgement = self
+                .by_table(subject, law, &budget.allowing(effort::SEARCH))
+                .or_any_limit()?
+                .flatten();
         }
         if judgement.is_none() {
             judgement = compared(self, effort::LAST_RESORT)?;
@@ -105,14 +110,26 @@ impl Solver<'_> {
     }
 
     /// As [`Solver::law_to_prove`], for a part of a game or a range of heaps, by the law of a simpler family.
-    fn derived_law(&mut self, subject: &Subject, want: Want, budget: &Budget) -> Result<Option<Result<Law, String>>> {
-        let Subject { program, family, misere, .. } = *subject;
+    fn derived_law(
+        &mut self,
+        subject: &Subject,
+        want: Want,
+        budget: &Budget,
+    ) -> Result<Option<Result<Law, String>>> {
+        let Subject {
+            program,
+            family,
+            misere,
+            ..
+        } = *subject;
         let machine = &Machine::new(program, budget);
         if let Some((slice, arguments)) = family.within_slice(machine)
             && let Some(whole) = law::family_of(program, &slice, budget)?
         {
             let law = self.law_to_prove(&Subject::new(program, &whole, misere), want, budget)?;
-            return Ok(law.map(|law| law.restricted(slice, &family.variables, arguments)).transpose());
+            return Ok(law
+                .map(|law| law.restricted(slice, &family.variables, arguments))
+                .transpose());
         }
         if let Some((slice, ends)) = family.range_of_heaps(machine)
             && ends[0].as_int().is_none()
@@ -120,11 +137,21 @@ impl Solver<'_> {
             && !misere
         {
             let [heap, end] = ["h", "n"].map(|name| program.unused_name(name));
-            let text = format!("sum({} for {heap} in 0..<{end})", slice.call(program, std::slice::from_ref(&heap)));
-            if let Some(below) = lang::family(program, &Text::closed("family", text), budget).or_fault()? {
+            let text = format!(
+                "sum({} for {heap} in 0..<{end})",
+                slice.call(program, std::slice::from_ref(&heap))
+            );
+            if let Some(below) =
+                lang::family(program, &Text::closed("family", text), budget).or_fault()?
+            {
                 let request = Request::whole(Want::Value, &[Source::SearchWithoutProof]);
-                let law = self.family_law(&Subject::new(program, &below, false), request, budget).or_fault()?;
-                return Ok(law.and_then(Finding::law).and_then(|law| law.between(&family.variables, ends)).map(Ok));
+                let law = self
+                    .family_law(&Subject::new(program, &below, false), request, budget)
+                    .or_fault()?;
+                return Ok(law
+                    .and_then(Finding::law)
+                    .and_then(|law| law.between(&family.variables, ends))
+                    .map(Ok));
             }
         }
         Ok(None)

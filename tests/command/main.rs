@@ -8,6 +8,7 @@ mod checkpoints;
 mod data_files;
 mod interface;
 mod outputs;
+mod packages;
 mod plots;
 mod processes;
 mod shell;

@@ -18,4 +18,5 @@ mod program;
 mod proofs;
 mod robustness;
 mod spelling;
+mod strategies;
 mod trees;

@@ -3,7 +3,6 @@
 mod axis;
 mod chart;
 mod figure;
-mod file;
 mod raster;
 mod svg;
 
@@ -66,7 +65,7 @@ impl Picture {
             raster::encode(&figure)
         };
         bytes
-            .and_then(|bytes| file::write_whole(&self.path, &bytes))
+            .and_then(|bytes| super::whole_file::write(&self.path, &bytes[..]))
             .map_err(|error| Error::input(format!("cannot write {}: {error}", self.path.display())))
     }
 }

@@ -6,13 +6,13 @@ mod words;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::args::{CheckArgs, Format};
+use super::args::{CheckArgs, Format, JudgeArgs};
 use super::output::{self, tell, warn};
 use super::setup::Setup;
 use super::status::{Ending, concluded, verdict};
 use crate::base::{Budget, text};
 use crate::formats::json::Report;
-use crate::judge::{Reply, Subject};
+use crate::judge::{Reply, Subject, are_alike};
 use crate::query::stress::{Stress, Trial};
 use crate::{Counterexample, Error, Result, Verification};
 use process::Finished;
@@ -23,10 +23,11 @@ const MOST_OUTPUT: usize = 1 << 20;
 const MOST_SOLUTION_OUTPUT: usize = 256 << 20;
 
 /// A user's program, with the limits on each run.
-struct Program<'a> {
+pub(super) struct Program<'a> {
     words: Vec<String>,
     timeout: Duration,
     most_output: usize,
+    ignores_case: bool,
     budget: &'a Budget,
 }
 
@@ -49,7 +50,21 @@ impl<'a> Program<'a> {
             words,
             timeout: timeout.unwrap_or(default),
             most_output,
+            ignores_case: false,
             budget: &setup.budget,
+        })
+    }
+
+    /// A solution of a whole problem.
+    pub(super) fn solution(
+        setup: &'a Setup,
+        command: &str,
+        timeout: Option<Duration>,
+        ignores_case: bool,
+    ) -> Result<Self> {
+        Ok(Self {
+            ignores_case,
+            ..Self::new(setup, command, timeout, MOST_SOLUTION_OUTPUT)?
         })
     }
 
@@ -75,6 +90,10 @@ impl Subject for Program<'_> {
         self.reply(input, self.budget)
     }
 
+    fn agrees(&self, output: &str, expected: &str) -> bool {
+        are_alike(output, expected, self.ignores_case)
+    }
+
     fn has_failed(&mut self, summary: &str) {
         tell("note", &format!("{summary}; looking for a simpler one"));
     }
@@ -84,12 +103,11 @@ impl Subject for Program<'_> {
 pub(super) fn solution(
     setup: &Setup,
     command: &str,
-    seed: u64,
-    timeout: Option<Duration>,
+    args: &JudgeArgs,
     out: &mut impl Write,
 ) -> Ending {
-    let mut program = Program::new(setup, command, timeout, MOST_SOLUTION_OUTPUT)?;
-    let stressed = setup.context.stress_subject(seed, &mut program)?;
+    let mut program = Program::solution(setup, command, args.timeout, args.ignore_case)?;
+    let stressed = setup.context.stress_subject(args.seed, &mut program)?;
     warn(&stressed.judged.warnings);
     concluded(
         writeln!(out, "{stressed}"),
@@ -128,7 +146,9 @@ pub(super) fn family(
                 let (reply, errors) = program.reply(input, budget)?;
                 // Where there is no output, the behaviour stands in for the program's answer.
                 let (behaviour, output) = match reply {
-                    Reply::Output(output) if output == expected => return Ok(None),
+                    Reply::Output(output) if are_alike(&output, expected, args.ignore_case) => {
+                        return Ok(None);
+                    }
                     Reply::Output(output) if output.is_empty() => ("prints nothing".into(), None),
                     Reply::Output(output) => (printing(&output), Some(output)),
                     Reply::Failure(behaviour) => (behaviour, None),

@@ -12,6 +12,7 @@
 //! | `LIMBS`, `SIEVE_END` | The size of a wide integer, and of the sieve |
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::Language::{self, Cpp, Python, Rust};
 use super::names::{bare, free_words, words};
@@ -78,10 +79,20 @@ struct Section {
 }
 
 fn sections(language: Language) -> impl Iterator<Item = Section> {
+    // A checkout on Windows may have ended each line with a carriage return too.
+    static FILES: LazyLock<[String; 3]> = LazyLock::new(|| {
+        [
+            include_str!("cpp.txt"),
+            include_str!("python.txt"),
+            include_str!("rust.txt"),
+        ]
+        .map(|file| file.replace('\r', ""))
+    });
+    let [cpp, python, rust] = &*FILES;
     let file = match language {
-        Cpp => include_str!("cpp.txt"),
-        Python => include_str!("python.txt"),
-        Rust => include_str!("rust.txt"),
+        Cpp => cpp,
+        Python => python,
+        Rust => rust,
     };
     file.trim_start_matches("== ")
         .split("\n== ")
@@ -127,6 +138,14 @@ pub(super) fn completed(paragraphs: Vec<String>, needs: &Needs, language: Langua
         sections: sections(language).collect(),
         used: BTreeMap::new(),
     };
+    for name in &needs.sections {
+        assert!(
+            [Cpp, Python, Rust]
+                .into_iter()
+                .any(|language| defines(language, name)),
+            "no library has `{name}`"
+        );
+    }
     let written = bare(&paragraphs.join("\n"), language);
     free_words(&written)
         .chain(needs.sections.iter().copied())

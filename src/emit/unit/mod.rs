@@ -25,7 +25,7 @@ use crate::base::{Budget, Error, Int, Result, Span};
 use crate::ir::{DefId, Function, GameId, Node, Problem, Program, Question, Value};
 use builder::Builder;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Unit {
     /// It holds only definitions. One that calls itself does so by `Op::Recur`, unless it has a store.
     pub program: Program,
@@ -37,6 +37,7 @@ pub(crate) struct Unit {
 }
 
 /// The memo table of a definition.
+#[derive(Clone)]
 pub(crate) struct Store {
     pub def: DefId,
     /// The parameters that make up the key. The others are *settings*, which change only when more input is read.

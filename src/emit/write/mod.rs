@@ -22,6 +22,7 @@ mod printing;
 mod problem;
 mod sequences;
 mod stores;
+mod validator;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -30,6 +31,7 @@ use super::Language;
 use super::bounds::{Bounds, Instance, Shape};
 use super::library::{self, Needs};
 use super::unit::Unit;
+use super::validator::Duty;
 use crate::base::{Budget, Result};
 use crate::ir::{Closing, Node, Problem, Value};
 use blocks::Body;
@@ -110,6 +112,24 @@ pub(super) fn program(
     if writer.needs.has_endless_integer {
         writer.needs.sections.push("long_decimals");
     }
+    Ok(writer.finish())
+}
+
+/// A validator in C++, without the functions that read its input.
+pub(super) fn validator(
+    unit: &Unit,
+    problem: &Problem,
+    duties: &[Duty],
+    bounds: &Bounds,
+    budget: &Budget,
+) -> Result<Written> {
+    let mut writer = Writer::new(unit, bounds, Language::Cpp, budget);
+    writer
+        .taken
+        .extend(["check", "source", "argc", "argv"].map(String::from));
+    writer
+        .validator(problem, duties)
+        .map_err(|error| error.within(&problem.source))?;
     Ok(writer.finish())
 }
 

@@ -7,6 +7,7 @@ use super::loops::{Ends, Entry};
 use crate::base::Result;
 use crate::emit::Language::{Cpp, Python, Rust};
 use crate::emit::bounds::Shape;
+use crate::emit::library;
 use crate::ir::{Binary, Item, Node, Problem, Statement, Variable};
 
 /// A placeholder, followed by a statement's place, for the lines that empty stores. Which stores exist is known only
@@ -144,6 +145,10 @@ impl Writer<'_> {
 
     /// A call of a library function that reads input. In Rust it is passed the reader.
     fn read_call(&self, name: &str, kind: Kind, args: &[&str]) -> Code {
+        assert!(
+            library::defines(self.language, name),
+            "the library lacks `{name}`"
+        );
         let input = (self.language == Rust).then_some("input");
         Code::call(
             kind,
@@ -250,7 +255,7 @@ impl Writer<'_> {
     }
 
     /// The type of each variable that the items set.
-    fn kinds_read(&mut self, items: &[Item]) -> Result<Vec<Kind>> {
+    pub(super) fn kinds_read(&mut self, items: &[Item]) -> Result<Vec<Kind>> {
         let mut kinds = Vec::new();
         for item in items {
             match item {

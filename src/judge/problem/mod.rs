@@ -10,6 +10,7 @@
 //! | `laws`, `input_law`, `planner` | Listing the methods that could solve it |
 //! | `submission`, `small_tests`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
 //! | `adaptive`, `runner` | Answering a large input with compiled code |
+//! | `recorder`, `validate`, `samples`, `package` | A setter's checks, and a whole package |
 
 mod adaptive;
 mod corners;
@@ -22,13 +23,16 @@ mod input;
 mod input_law;
 mod laws;
 mod losing;
+mod package;
 mod planner;
 mod recipe;
+mod recorder;
 mod referee;
 mod refusal;
 mod reorder;
 mod run;
 mod runner;
+mod samples;
 mod section;
 mod shrink;
 mod small_tests;
@@ -39,6 +43,7 @@ mod tester;
 mod tests;
 mod totals;
 mod trial;
+mod validate;
 mod worst;
 
 use std::io::{Read, Write};
@@ -51,13 +56,15 @@ use adaptive::Adaptive;
 use draft::Style;
 use generate::Generator;
 use input::Input;
+pub use package::{Judge, Package, Packaged};
 use referee::Referee;
 use run::{Event, Flow, Run, Source};
+pub use samples::{Disagreement, Sample};
 pub use stress::{Mismatch, Stressed};
 pub use submission::Submission;
 pub use tester::Reply;
 #[cfg(feature = "cli")]
-pub(crate) use tester::Subject;
+pub(crate) use tester::{Subject, are_alike};
 
 /// The reach of a small input: how far its numbers may lie from the allowed value that is nearest to 0.
 const SMALL_REACH: u32 = 12;

@@ -32,6 +32,15 @@ pub(super) struct Choice {
     is_length: bool,
 }
 
+impl Choice {
+    pub(super) fn of_number(slot: usize) -> Self {
+        Self {
+            slot,
+            is_length: false,
+        }
+    }
+}
+
 /// What a choice is about.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
@@ -207,24 +216,12 @@ pub(super) fn choices(problem: &Problem) -> Vec<(Choice, Role)> {
                     } else {
                         role
                     };
-                    choices.push((
-                        Choice {
-                            slot: variable.slot,
-                            is_length: false,
-                        },
-                        role,
-                    ));
+                    choices.push((Choice::of_number(variable.slot), role));
                 }
                 Item::Word {
                     variable, length, ..
                 } => {
-                    choices.push((
-                        Choice {
-                            slot: variable.slot,
-                            is_length: false,
-                        },
-                        Role::Letters,
-                    ));
+                    choices.push((Choice::of_number(variable.slot), Role::Letters));
                     if length.ty == Type::List {
                         choices.push((
                             Choice {
@@ -236,10 +233,7 @@ pub(super) fn choices(problem: &Problem) -> Vec<(Choice, Role)> {
                     }
                 }
                 Item::Graph { variable, .. } => {
-                    let choice = Choice {
-                        slot: variable.slot,
-                        is_length: false,
-                    };
+                    let choice = Choice::of_number(variable.slot);
                     choices.push((choice, Role::Graph));
                 }
                 Item::Repeated { items, .. } => collect(items, Role::Entries, problem, choices),

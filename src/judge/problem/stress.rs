@@ -9,7 +9,7 @@ use super::draft::{Style, excerpt};
 use super::generate::Generator;
 use super::referee::Referee;
 use super::shrink::{Shrunk, shrink};
-use super::tester::{Failure, Reply, Subject, Tester};
+use super::tester::{Failure, Reply, Subject, Test, Tester};
 use super::totals::Spread;
 use super::{Judged, corners};
 use crate::base::{Error, MILLION, Result, effort, text};
@@ -127,14 +127,7 @@ impl Context {
     pub(crate) fn stress_subject(&self, seed: u64, subject: &mut dyn Subject) -> Result<Stressed> {
         let session = self.open(Time::Unlimited)?;
         let referee = &Referee::new(&session)?;
-        let mut stress = Stress {
-            tester: Tester { referee, subject },
-            seeds: fastrand::Rng::with_seed(seed),
-            seen: FxHashSet::default(),
-            passed: 0,
-            unanswered: 0,
-            obstacle: None,
-        };
+        let mut stress = Stress::new(referee, seed, subject);
         let mut warnings = Vec::new();
         let mut mismatch = None;
         if let Some(mut failure) = stress.first_failure()? {
@@ -171,6 +164,20 @@ impl Context {
     }
 }
 
+/// The first generated test that a solution fails, once it has been shrunk.
+pub(super) fn first_mismatch(
+    referee: &Referee,
+    seed: u64,
+    subject: &mut dyn Subject,
+) -> Result<Option<Test>> {
+    let mut stress = Stress::new(referee, seed, subject);
+    let Some(mut failure) = stress.first_failure()? else {
+        return Ok(None);
+    };
+    shrink(&mut stress.tester, &mut failure)?;
+    Ok(Some(failure.test))
+}
+
 fn nothing_checked(obstacle: Error) -> Error {
     if !obstacle.is_spent() {
         return obstacle;
@@ -180,6 +187,17 @@ fn nothing_checked(obstacle: Error) -> Error {
 }
 
 impl<'a, 's> Stress<'a, 's> {
+    fn new(referee: &'a Referee<'s>, seed: u64, subject: &'a mut dyn Subject) -> Self {
+        Self {
+            tester: Tester { referee, subject },
+            seeds: fastrand::Rng::with_seed(seed),
+            seen: FxHashSet::default(),
+            passed: 0,
+            unanswered: 0,
+            obstacle: None,
+        }
+    }
+
     /// Tries small random inputs, then numbers around the powers of two, then the corners of the limits, and last the
     /// largest inputs.
     fn first_failure(&mut self) -> Result<Option<Failure>> {

@@ -16,7 +16,7 @@ use super::worst::{self, Worst};
 use crate::base::{Error, MILLION, OrLimit, Result, effort, text};
 use crate::emit::{HEAVIEST_INPUT, MOST_CASES_UNTIL_END, Usage};
 use crate::ir::{Problem, Statement};
-use crate::query::{Context, Time};
+use crate::query::{Context, Session, Time};
 use crate::{Certainty, ErrorKind, Language};
 
 /// The final searches for a worst input may together spend the operations of one run of the program, and this many more
@@ -76,55 +76,65 @@ impl Context {
     /// ```
     pub fn submission(&self, language: Language) -> Result<Submission> {
         let as_stated = &self.open(Time::Unlimited)?;
-        let SmallTests { tests, fault } = SmallTests::new(&Referee::new(as_stated)?)?;
         let rewritten = as_stated.at_full_size()?;
-        let session = rewritten.as_ref().unwrap_or(as_stated);
-        let referee = &Referee::new(session)?;
-        let problem = referee.problem;
-        let mut planner = Planner::new(referee, language)?;
-        let allowed = Usage::allowed(problem.limits, language);
-        let mut chooser = Chooser {
-            referee,
-            tests: &tests,
-            unbounded: Vec::new(),
-            early_effort: EARLY_OPERATIONS,
-            effort: allowed.operations.saturating_add(EXPLORING_OPERATIONS),
-            obstacle: None,
-        };
-        let Some(chosen) = chooser.choose(&mut planner)? else {
-            let refusal = chooser.refusal(&mut planner)?;
-            return Err(fault
-                .iter()
-                .flat_map(refusal::remarks_on_fault)
-                .fold(refusal, Error::help));
-        };
-        let solution = &chosen.method.solution;
-        let agreement = format!(
-            "It agrees with the rules on {}.",
-            text::counted(chosen.agreements, "small generated input")
-        );
-        let checks = [agreement, speed_claim(&chosen, problem, language)];
-        let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
-        let mut warnings: Vec<String> = conjectured
-            .map(|law| format!("the program rests on a conjectured law for {}", law.family))
-            .collect();
-        // A limit of the solver is no fault in the rules, and the program may not share it.
-        let fault = fault.filter(|fault| fault.kind() != ErrorKind::Limit);
-        warnings.extend(fault.map(|fault| refusal::remarks_on_fault(&fault).join("; ")));
-        warnings.extend(as_stated.warnings());
-        let certainty = if solution.is_proved() {
-            Certainty::Proved
-        } else {
-            Certainty::Conjectured
-        };
-        Ok(Submission {
-            code: solution.code(chosen.text, &checks),
-            judged: Judged {
-                certainty,
-                warnings,
-            },
-        })
+        chosen(as_stated, rewritten.as_ref().unwrap_or(as_stated), language)
+            .map(|(submission, _)| submission)
     }
+}
+
+/// The program and its method. `session` holds the problem as it runs at full size.
+pub(super) fn chosen(
+    as_stated: &Session,
+    session: &Session,
+    language: Language,
+) -> Result<(Submission, Method)> {
+    let SmallTests { tests, fault } = SmallTests::new(&Referee::new(as_stated)?)?;
+    let referee = &Referee::new(session)?;
+    let problem = referee.problem;
+    let mut planner = Planner::new(referee, language)?;
+    let allowed = Usage::allowed(problem.limits, language);
+    let mut chooser = Chooser {
+        referee,
+        tests: &tests,
+        unbounded: Vec::new(),
+        early_effort: EARLY_OPERATIONS,
+        effort: allowed.operations.saturating_add(EXPLORING_OPERATIONS),
+        obstacle: None,
+    };
+    let Some(chosen) = chooser.choose(&mut planner)? else {
+        let refusal = chooser.refusal(&mut planner)?;
+        return Err(fault
+            .iter()
+            .flat_map(refusal::remarks_on_fault)
+            .fold(refusal, Error::help));
+    };
+    let solution = &chosen.method.solution;
+    let agreement = format!(
+        "It agrees with the rules on {}.",
+        text::counted(chosen.agreements, "small generated input")
+    );
+    let checks = [agreement, speed_claim(&chosen, problem, language)];
+    let conjectured = solution.laws().iter().filter(|law| !law.is_proved);
+    let mut warnings: Vec<String> = conjectured
+        .map(|law| format!("the program rests on a conjectured law for {}", law.family))
+        .collect();
+    // A limit of the solver is no fault in the rules, and the program may not share it.
+    let fault = fault.filter(|fault| fault.kind() != ErrorKind::Limit);
+    warnings.extend(fault.map(|fault| refusal::remarks_on_fault(&fault).join("; ")));
+    warnings.extend(as_stated.warnings());
+    let certainty = if solution.is_proved() {
+        Certainty::Proved
+    } else {
+        Certainty::Conjectured
+    };
+    let submission = Submission {
+        code: solution.code(chosen.text, &checks),
+        judged: Judged {
+            certainty,
+            warnings,
+        },
+    };
+    Ok((submission, chosen.method))
 }
 
 fn is_near_miss(method: &Method) -> bool {

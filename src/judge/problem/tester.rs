@@ -20,8 +20,21 @@ pub(crate) trait Subject {
     /// Its reply, and the end of what it wrote to standard error.
     fn run(&mut self, input: &str) -> Result<(Reply, String)>;
 
+    /// Whether its output counts as the expected one.
+    fn agrees(&self, output: &str, expected: &str) -> bool {
+        are_alike(output, expected, false)
+    }
+
     /// Called with a one-sentence summary of the first failure, before that is shrunk.
     fn has_failed(&mut self, _summary: &str) {}
+}
+
+/// Whether two outputs have the same words.
+pub(crate) fn are_alike(left: &str, right: &str, ignores_case: bool) -> bool {
+    if ignores_case {
+        return are_alike(&left.to_lowercase(), &right.to_lowercase(), false);
+    }
+    left.split_whitespace().eq(right.split_whitespace())
 }
 
 impl<F: FnMut(&str) -> Result<Reply>> Subject for F {
@@ -91,11 +104,7 @@ impl Tester<'_, '_> {
     /// Runs the solution on the test. Its output is compared word by word.
     pub(super) fn failure(&mut self, test: Test) -> Result<Option<Failure>> {
         Ok(match self.subject.run(&test.draft.text)? {
-            (Reply::Output(output), _)
-                if output.split_whitespace().eq(test.output.split_whitespace()) =>
-            {
-                None
-            }
+            (Reply::Output(output), _) if self.subject.agrees(&output, &test.output) => None,
             (got, errors) => Some(Failure { test, got, errors }),
         })
     }

@@ -6,12 +6,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::recipe::{Choice, Fill, Flaw, LEVELS_IN_A_BIT, Recipe, Role, Scale, choices};
+use super::draft::Token;
+use super::recipe::{
+    Choice, Fill, Flaw, LEVELS_IN_A_BIT, Recipe, RecipeSource, Role, Scale, choices,
+};
+use super::recorder::Recorder;
 use super::referee::Referee;
+use super::run::Run;
 use super::trial::{End, Trial, Trials};
 use crate::base::{Error, Int, Result};
 use crate::emit::{Resource, Solution, Usage};
-use crate::ir::Problem;
+use crate::ir::{Problem, Statement};
 
 /// Inputs are scaled down once one takes more than the first of these, until it takes no more than the second.
 const COSTLY_OPERATIONS: u64 = 30_000_000;
@@ -64,6 +69,8 @@ struct Search<'a, 's> {
     choices: Vec<(Choice, Role)>,
     scale: Scale,
     seen: FxHashSet<Recipe>,
+    /// The recipe that was tried last.
+    latest: Option<Recipe>,
     /// The digests of the inputs that have been run in full at this scale.
     costly_inputs: Vec<u64>,
     /// The valid recipes so far with what they take at this scale, the costliest first.
@@ -80,20 +87,7 @@ pub(super) fn search(
     referee: &Referee,
     effort: &mut u64,
 ) -> Result<Worst> {
-    referee
-        .session
-        .budget
-        .report("searching for the worst input", 0, None);
-    let mut search = Search {
-        trials: Trials::new(problem, solution, referee, *effort),
-        choices: choices(problem),
-        scale: Scale::default(),
-        seen: FxHashSet::default(),
-        costly_inputs: Vec::new(),
-        ranking: Vec::new(),
-        heaviest_valid: 0,
-        heaviest_broken: 0,
-    };
+    let mut search = Search::new(problem, solution, referee, *effort);
     let worst = search.run();
     *effort = search.trials.effort;
     // An input that breaks a promise shows nothing against the method.
@@ -105,7 +99,57 @@ pub(super) fn search(
     })
 }
 
-impl Search<'_, '_> {
+/// The tokens of the costliest input that a search finds, with as few cases as there can be.
+pub(super) fn costliest_input(
+    solution: &Solution,
+    referee: &Referee,
+    effort: u64,
+) -> Result<Option<Vec<Token>>> {
+    let problem = referee.problem;
+    let mut search = Search::new(problem, solution, referee, effort);
+    let recipe = match search.run()? {
+        Worst::Exceeds { .. } => search.latest.as_ref(),
+        _ => search.ranking.first().map(|(_, recipe)| recipe),
+    };
+    let Some(mut recipe) = recipe.cloned() else {
+        return Ok(None);
+    };
+    for statement in &problem.statements {
+        if let Statement::Cases { counter, .. } = statement {
+            recipe = recipe.with(Choice::of_number(counter.slot), Fill::LEAST);
+        }
+    }
+    let mut recorder = Recorder::new(RecipeSource::new(&recipe, false, &referee.session.budget));
+    referee.with_machine(|machine| {
+        Run::new(problem, machine, &mut recorder).statements(&problem.statements)
+    })?;
+    Ok(Some(recorder.tokens))
+}
+
+impl<'a, 's> Search<'a, 's> {
+    fn new(
+        problem: &'a Problem,
+        solution: &Solution,
+        referee: &'a Referee<'s>,
+        effort: u64,
+    ) -> Self {
+        referee
+            .session
+            .budget
+            .report("searching for the worst input", 0, None);
+        Self {
+            trials: Trials::new(problem, solution, referee, effort),
+            choices: choices(problem),
+            scale: Scale::default(),
+            seen: FxHashSet::default(),
+            latest: None,
+            costly_inputs: Vec::new(),
+            ranking: Vec::new(),
+            heaviest_valid: 0,
+            heaviest_broken: 0,
+        }
+    }
+
     fn run(&mut self) -> Result<Worst> {
         loop {
             self.seen.clear();
@@ -255,6 +299,7 @@ impl Search<'_, '_> {
         if !self.seen.insert(recipe.clone()) {
             return Ok(());
         }
+        self.latest = Some(recipe.clone());
         let mut scaled = recipe.scaled(self.scale, &self.choices);
         let mut trial = self.trials.run(&scaled, COSTLY_OPERATIONS)?;
         if let End::Invalid(Some(flaw)) = trial.end {

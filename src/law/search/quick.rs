@@ -63,7 +63,13 @@ pub(super) fn quick_pass(
     if let Some(first) = data.first_of_line() {
         law.adopt(&view.shapes, first, budget)?;
     }
-    let Settled::Proved(law) = settle(setting.scope.subject, &law, oracle, &budget.allowing(effort::PATIENT))? else {
+    let Settled::Proved(law) = settle(
+        setting.scope.subject,
+        &law,
+        oracle,
+        &budget.allowing(effort::PATIENT),
+    )?
+    else {
         return Ok(None);
     };
     // A larger table may give a line the shape by which it is summed and counted.

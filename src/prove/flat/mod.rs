@@ -4,8 +4,6 @@
 //! known to meet none.
 
 mod expression;
-#[cfg(test)]
-mod tests;
 
 use super::{Claim, Claims};
 use crate::analysis::reasoning::{Frame, bind, frame_of};

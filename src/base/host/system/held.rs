@@ -1,7 +1,7 @@
 //! A file under an exclusive lock, which can be replaced atomically or mapped into memory.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::MappedFile;
@@ -22,12 +22,9 @@ impl HeldFile {
                 Ok(found) if !found.is_file() => {
                     return Err(io::Error::other("it is not a regular file"));
                 }
-                Ok(_) => File::open(path)?,
-                Err(_) => File::options()
-                    .read(true)
-                    .append(true)
-                    .create(true)
-                    .open(path)?,
+                // A file that may not be written can still be read and replaced.
+                Ok(_) => writable().open(path).or_else(|_| File::open(path))?,
+                Err(_) => writable().create(true).open(path)?,
             };
             lock(&file)?;
             // The last holder may have replaced the file between the opening and the locking.
@@ -48,37 +45,44 @@ impl HeldFile {
 
     pub(crate) fn read(&mut self) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
+        self.file.rewind()?;
         self.file.read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// Maps the file, to be changed in place while this holds it.
+    /// Maps the file, to be changed in place while this holds it. Windows lets only the handle with the lock write.
     pub(crate) fn map(&self) -> io::Result<MappedFile> {
-        MappedFile::shared(
-            File::options().read(true).write(true).open(&self.path)?,
-            Some(self.path.clone()),
-        )
+        MappedFile::shared(self.file.try_clone()?, Some(self.path.clone()))
     }
 
     /// Writes a temporary file and renames it over this one. So whenever the process or the machine stops, the file
-    /// holds either all the old contents or all the new.
+    /// holds either all the old contents or all the new. It must not be mapped.
     pub(crate) fn replace(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut temporary = self.path.clone().into_os_string();
         temporary.push(format!(".{}.tmp", std::process::id()));
-        let written = File::create(&temporary).and_then(|file| {
-            lock(&file)?;
-            let mut output = BufWriter::new(&file);
-            write(&mut output)?;
-            output.flush()?;
-            drop(output);
-            // Some file systems have no permissions to carry over.
-            let _ = file.set_permissions(self.file.metadata()?.permissions());
-            file.sync_all()?;
-            fs::rename(&temporary, &self.path).map(|()| file)
-        });
+        let written = writable()
+            .create(true)
+            .truncate(true)
+            .open(&temporary)
+            .and_then(|file| {
+                lock(&file)?;
+                let mut output = BufWriter::new(&file);
+                write(&mut output)?;
+                output.flush()?;
+                drop(output);
+                // Some file systems have no permissions to carry over.
+                let _ = file.set_permissions(self.file.metadata()?.permissions());
+                file.sync_all()?;
+                if cfg!(windows) {
+                    // Not every file system there lets a file be renamed over an open one. If another run opens it now, the
+                    // renaming fails, so the two never both hold it.
+                    self.file = file.try_clone()?;
+                }
+                fs::rename(&temporary, &self.path).map(|()| file)
+            });
         self.file = written.inspect_err(|_| drop(fs::remove_file(&temporary)))?;
         // The new name is safe only once its folder is on the disk too. Not every system lets a folder be synced.
         let _ = self
@@ -110,6 +114,12 @@ impl HeldFile {
             }
         }
     }
+}
+
+fn writable() -> fs::OpenOptions {
+    let mut options = File::options();
+    options.read(true).write(true);
+    options
 }
 
 /// Whether the file starts with `magic`, or ends within it.

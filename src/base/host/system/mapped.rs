@@ -74,9 +74,13 @@ impl MappedFile {
                 return Err(error);
             }
         }
-        self.file.set_len(length as u64)?;
+        if cfg!(windows) && length < self.map.len() {
+            // Windows does not shorten a file while it is mapped.
+            self.map = MmapMut::map_anon(0)?;
+        }
+        let shortened = self.file.set_len(length as u64);
         self.map = map(&self.file)?;
-        Ok(())
+        shortened
     }
 
     /// Puts `range` on the disk, and only then writes `header` over the start of the file.
