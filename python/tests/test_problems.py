@@ -1,8 +1,5 @@
 import subprocess
 import sys
-
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest

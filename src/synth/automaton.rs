@@ -92,7 +92,7 @@ pub(crate) fn automaton(
         ],
     };
     for classes in candidates {
-        let Some(examples) = least_entries(&list, &data.values, classes) else {
+        let Some(examples) = least_entries(list, &data.values, classes) else {
             continue;
         };
         let mut found = Vec::new();

@@ -123,13 +123,13 @@ fn consequences(
     for _ in 0..MOST_COMBINED {
         let mut longer = Vec::new();
         for (members, values) in &sums {
-            for next in members.last().map_or(0, |last| last + 1)..equations.len() {
+            for (next, equation) in equations.iter().enumerate().skip(members.last().map_or(0, |last| last + 1)) {
                 let mut sum = values.clone();
-                equations[next]
+                equation
                     .odd_values
                     .iter()
                     .for_each(|&value| toggle(&mut sum, value));
-                let is_linked = sum.len() < values.len() + equations[next].odd_values.len();
+                let is_linked = sum.len() < values.len() + equation.odd_values.len();
                 if members.len() + 1 < MOST_COMBINED || is_linked {
                     longer.push(([&members[..], &[next]].concat(), sum));
                 }
