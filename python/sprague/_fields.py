@@ -74,6 +74,8 @@ class Proof(Printed):
     counterexample: Counterexample | None
     obstacle: str | None
     explanation: str | None
+    strategy: str | None
+    lean: str | None
 
 
 Quantity = Literal["value"] | Literal["winner"]

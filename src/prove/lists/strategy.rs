@@ -14,10 +14,18 @@ const MOST_DRAWS: usize = 4000;
 /// Moves are picked on this many examples at first. Each round adds some of the others at which those moves fail.
 const FIRST_EXAMPLES: usize = 32;
 const LESSONS_IN_ROUND: usize = 16;
-const LONGEST_EXAMPLE: u32 = 6;
-const LARGEST_ENTRY: u32 = 9;
+const LONGEST_EXAMPLE: u32 = 12;
+/// A move that works on small examples may do so by chance. If it is not proved, larger ones are drawn.
+pub(super) const SIZES: [Size; 2] = [Size { longest: 6, largest: 9 }, Size { longest: LONGEST_EXAMPLE, largest: 20 }];
 /// Each move that is tried in turn multiplies the cases of the proof.
 const MOST_CASES: usize = 4;
+
+/// The greatest length and the greatest entry of the examples.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    longest: u32,
+    largest: u32,
+}
 
 /// One bit for each example.
 type Examples = u128;
@@ -46,10 +54,11 @@ pub(super) fn name(unknown: Term, terms: &Terms) -> u32 {
 }
 
 /// Entries that are often equal, and often in order, as many domains ask.
-fn random_entries(letters: &[Number], random: &mut Rng) -> Vec<Number> {
-    let largest = random.u32(1..=LARGEST_ENTRY);
+fn random_entries(letters: &[Number], size: Size, random: &mut Rng) -> Vec<Number> {
+    let largest = random.u32(1..=size.largest);
+    let gaps = random.u32(2..=size.longest);
     let least = random.u32(0..=1);
-    let mut entries: Vec<Number> = (0..random.u32(0..=LONGEST_EXAMPLE))
+    let mut entries: Vec<Number> = (0..random.u32(0..=size.longest))
         .map(|_| match letters {
             [] => random.u32(least..=largest).into(),
             _ => letters[random.u32(..letters.len() as u32) as usize],
@@ -60,7 +69,7 @@ fn random_entries(letters: &[Number], random: &mut Rng) -> Vec<Number> {
         1 => entries.sort_unstable_by(|left, right| right.cmp(left)),
         2 if letters.is_empty() => {
             entries = (least..=largest)
-                .filter(|_| random.u32(..3) > 0)
+                .filter(|_| random.u32(..gaps) > 0)
                 .take(entries.len())
                 .map(Number::from)
                 .collect()
@@ -70,7 +79,7 @@ fn random_entries(letters: &[Number], random: &mut Rng) -> Vec<Number> {
     entries
 }
 
-fn examples<'g>(game: &'g Game, premise: Term, budget: &Budget) -> Result<Vec<Example<'g>>> {
+fn examples<'g>(game: &'g Game, premise: Term, size: Size, budget: &Budget) -> Result<Vec<Example<'g>>> {
     let terms = game.terms;
     let mut random = Rng::with_seed(0);
     let mut seen = FxHashSet::default();
@@ -78,16 +87,16 @@ fn examples<'g>(game: &'g Game, premise: Term, budget: &Budget) -> Result<Vec<Ex
     for _ in 0..MOST_DRAWS {
         let mut values = Vec::new();
         for variable in &game.variables {
-            let mut size = random.u32(0..=LARGEST_ENTRY) as usize;
+            let mut number = random.u32(0..=size.largest) as usize;
             if let Variable::Sequence { array, letters, .. } = variable {
-                let entries = random_entries(letters, &mut random);
-                size = entries.len();
+                let entries = random_entries(letters, size, &mut random);
+                number = entries.len();
                 values.push((*array, entries));
             }
-            values.push((name(variable.size(), terms), vec![size as Number]));
+            values.push((name(variable.size(), terms), vec![number as Number]));
         }
         if !game.is_for_winner {
-            let largest = random.u32(0..=LARGEST_ENTRY);
+            let largest = random.u32(0..=size.largest);
             values.push((
                 name(game.target, terms),
                 vec![random.u32(0..=largest).into()],
@@ -97,7 +106,7 @@ fn examples<'g>(game: &'g Game, premise: Term, budget: &Budget) -> Result<Vec<Ex
             .iter()
             .flat_map(|(_, numbers)| numbers.iter().copied());
         let last_place = numbers
-            .filter(|&number| number <= LARGEST_ENTRY.into())
+            .filter(|&number| number <= size.largest.into())
             .max()
             .unwrap_or(0)
             + 2;
@@ -289,7 +298,7 @@ fn cover_within<'c, 'g>(
 /// certain move is legal and a success.
 pub(super) fn successes(
     game: &Game,
-    premise: Term,
+    premise: Term, size: Size,
     success: impl Fn(&Move) -> Term,
     budget: &Budget,
 ) -> Result<Vec<Term>> {
@@ -313,7 +322,7 @@ pub(super) fn successes(
             outcomes: FxHashMap::default(),
         });
     }
-    let mut others = examples(game, premise, budget)?;
+    let mut others = examples(game, premise, size, budget)?;
     let first = others.drain(..others.len().min(FIRST_EXAMPLES)).collect();
     let mut finder = Finder {
         game,

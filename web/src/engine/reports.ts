@@ -57,6 +57,8 @@ export interface Proof {
   counterexample: Counterexample | null;
   obstacle?: string;
   explanation?: string;
+  strategy?: string;
+  lean?: string;
 }
 
 export type Quantity = "value" | "winner";

@@ -2,7 +2,7 @@
 
 use crate::base::{Span, text};
 use crate::ir::{Binary, GraphForm, Item, Layout, Node, Problem, Statement, Type};
-use crate::lang;
+use crate::{emit, lang};
 
 #[derive(Clone, Copy)]
 pub(super) enum Markup {
@@ -39,12 +39,20 @@ impl Describer<'_> {
         }
     }
 
-    fn written(&self, span: Span) -> String {
-        lang::uncommented(self.problem.source.at(span))
-    }
-
     fn stated(&self, node: &Node) -> String {
-        self.code(&self.written(node.span))
+        if node.span != Span::NOWHERE {
+            return self.code(&lang::uncommented(self.problem.source.at(node.span)));
+        }
+        let mut names = vec![String::new(); self.problem.slots];
+        for statement in &self.problem.statements {
+            for variable in statement.items().into_iter().flat_map(Item::variables) {
+                names[variable.slot] = variable.name.text.to_string();
+            }
+            if let Statement::Let(pattern, _) = statement {
+                pattern.walk(&mut |name, slot| names[slot] = name.text.to_string());
+            }
+        }
+        self.code(&emit::formula(node, &names))
     }
 
     fn limits(&self, range: &Node) -> String {
