@@ -248,7 +248,12 @@ impl Context {
     ) -> PyResult<Fields> {
         let mut request = Prove::new(family);
         request.law = law;
-        [request.winner, request.explain, request.strategy, request.lean] = flags;
+        [
+            request.winner,
+            request.explain,
+            request.strategy,
+            request.lean,
+        ] = flags;
         let proof = self.run(py, |context| context.prove(&request))?;
         Ok(Fields::new(&proof, &proof.warnings))
     }

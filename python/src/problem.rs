@@ -93,7 +93,14 @@ pub(crate) fn validate(py: Python<'_>, context: &Context, input: &[u8]) -> PyRes
 }
 
 #[pyfunction]
-pub(crate) fn package(py: Python<'_>, context: &Context, name: String, judge: &str, samples: Vec<(String, String)>, seed: u64) -> PyResult<Fields> {
+pub(crate) fn package(
+    py: Python<'_>,
+    context: &Context,
+    name: String,
+    judge: &str,
+    samples: Vec<(String, String)>,
+    seed: u64,
+) -> PyResult<Fields> {
     let mut request = Package::new(name);
     request.seed = seed;
     request.judge = match judge {
@@ -101,9 +108,24 @@ pub(crate) fn package(py: Python<'_>, context: &Context, name: String, judge: &s
         "oj" => Judge::Oj,
         _ => Judge::Icpc,
     };
-    request.samples = (1..).zip(samples).map(|(number, (input, output)): (u64, _)| Sample::new(number.to_string(), input, output)).collect();
+    request.samples = (1..)
+        .zip(samples)
+        .map(|(number, (input, output)): (u64, _)| Sample::new(number.to_string(), input, output))
+        .collect();
     let package = context.run(py, |context| context.package(&request))?;
-    let paths: Vec<&str> = package.files.iter().map(|(path, _)| path.as_str()).collect();
+    let paths: Vec<&str> = package
+        .files
+        .iter()
+        .map(|(path, _)| path.as_str())
+        .collect();
     let fields = with_text(paths.join("\n").as_bytes(), &package.judged);
-    Ok(fields.with("files", serde_json::Map::from_iter(package.files.into_iter().map(|(path, text)| (path, text.into())))))
+    Ok(fields.with(
+        "files",
+        serde_json::Map::from_iter(
+            package
+                .files
+                .into_iter()
+                .map(|(path, text)| (path, text.into())),
+        ),
+    ))
 }

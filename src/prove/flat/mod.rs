@@ -8,7 +8,7 @@ mod expression;
 use super::{Claim, Claims};
 use crate::analysis::reasoning::{Frame, bind, frame_of};
 use crate::base::{Budget, Error, Result, text};
-use crate::ir::{Binary, Family, GameId, Node, Op, Pattern, Type, conjuncts};
+use crate::ir::{Binary, Family, Function, GameId, Node, Op, Pattern, Type, conjuncts};
 use expression::Flattener;
 pub(crate) use expression::{all, any, evaluate, operands, tidy};
 
@@ -184,7 +184,7 @@ impl Claims<'_> {
     pub(crate) fn flat_family(
         &self,
         family: &Family,
-        law: &crate::ir::Function,
+        law: &Function,
         budget: &Budget,
     ) -> Result<(FlatFamily, Node)> {
         let (formula, slots) = family.formula();
@@ -240,7 +240,23 @@ impl Claims<'_> {
             calls,
             run,
         };
-        Ok((flat, flattener.called(law, &variables)?))
+        let flattened = |body: &Node| {
+            flattener.called(
+                &Function {
+                    body: body.clone(),
+                    ..law.clone()
+                },
+                &variables,
+            )
+        };
+        // Lean's xor is that of natural numbers. The sides of this one need not be shown to be such, since Lean checks its value.
+        let law = match law.body.sides() {
+            Some((Binary::Xor, left, right)) => {
+                Node::binary(Binary::Xor, flattened(left)?, flattened(right)?)
+            }
+            _ => flattened(&law.body)?,
+        };
+        Ok((flat, law))
     }
 }
 

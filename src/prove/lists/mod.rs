@@ -46,7 +46,11 @@ impl Claims<'_> {
         let claim = &self.all[0];
         let terms = &Terms::new();
         let game = &Game::read(self.program, claim, sorts, self.misere, terms, budget)?;
-        let unshown = |what: &str| Error::limit(format!("for lists of any length, it could not be shown that {what}"));
+        let unshown = |what: &str| {
+            Error::limit(format!(
+                "for lists of any length, it could not be shown that {what}"
+            ))
+        };
         let rule_out = |conditions: &[Term], what: &str| {
             for &condition in conditions {
                 if !is_impossible(terms, condition, budget)? {
@@ -56,35 +60,67 @@ impl Claims<'_> {
             Ok(())
         };
         let in_each_move = |condition: &dyn Fn(&Move) -> Term| -> Vec<Term> {
-            game.moves.iter().map(|form| terms.and([game.is_valid, form.is_legal, condition(form)])).collect()
+            game.moves
+                .iter()
+                .map(|form| terms.and([game.is_valid, form.is_legal, condition(form)]))
+                .collect()
         };
         // `also` narrows the premise by a condition on a move's choices, which examples do not have.
-        let require_move = |premise: Term, also: Term, success: &dyn Fn(&Move) -> Term, what: &str| {
-            let premise = terms.and([game.is_valid, premise]);
-            for size in strategy::SIZES {
-                let successes = strategy::successes(game, premise, size, success, budget)?;
-                if is_impossible(terms, terms.and([premise, also, !terms.or(successes)]), budget)? {
-                    return Ok(());
+        let require_move =
+            |premise: Term, also: Term, success: &dyn Fn(&Move) -> Term, what: &str| {
+                let premise = terms.and([game.is_valid, premise]);
+                for size in strategy::SIZES {
+                    let successes = strategy::successes(game, premise, size, success, budget)?;
+                    if is_impossible(
+                        terms,
+                        terms.and([premise, also, !terms.or(successes)]),
+                        budget,
+                    )? {
+                        return Ok(());
+                    }
                 }
-            }
-            Err(unshown(what))
-        };
+                Err(unshown(what))
+            };
 
         rule_out(&game.faults, "the rules and the law meet no fault")?;
         rule_out(&game.exits, "every option is in the family")?;
         if game.is_for_winner {
-            rule_out(&in_each_move(&|form| terms.and([!game.law, !form.law])), "no lost position has a lost option")?;
+            rule_out(
+                &in_each_move(&|form| terms.and([!game.law, !form.law])),
+                "no lost position has a lost option",
+            )?;
             let mut needs_move = Term::TRUE;
             if game.misere {
-                require_move(!game.law, Term::TRUE, &|_| Term::TRUE, "every lost position has a move")?;
+                require_move(
+                    !game.law,
+                    Term::TRUE,
+                    &|_| Term::TRUE,
+                    "every lost position has a move",
+                )?;
                 needs_move = terms.or(game.moves.iter().map(|form| form.is_legal));
             }
-            require_move(game.law, needs_move, &|form| !form.law, "every won position has a lost option")?;
+            require_move(
+                game.law,
+                needs_move,
+                &|form| !form.law,
+                "every won position has a lost option",
+            )?;
         } else {
-            rule_out(&[terms.and([game.is_valid, !terms.natural(game.law)])], "the law is never negative")?;
-            rule_out(&in_each_move(&|form| terms.equal(game.law, form.law)), "no option has the position's value")?;
+            rule_out(
+                &[terms.and([game.is_valid, !terms.natural(game.law)])],
+                "the law is never negative",
+            )?;
+            rule_out(
+                &in_each_move(&|form| terms.equal(game.law, form.law)),
+                "no option has the position's value",
+            )?;
             let is_smaller = terms.is_below(game.target, game.law);
-            require_move(is_smaller, Term::TRUE, &|form| terms.equal(form.law, game.target), "every smaller value is an option's")?;
+            require_move(
+                is_smaller,
+                Term::TRUE,
+                &|form| terms.equal(form.law, game.target),
+                "every smaller value is an option's",
+            )?;
         }
         let measures = ending::measures(game, &claim.law.params, budget)?;
         Ok(words::by_folds(self, &measures, game.is_for_winner))

@@ -16,7 +16,16 @@ const FIRST_EXAMPLES: usize = 32;
 const LESSONS_IN_ROUND: usize = 16;
 const LONGEST_EXAMPLE: u32 = 12;
 /// A move that works on small examples may do so by chance. If it is not proved, larger ones are drawn.
-pub(super) const SIZES: [Size; 2] = [Size { longest: 6, largest: 9 }, Size { longest: LONGEST_EXAMPLE, largest: 20 }];
+pub(super) const SIZES: [Size; 2] = [
+    Size {
+        longest: 6,
+        largest: 9,
+    },
+    Size {
+        longest: LONGEST_EXAMPLE,
+        largest: 20,
+    },
+];
 /// Each move that is tried in turn multiplies the cases of the proof.
 const MOST_CASES: usize = 4;
 
@@ -79,7 +88,12 @@ fn random_entries(letters: &[Number], size: Size, random: &mut Rng) -> Vec<Numbe
     entries
 }
 
-fn examples<'g>(game: &'g Game, premise: Term, size: Size, budget: &Budget) -> Result<Vec<Example<'g>>> {
+fn examples<'g>(
+    game: &'g Game,
+    premise: Term,
+    size: Size,
+    budget: &Budget,
+) -> Result<Vec<Example<'g>>> {
     let terms = game.terms;
     let mut random = Rng::with_seed(0);
     let mut seen = FxHashSet::default();
@@ -298,7 +312,8 @@ fn cover_within<'c, 'g>(
 /// certain move is legal and a success.
 pub(super) fn successes(
     game: &Game,
-    premise: Term, size: Size,
+    premise: Term,
+    size: Size,
     success: impl Fn(&Move) -> Term,
     budget: &Budget,
 ) -> Result<Vec<Term>> {

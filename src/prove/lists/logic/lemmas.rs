@@ -234,6 +234,7 @@ impl<'t> Lemmas<'t> {
                 }
             }
         }
+        places.retain(|place| place.generation < LAST_GENERATION);
         distinct(places, model)
     }
 

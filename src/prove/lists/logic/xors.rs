@@ -123,7 +123,11 @@ fn consequences(
     for _ in 0..MOST_COMBINED {
         let mut longer = Vec::new();
         for (members, values) in &sums {
-            for (next, equation) in equations.iter().enumerate().skip(members.last().map_or(0, |last| last + 1)) {
+            for (next, equation) in equations
+                .iter()
+                .enumerate()
+                .skip(members.last().map_or(0, |last| last + 1))
+            {
                 let mut sum = values.clone();
                 equation
                     .odd_values
