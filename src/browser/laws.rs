@@ -50,8 +50,9 @@ pub(super) fn prove(context: &Context, request: &Request) -> Result<Value> {
     Ok(json!({ "answer": proof.to_json(), "warnings": proof.warnings }))
 }
 
+/// A blank law stands for the game's own.
 pub(super) fn check(context: &Context, request: &Request) -> Result<Value> {
-    let law = Some(request.text("law").into());
+    let law = Some(request.text("law").to_owned()).filter(|law| !law.is_empty());
     let verification = context.check(&Check {
         law,
         ..Check::new(request.text("family"))

@@ -1,4 +1,4 @@
-// Compiles the library to wasm/sprague.wasm, and packs that as wasm/sprague.brotli, which the page loads.
+// Compiles the library to wasm/sprague.wasm, and packs that as wasm/sprague.bin, which the page loads.
 // The argument is Cargo's profile: `release`, or `dev` for an incremental build.
 
 import { readFileSync, writeFileSync } from "node:fs";
@@ -7,7 +7,7 @@ import process from "node:process";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { cargo, CRATE, TARGET, TARGET_FOLDER } from "./cargo.js";
 
-const PACKED = join(CRATE, "sprague.brotli");
+const PACKED = join(CRATE, "sprague.bin");
 const profile = process.argv[2] ?? "release";
 const isDev = profile === "dev";
 

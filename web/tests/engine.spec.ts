@@ -69,7 +69,7 @@ test("a crash is reported, loses no text, and is recovered from", async ({ page 
 });
 
 test("an engine that cannot be loaded says so", async ({ page }) => {
-  await page.route("**/*.brotli", (route) => route.fulfill({ body: "not found" }));
+  await page.route("**/*.bin", (route) => route.fulfill({ body: "not found" }));
   await page.goto("./");
   await expect(page.getByRole("alert")).toContainText("could not be loaded");
 });

@@ -34,6 +34,10 @@ test("names are completed: the library's and the user's own", async ({ page }) =
   await page.keyboard.type("(stri");
   await page.getByRole("option", { name: "stride" }).click();
   await expect(field(page, "Rules")).toContainText("def f(n) = popcount(stride)");
+  await page.keyboard.type(" + primes");
+  await expect(page.getByRole("option", { name: "prime_factors" })).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(field(page, "Rules")).toContainText("+ primes");
 });
 
 test("the gallery opens on the founding games, and holds the examples and the catalogue", async ({ page }) => {

@@ -3,7 +3,7 @@
 import { expect, type Page } from "@playwright/test";
 import { inflateSync } from "node:zlib";
 import { read } from "./command";
-import { button, copied, field, linkTo, open, panel, tab, TAKE_THREE, test } from "./page";
+import { button, copied, field, formula, linkTo, open, panel, region, tab, TAKE_THREE, test } from "./page";
 
 const LINK = read("web/tests/fixtures/link-1.txt").trim();
 const SAVED = read("web/tests/fixtures/saved-1.json");
@@ -81,4 +81,50 @@ test("a user's text stays text", async ({ page }) => {
     await expect(panel(page)).toContainText("img src=x>");
   }
   await expect(page.locator("img[src], #made")).toHaveCount(0);
+});
+
+const earlierWork = (page: Page) => page.getByRole("region", { name: "Your earlier work" });
+
+async function openFromGallery(page: Page, words: string): Promise<void> {
+  await button(page, "Gallery").click();
+  await page.getByRole("searchbox").fill(words);
+  await page.getByRole("dialog").getByRole("listitem").last().getByRole("button").click();
+}
+
+test("two tabs keep each other's work, and an untouched example is not filed", async ({ page, context }) => {
+  await open(page, { rules: "def mine = 1" });
+  await page.reload();
+  const other = await context.newPage();
+  await open(other, { rules: "def first = 1" });
+  await openFromGallery(other, "knock down");
+  await other.reload();
+  await openFromGallery(other, "Industrial Nim");
+  await field(other, "Rules").fill("def second = 2");
+  await other.reload();
+  await other.close();
+  await field(page, "Rules").fill("def mine = 2");
+  await page.reload();
+  await expect(field(page, "Rules")).toHaveText("def mine = 2");
+  await button(page, "Gallery").click();
+  for (const kept of ["def first = 1", "def second = 2"]) await expect(earlierWork(page)).toContainText(kept);
+  await expect(earlierWork(page)).not.toContainText(/kayles|knock/i);
+});
+
+test("a game goes on once a change to its rules is undone", async ({ page }) => {
+  const played = [{ byEngine: true, move: "g(9) -> g(8)", after: "g(8)" }];
+  await open(page, { rules: TAKE_THREE, tab: "play", position: "g(9)", played });
+  const log = page.getByRole("list", { name: "Moves so far" });
+  await expect(log).toBeVisible();
+  await field(page, "Rules").press("#");
+  await expect(log).toBeHidden();
+  await field(page, "Rules").press("ControlOrMeta+z");
+  await expect(log).toHaveText("Engine g(9) -> g(8)");
+});
+
+test("rules of one's own take the place of an example's game, and a false law in them is shown", async ({ page }) => {
+  await page.goto("./");
+  await openFromGallery(page, "knock down");
+  await field(page, "Rules").fill(`${TAKE_THREE} law n % 3`);
+  await expect(formula(page)).toHaveText("n % 4");
+  await expect(region(page, "The law in the rules")).toContainText("n = 3");
 });

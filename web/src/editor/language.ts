@@ -27,7 +27,7 @@ const syntax = StreamLanguage.define({
   },
   indent: (state) => (state.opensBlock ? INDENT.length : null),
   tokenTable: TAGS,
-  languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", '"'] } },
+  languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", '"', "'"] } },
 });
 
 /** The user's own games and definitions, and then every other word. They are read from text that may not parse. */
@@ -71,6 +71,7 @@ export function ruleLanguage(library: () => Library | undefined): Extension {
     syntaxHighlighting(tagHighlighter(Object.entries(TAGS).map(([kind, tag]) => ({ tag, class: `token-${kind}` })))),
     bracketMatching(),
     closeBrackets(),
-    autocompletion({ override: [completions(library)], icons: false }),
+    // Enter takes a name only once the arrows have picked it, so that it never replaces what was typed.
+    autocompletion({ override: [completions(library)], icons: false, selectOnOpen: false }),
   ];
 }

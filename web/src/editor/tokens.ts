@@ -17,7 +17,7 @@ const JOINER = /^(?:of\s+(?!(?:in|for|if|then|else|and|or|xor|let|move)\b)[\p{L}
 const TOTAL = /^total\((?:[^()]|\([^()]*\))*\)\s*<(?!<)/;
 const FORMS: [Kind, RegExp][] = [
   ["comment", /^#.*/],
-  ["string", /^"(?:[^"\\\n]|\\.)*"?/],
+  ["string", /^(?:"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?)/],
   ["number", /^\d\w*(?:\.\d\w*)?/],
 ];
 
@@ -28,7 +28,7 @@ export function token(rest: string, startsLine: boolean): { kind: Kind; length: 
     if (match) return { kind, length: match[0].length };
   }
   const name = NAME.exec(rest)?.[0];
-  if (name === undefined) return { kind: "plain", length: /^[^\p{L}\p{N}_#"]+/u.exec(rest)?.[0].length ?? 1 };
+  if (name === undefined) return { kind: "plain", length: /^[^\p{L}\p{N}_#"']+/u.exec(rest)?.[0].length ?? 1 };
   const isInItsPlace = (startsLine && STATEMENTS.includes(name)) || JOINER.test(rest) || TOTAL.test(rest);
   const isKeyword = KEYWORDS.includes(name) || isInItsPlace;
   return { kind: isKeyword ? "keyword" : rest[name.length] === "(" ? "call" : "plain", length: name.length };

@@ -53,6 +53,7 @@ export const en = {
     pair("3 * g(5) + sum(g(h) for h in 1..=9)", "A position, to solve or play."),
     pair('tails(block, "HTH/TTH")', "A board of coins, row by row, with a game at each tail."),
     pair("problem: read … play … print …", "A contest's input, position and output. After play come wins and value."),
+    pair("read n in 1..=1e5   read n of a in 1..=1e9", "A number n, and then a list a of n numbers."),
   ],
 
   search: "Search",
@@ -117,6 +118,7 @@ export const en = {
   guess: "Check a guess of your own",
   guessExample: "such as n / 2, or n % 3 != 0",
   refuted: "False",
+  statedLaw: "The law in the rules",
   counterexample: (at: string, expected: string, got: string) =>
     `At ${at} the rules give ${expected}, but the law gives ${got}.`,
   contradiction: (at: string, got: string) =>

@@ -60,6 +60,7 @@ export const zh: Words = {
     ["3 * g(5) + sum(g(h) for h in 1..=9)", "局面，用于求解和对弈。"],
     ['tails(block, "HTH/TTH")', "逐行写出的硬币棋盘，每枚反面朝上的硬币是一个子游戏。"],
     ["problem: read … play … print …", "题目的输入、局面和输出。play 之后可以使用 wins 和 value。"],
+    ["read n in 1..=1e5   read n of a in 1..=1e9", "先读入整数 n，再读入含 n 个整数的列表 a。"],
   ],
 
   search: "搜索",
@@ -116,6 +117,7 @@ export const zh: Words = {
   guess: "检验你自己的猜想",
   guessExample: "SG 值如 n / 2，或胜负条件如 n % 3 != 0",
   refuted: "不成立",
+  statedLaw: "规则中写的规律",
   counterexample: (at, expected, got) => `当 ${at} 时，按规则是 ${expected}，而规律给出 ${got}。`,
   contradiction: (at, got) => `当 ${at} 时，规律给出 ${got}，这与它给各后继局面的值矛盾。`,
   itsOptions: "它的后继是：",

@@ -71,15 +71,22 @@ export function CopyButton({ label, text, look = "quiet" }: CopyProps) {
   const words = useWords();
   const [isCopied, setCopied] = useState(false);
   const copy = async () => {
-    const copied = await text();
-    if (copied === null) return;
+    const pending = Promise.resolve(text());
+    const blob = pending.then((copied) =>
+      copied === null ? Promise.reject(new Error("nothing to copy")) : new Blob([copied], { type: "text/plain" }),
+    );
     try {
-      await navigator.clipboard.writeText(copied);
+      // WebKit allows the clipboard only while the click is being handled, so it gets a promise of the text.
+      await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
       setCopied(true);
       setTimeout(() => setCopied(false), COPIED_MS);
     } catch {
       // There is no clipboard on a host without HTTPS, and the user may refuse it.
-      prompt(words.copyByHand, copied);
+      const copied = await blob.then(
+        () => pending,
+        () => null,
+      );
+      if (copied !== null) prompt(words.copyByHand, copied);
     }
   };
   return (

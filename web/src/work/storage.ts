@@ -1,16 +1,20 @@
 // What the browser keeps between visits. docs/web.md gives the format.
 
-import { isRecord, readWork, type Work } from "./work";
+import { isRecord, readsAlike, readWork, type Work } from "./work";
 
 /** The version is in the key, so that no release overwrites what a later one saved. */
 const KEY = "sprague.v1";
 const DAMAGED_KEY = `${KEY}.damaged`;
-/** The tab's own store comes first, so that two tabs each get their own work back. */
-const STORES = ["sessionStorage", "localStorage"] as const;
+const MOST_EARLIER = 20;
+
+/** Each tab has a `sessionStorage` of its own, and all share the `localStorage`. */
+type Store = "sessionStorage" | "localStorage";
 
 export interface Saved {
   work: Work;
-  /** Work that a link or an example replaced, the latest first. */
+  /** Whether the work is an example as the gallery gave it, which needs no keeping. */
+  isUntouched: boolean;
+  /** Work that a link, an example or another tab replaced, the latest first. */
   earlier: Work[];
   /** Each is `null` while it follows the system. */
   locale: "en" | "zh" | null;
@@ -23,6 +27,7 @@ function parse(text: string): Saved {
   const { tongue: locale, theme } = stored;
   return {
     work: readWork(stored.work),
+    isUntouched: stored.isUntouched === true,
     earlier: stored.earlier.map(readWork),
     locale: locale === "en" || locale === "zh" ? locale : null,
     theme: theme === "light" || theme === "dark" ? theme : null,
@@ -30,7 +35,7 @@ function parse(text: string): Saved {
 }
 
 /** Whether it was written. A store may be full or forbidden. */
-function write(store: (typeof STORES)[number], key: string, text: string): boolean {
+function write(store: Store, key: string, text: string): boolean {
   try {
     window[store].setItem(key, text);
     return true;
@@ -39,20 +44,43 @@ function write(store: (typeof STORES)[number], key: string, text: string): boole
   }
 }
 
-export function load(): Saved | "nothing" | "damaged" {
-  let outcome: "nothing" | "damaged" = "nothing";
-  for (const store of STORES) {
-    let text: string | null = null;
-    try {
-      text = window[store].getItem(KEY);
-      if (text !== null) return parse(text);
-    } catch {
-      if (text === null) continue;
-      write(store, DAMAGED_KEY, text);
-      outcome = "damaged";
-    }
+function read(store: Store): Saved | "nothing" | "damaged" {
+  let text: string | null = null;
+  try {
+    text = window[store].getItem(KEY);
+    return text === null ? "nothing" : parse(text);
+  } catch {
+    if (text === null) return "nothing";
+    write(store, DAMAGED_KEY, text);
+    return "damaged";
   }
-  return outcome;
+}
+
+/** The first of the works that differ from each other and from the current one. */
+export function filed(works: Work[], current: Work): Work[] {
+  const isNew = (work: Work, place: number) =>
+    ![current, ...works.slice(0, place)].some((other) => readsAlike(other, work));
+  return works.filter(isNew).slice(0, MOST_EARLIER);
+}
+
+const worthKeeping = ({ work, isUntouched, earlier }: Saved) => (isUntouched ? earlier : [work, ...earlier]);
+
+/** The tab's own work, if it has any, with whatever other tabs have left. */
+export function load(): Saved | "nothing" | "damaged" {
+  const own = read("sessionStorage");
+  const shared = read("localStorage");
+  if (typeof own === "string") return shared === "nothing" ? own : shared;
+  if (typeof shared === "string") return own;
+  return { ...own, earlier: filed([...worthKeeping(shared), ...own.earlier], own.work) };
+}
+
+/** What to save, with the work that other tabs have stored since this one read or wrote `before`. */
+export function merged(saved: Saved, before: Saved): Saved {
+  const shared = read("localStorage");
+  if (typeof shared === "string") return saved;
+  const newlyFiled = saved.earlier.filter((work) => !before.earlier.includes(work));
+  const others = worthKeeping(shared).filter((work) => !readsAlike(work, before.work));
+  return { ...saved, earlier: filed([...newlyFiled, ...others, ...saved.earlier], saved.work) };
 }
 
 /** A contest's input can outgrow the store, and must not cost the rules their place. */
@@ -60,7 +88,7 @@ export function save(saved: Saved): "saved" | "inputUnsaved" | "unsaved" {
   const writeAll = ({ locale, ...rest }: Saved) => {
     // The stored format calls the locale `tongue`.
     const text = JSON.stringify({ ...rest, tongue: locale });
-    return STORES.map((store) => write(store, KEY, text)).every(Boolean);
+    return [write("sessionStorage", KEY, text), write("localStorage", KEY, text)].every(Boolean);
   };
   if (writeAll(saved)) return "saved";
   const light = (work: Work) => ({ ...work, input: "" });

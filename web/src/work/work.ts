@@ -50,9 +50,26 @@ export const BLANK: Work = {
 /** A game in progress means nothing once one of these changes. */
 const TERMS_OF_PLAY = ["rules", "misere", "position", "engineStarts"] as const;
 
-export function changed(work: Work, change: Partial<Work>): Work {
+function playsAlike(one: Work, other: Work): boolean {
+  return TERMS_OF_PLAY.every((field) => one[field] === other[field]);
+}
+
+/** `shelved` is the last work that had a game in progress. That game goes on if its terms come back. */
+export function changed(work: Work, change: Partial<Work>, shelved: Work | null): Work {
   const next = { ...work, ...change };
-  return TERMS_OF_PLAY.some((field) => next[field] !== work[field]) ? { ...next, played: [] } : next;
+  if (playsAlike(next, work)) return next;
+  return { ...next, played: shelved && playsAlike(next, shelved) ? shelved.played : [] };
+}
+
+const DEFINED = /^[^#\n]*?\bgame\s+([\p{L}\p{N}_]+)/gmu;
+const gamesIn = (rules: string) => Array.from(rules.matchAll(DEFINED), ([, name]) => name);
+
+/** Once the rules define only games that an example lacks, what the example asked about is blank again. */
+export function withoutLeftovers(work: Work, example: Work): Work {
+  const games = gamesIn(work.rules);
+  if (games.length === 0 || gamesIn(example.rules).some((game) => games.includes(game))) return work;
+  const own = (field: "family" | "position" | "to") => (work[field] === example[field] ? "" : work[field]);
+  return { ...work, family: own("family"), position: own("position"), to: own("to") };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -1,11 +1,10 @@
 // The page's state: the current work, kept in storage and replaced by links.
 
-import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { readLink } from "./link";
-import { load, save, type Saved } from "./storage";
-import { changed, readsAlike, type Work } from "./work";
+import { filed, load, merged, save, type Saved } from "./storage";
+import { changed, readsAlike, withoutLeftovers, type Work } from "./work";
 
-const MOST_EARLIER = 20;
 const SAVING_DELAY_MS = 300;
 
 export type Notice = "laterLink" | "damagedLink" | "damagedSave" | "inputUnsaved" | "unsaved" | "replaced" | "longLink";
@@ -22,34 +21,52 @@ export interface Workspace extends Saved {
 interface State {
   saved: Saved;
   notice: Notice | null;
-  /** The work as it came from the gallery, which needs no keeping. */
-  untouched: Work | null;
+  /** The example that the work started from, if it did. */
+  example: Work | null;
+  /** The last work that had a game in progress. */
+  shelved: Work | null;
 }
 
 function restore(first: Work): State {
-  const saved = load();
-  if (typeof saved !== "string") return { saved, notice: null, untouched: first };
-  const fresh = { work: first, earlier: [], locale: null, theme: null };
-  return { saved: fresh, notice: saved === "damaged" ? "damagedSave" : null, untouched: first };
+  const loaded = load();
+  const fresh = { work: first, isUntouched: true, earlier: [], locale: null, theme: null };
+  const saved = typeof loaded === "string" ? fresh : loaded;
+  const notice = loaded === "damaged" ? "damagedSave" : null;
+  return { saved, notice, example: saved.isUntouched ? saved.work : null, shelved: null };
 }
 
-function replace({ saved, untouched }: State, work: Work, isExample: boolean): State {
-  const isKept = !readsAlike(saved.work, work) && !(untouched && readsAlike(saved.work, untouched));
-  const others = saved.earlier.filter((old) => !readsAlike(old, work) && !(isKept && readsAlike(old, saved.work)));
-  const earlier = (isKept ? [saved.work, ...others] : others).slice(0, MOST_EARLIER);
-  return { saved: { ...saved, work, earlier }, notice: isKept ? "replaced" : null, untouched: isExample ? work : null };
+function replace({ saved }: State, work: Work, isExample: boolean): State {
+  const isKept = !saved.isUntouched && !readsAlike(saved.work, work);
+  const earlier = filed(isKept ? [saved.work, ...saved.earlier] : saved.earlier, work);
+  return {
+    saved: { ...saved, work, earlier, isUntouched: isExample },
+    notice: isKept ? "replaced" : null,
+    example: isExample ? work : null,
+    shelved: null,
+  };
+}
+
+function edited(state: State, change: Partial<Work>): State {
+  const { saved, example } = state;
+  const shelved = saved.work.played.length > 0 ? saved.work : state.shelved;
+  let work = changed(saved.work, change, shelved);
+  if (example && change.rules !== undefined) work = withoutLeftovers(work, example);
+  const isUntouched = example !== null && readsAlike(work, example);
+  return { ...state, saved: { ...saved, work, isUntouched }, shelved: change.played ? null : shelved };
 }
 
 export function useWorkspace(first: Work): Workspace {
   const [state, setState] = useState(() => restore(first));
   const notify = useCallback((notice: Notice | null) => setState((old) => ({ ...old, notice })), []);
-  const edit = useCallback((change: Partial<Work>) => {
-    setState((old) => ({ ...old, saved: { ...old.saved, work: changed(old.saved.work, change) } }));
-  }, []);
+  const edit = useCallback((change: Partial<Work>) => setState((old) => edited(old, change)), []);
 
+  // A tab in which nothing has changed writes nothing, since another may have stored newer work.
+  const stored = useRef(state.saved);
   useLayoutEffect(() => {
     const store = () => {
-      const outcome = save(state.saved);
+      if (stored.current === state.saved) return;
+      const outcome = save(merged(state.saved, stored.current));
+      stored.current = state.saved;
       if (outcome !== "saved") notify(outcome);
     };
     const timer = setTimeout(store, SAVING_DELAY_MS);
@@ -59,6 +76,20 @@ export function useWorkspace(first: Work): Workspace {
       removeEventListener("pagehide", store);
     };
   }, [state.saved, notify]);
+
+  // This notice only reassures, so it gives way as soon as the user goes on with something else.
+  useEffect(() => {
+    if (state.notice !== "replaced") return;
+    const dismiss = ({ target }: Event) => {
+      if (!(target instanceof Element && target.closest(".notice"))) notify(null);
+    };
+    addEventListener("pointerdown", dismiss);
+    addEventListener("input", dismiss);
+    return () => {
+      removeEventListener("pointerdown", dismiss);
+      removeEventListener("input", dismiss);
+    };
+  }, [state.notice, notify]);
 
   useEffect(() => {
     const follow = () =>

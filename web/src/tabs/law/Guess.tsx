@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { Failure } from "../../engine/engine";
 import { TYPING_PAUSE_MS, useJob, type Ask } from "../../engine/job";
 import type { Setting } from "../../engine/protocol";
 import type { Counterexample } from "../../engine/reports";
@@ -15,9 +16,16 @@ type Verdict =
 
 /** Tries for a proof, and failing that compares the law with the rules. */
 async function judge(ask: Ask, fields: Setting & { family: string; law: string }): Promise<Verdict> {
-  const { counterexample, method, explanation, obstacle } = (await ask("prove", fields)).answer;
-  if (counterexample) return { counterexample };
-  if (method !== null) return { method, explanation };
+  const proof = await ask("prove", fields).catch((error: unknown) => {
+    if (error instanceof Failure && error.fault.kind === "time") return error;
+    throw error;
+  });
+  if (!(proof instanceof Failure)) {
+    const { counterexample, method, explanation } = proof.answer;
+    if (counterexample) return { counterexample };
+    if (method !== null) return { method, explanation };
+  }
+  const obstacle = proof instanceof Failure ? proof.fault.message : proof.answer.obstacle;
   const checked = (await ask("check", fields)).answer;
   return checked.counterexample ? { counterexample: checked.counterexample } : { evidence: checked.evidence, obstacle };
 }
@@ -40,6 +48,28 @@ export function Guess(props: TabProps) {
       <div aria-live="polite">
         {law.trim() && <Outcome job={job}>{(verdict) => <Judged verdict={verdict} />}</Outcome>}
       </div>
+    </section>
+  );
+}
+
+/** Says so if the game's own `law` is false. A game with none gives a fault, which is of no interest here. */
+export function StatedLaw(props: TabProps) {
+  const { setting } = props;
+  const words = useWords();
+  const family = familyOf(props);
+  const task = useMemo(
+    () =>
+      setting && /^[^#\n]*\blaw\b/m.test(setting.rules)
+        ? (ask: Ask) => ask("check", { ...setting, family, law: "" })
+        : null,
+    [setting, family],
+  );
+  const counterexample = useJob(task, TYPING_PAUSE_MS).value?.answer.counterexample;
+  if (!counterexample) return null;
+  return (
+    <section class="card" aria-label={words.statedLaw}>
+      <h3>{words.statedLaw}</h3>
+      <Refutation counterexample={counterexample} />
     </section>
   );
 }

@@ -11,7 +11,7 @@ import { EXTENSIONS, LanguageChoice } from "../LanguageChoice";
 import { familyOf, type TabProps } from "../props";
 import { Subject } from "../Subject";
 import { FirstValues } from "./FirstValues";
-import { Guess, Refutation } from "./Guess";
+import { Guess, Refutation, StatedLaw } from "./Guess";
 
 export function LawTab(props: TabProps) {
   const { work, edit, setting } = props;
@@ -53,6 +53,7 @@ export function LawTab(props: TabProps) {
         <Switch label={words.winnerOnly} isOn={winner} onEdit={(winner) => edit({ winner })} />
       </div>
       {setting && !family && <p class="note">{words.noFamily}</p>}
+      {family && <StatedLaw {...props} />}
       <Outcome job={job}>{show}</Outcome>
       {family && <Guess {...props} />}
       <Result job={job}>{({ emitted }) => emitted && <Emitted {...props} emitted={emitted} />}</Result>
