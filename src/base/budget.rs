@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::host::{self, Clock};
-use super::jobs::Ticket;
+use super::ticket::Ticket;
 use super::{Error, Result};
 
 /// Steps between looks at the clock.

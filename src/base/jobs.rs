@@ -4,20 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
+use super::ticket::Ticket;
 use super::{Budget, OrLimit, Result};
-
-/// A job's place in its list, and the place of the first job that has made the later ones needless.
-#[derive(Clone)]
-pub(super) struct Ticket {
-    place: usize,
-    decided_at: Arc<AtomicUsize>,
-}
-
-impl Ticket {
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.decided_at.load(Relaxed) < self.place
-    }
-}
 
 struct Finished<T> {
     place: usize,

@@ -13,6 +13,7 @@ mod race;
 pub(crate) mod stack;
 pub(crate) mod text;
 mod thread_pool;
+mod ticket;
 mod walk;
 
 pub use budget::Progress;

@@ -2,8 +2,9 @@
 
 use super::bounds::Bounds;
 use super::unit::{Plan, Unit};
+use super::write::Duty;
 use super::{Language, under_header, write};
-use crate::base::{Budget, Error, Int, Result, Span, text};
+use crate::base::{Budget, Error, Result, Span, text};
 use crate::ir::{Node, Problem, Program, Statement, Unary};
 use crate::lang;
 
@@ -13,21 +14,6 @@ pub(crate) enum Protocol {
     /// It stands alone, and exits with 42 for a valid input and 43 for any other.
     Icpc,
     Testlib,
-}
-
-/// What a statement is there for. The later stages know only statements that compute, so checks take the form of those.
-#[derive(Clone, PartialEq)]
-pub(super) enum Duty {
-    AsStated,
-    /// A `stop` whose condition says that this promise is broken.
-    Promise(String),
-    /// A `print` of the term of a `total`.
-    Total {
-        most: Int,
-        promise: String,
-    },
-    /// The problem uses what has been read, so that is no closing line.
-    Accept,
 }
 
 /// The problem without what only its output needs.

@@ -4,8 +4,8 @@
 //! is the mean of that product, which needs a division by a power of two, and so an odd modulus.
 
 use super::narrowing::guards;
-use super::nodes::{below, call, entry, fold, function, greatest, list};
-use super::walk::{Rewriter, summands, value_of};
+use super::nodes::{below, call, entry, fold, function, greatest, list, summands, value_of};
+use super::rewriter::Rewriter;
 use crate::ir::{Binary, ListFunction, Machine, Node, Op, Question, Type, Unary};
 
 /// How many of some items one loop chooses.

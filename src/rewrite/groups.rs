@@ -2,7 +2,7 @@
 
 use super::narrowing::guards;
 use super::nodes::{entry, function};
-use super::walk::Rewriter;
+use super::rewriter::Rewriter;
 use crate::ir::{Binary, ListFunction, Node, Op};
 
 /// The distinct items of a list, ascending.

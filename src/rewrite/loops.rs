@@ -6,7 +6,7 @@
 use super::ceiling::Ceiling;
 use super::groups::distinct;
 use super::nodes::{all, below, entry, filter, function, joined, list, named, with_variable};
-use super::walk::Rewriter;
+use super::rewriter::Rewriter;
 use crate::ir::{Binary, Fate, GameId, ListFunction, Node, Op, Question, Sort, conjuncts};
 
 /// A game's rules in the problem's frame, with the arguments that no move changes in place.

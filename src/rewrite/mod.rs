@@ -9,7 +9,7 @@
 //! | `unroll`, `short_lists` | A game on a short list: games on integers |
 //! | `heaps` | A game on a list whose entries are played apart: a game on one heap |
 //! | `placement` | A game whose moves rule each other out: a search of its independent parts |
-//! | `walk`, `scopes`, `nodes` | What those share |
+//! | `rewriter`, `walk`, `scopes`, `nodes` | What those share |
 
 mod ceiling;
 mod choices;
@@ -20,6 +20,7 @@ mod narrowing;
 mod nodes;
 mod placement;
 mod ranges;
+mod rewriter;
 mod scopes;
 mod short_lists;
 mod unroll;
@@ -31,8 +32,8 @@ use crate::base::{Budget, Result};
 use crate::ir::{Game, GameId, Node, Op, Program, Rules, Sort, Written};
 pub(crate) use heaps::{as_one_heap, for_one_heap};
 pub(crate) use placement::placement_law;
+use rewriter::Rewriter;
 pub(crate) use unroll::{MOST_INTEGERS, add_unrolled, unrolled_law};
-use walk::Rewriter;
 
 /// The program with its problem rewritten, unless no rewriting applies. `is_misere` says that all play is misère.
 pub(crate) fn at_full_size(

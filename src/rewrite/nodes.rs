@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::ir::{Binary, Function, Guard, ListFunction, Node, Op, Pattern};
+use crate::ir::{Binary, Function, Guard, ListFunction, Node, Op, Pattern, Question};
 use crate::lang;
 
 static PRELUDE: LazyLock<Vec<Arc<Function>>> =
@@ -65,4 +65,19 @@ pub(super) fn greatest(numbers: Node) -> Node {
 /// The node with `new` in place of a variable.
 pub(super) fn with_variable(node: &Node, slot: usize, new: &Node) -> Node {
     node.substituted(&|used| (used == slot).then_some(new))
+}
+
+/// The parts of a sum.
+pub(super) fn summands(position: &Node) -> Vec<&Node> {
+    match position.op {
+        Op::Binary(Binary::Add) => position.args.iter().flat_map(summands).collect(),
+        _ => vec![position],
+    }
+}
+
+pub(super) fn value_of(position: &Node) -> Node {
+    Node {
+        span: position.span,
+        ..Node::built(Op::Ask(Question::Value), vec![position.clone()])
+    }
 }

@@ -202,7 +202,7 @@ impl Reader<'_> {
 
     /// The same for `before[0..<i] + CONSTANT + before[j..<len(before)]`. A guard must show that the cells between are there.
     fn splices(&self, after: &Node, before: &Node, clauses: &[Node]) -> Option<Vec<Value>> {
-        let [head, middle, tail] = super::walk::summands(after)[..] else {
+        let [head, middle, tail] = super::nodes::summands(after)[..] else {
             return None;
         };
         let ends = |slice: &Node| match slice.sides()? {

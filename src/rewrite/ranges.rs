@@ -1,7 +1,7 @@
 //! A sum or a xor over a range of a list, which is asked many times, becomes two entries of a table of running totals.
 
-use super::nodes::{below, call, filter, fold, function};
-use super::walk::{Rewriter, summands, value_of};
+use super::nodes::{below, call, filter, fold, function, summands, value_of};
+use super::rewriter::Rewriter;
 use crate::ir::{Binary, ListFunction, Node, Op, Question, Type};
 
 /// A comprehension whose first loop runs over a stretch of a longer one.

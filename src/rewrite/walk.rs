@@ -1,45 +1,11 @@
 //! Goes through a problem, and lets each rewriting try each expression.
 
-use super::scopes::Scopes;
+use super::rewriter::Rewriter;
 use super::{choices, groups, loops, narrowing, ranges};
-use crate::base::{Budget, stack};
-use crate::ir::{Binary, Node, Op, Problem, Program, Question, Statement};
+use crate::base::stack;
+use crate::ir::{Node, Op, Problem, Question, Statement};
 
-pub(super) struct Rewriter<'p> {
-    pub program: &'p Program,
-    pub budget: &'p Budget,
-    pub scopes: Scopes,
-    pub is_loopy: bool,
-    /// Whether the value of a sum is the xor of those of its parts.
-    pub has_values: bool,
-    /// The positions that `play` has named, where a rewriting answers the questions about them.
-    plays: Vec<(usize, Node)>,
-    pub has_changed: bool,
-}
-
-impl<'p> Rewriter<'p> {
-    pub(super) fn new(
-        program: &'p Program,
-        problem: &Problem,
-        is_misere: bool,
-        budget: &'p Budget,
-    ) -> Self {
-        let is_loopy = problem.is_loopy(program);
-        let has_misere_game = problem
-            .games(program)
-            .into_iter()
-            .any(|game| program.leads_to_misere(game));
-        Self {
-            program,
-            budget,
-            scopes: Scopes::new(problem.slots),
-            is_loopy: is_loopy && !is_misere && !has_misere_game,
-            has_values: !is_loopy && !is_misere && !has_misere_game,
-            plays: Vec::new(),
-            has_changed: false,
-        }
-    }
-
+impl Rewriter<'_> {
     pub(super) fn problem(&mut self, problem: &Problem) -> Problem {
         let mut sections: Vec<Vec<Statement>> = vec![Vec::new()];
         for (place, statement) in problem.statements.iter().enumerate() {
@@ -156,20 +122,5 @@ impl<'p> Rewriter<'p> {
             ty: table.ty,
             ..self.scopes.hold(name, &table, value, inner)
         }
-    }
-}
-
-/// The parts of a sum.
-pub(super) fn summands(position: &Node) -> Vec<&Node> {
-    match position.op {
-        Op::Binary(Binary::Add) => position.args.iter().flat_map(summands).collect(),
-        _ => vec![position],
-    }
-}
-
-pub(super) fn value_of(position: &Node) -> Node {
-    Node {
-        span: position.span,
-        ..Node::built(Op::Ask(Question::Value), vec![position.clone()])
     }
 }

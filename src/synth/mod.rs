@@ -23,6 +23,7 @@ mod fitter;
 mod formula;
 pub(crate) mod inputs;
 pub(crate) mod lost;
+mod parts;
 pub(crate) mod prelude;
 pub(crate) mod proposers;
 mod sample;

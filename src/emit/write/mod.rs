@@ -31,13 +31,13 @@ use super::Language;
 use super::bounds::{Bounds, Instance, Shape};
 use super::library::{self, Needs};
 use super::unit::Unit;
-use super::validator::Duty;
 use crate::base::{Budget, Result};
 use crate::ir::{Closing, Node, Problem, Value};
 use blocks::Body;
 use code::Code;
 use functions::Signature;
 pub(super) use loops::mex_flags;
+pub(super) use validator::Duty;
 
 /// Code, in paragraphs.
 pub(super) struct Written {

@@ -3,10 +3,24 @@
 use super::Writer;
 use super::code::{Code, Kind};
 use super::loops::Ends;
-use crate::base::Result;
+use crate::base::{Int, Result};
 use crate::emit::bounds::Shape;
-use crate::emit::validator::Duty;
 use crate::ir::{Binary, Item, Layout, Node, Op, Problem, Statement, Variable};
+
+/// What a statement is there for. The later stages know only statements that compute, so checks take the form of those.
+#[derive(Clone, PartialEq)]
+pub(in crate::emit) enum Duty {
+    AsStated,
+    /// A `stop` whose condition says that this promise is broken.
+    Promise(String),
+    /// A `print` of the term of a `total`.
+    Total {
+        most: Int,
+        promise: String,
+    },
+    /// The problem uses what has been read, so that is no closing line.
+    Accept,
+}
 
 impl Writer<'_> {
     /// `duties` has one entry for each statement.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
-use super::reorder::shuffle;
+use super::shuffle::shuffle;
 use crate::ir::GraphForm;
 
 /// Its two ends, counted from 0. In a list of parents they are the parent and the child.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::draft::{Draft, Pass, Token};
 use super::referee::Referee;
-use super::reorder::shuffle;
 use super::section::{Sampler, Section};
+use super::shuffle::shuffle;
 use crate::base::{Int, OrLimit, Result, effort};
 use crate::ir::{Position, Term, Value};
 use crate::solve::{Grounds, Need, Solved};

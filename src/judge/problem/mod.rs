@@ -35,6 +35,7 @@ mod runner;
 mod samples;
 mod section;
 mod shrink;
+mod shuffle;
 mod small_tests;
 mod stress;
 mod submission;

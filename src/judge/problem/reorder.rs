@@ -1,12 +1,8 @@
 //! Rearranges the lists of a random draft to meet the promises that contests often make, such as that they are sorted.
 
 use super::draft::{Draft, Token};
+use super::shuffle::shuffle;
 use crate::base::Int;
-
-/// A Fisher-Yates shuffle that draws the same numbers on every platform. That of `fastrand` depends on the word size.
-pub(super) fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
-    (1..items.len()).for_each(|last| items.swap(last, random.u64(0..=last as u64) as usize));
-}
 
 /// A rearrangement of each list in a draft.
 #[derive(Clone, Copy, PartialEq)]

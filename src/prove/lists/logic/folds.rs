@@ -2,14 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::terms::{Form, Head, Join, Number, Term, Terms};
+use super::terms::{Form, Head, Join, Number, Open, Term, Terms};
 
 /// A fold over this many places or fewer is written out.
 const MOST_WRITTEN_OUT: Number = 8;
-
-/// A function of one number: a term with one variable that no fold binds.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Open(pub(super) Term);
 
 /// Where a fold's body reads an array or a sorted list: at `slope * variable + offset`, with a slope of 1 or -1.
 pub(super) struct Access {

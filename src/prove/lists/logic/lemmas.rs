@@ -4,16 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::folds::{Access, Open};
+use super::folds::Access;
 use super::model::Model;
-use super::terms::{Head, Number, Term, Terms};
-use super::{totals, xors};
-use crate::base::{Budget, Result};
+use super::terms::{Head, Number, Open, Term, Terms};
 
 /// Lemmas bring new terms, which bring new lemmas. A term that is this many lemmas away from the condition brings none.
 const LAST_GENERATION: u32 = 4;
-/// The steps that making and testing one lemma costs.
-const LEMMA_STEPS: u64 = 40;
 
 /// A term, and how many lemmas lie between it and the condition.
 #[derive(Clone, Copy)]
@@ -73,40 +69,15 @@ impl<'t> Lemmas<'t> {
         }])
     }
 
-    /// Some new lemmas that are false in the model, from the simplest kind that has any.
-    pub(super) fn broken_by(&mut self, model: &Model, budget: &Budget) -> Result<Vec<Term>> {
-        let kinds: [fn(&mut Lemmas, &Model) -> Proposals; _] = [
-            |lemmas, model| lemmas.congruences(model),
-            |lemmas, model| lemmas.extremes(model),
-            |lemmas, model| lemmas.orders(model),
-            xors::lemmas,
-            totals::lemmas,
-            xors::parities,
-            |lemmas, model| lemmas.ranks(model),
-        ];
-        let mut untested = Vec::new();
-        for kind in kinds {
-            let mut proposals = kind(self, model);
-            budget.spend(self.atoms.len() as u64 + LEMMA_STEPS * proposals.len() as u64)?;
-            proposals.retain(|lemma| {
-                lemma.generation <= LAST_GENERATION && !self.given.contains(&lemma.term)
-            });
-            let broken: Vec<Met> = proposals
-                .extract_if(.., |lemma| !model.holds(lemma.term))
-                .collect();
-            if !broken.is_empty() {
-                return Ok(self.admit(broken));
-            }
-            untested.extend(proposals);
-        }
-        // The model knows nothing of a fold that it has not met, so a lemma about one may only seem to hold.
-        untested.retain(|lemma| self.has_new_fold(lemma.term));
-        let youngest = untested.iter().map(|lemma| lemma.generation).min();
-        untested.retain(|lemma| Some(lemma.generation) == youngest);
-        Ok(self.admit(untested))
+    pub(super) fn atom_count(&self) -> usize {
+        self.atoms.len()
     }
 
-    fn has_new_fold(&self, lemma: Term) -> bool {
+    pub(super) fn is_admissible(&self, lemma: Met) -> bool {
+        lemma.generation <= LAST_GENERATION && !self.given.contains(&lemma.term)
+    }
+
+    pub(super) fn has_new_fold(&self, lemma: Term) -> bool {
         let is_new_fold = |part: &Term| {
             self.terms.form(*part).head.open_args() > 0 && !self.generations.contains_key(part)
         };
@@ -114,7 +85,7 @@ impl<'t> Lemmas<'t> {
     }
 
     /// The truths that are new, with the definitions of their new terms.
-    fn admit(&mut self, mut pending: Vec<Met>) -> Vec<Term> {
+    pub(super) fn admit(&mut self, mut pending: Vec<Met>) -> Vec<Term> {
         let mut admitted = Vec::new();
         while let Some(Met {
             term: truth,
@@ -239,7 +210,7 @@ impl<'t> Lemmas<'t> {
     }
 
     /// A function has one value at each argument.
-    fn congruences(&mut self, model: &Model) -> Proposals {
+    pub(super) fn congruences(&mut self, model: &Model) -> Proposals {
         let terms = self.terms;
         let mut first = FxHashMap::default();
         let mut lemmas = Vec::new();
@@ -263,7 +234,7 @@ impl<'t> Lemmas<'t> {
     }
 
     /// If any place is kept, then so is the least, and its key is no greater.
-    fn extremes(&mut self, model: &Model) -> Proposals {
+    pub(super) fn extremes(&mut self, model: &Model) -> Proposals {
         let terms = self.terms;
         let mut lemmas = Vec::new();
         for least in self.met(|head| *head == Head::Least) {
@@ -282,7 +253,7 @@ impl<'t> Lemmas<'t> {
     }
 
     /// Items that rise at each step rise between any two places, and a later rank has another place and no less a key.
-    fn orders(&mut self, model: &Model) -> Proposals {
+    pub(super) fn orders(&mut self, model: &Model) -> Proposals {
         let terms = self.terms;
         let mut lemmas = Vec::new();
         for stall in self.met(|head| matches!(head, Head::Stall(_))) {
@@ -332,7 +303,7 @@ impl<'t> Lemmas<'t> {
     }
 
     /// Each kept place has a rank.
-    fn ranks(&mut self, model: &Model) -> Proposals {
+    pub(super) fn ranks(&mut self, model: &Model) -> Proposals {
         let terms = self.terms;
         let mut lemmas = Vec::new();
         let sorted = self.met(|head| *head == Head::Place);

@@ -10,12 +10,12 @@ mod example;
 mod folds;
 mod lemmas;
 mod model;
+mod round;
 mod search;
 mod terms;
 mod totals;
 mod xors;
 
 pub(super) use example::Example;
-pub(super) use folds::Open;
 pub(super) use search::is_impossible;
-pub(super) use terms::{Head, Join, Number, Term, Terms};
+pub(super) use terms::{Head, Join, Number, Open, Term, Terms};

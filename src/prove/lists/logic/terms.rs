@@ -12,6 +12,10 @@ pub(crate) type Number = i128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Term(u32);
 
+/// A function of one number: a term with one variable that no fold binds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Open(pub(super) Term);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Join {
     Sum,
@@ -65,7 +69,7 @@ pub(crate) struct Terms {
     /// For some terms, a theorem about them. The search uses it if it meets the term.
     facts: RefCell<FxHashMap<Term, Term>>,
     /// For some arrays, a truth that holds of every entry.
-    pub(super) entry_facts: RefCell<FxHashMap<u32, super::Open>>,
+    pub(super) entry_facts: RefCell<FxHashMap<u32, Open>>,
     has_overflowed: Cell<bool>,
 }
 

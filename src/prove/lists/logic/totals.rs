@@ -1,9 +1,8 @@
 //! Lemmas about sums and xors over a list: each is its terms at a few places and the rest.
 
-use super::folds::Open;
 use super::lemmas::{Lemmas, Met, Proposals, distinct};
 use super::model::Model;
-use super::terms::{Head, Join, Term};
+use super::terms::{Head, Join, Open, Term};
 
 struct Total {
     met: Met,
