@@ -1,14 +1,19 @@
 //! One way to solve a problem: its statements, with a plan for valuing its positions. A solution can be written out as
 //! a program, bounded in cost, or run as closures.
 
-use super::bounds::{Bounds, Layout};
+use std::collections::BTreeSet;
+
+use super::bounds::{Bounds, Layout, Shape};
 use super::compiled::Compiled;
 use super::cost::{self, Bound, Prices, Usage};
 use super::mutants::mutants;
 use super::unit::{Formula, Plan, Unit};
 use super::{Language, certainty, under_header, write};
-use crate::base::{Budget, Result};
-use crate::ir::{DefId, Function, GameId, Node, Op, Problem, Program, Statement};
+use crate::analysis::Interval;
+use crate::base::{Budget, Error, Result};
+use crate::ir::{
+    DefId, Function, GameId, Item, Node, Op, Problem, Program, Sort, Statement, collect_letters,
+};
 
 pub(crate) struct Solution {
     unit: Unit,
@@ -27,6 +32,33 @@ pub(crate) enum Storage {
     Search,
 }
 
+/// The letters that a problem reads, and those that its positions and its games state.
+fn letters_in_play(problem: &Problem, program: &Program) -> BTreeSet<char> {
+    let mut letters: BTreeSet<char> = problem
+        .games(program)
+        .into_iter()
+        .flat_map(|game| program.letters(game))
+        .collect();
+    for statement in &problem.statements {
+        for item in statement.items() {
+            if let Item::Word { symbols, .. } = item {
+                letters.extend(symbols.chars());
+            }
+        }
+        // The words of a `print` reach no game, unless it asks about a position that is not the one played.
+        let may_reach_game =
+            |root: &&Node| !statement.is_print() || !program.games_in(root).is_empty();
+        for root in statement.nodes().into_iter().filter(may_reach_game) {
+            program.walk_through_defs(root, &mut |node| {
+                if let Op::Const(value) = &node.op {
+                    collect_letters(value, &mut letters);
+                }
+            });
+        }
+    }
+    letters
+}
+
 impl Solution {
     pub(crate) fn new(
         problem: &Problem,
@@ -35,8 +67,34 @@ impl Solution {
         language: Language,
         budget: &Budget,
     ) -> Result<Self> {
-        let (unit, problem) = Unit::of_problem(problem, program, plan, budget)?;
-        Self::of_unit(unit, problem, language, budget)
+        let (unit, lowered) = Unit::of_problem(problem, program, plan, budget)?;
+        let solution = Self::of_unit(unit, lowered, language, budget)?;
+        if !solution.keeps_to_sorts(&letters_in_play(problem, program)) {
+            return Err(Error::limit(
+                "its law is proved only for lists of natural numbers, or for words of the rules' letters",
+            ));
+        }
+        Ok(solution)
+    }
+
+    /// Whether each proved law is given only what its proof is about. Words hold only some of these letters.
+    fn keeps_to_sorts(&self, letters: &BTreeSet<char>) -> bool {
+        let holds = |(sort, shape): (&Sort, &Shape)| match (sort, shape.item()) {
+            (Sort::Integer, _) | (_, Shape::Never) => true,
+            (Sort::List, item) => item.integer().is_some_and(Interval::is_natural),
+            (Sort::Word(allowed), _) => {
+                matches!(shape, Shape::Text { .. })
+                    && letters.iter().all(|&letter| allowed.contains(letter))
+            }
+        };
+        self.unit.proved_sorts.iter().all(|(def, sorts)| {
+            let mut calls = self
+                .bounds
+                .instances
+                .iter()
+                .filter(|instance| instance.def == Some(*def));
+            calls.all(|call| sorts.iter().zip(&call.slots).all(holds))
+        })
     }
 
     fn of_unit(unit: Unit, problem: Problem, language: Language, budget: &Budget) -> Result<Self> {

@@ -86,7 +86,8 @@ impl Program {
     }
 }
 
-fn collect_letters(value: &Value, letters: &mut BTreeSet<char>) {
+/// Adds the letters of each string in a value.
+pub(crate) fn collect_letters(value: &Value, letters: &mut BTreeSet<char>) {
     match value {
         Value::Text(text) => letters.extend(text.chars()),
         Value::List(list) => list

@@ -100,6 +100,18 @@ impl<'a> Subject<'a> {
         self.family.slice(&mut Machine::new(self.program, budget))
     }
 
+    /// Whether a proof for all values of the family's sorts covers the family, and the position that is asked about. A
+    /// clause or a position may bring a list with a negative entry, or a word with another letter.
+    fn keeps_to_sorts(&self) -> bool {
+        let family = self.family;
+        let is_asked_within = family
+            .sorts
+            .iter()
+            .zip(self.asked.iter().flatten())
+            .all(|(sort, value)| sort.holds(value));
+        family.is_of_integers() || family.is_whole() && is_asked_within
+    }
+
     /// The integers among the variables that are asked about.
     fn asked_integers(&self) -> impl Iterator<Item = &Int> {
         self.asked

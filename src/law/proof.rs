@@ -55,7 +55,13 @@ pub(crate) fn trial(
     let program = law.program(subject);
     let decided = match subject.family.is_of_integers() {
         true => decide(subject, claim, program, occasion, oracle, budget),
-        false => decide_for_lists(subject, claim, program, occasion, budget),
+        false if subject.keeps_to_sorts() => {
+            decide_for_lists(subject, claim, program, occasion, budget)
+        }
+        false => Ok(Trial::Undecided(
+            "a proof is about all lists of natural numbers, or all words of the rules' letters"
+                .into(),
+        )),
     };
     match decided {
         Err(error) if !error.ends_request() => budget
@@ -93,7 +99,7 @@ fn decide_for_lists(
 
 /// Decides a law of a list for the shortest lists, with entries of any size.
 pub(super) fn for_short_lists(subject: &Subject, law: &Law, budget: &Budget) -> Result<ShortLists> {
-    let Some(slice) = subject.slice(budget)?.filter(|_| subject.family.is_whole()) else {
+    let Some(slice) = subject.slice(budget)?.filter(|_| subject.keeps_to_sorts()) else {
         return Ok(ShortLists::Hold { longest: 0 });
     };
     let claims = Claims {

@@ -171,7 +171,7 @@ impl Laws {
             bound: subject.bound.clone(),
             asked: subject.asked.clone(),
         };
-        let mut search = match self.take(&key) {
+        let mut search = match self.take(&key, subject) {
             Some(State::Done(finding)) => return Ok(finding),
             Some(State::Seeking(search)) => Some(search),
             None => None,
@@ -211,10 +211,12 @@ impl Laws {
     }
 
     /// A copy of what has been found, or the search itself.
-    fn take(&self, key: &Key) -> Option<State> {
+    fn take(&self, key: &Key, subject: &Subject) -> Option<State> {
         let mut entries = self.entries.borrow_mut();
         let serves = |(known, state): &(Key, State)| match state {
-            State::Done(Finding::Law(law)) if law.is_proved() => known.question == key.question,
+            State::Done(Finding::Law(law)) if law.is_proved() && subject.keeps_to_sorts() => {
+                known.question == key.question
+            }
             _ => known == key,
         };
         let place = entries.iter().position(serves)?;

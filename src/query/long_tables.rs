@@ -148,17 +148,28 @@ impl<'a> Journal<'a> {
         }
         let unusable = |error| unusable(path, error);
         let mut file = HeldFile::open(path, checkpoint::MAGIC).map_err(unusable)?;
-        let mut mapped = file.map().map_err(unusable)?;
-        if !Header::starts(mapped.bytes()) {
-            budget.reserve(mapped.bytes().len() as u64, 4)?;
-            let Some(values) = heap_values(&identity.read(path, mapped.bytes())?, saving.first_row)
-            else {
+        let earlier = {
+            let mapped = file.map().map_err(unusable)?;
+            let is_earlier = !Header::starts(mapped.bytes());
+            budget.reserve(
+                if is_earlier {
+                    mapped.bytes().len() as u64
+                } else {
+                    0
+                },
+                4,
+            )?;
+            is_earlier
+                .then(|| identity.read(path, mapped.bytes()))
+                .transpose()?
+        };
+        if let Some(earlier) = earlier {
+            let Some(values) = heap_values(&earlier, saving.first_row) else {
                 return Ok(None);
             };
-            drop(mapped);
             convert(saving, &mut file, &code, values, budget)?;
-            mapped = file.map().map_err(unusable)?;
         }
+        let mapped = file.map().map_err(unusable)?;
         let (header, offset) =
             Header::decode(mapped.bytes()).map_err(|error| refusal(path, error.message()))?;
         identity.admit(path, &header.name, Some(&header.identity))?;

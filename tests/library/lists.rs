@@ -18,7 +18,7 @@ fn a_long_list_is_answered_with_a_move_that_wins() {
         solution.value,
         Some(entries.iter().fold(0, |sum, entry| sum ^ entry).into())
     );
-    assert_eq!(solution.certainty, Certainty::Conjectured);
+    assert_eq!(solution.certainty, Certainty::Proved);
     let after = solution.winning_move.unwrap().after;
     let after: Vec<u64> = after[3..after.len() - 2]
         .split(", ")
@@ -159,5 +159,40 @@ fn the_functions_on_lists_give_what_their_names_say() {
             eval(text).is_err_and(|error| error.contains(cause)),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_proof_says_nothing_of_negative_entries_or_other_letters() {
+    let nim = format!("{NIM} law nim_sum(xs)");
+    let is_proved = |rules: &str, position: &str| {
+        let solution = context(rules).solve(&Solve::new(position));
+        solution.is_ok_and(|solution| solution.certainty == Certainty::Proved)
+    };
+    let natural = "g([1, 2, 1e18, 5, 7, 9])";
+    let negative = "g([-1, -2, 1e18, 5, 7, 9])";
+    assert!(is_proved(&nim, natural));
+    assert!(!is_proved(&nim, negative) && !is_proved(&nim, &format!("{natural} + {negative}")));
+    let family = sprague::Prove::new("g(xs) for xs in lists(0..=2, -2..=2)");
+    assert_eq!(context(&nim).prove(&family).unwrap().holds(), Some(false));
+
+    // Small inputs show no difference, so only the limits can.
+    let strange =
+        format!("{NIM} move end if any(x < -1000 for x in xs) law nim_sum(max(x, 0) for x in xs)");
+    let turning = "game g(s): move g(replace(s, i, 'T')) for i in 0..<len(s) if s[i] == 'H'
+        law if len(s) < 5000 then count(s, 'H') % 2 else (len(s) - count(s, 'T')) % 2";
+    for (rules, item, expected) in [
+        (&strange[..], "n of a in 0..=1e9", true),
+        (&strange, "n of a in -1e9..=1e9", false),
+        (turning, "a[n] in 'HT'", true),
+        (turning, "a[n] in 'HTX'", false),
+    ] {
+        let problem = format!(
+            "{rules} problem: read n in 1..=1e5 read {item} play g(a) print if wins then 'yes' else 'no'"
+        );
+        let program = context(&problem)
+            .proved(true)
+            .submission(sprague::Language::Cpp);
+        assert_eq!(program.is_ok(), expected, "{problem}");
     }
 }

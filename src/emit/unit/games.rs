@@ -131,7 +131,11 @@ impl<'a> Builder<'a> {
                 "value"
             }
         );
-        let law = call(self.function(&formula.law, &formula.program, &name)?, args);
+        let def = self.function(&formula.law, &formula.program, &name)?;
+        self.unit
+            .proved_sorts
+            .push((def, formula.proved_sorts.clone()));
+        let law = call(def, args);
         if !self
             .unit
             .laws

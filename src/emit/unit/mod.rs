@@ -22,7 +22,7 @@ mod settings;
 use std::sync::Arc;
 
 use crate::base::{Budget, Error, Int, Result, Span};
-use crate::ir::{DefId, Function, GameId, Node, Problem, Program, Question, Value};
+use crate::ir::{DefId, Function, GameId, Node, Problem, Program, Question, Sort, Value};
 use builder::Builder;
 
 #[derive(Clone, Default)]
@@ -32,6 +32,8 @@ pub(crate) struct Unit {
     pub stores: Vec<Store>,
     /// The laws that the definitions use.
     pub laws: Vec<Formula>,
+    /// The definition of each law, with its [`Formula::proved_sorts`].
+    pub proved_sorts: Vec<(DefId, Vec<Sort>)>,
     /// As in [`Plan`].
     pub table_bytes: i64,
 }
@@ -63,6 +65,8 @@ pub(crate) struct Formula {
     /// The period, the preperiod and the saltus.
     pub period: Option<(Int, Int, Int)>,
     pub is_proved: bool,
+    /// If it is proved: the sort of each variable, outside which the proof says nothing.
+    pub proved_sorts: Vec<Sort>,
     /// The family that the law covers, and the theorem or the tests that it rests on.
     pub family: String,
     pub evidence: String,

@@ -223,6 +223,7 @@ impl<'a> Planner<'a> {
                     is_for_winner: false,
                     period: None,
                     is_proved: true,
+proved_sorts: Vec::new(),
                     evidence: "its moves only rule each other out, so each group of linked moves is searched as a game of its own".into(),
                 },
             })

@@ -441,6 +441,11 @@ impl Law {
             is_for_winner: self.winner,
             period: self.period(),
             is_proved: self.is_proved(),
+            proved_sorts: if self.is_proved() {
+                self.sorts.clone()
+            } else {
+                Vec::new()
+            },
             family: format!("`{family}`"),
             evidence: self.evidence(),
         }

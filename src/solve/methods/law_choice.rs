@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::base::{Budget, Int, OrLimit, Result, effort};
-use crate::ir::{Args, Component, DefId, Family, Machine, Program, Sampler, Slice, Sort, Value};
+use crate::ir::{
+    Args, Component, DefId, Family, Machine, Node, Op, Program, Sampler, Slice, Sort, Value,
+};
 use crate::lang::{self, Text};
 use crate::law::MOST_TABULATED;
 use crate::solve::method::SolverContext;
@@ -26,6 +28,8 @@ pub(super) struct Choice {
     pub slice: Slice,
     /// The sort of each variable, or none for a game's own law, which takes any arguments.
     pub sorts: Vec<Sort>,
+    /// For a game's own law: the sorts that a proof of it would be about, if the arguments have those.
+    provable_sorts: Vec<Sort>,
     /// The order of the list, if the law is only of lists in that order.
     order: Option<Order>,
 }
@@ -55,6 +59,7 @@ impl Choice {
             def,
             sorts: vec![Sort::Integer; slice.slots.len()],
             slice,
+            provable_sorts: Vec::new(),
             order: None,
         }
     }
@@ -63,10 +68,25 @@ impl Choice {
     pub(super) fn for_stated_law(program: &Program, component: &Component) -> Option<Self> {
         let args = &component.args;
         let is_tabular = args.len() <= MOST_TABULATED && args.iter().all(|arg| arg.int().is_ok());
+        let call = Node::built(
+            Op::Game(component.game),
+            (0..args.len()).map(Node::slot).collect(),
+        );
+        let mut provable_sorts: Vec<Sort> = (0..args.len())
+            .map(|slot| program.sort_of(&call, slot))
+            .collect();
+        if !provable_sorts
+            .iter()
+            .zip(args)
+            .all(|(sort, arg)| sort.holds(arg))
+        {
+            provable_sorts.clear();
+        }
         (!is_tabular).then(|| Self {
             def: None,
             slice: Slice::whole(program, component.game),
             sorts: Vec::new(),
+            provable_sorts,
             order: None,
         })
     }
@@ -109,7 +129,12 @@ impl Choice {
             sort.holds(value)
                 && (*sort != Sort::List || self.order.is_none_or(|order| order.holds(value)))
         };
-        self.sorts.iter().zip(&values).all(fits).then_some(values)
+        let sorts = if self.takes_any() {
+            &self.provable_sorts
+        } else {
+            &self.sorts
+        };
+        sorts.iter().zip(&values).all(fits).then_some(values)
     }
 
     pub(super) fn family(&self, program: &Program, budget: &Budget) -> Result<Family> {
@@ -226,6 +251,7 @@ impl Choice {
                 def: None,
                 sorts: slots.iter().map(sort).collect(),
                 slice: Slice::new(component, slots),
+                provable_sorts: Vec::new(),
                 order: None,
             }
         };

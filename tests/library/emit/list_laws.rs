@@ -1,6 +1,6 @@
 //! Each kind of law of a list or a word, and its code, against the exact values.
 
-use sprague::{Certainty, Find, Tabulate};
+use sprague::{Find, Tabulate};
 
 use crate::common::{checked, context, found};
 use crate::program::{LANGUAGES, run_law};
@@ -64,7 +64,6 @@ fn each_kind_of_law_and_its_code_give_the_exact_values() {
     ] {
         let law = found(rules, &Find::new(""));
         assert!(law.text().contains(part), "{law}");
-        assert_eq!(law.certainty(), Certainty::Conjectured);
         assert!(checked(rules, family, &law.text()).holds(), "{law}");
         let mut request = Tabulate::new(family);
         request.winner = law.is_for_winner();

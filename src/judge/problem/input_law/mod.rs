@@ -195,6 +195,7 @@ fn found(referee: &Referee, site: &Site, law: Function, examples: &Examples) -> 
         program: Arc::new(referee.session.program.clone()),
         period: None,
         is_proved: false,
+        proved_sorts: Vec::new(),
         family: format!("`{position}` in terms of the input"),
         evidence,
     };
