@@ -89,7 +89,8 @@ def measure(command: str, problem: str) -> tuple[int, int]:
     def package(seed: int) -> list[Test]:
         with tempfile.TemporaryDirectory() as folder:
             sprague("package", problem, "--as", "oj", "--seed", str(seed), "--output", folder)
-            return [(path.read_bytes(), path.with_suffix(".out").read_bytes()) for path in Path(folder).glob("test/*.in")]
+            inputs = Path(folder).glob("test/*.in")
+            return [(path.read_bytes(), path.with_suffix(".out").read_bytes()) for path in inputs]
 
     def by_size(tests: list[Test]) -> list[Test]:
         return sorted(tests, key=lambda test: len(test[0]))

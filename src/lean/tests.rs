@@ -14,7 +14,7 @@ use crate::{Context, Prove};
 const GAMES: [&str; 4] = [
     "game g(x, y): move g(x - 2 * k, y + k) for k in 1..=x/2 move g(x + k, y - 2 * k) for k in 1..=y/2",
     "misere game g(x, y) where y <= 2: move g(x - k, y) for k in [1, 2] move g(x, y - 1) if x % 3 != 1",
-    "def half(n) = (n - 3) / 2 game g(x, y) where x >= y: move g(m, y) for m in max(y, x - 3)..<x move g(y, half(y)) if x == y",
+    "def half(n) = (n - 3) / 2 game g(x, y) where x >= y: move g(m, y) for m in max(y, x - 3)..<x move g(x - 5, y) if half(y) == -1",
     "game g(x, y): move g(a, b) for a in 0..=x for b in 0..=y let taken = x + y - a - b if 0 < taken <= 2",
 ];
 const SIDE: i64 = 6;

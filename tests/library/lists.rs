@@ -179,8 +179,9 @@ fn a_proof_says_nothing_of_negative_entries_or_other_letters() {
     // Small inputs show no difference, so only the limits can.
     let strange =
         format!("{NIM} move end if any(x < -1000 for x in xs) law nim_sum(max(x, 0) for x in xs)");
+    // What is proved of words of `H` and `T` may be true of others too, but the proof does not say so.
     let turning = "game g(s): move g(replace(s, i, 'T')) for i in 0..<len(s) if s[i] == 'H'
-        law if len(s) < 5000 then count(s, 'H') % 2 else (len(s) - count(s, 'T')) % 2";
+        law count(s, 'H') % 2";
     for (rules, item, expected) in [
         (&strange[..], "n of a in 0..=1e9", true),
         (&strange, "n of a in -1e9..=1e9", false),
