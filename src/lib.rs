@@ -40,6 +40,8 @@ pub mod judge;
 mod lang;
 mod law;
 mod lean;
+#[cfg(feature = "json")]
+mod locale;
 mod misere;
 mod nimber;
 mod prove;

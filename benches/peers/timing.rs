@@ -41,7 +41,7 @@ impl Timed {
 
 pub fn sprague(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
-    command.args(arguments);
+    command.env("SPRAGUE_LANG", "en").args(arguments);
     command
 }
 

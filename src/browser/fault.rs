@@ -15,14 +15,6 @@ pub(super) fn describe(error: &Error) -> Value {
         let units = |end: u32| source.text[..source.text.floor_char_boundary(end as usize)].encode_utf16().count();
         json!({ "name": source.name, "text": source.text, "from": units(span.start), "to": units(span.end) })
     });
-    let remarks: Vec<&str> = error
-        .remarks()
-        .filter(|remark| !names_a_flag(remark))
-        .collect();
+    let remarks: Vec<&str> = error.remarks().collect();
     json!({ "kind": kind, "message": error.message(), "remarks": remarks, "place": place })
-}
-
-/// Advice about the command's flags is of no use on the page.
-fn names_a_flag(remark: &str) -> bool {
-    remark.contains("`--") || remark.contains("`-r ")
 }

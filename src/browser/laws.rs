@@ -7,7 +7,7 @@ use super::request::Request;
 use crate::formats::json::{self, Report};
 use crate::ir::Sort;
 use crate::query::Time;
-use crate::{Check, Context, Discovery, Find, Language, Prove, Result};
+use crate::{Check, Context, Discovery, Find, Language, Law, Prove, Result};
 
 pub(super) const LANGUAGES: [(&str, Language); 3] = [
     ("cpp", Language::Cpp),
@@ -19,35 +19,51 @@ pub(super) fn find(context: &Context, request: &Request) -> Result<Value> {
     let family = context
         .open(Time::Limited)?
         .family(request.text("family"))?;
-    let mut reply = match context.find(&Find {
+    let mut reply = discovered(context.find(&Find {
         winner: request.flag("winner"),
         ..Find::new(request.text("family"))
-    })? {
-        Discovery::Law(law) => {
-            let emit = |(name, language)| match law.emit(language) {
-                Ok(code) => (name, json!({ "code": code })),
-                Err(error) => (name, json!({ "fault": fault::describe(&error) })),
-            };
-            let code: Value = LANGUAGES.into_iter().map(emit).collect();
-            json!({ "answer": law.to_json(), "emitted": code, "warnings": law.warnings() })
-        }
-        Discovery::Nothing(seen) => {
-            json!({ "answer": json::no_law(&seen), "emitted": null, "warnings": [] })
-        }
-    };
+    })?);
     reply["family"] = family.text().into();
     reply["isSequence"] = (family.sorts == [Sort::Integer] && family.unbounded.is_some()).into();
     Ok(reply)
 }
 
+pub(super) fn find_for_input(context: &Context) -> Result<Value> {
+    context.find_for_input().map(discovered)
+}
+
+fn discovered(discovery: Discovery) -> Value {
+    match discovery {
+        Discovery::Law(law) => {
+            json!({ "answer": law.to_json(), "emitted": emitted(&law), "warnings": law.warnings() })
+        }
+        Discovery::Nothing(seen) => {
+            json!({ "answer": json::no_law(&seen), "emitted": null, "warnings": [] })
+        }
+    }
+}
+
+/// The law's code in each language, or why there is none.
+fn emitted(law: &Law) -> Value {
+    let emit = |(name, language)| match law.emit(language) {
+        Ok(code) => (name, json!({ "code": code })),
+        Err(error) => (name, json!({ "fault": fault::describe(&error) })),
+    };
+    LANGUAGES.into_iter().map(emit).collect()
+}
+
 pub(super) fn prove(context: &Context, request: &Request) -> Result<Value> {
-    let law = Some(request.text("law").into());
+    let lean = request.flag("lean");
     let proof = context.prove(&Prove {
-        law,
-        explain: true,
+        law: Some(request.text("law").into()),
+        explain: !lean,
+        lean,
         ..Prove::new(request.text("family"))
     })?;
-    Ok(json!({ "answer": proof.to_json(), "warnings": proof.warnings }))
+    let code = proof.proved.as_ref().filter(|_| request.flag("emit"));
+    Ok(
+        json!({ "answer": proof.to_json(), "emitted": code.map(emitted), "warnings": proof.warnings }),
+    )
 }
 
 /// A blank law stands for the game's own.

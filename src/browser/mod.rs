@@ -8,6 +8,7 @@ mod laws;
 mod outline;
 mod play;
 mod problems;
+mod prose;
 mod request;
 mod tables;
 
@@ -18,6 +19,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::formats::json::Report;
+use crate::locale::Locale;
 use crate::{Context, Error, Progress, Result, Solve};
 use request::Request;
 
@@ -35,21 +37,26 @@ pub struct Host {
 
 /// The reply to a request. If it fails, the reply's only key is `fault`.
 pub fn reply(request: &[u8], host: Host) -> String {
-    let reply = stacker::grow(STACK, || {
-        let request = Request::parse(request)?;
-        answer(&context(&request, host), &request)
-    });
-    reply
-        .unwrap_or_else(|error| json!({ "fault": fault::describe(&error) }))
-        .to_string()
+    let failed = |error| json!({ "fault": fault::describe(&error) });
+    let request = match Request::parse(request) {
+        Ok(request) => request,
+        Err(error) => return failed(error).to_string(),
+    };
+    let locale = Locale::named(request.text("locale"));
+    stacker::grow(STACK, || {
+        let mut reply = answer(&context(&request, host, locale), &request).unwrap_or_else(failed);
+        prose::reword(&mut reply, locale);
+        reply.to_string()
+    })
 }
 
-fn context(request: &Request, host: Host) -> Context {
+fn context(request: &Request, host: Host, locale: Locale) -> Context {
     let watch = move |progress: &Progress| {
         let total = progress.total.filter(|&total| total < u64::MAX);
-        (host.progress)(
-            &json!({ "task": progress.task, "done": progress.done, "total": total }).to_string(),
-        );
+        let task = locale.report(progress.task);
+        let news =
+            json!({ "task": task, "done": progress.done, "total": total, "best": progress.best });
+        (host.progress)(&news.to_string());
         ControlFlow::Continue(())
     };
     let mut context = Context::new()
@@ -72,6 +79,7 @@ fn answer(context: &Context, request: &Request) -> Result<Value> {
         "table" => tables::table(context, request),
         "options" => tables::options(context, request),
         "find" => laws::find(context, request),
+        "findForInput" => laws::find_for_input(context),
         "prove" => laws::prove(context, request),
         "check" => laws::check(context, request),
         "solve" => solve(context, request),
@@ -79,6 +87,7 @@ fn answer(context: &Context, request: &Request) -> Result<Value> {
         "judge" => problems::judge(context, request),
         "generate" => problems::generate(context, request),
         "submit" => problems::submit(context, request),
+        "package" => problems::package(context, request),
         verb => Err(Error::input(format!("there is no request named `{verb}`"))),
     }
 }

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::{Int, OrLimit, text};
+use crate::base::{OrLimit, effort, text};
 use crate::games::catalogue::{self, Entry};
 use crate::ir::{self, Family, Machine, Sort};
 use crate::query::{Session, Time};
@@ -11,8 +11,14 @@ use crate::{Context, Result, lang};
 
 /// Arguments for a default position. Each row is tried until one lies in the game's domain, so some rows rise and some
 /// fall. All are small enough to play by hand.
-const SAMPLE_SIZES: [[i64; 3]; 4] = [[13, 3, 5], [5, 8, 13], [13, 8, 5], [1, 1, 1]];
-const SAMPLE_LIST: [i64; 3] = [2, 3, 5];
+const SAMPLE_SIZES: [[i64; 3]; 5] = [[13, 3, 5], [5, 8, 13], [13, 8, 5], [12, 6, 4], [1, 1, 1]];
+/// For an argument that is no integer: heaps, a tree by its children, a grid, and edges.
+const SAMPLE_LISTS: [&str; 4] = [
+    "[2, 3, 5]",
+    "[[], [2, 3], [4, 5], [6], [], [6], []]",
+    "[[1, 0, 2], [0, 2, 1]]",
+    "[(0, 1), (1, 2), (1, 3), (3, 4)]",
+];
 
 /// The built-in functions and the catalogue.
 pub(super) fn library() -> Result<Value> {
@@ -53,22 +59,45 @@ pub(super) fn rules(context: &Context) -> Result<Value> {
     }))
 }
 
+/// The first sample in the game's domain that has a move, or else the first that is in its domain.
 fn sample(session: &Session, family: &Family) -> Result<Option<String>> {
-    let mut machine = Machine::new(&session.program, &session.budget);
-    for sizes in SAMPLE_SIZES {
-        let value = |(sort, size): (&Sort, i64)| match sort {
-            Sort::Integer => Ok(ir::Value::Int(size.into())),
-            _ => ir::Value::integers(SAMPLE_LIST.map(Int::from)),
-        };
-        let values = family
-            .sorts
-            .iter()
-            .zip(sizes.into_iter().cycle())
-            .map(value)
-            .collect::<Result<Vec<_>>>()?;
-        if let Some(position) = family.at_values(&mut machine, values)? {
-            return Ok(Some(text::legible(&session.program.show(&position))));
+    let program = &session.program;
+    let budget = &session.budget.allowing(effort::BRIEF);
+    let mut machine = Machine::new(program, budget);
+    let mut stuck = None;
+    for written in SAMPLE_LISTS {
+        let list = machine.evaluate(&lang::expression(
+            program,
+            &session.text("sample", written),
+            budget,
+        )?)?;
+        for sizes in SAMPLE_SIZES {
+            let value = |(sort, size): (&Sort, i64)| match sort {
+                Sort::Integer => ir::Value::Int(size.into()),
+                _ => list.clone(),
+            };
+            let values = family
+                .sorts
+                .iter()
+                .zip(sizes.into_iter().cycle())
+                .map(value);
+            let Some(position) = family
+                .at_values(&mut machine, values.collect::<Vec<_>>())
+                .or_fault()?
+                .flatten()
+            else {
+                continue;
+            };
+            let shown = text::legible(&program.show(&position));
+            let has_move = position
+                .first()
+                .map(|term| machine.has_option(term.piece.sample()));
+            match has_move.transpose().or_fault()? {
+                Some(Some(true)) => return Ok(Some(shown)),
+                Some(_) => stuck = stuck.or(Some(shown)),
+                None => {}
+            }
         }
     }
-    Ok(None)
+    Ok(stuck)
 }

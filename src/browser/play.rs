@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::request::Request;
-use crate::base::text;
-use crate::query::Time;
-use crate::query::play::{Advice, Figure, Match, Menu};
+use crate::base::{OrLimit, text};
+use crate::query::play::{Advice, Match, Menu};
+use crate::query::{Session, Time};
 use crate::solve::Step;
 use crate::{Context, Result};
 
@@ -20,6 +20,7 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
     let context = &context.clone().misere(is_misere);
     let session = context.open(Time::Limited)?;
     let mut state = Match::new(context, &session, request.text("position"))?;
+    state.spread_copies();
     let make = |state: &mut Match, step: Step| {
         let written = state.describe(&step);
         state
@@ -28,15 +29,14 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
     };
     match request.text("verb") {
         "move" => {
-            // The page's list has no numbers, so a typed number must not pick from it.
-            let unnumbered = Menu {
-                complete: false,
-                ..state.menu_up_to(MOST_LISTED)?
-            };
-            let step = state.read_move(request.text("move").trim(), &unnumbered)?;
+            let mut step = read_move(&state, request.text("move"))?;
+            if let Some(term) = request.index("term") {
+                step = state.preferring(step, term);
+            }
             make(&mut state, step)
         }
         "advise" => {
+            let mut state = with_latest_move(context, &session, request, &state)?.unwrap_or(state);
             let (outlook, certainty, step) = match state.advise()? {
                 Advice::Win(step, certainty) => ("won", Some(certainty), Some(step)),
                 Advice::Lost(certainty) => ("lost", Some(certainty), state.menu()?.steps.pop()),
@@ -45,6 +45,7 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
             Ok(json!({
                 "outlook": outlook,
                 "certainty": certainty,
+                "term": step.as_ref().map(|step| step.term),
                 "turn": step.map(|step| make(&mut state, step)).transpose()?,
             }))
         }
@@ -55,7 +56,7 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
                 "position": text::legible(&session.program.show(&state.position)),
                 "misere": is_misere,
                 "isDrawnWhole": figures.len() <= MOST_FIGURES,
-                "figures": figures.into_iter().take(MOST_FIGURES).map(figure).collect::<Value>(),
+                "figures": figures[..figures.len().min(MOST_FIGURES)],
                 "moves": menu.steps.iter().map(|step| state.describe(step)).collect::<Value>(),
                 "isComplete": menu.complete,
             }))
@@ -63,8 +64,38 @@ pub(super) fn answer(context: &Context, request: &Request) -> Result<Value> {
     }
 }
 
-fn figure((name, figure): (String, Figure)) -> Value {
-    let mut object = json!(figure);
-    object["name"] = name.into();
-    object
+fn read_move(state: &Match, written: &str) -> Result<Step> {
+    // The page's list has no numbers, so a typed number must not pick from it.
+    let unnumbered = Menu {
+        complete: false,
+        ..state.menu_up_to(MOST_LISTED)?
+    };
+    state.read_move(written.trim(), &unnumbered)
+}
+
+/// The same sum, reached by playing the `latest` move from the position `before` it. The engine may answer by copying that.
+fn with_latest_move<'m>(
+    context: &'m Context,
+    session: &'m Session,
+    request: &Request,
+    reached: &Match,
+) -> Result<Option<Match<'m>>> {
+    if reached.position.len() < 2 || request.text("latest").is_empty() {
+        return Ok(None);
+    }
+    let mut state = Match::new(context, session, request.text("before"))?;
+    state.spread_copies();
+    let Some(step) = read_move(&state, request.text("latest")).or_fault()? else {
+        return Ok(None);
+    };
+    let terms = 0..state.position.len();
+    let before = state.position.clone();
+    for term in terms {
+        state.make(state.preferring(step.clone(), term))?;
+        if state.position == reached.position {
+            return Ok(Some(state));
+        }
+        state.position.clone_from(&before);
+    }
+    Ok(None)
 }

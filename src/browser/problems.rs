@@ -1,11 +1,11 @@
-//! The rules' `problem`: the output for an input, a test, and a program to submit.
+//! The rules' `problem`: the output for an input, a test, a program to submit, and a setter's package.
 
 use serde_json::{Value, json};
 
 use super::laws::LANGUAGES;
 use super::request::Request;
 use crate::base::text;
-use crate::judge::{Generate, Judged, Size};
+use crate::judge::{Generate, Judge, Judged, Package, Size};
 use crate::{Context, Error, Result};
 
 pub(super) fn judge(context: &Context, request: &Request) -> Result<Value> {
@@ -43,6 +43,22 @@ pub(super) fn submit(context: &Context, request: &Request) -> Result<Value> {
         known.ok_or_else(|| Error::input(format!("there is no language named `{wanted}`")))?;
     let submission = context.submission(language)?;
     Ok(written(submission.code.as_bytes(), &submission.judged))
+}
+
+pub(super) fn package(context: &Context, request: &Request) -> Result<Value> {
+    let mut wanted = Package::new(request.text("name").trim());
+    wanted.judge = match request.text("layout") {
+        "polygon" => Judge::Polygon,
+        "oj" => Judge::Oj,
+        _ => Judge::Icpc,
+    };
+    let package = context.package(&wanted)?;
+    Ok(json!({
+        "files": package.files,
+        "tests": package.tests,
+        "certainty": package.judged.certainty,
+        "warnings": package.judged.warnings,
+    }))
 }
 
 fn written(text: &[u8], judged: &Judged) -> Value {

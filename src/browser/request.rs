@@ -27,6 +27,10 @@ impl Request {
             .filter_map(Value::as_str)
     }
 
+    pub(super) fn index(&self, field: &str) -> Option<usize> {
+        usize::try_from(self.0[field].as_u64()?).ok()
+    }
+
     pub(super) fn flag(&self, field: &str) -> bool {
         self.0[field] == true
     }

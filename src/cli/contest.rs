@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::args::{JudgeArgs, Size};
+use super::language::{Explanations, localised};
 use super::output::{tell, warn};
 use super::setup::Setup;
 use super::status::{self, Ending};
@@ -62,11 +63,9 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
     }
     if let Some(folder) = &args.samples {
         let samples = package::agreeing_samples(folder, setup, out)?;
-        return Ok(writeln!(
-            out,
-            "No counterexample: the rules agree with {}.",
-            text::counted(samples.len(), "sample")
-        )?);
+        let samples = text::counted(samples.len(), "sample");
+        let report = format!("No counterexample: the rules agree with {samples}.");
+        return Ok(writeln!(out, "{}", localised(report))?);
     }
     if args.validate {
         start_timer(setup)?;
@@ -93,7 +92,11 @@ fn stated(setup: &Setup, args: &JudgeArgs, file: Option<&Path>, out: &mut impl W
         )?
     } else {
         start_timer(setup)?;
-        context.judge(open(file)?, out, args.explain.then_some(&mut io::stderr()))?
+        context.judge(
+            open(file)?,
+            out,
+            args.explain.then_some(&mut Explanations::default()),
+        )?
     };
     warn(&judged.warnings);
     Ok(())
@@ -124,7 +127,7 @@ fn built_in(setup: &Setup, format: Format, args: &JudgeArgs, out: &mut impl Writ
         format,
         open(args.file.as_deref())?,
         out,
-        args.explain.then_some(&mut io::stderr()),
+        args.explain.then_some(&mut Explanations::default()),
     )?)
 }
 

@@ -9,6 +9,7 @@ mod arrays;
 mod child;
 mod contest;
 mod games;
+mod language;
 mod layout;
 mod manual;
 mod metered;

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::Value;
 
 use super::args::Format;
+use super::language::{localised, localised_error};
 use super::progress;
 
 static IS_REDIRECTED: AtomicBool = AtomicBool::new(false);
 
-/// Prints an answer as its text or as its JSON.
+/// Prints an answer as its text, which is not translated, or as its JSON.
 pub(super) fn print(
     text: impl Display,
     json: impl FnOnce() -> Value,
@@ -29,10 +30,12 @@ pub(super) fn print(
 /// Writes a labelled line to standard error. If that is closed, there is nobody left to tell.
 pub(super) fn tell(label: &str, message: &str) {
     progress::clear();
+    let label = localised(label);
+    let message = localised_error(message);
     let label = if io::stderr().is_terminal() && wants_colour() {
         format!("\x1b[1;31m{label}\x1b[0m")
     } else {
-        label.into()
+        label
     };
     let _ = writeln!(io::stderr(), "{label}: {message}");
 }

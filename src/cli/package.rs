@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::args::{Layout, PackageArgs};
+use super::language::localised;
 use super::output::warn;
 use super::setup::Setup;
 use super::status::{Ending, Failure, concluded, verdict};
@@ -59,7 +60,10 @@ pub(super) fn agreeing_samples(
 ) -> Result<Vec<Sample>, Failure> {
     let samples = read_samples(folder, setup)?;
     if let Some(disagreement) = setup.context.disagreement(&samples)? {
-        concluded(writeln!(out, "{disagreement}"), Err(Failure::Negative))?;
+        concluded(
+            writeln!(out, "{}", localised(disagreement)),
+            Err(Failure::Negative),
+        )?;
     }
     Ok(samples)
 }
@@ -138,5 +142,8 @@ pub(super) fn run(setup: &Setup, args: &PackageArgs, out: &mut impl Write) -> En
             args.wrong[place]
         );
     }
-    concluded(writeln!(out, "{report}"), verdict(survivors.is_empty()))
+    concluded(
+        writeln!(out, "{}", localised(report)),
+        verdict(survivors.is_empty()),
+    )
 }

@@ -1,8 +1,10 @@
 //! The dialogue of a game between the user and the engine.
 
+use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use super::args::PlayArgs;
+use super::language::{localised, localised_error};
 use super::output::warn;
 use super::progress;
 use super::status::{Ending, Failure};
@@ -19,7 +21,8 @@ pub(super) fn run(context: &Context, args: &PlayArgs, out: &mut impl Write) -> E
     let session = context.open(Time::Limited)?;
     let state = Match::new(context, &session, &args.position)?;
     let result = if state.is_misere() { "wins" } else { "loses" };
-    writeln!(out, "The player who cannot move {result}. {COMMANDS}")?;
+    let opening = format!("The player who cannot move {result}. {COMMANDS}");
+    writeln!(out, "{}", localised(opening))?;
     Game {
         state,
         earlier: Vec::new(),
@@ -60,7 +63,7 @@ impl<W: Write> Game<'_, W> {
                 } else {
                     "The engine wins"
                 };
-                return Ok(writeln!(self.out, "{stuck}. {result}.")?);
+                return Ok(self.say(format!("{stuck}. {result}."))?);
             }
             if users_turn || self.earlier.is_empty() {
                 self.show_position()?;
@@ -73,7 +76,7 @@ impl<W: Write> Game<'_, W> {
             match choice {
                 Choice::Move(step) => {
                     let mover = if users_turn { "You" } else { "Engine" };
-                    writeln!(self.out, "{mover}: {}", self.describe(&step))?;
+                    self.say(format!("{mover}: {}", self.describe(&step)))?;
                     if users_turn {
                         self.earlier.push(self.state.position.clone());
                     }
@@ -81,9 +84,13 @@ impl<W: Write> Game<'_, W> {
                     users_turn = !users_turn;
                 }
                 Choice::Undo(position) => self.state.position = position,
-                Choice::Quit => return Ok(writeln!(self.out, "The game is left unfinished.")?),
+                Choice::Quit => return Ok(self.say("The game is left unfinished.")?),
             }
         }
+    }
+
+    fn say(&mut self, words: impl Display) -> io::Result<()> {
+        writeln!(self.out, "{}", localised(words))
     }
 
     fn describe(&self, step: &Step) -> String {
@@ -100,10 +107,9 @@ impl<W: Write> Game<'_, W> {
         match self.advise()? {
             Advice::Win(step, _) => return Ok(step),
             Advice::Lost(_) => {}
-            Advice::Unknown => writeln!(
-                self.out,
-                "The engine cannot find the best move within the limits, and guesses."
-            )?,
+            Advice::Unknown => {
+                self.say("The engine cannot find the best move within the limits, and guesses.")?
+            }
         }
         Ok(menu
             .steps
@@ -122,12 +128,12 @@ impl<W: Write> Game<'_, W> {
                 "quit" | "exit" | "q" => return Ok(Choice::Quit),
                 "undo" | "u" => match self.earlier.pop() {
                     Some(position) => return Ok(Choice::Undo(position)),
-                    None => writeln!(self.out, "There is no move of yours to undo.")?,
+                    None => self.say("There is no move of yours to undo.")?,
                 },
                 "hint" | "h" => self.hint(&mut menu)?,
                 "help" | "?" => {
                     self.show_menu(&menu)?;
-                    writeln!(self.out, "{COMMANDS}")?;
+                    self.say(COMMANDS)?;
                 }
                 _ => match self.state.read_move(&line, &menu) {
                     Ok(step) => return Ok(Choice::Move(step)),
@@ -136,7 +142,11 @@ impl<W: Write> Game<'_, W> {
                     }
                     Err(error) => {
                         progress::clear();
-                        writeln!(self.out, "Not played: {error}")?;
+                        writeln!(
+                            self.out,
+                            "{}",
+                            localised_error(format!("Not played: {error}"))
+                        )?;
                     }
                 },
             }
@@ -153,23 +163,21 @@ impl<W: Write> Game<'_, W> {
         };
         match self.advise()? {
             Advice::Win(step, certainty) => {
-                writeln!(
-                    self.out,
+                self.say(format!(
                     "A winning move{}: {}",
                     doubt(certainty),
                     self.describe(&step)
-                )?;
+                ))?;
                 // The menu must accept the hinted move, which a search through the options might never reach.
                 if !menu.complete {
                     menu.steps.push(step);
                 }
             }
-            Advice::Lost(certainty) => writeln!(
-                self.out,
+            Advice::Lost(certainty) => self.say(format!(
                 "Every move loses against best play{}.",
                 doubt(certainty)
-            )?,
-            Advice::Unknown => writeln!(self.out, "No hint can be found within the limits.")?,
+            ))?,
+            Advice::Unknown => self.say("No hint can be found within the limits.")?,
         }
         Ok(())
     }
@@ -196,10 +204,10 @@ impl<W: Write> Game<'_, W> {
     fn show_position(&mut self) -> io::Result<()> {
         progress::clear();
         let (written, pictures) = self.state.show();
-        writeln!(self.out, "\nPosition: {written}")?;
+        self.say(format!("\nPosition: {written}"))?;
         for (number, picture) in (1..).zip(&pictures) {
             if pictures.len() > 1 {
-                writeln!(self.out, "Board {number}:")?;
+                self.say(format!("Board {number}:"))?;
             }
             picture
                 .iter()
@@ -213,11 +221,11 @@ impl<W: Write> Game<'_, W> {
             for (number, step) in (1..).zip(&menu.steps) {
                 writeln!(self.out, "{number:>3}. {}", self.describe(step))?;
             }
-            return writeln!(self.out, "Pick a move by its number, or type it.");
+            return self.say("Pick a move by its number, or type it.");
         }
         match menu.steps.last() {
-            Some(step) => writeln!(self.out, "Type a move, such as `{}`.", self.describe(step)),
-            None => writeln!(self.out, "Type a move, as `FROM -> TO`."),
+            Some(step) => self.say(format!("Type a move, such as `{}`.", self.describe(step))),
+            None => self.say("Type a move, as `FROM -> TO`."),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::language::localised;
 use crate::Progress;
 
 /// Work is shown once it has taken this many milliseconds, and then this often.
@@ -43,9 +44,14 @@ pub(super) fn show(progress: &Progress) {
         // A line that wraps could not be erased.
         let width = terminal_size::terminal_size_of(std::io::stderr())
             .map_or(NARROWEST, |(width, _)| width.0);
-        let line: String = line
+        let mut columns = 0;
+        let line: String = localised(line)
             .chars()
-            .take(usize::from(width).saturating_sub(1))
+            .take_while(|letter| {
+                // A Chinese character is two columns wide.
+                columns += if letter.is_ascii() { 1 } else { 2 };
+                columns < width
+            })
             .collect();
         let _ = write!(std::io::stderr(), "\r\x1b[K{line}");
     }

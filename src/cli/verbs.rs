@@ -7,6 +7,7 @@ use clap::CommandFactory;
 use serde_json::json;
 
 use super::args::{Command, FamilyArgs, FindArgs, Format, ProveArgs, SolveArgs, TableArgs, Verb};
+use super::language::localised;
 use super::output::{self, print, tell, warn};
 use super::setup::Setup;
 use super::status::{Ending, Failure, concluded, verdict};
@@ -174,7 +175,7 @@ fn report(
     out: &mut impl Write,
 ) -> io::Result<()> {
     warn(warnings);
-    print(report, || report.to_json(), format, out)
+    print(localised(report), || report.to_json(), format, out)
 }
 
 fn prove(setup: &Setup, args: ProveArgs, format: Format, out: &mut impl Write) -> Ending {
@@ -194,7 +195,7 @@ fn prove(setup: &Setup, args: ProveArgs, format: Format, out: &mut impl Write) -
     // The output is meant for a file, which must hold a proof or nothing.
     let written = match &proof.lean {
         Some(file) => write!(out, "{file}"),
-        None => writeln!(io::stderr(), "{proof}"),
+        None => writeln!(io::stderr(), "{}", localised(&proof)),
     };
     concluded(written, ending)
 }
@@ -215,7 +216,7 @@ fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {
         }
         Discovery::Nothing(seen) => {
             return concluded(
-                print(&seen, || json::no_law(&seen), format, out),
+                print(localised(&seen), || json::no_law(&seen), format, out),
                 Err(Failure::Negative),
             );
         }
@@ -229,9 +230,9 @@ fn find(setup: &Setup, args: FindArgs, out: &mut impl Write) -> Ending {
     {
         let advice =
             "# The law lists too many values to show here: send it to a file with `> FILE`.";
-        writeln!(out, "{advice}\n{}", law.comments())?;
+        writeln!(out, "{}\n{}", localised(advice), localised(law.comments()))?;
     } else {
-        print(&law, || law.to_json(), format, out)?;
+        print(localised(&law), || law.to_json(), format, out)?;
     }
     Ok(())
 }

@@ -35,6 +35,7 @@ pub(crate) struct Scope {
     pub domain: Option<String>,
     /// The largest value of any variable, if they are all bounded.
     pub reach: Option<Int>,
+    pub is_misere: bool,
 }
 
 /// The function and all that it needs, under a comment on how far to trust it.
@@ -68,7 +69,9 @@ pub(crate) fn code(subject: &Subject, language: Language, budget: &Budget) -> Re
         let reach = reach(subject.scope.reach.as_ref(), &up_to)?;
         (up_to(&reach)?, exactness(subject, &reach))
     };
-    let meaning = if subject.is_for_winner {
+    let meaning = if subject.scope.is_misere {
+        "whether the first player wins under misère play"
+    } else if subject.is_for_winner {
         "whether the first player wins"
     } else {
         "the Grundy value"

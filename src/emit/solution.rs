@@ -247,6 +247,9 @@ impl Solution {
             "its answers rest on a law that was tested, but not proved"
         };
         let mut sentences = vec![certainty(self.is_proved(), claim)];
+        if self.unit.is_misere {
+            sentences.push("Play is misère: the player who cannot move wins.".into());
+        }
         for Formula {
             family,
             is_proved,

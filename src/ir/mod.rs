@@ -48,6 +48,7 @@ pub(crate) use problem::{
 pub(crate) use program::{FileForm, Game, Global, NativeRules, Program, Rules, RunForm, Written};
 pub(crate) use slice::Slice;
 pub(crate) use sorts::{Sort, collect_letters};
+pub(crate) use streams::{NoBlock, block_corner};
 pub(crate) use value::{
     Args, Board, Coins, Component, GameId, Piece, Position, Run, Term, Value, merged,
 };

@@ -1,5 +1,7 @@
 //! The lists that can be far too long to build: subsets, partitions, blocks and their kin, one item at a time.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::operators::at_least;
@@ -56,6 +58,40 @@ pub(super) fn partitions(
             parts.push(size.min(rest));
             rest -= size.min(rest);
         }
+    }
+}
+
+/// Why some cells are no block.
+pub(crate) enum NoBlock {
+    /// They lack the cell in their last row and their last column.
+    Lacks { corner: [usize; 2] },
+    /// No path within them leads from this cell to the corner.
+    Apart {
+        cell: [usize; 2],
+        corner: [usize; 2],
+    },
+}
+
+/// The anchor for which [`blocks`] lists these cells, which count from 1.
+pub(crate) fn block_corner(cells: &[[usize; 2]]) -> Result<[usize; 2], NoBlock> {
+    let corner = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).max().unwrap_or(0));
+    let mut apart: BTreeSet<[usize; 2]> = cells.iter().copied().collect();
+    if !apart.remove(&corner) {
+        return Err(NoBlock::Lacks { corner });
+    }
+    let mut pending = vec![corner];
+    while let Some([row, column]) = pending.pop() {
+        let neighbours = [
+            [row - 1, column],
+            [row + 1, column],
+            [row, column - 1],
+            [row, column + 1],
+        ];
+        pending.extend(neighbours.into_iter().filter(|cell| apart.remove(cell)));
+    }
+    match apart.first() {
+        Some(&cell) => Err(NoBlock::Apart { cell, corner }),
+        None => Ok(corner),
     }
 }
 

@@ -241,6 +241,17 @@ impl Law {
         }
     }
 
+    /// A law of a whole family that has just been proved.
+    pub(super) fn proved(law: law::Law, family: &Family, scope: emit::Scope) -> Self {
+        Self {
+            law: law.into(),
+            variables: family.variables.clone(),
+            scope,
+            warnings: Vec::new(),
+            is_second_best: false,
+        }
+    }
+
     /// A self-contained function named `law`.
     pub fn emit(&self, language: Language) -> Result<String> {
         self.law
@@ -335,7 +346,7 @@ impl Context {
         if request.winner && !law.function().body.recurs() {
             law = law.for_winner();
         }
-        let scope = session.scope(&family, request.to.as_ref())?;
+        let scope = session.scope(&family, request.to.as_ref(), subject.misere)?;
         Ok(Discovery::Law(Law {
             is_second_best: law.is_for_winner() && want == Want::Either && !subject.misere,
             law: law.into(),
@@ -348,7 +359,12 @@ impl Context {
 
 impl Session<'_> {
     /// The conditions on a family's members, and how far its variables go.
-    fn scope(&self, family: &Family, to: Option<&BigUint>) -> Result<emit::Scope> {
+    pub(super) fn scope(
+        &self,
+        family: &Family,
+        to: Option<&BigUint>,
+        is_misere: bool,
+    ) -> Result<emit::Scope> {
         let condition = |game: &Game| {
             let written = game.written()?;
             Some(format!(
@@ -388,6 +404,10 @@ impl Session<'_> {
         let reach = sides
             .and_then(|sides| sides.into_iter().map(|[_, most]| most).max())
             .or(to);
-        Ok(emit::Scope { domain, reach })
+        Ok(emit::Scope {
+            domain,
+            reach,
+            is_misere,
+        })
     }
 }

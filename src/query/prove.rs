@@ -86,6 +86,9 @@ pub struct Proof {
     /// Likely slips in the rules.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// The law if it is proved, to write its code.
+    #[serde(skip)]
+    pub(crate) proved: Option<super::Law>,
 }
 
 impl Proof {
@@ -179,15 +182,19 @@ impl Context {
             explanation: None,
             strategy: None,
             lean: None,
+            proved: None,
             warnings: session.warnings(),
         };
         match judgement {
             Judgement::Proved(argument, claims) => {
                 proof.is_for_winner = argument.is_for_winner;
-                proof.method = Some(argument.method);
+                proof.method = Some(argument.method.clone());
                 proof.period = law.as_ref().and_then(Period::of);
-                let mut steps = argument.steps;
+                let mut steps = argument.steps.clone();
                 if let Some(law) = &law {
+                    let scope = session.scope(&family, None, subject.misere)?;
+                    let with_proof = law.clone().proved_by(argument, claims.clone());
+                    proof.proved = Some(super::Law::proved(with_proof, &family, scope));
                     let proved = Proved {
                         subject: &subject,
                         law,

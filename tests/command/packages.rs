@@ -20,6 +20,7 @@ const PROBLEMS: [&str; 4] = [
 
 fn sprague(folder: &Path, args: &[&str]) -> Output {
     Command::new(env!("CARGO_BIN_EXE_sprague"))
+        .env("SPRAGUE_LANG", "en")
         .current_dir(folder)
         .args(args)
         .output()

@@ -10,6 +10,7 @@ fn run(name: &str, arguments: &[&str]) -> (Output, Vec<u8>) {
     let directory = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_sprague"));
     let output = command
+        .env("SPRAGUE_LANG", "en")
         .current_dir(&directory)
         .args(["table", "--plot", name])
         .args(arguments)

@@ -15,6 +15,7 @@ pub fn shell(script: &str, folder: &Path) -> Command {
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
     shell
+        .env("SPRAGUE_LANG", "en")
         .args(["-c", script])
         .current_dir(folder)
         .env("PATH", path)

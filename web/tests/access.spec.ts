@@ -6,7 +6,7 @@ const WORK = {
   rules: `${TAKE_THREE}\nproblem: read n in 1..=99 play g(n) print wins`,
   guess: "n % 5",
   to: "12",
-  position: 'g(5) + kayles(3) + tails(block, "HT/TT") + cram(2, 2) + chomp(2, 2)',
+  position: 'g(5) + kayles(3) + tails(block, "HT/TT") + cram(2, 2) + chomp(2, 2) + grundy(4) + hackenbush([(0, 1)])',
   input: "7",
 };
 
@@ -70,7 +70,12 @@ test.describe("a Chinese browser", () => {
     await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
     await expect(formula(page)).toBeVisible();
     await expect(panel(page)).toContainText("已证明");
+    await page.getByText("证明过程").click();
+    await expect(panel(page)).toContainText("对局必然结束");
+    await field(page, "规则").fill("game g(n): move h(n)");
+    await expect(page.getByRole("alert")).toContainText("没有名为 h 的游戏或函数");
     await button(page, "English").click();
+    await expect(page.getByRole("alert")).toContainText("There is no game or function named h");
     await button(page, "Use the dark theme").click();
     await page.reload();
     await expect(tab(page, "Law")).toBeVisible();

@@ -17,7 +17,12 @@ export default function build(): void {
 }
 
 export function command(args: string[], input = ""): { stdout: string; stderr: string } {
-  const run = spawnSync(process.env.SPRAGUE ?? "", args, { input, encoding: "utf8", maxBuffer: Infinity });
+  const run = spawnSync(process.env.SPRAGUE ?? "", args, {
+    input,
+    encoding: "utf8",
+    maxBuffer: Infinity,
+    env: { ...process.env, SPRAGUE_LANG: "en" },
+  });
   if (run.error) throw run.error;
   return run;
 }

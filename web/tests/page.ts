@@ -40,7 +40,26 @@ export const formula = (page: Page) => page.locator(".outcome:not([inert]) .form
 export const listing = (page: Page, name: string) =>
   page.locator(".outcome:not([inert])").getByRole("group", { name, exact: true });
 
+/** Waits until the open tab has no work left. */
+export async function settled(page: Page): Promise<void> {
+  await page.waitForFunction(() => !document.querySelector("[role=tabpanel]:not([hidden]) .working"));
+}
+
+/** Playwright sees no download in Firefox, so there the bytes are taken as the page hands them over. */
+async function handedOver(control: Locator): Promise<Buffer> {
+  await control.waitFor();
+  const bytes = await control.evaluate(async (element: HTMLElement) => {
+    const blob = await new Promise<Blob>((resolve) => {
+      URL.createObjectURL = (content) => (resolve(content as Blob), "#");
+      element.click();
+    });
+    return Array.from(new Uint8Array(await blob.arrayBuffer()));
+  });
+  return Buffer.from(bytes);
+}
+
 export async function saved(page: Page, control: Locator): Promise<Buffer> {
+  if (page.context().browser()?.browserType().name() === "firefox") return handedOver(control);
   const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return readFile(await download.path());
 }

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { command } from "./command";
 import { button, field, formula, HALF_LAW, open, panel, region, tab, TAKE_THREE, test } from "./page";
 
-test("a newcomer gets a law with no click, and it follows the rules", async ({ page }) => {
+test("a newcomer gets a law with no click, and it follows the rules @main", async ({ page }) => {
   await page.goto("./");
   await expect(formula(page)).toHaveText(HALF_LAW);
   await expect(region(page, "The first values").getByRole("cell")).toHaveText(

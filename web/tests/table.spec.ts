@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { command } from "./command";
 import { button, field, HALF, open, panel, region, saved, test } from "./page";
 
-test("picking a number shows its options and their mex, and the CSV is the command's", async ({ page }) => {
+test("picking a number shows its options and their mex, and the CSV is the command's @main", async ({ page }) => {
   await open(page, { rules: HALF, tab: "table", to: "1e3" });
   await expect(panel(page)).toContainText("1,001 positions, 10 lost. The largest value is 500.");
   await button(page, "n = 6: 3").click();
@@ -58,4 +58,14 @@ test("lists, huge values, winners and an empty family each have a table", async 
   await expect(page.getByRole("cell").getByRole("button")).toHaveText(["W", "L", "W", "W"]);
   await field(page, "Family").fill("nim(n) for n in 1..=0");
   await expect(panel(page)).toContainText("0 positions");
+});
+
+test("options that do not fit are offered by a button", async ({ page }) => {
+  await open(page, { tab: "table", family: "nim", to: "60" });
+  await page.locator("canvas").press("ArrowRight");
+  await expect(page.getByRole("region", { name: "The picked position" })).toContainText("nim(");
+  await expect(button(page, "Show all options")).toHaveCount(0);
+  for (let presses = 0; presses < 50; presses++) await page.keyboard.press("ArrowRight");
+  await button(page, "Show all options").click();
+  await expect(page.getByRole("list", { name: "Options" }).getByRole("listitem").last()).toBeInViewport();
 });

@@ -38,7 +38,9 @@ test("saved work of format 1 opens whole", async ({ page }) => {
   await expect(page.getByRole("region", { name: "Your earlier work" })).toContainText("game older(n)");
 });
 
-test("work survives a reload at once, a link that replaces it, and links that cannot be opened", async ({ page }) => {
+test("work survives a reload at once, a link that replaces it, and links that cannot be opened @main", async ({
+  page,
+}) => {
   await open(page, { tab: "solve", position: "nim(3)" });
   await field(page, "Rules").fill(TAKE_THREE);
   await page.reload();

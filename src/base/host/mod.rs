@@ -12,12 +12,15 @@ pub(crate) use bare::*;
 #[cfg(not(any(target_family = "wasm", bare_host)))]
 pub(crate) use system::*;
 
+/// A browser keeps WebAssembly's calls on a stack that cannot grow.
+pub(crate) const HAS_FIXED_STACK: bool = cfg!(target_family = "wasm");
+
 /// The limit on a recursion whose limit is `usual` where the stack can grow.
 ///
-/// A browser keeps WebAssembly's calls on a stack that cannot grow, and that holds about 500 calls of the interpreter.
+/// A browser's stack holds about 500 calls of a short definition in the interpreter.
 pub(crate) const fn depth(usual: usize) -> usize {
     const IN_A_BROWSER: usize = 256;
-    if cfg!(target_family = "wasm") && usual > IN_A_BROWSER {
+    if HAS_FIXED_STACK && usual > IN_A_BROWSER {
         IN_A_BROWSER
     } else {
         usual

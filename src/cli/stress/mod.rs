@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::args::{CheckArgs, Format, JudgeArgs};
+use super::language::localised;
 use super::output::{self, tell, warn};
 use super::setup::Setup;
 use super::status::{Ending, concluded, verdict};
@@ -110,7 +111,7 @@ pub(super) fn solution(
     let stressed = setup.context.stress_subject(args.seed, &mut program)?;
     warn(&stressed.judged.warnings);
     concluded(
-        writeln!(out, "{stressed}"),
+        writeln!(out, "{}", localised(&stressed)),
         verdict(stressed.mismatch.is_none()),
     )
 }
@@ -192,7 +193,12 @@ fn print(
         Counterexample { at, expected, .. },
     )) = failed.zip(verification.counterexample.as_ref())
     else {
-        return output::print(verification, || verification.to_json(), format, out);
+        return output::print(
+            localised(verification),
+            || verification.to_json(),
+            format,
+            out,
+        );
     };
     if format == Format::Json {
         let mut object = verification.to_json();
@@ -209,15 +215,13 @@ fn print(
     } else {
         format!(" at {at}")
     };
-    writeln!(
-        out,
-        "Counterexample{place}: the rules give {expected}, but the program {behaviour}."
-    )?;
+    let mut report =
+        format!("Counterexample{place}: the rules give {expected}, but the program {behaviour}.\n");
     if !errors.is_empty() {
-        writeln!(out, "Standard error:")?;
-        errors
-            .lines()
-            .try_for_each(|line| writeln!(out, "  {line}"))?;
+        report += "Standard error:\n";
+        for line in errors.lines() {
+            report += &format!("  {line}\n");
+        }
     }
-    write!(out, "Input:\n{input}")
+    write!(out, "{}", localised(format!("{report}Input:\n{input}")))
 }

@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 use super::order::{Known, atom};
 use super::shape::most_steps;
 use super::{Analysis, Frame, Instance, Interval, Motion, Shape};
-use crate::base::{Int, Result};
+use crate::base::{Int, Result, host};
 use crate::ir::{Binary, DefId, Node, Op, Origin};
 
 /// How many calls of one function are followed, from its outermost.
 const MOST_FOLLOWED: u32 = 600;
+/// On a fixed stack, no call is followed from within more expressions than this. Each takes over a kilobyte of its 500.
+const MOST_UNFINISHED: usize = 250;
 /// Bounds are only joined for so many rounds, since most settle by then.
 const PLAIN_ROUNDS: u32 = 3;
 
@@ -171,15 +173,18 @@ impl<'n> Analysis<'n> {
         // A table takes all its calls together. A search on lists may be followed, since they often shrink.
         let is_tabular =
             store.is_some_and(|store| store.keys.iter().all(|&key| args[key].integer().is_some()));
-        let result =
-            if is_tabular || recursion.followed > MOST_FOLLOWED || recursion.open.contains(&args) {
-                self.together(instance, def, args.clone())?
-            } else {
-                recursion.open.push(args.clone());
-                let result = self.body(instance, def, &args)?;
-                self.recursions[instance].open.pop();
-                result
-            };
+        let is_too_deep = recursion.followed > MOST_FOLLOWED
+            || host::HAS_FIXED_STACK
+                && self.unfinished > MOST_UNFINISHED
+                && !recursion.open.is_empty();
+        let result = if is_tabular || is_too_deep || recursion.open.contains(&args) {
+            self.together(instance, def, args.clone())?
+        } else {
+            recursion.open.push(args.clone());
+            let result = self.body(instance, def, &args)?;
+            self.recursions[instance].open.pop();
+            result
+        };
         let depth = self.depth_below + 1;
         self.depth_below = callers_depth.max(depth);
         self.instances[instance].followed_depth =

@@ -13,8 +13,10 @@ impl<'n> Analysis<'n> {
     /// The shape of a node at this place. It is also joined to all that the node has given in this instance.
     pub(super) fn shape(&mut self, node: &'n Node, frame: &mut Frame<'n>) -> Result<Shape> {
         self.budget.spend(20)?;
-        let shape = stack::for_level(|| self.unguarded(node, frame))?;
-        let mut shape = frame.known.met(node, shape);
+        self.unfinished += 1;
+        let shape = stack::for_level(|| self.unguarded(node, frame));
+        self.unfinished -= 1;
+        let mut shape = frame.known.met(node, shape?);
         if let (Op::Binary(Binary::Subtract), Shape::Integer(bounds)) = (&node.op, &shape)
             && !bounds.is_natural()
             && frame

@@ -110,6 +110,8 @@ struct Analysis<'n> {
     recursions: Vec<calls::Recursion>,
     /// How deeply the calls have nested that the body in hand has made so far.
     depth_below: u64,
+    /// How many expressions are being bounded, one within another.
+    unfinished: usize,
     /// A node for each slot, by which facts about it are kept.
     variables: &'n [Node],
 }
@@ -199,6 +201,7 @@ impl<'n> Analysis<'n> {
             instances: vec![Instance::default()],
             recursions: vec![calls::Recursion::default()],
             depth_below: 0,
+            unfinished: 0,
         }
     }
 

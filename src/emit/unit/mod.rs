@@ -36,6 +36,8 @@ pub(crate) struct Unit {
     pub proved_sorts: Vec<(DefId, Vec<Sort>)>,
     /// As in [`Plan`].
     pub table_bytes: i64,
+    /// Whether every game of its problem is played misère.
+    pub is_misere: bool,
 }
 
 /// The memo table of a definition.
@@ -140,6 +142,9 @@ impl Unit {
         budget: &Budget,
     ) -> Result<(Self, Problem)> {
         let mut builder = Builder::new(program, plan, budget)?;
+        let games = problem.games(program);
+        let is_misere = |&game: &GameId| plan.misere || program.leads_to_misere(game);
+        builder.unit.is_misere = !games.is_empty() && games.iter().all(is_misere);
         let problem = builder
             .problem(problem)
             .map_err(|error| error.within(&problem.source))?;

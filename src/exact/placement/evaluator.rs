@@ -2,13 +2,13 @@
 
 use super::path::{Path, each_state};
 use super::term::{Evaluated, Guard, Item, Stuck, Term};
-use crate::base::stack;
+use crate::base::{host, stack};
 use crate::ir::{
     Args, Binary, DefId, GameId, Machine, Node, Op, Pattern, Program, Type, Unary, Value,
 };
 
 /// A deeper recursion over a board is not followed.
-const DEEPEST_CALLS: usize = 200;
+const DEEPEST_CALLS: usize = if host::HAS_FIXED_STACK { 50 } else { 200 };
 /// An operation on terms takes as long as this many of the interpreter's.
 const NODE_STEPS: u64 = 2;
 

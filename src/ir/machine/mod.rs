@@ -29,6 +29,8 @@ pub(crate) use sampler::{Gauge, Sampler};
 
 /// How deep functions may call each other.
 const MAX_RECURSION: usize = host::depth(100_000);
+/// On a fixed stack, how many expressions may be unfinished at a call. The shortest recursion has three at each level.
+const MOST_UNFINISHED: usize = 3 * MAX_RECURSION;
 /// Within rules, a sum over a longer range than this stays a run.
 const LONGEST_EXPANSION: i64 = 64;
 /// The steps that a call of a function costs.
@@ -51,6 +53,8 @@ pub(crate) struct Machine<'a> {
     stack: Vec<Value>,
     base: usize,
     depth: usize,
+    /// How many expressions are being evaluated. They are counted only on a fixed stack.
+    unfinished: usize,
     /// The law that `Op::Recur` calls.
     law: Option<Callee<'a>>,
     /// A sum over a range longer than this becomes a run.
@@ -109,6 +113,7 @@ impl<'a> Machine<'a> {
             stack: Vec::new(),
             base: 0,
             depth: 0,
+            unfinished: 0,
             law: None,
             longest_expansion: LONGEST_EXPANSION,
             bound: Int::ZERO,
@@ -223,6 +228,12 @@ impl<'a> Machine<'a> {
             None if let Some(observer) = self.observer => self
                 .observed(node, observer)
                 .map_err(|error| error.at(node.span)),
+            None if host::HAS_FIXED_STACK => {
+                self.unfinished += 1;
+                let value = self.compound(node);
+                self.unfinished -= 1;
+                value.map_err(|error| error.at(node.span))
+            }
             None => self.compound(node).map_err(|error| error.at(node.span)),
         }
     }
@@ -403,9 +414,10 @@ impl<'a> Machine<'a> {
         work: impl for<'f> FnOnce(&mut Machine<'f>, &'f Node) -> Result<T>,
     ) -> Result<T> {
         self.budget.spend(CALL_STEPS)?;
-        if self.depth >= MAX_RECURSION {
+        if self.depth >= MAX_RECURSION || self.unfinished > MOST_UNFINISHED {
             let error = Error::limit(format!(
-                "definitions call each other more than {MAX_RECURSION} deep"
+                "definitions call each other more than {} deep",
+                self.depth
             ));
             return Err(error.help("does the recursion have a case that ends it?"));
         }
@@ -419,6 +431,7 @@ impl<'a> Machine<'a> {
             stack,
             base,
             depth: self.depth + 1,
+            unfinished: self.unfinished,
             law: Some(callee),
             longest_expansion: self.longest_expansion,
             aliases: self.aliases.take(),

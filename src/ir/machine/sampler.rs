@@ -3,8 +3,9 @@
 use super::Pass;
 use super::options::first_fitting;
 use crate::base::{Int, OrLimit, Result, Walk, Walked, stop_if};
+use crate::ir::streams::block_corner;
 use crate::ir::value::Range;
-use crate::ir::{Binary, Component, Machine, Node, Op, Piece, Position, Term, Value};
+use crate::ir::{Binary, Component, ListFunction, Machine, Node, Op, Piece, Position, Term, Value};
 
 /// However small the effort, a loop gets this many passes.
 const LEAST_PASSES: u64 = 16;
@@ -26,6 +27,8 @@ pub(crate) struct Sampler<'s> {
     pub gauges: &'s [Gauge<'s>],
     /// If there are any, a long loop makes only the passes in which its variable has one of these values.
     pub hints: &'s [Int],
+    /// If there is one, a loop over blocks makes only the pass for these cells, which are in reading order.
+    pub block: Option<&'s [[usize; 2]]>,
     random: fastrand::Rng,
     /// Whether any option has been left out.
     pub partial: bool,
@@ -40,6 +43,7 @@ impl<'s> Sampler<'s> {
             targets,
             gauges: &[],
             hints: &[],
+            block: None,
             random: fastrand::Rng::with_seed(effort),
             partial: false,
             left_out: Some(Int::ZERO),
@@ -100,6 +104,19 @@ impl<'s> Sampler<'s> {
             .filter(|clause| matches!(clause.op, Op::For(_)))
             .count();
         let allowance = num_integer::Roots::nth_root(&effort, loops as u32).max(LEAST_PASSES);
+        if let Some(cells) = self.block
+            && clause.args[0].op == Op::Function(ListFunction::Blocks)
+        {
+            self.partial = true;
+            self.left_out = None;
+            let corner = machine.eval_all(&clause.args[0].args)?;
+            if !block_corner(cells).is_ok_and(|own| own.map(Value::from) == corner[..]) {
+                return Ok(());
+            }
+            let block = cells.iter().map(|&cell| Value::integers(cell));
+            machine.bind(pattern, Value::list(block.collect::<Result<_>>()?)?)?;
+            return self.walk(machine, rest, body, effort, pass);
+        }
         if clause.args[0].is_stream() {
             let mut passes = 0;
             let mut later = Ok(());

@@ -4,7 +4,7 @@ use super::input_law;
 use super::referee::Referee;
 use crate::base::Result;
 use crate::ir::{GameId, Node, Op, Slice, Sort};
-use crate::query::{Context, Discovery, Find, Law, Time};
+use crate::query::{Context, Discovery, Find, Law, Session, Time};
 
 impl Context {
     /// Looks for the simplest law of the value, or failing that of the winner. If none is found, the game's own `law`
@@ -22,14 +22,11 @@ impl Context {
             return self.find_for_family(request);
         }
         let referee = &Referee::new(session)?;
-        let of_input = || {
-            let mut laws = input_law::laws(referee)?
-                .into_iter()
-                .map(|shortcut| shortcut.formula);
-            let law = laws
-                .next()
-                .filter(|law| !(request.value && law.is_for_winner));
-            Ok(law.map(|law| Discovery::Law(Law::of_formula(law, session.warnings()))))
+        let of_input = || -> Result<Option<Discovery>> {
+            let law = first_law(referee, session)?;
+            Ok(law
+                .filter(|law| !(request.value && law.is_for_winner()))
+                .map(Discovery::Law))
         };
         let program = &session.program;
         let takes_a_list = |game: GameId| {
@@ -38,14 +35,27 @@ impl Context {
         };
         let plays_on_lists = referee.problem.games(program).into_iter().any(takes_a_list);
         if referee.problem.law.is_some() || plays_on_lists && input_law::is_only_hope(referee) {
-            let nothing = || {
-                Discovery::Nothing("no law of the input was found that small inputs support".into())
-            };
-            return of_input().map(|found| found.unwrap_or_else(nothing));
+            return Ok(of_input()?.unwrap_or_else(nothing));
         }
         match self.find_for_family(request)? {
-            nothing @ Discovery::Nothing(_) => of_input().map(|found| found.unwrap_or(nothing)),
+            seen @ Discovery::Nothing(_) => Ok(of_input()?.unwrap_or(seen)),
             found => Ok(found),
         }
     }
+
+    /// Looks only for a law of the problem's answer, in the names that it reads. As in judging, only effort limits that.
+    pub(crate) fn find_for_input(&self) -> Result<Discovery> {
+        let session = &self.open(Time::Unlimited)?;
+        let law = first_law(&Referee::new(session)?, session)?;
+        Ok(law.map_or_else(nothing, Discovery::Law))
+    }
+}
+
+fn first_law(referee: &Referee, session: &Session) -> Result<Option<Law>> {
+    let first = input_law::laws(referee)?.into_iter().next();
+    Ok(first.map(|shortcut| Law::of_formula(shortcut.formula, session.warnings())))
+}
+
+fn nothing() -> Discovery {
+    Discovery::Nothing("no law of the input was found that small inputs support".into())
 }

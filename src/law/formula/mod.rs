@@ -367,6 +367,15 @@ impl Law {
         self.evidence.clone()
     }
 
+    /// The same law, with the proof that was found for it afterwards.
+    pub(crate) fn proved_by(self, argument: Argument, claims: Vec<Claim>) -> Self {
+        self.with_proof(Proof {
+            claims,
+            argument,
+            covers_shape: false,
+        })
+    }
+
     /// The same law, whose evidence says that it is only for some positions.
     pub(crate) fn only_for(self, positions: &str) -> Self {
         Self {

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::referee::Referee;
+use super::referee::{Referee, SAMPLED};
 use crate::base::{Int, text};
 use crate::games::catalogue;
-use crate::ir::{Board, Component, Piece, Value};
+use crate::ir::{
+    Board, Component, ListFunction, NoBlock, Node, Op, Piece, Sampler, Value, block_corner,
+};
 use crate::solve::{Solver, Step};
 use crate::{Error, Result};
 
@@ -238,10 +240,8 @@ fn check_turn(board: &Board, cells: &[Cell], referee: &mut Referee) -> Result<()
     if let Some(&cell) = cells.iter().find(|&&cell| !board.coins.holds(cell)) {
         return Err(Error::input(format!("{} is off the board", shown(&[cell]))));
     }
-    if Some(board.template.game) == referee.solver.program.catalogue_game("block")
-        && board.axes.len() == 2
-    {
-        return check_block(board, cells);
+    if referee.turns_block(board, cells)? {
+        return Ok(());
     }
     let coordinates: Vec<Int> = cells
         .as_flattened()
@@ -269,40 +269,57 @@ fn check_turn(board: &Board, cells: &[Cell], referee: &mut Referee) -> Result<()
     }
     Err(Error::input(match anchors[..] {
         [] => format!("one of the coins must show {}", board.marks[0]),
-        _ => format!(
-            "the rules have no move that turns just {}",
-            text::shortened(&shown(cells))
-        ),
+        _ => no_move_turns(cells),
     }))
 }
 
-/// Blocks are far too many to search, so their definition is checked.
-fn check_block(board: &Board, cells: &[Cell]) -> Result<()> {
-    let anchor = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis]).max().unwrap_or(0));
-    let mut apart: BTreeSet<Cell> = cells.iter().copied().collect();
-    if !apart.remove(&anchor) || !board.coins.is_live(anchor) {
-        let corner = shown(&[anchor]);
-        let side = board.marks[0];
-        return Err(Error::input(format!(
-            "the coin in the block's last row and column, {corner}, must show {side} and be turned"
-        )));
+impl Referee<'_> {
+    /// Whether a move that loops over blocks turns `cells` when they are its block. Blocks are far too many to search.
+    ///
+    /// If the game has no other kind of move, it is an error that the cells are no block with a live corner.
+    fn turns_block(&self, board: &Board, cells: &[Cell]) -> Result<bool> {
+        let Some(written) = self.solver.program.game(board.template.game).written() else {
+            return Ok(false);
+        };
+        let is_blocks = |node: &Node| node.op == Op::Function(ListFunction::Blocks);
+        let has_only_blocks = board.axes.len() == 2
+            && written
+                .as_written
+                .iter()
+                .all(|rule| rule.count(is_blocks) > 0);
+        let fault = match block_corner(cells) {
+            Ok(corner) if board.coins.is_live(corner) => {
+                let mut sampler = Sampler::new(SAMPLED, &[]);
+                sampler.block = Some(cells);
+                let fits =
+                    |option: &[_]| Ok(self.machine().turned(board, corner, option)? == cells);
+                let found =
+                    sampler.find_option(&mut self.machine(), &board.component(corner), fits)?;
+                if found.is_some() {
+                    return Ok(true);
+                }
+                no_move_turns(cells)
+            }
+            Ok(corner) | Err(NoBlock::Lacks { corner }) => format!(
+                "the coin in the block's last row and column, {}, must show {} and be turned",
+                shown(&[corner]),
+                board.marks[0]
+            ),
+            Err(NoBlock::Apart { cell, corner }) => format!(
+                "{} is not joined to {} by shared sides",
+                shown(&[cell]),
+                shown(&[corner])
+            ),
+        };
+        if has_only_blocks {
+            Err(Error::input(fault))
+        } else {
+            Ok(false)
+        }
     }
-    let mut pending = vec![anchor];
-    while let Some([row, column]) = pending.pop() {
-        let neighbours = [
-            [row - 1, column],
-            [row + 1, column],
-            [row, column - 1],
-            [row, column + 1],
-        ];
-        pending.extend(neighbours.into_iter().filter(|cell| apart.remove(cell)));
-    }
-    match apart.first() {
-        Some(&cell) => Err(Error::input(format!(
-            "{} is not joined to {} by shared sides",
-            shown(&[cell]),
-            shown(&[anchor])
-        ))),
-        None => Ok(()),
-    }
+}
+
+fn no_move_turns(cells: &[Cell]) -> String {
+    let cells = text::shortened(&shown(cells));
+    format!("the rules have no move that turns just {cells}")
 }

@@ -2,19 +2,20 @@
 
 mod advice;
 mod boards;
+#[cfg(feature = "json")]
 mod figures;
+#[cfg(feature = "json")]
+mod graphs;
 mod referee;
 
 use super::{Context, Session, Time};
 use crate::base::{Budget, Error, OrLimit, Result, Walked, effort, stop_if, text};
-use crate::ir::{Piece, Position};
+use crate::ir::{Piece, Position, Term};
 use crate::solve::{Solver, Step, steps};
 pub(crate) use advice::Advice;
 use advice::{advice, reply};
 use boards::Surface;
-#[cfg(feature = "json")]
-pub(crate) use figures::Figure;
-use referee::Referee;
+use referee::{Referee, holds};
 
 /// With more moves than this there is no list, and the user types one.
 const MOST_LISTED: usize = 40;
@@ -44,6 +45,30 @@ impl<'m> Match<'m> {
             position,
             latest: None,
         })
+    }
+
+    /// Gives each of a few copies a term of its own, so that each can be drawn and moved in.
+    pub(crate) fn spread_copies(&mut self) {
+        for term in std::mem::take(&mut self.position) {
+            match term.copies.to_usize() {
+                Some(copies @ 2..=MOST_DRAWN_BOARDS) => {
+                    let each = Term::from(term.piece);
+                    self.position.extend(std::iter::repeat_n(each, copies));
+                }
+                _ => self.position.push(term),
+            }
+        }
+    }
+
+    /// The same move in the term at `index`, if that has the same component. A move's text names only the first.
+    pub(crate) fn preferring(&self, step: Step, index: usize) -> Step {
+        match (&step.from, self.position.get(index)) {
+            (Piece::One(from), Some(term)) if holds(&term.piece, from) => Step {
+                term: index,
+                ..step
+            },
+            _ => step,
+        }
     }
 
     pub(crate) fn is_misere(&self) -> bool {

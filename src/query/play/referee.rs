@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Budget, Int, OrLimit, Walked, stop_if, text};
 use crate::games::octal::Code;
-use crate::ir::{Component, Machine, Piece, Position, Run, Sampler, Term};
+use crate::ir::{Component, Machine, Piece, Position, Run, Sampler, Term, Value};
 use crate::lang::{self, Text};
 use crate::solve::{Solver, Step};
 use crate::{Error, Result};
 
 /// About how many options are sampled before all are tried in order.
-const SAMPLED: u64 = 4096;
+pub(super) const SAMPLED: u64 = 4096;
 /// A run up to this long is the same as the sum of its members written out.
 const LONGEST_SPELLED_RUN: i64 = 256;
 
@@ -48,7 +48,17 @@ impl<'r> Referee<'r> {
         Ok(terminal)
     }
 
-    /// One form for all ways to write a sum: in any order, and with or without the components that have no move.
+    /// Whether the component has no move and nothing in it, as a heap of 0 has. A heap that is only stuck still has tokens.
+    fn is_nothing(&mut self, component: &Component) -> Result<bool> {
+        let is_empty = |&slot: &usize| match &component.args[slot] {
+            Value::Int(size) => size.is_zero(),
+            other => other.length().is_ok_and(|length| length.is_zero()),
+        };
+        let moving = self.solver.program.moving(component.game);
+        Ok(moving.iter().all(is_empty) && self.is_terminal(component)?)
+    }
+
+    /// One form for all ways to write a sum: in any order, and with or without its empty heaps.
     fn canonical(&mut self, sum: &[Term]) -> Result<BTreeMap<Piece, Int>> {
         let mut copies = BTreeMap::<Piece, Int>::new();
         for term in self.solver.program.with_runs(sum.to_vec()) {
@@ -65,7 +75,7 @@ impl<'r> Referee<'r> {
                 piece => vec![piece.clone()],
             };
             for piece in pieces {
-                if !matches!(&piece, Piece::One(component) if self.is_terminal(component)?) {
+                if !matches!(&piece, Piece::One(component) if self.is_nothing(component)?) {
                     let count = copies.entry(piece).or_default();
                     *count = &*count + &term.copies;
                 }
@@ -220,7 +230,8 @@ impl<'r> Referee<'r> {
     }
 }
 
-fn holds(piece: &Piece, component: &Component) -> bool {
+/// Whether the component is the piece, or a member of it.
+pub(super) fn holds(piece: &Piece, component: &Component) -> bool {
     match piece {
         Piece::One(only) => only == component,
         Piece::Run(run) => component

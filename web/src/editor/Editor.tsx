@@ -1,5 +1,5 @@
 import { closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, Transaction, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
@@ -50,7 +50,7 @@ export function Editor({ label, text, onEdit, fault, extension }: Props) {
     const changes = { from: 0, to: view.state.doc.length, insert: text };
     view.dispatch({
       changes,
-      annotations: Transaction.remote.of(true),
+      annotations: [Transaction.remote.of(true), isolateHistory.of("full")],
       selection: { anchor: 0 },
       scrollIntoView: true,
     });

@@ -1,6 +1,7 @@
 // Keeps a result in step with what it depends on.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useWords } from "../text/words";
 import { ask, Failure } from "./engine";
 import { plainFault, type Fault, type Fields, type Progress, type Reply, type Verb } from "./protocol";
 
@@ -35,10 +36,11 @@ interface Report<T> {
 export const TYPING_PAUSE_MS = 250;
 
 /**
- * Runs `task` whenever it changes, and ends the run before it. `null` runs nothing. A task that replaces another
+ * Runs `task` whenever it or the language changes, and ends the run before it. `null` runs nothing. A task that replaces another
  * waits for `delay` milliseconds.
  */
 export function useJob<T>(task: Task<T> | null, delay = 0): Job<T> {
+  const { locale } = useWords();
   const previous = useRef<Task<T> | null>(null);
   const wait = useRef(delay);
   wait.current = delay;
@@ -46,12 +48,12 @@ export function useJob<T>(task: Task<T> | null, delay = 0): Job<T> {
   const [report, setReport] = useState<Report<T>>();
   const [latest, setLatest] = useState<T>();
   const run = useMemo(
-    () => ({ task, patient: retried?.task === task && retried.patient, control: new AbortController() }),
-    [task, retried],
+    () => ({ task, locale, patient: retried?.task === task && retried.patient, control: new AbortController() }),
+    [task, locale, retried],
   );
 
   useLayoutEffect(() => {
-    const { task, patient, control } = run;
+    const { task, locale, patient, control } = run;
     const tell = (news: Omit<Report<T>, "run">) => {
       if (control.signal.aborted) return;
       setReport({ run, ...news });
@@ -59,7 +61,7 @@ export function useJob<T>(task: Task<T> | null, delay = 0): Job<T> {
     };
     const onProgress = (progress: Progress) => tell({ state: "running", progress });
     const start = () =>
-      void task?.((verb, fields) => ask(verb, { ...fields, patient }, control.signal, onProgress)).then(
+      void task?.((verb, fields) => ask(verb, { ...fields, locale, patient }, control.signal, onProgress)).then(
         (value) => tell({ state: "done", value }),
         (error: unknown) => {
           tell({ state: "failed", fault: error instanceof Failure ? error.fault : plainFault("crash", String(error)) });

@@ -18,6 +18,8 @@ export interface Progress {
   task: string;
   done: number;
   total: number | null;
+  /** The best law that a search has found so far. */
+  best: string | null;
 }
 
 /** What every request about a game has. `patient` lifts the time limit. */
@@ -47,11 +49,16 @@ export interface Outline {
   hasProblem: boolean;
 }
 
-export interface Found extends Answered<Law | { law: null; seen: string }> {
+export type Emitted = Record<Language, { code: string } | { fault: Fault }>;
+
+export interface Discovery extends Answered<Law | { law: null; seen: string }> {
+  emitted: Emitted | null;
+}
+
+export interface Found extends Discovery {
   family: string;
   /** Whether the family is one integer with no bound. */
   isSequence: boolean;
-  emitted: Record<Language, { code: string } | { fault: Fault }> | null;
 }
 
 export interface Options {
@@ -65,29 +72,58 @@ export interface Options {
   certainty: Certainty;
 }
 
-export interface Heap {
-  kind: "heap";
+interface Figure {
   name: string;
+  /** The index of its term in the position. */
+  term: number;
+}
+
+export interface Heap extends Figure {
+  kind: "heap";
   size: number;
   /** A heap of this game is written as `before`, its size, and `after`. */
   before: string;
   after: string;
+  /** Whether a move may take tokens and leave one heap, cut the heap in two, or leave several in another way. */
+  takes: boolean;
+  cuts: boolean;
   splits: boolean;
 }
 
-export interface Board {
+export interface Board extends Figure {
   kind: "coins" | "cram" | "chomp";
-  name: string;
   number: number;
   rows: string[];
   /** The side of a coin that lets it anchor a move. */
   live?: string;
 }
 
+export type Edge = [from: number, to: number];
+
+/** A move on a graph, with what a player would point at to make it, and the amounts that it changes. */
+export interface GraphMove {
+  text: string;
+  vertices: number[];
+  edges: Edge[];
+  amounts: Record<string, number>;
+}
+
+export interface Graph extends Figure {
+  kind: "graph";
+  vertices: number[];
+  edges: Edge[];
+  isDirected: boolean;
+  /** The vertices that hold a token, or are in a list that moves change. */
+  marked: number[];
+  /** The number at each vertex, such as its coins. */
+  amounts: Record<string, number | undefined>;
+  moves: GraphMove[];
+}
+
 export interface Scene {
   position: string;
   misere: boolean;
-  figures: (Heap | Board | { kind: "other"; name: string })[];
+  figures: (Heap | Board | Graph | (Figure & { kind: "other" }))[];
   /** Whether the figures make up the whole position. */
   isDrawnWhole: boolean;
   moves: string[];
@@ -106,10 +142,22 @@ export interface Advice {
   certainty: Certainty | null;
   /** A winning move, or else any move. */
   turn: Turn | null;
+  /** The index of the term that it is made in. */
+  term: number | null;
 }
 
 export interface Written {
   text: string;
+  certainty: Certainty;
+  warnings: string[];
+}
+
+export type Layout = "icpc" | "polygon" | "oj";
+
+export interface Packaged {
+  /** Each file's path and text. */
+  files: [string, string][];
+  tests: number;
   certainty: Certainty;
   warnings: string[];
 }
@@ -122,15 +170,20 @@ export interface Verbs {
   table: [Setting & { family: string; to: string; winner: boolean }, Table];
   options: [Setting & { family: string; at: string[]; winner: boolean }, Options];
   find: [Setting & { family: string; winner: boolean }, Found];
-  prove: [Setting & { family: string; law: string }, Answered<Proof>];
+  findForInput: [Setting, Discovery];
+  prove: [
+    Setting & { family: string; law: string; emit?: boolean; lean?: boolean },
+    Answered<Proof> & { emitted: Emitted | null },
+  ];
   check: [Setting & { family: string; law: string }, Answered<Verification>];
   solve: [Setting & { position: string }, Answered<Solution> & { move: string | null }];
   scene: [Playing, Scene];
-  move: [Playing & { move: string }, Turn];
-  advise: [Playing, Advice];
+  move: [Playing & { move: string; term?: number }, Turn];
+  advise: [Playing & { latest?: string; before?: string }, Advice];
   judge: [Setting & { input: string }, Written];
   generate: [Setting & { seed: string; lost: string; isSmall: boolean }, Written];
   submit: [Setting & { language: Language }, Written];
+  package: [Setting & { name: string; layout: Layout }, Omit<Packaged, "files"> & { zip: Blob }];
 }
 
 export type Verb = keyof Verbs;

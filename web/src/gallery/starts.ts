@@ -6,10 +6,26 @@ type Starts = Record<string, Partial<Work> | undefined>;
 
 const ROW_OF_COINS = "THHTHTTH";
 const DISH = '["....", ".#..", "....", "...."]';
+const ARCS = "[[], [2, 3], [4, 5], [5], [6], [6], []]";
 
 export const EXAMPLE_STARTS: Starts = {
   "industrial-nim": { position: "heap(2) + sum(heap(h) for h in 3..=4)" },
   "block-turning": { to: "4", position: 'tails(tail, "HTH/THT/HTT")' },
+  "a-tree-game": {
+    tab: "play",
+    family: "prune([[]] + [[v + 1] for v in 1..<n] + [[]]) for n in 1..=30",
+    position: "prune([[], [2, 3], [4, 5], [6], [], [7], [], []])",
+  },
+  "moving-pieces": {
+    tab: "play",
+    family: `piece(${ARCS}, v) for v in 1..=6`,
+    position: `piece(${ARCS}, 1) + piece(${ARCS}, 3)`,
+  },
+  "crazy-calendar": {
+    tab: "problem",
+    family: "calendar([[a, b], [c, 0]])",
+    position: "calendar([[1, 0, 2], [0, 2, 1]])",
+  },
   "daizhenyangs-coin": { position: "coin(2) + coin(5) + coin(6)" },
   "bacterial-tactics": {
     tab: "problem",

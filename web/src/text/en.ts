@@ -80,7 +80,8 @@ export const en = {
   misereHint: "The player who cannot move wins",
   certainty: { proved: "Proved", conjectured: "Conjectured" },
   progress: "Progress",
-  task: (task: string) => task.charAt(0).toUpperCase() + task.slice(1),
+  working: "Working",
+  bestSoFar: "The best so far:",
   positionsDone: (done: number, total: number | null) =>
     total ? `${done.toLocaleString("en")} of ${counted(total, "position")}` : counted(done, "position"),
   seconds: (seconds: number) => `${seconds} s`,
@@ -105,6 +106,16 @@ export const en = {
   period: (period: string, preperiod: string, saltus: string) =>
     `From ${preperiod} on it repeats with period ${period}${saltus === "0" ? "" : `, rising by ${saltus} each time`}.`,
   noLaw: "No law was found",
+  afterNoLaw:
+    "Look at the picture in the Table tab, fix an argument in the family, or check a guess of your own below.",
+  stop: ".",
+  lawOfInput: {
+    value: "In terms of the input, the Grundy value is",
+    winner: "In terms of the input, the first player wins exactly when",
+  },
+  strategy: "From a won position, move to",
+  proofInLean: "The proof in Lean",
+  runLean: "Check it with `lean Law.lean`. It needs Lean 4, and no library.",
   notProved: "It fits every test, but is not proved:",
   proofInWords: "The proof in words",
   firstValues: "The first values",
@@ -151,6 +162,8 @@ export const en = {
   picked: "The picked position",
   pickOne: "Pick a position, in the picture or among the numbers, to see its options.",
   options: "Options",
+  moreOptions: "Show all options",
+  fewerOptions: "Show fewer",
   optionCount: (count: number | null, shown: number) => {
     const amount = count === null ? "too many options to list" : counted(count, "option");
     return `has ${amount}.${count === shown ? "" : ` These are the first ${shown}.`}`;
@@ -176,6 +189,8 @@ export const en = {
   howToMove: {
     heap: "Click a token to take it and all to its right.",
     row: "Pick tokens, then take them.",
+    cut: "Click a gap to cut the heap there.",
+    graph: "Click an outlined vertex, or the cross on an edge.",
     coins: "Pick coins, then turn them.",
     cram: "Click two free cells to cover them.",
     chomp: "Click a square to eat it and all below and to its right.",
@@ -194,6 +209,10 @@ export const en = {
   engineIsStuck: "The engine cannot find any move within the limits.",
   token: (number: number) => `Token ${number}`,
   takeTokens: (count: number) => `Take ${count}`,
+  cutInto: (first: number, second: number) => `Cut into ${first} and ${second}`,
+  vertex: (vertex: number) => `Vertex ${vertex}`,
+  edge: (from: number, to: number) => `Edge from ${from} to ${to}`,
+  movesHere: "Moves here",
   take: "Take",
   turn: "Turn",
   board: (number: number) => `Board ${number}`,
@@ -207,7 +226,13 @@ export const en = {
 
   noProblem: "The rules state no problem. One says how a contest's input becomes a position, and what to print:",
   addProblem: "Add this to the rules",
-  problemJobs: { judge: "Run an input", generate: "Generate a test", submit: "Program to submit" },
+  problemJobs: {
+    judge: "Run an input",
+    generate: "Generate a test",
+    law: "Law of the input",
+    submit: "Program to submit",
+    package: "Package",
+  },
   input: "Input",
   output: "Output",
   pasteInput: "Paste an input to get its output.",
@@ -217,6 +242,12 @@ export const en = {
   small: "Small",
   largestSize: "Largest",
   program: "Program",
+  aboutPackage: "A package holds tests, their answers, a solution, a validator and a statement of the input.",
+  title: "Title",
+  layout: "Judge",
+  makePackage: "Make the package",
+  packaged: (tests: number) => `The package has ${counted(tests, "test")}.`,
+  saveZip: "Save zip",
 };
 
 export type Words = typeof en;

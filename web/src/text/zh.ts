@@ -2,11 +2,6 @@ import type { Words } from "./en";
 import { descriptions } from "./zh-games";
 
 const grouped = (count: number) => count.toLocaleString("zh");
-const TASKS: Record<string, string | undefined> = {
-  tabulating: "正在打表",
-  searching: "正在搜索",
-  "finding the quotient": "正在求商幺半群",
-};
 
 export const zh: Words = {
   code: "代码",
@@ -80,7 +75,8 @@ export const zh: Words = {
   misereHint: "无法行动的一方获胜",
   certainty: { proved: "已证明", conjectured: "猜想" },
   progress: "进度",
-  task: (task) => TASKS[task] ?? "正在计算",
+  working: "正在计算",
+  bestSoFar: "目前最好的规律：",
   positionsDone: (done, total) => `${grouped(done)}${total ? ` / ${grouped(total)}` : ""} 个局面`,
   seconds: (seconds) => `${seconds} 秒`,
   cancel: "取消",
@@ -104,6 +100,12 @@ export const zh: Words = {
   period: (period, preperiod, saltus) =>
     `从 ${preperiod} 起以 ${period} 为周期${saltus === "0" ? "" : `，每个周期增加 ${saltus}`}。`,
   noLaw: "没有找到规律",
+  afterNoLaw: "可以看看“打表”页里的图，在族中固定一个参数，或在下面检验你自己的猜想。",
+  stop: "。",
+  lawOfInput: { value: "用输入表示，SG 值是", winner: "用输入表示，先手必胜当且仅当" },
+  strategy: "在必胜局面中，走到",
+  proofInLean: "Lean 证明",
+  runLean: "用 `lean Law.lean` 检验。只需要 Lean 4，不依赖任何库。",
   notProved: "它通过了所有测试，但尚未证明：",
   proofInWords: "证明过程",
   firstValues: "最初的几个值",
@@ -148,6 +150,8 @@ export const zh: Words = {
   picked: "选中的局面",
   pickOne: "在图中或表中选一个局面，查看它的后继。",
   options: "后继局面",
+  moreOptions: "显示全部后继局面",
+  fewerOptions: "收起",
   optionCount: (count, shown) => {
     const amount = count === null ? "的后继太多，无法全部列出" : `有 ${grouped(count)} 个后继`;
     return `${amount}。${count === shown ? "" : `以下是前 ${shown} 个。`}`;
@@ -173,6 +177,8 @@ export const zh: Words = {
   howToMove: {
     heap: "点击一个石子，取走它和它右边的所有石子。",
     row: "先选中石子，再取走。",
+    cut: "点击两个石子之间的空隙，从那里把这一堆分开。",
+    graph: "点击带框的顶点，或边上的叉号。",
     coins: "先选中硬币，再翻转。",
     cram: "点击两个空格，放上骨牌。",
     chomp: "点击一格，吃掉它和它右下方的所有格子。",
@@ -187,6 +193,10 @@ export const zh: Words = {
   engineIsStuck: "引擎在限制之内找不到任何走法。",
   token: (number) => `第 ${number} 个石子`,
   takeTokens: (count) => `取 ${count} 个`,
+  cutInto: (first, second) => `分成 ${first} 和 ${second}`,
+  vertex: (vertex) => `顶点 ${vertex}`,
+  edge: (from, to) => `从 ${from} 到 ${to} 的边`,
+  movesHere: "这里的走法",
   take: "取走",
   turn: "翻转",
   board: (number) => `棋盘 ${number}`,
@@ -200,7 +210,7 @@ export const zh: Words = {
 
   noProblem: "规则中没有题目。题目说明输入如何变成局面，以及要输出什么：",
   addProblem: "把它加入规则",
-  problemJobs: { judge: "运行输入", generate: "生成数据", submit: "提交用程序" },
+  problemJobs: { judge: "运行输入", generate: "生成数据", law: "输入的规律", submit: "提交用程序", package: "题目包" },
   input: "输入",
   output: "输出",
   pasteInput: "粘贴输入，即可得到输出。",
@@ -210,4 +220,10 @@ export const zh: Words = {
   small: "小",
   largestSize: "最大",
   program: "程序",
+  aboutPackage: "题目包含有测试点、答案、标程、校验器和输入格式说明。",
+  title: "标题",
+  layout: "评测系统",
+  makePackage: "生成题目包",
+  packaged: (tests) => `题目包共有 ${grouped(tests)} 个测试点。`,
+  saveZip: "保存 zip",
 };

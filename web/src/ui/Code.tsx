@@ -25,10 +25,10 @@ export function Rules({ text }: { text: string }) {
   );
 }
 
-/** One of the library's sentences, which are English, with code between backticks. */
+/** One of the library's sentences, with code between backticks. */
 export function Prose({ text }: { text: string }) {
   const parts = text.slice(0, MOST_SHOWN).split(/`([^`]+)`/);
-  return <span lang="en">{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>;
+  return <span>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</span>;
 }
 
 /** One of the library's messages, which start in lower case, as a paragraph. */
@@ -47,7 +47,7 @@ export function Paragraphs({ text }: { text: string }) {
     <div class="paragraphs">
       {blocks.map((block, index) =>
         block.startsWith(" ") ? (
-          <pre key={index} lang="en" tabIndex={0}>
+          <pre key={index} tabIndex={0}>
             {block.replace(/^ {2}/gm, "").trimEnd()}
           </pre>
         ) : (

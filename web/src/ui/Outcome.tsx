@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Job } from "../engine/job";
 import type { Certainty } from "../engine/reports";
 import { useWords } from "../text/words";
-import { Sentence } from "./Code";
+import { Rules, Sentence } from "./Code";
 import { FaultNote } from "./FaultNote";
 
 /** Quicker work ends before anything is said of it. */
@@ -17,8 +17,8 @@ function Working({ job }: { job: Job<unknown> }) {
     const timer = setInterval(() => setElapsed(performance.now() - start), TICK_MS);
     return () => clearInterval(timer);
   }, []);
-  if (elapsed === 0) return null;
-  const { task = "working", done = 0, total = null } = job.progress ?? {};
+  if (elapsed === 0) return <div class="working" hidden />;
+  const { task = words.working, done = 0, total = null, best = null } = job.progress ?? {};
   return (
     <div class="working">
       {total ? (
@@ -27,11 +27,16 @@ function Working({ job }: { job: Job<unknown> }) {
         <progress aria-label={words.progress} />
       )}
       <span>
-        {words.task(task)}
+        {task.charAt(0).toUpperCase() + task.slice(1)}
         {done > 0 && ` · ${words.positionsDone(done, total)}`}
         {elapsed >= 1000 && ` · ${words.seconds(Math.floor(elapsed / 1000))}`}
       </span>
       <button onClick={job.cancel}>{words.cancel}</button>
+      {best && (
+        <p class="so-far">
+          {words.bestSoFar} <Rules text={best.split("\n", 1).join("").replace(/^law /, "")} />
+        </p>
+      )}
     </div>
   );
 }

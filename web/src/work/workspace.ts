@@ -81,7 +81,7 @@ export function useWorkspace(first: Work): Workspace {
   useEffect(() => {
     if (state.notice !== "replaced") return;
     const dismiss = ({ target }: Event) => {
-      if (!(target instanceof Element && target.closest(".notice"))) notify(null);
+      if (!(target instanceof Element && target.closest(".notice, [role=tab]"))) notify(null);
     };
     addEventListener("pointerdown", dismiss);
     addEventListener("input", dismiss);

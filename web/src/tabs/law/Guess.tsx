@@ -6,6 +6,7 @@ import type { Counterexample } from "../../engine/reports";
 import { useWords } from "../../text/words";
 import { Paragraphs, Prose, Rules } from "../../ui/Code";
 import { Field } from "../../ui/controls";
+import { OptionList } from "../../ui/Options";
 import { Badge, Outcome } from "../../ui/Outcome";
 import { familyOf, type TabProps } from "../props";
 
@@ -84,7 +85,7 @@ function Judged({ verdict }: { verdict: Verdict }) {
           <Badge certainty="conjectured" /> <Prose text={verdict.evidence} />
         </p>
         <p class="aside">
-          {words.notProved} <Prose text={`${verdict.obstacle ?? ""}.`} />
+          {words.notProved} <Prose text={(verdict.obstacle ?? "") + words.stop} />
         </p>
       </>
     );
@@ -117,13 +118,13 @@ export function Refutation({ counterexample: { at, expected, got, options } }: {
         {options.length > 0 && words.itsOptions}
       </p>
       {options.length > 0 && (
-        <ul class="options" aria-label={words.options} tabIndex={0}>
+        <OptionList>
           {options.map(({ position, value }, index) => (
             <li key={index}>
               <Rules text={position} /> <b>{value}</b>
             </li>
           ))}
-        </ul>
+        </OptionList>
       )}
     </>
   );

@@ -1,20 +1,20 @@
 import { useMemo } from "preact/hooks";
 import { TYPING_PAUSE_MS, useJob, type Ask } from "../../engine/job";
-import type { Found, Setting } from "../../engine/protocol";
-import type { Law } from "../../engine/reports";
+import type { Found } from "../../engine/protocol";
 import { useWords } from "../../text/words";
-import { CopyButton, Listing, Paragraphs, Prose, Rules } from "../../ui/Code";
+import { Paragraphs, Rules } from "../../ui/Code";
 import { Switch } from "../../ui/controls";
-import { FaultNote } from "../../ui/FaultNote";
-import { Badge, Outcome, Result, Status, Warnings } from "../../ui/Outcome";
-import { EXTENSIONS, LanguageChoice } from "../LanguageChoice";
+import { Outcome, Result, Status, Warnings } from "../../ui/Outcome";
 import { familyOf, type TabProps } from "../props";
 import { Subject } from "../Subject";
 import { FirstValues } from "./FirstValues";
-import { Guess, Refutation, StatedLaw } from "./Guess";
+import { Guess, StatedLaw } from "./Guess";
+import { InputLaw } from "./InputLaw";
+import { LawCode } from "./LawCode";
+import { LeanFile, Statement } from "./Statement";
 
 export function LawTab(props: TabProps) {
-  const { work, edit, setting } = props;
+  const { work, edit, setting, outline } = props;
   const words = useWords();
   const family = familyOf(props);
   const { winner } = work;
@@ -26,22 +26,43 @@ export function LawTab(props: TabProps) {
   // The parts of a law that is out of date ask for nothing.
   const current = job.value ? setting : null;
 
-  const show = (found: Found) => {
-    const { answer, warnings } = found;
+  // The prover works longer than the search does. If it proves a conjecture, its code takes the place of the search's.
+  const law = job.value?.answer;
+  const proving = useJob(
+    useMemo(() => {
+      if (!current || !law || law.law === null) return null;
+      const fields = { ...current, family, law: law.law, emit: law.certainty !== "proved" };
+      return (ask: Ask) => ask("prove", fields);
+    }, [current, family, law]),
+  );
+  const proof = proving.value?.answer;
+  const hasNoLaw = law?.law === null || job.state === "failed";
+
+  const show = ({ answer, warnings, isSequence, family: title }: Found) => {
     if (answer.law === null) {
       return (
         <>
           <h3>{words.noLaw}</h3>
-          <Paragraphs text={answer.seen} />
-          {found.isSequence && <FirstValues setting={current} family={family} winner={winner} />}
+          <Paragraphs text={`${answer.seen}\n\n${words.afterNoLaw}`} />
+          {isSequence && <FirstValues setting={current} family={family} winner={winner} />}
         </>
       );
     }
+    const lead = (
+      <>
+        {words.lawOf[answer.of][0]}
+        <Rules text={title} />
+        {words.lawOf[answer.of][1]}
+      </>
+    );
     return (
       <>
         <Warnings texts={warnings} />
-        <Statement law={answer} title={found.family} setting={current} family={family} />
-        {found.isSequence && <FirstValues setting={current} family={family} winner={answer.of === "winner"} />}
+        <Statement label={words.tabs.law} lead={lead} law={answer} proof={proof}>
+          {proof?.holds && <LeanFile setting={current} family={family} law={answer.law} />}
+          <Status job={proving} />
+        </Statement>
+        {isSequence && <FirstValues setting={current} family={family} winner={answer.of === "winner"} />}
       </>
     );
   };
@@ -55,87 +76,11 @@ export function LawTab(props: TabProps) {
       {setting && !family && <p class="note">{words.noFamily}</p>}
       {family && <StatedLaw {...props} />}
       <Outcome job={job}>{show}</Outcome>
+      {hasNoLaw && outline?.hasProblem && <InputLaw setting={setting} />}
       {family && <Guess {...props} />}
-      <Result job={job}>{({ emitted }) => emitted && <Emitted {...props} emitted={emitted} />}</Result>
+      <Result job={job}>
+        {({ emitted }) => emitted && <LawCode {...props} emitted={proving.value?.emitted ?? emitted} />}
+      </Result>
     </>
-  );
-}
-
-function Emitted({ emitted, ...props }: TabProps & { emitted: NonNullable<Found["emitted"]> }) {
-  const words = useWords();
-  const { language } = props.work;
-  const written = emitted[language];
-  return (
-    <>
-      <div class="heading">
-        <h3>{words.code}</h3>
-        <LanguageChoice {...props} />
-      </div>
-      {"code" in written ? (
-        <Listing label={words.code} text={written.code} file={`law.${EXTENSIONS[language]}`} />
-      ) : (
-        <FaultNote fault={written.fault} />
-      )}
-    </>
-  );
-}
-
-interface StatementProps {
-  law: Law;
-  title: string;
-  setting: Setting | null;
-  family: string;
-}
-
-/** The law and its grounds. The prover then says how it is proved, or what stands in the way. */
-function Statement({ law, title, setting, family }: StatementProps) {
-  const words = useWords();
-  const task = useMemo(
-    () => setting && (async (ask: Ask) => (await ask("prove", { ...setting, family, law: law.law })).answer),
-    [setting, family, law],
-  );
-  const job = useJob(task);
-  const proof = job.value;
-  const isProved = law.certainty === "proved" || proof?.holds === true;
-  const evidence = law.certainty === "proved" ? law.evidence : (proof?.method ?? law.evidence);
-  return (
-    <section class="card" aria-label={words.tabs.law}>
-      <div class="heading">
-        <p class="lead">
-          {words.lawOf[law.of][0]}
-          <Rules text={title} />
-          {words.lawOf[law.of][1]}
-        </p>
-        <CopyButton label={words.copy} text={() => law.law} />
-      </div>
-      <pre class="formula" tabIndex={0}>
-        <Rules text={law.law.trim().replace(/^law\s+/, "")} />
-      </pre>
-      {/\blaw\(/.test(law.law) && (
-        <p class="aside">
-          <Rules text="law(…)" /> {words.lawRecurs}
-        </p>
-      )}
-      {law.period && <p class="aside">{words.period(law.period, law.preperiod ?? "0", law.saltus ?? "0")}</p>}
-      {proof?.counterexample ? (
-        <Refutation counterexample={proof.counterexample} />
-      ) : (
-        <p class="grounds">
-          <Badge certainty={isProved ? "proved" : "conjectured"} /> <Prose text={evidence} />
-        </p>
-      )}
-      {!isProved && proof?.obstacle && (
-        <p class="aside">
-          {words.notProved} <Prose text={`${proof.obstacle}.`} />
-        </p>
-      )}
-      {proof?.explanation && (
-        <details>
-          <summary>{words.proofInWords}</summary>
-          <Paragraphs text={proof.explanation} />
-        </details>
-      )}
-      <Status job={job} />
-    </section>
   );
 }

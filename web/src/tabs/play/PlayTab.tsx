@@ -1,21 +1,28 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Scene } from "../../engine/protocol";
+import type { Advice, Scene } from "../../engine/protocol";
 import type { Words } from "../../text/en";
 import { useWords } from "../../text/words";
 import { moveFocus, place } from "../../ui/arrows";
 import { Rules } from "../../ui/Code";
 import { Field, Switch } from "../../ui/controls";
 import { Badge, Status } from "../../ui/Outcome";
+import type { Played } from "../../work/work";
 import type { TabProps } from "../props";
 import { Subject } from "../Subject";
-import { BoardFigure, HeapFigure, type Handling } from "./figures";
+import { BoardFigure } from "./BoardFigure";
+import { useKeptFocus } from "./focus";
+import { GraphFigure } from "./GraphFigure";
+import { HeapFigure, tokenUse } from "./HeapFigure";
 import { useMatch } from "./match";
 
 /** The log shows this many of the last moves. */
 const MOST_LOGGED = 200;
 
 function instructions({ figures }: Scene, words: Words): string {
-  const kinds = figures.map((figure) => (figure.kind === "heap" && figure.splits ? "row" : figure.kind));
+  const kinds = figures.flatMap((figure): (keyof Words["howToMove"])[] => {
+    if (figure.kind !== "heap") return [figure.kind];
+    return [tokenUse(figure), figure.cuts ? ("cut" as const) : null].filter((kind) => kind !== null);
+  });
   return Array.from(new Set(kinds), (kind) => words.howToMove[kind]).join(" ");
 }
 
@@ -28,16 +35,15 @@ export function PlayTab(props: TabProps) {
   const advice = jobs.hint.value;
   const last = work.played.at(-1);
 
-  // A move may remove the button that made it, and the keyboard must not lose its place.
   const stage = useRef<HTMLElement>(null);
-  const hasFocus = useRef(false);
-  useLayoutEffect(() => {
-    if (hasFocus.current && document.activeElement === document.body) stage.current?.focus({ preventScroll: true });
-  }, [scene, hinted]);
-  const onMove = (move: string) => {
-    hasFocus.current = true;
-    match.play(move);
+  const noteFocus = useKeptFocus(stage);
+  const onMove = (move: string, term?: number) => {
+    noteFocus();
+    match.play(move, term);
   };
+  useLayoutEffect(() => {
+    stage.current?.querySelector(".hinted")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [hinted]);
 
   const ending = userHasWon === null ? null : words.endings[userHasWon ? "user" : "engine"];
   return (
@@ -76,7 +82,7 @@ export function PlayTab(props: TabProps) {
             <p class="aside">
               {words.goals[scene.misere ? "misere" : "normal"]} {!ending && instructions(scene, words)}
             </p>
-            <Figures scene={scene} position={scene.position} hint={hinted?.move ?? ""} onMove={onMove} />
+            <Figures scene={scene} played={work.played} advice={advice} onMove={onMove} />
             <div class="remarks" aria-live="polite">
               {last?.byEngine && (
                 <p>
@@ -119,13 +125,28 @@ export function PlayTab(props: TabProps) {
   );
 }
 
-function Figures({ scene, ...handling }: Handling & { scene: Scene }) {
+interface FiguresProps {
+  scene: Scene;
+  played: Played[];
+  advice: Advice | undefined;
+  onMove: (move: string, term: number) => void;
+}
+
+function Figures({ scene, played, advice, onMove }: FiguresProps) {
   const isAlone = scene.figures.filter((figure) => "rows" in figure).length === 1;
   return (
     <div class="figures">
       {scene.figures.map((figure, index) => {
+        const handling = {
+          position: scene.position,
+          hint: advice?.outlook === "won" && advice.term === figure.term ? (advice.turn?.move ?? "") : "",
+          onMove: (move: string) => onMove(move, figure.term),
+        };
         if (figure.kind === "heap") return <HeapFigure key={index} heap={figure} {...handling} />;
-        if (figure.kind !== "other") return <BoardFigure key={index} board={figure} isAlone={isAlone} {...handling} />;
+        if (figure.kind === "graph") return <GraphFigure key={index} graph={figure} {...handling} />;
+        if (figure.kind !== "other") {
+          return <BoardFigure key={index} board={figure} isAlone={isAlone} played={played} {...handling} />;
+        }
         return (
           <p key={index} class="figure named">
             <Rules text={figure.name} />

@@ -15,10 +15,10 @@ export function useMatch(props: TabProps) {
   const position = played.at(-1)?.after ?? start;
   const isEnginesTurn = played.length > 0 ? !played.at(-1)?.byEngine : work.engineStarts;
   /** One object for each turn, so that nothing said at one turn outlives it. */
-  const turn = useMemo(
-    () => (setting && start ? { fields: { ...setting, start, position }, played } : null),
-    [setting, start, position, played],
-  );
+  const turn = useMemo(() => {
+    const latest = { latest: played.at(-1)?.move, before: played.at(-2)?.after ?? start };
+    return setting && start ? { fields: { ...setting, start, position }, played, latest } : null;
+  }, [setting, start, position, played]);
 
   const scene = useJob(
     useMemo(() => turn && ((ask: Ask) => ask("scene", turn.fields)), [turn]),
@@ -33,7 +33,7 @@ export function useMatch(props: TabProps) {
       if (!turn || mover !== "engine") return null;
       return async (ask: Ask) => {
         await new Promise((resolve) => setTimeout(resolve, THINKING_MS));
-        const advice = await ask("advise", turn.fields);
+        const advice = await ask("advise", { ...turn.fields, ...turn.latest });
         setLastAdvice({ after: advice.turn?.after, outlook: advice.outlook });
         if (advice.turn) edit({ played: [...turn.played, { byEngine: true, ...advice.turn }] });
         return advice;
@@ -41,12 +41,12 @@ export function useMatch(props: TabProps) {
     }, [turn, mover, edit]),
   );
 
-  const [attempt, setAttempt] = useState<{ turn: typeof turn; move: string }>();
+  const [attempt, setAttempt] = useState<{ turn: typeof turn; move: string; term?: number }>();
   const move = useJob(
     useMemo(() => {
       if (!turn || attempt?.turn !== turn) return null;
       return async (ask: Ask) => {
-        const made = await ask("move", { ...turn.fields, move: attempt.move });
+        const made = await ask("move", { ...turn.fields, move: attempt.move, term: attempt.term });
         edit({ played: [...turn.played, { byEngine: false, ...made }] });
       };
     }, [turn, attempt, edit]),
@@ -54,7 +54,10 @@ export function useMatch(props: TabProps) {
 
   const [hintedTurn, setHintedTurn] = useState<typeof turn>(null);
   const hint = useJob(
-    useMemo(() => (turn && hintedTurn === turn ? (ask: Ask) => ask("advise", turn.fields) : null), [turn, hintedTurn]),
+    useMemo(
+      () => (turn && hintedTurn === turn ? (ask: Ask) => ask("advise", { ...turn.fields, ...turn.latest }) : null),
+      [turn, hintedTurn],
+    ),
   );
   const hinted = hint.value?.outlook === "won" ? hint.value.turn : null;
   const lastOwnMove = played.findLastIndex(({ byEngine }) => !byEngine);
@@ -69,11 +72,13 @@ export function useMatch(props: TabProps) {
     userHasWon: isOver ? isEnginesTurn !== scene.value?.misere : null,
     engineGuessed: lastAdvice?.outlook === "unknown" && lastAdvice.after === position,
     canUndo: lastOwnMove >= 0,
-    play: (move: string) => {
+    /** Of several equal components, the move is made in the one of `term`. */
+    play: (move: string, term?: number) => {
       if (mover !== "user") return;
       // The hint is known to be legal, even if a search of the rules would never come to it.
-      if (move === hinted?.move) edit({ played: [...played, { byEngine: false, ...hinted }] });
-      else setAttempt({ turn, move });
+      const isHint = move === hinted?.move && (term === undefined || term === hint.value?.term);
+      if (isHint) edit({ played: [...played, { byEngine: false, ...hinted }] });
+      else setAttempt({ turn, move, term });
     },
     askHint: () => {
       if (mover === "user") setHintedTurn(turn);

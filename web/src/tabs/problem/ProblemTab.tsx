@@ -7,7 +7,9 @@ import { Listing, Rules } from "../../ui/Code";
 import { Choice, Field } from "../../ui/controls";
 import { Badge, Outcome, Warnings } from "../../ui/Outcome";
 import { EXTENSIONS, LanguageChoice } from "../LanguageChoice";
+import { InputLaw } from "../law/InputLaw";
 import type { TabProps } from "../props";
+import { Package } from "./Package";
 
 /** A problem of one position a case: the user's own game, or Nim if a contest could not give that as integers. */
 function template({ family, integers }: Outline): string {
@@ -20,7 +22,7 @@ function template({ family, integers }: Outline): string {
 `;
 }
 
-const JOBS = { judge: Judge, generate: Generate, submit: Submit };
+const JOBS = { judge: Judge, generate: Generate, law: InputLaw, submit: Submit, package: Package };
 
 export function ProblemTab(props: TabProps) {
   const { work, edit, setting, outline } = props;
@@ -46,7 +48,7 @@ export function ProblemTab(props: TabProps) {
     );
   }
   const Job = JOBS[job];
-  const options = (["judge", "generate", "submit"] as const).map((each) => [each, words.problemJobs[each]] as const);
+  const options = (Object.keys(JOBS) as (keyof typeof JOBS)[]).map((each) => [each, words.problemJobs[each]] as const);
   return (
     <>
       <Choice label={words.tabs.problem} options={options} value={job} onEdit={setJob} />

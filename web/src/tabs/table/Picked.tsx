@@ -4,6 +4,7 @@ import type { Options } from "../../engine/protocol";
 import { pointAt, type Table } from "../../engine/table";
 import { useWords } from "../../text/words";
 import { Rules } from "../../ui/Code";
+import { OptionList } from "../../ui/Options";
 import { Badge, Outcome } from "../../ui/Outcome";
 import { familyOf, type TabProps } from "../props";
 
@@ -53,13 +54,13 @@ export function Picked(props: TabProps & { table: Table; row: number | null }) {
           </button>
         </div>
         {options.length > 0 && (
-          <ul class="options" aria-label={words.options} tabIndex={0}>
+          <OptionList>
             {options.map(({ position, value, winner }, index) => (
               <li key={index} class={winner === "second" ? "lost" : ""}>
                 <Rules text={position} /> <b>{value ?? words.marks[winner]}</b>
               </li>
             ))}
-          </ul>
+          </OptionList>
         )}
         {mex !== null && (
           <p>
