@@ -11,16 +11,15 @@ const LONGEST_LINK = 1 << 20;
 export type Opened = { work: Work } | { refusal: "laterLink" | "damagedLink" };
 
 async function through(bytes: BlobPart, transform: CompressionStream | DecompressionStream): Promise<Uint8Array> {
+  const reader = new Blob([bytes]).stream().pipeThrough(transform).getReader();
+  const chunks = [];
   let length = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      length += chunk.length;
-      if (length > MOST_BYTES) throw new RangeError("the work is too large");
-      output.enqueue(chunk);
-    },
-  });
-  const stream = new Blob([bytes]).stream().pipeThrough(transform).pipeThrough(meter);
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    length += next.value.length;
+    if (length > MOST_BYTES) throw new RangeError("the work is too large");
+    chunks.push(next.value);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
 /** The fragment, with its `#`, unless the work is too large for a link. */
