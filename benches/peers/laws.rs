@@ -18,7 +18,7 @@ const CASES: [(&str, Option<(&str, &str)>); 16] = [
     ("circular_nim", Some(("winner", "proved"))),
     ("euclids_game", Some(("value", "conjectured"))),
     ("one_four_k", Some(("value", "conjectured"))),
-    ("staircase", Some(("value", "conjectured"))),
+    ("staircase", Some(("value", "proved"))),
     ("welters_game", Some(("value", "conjectured"))),
     ("squares", None),
     ("three_row_chomp", None),

@@ -14,7 +14,10 @@ use crate::ir::{Binary, Component, GameId, Node, Op, Program, Written};
 
 /// The widest masks have a bit for each of this many moves.
 pub(super) const MOST_MOVES: usize = 1 << 12;
-/// Rules that ask more questions than this mostly have a path for every state of the board.
+/// A move may ask about each cell, and this many questions more. One that asks on mostly has a path for every state of
+/// the board, and reading it would take far longer than playing by it.
+const SPARE_QUESTIONS: usize = 1 << 8;
+/// A few dozen questions for each of the most moves.
 const MOST_QUESTIONS: usize = 1 << 18;
 /// A board that still gains cells or states after this many runs of the rules is taken to grow for ever.
 const MOST_RUNS: usize = 4;
@@ -45,6 +48,8 @@ struct Grounder<'a> {
     board: &'a mut Board,
     evaluator: Evaluator<'a>,
     questions: usize,
+    /// Those of the present pass of the innermost loop.
+    questions_in_pass: usize,
 }
 
 impl Ground {
@@ -67,10 +72,12 @@ impl Ground {
                 evaluator: Evaluator::new(program, Path::new(board.counts(), budget)),
                 board: &mut board,
                 questions: 0,
+                questions_in_pass: 0,
             };
             grounder.evaluator.start(args, written.slots);
             let mut moves = Vec::new();
             for form in &written.moves {
+                grounder.questions_in_pass = 0;
                 moves.extend(grounder.moves(&form.clauses, &form.option)?);
             }
             let path = grounder.evaluator.path;
@@ -127,7 +134,9 @@ impl Grounder<'_> {
         option: &Node,
     ) -> Evaluated<Vec<GroundMove>> {
         self.questions += 1;
-        if self.questions > MOST_QUESTIONS {
+        self.questions_in_pass += 1;
+        let cells = self.evaluator.path.allowed.len();
+        if self.questions > MOST_QUESTIONS || self.questions_in_pass > cells + SPARE_QUESTIONS {
             return Err(Stuck::Opaque);
         }
         let opposite = Literal {
@@ -189,7 +198,9 @@ impl Grounder<'_> {
         match &clause.op {
             Op::For(pattern) => {
                 let mut moves = Vec::new();
+                let outer_questions = self.questions_in_pass;
                 for item in &self.evaluator.path.sequence(&source)?.items {
+                    self.questions_in_pass = 0;
                     self.evaluator.bind(pattern, item.term.clone())?;
                     for mut ground in self.assuming(&item.guard, rest, option)? {
                         // A literal that the path already has is kept, so that the move is the same on every path.
@@ -197,6 +208,7 @@ impl Grounder<'_> {
                         moves.push(ground);
                     }
                 }
+                self.questions_in_pass = outer_questions;
                 Ok(moves)
             }
             Op::Let(pattern) => {

@@ -300,6 +300,26 @@ fn rules_in_which_a_cell_changes_twice_are_left_alone() {
 }
 
 #[test]
+fn rules_with_a_path_for_every_state_are_soon_given_up() {
+    for (rules, opening) in [
+        (
+            "def fill(m, s) = if (m | m << 1 | m >> 1) & s == m then m else fill((m | m << 1 | m >> 1) & s, s)
+            game g(e): move g(e xor 1 << i) for i in 0..<bitlen(e) if e >> i & 1 == 1 if fill(1 << i, e) != 1 << i",
+            "2 ** 20 - 1",
+        ),
+        (
+            "game g(b): move g(replace(b, i, 1)) for i in 0..<len(b) if b[i] == 0 if product(x + 1 for x in b) != 5",
+            "[0 for i in 0..<24]",
+        ),
+    ] {
+        let (program, opening) = opened(rules, opening);
+        let budget = &Budget::unlimited().allowing(crate::base::effort::GLANCE);
+        let placement = Placement::new(&program, &opening, budget).expect(rules);
+        assert!(placement.is_none(), "{rules}");
+    }
+}
+
+#[test]
 fn threads_and_wide_masks_give_the_published_values() {
     let rules = "game g(b, n): move g([u for u in b if u / n != v / n and u % n != v % n
         and abs(u / n - v / n) != abs(u % n - v % n)], n) for v in b";
