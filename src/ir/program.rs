@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Args, Component, DefId, Function, GameId, Move, Node, Op, Piece, Position, Problem, Question,
@@ -237,8 +237,9 @@ impl Program {
         self.globals.insert(game.name.as_str().into(), global);
         match self.games.get_mut(id.0 as usize) {
             Some(old) => *old = game,
-            None => self.add_game(game),
+            None => self.games.push(game),
         }
+        self.leads_to_misere.take();
     }
 
     /// The name, with as many `_` after it as make it new.
@@ -327,14 +328,10 @@ impl Program {
     /// The games that play can reach after a move in `game`.
     pub(crate) fn reachable(&self, game: GameId) -> Vec<GameId> {
         let mut games = self.callees(game);
+        let mut seen: FxHashSet<GameId> = games.iter().copied().collect();
         let mut done = 0;
         while let Some(&next) = games.get(done) {
-            let new: Vec<_> = self
-                .callees(next)
-                .into_iter()
-                .filter(|id| !games.contains(id))
-                .collect();
-            games.extend(new);
+            games.extend(self.callees(next).into_iter().filter(|&id| seen.insert(id)));
             done += 1;
         }
         games
@@ -363,15 +360,29 @@ impl Program {
 
     /// Whether the game is a `misere game`, or its moves can lead to one.
     pub(crate) fn leads_to_misere(&self, game: GameId) -> bool {
-        let leads = |game: GameId| {
-            self.is_user_game(game) && self.in_play(game).any(|other| self.game(other).misere)
-        };
-        self.leads_to_misere.get_or_init(|| {
-            (0..self.games.len() as u32)
-                .map(GameId)
-                .map(leads)
-                .collect()
-        })[game.0 as usize]
+        let leads = self.leads_to_misere.get_or_init(|| self.misere_sources());
+        self.is_user_game(game) && leads[game.0 as usize]
+    }
+
+    /// For each game, whether a walk back from the misère games meets it.
+    fn misere_sources(&self) -> Vec<bool> {
+        let games = (0..self.games.len() as u32).map(GameId);
+        let mut leads: Vec<bool> = self.games.iter().map(|game| game.misere).collect();
+        let mut callers = vec![Vec::new(); leads.len()];
+        let mut pending: Vec<GameId> = games.clone().filter(|&id| self.game(id).misere).collect();
+        for caller in games {
+            for callee in self.callees(caller) {
+                callers[callee.0 as usize].push(caller);
+            }
+        }
+        while let Some(game) = pending.pop() {
+            for &caller in &callers[game.0 as usize] {
+                if !std::mem::replace(&mut leads[caller.0 as usize], true) {
+                    pending.push(caller);
+                }
+            }
+        }
+        leads
     }
 
     /// Whether the rules make the position misère, as they do if one of its games can lead to a `misere game`.
