@@ -32,6 +32,7 @@ impl Grid {
     /// Values below this fit the narrow cells.
     pub(crate) const NARROW_BOUND: u64 = 1 << 15;
 
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     pub(crate) fn extents(&self) -> [usize; MAX_AXES] {
         self.extents
     }
@@ -40,6 +41,7 @@ impl Grid {
         matches!(self.cells, Cells::Wide(_))
     }
 
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     pub(crate) fn address(&self) -> *const u8 {
         match &self.cells {
             Cells::Narrow(cells) => cells.as_ptr().cast(),

@@ -63,6 +63,7 @@ impl Point {
     }
 
     /// The arguments, and zeros after them.
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     pub(super) fn padded(&self) -> [usize; MAX_AXES] {
         self.padded
     }
