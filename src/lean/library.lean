@@ -78,10 +78,10 @@ theorem falls_ends {measure rest} (ends : WellFounded rest) : WellFounded (Falls
 
 theorem none_ends : WellFounded fun _ _ : Position => False := ⟨fun _ => ⟨_, fun _ => False.elim⟩⟩
 == arithmetic
-/-- Writes the definitions out, and leaves the rest to linear arithmetic. -/
+/-- Writes the definitions out, and leaves the rest to linear arithmetic. Each of its two solvers has gaps. -/
 macro "settle" : tactic => `(tactic| (
   try simp only [Valid, law, Below, FallsDEFINITIONS, List.forall_mem_cons, List.not_mem_nil, false_imp_iff] at *
-  all_goals grind (splits := 2000) (gen := 20)))
+  all_goals first | grind (splits := 2000) (gen := 20) | omega))
 == induction for normal play
 theorem by_induction {below} (ends : WellFounded below)
     (safe : ∀ p q, Valid p → Move p q → below q p ∧ (law p ∨ law q))
