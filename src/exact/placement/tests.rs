@@ -303,9 +303,15 @@ fn rules_in_which_a_cell_changes_twice_are_left_alone() {
 fn rules_with_a_path_for_every_state_are_soon_given_up() {
     for (rules, opening) in [
         (
-            "def fill(m, s) = if (m | m << 1 | m >> 1) & s == m then m else fill((m | m << 1 | m >> 1) & s, s)
-            game g(e): move g(e xor 1 << i) for i in 0..<bitlen(e) if e >> i & 1 == 1 if fill(1 << i, e) != 1 << i",
-            "2 ** 20 - 1",
+            "def near(m) = m | m << 1 | m >> 1 | m << 5 | m >> 5
+            def fill(m, s) = if near(m) & s == m then m else fill(near(m) & s, s)
+            def alive(s, e) = fill(near(e) & s, s) == s
+            game g(e, x, o):
+                move g(f, x | b, o) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
+                    if alive(x | b, f) and alive(o, f)
+                move g(f, x, o | b) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
+                    if alive(x, f) and alive(o | b, f)",
+            "15855, 0, 0",
         ),
         (
             "game g(b): move g(replace(b, i, 1)) for i in 0..<len(b) if b[i] == 0 if product(x + 1 for x in b) != 5",
@@ -313,7 +319,7 @@ fn rules_with_a_path_for_every_state_are_soon_given_up() {
         ),
     ] {
         let (program, opening) = opened(rules, opening);
-        let budget = &Budget::unlimited().allowing(crate::base::effort::GLANCE);
+        let budget = &Budget::unlimited().allowing(crate::base::effort::BRIEF);
         let placement = Placement::new(&program, &opening, budget).expect(rules);
         assert!(placement.is_none(), "{rules}");
     }
