@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::formula::{Form, Law};
 use super::gather::{Scope, values_of};
 use crate::base::{Budget, Int, OrLimit, Result};
-use crate::ir::{Binary, Gauge, Machine, Node, Op, Point, Unary};
+use crate::ir::{Args, Binary, Gauge, Machine, Node, Op, Point, Unary};
 use crate::synth::Data;
 use crate::synth::shape::shapes;
 
@@ -46,6 +46,24 @@ pub(super) fn candidates(
     let mut seen = FxHashSet::default();
     heaps.retain(|heap| !heap.is_negative() && seen.insert(heap.clone()));
     Ok(heaps)
+}
+
+/// The positions that differ from `point` in one variable, and that the law calls lost.
+pub(super) fn lost_beside(law: &Law, point: &[Int], budget: &Budget) -> Result<Vec<Args>> {
+    let mut lost = Vec::new();
+    for heap in candidates(law, point, &Int::ZERO, budget)
+        .or_fault()?
+        .unwrap_or_default()
+    {
+        for variable in 0..point.len() {
+            let mut other = point.to_vec();
+            other[variable] = heap.clone();
+            if law.number(&other, budget).or_fault()? == Some(Int::ZERO) {
+                lost.push(values_of(&other));
+            }
+        }
+    }
+    Ok(lost)
 }
 
 /// The candidates for an option of one component, and for one of two in which the other is very small or nearly whole.

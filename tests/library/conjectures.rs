@@ -1,6 +1,6 @@
 //! A law must hold far beyond its table, and must not survive an exception that the rules state there.
 
-use sprague::{BigInt, Certainty, Context, Find, Law, Player, Solve, Tabulate};
+use sprague::{BigInt, Certainty, Context, Discovery, Find, Law, Player, Solve, Tabulate};
 
 use crate::common::{checked, context, found, predicted, rounds};
 
@@ -203,12 +203,34 @@ fn laws_with_a_parameter_hold_where_it_is_large() {
 
 #[test]
 fn a_ban_that_matters_only_for_some_values_of_the_other_heaps_is_caught() {
-    let rules = "game g(a, b, c, d):
-        move g(v, b, c, d) for v in 0..<a
-        move g(a, v, c, d) for v in 0..<b
-        move g(a, b, v, d) for v in 0..<c
-        move g(a, b, c, v) for v in 0..<d if a * b != 221 or v > 0";
-    assert!(!checked(rules, "g", "a xor b xor c xor d").holds());
+    for last_move in [
+        "g(a, b, c, v) for v in 0..<d if a * b != 221 or v > 0",
+        "g(a, b, c, d - k) for k in 1..=d if not (k == d and a * b == 391)",
+        "g(a, b, c, d - k) for k in 1..=d if k != 8 or a * a + b * b != 458",
+    ] {
+        let rules = nim_on_four_heaps(last_move);
+        for law in ["a xor b xor c xor d", "(a xor b xor c xor d) != 0"] {
+            assert!(!checked(&rules, "g", law).holds(), "{last_move}: {law}");
+        }
+    }
+}
+
+#[test]
+fn a_ban_that_the_table_seldom_meets_is_caught() {
+    let rules =
+        nim_on_four_heaps("g(a, b, c, d - k) for k in 1..=d if not (k == d and a * b == 221)");
+    let found = context(&rules).find(&Find::new("g")).unwrap();
+    assert!(!matches!(found, Discovery::Law(_)), "{found:?}");
+}
+
+fn nim_on_four_heaps(last_move: &str) -> String {
+    format!(
+        "game g(a, b, c, d):
+            move g(v, b, c, d) for v in 0..<a
+            move g(a, v, c, d) for v in 0..<b
+            move g(a, b, v, d) for v in 0..<c
+            move {last_move}"
+    )
 }
 
 const SEVENS: &str = "game g(n): move g(n - k) for k in 1..=n if count(digits(k, 10), 7) < 5";

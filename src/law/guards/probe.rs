@@ -84,7 +84,13 @@ impl<'a> Prober<'a> {
     }
 
     /// How near the position with these variables comes to each branch of the conditions that it evaluates.
-    pub(super) fn probe(&self, values: &Args, budget: &Budget) -> Result<Approaches> {
+    /// If there are `hints`, long loops make only the passes with those values.
+    pub(super) fn probe(
+        &self,
+        values: &Args,
+        hints: &[Int],
+        budget: &Budget,
+    ) -> Result<Approaches> {
         let approaches = RefCell::new(Approaches::new());
         let observer = |decision: Decision| {
             if let Some(condition) = self.conditions.place(decision.node, decision.link) {
@@ -95,13 +101,13 @@ impl<'a> Prober<'a> {
         let allowance = budget.allowing(effort::SAMPLE + STEPS_PER_ENTRY * entries);
         let mut machine = Machine::new(self.subject.program, &allowance);
         machine.observer = Some(&observer);
-        self.play(values, &mut machine).or_fault()?;
+        self.play(values, hints, &mut machine).or_fault()?;
         budget.spend(1)?;
         Ok(approaches.take())
     }
 
     /// Samples the position's moves, and follows some that lead out of the family.
-    fn play(&self, values: &Args, machine: &mut Machine) -> Result<()> {
+    fn play(&self, values: &Args, hints: &[Int], machine: &mut Machine) -> Result<()> {
         let Subject {
             program, family, ..
         } = self.subject;
@@ -133,9 +139,9 @@ impl<'a> Prober<'a> {
                 Ok(())
             };
             if program.is_user_game(from.game) {
-                Sampler::new(OPTIONS_SAMPLED, &[])
-                    .options(machine, &from, &mut visit)
-                    .finished()?;
+                let mut sampler = Sampler::new(OPTIONS_SAMPLED, &[]);
+                sampler.hints = hints;
+                sampler.options(machine, &from, &mut visit).finished()?;
             }
         }
         Ok(())

@@ -30,6 +30,24 @@ pub(super) struct Witness {
     pub amounts: Vec<Int>,
 }
 
+impl Witness {
+    /// The position as a witness of each branch that it takes.
+    pub(super) fn all_at(values: &Args, prober: &Prober, budget: &Budget) -> Result<Vec<Self>> {
+        let approaches = prober.probe(values, &[], budget)?.into_iter();
+        Ok(approaches
+            .filter_map(|(branch, approach)| Self::of(branch, values, approach))
+            .collect())
+    }
+
+    fn of(branch: Branch, values: &Args, approach: Approach) -> Option<Self> {
+        (approach.distance == 0).then(|| Self {
+            branch,
+            values: values.clone(),
+            amounts: approach.amounts,
+        })
+    }
+}
+
 pub(super) struct Search<'a> {
     prober: &'a Prober<'a>,
     vocabulary: &'a Vocabulary,
@@ -90,15 +108,13 @@ impl<'a> Search<'a> {
     }
 
     /// Other positions near the witness that take its branch.
-    pub(super) fn variants(&mut self, witness: &Witness, budget: &Budget) -> Result<Vec<Args>> {
+    pub(super) fn variants(&mut self, witness: &Witness, budget: &Budget) -> Result<Vec<Witness>> {
         let mut variants = Vec::new();
         for _ in 0..VARIANTS_TRIED {
             let values = self.changed(&witness.values, 1);
-            if self.taking(witness.branch, &values, budget)?.is_some() {
-                variants.push(values);
-            }
+            variants.extend(self.taking(witness, &values, budget)?);
         }
-        variants.sort_by_key(total_size);
+        variants.sort_by_key(|variant| total_size(&variant.values));
         // A banned move matters only where no other has its value, and that depends on variables that the branch leaves free.
         let integers: Vec<usize> = (0..witness.values.len())
             .filter(|&variable| witness.values[variable].int().is_ok())
@@ -120,8 +136,8 @@ impl<'a> Search<'a> {
                 .random
                 .i64(0..=largest.saturating_mul(2).saturating_add(WALK_MARGIN));
             let next = with(&values, *variable, drawn.into());
-            if self.taking(witness.branch, &next, budget)?.is_some() {
-                variants.push(next.clone());
+            if let Some(variant) = self.taking(witness, &next, budget)? {
+                variants.push(variant);
                 values = next;
             }
         }
@@ -139,26 +155,37 @@ impl<'a> Search<'a> {
             .collect()
     }
 
-    fn probe(&self, values: &Args, budget: &Budget) -> Result<Approaches> {
+    fn probe(&self, values: &Args, hints: &[Int], budget: &Budget) -> Result<Approaches> {
         budget.spend(POSITION_STEPS + values.iter().map(Value::weight).sum::<u64>())?;
         if self.prober.is_left_out(values, budget)? {
             Ok(Approaches::new())
         } else {
-            self.prober.probe(values, budget)
+            self.prober.probe(values, hints, budget)
         }
     }
 
-    /// The position's approach to the branch, if it takes it.
-    fn taking(&self, branch: Branch, values: &Args, budget: &Budget) -> Result<Option<Approach>> {
-        Ok(self
-            .probe(values, budget)?
-            .remove(&branch)
-            .filter(|approach| approach.distance == 0))
+    /// The position as another witness of the `known` one's branch, if it takes it. A sample of its moves may miss the
+    /// one that does, so the amounts of the known witness are tried too.
+    pub(super) fn taking(
+        &self,
+        known: &Witness,
+        values: &Args,
+        budget: &Budget,
+    ) -> Result<Option<Witness>> {
+        for hints in [&[], &known.amounts[..]] {
+            let approach = self.probe(values, hints, budget)?.remove(&known.branch);
+            if let Some(witness) =
+                approach.and_then(|approach| Witness::of(known.branch, values, approach))
+            {
+                return Ok(Some(witness));
+            }
+        }
+        Ok(None)
     }
 
     /// Records the position as the nearest for each untaken branch, unless an earlier one came nearer.
     fn consider(&mut self, values: &Args, budget: &Budget) -> Result<()> {
-        for (branch, approach) in self.probe(values, budget)? {
+        for (branch, approach) in self.probe(values, &[], budget)? {
             let Some(nearest) = self.nearest.get_mut(&branch) else {
                 continue;
             };
@@ -231,11 +258,8 @@ impl<'a> Search<'a> {
             for variable in 0..witness.values.len() {
                 for value in smaller(&witness.values[variable]) {
                     let values = with(&witness.values, variable, value);
-                    if let Some(Approach { amounts, .. }) =
-                        self.taking(witness.branch, &values, budget)?
-                    {
-                        witness.values = values;
-                        witness.amounts = amounts;
+                    if let Some(smaller) = self.taking(witness, &values, budget)? {
+                        *witness = smaller;
                         continue 'smaller;
                     }
                 }

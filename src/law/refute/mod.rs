@@ -16,8 +16,9 @@ pub(super) use integers::miss_past_table;
 pub(super) use lists::misfits;
 
 use super::Law;
-use super::gather::values_of;
-use super::guards::{self, Coverage, Tested};
+use super::gather::{point_of, values_of};
+use super::guards::{self, Candidate, Coverage, Tested};
+use super::inverse::lost_beside;
 use super::proof::{Settled, for_short_lists, settle, settle_found};
 use super::samples::{Layout, Table};
 use super::step::Stepper;
@@ -156,8 +157,17 @@ fn cover_guards(
         };
         Ok(Tested { support, lost })
     };
+    let lost_beside =
+        |values: &Args, allowance: &Budget| match scope.subject.family.is_of_integers() {
+            true => lost_beside(law, &point_of(values)?, allowance),
+            false => Ok(Vec::new()),
+        };
+    let candidate = Candidate {
+        test: &mut test,
+        lost_beside: &lost_beside,
+    };
     Ok(
-        match guards::cover(scope.subject, rows, &row, &mut test, budget)? {
+        match guards::cover(scope.subject, rows, &row, candidate, budget)? {
             Coverage::Complete => None,
             Coverage::Refuted(values) => Some(Flaw::Contradicted {
                 values,
