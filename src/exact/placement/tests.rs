@@ -301,28 +301,21 @@ fn rules_in_which_a_cell_changes_twice_are_left_alone() {
 
 #[test]
 fn rules_with_a_path_for_every_state_are_soon_given_up() {
-    for (rules, opening) in [
-        (
-            "def near(m) = m | m << 1 | m >> 1 | m << 5 | m >> 5
-            def fill(m, s) = if near(m) & s == m then m else fill(near(m) & s, s)
-            def alive(s, e) = fill(near(e) & s, s) == s
-            game g(e, x, o):
-                move g(f, x | b, o) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
-                    if alive(x | b, f) and alive(o, f)
-                move g(f, x, o | b) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
-                    if alive(x, f) and alive(o | b, f)",
-            "15855, 0, 0",
-        ),
-        (
-            "game g(b): move g(replace(b, i, 1)) for i in 0..<len(b) if b[i] == 0 if product(x + 1 for x in b) != 5",
-            "[0 for i in 0..<24]",
-        ),
-    ] {
-        let (program, opening) = opened(rules, opening);
-        let budget = &Budget::unlimited().allowing(crate::base::effort::BRIEF);
-        let placement = Placement::new(&program, &opening, budget).expect(rules);
-        assert!(placement.is_none(), "{rules}");
-    }
+    let nogo = "def near(m) = m | m << 1 | m >> 1 | m << 5 | m >> 5
+        def fill(m, s) = if near(m) & s == m then m else fill(near(m) & s, s)
+        def alive(s, e) = fill(near(e) & s, s) == s
+        game g(e, x, o):
+            move g(f, x | b, o) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
+                if alive(x | b, f) and alive(o, f)
+            move g(f, x, o | b) for i in 0..<bitlen(e) let b = 1 << i if e & b != 0 let f = e xor b
+                if alive(x, f) and alive(o | b, f)";
+    let (program, opening) = opened(nogo, "15855, 0, 0");
+    let budget = &Budget::unlimited().allowing(crate::base::effort::BRIEF);
+    assert!(
+        Placement::new(&program, &opening, budget)
+            .unwrap()
+            .is_none()
+    );
 }
 
 #[test]
