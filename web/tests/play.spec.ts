@@ -39,6 +39,23 @@ test("heaps: an illegal move is refused, a hint is right, and undo goes back @ma
   await expect(group(page, "half(6)")).toBeVisible();
 });
 
+test("the board of a position that was typed over is out of reach, but a restart keeps it", async ({ page }) => {
+  const board = page.locator(".outcome:not([inert]) .stage");
+  await page.clock.install({ time: 0 });
+  await begin(page, "nim(1)");
+  // With the clock stopped, the pause after typing never ends.
+  await page.clock.pauseAt("2000-01-01");
+  await field(page, "Position").fill("nim(2)");
+  await expect(board).toHaveCount(0);
+  await page.clock.resume();
+  await button(page, "Take 2").click();
+  await expect(verdict(page)).toHaveText("You win");
+  await page.clock.pauseAt("2001-01-01");
+  await button(page, "Restart").click();
+  await expect(verdict(page)).toHaveText("…");
+  await expect(board).toHaveCount(1);
+});
+
 test("a row is split by taking from its middle", async ({ page }) => {
   await begin(page, "kayles(6)");
   await button(page, "Token 3").click();

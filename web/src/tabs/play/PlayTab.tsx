@@ -55,7 +55,7 @@ export function PlayTab(props: TabProps) {
       {setting && !match.start && <p class="note">{words.noPosition}</p>}
       <Status job={jobs.scene} />
       {scene && (
-        <div class="outcome" inert={jobs.scene.state === "idle"}>
+        <div class="outcome" inert={match.isOutdated}>
           <section
             class="card stage"
             aria-label={words.game}

@@ -14,14 +14,16 @@ export function useMatch(props: TabProps) {
   const start = positionOf(props);
   const position = played.at(-1)?.after ?? start;
   const isEnginesTurn = played.length > 0 ? !played.at(-1)?.byEngine : work.engineStarts;
+  /** What stays the same from the first move to the last. */
+  const game = useMemo(() => (setting && start ? { ...setting, start } : null), [setting, start]);
   /** One object for each turn, so that nothing said at one turn outlives it. */
   const turn = useMemo(() => {
     const latest = { latest: played.at(-1)?.move, before: played.at(-2)?.after ?? start };
-    return setting && start ? { fields: { ...setting, start, position }, played, latest } : null;
-  }, [setting, start, position, played]);
+    return game && { game, fields: { ...game, position }, played, latest };
+  }, [game, start, position, played]);
 
   const scene = useJob(
-    useMemo(() => turn && ((ask: Ask) => ask("scene", turn.fields)), [turn]),
+    useMemo(() => turn && (async (ask: Ask) => ({ ...(await ask("scene", turn.fields)), game: turn.game })), [turn]),
     played.length > 0 ? 0 : TYPING_PAUSE_MS,
   );
   const isOver = scene.value?.isComplete === true && scene.value.moves.length === 0;
@@ -66,6 +68,8 @@ export function useMatch(props: TabProps) {
     start,
     position,
     jobs: { scene, reply, move, hint },
+    /** The scene on show is of rules or a start that the user has since changed. */
+    isOutdated: scene.latest?.game !== game,
     mover,
     hinted,
     /** Whoever cannot move loses, unless play is misère. */
