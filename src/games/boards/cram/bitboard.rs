@@ -1,5 +1,6 @@
 //! Connected regions that fit one word, in a canonical form that does not depend on the board that they came from.
 
+use super::dominoes::each_domino;
 use super::layout::{Layout, SQUARE};
 use super::row;
 use super::words::Words;
@@ -7,8 +8,8 @@ use crate::base::Result;
 use crate::engine::Ruleset;
 
 const UNKNOWN: u8 = u8::MAX;
-/// A domino has six neighbours.
-const MOST_PARTS: usize = 6;
+/// A domino has four sides.
+const MOST_PARTS: usize = 4;
 
 /// A connected set of free cells. Packing it into 12 bytes saves a quarter of the search's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +107,7 @@ impl Ruleset for Bitboards {
         let layout = board.layout();
         let mut parts = [*board; MOST_PARTS];
         let mut outcome = Ok(());
-        layout.each_domino(board.cells, |domino| {
+        each_domino(layout, board.cells, |domino| {
             if outcome.is_ok() {
                 let mut count = 0;
                 for part in layout.parts(board.cells ^ domino) {

@@ -21,9 +21,9 @@ pub(super) struct Layout {
 /// For each direction, the cells that have a free neighbour that way.
 pub(super) struct Links<const N: usize> {
     pub right: Words<N>,
-    left: Words<N>,
+    pub left: Words<N>,
     pub down: Words<N>,
-    up: Words<N>,
+    pub up: Words<N>,
 }
 
 impl<const N: usize> Links<N> {
@@ -212,28 +212,6 @@ impl Layout {
     #[inline(always)]
     pub(super) fn rows(self, cells: u64) -> u64 {
         u64::from(cells.checked_ilog2().unwrap_or(0) / self.stride as u32 + 1)
-    }
-
-    /// Visits each domino. Those on two junctions come first, since they leave the smallest parts, which are the
-    /// likeliest to be solved already.
-    #[inline(always)]
-    pub(super) fn each_domino(self, cells: u64, mut visit: impl FnMut(u64)) {
-        let links = self.links(Words::one(cells));
-        let junctions = links.degrees()[2].word();
-        let thick_down = junctions & junctions >> self.stride;
-        let thick_right = junctions & junctions >> 1 & self.before_last;
-        for (mut starts, step) in [
-            (thick_down, self.stride),
-            (thick_right, 1),
-            (links.down.word() ^ thick_down, self.stride),
-            (links.right.word() ^ thick_right, 1),
-        ] {
-            while starts != 0 {
-                let start = starts & starts.wrapping_neg();
-                starts ^= start;
-                visit(start | start << step);
-            }
-        }
     }
 }
 

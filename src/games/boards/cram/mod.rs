@@ -8,6 +8,7 @@
 
 mod bitboard;
 mod counts;
+mod dominoes;
 mod layout;
 mod narrow;
 mod pairing;

@@ -1,4 +1,6 @@
 use super::super::testing::Oracle;
+use super::dominoes::Dominoes;
+use super::words::Words;
 use super::*;
 use crate::base::{ErrorKind, Vectors, text};
 use crate::engine::Naive;
@@ -190,6 +192,33 @@ fn every_vector_level_agrees_with_the_engines_search() {
             }
         }
     }
+}
+
+#[test]
+fn no_domino_leaves_more_parts_than_its_group_allows() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut most_parts = [0; 3];
+    for sides in [[2, 32], [3, 21], [4, 16], [7, 9], [8, 8]].repeat(400) {
+        let layout = Layout::fitting(sides).unwrap();
+        let [rows, columns] = sides;
+        let board = (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column]));
+        let free = layout.word(board) & (random.u64(..) | random.u64(..));
+        for cells in layout.parts(free) {
+            let mut seen = Vec::new();
+            for (group, most) in Dominoes::by_cut(layout, cells).iter().zip(&mut most_parts) {
+                group.each(|domino| {
+                    assert_eq!(cells & domino, domino);
+                    *most = layout.parts(cells ^ domino).count().max(*most);
+                    seen.push(domino);
+                });
+            }
+            seen.sort_unstable();
+            seen.dedup();
+            let counts = layout.counts(Words::one(cells));
+            assert_eq!(seen.len() as u64, counts.dominoes.word());
+        }
+    }
+    assert_eq!(most_parts, [4, 2, 1]);
 }
 
 #[test]

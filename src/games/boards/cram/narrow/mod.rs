@@ -1,10 +1,11 @@
 //! The pruned search of `engine/search.rs`, for regions that fit one word.
 //!
-//! It finds the parts of eight options at once, and keeps all that it knows of a region in one word.
+//! It works on eight parts of options at once, and keeps all that it knows of a region in one word.
 
 mod listing;
 mod memo;
 mod open_options;
+mod splitter;
 mod worker;
 
 use std::sync::atomic::AtomicBool;
@@ -12,6 +13,7 @@ use std::sync::atomic::AtomicBool;
 use rustc_hash::FxHashMap;
 
 use super::bitboard::Bitboard;
+use super::dominoes::each_domino;
 use super::layout::Layout;
 use super::words::Words;
 use crate::base::{Budget, Result, Vectors, race, vectors};
@@ -57,7 +59,7 @@ impl Narrow {
     ) -> Result<Option<u64>> {
         let size = |&part: &u64| layout.counts(Words::one(part)).size().word();
         let mut options = Vec::new();
-        layout.each_domino(cells, |domino| {
+        each_domino(layout, cells, |domino| {
             let mut parts: Vec<u64> = layout.parts(cells ^ domino).collect();
             parts.sort_by_key(size);
             options.push((domino, parts));

@@ -3,8 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::super::words::Words;
-use super::listing::{LANES, Listing, MOST_MOVES};
+use super::listing::Listing;
 use super::memo::{Buckets, Knowledge};
+use super::splitter::{LANES, MOST_MOVES};
 use crate::base::kernel;
 
 /// Marks the end of a chain of parts.
@@ -53,30 +54,30 @@ kernel! {
     pub(super) fn list(listing: &mut Listing, buckets: Buckets, cells: u64, wanted: u64, stacks: &mut Stacks) -> u64 {
         let mut sums = [0_u8; MOST_MOVES];
         let mut values = 0;
-        let mut looked_up = 0;
         listing.start(cells);
-        while !listing.is_done() {
-            let before = listing.count;
-            listing.advance();
-            for key in Words::<LANES>::at(&listing.keys, before).0 {
+        let mut next = listing.splitter.next_batch();
+        while let Some(batch) = next {
+            let first = listing.count;
+            listing.add(&batch);
+            for key in Words::<LANES>::at(&listing.keys, first).0 {
                 buckets.prefetch(key);
             }
-            // Each vector of parts is looked up one round after it was prefetched, which hides the wait for memory.
-            let end = if listing.is_done() { listing.count } else { before };
-            for part in looked_up..end.min(listing.parts.len()) {
+            // Finding the next batch before this one is looked up hides the wait for memory.
+            next = listing.splitter.next_batch();
+            for lane in 0..LANES {
+                let part = first + lane;
                 // A region that a theorem solves is never in the memo.
                 listing.known[part] |= u64::from(buckets.by_key(listing.keys[part]).0);
                 let value = Knowledge(listing.known[part] as u32).value();
-                let sum = &mut sums[usize::from(listing.owners[part]) % MOST_MOVES];
+                let sum = &mut sums[usize::from(batch.owners[lane]) % MOST_MOVES];
                 *sum = select_unpredictable(value.is_some(), *sum ^ value.unwrap_or(0) as u8, *sum | OPEN);
-                values |= u64::from((*sum < OPEN) & listing.is_last[part]) << (*sum % OPEN);
+                values |= u64::from((*sum < OPEN) & batch.is_last[lane]) << (*sum % OPEN);
             }
-            looked_up = end;
             if values & wanted != 0 {
                 return values;
             }
         }
-        push_open(listing, &sums[..listing.moves], stacks);
+        push_open(listing, &sums[..listing.splitter.moves()], stacks);
         values
     }
 }
@@ -103,7 +104,7 @@ fn push_open(listing: &Listing, sums: &[u8], stacks: &mut Stacks) {
     let open_options = &mut stacks.open_options[first..];
     for start in (0..count).step_by(LANES) {
         let sizes = layout.counts(Words::<LANES>::at(parts, start)).size();
-        for part in start..count.min(start + LANES) {
+        for part in start..start + LANES {
             let known = Knowledge(known[part] as u32);
             let size = sizes.0[part % LANES] as u32;
             let is_open = known.value().is_none();

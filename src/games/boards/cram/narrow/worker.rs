@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::super::layout::Layout;
-use super::listing::{Listing, MOST_MOVES};
+use super::listing::Listing;
 use super::memo::{Knowledge, Memo, View};
 use super::open_options::{OpenOption, Other, Stacks, list};
+use super::splitter::MOST_MOVES;
 use crate::base::{Budget, Vectors, Walk, stop_if};
 
 /// Smaller regions are searched too quickly to be worth marking as busy.
