@@ -12,7 +12,7 @@ use std::sync::{Mutex, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use rustc_hash::FxHasher;
 
 use crate::base::cpu::prefetch;
-use crate::base::{Budget, Result};
+use crate::base::{Budget, Result, host};
 
 const FIRST_SLOTS: usize = 1 << 10;
 /// Roughly what the processor's caches hold. Tests use a small figure, so that they cover both small and large tables.
@@ -414,6 +414,7 @@ fn double<P: Hash>(slots: &mut Vec<Slot<P>>, budget: &Budget) -> Result<()> {
     let mut larger = Vec::new();
     let length = (2 * slots.len()).max(FIRST_SLOTS);
     budget.grow(&mut larger, length)?;
+    host::prefer_large_pages(&mut larger);
     while larger.len() < length {
         budget.spend(FIRST_SLOTS as u64 / 4)?;
         larger.resize_with(larger.len() + FIRST_SLOTS, Slot::default);
