@@ -52,9 +52,10 @@ fn safe_type(node: &Node) -> Option<Type> {
         .is_some_and(|int| *int > 0);
     let (is_safe, ty) = match &node.op {
         Op::Const(Value::Int(_)) | Op::Slot(_) => (true, Type::Int),
-        Op::Const(Value::List(list)) => {
-            (list.items.iter().all(|item| item.int().is_ok()), Type::List)
-        }
+        Op::Const(Value::List(list)) => (
+            list.items.iter().all(|item| item.as_int().is_some()),
+            Type::List,
+        ),
         Op::List | Op::Binary(Through | Until) => (all(Type::Int), Type::List),
         Op::Unary(Unary::Negate | Unary::Abs | Unary::Lowbit) => (all(Type::Int), Type::Int),
         Op::Binary(Add | Subtract | Multiply | BitAnd | BitOr | Xor | Min | Max | Gcd) => {

@@ -44,7 +44,7 @@ impl RowIndex {
             let point: Option<Point> = stretch
                 .first
                 .iter()
-                .map(|value| value.int().ok()?.to_i64())
+                .map(|value| value.as_int()?.to_i64())
                 .collect();
             let Some(mut fixed) = point else {
                 return Ok(None);

@@ -100,7 +100,7 @@ fn bfile(table: &Table, budget: &Budget, out: &mut impl Write) -> Ending {
         || table
             .stretches
             .iter()
-            .any(|stretch| stretch.first[0].int().is_err())
+            .any(|stretch| stretch.first[0].as_int().is_none())
     {
         return Err(
             Error::input("a b-file needs a family of one integer variable")

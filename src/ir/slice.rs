@@ -99,7 +99,7 @@ impl Slice {
         }
         self.slots
             .iter()
-            .map(|&slot| component.args[slot].int().ok().cloned())
+            .map(|&slot| component.args[slot].as_int().cloned())
             .collect()
     }
 

@@ -21,7 +21,7 @@ impl Sort {
             (Self::List, Value::List(list)) => list
                 .items
                 .iter()
-                .all(|item| item.int().is_ok() && !item.is_negative()),
+                .all(|item| item.as_int().is_some() && !item.is_negative()),
             (Self::List, Value::Range(range)) => !range.ends()[0].is_negative(),
             (Self::Word(letters), Value::Text(word)) => {
                 word.chars().all(|letter| letters.contains(letter))

@@ -220,7 +220,7 @@ fn turning_points_in(
             {
                 residues.push((modulus, residue));
             } else {
-                let offset = value(&sides[1]).and_then(|offset| offset.int().ok().cloned());
+                let offset = value(&sides[1]).and_then(|offset| offset.as_int().cloned());
                 let before = points.len();
                 crossings(&mut machine, sides, reach, &mut points).or_limit()?;
                 offsets.extend(offset.filter(|_| {

@@ -136,7 +136,7 @@ impl<'a> Scope<'a> {
         let is_past_last = self
             .last
             .as_ref()
-            .is_some_and(|last| values[0].int().is_ok_and(|heap| heap > last));
+            .is_some_and(|last| values[0].as_int().is_some_and(|heap| heap > last));
         Ok((!is_past_last && machine.admits(&component)?).then(|| vec![component.into()]))
     }
 

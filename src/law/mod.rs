@@ -117,7 +117,7 @@ impl<'a> Subject<'a> {
         self.asked
             .iter()
             .flatten()
-            .filter_map(|value| value.int().ok())
+            .filter_map(|value| value.as_int())
     }
 
     /// The `law` clause of the family's game, in the family's variables, if it is for this convention.

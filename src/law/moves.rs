@@ -283,8 +283,9 @@ impl Seeker<'_> {
                     places.extend(entries.iter().position(|entry| entry == item));
                     places.retain(|&place| place < entries.len());
                     if let (Some(heap), Some(&place)) = (&law.heap, places.first()) {
-                        let of_heap =
-                            |value: &Value| value.int().map_or(entries[place].clone(), Int::clone);
+                        let of_heap = |value: &Value| {
+                            value.as_int().map_or(entries[place].clone(), Int::clone)
+                        };
                         let point: Vec<Int> = values.iter().map(of_heap).collect();
                         guesses.extend(
                             candidates(heap, &point, &wanted, &budget.share(4))?

@@ -136,7 +136,7 @@ pub(super) fn ceiling(reader: &Reader) -> Int {
     let fixed = slices
         .iter()
         .flat_map(|slice| &slice.args)
-        .filter_map(|arg| arg.int().ok());
+        .filter_map(|arg| arg.as_int());
     let mut sum = fixed.fold(Int::ONE, |sum, int| sum + int.abs());
     walk(reader.program, &slices, &[], &mut |node, _| {
         sum = &sum + node.as_int().map_or(Int::ZERO, Int::abs)

@@ -452,7 +452,7 @@ fn line_through(family: &Family, member: &[Term]) -> Option<Run> {
         source.op,
         Op::Unbounded | Op::Binary(Binary::Through | Binary::Until)
     );
-    let count = component.args.get(slot)?.int().ok()? + 1;
+    let count = component.args.get(slot)?.as_int()? + 1;
     let run = Run {
         template: component.clone(),
         slot,

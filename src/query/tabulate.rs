@@ -525,5 +525,5 @@ fn is_far(component: &Component) -> bool {
         || component
             .args
             .iter()
-            .any(|arg| arg.int().is_ok_and(|int| *int > FAR_HEAP))
+            .any(|arg| arg.as_int().is_some_and(|int| *int > FAR_HEAP))
 }

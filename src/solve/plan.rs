@@ -174,7 +174,8 @@ impl Solver<'_> {
     fn run(&mut self, race: &mut Race, budget: &Budget) -> Result<Option<Answer>> {
         let game = race.component.game;
         let args = &race.component.args;
-        let is_far = args.iter().all(|arg| arg.int().is_ok()) && is_beyond_tables(race.component);
+        let is_far =
+            args.iter().all(|arg| arg.as_int().is_some()) && is_beyond_tables(race.component);
         let mut proving = None;
         while !race.laws.is_empty() {
             if race.outlook == Outlook::Alone && race.has_exact() {

@@ -42,7 +42,7 @@ impl Solver<'_> {
             .args
             .iter()
             .enumerate()
-            .filter(|(_, arg)| arg.int().is_err());
+            .filter(|(_, arg)| arg.as_int().is_none());
         let ((place, Value::List(list)), None) = (lists.next()?, lists.next()) else {
             return None;
         };
@@ -51,7 +51,7 @@ impl Solver<'_> {
             && list
                 .items
                 .iter()
-                .all(|entry| entry.int().is_ok() && !entry.is_negative())
+                .all(|entry| entry.as_int().is_some() && !entry.is_negative())
             && volume(component) >= LEAST_VOLUME
             && self.program.game(game).law.is_none()
             && !self.is_seeking(game)

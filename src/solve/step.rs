@@ -46,7 +46,7 @@ impl Step {
             piece: piece.clone(),
         }));
         if let (Piece::Run(run), Piece::One(member)) = (piece, &self.from)
-            && let Ok(heap) = member.args[run.slot].int()
+            && let Some(heap) = member.args[run.slot].as_int()
         {
             let index = (heap - &run.first) / &run.step;
             after.extend(run.part(&Int::ZERO, &index).into_piece().map(Term::from));

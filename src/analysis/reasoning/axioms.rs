@@ -217,7 +217,7 @@ pub(super) fn of_item(item: &Node, sequence: &Node, spare: usize, facts: &[Node]
             known.push(for_all(item, spare, is_inside));
         }
         (Op::Const(Value::List(list)), _)
-            if list.items.iter().all(|listed| listed.int().is_ok()) =>
+            if list.items.iter().all(|listed| listed.as_int().is_some()) =>
         {
             known.extend(
                 list.items

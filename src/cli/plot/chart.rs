@@ -171,8 +171,7 @@ impl<'t> Rows<'t> {
                 point.iter_mut().zip(&variables).zip(self.table.variables())
             {
                 *coordinate = variable
-                    .int()
-                    .ok()
+                    .as_int()
                     .and_then(|int| int.to_i64())
                     .ok_or_else(|| {
                         let found = text::shortened(&variable.to_string());

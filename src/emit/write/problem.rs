@@ -209,7 +209,7 @@ impl Writer<'_> {
     /// The code that reads a word of a known length, which may have spaces in it. A closing word has its own length.
     fn fixed_word(&mut self, variable: &Variable, length: &Code, symbols: &str) -> Result<Code> {
         let closing_words: Vec<Code> = (self.closing.values_of(variable.slot).iter())
-            .filter_map(|value| Some(self.text(value.str().ok()?)))
+            .filter_map(|value| Some(self.text(value.as_str()?)))
             .collect();
         let reader = if symbols.is_ascii() || self.language == Python {
             "read_letters"

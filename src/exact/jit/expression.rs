@@ -41,7 +41,7 @@ impl Translator<'_> {
     pub(super) fn table(&mut self, items: &[Value]) -> Option<Word> {
         let items: Box<[i64]> = items
             .iter()
-            .map(|item| item.int().ok()?.to_i64())
+            .map(|item| item.as_int()?.to_i64())
             .collect::<Option<_>>()?;
         let address = self.literal(items.as_ptr().expose_provenance() as i64);
         let table = Word::int(
@@ -252,7 +252,7 @@ impl Translator<'_> {
                 .iter()
                 .map(|item| {
                     self.count()
-                        .and(item.int().ok()?.to_i64())
+                        .and(item.as_int()?.to_i64())
                         .map(|item| self.number(item))
                 })
                 .collect::<Option<_>>()?,

@@ -324,7 +324,9 @@ impl Cells {
         match layout {
             Layout::Cell(cell) => states[*cell] = self.state_of(*cell, value)?,
             Layout::Row { parts, is_text } => {
-                if value.length().ok()? != parts.len() as i64 || value.str().is_ok() != *is_text {
+                if value.length().ok()? != parts.len() as i64
+                    || value.as_str().is_some() != *is_text
+                {
                     return None;
                 }
                 for (part, item) in parts.iter().zip(value.iter().ok()?) {
@@ -332,7 +334,7 @@ impl Cells {
                 }
             }
             Layout::Bits(cells) => {
-                let mask = value.int().ok()?;
+                let mask = value.as_int()?;
                 if mask.is_negative() || mask.bit_length() > cells.len() as u64 {
                     return None;
                 }

@@ -228,8 +228,8 @@ impl Grounder<'_> {
         let path = &mut self.evaluator.path;
         for arg in &args {
             let is_number = match arg {
-                Term::Known(value) => value.int().is_ok(),
-                Term::Reading(reading) => reading.values[0].int().is_ok(),
+                Term::Known(value) => value.as_int().is_some(),
+                Term::Reading(reading) => reading.values[0].as_int().is_some(),
                 Term::Place(_) | Term::Total(..) => true,
                 Term::Sequence(_) | Term::Bits(_) => false,
             };

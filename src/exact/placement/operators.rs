@@ -128,7 +128,7 @@ impl Path<'_> {
         };
         let width = bits.len().max(others.len());
         self.budget.spend(width as u64)?;
-        let amount = right.as_known().and_then(|known| known.int().ok());
+        let amount = right.as_known().and_then(|known| known.as_int());
         let shift = match op {
             ShiftLeft | ShiftRight => amount.map(Int::saturate),
             _ => amount

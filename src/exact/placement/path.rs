@@ -239,7 +239,8 @@ impl<'a> Path<'a> {
 
     /// The term as a sequence. A string in a cell must be one letter.
     pub(super) fn sequence(&self, term: &Term) -> Evaluated<Rc<Sequence>> {
-        let is_letter = |value: &Value| value.str().is_ok_and(|text| text.chars().count() == 1);
+        let is_letter =
+            |value: &Value| value.as_str().is_some_and(|text| text.chars().count() == 1);
         let items = match term {
             Term::Sequence(sequence) => return Ok(sequence.clone()),
             Term::Reading(reading) if reading.values.iter().all(is_letter) => {

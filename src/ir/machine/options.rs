@@ -490,8 +490,8 @@ fn run((first, second): (Term, Term), count: &Int) -> Option<Term> {
     let (Some(slot), None) = (moving.next(), moving.next()) else {
         return None;
     };
-    let start = template.args[slot].int().ok()?.clone();
-    let step = next.args[slot].int().ok()? - &start;
+    let start = template.args[slot].as_int()?.clone();
+    let step = next.args[slot].as_int()? - &start;
     let least = if step.is_negative() {
         start + &step * (count - 1)
     } else {

@@ -59,7 +59,7 @@ impl<'s> Sampler<'s> {
             Value::List(list) => &list.items[..],
             _ => std::slice::from_ref(arg),
         });
-        items.filter_map(|item| item.int().ok().cloned()).collect()
+        items.filter_map(|item| item.as_int().cloned()).collect()
     }
 
     pub(crate) fn options(

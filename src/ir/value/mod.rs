@@ -232,10 +232,15 @@ impl Value {
 
     #[inline]
     pub(crate) fn int(&self) -> Result<&Int> {
-        if let Self::Int(int) = self {
-            Ok(int)
-        } else {
-            Err(self.mismatch("an integer"))
+        self.as_int().ok_or_else(|| self.mismatch("an integer"))
+    }
+
+    /// The integer, if this is one. Unlike [`Self::int`], it spends no time on showing any other value.
+    #[inline]
+    pub(crate) fn as_int(&self) -> Option<&Int> {
+        match self {
+            Self::Int(int) => Some(int),
+            _ => None,
         }
     }
 
@@ -274,10 +279,13 @@ impl Value {
     }
 
     pub(crate) fn str(&self) -> Result<&str> {
-        if let Self::Text(text) = self {
-            Ok(text)
-        } else {
-            Err(self.mismatch("a string"))
+        self.as_str().ok_or_else(|| self.mismatch("a string"))
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
         }
     }
 

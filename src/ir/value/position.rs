@@ -286,7 +286,7 @@ impl Board {
     pub(crate) fn cell(&self, component: &Component) -> Option<[usize; 2]> {
         let mut cell = [1, 1];
         for (&axis, coordinate) in self.axes.iter().rev().zip(cell.iter_mut().rev()) {
-            *coordinate = component.args.get(axis)?.int().ok()?.to_usize()?;
+            *coordinate = component.args.get(axis)?.as_int()?.to_usize()?;
         }
         (self.coins.holds(cell) && self.component(cell) == *component).then_some(cell)
     }

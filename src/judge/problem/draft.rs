@@ -128,7 +128,7 @@ impl Allowed<'_> {
             }
             list => list
                 .iter()?
-                .position(|item| item.int().is_ok_and(|item| item == number))
+                .position(|item| item.as_int().is_some_and(|item| item == number))
                 .unwrap_or(0)
                 .into(),
         })

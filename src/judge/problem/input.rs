@@ -212,7 +212,7 @@ impl Source for Input<'_> {
 
     /// A word of a fixed length may have spaces between its symbols, but stays on its line.
     fn word(&mut self, place: &Place, lengths: &Value, symbols: &str) -> Result<String> {
-        let fixed = lengths.int().ok().map(Int::saturate);
+        let fixed = lengths.as_int().map(Int::saturate);
         let mut word = Vec::new();
         if fixed == Some(0) {
             return Ok(String::new());

@@ -60,7 +60,7 @@ pub(super) fn find(statements: &[Statement], program: &Program, budget: &Budget)
         add_constants(roots, program, budget, &mut closing.values);
     }
     if !closing.slots.is_empty() {
-        let numbers = closing.values.iter().filter_map(|value| value.int().ok());
+        let numbers = closing.values.iter().filter_map(|value| value.as_int());
         let neighbours: Vec<Value> = numbers
             .flat_map(|number| [number - 1, number + 1])
             .map(Value::Int)

@@ -52,7 +52,7 @@ impl Parser<'_> {
         }
         let limits = self.above(level::RANGE)?;
         let letters = match &limits.op {
-            Op::Const(value) => value.str().ok(),
+            Op::Const(value) => value.as_str(),
             _ => None,
         };
         match (&head.op, &head.args[..], letters) {

@@ -246,8 +246,7 @@ impl Checker<'_> {
         let (_, seen) =
             Stepper::new(scope, self.oracle, self.budget).test_at(law, values, &allowance)?;
         let twin = got
-            .int()
-            .ok()
+            .as_int()
             .and_then(|claimed| seen.options.get_key_value(claimed));
         let others = seen.options.iter().filter(|&option| Some(option) != twin);
         let options = twin

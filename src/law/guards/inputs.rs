@@ -238,7 +238,7 @@ impl Vocabulary {
             {
                 entries.splice(place..place, items(literal));
             }
-            7 | 8 if place < entries.len() && sequence.str().is_err() => {
+            7 | 8 if place < entries.len() && sequence.as_str().is_none() => {
                 entries[place] = self.changed(&entries[place], distance, random);
             }
             _ => drop(entries.splice(place.saturating_sub(1)..place, other)),
@@ -340,7 +340,7 @@ pub(super) fn smaller(value: &Value) -> Vec<Value> {
             (0..entries.len()).map(|place| [&entries[..place], &entries[place + 1..]].concat()),
         );
         for (place, entry) in entries.iter().enumerate() {
-            if entry.str().is_ok() {
+            if entry.as_str().is_some() {
                 continue;
             }
             for lowered in smaller(entry) {

@@ -161,7 +161,7 @@ fn record(condition: usize, decision: &Decision, approaches: &mut Approaches) {
         let amounts = decision
             .frame
             .iter()
-            .filter_map(|value| value.int().ok())
+            .filter_map(|value| value.as_int())
             .cloned()
             .collect();
         approaches.insert(

@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
         variants.sort_by_key(|variant| total_size(&variant.values));
         // A banned move matters only where no other has its value, and that depends on variables that the branch leaves free.
         let integers: Vec<usize> = (0..witness.values.len())
-            .filter(|&variable| witness.values[variable].int().is_ok())
+            .filter(|&variable| witness.values[variable].as_int().is_some())
             .collect();
         let largest = witness
             .values
@@ -204,7 +204,7 @@ impl<'a> Search<'a> {
         for start in starts {
             for (variable, value) in start.iter().enumerate() {
                 for seed in self.vocabulary.seeds(value) {
-                    if start.len() > 1 && start.iter().all(|value| value.int().is_ok()) {
+                    if start.len() > 1 && start.iter().all(|value| value.as_int().is_some()) {
                         seeds.push(start.iter().map(|_| seed.clone()).collect());
                     }
                     seeds.push(with(start, variable, seed));

@@ -148,7 +148,9 @@ impl Candidate<'_> {
     fn aimed(&self, witness: &Witness, search: &Search, budget: &Budget) -> Result<Vec<Args>> {
         let mut aimed = Vec::new();
         for (moved, before) in witness.values.iter().enumerate() {
-            let Ok(heap) = before.int() else { continue };
+            let Some(heap) = before.as_int() else {
+                continue;
+            };
             let mut afters: Vec<Int> = witness
                 .amounts
                 .iter()
@@ -196,7 +198,7 @@ fn raised(values: &Args, amount: &Int) -> Vec<Args> {
         Some(with(
             values,
             variable,
-            (values[variable].int().ok()? + amount).into(),
+            (values[variable].as_int()? + amount).into(),
         ))
     };
     (0..values.len()).filter_map(raise).collect()

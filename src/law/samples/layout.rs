@@ -203,7 +203,7 @@ impl<'a> Layout<'a> {
                         .position(|&known| known == letter)
                         .map(|place| place as i64)
                 };
-                values[*variable].str().ok()?.chars().map(place).collect()
+                values[*variable].as_str()?.chars().map(place).collect()
             }
             Form::Spread(variables) => words(variables),
         };

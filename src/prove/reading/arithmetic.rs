@@ -69,7 +69,7 @@ impl Space<'_> {
     /// The interpreter's result, which is undefined at a fault.
     pub(super) fn computed(&self, result: Result<Value>) -> Result<Option<Term>> {
         match result {
-            Ok(value) => Ok(value.int().ok().cloned().map(Term::number)),
+            Ok(value) => Ok(value.as_int().cloned().map(Term::number)),
             Err(error) if error.kind() == crate::base::ErrorKind::Input => {
                 Ok(Some(Term::default()))
             }

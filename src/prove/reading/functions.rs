@@ -272,7 +272,7 @@ impl Reader<'_> {
                         .apply(function, args)
                         .or_fault()?;
                     Ok(value
-                        .and_then(|value| value.int().ok().cloned())
+                        .and_then(|value| value.as_int().cloned())
                         .unwrap_or_default()
                         .max(greatest))
                 })

@@ -407,7 +407,7 @@ impl<'a> Reader<'a> {
         };
         let stays = |slot: usize| {
             known(slot).filter(|value| {
-                value.int().is_err() || self.program.is_carried(game, slot) || is_state(slot)
+                value.as_int().is_none() || self.program.is_carried(game, slot) || is_state(slot)
             })
         };
         let slots: Vec<usize> = (0..values.len())

@@ -109,7 +109,7 @@ impl Match<'_> {
         let size = component
             .args
             .get(slot)
-            .and_then(|size| size.int().ok()?.to_usize());
+            .and_then(|size| size.as_int()?.to_usize());
         let Some(size) =
             size.filter(|&size| size <= MOST_TOKENS && program.is_visible(component.game))
         else {
@@ -161,7 +161,7 @@ fn heaps_left(option: &[Term], from: &Component, slot: usize) -> Option<Vec<usiz
             .to_usize()
             .filter(|&copies| copies <= MOST_TOKENS)?;
         for heap in term.piece.components() {
-            let size = heap.args.get(slot)?.int().ok()?.to_usize()?;
+            let size = heap.args.get(slot)?.as_int()?.to_usize()?;
             if heap.game != from.game || size > MOST_TOKENS {
                 return None;
             }

@@ -60,7 +60,7 @@ enum Role {
 }
 
 fn number(value: &Value) -> Option<usize> {
-    value.int().ok()?.to_usize()
+    value.as_int()?.to_usize()
 }
 
 /// The items of a list or a range that is short enough to be part of a drawing.

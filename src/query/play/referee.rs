@@ -237,7 +237,7 @@ pub(super) fn holds(piece: &Piece, component: &Component) -> bool {
         Piece::Run(run) => component
             .args
             .get(run.slot)
-            .and_then(|heap| heap.int().ok())
+            .and_then(|heap| heap.as_int())
             .is_some_and(|heap| {
                 let index = (heap - &run.first) / &run.step;
                 !index.is_negative() && index < run.count && run.member(&index) == *component

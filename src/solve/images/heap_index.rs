@@ -151,7 +151,7 @@ impl<'p> HeapIndex<'p> {
 /// The argument in `slot` of a component, or of the last member of a run along that slot.
 pub(crate) fn last_heap(piece: &Piece, slot: usize) -> Option<Int> {
     match piece {
-        Piece::One(component) => component.args[slot].int().ok().cloned(),
+        Piece::One(component) => component.args[slot].as_int().cloned(),
         Piece::Run(run) => (run.slot == slot).then(|| run.last()),
         Piece::Board(_) => None,
     }

@@ -124,10 +124,7 @@ impl<'p> Theory<'p> {
     /// The image of a component or a board, if that is known.
     fn piece_image(&self, piece: &Piece) -> Option<Image> {
         if self.is_tame_nim(piece) {
-            return Some(Self::nim_image(
-                piece.sample().args[0].int().ok()?,
-                &Int::ONE,
-            ));
+            return Some(Self::nim_image(piece.sample().args[0].as_int()?, &Int::ONE));
         }
         let on_a_line = self
             .index

@@ -91,8 +91,7 @@ impl Theory<'_> {
         let (line, _) = self.index.locate(piece)?;
         let Line { slot, code, .. } = &self.index.lines[line];
         let size = piece.sample().args[*slot]
-            .int()
-            .ok()
+            .as_int()
             .filter(|size| **size > SHORT_LINE as i64)?;
         self.line_image(line, size)?;
         let stand_in = match self.period(line).zip(code.laps()) {
@@ -181,6 +180,6 @@ struct FarHeap {
 /// The winning move in a Nim heap beside a tame `rest`, if there is one.
 fn step_in_nim(term: usize, heap: &Component, rest: &Image) -> Option<Step> {
     let left = Algebra::misere_value(rest);
-    (left < *heap.args[0].int().ok()?)
+    (left < *heap.args[0].as_int()?)
         .then(|| Step::new(term, heap.clone(), vec![heap.with(0, left).into()]))
 }

@@ -58,7 +58,7 @@ fn method<'p, T: LineTable + 'p>(
 impl<T> Tables<'_, T> {
     /// The table of the component's line, if its heap is of a size for one.
     fn line(&mut self, component: &Component) -> Option<(&mut T, u64)> {
-        let heap = component.args[self.slot].int().ok()?.saturate();
+        let heap = component.args[self.slot].as_int()?.saturate();
         let line = (LEAST_RECOGNISED_HEAP as u64..LONGEST_TABLE)
             .contains(&heap)
             .then(|| component.with(self.slot, 0))?;
@@ -86,7 +86,7 @@ impl<T: LineTable> Method for Tables<'_, T> {
         let table = (!self.lines.is_empty())
             .then(|| self.lines.get(&component.with(self.slot, 0)))
             .flatten();
-        let heap = component.args[self.slot].int().ok();
+        let heap = component.args[self.slot].as_int();
         Ok(table
             .and_then(Option::as_ref)
             .zip(heap)

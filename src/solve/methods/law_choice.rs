@@ -67,7 +67,8 @@ impl Choice {
     /// The choice for the game's own law, unless a table of a few integers can check that.
     pub(super) fn for_stated_law(program: &Program, component: &Component) -> Option<Self> {
         let args = &component.args;
-        let is_tabular = args.len() <= MOST_TABULATED && args.iter().all(|arg| arg.int().is_ok());
+        let is_tabular =
+            args.len() <= MOST_TABULATED && args.iter().all(|arg| arg.as_int().is_some());
         let call = Node::built(
             Op::Game(component.game),
             (0..args.len()).map(Node::slot).collect(),
@@ -231,7 +232,8 @@ impl Choice {
         let Component { game, args } = component;
         // A list that no move changes is part of the rules.
         let recurs = program.reachable(*game).contains(game);
-        let is_sequence = |slot: usize| Sort::List.holds(&args[slot]) || args[slot].str().is_ok();
+        let is_sequence =
+            |slot: usize| Sort::List.holds(&args[slot]) || args[slot].as_str().is_some();
         let varies =
             |&slot: &usize| is_sequence(slot) && !(recurs && program.is_carried(*game, slot));
         let sequences: Vec<usize> = (0..args.len()).filter(varies).collect();
@@ -321,7 +323,7 @@ impl Choice {
 /// The places of the integers among `args` that pass a test.
 fn integers(args: &[Value], keep: impl Fn(&Int) -> bool) -> Vec<usize> {
     (0..args.len())
-        .filter(|&slot| args[slot].int().is_ok_and(&keep))
+        .filter(|&slot| args[slot].as_int().is_some_and(&keep))
         .collect()
 }
 

@@ -67,7 +67,7 @@ impl TakeAndBreak<'_> {
 
     /// The heap, if the component is worth recognising.
     fn heap<'c>(&self, component: &'c Component) -> Option<&'c Int> {
-        let heap = component.args[self.slot].int().ok()?;
+        let heap = component.args[self.slot].as_int()?;
         (*heap >= LEAST_RECOGNISED_HEAP || !self.program.is_user_game(component.game))
             .then_some(heap)
     }
@@ -94,7 +94,7 @@ impl Method for TakeAndBreak<'_> {
     ) -> Result<Option<Answer>> {
         Ok(self
             .known(component)
-            .zip(component.args[self.slot].int().ok())
+            .zip(component.args[self.slot].as_int())
             .and_then(|(heaps, heap)| read(heaps, heap)))
     }
 
@@ -130,12 +130,12 @@ impl Method for TakeAndBreak<'_> {
         _: &mut dyn SolverContext,
         budget: &Budget,
     ) -> Result<Reached> {
-        let Some((heaps, heap)) = self.known(from).zip(from.args[self.slot].int().ok()) else {
+        let Some((heaps, heap)) = self.known(from).zip(from.args[self.slot].as_int()) else {
             return Ok(Reached::Unknown);
         };
         let value_of = |sum: Nimber, term: &Term| match &term.piece {
             Piece::One(part) if term.copies == 1 => {
-                Some(sum ^ heaps.get(part.args[self.slot].int().ok()?)?)
+                Some(sum ^ heaps.get(part.args[self.slot].as_int()?)?)
             }
             _ => None,
         };

@@ -29,7 +29,7 @@ impl Method for WholeSearch {
         let has_vast_heap = component
             .args
             .iter()
-            .filter(|arg| arg.int().is_ok())
+            .filter(|arg| arg.as_int().is_some())
             .count()
             == 1
             && is_beyond_tables(component);

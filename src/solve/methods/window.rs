@@ -39,8 +39,7 @@ impl Windows<'_> {
         budget: &Budget,
     ) -> Result<Option<(&Window, &'c Int)>> {
         let Some(heap) = component.args[self.slot]
-            .int()
-            .ok()
+            .as_int()
             .filter(|&heap| *heap >= LEAST_RECOGNISED_HEAP)
         else {
             return Ok(None);

@@ -54,7 +54,7 @@ impl Solver<'_> {
         match piece {
             _ if !self.nims.contains(&piece.sample().game) => None,
             Piece::Run(run) if run.step == 1 => Some((run.first.clone(), run.count.clone())),
-            Piece::One(heap) => Some((heap.args[0].int().ok()?.clone(), Int::ONE)),
+            Piece::One(heap) => Some((heap.args[0].as_int()?.clone(), Int::ONE)),
             _ => None,
         }
     }
@@ -109,8 +109,8 @@ impl NimHeaps {
                     _ => piece.sample().clone(),
                 };
                 let fits = from.args[0]
-                    .int()
-                    .is_ok_and(|heap| *heap > i64::from(has_large));
+                    .as_int()
+                    .is_some_and(|heap| *heap > i64::from(has_large));
                 let to = from.with(0, i64::from(has_large && !self.ones.is_odd()));
                 fits.then(|| Step::new(term, from, vec![to.into()]))
             })

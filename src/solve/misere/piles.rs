@@ -52,7 +52,7 @@ impl Piles {
         };
         Ok(items
             .iter()
-            .map(|item| item.int().ok().filter(|size| !size.is_negative()).cloned())
+            .map(|item| item.as_int().filter(|size| !size.is_negative()).cloned())
             .collect())
     }
 

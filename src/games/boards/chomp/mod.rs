@@ -163,8 +163,7 @@ impl Native for Chomp {
             _ => return None,
         };
         let length = |row: &Value| {
-            row.int()
-                .ok()?
+            row.as_int()?
                 .to_usize()
                 .filter(|&length| length <= LONGEST_SHOWN_SIDE)
         };

@@ -244,8 +244,8 @@ impl Native for Cram {
 
     fn drawing(&self, args: &[Value]) -> Option<Vec<String>> {
         if args.iter().any(|arg| {
-            arg.int()
-                .is_ok_and(|side| *side > LONGEST_SHOWN_SIDE as i64)
+            arg.as_int()
+                .is_some_and(|side| *side > LONGEST_SHOWN_SIDE as i64)
         }) {
             return None;
         }

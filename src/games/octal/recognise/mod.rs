@@ -146,7 +146,7 @@ impl HeapLine<'_> {
             {
                 return None;
             }
-            heaps.push(part.args[self.slot].int().ok()?);
+            heaps.push(part.args[self.slot].as_int()?);
         }
         pair(heaps.into_iter())
     }

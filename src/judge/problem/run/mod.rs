@@ -480,7 +480,7 @@ impl<'r, 'm> Run<'r, 'm> {
 pub(super) fn limits(machine: &mut Machine, node: &Node) -> Result<Value> {
     match machine.eval(node)? {
         range @ Value::Range(_) => Ok(range),
-        Value::List(list) if list.items.iter().all(|item| item.int().is_ok()) => {
+        Value::List(list) if list.items.iter().all(|item| item.as_int().is_some()) => {
             Ok(Value::List(list))
         }
         other => Err(other.mismatch("a range of integers").at(node.span)),

@@ -176,7 +176,7 @@ impl Reader<'_> {
             return Some(known);
         }
         if let Some(value) = Machine::closed(self.program, node, self.budget) {
-            return value.int().ok().cloned().map(Node::constant);
+            return value.as_int().cloned().map(Node::constant);
         }
         let args: Vec<Node> = node
             .args

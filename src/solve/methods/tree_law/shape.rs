@@ -51,7 +51,7 @@ pub(super) type Children = Vec<Vec<usize>>;
 fn indices(list: &Value) -> Option<Vec<usize>> {
     list.iter()
         .ok()?
-        .map(|item| item.int().ok()?.to_usize())
+        .map(|item| item.as_int()?.to_usize())
         .collect()
 }
 
@@ -87,9 +87,9 @@ impl Form {
         for (vertex, entry) in tree.iter().ok()?.enumerate() {
             match self {
                 Self::Parents if vertex > root => {
-                    next.get_mut(entry.int().ok()?.to_usize()?)?.push(vertex)
+                    next.get_mut(entry.as_int()?.to_usize()?)?.push(vertex)
                 }
-                Self::Parents => drop(entry.int().ok()?),
+                Self::Parents => drop(entry.as_int()?),
                 _ => next[vertex] = indices(&entry)?,
             }
         }
