@@ -1,19 +1,16 @@
 //! Lowers a game to functions: its law if it has one, and otherwise its rules, memoised. Further functions count its
-//! winning moves and give the nim-sum of a range of its heaps.
+//! winning moves.
 
 use std::sync::Arc;
 
 use super::builder::{Builder, Property, Purpose, Scope, instantiated};
-use super::nodes::{all, any, call, filter, for_clause, joined, let_clause, over};
+use super::nodes::{all, any, call, filter, joined, let_clause, over};
 use super::{Covered, Formula, Shortcut, Store, unsupported};
-use crate::base::{Int, Result};
+use crate::base::Result;
 use crate::ir::{
     Binary, Cut, DefId, Function, GameId, ListFunction, Machine, Move, Node, Op, Origin, Question,
     Slope, Sort, Type, Unary, Value, Written,
 };
-
-/// With a saltus, the nim-sum of a range loops over one period. A longer period than this is not used.
-const LONGEST_RISING_PERIOD: i64 = 64;
 
 /// Whether the loop can stop at the first item that fails this cut, because every later item fails it too.
 fn ends_loop(cut: &Node, source: &Node) -> bool {
@@ -68,7 +65,7 @@ fn without_repeats(mut clauses: Vec<Node>, option: &Node) -> Vec<Node> {
 
 impl<'a> Builder<'a> {
     /// The law that covers every call of the game, if there is one.
-    fn shortcut(&self, game: GameId) -> Option<&'a Shortcut> {
+    pub(super) fn shortcut(&self, game: GameId) -> Option<&'a Shortcut> {
         self.shortcut_for_call(game, &[])
             .filter(|law| law.positive.is_empty())
     }
@@ -258,7 +255,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The condition that a component lies in its game's domain. Arguments that cannot be negative are not tested.
-    fn inside(
+    pub(super) fn inside(
         &mut self,
         game: GameId,
         args: &[Node],
@@ -291,7 +288,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The game's function for a purpose, which is defined on first use.
-    fn of_game(&mut self, game: GameId, purpose: Purpose, site: &Node) -> Result<DefId> {
+    pub(super) fn of_game(&mut self, game: GameId, purpose: Purpose, site: &Node) -> Result<DefId> {
         if let Some(&def) = self.of_games.get(&(game, purpose, self.misere)) {
             return Ok(def);
         }
@@ -505,130 +502,5 @@ impl<'a> Builder<'a> {
             clauses.push(filter(inside));
         }
         Ok((clauses, self.lower(&option, property, scope)?))
-    }
-
-    /// The property of a sum over a range of heaps, if it can be had without a loop over them.
-    pub(super) fn range_sum(
-        &mut self,
-        sum: &Node,
-        property: Property,
-        scope: &mut Scope<'a>,
-    ) -> Result<Option<Node>> {
-        let Some((range, member, place)) = sum.range_sum() else {
-            return Ok(None);
-        };
-        let Some(game) = member.called_game() else {
-            return Ok(None);
-        };
-        let first = self.expression(&range.args[0], scope)?;
-        let end = self.expression(&range.args[1], scope)?
-            + i64::from(range.op == Op::Binary(Binary::Through));
-        let is_nim = self.plan.nims.contains(&game);
-        let law = self
-            .shortcut(game)
-            .filter(|shortcut| shortcut.variables == [place] && !shortcut.formula.is_for_winner);
-        let is_periodic = law
-            .and_then(|shortcut| shortcut.formula.period.as_ref())
-            .is_some_and(|(period, _, saltus)| {
-                saltus.is_zero() || saltus.popcount() == 1 && *period <= LONGEST_RISING_PERIOD
-            });
-        let mut args = self.expressions(&member.args, scope)?;
-        let has_heaps = first.clone().below(end.clone());
-        let has_domain = self
-            .rules
-            .game(game)
-            .written()
-            .is_some_and(|written| written.domain.is_some());
-        if matches!(property, Property::Inside) && !has_domain {
-            args[place] = first;
-            return Ok(Some(
-                (!has_heaps).join(Binary::Or, self.inside(game, &args, sum, scope)?),
-            ));
-        }
-        let mut below = |builder: &mut Self, end: Node| {
-            args[place] = end;
-            if is_nim {
-                return builder.call_prelude("xor_below", args.clone());
-            }
-            let purpose = if is_periodic {
-                Purpose::PrefixByPeriod
-            } else {
-                Purpose::PrefixByTable(place)
-            };
-            Ok(call(builder.of_game(game, purpose, sum)?, args.clone()))
-        };
-        Ok(match property {
-            Property::Value
-                if is_nim || !self.misere && (is_periodic || self.plan.runs_by_table) =>
-            {
-                Some(has_heaps.then(below(self, end)?.join(Binary::Xor, below(self, first)?), 0))
-            }
-            Property::HasLargeHeap if is_nim => {
-                Some(has_heaps.join(Binary::And, end.join(Binary::Greater, 2)))
-            }
-            _ => None,
-        })
-    }
-
-    /// The parameters of the function that is being built, with `heap` in place of one of them.
-    fn parameters_with(&self, place: usize, heap: Node) -> Vec<Node> {
-        let mut args: Vec<Node> = (0..self.params).map(Node::slot).collect();
-        args[place] = heap;
-        args
-    }
-
-    /// The value of the position with these arguments, or 0 outside the domain.
-    fn value_or_zero(
-        &mut self,
-        game: GameId,
-        args: Vec<Node>,
-        site: &Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<Node> {
-        let inside = self.inside(game, &args, site, scope)?;
-        Ok(inside.then(self.component(game, args, Property::Value, site, scope)?, 0))
-    }
-
-    /// The body of the prefix xor for a periodic law. Without a saltus, two whole periods cancel, so the argument is
-    /// folded into the first two and looked up in a table. With one, the values in each residue class form an
-    /// arithmetic progression, whose xor has a closed form.
-    fn periodic_prefix(
-        &mut self,
-        game: GameId,
-        site: &Node,
-        scope: &mut Scope<'a>,
-    ) -> Result<Node> {
-        let shortcut = self.shortcut(game).expect("a period is a law's");
-        let (period, preperiod, saltus) = shortcut
-            .formula
-            .period
-            .clone()
-            .expect("the law has a period");
-        let place = shortcut.variables[0];
-        let start = Node::constant(preperiod.clone());
-        let prefix_table = self.of_game(game, Purpose::PrefixByTable(place), site)?;
-        let by_table = |end: Node| call(prefix_table, self.parameters_with(place, end));
-        let end = || Node::slot(place);
-        let early = end().join(Binary::AtMost, start.clone());
-        let head = by_table(end());
-        if saltus.is_zero() {
-            let folded = by_table((end() - start.clone()) % Node::constant(&period * 2) + start);
-            return Ok(early.then(head, folded));
-        }
-        let before = by_table(start.clone());
-        let slot = scope.fresh_slot();
-        let heaps = Node::binary(Binary::Until, start, Node::constant(preperiod + &period));
-        let count = (end() - Node::slot(slot) + Node::constant(&period - Int::ONE))
-            / Node::constant(period);
-        let first = self.value_or_zero(
-            game,
-            self.parameters_with(place, Node::slot(slot)),
-            site,
-            scope,
-        )?;
-        let class =
-            self.call_prelude("xor_by_steps", vec![first, Node::constant(saltus), count])?;
-        let classes = over(Binary::Xor, vec![for_clause("heap", slot, heaps)], class);
-        Ok(early.then(head, before.join(Binary::Xor, classes)))
     }
 }

@@ -6,7 +6,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `builder`, `nodes` | The state of the lowering, and constructors for the nodes that it makes |
-//! | `expressions`, `positions`, `games` | Lower each of those. They recur into each other, as the language does. |
+//! | `expressions`, `positions`, `range_sums`, `games` | Lower each of those. They recur into each other, as the language does. |
 //! | `ranges`, `prelude` | Closed forms for ranges, and built-in functions that are written in the rule language |
 //! | `settings`, `signs` | Find the arguments that are constant, and the variables that are never negative |
 
@@ -16,6 +16,7 @@ mod games;
 mod nodes;
 mod positions;
 mod prelude;
+mod range_sums;
 mod ranges;
 mod settings;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Pass;
+use super::loops::Pass;
 use crate::base::{Error, Halt, Int, Result, Walk, Walked, stop_if, text};
 use crate::ir::{
     Args, Binary, Board, Coins, Component, DefId, Formula, Machine, Membership, Move, Node, Op,

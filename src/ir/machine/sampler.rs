@@ -1,6 +1,6 @@
 //! Visits some of the options of a position that has too many to list.
 
-use super::Pass;
+use super::loops::Pass;
 use super::options::first_fitting;
 use crate::base::{Int, OrLimit, Result, Walk, Walked, stop_if};
 use crate::ir::streams::block_corner;

@@ -1,15 +1,10 @@
 //! Finds the laws that could stand in for the positions of a problem.
-//!
-//! A law may be sought for a whole game, for its calls with some arguments fixed as the problem fixes them, or for one
-//! position as it is written. The narrower ones often have a law where the whole game has none.
 
+use super::targets::{Target, is_nim};
 use crate::base::{ErrorKind, OrLimit, Result, effort, text};
 use crate::emit::{Covered, Plan, Shortcut};
-use crate::ir::{
-    Binary, DefId, Family, GameId, Machine, Node, Op, Problem, Question, Sort, Statement, Type,
-    Value,
-};
-use crate::law::{Law, Request, Source, Want};
+use crate::ir::{GameId, Problem, Sort};
+use crate::law::{Law, Request, Source};
 use crate::query::Session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,38 +12,6 @@ pub(super) enum Round {
     /// It keeps only laws that are proved.
     Quick,
     Long,
-}
-
-/// Some positions of the problem, as a family.
-struct Target {
-    covered: Covered,
-    family: Family,
-    /// What the fields of its [`Shortcut`] will be.
-    variables: Vec<usize>,
-    fixed: Vec<(usize, Value)>,
-    positive: Vec<usize>,
-    /// The games in it. A law of each makes one of the target needless.
-    games: Vec<GameId>,
-    want: Want,
-    found: Option<Shortcut>,
-    /// Whether that is the game's own `law`, which may be slower than one that a search finds.
-    is_stated: bool,
-    /// Whether a law was found that may not be used, since it is not proved.
-    has_unproved_law: bool,
-}
-
-impl Target {
-    fn is_whole_game(&self) -> bool {
-        matches!(self.covered, Covered::Game(_)) && self.fixed.is_empty()
-    }
-}
-
-/// A position that the problem asks about, or one call in it.
-struct Site<'p> {
-    node: &'p Node,
-    want: Want,
-    /// Whether the laws of its games settle it, as they do not a sum under misère play.
-    is_by_games: bool,
 }
 
 pub(super) struct Laws<'a> {
@@ -62,33 +25,6 @@ pub(super) struct Laws<'a> {
     pub effort: u64,
 }
 
-/// The positions that the problem plays or asks about, and all that it asks.
-fn positions_and_questions(problem: &Problem) -> (Vec<&Node>, Vec<Question>) {
-    let mut positions = Vec::new();
-    let mut questions = Vec::new();
-    for statement in &problem.statements {
-        if let Statement::Play(_, position) | Statement::Let(_, position) = statement {
-            positions.push(position);
-        }
-        for root in statement.nodes() {
-            root.walk(&mut |node| {
-                if let Op::Ask(question) = node.op {
-                    questions.push(question);
-                    positions.push(&node.args[0]);
-                }
-            });
-        }
-    }
-    positions
-        .retain(|position| position.ty == Type::Position && !matches!(position.op, Op::Slot(_)));
-    // Each branch of a choice is a position of its own, with its own convention.
-    while let Some(place) = positions.iter().position(|position| position.op == Op::If) {
-        let branches = &positions[place].args[1..];
-        positions.splice(place..=place, branches);
-    }
-    (positions, questions)
-}
-
 impl<'a> Laws<'a> {
     pub(super) fn new(
         session: &'a Session,
@@ -96,269 +32,18 @@ impl<'a> Laws<'a> {
         plan: &Plan,
         may_conjecture: bool,
     ) -> Result<Self> {
-        let program = &session.program;
-        let (positions, questions) = positions_and_questions(problem);
-        let is_misere = |games: &[GameId]| {
-            plan.misere || games.iter().any(|&game| program.leads_to_misere(game))
-        };
-        let is_single = |position: &Node| matches!(position.op, Op::Game(_) | Op::End);
-        let normal_want = if !positions.iter().all(|position| is_single(position))
-            || questions.contains(&Question::Value)
-        {
-            Want::Value
-        } else if questions.contains(&Question::WinningMoves) {
-            Want::Either
-        } else {
-            Want::Winner
-        };
-        let want = |games: &[GameId]| {
-            if is_misere(games) {
-                Want::Winner
-            } else {
-                normal_want
-            }
-        };
-        let mut sites = Vec::new();
-        for position in positions {
-            let games = program.games_in(position);
-            if is_misere(&games) && !is_single(position) {
-                sites.push(Site {
-                    node: position,
-                    want: Want::Winner,
-                    is_by_games: false,
-                });
-            } else {
-                position.walk(&mut |node| {
-                    if node.called_game().is_some() {
-                        sites.push(Site {
-                            node,
-                            want: want(&games),
-                            is_by_games: true,
-                        });
-                    }
-                });
-            }
-        }
-        let mut laws = Self {
+        Ok(Self {
             session,
-            targets: Vec::new(),
+            targets: Target::all(session, problem, plan)?,
             nims: plan.nims.clone(),
             may_conjecture,
             effort: effort::PROBLEM,
-        };
-        let games = problem.games(program);
-        for &game in &games {
-            let is_alone = |site: &Site| site.is_by_games && site.node.called_game() == Some(game);
-            if !laws.is_nim(game) && (!is_misere(&[game]) || sites.iter().any(is_alone)) {
-                let constants = laws.common_constants(game, &games, problem);
-                laws.targets
-                    .extend(laws.of_calls(game, &constants, Vec::new(), want(&[game]))?);
-            }
-        }
-        for site in &sites {
-            let target = match laws.of_site(site, problem)? {
-                Some(target) => Some(target),
-                None => laws.of_opening(site)?,
-            };
-            laws.targets.extend(target);
-        }
-        Ok(laws)
-    }
-
-    fn is_nim(&self, game: GameId) -> bool {
-        self.nims.contains(&game)
-            || self
-                .session
-                .program
-                .run_form
-                .is_some_and(|form| form.whole == game)
-    }
-
-    /// Each argument that is the same constant in every call of the game, by its place.
-    fn common_constants(
-        &self,
-        game: GameId,
-        games: &[GameId],
-        problem: &Problem,
-    ) -> Vec<(usize, Value)> {
-        let Session {
-            program, budget, ..
-        } = self.session;
-        let mut calls: Vec<(&Node, bool)> = Vec::new();
-        let mut note = |node, is_own_move: bool| {
-            if Node::called_game(node) == Some(game) {
-                calls.push((node, is_own_move));
-            }
-        };
-        let definitions = (0..program.def_count() as u32).map(|def| &program.def(DefId(def)).body);
-        for root in problem
-            .statements
-            .iter()
-            .flat_map(Statement::nodes)
-            .chain(definitions)
-        {
-            root.walk(&mut |node| note(node, false));
-        }
-        for caller in games
-            .iter()
-            .flat_map(|&root| program.reachable(root).into_iter().chain([root]))
-        {
-            program.walk_rules(caller, &mut |node, is_own_frame| {
-                note(node, is_own_frame && caller == game)
-            });
-        }
-        let constant = |place: usize| {
-            let given = calls
-                .iter()
-                .filter(|(call, is_own_move)| !(*is_own_move && call.args[place].is_slot(place)));
-            let mut values =
-                given.map(|(call, _)| Machine::closed(program, call.args.get(place)?, budget));
-            let first = values.next()??;
-            values
-                .all(|value| value.as_ref() == Some(&first))
-                .then_some((place, first))
-        };
-        (0..calls.first().map_or(0, |(call, _)| call.args.len()))
-            .filter_map(constant)
-            .collect()
-    }
-
-    /// The calls of a game that have these constants. Those in `fixed` are the ones that other calls may lack.
-    fn of_calls(
-        &self,
-        game: GameId,
-        constants: &[(usize, Value)],
-        fixed: Vec<(usize, Value)>,
-        want: Want,
-    ) -> Result<Option<Target>> {
-        let Session {
-            program, budget, ..
-        } = self.session;
-        let rules = program.game(game);
-        let mut args = Vec::new();
-        let mut variables = Vec::new();
-        for place in 0..rules.params.len() {
-            if let Some((_, value)) = constants.iter().find(|(fixed, _)| *fixed == place) {
-                args.push(program.show_value(value, budget)?);
-            } else {
-                args.push(program.variable_name(&rules.params, place));
-                variables.push(place);
-            }
-        }
-        if variables.is_empty() || !program.is_visible(game) {
-            return Ok(None);
-        }
-        let family = self
-            .session
-            .family(&format!("{}({})", rules.name, text::joined(args, ", ")))
-            .or_fault()?;
-        Ok(family.map(|family| self.target(Covered::Game(game), family, variables, fixed, want)))
-    }
-
-    fn target(
-        &self,
-        covered: Covered,
-        family: Family,
-        variables: Vec<usize>,
-        fixed: Vec<(usize, Value)>,
-        want: Want,
-    ) -> Target {
-        let games = family.games(&self.session.program);
-        Target {
-            covered,
-            family,
-            variables,
-            fixed,
-            positive: Vec::new(),
-            games,
-            want,
-            found: None,
-            is_stated: false,
-            has_unproved_law: false,
-        }
-    }
-
-    /// The calls with the constants that this one has, if play changes some of those.
-    fn of_opening(&self, site: &Site) -> Result<Option<Target>> {
-        let Session {
-            program, budget, ..
-        } = self.session;
-        let Some(game) = site.node.called_game().filter(|&game| !self.is_nim(game)) else {
-            return Ok(None);
-        };
-        let constant = |(place, arg)| Some((place, Machine::closed(program, arg, budget)?));
-        let constants: Vec<(usize, Value)> = site
-            .node
-            .args
-            .iter()
-            .enumerate()
-            .filter_map(constant)
-            .collect();
-        let is_known = |target: &Target| {
-            target.covered == Covered::Game(game)
-                && (target.fixed == constants
-                    || target.is_whole_game()
-                        && target.variables.len() + constants.len() == site.node.args.len())
-        };
-        if constants.is_empty() || self.targets.iter().any(is_known) {
-            return Ok(None);
-        }
-        self.of_calls(game, &constants, constants.clone(), site.want)
-    }
-
-    /// The position as it is written, if its arguments are tied to each other or are more than plain variables.
-    fn of_site(&self, site: &Site, problem: &Problem) -> Result<Option<Target>> {
-        let Session {
-            program, budget, ..
-        } = self.session;
-        let node = site.node;
-        let is_free = |(place, arg): (usize, &Node)| {
-            matches!(arg.op, Op::Slot(_)) && !node.args[..place].contains(arg)
-                || Machine::closed(program, arg, budget).is_some()
-        };
-        let is_plain = node.called_game().is_some() && node.args.iter().enumerate().all(is_free);
-        let has_entry =
-            site.is_by_games && node.count(|part| part.op == Op::Binary(Binary::Index)) > 0;
-        if is_plain || has_entry {
-            return Ok(None);
-        }
-        let Some(family) = self
-            .session
-            .family(problem.source.at(node.span))
-            .or_fault()?
-        else {
-            return Ok(None);
-        };
-        let slot_of = |name: &String| {
-            let mut slot = None;
-            node.walk(&mut |part| match part.op {
-                Op::Slot(found) if problem.source.at(part.span) == name => {
-                    slot = slot.or(Some(found))
-                }
-                _ => {}
-            });
-            slot
-        };
-        let variables = family
-            .variables
-            .iter()
-            .map(slot_of)
-            .collect::<Option<Vec<_>>>()
-            .filter(|slots| !slots.is_empty());
-        Ok(variables.map(|variables| {
-            self.target(
-                Covered::Site(node.span),
-                family,
-                variables,
-                Vec::new(),
-                site.want,
-            )
-        }))
+        })
     }
 
     /// Whether the game has a law of its own among these, or needs none.
     fn has_law(&self, game: GameId, laws: &[Shortcut]) -> bool {
-        self.is_nim(game)
+        is_nim(&self.session.program, &self.nims, game)
             || laws
                 .iter()
                 .any(|law| law.covered == Covered::Game(game) && law.fixed.is_empty())

@@ -7,7 +7,7 @@
 //! | `draft`, `graphs`, `section`, `generate` | Making inputs |
 //! | `reorder`, `losing`, `totals`, `fit` | Making them keep their promises, be lost, and share a `total` |
 //! | `tester`, `stress`, `corners`, `shrink` | Testing a solution |
-//! | `laws`, `input_law`, `planner` | Listing the methods that could solve it |
+//! | `targets`, `laws`, `input_law`, `planner` | Listing the methods that could solve it |
 //! | `submission`, `small_tests`, `worst`, `trial`, `recipe`, `refusal` | Choosing the method of a program to submit |
 //! | `adaptive`, `runner` | Answering a large input with compiled code |
 //! | `recorder`, `validate`, `samples`, `package` | A setter's checks, and a whole package |
@@ -39,6 +39,7 @@ mod shuffle;
 mod small_tests;
 mod stress;
 mod submission;
+mod targets;
 mod tester;
 #[cfg(test)]
 mod tests;
