@@ -92,13 +92,9 @@ impl<'a> Search<'a> {
         let share = effort::ROUTINE / self.nearest.len().max(1) as u64;
         let mut witnesses = Vec::new();
         for (branch, nearest) in std::mem::take(&mut self.nearest) {
-            let Some((values, Approach { amounts, .. })) = nearest else {
+            let witness = nearest.and_then(|(values, near)| Witness::of(branch, &values, near));
+            let Some(mut witness) = witness else {
                 continue;
-            };
-            let mut witness = Witness {
-                branch,
-                values,
-                amounts,
             };
             self.shrink(&mut witness, &budget.allowing(share))
                 .or_limit()?;

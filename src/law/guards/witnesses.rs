@@ -147,6 +147,10 @@ impl Candidate<'_> {
     /// is taken to lower one variable by one of the integers in scope, or to one of them.
     fn aimed(&self, witness: &Witness, search: &Search, budget: &Budget) -> Result<Vec<Args>> {
         let mut aimed = Vec::new();
+        // It takes another variable to make the option lost.
+        if witness.values.len() < 2 {
+            return Ok(aimed);
+        }
         for (moved, before) in witness.values.iter().enumerate() {
             let Some(heap) = before.as_int() else {
                 continue;
