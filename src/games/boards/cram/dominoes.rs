@@ -12,10 +12,11 @@ pub(super) struct Dominoes {
 }
 
 impl Dominoes {
-    /// The dominoes of a connected region that may leave over two parts, those that may leave two, and those that
-    /// leave at most one. A lone cell is no part.
+    /// The dominoes of a connected region that may leave two parts, those that may leave more, and those that leave at
+    /// most one. A lone cell is no part.
     ///
-    /// A search tries them in this order, since small parts are the likeliest to be solved already.
+    /// A search tries them in this order, since small parts are the likeliest to be solved already, and two parts are the
+    /// quickest to find.
     #[inline(always)]
     pub(super) fn by_cut(layout: Layout, cells: u64) -> [Self; 3] {
         let stride = layout.stride;
@@ -31,8 +32,8 @@ impl Dominoes {
             down: (links.down & down).word(),
         };
         [
-            among(right_three, down_three),
             among(right_two ^ right_three, down_two ^ down_three),
+            among(right_three, down_three),
             among(!right_two, !down_two),
         ]
     }

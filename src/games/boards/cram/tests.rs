@@ -218,7 +218,7 @@ fn no_domino_leaves_more_parts_than_its_group_allows() {
             assert_eq!(seen.len() as u64, counts.dominoes.word());
         }
     }
-    assert_eq!(most_parts, [4, 2, 1]);
+    assert_eq!(most_parts, [2, 4, 1]);
 }
 
 #[test]

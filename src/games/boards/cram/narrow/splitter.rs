@@ -94,7 +94,8 @@ impl Splitter {
         let first = layout.connected(cells);
         let mut second = cells ^ first;
         let mut is_done = true;
-        if head < self.ends[0] {
+        let [pairs, cuts, _] = self.ends;
+        if cuts.min(head + CUTS) > pairs {
             second = layout.connected(second);
             let rests = cells ^ first ^ second;
             self.rests[head..][..CUTS].copy_from_slice(&rests.0);
