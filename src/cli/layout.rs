@@ -58,8 +58,7 @@ fn first_of_sequence(table: &Table) -> Option<i64> {
         return None;
     };
     first
-        .as_int()?
-        .to_i64()
+        .word()
         .filter(|first| first.checked_add(stretch.length as i64 - 1).is_some())
 }
 

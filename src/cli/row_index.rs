@@ -41,11 +41,7 @@ impl RowIndex {
         let mut row = 0;
         for stretch in &table.stretches {
             budget.spend(1)?;
-            let point: Option<Point> = stretch
-                .first
-                .iter()
-                .map(|value| value.as_int()?.to_i64())
-                .collect();
+            let point: Option<Point> = stretch.first.iter().map(|value| value.word()).collect();
             let Some(mut fixed) = point else {
                 return Ok(None);
             };

@@ -132,7 +132,7 @@ impl Table {
             length,
         } in &self.stretches
         {
-            let start = first.get(variable)?.as_int()?.to_i64()?;
+            let start = first.get(variable)?.word()?;
             let step = i64::from(*rising == variable);
             start.checked_add(step * (*length as i64 - 1))?;
             column.extend((0..*length as i64).map(|row| start + step * row));

@@ -170,15 +170,12 @@ impl<'t> Rows<'t> {
             for ((coordinate, variable), name) in
                 point.iter_mut().zip(&variables).zip(self.table.variables())
             {
-                *coordinate = variable
-                    .as_int()
-                    .and_then(|int| int.to_i64())
-                    .ok_or_else(|| {
-                        let found = text::shortened(&variable.to_string());
-                        Error::input(format!(
-                            "a plot needs integers below 2 ** 63, but `{name}` is {found}"
-                        ))
-                    })?;
+                *coordinate = variable.word().ok_or_else(|| {
+                    let found = text::shortened(&variable.to_string());
+                    Error::input(format!(
+                        "a plot needs integers below 2 ** 63, but `{name}` is {found}"
+                    ))
+                })?;
             }
             visit(
                 point,

@@ -39,10 +39,7 @@ impl Translator<'_> {
 
     /// Stores a list of integers. The word is its address, with the range of its items.
     pub(super) fn table(&mut self, items: &[Value]) -> Option<Word> {
-        let items: Box<[i64]> = items
-            .iter()
-            .map(|item| item.as_int()?.to_i64())
-            .collect::<Option<_>>()?;
+        let items: Box<[i64]> = items.iter().map(Value::word).collect::<Option<_>>()?;
         let address = self.literal(items.as_ptr().expose_provenance() as i64);
         let table = Word::int(
             address,
@@ -250,11 +247,7 @@ impl Translator<'_> {
             (Some(Value::List(list)), _) => list
                 .items
                 .iter()
-                .map(|item| {
-                    self.count()
-                        .and(item.as_int()?.to_i64())
-                        .map(|item| self.number(item))
-                })
+                .map(|item| self.count().and(item.word()).map(|item| self.number(item)))
                 .collect::<Option<_>>()?,
             (_, Op::List) => self.ints(&list.args)?,
             _ => return None,

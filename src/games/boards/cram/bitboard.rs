@@ -1,6 +1,6 @@
 //! Connected regions that fit one word, in a canonical form that does not depend on the board that they came from.
 
-use super::dominoes::each_domino;
+use super::dominoes::{MOST_LEFT, each_domino};
 use super::layout::{Layout, SQUARE};
 use super::row;
 use super::words::Words;
@@ -8,8 +8,6 @@ use crate::base::Result;
 use crate::engine::Ruleset;
 
 const UNKNOWN: u8 = u8::MAX;
-/// A domino has four sides.
-const MOST_PARTS: usize = 4;
 
 /// A connected set of free cells. Packing it into 12 bytes saves a quarter of the search's memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +103,7 @@ impl Ruleset for Bitboards {
         visit: &mut impl FnMut(&[Bitboard]) -> Result<()>,
     ) -> Result<()> {
         let layout = board.layout();
-        let mut parts = [*board; MOST_PARTS];
+        let mut parts = [*board; MOST_LEFT];
         let mut outcome = Ok(());
         each_domino(layout, board.cells, |domino| {
             if outcome.is_ok() {

@@ -3,6 +3,9 @@
 use super::layout::{Layout, Links};
 use super::words::Words;
 
+/// A domino has four sides, so it leaves at most this many parts.
+pub(super) const MOST_LEFT: usize = 4;
+
 /// A set of dominoes, each marked by its first cell.
 #[derive(Clone, Copy)]
 pub(super) struct Dominoes {

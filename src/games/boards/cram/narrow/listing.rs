@@ -9,6 +9,8 @@ use super::splitter::{Batch, LANES, MOST_PARTS, Splitter};
 #[repr(C, align(64))]
 pub(super) struct Listing {
     /// Each part in its form, its key, and the bits of what is known of it.
+    ///
+    /// Only the latest keys are read, but with them in a local value the search of wide regions is slower.
     pub parts: [u64; MOST_PARTS],
     pub keys: [u64; MOST_PARTS],
     pub known: [u64; MOST_PARTS],

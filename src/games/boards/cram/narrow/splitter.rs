@@ -1,6 +1,6 @@
 //! The connected parts that every move leaves of a region, found eight at a time.
 
-use super::super::dominoes::Dominoes;
+use super::super::dominoes::{Dominoes, MOST_LEFT};
 use super::super::layout::Layout;
 use super::super::words::Words;
 
@@ -9,8 +9,7 @@ pub(super) const LANES: usize = 8;
 const CUTS: usize = LANES / 2;
 /// A board of 64 cells has at most 112 dominoes, and the last batch may run past them.
 pub(super) const MOST_MOVES: usize = 128;
-/// A domino has four sides, so it leaves at most four parts.
-pub(super) const MOST_PARTS: usize = 4 * MOST_MOVES;
+pub(super) const MOST_PARTS: usize = MOST_LEFT * MOST_MOVES;
 
 /// Some parts, of which any may be empty.
 pub(super) struct Batch {
